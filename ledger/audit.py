@@ -1,0 +1,326 @@
+"""Checking an export: the chain, each seal, seed and roll, and each order decided again."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from ledger.act import Act, Command
+from ledger.dice import SEED_BYTES, DiceCommitted, DiceRevealed, die_value
+from ledger.engine import OPEN_VERB, Game, blank_game, decide, decide_opening
+from ledger.entry import FORMAT, NO_HASH, Entry, digest, read_entry
+from ledger.errors import Refusal
+from ledger.history import (
+    MALFORMED,
+    Preimages,
+    apply_events,
+    is_void,
+    opening_of,
+    openings_in,
+    sealed_order_of,
+    void_in,
+)
+from ledger.i18n import _
+from ledger.model import Json
+from ledger.names import REFEREE
+from ledger.packing import pack, unpack
+from ledger.seals import SALT_BYTES, VOIDED, Seal, SealOpened, content_of
+from ledger.state import GameState, RulesRevised
+from ledger.voiding import VOID_VERB, check_void
+
+
+@dataclass
+class Audit:
+    """Counts of entries. The audit stops at the first that fails: nothing after it can be trusted."""
+
+    verified: int = 0
+    pending: int = 0
+    other_revision: int = 0  # chain, seals and dice checked, but not decided again
+    failed: int = 0
+    head: str = NO_HASH
+    table_rolls: int = 0
+    first_bad: int | None = None
+    problem: str | None = None
+
+
+def verify(
+    lines: Callable[[], Iterator[bytes]],
+    head: str | None = None,
+    progress: Callable[[Iterator[bytes], int], Iterable[bytes]] = lambda lines, total: lines,
+) -> Audit:
+    """Audit a ledger. `lines` is called twice, since what opens a secret comes after its use."""
+    auditor = _Auditor()
+    total = 0
+    for line in lines():
+        auditor.look_ahead(line)
+        total += 1
+    audit, wanted = auditor.audit, head.strip().lower() if head is not None else None
+    found, n = wanted is None, 0
+    for n, line in enumerate(progress(lines(), total), start=1):
+        try:
+            auditor.check(n, line)
+        except _BrokenLink as fault:
+            auditor.withdraw_last()
+            return _fail(audit, n - 1, fault.message)
+        except Refusal as fault:
+            return _fail(audit, n, fault.message)
+        except (*MALFORMED, RecursionError):
+            return _fail(audit, n, _("Its order or its events make no sense at this point of the campaign."))
+        found = found or audit.head == wanted
+    if n == 0:
+        return _fail(audit, 1, _("The export is empty."))
+    if not found:
+        problem = _(
+            "No entry has the hash {hash}: the end was cut off, or the history was rewritten.", hash=wanted
+        )
+        return _fail(audit, n + 1, problem)
+    return audit
+
+
+def _fail(audit: Audit, n: int, problem: str) -> Audit:
+    return replace(audit, failed=1, first_bad=n, problem=problem)
+
+
+class _StillSealed(Exception):
+    """The decision needs a secret that the export doesn't open."""
+
+
+class _CheckedAct(Act):
+    """Decides with the published rolls and seals, and stops at the first event that differs."""
+
+    def __init__(self, state: GameState, command: Command | None, entry: Entry, known: Preimages) -> None:
+        super().__init__(state, command)
+        self._entry, self._known = entry, known
+
+    def rely_on(self, seals: Iterable[Seal]) -> None:
+        if any(seal.preimage is None for seal in seals):
+            raise _StillSealed
+
+    def open(self, seals: Iterable[Seal]) -> None:
+        seals = list(seals)
+        if any(seal.preimage is None for seal in seals):
+            raise Refusal(_("It should open a seal, and doesn't open it as it was sealed."))
+        super().open(seals)
+
+    def _next_published(self) -> Json:
+        events = self._entry.events
+        return events[len(self.events)] if len(self.events) < len(events) else {}
+
+    def _publish(self, event: Json) -> None:
+        if event != self._next_published():
+            raise Refusal(
+                _("The rules give another outcome than the one recorded (“{type}”).", type=event["type"])
+            )
+        self.events.append(event)
+
+    def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
+        return self._entry.rolls[len(self.rolls)]["value"]
+
+    def _salted(self, content: Json) -> bytes:
+        preimage = self._known.get(self._next_published()["seal"])
+        if preimage is None:
+            raise _StillSealed
+        if content_of(preimage) != content:
+            raise Refusal(_("Its seal doesn't hold what the rules give."))
+        return preimage
+
+    def _reveal_seed(self) -> None:
+        if self.state.dice.seed is None:
+            raise Refusal(_("It should reveal the turn's seed, and doesn't."))
+        super()._reveal_seed()
+
+    def _commit_seed(self) -> None:
+        commitment = self._next_published()["commitment"]
+        self.emit(DiceCommitted(commitment=commitment))
+        self.state.dice.seed = self._known.get(commitment)
+
+
+@dataclass
+class _Auditor:
+    audit: Audit = field(default_factory=Audit)
+    known: dict[str, bytes] = field(default_factory=dict)
+    voids_from: dict[int, bytes] = field(default_factory=dict)  # the packed state before each such entry
+    rolling_entries: list[int] = field(default_factory=list)  # the entries that rolled and still count
+    last_count: str = "verified"
+    game: Game = field(init=False)
+
+    def count(self, how: str) -> None:
+        setattr(self.audit, how, getattr(self.audit, how) + 1)
+        self.last_count = how
+
+    def withdraw_last(self) -> None:
+        setattr(self.audit, self.last_count, getattr(self.audit, self.last_count) - 1)
+
+    def look_ahead(self, line: bytes) -> None:
+        try:
+            self.known.update(openings_in(line))
+            if void := void_in(line):
+                self.voids_from[void.first] = b""
+        except (Refusal, *MALFORMED):
+            pass  # reported when its turn comes
+
+    def check(self, n: int, line: bytes) -> None:
+        entry = read_entry(line)
+        self._check_link(n, entry)
+        if n == 1:
+            self._check_opening(entry)
+        elif entry.turn != self.game.state.turn:
+            raise Refusal(_("It gives the wrong turn."))
+        elif is_void(entry):
+            self._check_void(entry, line)
+        else:
+            self._check_order(entry)
+        self.audit.head = digest(line)
+
+    def _check_link(self, n: int, entry: Entry) -> None:
+        if entry.n != n:
+            raise Refusal(_("It is missing: entry {found} stands in its place.", found=entry.n))
+        if entry.prev != self.audit.head:
+            if n == 1:
+                raise Refusal(_("It doesn't start a chain."))
+            raise _BrokenLink(n)
+        if entry.format != (FORMAT if n == 1 else None):
+            raise Refusal(_("The format is given on the first line, and only there."))
+        datetime.fromisoformat(entry.at)
+
+    def _check_opening(self, entry: Entry) -> None:
+        opened = opening_of(entry)
+        if (entry.actor, entry.order, entry.turn) != (REFEREE, {"verb": OPEN_VERB}, opened.turn):
+            raise Refusal(_("The first entry doesn't open a campaign."))
+        self.game, setup = blank_game(opened)
+        act = _CheckedAct(self.game.state, None, entry, self.known)
+        self._judge(entry, act, opened.revision, lambda: decide_opening(self.game.rules, opened, setup, act))
+
+    def _check_order(self, entry: Entry) -> None:
+        game, state = self.game, self.game.state
+        if entry.n in self.voids_from:
+            self.voids_from[entry.n] = pack(state)
+        if state.ended:
+            raise Refusal(_("It comes after the campaign's end."))
+        state.entry = entry.n
+        revision = state.revision
+        if entry.events and entry.events[0].get("type") == RulesRevised.TYPE:
+            revision = entry.events[0]["revision"]
+            if revision <= state.revision:
+                raise Refusal(_("It goes back to an older revision of the rules."))
+        command = self._command(entry) if revision == game.rules.REVISION else None
+        act = _CheckedAct(state, command, entry, self.known)
+
+        def decide_again() -> None:
+            if command is None:
+                raise _StillSealed
+            decide(game.rules, command, act)
+            shown = {"verb": command.order.SEALED_AS} if act.order_is_sealed else command.stored_order()
+            if shown != entry.order:
+                raise Refusal(_("Its order is not the one that was decided."))
+
+        self._judge(entry, act, revision, decide_again)
+
+    def _command(self, entry: Entry) -> Command | None:
+        """The order as it was given, or None while it is sealed."""
+        stored = entry.order
+        if len(stored) == 1 and (seal := sealed_order_of(entry)):
+            if not any(stored["verb"] == order.SEALED_AS for order in self.game.rules.orders.values()):
+                raise Refusal(_("Such an order is never sealed."))
+            if seal not in self.known:
+                return None
+            stored = content_of(self.known[seal])["order"]
+        from_table = entry.rolls and entry.rolls[0]["source"] == "table"
+        dice = tuple(roll["value"] for roll in entry.rolls) if from_table else None
+        return Command(entry.actor, self.game.rules.order(stored), "anyway" in stored, dice, entry.absent)
+
+    def _judge(self, entry: Entry, act: _CheckedAct, revision: int, decide_again: Callable[[], None]) -> None:
+        state = self.game.state
+        dice = state.dice
+        self._check_openings(entry)
+        if entry.n > 1 and entry.rolls:
+            self._check_counters(entry)
+        decided = False
+        if revision == self.game.rules.REVISION:
+            with suppress(_StillSealed):
+                decide_again()
+                decided = True
+        if decided and (len(act.events) != len(entry.events) or act.rolls != entry.rolls):
+            raise Refusal(_("It records events or rolls that the rules don't give."))
+        if not decided:
+            apply_events(self.game, entry.events[len(act.events) :], self.known)
+        if entry.n == 1:
+            dice = state.dice
+        dice_checked = True
+        if entry.rolls:
+            self.rolling_entries.append(entry.n)
+            for roll in entry.rolls:
+                dice.count(roll)
+            dice_checked = self._check_values(entry, dice.seed)
+        if revision != self.game.rules.REVISION:
+            self.count("other_revision")
+        elif decided and dice_checked:
+            self.count("verified")
+        else:
+            self.count("pending")
+
+    def _check_openings(self, entry: Entry) -> None:
+        state = self.game.state
+        for event in entry.events:
+            kind = event["type"]
+            if kind == DiceRevealed.TYPE:
+                seed = bytes.fromhex(event["seed"])
+                if len(seed) != SEED_BYTES or seed != state.dice.seed:
+                    raise Refusal(_("The seed that it reveals is not the one that was committed."))
+            elif kind == SealOpened.TYPE:
+                salt = bytes.fromhex(event["salt"])
+                if len(salt) != SALT_BYTES or salt + event["content"].encode() != self.known.get(
+                    event["seal"]
+                ):
+                    raise Refusal(_("It opens a seal as something other than what was sealed."))
+
+    def _check_counters(self, entry: Entry) -> None:
+        dice, counted = self.game.state.dice, dict[str, int]()
+        for roll in entry.rolls:
+            stream = roll["stream"]
+            n = counted.get(stream, dice.rolled.get(stream, 0))
+            if roll["n"] != n or roll["luck"] != dice.pinned_luck.get(stream, dice.luck):
+                raise Refusal(_("One of its rolls is out of sequence, or uses the wrong luck."))
+            counted[stream] = n + 1
+
+    def _check_values(self, entry: Entry, seed: bytes | None) -> bool:
+        """False if a roll must wait for its seed."""
+        checked = True
+        for roll in entry.rolls:
+            if not 1 <= roll["value"] <= roll["sides"]:
+                raise Refusal(_("A D{sides} can't show {value}.", sides=roll["sides"], value=roll["value"]))
+            if roll["source"] == "table":
+                if not self.game.state.table_dice:
+                    raise Refusal(_("It uses table dice, which this campaign doesn't allow."))
+                self.audit.table_rolls += 1
+            elif seed is None:
+                checked = False
+            elif roll["value"] != die_value(seed, roll["stream"], roll["luck"], roll["n"], roll["sides"]):
+                raise Refusal(_("One of its rolls is not what the turn's seed gives."))
+        return checked
+
+    def _check_void(self, entry: Entry, line: bytes) -> None:
+        void, state = void_in(line), self.game.state
+        assert void is not None
+        check_void(state, void.first, void.because)
+        dice_seen = bool(self.rolling_entries) and self.rolling_entries[-1] >= void.first
+        recorded = (entry.actor, entry.order, len(entry.events), entry.rolls, void.last, void.dice_seen)
+        order = {"verb": VOID_VERB, "first": void.first, "because": void.because}
+        if recorded != (REFEREE, order, 1, [], state.entry, dice_seen):
+            raise Refusal(_("It is not a proper void."))
+        restored: GameState = unpack(self.voids_from.pop(void.first))
+        restored.dice.pinned_luck = state.dice.pinned_luck
+        for seal in state.seals.select():
+            if seal.entry >= void.first:
+                restored.seals.add(replace(seal, topic=VOIDED))
+        self.game.state = restored
+        while self.rolling_entries and self.rolling_entries[-1] >= void.first:
+            self.rolling_entries.pop()
+        self.count("verified")
+
+
+class _BrokenLink(Refusal):
+    def __init__(self, n: int) -> None:
+        super().__init__(
+            _("Its hash is not the one that entry {next} follows from: one of the two was edited.", next=n)
+        )

@@ -1,0 +1,182 @@
+"""A campaign's ledger: the door through which orders go in and published entries come out."""
+
+import os
+import random
+import time
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+from secrets import token_hex
+from typing import Self
+
+from ledger.act import Act
+from ledger.engine import Game, open_game
+from ledger.entry import Record, digest, read_entry
+from ledger.errors import Refusal
+from ledger.history import MALFORMED, damaged, is_void, opening_of, voided_by
+from ledger.i18n import _
+from ledger.language.parser import parse_orders
+from ledger.names import REFEREE
+from ledger.private import write_private
+from ledger.registry import rule_set
+from ledger.ruleset import RuleSet
+from ledger.snapshots import SNAPSHOT_EVERY, load_game, save_game
+from ledger.state import CampaignOpened, EntriesVoided
+from ledger.store import STORE_FILE, Conflict, Store
+from ledger.submission import Outcome, Progress, Terms, play
+from ledger.voiding import VOID_VERB, check_void
+
+_RETRY_SECONDS = 120
+
+
+class Ledger:
+    def __init__(self, store: Store, folder: Path | None = None) -> None:
+        self.store = store
+        self.folder = folder
+
+    @classmethod
+    def create(cls, folder: Path, opened: CampaignOpened) -> Self:
+        first = _first_record(opened)
+        path = folder / STORE_FILE
+        if path.exists():
+            raise _already_holds_one(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        # Built aside, so that a crash never leaves half a campaign.
+        draft = folder / f"{STORE_FILE}.{token_hex(4)}"
+        try:
+            store = Store.create(draft)
+            store.append([first])
+            store.close()
+            _move_unless_taken(draft, path)
+        except FileExistsError:
+            raise _already_holds_one(folder) from None
+        finally:
+            draft.unlink(missing_ok=True)
+        return cls.open(folder)
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        path = folder / STORE_FILE
+        if not path.is_file():
+            raise Refusal(
+                _(
+                    "There is no campaign in {folder}. Name its folder with -C, "
+                    "or open one with “campaign new”.",
+                    folder=folder.resolve(),
+                )
+            )
+        return cls(Store.open(path), folder)
+
+    @classmethod
+    def in_memory(cls, opened: CampaignOpened) -> Self:
+        store = Store.in_memory()
+        store.append([_first_record(opened)])
+        return cls(store)
+
+    def close(self) -> None:
+        self.store.close()
+
+    @cached_property
+    def opened(self) -> CampaignOpened:
+        try:
+            return opening_of(read_entry(self.store.newest(1).line))
+        except MALFORMED:
+            raise damaged(1) from None
+
+    @property
+    def rules(self) -> RuleSet:
+        return rule_set(self.opened.rules)
+
+    def head(self, upto: int | None = None) -> tuple[int, str]:
+        """The number and hash of the newest entry, or of the newest up to one."""
+        record = self.store.newest(upto)
+        return record.n, digest(record.line)
+
+    def published(self, after: int = 0, upto: int | None = None) -> Iterator[bytes]:
+        """The only way out: everything that players see is built from these lines."""
+        return (record.line for record in self.store.records(after, upto))
+
+    def game(self) -> Game:
+        """The full state, secrets included."""
+        return load_game(self.store, self.store.newest().n, private=True)
+
+    def public_game(self, upto: int | None = None) -> Game:
+        """The state as the published entries alone give it."""
+        return load_game(self.store, upto or self.store.newest().n, private=False)
+
+    def order(
+        self, text: str, *, actor: str | None = None, source: str | None = None, dry_run: bool = False
+    ) -> Outcome:
+        """Take exactly one order."""
+        terms = Terms(source=source, dry_run=dry_run, remembered=False)
+        return self._write(lambda game: self._play(game, text, actor, terms, iter))
+
+    def submit(
+        self, text: str, terms: Terms | None = None, *, actor: str | None = None, progress: Progress = iter
+    ) -> Outcome:
+        """Take a file of orders, or a pasted post."""
+        return self._write(lambda game: self._play(game, text, actor, terms or Terms(), progress))
+
+    def void(self, because: str, first: int | None = None) -> Outcome:
+        """Cancel the newest entry that counts, or `first` and all after it."""
+        return self._write(lambda game: self._void(game, because.strip(), first))
+
+    def _write(self, decide: Callable[[Game], Outcome]) -> Outcome:
+        """Decide on the newest state, and again on a newer one if another writer got in first."""
+        give_up = time.monotonic() + _RETRY_SECONDS
+        while True:
+            try:
+                return decide(self.game())
+            except Conflict:
+                if time.monotonic() > give_up:
+                    raise Refusal(
+                        _("Others keep writing to this campaign. Nothing was changed: try again.")
+                    ) from None
+                time.sleep(random.uniform(0, 0.05))
+
+    def _play(self, game: Game, text: str, actor: str | None, terms: Terms, progress: Progress) -> Outcome:
+        drafts = parse_orders(text, game.rules, game.state, actor=actor, file=terms.file)
+        if not terms.remembered and len(drafts) > 1:
+            raise Refusal(_("Give one order at a time, or use “campaign submit” for several."))
+        outcome = play(game, drafts, terms, progress)
+        if outcome.records and not terms.dry_run:
+            self.store.append(outcome.records)
+            if len(outcome.records) >= SNAPSHOT_EVERY and outcome.refusal is None:
+                if outcome.submission:
+                    game.state.submissions[outcome.submission.fingerprint] = outcome.submission
+                save_game(self.store, game, private=True)
+        return outcome
+
+    def _void(self, game: Game, because: str, first: int | None) -> Outcome:
+        state = game.state
+        first = state.entry if first is None else first
+        check_void(state, first, because)
+        lines = list(self.published(first - 1, game.n))
+        gone = voided_by(lines)
+        cancelled = [entry for entry in map(read_entry, lines) if entry.n not in gone and not is_void(entry)]
+        first = cancelled[0].n
+        dice_seen = any(entry.rolls for entry in cancelled)
+        act = Act(state, None)
+        act.emit(EntriesVoided(first=first, last=state.entry, because=because, dice_seen=dice_seen))
+        line = game.write(state.turn, REFEREE, {"verb": VOID_VERB, "first": first, "because": because}, act)
+        records = [Record(game.n, line)]
+        self.store.append(records)
+        return Outcome(records)
+
+
+def _first_record(opened: CampaignOpened) -> Record:
+    line, act = open_game(opened)
+    return Record(1, line, write_private(act.preimages))
+
+
+def _move_unless_taken(draft: Path, path: Path) -> None:
+    try:
+        os.link(draft, path)
+    except FileExistsError:
+        raise
+    except OSError:  # a file system without hard links
+        draft.rename(path)
+
+
+def _already_holds_one(folder: Path) -> Refusal:
+    return Refusal(_("{folder} already holds a campaign. Choose another folder.", folder=folder))

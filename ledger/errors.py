@@ -1,0 +1,52 @@
+"""What a user is told when something can't be done."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from ledger.i18n import _
+
+
+class Refusal(Exception):
+    """A clear "no", already in the user's language. Nothing has changed."""
+
+    def __init__(self, message: str, rule: str | None = None, *, key: Sequence[str | int] = ()) -> None:
+        super().__init__(message)
+        self.message = message
+        self.rule = rule
+        self.key = tuple(key)  # the path to the faulty value, in a setup
+        self.file: str | None = None
+        self.line: int | None = None
+
+    def at(self, file: str | None, line: int | None = None) -> Self:
+        """Say where the fault is, unless a more precise place is already known."""
+        if self.file is None:
+            self.file, self.line = file, line
+        return self
+
+    def __str__(self) -> str:
+        text = self.message
+        if self.rule:
+            text = _("{message} (rule {rule})", message=text, rule=self.rule)
+        if self.file and self.line:
+            return _("{file}, line {line}: {message}", file=self.file, line=self.line, message=text)
+        return _("{file}: {message}", file=self.file, message=text) if self.file else text
+
+
+class Refusals(Refusal):
+    """Several faults, reported at once."""
+
+    def __init__(self, faults: Sequence[Refusal]) -> None:
+        super().__init__(faults[0].message, faults[0].rule)
+        self.faults = list(faults)
+
+    def at(self, file: str | None, line: int | None = None) -> Self:
+        for fault in self.faults:
+            fault.at(file, line)
+        return self
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.faults))
+
+
+class Damaged(Refusal):
+    """Stored or exported entries that can't be read as a ledger."""

@@ -1,0 +1,1 @@
+"""The order language: text to orders, and orders back to text."""

@@ -1,0 +1,10 @@
+"""The largest inputs that are read. Anything past them is refused before any work."""
+
+ORDER_FILE_BYTES = 32 * 2**20
+LINE_CHARACTERS = 10_000
+MAP_BYTES = 64 * 2**20
+MAP_CELLS = 100_000
+NESTING = 50
+NUMBER = 10**12
+NAME_CHARACTERS = 80
+TERM_TURNS = 1_000

@@ -1,0 +1,1 @@
+"""Maps: reading the files that people have, into one `Board`."""

@@ -1,0 +1,32 @@
+"""Which cells touch, on hexagonal and square grids."""
+
+from collections.abc import Mapping
+
+from ledger.errors import Refusal
+from ledger.i18n import _
+
+Position = tuple[int, int]
+
+
+def grid_neighbours(layout: str, positions: Mapping[str, Position]) -> dict[str, list[str]]:
+    standing: dict[Position, str] = {}
+    for name, position in positions.items():
+        if (other := standing.setdefault(position, name)) != name:
+            raise Refusal(
+                _("The cells {first} and {second} are in the same place.", first=other, second=name)
+            )
+    return {
+        name: sorted(standing[near] for near in _around(layout, *position) if near in standing)
+        for name, position in positions.items()
+    }
+
+
+def _around(layout: str, q: int, r: int) -> list[Position]:
+    sides = [(q - 1, r), (q + 1, r), (q, r - 1), (q, r + 1)]
+    if layout == "square":
+        return sides
+    parity, axis = layout.split("-")
+    shift = 1 if (r if axis == "r" else q) % 2 == (parity == "odd") else -1
+    if axis == "r":
+        return [*sides, (q + shift, r - 1), (q + shift, r + 1)]
+    return [*sides, (q - 1, r + shift), (q + 1, r + shift)]

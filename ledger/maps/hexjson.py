@@ -1,0 +1,45 @@
+"""HexJSON maps."""
+
+from typing import Any, get_args
+
+from ledger import limits
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.maps.board import Board, Cell, HexLayout, check_cells
+from ledger.maps.grids import Position, grid_neighbours
+from ledger.model import Json
+
+
+def read_hexjson(data: Json) -> Board:
+    layout, hexes = data.get("layout"), data.get("hexes")
+    if layout not in get_args(HexLayout):
+        raise Refusal(
+            _("“{key}” must be one of: {choices}.", key="layout", choices=", ".join(get_args(HexLayout)))
+        )
+    if not isinstance(hexes, dict):
+        raise Refusal(_("“{key}” must be a table of keys and values.", key="hexes"))
+    check_cells(hexes, len(hexes))
+    positions = {name: _position(name, fields) for name, fields in hexes.items()}
+    neighbours = grid_neighbours(str(layout), positions)
+    cells = {
+        name: Cell(
+            neighbours=neighbours[name],
+            label=_label(fields),
+            at=positions[name],
+            sea=fields.get("type") in ("sea", "ocean") or None,
+        )
+        for name, fields in hexes.items()
+    }
+    return Board.model_validate({"layout": layout, "cells": cells})
+
+
+def _position(name: str, fields: Any) -> Position:
+    q, r = (fields.get("q"), fields.get("r")) if isinstance(fields, dict) else (None, None)
+    if type(q) is not int or type(r) is not int or max(abs(q), abs(r)) > limits.NUMBER:
+        raise Refusal(_("The cell {cell} needs whole numbers for q and r.", cell=name))
+    return q, r
+
+
+def _label(fields: Json) -> str | None:
+    label = fields.get("n") or fields.get("name")
+    return label if isinstance(label, str) else None

@@ -1,0 +1,33 @@
+"""The part of an entry that is stored with it and never published."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ledger.entry import compact, digest
+from ledger.state import Submission
+
+
+class Private(NamedTuple):
+    preimages: dict[str, bytes]  # seeds by commitment, and salted contents by seal
+    submission: Submission | None = None  # on the last entry of a file
+
+
+NOTHING = Private({})
+
+
+def write_private(preimages: Sequence[bytes], submission: Submission | None = None) -> bytes:
+    if not preimages and submission is None:
+        return b""
+    file = submission._asdict() if submission else None
+    return compact({"preimages": [preimage.hex() for preimage in preimages], "file": file}).encode()
+
+
+def read_private(stored: bytes) -> Private:
+    if not stored:
+        return NOTHING
+    fields = json.loads(stored)
+    preimages = {digest(preimage): preimage for preimage in map(bytes.fromhex, fields["preimages"])}
+    if not (file := fields["file"]):
+        return Private(preimages)
+    return Private(preimages, Submission(**file | {"entries": [tuple(span) for span in file["entries"]]}))

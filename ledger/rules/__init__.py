@@ -1,0 +1,1 @@
+"""One package per rule set, reached through `ledger.registry`."""

@@ -1,0 +1,103 @@
+"""What a game gives the kernel."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any, ClassVar, TypeVar
+
+from pydantic import ValidationError
+
+from ledger import common_orders, dice, seals
+from ledger import state as lifecycle
+from ledger.act import Act
+from ledger.errors import Damaged
+from ledger.i18n import _
+from ledger.model import Event, Json, Model, Order
+from ledger.state import Awaited, GameState
+
+_Declared = TypeVar("_Declared", Event, Order)
+_KERNEL_TOPICS = (lifecycle, dice, seals, common_orders)
+
+
+class RuleSet:
+    NAME: ClassVar[str]
+    REVISION: ClassVar[int]  # raised by any fix that changes an outcome
+    SETUP: ClassVar[type[Model]]  # the resolved setup, as the first entry stores it
+    TOPICS: ClassVar[Sequence[ModuleType]]  # the modules that declare its orders and events
+
+    def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:
+        """Check a setup file's own keys; return the resolved setup and the first turn."""
+        raise NotImplementedError
+
+    def starter(self) -> str:
+        """A commented setup file that opens as it is."""
+        raise NotImplementedError
+
+    def new_state(self, setup: Any) -> GameState:
+        raise NotImplementedError
+
+    def begin(self, state: Any, setup: Any, act: Act) -> None:
+        """Emit the rest of the first entry."""
+
+    def decide(self, order: Order, state: Any, act: Act) -> None:
+        """The place for what a game does before or after every order."""
+        order.decide(state, act)
+
+    def awaited(self, state: Any) -> list[Awaited]:
+        raise NotImplementedError
+
+    def brief(self, state: Any, actor: str) -> list[str]:
+        """Lines that tell one player, or the referee, what he alone may know."""
+        raise NotImplementedError
+
+    def house_rules(self, state: Any) -> Json:
+        """The house rules in force, by name."""
+        return {}
+
+    @cached_property
+    def orders(self) -> dict[str, type[Order]]:
+        return self._declared(Order, "VERB")
+
+    @cached_property
+    def events(self) -> dict[str, type[Event]]:
+        return self._declared(Event, "TYPE")
+
+    def event(self, stored: Json) -> Event:
+        fields = dict(stored)
+        try:
+            event: Event = self.events[fields.pop("type")].__pydantic_validator__.validate_python(fields)
+        except (KeyError, TypeError, ValidationError):
+            raise Damaged(
+                _(
+                    "The event “{type}” can't be read: it is damaged, or from a newer version.",
+                    type=stored.get("type"),
+                )
+            ) from None
+        return event
+
+    def order(self, stored: Json) -> Order:
+        fields = dict(stored)
+        fields.pop("anyway", None)
+        try:
+            order: Order = self.orders[fields.pop("verb")].__pydantic_validator__.validate_python(fields)
+        except (KeyError, TypeError, ValidationError):
+            raise Damaged(
+                _(
+                    "The order “{verb}” can't be read: it is damaged, or from a newer version.",
+                    verb=stored.get("verb"),
+                )
+            ) from None
+        return order
+
+    def _declared(self, base: type[_Declared], key: str) -> dict[str, type[_Declared]]:
+        """By stored name. A game's subclass takes the place of the kernel's class of the same name."""
+        return {
+            getattr(value, key): value
+            for module in (*_KERNEL_TOPICS, *self.TOPICS)
+            for value in vars(module).values()
+            if isinstance(value, type)
+            and value.__module__ == module.__name__
+            and base in value.__mro__
+            and hasattr(value, key)
+        }

@@ -1,0 +1,112 @@
+"""Taking a file of orders: all or nothing, never twice, and with no free look at dice or secrets."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from ledger.act import DependsOnSecret
+from ledger.engine import Game
+from ledger.entry import Record
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.language.parser import Draft
+from ledger.private import write_private
+from ledger.state import Awaited, GameState, Submission
+
+Progress = Callable[[Sequence[Draft]], Iterable[Draft]]
+
+
+@dataclass
+class Outcome:
+    records: list[Record] = field(default_factory=list, repr=False)
+    already: list[tuple[int, int]] = field(default_factory=list)  # the entries it became before, as spans
+    refusal: Refusal | None = None  # a refusal that came after entries which must stay
+    kept_to_line: int | None = None
+    stopped: str | None = None  # why a dry run went no further
+    awaited: list[Awaited] = field(default_factory=list)  # after a dry run
+    submission: Submission | None = field(default=None, repr=False)
+
+    @property
+    def lines(self) -> list[bytes]:
+        """The new entries, as published."""
+        return [record.line for record in self.records]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How a file is to be taken."""
+
+    file: str | None = None  # its name, for messages
+    source: str | None = None
+    dry_run: bool = False
+    again: bool = False
+    remembered: bool = True  # False for a single order, which may well be repeated
+
+
+def play(game: Game, drafts: Sequence[Draft], terms: Terms, progress: Progress = iter) -> Outcome:
+    """Decide the drafts in turn. The caller stores the outcome's records, and drops the game."""
+    prints = _fingerprints(drafts, game.state) if terms.remembered else []
+    earlier = None if terms.again else _earlier_submission(game.state, prints)
+    skipped = earlier.orders if earlier else 0
+    outcome = Outcome(already=earlier.entries if earlier else [])
+    must_stay = 0
+    preimages: list[bytes] = []
+    turn = game.state.turn
+    for draft in progress(drafts[skipped:]):
+        given_in = game.state.turn
+        try:
+            line, act = game.take(draft.bind(game.state), source=terms.source, dry_run=terms.dry_run)
+        except DependsOnSecret as secret:
+            outcome.stopped = str(_stop_notice(secret).at(terms.file, draft.line))
+            return outcome
+        except Refusal as refusal:
+            refusal.at(terms.file, draft.line)
+            if not must_stay:
+                raise
+            outcome.refusal = refusal
+            break
+        outcome.records.append(Record(game.n, line, write_private(act.preimages)))
+        looked = act.met_secret or any(roll["source"] == "seed" for roll in act.rolls)
+        if draft is drafts[-1] or looked:
+            must_stay, preimages, turn = len(outcome.records), act.preimages, given_in
+            outcome.kept_to_line = draft.line
+    del outcome.records[must_stay:]
+    if terms.dry_run:
+        outcome.awaited = [] if outcome.refusal else game.rules.awaited(game.state)
+    elif prints and must_stay:
+        first, last = outcome.records[0], outcome.records[-1]
+        taken = skipped + must_stay
+        spans = [*outcome.already, (first.n, last.n)]
+        outcome.submission = Submission(prints[taken - 1], taken, spans, turn, whole=taken == len(drafts))
+        outcome.records[-1] = last._replace(private=write_private(preimages, outcome.submission))
+    return outcome
+
+
+def _stop_notice(secret: DependsOnSecret) -> Refusal:
+    return Refusal(
+        _("The dry run stops here: what happens next depends on a secret of {owner}.", owner=secret.owner)
+    )
+
+
+def _fingerprints(drafts: Sequence[Draft], state: GameState) -> list[str]:
+    """One for each beginning of the file, so that a corrected file can resume."""
+    running, prints = sha256(), []
+    for draft in drafts:
+        running.update(draft.identity(state).encode(errors="replace") + b"\n")
+        prints.append(running.hexdigest())
+    return prints
+
+
+def _earlier_submission(state: GameState, prints: list[str]) -> Submission | None:
+    """The same file, or the longest beginning of it that had to stay."""
+    finished = {taken.entries[0] for taken in state.submissions.values() if taken.whole}
+    for fingerprint in reversed(prints):
+        if (taken := state.submissions.get(fingerprint)) and _still_counts(taken, state):
+            is_same_file = taken.orders == len(prints)
+            if is_same_file or (not taken.whole and taken.entries[0] not in finished):
+                return taken
+    return None
+
+
+def _still_counts(taken: Submission, state: GameState) -> bool:
+    return taken.turn == state.turn or taken.entries[-1][1] == state.entry
