@@ -1,0 +1,294 @@
+"""Proposing, signing, declining, withdrawing and denouncing (N27), in public or under seal (N34)."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ledger import limits
+from ledger.act import Act
+from ledger.agreements.book import Agreement, AgreementState, SecretAgreement
+from ledger.agreements.signing import bind, duties_of, last_turn_of
+from ledger.agreements.terms import WORDS, AnyClause, Kind, Terms
+from ledger.errors import Refusal
+from ledger.i18n import N_, _, listing, ngettext
+from ledger.language.slots import PLAYER, Choice, Listed, Name, NewName, Turns
+from ledger.model import Event, Order
+from ledger.names import fold
+
+SECRET = "secret"  # the topic of these seals, and the only verb that the public sees
+
+AgreementName = Annotated[str, Name("agreement", N_("AGREEMENT"), any_words=True)]
+
+_KINDS = Choice(
+    {
+        "treaty": ("treaty", "traité"),
+        "alliance": ("alliance", "alliance"),
+        "contract": ("contract", "contrat"),
+    }
+)
+_SECRET = Choice({True: ("secret", "secret|secrète")})
+
+
+class AgreementProposed(Event):
+    TYPE = "agreement.proposed"
+    terms: Terms
+    secret: bool
+
+    def apply(self, state: AgreementState) -> None:
+        agreement = Agreement(self.terms, state.entry, signed_by=self.terms.parties[:1])
+        if self.secret:
+            state.agreements.secret[state.entry] = SecretAgreement(agreement, [state.entry])
+        else:
+            state.agreements.add(agreement)
+
+    def tell(self) -> str:
+        terms = self.terms
+        return _(
+            "{proposer} proposes {name} to {others} ({kind}, {term}): {clauses}.",
+            proposer=terms.parties[0],
+            name=terms.name,
+            others=listing(terms.parties[1:]),
+            kind=_(WORDS[terms.kind]),
+            term=ngettext("{count} turn", "{count} turns", terms.turns) if terms.turns else _("no term"),
+            clauses=terms.clauses_text(),
+        )
+
+
+class _Step(Event):
+    agreement: str
+    party: str
+    secret: int | None = None  # the entry that proposed it, if it is secret
+
+    def apply(self, state: AgreementState) -> None:
+        if self.secret is None:
+            self.change(state.agreements[self.agreement], state)
+        else:
+            state.agreements.secret[self.secret].entries.append(state.entry)
+            self.change(state.agreements.secret[self.secret].agreement, state)
+
+    def change(self, agreement: Agreement, state: AgreementState) -> None:
+        raise NotImplementedError
+
+
+class SignatureGiven(_Step):
+    TYPE = "signature.given"
+
+    def change(self, agreement: Agreement, state: AgreementState) -> None:
+        agreement.signed_by.append(self.party)
+
+    def tell(self) -> str:
+        return _("{party} signs {agreement}.", party=self.party, agreement=self.agreement)
+
+
+class SecretBound(_Step):
+    TYPE = "agreement.bound_in_secret"
+    last_turn: int | None = None
+
+    def change(self, agreement: Agreement, state: AgreementState) -> None:
+        agreement.status, agreement.signed_turn, agreement.last_turn = "active", state.turn, self.last_turn
+
+    def tell(self) -> str:
+        return _("{agreement} now binds its parties, in secret.", agreement=self.agreement)
+
+
+class ProposalDropped(_Step):
+    TYPE = "proposal.dropped"
+    how: Literal["declined", "withdrawn"]
+
+    def change(self, agreement: Agreement, state: AgreementState) -> None:
+        agreement.status = self.how
+
+    def tell(self) -> str:
+        if self.how == "declined":
+            return _("{party} declines {agreement}.", party=self.party, agreement=self.agreement)
+        return _("{party} withdraws {agreement}.", party=self.party, agreement=self.agreement)
+
+
+class AgreementDenounced(_Step):
+    TYPE = "agreement.denounced"
+    last_turn: int
+
+    def change(self, agreement: Agreement, state: AgreementState) -> None:
+        agreement.last_turn = self.last_turn
+
+    def tell(self) -> str:
+        return _(
+            "{party} denounces {agreement}, which will end with turn {turn}.",
+            party=self.party,
+            agreement=self.agreement,
+            turn=self.last_turn,
+        )
+
+
+class Propose(Order):
+    """A game subclasses this, to give `clauses` a slot that reads its own."""
+
+    VERB = "propose"
+    ENGLISH = ("propose (a|an|the) [{secret}] {kind} {name} with|to {others} [for {turns}] : {clauses}",)
+    FRENCH = (
+        "propose (un|une|le|la|l') {kind} [{secret}] {name} avec|à {others} [pour|pendant {turns}] : "
+        "{clauses}",
+    )
+    HELP = N_("Propose an agreement, which binds once every party has signed.")
+    RULE = "N27"
+    SEALED_AS = SECRET
+    secret: Annotated[bool, _SECRET] = False
+    kind: Annotated[Kind, _KINDS]
+    name: Annotated[str, NewName(N_("NAME"))]
+    others: Annotated[list[str], Field(min_length=1), Listed(PLAYER, N_("PLAYERS"))]
+    turns: Annotated[int | None, Field(ge=1, le=limits.TERM_TURNS), Turns(1, limits.TERM_TURNS)] = None
+    clauses: list[AnyClause]
+
+    def decide(self, state: AgreementState, act: Act) -> None:
+        parties = [act.actor, *self.others]
+        if len(set(parties)) < len(parties):
+            raise Refusal(_("Nobody contracts with himself, and no party is named twice."))
+        terms = Terms(name=self.name, kind=self.kind, parties=parties, turns=self.turns, clauses=self.clauses)
+        if self.secret and not all(clause.MAY_BE_SECRET for clause in self.clauses):
+            raise Refusal(_("A secret agreement holds only peace, defence and oaths."), "N34")
+        duties_of(state, terms)
+        if state.agreements.is_taken(self.name):
+            raise Refusal(_("The name “{name}” is already taken.", name=self.name))
+        proposed = AgreementProposed(terms=terms, secret=self.secret)
+        if self.secret:
+            act.seal(SECRET, proposed, with_order=True)
+        else:
+            act.emit(proposed)
+
+
+def secret_of(state: AgreementState, party: str, name: str, fits: Callable[[Agreement], bool]) -> int | None:
+    """The newest secret agreement of that name to which he is a party, and that fits."""
+    for entry, secret in reversed(state.agreements.secret.items()):
+        agreement = secret.agreement
+        if party in agreement.terms.parties and fold(agreement.name) == fold(name) and fits(agreement):
+            return entry
+    return None
+
+
+def check_party(agreement: Agreement, player: str) -> None:
+    if player not in agreement.terms.parties:
+        raise Refusal(_("{name} is not a party to {agreement}.", name=player, agreement=agreement.name))
+
+
+class _OnAgreement(Order):
+    """An order on a public agreement if one fits, and else on a secret one of the actor's."""
+
+    RULE = "N27"
+    SEALED_AS = SECRET
+    name: AgreementName
+
+    def objection(self, agreement: Agreement, actor: str) -> str | None:
+        raise NotImplementedError
+
+    def steps(
+        self, state: AgreementState, agreement: Agreement, actor: str, secret: int | None
+    ) -> list[Event]:
+        raise NotImplementedError
+
+    def decide(self, state: AgreementState, act: Act) -> None:
+        actor, book = act.actor, state.agreements
+        public = book.get(self.name)
+        if public and actor in public.terms.parties and not self.objection(public, actor):
+            act.emit(*self.steps(state, public, actor, None))
+            if public.status == "proposed" and not public.unsigned:
+                bind(state, act, public)
+        elif entry := secret_of(
+            state, actor, self.name, lambda agreement: not self.objection(agreement, actor)
+        ):
+            act.seal(SECRET, *self.steps(state, book.secret[entry].agreement, actor, entry), with_order=True)
+        else:
+            entry = None if public else secret_of(state, actor, self.name, bool)
+            agreement = book.secret[entry].agreement if entry else book[self.name]
+            check_party(agreement, actor)
+            raise Refusal(self.objection(agreement, actor) or "")
+
+
+def _not_proposed(agreement: Agreement) -> str | None:
+    if agreement.status == "proposed":
+        return None
+    return _("{agreement} is no longer waiting for signatures.", agreement=agreement.name)
+
+
+class Sign(_OnAgreement):
+    VERB = "sign"
+    ENGLISH = ("sign|accept {name}",)
+    FRENCH = ("signe|accepte {name}",)
+    HELP = N_("Sign a proposed agreement. What it hands over moves at the last signature.")
+    EXAMPLE = "Brume: sign Concord"
+
+    def objection(self, agreement: Agreement, actor: str) -> str | None:
+        if agreement.status == "proposed" and actor in agreement.signed_by:
+            return _("{name} has already signed {agreement}.", name=actor, agreement=agreement.name)
+        return _not_proposed(agreement)
+
+    def steps(
+        self, state: AgreementState, agreement: Agreement, actor: str, secret: int | None
+    ) -> list[Event]:
+        steps: list[Event] = [SignatureGiven(agreement=agreement.name, party=actor, secret=secret)]
+        if secret and agreement.unsigned == [actor]:
+            last_turn = last_turn_of(agreement.terms, state.turn)
+            steps.append(
+                SecretBound(agreement=agreement.name, party=actor, secret=secret, last_turn=last_turn)
+            )
+        return steps
+
+
+class Decline(_OnAgreement):
+    VERB = "decline"
+    ENGLISH = ("decline|refuse {name}",)
+    FRENCH = ("refuse|décline {name}",)
+    HELP = N_("Turn a proposal down, for all its parties.")
+    EXAMPLE = "Brume: decline Concord"
+
+    def objection(self, agreement: Agreement, actor: str) -> str | None:
+        return _not_proposed(agreement)
+
+    def steps(
+        self, state: AgreementState, agreement: Agreement, actor: str, secret: int | None
+    ) -> list[Event]:
+        how: Literal["declined", "withdrawn"] = (
+            "withdrawn" if actor == agreement.terms.parties[0] else "declined"
+        )
+        return [ProposalDropped(agreement=agreement.name, party=actor, secret=secret, how=how)]
+
+
+class Withdraw(Decline):
+    VERB = "withdraw proposal"
+    ENGLISH = ("withdraw (proposal) {name}",)
+    FRENCH = ("retire (la) (proposition) {name}",)
+    HELP = N_("Take back your own proposal before the last signature.")
+    EXAMPLE = "Avalon: withdraw Concord"
+
+    def objection(self, agreement: Agreement, actor: str) -> str | None:
+        if actor != agreement.terms.parties[0]:
+            return _(
+                "Only {name}, who proposed it, withdraws it. Others decline.", name=agreement.terms.parties[0]
+            )
+        return _not_proposed(agreement)
+
+
+class Denounce(_OnAgreement):
+    VERB = "denounce"
+    ENGLISH = ("denounce {name}",)
+    FRENCH = ("dénonce {name}",)
+    HELP = N_("End an agreement that has no term, without blame, when the next turn ends.")
+    EXAMPLE = "Avalon: denounce Concord"
+
+    def objection(self, agreement: Agreement, actor: str) -> str | None:
+        if agreement.status != "active":
+            return _("{agreement} is not in force.", agreement=agreement.name)
+        if agreement.last_turn is not None:
+            return _(
+                "{agreement} already ends with turn {turn}.",
+                agreement=agreement.name,
+                turn=agreement.last_turn,
+            )
+        return None
+
+    def steps(
+        self, state: AgreementState, agreement: Agreement, actor: str, secret: int | None
+    ) -> list[Event]:
+        return [
+            AgreementDenounced(agreement=agreement.name, party=actor, secret=secret, last_turn=state.turn + 1)
+        ]

@@ -1,0 +1,135 @@
+"""Disclosing a secret agreement, and judging all that happened since it was signed (N34)."""
+
+from itertools import count
+
+from ledger.act import Act
+from ledger.agreements.book import Agreement, AgreementState, Deed
+from ledger.agreements.forming import SECRET, AgreementName, secret_of
+from ledger.agreements.signing import Binding, begin_clauses, duties_of
+from ledger.agreements.terms import Terms
+from ledger.agreements.verdicts import answer_call, break_promises, expire
+from ledger.errors import Refusal
+from ledger.i18n import N_, _, listing
+from ledger.model import Order
+
+
+class AgreementDisclosed(Binding):
+    TYPE = "agreement.disclosed"
+    terms: Terms
+    proposed_in: int
+
+    def apply(self, state: AgreementState) -> None:
+        state.agreements.secret.pop(self.proposed_in, None)
+        state.agreements.add(Agreement(self.terms, self.proposed_in, was_secret=True))
+        super().apply(state)
+
+    def tell(self) -> str:
+        return _(
+            "{agreement} is disclosed, signed in secret by {parties} in turn {turn}: {clauses}.",
+            agreement=self.agreement,
+            parties=listing(self.parties),
+            turn=self.signed_turn,
+            clauses=self.terms.clauses_text(),
+        )
+
+
+class Disclose(Order):
+    VERB = "disclose"
+    ENGLISH = ("disclose {name}",)
+    FRENCH = ("divulgue|dévoile|révèle {name}",)
+    HELP = N_(
+        "Make a secret agreement public. It is then judged on all that has happened since it was signed."
+    )
+    EXAMPLE = "Avalon: disclose Whisper"
+    RULE = "N34"
+    name: AgreementName
+
+    def decide(self, state: AgreementState, act: Act) -> None:
+        entry = secret_of(state, act.actor, self.name, lambda agreement: agreement.status == "active")
+        if entry is None:
+            raise Refusal(
+                _("{name} has no signed secret agreement “{agreement}”.", name=act.actor, agreement=self.name)
+            )
+        _disclose(state, act, entry)
+
+
+def disclose_all(state: AgreementState, act: Act) -> None:
+    """For the campaign's end."""
+    act.consult(state.seals.select(SECRET))
+    for entry, secret in list(state.agreements.secret.items()):
+        if secret.agreement.status == "active":
+            _disclose(state, act, entry)
+
+
+def secret_brief(state: AgreementState, actor: str | None) -> list[str]:
+    """One line for each secret agreement that a player is party to; with None, for all of them."""
+    lines = []
+    for secret in state.agreements.secret.values():
+        agreement = secret.agreement
+        if actor not in (None, *agreement.terms.parties) or agreement.status not in ("proposed", "active"):
+            continue
+        if agreement.unsigned:
+            stage = _("awaiting the signature of {names}", names=listing(agreement.unsigned))
+        elif agreement.last_turn:
+            stage = _("signed, to the end of turn {turn}", turn=agreement.last_turn)
+        else:
+            stage = _("signed, with no term")
+        lines.append(
+            _(
+                "Secret agreement {agreement} between {parties} ({stage}): {clauses}.",
+                agreement=agreement.name,
+                parties=listing(agreement.terms.parties),
+                stage=stage,
+                clauses=agreement.terms.clauses_text(),
+            )
+        )
+    return lines
+
+
+def _disclose(state: AgreementState, act: Act, entry: int) -> None:
+    secret = state.agreements.secret[entry]
+    hidden = secret.agreement
+    assert hidden.signed_turn is not None
+    act.open(seal for seal in state.seals.select(SECRET) if seal.entry in secret.entries)
+    terms = hidden.terms.model_copy(update={"name": _free_name(state, hidden.name)})
+    act.emit(
+        AgreementDisclosed(
+            agreement=terms.name,
+            parties=terms.parties,
+            signed_turn=hidden.signed_turn,
+            last_turn=hidden.last_turn,
+            promises=duties_of(state, terms),
+            terms=terms,
+            proposed_in=entry,
+        )
+    )
+    agreement = state.agreements[terms.name]
+    for deed in secret.deeds:
+        if agreement.status == "active" and deed.turn <= (agreement.last_turn or deed.turn):
+            _judge_deed(state, act, agreement, deed)
+    if agreement.status != "active":
+        return
+    if agreement.last_turn is not None and agreement.last_turn < state.turn:
+        expire(state, act, agreement)
+    else:
+        begin_clauses(state, act, agreement)
+
+
+def _judge_deed(state: AgreementState, act: Act, agreement: Agreement, deed: Deed) -> None:
+    kind = "peace" if deed.what == "attacked" else "defend"
+    pledges = [
+        pledge
+        for pledge in state.agreements.open_promises(kind, deed.by, deed.toward)
+        if pledge[0] is agreement
+    ]
+    if deed.what == "attacked":
+        break_promises(state, act, pledges, "attacked", deed.turn)
+    else:
+        answer_call(state, act, pledges, came=deed.what == "answered")
+
+
+def _free_name(state: AgreementState, name: str) -> str:
+    """Refusing a public agreement the name of a secret one would have given the secret away."""
+    if not state.agreements.is_taken(name):
+        return name
+    return next(other for n in count(2) if not state.agreements.is_taken(other := f"{name}-{n}"))

@@ -1,0 +1,1 @@
+"""The nation game: combat, conquest, alliances and mercenaries (N1–N34)."""

@@ -1,0 +1,40 @@
+"""Events that move money or happiness say by how much, so that every figure can explain itself."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.model import Event
+from ledger.rules.nations.world import World
+
+
+class Change(NamedTuple):
+    nation: str
+    figure: Literal["treasury", "happiness"]
+    amount: int
+
+
+class Accounted(Event):
+    def changes(self) -> Sequence[Change]:
+        raise NotImplementedError
+
+    def apply(self, state: World) -> None:
+        for name, figure, amount in self.changes():
+            nation = state.nations[name]
+            setattr(nation, figure, getattr(nation, figure) + amount)
+
+
+def check_funds(state: World, nation: str, cost: int) -> None:
+    """No order of a player takes a treasury below zero (N22)."""
+    treasury = state.nations[nation].treasury
+    if cost > treasury:
+        raise Refusal(
+            _(
+                "{nation} has {treasury} UM, and this takes {cost}.",
+                nation=nation,
+                treasury=treasury,
+                cost=cost,
+            ),
+            "N22",
+        )

@@ -1,0 +1,199 @@
+"""Garrisons and the reserve (N3), and drawing units from them."""
+
+from collections.abc import Mapping, Sequence
+
+from ledger.act import Act
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.model import Event, Order
+from ledger.names import fold
+from ledger.rules.nations.units import (
+    CellName,
+    Force,
+    Group,
+    Troops,
+    UnitCount,
+    Units,
+    add,
+    by_type,
+    troops_of,
+    troops_text,
+    unit_name,
+)
+from ledger.rules.nations.world import World
+
+
+def draw(pool: Mapping[Group, int], wanted: Sequence[UnitCount], nation: str, rule: str = "N3") -> Force:
+    """Pick units from the reserve, then from garrisons in name order. Hired ones need their owner named."""
+    left, drawn = dict(pool), Force()
+    for ask in wanted:
+        owner = ask.owner or nation
+        groups = [group for group in left if group.unit == ask.unit and group.owner == owner]
+        if sum(left[group] for group in groups) < ask.count:
+            raise Refusal(_shortage(pool, wanted, ask, nation), rule)
+        take(left, sorted(groups, key=lambda group: (fold(group.cell), group)), ask.count, drawn)
+    return drawn
+
+
+def take(source: Force, groups: Sequence[Group], count: int, into: Force) -> None:
+    """Move up to `count` units, emptying the groups in turn."""
+    for group in groups:
+        taken = min(count, source.get(group, 0))
+        add(source, group, -taken)
+        add(into, group, taken)
+        count -= taken
+
+
+def _shortage(pool: Mapping[Group, int], wanted: Sequence[UnitCount], ask: UnitCount, nation: str) -> str:
+    owner = ask.owner or nation
+    asked = sum(other.count for other in wanted if (other.unit, other.owner or nation) == (ask.unit, owner))
+    alike = {group: count for group, count in pool.items() if group.unit == ask.unit}
+    available = troops_text(troops_of(alike), nation) if alike else f"0 {unit_name(ask.unit)}"
+    missing = troops_text([Troops(count=asked, unit=ask.unit, owner=owner)], nation)
+    return _(
+        "{nation} has too few units for this: it takes {asked}, with {available} to draw on.",
+        nation=nation,
+        asked=missing,
+        available=available,
+    )
+
+
+def standing_on(state: World, nation: str, cells: Sequence[str]) -> dict[str, Force]:
+    """A nation's free units on some of its cells: each one's garrison, and its share of the reserve."""
+    free, home = state.free_units(nation), state.nations[nation]
+    reserve = {group: count for group, count in free.items() if not group.cell}
+    totals = by_type(reserve)
+    own_first = sorted(reserve, key=lambda group: (group.owner != nation, group))
+    found = {}
+    for cell in cells:
+        found[cell] = {group: count for group, count in free.items() if group.cell == cell}
+        for unit, total in totals.items():
+            share, remainder = divmod(total, len(home.held))
+            groups = [group for group in own_first if group.unit == unit]
+            take(reserve, groups, share + remainder * (cell == home.capital), found[cell])
+    return found
+
+
+def check_holds(state: World, nation: str, cell: str) -> None:
+    if state.holder(cell) != nation:
+        raise Refusal(_("{nation} doesn't hold cell {cell}.", nation=nation, cell=cell))
+
+
+def _check_not_surprised(state: World, nation: str, cell: str | None) -> None:
+    """Moving units between an attack and its answer would undo the surprise of N15."""
+    for battle in state.battles.values():
+        near = cell is None or cell == battle.cell or cell in state.board.cells[battle.cell].neighbours
+        if near and not battle.engaged and battle.sides["defender"].nation == nation:
+            raise Refusal(
+                _("{nation} must first answer the attack on {cell}.", nation=nation, cell=battle.cell), "N15"
+            )
+
+
+class _UnitsMoved(Event):
+    nation: str
+    cell: str
+    troops: list[Troops]
+
+    def move_to(self, state: World, cell: str) -> None:
+        for part in self.troops:
+            state.station(part.group, -part.count)
+            state.station(part.group._replace(cell=cell), part.count)
+
+
+class UnitsGarrisoned(_UnitsMoved):
+    TYPE = "units.garrisoned"
+
+    def apply(self, state: World) -> None:
+        self.move_to(state, self.cell)
+
+    def tell(self) -> str:
+        units = troops_text(self.troops, self.nation)
+        return _("{nation} garrisons {cell} with {units}.", nation=self.nation, cell=self.cell, units=units)
+
+
+class UnitsMustered(_UnitsMoved):
+    TYPE = "units.mustered"
+
+    def apply(self, state: World) -> None:
+        self.move_to(state, "")
+
+    def tell(self) -> str:
+        units = troops_text(self.troops, self.nation)
+        return _(
+            "{nation} musters {units} from {cell} into the reserve.",
+            nation=self.nation,
+            cell=self.cell,
+            units=units,
+        )
+
+
+class GarrisonWithdrew(_UnitsMoved):
+    TYPE = "garrison.withdrew"
+    to: str
+
+    def apply(self, state: World) -> None:
+        self.move_to(state, self.to)
+
+    def tell(self) -> str:
+        units = troops_text(self.troops, self.nation)
+        return _(
+            "{nation} pulls {units} back from {cell} to {to}.",
+            nation=self.nation,
+            cell=self.cell,
+            units=units,
+            to=self.to,
+        )
+
+
+def withdraw_garrisons(state: World, act: Act, cell: str) -> None:
+    """Units left on a cell that their nation no longer holds go to its nearest cell (N11)."""
+    for name, nation in state.nations.items():
+        if cell in nation.held:
+            continue
+        if stranded := {
+            group: count for group, count in state.free_units(name).items() if group.cell == cell
+        }:
+            rings = ([near for near in ring if near in nation.held] for ring in state.board.distances(cell))
+            nearest = min(next(filter(None, rings), [nation.capital]), key=fold)
+            act.emit(GarrisonWithdrew(nation=name, cell=cell, troops=troops_of(stranded), to=nearest))
+
+
+class Garrison(Order):
+    VERB = "garrison"
+    ENGLISH = ("garrison {cell} with {units}",)
+    FRENCH = (
+        "garnit|garnison (la) (case) {cell} avec {units}",
+        "place|poste {units} en|sur|à (la) (case) {cell}",
+    )
+    HELP = N_("Move free units from the reserve to a cell that you hold.")
+    EXAMPLE = "Avalon: garrison A8 with 2 elite, 4 basic"
+    RULE = "N3"
+    cell: CellName
+    units: Units
+
+    def decide(self, state: World, act: Act) -> None:
+        check_holds(state, act.actor, self.cell)
+        reserve = {group: count for group, count in state.free_units(act.actor).items() if not group.cell}
+        troops = troops_of(draw(reserve, self.units, act.actor))
+        _check_not_surprised(state, act.actor, self.cell)
+        act.emit(UnitsGarrisoned(nation=act.actor, cell=self.cell, troops=troops))
+
+
+class Muster(Order):
+    VERB = "muster"
+    ENGLISH = ("muster {units} from {cell}",)
+    FRENCH = ("rassemble|regroupe {units} depuis|de|d' (la) (case) {cell}",)
+    HELP = N_("Move free units from a garrison back to the reserve.")
+    EXAMPLE = "Avalon: muster 4 basic from A8"
+    RULE = "N3"
+    units: Units
+    cell: CellName
+
+    def decide(self, state: World, act: Act) -> None:
+        check_holds(state, act.actor, self.cell)
+        garrison = {
+            group: count for group, count in state.free_units(act.actor).items() if group.cell == self.cell
+        }
+        troops = troops_of(draw(garrison, self.units, act.actor))
+        _check_not_surprised(state, act.actor, None)
+        act.emit(UnitsMustered(nation=act.actor, cell=self.cell, troops=troops))

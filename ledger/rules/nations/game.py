@@ -1,0 +1,89 @@
+"""The nation game, as the kernel sees it."""
+
+from pathlib import Path
+
+from ledger.act import Act
+from ledger.agreements import topics as agreements
+from ledger.model import Json, Model, Order
+from ledger.rules.nations import (
+    adjusting,
+    aftermath,
+    armies,
+    assault,
+    battle_orders,
+    blows,
+    conquest,
+    defence,
+    diplomacy,
+    founding,
+    loans,
+    opening,
+    payments,
+    plans,
+    recruiting,
+    turn,
+    world,
+)
+from ledger.rules.nations.brief import brief
+from ledger.rules.nations.world import World
+from ledger.ruleset import RuleSet
+from ledger.state import Awaited
+
+
+class Nations(RuleSet):
+    NAME = "nations"
+    REVISION = 1
+    SETUP = opening.Setup
+    TOPICS = (
+        *(
+            opening,
+            world,
+            armies,
+            assault,
+            defence,
+            battle_orders,
+            plans,
+            blows,
+            aftermath,
+            conquest,
+            recruiting,
+        ),
+        *(*agreements.TOPICS, diplomacy, payments, loans, founding, adjusting, turn),
+    )
+
+    def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:
+        from ledger.rules.nations.setup import read_setup  # needed once in a campaign's life
+
+        return read_setup(data, folder)
+
+    def starter(self) -> str:
+        return (Path(__file__).parent / "starter.toml").read_text(encoding="utf-8")
+
+    def new_state(self, setup: opening.Setup) -> World:
+        return opening.new_world(setup)
+
+    def begin(self, state: World, setup: opening.Setup, act: Act) -> None:
+        opening.begin(state, setup, act)
+
+    def decide(self, order: Order, state: World, act: Act) -> None:
+        order.decide(state, act)
+        if state.battles and not state.ended:
+            aftermath.end_deserted_attacks(state, act)
+
+    def awaited(self, state: World) -> list[Awaited]:
+        if state.ended:
+            return []
+        return [
+            *turn.awaited_in_battles(state),
+            *state.agreements.awaited(),
+            *payments.awaited_payments(state),
+        ]
+
+    def brief(self, state: World, actor: str) -> list[str]:
+        return brief(state, actor)
+
+    def house_rules(self, state: World) -> Json:
+        return state.house_rules.fields()
+
+
+RULES = Nations()

@@ -1,0 +1,60 @@
+"""The resolved setup, and the first entry that it makes."""
+
+from dataclasses import replace
+
+from ledger.act import Act
+from ledger.i18n import _
+from ledger.maps.board import Board
+from ledger.model import Event, Model
+from ledger.rules.nations.founding import NationFounded, Start
+from ledger.rules.nations.units import UnitType
+from ledger.rules.nations.world import HouseRules, World
+
+
+class Setup(Model):
+    board: Board
+    units: dict[str, UnitType]
+    resource_income: dict[str, int]
+    resources: dict[str, list[str]]
+    figures: dict[str, int]
+    house_rules: HouseRules
+    nations: list[Start]
+    occupations: dict[str, str]  # the occupier, by cell
+
+
+class OccupationAttested(Event):
+    """An occupation from before the ledger. Its people are in the occupier's opening figure already."""
+
+    TYPE = "occupation.attested"
+    cell: str
+    nation: str
+    former: str
+
+    def apply(self, state: World) -> None:
+        state.hand_over(self.cell, replace(state.land[self.cell], occupier=self.nation), 0)
+
+    def tell(self) -> str:
+        return _(
+            "{nation} occupies {cell}, a cell of {former}.",
+            nation=self.nation,
+            cell=self.cell,
+            former=self.former,
+        )
+
+
+def new_world(setup: Setup) -> World:
+    return World(
+        board=setup.board,
+        types=setup.units,
+        resource_income=setup.resource_income,
+        resources=setup.resources,
+        figures=dict(setup.figures),
+        house_rules=setup.house_rules,
+    )
+
+
+def begin(state: World, setup: Setup, act: Act) -> None:
+    for start in setup.nations:
+        act.emit(NationFounded(nation=start))
+    for cell, occupier in setup.occupations.items():
+        act.emit(OccupationAttested(cell=cell, nation=occupier, former=state.land[cell].owner))

@@ -1,0 +1,165 @@
+"""Rebuying the fallen, and recruiting (N21)."""
+
+from collections.abc import Mapping, Sequence
+
+from ledger.act import Act
+from ledger.errors import Refusal
+from ledger.i18n import N_, _, listing
+from ledger.model import Order
+from ledger.names import fold
+from ledger.rules.nations.accounts import Accounted, Change, check_funds
+from ledger.rules.nations.clauses import Grants
+from ledger.rules.nations.founding import own_troops
+from ledger.rules.nations.units import Troops, Units, troops_text, unit_name
+from ledger.rules.nations.world import World
+
+REBUY_COST = 10
+REBUY_MEN = 200
+
+
+def men_from_cells(state: World, nation: str, men: int) -> dict[str, int]:
+    """What the undivided population can't give comes from the cells with a figure, in name order."""
+    population = state.nations[nation].population
+    if men > population:
+        raise Refusal(
+            _(
+                "{nation} has {population} people, and this takes {men}.",
+                nation=nation,
+                population=population,
+                men=men,
+            )
+        )
+    short, drawn = men - state.undivided_population(nation), {}
+    for cell in sorted(state.nations[nation].held, key=lambda cell: (fold(cell), cell)) if short > 0 else ():
+        if taken := min(short, state.figures.get(cell, 0)):
+            drawn[cell] = taken
+            short -= taken
+    return drawn
+
+
+def take_men(state: World, nation: str, men: int, from_cells: Mapping[str, int]) -> None:
+    state.nations[nation].population -= men
+    for cell, taken in from_cells.items():
+        state.figures[cell] -= taken
+
+
+class UnitsBought(Accounted):
+    nation: str
+    troops: list[Troops]
+    cost: int
+    men: int
+    from_cells: dict[str, int]
+
+    def changes(self) -> Sequence[Change]:
+        return [Change(self.nation, "treasury", -self.cost)]
+
+    def apply(self, state: World) -> None:
+        super().apply(state)
+        take_men(state, self.nation, self.men, self.from_cells)
+        for part in self.troops:
+            state.station(part.group, part.count)
+
+    def words(self, sentence: str) -> str:
+        return _(sentence, nation=self.nation, units=troops_text(self.troops), cost=self.cost, men=self.men)
+
+
+class UnitsRebought(UnitsBought):
+    TYPE = "units.rebought"
+
+    def apply(self, state: World) -> None:
+        super().apply(state)
+        for part in self.troops:
+            state.nations[self.nation].rebuyable[part.unit] -= part.count
+
+    def tell(self) -> str:
+        return self.words(N_("{nation} rebuys {units} for {cost} UM and {men} men."))
+
+
+class UnitsRecruited(UnitsBought):
+    TYPE = "units.recruited"
+
+    def tell(self) -> str:
+        return self.words(N_("{nation} recruits {units} for {cost} UM and {men} men."))
+
+
+def _buy(state: World, act: Act, event: type[UnitsBought], troops: list[Troops], cost: int, men: int) -> None:
+    if cost:
+        check_funds(state, act.actor, cost)
+    act.emit(
+        event(
+            nation=act.actor,
+            troops=troops,
+            cost=cost,
+            men=men,
+            from_cells=men_from_cells(state, act.actor, men),
+        )
+    )
+
+
+class Rebuy(Order):
+    VERB = "rebuy"
+    ENGLISH = ("rebuy {units}",)
+    FRENCH = ("rachète|ré-achète {units}",)
+    HELP = N_("Buy back units of yours that fell last turn, at 10 UM and 200 men each.")
+    EXAMPLE = "Brume: rebuy 2 medium"
+    RULE = "N21"
+    units: Units
+
+    def decide(self, state: World, act: Act) -> None:
+        troops = own_troops(act.actor, self.units)
+        for part in troops:
+            if part.count > (most := state.nations[act.actor].rebuyable.get(part.unit, 0)):
+                raise Refusal(
+                    _(
+                        "Only units that fell last turn can be rebought: {most} {unit} for {nation}.",
+                        most=most,
+                        unit=unit_name(part.unit, most),
+                        nation=act.actor,
+                    )
+                )
+        count = sum(part.count for part in troops)
+        _buy(state, act, UnitsRebought, troops, REBUY_COST * count, REBUY_MEN * count)
+
+
+class Recruit(Order):
+    VERB = "recruit"
+    ENGLISH = ("recruit {units}",)
+    FRENCH = ("recrute {units}",)
+    HELP = N_("Buy units of a type that has a cost, if you hold or are granted the resources it requires.")
+    EXAMPLE = "Avalon: recruit 3 basic"
+    RULE = "N21"
+    units: Units
+
+    def decide(self, state: World, act: Act) -> None:
+        troops, at_hand = own_troops(act.actor, self.units), _resources_at_hand(state, act.actor)
+        cost = men = 0
+        for part in troops:
+            kind = state.types[part.unit]
+            if kind.cost is None:
+                raise Refusal(
+                    _(
+                        "The type {unit} has no cost in this campaign, so it can't be recruited.",
+                        unit=unit_name(part.unit),
+                    )
+                )
+            if missing := [resource for resource in kind.requires if resource not in at_hand]:
+                raise Refusal(
+                    _(
+                        "The type {unit} requires {resources}, which {nation} lacks.",
+                        unit=unit_name(part.unit),
+                        resources=listing(missing),
+                        nation=act.actor,
+                    )
+                )
+            cost, men = cost + kind.cost * part.count, men + kind.men * part.count
+        _buy(state, act, UnitsRecruited, troops, cost, men)
+
+
+def _resources_at_hand(state: World, nation: str) -> set[str]:
+    granted = {
+        clause.resource
+        for grantor in state.nations
+        for agreement, promise in state.agreements.open_promises("grant", grantor, nation)
+        if isinstance(clause := agreement.clause_of(promise), Grants)
+    }
+    return granted.union(state.resources_held(nation))
