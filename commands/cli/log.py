@@ -1,0 +1,42 @@
+from collections.abc import Iterable
+
+import click
+
+from commands.output import print_json_list, say
+from commands.receipts import print_passage
+from commands.session import Session, json_option, subcommand
+from ledger.i18n import N_, _
+from ledger.language.parser import find_actor
+from projections.story import Hindsight, Passage
+
+
+@subcommand("log", N_("Tell the history as a story."))
+@click.option("--turn", type=int, metavar="T", help=N_("Only this turn."))
+@click.option("--actor", metavar="ACTOR", help=N_("Only this player's orders."))
+@click.option("--last", type=click.IntRange(1), metavar="N", help=N_("Only the newest N entries."))
+@json_option
+def command(session: Session, turn: int | None, actor: str | None, last: int | None, as_json: bool) -> None:
+    game, ledger = session.public_game(), session.ledger
+    actor = actor and find_actor(actor, game.state)
+    after = max(game.n - last, 0) if last else 0
+    hindsight = Hindsight(ledger.published(after, game.n))
+    told = (hindsight.tell(line, game.rules) for line in ledger.published(after, game.n))
+    passages = (
+        passage
+        for passage in told
+        if turn in (None, passage.entry.turn) and actor in (None, passage.entry.actor)
+    )
+    if as_json:
+        print_json_list(passage.as_json() for passage in passages)
+        return
+    for passage in under_turn_headings(passages):
+        print_passage(passage)
+
+
+def under_turn_headings(passages: Iterable[Passage]) -> Iterable[Passage]:
+    turn = None
+    for passage in passages:
+        if passage.entry.turn != turn:
+            say(("" if turn is None else "\n") + _("== Turn {turn} ==", turn=passage.entry.turn), bold=True)
+            turn = passage.entry.turn
+        yield passage

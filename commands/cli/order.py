@@ -1,0 +1,26 @@
+import click
+
+from commands.ordering import as_option, checked_source, dry_run_option, source_option
+from commands.receipts import print_receipt
+from commands.session import Session, json_option, subcommand
+from ledger.i18n import N_
+
+
+@subcommand("order", N_('Take one order, as in: campaign order "Avalon: pay Brume 5"'))
+@click.argument("text", nargs=-1, required=True)
+@as_option
+@dry_run_option
+@source_option
+@json_option
+def command(
+    session: Session,
+    text: tuple[str, ...],
+    actor: str | None,
+    dry_run: bool,
+    source: str | None,
+    as_json: bool,
+) -> None:
+    outcome = session.ledger.order(
+        " ".join(text), actor=actor, source=checked_source(source), dry_run=dry_run
+    )
+    print_receipt(session, outcome, dry_run=dry_run, as_json=as_json)

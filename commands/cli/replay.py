@@ -1,0 +1,54 @@
+from collections.abc import Callable
+
+import click
+
+from commands.cli.log import under_turn_headings
+from commands.output import print_json_list, print_table, say
+from commands.receipts import print_head, print_passage
+from commands.session import Session, json_option, subcommand
+from ledger.engine import blank_game
+from ledger.errors import Refusal
+from ledger.history import advance, voided_by
+from ledger.i18n import N_, _
+from ledger.model import Json
+from projections.projector import projector_of
+from projections.story import Hindsight, Passage
+
+
+@subcommand("replay", N_("Tell the history with the standings as they change, and what opened seals held."))
+@click.option("--to", "upto", type=int, metavar="N", help=N_("Stop after entry N."))
+@click.option("--step", is_flag=True, help=N_("Wait for a key after each entry."))
+@json_option
+def command(session: Session, upto: int | None, step: bool, as_json: bool) -> None:
+    session.refresh()
+    ledger = session.ledger
+    newest = ledger.head()[0]
+    if upto is not None and not 1 <= upto <= newest:
+        raise Refusal(_("There is no entry {n}: the ledger has {count}.", n=upto, count=newest))
+    hindsight = Hindsight(ledger.published(0, newest))
+    if upto is not None:
+        hindsight.voided = voided_by(ledger.published(0, upto))
+    game, _setup = blank_game(ledger.opened)
+    standings: Callable[..., list[Json]] = projector_of(game.rules_name).standings
+
+    def play(line: bytes) -> Passage:
+        passage = hindsight.tell(line, game.rules)
+        advance(game, passage.entry, line, hindsight.opened, voided=passage.voided)
+        return passage
+
+    passages = map(play, ledger.published(0, upto or newest))
+    if as_json:
+        print_json_list(passage.as_json() | {"standings": standings(game.state)} for passage in passages)
+        return
+    before: list[Json] = []
+    for passage in under_turn_headings(passages):
+        print_passage(passage)
+        now = standings(game.state)
+        if changed := [row for row in now if row not in before]:
+            print_table(changed, indent="    | ")
+        before = now
+        if step:
+            click.pause(_("Press a key to go on."))
+    say()
+    print_table(before)
+    print_head(game.n, game.head)

@@ -1,0 +1,51 @@
+import csv
+import sys
+from collections.abc import Iterable
+
+import click
+
+from commands.output import plain, print_json_list, print_table
+from commands.session import Session, json_option, subcommand
+from ledger.i18n import N_, _
+from ledger.model import Json
+from projections.public import find_table, rows_of
+from projections.record import tables_of
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@subcommand("show", N_("Print a public table, now or as it was. With no name, list the tables."))
+@click.argument("name", metavar="[TABLE]", required=False)
+@click.option("--at", type=int, metavar="N", help=N_("As it was just after entry N."))
+@click.option("--turn", type=int, metavar="T", help=N_("As it was when turn T ended."))
+@click.option("--csv", "as_csv", is_flag=True, help=N_("Print CSV."))
+@json_option
+def command(
+    session: Session, name: str | None, at: int | None, turn: int | None, as_csv: bool, as_json: bool
+) -> None:
+    if (at is not None and turn is not None) or (as_csv and as_json):
+        raise click.UsageError(_("Give only one of --at and --turn, and only one of --csv and --json."))
+    rules_name = session.ledger.opened.rules
+    rows: Iterable[Json]
+    if name is None:
+        columns = shown = ["table", "about"]
+        rows = [{"table": table.name, "about": _(table.about)} for table in tables_of(rules_name)]
+    else:
+        table = find_table(rules_name, name)
+        columns, shown = list(table.columns), list(table.shown)
+        rows = rows_of(session.public_tables(at, turn), table)
+    if as_json:
+        print_json_list(rows)
+    elif as_csv:
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows([_inert(value) for value in row.values()] for row in rows)
+    else:
+        print_table([{column: row[column] for column in shown or columns} for row in rows])
+
+
+def _inert(value: object) -> object:
+    """A spreadsheet must not take a player's text for a formula."""
+    if not isinstance(value, str):
+        return value
+    return plain(f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value)

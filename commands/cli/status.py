@@ -1,0 +1,63 @@
+from commands.output import print_json, print_table, say
+from commands.receipts import print_awaited, print_head
+from commands.session import Session, json_option, subcommand
+from ledger.engine import Game
+from ledger.i18n import N_, _, listing
+from projections.projector import projector_of
+
+
+@subcommand("status", N_("The turn, the standings, and who owes which answer or payment."))
+@json_option
+def command(session: Session, as_json: bool) -> None:
+    if not as_json:
+        print_status(session)
+        return
+    game = session.public_game()
+    state = game.state
+    print_json(
+        {
+            "name": state.name,
+            "rules": game.rules_name,
+            "turn": state.turn,
+            "ended": state.ended,
+            "deadline": state.deadline,
+            "standings": projector_of(game.rules_name).standings(state),
+            "awaited": [owed._asdict() for owed in game.rules.awaited(state)],
+            "silent": _silent(session, game),
+            "commitment": None if state.ended else state.dice.commitment,
+            "entries": game.n,
+            "head": game.head,
+        }
+    )
+
+
+def print_status(session: Session) -> None:
+    game = session.public_game()
+    state = game.state
+    heading = N_("{name}: over, in turn {turn}") if state.ended else N_("{name}: turn {turn}")
+    say(_(heading, name=state.name, turn=state.turn), bold=True)
+    if state.deadline:
+        say(
+            _(
+                "Orders for turn {turn} are due by {deadline}.",
+                turn=state.turn,
+                deadline=state.deadline.replace("T", " ", 1),
+            )
+        )
+        if silent := _silent(session, game):
+            say(_("No order yet from {players}.", players=listing(silent)))
+    say()
+    print_table(projector_of(game.rules_name).standings(state))
+    say()
+    awaited = game.rules.awaited(state)
+    print_awaited(awaited)
+    if not awaited and not state.ended:
+        say(_("Nobody owes an answer or a payment."))
+    print_head(game.n, game.head)
+
+
+def _silent(session: Session, game: Game) -> list[str]:
+    """Those who have given no order this turn, not even a pass."""
+    sql = "SELECT DISTINCT actor FROM entries WHERE turn = ? AND NOT voided"
+    heard = {actor for (actor,) in session.public_tables().execute(sql, [game.state.turn])}
+    return [player for player in game.state.players() if player not in heard]

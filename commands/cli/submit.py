@@ -1,0 +1,47 @@
+import sys
+from pathlib import Path
+
+import click
+
+from commands.ordering import as_option, checked_source, dry_run_option, source_option
+from commands.output import with_progress
+from commands.receipts import print_receipt
+from commands.session import Session, json_option, subcommand
+from ledger import limits
+from ledger.i18n import N_, _
+from ledger.submission import Terms
+from ledger.text import check_size, decode, read_text
+
+
+@subcommand("submit", N_("Take a file of orders or a pasted post, all or nothing. “-” is standard input."))
+@click.argument("file", type=click.Path(allow_dash=True))
+@as_option
+@dry_run_option
+@click.option("--again", is_flag=True, help=N_("Apply the file even if it was already taken."))
+@source_option
+@json_option
+def command(
+    session: Session,
+    file: str,
+    actor: str | None,
+    dry_run: bool,
+    again: bool,
+    source: str | None,
+    as_json: bool,
+) -> None:
+    ledger = session.ledger
+    if file == "-":
+        file = _("standard input")
+        data = sys.stdin.buffer.read(limits.ORDER_FILE_BYTES + 1)
+        check_size(data, limits.ORDER_FILE_BYTES, file)
+        text = decode(data)
+    else:
+        text = read_text(Path(file), limits.ORDER_FILE_BYTES)
+    terms = Terms(file, checked_source(source), dry_run, again)
+    outcome = ledger.submit(
+        text,
+        terms,
+        actor=actor,
+        progress=lambda drafts: with_progress(drafts, len(drafts), _("Taking orders")),
+    )
+    print_receipt(session, outcome, dry_run=dry_run, as_json=as_json)

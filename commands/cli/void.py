@@ -1,0 +1,13 @@
+import click
+
+from commands.receipts import print_receipt
+from commands.session import Session, json_option, subcommand
+from ledger.i18n import N_
+
+
+@subcommand("void", N_("Cancel the newest entry, in public. It stays visible, struck out."))
+@click.option("--from", "first", type=int, metavar="N", help=N_("Cancel entry N and all after it."))
+@click.option("--because", required=True, metavar="TEXT", help=N_("The reason, which everyone will see."))
+@json_option
+def command(session: Session, first: int | None, because: str, as_json: bool) -> None:
+    print_receipt(session, session.ledger.void(because, first), as_json=as_json)

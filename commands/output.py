@@ -1,0 +1,81 @@
+"""Printing: plain text with no control codes, aligned tables, JSON and progress."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+import click
+
+from ledger.i18n import _
+
+_Item = TypeVar("_Item")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_LONG_WORK = 2_000
+
+
+def plain(text: str) -> str:
+    """A player's text must not drive the referee's terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def say(text: str = "", *, bold: bool = False, struck: bool = False) -> None:
+    click.secho(plain(text), bold=bold or None, strikethrough=struck or None)
+
+
+def warn(text: str) -> None:
+    click.echo(plain(text), err=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(_escaped(json.dumps(value, ensure_ascii=False, indent=2)))
+
+
+def print_json_list(items: Iterable[object]) -> None:
+    """One item a line, without holding them all."""
+    opening = "["
+    for item in items:
+        click.echo(f"{opening}\n  {_escaped(json.dumps(item, ensure_ascii=False))}", nl=False)
+        opening = ","
+    click.echo("[]" if opening == "[" else "\n]")
+
+
+def _escaped(dumped: str) -> str:
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", dumped)
+
+
+def print_table(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = (), indent: str = "") -> None:
+    if not rows:
+        say(indent + _("(no rows)"))
+        return
+    columns = columns or list(rows[0])
+    lines = [
+        list(columns),
+        *([plain("" if row[name] is None else str(row[name])) for name in columns] for row in rows),
+    ]
+    widths = [max(_width(line[index]) for line in lines) for index in range(len(columns))]
+    numeric = [any(isinstance(row[name], int) for row in rows) for name in columns]
+    for number, line in enumerate(lines):
+        pads = [" " * (width - _width(text)) for text, width in zip(line, widths, strict=True)]
+        cells = [
+            pad + text if right else text + pad for text, pad, right in zip(line, pads, numeric, strict=True)
+        ]
+        say((indent + "  ".join(cells)).rstrip(), bold=number == 0)
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcswidth
+
+    return max(int(wcswidth(text)), 0)
+
+
+def with_progress(items: Iterable[_Item], total: int, label: str) -> Iterator[_Item]:
+    """Show a bar for long work, on a terminal only."""
+    if total < _LONG_WORK or not sys.stderr.isatty():
+        yield from items
+        return
+    with click.progressbar(items, total, label, file=sys.stderr, update_min_steps=total // 200) as bar:
+        yield from bar

@@ -1,0 +1,126 @@
+"""Receipts, which read like a referee's post. They are made from published lines alone."""
+
+from collections.abc import Sequence
+
+import click
+
+from commands.output import print_json, say, warn
+from commands.session import Session
+from ledger.errors import Refusal
+from ledger.i18n import _, listing, ngettext
+from ledger.language.writer import actor_name
+from ledger.state import Awaited
+from ledger.submission import Outcome
+from projections.story import Passage, tell
+
+# A longer file gets the receipts of its last orders only.
+_MOST_RECEIPTS = 500
+
+
+def print_passage(passage: Passage) -> None:
+    heading = f"#{passage.entry.n} {passage.text}"
+    if passage.voided:
+        say(_("{heading} [VOID]", heading=heading), struck=True)
+    else:
+        say(heading, bold=True)
+    for event in passage.events:
+        say(f"    {event}", struck=passage.voided)
+
+
+def print_awaited(awaited: Sequence[Awaited]) -> None:
+    if awaited:
+        say(_("Awaited:"), bold=True)
+    for actor, what, turn in awaited:
+        line = _("{actor}: {what}", actor=actor_name(actor), what=what)
+        say("    " + (line if turn is None else _("{line}, by the end of turn {turn}", line=line, turn=turn)))
+
+
+def print_head(n: int, head: str) -> None:
+    say(_("Hash of entry {n}: {hash}", n=n, hash=head))
+
+
+def print_receipt(
+    session: Session, outcome: Outcome, *, dry_run: bool = False, as_json: bool = False
+) -> None:
+    """Exits with 1 if a refusal cut the file short."""
+    ledger = session.ledger
+    awaited = outcome.awaited if dry_run else _awaited(session)
+    shown = outcome.lines if as_json else outcome.lines[-_MOST_RECEIPTS:]
+    passages = [tell(line, ledger.rules) for line in shown]
+    n, head = ledger.head(outcome.records[-1].n if outcome.records and not dry_run else None)
+    if as_json:
+        print_json(
+            {
+                "entries": [passage.as_json() | ({"hash": None} if dry_run else {}) for passage in passages],
+                "already": [n for first, last in outcome.already for n in range(first, last + 1)],
+                "dry_run": dry_run,
+                "stopped": outcome.stopped,
+                "awaited": [owed._asdict() for owed in awaited],
+                "head": head,
+            }
+        )
+    else:
+        _print_opening_notes(outcome, len(passages))
+        for passage in passages:
+            print_passage(passage)
+        print_awaited(awaited)
+        if dry_run:
+            _print_dry_run_notes(outcome, passages)
+        else:
+            print_head(n, head)
+    if outcome.refusal:
+        warn(str(outcome.refusal))
+        warn(_kept_note(outcome, dry_run))
+        raise click.exceptions.Exit(1)
+
+
+def _awaited(session: Session) -> list[Awaited]:
+    try:
+        game = session.public_game()
+    except Refusal as refusal:  # the orders are in the ledger, so their receipt is still due
+        warn(str(refusal))
+        game = session.ledger.public_game()
+    return game.rules.awaited(game.state)
+
+
+def _print_opening_notes(outcome: Outcome, shown: int) -> None:
+    spans = listing(f"#{first}" if first == last else f"#{first}–#{last}" for first, last in outcome.already)
+    if outcome.already and (outcome.records or outcome.stopped):
+        say(
+            _("The start of this file was already taken, as {entries}. It resumes after that.", entries=spans)
+        )
+    elif outcome.already:
+        say(
+            _(
+                "This file was already taken, as {entries}, and is not applied twice. "
+                "--again applies it anyway.",
+                entries=spans,
+            )
+        )
+    if left_out := len(outcome.records) - shown:
+        say(
+            ngettext(
+                "({count} earlier entry: see “campaign log”.)",
+                "({count} earlier entries: see “campaign log”.)",
+                left_out,
+            )
+        )
+
+
+def _print_dry_run_notes(outcome: Outcome, passages: Sequence[Passage]) -> None:
+    if outcome.stopped:
+        say(outcome.stopped)
+    if any(roll["source"] == "seed" for passage in passages for roll in passage.entry.rolls):
+        say(_("These are throwaway dice: the real ones will differ."))
+    say(_("Dry run: nothing was recorded."))
+
+
+def _kept_note(outcome: Outcome, dry_run: bool) -> str:
+    if dry_run:
+        return _("This refusal came after throwaway dice, so a real run may go differently.")
+    return _(
+        "The orders up to line {line} stay, as far as entry {n}: they rolled dice or met a secret. "
+        "Correct the file and submit it again, and it resumes after them.",
+        line=outcome.kept_to_line,
+        n=outcome.records[-1].n,
+    )

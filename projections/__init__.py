@@ -1,0 +1,1 @@
+"""What players see, built from published entries alone."""

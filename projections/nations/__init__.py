@@ -1,0 +1,1 @@
+"""The nation game's public tables."""

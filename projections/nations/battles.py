@@ -1,0 +1,51 @@
+"""The rows of battles."""
+
+from ledger.entry import Entry
+from ledger.rules.nations.aftermath import BattleEnded
+from ledger.rules.nations.blows import BattleEvent
+from ledger.rules.nations.units import Force
+from ledger.rules.nations.world import Battle, World
+from projections.tables import Rows
+
+
+class BattleRows:
+    def __init__(self, rows: Rows, state: World) -> None:
+        self.rows = rows
+        self._battles = {battle.id: battle for battle in state.battles.values()}
+        self._written = list(self._battles)
+        self._ends: dict[int, tuple[str, int]] = {}
+        self._turns = dict.fromkeys(self._battles, state.turn)
+
+    def see(self, state: World, entry: Entry, event: BattleEvent | BattleEnded) -> None:
+        if event.battle not in self._battles:
+            self._battles[event.battle], self._turns[event.battle] = state.battles[event.cell], entry.turn
+        if isinstance(event, BattleEnded):
+            self._ends[event.battle] = event.outcome, entry.n
+        self.rows.put("battle_entries", event.battle, entry.n)
+
+    def flush(self) -> None:
+        # Units can leave before engagement, so an open battle's rows are written afresh.
+        for number in self._written:
+            self.rows.db.execute("DELETE FROM battle_units WHERE battle = ?", [number])
+        for number, battle in self._battles.items():
+            self._write(battle, *self._ends.get(number, ("open", None)))
+        for number in self._ends:
+            del self._battles[number], self._turns[number]
+        self._ends.clear()
+        self._written = list(self._battles)
+
+    def _write(self, battle: Battle, outcome: str, ended_in: int | None) -> None:
+        nations = [side.nation for side in battle.sides.values()]
+        marks = battle.war_declared, battle.is_counter_attack, battle.declared_in, ended_in
+        self.rows.put("battles", battle.id, self._turns[battle.id], battle.cell, *nations, outcome, *marks)
+        for role, side in battle.sides.items():
+            living = _by_kind(side.force)
+            for kind, engaged in sorted(_by_kind(side.starting_force or side.force).items()):
+                self.rows.put("battle_units", battle.id, role, *kind, engaged, engaged - living.get(kind, 0))
+
+
+def _by_kind(force: Force) -> dict[tuple[str, str], int]:
+    counts: dict[tuple[str, str], int] = {}
+    for group, count in force.items():
+        counts[group.owner, group.unit] = counts.get((group.owner, group.unit), 0) + count
+    return counts

@@ -1,0 +1,159 @@
+"""The nation game's tables and ready queries."""
+
+from ledger.i18n import N_
+from projections import agreements
+from projections.tables import ENTRY, Query, Table
+
+_NATION = ("nations", "name")
+_CELL = ("territory", "cell")
+_BATTLE = ("battles", "id")
+_FIGURES = {
+    "treasury": int,
+    "population": int,
+    "happiness": int,
+    "upkeep": int,
+    "cells": int,
+    "standing": int,
+}
+
+
+def _changes(name: str, about: str, amount: str = "change") -> Table:
+    columns = {"entry": int, "turn": int, "nation": str, amount: int, "reason": str}
+    return Table(
+        name, about, columns, links={"entry": ENTRY, "nation": _NATION}, indexes=[("nation", "turn")]
+    )
+
+
+TABLES = (
+    Table(
+        "nations",
+        N_(
+            "Each nation today. Upkeep is what falls due each turn; "
+            "partners is how many its standing rests on."
+        ),
+        {"name": str, **_FIGURES, "partners": int, "income": int, "capital": str},
+        key=("name",),
+    ),
+    Table(
+        "territory",
+        N_("Every cell, with its owner and, if it is occupied, its occupier."),
+        {
+            "cell": str,
+            "owner": str,
+            "occupier": str,
+            "metropole": int,
+            "label": str,
+            "population": int,
+            "resources": str,
+        },
+        key=("cell",),
+        links={"owner": _NATION, "occupier": _NATION},
+        indexes=[("owner",), ("occupier",)],
+    ),
+    Table(
+        "armies",
+        N_(
+            "Living units. Those with no cell are in the reserve; free ones are neither committed, "
+            "fighting nor stationed."
+        ),
+        {"owner": str, "commander": str, "unit": str, "cell": str, "count": int, "free": int},
+        links={"owner": _NATION, "commander": _NATION, "cell": _CELL},
+        indexes=[("owner",), ("commander",)],
+    ),
+    Table(
+        "battles",
+        N_("Every attack, and how it ended."),
+        {
+            "id": int,
+            "turn": int,
+            "cell": str,
+            "attacker": str,
+            "defender": str,
+            "outcome": str,
+            "war_declared": int,
+            "counter_attack": int,
+            "declared_in": int,
+            "ended_in": int,
+        },
+        key=("id",),
+        links={
+            "cell": _CELL,
+            "attacker": _NATION,
+            "defender": _NATION,
+            "declared_in": ENTRY,
+            "ended_in": ENTRY,
+        },
+        indexes=[("turn",), ("attacker",), ("defender",)],
+    ),
+    Table(
+        "battle_units",
+        N_("The units on each side of a battle, and how many fell."),
+        {"battle": int, "side": str, "owner": str, "unit": str, "engaged": int, "lost": int},
+        key=("battle", "side", "owner", "unit"),
+        links={"battle": _BATTLE, "owner": _NATION},
+    ),
+    Table(
+        "battle_entries",
+        N_("The entries that make up each battle."),
+        {"battle": int, "entry": int},
+        key=("battle", "entry"),
+        links={"battle": _BATTLE, "entry": ENTRY},
+    ),
+    Table(
+        "foundings",
+        N_("The figures with which each nation entered the game."),
+        {"nation": str, "entry": int, "turn": int, "treasury": int, "happiness": int, "population": int},
+        key=("nation",),
+        links={"nation": _NATION, "entry": ENTRY},
+    ),
+    _changes("happiness", N_("Each change of a nation's happiness.")),
+    _changes("treasury", N_("Each change of a nation's treasury.")),
+    _changes("upkeep", N_("The upkeep paid as each turn ended."), "amount"),
+    _changes("upkeep_changes", N_("Each change in the upkeep that a nation owes a turn.")),
+    Table(
+        "territory_changes",
+        N_("Each time a cell changed owner or occupier."),
+        {"entry": int, "turn": int, "cell": str, "owner": str, "occupier": str, "metropole": int},
+        links={"entry": ENTRY, "cell": _CELL, "owner": _NATION, "occupier": _NATION},
+        indexes=[("cell", "entry"), ("entry",)],
+    ),
+    Table(
+        "nation_turns",
+        N_("Each nation as each turn ended."),
+        {"turn": int, "nation": str, **_FIGURES},
+        key=("turn", "nation"),
+        links={"nation": _NATION},
+        indexes=[("nation", "turn")],
+    ),
+    *agreements.TABLES,
+    Table(
+        "mercenary_standing",
+        N_("Standing as a supplier of units and as an employer, with the contracts kept and broken."),
+        {
+            "nation": str,
+            "role": str,
+            "standing": int,
+            "kept": int,
+            "broken": int,
+            "blame": int,
+            "partners": int,
+        },
+        key=("nation", "role"),
+        links={"nation": _NATION},
+    ),
+)
+
+QUERIES = (
+    agreements.BROKEN_PROMISES,
+    Query(
+        "nation_record",
+        N_("One nation's record"),
+        """SELECT agreement, text AS clause, debtor, beneficiary, status, disputed, decided_by
+FROM promises WHERE debtor = :nation COLLATE NOCASE ORDER BY rowid DESC""",
+    ),
+    Query(
+        "territory_by_turn",
+        N_("Territory by turn"),
+        "SELECT turn, nation, cells, population FROM nation_turns ORDER BY turn, nation",
+    ),
+)

@@ -1,0 +1,61 @@
+"""A rule set's orders, described from their own declarations."""
+
+from dataclasses import asdict, dataclass
+
+from ledger.i18n import _
+from ledger.language.parser import first_words
+from ledger.language.patterns import usages
+from ledger.language.slots import Listed, OneOf
+from ledger.language.writer import example
+from ledger.model import Json, Order
+from ledger.names import fold
+from ledger.ruleset import RuleSet
+
+
+@dataclass
+class OrderPage:
+    verb: str
+    given_by: str
+    usages: list[str]
+    parts: list[str]  # the forms of its clauses or moves, if it has any
+    help: str
+    rule: str | None
+    example: str
+    spellings: list[str]
+
+    def as_json(self) -> Json:
+        return asdict(self)
+
+
+def guide(rules: RuleSet) -> list[OrderPage]:
+    """Players' orders first, and the referee's last."""
+    orders = sorted(
+        rules.orders.values(), key=lambda order: ("player", "anyone", "referee").index(order.GIVEN_BY)
+    )
+    return [
+        OrderPage(
+            order.VERB,
+            order.GIVEN_BY,
+            usages(order),
+            _parts(order),
+            _(order.HELP),
+            order.RULE,
+            example(order, rules),
+            list(dict.fromkeys([order.VERB, *first_words(order)])),
+        )
+        for order in orders
+    ]
+
+
+def matching(pages: list[OrderPage], verb: str) -> list[OrderPage]:
+    return [page for page in pages if fold(verb) in map(fold, page.spellings)]
+
+
+def _parts(order: type[Order]) -> list[str]:
+    return [
+        usages(phrase)[0]
+        for field in order.model_fields.values()
+        for slot in field.metadata
+        if isinstance(slot, Listed) and slot.semicolons and isinstance(slot.item, OneOf)
+        for phrase in slot.item.phrases
+    ]

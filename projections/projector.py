@@ -1,0 +1,36 @@
+"""What a game gives the projections."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, ClassVar
+
+from ledger.entry import Entry
+from ledger.model import Event, Json
+from ledger.registry import PACKAGES
+from projections.tables import Query, Rows, Table
+
+
+class Projector:
+    """Fills a game's tables from its public state. It may start at any entry, with only that state."""
+
+    TABLES: ClassVar[Sequence[Table]]
+    QUERIES: ClassVar[Sequence[Query]] = ()
+
+    def __init__(self, rows: Rows, state: Any) -> None:
+        self.rows = rows
+
+    def see(self, state: Any, entry: Entry, event: Event, summary: str) -> None:
+        """Called after each event that counts is applied."""
+
+    def flush(self, state: Any) -> None:
+        """Write the tables that show the present. Called after the last entry, and now and then before."""
+
+    @staticmethod
+    def standings(state: Any) -> list[Json]:
+        """The table that `status` and `replay` print. Its first column tells the rows apart."""
+        raise NotImplementedError
+
+
+def projector_of(rules_name: str) -> type[Projector]:
+    projector: type[Projector] = import_module(f"projections.{PACKAGES[rules_name]}.projector").PROJECTOR
+    return projector

@@ -1,0 +1,166 @@
+"""`public.db`: kept current after each order, and rebuilt in place whenever it can't be trusted."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from ledger.campaign import Ledger
+from ledger.engine import Game, blank_game
+from ledger.errors import Refusal
+from ledger.history import voided_by
+from ledger.i18n import _, speaking
+from ledger.model import Json
+from ledger.names import suggesting
+from ledger.packing import code_stamp
+from ledger.snapshots import SNAPSHOT_EVERY, save_game
+from projections.record import Projection, tables_of
+from projections.tables import Table
+
+PUBLIC_FILE = "public.db"
+
+Progress = Callable[[Iterable[bytes], int], Iterable[bytes]]
+
+_LOCK_SECONDS = 120
+
+
+def _quietly(lines: Iterable[bytes], total: int) -> Iterable[bytes]:
+    return lines
+
+
+def public_path(ledger: Ledger) -> Path:
+    assert ledger.folder is not None
+    return ledger.folder / PUBLIC_FILE
+
+
+def connect(path: Path | None) -> Database:
+    connection = sqlite3.connect(path or ":memory:", timeout=_LOCK_SECONDS, isolation_level=None)
+    return Database(connection, execute_plugins=False)
+
+
+def refresh(ledger: Ledger, *, rebuild: bool = False, progress: Progress = _quietly) -> Game | None:
+    """Bring `public.db` up to the ledger. Returns the public game if there was anything to do."""
+    path = public_path(ledger)
+    try:
+        with closing(connect(path)) as db:
+            return catch_up(db, ledger, rebuild=rebuild, progress=progress)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode & 0xFF not in (
+            sqlite3.SQLITE_NOTADB,
+            sqlite3.SQLITE_CORRUPT,
+            sqlite3.SQLITE_ERROR,
+        ):
+            raise Refusal(
+                _("{file} can't be written ({cause}). The ledger is unharmed.", file=path, cause=error)
+            ) from None
+    path.unlink()
+    with closing(connect(path)) as db:
+        return catch_up(db, ledger, progress=progress)
+
+
+def catch_up(
+    db: Database, ledger: Ledger, *, rebuild: bool = False, progress: Progress = _quietly
+) -> Game | None:
+    if not rebuild and _checkpoint(db, ledger) == ledger.head()[0]:
+        return None
+    with _writing(db):
+        shown, newest = 0 if rebuild else _checkpoint(db, ledger), ledger.head()[0]
+        if shown and not voided_by(ledger.published(shown, newest)):
+            game = ledger.public_game(shown)
+            with speaking(game.state.language):
+                Projection(db, game).run(
+                    progress(ledger.published(shown, newest), newest - shown), set(), _stamp()
+                )
+        else:
+            shown, game = 0, _build(db, ledger, newest, progress)
+    if newest - shown >= SNAPSHOT_EVERY:
+        save_game(ledger.store, game, private=False)
+    return game
+
+
+def tables_at(ledger: Ledger, n: int, progress: Progress = _quietly) -> Database:
+    """The public tables as they were just after an entry, in memory."""
+    newest = ledger.head()[0]
+    if not 1 <= n <= newest:
+        raise Refusal(_("There is no entry {n}: the ledger has {count}.", n=n, count=newest))
+    db = connect(None)
+    with _writing(db):
+        _build(db, ledger, n, progress)
+    return db
+
+
+def turn_end(db: Database, turn: int) -> int:
+    """The entry that ended a turn, or the newest if the turn is still open."""
+    if ended := db.execute("SELECT ended_by FROM turns WHERE turn = ?", [turn]).fetchone():
+        return int(ended[0])
+    current, newest = db.execute("SELECT turn, entries FROM campaign").fetchone()
+    if turn != current:
+        first = db.execute("SELECT turn FROM entries WHERE n = 1").fetchone()[0]
+        raise Refusal(
+            _(
+                "There is no turn {turn}: the ledger runs from turn {first} to turn {last}.",
+                turn=turn,
+                first=first,
+                last=current,
+            )
+        )
+    return int(newest)
+
+
+def find_table(rules_name: str, name: str) -> Table:
+    tables = {table.name: table for table in tables_of(rules_name)}
+    if name.lower() not in tables:
+        message = _(
+            "There is no table “{name}”: there are {names}.", name=name, names=", ".join(sorted(tables))
+        )
+        raise Refusal(suggesting(message, name, tables))
+    return tables[name.lower()]
+
+
+def rows_of(db: Database, table: Table) -> Iterator[Json]:
+    columns = ", ".join(f'"{name}"' for name in table.columns)
+    return db.query(f'SELECT {columns} FROM "{table.name}" ORDER BY rowid')
+
+
+def _build(db: Database, ledger: Ledger, upto: int, progress: Progress) -> Game:
+    # In place, never by swapping files: a running site keeps the old file open.
+    for (name,) in db.execute(
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
+    ).fetchall():
+        db.table(name).drop(ignore=True)
+    tables = tables_of(ledger.opened.rules)
+    for table in tables:
+        table.create(db)
+    game, _setup = blank_game(ledger.opened)
+    with speaking(ledger.opened.language):
+        voided = voided_by(ledger.published(0, upto))
+        Projection(db, game).run(progress(ledger.published(0, upto), upto), voided, _stamp())
+    for table in tables:
+        table.create_indexes(db)
+    return game
+
+
+def _checkpoint(db: Database, ledger: Ledger) -> int:
+    """The entry up to which the tables can be trusted; 0 if not at all."""
+    if not {table.name for table in tables_of(ledger.opened.rules)} <= set(db.table_names()):
+        return 0
+    n, head, built_by = db.execute("SELECT entries, head, built_by FROM campaign").fetchone() or (0, "", "")
+    return n if built_by == _stamp() and isinstance(n, int) and n > 0 and ledger.head(n) == (n, head) else 0
+
+
+def _stamp() -> str:
+    return code_stamp()[:16] + code_stamp(Path(__file__).parent)[:16]
+
+
+@contextmanager
+def _writing(db: Database) -> Iterator[None]:
+    """One transaction, with the write lock from its start, so that two writers can't both catch up."""
+    db.conn.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        db.conn.execute("COMMIT")
+    except BaseException:
+        db.rollback()
+        raise

@@ -1,0 +1,77 @@
+"""Entries in words."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from ledger.entry import Entry, digest, read_entry
+from ledger.history import openings_in, voided_by
+from ledger.language.writer import entry_text
+from ledger.model import Event, Json
+from ledger.ruleset import RuleSet
+from ledger.seals import SealOpened, SecretSealed, content_of
+
+
+@dataclass
+class Passage:
+    """One entry, told."""
+
+    entry: Entry
+    hash: str
+    text: str
+    events: list[str]
+    voided: bool = False
+
+    def as_json(self) -> Json:
+        entry = self.entry
+        return {
+            "n": entry.n,
+            "turn": entry.turn,
+            "actor": entry.actor,
+            "verb": entry.order["verb"],
+            "text": self.text,
+            "events": self.events,
+            "rolls": entry.rolls,
+            "source": entry.source,
+            "voided": self.voided,
+            "hash": self.hash,
+        }
+
+
+def summary(event: Event, rules: RuleSet) -> str:
+    if type(event) is SealOpened:
+        return " ".join([event.tell(), *_contents(event.preimage, rules)])
+    return event.tell()
+
+
+def tell(line: bytes, rules: RuleSet, opened: Mapping[str, bytes] | None = None) -> Passage:
+    """With `opened`, a seal that was opened later is told by what it held."""
+    entry = read_entry(line)
+    told = []
+    for event in map(rules.event, entry.events):
+        if opened and type(event) is SecretSealed and event.seal in opened:
+            told += _contents(opened[event.seal], rules)
+        else:
+            told.append(event.tell() if opened else summary(event, rules))
+    return Passage(entry, digest(line), entry_text(entry, rules, opened), told)
+
+
+class Hindsight:
+    """What later entries say of earlier ones: which were voided, and what their seals held."""
+
+    def __init__(self, lines: Iterable[bytes]) -> None:
+        self.opened: dict[str, bytes] = {}
+        self.voided = voided_by(self._noting_openings(lines))
+
+    def _noting_openings(self, lines: Iterable[bytes]) -> Iterator[bytes]:
+        for line in lines:
+            self.opened.update(openings_in(line))
+            yield line
+
+    def tell(self, line: bytes, rules: RuleSet) -> Passage:
+        passage = tell(line, rules, self.opened)
+        passage.voided = passage.entry.n in self.voided
+        return passage
+
+
+def _contents(preimage: bytes, rules: RuleSet) -> list[str]:
+    return [rules.event(stored).tell() for stored in content_of(preimage)["events"]]

@@ -1,0 +1,75 @@
+"""Declaring public tables, and writing their rows in bulk."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from sqlite_utils import Database
+
+Row = Sequence[object]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    about: str  # untranslated
+    columns: Mapping[str, type]
+    key: tuple[str, ...] = ()  # none: rows are numbered as they come, in a first column `id`
+    links: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # to a table and its column
+    indexes: Sequence[tuple[str, ...]] = ()
+    shown: tuple[str, ...] = ()  # the columns that fit a terminal; all of them by default
+
+    def create(self, db: Database) -> None:
+        columns = dict(self.columns) if self.key else {"id": int, **self.columns}
+        key = self.key or ("id",)
+        links = [(column, *target) for column, target in self.links.items()]
+        db.table(self.name).create(columns, pk=key[0] if len(key) == 1 else key, foreign_keys=links)
+
+    def create_indexes(self, db: Database) -> None:
+        for columns in self.indexes:
+            db.table(self.name).create_index(columns)
+
+    @property
+    def upsert(self) -> str:
+        names = [f'"{name}"' for name in self.columns]
+        insert = f'INSERT INTO "{self.name}" ({", ".join(names)}) VALUES ({", ".join("?" * len(names))})'
+        if not self.key:
+            return insert
+        # Updating in place keeps the rows in one order, however the entries were batched.
+        return (
+            f"{insert} ON CONFLICT DO UPDATE SET {', '.join(f'{name} = excluded.{name}' for name in names)}"
+        )
+
+
+@dataclass(frozen=True)
+class Query:
+    """A ready query of the site."""
+
+    name: str
+    title: str  # untranslated
+    sql: str
+
+
+class Rows:
+    """Rows on their way to the database, as tuples in the order of their table's columns."""
+
+    def __init__(self, db: Database, tables: Iterable[Table]) -> None:
+        self.db = db
+        self._tables = {table.name: table for table in tables}
+        self._waiting: defaultdict[str, list[Row]] = defaultdict(list)
+
+    def put(self, table: str, *values: object) -> None:
+        """Add a row, or update the one with the same key."""
+        self._waiting[table].append(values)
+
+    def replace_all(self, table: str, rows: Iterable[Row]) -> None:
+        self.db.execute(f'DELETE FROM "{table}"')
+        self._waiting[table] = list(rows)
+
+    def write(self) -> None:
+        for name, rows in self._waiting.items():
+            self.db.conn.executemany(self._tables[name].upsert, rows)
+        self._waiting.clear()
+
+
+ENTRY = ("entries", "n")

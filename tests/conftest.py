@@ -1,0 +1,59 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from commands.main import campaign
+from ledger.i18n import speaking
+
+pytest.register_assert_rewrite("tests.support")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    """Each test starts in English, whatever the one before chose and whatever the machine speaks."""
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG", "CAMPAIGN_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    with speaking("en"):
+        yield
+
+
+class Cli:
+    """The command line, on one campaign folder."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __call__(self, *arguments, status=0, stdin=None):
+        with speaking("en"):
+            result = CliRunner().invoke(
+                campaign, ["-C", str(self.folder), *map(str, arguments)], input=stdin, catch_exceptions=False
+            )
+        assert result.exit_code == status, result.output
+        return result
+
+    def json(self, *arguments, status=0):
+        return json.loads(self(*arguments, "--json", status=status).stdout)
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return Cli(tmp_path / "campaign")
+
+
+@pytest.fixture
+def war(cli):
+    """The command line, on a first-war campaign that has just opened."""
+    cli("new", cli.folder, "--example", "first-war")
+    return cli

@@ -1,0 +1,116 @@
+"""Given / when / then, for every game's rule tests."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from campaigns import shipped
+from ledger.audit import verify
+from ledger.campaign import Ledger
+from ledger.entry import compact, digest
+from ledger.errors import Refusal
+from ledger.setup import parse_setup
+from ledger.submission import Terms
+from projections.public import catch_up, connect, find_table, rows_of, tables_at, turn_end
+from projections.record import tables_of
+from projections.story import tell
+
+ROOT = Path(__file__).parent.parent
+MAPS = ROOT.parent / "shared" / "maps"
+needs_maps = pytest.mark.skipif(not MAPS.is_dir(), reason="the public test maps are not beside the checkout")
+
+
+class Play:
+    """A campaign in memory, with its public tables kept current as a real one's are."""
+
+    def __init__(self, setup, folder=Path()):
+        self.ledger = Ledger.in_memory(parse_setup(setup, folder))
+        self.db = connect(None)
+
+    @classmethod
+    def example(cls, name, *, played=False):
+        folder = shipped()[name]
+        play = cls((folder / "campaign.toml").read_text(encoding="utf-8"), folder)
+        if played:
+            play((folder / "orders.txt").read_text(encoding="utf-8"))
+        return play
+
+    def __call__(self, *orders, dry_run=False):
+        """Give orders, and return their receipt."""
+        outcome = self.ledger.submit("\n".join(orders), Terms(again=True, dry_run=dry_run))
+        if outcome.refusal:
+            raise outcome.refusal
+        told = [event for line in outcome.lines for event in tell(line, self.ledger.rules).events]
+        return "\n".join([*told, outcome.stopped or ""]).strip()
+
+    def refused(self, order, rule=None):
+        """The message of a refusal, which must cite the rule and leave no trace."""
+        before = self.ledger.head()
+        with pytest.raises(Refusal) as caught:
+            self.ledger.order(order)
+        assert self.ledger.head() == before
+        assert rule is None or caught.value.rule == rule, str(caught.value)
+        return str(caught.value)
+
+    @property
+    def state(self):
+        return self.ledger.game().state
+
+    def rows(self, table, *, turn_ended=None, **where):
+        catch_up(self.db, self.ledger)
+        db = self.db if turn_ended is None else tables_at(self.ledger, turn_end(self.db, turn_ended))
+        rows = rows_of(db, find_table(self.ledger.opened.rules, table))
+        return [row for row in rows if all(row[key] == value for key, value in where.items())]
+
+    def row(self, table, **where):
+        (row,) = self.rows(table, **where)
+        return row
+
+    def tables(self, *, rebuilt=False):
+        catch_up(self.db, self.ledger)
+        db = tables_at(self.ledger, self.ledger.head()[0]) if rebuilt else self.db
+        return {table.name: list(rows_of(db, table)) for table in tables_of(self.ledger.opened.rules)}
+
+    @property
+    def lines(self):
+        return list(self.ledger.published())
+
+    @property
+    def entries(self):
+        return [json.loads(line) for line in self.lines]
+
+    def events(self, kind):
+        return [event for entry in self.entries for event in entry["events"] if event["type"] == kind]
+
+    def audit(self):
+        return verify(self.ledger.published)
+
+    def check_expected(self, path):
+        """Every row of an example's expected.toml."""
+        for check in tomllib.loads(path.read_text(encoding="utf-8"))["check"]:
+            for expected in check["rows"]:
+                where = {key: None if value == "" else value for key, value in expected.items()}
+                total = where.pop(check["sum"]) if "sum" in check else None
+                rows = self.rows(check["table"], turn_ended=check.get("turn"), **where)
+                assert rows, (expected, self.rows(check["table"], turn_ended=check.get("turn")))
+                assert total is None or sum(row[check["sum"]] for row in rows) == total
+
+
+def rechained(entries):
+    """Lines for edited entries, with the chain redone as a forger would."""
+    lines = []
+    for entry in entries:
+        lines.append(compact(entry | {"prev": digest(lines[-1]) if lines else entry["prev"]}).encode())
+    return lines
+
+
+def audit_of(lines, head=None):
+    return verify(lambda: iter(lines), head)
+
+
+def without_hashes(text):
+    """Text with every hash, seed and time blanked, to compare two campaigns."""
+    return re.sub(r"[0-9a-f]{64}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", "*", text)
