@@ -27,7 +27,7 @@ def command(session: Session, port: int, host: str) -> None:
 def serve(session: Session, *, port: int, host: str = LOOPBACK) -> None:
     import uvicorn
 
-    from projections.datasette_site import site
+    from projections.site.plugin import site
 
     session.refresh()
     opened = session.ledger.opened

@@ -1,0 +1,49 @@
+"""Datasette's CSV, with no cell that a spreadsheet would run as a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from ledger.model import Json
+
+_Send = Callable[[Json], Awaitable[None]]
+_App = Callable[[Json, Any, _Send], Awaitable[None]]
+
+# A spreadsheet set to French splits on semicolons, so a formula may also start after one.
+_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@])""")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?(e[+-]?\d+)?")
+
+
+def inert(cell: str) -> str:
+    return cell if _NUMBER.fullmatch(cell) else _FORMULA.sub(r"\1'", cell)
+
+
+def without_formulas(app: _App) -> _App:
+    # The first entry's line holds the whole map.
+    csv.field_size_limit(2**31 - 1)
+
+    async def guarded(scope: Json, receive: Any, send: _Send) -> None:
+        is_csv = False
+
+        async def send_inert(message: Json) -> None:
+            nonlocal is_csv
+            if message["type"] == "http.response.start":
+                kind = {key.lower(): value for key, value in message["headers"]}.get(b"content-type", b"")
+                asked = scope["path"].endswith(".csv") or b"csv" in scope["query_string"]
+                is_csv = asked and message["status"] == 200 and kind.startswith((b"text/csv", b"text/plain"))
+            elif is_csv and message.get("body"):
+                message = message | {"body": _rewritten(message["body"])}
+            await send(message)
+
+        await app(scope, receive, send_inert)
+
+    return guarded
+
+
+def _rewritten(rows: bytes) -> bytes:
+    """Datasette sends whole rows."""
+    out = io.StringIO(newline="")
+    csv.writer(out).writerows(map(inert, row) for row in csv.reader(io.StringIO(rows.decode(), newline="")))
+    return out.getvalue().encode()

@@ -1,0 +1,94 @@
+"""A browser, and servers on loopback for it to visit."""
+
+import os
+import shutil
+import socket
+import threading
+import time
+
+import pytest
+import uvicorn
+
+from ledger.campaign import Ledger
+from projections.public import public_path
+from projections.site.plugin import site
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # For one module only: while Playwright runs, its event loop keeps `asyncio.run` from working.
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens a page with its own cookies, given context options. A script error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def serve_app():
+    """Serves an ASGI application until the test ends, and returns its address without the last slash."""
+    running = []
+
+    def start(app):
+        listener = socket.create_server(("127.0.0.1", 0))
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, lifespan="on"))
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread.start()
+        running.append((server, thread))
+        while thread.is_alive() and not server.started:
+            time.sleep(0.01)
+        return address
+
+    yield start
+    for server, thread in running:
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def serve(serve_app):
+    """Serves the site of the campaign in a folder."""
+
+    def start(folder):
+        ledger = Ledger.open(folder)
+        datasette = site(public_path(ledger), ledger.opened.name, ledger.opened.rules)
+        ledger.close()
+        return serve_app(datasette.app())
+
+    return start
