@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-DEFAULT = "first-war"
+DEFAULT = "salt-war"
 
 
 def shipped() -> dict[str, Path]:
