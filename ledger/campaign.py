@@ -96,9 +96,9 @@ class Ledger:
         """The only way out: everything that players see is built from these lines."""
         return (record.line for record in self.store.records(after, upto))
 
-    def game(self) -> Game:
+    def game(self, upto: int | None = None) -> Game:
         """The full state, secrets included."""
-        return load_game(self.store, self.store.newest().n, private=True)
+        return load_game(self.store, upto or self.store.newest().n, private=True)
 
     def public_game(self, upto: int | None = None) -> Game:
         """The state as the published entries alone give it."""
@@ -110,6 +110,15 @@ class Ledger:
         """Take exactly one order."""
         terms = Terms(source=source, dry_run=dry_run, remembered=False)
         return self._write(lambda game: self._play(game, text, actor, terms, iter))
+
+    def order_if(self, check: Callable[[Game], None], text: str, actor: str, terms: Terms) -> Outcome:
+        """Take an order unless `check` raises. No entry can come between the state it saw and the order."""
+
+        def decide(game: Game) -> Outcome:
+            check(game)
+            return self._play(game, text, actor, terms, iter)
+
+        return self._write(decide)
 
     def submit(
         self, text: str, terms: Terms | None = None, *, actor: str | None = None, progress: Progress = iter

@@ -59,5 +59,9 @@ class Order(Phrase):
         """The player whose answer this is, when the referee gives it without naming him."""
         return None
 
+    def refers_to(self, state: Any, actor: str) -> object:
+        """What its words stand for, where its events don't tell. Only what the actor may know."""
+        return None
+
     def stored(self) -> Json:
         return {"verb": self.VERB, **self.fields()}

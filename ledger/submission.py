@@ -41,11 +41,12 @@ class Terms:
     dry_run: bool = False
     again: bool = False
     remembered: bool = True  # False for a single order, which may well be repeated
+    ticket: str | None = None  # stands for a single order's fingerprint, when it comes from a form
 
 
 def play(game: Game, drafts: Sequence[Draft], terms: Terms, progress: Progress = iter) -> Outcome:
     """Decide the drafts in turn. The caller stores the outcome's records, and drops the game."""
-    prints = _fingerprints(drafts, game.state) if terms.remembered else []
+    prints = _fingerprints(drafts, game.state) if terms.remembered else [terms.ticket] if terms.ticket else []
     earlier = None if terms.again else _earlier_submission(game.state, prints)
     skipped = earlier.orders if earlier else 0
     outcome = Outcome(already=earlier.entries if earlier else [])

@@ -186,6 +186,13 @@ class _OnAgreement(Order):
     ) -> list[Event]:
         raise NotImplementedError
 
+    def refers_to(self, state: AgreementState, actor: str) -> object:
+        # A name is free again once its proposal is withdrawn, and may come back with other terms.
+        book = state.agreements
+        entry = secret_of(state, actor, self.name, lambda agreement: not self.objection(agreement, actor))
+        meant = (book.get(self.name), book.secret[entry].agreement if entry else None)
+        return [agreement.terms.fields() for agreement in meant if agreement]
+
     def decide(self, state: AgreementState, act: Act) -> None:
         actor, book = act.actor, state.agreements
         public = book.get(self.name)
