@@ -1,7 +1,6 @@
 """Reading a setup file into the event that opens a campaign."""
 
 import re
-import tomllib
 import typing
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt, ValidationError
 from pydantic_core import ErrorDetails
 
 from ledger import limits
+from ledger.documents import parse_toml
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
 from ledger.model import Json, Model
@@ -43,12 +43,11 @@ def read_setup(path: Path) -> CampaignOpened:
 
 def parse_setup(text: str, folder: Path, file: str = "campaign.toml") -> CampaignOpened:
     """`folder` is where the files that the setup names are looked for."""
-    data = _parse_toml(text, file)
     try:
-        return resolve_setup(data, folder)
+        return resolve_setup(parse_toml(text), folder)
     except Refusal as refusal:
         for fault in refusal.faults if isinstance(refusal, Refusals) else [refusal]:
-            fault.at(file, _line_of(text, fault.key))
+            fault.at(file, fault.line or _line_of(text, fault.key))
         raise
 
 
@@ -73,16 +72,6 @@ def validated(model: type[_Checked], data: object, key: _Key = ()) -> _Checked:
             Refusal(_worded(model, error, key), key=[*key, *error["loc"]]) for error in invalid.errors()
         ]
         raise Refusals(faults) from None
-
-
-def _parse_toml(text: str, file: str) -> Json:
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        line = re.search(r"at line (\d+)", str(error))
-        cause = re.sub(r" \(at .*\)$", "", str(error))
-        message = _("This is not valid TOML ({cause}). Check the quotes, commas and brackets.", cause=cause)
-        raise Refusal(message).at(file, int(line[1]) if line else None) from None
 
 
 def _worded(model: type[BaseModel], error: ErrorDetails, within: _Key) -> str:
@@ -123,6 +112,8 @@ def _keys_at(shape: Any, path: _Key) -> list[str]:
 def _line_of(text: str, key: _Key) -> int | None:
     """The line that spells most of a key's path. tomllib keeps no positions."""
     wanted = [part for part in key if isinstance(part, str)]
+    if not wanted:
+        return None
     best, best_depth = None, 0
     table: list[str] = []
     for number, line in enumerate(map(str.strip, text.split("\n")), start=1):

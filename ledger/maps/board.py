@@ -8,6 +8,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.model import Model
 from ledger.names import Lexicon, check_name
+from ledger.text import composed
 
 HexLayout = Literal["odd-r", "even-r", "odd-q", "even-q"]
 
@@ -19,6 +20,7 @@ class Cell(Model):
     shape: list[list[int]] | None = None  # rings of x, y, x, y …, with y down
     sea: bool | None = None
     population: int | None = None
+    terrain: Literal["urban", "impassable"] | None = None  # on square maps
 
 
 class Board(Model):
@@ -46,13 +48,25 @@ class Board(Model):
             yield ring
 
 
-def check_cells(names: Iterable[str], count: int) -> None:
+def check_count(count: int) -> None:
     if count > limits.MAP_CELLS:
         raise Refusal(_("A map has at most {limit} cells.", limit=limits.MAP_CELLS))
+
+
+def check_cells(names: Iterable[str], count: int) -> None:
+    check_count(count)
     if not count:
         raise Refusal(_("This map has no cell."))
     for name in names:
         check_name(name)
+
+
+def label_of(*candidates: object) -> str | None:
+    """The first text that can serve as a cell's label."""
+    for candidate in candidates:
+        if isinstance(candidate, str) and candidate.strip():
+            return composed(" ".join(candidate.split()))[: limits.NAME_CHARACTERS]
+    return None
 
 
 def both_ways(borders: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:

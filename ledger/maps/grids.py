@@ -30,3 +30,12 @@ def _around(layout: str, q: int, r: int) -> list[Position]:
     if axis == "r":
         return [*sides, (q + shift, r - 1), (q + shift, r + 1)]
     return [*sides, (q - 1, r + shift), (q + 1, r + shift)]
+
+
+def grid_name(column: int, row: int) -> str:
+    """As in a spreadsheet: A1 for (0, 0), C2 for (2, 1), AA1 for (26, 0)."""
+    letters = ""
+    while column >= 0:
+        column, letter = divmod(column, 26)
+        letters, column = chr(ord("A") + letter) + letters, column - 1
+    return f"{letters}{row + 1}"

@@ -2,10 +2,10 @@
 
 from typing import Any, get_args
 
-from ledger import limits
+from ledger.documents import whole
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.maps.board import Board, Cell, HexLayout, check_cells
+from ledger.maps.board import Board, Cell, HexLayout, check_cells, label_of
 from ledger.maps.grids import Position, grid_neighbours
 from ledger.model import Json
 
@@ -24,7 +24,7 @@ def read_hexjson(data: Json) -> Board:
     cells = {
         name: Cell(
             neighbours=neighbours[name],
-            label=_label(fields),
+            label=label_of(fields.get("n"), fields.get("name")),
             at=positions[name],
             sea=fields.get("type") in ("sea", "ocean") or None,
         )
@@ -35,11 +35,7 @@ def read_hexjson(data: Json) -> Board:
 
 def _position(name: str, fields: Any) -> Position:
     q, r = (fields.get("q"), fields.get("r")) if isinstance(fields, dict) else (None, None)
-    if type(q) is not int or type(r) is not int or max(abs(q), abs(r)) > limits.NUMBER:
+    q, r = whole(q), whole(r)
+    if q is None or r is None:
         raise Refusal(_("The cell {cell} needs whole numbers for q and r.", cell=name))
     return q, r
-
-
-def _label(fields: Json) -> str | None:
-    label = fields.get("n") or fields.get("name")
-    return label if isinstance(label, str) else None
