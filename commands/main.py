@@ -10,6 +10,7 @@ import click
 
 from commands.output import warn
 from commands.session import Session, language_option
+from commands.terminal import speak_utf8
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 
@@ -68,4 +69,5 @@ def campaign(ctx: click.Context, folder: Path) -> None:
 
 
 def main() -> None:
+    speak_utf8()
     campaign(prog_name="campaign")

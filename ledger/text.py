@@ -1,6 +1,7 @@
 """Reading the text files that people bring, in whatever encoding they were saved."""
 
 import codecs
+import os
 import re
 import unicodedata
 from pathlib import Path
@@ -72,16 +73,13 @@ def composed(text: str) -> str:
 
 def typed(argument: str) -> str:
     """A command-line argument, whose bytes the locale may not have understood."""
-    if argument.isascii():
+    if argument.isascii() or os.name != "posix":
         return argument
-    try:
-        data = argument.encode(errors="surrogateescape")
-    except UnicodeEncodeError:
-        data = argument.encode(errors="replace")
+    data = os.fsencode(argument)
     try:
         return data.decode()
     except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        return argument if argument.isprintable() else data.decode("cp1252", errors="replace")
 
 
 def on_line(refusal: Refusal, line: int | None) -> Refusal:
