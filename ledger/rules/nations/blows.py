@@ -1,6 +1,6 @@
 """The events of an engaged battle (N5–N7, N9, N11)."""
 
-from ledger.i18n import _
+from ledger.i18n import _, ngettext
 from ledger.model import Event
 from ledger.rules.nations.units import DOMAIN_WORDS, Domain, Troops, add, troops_text
 from ledger.rules.nations.world import OTHER, Role, World
@@ -83,7 +83,12 @@ class StrikeMade(_Turn):
         if self.domain != "land":
             blow = f"{blow} ({_(DOMAIN_WORDS[self.domain])})"
         result = (
-            _("{damage} damage (tally {tally})", damage=self.damage, tally=self.tally)
+            ngettext(
+                "{count} damage (tally {tally})",
+                "{count} damage (tally {tally})",
+                self.damage,
+                tally=self.tally,
+            )
             if self.damage
             else _("a miss")
         )

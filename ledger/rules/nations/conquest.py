@@ -12,7 +12,7 @@ from ledger.model import Event, Order
 from ledger.rules.nations.accounts import Accounted, Change, check_funds
 from ledger.rules.nations.armies import check_holds, withdraw_garrisons
 from ledger.rules.nations.loans import end_loan
-from ledger.rules.nations.units import CellName
+from ledger.rules.nations.units import CellName, people_text
 from ledger.rules.nations.world import Land, World
 
 ANNEXATION_UNREST = 5
@@ -29,7 +29,13 @@ class CellChanged(Event):
         state.hand_over(self.cell, land, self.population)
 
     def words(self, sentence: str) -> str:
-        return _(sentence, nation=self.nation, cell=self.cell, former=self.former, population=self.population)
+        return _(
+            sentence,
+            nation=self.nation,
+            cell=self.cell,
+            former=self.former,
+            people=people_text(self.population),
+        )
 
 
 class CellOccupied(CellChanged):
@@ -40,7 +46,7 @@ class CellOccupied(CellChanged):
         state.lost_this_turn.setdefault(self.cell, []).append(self.former)
 
     def tell(self) -> str:
-        return self.words(N_("{nation} occupies {cell}, taken from {former} with its {population} people."))
+        return self.words(N_("{nation} occupies {cell}, taken from {former} with its {people}."))
 
 
 class CellRetaken(CellChanged):
@@ -51,7 +57,7 @@ class CellRetaken(CellChanged):
         state.lost_this_turn.setdefault(self.cell, []).append(self.former)
 
     def tell(self) -> str:
-        return self.words(N_("{nation} retakes {cell} from {former}, with its {population} people."))
+        return self.words(N_("{nation} retakes {cell} from {former}, with its {people}."))
 
 
 class CellReturned(CellChanged):
@@ -62,7 +68,7 @@ class CellReturned(CellChanged):
         state.lost_this_turn.pop(self.cell, None)
 
     def tell(self) -> str:
-        return self.words(N_("{former} returns {cell} to {nation}, with its {population} people."))
+        return self.words(N_("{former} returns {cell} to {nation}, with its {people}."))
 
 
 class CellCeded(CellChanged, Accounted):
@@ -79,7 +85,7 @@ class CellCeded(CellChanged, Accounted):
         Accounted.apply(self, state)
 
     def tell(self) -> str:
-        text = self.words(N_("{former} cedes {cell} to {nation}, with its {population} people."))
+        text = self.words(N_("{former} cedes {cell} to {nation}, with its {people}."))
         return _("{text} Happiness −{unrest}.", text=text, unrest=self.unrest) if self.unrest else text
 
 

@@ -22,6 +22,7 @@ from ledger.rules.nations.units import (
     Troops,
     UnitCount,
     add,
+    people_text,
     troops_of,
     troops_text,
 )
@@ -70,12 +71,12 @@ class NationFounded(Accounted):
         start = self.nation
         return _(
             "{nation} enters the game with {cells} cells (capital {capital}), {treasury} UM, "
-            "{population} people and {units}.",
+            "{people} and {units}.",
             nation=start.name,
             cells=len(start.metropole) + len(start.cells),
             capital=start.capital,
             treasury=start.treasury,
-            population=start.population,
+            people=people_text(start.population),
             units=troops_text(start.troops),
         )
 

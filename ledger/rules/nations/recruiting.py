@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from ledger.act import Act
 from ledger.errors import Refusal
-from ledger.i18n import N_, _, listing
+from ledger.i18n import N_, _, listing, ngettext
 from ledger.model import Order
 from ledger.names import fold
 from ledger.rules.nations.accounts import Accounted, Change, check_funds
 from ledger.rules.nations.clauses import Grants
 from ledger.rules.nations.founding import own_troops
-from ledger.rules.nations.units import Troops, Units, troops_text, unit_name
+from ledger.rules.nations.units import Troops, Units, people_text, troops_text, unit_name
 from ledger.rules.nations.world import World
 
 REBUY_COST = 10
@@ -23,9 +23,9 @@ def men_from_cells(state: World, nation: str, men: int) -> dict[str, int]:
     if men > population:
         raise Refusal(
             _(
-                "{nation} has {population} people, and this takes {men}.",
+                "{nation} has {people}, and this takes {men}.",
                 nation=nation,
-                population=population,
+                people=people_text(population),
                 men=men,
             )
         )
@@ -60,7 +60,8 @@ class UnitsBought(Accounted):
             state.station(part.group, part.count)
 
     def words(self, sentence: str) -> str:
-        return _(sentence, nation=self.nation, units=troops_text(self.troops), cost=self.cost, men=self.men)
+        men = ngettext("{count} man", "{count} men", self.men)
+        return _(sentence, nation=self.nation, units=troops_text(self.troops), cost=self.cost, men=men)
 
 
 class UnitsRebought(UnitsBought):
@@ -72,14 +73,14 @@ class UnitsRebought(UnitsBought):
             state.nations[self.nation].rebuyable[part.unit] -= part.count
 
     def tell(self) -> str:
-        return self.words(N_("{nation} rebuys {units} for {cost} UM and {men} men."))
+        return self.words(N_("{nation} rebuys {units} for {cost} UM and {men}."))
 
 
 class UnitsRecruited(UnitsBought):
     TYPE = "units.recruited"
 
     def tell(self) -> str:
-        return self.words(N_("{nation} recruits {units} for {cost} UM and {men} men."))
+        return self.words(N_("{nation} recruits {units} for {cost} UM and {men}."))
 
 
 def _buy(state: World, act: Act, event: type[UnitsBought], troops: list[Troops], cost: int, men: int) -> None:

@@ -167,6 +167,10 @@ def troops_text(troops: Iterable[Troops], of: str | None = None) -> str:
     return ", ".join(parts) or ngettext("{count} unit", "{count} units", 0)
 
 
+def people_text(count: int) -> str:
+    return ngettext("{count} inhabitant", "{count} people", count)
+
+
 def _rank(unit: str) -> tuple[int, str]:
     return (-TIERS.index(unit) if unit in TIERS else -len(TIERS)), unit
 
