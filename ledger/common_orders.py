@@ -26,7 +26,7 @@ class LuckAdded(Event):
 class Luck(Order):
     VERB = "luck"
     ENGLISH = ("luck {phrase}",)
-    FRENCH = ("chance {phrase}",)
+    FRENCH = ("chance|hasard {phrase}",)
     HELP = N_("Mix a phrase into this turn's dice, so that the referee can't know them ahead.")
     EXAMPLE = 'Avalon: luck "fortune favours the bold"'
     GIVEN_BY = "anyone"
@@ -50,7 +50,7 @@ class DeclarationMade(Event):
 class Declare(Order):
     VERB = "declare"
     ENGLISH = ("declare {text}",)
-    FRENCH = ("déclare {text}",)
+    FRENCH = ("déclare|déclarer|proclame|annonce (:) {text}",)
     HELP = N_("Make a public declaration.")
     EXAMPLE = 'Avalon: declare "The river is ours"'
     GIVEN_BY = "anyone"
@@ -90,7 +90,7 @@ class EndCampaign(Order):
 
     VERB = "end campaign"
     ENGLISH = ("end (the) campaign|game",)
-    FRENCH = ("fin de [la] campagne|partie",)
+    FRENCH = ("fin de [la] campagne|partie", "termine|terminer|clôt|clore [la] campagne|partie")
     HELP = N_("End the campaign, and open every seal and the last seed.")
     EXAMPLE = "referee: end campaign"
     GIVEN_BY = "referee"

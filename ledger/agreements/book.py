@@ -1,5 +1,6 @@
 """The state of every agreement."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 
 Stage = Literal["proposed", "active", "ended", "broken", "declined", "withdrawn"]
 OVERALL = "overall"  # the role in which all of a player's agreements count
+
+# As in "signe le traité Concorde".
+_KIND = re.compile(r"^(the |le |l')?(treaty|alliance|contract|agreement|traite|contrat|accord) ")
 
 
 @dataclass(slots=True)
@@ -196,7 +200,7 @@ class AgreementState(GameState):
         if kind != "agreement":
             return super().canonical(kind, text)
         # It may be a secret one, so an unknown name is for the order to refuse.
-        agreement = self.agreements.get(text)
+        agreement = self.agreements.get(text) or self.agreements.get(_KIND.sub("", fold(text)))
         return agreement.name if agreement else text
 
     def begin_turn(self) -> None:

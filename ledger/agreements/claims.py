@@ -55,7 +55,7 @@ class OnPromises(Order):
 class Waive(OnPromises):
     VERB = "waive"
     ENGLISH = ("waive {name} [clause {clause}]",)
-    FRENCH = ("renonce à {name} [clause {clause}]", "renonce {name} [clause {clause}]")
+    FRENCH = ("renonce|renoncer [à|au] {name} [clause {clause}]",)
     HELP = N_("Release the debtor from open promises made to you.")
     EXAMPLE = "Brume: waive Concord clause 2"
 
@@ -73,7 +73,7 @@ class Waive(OnPromises):
 class Forgive(OnPromises):
     VERB = "forgive"
     ENGLISH = ("forgive {name} [clause {clause}]",)
-    FRENCH = ("pardonne {name} [clause {clause}]",)
+    FRENCH = ("pardonne|pardonner {name} [clause {clause}]",)
     HELP = N_("Forgive promises to you that were broken, and write off their arrears.")
     EXAMPLE = "Brume: forgive Concord"
 
@@ -98,7 +98,7 @@ def _unsettled_oaths(promises: list[Promise]) -> list[Promise]:
 class Confirm(OnPromises):
     VERB = "confirm"
     ENGLISH = ("confirm {name} [clause {clause}]",)
-    FRENCH = ("confirme {name} [clause {clause}]",)
+    FRENCH = ("confirme|confirmer {name} [clause {clause}]",)
     HELP = N_("Confirm that an oath sworn to you was kept.")
     EXAMPLE = "Brume: confirm Concord"
     RULE = "N28"
@@ -115,7 +115,7 @@ class Confirm(OnPromises):
 class Admit(OnPromises):
     VERB = "admit"
     ENGLISH = ("admit {name} [clause {clause}]",)
-    FRENCH = ("avoue|admet|reconnaît {name} [clause {clause}]",)
+    FRENCH = ("avoue|avouer|admet|admettre|reconnaît|reconnaître {name} [clause {clause}]",)
     HELP = N_("Admit that you broke an oath.")
     EXAMPLE = "Avalon: admit Concord"
     RULE = "N28"
@@ -153,8 +153,8 @@ class Dispute(OnPromises):
     VERB = "dispute"
     ENGLISH = ("dispute {name} [clause {clause}] because {because}",)
     FRENCH = (
-        "conteste {name} [clause {clause}] car {because}",
-        "conteste {name} [clause {clause}] parce que {because}",
+        "conteste|contester {name} [clause {clause}] car {because}",
+        "conteste|contester {name} [clause {clause}] parce que {because}",
     )
     HELP = N_("Dispute a verdict, once. It stands until the referee rules.")
     EXAMPLE = 'Avalon: dispute Concord clause 2 because "I posted the payment in time"'
@@ -206,8 +206,10 @@ class Rule(OnPromises):
     VERB = "rule"
     ENGLISH = ("rule {name} [clause {clause}] {verdict} [by {debtor}] [to {beneficiary}] because {because}",)
     FRENCH = (
-        "juge|tranche {name} [clause {clause}] {verdict} [par {debtor}] [envers {beneficiary}] car {because}",
-        "juge|tranche {name} [clause {clause}] {verdict} [par {debtor}] [envers {beneficiary}] parce que "
+        "juge|juger|tranche|trancher {name} [clause {clause}] {verdict} [par {debtor}] [envers "
+        "{beneficiary}] car {because}",
+        "juge|juger|tranche|trancher {name} [clause {clause}] {verdict} [par {debtor}] [envers "
+        "{beneficiary}] parce que "
         "{because}",
     )
     HELP = N_("Decide a promise, disputed or not. Name its debtor if the clause binds several.")

@@ -27,7 +27,7 @@ _KINDS = Choice(
         "contract": ("contract", "contrat"),
     }
 )
-_SECRET = Choice({True: ("secret", "secret|secrète")})
+_SECRET = Choice({True: ("secret", "en secret|secret|secrète|secrètement")})
 
 
 class AgreementProposed(Event):
@@ -127,8 +127,8 @@ class Propose(Order):
     VERB = "propose"
     ENGLISH = ("propose (a|an|the) [{secret}] {kind} {name} with|to {others} [for {turns}] : {clauses}",)
     FRENCH = (
-        "propose (un|une|le|la|l') {kind} [{secret}] {name} avec|à {others} [pour|pendant {turns}] : "
-        "{clauses}",
+        "propose|proposer [{secret}] (un|une|le|la|l') {kind} ({secret}) {name} avec|à {others} "
+        "[pour|pendant|durant {turns}] : {clauses}",
     )
     HELP = N_("Propose an agreement, which binds once every party has signed.")
     RULE = "N27"
@@ -220,7 +220,7 @@ def _not_proposed(agreement: Agreement) -> str | None:
 class Sign(_OnAgreement):
     VERB = "sign"
     ENGLISH = ("sign|accept {name}",)
-    FRENCH = ("signe|accepte {name}",)
+    FRENCH = ("signe|signer|accepte|accepter|ratifie {name}",)
     HELP = N_("Sign a proposed agreement. What it hands over moves at the last signature.")
     EXAMPLE = "Brume: sign Concord"
 
@@ -244,7 +244,7 @@ class Sign(_OnAgreement):
 class Decline(_OnAgreement):
     VERB = "decline"
     ENGLISH = ("decline|refuse {name}",)
-    FRENCH = ("refuse|décline {name}",)
+    FRENCH = ("refuse|refuser|décline|décliner|rejette {name}",)
     HELP = N_("Turn a proposal down, for all its parties.")
     EXAMPLE = "Brume: decline Concord"
 
@@ -263,7 +263,7 @@ class Decline(_OnAgreement):
 class Withdraw(Decline):
     VERB = "withdraw proposal"
     ENGLISH = ("withdraw (proposal) {name}",)
-    FRENCH = ("retire (la) (proposition) {name}",)
+    FRENCH = ("retire|retirer ((la|sa|ma) proposition) {name}",)
     HELP = N_("Take back your own proposal before the last signature.")
     EXAMPLE = "Avalon: withdraw Concord"
 
@@ -278,7 +278,7 @@ class Withdraw(Decline):
 class Denounce(_OnAgreement):
     VERB = "denounce"
     ENGLISH = ("denounce {name}",)
-    FRENCH = ("dénonce {name}",)
+    FRENCH = ("dénonce|dénoncer {name}",)
     HELP = N_("End an agreement that has no term, without blame, when the next turn ends.")
     EXAMPLE = "Avalon: denounce Concord"
 

@@ -36,7 +36,7 @@ class AgreementDisclosed(Binding):
 class Disclose(Order):
     VERB = "disclose"
     ENGLISH = ("disclose {name}",)
-    FRENCH = ("divulgue|dévoile|révèle {name}",)
+    FRENCH = ("divulgue|divulguer|dévoile|dévoiler|révèle|révéler {name}",)
     HELP = N_(
         "Make a secret agreement public. It is then judged on all that has happened since it was signed."
     )

@@ -170,7 +170,9 @@ def _syntax_error(reader: Reader, rules: RuleSet, position: int) -> Refusal:
         return reader.complaint
     if misspelt := _misspelt_name(reader, rules, position):
         return misspelt
-    expected = _(" or ").join(what if what.startswith("“") else _(what) for what in reader.expected[:6])
+    expected = _(" or ").join(
+        _cited(what[1:-1]) if what.startswith("“") else _(what) for what in reader.expected[:6]
+    )
     if reader.furthest < len(reader.tokens):
         found = reader.tokens[reader.furthest].text
         message = _("Expected {expected}, not “{found}”.", expected=expected, found=found)
@@ -178,8 +180,12 @@ def _syntax_error(reader: Reader, rules: RuleSet, position: int) -> Refusal:
     else:
         message = _("The order stops short: expected {expected}.", expected=expected)
     orders = list(dict.fromkeys(order for order, _pattern in candidates))
-    forms = _(" or ").join(f"“{usage}”" for order in orders for usage in usages(order))
+    forms = _(" or ").join(_cited(usage) for order in orders for usage in usages(order))
     return Refusal(_("{message} Write {forms}.", message=message, forms=forms), orders[0].RULE)
+
+
+def _cited(text: str) -> str:
+    return _("“{text}”", text=text)
 
 
 def _misspelt_name(reader: Reader, rules: RuleSet, position: int) -> Refusal | None:

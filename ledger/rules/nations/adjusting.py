@@ -147,7 +147,7 @@ class _Adjust(Order):
 class AdjustFigure(_Adjust):
     VERB = "adjust"
     ENGLISH = ("adjust {nation} {figure} (by) {amount} because {because}",)
-    FRENCH = _because("ajuste {nation} {figure} (de) {amount}")
+    FRENCH = _because("ajuste|ajuster {nation} {figure} (de) {amount}")
     HELP = N_("Change a nation's treasury, population, happiness or income.")
     EXAMPLE = 'referee: adjust Avalon treasury +10 because "a good harvest"'
     figure: Annotated[Figure, _FIGURES]
@@ -173,8 +173,8 @@ class AdjustUnits(_Adjust):
         "adjust {nation} [units] {removed} [on|at|in|from {cell}] because {because}",
     )
     FRENCH = _because(
-        "ajuste {nation} [unités] {added} [en|sur {cell}]",
-        "ajuste {nation} [unités] {removed} [en|sur {cell}]",
+        "ajuste|ajuster {nation} [unités] {added} [en|sur {cell}]",
+        "ajuste|ajuster {nation} [unités] {removed} [en|sur {cell}]",
     )
     HELP = N_("Give a nation units with +, or take free ones away with -.")
     EXAMPLE = 'referee: adjust Avalon units +3 elite because "left out of the setup"'
@@ -205,7 +205,9 @@ class AdjustCells(_Adjust):
         "adjust {nation} cells|cell {added} because {because}",
         "adjust {nation} cells|cell {removed} because {because}",
     )
-    FRENCH = _because("ajuste {nation} cases|case {added}", "ajuste {nation} cases|case {removed}")
+    FRENCH = _because(
+        "ajuste|ajuster {nation} cases|case {added}", "ajuste|ajuster {nation} cases|case {removed}"
+    )
     HELP = N_(
         "Make a nation the owner of cells with +. With -, a cell it owns becomes unowned, "
         "and one it occupies goes back."
@@ -262,7 +264,7 @@ class HouseRuleAmended(Event):
 class Amend(Order):
     VERB = "amend"
     ENGLISH = ("amend {house_rule} to {value} because {because}",)
-    FRENCH = _because("amende|modifie {house_rule} à|en {value}")
+    FRENCH = _because("amende|amender|modifie|modifier {house_rule} à|en {value}")
     HELP = N_("Turn a house rule on or off, from the next turn.")
     EXAMPLE = 'referee: amend scaled_die to true because "large battles are too certain"'
     GIVEN_BY = "referee"

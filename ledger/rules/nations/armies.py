@@ -162,8 +162,9 @@ class Garrison(Order):
     VERB = "garrison"
     ENGLISH = ("garrison {cell} with {units}",)
     FRENCH = (
-        "garnit|garnison (la) (case) {cell} avec {units}",
-        "place|poste {units} en|sur|à (la) (case) {cell}",
+        "garnit|garnir|garnison (en|de|sur) (la) (case) {cell} avec {units}",
+        "place|placer|poste|poster|met|mettre (en garnison) {units} (en garnison) en|sur|à|dans (la) (case) "
+        "{cell}",
     )
     HELP = N_("Move free units from the reserve to a cell that you hold.")
     EXAMPLE = "Avalon: garrison A8 with 2 elite, 4 basic"
@@ -182,7 +183,7 @@ class Garrison(Order):
 class Muster(Order):
     VERB = "muster"
     ENGLISH = ("muster {units} from {cell}",)
-    FRENCH = ("rassemble|regroupe {units} depuis|de|d' (la) (case) {cell}",)
+    FRENCH = ("rassemble|rassembler|regroupe|regrouper {units} depuis|de|d' (la) (case) {cell}",)
     HELP = N_("Move free units from a garrison back to the reserve.")
     EXAMPLE = "Avalon: muster 4 basic from A8"
     RULE = "N3"

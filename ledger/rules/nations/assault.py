@@ -163,7 +163,9 @@ def check_no_counter_attack(battle: Battle) -> None:
 class Attack(Order):
     VERB = "attack"
     ENGLISH = ("attack (cell) {cell} with {units}",)
-    FRENCH = ("attaque|contre-attaque (la) (case) {cell} avec {units}",)
+    FRENCH = (
+        "attaque|attaquer|contre-attaque|contre-attaquer|envahit|envahir (la) (case) {cell} avec {units}",
+    )
     HELP = N_("Attack a cell that another nation holds. The units are away until the turn ends.")
     EXAMPLE = "Avalon: attack B8 with 6 elite, 4 medium of Corsairs"
     RULE = "N13"
@@ -223,7 +225,7 @@ class Attack(Order):
 class Join(Order):
     VERB = "join"
     ENGLISH = ("join (the) {side} (on|of|at) {cell} with {units}",)
-    FRENCH = ("rejoint {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",)
+    FRENCH = ("rejoint|rejoins|rejoindre {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",)
     HELP = N_("Add units to either side of a battle, before it is engaged.")
     EXAMPLE = "Corsairs: join defence B8 with 3 medium"
     RULE = "N23"
@@ -256,7 +258,7 @@ class Join(Order):
 class Call(Order):
     VERB = "call"
     ENGLISH = ("call {ally} to|at {cell}",)
-    FRENCH = ("appelle {ally} en|à|sur (la) (case) {cell}",)
+    FRENCH = ("appelle|appeler {ally} (en renfort) (à l' aide) en|à|sur (la) (case) {cell}",)
     HELP = N_("Call a nation to defend your cell. Give it time: its promise is judged when you engage.")
     EXAMPLE = "Brume: call Corsairs to B8"
     RULE = "N28"

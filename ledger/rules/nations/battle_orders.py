@@ -64,7 +64,7 @@ def _check_no_losses_owed(battle: Battle) -> None:
 class Strike(_GeneralsOrder):
     VERB = "strike"
     ENGLISH = ("strike (at) {cell} [at {domain}]",)
-    FRENCH = ("frappe (en) (la) (case) {cell} [sur|en|contre|à|au (la|le|les|l') {domain}]",)
+    FRENCH = ("frappe|frapper (en) (la) (case) {cell} [sur|en|contre|à|au (la|le|les|l') {domain}]",)
     HELP = N_("Strike, when it is your turn in a battle. You may aim at land, naval or air units.")
     EXAMPLE = "Avalon: strike B8"
     RULE = "N6"
@@ -96,7 +96,7 @@ class Strike(_GeneralsOrder):
 class Lose(_GeneralsOrder):
     VERB = "lose"
     ENGLISH = ("lose {units} at|in|on {cell}",)
-    FRENCH = ("perd {units} en|à|sur (la) (case) {cell}",)
+    FRENCH = ("perd|perds|perdre {units} en|à|sur|dans (la) (case) {cell}",)
     HELP = N_("Pick your losses: as many hit points as fit in the tally.")
     EXAMPLE = "Brume: lose 2 militia, 1 basic at B8"
     RULE = "N7"
@@ -113,7 +113,10 @@ class Lose(_GeneralsOrder):
 class Retreat(_GeneralsOrder):
     VERB = "retreat"
     ENGLISH = ("retreat [from] {cell}",)
-    FRENCH = ("retraite [de|d'|depuis] (la) (case) {cell}", "bat en retraite de|d'|depuis (la) (case) {cell}")
+    FRENCH = (
+        "retraite [de|d'|depuis] (la) (case) {cell}",
+        "bat|bats|battre en retraite de|d'|depuis (la) (case) {cell}",
+    )
     HELP = N_("Leave a battle, after taking one more strike. A defender loses the cell.")
     EXAMPLE = "Brume: retreat from B8"
     RULE = "N11"

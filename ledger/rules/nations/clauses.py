@@ -74,7 +74,7 @@ class Leases(_Lends):
 class Stations(_Lends):
     KIND = PROMISE = "station"
     ENGLISH = ("{debtor} stations|station {units} on|in|at {cell}",)
-    FRENCH = ("{debtor} stationne|stationnent {units} en|sur|à (la) (case) {cell}",)
+    FRENCH = ("{debtor} stationne|stationnent {units} en|sur|à|dans (la) (case) {cell}",)
     cell: CellName
 
     def duties(self, state: World, terms: Terms) -> list[tuple[str, str]]:
@@ -135,7 +135,7 @@ class Defends(OneToOne, _Defence):
 class MutualDefence(_Defence):
     KIND = "mutual defence"
     ENGLISH = ("mutual defence|defense",)
-    FRENCH = ("défense mutuelle",)
+    FRENCH = ("défense mutuelle|réciproque",)
 
     def duties(self, state: World, terms: Terms) -> list[tuple[str, str]]:
         return terms.each_to_each()
@@ -187,7 +187,7 @@ class Cedes(OneToOne):
 class Returns(OneToOne):
     KIND, PROMISE = "return", "cede"
     ENGLISH = ("{debtor} returns|return {cell} to {beneficiary}",)
-    FRENCH = ("{debtor} rend|restitue|rendent (la) (case) {cell} à {beneficiary}",)
+    FRENCH = ("{debtor} rend|restitue|rendent|restituent (la) (case) {cell} à {beneficiary}",)
     cell: CellName
 
     def begin(self, state: World, act: Act, agreement: Agreement, promise: Promise) -> None:
@@ -219,8 +219,8 @@ class Grants(OneToOne):
         "{debtor} grants|grant {resource} to {beneficiary}",
     )
     FRENCH = (
-        "{debtor} accorde|fournit [à] {beneficiary} (le|la|l'|du) {resource}",
-        "{debtor} accorde|fournit (le|la|l'|du) {resource} à {beneficiary}",
+        "{debtor} accorde|fournit|accordent|fournissent [à] {beneficiary} (le|la|l'|du) {resource}",
+        "{debtor} accorde|fournit|accordent|fournissent (le|la|l'|du) {resource} à {beneficiary}",
     )
     resource: Annotated[str, Name("resource", N_("RESOURCE"))]
 

@@ -176,7 +176,7 @@ class _Improve(Order):
 class Redevelop(_Improve):
     VERB = "redevelop"
     ENGLISH = ("redevelop {cell}",)
-    FRENCH = ("réaménage (la) (case) {cell}",)
+    FRENCH = ("réaménage|réaménager (la) (case) {cell}",)
     HELP = N_("Spend 5 UM on a cell that a peace treaty gave you, for 2 points of happiness.")
     EXAMPLE = "Avalon: redevelop B8"
     COST, HAPPINESS = 5, 2
@@ -185,7 +185,10 @@ class Redevelop(_Improve):
 class Govern(_Improve):
     VERB = "govern"
     ENGLISH = ("govern {cell}",)
-    FRENCH = ("gouverne (la) (case) {cell}",)
+    FRENCH = (
+        "gouverne|gouverner (la) (case) {cell}",
+        "installe|installer [un] gouvernement en|sur|dans|à (la) (case) {cell}",
+    )
     HELP = N_("Set up a government in a cell that a peace treaty gave you, for 1 point of happiness.")
     EXAMPLE = "Avalon: govern B8"
 
@@ -193,6 +196,9 @@ class Govern(_Improve):
 class Police(_Improve):
     VERB = "police"
     ENGLISH = ("police {cell}",)
-    FRENCH = ("police (la) (case) {cell}",)
+    FRENCH = (
+        "police|policer (en|sur) (la) (case) {cell}",
+        "installe|installer [une|la] (des unités de) police en|sur|dans|à (la) (case) {cell}",
+    )
     HELP = N_("Police a cell that a peace treaty gave you, for 1 point of happiness.")
     EXAMPLE = "Avalon: police B8"

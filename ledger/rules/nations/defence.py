@@ -102,7 +102,7 @@ class _Answer(Order):
 class Abandon(_Answer):
     VERB = "abandon"
     ENGLISH = ("abandon {cell}",)
-    FRENCH = ("abandonne (la) (case) {cell}",)
+    FRENCH = ("abandonne|abandonner (la) (case) {cell}",)
     HELP = N_("Give an attacked cell up, with no fight and no loss.")
     EXAMPLE = "Brume: abandon B8"
 
@@ -119,10 +119,10 @@ class Defend(_Answer):
         "defend {cell} with {units}",
     )
     FRENCH = (
-        "défend (la) (case) {cell}",
-        "défend (la) (case) {cell} depuis {all_around}",
-        "défend (la) (case) {cell} depuis {called}",
-        "défend (la) (case) {cell} avec {units}",
+        "défend|défends|défendre (la) (case) {cell}",
+        "défend|défends|défendre (la) (case) {cell} depuis|de {all_around} (les cases) (voisines)",
+        "défend|défends|défendre (la) (case) {cell} depuis|de ((les|la) cases|case) {called}",
+        "défend|défends|défendre (la) (case) {cell} avec {units}",
     )
     HELP = N_(
         "Fight for a cell with its units and those of adjacent cells or, from a second assault, "

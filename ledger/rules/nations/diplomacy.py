@@ -60,7 +60,7 @@ class WarDeclared(Event):
 class DeclareWar(Order):
     VERB = "declare war"
     ENGLISH = ("declare war on|against|to {enemy}",)
-    FRENCH = ("déclare [la] guerre à|contre|au|aux {enemy}",)
+    FRENCH = ("déclare|déclarer [la] guerre à|contre|au|aux {enemy}",)
     HELP = N_("Declare war. An attack needs no declaration, but the record says whether there was one.")
     EXAMPLE = "Avalon: declare war on Brume"
     RULE = "N33"
@@ -75,7 +75,7 @@ class DeclareWar(Order):
 class Recall(OnPromises):
     VERB = "recall"
     ENGLISH = ("recall {name} [clause {clause}]",)
-    FRENCH = ("rappelle {name} [clause {clause}]",)
+    FRENCH = ("rappelle|rappeler {name} [clause {clause}]",)
     HELP = N_("Call leased or stationed units home before the term, once they have served 2 turns.")
     EXAMPLE = "Corsairs: recall Blades anyway"
     RULE = "N25"
@@ -121,7 +121,7 @@ class Recall(OnPromises):
 class Revoke(OnPromises):
     VERB = "revoke"
     ENGLISH = ("revoke {name} [clause {clause}]",)
-    FRENCH = ("révoque {name} [clause {clause}]",)
+    FRENCH = ("révoque|révoquer {name} [clause {clause}]",)
     HELP = N_("Stop granting a resource before the term.")
     EXAMPLE = "Avalon: revoke Ironworks anyway"
     RULE = "N28"

@@ -133,7 +133,7 @@ class Found(Order):
         "[population {population}] (,) [income {income}] (,) [with {units}]",
     )
     FRENCH = (
-        "fonde {name} sur|en|avec {cells} (,) [capitale {capital}] (,) [trésor {treasury}] (,) "
+        "fonde|fonder {name} sur|en|avec {cells} (,) [capitale {capital}] (,) [trésor {treasury}] (,) "
         "[population {population}] (,) [revenu {income}] (,) [avec {units}]",
     )
     HELP = N_(
@@ -174,7 +174,10 @@ class Found(Order):
 class Grant(Order):
     VERB = "grant"
     ENGLISH = ("grant {cells} to {nation}", "grant {nation} (cells|cell) {cells}")
-    FRENCH = ("accorde|attribue {cells} à {nation}", "accorde|attribue à {nation} {cells}")
+    FRENCH = (
+        "accorde|accorder|attribue|attribuer ((les|la) cases|case) {cells} à {nation}",
+        "accorde|accorder|attribue|attribuer à {nation} ((les|la) cases|case) {cells}",
+    )
     HELP = N_("Give unowned cells to a nation.")
     EXAMPLE = "referee: grant X1, X2 to Avalon"
     RULE = "N2"

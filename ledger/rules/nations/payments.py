@@ -60,9 +60,11 @@ class Pays(OneToOne, MoneyClause):
         "{debtor} pays|pay {amount} to {beneficiary} [by turn {by_turn}]",
     )
     FRENCH = (
-        "{debtor} paie|paye|verse|paient (à) {beneficiary} {amount} [au|pour (le) tour {by_turn}]",
-        "{debtor} paie|paye|verse|paient {amount} à {beneficiary} [au|pour (le) tour {by_turn}]",
-        "{debtor} paie|paye|verse|paient (à) {beneficiary} {amount} d' ici (le|au) tour {by_turn}",
+        "{debtor} paie|paye|verse|paient|versent (à) {beneficiary} {amount} [au|pour (le) tour {by_turn}] "
+        "(au plus tard)",
+        "{debtor} paie|paye|verse|paient|versent {amount} à {beneficiary} [au|pour (le) tour {by_turn}] (au "
+        "plus tard)",
+        "{debtor} paie|paye|verse|paient|versent (à) {beneficiary} {amount} d' ici (le|au) tour {by_turn}",
     )
     amount: Money
     by_turn: Annotated[int | None, Number()] = None
@@ -87,9 +89,9 @@ class PaysPerTurn(OneToOne, MoneyClause):
         "{debtor} pays|pay {amount} per|each|a turn to {beneficiary}",
     )
     FRENCH = (
-        "{debtor} paie|paye|verse|paient (à) {beneficiary} {amount} par|chaque tour",
-        "{debtor} paie|paye|verse|paient {amount} par|chaque tour à {beneficiary}",
-        "{debtor} paie|paye|verse|paient {amount} à {beneficiary} par|chaque tour",
+        "{debtor} paie|paye|verse|paient|versent (à) {beneficiary} {amount} par|chaque tour",
+        "{debtor} paie|paye|verse|paient|versent {amount} par|chaque tour à {beneficiary}",
+        "{debtor} paie|paye|verse|paient|versent {amount} à {beneficiary} par|chaque tour",
     )
     amount: Money
 
@@ -106,7 +108,7 @@ class PaysPerTurn(OneToOne, MoneyClause):
 class Repays(MoneyClause):
     KIND = PROMISE = "repay"
     ENGLISH = ("{debtor} repays|repay (the) losses [at {price}]",)
-    FRENCH = ("{debtor} rembourse|remboursent [les] pertes [à {price}]",)
+    FRENCH = ("{debtor} rembourse|remboursent [les|ses] pertes [à {price}]",)
     debtor: Player
     price: Annotated[int, Field(ge=1), Amount()] = DEFAULT_BLOOD_PRICE
 
@@ -216,8 +218,8 @@ class Pay(Order):
     VERB = "pay"
     ENGLISH = ("pay {payee} {amount} [for {name}]", "pay {amount} to {payee} [for {name}]")
     FRENCH = (
-        "paie|paye|verse (à) {payee} {amount} [pour {name}]",
-        "paie|paye|verse {amount} à {payee} [pour {name}]",
+        "paie|paye|payer|verse|verser (à) {payee} {amount} [pour {name}]",
+        "paie|paye|payer|verse|verser {amount} à {payee} [pour {name}]",
     )
     HELP = N_("Pay a nation. Only a payment “for” an agreement settles its debts, the earliest first.")
     EXAMPLE = "Avalon: pay Corsairs 5 for Blades"
@@ -262,7 +264,7 @@ class Autopay(Order):
     ENGLISH = ("autopay {name} [{off}]",)
     FRENCH = (
         "prélèvement|autopaie (automatique) (pour) {name} [{off}]",
-        "paie|paye automatiquement {name} [{off}]",
+        "paie|paye|payer automatiquement {name} [{off}]",
     )
     HELP = N_("Pay what falls due under an agreement as each turn ends, as far as your treasury goes.")
     EXAMPLE = "Avalon: autopay Blades"

@@ -33,8 +33,8 @@ class MakePlan(Order):
     VERB = "plan"
     ENGLISH = ("plan (for|at) [{cell}] [losing {losing}] (,) [retreat below {retreat_below}]",)
     FRENCH = (
-        "plan|planifie (pour|en) [{cell}] (en) [perdant|perd|pertes {losing}] (,) [retraite sous|à "
-        "{retreat_below}]",
+        "plan|planifie|planifier (pour|en) ((la) case) [{cell}] (en) [perdant|perd|perdre|pertes {losing}] "
+        "(,|et) [retraite (en|au) [sous|à|dessous] (de) {retreat_below}]",
     )
     HELP = N_("Seal an order of losses and a point of retreat, for one battle or, with no cell, for all.")
     EXAMPLE = "Avalon: plan B8 losing militia, basic retreat below 40%"

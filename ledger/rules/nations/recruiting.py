@@ -100,7 +100,7 @@ def _buy(state: World, act: Act, event: type[UnitsBought], troops: list[Troops],
 class Rebuy(Order):
     VERB = "rebuy"
     ENGLISH = ("rebuy {units}",)
-    FRENCH = ("rachète|ré-achète {units}",)
+    FRENCH = ("rachète|racheter|ré-achète|ré-acheter|réachète {units}",)
     HELP = N_("Buy back units of yours that fell last turn, at 10 UM and 200 men each.")
     EXAMPLE = "Brume: rebuy 2 medium"
     RULE = "N21"
@@ -125,7 +125,7 @@ class Rebuy(Order):
 class Recruit(Order):
     VERB = "recruit"
     ENGLISH = ("recruit {units}",)
-    FRENCH = ("recrute {units}",)
+    FRENCH = ("recrute|recruter {units}",)
     HELP = N_("Buy units of a type that has a cost, if you hold or are granted the resources it requires.")
     EXAMPLE = "Avalon: recruit 3 basic"
     RULE = "N21"

@@ -114,7 +114,7 @@ def awaited_in_battles(state: World) -> Iterator[Awaited]:
 class Pass(Order):
     VERB = "pass"
     ENGLISH = ("pass",)
-    FRENCH = ("passe (son|mon) (tour)",)
+    FRENCH = ("passe|passer (son|mon|le) (tour)",)
     HELP = N_("Say that you have nothing to order this turn, so that you aren't taken for absent.")
     EXAMPLE = "Avalon: pass"
 
@@ -125,7 +125,7 @@ class Pass(Order):
 class EndTurn(Order):
     VERB = "end turn"
     ENGLISH = ("end (the|of) turn",)
-    FRENCH = ("fin du|de tour",)
+    FRENCH = ("fin du|de tour", "termine|terminer|finit|finir|clôt|clore [le] tour")
     HELP = N_("End the turn: standing payments, verdicts, returns, income and upkeep. Its dice are revealed.")
     EXAMPLE = "referee: end turn"
     RULE = "N22"

@@ -193,7 +193,7 @@ DOMAIN = Choice(
 
 class UnitCount(Phrase):
     ENGLISH = ("{count} {unit} (units|unit) [of {owner}]",)
-    FRENCH = ("{count} (unités|unité) (d'|de) {unit} [de|d'|des|du {owner}]",)
+    FRENCH = ("{count} (unités|unité|troupes|troupe) (d'|de) {unit} [de|d'|des|du {owner}]",)
     count: Count
     unit: Annotated[str, UNIT]
     owner: Annotated[str | None, Name("player", N_("NATION"))] = None
