@@ -142,7 +142,7 @@ def engage(state: World, act: Act, battle: Battle, answer: Defend) -> None:
     force = defending_force(state, battle, answer)
     if answer.units:
         drawn = send(
-            state, act, defenders.nation, _half_army(state, battle, answer.units), attackers.nations, None
+            state, act, defenders.nation, half_army(state, battle, answer.units), attackers.nations, None
         )
         force = still_serving(state, force)
         for group, count in drawn.items():
@@ -238,7 +238,7 @@ def _called_cells(state: World, battle: Battle, answer: Defend) -> list[str]:
     return cells
 
 
-def _half_army(state: World, battle: Battle, wanted: list[UnitCount]) -> Force:
+def half_army(state: World, battle: Battle, wanted: list[UnitCount]) -> Force:
     nation = battle.sides["defender"].nation
     if battle.assault < 2:
         raise Refusal(
