@@ -24,9 +24,11 @@ from ledger.i18n import _
 from ledger.model import Json
 from ledger.names import REFEREE
 from ledger.packing import pack, unpack
-from ledger.seals import SALT_BYTES, VOIDED, Seal, SealOpened, content_of
-from ledger.state import GameState, RulesRevised
+from ledger.seals import SALT_BYTES, VOIDED, Seal, SealOpened, SecretSealed, content_of
+from ledger.state import GameState, PlayerAbsent, RulesRevised
 from ledger.voiding import VOID_VERB, check_void
+
+_SEALING_EVENTS = {event.TYPE for event in (SecretSealed, SealOpened, RulesRevised, PlayerAbsent)}
 
 
 @dataclass
@@ -220,14 +222,23 @@ class _Auditor:
         """The order as it was given, or None while it is sealed."""
         stored = entry.order
         if len(stored) == 1 and (seal := sealed_order_of(entry)):
-            if not any(stored["verb"] == order.SEALED_AS for order in self.game.rules.orders.values()):
-                raise Refusal(_("Such an order is never sealed."))
+            self._check_sealable(entry)
             if seal not in self.known:
                 return None
             stored = content_of(self.known[seal])["order"]
         from_table = entry.rolls and entry.rolls[0]["source"] == "table"
         dice = tuple(roll["value"] for roll in entry.rolls) if from_table else None
         return Command(entry.actor, self.game.rules.order(stored), "anyway" in stored, dice, entry.absent)
+
+    def _check_sealable(self, entry: Entry) -> None:
+        orders = [
+            order for order in self.game.rules.orders.values() if entry.order["verb"] == order.SEALED_AS
+        ]
+        if not orders:
+            raise Refusal(_("Such an order is never sealed."))
+        has_effects = any(event["type"] not in _SEALING_EVENTS for event in entry.events) or entry.rolls
+        if has_effects and all(order.SEALED_ALONE for order in orders):
+            raise Refusal(_("It records events or rolls that the rules don't give."))
 
     def _judge(self, entry: Entry, act: _CheckedAct, revision: int, decide_again: Callable[[], None]) -> None:
         state = self.game.state

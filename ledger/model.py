@@ -50,6 +50,7 @@ class Order(Phrase):
     RULE: ClassVar[str | None] = None
     GIVEN_BY: ClassVar[Literal["player", "referee", "anyone"]] = "player"
     SEALED_AS: ClassVar[str | None] = None  # the verb that is published when the order goes in a seal
+    SEALED_ALONE: ClassVar[bool] = False  # once sealed it has no public effect, which the audit holds it to
 
     def decide(self, state: Any, act: "Act") -> None:
         """Refuse, or emit events. Every refusal comes before any roll and any look at another's secret."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from ledger.agreements.terms import Clause, Status, Terms
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.names import REFEREE, fold, suggesting
+from ledger.names import REFEREE, fold, near, suggesting
 from ledger.packing import pack, unpack
 from ledger.state import Awaited, GameState
 
@@ -139,7 +139,7 @@ class Book:
     def __getitem__(self, name: str) -> Agreement:
         if agreement := self.get(name):
             return agreement
-        names = [*self._shelved, *(agreement.name for agreement in self._live.values())]
+        names = [self[key].name] if (key := near(name, [*self._shelved, *self._live])) else []
         raise Refusal(suggesting(_("There is no agreement “{name}”.", name=name), name, names))
 
     def add(self, agreement: Agreement) -> None:

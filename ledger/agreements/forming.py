@@ -132,7 +132,7 @@ class Propose(Order):
     )
     HELP = N_("Propose an agreement, which binds once every party has signed.")
     RULE = "N27"
-    SEALED_AS = SECRET
+    SEALED_AS, SEALED_ALONE = SECRET, True
     secret: Annotated[bool, _SECRET] = False
     kind: Annotated[Kind, _KINDS]
     name: Annotated[str, NewName(N_("NAME"))]
@@ -175,7 +175,7 @@ class _OnAgreement(Order):
     """An order on a public agreement if one fits, and else on a secret one of the actor's."""
 
     RULE = "N27"
-    SEALED_AS = SECRET
+    SEALED_AS, SEALED_ALONE = SECRET, True
     name: AgreementName
 
     def objection(self, agreement: Agreement, actor: str) -> str | None:

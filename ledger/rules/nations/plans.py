@@ -39,7 +39,7 @@ class MakePlan(Order):
     HELP = N_("Seal an order of losses and a point of retreat, for one battle or, with no cell, for all.")
     EXAMPLE = "Avalon: plan B8 losing militia, basic retreat below 40%"
     RULE = "N12"
-    SEALED_AS = "plan"
+    SEALED_AS, SEALED_ALONE = "plan", True
     cell: Annotated[str | None, CELL] = None
     losing: Annotated[list[str] | None, Listed(UNIT, N_("TYPES"))] = None
     retreat_below: Annotated[int | None, Field(ge=0, le=100), Percent(0, 100)] = None
