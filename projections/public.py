@@ -121,7 +121,7 @@ def find_table(rules_name: str, name: str) -> Table:
 
 def rows_of(db: Database, table: Table) -> Iterator[Json]:
     columns = ", ".join(f'"{name}"' for name in table.columns)
-    return db.query(f'SELECT {columns} FROM "{table.name}" ORDER BY rowid')
+    return db.query(f'SELECT {columns} FROM "{table.name}" ORDER BY {table.ordered_by}')
 
 
 def _build(db: Database, ledger: Ledger, upto: int, progress: Progress) -> Game:

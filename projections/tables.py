@@ -18,6 +18,7 @@ class Table:
     links: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # to a table and its column
     indexes: Sequence[tuple[str, ...]] = ()
     shown: tuple[str, ...] = ()  # the columns that fit a terminal; all of them by default
+    ordered_by: str = "rowid"
 
     def create(self, db: Database) -> None:
         columns = dict(self.columns) if self.key else {"id": int, **self.columns}

@@ -90,6 +90,7 @@ TABLES = (
         N_("The units on each side of a battle, and how many fell."),
         {"battle": int, "side": str, "owner": str, "unit": str, "engaged": int, "lost": int},
         key=("battle", "side", "owner", "unit"),
+        ordered_by="battle, side, owner, unit",
         links={"battle": _BATTLE, "owner": _NATION},
     ),
     Table(
