@@ -2,23 +2,30 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import click
 
-from commands.output import warn
+from commands.output import plain, warn
 from commands.session import Session, language_option
 from commands.terminal import speak_utf8
+from commands.wording import opening_language, worded
 from ledger.errors import Refusal
-from ledger.i18n import N_, _
+from ledger.i18n import N_, _, set_language
 
 _COMMANDS = Path(__file__).parent / "cli"
 
 
 class _Campaign(click.Group):
     """Imports only the command that runs."""
+
+    def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
+        # Help and usage errors come before any campaign is opened, so the language is settled first.
+        set_language(opening_language(sys.argv[1:] if args is None else args))
+        return click.Group.main(worded(self), args, *more, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted(path.stem for path in _COMMANDS.glob("[!_]*.py"))
@@ -27,7 +34,27 @@ class _Campaign(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         command: click.Command = import_module(f"commands.cli.{cmd_name}").command
-        return command
+        if ctx.resilient_parsing:
+            from commands.completing import with_completions
+
+            command = with_completions(command)
+        return worded(command)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, names = args[0], self.list_commands(ctx)
+        if name not in names and not name.startswith("-") and not ctx.resilient_parsing:
+            from ledger.names import suggesting
+
+            ctx.fail(suggesting(_("There is no command “{name}”.", name=plain(name)), name, names))
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Each command's whole first sentence, where click would cut it short."""
+        commands = filter(None, (self.get_command(ctx, name) for name in self.list_commands(ctx)))
+        with formatter.section(_("Commands")):
+            formatter.write_dl([(str(each.name), each.get_short_help_str(sys.maxsize)) for each in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -38,11 +65,10 @@ class _Campaign(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
         except OSError as error:
-            warn(
-                _("{file}: {message}", file=error.filename, message=error.strerror)
-                if error.filename
-                else str(error)
-            )
+            from ledger.causes import translated_cause
+
+            cause = translated_cause(error.strerror or str(error))
+            warn(_("{file}: {message}", file=error.filename, message=cause) if error.filename else cause)
         raise click.exceptions.Exit(1)
 
 
@@ -62,7 +88,7 @@ class _Campaign(click.Group):
     help=N_("The campaign's folder (default: this one, or $CAMPAIGN_DIR)."),
 )
 @language_option
-@click.version_option(package_name="campaign-ledger")
+@click.version_option(package_name="campaign-ledger", help=N_("Show the version and exit."))
 @click.pass_context
 def campaign(ctx: click.Context, folder: Path) -> None:
     ctx.obj = Session(folder, ctx)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import click
 
-from ledger.i18n import _
+from ledger.i18n import _, column_heading
 
 _Item = TypeVar("_Item")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -51,8 +51,8 @@ def print_table(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = (
         return
     columns = columns or list(rows[0])
     lines = [
-        list(columns),
-        *([plain("" if row[name] is None else str(row[name])) for name in columns] for row in rows),
+        [column_heading(name) for name in columns],
+        *([_cell(row[name]) for name in columns] for row in rows),
     ]
     widths = [max(_width(line[index]) for line in lines) for index in range(len(columns))]
     numeric = [any(isinstance(row[name], int) for row in rows) for name in columns]
@@ -62,6 +62,10 @@ def print_table(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = (
             pad + text if right else text + pad for text, pad, right in zip(line, pads, numeric, strict=True)
         ]
         say((indent + "  ".join(cells)).rstrip(), bold=number == 0)
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else plain(str(value).replace("\n", " ").replace("\t", " "))
 
 
 def _width(text: str) -> int:

@@ -10,10 +10,12 @@ from pathlib import Path
 
 LANGUAGES = ("en", "fr")
 LOCALE = Path(__file__).parent / "locale"
+COLUMN = "column"  # the gettext context of column headings
 
 _language: ContextVar[str] = ContextVar("language", default="en")
 # A translation writes "de~{name}" where the word must elide before a vowel.
-_ELISION = re.compile(r"\b([Dd]|[Qq]u)e~(.)")
+_ELISION = re.compile(r"\b([Dd]|[Qq]u)e~(?=\{(\w+))")
+_VOWELS = tuple("aeiouœæ")
 
 
 def language() -> str:
@@ -44,10 +46,22 @@ def _(message: str, /, **values: object) -> str:
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
     """Translate a message that agrees with `count`, which is also its `{count}`."""
     values["count"] = count
+    template = plural_template(singular, plural, count)
+    return template.format_map(values) if _language.get() == "en" else _fill(template, values)
+
+
+def plural_template(singular: str, plural: str, count: int) -> str:
+    """The form that agrees with `count`, not filled in. French keeps the singular for zero."""
     code = _language.get()
-    if code == "en":
-        return (singular if count == 1 else plural).format_map(values)
-    return _fill(_forms(code, singular)[-1 if abs(count) > 1 else 0], values)
+    if code != "en" and len(forms := _forms(code, singular)) > 1:
+        return forms[abs(count) > 1]
+    return singular if count == 1 else plural
+
+
+def column_heading(column: str) -> str:
+    """What stands over a column of a printed table. In English it is the column's own name."""
+    code = _language.get()
+    return column if code == "en" else _forms(code, column, COLUMN)[0]
 
 
 def N_(message: str) -> str:
@@ -62,30 +76,34 @@ def listing(items: Iterable[str]) -> str:
 
 
 def _fill(template: str, values: dict[str, object]) -> str:
-    text = template.format_map(values) if values else template
-    return _ELISION.sub(_elide, text) if "~" in template else text
+    if "cause" in values:  # by convention, the English words of another library
+        from ledger.causes import translated_cause
+
+        values["cause"] = translated_cause(str(values["cause"]))
+    if "~" in template:
+        template = _ELISION.sub(lambda found: _elided(found[1], str(values.get(found[2], ""))), template)
+    return template.format_map(values) if values else template
 
 
-def _elide(found: re.Match[str]) -> str:
-    stem, initial = found.groups()
-    is_vowel = unicodedata.normalize("NFD", initial)[0].lower() in "aeiouœæ"
-    return f"{stem}’{initial}" if is_vowel else f"{stem}e {initial}"
+def _elided(stem: str, following: str) -> str:
+    is_vowel = unicodedata.normalize("NFD", following[:1]).lower().startswith(_VOWELS)
+    return f"{stem}’" if is_vowel else f"{stem}e "
 
 
 @cache
-def _forms(code: str, message: str) -> tuple[str, ...]:
+def _forms(code: str, message: str, context: str | None = None) -> tuple[str, ...]:
     # Files are parsed only until the message turns up, which keeps short commands quick.
     for path in sorted((LOCALE / code).glob("*.po")):
-        if forms := _catalogue(path).get(message):
+        if forms := _catalogue(path).get((context, message)):
             return forms
     return (message,)
 
 
 @cache
-def _catalogue(path: Path) -> dict[str, tuple[str, ...]]:
+def _catalogue(path: Path) -> dict[tuple[str | None, str], tuple[str, ...]]:
     import polib
 
     return {
-        entry.msgid: tuple(entry.msgstr_plural.values()) or (entry.msgstr,)
+        (entry.msgctxt, entry.msgid): tuple(entry.msgstr_plural.values()) or (entry.msgstr,)
         for entry in polib.pofile(str(path), encoding="utf-8").translated_entries()
     }

@@ -1,5 +1,6 @@
 """A rule set's orders, described from their own declarations."""
 
+import re
 from dataclasses import asdict, dataclass
 
 from ledger.i18n import _
@@ -10,6 +11,8 @@ from ledger.language.writer import example
 from ledger.model import Json, Order
 from ledger.names import fold
 from ledger.ruleset import RuleSet
+
+_QUOTED = re.compile(r'"([^"]*)"')
 
 
 @dataclass
@@ -40,11 +43,16 @@ def guide(rules: RuleSet) -> list[OrderPage]:
             _parts(order),
             _(order.HELP),
             order.RULE,
-            example(order, rules),
+            _QUOTED.sub(lambda found: f'"{_(found[1])}"', example(order, rules)),
             list(dict.fromkeys([order.VERB, *first_words(order)])),
         )
         for order in orders
     ]
+
+
+def example_texts(rules: RuleSet) -> list[str]:
+    """The free texts in a game's examples, which are translated like messages."""
+    return [text for order in rules.orders.values() for text in _QUOTED.findall(order.EXAMPLE)]
 
 
 def matching(pages: list[OrderPage], verb: str) -> list[OrderPage]:

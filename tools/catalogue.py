@@ -1,82 +1,117 @@
 """Keeps the French catalogues in step with the source: `python -m tools.catalogue [NAME …]`.
 
 It adds new messages untranslated, and drops those that are gone. A message belongs to the first catalogue
-below whose folders use it.
+below whose folders use it. `columns` holds the headings of printed tables, and `examples` the free texts
+in the orders' examples.
 """
 
+import io
 import sys
 from collections.abc import Iterator
+from contextlib import redirect_stderr
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import polib
 from babel.messages.extract import extract_from_file
+
+from campaigns import shipped
+from ledger.campaign import Ledger
+from ledger.i18n import COLUMN
+from ledger.setup import read_setup
+from projections.order_guide import example_texts
+from projections.projector import projector_of
+from projections.record import tables_of
 
 ROOT = Path(__file__).parent.parent
 FRENCH = ROOT / "ledger" / "locale" / "fr"
 
 # Paths are matched by their longest prefix.
-CATALOGUES = {
+FOLDERS = {
     "base": ["ledger", "projections", "commands"],
     "nations": ["ledger/rules/nations", "projections/nations"],
     "operations": ["ledger/rules/operations", "projections/operations"],
     "civil_war": ["ledger/rules/civil_war", "projections/civil_war"],
     "site": ["projections/site", "projections/drawing", "commands/web"],
+    "libraries": ["ledger/causes.py", "commands/click_words.py"],
 }
-_KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
+CATALOGUES = [*FOLDERS, "examples", "columns"]
+_KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2), "Nn_": (1, 2)}
 _HEADER = {
     "Language": "fr",
     "Content-Type": "text/plain; charset=UTF-8",
     "Plural-Forms": "nplurals=2; plural=(n > 1);",
 }
 
-Message = tuple[str, str]  # the singular, and the plural if there is one
+
+class Message(NamedTuple):
+    singular: str
+    plural: str = ""
+    context: str | None = None
 
 
-def _catalogue_of(path: Path) -> str:
-    folders = [(folder, name) for name, folders in CATALOGUES.items() for folder in folders]
-    return max((len(folder), name) for folder, name in folders if path.is_relative_to(ROOT / folder))[1]
+def message_of(entry: polib.POEntry) -> Message:
+    return Message(entry.msgid, entry.msgid_plural, entry.msgctxt)
 
 
-def _messages_in(path: Path) -> Iterator[Message]:
+def source_files() -> list[Path]:
+    paths = (path for package in FOLDERS["base"] for path in (ROOT / package).rglob("*"))
+    return sorted(path for path in paths if path.suffix in (".py", ".html"))
+
+
+def messages_in(path: Path) -> Iterator[Message]:
     method = "python" if path.suffix == ".py" else "jinja2.ext:babel_extract"
-    for _line, message, _comments, _context in extract_from_file(method, path, _KEYWORDS):
-        yield (message, "") if isinstance(message, str) else (message[0], message[1])
+    with redirect_stderr(io.StringIO()):  # Babel warns of an f-string even as a placeholder's value
+        found = extract_from_file(method, path, _KEYWORDS)
+    for _line, message, _comments, _context in found:
+        yield Message(message) if isinstance(message, str) else Message(*message[:2])
 
 
 @cache
-def messages() -> dict[str, dict[str, str]]:
-    """Each catalogue's messages, with their plurals."""
-    found: dict[str, dict[str, str]] = {name: {} for name in CATALOGUES}
-    for package in CATALOGUES["base"]:
-        for path in sorted(path for path in (ROOT / package).rglob("*") if path.suffix in (".py", ".html")):
-            found[_catalogue_of(path)].update(_messages_in(path))
-    seen: set[str] = set()
-    for name, used in found.items():
-        found[name] = {singular: plural for singular, plural in used.items() if singular not in seen}
-        seen.update(used)
+def messages() -> dict[str, set[Message]]:
+    """The messages that each catalogue should hold."""
+    found: dict[str, set[Message]] = {name: set() for name in CATALOGUES}
+    for path in source_files():
+        found[_catalogue_of(path)].update(messages_in(path))
+    for folder in shipped().values():
+        game = Ledger.in_memory(read_setup(folder / "campaign.toml")).public_game()
+        found["examples"].update(map(Message, example_texts(game.rules)))
+        columns = [name for table in tables_of(game.rules_name) for name in table.shown or table.columns]
+        columns += [name for row in projector_of(game.rules_name).standings(game.state) for name in row]
+        found["columns"].update(Message(name, "", COLUMN) for name in [*columns, "table", "about"])
+    seen: set[Message] = set()
+    for used in found.values():
+        used -= seen
+        seen |= used
     return found
 
 
 def update(names: list[str]) -> None:
     known = {
-        entry.msgid: entry
+        message_of(entry): entry
         for path in FRENCH.glob("*.po")
         for entry in polib.pofile(str(path)).translated_entries()
     }
     for name in names:
         catalogue = polib.POFile(wrapwidth=0)
         catalogue.metadata = _HEADER
-        for singular, plural in sorted(messages()[name].items()):
-            entry = known.get(singular)
-            if entry is None or entry.msgid_plural != plural:
-                forms = {0: "", 1: ""} if plural else {}
-                entry = polib.POEntry(msgid=singular, msgid_plural=plural, msgstr_plural=forms)
-            catalogue.append(entry)
+        catalogue.extend(known.get(message) or _blank(message) for message in sorted(messages()[name]))
         if catalogue:
             catalogue.save(str(FRENCH / f"{name}.po"))
         print(f"{name}: {len(catalogue)} messages, {len(catalogue.untranslated_entries())} to translate")
 
 
+def _catalogue_of(path: Path) -> str:
+    folders = [(folder, name) for name, folders in FOLDERS.items() for folder in folders]
+    return max((len(folder), name) for folder, name in folders if path.is_relative_to(ROOT / folder))[1]
+
+
+def _blank(message: Message) -> polib.POEntry:
+    singular, plural, context = message
+    forms = {0: "", 1: ""} if plural else {}
+    return polib.POEntry(msgid=singular, msgid_plural=plural, msgstr_plural=forms, msgctxt=context)
+
+
 if __name__ == "__main__":
-    update(sys.argv[1:] or list(CATALOGUES))
+    update(sys.argv[1:] or CATALOGUES)

@@ -11,8 +11,6 @@ from ledger.model import Json
 from projections.public import find_table, rows_of
 from projections.record import tables_of
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-
 
 @subcommand("show", N_("Print a public table, now or as it was. With no name, list the tables."))
 @click.argument("name", metavar="[TABLE]", required=False)
@@ -37,15 +35,16 @@ def command(
     if as_json:
         print_json_list(rows)
     elif as_csv:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(columns)
-        writer.writerows([_inert(value) for value in row.values()] for row in rows)
+        _print_csv(columns, rows)
     else:
         print_table([{column: row[column] for column in shown or columns} for row in rows])
 
 
-def _inert(value: object) -> object:
-    """A spreadsheet must not take a player's text for a formula."""
-    if not isinstance(value, str):
-        return value
-    return plain(f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value)
+def _print_csv(columns: list[str], rows: Iterable[Json]) -> None:
+    from projections.site.safe_csv import inert
+
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows(
+        [inert(plain(value)) if isinstance(value, str) else value for value in row.values()] for row in rows
+    )

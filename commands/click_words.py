@@ -1,0 +1,52 @@
+"""click's own words, through this project's catalogues.
+
+click calls gettext, whose language is the process's and can't follow a campaign.
+"""
+
+from functools import cache
+from importlib import import_module
+
+from ledger.i18n import N_, _, plural_template
+
+
+def Nn_(singular: str, plural: str) -> str:
+    """Mark a message with a plural, as `N_` marks one without."""
+    return singular
+
+
+# Those that users can meet, as click spells them. Some were spelt otherwise before click 8.4.
+WORDS = (
+    N_("Usage:"),
+    N_("Options"),
+    N_("required"),
+    N_("default: {default}"),
+    N_("Show this message and exit."),
+    N_("Aborted!"),
+    N_("Error: {message}"),
+    N_("Try '{command} {option}' for help."),
+    N_("Missing command."),
+    N_("Missing argument"),
+    N_("Missing option"),
+    N_("No such option {name!r}."),
+    N_("No such option: {name}"),
+    N_("No such command {name!r}."),
+    N_("Option {name!r} does not take a value."),
+    N_("Argument {name!r} takes {nargs} values."),
+    N_("Invalid value: {message}"),
+    N_("Invalid value for {param_hint}: {message}"),
+    N_("{value!r} is not a valid {number_type}."),
+    N_("{value} is not in the range {range}."),
+    N_("Choose from:\n\t{choices}"),
+    N_("{name} {filename!r} does not exist."),
+    N_("{name} {filename!r} is not readable."),
+    Nn_("Did you mean {possibility}?", "(Did you mean one of: {possibilities}?)"),
+    Nn_("Got unexpected extra argument ({args})", "Got unexpected extra arguments ({args})"),
+    Nn_("Option {name!r} requires an argument.", "Option {name!r} requires {nargs} arguments."),
+    Nn_("{value!r} is not {choice}.", "{value!r} is not one of {choices}."),
+)
+
+
+@cache
+def translate_click() -> None:
+    for name in ("core", "decorators", "exceptions", "formatting", "parser", "types"):
+        vars(import_module(f"click.{name}")).update(_=_, ngettext=plural_template)

@@ -1,0 +1,119 @@
+"""What the shell offers on Tab. Names come from the public state alone."""
+
+import os
+import shlex
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from copy import copy
+from functools import partial
+
+import click
+from click.shell_completion import CompletionItem
+
+from campaigns import shipped
+from commands.output import plain
+from ledger.agreements.book import AgreementState
+from ledger.campaign import Ledger
+from ledger.engine import Game
+from ledger.errors import Refusal
+from ledger.i18n import language
+from ledger.language.patterns import patterns_in
+from ledger.language.slots import Listed, Name, OneOf
+from ledger.language.writer import actor_name
+from ledger.names import REFEREE, fold
+from ledger.registry import PACKAGES, rule_set
+from ledger.ruleset import RuleSet
+
+_Source = Callable[[click.Context], Iterable[str]]
+_MOST_OFFERS = 500
+
+
+def with_completions(command: click.Command) -> click.Command:
+    """A parameter is known by its name, so that every command's actor completes alike."""
+    command = copy(command)
+    command.params = [copy(parameter) for parameter in command.params]
+    for parameter in command.params:
+        if source := _SOURCES.get(f"{command.name} {parameter.name}") or _SOURCES.get(str(parameter.name)):
+            vars(parameter)["shell_complete"] = partial(_complete, source)
+    return command
+
+
+def _complete(source: _Source, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+    try:
+        words = [word for word in dict.fromkeys(source(ctx)) if fold(word).startswith(fold(incomplete))]
+    except (Refusal, OSError):  # a message would land in the middle of the line being typed
+        return []
+    # bash inserts an offer as it is, and players choose names. The other shells quote by themselves.
+    is_bash = os.environ.get("_CAMPAIGN_COMPLETE", "").startswith("bash")
+    return [CompletionItem(_quoted(word) if is_bash else word) for word in map(plain, words[:_MOST_OFFERS])]
+
+
+def _quoted(word: str) -> str:
+    return word if word.rstrip(":").replace("-", "").isalnum() else shlex.quote(word)
+
+
+def _game(ctx: click.Context) -> Game:
+    with closing(Ledger.open(ctx.find_root().params["folder"])) as ledger:
+        return ledger.public_game()
+
+
+def _rules(ctx: click.Context) -> RuleSet:
+    if name := ctx.params.get("rules"):
+        return rule_set(name)
+    with closing(Ledger.open(ctx.find_root().params["folder"])) as ledger:
+        return ledger.rules
+
+
+def _tables(ctx: click.Context) -> list[str]:
+    from projections.record import tables_of
+
+    return sorted(table.name for table in tables_of(_rules(ctx).NAME))
+
+
+def _actors(ctx: click.Context) -> list[str]:
+    return [*_game(ctx).state.players(), actor_name(REFEREE)]
+
+
+def _verbs(ctx: click.Context) -> list[str]:
+    patterns = (
+        pattern for order in _rules(ctx).orders.values() for pattern in patterns_in(order, language())
+    )
+    return sorted(pattern.split()[0].partition("|")[0] for pattern in patterns)
+
+
+def _order_words(ctx: click.Context) -> Iterable[str]:
+    """Who gives the order, then its verb, then the names that the game knows."""
+    typed = " ".join(ctx.params.get("text") or ())
+    if not typed and not ctx.params.get("actor"):
+        return [f"{actor}:" for actor in _actors(ctx)]
+    return _names(_game(ctx)) if typed and not typed.endswith(":") else _verbs(ctx)
+
+
+def _names(game: Game) -> Iterator[str]:
+    fields = (field for order in game.rules.orders.values() for field in order.model_fields.values())
+    for kind in dict.fromkeys(kind for field in fields for kind in _kinds(field.metadata)):
+        yield from game.state.lexicon(kind).spellings.values()
+    if isinstance(game.state, AgreementState):
+        yield from (agreement.name for agreement in game.state.agreements.live())
+
+
+def _kinds(slots: Iterable[object]) -> Iterator[str]:
+    for slot in slots:
+        if isinstance(slot, Name) and not slot.any_words:
+            yield slot.kind
+        elif isinstance(slot, Listed):
+            yield from _kinds([slot.item])
+        elif isinstance(slot, OneOf):
+            for phrase in slot.phrases:
+                yield from _kinds(item for field in phrase.model_fields.values() for item in field.metadata)
+
+
+_SOURCES: dict[str, _Source] = {
+    "actor": _actors,
+    "rules": lambda ctx: PACKAGES,
+    "example": lambda ctx: shipped(),
+    "demo name": lambda ctx: shipped(),
+    "show name": _tables,
+    "orders verb": _verbs,
+    "order text": _order_words,
+}

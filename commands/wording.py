@@ -1,0 +1,113 @@
+"""The language of help and usage errors, which are worded before any campaign is opened."""
+
+import os
+import re
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from copy import copy
+from itertools import pairwise, takewhile
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+from ledger.errors import Refusal
+from ledger.i18n import LANGUAGES, N_, _, language
+
+_Command = TypeVar("_Command", bound=click.Command)
+
+# The words that stand for values in a usage line.
+PLACEHOLDERS = (
+    N_("ACTOR"),
+    N_("ARGS"),
+    N_("COMMAND"),
+    N_("DIR"),
+    N_("FILE"),
+    N_("HASH"),
+    N_("NAME"),
+    N_("TEXT"),
+    N_("VERB"),
+)
+
+
+def opening_language(arguments: Sequence[str]) -> str:
+    """The one asked for anywhere on the line; else the campaign's; else the locale's; else English."""
+    words = list(takewhile("--".__ne__, arguments))
+    asked = [word for before, word in pairwise(words) if before == "--lang"]
+    asked += [word.removeprefix("--lang=") for word in words if word.startswith("--lang=")]
+    for code in reversed(asked):
+        if code in LANGUAGES:
+            return code
+    return _campaign_language(_folder(words)) or _locale_language()
+
+
+def worded(command: _Command) -> _Command:
+    """A command whose help is in the current language. Commands are declared in English."""
+    if language() == "en":
+        return command
+    from commands.click_words import translate_click
+
+    translate_click()
+    command = copy(command)
+    command.help = command.help and _(command.help)
+    command.params = [_worded_parameter(parameter) for parameter in command.params]
+    command._help_option = None  # click keeps it, in the language of its first use
+    if isinstance(command, click.Group):
+        command.subcommand_metavar = _placeholders(command.subcommand_metavar)
+        command.commands = {name: worded(inner) for name, inner in command.commands.items()}
+    return command
+
+
+def _worded_parameter(parameter: click.Parameter) -> click.Parameter:
+    parameter = copy(parameter)
+    if isinstance(parameter, click.Option):
+        parameter.help = parameter.help and _(parameter.help)
+    elif parameter.metavar is None:
+        parameter.metavar = parameter.make_metavar(click.Context(click.Command(None)))
+    parameter.metavar = parameter.metavar and _placeholders(parameter.metavar)
+    return parameter
+
+
+def _placeholders(usage: str) -> str:
+    return re.sub(r"[A-Z]{2,}", lambda found: _(found[0]), usage)
+
+
+def _folder(words: Sequence[str]) -> Path:
+    for word, following in pairwise([*words, "."]):
+        if word.startswith("-C"):
+            return Path(word[2:] or following)
+    return Path(os.environ.get("CAMPAIGN_DIR") or ".")
+
+
+def _campaign_language(folder: Path) -> str | None:
+    """Whatever is wrong with the campaign is for the command to say."""
+    try:
+        if not (folder / "ledger.db").is_file():
+            return None
+        code = _published_language(folder) or _stored_language(folder)
+    except (OSError, ValueError, Refusal):
+        return None
+    return code if code in LANGUAGES else None
+
+
+def _published_language(folder: Path) -> str | None:
+    """Far quicker than opening the ledger."""
+    address = f"{(folder / 'public.db').resolve().as_uri()}?mode=ro"
+    try:
+        with closing(sqlite3.connect(address, uri=True, timeout=0)) as db:
+            return next((code for (code,) in db.execute("SELECT language FROM campaign")), None)
+    except sqlite3.Error:
+        return None
+
+
+def _stored_language(folder: Path) -> str:
+    from ledger.campaign import Ledger
+
+    with closing(Ledger.open(folder)) as ledger:
+        return ledger.opened.language
+
+
+def _locale_language() -> str:
+    settings = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    return "fr" if re.match(r"fr($|[_.@:-])", next(filter(None, settings), "")) else "en"
