@@ -20,7 +20,7 @@ _BARE_NAME = re.compile(r"[^\s,;:\"«»“”„#]*[^\s,;:\"«»“”„#.!…]
 _MOST_WORDS = 16
 
 
-def _match_text(pattern: re.Pattern[str], reader: Reader, position: int) -> tuple[re.Match[str], int] | None:
+def match_text(pattern: re.Pattern[str], reader: Reader, position: int) -> tuple[re.Match[str], int] | None:
     """Match across tokens, as a number with spaces or commas needs. It must end where a token does."""
     if position >= len(reader.tokens) or reader.tokens[position].quoted:
         return None
@@ -116,7 +116,7 @@ class Number(Slot):
         self.least, self.most = least, most
 
     def match(self, reader: Reader, position: int) -> Matches:
-        if found := _match_text(self._DIGITS, reader, position):
+        if found := match_text(self._DIGITS, reader, position):
             yield from self._in_range(reader, found[1], found[0]["sign"], found[0]["digits"])
         else:
             reader.expect(position, N_("a number"))
@@ -163,7 +163,7 @@ class Amount(Number):
     )
 
     def match(self, reader: Reader, position: int) -> Matches:
-        if not (matched := _match_text(self._DIGITS, reader, position)):
+        if not (matched := match_text(self._DIGITS, reader, position)):
             reader.expect(position, N_("an amount"))
             return
         found, end = matched
@@ -195,7 +195,7 @@ class Moment(Slot):
     )
 
     def match(self, reader: Reader, position: int) -> Matches:
-        if not (matched := _match_text(self._ISO, reader, position)):
+        if not (matched := match_text(self._ISO, reader, position)):
             reader.expect(position, N_("a date such as 2027-01-31 20:00"))
             return
         found, end = matched
