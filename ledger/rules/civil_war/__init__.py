@@ -1,0 +1,1 @@
+"""Civil war: hidden tokens and civilians on a tabletop (C1–C14)."""

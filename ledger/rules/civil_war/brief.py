@@ -1,0 +1,78 @@
+"""The defender's key, and for the attacker only what he knows."""
+
+from collections import Counter
+
+from ledger.i18n import _, listing, ngettext
+from ledger.names import REFEREE
+from ledger.rules.civil_war.deploying import all_contents, unplaced
+from ledger.rules.civil_war.notation import CIVILIANS, DECOY, content_text, inches, place_text
+from ledger.rules.civil_war.tabletop import Tabletop, Token, Unit
+
+
+def brief(state: Tabletop, actor: str) -> list[str]:
+    has_key = actor != state.attacker
+    lines = [_token_line(state, token, has_key) for token in state.numbered_tokens()]
+    lines += _secrets(state) if has_key else _deductions(state)
+    for role, side in state.sides.items():
+        if actor in (side.name, REFEREE):
+            lines.append(_("Command points of {side}: {points}.", side=side.name, points=side.command_points))
+            lines += map(_unit_line, state.army(role))
+    return lines
+
+
+def _token_line(state: Tabletop, token: Token, has_key: bool) -> str:
+    facts = [place_text(token.at)] if token.at else []
+    facts += [piece.name for piece in state.scenery_at(token.at)]
+    if token.content is None:
+        secret = token.secret if has_key else None
+        told = _("{content}, unrevealed", content=content_text(secret)) if secret else _("unrevealed")
+    elif token.content != CIVILIANS:
+        told = content_text(token.content)
+    elif token.rescued_by:
+        told = ngettext("{count} civilian, rescued", "{count} civilians, rescued", token.civilians)
+    else:
+        told = ngettext("{count} civilian", "{count} civilians", token.civilians)
+    if facts:
+        return _(
+            "Token {token} at {place}: {content}.", token=token.number, place=", ".join(facts), content=told
+        )
+    return _("Token {token}: {content}.", token=token.number, content=told)
+
+
+def _secrets(state: Tabletop) -> list[str]:
+    lines = [
+        _("Round {turn}: the hidden shot at {target} came from token {token}.", **shot._asdict())
+        for shot in state.hidden_shots.values()
+    ]
+    if left := unplaced(state):
+        parts = (content_text(name) + (f" × {count}" if count > 1 else "") for name, count in left.items())
+        lines.append(_("Still to place: {contents}.", contents=listing(parts)))
+    return lines
+
+
+def _deductions(state: Tabletop) -> list[str]:
+    left = all_contents(state) - Counter(token.content for token in state.tokens.values() if token.content)
+    if not left:
+        return []
+    return [
+        _(
+            "Still to find: military units {units}, civilian units {civilians}, empty tokens {decoys}.",
+            units=left.total() - left[CIVILIANS] - left[DECOY],
+            civilians=left[CIVILIANS],
+            decoys=left[DECOY],
+        )
+    ]
+
+
+def _unit_line(unit: Unit) -> str:
+    if not unit.models:
+        return _("The unit {unit} is destroyed.", unit=unit.name)
+    facts = [
+        ngettext("{count} model", "{count} models", unit.models),
+        _("Leadership {leadership}", leadership=unit.leadership),
+    ]
+    if unit.range is not None:
+        facts.append(_("range {range}", range=inches(unit.range)))
+    if unit.at:
+        facts.append(_("at {place}", place=place_text(unit.at)))
+    return _("{unit}: {facts}.", unit=unit.name, facts=", ".join(facts))

@@ -1,0 +1,78 @@
+"""The Civil war scenario, as the kernel sees it."""
+
+from pathlib import Path
+
+from ledger.act import Act
+from ledger.model import Json, Model, Order
+from ledger.rules.civil_war import (
+    adjusting,
+    command_points,
+    deploying,
+    losses,
+    moving,
+    rescuing,
+    revealing,
+    scoring,
+    shooting,
+    stratagems,
+    turns,
+)
+from ledger.rules.civil_war.brief import brief
+from ledger.rules.civil_war.play_order import PlayOrder
+from ledger.rules.civil_war.scenario import Scenario
+from ledger.rules.civil_war.tabletop import Tabletop
+from ledger.ruleset import RuleSet
+from ledger.state import Awaited
+
+
+class CivilWar(RuleSet):
+    NAME = "civil-war"
+    REVISION = 1
+    SETUP = Scenario
+    TOPICS = (
+        *(deploying, moving, revealing, shooting, losses, rescuing),
+        *(command_points, stratagems, scoring, turns, adjusting),
+    )
+
+    def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:
+        from ledger.rules.civil_war.setup import read_scenario  # needed once in a game's life
+
+        return read_scenario(data), 1
+
+    def starter(self) -> str:
+        return (Path(__file__).parent / "starter.toml").read_text(encoding="utf-8")
+
+    def new_state(self, setup: Scenario) -> Tabletop:
+        return Tabletop.of(setup)
+
+    def decide(self, order: Order, state: Tabletop, act: Act) -> None:
+        if not isinstance(order, PlayOrder):  # luck and table talk leave play where it stands
+            order.decide(state, act)
+            return
+        order.check_may_give(state, act.actor)
+        if not order.ANSWERS:
+            stratagems.let_the_moment_pass(state, act)
+            shot_at = [token for token, rescue in state.delayed.items() if rescue.until == "shot"]
+            resolved = order.hurts() if order.hurts() in shot_at else None
+            rescuing.land_rescues(state, act, [token for token in state.delayed if token != resolved])
+        order.decide(state, act)
+        if not state.ended:
+            due = [
+                token
+                for token, rescue in state.delayed.items()
+                if (token == order.hurts() if rescue.until == "shot" else token not in state.trappable)
+            ]
+            rescuing.land_rescues(state, act, due)
+            rescuing.rescue_those_in_reach(state, act)
+
+    def awaited(self, state: Tabletop) -> list[Awaited]:
+        return turns.awaited(state)
+
+    def brief(self, state: Tabletop, actor: str) -> list[str]:
+        return brief(state, actor)
+
+    def house_rules(self, state: Tabletop) -> Json:
+        return state.house_rules.fields()
+
+
+RULES = CivilWar()

@@ -1,0 +1,263 @@
+"""The state of a game: the two sides, their units, and the tokens."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.names import Lexicon
+from ledger.rules.civil_war.geometry import Point, Rectangle
+from ledger.rules.civil_war.notation import CIVILIANS, CONTENT_SPELLINGS, DECOY, inches, place_text
+from ledger.rules.civil_war.scenario import Army, HouseRules, Role, Scenario, Scenery
+from ledger.seals import Seal
+from ledger.state import GameState
+
+CIVILIAN_MODELS = 10
+
+
+@dataclass
+class Side:
+    name: str
+    command_points: int
+    played: list[str] = field(default_factory=list)  # stratagems
+
+
+@dataclass
+class Unit:
+    name: str
+    role: Role
+    models: int
+    leadership: int
+    range: int | None
+    fielded: bool = False  # deployed or spawned
+    at: Point | None = None
+    token: int | None = None  # once it is revealed
+    civilians_killed: int = 0
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.role == "defender" and self.token is None
+
+    @property
+    def in_play(self) -> bool:
+        return self.fielded and self.models > 0
+
+
+@dataclass
+class Token:
+    number: int
+    at: Point | None
+    secret: str | None = field(default=None, repr=False)  # None in a public state
+    content: str | None = None  # None until its seal is opened
+    revealed: bool = False  # in play, unlike one that is only opened at the end
+    civilians: int = 0
+    rescued_by: str | None = None
+
+    @property
+    def topic(self) -> str:
+        return f"token {self.number}"
+
+    @property
+    def awaits_rescue(self) -> bool:
+        return self.revealed and self.civilians > 0 and self.rescued_by is None
+
+    def show(self, content: str) -> None:
+        self.content = content
+        self.civilians = CIVILIAN_MODELS if content == CIVILIANS else 0
+
+
+class DelayedRescue(NamedTuple):
+    by: str
+    until: Literal["trap", "shot"]
+
+
+class HiddenShot(NamedTuple):
+    turn: int
+    target: str
+    token: int | None = None  # None in a public state
+
+
+class Award(NamedTuple):
+    side: str
+    points: int
+    reason: str  # a key of scoring.REASONS
+    about: int | str | None = None  # the token, the unit, or the referee's words
+
+
+@dataclass(kw_only=True)
+class Tabletop(GameState):
+    house_rules: HouseRules
+    size: Point | None
+    scenery: list[Scenery]
+    sides: dict[Role, Side]
+    units: dict[str, Unit]
+    tokens: dict[int, Token] = field(default_factory=dict)
+    decoys: int = 0
+    active: Role | None = None  # whose turn it is; None during the deployment
+    destroyed: list[str] = field(default_factory=list)  # military units, in the order of their fall
+    hidden_shots: dict[int, HiddenShot] = field(default_factory=dict)  # by entry
+    adjustments: list[Award] = field(default_factory=list)
+    final_score: list[Award] = field(default_factory=list)
+    # Until the next order:
+    trappable: dict[int, str] = field(default_factory=dict)  # the revealing unit, by token
+    just_shifted: int | None = None
+    delayed: dict[int, DelayedRescue] = field(default_factory=dict)
+    # Until the round ends:
+    fired_blind: list[str] = field(default_factory=list)
+    shifted: list[int] = field(default_factory=list)
+    sniped: bool = False
+    defender_has_acted: bool = False
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> "Tabletop":
+        armies: tuple[tuple[Role, Army], ...] = (
+            ("attacker", scenario.attacker),
+            ("defender", scenario.defender),
+        )
+        return cls(
+            house_rules=scenario.house_rules,
+            size=scenario.size,
+            scenery=scenario.scenery,
+            sides={role: Side(army.name, army.command_points) for role, army in armies},
+            units={
+                unit.name: Unit(unit.name, role, unit.models, unit.leadership, unit.range)
+                for role, army in armies
+                for unit in army.units
+            },
+        )
+
+    def players(self) -> list[str]:
+        return [self.attacker, self.defender]
+
+    def lexicon(self, kind: str) -> Lexicon:
+        if kind == "player":
+            return Lexicon(N_("No side is named “{name}”."), self.players())
+        if kind == "content":
+            return Lexicon(
+                N_("A token holds one of the defender's units, civilians or a decoy, not “{name}”."),
+                [*(unit.name for unit in self.army("defender")), CIVILIANS, DECOY],
+                [(word, content) for content, words in CONTENT_SPELLINGS.items() for word in words],
+            )
+        if kind == "side or unit":
+            return Lexicon(N_("No side or unit is named “{name}”."), [*self.players(), *self.units])
+        return Lexicon(N_("No unit is named “{name}”."), self.units)
+
+    def begin_turn(self) -> None:
+        self.active = "attacker"
+        self.fired_blind, self.shifted = [], []
+        self.sniped = self.defender_has_acted = False
+
+    @property
+    def attacker(self) -> str:
+        return self.sides["attacker"].name
+
+    @property
+    def defender(self) -> str:
+        return self.sides["defender"].name
+
+    def side(self, name: str) -> Side:
+        return self.sides["attacker" if name == self.attacker else "defender"]
+
+    def army(self, role: Role) -> list[Unit]:
+        return [unit for unit in self.units.values() if unit.role == role]
+
+    @property
+    def tokens_due(self) -> int:
+        return 2 * len(self.army("defender")) + self.decoys
+
+    def numbered_tokens(self) -> list[Token]:
+        return [self.tokens[number] for number in sorted(self.tokens)]
+
+    def hidden_tokens(self) -> list[Token]:
+        return [token for token in self.numbered_tokens() if token.content is None]
+
+    def unspawned(self) -> list[Unit]:
+        return [unit for unit in self.units.values() if unit.token and unit.models and not unit.fielded]
+
+    def seals_of(self, *tokens: Token) -> list[Seal]:
+        return [seal for token in tokens for seal in self.seals.select(token.topic, self.defender)]
+
+    def scenery_at(self, point: Point | None, *kinds: str) -> list[Scenery]:
+        """The scenery that a point is in: of some kinds, or of any."""
+        pieces = [piece for piece in self.scenery if not kinds or piece.kind in kinds]
+        return [piece for piece in pieces if point and piece.area.holds(point)]
+
+    @property
+    def table(self) -> Rectangle:
+        assert self.size is not None
+        return Rectangle(Point(0, 0), self.size)
+
+    def set_models(self, name: str, models: int) -> None:
+        self.units[name].models = models
+        if name in self.destroyed:
+            self.destroyed.remove(name)
+        if not models:
+            self.destroyed.append(name)
+            self.delayed = {token: rescue for token, rescue in self.delayed.items() if rescue.by != name}
+
+    def set_civilians(self, number: int, models: int) -> None:
+        self.tokens[number].civilians = models
+        if not models:
+            self.delayed.pop(number, None)
+            self.trappable.pop(number, None)
+
+    # Checks that many orders share. They read public facts only.
+
+    def token(self, number: int) -> Token:
+        if number not in self.tokens:
+            raise Refusal(_("There is no token {token} on the table.", token=number))
+        return self.tokens[number]
+
+    def hidden_token(self, number: int) -> Token:
+        if self.token(number).revealed:
+            raise Refusal(_("Token {token} is already revealed.", token=number))
+        return self.tokens[number]
+
+    def unit_of(self, role: Role, name: str) -> Unit:
+        if self.units[name].role != role:
+            raise Refusal(_("{unit} is not a unit of {side}.", unit=name, side=self.sides[role].name))
+        return self.units[name]
+
+    def unit_in_play(self, role: Role, name: str) -> Unit:
+        unit = self.unit_of(role, name)
+        if not unit.models:
+            raise Refusal(_("The unit {unit} is destroyed.", unit=name))
+        if not unit.fielded:
+            raise Refusal(_("The unit {unit} is not on the table yet.", unit=name))
+        return unit
+
+    def check_begun(self) -> None:
+        if self.active is None:
+            raise Refusal(
+                _("Play begins once every token is placed and every attacking unit deployed."), "C2"
+            )
+
+    def check_turn_of(self, side: str) -> None:
+        self.check_begun()
+        assert self.active is not None
+        if side != self.sides[self.active].name:
+            raise Refusal(_("It is the turn of {side}.", side=self.sides[self.active].name))
+
+    def check_position(self, point: Point | None) -> None:
+        """A measured game needs a position on the table, and an unmeasured one takes none."""
+        if not self.house_rules.measured:
+            if point:
+                raise Refusal(_("This game is unmeasured: leave the position out."), "C4")
+        elif point is None:
+            raise Refusal(_("This game is measured: give a position in inches, such as 12 30.5."), "C4")
+        elif not self.table.holds(point):
+            raise Refusal(
+                _(
+                    "{place} is off the table, which is {width} by {depth}.",
+                    place=place_text(point),
+                    width=inches(self.table.high.x),
+                    depth=inches(self.table.high.y),
+                )
+            )
+
+    def check_unmeasured(self) -> None:
+        if self.house_rules.measured:
+            raise Refusal(
+                _("This game is measured: move a unit, and the ledger finds what it reveals or rescues."),
+                "C4",
+            )
