@@ -1,0 +1,106 @@
+from urllib.parse import urlsplit
+
+import click
+
+from commands.output import print_json, print_table, say
+from commands.session import Session, json_option, subcommand
+from commands.web import JOIN_PATH, SERVED_AT
+from ledger.errors import Refusal
+from ledger.i18n import N_, _, ngettext
+from ledger.invitations import Invitations
+from ledger.language.parser import find_actor
+from ledger.names import REFEREE, fold
+
+_PUBLIC_ADDRESS = "public address"
+_DEFAULT_ADDRESS = "http://127.0.0.1:8001"
+
+
+@subcommand("invite", N_("Make the private link with which a player gives his orders on the site."))
+@click.argument("actor", required=False)
+@click.option("--url", metavar="URL", help=N_("The site's address as players reach it. It is remembered."))
+@click.option("--revoke", is_flag=True, help=N_("End this player's links, and sign him out everywhere."))
+@click.option("--list", "as_list", is_flag=True, help=N_("List the invitations."))
+@json_option
+def command(
+    session: Session, actor: str | None, url: str | None, revoke: bool, as_list: bool, as_json: bool
+) -> None:
+    invitations = Invitations(session.ledger)
+    if revoke + as_list + (url is not None) > 1:
+        raise click.UsageError(_("Give only one of --url, --revoke and --list."))
+    if as_list:
+        _list(invitations, actor and _invited(session, invitations, actor), as_json)
+    elif actor is None:
+        raise click.UsageError(_("Name the player, or give --list."))
+    elif revoke:
+        _revoke(invitations, _invited(session, invitations, actor), as_json)
+    else:
+        _invite(invitations, _player(session, actor), url, as_json)
+
+
+def _player(session: Session, name: str) -> str:
+    actor = find_actor(name, session.public_game().state)
+    if actor == REFEREE:
+        raise Refusal(_("Only players are invited. The referee gives his orders on the command line."))
+    return actor
+
+
+def _invited(session: Session, invitations: Invitations, name: str) -> str:
+    """A player keeps his links even if the entry that brought him in is voided."""
+    known = (invitation.actor for invitation in invitations.all() if fold(invitation.actor) == fold(name))
+    return next(known, None) or _player(session, name)
+
+
+def _invite(invitations: Invitations, actor: str, url: str | None, as_json: bool) -> None:
+    if url is not None:
+        invitations.remember(_PUBLIC_ADDRESS, _checked_address(url))
+    public = invitations.setting(_PUBLIC_ADDRESS)
+    address = public or invitations.setting(SERVED_AT) or _DEFAULT_ADDRESS
+    link = f"{address}{JOIN_PATH}/{invitations.invite(actor)}"
+    if as_json:
+        print_json({"actor": actor, "link": link})
+        return
+    say(_("Send this link to {actor} in private. Whoever has it plays as {actor}.", actor=actor))
+    say(f"    {link}")
+    say(_("It is shown only now, and works while “campaign serve --players” runs."))
+    if not public:
+        say(_("If players reach the site at another address, give that one with --url."))
+
+
+def _checked_address(url: str) -> str:
+    url = url.strip().rstrip("/")
+    try:
+        parts = urlsplit(url)
+        is_site = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        is_site = False
+    if not is_site or not url.isprintable() or any(mark in url for mark in " ?#"):
+        raise Refusal(_("Give the site's address, as in --url https://example.org"))
+    return url
+
+
+def _revoke(invitations: Invitations, actor: str, as_json: bool) -> None:
+    count = invitations.revoke(actor)
+    if as_json:
+        print_json({"actor": actor, "revoked": count})
+    elif count:
+        say(
+            ngettext(
+                "{count} link is revoked, and {actor} is signed out everywhere.",
+                "{count} links are revoked, and {actor} is signed out everywhere.",
+                count,
+                actor=actor,
+            )
+        )
+    else:
+        say(_("{actor} has no link to revoke.", actor=actor))
+
+
+def _list(invitations: Invitations, actor: str | None, as_json: bool) -> None:
+    found = [invitation for invitation in invitations.all() if actor in (None, invitation.actor)]
+    if as_json:
+        print_json([invitation._asdict() for invitation in found])
+    elif found:
+        headings = (_("player"), _("invited"), _("last opened"), _("revoked"))
+        print_table([dict(zip(headings, invitation[1:], strict=True)) for invitation in found])
+    else:
+        say(_("There is no invitation yet."))

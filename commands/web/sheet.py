@@ -1,0 +1,72 @@
+"""What a player's own page holds. All that is private on it is picked here, for him alone."""
+
+from dataclasses import dataclass, replace
+from secrets import token_hex
+
+from ledger.campaign import Ledger
+from ledger.entry import digest, read_entry
+from ledger.forms import Form, told_to
+from ledger.history import voided_by
+from ledger.language.writer import entry_text
+from ledger.private import read_private
+from ledger.ruleset import RuleSet
+from ledger.state import Awaited
+from projections.order_guide import OrderPage, guide
+
+
+@dataclass
+class Sheet:
+    form: Form
+    brief: list[str]
+    awaited: list[Awaited]
+    deadline: str | None
+    ended: bool
+    orders: list[OrderPage]
+
+
+@dataclass
+class Receipt:
+    n: int
+    hash: str
+    order: str
+    events: list[str]
+    sealed: bool
+    voided: bool
+
+
+def sheet_of(ledger: Ledger, actor: str) -> Sheet:
+    game = ledger.game()
+    state, rules = game.state, game.rules
+    return Sheet(
+        Form(actor, game.n, game.head, state.turn, token_hex(16)),
+        rules.brief(state, actor) if actor in state.players() else [],
+        [owed for owed in rules.awaited(state) if owed.actor == actor],
+        state.deadline,
+        state.ended,
+        _players_orders(rules),
+    )
+
+
+def receipt_of(ledger: Ledger, actor: str, n: int) -> Receipt | None:
+    """None unless the entry is his own."""
+    record = ledger.store.newest(n)
+    entry = read_entry(record.line)
+    if (record.n, entry.actor) != (n, actor):
+        return None
+    return Receipt(
+        n,
+        digest(record.line),
+        entry_text(entry, ledger.rules, read_private(record.private).preimages),
+        told_to(actor, record, ledger.rules),
+        any(event.get("holds_order") for event in entry.events),
+        n in voided_by(ledger.published(n)),
+    )
+
+
+def _players_orders(rules: RuleSet) -> list[OrderPage]:
+    """With their examples as he would type them here: without a name in front."""
+    return [
+        replace(page, example=page.example.partition(":")[2].strip())
+        for page in guide(rules)
+        if page.given_by != "referee"
+    ]

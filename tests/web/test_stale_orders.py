@@ -1,0 +1,104 @@
+import pytest
+
+from commands.web.sheet import sheet_of
+from ledger.errors import Refusal
+from ledger.forms import Stale, give, preview
+from tests.support import Play
+
+BATTLE = ("Bahamut: attack 8 with 14 basic", "Souricette: defend 8 from 5 dice 1 10")
+OFFER = "Bahamut: propose {} treaty Pact with Souricette, Condottieri: Bahamut defends Souricette"
+SWITCH = "Bahamut: propose {} treaty Pact with Souricette, Condottieri: Souricette defends Bahamut"
+
+
+def form_then(actor, before, meanwhile):
+    play = Play.example("first-war")
+    if before:
+        play(*before)
+    form = sheet_of(play.ledger, actor).form
+    play(*meanwhile)
+    return play, form
+
+
+@pytest.mark.parametrize(
+    ("before", "meanwhile", "order"),
+    [
+        ((), ["Bahamut: pay Souricette 5"], "pay Condottieri 5"),
+        ((), ['Bahamut: luck "one"'], 'luck "two"'),
+        ((), ["Bahamut: plan retreat below 40%"], "plan retreat below 50%"),
+        ((), ["Bahamut: attack C8 with 1 elite"], "attack B8 with 1 medium"),
+        ((OFFER.format(""),), ['Bahamut: declare "Sign it"'], "sign Pact"),
+        (BATTLE, ['Bahamut: luck "one"'], "strike 8"),
+        (BATTLE, ["Bahamut: plan 8 retreat below 90%"], "strike 8"),
+    ],
+)
+def test_an_order_that_still_means_the_same_is_taken(before, meanwhile, order):
+    play, form = form_then("Souricette", before, meanwhile)
+    assert give(play.ledger, form, order) == (form.n + 2, False)
+    assert not play.audit().failed
+
+
+@pytest.mark.parametrize(
+    ("before", "meanwhile", "order"),
+    [
+        ((), ["referee: end turn"], "pay Condottieri 5"),
+        ((), [OFFER.format("")], "sign Pact"),
+        ((OFFER.format(""),), ["Bahamut: withdraw Pact", SWITCH.format("")], "sign Pact"),
+        ((OFFER.format("secret"),), [SWITCH.format("secret")], "sign Pact"),
+        (BATTLE[:1], ["Condottieri: join attack 8 with 6 medium"], "defend 8"),
+        (
+            ("Condottieri: attack B8 with 6 medium",),
+            ["Bahamut: abandon B8"],
+            "attack B8 with 1 medium",
+        ),
+        (BATTLE, ["Souricette: strike 8 dice 1 10", "Bahamut: strike 8 dice 1 10"], "strike 8"),
+    ],
+)
+def test_an_order_that_would_mean_something_else_is_refused(before, meanwhile, order):
+    play, form = form_then("Souricette", before, meanwhile)
+    head = play.ledger.head()
+    with pytest.raises(Stale):
+        give(play.ledger, form, order)
+    assert play.ledger.head() == head
+
+
+def test_a_page_from_another_history_is_stale():
+    play, form = form_then("Souricette", (), ['Bahamut: declare "Hello"'])
+    with pytest.raises(Stale):
+        give(play.ledger, form._replace(head="0" * 64), "pay Bahamut 1")
+
+
+def test_the_check_is_made_again_if_another_writer_gets_in_first(monkeypatch):
+    play = Play.example("first-war")
+    form, store = sheet_of(play.ledger, "Souricette").form, play.ledger.store
+
+    def overtaken(records):
+        monkeypatch.undo()
+        play("referee: end turn")
+        store.append(records)
+
+    monkeypatch.setattr(store, "append", overtaken)
+    with pytest.raises(Stale):
+        give(play.ledger, form, "pay Bahamut 1")
+    assert play.ledger.head()[0] == 2
+
+
+def test_a_preview_is_the_same_whatever_anothers_plan_holds():
+    previews = []
+    for plan in ("plan 8 losing elite retreat below 99%", "plan 8"):
+        play = Play.example("first-war")
+        play(f"Bahamut: {plan}", *BATTLE)
+        previews.append(preview(play.ledger, "Souricette", "strike 8"))
+    assert previews[0] == previews[1]
+    assert "a secret of Bahamut" in previews[0].stopped
+
+
+def test_a_preview_tells_a_player_what_he_would_seal():
+    shown = preview(Play.example("first-war").ledger, "Bahamut", "plan retreat below 40%")
+    assert shown.sealed
+    assert "retreat below 40%" in shown.events[0]
+
+
+def test_a_name_that_no_longer_plays_gives_no_order():
+    play = Play.example("first-war")
+    with pytest.raises(Refusal, match="doesn't play"):
+        give(play.ledger, sheet_of(play.ledger, "referee").form, "end turn")
