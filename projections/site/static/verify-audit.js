@@ -1,0 +1,221 @@
+// The part of the audit that needs no rule: the chain, seeds, luck, counters, dice, seals and voids.
+"use strict";
+
+const Audit = (() => {
+  const FORMAT = 1;
+  const NO_HASH = "0".repeat(64);
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+  // `problem` names a message of the page, and `values` fill it in.
+  class Fault extends Error {
+    constructor(problem, values = {}) {
+      super(problem);
+      this.problem = problem;
+      this.values = values;
+    }
+  }
+
+  function need(condition, problem, values) {
+    if (!condition) throw new Fault(problem, values);
+  }
+
+  // The lines as they were hashed, even if Windows has saved the file again.
+  function linesOf(bytes) {
+    const utf16 = { 0xfffe: "utf-16le", 0xfeff: "utf-16be" }[(bytes[0] << 8) | bytes[1]];
+    if (utf16) bytes = Hash.utf8(new TextDecoder(utf16).decode(bytes));
+    const lines = [];
+    let start = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+    while (start < bytes.length) {
+      const lineFeed = bytes.indexOf(0x0a, start), next = lineFeed < 0 ? bytes.length : lineFeed;
+      let end = next;
+      while (end > start && bytes[end - 1] === 0x0d) end--;
+      if (end > start) lines.push(bytes.subarray(start, end));
+      start = next + 1;
+    }
+    return lines;
+  }
+
+  function read(line) {
+    const entry = JSON.parse(decoder.decode(line));
+    need(!(entry.format > FORMAT), "newerFormat");
+    const texts = [entry.prev, entry.at, entry.actor, entry.order.verb, ...entry.events.map((event) => event.type)];
+    const numbers = [entry.n, entry.turn];
+    for (const roll of entry.rolls) {
+      need(roll.source === "seed" || roll.source === "table", "unreadable");
+      texts.push(roll.stream, roll.luck);
+      numbers.push(roll.n, roll.sides, roll.value);
+    }
+    need(texts.every((text) => typeof text === "string") && numbers.every(Number.isSafeInteger), "unreadable");
+    return entry;
+  }
+
+  function dieValue(seed, { stream, luck, n, sides }) {
+    const mac = Hash.hmac(seed, Hash.utf8(`${stream}\n${luck}\n${n}`));
+    return mac.reduce((rest, byte) => (rest * 256 + byte) % sides, 0) + 1;
+  }
+
+  class Auditor {
+    constructor() {
+      this.hashes = [];
+      this.fault = null; // the first one: nothing after it can be trusted
+      this.counts = { seeds: 0, dice: 0, opened: 0, phrases: 0, pendingDice: 0, tableDice: 0, voided: 0 };
+      this.opening = null;
+      this.closedSeals = new Map();
+      this.counting = []; // the entries that no void cancels, each with the luck that it began with
+      this.seeds = new Map();
+      this.dice = null;
+      this.voidFloor = 1;
+      this.turn = null; // null when the entry before may have begun a new one
+      this.ended = false;
+    }
+
+    // A seed is revealed after the dice that it gave.
+    lookAhead(line) {
+      try {
+        const text = decoder.decode(line);
+        if (!text.includes('"dice.revealed"')) return;
+        for (const event of JSON.parse(text).events) {
+          if (event.type !== "dice.revealed" || !Hash.isDigest(event.seed)) continue;
+          const seed = Hash.fromHex(event.seed);
+          this.seeds.set(Hash.digest(seed), seed);
+        }
+      } catch {
+        // Reported when its turn comes.
+      }
+    }
+
+    take(line) {
+      const n = this.hashes.length + 1;
+      try {
+        this.check(n, read(line));
+        this.hashes.push(Hash.digest(line));
+      } catch (error) {
+        const { problem, values } = error instanceof Fault ? error : new Fault("unreadable");
+        if (problem === "brokenLink") this.hashes.pop();
+        this.fault = { n: this.hashes.length + 1, problem, values };
+      }
+    }
+
+    check(n, entry) {
+      need(entry.n === n, "missing", { found: entry.n });
+      if (n === 1) {
+        this.opening = entry.events[0];
+        need(entry.prev === NO_HASH && entry.format === FORMAT, "noOpening");
+        need(this.opening && this.opening.type === "campaign.opened", "noOpening");
+      } else {
+        need(entry.prev === this.hashes[n - 2], "brokenLink", { next: n });
+        need(entry.format === undefined, "unreadable");
+      }
+      need(!this.ended, "afterEnd");
+      need(this.turn === null || entry.turn === this.turn, "wrongTurn");
+      this.turn = entry.turn;
+      if (entry.events.some((event) => event.type === "entries.voided")) return this.checkVoid(entry);
+
+      // A roll uses the commitment and the luck in force when its entry began.
+      const dice = this.dice, luck = dice ? dice.luck : "";
+      for (const event of entry.events) this.checkEvent(entry, event);
+      need(this.dice && this.dice.revealed === this.ended, "seedOrder");
+      const stirred = entry.events.some((event) => event.type === "luck.added");
+      need(stirred === (entry.order.verb === "luck"), "wrongLuck");
+      for (const roll of entry.rolls) this.checkRoll(roll, dice || this.dice, luck);
+      this.counting.push({ entry, luck });
+    }
+
+    checkEvent(entry, event) {
+      switch (event.type) {
+        case "dice.committed":
+          need(Hash.isDigest(event.commitment) && (!this.dice || this.dice.revealed), "seedOrder");
+          this.dice = { commitment: event.commitment, revealed: false, luck: "", rolled: new Map(), pinned: new Map() };
+          if (entry.n > 1) this.turn = null;
+          break;
+        case "dice.revealed":
+          need(!this.dice.revealed, "seedOrder");
+          need(Hash.isDigest(event.seed) && Hash.digest(Hash.fromHex(event.seed)) === this.dice.commitment, "wrongSeed");
+          this.dice.revealed = true;
+          this.voidFloor = entry.n;
+          this.counts.seeds++;
+          break;
+        case "luck.added":
+          this.dice.luck = Hash.digest(Hash.utf8(`${this.dice.luck}\n${event.phrase}`));
+          need(event.luck === this.dice.luck && event.phrase === entry.order.phrase, "wrongLuck");
+          this.counts.phrases++;
+          break;
+        case "secret.sealed":
+          need(Hash.isDigest(event.seal) && !this.closedSeals.has(event.seal), "unreadable");
+          this.closedSeals.set(event.seal, { entry: entry.n, owner: event.owner });
+          break;
+        case "seal.opened":
+          this.checkOpening(event);
+          this.voidFloor = entry.n;
+          break;
+        case "campaign.ended":
+          need(this.closedSeals.size === 0, "leftSealed");
+          this.ended = true;
+          break;
+      }
+    }
+
+    checkOpening({ seal, salt, content, entry, owner }) {
+      const sealed = this.closedSeals.get(seal);
+      need(sealed && sealed.entry === entry && sealed.owner === owner, "wrongSeal");
+      need(Hash.isDigest(salt) && typeof content === "string", "wrongSeal");
+      need(Hash.digest(Hash.join(Hash.fromHex(salt), Hash.utf8(content))) === seal, "wrongSeal");
+      this.closedSeals.delete(seal);
+      this.counts.opened++;
+    }
+
+    checkRoll(roll, dice, luck) {
+      if (!dice.pinned.has(roll.stream)) dice.pinned.set(roll.stream, luck);
+      need(roll.n === (dice.rolled.get(roll.stream) || 0) && roll.luck === dice.pinned.get(roll.stream), "outOfSequence");
+      dice.rolled.set(roll.stream, roll.n + 1);
+      need(roll.value >= 1 && roll.value <= roll.sides, "impossibleDie", roll);
+      const seed = this.seeds.get(dice.commitment);
+      if (roll.source === "table") {
+        need(this.opening.table_dice === true, "tableDice");
+        this.counts.tableDice++;
+      } else if (seed) {
+        need(roll.value === dieValue(seed, roll), "wrongDie");
+        this.counts.dice++;
+      } else {
+        this.counts.pendingDice++;
+      }
+    }
+
+    // A void takes back counters and luck. Pinned luck and seals outlive it.
+    checkVoid(entry) {
+      const [{ first, last, because, dice_seen: diceSeen }] = entry.events;
+      need(entry.actor === "referee" && entry.events.length === 1 && entry.rolls.length === 0, "wrongVoid");
+      need(entry.order.verb === "void" && entry.order.first === first && entry.order.because === because, "wrongVoid");
+      const newest = () => this.counting[this.counting.length - 1].entry.n;
+      need(because.trim() && first > this.voidFloor && first <= last && last === newest(), "wrongVoid");
+      let rolled = false, cancelled;
+      while (newest() >= first) {
+        cancelled = this.counting.pop();
+        this.dice.luck = cancelled.luck;
+        for (const roll of [...cancelled.entry.rolls].reverse()) this.dice.rolled.set(roll.stream, roll.n);
+        rolled = rolled || cancelled.entry.rolls.length > 0;
+        this.counts.voided++;
+      }
+      need(cancelled.entry.n === first && diceSeen === rolled, "wrongVoid");
+    }
+  }
+
+  // Audits an export's bytes. `pause(fraction)` is awaited now and then, so that the page stays alive.
+  async function run(bytes, pause = async () => {}) {
+    const lines = linesOf(bytes), auditor = new Auditor();
+    lines.forEach((line) => auditor.lookAhead(line));
+    for (let i = 0; i < lines.length && !auditor.fault; i++) {
+      auditor.take(lines[i]);
+      if (i % 2000 === 1999) await pause(i / lines.length);
+    }
+    return {
+      hashes: auditor.hashes,
+      fault: lines.length ? auditor.fault : { n: 1, problem: "empty", values: {} },
+      counts: { ...auditor.counts, entries: auditor.hashes.length, closed: auditor.closedSeals.size },
+      opening: auditor.opening,
+      entries: auditor.counting.map(({ entry }) => entry),
+    };
+  }
+
+  return { run };
+})();

@@ -1,0 +1,65 @@
+// Each player's dice against what fair dice would give.
+"use strict";
+
+const Luck = (() => {
+  const high = (player, value) => ({ player, value, lowIsGood: false });
+  const low = (player, value) => ({ player, value, lowIsGood: true });
+
+  // For each game, a reader that is shown every event in turn, and says whose dice it tells of.
+  const GAMES = {
+    nations() {
+      const generals = new Map();
+      return (event) => {
+        if (event.type === "initiative.rolled") {
+          generals.set(event.battle, event.generals);
+          return event.dice.map((die, side) => high(event.generals[side], die));
+        }
+        if (event.type === "strike.made") {
+          const struck = generals.get(event.battle)[event.side === "attacker" ? 1 : 0];
+          return [high(event.general, event.dice[0]), high(struck, event.dice[1])];
+        }
+        return [];
+      };
+    },
+  };
+
+  function claimsOf(entry, reader) {
+    try {
+      return entry.events.flatMap(reader);
+    } catch {
+      return []; // events of a shape that this page doesn't know: their dice go to nobody
+    }
+  }
+
+  // One row for each player and kind of die, and how many dice no event gives to a player.
+  function tally(rules, entries) {
+    const reader = Object.keys(GAMES).includes(rules) ? GAMES[rules]() : () => [];
+    const rows = new Map();
+    let unclaimed = 0;
+    for (const entry of entries) {
+      const rolls = [...entry.rolls];
+      for (const { player, value, lowIsGood, sides } of claimsOf(entry, reader)) {
+        const at = rolls.findIndex((roll) => roll.value === value && (!sides || roll.sides === sides));
+        if (at < 0) continue;
+        const [roll] = rolls.splice(at, 1);
+        const key = JSON.stringify([player, roll.sides, lowIsGood]);
+        if (!rows.has(key)) rows.set(key, { player: String(player), sides: roll.sides, lowIsGood, count: 0, sum: 0 });
+        rows.get(key).count++;
+        rows.get(key).sum += value;
+      }
+      unclaimed += rolls.length;
+    }
+    const byPlayer = (a, b) => a.player.localeCompare(b.player) || b.sides - a.sides;
+    return { rows: [...rows.values()].map(judged).sort(byPlayer), unclaimed };
+  }
+
+  // `score` is in standard deviations, and positive for good luck.
+  function judged(row) {
+    const mean = row.sum / row.count, expected = (row.sides + 1) / 2;
+    const deviation = Math.sqrt((row.sides ** 2 - 1) / 12 / row.count);
+    const score = deviation ? ((mean - expected) / deviation) * (row.lowIsGood ? -1 : 1) : 0;
+    return { ...row, mean, expected, score };
+  }
+
+  return { tally };
+})();

@@ -1,0 +1,175 @@
+"""The browser's audit, against the same exports as the program's own."""
+
+import copy
+import hashlib
+import hmac
+
+import pytest
+from playwright.sync_api import expect
+
+from ledger.entry import digest
+from tests.support import Play, audit_of, rechained
+
+
+@pytest.fixture(scope="module")
+def story():
+    """Seeded and table dice, luck, seals, and voids that take back counters but not a stream's luck."""
+    play = Play.example("first-war")
+    play(
+        'Bahamut: luck "à nous ⚔ 🎲"',
+        "Bahamut: plan 8 losing basic",
+        "Bahamut: attack 8 with 14 basic",
+        'Souricette: luck "voided"',
+        "Condottieri: plan",
+        "Souricette: defend 8 from 5",
+    )
+    play.ledger.void("wrong cells", 5)
+    play('Souricette: luck "later"', "Souricette: defend 8 from 5", "referee: resolve 8")
+    play("Condottieri: attack B8 with 1 medium", "Bahamut: abandon B8", "referee: end turn")
+    play("Bahamut: attack A with 6 elite", "Souricette: defend A dice 10 1", 'Bahamut: declare "open"')
+    play("Condottieri: attack B9 with 4 militia", "Bahamut: defend B9 from all")
+    return play
+
+
+@pytest.fixture
+def verify_page(site, page):
+    page.goto(f"{site.address}/verify")
+    expect(page.locator("#verdict")).to_have_attribute("data-state", "passed")
+    return page
+
+
+def export(lines):
+    return b"".join(line + b"\n" for line in lines)
+
+
+def pick(page, content):
+    page.evaluate("delete document.getElementById('verdict').dataset.state")
+    page.set_input_files("#file", {"name": "mine.jsonl", "mimeType": "text/plain", "buffer": content})
+    page.wait_for_selector("#verdict[data-state=passed], #verdict[data-state=failed]")
+    return page.inner_text("#verdict")
+
+
+def count(page, key):
+    return int(page.inner_text(f"[data-count={key}]"))
+
+
+def test_its_hashes_are_sha256(verify_page):
+    texts = ["é" * (length // 2) + "x" * (length % 2) for length in range(200)]
+    found = verify_page.evaluate(
+        """texts => texts.map(Hash.utf8).map(bytes =>
+            [Hash.digest(bytes), [...Hash.hmac(Hash.utf8("key"), bytes)]])""",
+        texts,
+    )
+    assert found == [
+        [hashlib.sha256(data).hexdigest(), list(hmac.digest(b"key", data, "sha256"))]
+        for data in map(str.encode, texts)
+    ]
+
+
+def test_a_true_export_passes_and_says_what_waits(verify_page, story):
+    assert f"intact, up to entry {len(story.lines)}" in pick(verify_page, export(story.lines))
+    seeded = [entry["turn"] for entry in story.entries for roll in entry["rolls"] if roll["source"] == "seed"]
+    expected = {"dice": seeded.count(1), "pendingDice": seeded.count(2), "tableDice": 2}
+    expected |= {"seeds": 1, "phrases": 3, "opened": 1, "closed": 1, "voided": 3}
+    assert {key: count(verify_page, key) for key in expected} == expected
+    assert verify_page.inner_text("#head") == story.audit().head
+
+
+def test_an_export_that_windows_saved_again_passes(verify_page, story):
+    text = export(story.lines).decode().replace("\n", "\r\n")
+    for encoding in ("utf-8-sig", "utf-16"):
+        assert "intact" in pick(verify_page, text.encode(encoding))
+
+
+def test_an_edit_of_any_line_is_named(verify_page, story):
+    lines = story.lines
+    for n in range(1, len(lines)):
+        edited = [*lines[: n - 1], lines[n - 1].replace(b'"at":"2', b'"at":"1'), *lines[n:]]
+        assert f"fails at entry {n}." in pick(verify_page, export(edited))
+    assert "fails at entry 4." in pick(verify_page, export(lines[:3] + lines[4:]))
+    for junk in (b"", b"null", b"\xff\x00", b'{"n":1}'):
+        assert "fails at entry 1." in pick(verify_page, junk)
+
+
+def first_event(entries, kind):
+    return next(event for entry in entries for event in entry["events"] if event["type"] == kind)
+
+
+def roll_of(entries, n):
+    return entries[n - 1]["rolls"][0]
+
+
+FORGERIES = {
+    "not what the turn's seed gives": lambda e: roll_of(e, 10).update(value=roll_of(e, 10)["value"] % 10 + 1),
+    "out of sequence": lambda e: roll_of(e, 10).update(n=2),
+    "uses the wrong luck": lambda e: roll_of(e, 10).update(luck=e[8]["events"][0]["luck"]),
+    "can't show 11": lambda e: roll_of(e, len(e)).update(value=11),
+    "phrases give": lambda e: first_event(e, "luck.added").update(luck="0" * 64),
+    "was committed": lambda e: first_event(e, "dice.revealed").update(seed="0" * 64),
+    "what was sealed": lambda e: first_event(e, "seal.opened").update(content='{"events":[]}'),
+    "proper void": lambda e: first_event(e, "entries.voided").update(dice_seen=False),
+    "table dice": lambda e: e[0]["events"][0].update(table_dice=False),
+    "revealed once": lambda e: e[3]["events"].append(first_event(e, "dice.committed")),
+    "wrong turn": lambda e: e[3].update(turn=2),
+}
+
+
+def test_a_forgery_with_its_chain_redone_fails_where_the_program_says(verify_page, story):
+    for problem, forge in FORGERIES.items():
+        entries = copy.deepcopy(story.entries)
+        forge(entries)
+        lines = rechained(entries)
+        verdict = pick(verify_page, export(lines))
+        assert problem in verdict
+        assert f"fails at entry {audit_of(lines).first_bad}." in verdict, problem
+
+
+def test_a_hash_from_the_forum_is_looked_up(verify_page, story):
+    def answer(pasted):
+        verify_page.fill("#hash", pasted)
+        verify_page.get_by_role("button", name="Check", exact=True).click()
+        return verify_page.inner_text("#hash-result")
+
+    posted = digest(story.lines[-3])
+    pick(verify_page, export(story.lines))
+    assert f"hash of entry {len(story.lines) - 2}." in answer(f"Hash of entry 17: [code]{posted}[/code]")
+    assert "hash of entry" in answer(f"{posted[:30].upper()} {posted[30:]}")
+    assert "whole hash" in answer(posted[:20])
+    entries = story.entries
+    entries[-3]["events"][0]["text"] = entries[-3]["order"]["text"] = "rewritten"
+    assert "intact" in pick(verify_page, export(rechained(entries)))
+    assert "No entry has this hash" in answer(posted)
+
+
+def test_the_sites_own_export_is_caught_when_edited(site, page):
+    site.orders("Bahamut: pay Souricette 5", "Bahamut: pay Souricette 7")
+    true = site.visitor().get("/export.jsonl").content
+    page.add_init_script("delete window.fetch; delete Crypto.prototype.subtle")
+    for served, verdict in (
+        (true, "intact, up to entry 3"),
+        (true.replace(b'"amount":5', b'"amount":6'), "fails at entry 2"),
+        (true.replace(b'"amount":7', b'"amount":6'), "Entry 3 doesn't have the hash"),
+        (export(true.splitlines()[:2]), "stops at entry 2"),
+    ):
+        page.route("**/export.jsonl", lambda route, _request, body=served: route.fulfill(body=body))
+        page.goto(f"{site.address}/verify")
+        expect(page.locator("#verdict")).to_contain_text(verdict)
+        expect(page.locator("#verdict")).to_have_attribute(
+            "data-state", "passed" if served == true else "failed"
+        )
+
+
+def luck_of(page, play):
+    assert "intact" in pick(page, export(play.lines))
+    return [row.split() for row in page.locator("#luck-rows tr").all_inner_texts()]
+
+
+def test_a_die_counts_for_the_side_that_it_was_rolled_for(verify_page):
+    play = Play.example("first-war")
+    play("Bahamut: attack 8 with 2 basic", "Souricette: defend 8 dice 1 9")
+    play.ledger.void("the dice fell off the table")
+    play("Souricette: defend 8 dice 10 1", "Bahamut: strike 8 dice 1 10", "Souricette: strike 8 dice 2 10")
+    assert [(row[0], *row[5:8]) for row in luck_of(verify_page, play)] == [
+        ("Bahamut", "3", "7.00", "5.50"),
+        ("Souricette", "3", "4.33", "5.50"),
+    ]
