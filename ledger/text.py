@@ -57,11 +57,14 @@ def decode(data: bytes) -> str:
 
 
 def read_text(path: Path, limit: int) -> str:
-    data = read_bytes(path, limit)
+    return decode_file(read_bytes(path, limit), str(path))
+
+
+def decode_file(data: bytes, name: str) -> str:
     try:
         return decode(data)
     except Refusal as refusal:
-        raise refusal.at(str(path), refusal.line) from None
+        raise refusal.at(name, refusal.line) from None
 
 
 def composed(text: str) -> str:

@@ -10,7 +10,7 @@ from commands.session import Session, json_option, subcommand
 from ledger import limits
 from ledger.i18n import N_, _
 from ledger.submission import Terms
-from ledger.text import check_size, decode, read_text
+from ledger.text import check_size, decode_file, read_text
 
 
 @subcommand("submit", N_("Take a file of orders or a pasted post, all or nothing. “-” is standard input."))
@@ -34,7 +34,7 @@ def command(
         file = _("standard input")
         data = sys.stdin.buffer.read(limits.ORDER_FILE_BYTES + 1)
         check_size(data, limits.ORDER_FILE_BYTES, file)
-        text = decode(data)
+        text = decode_file(data, file)
     else:
         text = read_text(Path(file), limits.ORDER_FILE_BYTES)
     terms = Terms(file, checked_source(source), dry_run, again)

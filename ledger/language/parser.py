@@ -62,7 +62,9 @@ def parse_orders(
     faults: list[Refusal] = []
     new_names: set[str] = set()
     try:
-        for number, line in order_lines(text):
+        for number, line in order_lines(
+            text, lambda word: bool(state and state.lexicon("player").knows(word))
+        ):
             try:
                 if tokens := tokenize(line := _checked(line)):
                     drafts.append(_parse(number, Reader(line, tokens, state, new_names), rules, actor))

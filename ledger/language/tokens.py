@@ -10,7 +10,7 @@ from ledger.names import fold
 _TOKEN = re.compile(
     r"""(?P<comment>\#.*)
       | «(?P<french>[^»]*)» | "(?P<plain>[^"]*)" | [“„](?P<curly>[^”“]*)[”“]
-      | ["“”](?P<mixed>[^"“”]*)["“”] | ‘(?P<single>.*?)’(?!\w)
+      | ["“”](?P<mixed>[^"“”]*)["“”] | ‘(?P<single>[^‘]*?)’(?!\w) | ‹(?P<angle>[^‹›]*)›
       | (?P<unclosed>["«»“”„])
       | (?P<word>[,;:] | (?i:[dl]|qu|jusqu)['’](?=[\w"«“]) | [^\s,;:"«»“”„\#]+)""",
     re.VERBOSE,
