@@ -19,12 +19,17 @@ from ledger.i18n import N_, _, set_language
 _COMMANDS = Path(__file__).parent / "cli"
 
 
+def _typed_so_far() -> list[str]:
+    """The line that the shell asks to have completed, if it does."""
+    return os.environ.get("COMP_WORDS", "").split() if "_CAMPAIGN_COMPLETE" in os.environ else []
+
+
 class _Campaign(click.Group):
     """Imports only the command that runs."""
 
     def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
         # Help and usage errors come before any campaign is opened, so the language is settled first.
-        set_language(opening_language(sys.argv[1:] if args is None else args))
+        set_language(opening_language(_typed_so_far() or (sys.argv[1:] if args is None else args)))
         return click.Group.main(worded(self), args, *more, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:

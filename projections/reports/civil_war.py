@@ -1,0 +1,65 @@
+"""What the Civil war scenario adds to a report: tokens, losses and the score."""
+
+from typing import ClassVar
+
+from ledger.i18n import N_, _
+from ledger.rules.civil_war.scoring import reason_text, score, total
+from ledger.rules.civil_war.tabletop import Tabletop
+from projections.reports.document import Item, Section, listed
+from projections.reports.period import Period
+from projections.reports.reporter import Reporter
+from projections.reports.sections import signed
+
+_WHOLE_GAME = 1  # the scenario is a single battle
+
+
+class CivilWarReporter(Reporter):
+    ENDED_TURN = N_("{name}: report on round {turn}")
+    OPEN_TURN = N_("{name}: round {turn} so far")
+    WORDS: ClassVar = {"attacker": N_("attacker"), "defender": N_("defender")}
+
+    def changes(self, period: Period) -> list[Section]:
+        return [
+            listed(
+                _("Tokens"),
+                period.told("token.revealed", "token.disclosed", "civilians.rescued"),
+                _("No change."),
+            ),
+            listed(
+                _("Losses"), period.told("models.lost", "civilians.killed", "leadership.lost"), _("None.")
+            ),
+            _score(period),
+        ]
+
+    def battle_entries(self, battle: int) -> list[int]:
+        return [n for (n,) in self.db.execute("SELECT n FROM entries ORDER BY n")] * (battle == _WHOLE_GAME)
+
+    def is_open(self, battle: int) -> bool:
+        return not self.db.execute("SELECT ended FROM campaign").fetchone()[0]
+
+    def no_battle(self, battle: int) -> str:
+        return _("This scenario is a single battle: --battle 1 reports on the whole game.")
+
+
+def _score(period: Period) -> Section:
+    state = period.game.state
+    assert isinstance(state, Tabletop)
+    awards = score(state)
+    items = [
+        Item(
+            _("{actor}: {what}", actor=side, what=total(awards, side)),
+            [
+                f"({signed(won.points)}) {reason_text(won.reason, won.about)}"
+                for won in awards
+                if won.side == side
+            ],
+        )
+        for side in state.players()
+    ]
+    return listed(
+        _("Final score") if state.ended else _("Points secured so far"),
+        [*items, *period.told("game.decided")],
+    )
+
+
+REPORTER = CivilWarReporter

@@ -1,0 +1,130 @@
+"""What the nation game adds to a report: battles, land, happiness, upkeep and promises."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ledger.i18n import N_, _, ngettext
+from ledger.model import Json
+from ledger.rules.nations.units import Troops, troops_text
+from projections.reports import promises
+from projections.reports.document import Item, Section, listed
+from projections.reports.period import Period
+from projections.reports.reporter import Reporter
+from projections.reports.sections import signed
+
+_OUTCOMES = {
+    "open": N_("the battle goes on"),
+    "abandoned": N_("the cell is abandoned"),
+    "conquered": N_("the cell is conquered"),
+    "repelled": N_("the attack is repelled"),
+    "stalemate": N_("a stalemate"),
+}
+
+_Holders = tuple[str | None, str | None]  # a cell's owner and occupier
+
+
+class NationsReporter(Reporter):
+    def changes(self, period: Period) -> list[Section]:
+        # A turn's report says when nothing changed. A battle's keeps to what it did change.
+        unchanged, none = (_("No change."), _("None.")) if period.battle is None else (None, None)
+        return [
+            listed(_("Battles"), list(self._battles(period))),
+            listed(_("Territory"), list(_territory(period)), unchanged),
+            listed(_("Happiness"), list(_explained(period, "happiness")), unchanged),
+            listed(_("Upkeep"), [*_explained(period, "upkeep_changes"), *_upkeep_paid(period)], unchanged),
+            *promises.verdicts(period, none),
+            promises.standing(period, unchanged),
+        ]
+
+    def standings_before(self, period: Period) -> list[Json]:
+        sql = "SELECT nation AS name, * FROM nation_turns WHERE turn = ?"
+        return list(self.db.query(sql, [period.turn - 1])) or super().standings_before(period)
+
+    def _battles(self, period: Period) -> Iterator[Item]:
+        column, value = ("turn", period.turn) if period.battle is None else ("id", period.battle)
+        for battle in self.db.query(f"SELECT * FROM battles WHERE {column} = ? ORDER BY id", [value]):
+            text = _(
+                "Battle {id}, cell {cell}, {attacker} against {defender}: {outcome}",
+                **battle | {"outcome": _(_OUTCOMES[battle["outcome"]])},
+            )
+            yield Item(text, list(self._armies(battle["id"])))
+
+    def _armies(self, battle: int) -> Iterator[str]:
+        armies: defaultdict[tuple[str, str], list[Json]] = defaultdict(list)
+        for row in self.db.query(
+            "SELECT * FROM battle_units WHERE battle = ? ORDER BY side, rowid", [battle]
+        ):
+            armies[row["side"], row["owner"]].append(row)
+        for (side, owner), rows in armies.items():
+            engaged, lost = (
+                troops_text(Troops(count=row[key], unit=row["unit"], owner=owner) for row in rows if row[key])
+                for key in ("engaged", "lost")
+            )
+            sentence = (
+                N_("Attacking, units of {owner}: {engaged}. Losses: {lost}.")
+                if side == "attacker"
+                else N_("Defending, units of {owner}: {engaged}. Losses: {lost}.")
+            )
+            yield _(
+                sentence,
+                owner=owner,
+                engaged=engaged,
+                lost=lost if any(row["lost"] for row in rows) else _("no unit"),
+            )
+
+
+def _territory(period: Period) -> Iterator[Item]:
+    """Cells that went through the same hands share a line."""
+    paths: dict[str, list[_Holders]] = {}
+    for row in period.rows("territory_changes"):
+        if row["cell"] not in paths:
+            paths[row["cell"]] = [_holders_before(period, row)]
+        if (holders := (row["owner"], row["occupier"])) != paths[row["cell"]][-1]:
+            paths[row["cell"]].append(holders)
+    alike: defaultdict[tuple[_Holders, ...], list[str]] = defaultdict(list)
+    for cell, path in paths.items():
+        if len(path) > 1:
+            alike[tuple(path)].append(cell)
+    for hands, cells in alike.items():
+        text = " → ".join(map(_held_by, hands))
+        yield Item(
+            ngettext(
+                "Cell {cells}: {hands}",
+                "Cells {cells}: {hands}",
+                len(cells),
+                cells=", ".join(cells),
+                hands=text,
+            )
+        )
+
+
+def _holders_before(period: Period, change: Json) -> _Holders:
+    sql = """SELECT owner, occupier FROM territory_changes WHERE cell = ? AND entry < ?
+    ORDER BY entry DESC, rowid DESC LIMIT 1"""
+    owner, occupier = period.db.execute(sql, [change["cell"], change["entry"]]).fetchone() or (None, None)
+    return owner, occupier
+
+
+def _held_by(holders: _Holders) -> str:
+    owner, occupier = holders
+    if occupier:
+        return _("{occupier} (occupying land of {owner})", occupier=occupier, owner=owner)
+    return owner or _("nobody")
+
+
+def _explained(period: Period, table: str) -> Iterator[Item]:
+    """Each nation's net change, with its reasons."""
+    changes: defaultdict[str, list[Json]] = defaultdict(list)
+    for row in period.rows(table):
+        changes[row["nation"]].append(row)
+    sentence = N_("{actor}: {what}") if table == "happiness" else N_("{actor}: {what} UM a turn")
+    for nation, rows in changes.items():
+        reasons = [f"({signed(row['change'])}) {period.reason(row)}" for row in rows]
+        yield Item(_(sentence, actor=nation, what=signed(sum(row["change"] for row in rows))), reasons)
+
+
+def _upkeep_paid(period: Period) -> list[Item]:
+    return [Item(period.reason(row)) for row in period.rows("upkeep")]
+
+
+REPORTER = NationsReporter

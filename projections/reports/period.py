@@ -1,0 +1,80 @@
+"""What a report covers: the entries of one turn, or of one battle."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from sqlite_utils import Database
+
+from ledger.campaign import Ledger
+from ledger.common_orders import Deadline
+from ledger.engine import Game
+from ledger.model import Json
+from projections.public import turn_end
+from projections.reports.document import Item
+from projections.story import Passage, tell
+
+
+class Period:
+    def __init__(
+        self, ledger: Ledger, db: Database, numbers: list[int], turn: int, battle: int | None
+    ) -> None:
+        """`numbers` are its entries, in order. A turn that has just begun has none."""
+        self.ledger, self.db, self.turn, self.battle = ledger, db, turn, battle
+        self.last = numbers[-1] if numbers else turn_end(db, turn)
+        self.first = numbers[0] if numbers else self.last + 1
+        self.campaign: Json = next(db.query("SELECT * FROM campaign"))
+        sql = "SELECT n, line, voided FROM lines JOIN entries USING (n) WHERE n BETWEEN ? AND ? ORDER BY n"
+        wanted = set(numbers)
+        self.passages: dict[int, Passage] = {}
+        for n, line, voided in db.execute(sql, [self.first, self.last]):
+            if n in wanted:
+                self.passages[n] = tell(line.encode(), ledger.rules)
+                self.passages[n].voided = bool(voided)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether its turn has ended."""
+        return bool(self.campaign["ended"]) or self.turn < self.campaign["turn"]
+
+    @property
+    def start(self) -> int:
+        """The entry after which it begins. What the first entry sets up is no change."""
+        return max(self.first - 1, 1)
+
+    @cached_property
+    def game(self) -> Game:
+        """The public game just after it."""
+        return self.ledger.public_game(self.last)
+
+    def rows(self, table: str) -> list[Json]:
+        """The rows that its entries added to a table."""
+        sql = f'SELECT * FROM "{table}" WHERE entry > ? AND entry <= ? ORDER BY entry, rowid'
+        return [row for row in self.db.query(sql, [self.start, self.last]) if row["entry"] in self.passages]
+
+    def events(self) -> Iterator[tuple[Json, str]]:
+        """Each event that counts, as it is stored and as it is told."""
+        for passage in self.passages.values():
+            if not passage.voided:
+                yield from zip(passage.entry.events, passage.events, strict=True)
+
+    def told(self, *types: str) -> list[Item]:
+        """The events of some types, a line each."""
+        return [Item(told) for event, told in self.events() if event["type"] in types]
+
+    def reason(self, row: Json) -> str:
+        """A row's reason in the report's language. Tables hold it in the campaign's."""
+        stored = self.db.execute("SELECT summary FROM events WHERE entry = ? ORDER BY rowid", [row["entry"]])
+        retold = zip((summary for (summary,) in stored), self.passages[row["entry"]].events, strict=False)
+        return str(dict(retold).get(row["reason"], row["reason"]))
+
+
+def turn_entries(db: Database, turn: int) -> list[int]:
+    sql = "SELECT n FROM entries WHERE turn = ? AND n <= ? ORDER BY n"
+    return [n for (n,) in db.execute(sql, [turn, turn_end(db, turn)])]
+
+
+def usual_turn(db: Database) -> int:
+    """The open turn, or the one just ended if nothing has happened since but the setting of a deadline."""
+    (turn,) = db.execute("SELECT turn FROM campaign").fetchone()
+    sql = "SELECT 1 FROM entries WHERE turn = ? AND verb != ? LIMIT 1"
+    return int(turn if db.execute(sql, [turn, Deadline.VERB]).fetchone() else turn - 1)
