@@ -1,6 +1,7 @@
 """The `campaign` command: finds a subcommand, and turns refusals into messages."""
 
 import os
+import sqlite3
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -66,6 +67,8 @@ class _Campaign(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             warn(str(refusal))
+        except sqlite3.DatabaseError:  # only the public tables are read outside the store
+            warn(_("The public tables are damaged. The ledger is unharmed: run “campaign rebuild”."))
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)

@@ -6,6 +6,7 @@ import click
 
 from commands.output import print_json, say, warn
 from commands.session import Session
+from ledger.entry import digest
 from ledger.errors import Refusal
 from ledger.i18n import _, listing, ngettext
 from ledger.language.writer import actor_name
@@ -47,7 +48,8 @@ def print_receipt(
     awaited = outcome.awaited if dry_run else _awaited(session)
     shown = outcome.lines if as_json else outcome.lines[-_MOST_RECEIPTS:]
     passages = [tell(line, ledger.rules) for line in shown]
-    n, head = ledger.head(outcome.records[-1].n if outcome.records and not dry_run else None)
+    taken = outcome.records[-1] if outcome.records and not dry_run else None
+    n, head = (taken.n, digest(taken.line)) if taken else ledger.head()
     if as_json:
         print_json(
             {
@@ -79,7 +81,7 @@ def _awaited(session: Session) -> list[Awaited]:
         game = session.public_game()
     except Refusal as refusal:  # the orders are in the ledger, so their receipt is still due
         warn(str(refusal))
-        game = session.ledger.public_game()
+        return []
     return game.rules.awaited(game.state)
 
 

@@ -1,6 +1,6 @@
 """What commands share: the open campaign, its language, and their common options."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from commands.output import with_progress
+from commands.output import warn, with_progress
 from ledger.i18n import LANGUAGES, N_, _, set_language
 
 if TYPE_CHECKING:
@@ -42,29 +42,38 @@ class Session:
         return self.adopt(Ledger.open(self.folder))
 
     def refresh(self, *, rebuild: bool = False) -> "Game | None":
-        """Bring the public tables up to date. Every command that opens a campaign does."""
+        """Bring the public tables up to date, or refuse: for commands that need the file itself."""
         from projections.public import refresh
 
-        label = _("Building the public tables")
-        return refresh(
-            self.ledger, rebuild=rebuild, progress=lambda lines, total: with_progress(lines, total, label)
-        )
+        return refresh(self.ledger, rebuild=rebuild, progress=_building)
+
+    def refresh_if_possible(self) -> "Game | None":
+        """Every other command that opens a campaign does this, and goes on in a read-only folder."""
+        from projections.public import OutOfDate
+
+        try:
+            return self.refresh()
+        except OutOfDate as refusal:
+            warn(str(refusal))
+            return None
 
     def public_game(self) -> "Game":
-        return self.refresh() or self.ledger.public_game()
+        return self.refresh_if_possible() or self.ledger.public_game()
 
     def public_tables(self, at: int | None = None, turn: int | None = None) -> "Database":
         """The tables now, just after an entry, or as a turn ended."""
-        from projections.public import connect, public_path, tables_at, turn_end
+        from projections.public import current_tables, tables_at, turn_end
 
-        self.refresh()
-        db = self._ctx.with_resource(closing(connect(public_path(self.ledger))))
+        db = self._ctx.with_resource(closing(current_tables(self.ledger, _building)))
         at = at if turn is None else turn_end(db, turn)
         if at is None or at == self.ledger.head()[0]:
             return db
-        label = _("Building the public tables")
-        past = tables_at(self.ledger, at, lambda lines, total: with_progress(lines, total, label))
+        past = tables_at(self.ledger, at, _building)
         return self._ctx.with_resource(closing(past))
+
+
+def _building(lines: Iterable[bytes], total: int) -> Iterable[bytes]:
+    return with_progress(lines, total, _("Building the public tables"))
 
 
 def _choose_language(ctx: click.Context, _option: click.Parameter, code: str | None) -> None:

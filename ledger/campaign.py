@@ -1,15 +1,15 @@
 """A campaign's ledger: the door through which orders go in and published entries come out."""
 
-import os
 import random
 import time
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
-from secrets import token_hex
 from typing import Self
 
 from ledger.act import Act
+from ledger.disk import WAIT_SECONDS, still_busy
 from ledger.engine import Game, open_game
 from ledger.entry import Record, digest, read_entry
 from ledger.errors import Refusal
@@ -26,8 +26,6 @@ from ledger.store import STORE_FILE, Conflict, Store
 from ledger.submission import Outcome, Progress, Terms, play
 from ledger.voiding import VOID_VERB, check_void
 
-_RETRY_SECONDS = 120
-
 
 class Ledger:
     def __init__(self, store: Store, folder: Path | None = None) -> None:
@@ -35,23 +33,11 @@ class Ledger:
         self.folder = folder
 
     @classmethod
-    def create(cls, folder: Path, opened: CampaignOpened) -> Self:
-        first = _first_record(opened)
-        path = folder / STORE_FILE
-        if path.exists():
-            raise _already_holds_one(folder)
-        folder.mkdir(parents=True, exist_ok=True)
-        # Built aside, so that a crash never leaves half a campaign.
-        draft = folder / f"{STORE_FILE}.{token_hex(4)}"
-        try:
-            store = Store.create(draft)
-            store.append([first])
-            store.close()
-            _move_unless_taken(draft, path)
-        except FileExistsError:
-            raise _already_holds_one(folder) from None
-        finally:
-            draft.unlink(missing_ok=True)
+    def create(cls, folder: Path, opened: CampaignOpened, address: str | None = None) -> Self:
+        """With an address, the entries go to that PostgreSQL database."""
+        from ledger.store.founding import found
+
+        found(folder, opened.name, [_first_record(opened)], address)
         return cls.open(folder)
 
     @classmethod
@@ -109,7 +95,7 @@ class Ledger:
     ) -> Outcome:
         """Take exactly one order."""
         terms = Terms(source=source, dry_run=dry_run, remembered=False)
-        return self._write(lambda game: self._play(game, text, actor, terms, iter))
+        return self._write(lambda game: self._play(game, text, actor, terms, iter), dry_run=dry_run)
 
     def order_if(self, check: Callable[[Game], None], text: str, actor: str, terms: Terms) -> Outcome:
         """Take an order unless `check` raises. No entry can come between the state it saw and the order."""
@@ -124,23 +110,23 @@ class Ledger:
         self, text: str, terms: Terms | None = None, *, actor: str | None = None, progress: Progress = iter
     ) -> Outcome:
         """Take a file of orders, or a pasted post."""
-        return self._write(lambda game: self._play(game, text, actor, terms or Terms(), progress))
+        terms = terms or Terms()
+        return self._write(lambda game: self._play(game, text, actor, terms, progress), dry_run=terms.dry_run)
 
     def void(self, because: str, first: int | None = None) -> Outcome:
         """Cancel the newest entry that counts, or `first` and all after it."""
         return self._write(lambda game: self._void(game, because.strip(), first))
 
-    def _write(self, decide: Callable[[Game], Outcome]) -> Outcome:
+    def _write(self, decide: Callable[[Game], Outcome], *, dry_run: bool = False) -> Outcome:
         """Decide on the newest state, and again on a newer one if another writer got in first."""
-        give_up = time.monotonic() + _RETRY_SECONDS
+        give_up = time.monotonic() + WAIT_SECONDS
         while True:
             try:
-                return decide(self.game())
+                with nullcontext() if dry_run else self.store.exclusive():
+                    return decide(self.game())
             except Conflict:
                 if time.monotonic() > give_up:
-                    raise Refusal(
-                        _("Others keep writing to this campaign. Nothing was changed: try again.")
-                    ) from None
+                    raise still_busy() from None
                 time.sleep(random.uniform(0, 0.05))
 
     def _play(self, game: Game, text: str, actor: str | None, terms: Terms, progress: Progress) -> Outcome:
@@ -176,16 +162,3 @@ class Ledger:
 def _first_record(opened: CampaignOpened) -> Record:
     line, act = open_game(opened)
     return Record(1, line, write_private(act.preimages))
-
-
-def _move_unless_taken(draft: Path, path: Path) -> None:
-    try:
-        os.link(draft, path)
-    except FileExistsError:
-        raise
-    except OSError:  # a file system without hard links
-        draft.rename(path)
-
-
-def _already_holds_one(folder: Path) -> Refusal:
-    return Refusal(_("{folder} already holds a campaign. Choose another folder.", folder=folder))

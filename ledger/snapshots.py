@@ -3,6 +3,7 @@
 from ledger.engine import Game
 from ledger.entry import digest
 from ledger.history import fold, voided_by
+from ledger.integrity import with_their_secrets
 from ledger.packing import code_stamp, pack, unpack
 from ledger.store import Store
 
@@ -13,7 +14,8 @@ def load_game(store: Store, upto: int, *, private: bool) -> Game:
     """The game just after an entry, with its secrets or as the public knows it."""
     start, voided = _starting_point(store, upto, private)
     after = start.n if start else 0
-    game = fold(start, store.records(after, upto), voided, private=private)
+    records = store.records(after, upto)
+    game = fold(start, with_their_secrets(records) if private else records, voided, private=private)
     if game.n - after >= SNAPSHOT_EVERY:
         save_game(store, game, private=private)
     return game

@@ -1,13 +1,15 @@
 """`public.db`: kept current after each order, and rebuilt in place whenever it can't be trusted."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from ledger.campaign import Ledger
+from ledger.disk import folder_lock
 from ledger.engine import Game, blank_game
 from ledger.errors import Refusal
 from ledger.history import voided_by
@@ -16,6 +18,7 @@ from ledger.model import Json
 from ledger.names import suggesting
 from ledger.packing import code_stamp
 from ledger.snapshots import SNAPSHOT_EVERY, save_game
+from ledger.store import STORE_FILE
 from projections.record import Projection, tables_of
 from projections.tables import Table
 
@@ -23,7 +26,14 @@ PUBLIC_FILE = "public.db"
 
 Progress = Callable[[Iterable[bytes], int], Iterable[bytes]]
 
-_LOCK_SECONDS = 120
+_LOCK_SECONDS = 60
+_CHECKED_BYTES = 4 * 2**20
+_FAULTS = (sqlite3.Error, UnicodeDecodeError)
+_NOT_THE_FILES_FAULT = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+
+
+class OutOfDate(Refusal):
+    """`public.db` is behind the ledger and can't be written, so it must not be shown."""
 
 
 def _quietly(lines: Iterable[bytes], total: int) -> Iterable[bytes]:
@@ -43,21 +53,84 @@ def connect(path: Path | None) -> Database:
 def refresh(ledger: Ledger, *, rebuild: bool = False, progress: Progress = _quietly) -> Game | None:
     """Bring `public.db` up to the ledger. Returns the public game if there was anything to do."""
     path = public_path(ledger)
+    if not rebuild and (db := _opened_if_current(ledger, ledger.head()[0])):
+        db.close()
+        return None
     try:
-        with closing(connect(path)) as db:
-            return catch_up(db, ledger, rebuild=rebuild, progress=progress)
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF not in (
-            sqlite3.SQLITE_NOTADB,
-            sqlite3.SQLITE_CORRUPT,
-            sqlite3.SQLITE_ERROR,
-        ):
-            raise Refusal(
-                _("{file} can't be written ({cause}). The ledger is unharmed.", file=path, cause=error)
-            ) from None
-    path.unlink()
+        # SQLite's own lock is on the file, and is worth nothing once someone deletes that.
+        with folder_lock(path.parent):
+            return _write(path, ledger, rebuild, progress)
+    except (*_FAULTS, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise OutOfDate(
+            _("{file} can't be written ({cause}). The ledger is unharmed.", file=path, cause=cause)
+        ) from None
+
+
+def current_tables(ledger: Ledger, progress: Progress = _quietly) -> Database:
+    """`public.db` if it is up to date and sound, or else the same tables in memory."""
+    newest = ledger.head()[0]
+    for rebuild in (False, True):
+        try:
+            refresh(ledger, rebuild=rebuild, progress=progress)
+        except OutOfDate:
+            break
+        if db := _opened_if_current(ledger, newest, checked=True):
+            return db
+    return tables_at(ledger, newest, progress)
+
+
+def _opened_if_current(ledger: Ledger, newest: int, *, checked: bool = False) -> Database | None:
+    path = public_path(ledger)
+    with suppress(*_FAULTS, OSError), ExitStack() as unless_current:
+        if path.exists() and not _is_the_ledger(path):
+            db = unless_current.enter_context(closing(connect(path)))
+            if _checkpoint(db, ledger) >= newest and (not checked or _is_sound(db, path)):
+                unless_current.pop_all()
+                return db
+    return None
+
+
+def _write(path: Path, ledger: Ledger, rebuild: bool, progress: Progress) -> Game | None:
+    if _is_the_ledger(path):
+        path.unlink()
+    for _attempt in range(2):
+        try:
+            with closing(connect(path)) as db:
+                names = db.table_names()
+                is_foreign = bool(names) and "campaign" not in names
+                if not is_foreign and (not rebuild or _is_sound(db, path)):
+                    return catch_up(db, ledger, rebuild=rebuild, progress=progress)
+        except _FAULTS as error:
+            is_deleted = not path.exists()
+            is_hopeless = getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_THE_FILES_FAULT
+            if not os.access(path.parent, os.W_OK) or (is_hopeless and not is_deleted):
+                raise
+        _empty(path)
     with closing(connect(path)) as db:
-        return catch_up(db, ledger, progress=progress)
+        return catch_up(db, ledger, rebuild=rebuild, progress=progress)
+
+
+def _is_the_ledger(path: Path) -> bool:
+    try:
+        return path.samefile(path.with_name(STORE_FILE))
+    except OSError:
+        return False
+
+
+def _is_sound(db: Database, path: Path) -> bool:
+    """A large file is taken on trust until a read fails, since checking it would slow every command."""
+    return path.stat().st_size > _CHECKED_BYTES or db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
+
+
+def _empty(path: Path) -> None:
+    """In place if possible: a running site keeps the file open. Never a file that a link points to."""
+    for suffix in ("-journal", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+    if not path.is_symlink() and os.access(path, os.W_OK) and path.stat().st_nlink == 1:
+        os.truncate(path, 0)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def catch_up(
@@ -93,7 +166,8 @@ def tables_at(ledger: Ledger, n: int, progress: Progress = _quietly) -> Database
 
 def turn_end(db: Database, turn: int) -> int:
     """The entry that ended a turn, or the newest if the turn is still open."""
-    if ended := db.execute("SELECT ended_by FROM turns WHERE turn = ?", [turn]).fetchone():
+    # As text, which SQLite compares as a number: a bound integer can overflow.
+    if ended := db.execute("SELECT ended_by FROM turns WHERE turn = ?", [str(turn)]).fetchone():
         return int(ended[0])
     current, newest = db.execute("SELECT turn, entries FROM campaign").fetchone()
     if turn != current:

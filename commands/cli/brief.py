@@ -12,7 +12,7 @@ from ledger.language.writer import actor_name
 @click.argument("actor")
 @json_option
 def command(session: Session, actor: str, as_json: bool) -> None:
-    session.refresh()
+    session.refresh_if_possible()
     game = session.ledger.game()
     actor = find_actor(actor, game.state)
     lines = game.rules.brief(game.state, actor)

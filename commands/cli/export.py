@@ -12,4 +12,4 @@ def command(session: Session) -> None:
     stdout = sys.stdout.buffer
     stdout.writelines(line + b"\n" for line in session.ledger.published())
     stdout.flush()
-    session.refresh()
+    session.refresh_if_possible()

@@ -27,7 +27,7 @@ def command(session: Session, file: str | None, head: str | None, as_json: bool)
         newest = ledger.head()[0]
         audit = verify(lambda: ledger.published(0, newest), head, _progress)
         if not audit.failed:
-            session.refresh()
+            session.refresh_if_possible()
     else:
         with _seekable(file) as export:
             _follow_language(session, export)

@@ -1,0 +1,232 @@
+"""`ledger.db`: this host's snapshots, and either the entries or the address of the server that has them."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
+from eventsourcing.sqlite import (
+    SQLiteAggregateRecorder,
+    SQLiteConnection,
+    SQLiteConnectionPool,
+    SQLiteCursor,
+    SQLiteFactory,
+)
+from eventsourcing.utils import Environment
+
+from ledger.disk import can_write, disk_full, folder_lock, read_only
+from ledger.errors import Damaged, Refusal
+from ledger.i18n import _
+from ledger.store.rows import LAYOUT, newer_layout, pages
+
+_APPLICATION_ID = int.from_bytes(b"CLdg")
+_LOCK_SECONDS = 60
+_SNAPSHOTS_KEPT = 3
+_FAULTS = (PersistenceError, sqlite3.Error, UnicodeDecodeError)
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+_NO_RIGHT = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
+
+_SCHEMA = (
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {LAYOUT}",
+    "CREATE TABLE server (address TEXT NOT NULL, stream TEXT NOT NULL)",
+    # The library's columns, but with a rowid: without one, each look-up reads whole states.
+    "CREATE TABLE stored_snapshots (originator_id TEXT, originator_version INTEGER, topic TEXT, state BLOB,"
+    " PRIMARY KEY (originator_id, originator_version))",
+    "CREATE TRIGGER entries_are_never_updated BEFORE UPDATE ON stored_events"
+    " BEGIN SELECT RAISE(ABORT, 'entries are never updated'); END",
+    "CREATE TRIGGER entries_are_never_deleted BEFORE DELETE ON stored_events"
+    " BEGIN SELECT RAISE(ABORT, 'entries are never deleted'); END",
+    # This one also stops INSERT OR REPLACE, which fires no delete trigger.
+    "CREATE TRIGGER entries_follow_each_other BEFORE INSERT ON stored_events"
+    " WHEN NEW.originator_version IS NOT 1 + coalesce("
+    "(SELECT max(originator_version) FROM stored_events WHERE originator_id = NEW.originator_id), 0)"
+    " BEGIN SELECT RAISE(ABORT, 'entries are only added after the newest'); END",
+)
+
+
+class _DurablePool(SQLiteConnectionPool):
+    def _create_connection(self) -> SQLiteConnection:
+        connection = super()._create_connection()
+        try:
+            # Some builds of SQLite leave a commit in the system's cache by default.
+            connection.cursor().execute("PRAGMA synchronous = FULL")
+            connection.cursor().execute("PRAGMA fullfsync = ON")
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+
+class _PagedRecorder(SQLiteAggregateRecorder):
+    def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **_options: Any) -> None:
+        for page in pages(stored_events):
+            super()._insert_events(c, page)
+
+
+class _Factory(SQLiteFactory):
+    aggregate_recorder_class = _PagedRecorder
+
+
+class LocalFile:
+    stream = "campaign"
+
+    def __init__(self, path: Path | None, mode: str = "mode=rw", *, new: bool = False) -> None:
+        self.path = path
+        self.server: tuple[str, str] | None = None  # its address, and the campaign's stream there
+        self._unwritable: Refusal | None = None
+        name = f"{path.resolve().as_uri()}?{mode}" if path else ":memory:"
+        settings = {"SQLITE_DBNAME": name, "ORIGINATOR_ID_TYPE": "text", "CREATE_TABLE": "no"}
+        factory = _Factory(Environment("", settings))
+        self._datastore = factory.datastore
+        self._datastore.pool = _DurablePool(
+            db_name=name, lock_timeout=_LOCK_SECONDS, pool_timeout=_LOCK_SECONDS
+        )
+        # Or the library would write to a file that may turn out not to be a ledger.
+        self._datastore.pool.is_journal_mode_wal = not new
+        self.entries = factory.aggregate_recorder("events")
+        self._snapshots = factory.aggregate_recorder("snapshots")
+        try:
+            self._create_tables() if new else self._read_heading()
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def create(cls, path: Path | None) -> "LocalFile":
+        """With no path, in memory. SQLite gives its -wal and -shm files the mode of this one."""
+        if path:
+            os.close(os.open(path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        with _explained(path and path.parent):
+            return cls(path, new=True)
+
+    @classmethod
+    def open(cls, path: Path) -> "LocalFile":
+        if not os.access(path, os.R_OK):
+            raise Refusal(_("{file} is private: only its owner may open this campaign.", file=path))
+        unwritable = read_only(path)
+        with _explained(path):
+            if can_write(path):
+                try:
+                    return cls(path)
+                except _FAULTS as error:
+                    if _code(error) not in _NO_ROOM + _NO_RIGHT:
+                        raise
+                    unwritable = _refusal(path, error)
+            # Even to read, SQLite makes two files. It can do without them if no commit waits in the log.
+            local = cls(path, "mode=ro" if has_log(path) else "immutable=1")
+        local._unwritable = unwritable
+        return local
+
+    def close(self) -> None:
+        self._datastore.close()
+
+    def explained(self) -> AbstractContextManager[None]:
+        return _explained(self.path)
+
+    def exclusive(self) -> AbstractContextManager[None]:
+        if self._unwritable:
+            raise self._unwritable
+        return folder_lock(self.path.parent) if self.path else nullcontext()
+
+    def insert(self, rows: Sequence[StoredEvent]) -> bool:
+        """False if another writer got in first."""
+        with self.explained():
+            try:
+                self.entries.insert_events(rows)
+            except IntegrityError:
+                return False
+        return True
+
+    def point_to(self, address: str, stream: str) -> None:
+        with self.explained(), self._datastore.transaction(commit=True) as cursor:
+            cursor.execute("INSERT INTO server VALUES (?, ?)", (address, stream))
+
+    def fold_log_in(self) -> None:
+        """Closing does it too, but says nothing if the disk is full."""
+        with self.explained(), self._datastore.get_connection(commit=True) as connection:
+            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def snapshot(self, name: str, upto: int) -> tuple[int, str, bytes] | None:
+        with suppress(*_FAULTS, TypeError):  # a snapshot only saves time
+            while page := self._snapshots.select_events(name, lte=upto, desc=True, limit=1):
+                stamp, _space, checksum = str(page[0].topic).rpartition(" ")
+                if checksum == str(crc32(page[0].state)):
+                    return page[0].originator_version, stamp, page[0].state
+                upto = page[0].originator_version - 1
+        return None
+
+    def save_snapshot(self, name: str, n: int, stamp: str, state: bytes) -> None:
+        with suppress(*_FAULTS):
+            with self._datastore.transaction(commit=True) as cursor:
+                cursor.execute(
+                    "DELETE FROM stored_snapshots WHERE originator_id = :name AND (originator_version >= :n"
+                    " OR originator_version NOT IN (SELECT originator_version FROM stored_snapshots"
+                    " WHERE originator_id = :name ORDER BY originator_version DESC LIMIT :kept))",
+                    {"name": name, "n": n, "kept": _SNAPSHOTS_KEPT - 1},
+                )
+            self._snapshots.insert_events([StoredEvent(name, n, f"{stamp} {crc32(state)}", state)])
+
+    def _create_tables(self) -> None:
+        assert isinstance(self.entries, _PagedRecorder)
+        with self._datastore.transaction(commit=True) as cursor:
+            for statement in (*self.entries.create_table_statements, *_SCHEMA):
+                cursor.execute(statement)
+
+    def _read_heading(self) -> None:
+        with self._datastore.transaction(commit=False) as cursor:
+            cursor.execute("SELECT * FROM pragma_application_id, pragma_user_version")
+            application, layout = cursor.fetchone()
+            if application != _APPLICATION_ID:
+                raise _damaged_file(self.path)
+            if layout > LAYOUT:
+                raise newer_layout()
+            cursor.execute("SELECT address, stream FROM server")
+            if row := cursor.fetchone():
+                self.server = str(row["address"]), str(row["stream"])
+
+
+def has_log(path: Path) -> bool:
+    """Whether commits may be waiting beside the file, as they do while it is open or after a crash."""
+    try:
+        return Path(f"{path.resolve()}-wal").stat().st_size > 0
+    except OSError:
+        return False
+
+
+@contextmanager
+def _explained(path: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except _FAULTS as error:
+        raise _refusal(path, error) from None
+
+
+def _code(error: BaseException) -> int:
+    return int(getattr(error.__cause__ or error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def _refusal(path: Path | None, error: BaseException) -> Refusal:
+    """Never in SQLite's own words, which may quote a row and its secrets."""
+    code = _code(error)
+    if code in _NO_ROOM:
+        return disk_full(path)
+    if code in _NO_RIGHT:
+        return read_only(path)
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL):
+        return Refusal(_("Another program keeps {file} locked. Nothing was changed: try again.", file=path))
+    return _damaged_file(path)
+
+
+def _damaged_file(path: Path | None) -> Damaged:
+    return Damaged(
+        _(
+            "{file} is damaged, or is not a campaign's ledger. Nothing was changed: "
+            "restore a backup into a new folder, with “campaign restore”.",
+            file=path,
+        )
+    )

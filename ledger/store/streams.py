@@ -1,0 +1,100 @@
+"""One campaign's stream of entries, wherever it is kept, and this host's snapshots of it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ledger.entry import Record
+from ledger.errors import Damaged
+from ledger.history import damaged
+from ledger.i18n import _
+from ledger.store.local import LocalFile
+from ledger.store.rows import PAGE, Rows, record_of
+
+if TYPE_CHECKING:
+    from ledger.store.postgres import Server
+
+STORE_FILE = "ledger.db"
+
+
+class Conflict(Exception):
+    """Another writer appended first."""
+
+
+class Store:
+    def __init__(self, local: LocalFile, server: "Server | None" = None) -> None:
+        self._local = local
+        self._home = server or local
+
+    @classmethod
+    def open(cls, path: Path) -> "Store":
+        local = LocalFile.open(path)
+        try:
+            return cls(local, connect(*local.server) if local.server else None)
+        except BaseException:
+            local.close()
+            raise
+
+    @classmethod
+    def in_memory(cls) -> "Store":
+        return cls(LocalFile.create(None))
+
+    @property
+    def shared_as(self) -> str | None:
+        """The campaign's id on its PostgreSQL server, if it is on one."""
+        return None if self._home is self._local else self._home.stream
+
+    def close(self) -> None:
+        self._home.close()
+        self._local.close()
+
+    def exclusive(self) -> AbstractContextManager[None]:
+        """Make other writers wait, so that short ones can't starve a long one. `append` is safe without."""
+        return self._home.exclusive()
+
+    def append(self, records: Sequence[Record]) -> None:
+        """All of them or none."""
+        if not self._home.insert(Rows(self._home.stream, records)):
+            raise Conflict
+
+    def records(self, after: int = 0, upto: int | None = None) -> Iterator[Record]:
+        home = self._home
+        while True:
+            with home.explained():
+                page = home.entries.select_events(home.stream, gt=after, lte=upto, limit=PAGE)
+            for row in page:
+                after += 1
+                if row.originator_version != after:
+                    raise _missing(after)
+                yield record_of(row)
+            if len(page) < PAGE:
+                return
+
+    def newest(self, upto: int | None = None) -> Record:
+        home = self._home
+        with home.explained():
+            page = home.entries.select_events(home.stream, lte=upto, desc=True, limit=1)
+        if not page or not isinstance(page[0].originator_version, int):
+            raise _missing(1)
+        return record_of(page[0])
+
+    def snapshot(self, name: str, upto: int) -> tuple[int, str, bytes] | None:
+        """The newest whole snapshot of that name up to an entry: its entry, its stamp and its state."""
+        return self._local.snapshot(name, upto)
+
+    def save_snapshot(self, name: str, n: int, stamp: str, state: bytes) -> None:
+        self._local.save_snapshot(name, n, stamp, state)
+
+
+def connect(address: str, stream: str, *, create: bool = False) -> "Server":
+    from ledger.store.address import connection_options
+
+    options = connection_options(address)  # first, since it says what to do if psycopg is missing
+    from ledger.store.postgres import Server
+
+    return Server(options, stream, create=create)
+
+
+def _missing(n: int) -> Damaged:
+    return damaged(n, Damaged(_("It is missing.")))
