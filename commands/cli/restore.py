@@ -1,0 +1,18 @@
+from pathlib import Path
+
+import click
+
+from commands.session import Session, json_option, subcommand
+from commands.storing import print_ready, store_option
+from ledger.backup import restore
+from ledger.i18n import N_
+
+
+@subcommand("restore", N_("Make a campaign from a backup, in a new folder."))
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@store_option
+@json_option
+def command(session: Session, file: Path, folder: Path, store: str | None, as_json: bool) -> None:
+    session.adopt(restore(file, folder, store))
+    print_ready(session, as_json=as_json)

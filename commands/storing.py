@@ -1,0 +1,27 @@
+"""What the commands that make a campaign's folder share."""
+
+import click
+
+from commands.output import print_json, say
+from commands.receipts import print_head
+from commands.session import Session
+from ledger.i18n import N_, _
+
+store_option = click.option(
+    "--store",
+    metavar="URL",
+    help=N_("Keep the entries in PostgreSQL: postgresql://USER@HOST/DATABASE, without the password."),
+)
+
+
+def print_ready(session: Session, *, as_json: bool) -> None:
+    session.refresh_if_possible()
+    ledger = session.ledger
+    name, stream, (n, head) = ledger.opened.name, ledger.store.shared_as, ledger.head()
+    if as_json:
+        print_json({"name": name, "folder": str(ledger.folder), "id": stream, "entries": n, "head": head})
+        return
+    say(_("“{name}” is ready to play on in {folder}.", name=name, folder=ledger.folder))
+    if stream:
+        say(_("Its id on the PostgreSQL server is {id}.", id=stream))
+    print_head(n, head)
