@@ -6,6 +6,7 @@ from commands.output import say
 from commands.receipts import print_receipt
 from commands.session import Session, json_option, subcommand
 from commands.shipped import example_folder
+from commands.storing import store_option
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
@@ -26,6 +27,7 @@ SETUP_FILE = "campaign.toml"
 @click.option(
     "--rules", metavar="NAME", help=N_("Write a commented setup for nations, operations or civil-war.")
 )
+@store_option
 @json_option
 def command(
     session: Session,
@@ -33,11 +35,14 @@ def command(
     setup: Path | None,
     example: str | None,
     rules: str | None,
+    store: str | None,
     as_json: bool,
 ) -> None:
     folder = folder or session.folder
     if sum(choice is not None for choice in (setup, example, rules)) > 1:
         raise click.UsageError(_("Give only one of --setup, --example and --rules."))
+    if rules and store is not None:
+        raise click.UsageError(_("--rules only writes a setup: give --store when you open the campaign."))
     if rules:
         _write_starter(folder, rule_set(rules).starter())
         return
@@ -45,7 +50,7 @@ def command(
         setup = example_folder(example) / SETUP_FILE
     if setup is None and not (folder / SETUP_FILE).exists():
         raise click.UsageError(_("Give one of --setup, --example and --rules."))
-    ledger = session.adopt(Ledger.create(folder, read_setup(setup or folder / SETUP_FILE)))
+    ledger = session.adopt(Ledger.create(folder, read_setup(setup or folder / SETUP_FILE), store))
     print_receipt(session, Outcome([ledger.store.newest()]), as_json=as_json)
 
 
