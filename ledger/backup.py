@@ -26,7 +26,7 @@ _KIND = "campaign-ledger backup"
 _HEADING_BYTES = 4_096
 _CAMPAIGN_FILES = {
     database + suffix
-    for database in ("ledger.db", "public.db")
+    for database in ("ledger.db", "public.db", "invitations.db")
     for suffix in ("", "-wal", "-shm", "-journal")
 }
 

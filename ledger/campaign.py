@@ -104,7 +104,7 @@ class Ledger:
             check(game)
             return self._play(game, text, actor, terms, iter)
 
-        return self._write(decide)
+        return self._write(decide, dry_run=terms.dry_run)
 
     def submit(
         self, text: str, terms: Terms | None = None, *, actor: str | None = None, progress: Progress = iter

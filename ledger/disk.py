@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from ledger.errors import Refusal
+from ledger.errors import Unavailable
 from ledger.i18n import _
 
 WAIT_SECONDS = 120
@@ -38,8 +38,8 @@ def _wait_for(descriptor: int) -> None:
     return None
 
 
-def still_busy() -> Refusal:
-    return Refusal(_("Others keep writing to this campaign. Nothing was changed: try again."))
+def still_busy() -> Unavailable:
+    return Unavailable(_("Others keep writing to this campaign. Nothing was changed: try again."))
 
 
 def can_write(path: Path) -> bool:
@@ -65,18 +65,18 @@ def put_in_place(draft: Path, path: Path, *, replace: bool) -> None:
         os.fsync(descriptor)
 
 
-def unwritable(path: Path, error: OSError) -> Refusal:
+def unwritable(path: Path, error: OSError) -> Unavailable:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return disk_full(path)
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         return read_only(path)
-    return Refusal(
+    return Unavailable(
         _("{file} can't be written ({cause}). Nothing was changed.", file=path, cause=error.strerror)
     )
 
 
-def disk_full(path: Path | None) -> Refusal:
-    return Refusal(
+def disk_full(path: Path | None) -> Unavailable:
+    return Unavailable(
         _(
             "{file} can't be written: the disk is full, or failing. Nothing was changed: "
             "make room, and try again.",
@@ -85,7 +85,7 @@ def disk_full(path: Path | None) -> Refusal:
     )
 
 
-def read_only(path: Path | None) -> Refusal:
-    return Refusal(
+def read_only(path: Path | None) -> Unavailable:
+    return Unavailable(
         _("{file} can't be written: it or its folder is read-only. Nothing was changed.", file=path)
     )

@@ -48,5 +48,9 @@ class Refusals(Refusal):
         return "\n".join(map(str, self.faults))
 
 
-class Damaged(Refusal):
+class Unavailable(Refusal):
+    """The store's fault, not the order's. For the referee's eyes: it may name his files or his server."""
+
+
+class Damaged(Unavailable):
     """Stored or exported entries that can't be read as a ledger."""

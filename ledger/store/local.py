@@ -19,7 +19,7 @@ from eventsourcing.sqlite import (
 from eventsourcing.utils import Environment
 
 from ledger.disk import can_write, disk_full, folder_lock, read_only
-from ledger.errors import Damaged, Refusal
+from ledger.errors import Damaged, Unavailable
 from ledger.i18n import _
 from ledger.store.rows import LAYOUT, newer_layout, pages
 
@@ -78,7 +78,7 @@ class LocalFile:
     def __init__(self, path: Path | None, mode: str = "mode=rw", *, new: bool = False) -> None:
         self.path = path
         self.server: tuple[str, str] | None = None  # its address, and the campaign's stream there
-        self._unwritable: Refusal | None = None
+        self._unwritable: Unavailable | None = None
         name = f"{path.resolve().as_uri()}?{mode}" if path else ":memory:"
         settings = {"SQLITE_DBNAME": name, "ORIGINATOR_ID_TYPE": "text", "CREATE_TABLE": "no"}
         factory = _Factory(Environment("", settings))
@@ -107,7 +107,7 @@ class LocalFile:
     @classmethod
     def open(cls, path: Path) -> "LocalFile":
         if not os.access(path, os.R_OK):
-            raise Refusal(_("{file} is private: only its owner may open this campaign.", file=path))
+            raise Unavailable(_("{file} is private: only its owner may open this campaign.", file=path))
         unwritable = read_only(path)
         with _explained(path):
             if can_write(path):
@@ -210,7 +210,7 @@ def _code(error: BaseException) -> int:
     return int(getattr(error.__cause__ or error, "sqlite_errorcode", 0)) & 0xFF
 
 
-def _refusal(path: Path | None, error: BaseException) -> Refusal:
+def _refusal(path: Path | None, error: BaseException) -> Unavailable:
     """Never in SQLite's own words, which may quote a row and its secrets."""
     code = _code(error)
     if code in _NO_ROOM:
@@ -218,7 +218,9 @@ def _refusal(path: Path | None, error: BaseException) -> Refusal:
     if code in _NO_RIGHT:
         return read_only(path)
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL):
-        return Refusal(_("Another program keeps {file} locked. Nothing was changed: try again.", file=path))
+        return Unavailable(
+            _("Another program keeps {file} locked. Nothing was changed: try again.", file=path)
+        )
     return _damaged_file(path)
 
 

@@ -11,7 +11,7 @@ from eventsourcing.utils import Environment
 from psycopg.rows import dict_row
 
 from ledger.disk import WAIT_SECONDS, still_busy
-from ledger.errors import Refusal
+from ledger.errors import Unavailable
 from ledger.i18n import _
 from ledger.store.rows import pages
 
@@ -67,7 +67,7 @@ class Server:
             query = "SELECT current_schema(), to_regclass('campaign_streams') IS NOT NULL"
             schema, has_tables = connection.execute(query).fetchall()[0]
         if not has_tables and not create:
-            raise Refusal(_("This PostgreSQL database holds no campaign."))
+            raise Unavailable(_("This PostgreSQL database holds no campaign."))
         settings = {
             **dict.fromkeys(("POSTGRES_DBNAME", "POSTGRES_HOST", "POSTGRES_USER", "POSTGRES_PASSWORD"), ""),
             "POSTGRES_SCHEMA": schema or "",
@@ -123,7 +123,7 @@ class Server:
         except OperationalError as error:
             if isinstance(error.__cause__, psycopg.errors.DiskFull):
                 raise _refusal(error) from None
-            raise Refusal(
+            raise Unavailable(
                 _(
                     "The PostgreSQL server was lost during the write, "
                     "which it has taken whole or not at all. "
@@ -173,15 +173,15 @@ class Server:
                 connection.execute("COMMIT")
 
 
-def _refusal(error: Exception) -> Refusal:
+def _refusal(error: Exception) -> Unavailable:
     # Only the first line: the details may quote a row and its secrets.
     cause = " ".join(str(error).partition("\n")[0].removeprefix("connection failed: ").split())
     if "password" in cause:
-        return Refusal(
+        return Unavailable(
             _(
                 "The PostgreSQL server wants another password ({cause}). "
                 "Put it in the PGPASSWORD variable, or in the file ~/.pgpass.",
                 cause=cause,
             )
         )
-    return Refusal(_("The PostgreSQL server can't be used ({cause}). Nothing was changed.", cause=cause))
+    return Unavailable(_("The PostgreSQL server can't be used ({cause}). Nothing was changed.", cause=cause))
