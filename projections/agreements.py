@@ -9,6 +9,7 @@ from ledger.model import Event
 from projections.tables import ENTRY, Query, Rows, Table
 
 _AGREEMENT = ("agreements", "name")
+_OPENING = 1  # the entry that holds what the referee attests
 
 TABLES = (
     Table(
@@ -25,6 +26,7 @@ TABLES = (
             "was_secret": int,
             "proposed_in": int,
             "signed_in": int,
+            "attested": int,
         },
         key=("name",),
         links={"proposed_in": ENTRY, "signed_in": ENTRY},
@@ -46,6 +48,7 @@ TABLES = (
             "text": str,
             "paid": int,
             "number": int,
+            "attested": int,
         },
         key=("agreement", "number"),
         links={"agreement": _AGREEMENT, "decided_by": ENTRY},
@@ -119,7 +122,12 @@ class AgreementRows:
         for name, agreement in self._changed.items():
             terms = agreement.terms
             life = agreement.signed_turn, agreement.last_turn, agreement.status
-            origin = agreement.was_secret, agreement.proposed_in, agreement.signed_in
+            origin = (
+                agreement.was_secret,
+                agreement.proposed_in,
+                agreement.signed_in,
+                agreement.proposed_in == _OPENING,
+            )
             self.rows.put(
                 "agreements", name, terms.kind, ", ".join(terms.parties), *life, terms.clauses_text(), *origin
             )
@@ -136,6 +144,7 @@ class AgreementRows:
                     str(agreement.clause_of(promise)),
                     promise.paid,
                     promise.number,
+                    promise.decided_by == _OPENING,
                 )
         self._changed.clear()
         self._binding.clear()

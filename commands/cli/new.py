@@ -1,19 +1,23 @@
+import re
 from pathlib import Path
 
 import click
 
-from commands.output import say
+from commands.output import print_json, say, warn
 from commands.receipts import print_receipt
 from commands.session import Session, json_option, subcommand
 from commands.shipped import example_folder
 from commands.storing import store_option
+from ledger import limits
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.registry import rule_set
 from ledger.setup import read_setup
+from ledger.starters import Wishes
 from ledger.store import STORE_FILE
 from ledger.submission import Outcome
+from ledger.text import composed
 
 SETUP_FILE = "campaign.toml"
 
@@ -28,6 +32,29 @@ SETUP_FILE = "campaign.toml"
     "--rules", metavar="NAME", help=N_("Write a commented setup for nations, operations or civil-war.")
 )
 @store_option
+@click.option(
+    "--map",
+    "map_file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help=N_("With --rules: the map, as HexJSON, Tiled or GeoJSON."),
+)
+@click.option("--nations", metavar="A,B,C", help=N_("With --rules: the nations, which each get a métropole."))
+@click.option(
+    "--sheet",
+    "sheets",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help=N_("With --rules: a workbook or a CSV file of a campaign under way. May be repeated."),
+)
+@click.option(
+    "--turn",
+    type=click.IntRange(1, limits.NUMBER),
+    metavar="N",
+    help=N_("With --rules: the turn to play next."),
+)
+@click.option("--name", metavar="NAME", help=N_("With --rules: the campaign's name."))
 @json_option
 def command(
     session: Session,
@@ -36,6 +63,11 @@ def command(
     example: str | None,
     rules: str | None,
     store: str | None,
+    map_file: Path | None,
+    nations: str | None,
+    sheets: tuple[Path, ...],
+    turn: int | None,
+    name: str | None,
     as_json: bool,
 ) -> None:
     folder = folder or session.folder
@@ -43,9 +75,13 @@ def command(
         raise click.UsageError(_("Give only one of --setup, --example and --rules."))
     if rules and store is not None:
         raise click.UsageError(_("--rules only writes a setup: give --store when you open the campaign."))
+    players = [" ".join(part.split()) for part in re.split("[,;]", composed(nations or "")) if part.strip()]
+    wishes = Wishes(folder, name and composed(name), map_file, tuple(players), sheets, turn)
     if rules:
-        _write_starter(folder, rule_set(rules).starter())
+        _write_starter(folder, rule_set(rules).starter_for(wishes), as_json=as_json)
         return
+    if wishes != Wishes(folder):
+        raise click.UsageError(_("--map, --nations, --sheet, --turn and --name go with --rules."))
     if example:
         setup = example_folder(example) / SETUP_FILE
     if setup is None and not (folder / SETUP_FILE).exists():
@@ -54,11 +90,38 @@ def command(
     print_receipt(session, Outcome([ledger.store.newest()]), as_json=as_json)
 
 
-def _write_starter(folder: Path, text: str) -> None:
+def _write_starter(folder: Path, text: str, *, as_json: bool) -> None:
     path = folder / SETUP_FILE
-    if path.exists() or (folder / STORE_FILE).exists():
+    if (folder / STORE_FILE).exists():
         raise Refusal(_("{folder} already holds a campaign. Choose another folder.", folder=folder))
+    if path.exists():
+        raise Refusal(_("This setup already exists. Open it with “campaign new”, or delete it first.")).at(
+            str(path)
+        )
+    try:
+        data = text.encode()
+    except UnicodeEncodeError:
+        raise Refusal(_("A file's name here is not in UTF-8. Rename it, without accents.")) from None
     folder.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
+    path.write_bytes(data)
+    # Sheets may name what only the setup can declare, such as a unit type: so it is written all the same.
+    faults = []
+    try:
+        read_setup(path)
+    except Refusal as refusal:
+        faults = str(refusal).splitlines()
+    if as_json:
+        print_json({"setup": str(path), "faults": faults})
+        return
+    if faults:
+        warn("\n".join([_("Before the campaign can open, put this right:"), *faults]))
     say(_("{file} is written. Edit it, then open the campaign with:", file=path))
-    say(f"    campaign new {folder} --setup {path}")
+    say(
+        "    campaign new"
+        + ("" if folder == Path() else f" {_argument(folder)}")
+        + f" --setup {_argument(path)}"
+    )
+
+
+def _argument(path: Path) -> str:
+    return str(path) if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'

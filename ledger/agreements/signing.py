@@ -62,11 +62,12 @@ class ContractSigned(Binding):
 _SIGNED = {"treaty": TreatySigned, "alliance": AllianceSigned, "contract": ContractSigned}
 
 
-def duties_of(state: AgreementState, terms: Terms) -> list[Duty]:
+def duties_of(state: AgreementState, terms: Terms, *, checked: bool = True) -> list[Duty]:
     """Check every clause, and list the promises that they would make."""
     duties = []
     for number, clause in enumerate(terms.clauses, start=1):
-        clause.check(state, terms)
+        if checked:
+            clause.check(state, terms)
         for debtor, beneficiary in clause.duties(state, terms):
             if outsider := next((name for name in (debtor, beneficiary) if name not in terms.parties), None):
                 raise Refusal(

@@ -11,7 +11,7 @@ from ledger import limits
 from ledger.act import Command
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import N_, _
-from ledger.language.patterns import Parsed, Reader, Unbound, match_pattern, usages
+from ledger.language.patterns import Parsed, Reader, Slot, Unbound, match_pattern, usages
 from ledger.language.posts import order_lines
 from ledger.language.slots import PLAYER
 from ledger.language.tokens import tokenize
@@ -79,6 +79,18 @@ def parse_orders(
     if not drafts:
         raise Refusal(_("There is no order in this text.")).at(file)
     return drafts
+
+
+def read_phrase(slot: Slot, text: str, state: GameState) -> Any:
+    """A part of an order, such as a clause, that stands alone."""
+    reader = Reader(text, tokenize(text), state)
+    for value, end in slot.match(reader, 0):
+        if end == len(reader.tokens):
+            return _bound(value, state)
+        reader.expect(end, _END)
+    raise reader.complaint or Refusal(
+        _("In “{text}”: {message}", text=text[:80], message=_expectation(reader))
+    )
 
 
 def _checked(line: str) -> str:
@@ -172,6 +184,17 @@ def _syntax_error(reader: Reader, rules: RuleSet, position: int) -> Refusal:
         return reader.complaint
     if misspelt := _misspelt_name(reader, rules, position):
         return misspelt
+    message = _expectation(reader)
+    orders = list(dict.fromkeys(order for order, _pattern in candidates))
+    forms = _(" or ").join(_cited(usage) for order in orders for usage in usages(order))
+    return Refusal(_("{message} Write {forms}.", message=message, forms=forms), orders[0].RULE)
+
+
+def _cited(text: str) -> str:
+    return _("“{text}”", text=text)
+
+
+def _expectation(reader: Reader) -> str:
     expected = _(" or ").join(
         _cited(what[1:-1]) if what.startswith("“") else _(what) for what in reader.expected[:6]
     )
@@ -181,13 +204,7 @@ def _syntax_error(reader: Reader, rules: RuleSet, position: int) -> Refusal:
         message = suggesting(message, found, [what[1:-1] for what in reader.expected if what.startswith("“")])
     else:
         message = _("The order stops short: expected {expected}.", expected=expected)
-    orders = list(dict.fromkeys(order for order, _pattern in candidates))
-    forms = _(" or ").join(_cited(usage) for order in orders for usage in usages(order))
-    return Refusal(_("{message} Write {forms}.", message=message, forms=forms), orders[0].RULE)
-
-
-def _cited(text: str) -> str:
-    return _("“{text}”", text=text)
+    return message
 
 
 def _misspelt_name(reader: Reader, rules: RuleSet, position: int) -> Refusal | None:

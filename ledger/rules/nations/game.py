@@ -10,6 +10,7 @@ from ledger.rules.nations import (
     aftermath,
     armies,
     assault,
+    attested,
     battle_orders,
     blows,
     conquest,
@@ -27,6 +28,7 @@ from ledger.rules.nations import (
 from ledger.rules.nations.brief import brief
 from ledger.rules.nations.world import World
 from ledger.ruleset import RuleSet
+from ledger.starters import Wishes
 from ledger.state import Awaited
 
 
@@ -37,6 +39,7 @@ class Nations(RuleSet):
     TOPICS = (
         *(
             opening,
+            attested,
             world,
             armies,
             assault,
@@ -57,7 +60,12 @@ class Nations(RuleSet):
         return read_setup(data, folder)
 
     def starter(self) -> str:
-        return (Path(__file__).parent / "starter.toml").read_text(encoding="utf-8")
+        return self.starter_for(Wishes())
+
+    def starter_for(self, wishes: Wishes) -> str:
+        from ledger.rules.nations.starter import write_starter
+
+        return write_starter(wishes)
 
     def new_state(self, setup: opening.Setup) -> World:
         return opening.new_world(setup)

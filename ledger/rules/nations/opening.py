@@ -6,6 +6,7 @@ from ledger.act import Act
 from ledger.i18n import _
 from ledger.maps.board import Board
 from ledger.model import Event, Model
+from ledger.rules.nations.attested import Attestation, attest
 from ledger.rules.nations.founding import NationFounded, Start
 from ledger.rules.nations.units import UnitType
 from ledger.rules.nations.world import HouseRules, World
@@ -20,6 +21,7 @@ class Setup(Model):
     house_rules: HouseRules
     nations: list[Start]
     occupations: dict[str, str]  # the occupier, by cell
+    agreements: list[Attestation] | None = None
 
 
 class OccupationAttested(Event):
@@ -58,3 +60,5 @@ def begin(state: World, setup: Setup, act: Act) -> None:
         act.emit(NationFounded(nation=start))
     for cell, occupier in setup.occupations.items():
         act.emit(OccupationAttested(cell=cell, nation=occupier, former=state.land[cell].owner))
+    for past in setup.agreements or ():
+        attest(state, act, past)

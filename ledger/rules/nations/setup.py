@@ -1,82 +1,32 @@
 """A nation game's setup: as its file says it, and resolved for the first entry."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from pydantic import Field, StrictBool
-
+from ledger.act import Act
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.maps.board import Board, board_from_borders
 from ledger.maps.files import read_map
-from ledger.model import Json, Model
-from ledger.names import Lexicon, check_actor_name, check_name
-from ledger.rules.nations.founding import FULL_HAPPINESS, Start, check_metropole
-from ledger.rules.nations.opening import Setup
+from ledger.model import Json
+from ledger.names import Lexicon, check_actor_name, check_name, fold
+from ledger.rules.nations.founding import Start, check_metropole
+from ledger.rules.nations.opening import Setup, begin, new_world
+from ledger.rules.nations.setup_keys import CellKeys, MapKeys, NationKeys, SetupFile
+from ledger.rules.nations.sheet_agreements import read_agreements
+from ledger.rules.nations.sheet_nations import SheetNations, read_tables, resources_named
 from ledger.rules.nations.units import (
-    Domain,
     Force,
     Group,
-    Tier,
     UnitType,
     add,
     built_in_types,
     troops_of,
     unit_lexicon,
 )
-from ledger.rules.nations.world import HouseRules
-from ledger.setup import Natural, Positive, Whole, validated
-
-
-class MapKeys(Model):
-    file: str | None = None
-    borders: dict[str, list[str]] | None = None
-
-
-class UnitKeys(Model):
-    tier: Tier | None = None
-    attack: Natural | None = None
-    defence: Positive | None = None
-    initiative: Natural | None = None
-    domain: Domain | None = None
-    reach: list[Domain] | None = None
-    upkeep: Natural | None = None
-    cost: Natural | None = None
-    men: Natural | None = None
-    requires: list[str] | None = None
-
-
-class CellKeys(Model):
-    population: Natural | None = None
-    resources: list[str] = Field(default_factory=list)
-    sea: StrictBool | None = None
-
-
-class ResourceKeys(Model):
-    income: Whole = 0
-
-
-class NationKeys(Model):
-    capital: str
-    metropole: list[str]
-    cells: list[str] = Field(default_factory=list)
-    occupies: list[str] = Field(default_factory=list)
-    treasury: Whole = 0
-    population: Natural | None = None
-    happiness: Whole = FULL_HAPPINESS
-    income: Whole = 0
-    reserve: dict[str, Natural] = Field(default_factory=dict)
-    garrisons: dict[str, dict[str, Natural]] = Field(default_factory=dict)
-
-
-class SetupFile(Model):
-    map: MapKeys
-    units: dict[str, UnitKeys] = Field(default_factory=dict)
-    cells: dict[str, CellKeys] = Field(default_factory=dict)
-    resources: dict[str, ResourceKeys] = Field(default_factory=dict)
-    house_rules: HouseRules = Field(default_factory=HouseRules)
-    nations: dict[str, NationKeys] = Field(default_factory=dict)
+from ledger.setup import validated
+from ledger.sheets.tables import Faults
 
 
 @contextmanager
@@ -91,28 +41,64 @@ def under(*key: str) -> Iterator[None]:
 
 def read_setup(data: Json, folder: Path) -> tuple[Setup, int]:
     file = validated(SetupFile, data)
-    return Resolver(file, folder).resolve(file.nations), 1
+    turn, faults = file.opening.turn, Faults()
+    tables = read_tables(file.opening, folder, faults)
+    resolver = Resolver(file, folder, resources_named(tables))
+    nations = SheetNations(resolver, tables).nations
+    if faults.found:
+        read_agreements(tables, None, turn)
+        faults.check()
+    setup = resolver.resolve(nations)
+    if tables["agreements"] or tables["verdicts"]:
+        world = new_world(setup)
+        world.turn = turn
+        begin(world, setup, Act(world, None))
+        setup = setup.model_copy(update={"agreements": read_agreements(tables, world, turn)})
+        faults.check()
+    return setup, turn
 
 
 class Resolver:
-    def __init__(self, file: SetupFile, folder: Path) -> None:
+    def __init__(self, file: SetupFile, folder: Path, more_resources: Sequence[str] = ()) -> None:
         self.file = file
         self.board = _read_board(file.map, folder)
         self.cells = self.board.lexicon()
         named = [*file.resources, *(resource for keys in file.cells.values() for resource in keys.resources)]
-        self.resources = _resource_lexicon(named)
+        self.resources = _resource_lexicon([*named, *more_resources])
         self.types = self._unit_types()
         self.units = unit_lexicon(self.types)
         self.described: dict[str, CellKeys] = {}
-        for name, keys in file.cells.items():
-            with under("cells", name):
-                self.described[self.cells.find(name)] = keys
         self.figures = {
             name: cell.population for name, cell in self.board.cells.items() if cell.population is not None
         }
-        self.figures |= {
-            name: keys.population for name, keys in self.described.items() if keys.population is not None
-        }
+        for name, keys in file.cells.items():
+            with under("cells", name):
+                self.describe(self.cells.find(name), keys)
+
+    def describe(self, cell: str, keys: CellKeys) -> None:
+        known = self.described.get(cell, CellKeys())
+        self.described[cell] = known.model_copy(update=keys.model_dump(exclude_defaults=True))
+        if keys.population is not None:
+            self.figures[cell] = keys.population
+
+    def check_population(self, name: str, population: int | None, held: Iterable[str]) -> None:
+        declared = sum(self.described[cell].population or 0 for cell in held if cell in self.described)
+        if population is not None and population < declared:
+            message = _(
+                "The population of {nation} includes its cells' own, which come to {figures}.",
+                nation=name,
+                figures=declared,
+            )
+            raise Refusal(message, "N18")
+
+    @staticmethod
+    def cannot_occupy(nation: str, cell: str) -> str:
+        return _(
+            "{nation} can't occupy {cell}: it must be another nation's, outside its métropole, "
+            "with one occupier.",
+            nation=nation,
+            cell=cell,
+        )
 
     def resolve(self, nations: dict[str, NationKeys]) -> Setup:
         if not nations:
@@ -180,13 +166,7 @@ class Resolver:
             with under("nations", name, "occupies"):
                 for cell in map(self.cells.find, keys.occupies):
                     if cell in metropoles or cell in occupiers or owners.get(cell, name) == name:
-                        message = _(
-                            "{nation} can't occupy {cell}: it must be another nation's, "
-                            "outside its métropole, with one occupier.",
-                            nation=name,
-                            cell=cell,
-                        )
-                        raise Refusal(message, "N2")
+                        raise Refusal(self.cannot_occupy(name, cell), "N2")
                     occupiers[cell] = name
         return occupiers
 
@@ -200,14 +180,8 @@ class Resolver:
                     raise Refusal(_("{nation} doesn't hold cell {cell}.", nation=name, cell=cell), "N3")
                 for unit, count in units.items():
                     add(force, Group(name, name, self.units.find(unit), cell), count)
-        declared = sum(self.described[cell].population or 0 for cell in held if cell in self.described)
-        if keys.population is not None and keys.population < declared:
-            message = _(
-                "The population of {nation} includes its cells' own, which come to {figures}.",
-                nation=name,
-                figures=declared,
-            )
-            raise Refusal(message, "N18", key=["nations", name, "population"])
+        with under("nations", name, "population"):
+            self.check_population(name, keys.population, held)
         return Start(
             name=name,
             capital=self.cells.find(keys.capital),
@@ -232,9 +206,8 @@ def _read_board(keys: MapKeys, folder: Path) -> Board:
 
 def _resource_lexicon(named: list[str]) -> Lexicon:
     """A resource needs no table of its own unless it has an income. Its first spelling is its name."""
-    unknown, names = N_("There is no resource “{name}”."), list[str]()
-    for name in dict.fromkeys(named):
-        if not Lexicon(unknown, names).knows(name):
-            with under("resources", name):
-                names.append(check_name(name))
-    return Lexicon(unknown, names)
+    unknown, names = N_("There is no resource “{name}”."), dict[str, str]()
+    for name in named:
+        with under("resources", name):
+            names.setdefault(fold(name), check_name(name))
+    return Lexicon(unknown, names.values())

@@ -1,0 +1,1 @@
+"""Spreadsheets: reading CSV files and workbooks into rows whose bad cells are all reported at once."""

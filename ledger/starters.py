@@ -1,0 +1,45 @@
+"""What a referee asks of a starter setup, and the pieces of TOML that it is written with."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Wishes:
+    folder: Path = Path()  # where the setup will be
+    name: str | None = None
+    map: Path | None = None
+    nations: Sequence[str] = ()
+    sheets: Sequence[Path] = ()
+    turn: int | None = None
+
+    def path_to(self, file: Path) -> str:
+        """As the setup must spell it: relative if the file is near, so that both can move together."""
+        file, folder = file.parent.resolve() / file.name, self.folder.resolve()
+        is_near = any(file.is_relative_to(above) for above in (folder, *folder.parents[:-1][:2]))
+        return Path(os.path.relpath(file, folder) if is_near else file).as_posix()
+
+
+def toml_text(text: str) -> str:
+    """Loose accents are escaped: a setup is composed as it is read, and a file's name must not be."""
+    return re.sub(
+        "[\x7f-\x9f\u0300-\u036f\u2028\u2029]",
+        lambda found: f"\\u{ord(found[0]):04x}",
+        json.dumps(text, ensure_ascii=False),
+    )
+
+
+def toml_key(text: str) -> str:
+    return text if re.fullmatch(r"[A-Za-z0-9_-]+", text) else toml_text(text)
+
+
+def toml_list(texts: Iterable[str]) -> str:
+    return f"[{', '.join(map(toml_text, texts))}]"
+
+
+def comment(text: str) -> str:
+    return "# " + re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
