@@ -9,7 +9,7 @@ from ledger.campaign import Ledger
 from ledger.dice import SEED_BYTES, die_value
 from ledger.engine import Game, decide
 from ledger.entry import Record, compact, digest, read_entry
-from ledger.errors import Refusal
+from ledger.errors import Refusal, Unavailable
 from ledger.i18n import _
 from ledger.language.parser import Draft, parse_orders
 from ledger.language.writer import command_text
@@ -132,6 +132,8 @@ def _check_same_meaning(ledger: Ledger, form: Form, game: Game, draft: Draft) ->
     try:
         in_this_history = ledger.head(form.n) == (form.n, form.head)
         unchanged = in_this_history and now.matches(_meaning(ledger.game(form.n), draft))
+    except Unavailable:
+        raise
     except Refusal:
         unchanged = False
     if not unchanged:

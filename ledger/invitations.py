@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ledger.campaign import Ledger
 from ledger.entry import digest, now
-from ledger.errors import Refusal
+from ledger.errors import Unavailable
 from ledger.i18n import _
 
 INVITATIONS_FILE = "invitations.db"
@@ -107,7 +107,7 @@ class Invitations:
                 db.executescript(_SCHEMA)
                 yield db
         except sqlite3.Error as error:
-            raise Refusal(
+            raise Unavailable(
                 _(
                     "{file} can't be used ({cause}). If it is damaged, "
                     "delete it and invite the players again.",

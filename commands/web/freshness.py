@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from sqlite3 import Connection
 from typing import Any
@@ -13,6 +14,8 @@ from projections.public import public_path, refresh
 
 _FileMark = tuple[int, int, int] | None
 
+_RETRY_SECONDS = 5
+
 
 class Freshness:
     def __init__(self, ledger: Ledger, datasette: Any) -> None:
@@ -22,10 +25,13 @@ class Freshness:
         self._head: tuple[int, str] | None = None
         self._file: _FileMark = None
         self._complaint = ""
+        self._retry_at = 0.0  # a server that is down is slow to say so
 
     async def ensure(self) -> None:
         """When nothing has changed, this reads one entry and the file's date."""
         async with self._lock:
+            if time.monotonic() < self._retry_at:
+                return
             before = self._file
             try:
                 await asyncio.to_thread(self._catch_up)
@@ -33,7 +39,7 @@ class Freshness:
             except (Refusal, OSError) as error:  # the tables that there are beat an error page
                 if str(error) != self._complaint:
                     warn(str(error))
-                self._complaint = str(error)
+                self._complaint, self._retry_at = str(error), time.monotonic() + _RETRY_SECONDS
             if self._file != before:
                 self._reconnect()
 

@@ -1,7 +1,7 @@
 """The routes of `serve --players`: opening an invitation, and a player's own page."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from secrets import compare_digest
 from typing import Any
 
@@ -9,12 +9,13 @@ from datasette import Response, hookimpl
 from datasette.plugins import pm
 from itsdangerous import BadData
 
+from commands.output import warn
 from commands.web import JOIN_PATH, PLAY_PATH, limits
 from commands.web.gate import TOKEN_KEY, apology
 from commands.web.sessions import player_of, sign_in, sign_out
 from commands.web.sheet import receipt_of, sheet_of
 from ledger.campaign import Ledger
-from ledger.errors import Refusal
+from ledger.errors import Refusal, Unavailable
 from ledger.forms import Form, Stale, give, preview
 from ledger.i18n import N_, _, ngettext
 from ledger.invitations import Invitations
@@ -24,6 +25,8 @@ from projections.site.plugin import CampaignDatasette
 from projections.site.visit import Visit
 
 _FORM_SIGNATURE = "order form"
+
+_Route = Callable[[CampaignDatasette, Any], Awaitable[Any]]
 
 
 def _signed_out(visit: Visit, *, dead_link: bool = False) -> str:
@@ -39,12 +42,16 @@ class Desk:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._invitations = Invitations(ledger)
+        self._writing = asyncio.Lock()  # orders that wait for the store must not take up every thread
         self._forms = limits.RateLimit(limits.FORMS_PER_PLAYER)
         self._pages = limits.RateLimit(limits.PAGES_PER_PLAYER)
         self._failures = limits.RateLimit(limits.FAILURES_PER_ADDRESS)
 
     def open_on(self, datasette: CampaignDatasette) -> None:
-        datasette.player_routes = [(f"^{JOIN_PATH}$", self.join), (f"^{PLAY_PATH}$", self.play)]
+        datasette.player_routes = [
+            (f"^{JOIN_PATH}$", _discreet(self.join)),
+            (f"^{PLAY_PATH}$", _discreet(self.play)),
+        ]
         if not pm.is_registered(_PLUGIN):
             pm.register(_PLUGIN, name="campaign-ledger-players")
 
@@ -87,11 +94,14 @@ class Desk:
         try:
             if fields.get("action") == "give":
                 try:
-                    n, again = await asyncio.to_thread(give, self._ledger, form, text)
+                    async with self._writing:
+                        n, again = await asyncio.to_thread(give, self._ledger, form, text)
                     return Response.redirect(f"{PLAY_PATH}?given={n}{'&again=1' * again}", status=303)
                 except Stale as refusal:
                     stale = str(refusal)
             shown = await asyncio.to_thread(preview, self._ledger, actor, text)
+        except Unavailable:
+            raise
         except Refusal as refusal:
             return await self._page(datasette, request, actor, 400, text=text, refusal=str(refusal))
         status = 409 if stale else 200
@@ -121,6 +131,23 @@ class Desk:
         return await datasette.respond(
             request, lambda visit: _signed_out(visit, dead_link=dead_link), status=403
         )
+
+
+def _discreet(route: _Route) -> _Route:
+    """What is wrong with the store is told to the referee, not to the player."""
+
+    async def answer(datasette: CampaignDatasette, request: Any) -> Any:
+        try:
+            return await route(datasette, request)
+        except Unavailable as trouble:
+            warn(str(trouble))
+            message = _(
+                "The ledger can't be reached just now. Reload this page in a moment: "
+                "an order that is sent again is not applied twice."
+            )
+            return await apology(datasette, request, 503, message)
+
+    return answer
 
 
 def _form_of(datasette: CampaignDatasette, request: Any, fields: Mapping[str, str]) -> Form | None:

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from commands.web import limits
+from ledger.disk import disk_full
 
 
 def test_a_player_reads_his_brief_and_gives_an_order(site):
@@ -210,3 +211,18 @@ def test_without_the_option_nobody_plays(site):
     assert bahamut.give("pay Souricette 5", form).status_code in (403, 404)
     assert "/play" not in bahamut.get("/").text
     assert site.entries == 1
+
+
+def test_a_fault_of_the_store_is_told_to_the_referee_alone(site, monkeypatch, capfd):
+    def fail(_records):
+        raise disk_full(site.cli.folder)
+
+    bahamut = site.player("Bahamut")
+    form = bahamut.form()
+    with monkeypatch.context() as patch:
+        patch.setattr(site.ledgers[0].store, "append", fail)
+        answer = bahamut.give("pay Souricette 5", form)
+    assert answer.status_code == 503
+    assert str(site.cli.folder) not in answer.words
+    assert str(site.cli.folder) in capfd.readouterr().err
+    assert "as entry 2" in bahamut.give("pay Souricette 5", form).words

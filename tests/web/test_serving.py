@@ -58,7 +58,8 @@ def test_the_command_serves_players_and_stops_cleanly(war):
                 assert "as entry 2" in visitor.give("plan retreat below 37%").words
                 assert visitor.get("/nowhere").status_code == 404
             server.send_signal(signal.SIGINT)
-            log = server.communicate(timeout=60)[0]
+            server.wait(timeout=60)
+            log = server.stdout.read()
         finally:
             server.kill()
     assert server.returncode == 0

@@ -21,6 +21,22 @@ const Luck = (() => {
         return [];
       };
     },
+
+    "civil-war"({ attacker, defender }) {
+      return (event) => {
+        if (event.type === "trap.sprung") {
+          return [event.unit_wounds, event.civilian_wounds].map((die) => high(defender.name, die));
+        }
+        if (event.type === "hits.rolled") {
+          // Only civilians are rolled for, and it is the attacker who needs them alive.
+          return [
+            ...event.wound_dice.map((die) => low(attacker.name, die)),
+            ...event.save_dice.map((die) => high(attacker.name, die)),
+          ];
+        }
+        return [];
+      };
+    },
   };
 
   function claimsOf(entry, reader) {
@@ -32,8 +48,8 @@ const Luck = (() => {
   }
 
   // One row for each player and kind of die, and how many dice no event gives to a player.
-  function tally(rules, entries) {
-    const reader = Object.keys(GAMES).includes(rules) ? GAMES[rules]() : () => [];
+  function tally({ rules, setup }, entries) {
+    const reader = Object.keys(GAMES).includes(rules) ? GAMES[rules](setup || {}) : () => [];
     const rows = new Map();
     let unclaimed = 0;
     for (const entry of entries) {

@@ -94,7 +94,7 @@
     for (const cell of document.querySelectorAll("[data-count]")) cell.textContent = number(counts[cell.dataset.count]);
     $("head").textContent = hashes[hashes.length - 1];
     $("findings").hidden = false;
-    showLuck(Luck.tally(audit.opening.rules, audit.entries));
+    showLuck(Luck.tally(audit.opening, audit.entries));
   }
 
   function showLuck({ rows, unclaimed }) {
