@@ -1,0 +1,48 @@
+"""The position of an open battle, as one actor may know it."""
+
+from ledger.rules.nations.defence import Defend, defending_force, general_of, half_army
+from ledger.rules.nations.odds.position import Contender, Position
+from ledger.rules.nations.plans import plan_for
+from ledger.rules.nations.units import Force, Group, add, by_type
+from ledger.rules.nations.world import Battle, Role, World
+
+
+def position_of(
+    state: World, battle: Battle, *, asker: str | None = None, answer: Defend | None = None
+) -> Position:
+    """No plan is read but the asker's, if he is a general. With no asker, the public state will do.
+
+    A defender who hasn't answered is taken to give `answer`, or else the plain `defend` of `resolve`.
+    """
+    forces = {role: dict(side.force) for role, side in battle.sides.items()}
+    if not battle.engaged:
+        for group, count in _answering(state, battle, answer or Defend(cell=battle.cell)):
+            add(forces["defender"], group, count)
+    attacker, defender = (_contender(state, battle, role, force, asker) for role, force in forces.items())
+    return Position(
+        attacker,
+        defender,
+        to_strike=battle.to_strike if battle.engaged else None,
+        strikes_since_initiative=battle.strikes_since_initiative,
+        owing=battle.owed[0] if battle.owed else None,
+        retreating=battle.retreating,
+    )
+
+
+def _answering(state: World, battle: Battle, answer: Defend) -> list[tuple[Group, int]]:
+    present = defending_force(state, battle, answer)
+    drawn = half_army(state, battle, answer.units) if answer.units else {}
+    return [*present.items(), *drawn.items()]
+
+
+def _contender(state: World, battle: Battle, role: Role, force: Force, asker: str | None) -> Contender:
+    side = battle.sides[role]
+    general = side.general if battle.engaged else general_of(state, side, force)
+    plan = plan_for(state, battle, general) if general == asker else None
+    return Contender(
+        by_type(force),
+        losing=plan.losing if plan else (),
+        retreat_below=plan.retreat_below if plan else None,
+        tally=dict(side.tally),
+        starting_hit_points=side.starting_hit_points or None,
+    )

@@ -1,0 +1,213 @@
+"""A battle as states and moves, which the exact calculation and the sample both walk.
+
+Every figure comes from `Combat`, and the order of things is that of `Fight.resolve`.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from ledger.rules.nations.combat import SIDES, Combat
+from ledger.rules.nations.odds.position import Contender, Odds, Position, Verdict
+from ledger.rules.nations.units import Domain
+from ledger.rules.nations.world import OTHER, Role
+
+DICE = list(product(range(1, SIDES + 1), repeat=2))
+
+# What new things cost, in steps. A step is about the time it takes to follow one move that is known.
+_STEPS_PER_TYPE = 15
+_STEPS_PER_SPREAD = 5 * len(DICE)
+
+
+class OverBudget(Exception):
+    pass
+
+
+@dataclass(eq=False, slots=True)
+class Ranks:
+    """A side's living units. Equal ranks are one object."""
+
+    army: dict[str, int]
+    hit_points: dict[Domain, int]  # in the domains that have units
+    flees: bool
+
+
+@dataclass(eq=False, slots=True)
+class Condition:
+    """A side's ranks and its tallies. Equal conditions are one object."""
+
+    ranks: Ranks
+    tally: dict[Domain, int]
+    left: int  # hit points less tallies: every hit lowers it
+    # By domain, what each new tally there leads to. Conditions that differ only in that tally share it.
+    after: dict[Domain, dict[int, "Condition"]]
+
+
+class Blow(NamedTuple):
+    domain: Domain
+    attack: int
+    defence: int
+
+
+class Matchup(NamedTuple):
+    """All that depends on the two sides' ranks alone."""
+
+    verdict: Verdict | None
+    fleeing: Role | None
+    blows: dict[Role, Blow | None]  # None for a pass
+    attacker_leads: float  # the chance that the attacker wins an initiative roll
+
+
+class Spread(NamedTuple):
+    """What a blow can do."""
+
+    miss: float
+    hits: list[tuple[int, float]]  # each damage, and its chance
+
+
+class Duel:
+    def __init__(self, position: Position, combat: Combat, each_round: bool, budget: int) -> None:
+        self.position, self.combat, self.each_round = position, combat, each_round
+        self.steps_left = budget
+        self.camps = {role: Camp(self, side) for role, side in position.sides.items()}
+        self._matchups: dict[tuple[Ranks, Ranks], Matchup] = {}
+        self._spreads: dict[Blow | None, Spread] = {None: Spread(1.0, [])}
+        self._steps_per_matchup = _STEPS_PER_TYPE * (
+            10 + len(position.attacker.units) + len(position.defender.units)
+        )
+
+    def matchup(self, attackers: Ranks, defenders: Ranks) -> Matchup:
+        if (known := self._matchups.get((attackers, defenders))) is None:
+            self.steps_left -= self._steps_per_matchup
+            known = self._matchups[attackers, defenders] = self._new_matchup(attackers, defenders)
+        return known
+
+    def spread(self, blow: Blow | None) -> Spread:
+        if blow and blow not in self._spreads:
+            self.steps_left -= _STEPS_PER_SPREAD
+            ways = Counter(self.combat.damage(blow.attack, blow.defence, *dice) for dice in DICE)
+            miss = ways.pop(0, 0) / len(DICE)
+            self._spreads[blow] = Spread(miss, [(damage, n / len(DICE)) for damage, n in ways.items()])
+        return self._spreads[blow]
+
+    def _new_matchup(self, attackers: Ranks, defenders: Ranks) -> Matchup:
+        combat, one, other = self.combat, attackers.army, defenders.army
+        if not one or not other or self.position.retreating:
+            repelled = not one or self.position.retreating == "attacker"
+            return Matchup("defender" if repelled else "attacker", self.position.retreating, {}, 0.0)
+        if combat.is_stalemate(one, other):
+            return Matchup("stalemate", None, {}, 0.0)
+        # Both can be below their thresholds only in a battle that was fought by hand so far.
+        first = self.position.owing or "attacker"
+        flees = {"attacker": attackers.flees, "defender": defenders.flees}
+        return Matchup(
+            None,
+            next((role for role in (first, OTHER[first]) if flees[role]), None),
+            {"attacker": self._blow(one, other), "defender": self._blow(other, one)},
+            _chance_to_lead(max(-SIDES, min(SIDES, combat.initiative(one) - combat.initiative(other)))),
+        )
+
+    def _blow(self, striker: dict[str, int], struck: dict[str, int]) -> Blow | None:
+        targets = self.combat.targets(striker, struck)
+        domain = self.combat.aim(targets)
+        return Blow(domain, *targets[domain]) if domain else None
+
+
+class Camp:
+    """The conditions that one side can be in."""
+
+    def __init__(self, duel: Duel, side: Contender) -> None:
+        self._duel, self._side, self._combat = duel, side, duel.combat
+        self._starting_hit_points = side.starting_hit_points or duel.combat.hit_points(side.units)
+        self._steps_per_state = _STEPS_PER_TYPE * (2 + len(side.units))
+        self._ranks: dict[tuple[int, ...], Ranks] = {}
+        self._conditions: dict[tuple[object, ...], Condition] = {}
+        self._after: dict[tuple[object, ...], dict[int, Condition]] = {}
+        self.start = self._condition(self._ranks_of(dict(side.units)), {})
+        for domain, tally in side.tally.items():
+            if domain in self.start.after:
+                self.start = self.wounded(self.start, domain, tally)
+
+    def wounded(self, before: Condition, domain: Domain, damage: int) -> Condition:
+        ranks, after = before.ranks, before.after[domain]
+        total = min(before.tally.get(domain, 0) + damage, ranks.hit_points[domain])
+        if total not in after:
+            self._duel.steps_left -= self._steps_per_state
+            if fallen := self._combat.losses(ranks.army, domain, total, self._side.losing):
+                ranks = self._ranks_of({unit: n - fallen.get(unit, 0) for unit, n in ranks.army.items()})
+            after[total] = self._condition(
+                ranks, before.tally | {domain: total - self._combat.hit_points(fallen)}
+            )
+        return after[total]
+
+    def _ranks_of(self, army: dict[str, int]) -> Ranks:
+        key = tuple(army.get(unit, 0) for unit in self._side.units)
+        if key not in self._ranks:
+            self._duel.steps_left -= self._steps_per_state
+            combat, living = self._combat, {unit: count for unit, count in army.items() if count}
+            hit_points: dict[Domain, int] = {}
+            for unit, count in living.items():
+                kind = combat.types[unit]
+                hit_points[kind.domain] = hit_points.get(kind.domain, 0) + count * kind.hit_points
+            flees = combat.must_retreat(living, self._starting_hit_points, self._side.retreat_below)
+            self._ranks[key] = Ranks(living, hit_points, flees)
+        return self._ranks[key]
+
+    def _condition(self, ranks: Ranks, tally: dict[Domain, int]) -> Condition:
+        tally = {domain: tally.get(domain, 0) for domain in ranks.hit_points}
+        key = (ranks, *tally.values())
+        if key not in self._conditions:
+            self._duel.steps_left -= self._steps_per_state
+            after = {
+                domain: self._after.setdefault((ranks, *(tally | {domain: None}).values()), {})
+                for domain in tally
+            }
+            left = sum(ranks.hit_points.values()) - sum(tally.values())
+            self._conditions[key] = Condition(ranks, tally, left, after)
+        return self._conditions[key]
+
+
+class Endings:
+    """The ways a battle ends, each with a weight: a chance, or a count of samples."""
+
+    def __init__(self, position: Position) -> None:
+        self._position = position
+        self._weights: dict[tuple[Verdict, Role | None, Ranks, Ranks], float] = {}
+
+    def add(
+        self, verdict: Verdict, fled: Role | None, attackers: Ranks, defenders: Ranks, weight: float
+    ) -> None:
+        key = verdict, fled, attackers, defenders
+        self._weights[key] = self._weights.get(key, 0.0) + weight
+
+    def odds(self) -> Odds:
+        sides = self._position.sides
+        verdicts = dict.fromkeys(("attacker", "defender", "stalemate"), 0.0)
+        retreats = dict.fromkeys(sides, 0.0)
+        losses = {role: dict.fromkeys(side.units, 0.0) for role, side in sides.items()}
+        total = 0.0
+        for (verdict, fled, *survivors), weight in self._weights.items():
+            total += weight
+            verdicts[verdict] += weight
+            if fled:
+                retreats[fled] += weight
+            for (role, side), ranks in zip(sides.items(), survivors, strict=True):
+                for unit, count in side.units.items():
+                    losses[role][unit] += weight * (count - ranks.army.get(unit, 0))
+        # Dividing also makes a certainty exactly 1, whatever the rounding on the way.
+        return Odds(
+            verdicts["attacker"] / total,
+            verdicts["defender"] / total,
+            verdicts["stalemate"] / total,
+            {role: weight / total for role, weight in retreats.items()},
+            {role: {unit: n / total for unit, n in lost.items()} for role, lost in losses.items()},
+        )
+
+
+@cache
+def _chance_to_lead(advantage: int) -> float:
+    """A tie is rolled again, so it doesn't count (N5)."""
+    leads = [lead > 0 for own, other in DICE if (lead := advantage + own - other)]
+    return sum(leads) / len(leads)

@@ -1,0 +1,64 @@
+"""The question and the answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ledger.model import Json
+from ledger.rules.nations.combat import Army
+from ledger.rules.nations.units import Domain
+from ledger.rules.nations.world import Role
+
+Verdict = Literal["attacker", "defender", "stalemate"]
+
+
+@dataclass(frozen=True)
+class Contender:
+    """One side: its living units, its plan (N12) and, in a battle under way, what it has suffered."""
+
+    units: Army
+    losing: Sequence[str] = ()
+    retreat_below: int | None = None
+    tally: Mapping[Domain, int] = field(default_factory=dict)
+    starting_hit_points: int | None = None  # None if it has lost nothing
+
+
+@dataclass(frozen=True)
+class Position:
+    attacker: Contender
+    defender: Contender
+    to_strike: Role | None = None  # None until initiative is rolled
+    strikes_since_initiative: int = 0
+    owing: Role | None = None  # who has losses to pick
+    retreating: Role | None = None  # who has taken the parting strike already
+
+    @property
+    def sides(self) -> dict[Role, Contender]:
+        return {"attacker": self.attacker, "defender": self.defender}
+
+
+@dataclass(frozen=True)
+class Odds:
+    attacker: float
+    defender: float
+    stalemate: float
+    retreats: dict[Role, float]  # the chance that each side leaves by retreating
+    losses: dict[Role, dict[str, float]]  # expected, by type, from this position on
+    samples: int | None = None  # None if exact
+    error: float = 0.0  # on each of the three chances, 19 times out of 20
+
+    @property
+    def exact(self) -> bool:
+        return self.samples is None
+
+    def as_json(self) -> Json:
+        return {
+            "attacker": self.attacker,
+            "defender": self.defender,
+            "stalemate": self.stalemate,
+            "expected_losses": self.losses,
+            "retreats": self.retreats,
+            "exact": self.exact,
+            "samples": self.samples,
+            "error": self.error,
+        }
