@@ -134,16 +134,20 @@ class RandomOrders:
         return self.rng.choice(by_kind.get(promise.kind, []) * 4 + always)
 
     def at_home(self):
+        annexed = [(land.owner, cell) for cell, land in self.state.land.items() if land.improvements is not None]
+        if annexed and self.rng.random() < 0.3:
+            nation, cell = self.rng.choice(annexed)
+            return f"{nation}: {self.rng.choice(['redevelop', 'govern', 'police'])} {cell}"
         nation = self.nation()
         cell = self.cell(nation)
+        posted = next((group for group in self.state.free_units(nation) if group.cell), None)
         fallen = next(
             (unit for unit, count in self.state.nations[nation].rebuyable.items() if count), "basic"
         )
         return f"{nation}: " + self.rng.choice(
             [
                 f"garrison {cell} with {self.units(nation)}",
-                f"muster {self.units(nation, 1)} from {cell}",
-                f"{self.rng.choice(['redevelop', 'govern', 'police'])} {cell}",
+                f"muster 1 {posted.unit} from {posted.cell}" if posted else "pass",
                 f"rebuy 1 {fallen}",
                 "recruit 2 basic",
                 f"pay {self.nation()} 9",
