@@ -14,7 +14,12 @@ def setup() -> str:
         lines.append(f"{name[0]}1 = {[f'{name[0]}{i}' for i in range(2, 10)]}")
     for name in NATIONS:
         cells = [f"{name[0]}{i}" for i in range(1, 10)]
-        lines += [f"[nations.{name}]", f"capital = '{cells[0]}'", f"metropole = {cells[:7]}", f"cells = {cells[7:]}"]
+        lines += [
+            f"[nations.{name}]",
+            f"capital = '{cells[0]}'",
+            f"metropole = {cells[:7]}",
+            f"cells = {cells[7:]}",
+        ]
         lines += ["treasury = 1000000", "population = 90000", "income = 20"]
         lines.append("reserve = { elite = 7, medium = 7, basic = 7 }")
     return "\n".join(lines) + "\n"
@@ -41,8 +46,13 @@ def _turn(rng: random.Random, turn: int) -> Iterator[str]:
 def _contract(rng: random.Random, name: str, *, lease: bool) -> Iterator[str]:
     supplier, buyer = rng.sample(NATIONS, 2)
     fee = rng.randint(2, 20)
-    goods = f"{supplier} leases {buyer} 1 medium; {buyer} repays losses" if lease else f"{supplier} pays {buyer} 1"
-    yield f"{supplier}: propose contract {name} with {buyer} for 2 turns: {goods}; {buyer} pays {supplier} {fee}"
+    goods = (
+        f"{supplier} leases {buyer} 1 medium; {buyer} repays losses"
+        if lease
+        else f"{supplier} pays {buyer} 1"
+    )
+    clauses = f"{goods}; {buyer} pays {supplier} {fee}"
+    yield f"{supplier}: propose contract {name} with {buyer} for 2 turns: {clauses}"
     yield f"{buyer}: sign {name}"
     if not lease:
         yield f"{supplier}: pay {buyer} 1 for {name}"

@@ -1,5 +1,6 @@
 """The `campaign` command: finds a subcommand, and turns refusals into messages."""
 
+import gc
 import os
 import sqlite3
 import sys
@@ -103,5 +104,7 @@ def campaign(ctx: click.Context, folder: Path) -> None:
 
 
 def main() -> None:
+    # Replaying makes many short-lived objects and next to no cycles: frequent collections only cost time.
+    gc.set_threshold(100_000, 50, 50)
     speak_utf8()
     campaign(prog_name="campaign")

@@ -1,18 +1,17 @@
 """Checking an export: the chain, each seal, seed and roll, and each order decided again."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from ledger.act import Act, Command
-from ledger.dice import SEED_BYTES, DiceCommitted, DiceRevealed, die_value
+from ledger.act import Command
+from ledger.checked_act import CheckedAct, StillSealed
+from ledger.dice import SEED_BYTES, DiceRevealed, die_value
 from ledger.engine import OPEN_VERB, Game, blank_game, decide, decide_opening
 from ledger.entry import FORMAT, NO_HASH, Entry, digest, read_entry
 from ledger.errors import Refusal
 from ledger.history import (
     MALFORMED,
-    Preimages,
     apply_events,
     is_void,
     opening_of,
@@ -21,10 +20,9 @@ from ledger.history import (
     void_in,
 )
 from ledger.i18n import _
-from ledger.model import Json
 from ledger.names import REFEREE
 from ledger.packing import pack, unpack
-from ledger.seals import SALT_BYTES, VOIDED, Seal, SealOpened, SecretSealed, content_of
+from ledger.seals import SALT_BYTES, VOIDED, SealOpened, SecretSealed, content_of
 from ledger.state import GameState, PlayerAbsent, RulesRevised
 from ledger.voiding import VOID_VERB, check_void
 
@@ -83,60 +81,6 @@ def _fail(audit: Audit, n: int, problem: str) -> Audit:
     return replace(audit, failed=1, first_bad=n, problem=problem)
 
 
-class _StillSealed(Exception):
-    """The decision needs a secret that the export doesn't open."""
-
-
-class _CheckedAct(Act):
-    """Decides with the published rolls and seals, and stops at the first event that differs."""
-
-    def __init__(self, state: GameState, command: Command | None, entry: Entry, known: Preimages) -> None:
-        super().__init__(state, command)
-        self._entry, self._known = entry, known
-
-    def rely_on(self, seals: Iterable[Seal]) -> None:
-        if any(seal.preimage is None for seal in seals):
-            raise _StillSealed
-
-    def open(self, seals: Iterable[Seal]) -> None:
-        seals = list(seals)
-        if any(seal.preimage is None for seal in seals):
-            raise Refusal(_("It should open a seal, and doesn't open it as it was sealed."))
-        super().open(seals)
-
-    def _next_published(self) -> Json:
-        events = self._entry.events
-        return events[len(self.events)] if len(self.events) < len(events) else {}
-
-    def _publish(self, event: Json) -> None:
-        if event != self._next_published():
-            raise Refusal(
-                _("The rules give another outcome than the one recorded (“{type}”).", type=event["type"])
-            )
-        self.events.append(event)
-
-    def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
-        return self._entry.rolls[len(self.rolls)]["value"]
-
-    def _salted(self, content: Json) -> bytes:
-        preimage = self._known.get(self._next_published()["seal"])
-        if preimage is None:
-            raise _StillSealed
-        if content_of(preimage) != content:
-            raise Refusal(_("Its seal doesn't hold what the rules give."))
-        return preimage
-
-    def _reveal_seed(self) -> None:
-        if self.state.dice.seed is None:
-            raise Refusal(_("It should reveal the turn's seed, and doesn't."))
-        super()._reveal_seed()
-
-    def _commit_seed(self) -> None:
-        commitment = self._next_published()["commitment"]
-        self.emit(DiceCommitted(commitment=commitment))
-        self.state.dice.seed = self._known.get(commitment)
-
-
 @dataclass
 class _Auditor:
     audit: Audit = field(default_factory=Audit)
@@ -190,7 +134,7 @@ class _Auditor:
         if (entry.actor, entry.order, entry.turn) != (REFEREE, {"verb": OPEN_VERB}, opened.turn):
             raise Refusal(_("The first entry doesn't open a campaign."))
         self.game, setup = blank_game(opened)
-        act = _CheckedAct(self.game.state, None, entry, self.known)
+        act = CheckedAct(self.game.state, None, entry, self.known)
         self._judge(entry, act, opened.revision, lambda: decide_opening(self.game.rules, opened, setup, act))
 
     def _check_order(self, entry: Entry) -> None:
@@ -206,14 +150,13 @@ class _Auditor:
             if revision <= state.revision:
                 raise Refusal(_("It goes back to an older revision of the rules."))
         command = self._command(entry) if revision == game.rules.REVISION else None
-        act = _CheckedAct(state, command, entry, self.known)
+        act = CheckedAct(state, command, entry, self.known)
 
         def decide_again() -> None:
             if command is None:
-                raise _StillSealed
+                raise StillSealed
             decide(game.rules, command, act)
-            shown = {"verb": command.order.SEALED_AS} if act.order_is_sealed else command.stored_order()
-            if shown != entry.order:
+            if act.order_is_sealed and entry.order != {"verb": command.order.SEALED_AS}:
                 raise Refusal(_("Its order is not the one that was decided."))
 
         self._judge(entry, act, revision, decide_again)
@@ -228,7 +171,9 @@ class _Auditor:
             stored = content_of(self.known[seal])["order"]
         from_table = entry.rolls and entry.rolls[0]["source"] == "table"
         dice = tuple(roll["value"] for roll in entry.rolls) if from_table else None
-        return Command(entry.actor, self.game.rules.order(stored), "anyway" in stored, dice, entry.absent)
+        return Command(
+            entry.actor, self.game.rules.order(stored), stored.get("anyway") is True, dice, entry.absent
+        )
 
     def _check_sealable(self, entry: Entry) -> None:
         orders = [
@@ -240,7 +185,7 @@ class _Auditor:
         if has_effects and all(order.SEALED_ALONE for order in orders):
             raise Refusal(_("It records events or rolls that the rules don't give."))
 
-    def _judge(self, entry: Entry, act: _CheckedAct, revision: int, decide_again: Callable[[], None]) -> None:
+    def _judge(self, entry: Entry, act: CheckedAct, revision: int, decide_again: Callable[[], None]) -> None:
         state = self.game.state
         dice = state.dice
         self._check_openings(entry)
@@ -248,19 +193,20 @@ class _Auditor:
             self._check_counters(entry)
         decided = False
         if revision == self.game.rules.REVISION:
-            with suppress(_StillSealed):
+            try:
                 decide_again()
                 decided = True
+            except StillSealed:
+                pass
         if decided and (len(act.events) != len(entry.events) or act.rolls != entry.rolls):
             raise Refusal(_("It records events or rolls that the rules don't give."))
         if not decided:
             apply_events(self.game, entry.events[len(act.events) :], self.known)
-        if entry.n == 1:
-            dice = state.dice
         dice_checked = True
         if entry.rolls:
+            dice = dice if entry.n > 1 else state.dice
             self.rolling_entries.append(entry.n)
-            for roll in entry.rolls:
+            for roll in () if decided else entry.rolls:
                 dice.count(roll)
             dice_checked = self._check_values(entry, dice.seed)
         if revision != self.game.rules.REVISION:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ledger.agreements.terms import Clause, Status, Terms
@@ -56,8 +57,8 @@ class Agreement:
     signed_turn: int | None = None
     last_turn: int | None = None
     was_secret: bool = False
-    promises: list[Promise] = field(default_factory=list)
     autopay: list[str] = field(default_factory=list)
+    promises: list[Promise] = field(default_factory=list)  # these two stay last, for `_shelved`
     marks: dict[str, Mark] = field(default_factory=dict)
 
     @property
@@ -87,6 +88,25 @@ class Agreement:
                 if owed > overdue or promise.debtor in self.autopay:
                     return False
         return True
+
+
+_PROMISE_FIELDS = attrgetter(*(slot.name for slot in fields(Promise)))
+_PLAIN_FIELDS = attrgetter(*(slot.name for slot in fields(Agreement)[1:-2]))
+
+
+def _shelved(agreement: Agreement) -> bytes:
+    """As plain tuples, which pack in a fraction of the time and room that objects take."""
+    promises = list(map(_PROMISE_FIELDS, agreement.promises))
+    marks = {party: tuple(mark) for party, mark in agreement.marks.items()}
+    return pack((agreement.terms.fields(), _PLAIN_FIELDS(agreement), promises, marks))
+
+
+def _unshelved(packed: bytes) -> Agreement:
+    terms, plain, promises, marks = unpack(packed)
+    agreement = Agreement(Terms.model_validate(terms), *plain)
+    agreement.promises = [Promise(*promise) for promise in promises]
+    agreement.marks = {party: Mark(*mark) for party, mark in marks.items()}
+    return agreement
 
 
 class Deed(NamedTuple):
@@ -134,10 +154,10 @@ class Book:
         key = fold(name)
         if key in self._live or key not in self._shelved:
             return self._live.get(key)
-        return self._live.setdefault(key, unpack(self._shelved.pop(key)))
+        return self._live.setdefault(key, _unshelved(self._shelved.pop(key)))
 
     def __getitem__(self, name: str) -> Agreement:
-        if agreement := self.get(name):
+        if agreement := self._live.get(fold(name)) or self.get(name):
             return agreement
         names = [self[key].name] if (key := near(name, [*self._shelved, *self._live])) else []
         raise Refusal(suggesting(_("There is no agreement “{name}”.", name=name), name, names))
@@ -169,7 +189,7 @@ class Book:
 
     def shelve(self, turn: int) -> None:
         for key in [key for key, agreement in self._live.items() if agreement.is_settled(turn)]:
-            self._shelved[key] = pack(self._live.pop(key))
+            self._shelved[key] = _shelved(self._live.pop(key))
 
     def witness(self, deed: Deed) -> None:
         for secret in self.secret.values():

@@ -1,7 +1,5 @@
 """Standing (N32)."""
 
-from dataclasses import replace
-
 from ledger.act import Act
 from ledger.agreements.book import OVERALL, Agreement, AgreementState, Figure, Mark, Reputation
 from ledger.i18n import N_, _, ngettext
@@ -9,6 +7,7 @@ from ledger.model import Event, Model
 
 CREDITS_PER_PARTNER = 2
 MENDED_BLAME = 1
+NO_MARK = Mark()
 ROLES = {OVERALL: N_("overall"), "supplier": N_("as supplier"), "employer": N_("as employer")}
 
 
@@ -36,7 +35,7 @@ class StandingMarked(Event):
         mark = Mark(tuple(self.credited), tuple(self.wronged), self.blame)
         for figure in self.figures:
             key = self.player, figure.role
-            _swap(book.reputations.setdefault(key, Reputation()), marks.get(self.player, Mark()), mark)
+            _swap(book.reputations.setdefault(key, Reputation()), marks.get(self.player, NO_MARK), mark)
             book.figures[key] = Figure(
                 figure.standing, figure.kept, figure.broken, figure.blame, figure.partners
             )
@@ -73,13 +72,13 @@ def roles_in(agreement: Agreement, player: str) -> list[str]:
 
 def update_standing(state: AgreementState, act: Act, agreement: Agreement) -> None:
     for party in agreement.terms.parties:
-        old, mark = agreement.marks.get(party, Mark()), _mark(agreement, party)
+        old, mark = agreement.marks.get(party, NO_MARK), _mark(agreement, party)
         if mark == old:
             continue
         figures = []
         for role in (OVERALL, *roles_in(agreement, party)):
-            held = state.agreements.reputations.get((party, role), Reputation())
-            reputation = replace(held, credits=dict(held.credits), wronged=dict(held.wronged))
+            held = state.agreements.reputations.get((party, role)) or Reputation()
+            reputation = Reputation(dict(held.credits), dict(held.wronged), held.breaches, held.blame)
             _swap(reputation, old, mark)
             figures.append(_figure(role, reputation))
         act.emit(
@@ -110,6 +109,8 @@ def _mark(agreement: Agreement, party: str) -> Mark:
 
 def _swap(reputation: Reputation, old: Mark, new: Mark) -> None:
     for mark, step in ((old, -1), (new, 1)):
+        if mark == NO_MARK:
+            continue
         if mark.credited:
             reputation.credits[mark.credited] = reputation.credits.get(mark.credited, 0) + step
         for partner in mark.wronged:
@@ -122,6 +123,9 @@ def _figure(role: str, reputation: Reputation) -> RoleFigure:
     # An agreement counts once, against one of its partners. Those with the least choice are placed first.
     used: dict[str, int] = {}
     for partners in sorted(reputation.credits, key=lambda partners: (len(partners), partners)):
+        if len(partners) == 1:
+            used[partners[0]] = min(reputation.credits[partners], CREDITS_PER_PARTNER)
+            continue
         for _agreement in range(min(reputation.credits[partners], CREDITS_PER_PARTNER * len(partners))):
             partner = min(partners, key=lambda name: used.get(name, 0))
             used[partner] = min(used.get(partner, 0) + 1, CREDITS_PER_PARTNER)
@@ -132,5 +136,5 @@ def _figure(role: str, reputation: Reputation) -> RoleFigure:
         kept=kept,
         broken=reputation.breaches,
         blame=blame,
-        partners=len({*used, *(name for name, count in reputation.wronged.items() if count)}),
+        partners=len({name for name, count in (*used.items(), *reputation.wronged.items()) if count}),
     )

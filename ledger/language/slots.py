@@ -43,7 +43,7 @@ class Name(Slot):
             yield Unbound(self.kind, text), end
 
     def write(self, value: str) -> str:
-        return value if _BARE_NAME.fullmatch(value) else quoted(value)
+        return value if value.isalnum() or _BARE_NAME.fullmatch(value) else quoted(value)
 
     def placeholder(self) -> str:
         return self._placeholder

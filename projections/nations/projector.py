@@ -110,6 +110,8 @@ class NationsProjector(Projector):
         self._cells.update(dict.fromkeys(event.from_cells))
 
     def _upkeep_may_change(self, state: World, entry: Entry, event: Event, summary: str) -> None:
+        if not state.units_have_upkeep and "troops" in event.__dict__:
+            return
         for name in state.nations:
             if change := state.upkeep(name) - self._upkeep.get(name, 0):
                 self._upkeep[name] = self._upkeep.get(name, 0) + change

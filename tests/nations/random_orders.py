@@ -134,7 +134,9 @@ class RandomOrders:
         return self.rng.choice(by_kind.get(promise.kind, []) * 4 + always)
 
     def at_home(self):
-        annexed = [(land.owner, cell) for cell, land in self.state.land.items() if land.improvements is not None]
+        annexed = [
+            (land.owner, cell) for cell, land in self.state.land.items() if land.improvements is not None
+        ]
         if annexed and self.rng.random() < 0.3:
             nation, cell = self.rng.choice(annexed)
             return f"{nation}: {self.rng.choice(['redevelop', 'govern', 'police'])} {cell}"

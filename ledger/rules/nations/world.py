@@ -127,6 +127,7 @@ class World(AgreementState):
     resources: dict[str, list[str]]  # by cell
     figures: dict[str, int]  # the population of the cells that have their own figure
     house_rules: HouseRules
+    units_have_upkeep: bool = field(init=False)
     amendments: dict[str, bool] = field(default_factory=dict)  # in force from the next turn
     nations: dict[str, Nation] = field(default_factory=dict)
     land: dict[str, Land] = field(default_factory=dict)
@@ -140,6 +141,9 @@ class World(AgreementState):
     wars: set[frozenset[str]] = field(default_factory=set)
     plans: dict[str, list[Plan]] = field(default_factory=dict)  # secret; oldest first
     _lexicons: dict[str, Lexicon] = field(default_factory=dict, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.units_have_upkeep = any(kind.upkeep for kind in self.types.values())
 
     def players(self) -> list[str]:
         return list(self.nations)
@@ -224,7 +228,7 @@ class World(AgreementState):
         ]
 
     def unit_upkeep(self, nation: str) -> int:
-        if not any(kind.upkeep for kind in self.types.values()):
+        if not self.units_have_upkeep:
             return 0
         return sum(
             self.types[group.unit].upkeep * count
