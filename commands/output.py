@@ -20,6 +20,11 @@ def plain(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def one_line(text: str) -> str:
+    """Nor may it pass for another line of a receipt or a table."""
+    return plain(text.replace("\n", " ").replace("\t", " "))
+
+
 def say(text: str = "", *, bold: bool = False, struck: bool = False) -> None:
     click.secho(plain(text), bold=bold or None, strikethrough=struck or None)
 
@@ -65,7 +70,7 @@ def print_table(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = (
 
 
 def _cell(value: object) -> str:
-    return "" if value is None else plain(str(value).replace("\n", " ").replace("\t", " "))
+    return "" if value is None else one_line(str(value))
 
 
 def _width(text: str) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from commands.output import print_json, say, warn
+from commands.output import one_line, print_json, say, warn
 from commands.session import Session
 from ledger.entry import digest
 from ledger.errors import Refusal
@@ -25,7 +25,7 @@ def print_passage(passage: Passage) -> None:
     else:
         say(heading, bold=True)
     for event in passage.events:
-        say(f"    {event}", struck=passage.voided)
+        say(f"    {one_line(event)}", struck=passage.voided)
 
 
 def print_awaited(awaited: Sequence[Awaited]) -> None:
