@@ -153,7 +153,7 @@ class LocalFile:
 
     def snapshot(self, name: str, upto: int) -> tuple[int, str, bytes] | None:
         with suppress(*_FAULTS, TypeError):  # a snapshot only saves time
-            while page := self._snapshots.select_events(name, lte=upto, desc=True, limit=1):
+            while page := self._snapshots.select_events(name, gt=0, lte=upto, desc=True, limit=1):
                 stamp, _space, checksum = str(page[0].topic).rpartition(" ")
                 if checksum == str(crc32(page[0].state)):
                     return page[0].originator_version, stamp, page[0].state
