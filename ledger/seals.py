@@ -49,6 +49,11 @@ class Seals:
         if not pile:
             del self._piles[seal.topic, seal.owner]
 
+    def newest(self, topic: str, owners: Iterable[str]) -> list[Seal]:
+        """Each owner's last seal. It stands for his whole pile, when a pile is only ever opened whole."""
+        piles = (self._piles.get((topic, owner)) for owner in owners)
+        return [next(reversed(pile.values())) for pile in piles if pile]
+
     def select(self, topic: str | None = None, owner: str | None = None) -> list[Seal]:
         """Oldest first."""
         found: Iterable[Seal] = (
