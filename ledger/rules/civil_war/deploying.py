@@ -108,7 +108,7 @@ class Place(PlayOrder):
         if (margin := state.table.margin(at)) <= MARGIN:
             raise Refusal(
                 _(
-                    'Token {token} would be {distance} from an edge: it must be more than 6" away.',
+                    'Token {token} would be {distance} from an edge: it must be over 6" away.',
                     token=self.token,
                     distance=inches(margin),
                 )
@@ -117,7 +117,7 @@ class Place(PlayOrder):
             if other.at and within(at, other.at, SPACING):
                 raise Refusal(
                     _(
-                        'Token {token} would be {distance} from token {other}: they must be more than 12" apart.',
+                        'Token {token} would be {distance} from token {other}: it must be over 12" away.',
                         token=self.token,
                         distance=inches(distance_down(at, other.at)),
                         other=other.number,
@@ -160,8 +160,7 @@ class Deploy(PlayOrder):
     def decide(self, state: Tabletop, act: Act) -> None:
         if len(state.tokens) < state.tokens_due:
             message = _(
-                "The tokens come first (rule C1), and the attacker deploys next. Placed so far: "
-                "{placed} of {count}.",
+                "The attacker deploys once all {count} tokens are placed. So far: {placed}.",
                 placed=len(state.tokens),
                 count=state.tokens_due,
             )

@@ -51,7 +51,7 @@ class Move(PlayOrder):
         return state.sides[state.units[self.unit].role].name
 
     def decide(self, state: Tabletop, act: Act) -> None:
-        state.check_turn_of(act.actor)
+        state.check_turn_of(act.actor, "C2")
         unit = state.unit_in_play("attacker" if act.actor == state.attacker else "defender", self.unit)
         state.check_position(self.to)
         start = unit.at

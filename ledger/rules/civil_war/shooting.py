@@ -7,7 +7,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.model import Event
 from ledger.rules.civil_war.geometry import Point, distance_up, within
-from ledger.rules.civil_war.notation import Piece, inches
+from ledger.rules.civil_war.notation import CIVILIANS, Piece, Target, inches
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.rescuing import rescue_those_in_reach
 from ledger.rules.civil_war.revealing import hiding_place, reveal
@@ -74,7 +74,7 @@ def refuse_firing_on_civilians() -> NoReturn:
 
 
 def _enemy(state: Tabletop, target: int | str) -> Unit:
-    if isinstance(target, int):
+    if isinstance(target, int) or target == CIVILIANS:
         refuse_firing_on_civilians()
     return state.unit_in_play("attacker", target)
 
@@ -120,7 +120,7 @@ class Shoot(PlayOrder):
     )
     EXAMPLE = "Relief: shoot 3 with Bravo"
     RULE = "C5"
-    target: Piece
+    target: Target
     shooter: Piece
 
     def awaited_from(self, state: Tabletop) -> str:
@@ -179,7 +179,7 @@ class Snipe(PlayOrder):
     EXAMPLE = "Rebels: snipe Alpha from 1"
     RULE = "C7"
     ROLE = "defender"
-    target: Piece
+    target: Target
     origin: Piece
 
     def decide(self, state: Tabletop, act: Act) -> None:

@@ -140,7 +140,9 @@ class Tabletop(GameState):
             )
         if kind == "side or unit":
             return Lexicon(N_("No side or unit is named “{name}”."), [*self.players(), *self.units])
-        return Lexicon(N_("No unit is named “{name}”."), self.units)
+        # Civilians can be named as a target, so that the refusal gives the rule.
+        aliases = [(word, CIVILIANS) for word in (CIVILIANS, *CONTENT_SPELLINGS[CIVILIANS])]
+        return Lexicon(N_("No unit is named “{name}”."), self.units, aliases if kind == "target" else ())
 
     def begin_turn(self) -> None:
         self.active = "attacker"
@@ -232,11 +234,11 @@ class Tabletop(GameState):
                 _("Play begins once every token is placed and every attacking unit deployed."), "C2"
             )
 
-    def check_turn_of(self, side: str) -> None:
+    def check_turn_of(self, side: str, rule: str | None = None) -> None:
         self.check_begun()
         assert self.active is not None
         if side != self.sides[self.active].name:
-            raise Refusal(_("It is the turn of {side}.", side=self.sides[self.active].name))
+            raise Refusal(_("It is the turn of {side}.", side=self.sides[self.active].name), rule)
 
     def check_position(self, point: Point | None) -> None:
         """A measured game needs a position on the table, and an unmeasured one takes none."""

@@ -1,0 +1,109 @@
+"""Proposing a legal random deployment (C1). Nothing here is recorded."""
+
+from collections.abc import Iterator
+from itertools import product
+from math import isqrt
+from random import Random
+
+from ledger.act import Command
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.model import Order
+from ledger.rules.civil_war.deploying import MARGIN, SPACING, Place, unplaced
+from ledger.rules.civil_war.geometry import Point, Rectangle, within
+from ledger.rules.civil_war.notation import DECOY, MOST_TOKENS, inches
+from ledger.rules.civil_war.stratagems import Decoys, check_decoys
+from ledger.rules.civil_war.tabletop import Tabletop
+
+_THROWS_PER_TOKEN = 200
+_NUDGES_PER_TOKEN = 40
+_STEP = SPACING + 1
+
+
+def propose(state: Tabletop, chance: Random, decoys: int = 0) -> list[Command]:
+    """The defender's orders for every token that is still to place."""
+    if state.ended or len(state.tokens) >= state.tokens_due:
+        raise Refusal(_("There is no token left to place."), "C1")
+    orders: list[Order] = []
+    if decoys:
+        check_decoys(state, decoys)
+        orders.append(Decoys(count=decoys))
+    contents = [*unplaced(state).elements(), *[DECOY] * decoys]
+    chance.shuffle(contents)
+    spots = _spots(state, len(contents), chance) if state.house_rules.measured else [None] * len(contents)
+    numbers = (number for number in range(1, MOST_TOKENS + 1) if number not in state.tokens)
+    for content, at in zip(contents, spots, strict=True):
+        orders.append(Place(token=next(numbers), at=at, content=content))
+    return [Command(state.defender, order) for order in orders]
+
+
+def _spots(state: Tabletop, count: int, chance: Random) -> list[Point]:
+    size, inset = state.table.high, MARGIN + 1
+    zone = Rectangle(Point(inset, inset), Point(size.x - inset, size.y - inset))
+    placed = [token.at for token in state.tokens.values() if token.at]
+    spots: list[Point] = []
+    if zone.low.x <= zone.high.x and zone.low.y <= zone.high.y:
+        spots = _scattered(zone, placed, count, chance)
+        if len(spots) < count:
+            spots = max(spots, _packed(zone, placed, count, chance), key=len)
+    if len(spots) < count:
+        message = _(
+            'A table of {width} by {depth} can\'t hold {count} tokens, over 12" apart and over 6" from the '
+            "edges: the best layout found takes {most}. Use a larger table, or fewer units or decoys.",
+            width=inches(size.x),
+            depth=inches(size.y),
+            count=count + len(placed),
+            most=len(spots) + len(placed),
+        )
+        if placed:
+            message = _("{message} Voiding the tokens already placed may make room.", message=message)
+        raise Refusal(message, "C1")
+    return sorted(spots, key=lambda spot: (spot.y // SPACING, spot.x))
+
+
+def _is_clear(spot: Point, others: list[Point]) -> bool:
+    return not any(within(spot, other, SPACING) for other in others)
+
+
+def _scattered(zone: Rectangle, placed: list[Point], count: int, chance: Random) -> list[Point]:
+    spots: list[Point] = []
+    while len(spots) < count:
+        taken = placed + spots
+        throws = (Point(*map(chance.randint, zone.low, zone.high)) for _throw in range(_THROWS_PER_TOKEN))
+        if (spot := next((spot for spot in throws if _is_clear(spot, taken)), None)) is None:
+            break
+        spots.append(spot)
+    return spots
+
+
+def _packed(zone: Rectangle, placed: list[Point], count: int, chance: Random) -> list[Point]:
+    """For a crowded table: part of the fullest regular layout, shaken as far as the spacing allows."""
+    layouts = (
+        [spot for x, y in layout if _is_clear(spot := Point(zone.low.x + x, zone.low.y + y), placed)]
+        for layout in _layouts(zone.high.x - zone.low.x, zone.high.y - zone.low.y)
+    )
+    fullest = max(layouts, key=len)
+    spots = chance.sample(fullest, min(count, len(fullest)))
+    for _round, index in product(range(_NUDGES_PER_TOKEN), range(len(spots))):
+        reach = chance.choice((2, 10, 40))
+        nudged = zone.nearest_to(Point(*(axis + chance.randint(-reach, reach) for axis in spots[index])))
+        if _is_clear(nudged, [*placed, *spots[:index], *spots[index + 1 :]]):
+            spots[index] = nudged
+    return spots
+
+
+def _layouts(width: int, depth: int) -> Iterator[list[tuple[int, int]]]:
+    yield list(product(range(0, width + 1, _STEP), range(0, depth + 1, _STEP)))
+    yield from _staggered(width, depth)
+    for layout in _staggered(depth, width):
+        yield [(x, y) for y, x in layout]
+
+
+def _staggered(width: int, depth: int) -> Iterator[list[tuple[int, int]]]:
+    """Chequerboards, with each number of rows that the depth allows and the columns as close as may be."""
+    half = SPACING // 2 + 1
+    for rows in range(max(2, depth // _STEP + 1), max(2, depth // half + 1) + 1):
+        rise = depth // (rows - 1)
+        run = max(half, isqrt(max(SPACING**2 - rise**2, 0)) + 1)
+        cells = product(range(width // run + 1), range(rows))
+        yield [(column * run, row * rise) for column, row in cells if (column + row) % 2 == 0]
