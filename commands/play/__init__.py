@@ -1,0 +1,1 @@
+"""The prompt for a real table, whose screen everyone can see."""
