@@ -32,7 +32,13 @@ FOLDERS = {
     "base": ["ledger", "projections", "commands"],
     "nations": ["ledger/rules/nations", "projections/nations"],
     "operations": ["ledger/rules/operations", "projections/operations"],
-    "civil_war": ["ledger/rules/civil_war", "projections/civil_war"],
+    "civil_war": [
+        "ledger/rules/civil_war",
+        "projections/civil_war",
+        "commands/play",
+        "commands/cli/play.py",
+        "commands/cli/deployment.py",
+    ],
     "site": ["projections/site", "projections/drawing", "commands/web"],
     "libraries": ["ledger/causes.py", "commands/click_words.py"],
 }
