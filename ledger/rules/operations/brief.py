@@ -1,0 +1,153 @@
+"""What a side is told in private: its own troops, and a map of what it knows (O11)."""
+
+from collections.abc import Iterator
+
+from ledger.agreements.secrecy import secret_brief
+from ledger.i18n import _, ngettext
+from ledger.names import REFEREE
+from ledger.rules.operations.encounters import intent_text
+from ledger.rules.operations.forces import Troop, assets_text
+from ledger.rules.operations.grid import cell_name, column_name
+from ledger.rules.operations.kinds import kind_name
+from ledger.rules.operations.plans import plan_text
+from ledger.rules.operations.reasons import WORDS
+from ledger.rules.operations.scores import army_combat, battle_score, mounts
+from ledger.rules.operations.sight import view_of, view_text
+from ledger.rules.operations.supply import feeding_place, food_of
+from ledger.rules.operations.theatre import HALVES, Sighting, Theatre
+from ledger.rules.operations.travel import has_free_move
+
+_INDENT = "    "
+
+
+def brief(state: Theatre, actor: str) -> list[str]:
+    sides = state.players() if actor == REFEREE else [actor]
+    own = [troop for side in sides for troop in state.truth.of(side)]
+    enemies = [sighting for (side, _name), sighting in state.seen.items() if side not in sides]
+    unit = state.setup.unit_size
+    lines = [
+        ngettext(
+            "Day {day}, {half}. A unit is {count} soldier.",
+            "Day {day}, {half}. A unit is {count} soldiers.",
+            unit,
+            day=state.turn,
+            half=_(HALVES[state.half]),
+        ),
+        "",
+        *_map(state, own, enemies),
+        "",
+    ]
+    for number, troop in enumerate(own, start=1):
+        view = view_of(state, troop).model_copy(update={"assets": list(troop.assets)})
+        lines += [f"{number}. {view_text(view)}", *(_INDENT + note for note in _notes(state, troop))]
+    for index, sighting in enumerate(enemies):
+        text = view_text(sighting.view)
+        if sighting.hidden:
+            text = _("Hidden, as last seen in entry {entry}: {troop}", entry=sighting.entry, troop=text)
+        lines.append(f"{_letter(index)}. {text}")
+    return [
+        *lines,
+        *_ground(state, own),
+        *_encounters(state, sides),
+        *(plan_text(side, plan) for (side, _cell), plan in state.plans.items() if side in sides),
+        *secret_brief(state, None if actor == REFEREE else actor),
+    ]
+
+
+def _letter(index: int) -> str:
+    return column_name(index).lower()
+
+
+def _map(state: Theatre, own: list[Troop], enemies: list[Sighting]) -> Iterator[str]:
+    marks: dict[str, list[str]] = {}
+    for number, troop in enumerate(own, start=1):
+        if troop.soldiers:
+            marks.setdefault(troop.cell, []).append(str(number))
+    for index, sighting in enumerate(enemies):
+        if sighting.view.soldiers:
+            marks.setdefault(sighting.view.cell, []).append(_letter(index) + "?" * sighting.hidden)
+
+    def drawn(cell: str, ground: str) -> str:
+        return f"{ground}{'*' * (cell in state.setup.sites)} {','.join(marks.get(cell, ()))}".rstrip()
+
+    rows = state.grid.rows
+    table = [
+        ["", *map(column_name, range(len(rows[0])))],
+        *(
+            [str(y + 1), *(drawn(cell_name(x, y), mark) for x, mark in enumerate(row))]
+            for y, row in enumerate(rows)
+        ),
+    ]
+    widths = [max(3, *map(len, column)) for column in zip(*table, strict=True)]
+    for line in table:
+        yield "  ".join(text.ljust(width) for text, width in zip(line, widths, strict=True)).rstrip()
+    yield _(
+        "(. open, u urban, # impassable, * place; numbers are your troops, letters the enemy's, "
+        "? as last seen)"
+    )
+
+
+def _notes(state: Theatre, troop: Troop) -> Iterator[str]:
+    if troop.soldiers:
+        free = [
+            *([_("a move")] if has_free_move(state, troop) else []),
+            *([_("a mounted move")] if mounts(state, troop, fresh=True) else []),
+            *([] if troop.has_attacked else [_("an attack")]),
+        ]
+        yield _("Still free: {actions}.", actions=", ".join(free)) if free else _("No free action left.")
+        if place := feeding_place(state, troop):
+            yield _("Fed tonight by the {place}.", place=kind_name(place))
+        else:
+            rations = sum(asset.left or 0 for asset in food_of(state, troop))
+            yield _("Food for tonight: {rations} of {units} u.", rations=rations, units=state.units(troop))
+    if troop.blocked:
+        yield _(
+            "{troop} ignores its “{penalty}” penalty until dawn.",
+            troop=troop.name,
+            penalty=_(WORDS[troop.blocked]),
+        )
+    for day in sorted({day for day, _count in troop.convalescents}):
+        count = sum(count for its_day, count in troop.convalescents if its_day == day)
+        yield ngettext(
+            "{count} wounded returns on day {day}.", "{count} wounded return on day {day}.", count, day=day
+        )
+    last = state.seen.get(troop.key)
+    if last is None:
+        yield _("The enemy has never seen it.")
+    elif last.hidden or last.view.cell != troop.cell:
+        yield _("The enemy last saw it at {cell}.", cell=last.view.cell)
+
+
+def _ground(state: Theatre, own: list[Troop]) -> Iterator[str]:
+    held = {troop.cell for troop in own if troop.soldiers}
+    for cell, place in state.setup.sites.items():
+        notes = [kind_name(place)]
+        if holders := state.towers.get(cell):
+            notes.append(_("held by {sides}", sides=", ".join(holders)))
+            notes.append(_("its peek is used") if cell in state.peeked else _("its peek is unused"))
+        if (kind := state.place(cell).yields) and cell in held and cell not in state.truth.harvested:
+            notes.append(_("1 {asset} to take today", asset=kind_name(kind)))
+        yield _("{cell}: {facts}.", cell=cell, facts=", ".join(notes))
+    piles = {cell: tuple(assets) for cell, assets in state.seen_piles.items() if cell not in held}
+    piles |= {cell: assets for cell, assets in state.truth.piles.items() if cell in held}
+    for cell, assets in sorted(piles.items()):
+        yield _("On the ground at {cell}: {assets}.", cell=cell, assets=assets_text(assets))
+
+
+def _encounters(state: Theatre, sides: list[str]) -> Iterator[str]:
+    for cell, encounter in state.encounters.items():
+        if battle := encounter.battle:
+            for side in battle.sides:
+                morale = battle_score(state, battle, state.truth.at(cell, side), "morale")
+                yield _(
+                    "{side} in the battle at {cell}: combat {combat}, morale {morale}.",
+                    side=side,
+                    cell=cell,
+                    combat=army_combat(state, battle, side),
+                    morale=morale,
+                )
+        else:
+            known = {
+                side: intent for side, intent in encounter.sealed.items() if side in sides
+            } | encounter.intents
+            yield from (intent_text(side, cell, intent) for side, intent in known.items())

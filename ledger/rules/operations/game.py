@@ -1,0 +1,83 @@
+"""The operations game, as the kernel sees it."""
+
+from pathlib import Path
+
+from ledger.act import Act
+from ledger.agreements import topics as agreements
+from ledger.model import Json, Model, Order
+from ledger.rules.operations import (
+    adjusting,
+    battle_orders,
+    battles,
+    changes,
+    day,
+    encounters,
+    ending,
+    losses,
+    moving,
+    plans,
+    rounds,
+    sight,
+    supply,
+    truces,
+    waiting,
+    withdrawal,
+)
+from ledger.rules.operations.brief import brief
+from ledger.rules.operations.theatre import Setup, Theatre, new_theatre
+from ledger.ruleset import RuleSet
+from ledger.state import Awaited
+
+
+class Operations(RuleSet):
+    NAME = "operations"
+    REVISION = 1
+    SETUP = Setup
+    # A line is read as the first order that fits it: a troop's "withdraw" must come before a proposal's.
+    TOPICS = (
+        *(
+            day,
+            moving,
+            changes,
+            sight,
+            supply,
+            encounters,
+            battle_orders,
+            battles,
+            rounds,
+            losses,
+            withdrawal,
+        ),
+        *(plans, *agreements.TOPICS, truces, adjusting, ending),
+    )
+
+    def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:
+        from ledger.rules.operations.setup import read_setup  # needed once in a campaign's life
+
+        return read_setup(data, folder), 1
+
+    def starter(self) -> str:
+        return (Path(__file__).parent / "starter.toml").read_text(encoding="utf-8")
+
+    def new_state(self, setup: Setup) -> Theatre:
+        return new_theatre(setup)
+
+    def begin(self, state: Theatre, setup: Setup, act: Act) -> None:
+        day.open_campaign(state, act)
+
+    def decide(self, order: Order, state: Theatre, act: Act) -> None:
+        order.decide(state, act)
+        if not state.ended:
+            battles.honour_truces(state, act)
+
+    def awaited(self, state: Theatre) -> list[Awaited]:
+        return [] if state.ended else [*waiting.awaited(state), *state.agreements.awaited()]
+
+    def brief(self, state: Theatre, actor: str) -> list[str]:
+        return brief(state, actor)
+
+    def house_rules(self, state: Theatre) -> Json:
+        return state.house_rules.fields()
+
+
+RULES = Operations()

@@ -1,0 +1,1 @@
+"""The public tables of the operations game."""

@@ -1,0 +1,159 @@
+"""From the operations game's events to its tables."""
+
+from collections.abc import Iterator
+
+from ledger.entry import Entry
+from ledger.model import Event, Json
+from ledger.rules.operations.adjusting import TroopPlaced
+from ledger.rules.operations.changes import Placing, TroopMoved, TroopsMerged, TroopSplit
+from ledger.rules.operations.ending import FogLifted
+from ledger.rules.operations.game import RULES
+from ledger.rules.operations.grid import position
+from ledger.rules.operations.sight import TroopHidden, TroopSighted, view_of
+from ledger.rules.operations.supply import Meal, TroopFed, TroopWentHungry
+from ledger.rules.operations.theatre import HALVES, TROOPS, Theatre, View
+from ledger.seals import SealOpened, content_of
+from ledger.state import CampaignOpened
+from projections.agreements import AgreementRows
+from projections.operations import tables
+from projections.operations.battles import BattleRows
+from projections.projector import Projector
+from projections.tables import Row, Rows
+
+
+class OperationsProjector(Projector):
+    TABLES = tables.TABLES
+    QUERIES = tables.QUERIES
+
+    def __init__(self, rows: Rows, state: Theatre) -> None:
+        super().__init__(rows, state)
+        self._agreements = AgreementRows(rows)
+        self._battles = BattleRows(rows, state)
+        self._opening: set[str] = set()  # the troops' seals, less those of voided entries
+
+    def see(self, state: Theatre, entry: Entry, event: Event, summary: str) -> None:
+        self._agreements.see(state, entry, event, summary)
+        self._battles.see(state, entry, event)
+        put, when = self.rows.put, (entry.n, state.turn, HALVES[state.half])
+        match event:
+            case TroopSighted(troop=view):
+                put(
+                    "sightings",
+                    *when,
+                    view.side,
+                    view.name,
+                    view.cell,
+                    *_figures(view).values(),
+                    *_reasons(view),
+                )
+                put("positions", *when, view.side, view.name, view.cell, False, view.soldiers)
+                for name in event.absorbed or ():
+                    put("positions", *when, view.side, name, None, False, 0)
+            case TroopHidden():
+                view = state.seen[event.side, event.troop].view
+                put("positions", *when, view.side, view.name, view.cell, True, view.soldiers)
+            case Placing() | Meal():
+                self._truly(entry.n, event, sealed=False)
+            case CampaignOpened():
+                for cell in state.grid.cells():
+                    put("cells", cell, *position(cell), state.grid.terrain(cell), state.setup.sites.get(cell))
+                for side, musters in state.setup.sides.items():
+                    for muster in musters:
+                        put("movements", *when, side, muster.name, None, muster.cell, "start", False)
+            case FogLifted():
+                self._opening = {seal.digest for seal in state.seals.select(TROOPS)}
+            case SealOpened() if event.seal in self._opening:
+                for stored in content_of(event.preimage)["events"]:
+                    self._truly(event.entry, RULES.event(stored), sealed=True)
+
+    def flush(self, state: Theatre) -> None:
+        self._agreements.flush()
+        for side in state.players():
+            figure = state.agreements.figure(side)
+            towers = sum(side in holders for holders in state.towers.values())
+            self.rows.put("sides", side, towers, figure.standing, figure.partners, side == state.winner)
+        for cell, place in state.setup.sites.items():
+            holders = (
+                state.towers.get(cell, [])
+                if state.place(cell).watches
+                else sorted({view.side for view in state.in_view(cell)})
+            )
+            self.rows.put("places", cell, place, ", ".join(holders) or None)
+        self.rows.replace_all("troops", _troops(state))
+        self.rows.replace_all("assets", _assets(state))
+
+    @staticmethod
+    def standings(state: Theatre) -> list[Json]:
+        """As last seen; but a replay that has every seal's content shows troops where they truly were."""
+        views = {key: (sighting.view, sighting.hidden) for key, sighting in state.seen.items()}
+        if state.seals.newest(TROOPS, state.players()) and state.knows_truth:
+            views = {
+                key: (
+                    view_of(state, troop),
+                    key not in views or views[key][1] or views[key][0].cell != troop.cell,
+                )
+                for key, troop in state.truth.troops.items()
+            }
+        return [
+            {"name": view.name, "side": view.side, "cell": view.cell, "hidden": int(hidden), **_figures(view)}
+            for view, hidden in views.values()
+        ]
+
+    def _truly(self, entry: int, event: Event, *, sealed: bool) -> None:
+        if isinstance(event, TroopFed | TroopWentHungry):
+            meal = (True, event.source, 0) if isinstance(event, TroopFed) else (False, None, event.days)
+            self.rows.put("supply", entry, event.day, event.side, event.troop, event.units, *meal, sealed)
+        elif isinstance(event, Placing) and (movement := _movement(event, sealed)):
+            self.rows.put("movements", entry, event.day, HALVES[event.half], event.side, *movement, sealed)
+
+
+def _movement(event: Placing, sealed: bool) -> Row | None:
+    match event:
+        case TroopMoved():  # the only moves that are made in public are withdrawals
+            return event.troop, event.origin, event.cell, "move" if sealed else "withdrawal"
+        case TroopPlaced():
+            return event.troop, event.origin, event.cell, "adjustment"
+        case TroopSplit():
+            return event.part, None, event.cell, "split"
+        case TroopsMerged():
+            return event.other, event.cell, None, "merge"
+    return None
+
+
+def _figures(view: View) -> dict[str, int]:
+    counts = {"soldiers": view.soldiers, "wounded": view.wounded, "units": view.units}
+    return counts | {"combat": view.combat.value, "morale": view.morale.value}
+
+
+def _reasons(view: View) -> tuple[str, str]:
+    return view.combat.reasons, view.morale.reasons
+
+
+def _troops(state: Theatre) -> Iterator[Row]:
+    for sighting in state.seen.values():
+        view = sighting.view
+        traits = view.dead, view.commander, view.strategist, view.archers
+        yield (
+            view.side,
+            view.name,
+            view.cell,
+            sighting.hidden,
+            *_figures(view).values(),
+            *traits,
+            *_reasons(view),
+            sighting.entry,
+        )
+
+
+def _assets(state: Theatre) -> Iterator[Row]:
+    for sighting in state.seen.values():
+        view = sighting.view
+        yield from (
+            (asset.kind, view.side, view.name, view.cell, asset.left, sighting.hidden)
+            for asset in view.assets
+        )
+    for cell, assets in state.seen_piles.items():
+        yield from ((asset.kind, None, None, cell, asset.left, False) for asset in assets)
+
+
+PROJECTOR = OperationsProjector
