@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import length_hint
 
 from sqlite_utils import Database
 
@@ -69,8 +70,18 @@ class Rows:
 
     def write(self) -> None:
         for name, rows in self._waiting.items():
-            self.db.conn.executemany(self._tables[name].upsert, rows)
+            upsert, remaining = self._tables[name].upsert, iter(rows)
+            try:
+                self.db.conn.executemany(upsert, remaining)
+            except OverflowError:  # an accepted order must never leave tables that can't be built
+                failed = len(rows) - length_hint(remaining) - 1
+                self.db.conn.executemany(upsert, (tuple(map(_storable, row)) for row in rows[failed:]))
         self._waiting.clear()
+
+
+def _storable(value: object) -> object:
+    """SQLite's integers have 64 bits. It reads a longer one, given as text, as the nearest float."""
+    return str(value) if isinstance(value, int) and value.bit_length() > 63 else value
 
 
 ENTRY = ("entries", "n")

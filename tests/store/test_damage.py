@@ -7,6 +7,8 @@ import sqlite3
 
 import pytest
 
+from projections.public import connect, rows_of
+from projections.tables import Rows, Table
 from tests.store.processes import Process, run
 from tests.store.support import (
     FIRST_WAR,
@@ -200,3 +202,13 @@ def test_a_folder_in_the_way_of_public_db_costs_no_order(played):
     result = played("order", PAY)
     assert "Hash of entry 5" in result.stdout and "public.db can't be written" in result.stderr
     assert treasury(played) == 98
+
+
+def test_a_number_too_long_for_sqlite_costs_no_row():
+    db, table = connect(None), Table("sums", "", {"amount": int})
+    table.create(db)
+    rows = Rows(db, [table])
+    for amount in (1, 10**24, 2, -(10**24), 2**63 - 1):
+        rows.put("sums", amount)
+    rows.write()
+    assert [row["amount"] for row in rows_of(db, table)] == [1, 1e24, 2, -1e24, 2**63 - 1]
