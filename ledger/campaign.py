@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from ledger import limits
 from ledger.act import Act
 from ledger.disk import WAIT_SECONDS, still_busy
 from ledger.engine import Game, open_game
@@ -115,7 +116,10 @@ class Ledger:
 
     def void(self, because: str, first: int | None = None) -> Outcome:
         """Cancel the newest entry that counts, or `first` and all after it."""
-        return self._write(lambda game: self._void(game, because.strip(), first))
+        if len(because) > limits.LINE_CHARACTERS:
+            raise Refusal(_("A line has at most {limit} characters.", limit=limits.LINE_CHARACTERS))
+        reason = because.encode(errors="replace").decode().strip()  # an argument may hold stray bytes
+        return self._write(lambda game: self._void(game, reason, first))
 
     def _write(self, decide: Callable[[Game], Outcome], *, dry_run: bool = False) -> Outcome:
         """Decide on the newest state, and again on a newer one if another writer got in first."""
