@@ -12,11 +12,13 @@ from typing import IO, NamedTuple
 from ledger.campaign import Ledger
 from ledger.disk import put_in_place, unwritable
 from ledger.engine import Game
-from ledger.entry import Record, compact
+from ledger.entry import Record, compact, read_entry
 from ledger.errors import Damaged, Refusal
-from ledger.history import MALFORMED, fold, voided_by
+from ledger.history import MALFORMED, damaged, fold, voided_by
 from ledger.i18n import _
 from ledger.integrity import chained, with_their_secrets
+from ledger.language.writer import entry_text
+from ledger.ruleset import RuleSet
 from ledger.snapshots import save_game
 from ledger.store.founding import check_vacant, found
 
@@ -153,7 +155,20 @@ def _replayed(file: IO[bytes]) -> Game:
         voided = voided_by(record.line for record in chained(_records(file)))
     except MALFORMED:
         raise _not_whole() from None
-    return fold(None, with_their_secrets(_records(file)), voided, private=True)
+    game = fold(None, with_their_secrets(_records(file)), voided, private=True)
+    for record in _records(file):
+        _check_order(record, game.rules)
+    return game
+
+
+def _check_order(record: Record, rules: RuleSet) -> None:
+    """A fold reads only events, but the public tables word each order too."""
+    try:
+        entry_text(read_entry(record.line), rules)
+    except Damaged as fault:
+        raise damaged(record.n, fault) from None
+    except MALFORMED:
+        raise damaged(record.n) from None
 
 
 def _not_whole() -> Damaged:
