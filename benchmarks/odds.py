@@ -1,8 +1,8 @@
-"""How long the odds take, start-up aside, beside the tests' independent calculation."""
+"""The processor time that the odds take, start-up aside, beside the tests' independent calculation."""
 
 from collections.abc import Callable
 from functools import partial
-from time import perf_counter
+from time import process_time
 from typing import TypeVar
 
 from ledger.rules.nations.odds import Contender, Odds, Position, odds
@@ -18,8 +18,8 @@ HORDE = {"medium": 10**12}
 
 
 def _timed(work: Callable[[], _Result]) -> tuple[_Result, float]:
-    start = perf_counter()
-    return work(), perf_counter() - start
+    start = process_time()
+    return work(), process_time() - start
 
 
 def _measure(

@@ -55,6 +55,12 @@ def test_a_breach_and_its_repair_are_both_shown(showcase):
     )
 
 
+def test_a_verdict_overturned_takes_its_blame_back(showcase):
+    broken, ruled = explain.standing_changes(subject(showcase, "Tidemark", 3))[1:]
+    assert (broken.total, ruled.total) == (28, 60)
+    assert ruled.reason == "Kept toward Mossfell: it counts 1 in K."
+
+
 def test_a_third_contract_with_one_friend_is_shown_as_capped():
     play = Play.example("first-war")
     for name in ("One", "Two", "Three"):

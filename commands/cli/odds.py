@@ -64,7 +64,7 @@ def _percentage(text: str) -> int:
 )
 @click.option(
     "--effort",
-    type=click.IntRange(1, 20),
+    type=click.IntRange(1, 10),
     default=1,
     metavar="N",
     help=N_("Work up to N times longer, to be exact or to sample more."),

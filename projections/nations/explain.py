@@ -140,18 +140,17 @@ def _marks(subject: Subject) -> Iterator[tuple[int, int, Json]]:
 
 def _reason(mark: Json, blame_before: int, kept_gained: int) -> str:
     blame, partners = mark["blame"], listing(mark["wronged"] or mark["credited"])
-    if not blame and not partners:
-        return _("After a ruling, it counts neither way.")
-    if not blame and kept_gained > 0:
-        return _("Kept toward {partners}: it counts 1 in K.", partners=partners)
-    if not blame:
-        sentence = N_("Kept toward {partners}, but capped: at most {most} agreements count for each partner.")
-        return _(sentence, partners=partners, most=CREDITS_PER_PARTNER)
     if blame == MENDED_BLAME:
         sentence = N_("Repaired or forgiven, toward {partners}: it counts {blame} in B.")
-    else:
+    elif blame:
         sentence = N_("Broken toward {partners}: its worst breach counts {blame} in B.")
-    text = _(sentence, partners=partners, blame=blame)
-    if blame_before not in (0, blame):
+    elif not partners:
+        sentence = N_("After a ruling, it counts neither way.")
+    elif kept_gained > 0:
+        sentence = N_("Kept toward {partners}: it counts 1 in K.")
+    else:
+        sentence = N_("Kept toward {partners}, but capped: at most {most} agreements count for each partner.")
+    text = _(sentence, partners=partners, blame=blame, most=CREDITS_PER_PARTNER)
+    if blame and blame_before not in (0, blame):
         return _("{text} It counted {before} until then.", text=text, before=blame_before)
     return text
