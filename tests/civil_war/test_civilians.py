@@ -141,7 +141,7 @@ def test_c13_every_token_revealed_and_first_and_last_blood():
     play("referee: losses 9 on 3", "referee: end campaign")
     assert points(play, "Relief") == [("alive", 1), ("all revealed", 3), ("last blood", 1)]
     assert points(play, "Rebels") == [("first blood", 1), ("wiped out", 1)]
-    assert play.row("scores", kind="last blood")["reason"] == "last blood: Militants"
+    assert play.row("scores", kind="last blood")["reason"] == "last blood (Militants)"
 
 
 def test_c13_a_draw_stands():

@@ -17,9 +17,9 @@ REASONS = {
     "all revealed": N_("every token revealed"),
     "wiped out": N_("civilians of token {about} wiped out"),
     "unrevealed": N_("token {about} unrevealed"),
-    "first blood": N_("first blood: {about}"),
-    "last blood": N_("last blood: {about}"),
-    "adjusted": N_("the referee's adjustment: {about}"),
+    "first blood": N_("first blood ({about})"),
+    "last blood": N_("last blood ({about})"),
+    "adjusted": N_("the referee's adjustment ({about})"),
 }
 
 
