@@ -7,6 +7,7 @@ from ledger.dice import mixed_luck
 from ledger.i18n import N_, _
 from ledger.language.slots import Moment, Text
 from ledger.model import Event, Order
+from ledger.names import REFEREE
 from ledger.state import GameState
 
 
@@ -20,6 +21,8 @@ class LuckAdded(Event):
         state.dice.luck = self.luck
 
     def tell(self) -> str:
+        if self.actor == REFEREE:
+            return _("The referee stirs the dice: “{phrase}”", phrase=self.phrase)
         return _("{actor} stirs the dice: “{phrase}”", actor=self.actor, phrase=self.phrase)
 
 
@@ -44,6 +47,8 @@ class DeclarationMade(Event):
     text: str
 
     def tell(self) -> str:
+        if self.actor == REFEREE:
+            return _("The referee announces: “{text}”", text=self.text)
         return _("{actor} declares: “{text}”", actor=self.actor, text=self.text)
 
 

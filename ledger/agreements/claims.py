@@ -67,7 +67,7 @@ class Waive(OnPromises):
         if not waived:
             raise Refusal(_("No open promise to {name} stands there.", name=act.actor))
         for promise in waived:
-            judge(state, act, (agreement, promise), "waived", "beneficiary")
+            judge(state, act, (agreement, promise), "waived", "pardoned")
 
 
 class Forgive(OnPromises):
@@ -86,7 +86,7 @@ class Forgive(OnPromises):
             raise Refusal(_("No promise to {name} is broken there.", name=act.actor))
         for promise in broken:
             arrears = agreement.clause_of(promise).owed(agreement, promise, state.turn - 1)
-            judge(state, act, (agreement, promise), "forgiven", "beneficiary", arrears or None)
+            judge(state, act, (agreement, promise), "forgiven", "pardoned", arrears or None)
 
 
 def _unsettled_oaths(promises: list[Promise]) -> list[Promise]:
@@ -109,7 +109,7 @@ class Confirm(OnPromises):
         if not oaths:
             raise Refusal(_("No oath to {name} awaits a word there.", name=act.actor))
         for oath in self.of_one_clause(oaths):
-            judge(state, act, (agreement, oath), "kept", "beneficiary")
+            judge(state, act, (agreement, oath), "kept", "confirmed")
 
 
 class Admit(OnPromises):

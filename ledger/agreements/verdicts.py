@@ -26,7 +26,8 @@ REASONS = {
     "revoked": N_("revoked"),
     "lost": N_("what it rested on was lost"),
     "breach": N_("a breach ended the agreement"),
-    "beneficiary": N_("by its beneficiary"),
+    "confirmed": N_("confirmed by its beneficiary"),
+    "pardoned": N_("nothing more is asked for it"),
     "admitted": N_("admitted"),
     "ruling": N_("by the referee's ruling"),
     "attested": N_("attested by the referee"),
@@ -82,7 +83,7 @@ class PromiseRepaired(Verdict):
 
 class PromiseForgiven(Verdict):
     TYPE, STATUS = "promise.forgiven", "forgiven"
-    SENTENCE = N_("The breach of {debtor} toward {beneficiary} is forgiven")
+    SENTENCE = N_("{beneficiary} forgives {debtor} a broken promise")
 
     def apply(self, state: AgreementState) -> None:
         super().apply(state)
@@ -91,7 +92,7 @@ class PromiseForgiven(Verdict):
 
 class PromiseWaived(Verdict):
     TYPE, STATUS = "promise.waived", "waived"
-    SENTENCE = N_("The promise of {debtor} to {beneficiary} is waived")
+    SENTENCE = N_("{beneficiary} releases {debtor} from a promise")
 
 
 class PromiseUntested(Verdict):
