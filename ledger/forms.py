@@ -10,6 +10,7 @@ from ledger.dice import SEED_BYTES, die_value
 from ledger.engine import Game, decide
 from ledger.entry import Record, compact, digest, read_entry
 from ledger.errors import Refusal, Unavailable
+from ledger.history import voided_by
 from ledger.i18n import _
 from ledger.language.parser import Draft, parse_orders
 from ledger.language.writer import command_text
@@ -136,8 +137,20 @@ def _check_same_meaning(ledger: Ledger, form: Form, game: Game, draft: Draft) ->
         raise
     except Refusal:
         unchanged = False
-    if not unchanged:
+    if not unchanged or (now.is_answer and _answered_since(ledger, form, game, now)):
         raise Stale(_("The campaign has moved on since your page was shown, and this order is affected."))
+
+
+def _answered_since(ledger: Ledger, form: Form, game: Game, now: "_Meaning") -> bool:
+    """Whether he has given this answer since: what is awaited now then only looks the same."""
+    lines = list(ledger.published(form.n, game.n))
+    voided = voided_by(lines)
+    return any(
+        (entry.absent or entry.actor) == form.actor
+        and entry.order in (now.order, {"verb": game.rules.orders[now.order["verb"]].SEALED_AS})
+        for entry in map(read_entry, lines)
+        if entry.n not in voided
+    )
 
 
 class _Meaning(NamedTuple):
@@ -148,13 +161,18 @@ class _Meaning(NamedTuple):
     events: list[str]
     dice: list[tuple[str, int]]  # which dice of which stream: the next strike is not this one
     awaited: list[str]
+    answered: list[str]  # what is no longer awaited after it
     whole: bool  # False if it stops at another's secret
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.answered if self.whole else self.awaited)
 
     def matches(self, other: "_Meaning") -> bool:
         if (self.order, self.refers_to) != (other.order, other.refers_to):
             return False
         if self.whole and other.whole:
-            return (self.events, self.dice) == (other.events, other.dice)
+            return (self.events, self.dice, self.answered) == (other.events, other.dice, other.answered)
         steps = [
             *zip(self.events, other.events, strict=False),
             *zip(self.dice, other.dice, strict=False),
@@ -173,14 +191,20 @@ def _meaning(game: Game, draft: Draft) -> _Meaning:
     state, rules = unpack(pack(game.state)), game.rules
     command = draft.bind(state)
     refers_to = command.order.refers_to(state, command.actor)
-    awaited = [owed.what for owed in rules.awaited(state) if owed.actor == command.actor]
+
+    def owed_by_him() -> list[str]:
+        return [owed.what for owed in rules.awaited(state) if owed.actor == command.actor]
+
+    awaited = owed_by_him()
     state.entry = game.n + 1
     act, whole = _Rehearsal(state, command), True
     try:
         decide(rules, command, act)
     except DependsOnSecret:
         whole = False
+    still_awaited = owed_by_him() if whole else awaited
+    answered = [what for what in awaited if what not in still_awaited]
     preimages = {digest(preimage): preimage for preimage in act.preimages}
     events = list(_told(command.actor, act.events, preimages, rules))
     dice = [(roll["stream"], roll["n"]) for roll in act.rolls]
-    return _Meaning(command.stored_order(), refers_to, events, dice, awaited, whole)
+    return _Meaning(command.stored_order(), refers_to, events, dice, awaited, answered, whole)

@@ -1,8 +1,8 @@
 import pytest
 
-from commands.web.sheet import sheet_of
+from commands.web.sheet import receipt_of, sheet_of
 from ledger.errors import Refusal
-from ledger.forms import Stale, give, preview
+from ledger.forms import Stale, give, preview, told_to
 from tests.support import Play
 
 BATTLE = ("Bahamut: attack 8 with 14 basic", "Souricette: defend 8 from 5 dice 1 10")
@@ -102,3 +102,40 @@ def test_a_name_that_no_longer_plays_gives_no_order():
     play = Play.example("first-war")
     with pytest.raises(Refusal, match="doesn't play"):
         give(play.ledger, sheet_of(play.ledger, "referee").form, "end turn")
+
+
+@pytest.mark.parametrize(
+    ("before", "meanwhile", "order"),
+    [
+        (
+            (),
+            ["Horde: play dice 1", "Horde: move nothing", "Garde: pass", "Horde: pass", "Garde: pass"],
+            "pass",
+        ),
+        ((), ["Horde: pass", "Garde: play dice 1", "Garde: move nothing"], "pass"),
+        (
+            ["Horde: play dice 1"],
+            ["Horde: move Loups to C1", "Garde: pass", "Horde: play dice 4"],
+            "move Loups to C2",
+        ),
+    ],
+)
+def test_an_answer_for_one_turn_of_play_is_not_taken_for_the_next(before, meanwhile, order):
+    play = Play.example("the-ford")
+    play("Horde: go first", *before)
+    form = sheet_of(play.ledger, "Horde").form
+    play(*meanwhile)
+    with pytest.raises(Stale):
+        give(play.ledger, form, order)
+    form = sheet_of(play.ledger, "Horde").form
+    play('Garde: declare "Hurry up"')
+    assert not give(play.ledger, form, order).again
+
+
+def test_a_receipt_tells_only_the_players_own_seals():
+    play = Play.example("the-ford")
+    play("Horde: go first", "Horde: pass", "Garde: pass", "Horde: pass")
+    n = give(play.ledger, sheet_of(play.ledger, "Garde").form, "pass").n
+    assert "Loups" in " ".join(told_to("Horde", play.ledger.store.newest(n), play.ledger.rules))
+    assert "Loups" not in " ".join(receipt_of(play.ledger, "Garde", n).events)
+    assert receipt_of(play.ledger, "Horde", n) is None

@@ -7,6 +7,7 @@ import hmac
 import pytest
 from playwright.sync_api import expect
 
+from campaigns import shipped
 from ledger.entry import digest
 from tests.support import Play, audit_of, rechained
 
@@ -172,4 +173,24 @@ def test_a_die_counts_for_the_side_that_it_was_rolled_for(verify_page):
     assert [(row[0], *row[5:8]) for row in luck_of(verify_page, play)] == [
         ("Bahamut", "3", "7.00", "5.50"),
         ("Souricette", "3", "4.33", "5.50"),
+    ]
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_each_shipped_campaign_passes_and_its_dice_are_somebodys(verify_page, name):
+    play = Play.example(name, played=True)
+    luck_of(verify_page, play)
+    counts = verify_page.locator("#luck-rows td:nth-child(2)").all_inner_texts()
+    dice = [roll for roll in play.rows("rolls") if not roll["stream"].startswith("initiative/")]
+    assert sum(map(int, counts)) == len(dice)
+
+
+def test_low_dice_are_lucky_where_low_is_good(verify_page):
+    play = Play.example("the-ford")
+    play("Horde: go first")
+    for _round in range(5):
+        play("Horde: play dice 1", "Horde: move nothing", "Garde: play dice 4", "Garde: move nothing")
+    assert [" ".join(row) for row in luck_of(verify_page, play)] == [
+        "Garde D4, low is good 5 4.00 2.50 unlucky",
+        "Horde D4, low is good 5 1.00 2.50 lucky",
     ]

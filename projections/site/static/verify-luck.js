@@ -2,8 +2,8 @@
 "use strict";
 
 const Luck = (() => {
-  const high = (player, value) => ({ player, value, lowIsGood: false });
-  const low = (player, value) => ({ player, value, lowIsGood: true });
+  const high = (player, sides, value) => ({ player, sides, value, lowIsGood: false });
+  const low = (player, sides, value) => ({ player, sides, value, lowIsGood: true });
 
   // For each game, a reader that is shown every event in turn, and says whose dice it tells of.
   const GAMES = {
@@ -12,26 +12,35 @@ const Luck = (() => {
       return (event) => {
         if (event.type === "initiative.rolled") {
           generals.set(event.battle, event.generals);
-          return event.dice.map((die, side) => high(event.generals[side], die));
+          return event.dice.map((die, side) => high(event.generals[side], 10, die));
         }
         if (event.type === "strike.made") {
           const struck = generals.get(event.battle)[event.side === "attacker" ? 1 : 0];
-          return [high(event.general, event.dice[0]), high(struck, event.dice[1])];
+          return [high(event.general, 10, event.dice[0]), high(struck, 10, event.dice[1])];
         }
         return [];
+      };
+    },
+
+    operations() {
+      return (event) => {
+        if (event.type === "stealth.rolled") return [low(event.side, 4, event.die)];
+        const tests = event.test ? [[event.side, event.test]] : Object.entries(event.tests || {});
+        return tests.flatMap(([side, test]) =>
+          [test.first_die, test.die].filter(Boolean).map((die) => low(side, 100, die)));
       };
     },
 
     "civil-war"({ attacker, defender }) {
       return (event) => {
         if (event.type === "trap.sprung") {
-          return [event.unit_wounds, event.civilian_wounds].map((die) => high(defender.name, die));
+          return [event.unit_wounds, event.civilian_wounds].map((die) => high(defender.name, 3, die));
         }
         if (event.type === "hits.rolled") {
           // Only civilians are rolled for, and it is the attacker who needs them alive.
           return [
-            ...event.wound_dice.map((die) => low(attacker.name, die)),
-            ...event.save_dice.map((die) => high(attacker.name, die)),
+            ...event.wound_dice.map((die) => low(attacker.name, 6, die)),
+            ...event.save_dice.map((die) => high(attacker.name, 6, die)),
           ];
         }
         return [];
@@ -55,7 +64,7 @@ const Luck = (() => {
     for (const entry of entries) {
       const rolls = [...entry.rolls];
       for (const { player, value, lowIsGood, sides } of claimsOf(entry, reader)) {
-        const at = rolls.findIndex((roll) => roll.value === value && (!sides || roll.sides === sides));
+        const at = rolls.findIndex((roll) => roll.value === value && roll.sides === sides);
         if (at < 0) continue;
         const [roll] = rolls.splice(at, 1);
         const key = JSON.stringify([player, roll.sides, lowIsGood]);
