@@ -1,18 +1,22 @@
 """What only a shared server does. The other store tests run on it too."""
 
 import os
+import re
 import shutil
 import socket
+import subprocess
 import sys
 from contextlib import closing
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
 from tests.store.processes import Process, together
 from tests.store.support import PAY, beside, check_sound, declarations, entries, public_rows, sql, treasury
+from tests.support import ROOT
 
 psycopg = pytest.importorskip("psycopg")
 
@@ -220,3 +224,17 @@ def test_an_open_campaign_outlives_its_connections(cli, postgres):
         )
         assert on_server(postgres, ending)
         assert ledger.order(PAY).records[0].n == 2
+
+
+def test_a_running_site_shows_what_another_host_has_written(shared, postgres):
+    host = beside(shared, "host")
+    host("join", host.folder, "--store", postgres)
+    command = [sys.executable, "-m", "commands", "-C", host.folder, "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+            head = shared.json("order", PAY)["head"]
+            page = httpx.get(f"{address}/public/campaign.json?_shape=array", trust_env=False, timeout=120)
+        finally:
+            server.kill()
+    assert page.json()[0]["head"] == head
