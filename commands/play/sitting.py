@@ -102,6 +102,10 @@ class Sitting:
             _name, command, arguments = root.command.resolve_command(root, [name, *arguments])
             assert command is not None
             with command.make_context(name, arguments, parent=root) as context:
+                if context.params.get("asker"):
+                    raise Refusal(
+                        _("With --as the answer rests on a secret: ask for it away from the table.")
+                    )
                 command.invoke(context)
         except click.ClickException as error:
             raise Refusal(error.format_message()) from None

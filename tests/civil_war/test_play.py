@@ -128,3 +128,7 @@ def test_the_prompt_keeps_a_sealed_order_off_the_screen_and_out_of_the_history(c
     assert "Snipers" not in drawn.getvalue() + printed.out + printed.err
     assert prompt.history.get_strings() == ["Rebels: decoys 1", "status"]
     assert len(chapel.json("show", "tokens")) == 2
+
+
+def test_odds_that_follow_a_sealed_plan_are_kept_off_the_shared_screen(war):
+    assert "rests on a secret" in war("play", stdin="odds --battle 1 --as A", status=1).stderr
