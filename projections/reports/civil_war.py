@@ -1,8 +1,7 @@
 """What the Civil war scenario adds to a report: tokens, losses and the score."""
 
-from typing import ClassVar
-
 from ledger.i18n import N_, _
+from ledger.model import Json
 from ledger.rules.civil_war.scoring import reason_text, score, total
 from ledger.rules.civil_war.tabletop import Tabletop
 from projections.reports.document import Item, Section, listed
@@ -16,7 +15,6 @@ _WHOLE_GAME = 1  # the scenario is a single battle
 class CivilWarReporter(Reporter):
     ENDED_TURN = N_("{name}: report on round {turn}")
     OPEN_TURN = N_("{name}: round {turn} so far")
-    WORDS: ClassVar = {"attacker": N_("attacker"), "defender": N_("defender")}
 
     def changes(self, period: Period) -> list[Section]:
         return [
@@ -30,6 +28,9 @@ class CivilWarReporter(Reporter):
             ),
             _score(period),
         ]
+
+    def worded(self, row: Json) -> Json:
+        return row | {"role": _("attacker") if row["role"] == "attacker" else _("defender")}
 
     def battle_entries(self, battle: int) -> list[int]:
         return [n for (n,) in self.db.execute("SELECT n FROM entries ORDER BY n")] * (battle == _WHOLE_GAME)

@@ -9,14 +9,12 @@ from ledger.rules.nations.units import Troops, troops_text
 from projections.reports import promises
 from projections.reports.document import Item, Section, listed
 from projections.reports.period import Period
-from projections.reports.reporter import Reporter
+from projections.reports.reporter import BATTLE_OUTCOMES, Reporter
 from projections.reports.sections import signed
 
-_OUTCOMES = {
-    "open": N_("the battle goes on"),
+_OUTCOMES = BATTLE_OUTCOMES | {
     "abandoned": N_("the cell is abandoned"),
     "conquered": N_("the cell is conquered"),
-    "repelled": N_("the attack is repelled"),
     "stalemate": N_("a stalemate"),
 }
 
@@ -28,7 +26,10 @@ class NationsReporter(Reporter):
         # A turn's report says when nothing changed. A battle's keeps to what it did change.
         unchanged, none = (_("No change."), _("None.")) if period.battle is None else (None, None)
         return [
-            listed(_("Battles"), list(self._battles(period))),
+            listed(
+                _("Battles"),
+                [Item(line, list(self._armies(battle))) for battle, line in self.battles(period, _OUTCOMES)],
+            ),
             listed(_("Territory"), list(_territory(period)), unchanged),
             listed(_("Happiness"), list(_explained(period, "happiness")), unchanged),
             listed(_("Upkeep"), [*_explained(period, "upkeep_changes"), *_upkeep_paid(period)], unchanged),
@@ -39,15 +40,6 @@ class NationsReporter(Reporter):
     def standings_before(self, period: Period) -> list[Json]:
         sql = "SELECT nation AS name, * FROM nation_turns WHERE turn = ?"
         return list(self.db.query(sql, [period.turn - 1])) or super().standings_before(period)
-
-    def _battles(self, period: Period) -> Iterator[Item]:
-        column, value = ("turn", period.turn) if period.battle is None else ("id", period.battle)
-        for battle in self.db.query(f"SELECT * FROM battles WHERE {column} = ? ORDER BY id", [value]):
-            text = _(
-                "Battle {id}, cell {cell}, {attacker} against {defender}: {outcome}",
-                **battle | {"outcome": _(_OUTCOMES[battle["outcome"]])},
-            )
-            yield Item(text, list(self._armies(battle["id"])))
 
     def _armies(self, battle: int) -> Iterator[str]:
         armies: defaultdict[tuple[str, str], list[Json]] = defaultdict(list)

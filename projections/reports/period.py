@@ -52,9 +52,9 @@ class Period:
         return [row for row in self.db.query(sql, [self.start, self.last]) if row["entry"] in self.passages]
 
     def events(self) -> Iterator[tuple[Json, str]]:
-        """Each event that counts, as it is stored and as it is told."""
+        """Each event that counts as a change, as it is stored and as it is told."""
         for passage in self.passages.values():
-            if not passage.voided:
+            if not passage.voided and passage.entry.n > self.start:
                 yield from zip(passage.entry.events, passage.events, strict=True)
 
     def told(self, *types: str) -> list[Item]:

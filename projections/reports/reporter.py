@@ -1,6 +1,6 @@
 """Putting a report together, and what a game adds to it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import ClassVar
 
@@ -16,13 +16,14 @@ from projections.reports import sections
 from projections.reports.document import Report, Section
 from projections.reports.period import Period, turn_entries, usual_turn
 
+BATTLE_OUTCOMES = {"open": N_("the battle goes on"), "repelled": N_("the attack is repelled")}
+
 
 class Reporter:
     """A game's subclass is `REPORTER`, in the module of this package that is named after the game."""
 
     ENDED_TURN: ClassVar[str] = N_("{name}: report on turn {turn}")
     OPEN_TURN: ClassVar[str] = N_("{name}: turn {turn} so far")
-    WORDS: ClassVar[Mapping[str, str]] = {}  # for the stored values in its standings
 
     def __init__(self, ledger: Ledger, db: Database) -> None:
         self.ledger, self.db = ledger, db
@@ -61,13 +62,25 @@ class Reporter:
         # The earlier state first: it leaves a snapshot, from which the later one carries on.
         before = self.standings_before(period)
         after = projector_of(period.game.rules_name).standings(period.game.state)
-        return sections.standings(
-            before, after, lambda value: _(self.WORDS[value]) if value in self.WORDS else value
-        )
+        return sections.standings(list(map(self.worded, before)), list(map(self.worded, after)))
+
+    def worded(self, row: Json) -> Json:
+        """A row of the standings, as the forum should read it."""
+        return row
 
     def standings_before(self, period: Period) -> list[Json]:
         game = self.ledger.public_game(period.start)
         return projector_of(game.rules_name).standings(game.state)
+
+    def battles(self, period: Period, outcomes: Mapping[str, str]) -> Iterator[tuple[int, str]]:
+        """Each battle's id, and a line that says how it ended."""
+        column, value = ("turn", period.turn) if period.battle is None else ("id", period.battle)
+        for battle in self.db.query(f"SELECT * FROM battles WHERE {column} = ? ORDER BY id", [value]):
+            words = battle | {"outcome": _(outcomes[battle["outcome"]])}
+            yield (
+                battle["id"],
+                _("Battle {id}, cell {cell}, {attacker} against {defender}: {outcome}", **words),
+            )
 
     def battle_entries(self, battle: int) -> list[int]:
         sql = "SELECT entry FROM battle_entries WHERE battle = ? ORDER BY entry"

@@ -1,6 +1,5 @@
 """The sections that every game's report has."""
 
-from collections.abc import Callable
 from itertools import groupby
 
 from ledger.dice import DiceCommitted, DiceRevealed
@@ -24,14 +23,14 @@ def story(period: Period) -> Section:
     return listed(_("What happened"), items, _("No order has been given yet."))
 
 
-def standings(before: list[Json], after: list[Json], word: Callable[[str], str]) -> Section:
-    """Each figure, with its change in brackets. `word` translates the values that aren't names."""
+def standings(before: list[Json], after: list[Json]) -> Section:
+    """Each figure, with its change in brackets."""
     if not after:
         return Section("", [])
     key, *columns = after[0]
     earlier = {row[key]: row for row in before}
     rows = [
-        [str(row[key]), *(_figure(earlier.get(row[key], {}).get(name), row[name], word) for name in columns)]
+        [str(row[key]), *(_figure(earlier.get(row[key], {}).get(name), row[name]) for name in columns)]
         for row in after
     ]
     headings = [column_heading(name).replace("_", " ") for name in after[0]]
@@ -104,7 +103,7 @@ def _dice(rolls: list[Roll]) -> list[str]:
     return [ngettext("Die: {dice}.", "Dice: {dice}.", len(rolls), dice=dice)]
 
 
-def _figure(before: object, after: object, word: Callable[[str], str]) -> str:
+def _figure(before: object, after: object) -> str:
     if isinstance(after, int) and isinstance(before, int) and after != before:
         return f"{after} ({signed(after - before)})"
-    return "" if after is None else word(str(after))
+    return "" if after is None else str(after)

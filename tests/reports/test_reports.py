@@ -145,6 +145,15 @@ def test_a_voided_entry_is_shown_and_changes_nothing():
     assert section(text, "Territory") == "No change."
 
 
+def test_operations_reports_a_day_with_troops_as_they_were_last_seen():
+    text = report(Play.example("the-ford", played=True), 1)
+    assert text.startswith("# The ford: report on day 1")
+    assert "Loups (Horde): 120 soldiers engaged. Dead: 18. Wounded: 17." in section(text, "Battles")
+    assert re.findall(r"(\w+) goes hungry", section(text, "Supply")) == ["Guet"]  # the others are hidden
+    assert "| Loups (Horde) | D2, when last seen | 85 (−35) |" in text
+    assert "C1" not in text  # where Loups went unseen
+
+
 def test_the_civil_war_reports_rounds_and_the_whole_game():
     play = Play.example("the-chapel", played=True)
     assert "Victory for Relief, by 4 to 1." in section(report(play), "Final score")
