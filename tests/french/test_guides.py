@@ -1,0 +1,52 @@
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ledger.language.parser import parse_orders
+from ledger.registry import PACKAGES, rule_set
+from tests.support import ROOT
+
+GUIDES = ROOT / "docs" / "fr"
+
+
+def blocks(page, kind):
+    text = (GUIDES / page).read_text(encoding="utf-8")
+    return [
+        line
+        for block in re.findall(rf"```{kind}\n(.*?)```", text, re.DOTALL)
+        for line in block.splitlines()
+        if line
+    ]
+
+
+def test_the_quick_start_gets_from_sheets_and_a_map_to_a_report(cli, monkeypatch):
+    shutil.copytree(GUIDES / "exemple", cli.folder)
+    monkeypatch.chdir(cli.folder)
+    for line in blocks("demarrage.md", "sh"):
+        typed, _, file = line.partition(" > ")
+        result = cli(*shlex.split(typed)[1:])
+        assert result.stderr == ""
+        if file:
+            Path(file).write_text(result.stdout, encoding="utf-8")
+    report = Path("rapport.txt").read_text(encoding="utf-8").replace("\xa0", " ")
+    assert report.startswith("[b][u]La guerre du gué : rapport du tour 21")
+    assert "Case D2 : Brume → Avalon" in report
+    assert "[url=https://forum.example/t12#p345]" in report
+    assert "2027-01-31 20:00" in report
+    assert cli.json("verify")["head"] in report
+
+    hints = re.findall(r"\| `campaign (.*)` \|", (GUIDES / "demarrage.md").read_text(encoding="utf-8"))
+    assert hints
+    for hint in hints:
+        cli(*shlex.split(hint), *["--help"] * (hint == "serve"))
+
+
+@pytest.mark.parametrize("game", PACKAGES)
+def test_the_order_guides_examples_parse(game):
+    lines = blocks("ordres.md", game)
+    drafts = parse_orders("\n".join(lines), rule_set(game), None, actor="Avalon")
+    assert len(drafts) == len(lines)
+    assert all(draft.bind(None).order.GIVEN_BY != "referee" for draft in drafts)
