@@ -110,6 +110,8 @@ def _kinds(slots: Iterable[object]) -> Iterator[str]:
 
 _SOURCES: dict[str, _Source] = {
     "actor": _actors,
+    "nation": lambda ctx: _game(ctx).state.players(),
+    "explain name": lambda ctx: ("standing", "happiness", "upkeep", "treasury"),
     "rules": lambda ctx: PACKAGES,
     "example": lambda ctx: shipped(),
     "demo name": lambda ctx: shipped(),

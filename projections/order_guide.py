@@ -1,7 +1,8 @@
 """A rule set's orders, described from their own declarations."""
 
 import re
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 
 from ledger.i18n import _
 from ledger.language.parser import first_words
@@ -48,6 +49,14 @@ def guide(rules: RuleSet) -> list[OrderPage]:
         )
         for order in orders
     ]
+
+
+def with_parts_once(pages: list[OrderPage]) -> Iterator[OrderPage]:
+    """Orders that are made of the same parts list them only the first time."""
+    for index, page in enumerate(pages):
+        yield (
+            replace(page, parts=[]) if any(page.parts == earlier.parts for earlier in pages[:index]) else page
+        )
 
 
 def example_texts(rules: RuleSet) -> list[str]:

@@ -5,10 +5,9 @@ below whose folders use it. `columns` holds the headings of printed tables, and 
 in the orders' examples.
 """
 
-import io
+import ast
 import sys
 from collections.abc import Iterator
-from contextlib import redirect_stderr
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -67,11 +66,23 @@ def source_files() -> list[Path]:
 
 
 def messages_in(path: Path) -> Iterator[Message]:
-    method = "python" if path.suffix == ".py" else "jinja2.ext:babel_extract"
-    with redirect_stderr(io.StringIO()):  # Babel warns of an f-string even as a placeholder's value
-        found = extract_from_file(method, path, _KEYWORDS)
-    for _line, message, _comments, _context in found:
-        yield Message(message) if isinstance(message, str) else Message(*message[:2])
+    if path.suffix == ".html":
+        for _line, message, _comments, _context in extract_from_file(
+            "jinja2.ext:babel_extract", path, _KEYWORDS
+        ):
+            yield Message(message) if isinstance(message, str) else Message(*message[:2])
+        return
+    # Not Babel, which misses a call inside an f-string.
+    for arguments in marked_arguments(path):
+        if all(isinstance(argument, ast.Constant) for argument in arguments):
+            yield Message(*map(ast.literal_eval, arguments))
+
+
+def marked_arguments(path: Path) -> Iterator[list[ast.expr]]:
+    """For each call that translates or marks a message, the expressions of its singular and any plural."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _KEYWORDS:
+            yield node.args[: 2 if _KEYWORDS[node.func.id] else 1]
 
 
 @cache

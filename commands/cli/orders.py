@@ -6,7 +6,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.names import suggesting
 from ledger.registry import rule_set
-from projections.order_guide import guide, matching
+from projections.order_guide import guide, matching, with_parts_once
 
 
 @subcommand("orders", N_("List the orders of this rule set, with examples."))
@@ -23,7 +23,7 @@ def command(session: Session, verb: tuple[str, ...], rules: str | None, as_json:
     if as_json:
         print_json([page.as_json() for page in pages])
         return
-    for page in pages:
+    for page in with_parts_once(pages):
         for usage in page.usages:
             say(usage, bold=True)
         say(

@@ -1,0 +1,108 @@
+import pytest
+
+from campaigns import shipped
+from ledger.errors import Refusal
+from ledger.i18n import LANGUAGES, speaking
+from ledger.language.parser import parse_orders
+from ledger.language.writer import command_text
+from ledger.registry import PACKAGES, rule_set
+from projections.order_guide import guide
+from tests.support import Play, without_hashes
+
+
+class AnyNames:
+    """A state that knows a game's built-in names in both languages, and takes those it lacks as typed."""
+
+    def __init__(self, state):
+        self.state, self.lexicon = state, state.lexicon
+
+    def canonical(self, kind, text):
+        try:
+            return self.state.canonical(kind, text)
+        except Refusal:
+            return text
+
+
+def command_of(text, rules, state=None):
+    (draft,) = parse_orders(text, rules, state)
+    return draft.bind(state)
+
+
+def test_french_orders_give_the_same_tables():
+    french = Play.example("first-war")
+    french((shipped()["first-war"] / "ordres.txt").read_text(encoding="utf-8"))
+    english = Play.example("first-war", played=True)
+    assert without_hashes(str(french.tables())) == without_hashes(str(english.tables()))
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_a_shipped_campaigns_orders_read_the_same_when_written_back(name):
+    play = Play.example(name, played=True)
+    rules, state = play.ledger.rules, play.state
+    names = AnyNames(state)
+    for draft in parse_orders((shipped()[name] / "orders.txt").read_text(encoding="utf-8"), rules, state):
+        command = draft.bind(names)
+        for code in LANGUAGES:
+            with speaking(code):
+                written = command_text(command)
+            assert parse_orders(written, rules, state)[0].bind(names) == command, written
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_stored_entries_do_not_depend_on_the_language(name):
+    with speaking("fr"):
+        french = Play.example(name, played=True)
+    assert french.audit().failed == 0  # which decides every order again, in English
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.parametrize("game", PACKAGES)
+def test_every_example_reads_the_same_when_written_back(game, code):
+    rules = rule_set(game)
+    names = AnyNames(next(play.state for play in map(Play.example, shipped()) if play.ledger.rules is rules))
+    for order in rules.orders.values():
+        command = parse_orders(order.EXAMPLE, rules, None)[0].bind(names)
+        with speaking(code):
+            written = command_text(command)
+        assert parse_orders(written, rules, None)[0].bind(names) == command, written
+
+
+@pytest.mark.parametrize("game", PACKAGES)
+def test_the_examples_that_french_players_see_parse(game):
+    rules = rule_set(game)
+    with speaking("fr"):
+        for page in guide(rules):
+            assert page.verb == command_of(page.example, rules).order.VERB
+
+
+@pytest.mark.parametrize(
+    ("french", "english"),
+    [
+        ("attaquer la case 8 avec 2 troupes d’élite", "attack 8 with 2 elite"),
+        ("envahit 8 avec 2 moyennes", "attack 8 with 2 medium"),
+        ("défendre la case 8 depuis les cases 1, 5 et A", "defend 8 from 1, 5, A"),
+        ("défend 8 depuis toutes les cases voisines", "defend 8 from all"),
+        ("met 2 basiques en garnison dans la case B8", "garrison B8 with 2 basic"),
+        ("installe un gouvernement en case 8", "govern 8"),
+        ("installer des unités de police en 8", "police 8"),
+        ("appelle Condottieri à l’aide en 8", "call Condottieri to 8"),
+        (
+            "plan pour la case 8 en perdant milice et retraite en dessous de 40 %",
+            "plan 8 losing militia retreat below 40%",
+        ),
+        ("déclare : « Paix ! »", 'declare "Paix !"'),
+        ("signe le traité Concorde", "sign Concorde"),
+        ("renonce au traité Concorde clause 1", "waive Concorde clause 1"),
+        ("payer 5 UM à Souricette pour le traité Concorde", "pay Souricette 5 for Concorde"),
+        (
+            "propose une alliance secrète Nuit à Souricette : paix",
+            "propose secret alliance Nuit with Souricette: peace",
+        ),
+        ("terminer le tour", "end turn"),
+    ],
+)
+def test_natural_french_spellings(french, english):
+    play = Play.example("first-war")
+    play("Souricette: propose treaty Concorde with Bahamut: peace")
+    rules, state = play.ledger.rules, play.state
+    assert command_of(f"Bahamut : {french}", rules, state) == command_of(f"Bahamut: {english}", rules, state)
