@@ -12,7 +12,7 @@ from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.plans import plan_text
 from ledger.rules.operations.reasons import WORDS
 from ledger.rules.operations.scores import army_combat, battle_score, mounts
-from ledger.rules.operations.sight import view_of, view_text
+from ledger.rules.operations.sight import cells_of_note, view_of, view_text
 from ledger.rules.operations.supply import feeding_place, food_of
 from ledger.rules.operations.theatre import HALVES, Sighting, Theatre
 from ledger.rules.operations.travel import has_free_move
@@ -47,7 +47,7 @@ def brief(state: Theatre, actor: str) -> list[str]:
         lines.append(f"{_letter(index)}. {text}")
     return [
         *lines,
-        *_ground(state, own),
+        *_ground(state, cells_of_note(state) if actor == REFEREE else {t.cell for t in own if t.soldiers}),
         *_encounters(state, sides),
         *(plan_text(side, plan) for (side, _cell), plan in state.plans.items() if side in sides),
         *secret_brief(state, None if actor == REFEREE else actor),
@@ -99,7 +99,9 @@ def _notes(state: Theatre, troop: Troop) -> Iterator[str]:
             yield _("Fed tonight by the {place}.", place=kind_name(place))
         else:
             rations = sum(asset.left or 0 for asset in food_of(state, troop))
-            yield _("Food for tonight: {rations} of {units} u.", rations=rations, units=state.units(troop))
+            yield _(
+                "Rations: {rations}, and it needs {units} at dusk.", rations=rations, units=state.units(troop)
+            )
     if troop.blocked:
         yield _(
             "{troop} ignores its “{penalty}” penalty until dawn.",
@@ -118,8 +120,8 @@ def _notes(state: Theatre, troop: Troop) -> Iterator[str]:
         yield _("The enemy last saw it at {cell}.", cell=last.view.cell)
 
 
-def _ground(state: Theatre, own: list[Troop]) -> Iterator[str]:
-    held = {troop.cell for troop in own if troop.soldiers}
+def _ground(state: Theatre, held: set[str]) -> Iterator[str]:
+    """Places and what lies about: as it is on the cells `held`, and elsewhere as last seen."""
     for cell, place in state.setup.sites.items():
         notes = [kind_name(place)]
         if holders := state.towers.get(cell):

@@ -59,7 +59,7 @@ class ChoiceMade(_AboutChoice):
         state.encounters[self.cell].sealed[self.side] = self.intent
 
     def tell(self) -> str:
-        return intent_text(self.side, self.cell, self.intent)
+        return _("The choice: {stance}.", stance=_STANCES.write(self.intent.stance))
 
 
 class ChoiceGiven(_AboutChoice):

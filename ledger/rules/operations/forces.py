@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ledger.errors import Refusal
-from ledger.i18n import _, listing
+from ledger.i18n import _, listing, ngettext
 from ledger.model import Model
 from ledger.names import spelled, suggesting
 from ledger.rules.operations.kinds import kind_name
@@ -51,7 +51,7 @@ def assets_text(assets: Iterable[Asset]) -> str:
     parts = []
     for asset, count in Counter(asset.but(left_by=None) for asset in assets).items():
         notes = [
-            *([_("for {units} u.", units=asset.left)] if asset.left else []),
+            *([ngettext("for {count} unit", "for {count} units", asset.left)] if asset.left else []),
             *([_("used today")] if asset.spent else []),
             *([_("just captured")] if asset.captured else []),
         ]

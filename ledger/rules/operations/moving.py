@@ -92,7 +92,7 @@ class _Led(_Marching):
         """It takes those of its step's patterns that start with a verb."""
         super().__init_subclass__(**kwargs)
         for language in ("ENGLISH", "FRENCH") if issubclass(cls, Step) else ():
-            patterns = [pattern for pattern in getattr(cls, language) if not pattern.startswith("{")]
+            patterns = [pattern for pattern in getattr(cls, language) if pattern[0].isalpha()]
             setattr(cls, language, tuple(f"{pattern} [; {{then}}]" for pattern in patterns))
 
     def all_steps(self) -> Sequence[Step]:

@@ -14,7 +14,7 @@ from ledger.rules.operations.forces import Penalty, Troop
 from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.march import March, carried, picked
 from ledger.rules.operations.scores import mounts
-from ledger.rules.operations.slots import LOTS, TROOPS, Cell, Lot, Lots, MaybeCell, Steps, TroopName
+from ledger.rules.operations.slots import LOTS, TROOP, TROOPS, Cell, Lot, Lots, MaybeCell, Steps, TroopName
 from ledger.rules.operations.travel import has_free_move, journey
 
 MOST_TROOPS = 200  # a side
@@ -65,20 +65,48 @@ class Go(Step):
 
 class Attack(Step):
     ENGLISH = (
-        "attack [{target}] (at) [{cell}] with {troop}",
-        "{troop} attacks|attack [{target}] (at) [{cell}]",
+        "attack [at {cell}] [with {troop}]",
+        "attack {cell} [with {troop}]",
+        "attack {target} [at {cell}] [with {troop}]",
+        "(move) {troop} attacks|attack (at) [{cell}]",
+        "(move) {troop} attacks|attack {target} [at {cell}]",
     )
     FRENCH = (
-        "attaque [{target}] (en|à) [{cell}] avec {troop}",
-        "{troop} attaque|attaquent [{target}] (en|à) [{cell}]",
+        "attaque [en|à {cell}] [avec {troop}]",
+        "attaque {cell} [avec {troop}]",
+        "attaque {target} [en|à {cell}] [avec {troop}]",
+        "{troop} attaque|attaquent (en|à) [{cell}]",
+        "{troop} attaque|attaquent {target} [en|à {cell}]",
     )
     step: Literal["attack"] = "attack"
-    troop: TroopName
+    troop: Annotated[str | None, TROOP] = None
     target: Annotated[str | None, PLAYER] = None
     cell: MaybeCell = None
 
+    def _attacker(self, march: March) -> Troop:
+        if self.troop:
+            return march.troop(self.troop)
+        ready = {
+            troop.cell: troop
+            for troop in march.forces.of(march.side)
+            if troop.soldiers and troop.name not in march.acted and self.cell in (None, troop.cell)
+            if troop.cell in march.known_cells and march.enemies_at(troop.cell)
+        }
+        if len(ready) > 1:
+            raise Refusal(_("Say at which cell."), "O9")
+        if not ready:
+            raise Refusal(
+                _(
+                    "No troop of {side} is ready to attack there. Move into the enemy's cell, "
+                    "then choose to attack.",
+                    side=march.side,
+                ),
+                "O9",
+            )
+        return ready.popitem()[1]
+
     def run(self, march: March) -> None:
-        troop = march.troop(self.troop)
+        troop = self._attacker(march)
         _check_stands(troop, self.cell)
         _check_has_not_acted(march, troop)
         enemies = march.enemies_at(troop.cell)

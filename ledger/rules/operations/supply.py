@@ -1,7 +1,7 @@
 """The night: troops eat, and the wounded return (O13, O18)."""
 
 from ledger.act import Act
-from ledger.i18n import _, listing, ngettext
+from ledger.i18n import listing, ngettext
 from ledger.rules.operations.changes import TroopEvent
 from ledger.rules.operations.forces import Asset, Forces, Troop, without
 from ledger.rules.operations.kinds import kind_name
@@ -49,11 +49,12 @@ class TroopWentHungry(Meal):
         troop.hunger = self.days
 
     def tell(self) -> str:
-        return _(
-            "{troop} goes hungry, with food for {rations} of {units} u.: −{penalty} morale in all.",
+        return ngettext(
+            "{troop} goes hungry, with food for {rations} of its {count} unit: −{penalty} morale in all.",
+            "{troop} goes hungry, with food for {rations} of its {count} units: −{penalty} morale in all.",
+            self.units,
             troop=self.troop,
             rations=self.rations,
-            units=self.units,
             penalty=PENALTY * self.days,
         )
 
