@@ -8,6 +8,7 @@ from commands.receipts import print_receipt
 from commands.session import Session, json_option, subcommand
 from commands.shipped import example_folder
 from commands.storing import store_option
+from commands.wording import setup_language
 from ledger import limits
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
@@ -86,7 +87,9 @@ def command(
         setup = example_folder(example) / SETUP_FILE
     if setup is None and not (folder / SETUP_FILE).exists():
         raise click.UsageError(_("Give one of --setup, --example and --rules."))
-    ledger = session.adopt(Ledger.create(folder, read_setup(setup or folder / SETUP_FILE), store))
+    setup = setup or folder / SETUP_FILE
+    session.speak(setup_language(setup))
+    ledger = session.adopt(Ledger.create(folder, read_setup(setup), store))
     print_receipt(session, Outcome([ledger.store.newest()]), as_json=as_json)
 
 

@@ -128,5 +128,12 @@ def test_common_complaints_of_libraries_are_known_as_they_word_them(read, text):
         assert translated_cause(cause)[0].islower()
 
 
+def test_a_french_setups_faults_are_french(cli, tmp_path):
+    setup = tmp_path / "campaign.toml"
+    setup.write_text('language = "fr"\nname = [', encoding="utf-8")
+    assert "n’est pas du TOML valide" in cli("new", "--setup", setup, status=1).stderr
+    assert "not valid TOML" in cli("new", "--setup", setup, "--lang", "en", status=1).stderr
+
+
 def test_a_cause_is_translated_within_its_message(cli, tmp_path):
     assert "(c’est un dossier)" in cli("map", tmp_path, "--lang", "fr", status=1).stderr
