@@ -261,4 +261,6 @@ def _plain(value: Any, state: GameState) -> Any:
     if isinstance(value, Parsed):
         name = getattr(value.phrase, "VERB", None) or getattr(value.phrase, "KIND", "")
         return name, sorted((field, _plain(item, state)) for field, item in value.fields.items())
+    if isinstance(value, str):
+        return " ".join(value.split())  # a forum may turn spaces into no-break ones
     return [_plain(item, state) for item in value] if isinstance(value, list) else value

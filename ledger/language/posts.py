@@ -19,23 +19,32 @@ _ONE_WORD_ORDERS = ("pass", "passe")
 
 def order_lines(text: str, is_name: Callable[[str], bool] = lambda word: False) -> Iterator[tuple[int, str]]:
     """Each line's number in the post, and its text without markup. `is_name` spares a name like _Ombre_."""
+    for number, kept in _kept(text):
+        yield number, kept if isinstance(kept, str) else without_markup(number, kept, is_name)
+
+
+def _kept(text: str) -> Iterator[tuple[int, str | Fragment]]:
     post = _Post()
+    may_have_code = re.search(r"\[(?i:code|pre)|```|~~~", text) is not None
     for number, line in filter(itemgetter(1), enumerate(text.split("\n"), start=1)):
         try:
             post.read(number, line)
         except Refusal as refusal:
             raise on_line(refusal, number) from None
-    for number, kept in post.orders():
-        yield number, kept if isinstance(kept, str) else without_markup(number, kept, is_name)
+        # Lines wait only while a code block further down could make them story.
+        if post.kept and (post.has_code or not may_have_code):
+            yield from post.kept
+            post.kept.clear()
+    post.check_closed()
+    yield from post.kept
 
 
 class _Post:
-    """Sorts a post's text, line by line, into quotations (dropped), code blocks and the rest."""
+    """Sorts a post's text, line by line, and keeps what may be orders."""
 
     def __init__(self) -> None:
-        self._prose: list[tuple[int, str | Fragment]] = []
-        self._code: list[tuple[int, str | Fragment]] = []
-        self._has_code = False
+        self.kept: list[tuple[int, str | Fragment]] = []
+        self.has_code = False
         self._quotations: list[int] = []  # the line on which each open one began
         self._block: tuple[str, int] | None = None  # the open code block's mark, and its line
         self._striking = False
@@ -45,6 +54,8 @@ class _Post:
     def read(self, number: int, line: str) -> None:
         if len(line) > limits.LINE_CHARACTERS:
             raise Refusal(_("A line has at most {limit} characters.", limit=limits.LINE_CHARACTERS))
+        if line[0] in "#>" and "[" not in line and "`" not in line and line.count(">") < 2:
+            return
         if not self._striking and not MAY_HAVE_MARKUP.search(line):
             self._keep(number, line)
             return
@@ -73,7 +84,7 @@ class _Post:
         self._fragment.add(line[position:])
         self._cut()
 
-    def orders(self) -> list[tuple[int, str | Fragment]]:
+    def check_closed(self) -> None:
         if self._quotations:
             message = _("This quotation is never closed: add [/quote] where it ends.")
             raise on_line(Refusal(message), self._quotations[-1])
@@ -83,7 +94,6 @@ class _Post:
             raise on_line(
                 Refusal(_("This code block is never closed: add {mark} where it ends.", mark=closing)), line
             )
-        return self._code if self._has_code else self._prose
 
     def _tag(self, found: re.Match[str], muted: bool) -> None:
         name, closes = found["tag"].lower(), bool(found["closes"])
@@ -128,7 +138,9 @@ class _Post:
         if self._quotations or self._block:
             return False
         self._cut()
-        self._block, self._has_code = (mark, self._number), True
+        if not self.has_code:
+            self.kept.clear()
+        self._block, self.has_code = (mark, self._number), True
         return True
 
     def _cut(self) -> None:
@@ -137,8 +149,8 @@ class _Post:
         self._fragment = Fragment(struck=self._striking)
 
     def _keep(self, number: int, line: str | Fragment) -> None:
-        if not self._quotations:
-            (self._code if self._block else self._prose).append((number, line))
+        if not self._quotations and (self._block or not self.has_code):
+            self.kept.append((number, line))
 
     def _check_depth(self, more: int) -> None:
         if len(self._quotations) + more > limits.NESTING:

@@ -48,7 +48,7 @@ def _board(text: str, folder: Path) -> Board:
 
         data = as_json(text)
     else:
-        data = parse_json(text) if first in ("{", "[") else None
+        data = parse_json(text) if first == "[" or "{" in text[:1000] else None
     if isinstance(data, dict):
         if "hexes" in data:
             return read_hexjson(data)

@@ -97,7 +97,7 @@ class Row:
             )
         else:
             place = _("{file}, row {row}", file=self.grid.place, row=self.number)
-        self.faults.add(Refusal(message, rule).at(place))
+        self.faults.add(Refusal(message.replace("\n", " "), rule).at(place))
 
     @contextmanager
     def checking(self, key: str) -> Iterator[None]:

@@ -25,6 +25,14 @@ def whole_number(text: str, unit: str = "") -> int:
     bare = " ".join(text.split()).removeprefix("'")
     if unit and bare.upper().endswith(unit):
         bare = bare[: -len(unit)].rstrip()
+    if scientific := re.fullmatch(r"(-?[0-9])(?:[.,]([0-9]+))?[eE]\+?([0-9]{1,2})", bare):
+        first, decimals, power = scientific[1], scientific[2] or "", int(scientific[3])
+        if power > len(decimals):
+            message = _(
+                "“{value}” may have been rounded by scientific notation: write all its digits.", value=text
+            )
+            raise Refusal(message)
+        bare = f"{first}{decimals[:power]}.{decimals[power:]}0000"
     found = _NUMBER.fullmatch(bare)
     if not found or (found["mark"] and found["mark"] == found["between"]):
         if text.startswith("="):

@@ -166,3 +166,9 @@ def test_accents_under_an_ascii_locale(war):
         check=True,
     )
     assert "l’été" in ran.stdout.decode()
+
+
+def test_a_post_copied_again_with_no_break_spaces_applies_once(war):
+    for space in " \xa0":
+        war("submit", "-", "--as", "Bahamut", stdin='declare "to arms"'.replace(" ", space))
+    assert len(war.json("show", "entries")) == 2

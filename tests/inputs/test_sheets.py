@@ -86,7 +86,8 @@ def test_any_separator_and_order_of_columns(folder, separator, encoding):
 @pytest.mark.parametrize(
     ("text", "value"),
     [("1\u202f250", 1250), ("1'250", 1250), ("12,00", 12), ("12.0", 12), ("1,250,000", 1_250_000),
-     ("1.250,00", 1250), ("1,250.00", 1250), ("−40 UM", -40), ("0,000", 0), ("1 000 000 000 000", 10**12)],
+     ("1.250,00", 1250), ("1,250.00", 1250), ("−40 UM", -40), ("0,000", 0), ("1,250E+03", 1250),
+     ("1 000 000 000 000", 10**12)],
 )  # fmt: skip
 def test_numbers(text, value):
     assert whole_number(text, "UM") == value
@@ -94,7 +95,7 @@ def test_numbers(text, value):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("1,250", "two ways"), ("90.000", "two ways"), ("12,5", "not a whole"), ("1,25E+03", "not a whole"),
+    [("1,250", "two ways"), ("90.000", "two ways"), ("12,5", "not a whole"), ("1,25E+03", "scientific"),
      ("12 50", "not a whole"), ("5 %", "not a whole"), ("NaN", "not a whole"), ("1000000000001", "limit"),
      ("9" * 5000, "limit")],
     ids=lambda text: text[:12],
