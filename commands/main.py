@@ -1,6 +1,5 @@
 """The `campaign` command: finds a subcommand, and turns refusals into messages."""
 
-import gc
 import os
 import sqlite3
 import sys
@@ -17,6 +16,7 @@ from commands.terminal import speak_utf8
 from commands.wording import opening_language, worded
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, set_language
+from ledger.second_core import collect_less_often
 
 _COMMANDS = Path(__file__).parent / "cli"
 
@@ -104,7 +104,6 @@ def campaign(ctx: click.Context, folder: Path) -> None:
 
 
 def main() -> None:
-    # Replaying makes many short-lived objects and next to no cycles: frequent collections only cost time.
-    gc.set_threshold(100_000, 50, 50)
+    collect_less_often()
     speak_utf8()
     campaign(prog_name="campaign")

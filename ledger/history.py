@@ -13,7 +13,7 @@ from ledger.seals import VOIDED, Seal, SealOpened, SecretSealed, content_of
 from ledger.state import CampaignOpened, EntriesVoided
 
 Preimages = Mapping[str, bytes]
-Watcher = Callable[[Event, Json], None]
+Watcher = Callable[[Event], None]
 
 # What folding can raise on entries that this program didn't write.
 MALFORMED = (
@@ -136,7 +136,7 @@ def apply_events(game: Game, events: Iterable[Json], known: Preimages, watch: Wa
         if known:
             _apply_secret(game, event, known)
         if watch:
-            watch(event, stored)
+            watch(event)
 
 
 def damaged(n: int, fault: Refusal | None = None) -> Damaged:

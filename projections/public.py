@@ -2,15 +2,16 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlite_utils import Database
 
+from ledger import second_core
 from ledger.campaign import Ledger
 from ledger.disk import folder_lock
-from ledger.engine import Game, blank_game
+from ledger.engine import Game
 from ledger.errors import Refusal
 from ledger.history import voided_by
 from ledger.i18n import _, speaking
@@ -19,12 +20,12 @@ from ledger.names import suggesting
 from ledger.packing import code_stamp
 from ledger.snapshots import SNAPSHOT_EVERY, save_game
 from ledger.store import STORE_FILE
-from projections.record import Projection, tables_of
+from projections.building import Progress, build
+from projections.projection import Projection
+from projections.record import tables_of
 from projections.tables import Table
 
 PUBLIC_FILE = "public.db"
-
-Progress = Callable[[Iterable[bytes], int], Iterable[bytes]]
 
 _LOCK_SECONDS = 60
 _CHECKED_BYTES = 4 * 2**20
@@ -46,7 +47,8 @@ def public_path(ledger: Ledger) -> Path:
 
 
 def connect(path: Path | None) -> Database:
-    connection = sqlite3.connect(path or ":memory:", timeout=_LOCK_SECONDS, isolation_level=None)
+    """With no path, a temporary database, which stays in memory until it grows large."""
+    connection = sqlite3.connect(path or "", timeout=_LOCK_SECONDS, isolation_level=None)
     return Database(connection, execute_plugins=False)
 
 
@@ -140,27 +142,27 @@ def catch_up(
         return None
     with _writing(db):
         shown, newest = 0 if rebuild else _checkpoint(db, ledger), ledger.head()[0]
-        if shown and not voided_by(ledger.published(shown, newest)):
-            game = ledger.public_game(shown)
-            with speaking(game.state.language):
-                Projection(db, game).run(
-                    progress(ledger.published(shown, newest), newest - shown), set(), _stamp()
-                )
-        else:
-            shown, game = 0, _build(db, ledger, newest, progress)
+        is_far_behind = second_core.is_worth_it(newest - shown) and shown < newest // 10
+        if not shown or is_far_behind or voided_by(ledger.published(shown, newest)):
+            return build(db, ledger, newest, _stamp(), progress)
+        game = ledger.public_game(shown)
+        with speaking(game.state.language):
+            Projection(db, game, set()).run(
+                progress(ledger.published(shown, newest), newest - shown), _stamp()
+            )
     if newest - shown >= SNAPSHOT_EVERY:
         save_game(ledger.store, game, private=False)
     return game
 
 
 def tables_at(ledger: Ledger, n: int, progress: Progress = _quietly) -> Database:
-    """The public tables as they were just after an entry, in memory."""
+    """The public tables as they were just after an entry, in a temporary database."""
     newest = ledger.head()[0]
     if not 1 <= n <= newest:
         raise Refusal(_("There is no entry {n}: the ledger has {count}.", n=n, count=newest))
     db = connect(None)
     with _writing(db):
-        _build(db, ledger, n, progress)
+        build(db, ledger, n, _stamp(), progress)
     return db
 
 
@@ -196,24 +198,6 @@ def find_table(rules_name: str, name: str) -> Table:
 def rows_of(db: Database, table: Table) -> Iterator[Json]:
     columns = ", ".join(f'"{name}"' for name in table.columns)
     return db.query(f'SELECT {columns} FROM "{table.name}" ORDER BY {table.ordered_by}')
-
-
-def _build(db: Database, ledger: Ledger, upto: int, progress: Progress) -> Game:
-    # In place, never by swapping files: a running site keeps the old file open.
-    for (name,) in db.execute(
-        "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
-    ).fetchall():
-        db.table(name).drop(ignore=True)
-    tables = tables_of(ledger.opened.rules)
-    for table in tables:
-        table.create(db)
-    game, _setup = blank_game(ledger.opened)
-    with speaking(ledger.opened.language):
-        voided = voided_by(ledger.published(0, upto))
-        Projection(db, game).run(progress(ledger.published(0, upto), upto), voided, _stamp())
-    for table in tables:
-        table.create_indexes(db)
-    return game
 
 
 def _checkpoint(db: Database, ledger: Ledger) -> int:

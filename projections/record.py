@@ -1,23 +1,8 @@
-"""The tables that every game has, and the loop that fills them and the game's own."""
+"""The tables that every game has."""
 
-from collections.abc import Iterable
-from itertools import count
-
-from pydantic_core import to_json
-from sqlite_utils import Database
-
-from ledger.engine import Game
-from ledger.entry import Entry, read_entry
-from ledger.errors import Damaged
-from ledger.history import MALFORMED, advance, damaged, is_void
 from ledger.i18n import N_
-from ledger.language.writer import entry_text
-from ledger.model import Event, Json
 from projections.projector import projector_of
-from projections.story import summary
-from projections.tables import ENTRY, Rows, Table
-
-_BATCH = 2_000
+from projections.tables import ENTRY, Table
 
 TABLES = (
     Table(
@@ -97,83 +82,3 @@ TABLES = (
 
 def tables_of(rules_name: str) -> list[Table]:
     return [*TABLES, *projector_of(rules_name).TABLES]
-
-
-class Projection:
-    """Carries a public game on through published lines, and the tables with it."""
-
-    def __init__(self, db: Database, game: Game) -> None:
-        self.game = game
-        self.rows = Rows(db, tables_of(game.rules_name))
-        self.projector = projector_of(game.rules_name)(self.rows, game.state)
-
-    def run(self, lines: Iterable[bytes], voided: set[int], built_by: str) -> None:
-        for n, line in zip(count(self.game.n + 1), lines, strict=False):
-            try:
-                self._take(read_entry(line), line, n in voided)
-            except Damaged as fault:
-                raise damaged(n, fault) from None
-            except MALFORMED:
-                raise damaged(n) from None
-            if n % _BATCH == 0:
-                self._flush()
-        game, state = self.game, self.game.state
-        self.rows.replace_all("awaited", game.rules.awaited(state))
-        house_rules = game.rules.house_rules(state).items()
-        self.rows.replace_all("house_rules", [(name, to_json(value).decode()) for name, value in house_rules])
-        commitment = None if state.ended else state.dice.commitment
-        heading = state.name, game.rules_name, state.language, state.turn, state.ended, state.deadline
-        self.rows.replace_all("campaign", [(*heading, commitment, game.n, game.head, built_by)])
-        self._flush()
-
-    def _flush(self) -> None:
-        self.projector.flush(self.game.state)
-        self.rows.write()
-
-    def _take(self, entry: Entry, line: bytes, voided: bool) -> None:
-        game, put, n, turn = self.game, self.rows.put, entry.n, entry.turn
-        commitment, absent = game.state.dice.commitment, entry.absent
-
-        def note(event: Event, stored: Json) -> str:
-            nonlocal absent
-            told = summary(event, game.rules)
-            put("events", n, turn, event.TYPE, told, to_json(stored).decode())
-            if event.TYPE == "dice.revealed":
-                put("turns", turn, n, commitment, stored["seed"])
-            elif event.TYPE == "player.absent":
-                absent = stored["player"]
-            return told
-
-        def watch(event: Event, stored: Json) -> None:
-            self.projector.see(game.state, entry, event, note(event, stored))
-
-        advance(game, entry, line, {}, voided=voided, watch=watch)
-        if voided or is_void(entry):
-            for stored in entry.events:
-                note(game.rules.event(stored), stored)
-        text = entry_text(entry, game.rules)
-        put(
-            "entries",
-            n,
-            turn,
-            entry.actor,
-            entry.order["verb"],
-            text,
-            game.head,
-            entry.source,
-            voided,
-            absent,
-            entry.at,
-        )
-        put("lines", n, line.decode())
-        for roll in entry.rolls:
-            put(
-                "rolls",
-                n,
-                roll["stream"],
-                roll["n"],
-                roll["sides"],
-                roll["value"],
-                roll["source"],
-                roll["luck"],
-            )

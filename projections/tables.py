@@ -58,25 +58,25 @@ class Rows:
     def __init__(self, db: Database, tables: Iterable[Table]) -> None:
         self.db = db
         self._tables = {table.name: table for table in tables}
-        self._waiting: defaultdict[str, list[Row]] = defaultdict(list)
+        self.waiting: defaultdict[str, list[Row]] = defaultdict(list)
 
     def put(self, table: str, *values: object) -> None:
         """Add a row, or update the one with the same key."""
-        self._waiting[table].append(values)
+        self.waiting[table].append(values)
 
     def replace_all(self, table: str, rows: Iterable[Row]) -> None:
         self.db.execute(f'DELETE FROM "{table}"')
-        self._waiting[table] = list(rows)
+        self.waiting[table] = list(rows)
 
     def write(self) -> None:
-        for name, rows in self._waiting.items():
+        for name, rows in self.waiting.items():
             upsert, remaining = self._tables[name].upsert, iter(rows)
             try:
                 self.db.conn.executemany(upsert, remaining)
             except OverflowError:  # an accepted order must never leave tables that can't be built
                 failed = len(rows) - length_hint(remaining) - 1
                 self.db.conn.executemany(upsert, (tuple(map(_storable, row)) for row in rows[failed:]))
-        self._waiting.clear()
+        self.waiting.clear()
 
 
 def _storable(value: object) -> object:

@@ -1,10 +1,10 @@
-import codecs
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import IO
 
 import click
 
@@ -13,6 +13,7 @@ from commands.session import Session, json_option, subcommand
 from ledger.audit import Audit, verify
 from ledger.entry import read_entry
 from ledger.errors import Refusal
+from ledger.exports import lines_of_campaign, lines_of_export
 from ledger.history import MALFORMED, opening_of
 from ledger.i18n import N_, _, ngettext
 
@@ -23,15 +24,14 @@ from ledger.i18n import N_, _, ngettext
 @json_option
 def command(session: Session, file: str | None, head: str | None, as_json: bool) -> None:
     if file is None:
-        ledger = session.ledger
-        newest = ledger.head()[0]
-        audit = verify(lambda: ledger.published(0, newest), head, _progress)
+        lines = partial(lines_of_campaign, session.folder, session.ledger.head()[0])
+        audit = verify(lines, head, _progress, two_cores=True)
         if not audit.failed:
             session.refresh_if_possible()
     else:
-        with _seekable(file) as export:
+        with _as_file(file) as export:
             _follow_language(session, export)
-            audit = verify(lambda: _lines(export), head, _progress)
+            audit = verify(partial(lines_of_export, export), head, _progress, two_cores=True)
     if as_json:
         print_json(asdict(audit))
     else:
@@ -78,27 +78,22 @@ def _progress(lines: Iterator[bytes], total: int) -> Iterator[bytes]:
     return with_progress(lines, total, _("Verifying"))
 
 
-def _seekable(file: str) -> IO[bytes]:
-    """The audit reads twice, which a pipe doesn't allow."""
-    if file != "-" and Path(file).is_file():
-        return Path(file).open("rb")
-    copy = tempfile.TemporaryFile()  # noqa: SIM115
-    with click.open_file(file, "rb") as stream:
-        shutil.copyfileobj(stream, copy)
-    return copy
+@contextmanager
+def _as_file(name: str) -> Iterator[Path]:
+    """The audit reads more than once, which a pipe doesn't allow."""
+    if name != "-" and Path(name).is_file():
+        yield Path(name).resolve()
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        with click.open_file(name, "rb") as stream, Path(folder, "export").open("wb") as copy:
+            shutil.copyfileobj(stream, copy)
+        yield Path(copy.name)
 
 
-def _lines(export: IO[bytes]) -> Iterator[bytes]:
-    """The lines as they were hashed, even if Windows has saved them again."""
-    export.seek(0)
-    is_utf16 = export.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    export.seek(0)
-    lines = export.read().decode("utf-16", errors="replace").encode().split(b"\n") if is_utf16 else export
-    return (kept for line in lines if (kept := line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n")))
-
-
-def _follow_language(session: Session, export: IO[bytes]) -> None:
+def _follow_language(session: Session, export: Path) -> None:
     try:
-        session.speak("fr" if opening_of(read_entry(next(_lines(export)))).language == "fr" else "en")
+        session.speak(
+            "fr" if opening_of(read_entry(next(lines_of_export(export)))).language == "fr" else "en"
+        )
     except (Refusal, *MALFORMED):
         return  # the audit says what is wrong

@@ -116,7 +116,7 @@ def match_pattern(phrase: type[Phrase], pattern: str, reader: Reader, position: 
 def write_phrase(value: Phrase) -> str:
     """In the current language, by the first pattern that says all of it."""
     phrase, values = type(value), value.__dict__
-    given = frozenset(name for name, default in _defaults(phrase) if values[name] != default)
+    given = tuple([name for name, default in _defaults(phrase) if values[name] != default])
     template, fields = _template(phrase, language(), given)
     return template.format(*[slot.write(values[name]) for name, slot in fields])
 
@@ -167,11 +167,17 @@ def _compiled(phrase: type[Phrase], pattern: str) -> tuple[_Part, ...]:
 
 @cache
 def _defaults(phrase: type[Phrase]) -> list[tuple[str, Any]]:
-    return [(name, info.get_default(call_default_factory=True)) for name, info in phrase.model_fields.items()]
+    return [
+        (name, info.get_default(call_default_factory=True))
+        for name, info in phrase.model_fields.items()
+        if not info.is_required()
+    ]
 
 
 @cache
-def _template(phrase: type[Phrase], code: str, given: frozenset[str]) -> tuple[str, list[_Field]]:
+def _template(phrase: type[Phrase], code: str, optional_given: tuple[str, ...]) -> tuple[str, list[_Field]]:
+    given = {*optional_given, *(name for name, info in phrase.model_fields.items() if info.is_required())}
+
     def flatten(parts: Sequence[_Part]) -> Iterator[_Word | _Field]:
         for part in parts:
             if not isinstance(part, _Optional):

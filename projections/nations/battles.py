@@ -13,15 +13,18 @@ class BattleRows:
         self.rows = rows
         self._battles = {battle.id: battle for battle in state.battles.values()}
         self._written = list(self._battles)
+        self._newest = 0, 0
         self._ends: dict[int, tuple[str, int]] = {}
         self._turns = dict.fromkeys(self._battles, state.turn)
 
     def see(self, state: World, entry: Entry, event: BattleEvent | BattleEnded) -> None:
         if event.battle not in self._battles:
             self._battles[event.battle], self._turns[event.battle] = state.battles[event.cell], entry.turn
-        if isinstance(event, BattleEnded):
+        if type(event) is BattleEnded:
             self._ends[event.battle] = event.outcome, entry.n
-        self.rows.put("battle_entries", event.battle, entry.n)
+        if self._newest != (event.battle, entry.n):
+            self._newest = event.battle, entry.n
+            self.rows.put("battle_entries", *self._newest)
 
     def flush(self) -> None:
         # Units can leave before engagement, so an open battle's rows are written afresh.

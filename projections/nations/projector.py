@@ -87,7 +87,7 @@ class NationsProjector(Projector):
         self._moved(state, entry, [*start.metropole, *start.cells])
 
     def _accounted(self, state: World, entry: Entry, event: Accounted, summary: str) -> None:
-        for nation, figure, amount in () if isinstance(event, NationFounded) else event.changes():
+        for nation, figure, amount in () if type(event) is NationFounded else event.changes():
             if amount:
                 self.rows.put(figure, entry.n, entry.turn, nation, amount, summary)
 

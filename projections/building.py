@@ -1,0 +1,102 @@
+"""Building every public table from the first entry. A long campaign's are shared between two cores."""
+
+import tempfile
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from ledger import second_core
+from ledger.campaign import Ledger
+from ledger.engine import Game, blank_game
+from ledger.entry import Entry, digest
+from ledger.history import voided_by
+from ledger.i18n import speaking
+from ledger.snapshots import SNAPSHOT_EVERY, save_game
+from ledger.voiding import VOID_VERB
+from projections import entry_rows
+from projections.projection import Projection, in_batches
+from projections.record import tables_of
+from projections.tables import Rows, Table
+
+Progress = Callable[[Iterable[bytes], int], Iterable[bytes]]
+
+
+def build(db: Database, ledger: Ledger, upto: int, built_by: str, progress: Progress) -> Game:
+    """In place, never by swapping files: a running site keeps the old file open."""
+    names = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
+    tables = tables_of(ledger.opened.rules)
+
+    def start_afresh() -> None:
+        for (name,) in db.execute(names).fetchall():
+            db.table(name).drop(ignore=True)
+        for table in tables:
+            table.create(db)
+
+    if ledger.folder and second_core.is_worth_it(upto):
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            part = Path(scratch, "part.db")
+            with second_core.started(
+                partial(_build_game_tables, ledger.folder, upto, built_by, part)
+            ) as result:
+                start_afresh()
+                _fill_entry_tables(db, ledger, upto, progress)
+                _index(db, [table for table in tables if table.name in entry_rows.TABLE_NAMES])
+                if result():
+                    _copy(db, part, [table for table in tables if table.name not in entry_rows.TABLE_NAMES])
+                    return ledger.public_game(upto)
+    start_afresh()
+    game = _project(db, ledger, upto, built_by, progress, with_entries=True)
+    _index(db, tables)
+    return game
+
+
+def _project(
+    db: Database, ledger: Ledger, upto: int, built_by: str, progress: Progress, *, with_entries: bool
+) -> Game:
+    game, _setup = blank_game(ledger.opened)
+    with speaking(ledger.opened.language):
+        projection = Projection(db, game, voided_by(ledger.published(0, upto)), with_entries=with_entries)
+        projection.run(progress(ledger.published(0, upto), upto), built_by)
+    if upto >= SNAPSHOT_EVERY and upto == ledger.head()[0]:
+        save_game(ledger.store, game, private=False)
+    return game
+
+
+def _fill_entry_tables(db: Database, ledger: Ledger, upto: int, progress: Progress) -> None:
+    rows, rules = Rows(db, tables_of(ledger.opened.rules)), ledger.rules
+    voids = []
+
+    def take(entry: Entry, line: bytes) -> None:
+        entry_rows.put_entry(rows, rules, entry, line, digest(line), voided=False)
+        if entry.order["verb"] == VOID_VERB:
+            voids.append(line)
+
+    with speaking(ledger.opened.language):
+        in_batches(progress(ledger.published(0, upto), upto), 1, take, rows.write)
+    rows.write()
+    db.conn.executemany("UPDATE entries SET voided = 1 WHERE n = ?", [(n,) for n in voided_by(voids)])
+
+
+def _build_game_tables(folder: Path, upto: int, built_by: str, part: Path) -> bool:
+    with closing(Ledger.open(folder)) as ledger, closing(Database(part, execute_plugins=False)) as db:
+        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        with db.atomic():
+            for table in tables_of(ledger.opened.rules):
+                table.create(db)
+            _project(db, ledger, upto, built_by, lambda lines, total: lines, with_entries=False)
+    return True
+
+
+def _copy(db: Database, part: Path, tables: list[Table]) -> None:
+    db.attach("part", part)
+    for table in tables:
+        db.execute(f'INSERT INTO main."{table.name}" SELECT * FROM part."{table.name}"')
+    _index(db, tables)
+
+
+def _index(db: Database, tables: list[Table]) -> None:
+    for table in tables:
+        table.create_indexes(db)

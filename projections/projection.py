@@ -1,0 +1,72 @@
+"""The loop that carries a public game on through published lines, and the tables with it."""
+
+from collections.abc import Callable, Iterable
+
+from pydantic_core import to_json
+from sqlite_utils import Database
+
+from ledger.dice import DiceRevealed
+from ledger.engine import Game
+from ledger.entry import Entry, read_entry
+from ledger.errors import Damaged
+from ledger.history import MALFORMED, advance, damaged
+from ledger.model import Event
+from projections.entry_rows import put_entry
+from projections.projector import projector_of
+from projections.record import tables_of
+from projections.story import summary
+from projections.tables import Rows
+
+_BATCH = 2_000
+
+
+def in_batches(
+    lines: Iterable[bytes], first: int, take: Callable[[Entry, bytes], None], flush: Callable[[], None]
+) -> None:
+    for n, line in enumerate(lines, start=first):
+        try:
+            take(read_entry(line), line)
+        except Damaged as fault:
+            raise damaged(n, fault) from None
+        except MALFORMED:
+            raise damaged(n) from None
+        if n % _BATCH == 0:
+            flush()
+
+
+class Projection:
+    def __init__(self, db: Database, game: Game, voided: set[int], *, with_entries: bool = True) -> None:
+        """Without entries, the tables of `entry_rows` are left to someone else."""
+        self.game, self.voided, self.with_entries = game, voided, with_entries
+        self.rows = Rows(db, tables_of(game.rules_name))
+        self.projector = projector_of(game.rules_name)(self.rows, game.state)
+
+    def run(self, lines: Iterable[bytes], built_by: str) -> None:
+        in_batches(lines, self.game.n + 1, self._take, self._flush)
+        game, state = self.game, self.game.state
+        self.rows.replace_all("awaited", game.rules.awaited(state))
+        house_rules = game.rules.house_rules(state).items()
+        self.rows.replace_all("house_rules", [(name, to_json(value).decode()) for name, value in house_rules])
+        commitment = None if state.ended else state.dice.commitment
+        heading = state.name, game.rules_name, state.language, state.turn, state.ended, state.deadline
+        self.rows.replace_all("campaign", [(*heading, commitment, game.n, game.head, built_by)])
+        self._flush()
+
+    def _flush(self) -> None:
+        self.projector.flush(self.game.state)
+        self.rows.write()
+
+    def _take(self, entry: Entry, line: bytes) -> None:
+        game, see, voided = self.game, self.projector.see, entry.n in self.voided
+        state, rules, commitment = game.state, game.rules, game.state.dice.commitment
+        told: list[str] = []
+
+        def watch(event: Event) -> None:
+            told.append(sentence := summary(event, rules))
+            if type(event) is DiceRevealed:
+                self.rows.put("turns", entry.turn, entry.n, commitment, event.seed)
+            see(state, entry, event, sentence)
+
+        advance(game, entry, line, {}, voided=voided, watch=watch)
+        if self.with_entries:
+            put_entry(self.rows, rules, entry, line, game.head, voided, told)
