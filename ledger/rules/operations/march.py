@@ -7,7 +7,7 @@ from typing import Any
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.model import Event
+from ledger.model import Event, Phrase
 from ledger.rules.operations.changes import TroopEvent
 from ledger.rules.operations.forces import Asset, Troop
 from ledger.rules.operations.kinds import kind_name
@@ -93,6 +93,11 @@ class March:
         for marked in (self.touched, self.acted, self.moved, self.rooted, self._relayed):
             if source in marked:
                 marked.add(heir)
+
+
+class Step(Phrase):
+    def run(self, march: March) -> None:
+        raise NotImplementedError
 
 
 def picked(held: Sequence[Asset], lots: Sequence[Lot]) -> tuple[list[Asset], Lot | None]:

@@ -7,14 +7,14 @@ from ledger.act import Act
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.model import Event, Order
-from ledger.rules.operations import steps
+from ledger.rules.operations import handling, steps
 from ledger.rules.operations.changes import StepFailed
 from ledger.rules.operations.day import check_turn
 from ledger.rules.operations.encounters import meet
 from ledger.rules.operations.forces import Troop
-from ledger.rules.operations.march import March
+from ledger.rules.operations.march import March, Step
 from ledger.rules.operations.sight import discover, in_plain_sight, look, read_truth
-from ledger.rules.operations.steps import STEPS, AnyStep, Step
+from ledger.rules.operations.steps import STEPS, AnyStep
 from ledger.rules.operations.theatre import TROOPS, Theatre
 from ledger.rules.operations.truces import check_truce
 from ledger.rules.operations.waiting import out_of_turn
@@ -104,10 +104,12 @@ class _Reforming(_Led):
     """Alone, it takes no turn. With other steps after it, it is the turn's move order."""
 
     def decide(self, state: Theatre, act: Act) -> None:
-        if not all(isinstance(step, steps.Split | steps.Merge | steps.Block) for step in self.all_steps()):
+        if not all(
+            isinstance(step, handling.Split | handling.Merge | handling.Block) for step in self.all_steps()
+        ):
             super().decide(state, act)
             return
-        if state.encounters and not all(isinstance(step, steps.Block) for step in self.all_steps()):
+        if state.encounters and not all(isinstance(step, handling.Block) for step in self.all_steps()):
             raise out_of_turn(state, _("Troops re-form once every encounter is over."))
         march = _rehearsed(state, act, self.all_steps())
         act.seal(TROOPS, *march.events, with_order=True)
@@ -128,42 +130,42 @@ class Consolidate(steps.Consolidate, _Led):
     RULE = "O6"
 
 
-class Take(steps.Take, _Led):
+class Take(handling.Take, _Led):
     VERB = "take"
     HELP = N_("In a move order, pick up assets, or a granary's grain of the day.")
     EXAMPLE = "Garde: take grain with Piques; Piques to B1"
     RULE = "O5"
 
 
-class Drop(steps.Drop, _Led):
+class Drop(handling.Drop, _Led):
     VERB = "drop"
     HELP = N_("In a move order, leave assets on the troop's cell.")
     EXAMPLE = "Horde: drop cattle from Loups; Loups to C1"
     RULE = "O5"
 
 
-class Give(steps.Give, _Led):
+class Give(handling.Give, _Led):
     VERB = "give"
     HELP = N_("In a move order, hand assets to another of your troops on the same cell.")
     EXAMPLE = "Horde: give 2 horses from Loups to Guet"
     RULE = "O5"
 
 
-class Split(steps.Split, _Reforming):
+class Split(handling.Split, _Reforming):
     VERB = "split"
     HELP = N_("Form a new troop on the same cell. It inherits every penalty and spent action.")
     EXAMPLE = "Horde: split 40 from Loups as Meute with cattle"
     RULE = "O2"
 
 
-class Merge(steps.Merge, _Reforming):
+class Merge(handling.Merge, _Reforming):
     VERB = "merge"
     HELP = N_("Join troops that share a cell. The whole has the worse of each score, penalty and action.")
     EXAMPLE = "Horde: merge Meute into Loups"
     RULE = "O2"
 
 
-class Block(steps.Block, _Reforming):
+class Block(handling.Block, _Reforming):
     VERB = "block"
     HELP = N_("Once a day, have Fren block one kind of penalty on her troop until dawn.")
     EXAMPLE = "Garde: block hunger for Piques"
