@@ -14,7 +14,7 @@ from ledger.act import Act
 from ledger.errors import Damaged, Refusal
 from ledger.i18n import _
 from ledger.model import Event, Json, Model, Order
-from ledger.starters import Wishes
+from ledger.starters import Wishes, with_heading
 from ledger.state import Awaited, GameState
 
 _Declared = TypeVar("_Declared", Event, Order)
@@ -37,9 +37,9 @@ class RuleSet:
 
     def starter_for(self, wishes: Wishes) -> str:
         """The starter, fitted to the map, players or sheets that a referee brings."""
-        if wishes != Wishes(wishes.folder):
+        if wishes != Wishes(wishes.folder, wishes.name):
             raise Refusal(_("The starter of these rules takes no other option: write it, then edit it."))
-        return self.starter()
+        return with_heading(self.starter(), wishes)
 
     def new_state(self, setup: Any) -> GameState:
         raise NotImplementedError

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ledger.i18n import language
+
 
 @dataclass(frozen=True)
 class Wishes:
@@ -22,6 +24,14 @@ class Wishes:
         file, folder = file.parent.resolve() / file.name, self.folder.resolve()
         is_near = any(file.is_relative_to(above) for above in (folder, *folder.parents[:-1][:2]))
         return Path(os.path.relpath(file, folder) if is_near else file).as_posix()
+
+
+def with_heading(starter: str, wishes: Wishes) -> str:
+    """A starter whose first line is its name, with the name and the language that were asked for."""
+    first, rest = starter.split("\n", 1)
+    if language() == "fr":
+        rest = re.sub(r'language = "en".*', 'language = "fr"', rest, count=1)
+    return f"name = {toml_text(wishes.name)}\n{rest}" if wishes.name else f"{first}\n{rest}"
 
 
 def toml_text(text: str) -> str:

@@ -122,3 +122,13 @@ def test_a_map_that_is_too_small_says_so(cli, tmp_path):
 @pytest.mark.parametrize(("names", "cause"), [("A,a", "already taken"), ("A,arbitre", "reserved")])
 def test_bad_names_for_a_starter(cli, names, cause):
     assert cause in cli("new", "--rules", "nations", "--nations", names, status=1).stderr
+
+
+def test_an_operations_starter_on_a_square_map(cli, tmp_path):
+    layer = {"type": "tilelayer", "width": 30, "height": 2, "data": [0] * 30 + [1] * 30}
+    (tmp_path / "m.json").write_text(json.dumps({"orientation": "orthogonal", "layers": [layer]}))
+    cli("new", "--rules", "operations", "--map", tmp_path / "m.json", "--name", "Gué", "--lang", "fr")
+    opened = read_setup(cli.folder / "campaign.toml")
+    assert (opened.name, opened.language) == ("Gué", "fr")
+    cli("new")
+    assert {row["cell"] for row in cli.json("show", "troops")} == {"A2", "F2", "X2", "AD2"}

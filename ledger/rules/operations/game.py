@@ -1,5 +1,6 @@
 """The operations game, as the kernel sees it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ledger.act import Act
@@ -26,6 +27,7 @@ from ledger.rules.operations import (
 from ledger.rules.operations.brief import brief
 from ledger.rules.operations.theatre import Setup, Theatre, new_theatre
 from ledger.ruleset import RuleSet
+from ledger.starters import Wishes
 from ledger.state import Awaited
 
 
@@ -58,6 +60,12 @@ class Operations(RuleSet):
 
     def starter(self) -> str:
         return (Path(__file__).parent / "starter.toml").read_text(encoding="utf-8")
+
+    def starter_for(self, wishes: Wishes) -> str:
+        from ledger.rules.operations.starter import on_map
+
+        starter = super().starter_for(replace(wishes, map=None))
+        return on_map(starter, wishes) if wishes.map else starter
 
     def new_state(self, setup: Setup) -> Theatre:
         return new_theatre(setup)
