@@ -2,9 +2,10 @@
 
 import click
 
-from commands.output import print_json, say
+from commands.output import print_json, say, warn
 from commands.receipts import print_head
 from commands.session import Session
+from ledger.errors import Refusal
 from ledger.i18n import N_, _
 
 store_option = click.option(
@@ -15,7 +16,10 @@ store_option = click.option(
 
 
 def print_ready(session: Session, *, as_json: bool) -> None:
-    session.refresh_if_possible()
+    try:
+        session.refresh()
+    except Refusal as refusal:  # the folder is made, whatever befalls its public tables
+        warn(str(refusal))
     ledger = session.ledger
     name, stream, (n, head) = ledger.opened.name, ledger.store.shared_as, ledger.head()
     if as_json:

@@ -132,6 +132,17 @@ class Ledger:
                 if time.monotonic() > give_up:
                     raise still_busy() from None
                 time.sleep(random.uniform(0, 0.05))
+            except MALFORMED:
+                self._check_history()
+                raise
+
+    def _check_history(self) -> None:
+        """The rules trust their state, which a backup that was edited by hand can make impossible."""
+        from ledger.audit import verify
+
+        audit = verify(self.published)
+        if audit.first_bad:
+            raise damaged(audit.first_bad, Refusal(audit.problem or "")) from None
 
     def _play(self, game: Game, text: str, actor: str | None, terms: Terms, progress: Progress) -> Outcome:
         drafts = parse_orders(text, game.rules, game.state, actor=actor, file=terms.file)

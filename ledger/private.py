@@ -30,4 +30,12 @@ def read_private(stored: bytes) -> Private:
     preimages = {digest(preimage): preimage for preimage in map(bytes.fromhex, fields["preimages"])}
     if not (file := fields["file"]):
         return Private(preimages)
-    return Private(preimages, Submission(**file | {"entries": [tuple(span) for span in file["entries"]]}))
+    spans = [(int(first), int(last)) for first, last in file["entries"]]
+    if not spans:
+        raise ValueError("a file that was taken has entries")
+    return Private(
+        preimages,
+        Submission(
+            str(file["fingerprint"]), int(file["orders"]), spans, int(file["turn"]), bool(file["whole"])
+        ),
+    )

@@ -26,12 +26,12 @@ def in_batches(
     for n, line in enumerate(lines, start=first):
         try:
             take(read_entry(line), line)
+            if n % _BATCH == 0:
+                flush()
         except Damaged as fault:
             raise damaged(n, fault) from None
         except MALFORMED:
             raise damaged(n) from None
-        if n % _BATCH == 0:
-            flush()
 
 
 class Projection:
@@ -43,6 +43,12 @@ class Projection:
 
     def run(self, lines: Iterable[bytes], built_by: str) -> None:
         in_batches(lines, self.game.n + 1, self._take, self._flush)
+        try:
+            self._show_the_present(built_by)
+        except MALFORMED:
+            raise damaged(self.game.n) from None
+
+    def _show_the_present(self, built_by: str) -> None:
         game, state = self.game, self.game.state
         self.rows.replace_all("awaited", game.rules.awaited(state))
         house_rules = game.rules.house_rules(state).items()

@@ -12,7 +12,7 @@ from ledger import second_core
 from ledger.campaign import Ledger
 from ledger.disk import folder_lock
 from ledger.engine import Game
-from ledger.errors import Refusal
+from ledger.errors import Refusal, Unavailable
 from ledger.history import voided_by
 from ledger.i18n import _, speaking
 from ledger.model import Json
@@ -33,7 +33,7 @@ _FAULTS = (sqlite3.Error, UnicodeDecodeError)
 _NOT_THE_FILES_FAULT = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
-class OutOfDate(Refusal):
+class OutOfDate(Unavailable):
     """`public.db` is behind the ledger and can't be written, so it must not be shown."""
 
 
@@ -70,7 +70,7 @@ def refresh(ledger: Ledger, *, rebuild: bool = False, progress: Progress = _quie
 
 
 def current_tables(ledger: Ledger, progress: Progress = _quietly) -> Database:
-    """`public.db` if it is up to date and sound, or else the same tables in memory."""
+    """`public.db` if it is up to date and sound, or else the same tables built aside."""
     newest = ledger.head()[0]
     for rebuild in (False, True):
         try:
