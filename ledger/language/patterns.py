@@ -210,4 +210,4 @@ def _usage(parts: Sequence[_Part]) -> str:
 
 def _joined(words: list[str], code: str) -> str:
     text = " ".join(words).replace("' ", "'").replace(" ,", ",")
-    return text if code == "fr" else text.replace(" :", ":")
+    return text if code == "fr" else text.replace(" :", ":").replace(" ;", ";")
