@@ -155,6 +155,7 @@ def test_the_starter_opens_with_or_without_its_comments():
             "move Reds to B1; Far to E2",
             "move reds to b1; move Far to E2",
             "move Reds to B1, Far to E2",
+            "move Reds B1; Far -> E2",
             "move Reds to B1 and Far to E2",
             "déplace Reds vers B1 ; Far en E2",
         ),
@@ -178,6 +179,12 @@ def test_natural_variants_are_one_order(variants):
     state = Field({"Reds": troop("A1"), "Far": troop("E1")}, started=False).state
     orders = [parse_orders(f"Red: {text}", RULES, state)[0].bind(state).order for text in variants]
     assert all(order == orders[0] for order in orders)
+
+
+def test_a_troop_may_be_named_like_a_cell():
+    field = Field({"T1": troop("B1", assets=["grain"]), "T2": troop("B1", 20)}, {"Blues": troop("B1")})
+    field.move("give grain from T1 to T2; T2 to B2; attack B1")
+    assert (field.assets("T2"), field.awaited()) == (["grain"], ["Blue: choose attack, wait or flee at B1"])
 
 
 def test_the_salt_road_uses_everything_and_plays_the_same_in_french():

@@ -15,7 +15,23 @@ MOST_ASSETS = 1_000
 
 _MOST_WORDS = 6
 _JOINING_WORDS = frozenset(
-    {"to", "and", "with", "into", "from", "at", "of", "as", "for", "dice", "anyway", "move", "moves"}
+    {
+        "to",
+        "and",
+        "with",
+        "into",
+        "from",
+        "at",
+        "of",
+        "as",
+        "for",
+        "dice",
+        "anyway",
+        "move",
+        "moves",
+        "->",
+        "→",
+    }
     | {"vers", "en", "a", "et", "avec", "dans", "depuis", "pour", "deplace", "va", "quand", "&", "+"}
 )
 

@@ -21,6 +21,7 @@ class Go(Step):
         "(move) {troop} (moves|goes|rides) to {cell} [then (to) {onward}]",
         "(move) {troop} (moves|goes|rides) to {onward} via|through {cell}",
         "(move) {troop} from {origin} to {cell} [then (to) {onward}]",
+        "(move) {troop} (into|->|→) {cell} [then (to) {onward}]",
     )
     FRENCH = (
         "(déplace) {troop} (va) vers|en|à|sur {cell} [puis (vers|en|à) {onward}]",
@@ -143,6 +144,7 @@ class Consolidate(Step):
 AnyStep = Annotated[
     Go | Attack | Consolidate | Drop | Take | Give | Split | Merge | Block, Field(discriminator="step")
 ]
+# A move is tried last: its loosest form would take "attack C2" for a troop and a cell.
 STEPS = Steps(
     OneOf(N_("STEP"), Attack, Consolidate, Drop, Take, Give, Split, Merge, Block, Go),
     N_("TROOP to CELL; …"),
