@@ -65,6 +65,7 @@ def test_an_order_is_understood(read, typed, understood):
     [
         ("B: atack A8 with 1 basic", "Did you mean “attack”"),
         ("B: attack A8 wiht 1 basic", "Did you mean “with”"),
+        ("B: attack A8 with 1 basicess", "Did you mean “basic”"),
         ("B: attack A8 with 1 basci", "Did you mean “basic”"),
         ("B: attack Lune et Mar with 1 basic", "Did you mean “Lune et Mer”"),
         ("B: attack cote with 1 basic", "Côte and Cote"),

@@ -64,7 +64,9 @@ def unit_lexicon(names: Iterable[str]) -> Lexicon:
     declared = Lexicon(unknown, names := list(names))
     singulars = [(word, name) for name in names for word in (name, *_FRENCH.get(name, ()))]
     spellings = [(form, name) for word, name in singulars for form in (word, *_plurals(word))]
-    return Lexicon(unknown, names, [(form, name) for form, name in spellings if not declared.knows(form)])
+    lexicon = Lexicon(unknown, names, [(form, name) for form, name in spellings if not declared.knows(form)])
+    lexicon.spellings = dict(singulars)  # most of the plurals are guesses, never to be suggested
+    return lexicon
 
 
 def _plurals(word: str) -> list[str]:
