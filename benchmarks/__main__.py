@@ -1,5 +1,6 @@
 """`python -m benchmarks [ENTRIES]`, where ENTRIES is the largest campaign's length."""
 
+import compileall
 import sys
 import tempfile
 from pathlib import Path
@@ -11,6 +12,8 @@ from benchmarks.replay import replay
 
 
 def main(entries: int) -> None:
+    for package in ("ledger", "projections", "commands"):
+        compileall.compile_dir(package, quiet=1)  # as an install does, and as the libraries have been
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         small, medium, large = (processes.build(scratch, size) for size in (100, entries // 10, entries))

@@ -105,5 +105,6 @@ def campaign(ctx: click.Context, folder: Path) -> None:
 
 def main() -> None:
     collect_less_often()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
     speak_utf8()
     campaign(prog_name="campaign")

@@ -7,7 +7,7 @@ from ledger.integrity import with_their_secrets
 from ledger.packing import code_stamp, pack, unpack
 from ledger.store import Store
 
-SNAPSHOT_EVERY = 100
+SNAPSHOT_EVERY = 50
 
 
 def load_game(store: Store, upto: int, *, private: bool) -> Game:
