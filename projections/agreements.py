@@ -1,13 +1,19 @@
 """The tables of agreements, promises and standing, for every game that has them."""
 
+import json
+from collections import Counter, defaultdict
+from typing import get_args
+
 from ledger.agreements.book import Agreement, AgreementState
 from ledger.agreements.forming import AgreementProposed
 from ledger.agreements.standing import StandingMarked
+from ledger.agreements.terms import Status
 from ledger.entry import Entry
 from ledger.i18n import N_
 from ledger.model import Event
 from projections.tables import ENTRY, Query, Rows, Table
 
+STATUSES: tuple[str, ...] = get_args(Status)
 _AGREEMENT = ("agreements", "name")
 _OPENING = 1  # the entry that holds what the referee attests
 
@@ -52,8 +58,14 @@ TABLES = (
         },
         key=("agreement", "number"),
         links={"agreement": _AGREEMENT, "decided_by": ENTRY},
-        indexes=[("status", "decided_by"), ("debtor", "beneficiary", "status"), ("decided_by",)],
+        indexes=[("status", "decided_by"), ("status",), ("debtor", "beneficiary"), ("debtor",)],
         shown=("agreement", "clause", "kind", "debtor", "beneficiary", "status", "disputed", "decided_by"),
+    ),
+    Table(
+        "promise_counts",
+        N_("How many promises each player has made to each other, by verdict."),
+        {"debtor": str, "beneficiary": str, **dict.fromkeys(STATUSES, int)},
+        key=("debtor", "beneficiary"),
     ),
     Table(
         "agreement_events",
@@ -77,7 +89,7 @@ TABLES = (
             "partners": int,
         },
         links={"entry": ENTRY, "agreement": _AGREEMENT},
-        indexes=[("player", "role")],
+        indexes=[("player", "role", "turn")],
     ),
 )
 
@@ -146,5 +158,27 @@ class AgreementRows:
                     promise.number,
                     promise.decided_by == _OPENING,
                 )
+        if self._binding:
+            self._recount()
         self._changed.clear()
         self._binding.clear()
+
+    def _recount(self) -> None:
+        """Move the counts by the difference between the changed agreements and their rows so far."""
+        db = self.rows.db
+        changes: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        for name in self._binding:
+            for promise in self._changed[name].promises:
+                changes[promise.debtor, promise.beneficiary][promise.status] += 1
+        for debtor, beneficiary, status in db.execute(
+            "SELECT debtor, beneficiary, status FROM promises WHERE agreement IN (SELECT value FROM "
+            "json_each(?))",
+            [json.dumps(list(self._binding))],
+        ):
+            changes[debtor, beneficiary][status] -= 1
+        for pair, change in changes.items():
+            row = db.execute(
+                "SELECT * FROM promise_counts WHERE debtor = ? AND beneficiary = ?", pair
+            ).fetchone()
+            before = dict(zip(STATUSES, row[2:], strict=True)) if row else {}
+            self.rows.put("promise_counts", *pair, *(before.get(key, 0) + change[key] for key in STATUSES))

@@ -11,6 +11,7 @@ from ledger.entry import Entry, read_entry
 from ledger.errors import Damaged
 from ledger.history import MALFORMED, advance, damaged
 from ledger.model import Event
+from ledger.seals import SealOpened
 from projections.entry_rows import put_entry
 from projections.projector import projector_of
 from projections.record import tables_of
@@ -71,6 +72,8 @@ class Projection:
             told.append(sentence := summary(event, rules))
             if type(event) is DiceRevealed:
                 self.rows.put("turns", entry.turn, entry.n, commitment, event.seed)
+            elif type(event) is SealOpened:
+                self.rows.put("openings", event.entry, entry.n, sentence)
             see(state, entry, event, sentence)
 
         advance(game, entry, line, {}, voided=voided, watch=watch)

@@ -48,6 +48,13 @@ TABLES = (
         links={"ended_by": ENTRY},
     ),
     Table(
+        "openings",
+        N_("Each seal that has been opened, and what it held."),
+        {"entry": int, "opened_in": int, "summary": str},
+        links={"entry": ENTRY, "opened_in": ENTRY},
+        indexes=[("entry",)],
+    ),
+    Table(
         "awaited",
         N_("Who owes which answer or payment, and by the end of which turn."),
         {"actor": str, "what": str, "turn": int},
