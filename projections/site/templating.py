@@ -10,11 +10,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ledger import i18n
+from ledger.language.writer import actor_name
 from projections.site.addresses import web_address
 
 HERE = Path(__file__).parent
 STATIC = HERE / "static"
 
+_DIGEST = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{52}\b")
 _MARK = secrets.token_hex(8)
 _STAND_IN = re.compile(rf".{_MARK}(\w+){_MARK}")
 
@@ -30,6 +32,7 @@ def environment(folders: Sequence[Path] = ()) -> Environment:
     )
     env.globals.update(_=partial(_with_markup, i18n._), ngettext=partial(_with_markup, i18n.ngettext))
     env.filters.update(web_address=web_address, number=number, signed=signed, listing=i18n.listing)
+    env.filters.update(actor=actor_name, shortened=shortened, moment=moment, percent=percent)
     return env
 
 
@@ -41,6 +44,22 @@ def number(value: int | None) -> str:
 
 def signed(value: int) -> str:
     return "+" * (value > 0) + number(value)
+
+
+def percent(chance: float) -> str:
+    """Never rounded to a certainty that it is not."""
+    whole = round(100 * chance)
+    text = "< 1" if whole == 0 and chance > 0 else "> 99" if whole == 100 and chance < 1 else str(whole)
+    return i18n._("{number}%", number=text)
+
+
+def shortened(text: str) -> str:
+    """With only the start of each hash."""
+    return _DIGEST.sub(r"\1…", text)
+
+
+def moment(time: str) -> str:
+    return f"{time[:10]} {time[11:16]} UTC"
 
 
 def _with_markup(translate: Callable[..., str], /, *message: object, **values: object) -> Markup:

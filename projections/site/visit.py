@@ -1,23 +1,28 @@
 """What a page is given: the public tables at one instant, its address, and ways to link and to render."""
 
-import json
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from ledger.i18n import _, speaking
 from ledger.model import Json
 from ledger.names import spelled
+from projections.drawing.banners import Banner, banners
+from projections.drawing.cartographer import cartographer
+from projections.drawing.poster import turn_name
+from projections.reader import Reader
 from projections.site.addresses import Address
 from projections.site.pages import Missing, Page, pages_of
 from projections.site.templating import environment
 
 EXPORT = "export.jsonl"
+CHRONICLE_PAGE = 40
 
-_Kept = TypeVar("_Kept")
+# Free hosts limit the number of files: past this many entries, links lead to the chronicle's pages instead.
+_ENTRY_FILES = 2_000
 
 
 class Site:
@@ -34,7 +39,7 @@ class Site:
         return next(page for page in self.pages if (page.path, page.named) == (address.page, named))
 
 
-class Visit:
+class Visit(Reader):
     def __init__(
         self,
         site: Site,
@@ -45,8 +50,8 @@ class Visit:
         origin: str = "",
     ) -> None:
         """With `linked`, the page is for a static file, and each address that it links to is added there."""
+        super().__init__(connection, site.kept)
         self.site = site
-        self.connection = connection
         self.address = address
         self.origin = origin  # the scheme and host, when they are known
         self.static = linked is not None
@@ -62,37 +67,6 @@ class Visit:
                 yield
         finally:
             self.connection.execute("ROLLBACK")
-
-    def rows(self, sql: str, *values: object) -> list[Json]:
-        cursor = self.connection.execute(sql, values)
-        names = [column[0] for column in cursor.description]
-        return [dict(zip(names, row, strict=True)) for row in cursor]
-
-    def row(self, sql: str, *values: object) -> Json | None:
-        return next(iter(self.rows(sql, *values)), None)
-
-    def column(self, sql: str, *values: object) -> list[Any]:
-        return [row[0] for row in self.connection.execute(sql, values)]
-
-    def value(self, sql: str, *values: object) -> Any:
-        return next(iter(self.column(sql, *values)), None)
-
-    @cached_property
-    def campaign(self) -> Json:
-        return self.rows("SELECT * FROM campaign")[0]
-
-    def once(self, make: Callable[["Visit"], _Kept]) -> _Kept:
-        """The result of a function that depends on the first entry alone."""
-        key = f"{make.__module__}.{make.__qualname__}", self.value("SELECT hash FROM entries WHERE n = 1")
-        if key not in self.site.kept:
-            self.site.kept[key] = make(self)
-        kept: _Kept = self.site.kept[key]
-        return kept
-
-    @property
-    def setup(self) -> Json:
-        """The resolved setup, as the first entry stores it."""
-        return self.once(_setup)
 
     def argument(self, key: str) -> str:
         return dict(self.address.query).get(key, "")
@@ -119,6 +93,25 @@ class Visit:
         self._linked.add(address)
         return self._root + address.file
 
+    def entry_link(self, n: int) -> str:
+        if self.static and self.campaign["entries"] > _ENTRY_FILES:
+            return self.chronicle_link(n)
+        return self.link("entry", n)
+
+    def chronicle_link(self, n: int) -> str:
+        return f"{self.link('chronicle', upto=-(-n // CHRONICLE_PAGE) * CHRONICLE_PAGE)}#entry-{n}"
+
+    @cached_property
+    def banners(self) -> dict[str, Banner]:
+        return banners(cartographer(self).players())
+
+    def player_link(self, name: str) -> str | None:
+        page = "nation" if self.site.rules_name == "nations" else "side"
+        return self.link(page, name) if name in self.banners else None
+
+    def turn_name(self, turn: int) -> str:
+        return turn_name(self, turn)
+
     def file(self, path: str) -> str:
         """The address of `static/NAME` or of the export."""
         return self._root + path
@@ -141,8 +134,3 @@ def whole_number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 16):
         raise Missing(_("“{text}” is not a number.", text=text[:40]))
     return int(text)
-
-
-def _setup(visit: Visit) -> Json:
-    setup: Json = json.loads(visit.value("SELECT line FROM lines WHERE n = 1"))["events"][0]["setup"]
-    return setup

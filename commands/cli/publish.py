@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from commands.output import print_json, say
+from commands.session import Session, json_option, subcommand
+from ledger.errors import Refusal
+from ledger.i18n import N_, _, ngettext
+
+
+@subcommand("publish", N_("Write the site as static files, with the export and the public tables."))
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option(
+    "--url", default="", metavar="URL", help=N_("Where the folder will be online, for the feed's links.")
+)
+@json_option
+def command(session: Session, folder: Path, url: str, as_json: bool) -> None:
+    from projections.public import public_path
+    from projections.site.addresses import web_address
+    from projections.site.publishing import publish
+
+    session.refresh()
+    if url and not web_address(url):
+        raise Refusal(_("“{url}” is not an http or https address.", url=url))
+    pages = publish(public_path(session.ledger), folder, url)
+    if as_json:
+        print_json({"folder": str(folder), "pages": pages})
+        return
+    say(
+        ngettext(
+            "{count} page is written. Open {index}, or put the folder on any web host.",
+            "{count} pages are written. Open {index}, or put the folder on any web host.",
+            pages,
+            index=folder / "index.html",
+        )
+    )

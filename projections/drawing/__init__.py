@@ -1,0 +1,1 @@
+"""Maps: one drawing, from the public tables, written as SVG or PNG."""

@@ -1,0 +1,52 @@
+"""Each player's colours and letters, which never change once given."""
+
+import colorsys
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+_HUES = (8, 218, 46, 135, 280, 176, 26, 326, 80, 248, 196, 350)
+_GOLDEN_ANGLE = 137.5
+
+
+class Banner(NamedTuple):
+    tag: str
+    pale: str
+    deep: str
+    dark: str
+
+
+def banners(players: Iterable[str]) -> dict[str, Banner]:
+    """`players` come in the order in which they entered the game."""
+    return _banners(tuple(players))
+
+
+@lru_cache(maxsize=8)
+def _banners(players: tuple[str, ...]) -> dict[str, Banner]:
+    given: dict[str, Banner] = {}
+    taken: set[str] = set()
+    for rank, name in enumerate(players):
+        tag = next(tag for tag in _tags(name) if tag.casefold() not in taken)
+        taken.add(tag.casefold())
+        hue = _HUES[rank] if rank < len(_HUES) else rank * _GOLDEN_ANGLE % 360
+        given[name] = Banner(tag, _colour(hue, 0.83, 0.6), _colour(hue, 0.71, 0.58), _colour(hue, 0.29, 0.55))
+    return given
+
+
+def _tags(name: str) -> Iterator[str]:
+    words = re.findall(r"[^\W_]+", name) or ["X"]
+    words = [word for word in words if not word.islower()] or words
+    initial = words[0][0].upper()
+    if len(words) > 1:
+        yield initial + words[-1][0].upper()
+    letters = "".join(words)[1:]
+    yield from (initial + letter.lower() for letter in letters) if letters else [initial]
+    yield from (f"{initial}{k}" for k in count(2))
+
+
+def _colour(hue: float, lightness: float, saturation: float) -> str:
+    return "#" + "".join(
+        f"{round(255 * part):02x}" for part in colorsys.hls_to_rgb(hue / 360, lightness, saturation)
+    )

@@ -1,0 +1,45 @@
+"""What each game gives the map and its replay."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import ClassVar
+
+from ledger.registry import PACKAGES
+from projections.drawing.shapes import Picture
+from projections.reader import Reader
+
+
+class Cartographer:
+    # A replay stops at the entries in these tables, and at those with these events.
+    CHANGES: ClassVar[Sequence[str]] = ()
+    EVENTS: ClassVar[Sequence[str]] = ()
+
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+
+    def players(self) -> list[str]:
+        """In the order in which they entered the game."""
+        raise NotImplementedError
+
+    def draw(self, entry: int) -> Picture:
+        """The map as everyone could see it just after an entry."""
+        raise NotImplementedError
+
+    def step(self, entry: int, *, later: bool) -> int | None:
+        """The next moment of the replay, or the one before. The first and newest entries are moments."""
+        reader = self.reader
+        end = reader.campaign["entries"] if later else 1
+        if entry == end:
+            return None
+        nearest = "min(entry) FROM {} WHERE entry > ?" if later else "max(entry) FROM {} WHERE entry < ?"
+        found = [reader.value(f"SELECT {nearest.format(table)}", entry) for table in self.CHANGES]
+        for kind in self.EVENTS:
+            found += [event["entry"] for event in reader.events_of_type(kind, entry, later=later, limit=1)]
+        moment: int = (min if later else max)([end, *filter(None, found)])
+        return moment
+
+
+def cartographer(reader: Reader) -> Cartographer:
+    module = import_module(f"projections.drawing.{PACKAGES[reader.campaign['rules']]}")
+    found: Cartographer = module.CARTOGRAPHER(reader)
+    return found

@@ -1,0 +1,183 @@
+"""The Civil war tabletop: scenery, tokens and units. On an unmeasured table the pieces stand in rows."""
+
+from collections.abc import Iterator
+
+import shapely
+
+from ledger.i18n import N_, _
+from ledger.model import Json
+from projections.drawing import marks
+from projections.drawing.banners import Banner, banners
+from projections.drawing.cartographer import Cartographer
+from projections.drawing.shapes import (
+    DARK,
+    RED,
+    WHITE,
+    Area,
+    Disc,
+    Group,
+    Key,
+    Line,
+    Link,
+    Picture,
+    Point,
+    Shape,
+    Text,
+    box,
+    corners,
+    fitted,
+)
+
+STATES = {
+    "hidden": N_("still hidden"),
+    "unrevealed": N_("never revealed"),
+    "exposed": N_("in danger"),
+    "rescued": N_("rescued"),
+    "wiped out": N_("wiped out"),
+    "removed": N_("off the table"),
+    "in play": N_("in play"),
+    "waiting": N_("not yet on the table"),
+    "destroyed": N_("destroyed"),
+}
+_SCENERY = {"building": N_("Building"), "ruin": N_("Ruin"), "cover": N_("Cover")}
+_LONG_SIDE = 720
+_MARGIN = 34
+_SIZE = 15  # a piece's radius
+_IN_A_ROW = 5
+_ROW = 72
+
+_PIECES_AT = """SELECT positions.* FROM (
+  SELECT 'token' AS kind, CAST(token AS TEXT) AS name FROM tokens UNION ALL SELECT 'unit', name FROM forces
+) AS piece CROSS JOIN positions ON positions.rowid = (
+  SELECT rowid FROM positions WHERE kind = piece.kind AND name = piece.name AND entry <= ?
+  ORDER BY entry DESC LIMIT 1
+) WHERE status IN ('hidden', 'unrevealed', 'exposed', 'rescued', 'wiped out') AND piece.kind = 'token'
+  OR status IN ('in play', 'destroyed')"""
+
+
+def content_name(content: str | None) -> str:
+    return {None: "?", "civilians": _("civilians"), "decoy": _("a decoy")}.get(content, content or "")
+
+
+class CivilWarCartographer(Cartographer):
+    CHANGES = ("positions",)
+
+    def players(self) -> list[str]:
+        return self.reader.column("SELECT name FROM sides ORDER BY rowid")
+
+    def draw(self, entry: int) -> Picture:
+        colours, table = banners(self.players()), self.reader.rows("SELECT * FROM tabletop")[0]
+        pieces = self.reader.rows(_PIECES_AT, entry)
+        if table["measured"]:
+            scenery = self.reader.rows("SELECT * FROM scenery ORDER BY rowid")
+            picture, placed = _measured(table, scenery, [piece for piece in pieces if piece["x"] is not None])
+        else:
+            picture, placed = _in_rows(pieces)
+        picture.shapes += [_piece(piece, at, colours[piece["side"]]) for piece, at in placed]
+        sides = [Key(name, marks.shield(banner), Link("side", name)) for name, banner in colours.items()]
+        picture.legend = [*sides, *_symbols([piece for piece, _at in placed]), *picture.legend]
+        return picture
+
+
+def _measured(
+    table: Json, scenery: list[Json], pieces: list[Json]
+) -> tuple[Picture, list[tuple[Json, Point]]]:
+    width, depth = table["width"], table["depth"]
+    scale = _LONG_SIDE / max(width, depth)
+
+    def place(x: float, y: float) -> Point:
+        return _MARGIN + x * scale, _MARGIN / 2 + (depth - y) * scale
+
+    shapes: list[Shape] = [Area([box(*place(0, depth), *place(width, 0))], "land", "faint", 2)]
+    step = 12 * max(1, round(max(width, depth) / 120))
+    for inches in range(0, int(width) + 1, step):
+        x, y = place(inches, 0)
+        shapes += [
+            Line([(x, y), place(inches, depth)], "grid", 0.6),
+            Text((x, y + 14), f'{inches}"', 13, "faint"),
+        ]
+    for inches in range(step, int(depth) + 1, step):
+        x, y = place(0, inches)
+        shapes += [
+            Line([(x, y), place(width, inches)], "grid", 0.6),
+            Text((x - 17, y), f'{inches}"', 13, "faint"),
+        ]
+    for piece in scenery:
+        (left, top), (right, bottom) = place(piece["x1"], piece["y2"]), place(piece["x2"], piece["y1"])
+        name = Text(((left + right) / 2, top - 9), *fitted(piece["name"], 160, 13), "faint")
+        shapes.append(Group([*_scenery(piece["kind"], left, top, right, bottom), name], piece["name"]))
+    kinds = {piece["kind"] for piece in scenery}
+    legend = [
+        Key(_(label), _scenery(kind, 2, 2, 26, 26)) for kind, label in _SCENERY.items() if kind in kinds
+    ]
+    right, bottom = place(width, 0)
+    placed = [(piece, place(piece["x"], piece["y"])) for piece in pieces]
+    return Picture(right + _MARGIN, bottom + _MARGIN, shapes, legend), placed
+
+
+def _scenery(kind: str, left: float, top: float, right: float, bottom: float) -> list[Shape]:
+    outline = [box(left, top, right, bottom)]
+    if kind == "building":
+        return [Area(outline, "town", "ink", 2.5)]
+    if kind == "ruin":
+        bands = marks.stripes(shapely.box(left, top, right, bottom), 12, "grid")
+        return [Area(outline, "town"), bands, Area(outline, None, "ink", 1)]
+    return [Area(outline, "town")]
+
+
+def _in_rows(pieces: list[Json]) -> tuple[Picture, list[tuple[Json, Point]]]:
+    placed, rows = [], 0
+    for kind in ("token", "unit"):
+        alike = [piece for piece in pieces if piece["kind"] == kind]
+        for rank, piece in enumerate(alike):
+            row, column = divmod(rank, _IN_A_ROW)
+            placed.append((piece, (65.0 + 110 * column, 40.0 + _ROW * (rows + row))))
+        rows += -(-len(alike) // _IN_A_ROW)
+    width, height = 20 + 110 * _IN_A_ROW, 24 + _ROW * max(rows, 2)
+    return Picture(width, height, [Area([box(1, 1, width - 1, height - 1)], "land", "faint", 2)]), placed
+
+
+def _marker(kind: str, status: str, at: Point, text: str, colour: str) -> list[Shape]:
+    """Hidden tokens are dark discs, civilians are diamonds, and units are squares."""
+    (x, y), is_lost = at, status in ("wiped out", "destroyed")
+    body: Shape
+    if kind == "unit":
+        body = Area([box(x - 13, y - 13, x + 13, y + 13)], WHITE if is_lost else colour, DARK, 1.5)
+    elif status in ("hidden", "unrevealed"):
+        return [Disc(at, _SIZE - 1, DARK, colour, 3), Text(at, text, 16, WHITE, bold=True)]
+    else:
+        body = Area([corners(at, [_SIZE + 2] * 4)], "#bfe3c6" if status == "rescued" else WHITE, DARK, 1.5)
+    shapes: list[Shape] = [body, Text(at, text, 14, bold=True)]
+    if is_lost:
+        shapes += [Line([(x - 12, y - 12 * side), (x + 12, y + 12 * side)], RED, 2) for side in (-1, 1)]
+    elif status == "rescued":
+        shapes.append(Line([(x + 5, y - 10), (x + 9, y - 5), (x + 17, y - 16)], "#2f9552", 3.5))
+    return shapes
+
+
+def _piece(piece: Json, at: Point, banner: Banner) -> Shape:
+    kind, name, status = piece["kind"], piece["name"], piece["status"]
+    shapes = _marker(kind, status, at, banner.tag if kind == "unit" else name, banner.deep)
+    caption = name if kind == "unit" else content_name(piece["content"]) if piece["content"] else ""
+    if caption:
+        text, size = fitted(caption, 100, 14)
+        text = f"{text} ({piece['models']})" if piece["models"] else text
+        shapes.append(Text((at[0], at[1] + _SIZE + 11), text, size, "ink", halo="land"))
+    title = name if kind == "unit" else _("Token {token}", token=name)
+    return Group(shapes, f"{title} · {_(STATES[status])}", Link(kind, name))
+
+
+def _symbols(pieces: list[Json]) -> Iterator[Key]:
+    for kind, statuses, label in (
+        ("token", ("hidden", "unrevealed"), _("Hidden token")),
+        ("token", ("exposed",), _("Civilians")),
+        ("token", ("rescued",), _("Rescued civilians")),
+        ("token", ("wiped out",), _("Civilians wiped out")),
+        ("unit", ("in play",), _("Unit (models)")),
+        ("unit", ("destroyed",), _("Destroyed unit")),
+    ):
+        if any(piece["kind"] == kind and piece["status"] in statuses for piece in pieces):
+            yield Key(label, [Group(_marker(kind, statuses[0], (18, 18), "", "#c9c3b4"), scale=28 / 36)])
+
+
+CARTOGRAPHER = CivilWarCartographer

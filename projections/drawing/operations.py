@@ -1,0 +1,203 @@
+"""The operations game's map: the grid, its places, and each troop where it was last seen."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ledger.i18n import N_, _
+from ledger.model import Json
+from projections.drawing import marks
+from projections.drawing.banners import Banner, banners
+from projections.drawing.cartographer import Cartographer
+from projections.drawing.shapes import (
+    DARK,
+    WHITE,
+    Area,
+    Disc,
+    Group,
+    Key,
+    Line,
+    Link,
+    Picture,
+    Point,
+    Shape,
+    Text,
+    box,
+    fitted,
+)
+
+PLACES = {"forge": N_("Forge"), "tower": N_("Tower"), "granary": N_("Granary")}
+
+_SIDE = 90
+_MARGIN = 26
+_MOST_IN_A_CELL = 3
+_GROUND = {"urban": "town", "impassable": "rock"}
+# Outlines in a square of 20.
+_ICONS: dict[str, list[Point]] = {
+    "tower": [(4, 20), (6, 7), (3, 6), (3, 0), (6, 0), (6, 3), (8.5, 3), (8.5, 0), (11.5, 0), (11.5, 3),
+              (14, 3), (14, 0), (17, 0), (17, 6), (14, 7), (16, 20)],
+    "forge": [(0, 4), (20, 4), (20, 8), (14, 11), (14, 14), (17, 18), (5, 18), (8, 14), (8, 11), (3, 8)],
+    "granary": [(10, 0), (20, 9), (17, 9), (17, 19), (13, 19), (13, 12), (7, 12), (7, 19), (3, 19),
+                (3, 9), (0, 9)],
+}  # fmt: skip
+
+# Each troop's newest row up to an entry. The names are found by stepping through the index.
+_TROOPS_AT = """WITH RECURSIVE named(troop) AS (
+  SELECT min(troop) FROM {table} WHERE side = ?1
+  UNION ALL SELECT (SELECT min(troop) FROM {table} WHERE side = ?1 AND troop > named.troop)
+  FROM named WHERE troop NOTNULL
+) SELECT found.* FROM named CROSS JOIN {table} AS found ON found.id = (
+  SELECT id FROM {table} WHERE side = ?1 AND troop = named.troop AND entry <= ?2
+  ORDER BY entry DESC, id DESC LIMIT 1
+) WHERE cell NOTNULL"""
+
+
+class OperationsCartographer(Cartographer):
+    CHANGES = ("positions", "movements")
+    EVENTS = ("battle.began", "battle.ended", "day.dawned")
+
+    def players(self) -> list[str]:
+        return self.reader.column("SELECT name FROM sides ORDER BY rowid")
+
+    def draw(self, entry: int) -> Picture:
+        reader, colours = self.reader, banners(self.players())
+        cells = {row["cell"]: row for row in reader.rows("SELECT * FROM cells ORDER BY rowid")}
+        troops = self._troops(entry)
+        shapes: list[Shape] = [*map(_ground, cells.values()), *_axes(cells)]
+        for cell, present in troops.items():
+            shapes += _stack(_corner(cells[cell]), present, colours)
+        battles = reader.rows(
+            """SELECT id, cell, attacker, defender, coalesce(ended_in > ?1, 1) AS raging FROM battles
+            WHERE turn = ?2 AND declared_in <= ?1 ORDER BY id DESC LIMIT 100""",
+            entry,
+            reader.turn_of(entry),
+        )[::-1]
+        for battle in battles:
+            x, y = _corner(cells[battle["cell"]])
+            shapes.append(marks.battle(battle, (x + _SIDE / 2, y + 12), 11))
+        legend = [Key(name, marks.shield(banner), Link("side", name)) for name, banner in colours.items()]
+        legend += [*_symbols(cells, [troop for present in troops.values() for troop in present])]
+        width, height = (
+            _MARGIN + _SIDE * (1 + max(cell[axis] for cell in cells.values())) + 4 for axis in "xy"
+        )
+        return Picture(width, height, shapes, [*legend, *marks.battle_keys(battles)])
+
+    def _troops(self, entry: int) -> dict[str, list[Json]]:
+        """By cell. Once the seals are open, a troop that was not where it was last seen is in both."""
+        troops = defaultdict(list)
+        for side in self.players():
+            seen = {
+                row["troop"]: row
+                for row in self.reader.rows(_TROOPS_AT.format(table="positions"), side, entry)
+            }
+            for row in seen.values():
+                if row["soldiers"]:
+                    troops[row["cell"]].append(row | {"state": "hidden" if row["hidden"] else "seen"})
+            if self.reader.campaign["ended"]:
+                for row in self.reader.rows(_TROOPS_AT.format(table="movements"), side, entry):
+                    if row["sealed"] and row["cell"] != seen.get(row["troop"], {}).get("cell"):
+                        troops[row["cell"]].append(row | {"state": "true"})
+        return troops
+
+
+def _corner(cell: Json) -> Point:
+    return _MARGIN + cell["x"] * _SIDE, _MARGIN + cell["y"] * _SIDE
+
+
+def _terrain(terrain: str, at: Point, side: float) -> list[Shape]:
+    x, y = at
+    shapes: list[Shape] = [Area([box(x, y, x + side, y + side)], _GROUND.get(terrain, "land"), "grid")]
+    if terrain == "impassable":
+        shapes += [
+            Line([(x + side * a, y + side * 0.2), (x + side * (1 - a), y + side * 0.8)], "grid", 2)
+            for a in (0.2, 0.8)
+        ]
+    elif terrain == "urban":
+        blocks = [
+            (x + side * (0.1 + 0.28 * a), y + side * (0.1 + 0.28 * b)) for a in range(3) for b in range(3)
+        ]
+        shapes.append(Area([box(a, b, a + side * 0.22, b + side * 0.22) for a, b in blocks], "grid"))
+    return shapes
+
+
+def _icon(place: str, at: Point) -> Shape:
+    if place not in _ICONS:
+        return Group(
+            [Disc((10, 10), 10, "ink"), Text((10, 10), place[:1].upper(), 13, "paper", bold=True)], at=at
+        )
+    return Group([Area([_ICONS[place]], "ink")], at=at)
+
+
+def _place_name(place: str) -> str:
+    return _(PLACES[place]) if place in PLACES else place
+
+
+def _ground(cell: Json) -> Shape:
+    x, y = _corner(cell)
+    shapes = [*_terrain(cell["terrain"], (x, y), _SIDE)]
+    if not cell["place"]:
+        return Group(shapes, cell["cell"])
+    return Group(
+        [*shapes, _icon(cell["place"], (x + 5, y + 4))], f"{cell['cell']} · {_place_name(cell['place'])}"
+    )
+
+
+def _axes(cells: dict[str, Json]) -> Iterator[Shape]:
+    for name, cell in cells.items():
+        (x, y), column = _corner(cell), name.rstrip("0123456789")
+        if cell["y"] == 0:
+            yield Text((x + _SIDE / 2, _MARGIN / 2), column, 16, "faint", bold=True)
+        if cell["x"] == 0:
+            yield Text((_MARGIN / 2, y + _SIDE / 2), name.removeprefix(column), 16, "faint", bold=True)
+
+
+def _plate(ring: list[Point], banner: Banner, state: str) -> Shape:
+    fill = {"seen": banner.deep, "hidden": WHITE, "true": banner.dark}[state]
+    return Area([ring], fill, banner.dark, 1.5)
+
+
+def _stack(corner: Point, troops: list[Json], colours: dict[str, Banner]) -> Iterator[Shape]:
+    x, y = corner
+    shown = troops if len(troops) <= _MOST_IN_A_CELL else troops[: _MOST_IN_A_CELL - 1]
+    height = min(38, 63 / min(len(troops), _MOST_IN_A_CELL))
+    for rank, troop in enumerate(shown):
+        top, state, banner = (
+            y + 25 + rank * height + 6 * (len(troops) == 1),
+            troop["state"],
+            colours[troop["side"]],
+        )
+        ink, middle = WHITE if state == "true" else DARK, x + _SIDE / 2
+        count = "!" if state == "true" else f"{troop['soldiers']}{' ?' * (state == 'hidden')}"
+        lines = [troop["troop"], f"{banner.tag} {count}"]
+        shapes = [_plate(list(box(x + 4, top, x + _SIDE - 4, top + height - 2)), banner, state)]
+        for k, line in enumerate(lines if height > 30 else lines[1:]):
+            at = middle, top + (height - 2) * ((0.28 + 0.45 * k) if height > 30 else 0.5)
+            shapes.append(Text(at, *fitted(line, _SIDE - 12, 14), ink, bold=line is lines[0]))
+        sentence = {
+            "seen": N_("{troop} ({side}), at {cell}"),
+            "hidden": N_("{troop} ({side}), last seen at {cell}"),
+            "true": N_("{troop} ({side}), in secret at {cell}"),
+        }[state]
+        title = _(sentence, troop=troop["troop"], side=troop["side"], cell=troop["cell"])
+        yield Group(shapes, title, Link("troop", troop["troop"], troop["side"]))
+    if rest := troops[len(shown) :]:
+        more = Text((x + _SIDE / 2, y + _SIDE - 13), f"+{len(rest)}", 14, "ink", bold=True)
+        yield Group([more], ", ".join(troop["troop"] for troop in rest))
+
+
+def _symbols(cells: dict[str, Json], troops: list[Json]) -> Iterator[Key]:
+    for terrain, label in (("urban", _("Urban")), ("impassable", _("Impassable"))):
+        if any(cell["terrain"] == terrain for cell in cells.values()):
+            yield Key(label, _terrain(terrain, (1, 1), 26))
+    for place in sorted({cell["place"] for cell in cells.values()} - {None}):
+        yield Key(_place_name(place), [_icon(place, (4, 4))])
+    for state, sign, ground, ink, label in (
+        ("hidden", "?", WHITE, DARK, _("Hidden, as last seen")),
+        ("true", "!", DARK, WHITE, _("Where it truly was")),
+    ):
+        if any(troop["state"] == state for troop in troops):
+            yield Key(
+                label, [Area([marks.SAMPLE], ground, "faint"), Text(marks.MIDDLE, sign, 17, ink, bold=True)]
+            )
+
+
+CARTOGRAPHER = OperationsCartographer

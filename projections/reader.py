@@ -1,0 +1,78 @@
+"""Reading the public tables, for pages and maps."""
+
+import json
+import sqlite3
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from ledger.model import Json
+
+_Kept = TypeVar("_Kept")
+
+
+class Reader:
+    def __init__(
+        self, connection: sqlite3.Connection, kept: dict[tuple[str, str], Any] | None = None
+    ) -> None:
+        """`kept` lets several readers share what `once` works out."""
+        self.connection = connection
+        self._kept = {} if kept is None else kept
+
+    def rows(self, sql: str, *values: object) -> list[Json]:
+        cursor = self.connection.execute(sql, values)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in cursor]
+
+    def row(self, sql: str, *values: object) -> Json | None:
+        return next(iter(self.rows(sql, *values)), None)
+
+    def column(self, sql: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.connection.execute(sql, values)]
+
+    def value(self, sql: str, *values: object) -> Any:
+        return next(iter(self.column(sql, *values)), None)
+
+    @cached_property
+    def campaign(self) -> Json:
+        return self.rows("SELECT * FROM campaign")[0]
+
+    def once(self, make: Callable[["Reader"], _Kept]) -> _Kept:
+        """The result of a function that depends on the first entry alone."""
+        key = f"{make.__module__}.{make.__qualname__}", self.value("SELECT hash FROM entries WHERE n = 1")
+        if key not in self._kept:
+            self._kept[key] = make(self)
+        kept: _Kept = self._kept[key]
+        return kept
+
+    @property
+    def setup(self) -> Json:
+        """The resolved setup, as the first entry stores it."""
+        return self.once(_setup)
+
+    def turn_of(self, entry: int) -> int:
+        turn: int = self.value("SELECT turn FROM entries WHERE n = ?", entry)
+        return turn
+
+    def events_of_type(self, kind: str, entry: int, *, later: bool, limit: int) -> list[Json]:
+        """The nearest events of one type that count, after an entry or before it."""
+        if later:
+            edge = self.value("SELECT id FROM events WHERE entry > ? ORDER BY entry, id LIMIT 1", entry)
+        else:
+            edge = self.value(
+                "SELECT id FROM events WHERE entry < ? ORDER BY entry DESC, id DESC LIMIT 1", entry
+            )
+        side, order = (">=", "ASC") if later else ("<=", "DESC")
+        return self.rows(
+            f"""SELECT id, entry, events.turn, type, summary, source FROM events
+            CROSS JOIN entries ON n = entry WHERE type = ? AND id {side} ? AND NOT voided
+            ORDER BY id {order} LIMIT ?""",
+            kind,
+            edge,
+            limit,
+        )
+
+
+def _setup(reader: Reader) -> Json:
+    setup: Json = json.loads(reader.value("SELECT line FROM lines WHERE n = 1"))["events"][0]["setup"]
+    return setup

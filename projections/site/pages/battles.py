@@ -1,0 +1,129 @@
+"""The nation game's battles: the list, and one strike by strike."""
+
+import json
+from collections import Counter
+from functools import lru_cache
+
+from ledger.i18n import N_, _
+from ledger.model import Json
+from ledger.rules.nations.odds import BUDGET, Contender, Odds, Position, odds
+from ledger.rules.nations.units import UnitType, unit_name
+from ledger.rules.nations.world import HouseRules
+from projections.site.pages import Missing, Page
+from projections.site.pages.replay import map_link
+from projections.site.paging import leaf
+from projections.site.visit import Visit, whole_number
+
+_GAMES = ("nations",)
+_STEPS_A_PAGE = 200
+_OUTCOMES = {
+    "open": N_("under way"),
+    "abandoned": N_("given up without a fight"),
+    "conquered": N_("won by the attacker"),
+    "repelled": N_("won by the defender"),
+    "stalemate": N_("a stalemate"),
+}
+
+
+def _described(battle: Json) -> Json:
+    return battle | {"result": _(_OUTCOMES[battle["outcome"]])}
+
+
+def battles_of(visit: Visit, nation: str, count: int) -> list[Json]:
+    found = [
+        battle
+        for role in ("attacker", "defender")
+        for battle in visit.rows(
+            f"SELECT * FROM battles WHERE {role} = ? ORDER BY id DESC LIMIT ?", nation, count
+        )
+    ]
+    return [_described(battle) for battle in sorted(found, key=lambda battle: -battle["id"])[:count]]
+
+
+def battles(visit: Visit) -> str:
+    found = leaf(visit, "battles", {}, 40)
+    return visit.render("battles.html", leaf=found, battles=[*map(_described, found.rows)])
+
+
+def numbered_battle(visit: Visit) -> Json:
+    number = whole_number(visit.address.name or "")
+    row = visit.row("SELECT * FROM battles WHERE id = ?", number)
+    if row is None:
+        raise Missing(_("There is no battle {id}.", id=number))
+    return row
+
+
+def battle(visit: Visit) -> str:
+    row = numbered_battle(visit)
+    number = row["id"]
+    steps, skipped = _steps(visit, row), visit.number("skip") or 0
+    engaged = next((step for step in steps if step["type"] == "battle.engaged"), None)
+    units = visit.rows("SELECT * FROM battle_units WHERE battle = ? ORDER BY side, engaged DESC", number)
+    sides = {role: [unit for unit in units if unit["side"] == role] for role in ("attacker", "defender")}
+    has_more = len(steps) > skipped + _STEPS_A_PAGE
+    return visit.render(
+        "nations/battle.html",
+        battle=_described(row),
+        sides=sides,
+        hit_points=engaged and engaged["data"]["hit_points"],
+        odds=_odds(visit, row, sides) if engaged and all(sides.values()) else None,
+        steps=steps[skipped : skipped + _STEPS_A_PAGE],
+        more=visit.link("battle", number, skip=skipped + _STEPS_A_PAGE) if has_more else None,
+        on_map=map_link(visit, row["ended_in"] or row["declared_in"]),
+        unit_name=unit_name,
+    )
+
+
+def _steps(visit: Visit, battle: Json) -> list[Json]:
+    """The battle's events and what they led to, with the hit points that each side has left after a loss."""
+    steps, left = [], []
+    for event in visit.rows(
+        """SELECT events.entry, type, summary, data, source FROM battle_entries
+        JOIN events ON events.entry = battle_entries.entry JOIN entries ON n = events.entry
+        WHERE battle = ? ORDER BY battle_entries.entry, events.id""",
+        battle["id"],
+    ):
+        data = event["data"] = json.loads(event["data"])
+        if data.get("battle", battle["id"]) != battle["id"] or event["type"] in (
+            "losses.owed",
+            "standing.marked",
+        ):
+            continue
+        if event["type"] == "battle.engaged":
+            left = list(data["hit_points"])
+        elif event["type"] == "units.fell" and left:
+            side = data["side"] == "defender"
+            left[side] -= data["hit_points"]
+            event["left"] = left[side]
+        steps.append(event)
+    return steps
+
+
+def _odds(visit: Visit, battle: Json, sides: dict[str, list[Json]]) -> Odds:
+    """From the units that were engaged, under the house rules of that turn."""
+    rules = dict(visit.setup["house_rules"])
+    for (data,) in visit.connection.execute(
+        """SELECT data FROM events CROSS JOIN entries ON n = entry
+        WHERE type = 'house_rule.amended' AND NOT voided ORDER BY id"""
+    ):
+        if (amended := json.loads(data))["from_turn"] <= battle["turn"]:
+            rules[amended["house_rule"]] = amended["value"]
+    armies: dict[str, Counter[str]] = {role: Counter() for role in sides}
+    for role, units in sides.items():
+        for unit in units:
+            armies[role][unit["unit"]] += unit["engaged"]
+    return _worked_out(json.dumps([armies, visit.setup["units"], rules], sort_keys=True))
+
+
+@lru_cache(maxsize=4096)
+def _worked_out(question: str) -> Odds:
+    armies, units, rules = json.loads(question)
+    position = Position(Contender(armies["attacker"]), Contender(armies["defender"]))
+    types = {name: UnitType.model_validate(unit) for name, unit in units.items()}
+    return odds(position, types, HouseRules.model_validate(rules), BUDGET // 4)
+
+
+PAGES = [
+    Page("battles", battles, N_("Battles"), rank=25, games=_GAMES),
+    Page("battle", battle, named=True, games=_GAMES),
+]

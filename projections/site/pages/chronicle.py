@@ -1,0 +1,149 @@
+"""The history as a story, one entry in full, and the feed."""
+
+import re
+from functools import cache
+
+from ledger.i18n import N_, _
+from ledger.names import REFEREE, REFEREE_NAMES, fold, spelled
+from projections.drawing.svg import xml_text
+from projections.site.pages import Missing, Page
+from projections.site.pages.replay import map_link
+from projections.site.paging import Leaf, leaf
+from projections.site.story import events_of, passages
+from projections.site.visit import CHRONICLE_PAGE, Visit, whole_number
+
+_SEARCHED_AT_ONCE = 10_000
+_MOST_WORDS = 8
+_ENTRY_PAGE = 200
+_FEED_ENTRIES = 50
+
+
+def chronicle(visit: Visit) -> str:
+    actor, words = _actor(visit), fold(visit.argument("q")[:200]).split()[:_MOST_WORDS]
+    searched = None
+    if words:
+        found, searched = _search(visit, actor, words)
+    elif actor:
+        found = leaf(visit, "entries", {"actor": actor}, CHRONICLE_PAGE)
+    else:
+        found = _everything(visit)
+    return visit.render(
+        "chronicle.html",
+        passages=passages(visit, found.rows),
+        leaf=found,
+        actor=actor,
+        actors=[*visit.banners, REFEREE],
+        searched=searched,
+    )
+
+
+def _actor(visit: Visit) -> str:
+    name = visit.argument("actor")
+    return REFEREE if fold(name) in REFEREE_NAMES else spelled(name, visit.banners) or name
+
+
+def _everything(visit: Visit) -> Leaf:
+    """Pages start at round numbers, so that links stay good. The newest takes in the one before it."""
+    newest, upto = visit.campaign["entries"], visit.number("upto")
+    top = min(upto or newest, newest)
+    floor = (
+        max(0, top // CHRONICLE_PAGE - 1 if upto is None else (top - 1) // CHRONICLE_PAGE) * CHRONICLE_PAGE
+    )
+    above = floor + 2 * CHRONICLE_PAGE
+    return Leaf(
+        visit.rows("SELECT * FROM entries WHERE n > ? AND n <= ? ORDER BY n DESC", floor, top),
+        visit.link("chronicle", upto=above if above < newest else None) if top < newest else None,
+        visit.link("chronicle", upto=floor) if floor else None,
+    )
+
+
+def _search(visit: Visit, actor: str, words: list[str]) -> tuple[Leaf, tuple[int, int] | None]:
+    """The matches, and the entries that were read if older ones remain unread."""
+    newest = visit.campaign["entries"]
+    top = min(visit.number("upto") or newest, newest)
+    floor = max(0, top - _SEARCHED_AT_ONCE)
+    tests = [
+        f"""(text GLOB ?{k} OR EXISTS (SELECT 1 FROM events WHERE entry = n AND summary GLOB ?{k})
+        OR EXISTS (SELECT 1 FROM openings WHERE entry = n AND summary GLOB ?{k}))"""
+        for k in range(5, 5 + len(words))
+    ]
+    rows = visit.rows(
+        f"""SELECT * FROM entries WHERE n > ?1 AND n <= ?2 AND ?3 IN ('', actor) AND {" AND ".join(tests)}
+        ORDER BY n DESC LIMIT ?4""",
+        floor,
+        top,
+        actor,
+        CHRONICLE_PAGE + 1,
+        *map(_pattern, words),
+    )
+    is_full = len(rows) > CHRONICLE_PAGE
+    rest, same = rows[-1]["n"] if is_full else floor, {"q": visit.argument("q"), "actor": actor}
+    found = Leaf(
+        rows[:CHRONICLE_PAGE],
+        visit.link("chronicle", **same) if top < newest else None,
+        visit.link("chronicle", **same, upto=rest) if rest else None,
+    )
+    return found, (floor + 1, top) if floor and not is_full else None
+
+
+def _pattern(word: str) -> str:
+    """A GLOB that finds a folded word, whatever its case and accents."""
+    # GLOB has no alternatives: this finds "oe" and "œ" alike by stopping short of the pair.
+    parts = [part for part in re.split("oe|ae", word) if part] or [word]
+    return "*" + "*".join("".join(map(_any_form, part)) for part in parts) + "*"
+
+
+def _any_form(letter: str) -> str:
+    forms = _forms().get(letter, letter + letter.upper()[:1])
+    return letter if letter in "]^" else f"[{forms}]"
+
+
+@cache
+def _forms() -> dict[str, str]:
+    forms: dict[str, str] = {}
+    for code in (*range(0x27, 0x530), *range(0x1E00, 0x1F00), 0x2019):
+        if chr(code).isalpha() or chr(code) in "'’":
+            forms[fold(chr(code))] = forms.get(fold(chr(code)), "") + chr(code)
+    return forms
+
+
+def entry(visit: Visit) -> str:
+    n, newest = whole_number(visit.address.name or ""), visit.campaign["entries"]
+    if not 1 <= n <= newest:
+        raise Missing(_("There is no entry {n}: the ledger has {count}.", n=n, count=newest))
+    skipped = visit.number("skip") or 0
+    (passage,) = passages(visit, visit.rows("SELECT * FROM entries WHERE n = ?", n), _ENTRY_PAGE)
+    events = events_of(visit, n, _ENTRY_PAGE + 1, skipped)
+    dice = visit.rows(
+        "SELECT * FROM rolls WHERE entry = ? ORDER BY id LIMIT ? OFFSET ?", n, _ENTRY_PAGE + 1, skipped
+    )
+    has_more = max(len(events), len(dice)) > _ENTRY_PAGE
+    return visit.render(
+        "entry.html",
+        passage=passage | {"events": events[:_ENTRY_PAGE], "dice": dice[:_ENTRY_PAGE], "is_cut": False},
+        more=visit.link("entry", n, skip=skipped + _ENTRY_PAGE) if has_more else None,
+        line=visit.value("SELECT line FROM lines WHERE n = ? AND length(line) < 20000", n),
+        on_map=map_link(visit, n),
+    )
+
+
+def feed(visit: Visit) -> str:
+    def absolute(link: str) -> str:
+        return f"{visit.origin}/{link.removeprefix('/')}" if visit.origin else link
+
+    entries = visit.rows("SELECT * FROM entries ORDER BY n DESC LIMIT ?", _FEED_ENTRIES)
+    return visit.render(
+        "feed.xml",
+        passages=passages(visit, entries),
+        first_hash=visit.value("SELECT hash FROM entries WHERE n = 1"),
+        absolute=absolute,
+        xml_text=xml_text,
+        voided=_("voided"),
+    )
+
+
+PAGES = [
+    Page("chronicle", chronicle, N_("Chronicle"), rank=30),
+    Page("entry", entry, named=True),
+    Page("feed.atom", feed, content_type="application/atom+xml; charset=utf-8"),
+]

@@ -1,0 +1,158 @@
+"""The operations game's pages: sides, troops and battles."""
+
+import json
+
+from ledger.i18n import N_, _
+from ledger.model import Json
+from ledger.names import fold
+from projections.site.charts import chart
+from projections.site.pages import Missing, Page
+from projections.site.pages.battles import numbered_battle
+from projections.site.pages.promises import latest_breaches, reputations
+from projections.site.pages.replay import map_link
+from projections.site.paging import leaf
+from projections.site.story import ROUTINE
+from projections.site.visit import Visit
+
+_GAMES = ("operations",)
+_RECENT = 40
+_STEPS_A_PAGE = 200
+_OUTCOMES = {
+    "open": N_("under way"),
+    "taken": N_("won by the attacker"),
+    "repelled": N_("won by the defender"),
+    "truce": N_("a truce ends it"),
+    "annihilation": N_("neither side is left standing"),
+}
+_HALVES = {"morning": N_("morning"), "afternoon": N_("afternoon")}
+_FIGURES = {"soldiers": N_("Soldiers"), "combat": N_("Combat"), "morale": N_("Morale")}
+
+
+def standings(visit: Visit) -> Json:
+    sides = visit.rows(
+        """SELECT sides.*, count(troops.name) AS troops, total(soldiers) AS soldiers, total(dead) AS dead
+        FROM sides LEFT JOIN troops ON side = sides.name GROUP BY sides.name
+        ORDER BY winner DESC, soldiers DESC"""
+    )
+    return {"sides": sides, "breaches": latest_breaches(visit, 2), "battles": _latest_battles(visit, 4)}
+
+
+def _described(battle: Json) -> Json:
+    return battle | {"result": _(_OUTCOMES[battle["outcome"]])}
+
+
+def _latest_battles(visit: Visit, count: int) -> list[Json]:
+    return [*map(_described, visit.rows("SELECT * FROM battles ORDER BY id DESC LIMIT ?", count))]
+
+
+def _troops_of(visit: Visit, side: str) -> list[Json]:
+    return visit.rows("SELECT * FROM troops WHERE side = ? ORDER BY soldiers DESC, name", side)
+
+
+def troops(visit: Visit) -> str:
+    return visit.render(
+        "operations/troops.html", sides={name: _troops_of(visit, name) for name in visit.banners}
+    )
+
+
+def side(visit: Visit) -> str:
+    name = visit.named_row("sides")["name"]
+    return visit.render(
+        "operations/side.html",
+        side=next(found for found in reputations(visit) if found["name"] == name),
+        troops=_troops_of(visit, name),
+    )
+
+
+def troop(visit: Visit) -> str:
+    side, name = _named_troop(visit)
+
+    def recent(table: str, order: str = "entry") -> list[Json]:
+        sql = f"SELECT * FROM {table} WHERE side = ? AND troop = ? ORDER BY {order} DESC, id DESC LIMIT ?"
+        return visit.rows(sql, side, name, _RECENT)
+
+    sightings = recent("sightings")
+    by_entry = {row["entry"]: row for row in reversed(sightings)}
+    return visit.render(
+        "operations/troop.html",
+        side=side,
+        name=name,
+        troop=visit.row("SELECT * FROM troops WHERE side = ? AND name = ?", side, name),
+        assets=visit.rows("SELECT * FROM assets WHERE side = ? AND troop = ?", side, name),
+        asset_name=_asset_name,
+        sightings=sightings,
+        charts=[
+            (_(title), chart([(entry, row[key]) for entry, row in by_entry.items()], 0))
+            for key, title in _FIGURES.items()
+            if len(by_entry) > 1
+        ],
+        entry_name=lambda n: _("entry {n}", n=n),
+        movements=recent("movements"),
+        meals=recent("supply", "turn"),
+        halves={half: _(word) for half, word in _HALVES.items()},
+    )
+
+
+def _asset_name(kind: str) -> str:
+    names = {"horses": _("horses"), "cattle": _("cattle"), "grain": _("grain"), "medicine": _("medicine")}
+    return names.get(kind, kind)
+
+
+def _named_troop(visit: Visit) -> tuple[str, str]:
+    """A troop that has merged into another keeps its page."""
+    name = visit.address.name or ""
+    sides = [side for side in visit.banners if fold(visit.argument("side")) in ("", fold(side))]
+    for side in sides:
+        for table in ("positions", "movements"):
+            if visit.value(f"SELECT 1 FROM {table} WHERE side = ? AND troop = ? LIMIT 1", side, name):
+                return side, name
+    for row in visit.rows("SELECT side, name FROM troops"):
+        if row["side"] in sides and fold(row["name"]) == fold(name):
+            return row["side"], row["name"]
+    raise Missing(_("Nothing here is named “{name}”.", name=name))
+
+
+def battles(visit: Visit) -> str:
+    found = leaf(visit, "battles", {}, 40)
+    return visit.render("battles.html", leaf=found, battles=[*map(_described, found.rows)])
+
+
+def battle(visit: Visit) -> str:
+    row = numbered_battle(visit)
+    number, skipped = row["id"], visit.number("skip") or 0
+    rounds = {found["round"]: found for found in visit.rows("SELECT * FROM rounds WHERE battle = ?", number)}
+    steps = []
+    for event in visit.rows(
+        """SELECT events.entry, type, summary, data, source FROM battle_entries
+        JOIN events ON events.entry = battle_entries.entry JOIN entries ON n = events.entry
+        WHERE battle = ? ORDER BY battle_entries.entry, events.id""",
+        number,
+    ):
+        data = json.loads(event["data"])
+        if event["type"] not in ROUTINE and (data.get("battle") == number or data.get("cell") == row["cell"]):
+            steps.append(
+                event | {"round": rounds.get(data["round"]) if event["type"] == "round.fought" else None}
+            )
+    has_more = len(steps) > skipped + _STEPS_A_PAGE
+    return visit.render(
+        "operations/battle.html",
+        battle=_described(row),
+        troops=visit.rows(
+            """SELECT role, side, troop, engaged, total(dead) AS dead, total(wounded) AS wounded
+            FROM battle_troops LEFT JOIN losses USING (battle, side, troop) WHERE battle = ?
+            GROUP BY battle_troops.id""",
+            number,
+        ),
+        steps=steps[skipped : skipped + _STEPS_A_PAGE],
+        more=visit.link("battle", number, skip=skipped + _STEPS_A_PAGE) if has_more else None,
+        on_map=map_link(visit, row["ended_in"] or row["declared_in"]),
+    )
+
+
+PAGES = [
+    Page("troops", troops, N_("Troops"), rank=15, games=_GAMES),
+    Page("troop", troop, named=True, games=_GAMES),
+    Page("side", side, named=True, games=_GAMES),
+    Page("battles", battles, N_("Battles"), rank=25, games=_GAMES),
+    Page("battle", battle, named=True, games=_GAMES),
+]

@@ -1,0 +1,69 @@
+"""The map, at any moment of the campaign."""
+
+from bisect import bisect_left, bisect_right
+
+from ledger.i18n import N_, _
+from projections.drawing.cartographer import cartographer
+from projections.reader import Reader
+from projections.site.charts import sampled
+from projections.site.figure import figure
+from projections.site.pages import Missing, Page
+from projections.site.story import passages
+from projections.site.visit import Visit
+
+# A published replay is a file for each moment: the newest ones, and older ones spread over the campaign.
+_NEWEST_FILES = 200
+_OLDER_FILES = 100
+
+
+def replay(visit: Visit) -> str:
+    newest, entry = visit.campaign["entries"], _entry(visit)
+    stops: list[int] = []
+    if visit.static:
+        stops = visit.once(_published_moments)
+        earlier = next(reversed(stops[: bisect_left(stops, entry)]), None)
+        later = next(iter(stops[bisect_right(stops, entry) :]), None)
+    else:
+        earlier, later = (cartographer(visit).step(entry, later=later) for later in (False, True))
+    return visit.render(
+        "map.html",
+        map=figure(visit, entry),
+        moment=passages(visit, visit.rows("SELECT * FROM entries WHERE n = ?", entry), 40)[0],
+        newest=newest,
+        earlier=earlier,
+        later=later,
+        stops=[(stop, visit.link("map", at=stop)) for stop in stops],
+    )
+
+
+def map_link(visit: Visit, entry: int) -> str | None:
+    """The map just after an entry, if there is such a page."""
+    if visit.static and entry not in visit.once(_published_moments):
+        return None
+    return visit.link("map", at=entry)
+
+
+def _entry(visit: Visit) -> int:
+    newest: int = visit.campaign["entries"]
+    entry, turn = visit.number("at"), visit.number("turn")
+    if turn is not None and turn != visit.campaign["turn"]:
+        entry = visit.value("SELECT ended_by FROM turns WHERE turn = ?", turn)
+        if entry is None:
+            raise Missing(_("There is no turn {turn}.", turn=turn))
+    if entry is not None and not 1 <= entry <= newest:
+        raise Missing(_("There is no entry {n}: the ledger has {count}.", n=entry, count=newest))
+    return entry or newest
+
+
+def _published_moments(reader: Reader) -> list[int]:
+    """It depends on more than the first entry, but the tables don't change while they are published."""
+    drawer, moments = cartographer(reader), [reader.campaign["entries"]]
+    while len(moments) < _NEWEST_FILES + _OLDER_FILES and (entry := drawer.step(moments[-1], later=False)):
+        moments.append(entry)
+    if moments[-1] > 1:
+        del moments[_NEWEST_FILES:]
+        moments += [drawer.step(entry, later=False) or 1 for entry in sampled(1, moments[-1], _OLDER_FILES)]
+    return sorted(set(moments))
+
+
+PAGES = [Page("map", replay, N_("Map"), rank=10)]

@@ -1,0 +1,70 @@
+"""What this campaign plays by: the referee's rulings, the house rules, and the rule set's own rulings."""
+
+import json
+
+from ledger.i18n import N_, _
+from ledger.model import Json
+from ledger.registry import rule_set
+from projections.site.pages import Page
+from projections.site.rulebook import HOUSE_RULES, RULINGS
+from projections.site.story import is_ruling
+from projections.site.visit import Visit
+
+_PAGE = 50
+
+
+def rules(visit: Visit) -> str:
+    game = visit.campaign["rules"]
+    rulings, older = _rulings(visit)
+    house_rules = [
+        (
+            row["name"],
+            json.loads(row["value"]),
+            _(HOUSE_RULES[row["name"]]) if row["name"] in HOUSE_RULES else "",
+        )
+        for row in visit.rows("SELECT * FROM house_rules ORDER BY rowid")
+    ]
+    return visit.render(
+        "rules.html",
+        rulings=rulings,
+        newer=visit.link("rules") if visit.number("upto") else None,
+        older=visit.link("rules", upto=older) if older else None,
+        house_rules=house_rules,
+        table_dice=visit.once(
+            lambda reader: reader.value(
+                "SELECT json_extract(line, '$.events[0].table_dice') FROM lines WHERE n = 1"
+            )
+        ),
+        standing_rulings=[(rule, _(text)) for rule, text in RULINGS[game]],
+        units=_unit_types(visit) if game == "nations" else [],
+    )
+
+
+def _rulings(visit: Visit) -> tuple[list[Json], int | None]:
+    """A page of them, newest first, and the event at which the next page starts."""
+    found = [
+        event
+        for kind in filter(is_ruling, rule_set(visit.campaign["rules"]).events)
+        for event in visit.rows(
+            """SELECT id, entry, events.turn, type, summary, source FROM events
+            CROSS JOIN entries ON n = entry WHERE type = ? AND id <= ? AND NOT voided
+            ORDER BY id DESC LIMIT ?""",
+            kind,
+            visit.number("upto") or 2**62,
+            _PAGE + 1,
+        )
+    ]
+    found.sort(key=lambda event: -event["id"])
+    return found[:_PAGE], found[_PAGE]["id"] if len(found) > _PAGE else None
+
+
+def _unit_types(visit: Visit) -> list[Json]:
+    from ledger.rules.nations.units import DOMAIN_WORDS, unit_name
+
+    return [
+        unit | {"name": unit_name(name), "domain": _(DOMAIN_WORDS[unit["domain"]])}
+        for name, unit in visit.setup["units"].items()
+    ]
+
+
+PAGES = [Page("rules", rules, N_("Rules"), rank=40)]

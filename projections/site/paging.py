@@ -1,0 +1,43 @@
+"""Long lists, newest first, a page at a time. A page costs the same wherever it is."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ledger.model import Json
+from projections.site.visit import Visit
+
+_BEYOND = 2**62
+
+
+class Leaf(NamedTuple):
+    rows: list[Json]
+    newer: str | None
+    older: str | None
+
+
+def leaf(visit: Visit, table: str, where: Mapping[str, str], size: int) -> Leaf:
+    """The rows up to the address's `upto`. `where` holds columns, which are also the address's arguments."""
+    upto = visit.number("upto")
+    test = "".join(f"{column} = ? AND " for column in where)
+    rows = visit.rows(
+        f"SELECT rowid AS place, * FROM {table} WHERE {test} rowid <= ? ORDER BY rowid DESC LIMIT ?",
+        *where.values(),
+        upto or _BEYOND,
+        size + 1,
+    )
+    above = visit.column(
+        f"SELECT rowid FROM {table} WHERE {test} rowid > ? ORDER BY rowid LIMIT ?",
+        *where.values(),
+        upto or _BEYOND,
+        size + 1,
+    )
+
+    def link(place: int | None) -> str:
+        return visit.link(visit.address.page, visit.address.name, **where, upto=place)
+
+    newer = link(above[size - 1] if len(above) > size else None) if above else None
+    return Leaf(rows[:size], newer, link(rows[size]["place"]) if len(rows) > size else None)
+
+
+def filters(visit: Visit, *columns: str) -> dict[str, str]:
+    return {column: visit.argument(column) for column in columns if visit.argument(column)}

@@ -1,0 +1,99 @@
+"""Entries as the site tells them."""
+
+import json
+from collections.abc import Sequence
+
+from ledger.model import Json
+from projections.site.visit import Visit
+
+# What a reader skims: left out of summaries, and set small elsewhere.
+ROUTINE = frozenset(
+    {
+        "dice.committed", "dice.revealed", "secret.sealed", "income.collected", "upkeep.paid",
+        "units.came_home", "turn.started", "losses.owed", "standing.marked", "seal.opened",
+        "troop.sighted", "troop.hidden", "assets.sighted", "turn.handed_over",
+    }
+)  # fmt: skip
+_TONES = {
+    "promise.broken": "bad",
+    "promise.kept": "good",
+    "promise.repaired": "good",
+    "promise.honoured": "good",
+    "verdict.disputed": "warn",
+}
+_RULING_ENDINGS = (
+    ".adjusted",
+    ".amended",
+    ".granted",
+    ".revised",
+    "adjustment.made",
+    "ruling.given",
+    "entries.voided",
+)
+_MOST_DICE = 24
+
+
+def is_ruling(kind: str) -> bool:
+    return kind.endswith(_RULING_ENDINGS)
+
+
+def events_of(visit: Visit, entry: int, limit: int, offset: int = 0) -> list[Json]:
+    events = visit.rows(
+        """SELECT type, summary, iif(type = 'campaign.opened', '{}', data) AS data FROM events
+        WHERE entry = ? ORDER BY id LIMIT ? OFFSET ?""",
+        entry,
+        limit,
+        offset,
+    )
+    for event in events:
+        kind = event["type"]
+        event["data"] = json.loads(event["data"])
+        event["tone"] = "routine" if kind in ROUTINE else "warn" if is_ruling(kind) else _TONES.get(kind, "")
+    return events
+
+
+def passages(visit: Visit, entries: Sequence[Json], most_events: int = 25) -> list[Json]:
+    """Rows of `entries`, each with its events, its dice, what its seals held and the pages it concerns."""
+    told = []
+    for entry in entries:
+        n = entry["n"]
+        events = events_of(visit, n, most_events + 1)
+        dice = visit.rows("SELECT * FROM rolls WHERE entry = ? ORDER BY id LIMIT ?", n, _MOST_DICE + 1)
+        told.append(
+            entry
+            | {
+                "events": events[:most_events],
+                "dice": dice[:_MOST_DICE],
+                "is_cut": len(events) > most_events or len(dice) > _MOST_DICE,
+                "is_ruling": any(is_ruling(event["type"]) for event in events),
+                "openings": visit.rows("SELECT * FROM openings WHERE entry = ? ORDER BY id LIMIT 10", n),
+                "subjects": [] if entry["voided"] else _subjects(visit, events),
+            }
+        )
+    return told
+
+
+def headlines(visit: Visit, upto: int, count: int) -> list[Json]:
+    """The newest events worth telling, up to an entry."""
+    found: list[Json] = []
+    for entry in visit.rows("SELECT * FROM entries WHERE n <= ? ORDER BY n DESC LIMIT ?", upto, 4 * count):
+        events = [] if entry["voided"] else events_of(visit, entry["n"], 60)
+        found += [entry | event for event in reversed(events) if event["tone"] != "routine"]
+        if len(found) >= count:
+            break
+    return found[:count]
+
+
+def _subjects(visit: Visit, events: Sequence[Json]) -> list[tuple[str, object]]:
+    named: dict[tuple[str, object], None] = {}
+    for event in events:
+        data = event["data"]
+        named["agreement", data.get("agreement") or data.get("terms", {}).get("name")] = None
+        named["battle", data.get("battle")] = None
+    pages, tables = {page.path for page in visit.site.pages}, {"agreement": "name", "battle": "id"}
+    return [
+        (page, name)
+        for page, name in named
+        if isinstance(name, str | int) and page in pages
+        if visit.value(f"SELECT 1 FROM {page}s WHERE {tables[page]} = ?", name)
+    ]
