@@ -6,6 +6,8 @@ import subprocess
 import sys
 
 from ledger.campaign import Ledger
+from tests.conftest import Cli
+from tests.store.conftest import postgres  # noqa: F401
 from tests.support import ROOT
 from tests.web.conftest import Visitor
 
@@ -64,3 +66,16 @@ def test_the_command_serves_players_and_stops_cleanly(war):
             server.kill()
     assert server.returncode == 0
     assert log.splitlines() == ["Players can give orders. Make each one's link with “campaign invite NAME”."]
+
+
+def test_two_hosts_share_one_postgresql_store(host, postgres, tmp_path):  # noqa: F811
+    host.cli("new", host.cli.folder, "--example", "first-war", "--store", postgres)
+    elsewhere = Cli(tmp_path / "elsewhere")
+    elsewhere("join", elsewhere.folder, "--store", postgres)
+    bahamut = host.start().player("Bahamut")
+    form = bahamut.form()
+    elsewhere("order", "Souricette: pay Bahamut 5")
+    assert shown(bahamut) == 2
+    assert "as entry 3" in bahamut.give("pay Souricette 1", form).words
+    assert "already been sent" in bahamut.give("pay Souricette 1", form).words
+    assert elsewhere.json("verify")["verified"] == 3

@@ -176,6 +176,16 @@ def test_a_die_counts_for_the_side_that_it_was_rolled_for(verify_page):
     ]
 
 
+def test_a_published_folder_verifies_from_a_disk(war, tmp_path, page):
+    war("order", "Bahamut: pay Souricette 5")
+    war("publish", tmp_path / "site")
+    page.goto((tmp_path / "site" / "verify.html").as_uri())
+    expect(page.locator("#verdict")).to_contain_text("Choose the file export.jsonl")
+    true = (tmp_path / "site" / "export.jsonl").read_bytes()
+    assert "intact, up to entry 2" in pick(page, true)
+    assert "The check fails" in pick(page, true.replace(b'"amount":5', b'"amount":6'))
+
+
 @pytest.mark.parametrize("name", shipped())
 def test_each_shipped_campaign_passes_and_its_dice_are_somebodys(verify_page, name):
     play = Play.example(name, played=True)
