@@ -1,6 +1,8 @@
 """What a player's own page holds. All that is private on it is picked here, for him alone."""
 
+import re
 from dataclasses import dataclass, replace
+from itertools import groupby
 from secrets import token_hex
 
 from ledger.campaign import Ledger
@@ -17,7 +19,7 @@ from projections.order_guide import OrderPage, guide
 @dataclass
 class Sheet:
     form: Form
-    brief: list[str]
+    brief: list[tuple[bool, list[str]]]  # runs of lines, and whether they are a drawing
     awaited: list[Awaited]
     deadline: str | None
     ended: bool
@@ -39,7 +41,7 @@ def sheet_of(ledger: Ledger, actor: str) -> Sheet:
     state, rules = game.state, game.rules
     return Sheet(
         Form(actor, game.n, game.head, state.turn, token_hex(16)),
-        rules.brief(state, actor) if actor in state.players() else [],
+        _in_runs(rules.brief(state, actor)) if actor in state.players() else [],
         [owed for owed in rules.awaited(state) if owed.actor == actor],
         state.deadline,
         state.ended,
@@ -63,10 +65,21 @@ def receipt_of(ledger: Ledger, actor: str, n: int) -> Receipt | None:
     )
 
 
+def _in_runs(lines: list[str]) -> list[tuple[bool, list[str]]]:
+    """A brief is written for a terminal, where a map is drawn with rows of spaces."""
+    runs = groupby(filter(None, lines), lambda line: bool(re.search(r"\S {3}", line)))
+    return [(is_drawing, list(run)) for is_drawing, run in runs]
+
+
 def _players_orders(rules: RuleSet) -> list[OrderPage]:
     """With their examples as he would type them here: without a name in front."""
     return [
-        replace(page, example=page.example.partition(":")[2].strip())
+        replace(
+            page,
+            example=page.example.partition(":")[2].strip(),
+            # A form with a choice in it comes first: "move TROOP to CELL" before "move nothing".
+            usages=sorted(page.usages, key=lambda usage: usage.islower() and "|" not in usage),
+        )
         for page in guide(rules)
         if page.given_by != "referee"
     ]

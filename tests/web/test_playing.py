@@ -226,3 +226,9 @@ def test_a_fault_of_the_store_is_told_to_the_referee_alone(site, monkeypatch, ca
     assert str(site.cli.folder) not in answer.words
     assert str(site.cli.folder) in capfd.readouterr().err
     assert "as entry 2" in bahamut.give("pay Souricette 5", form).words
+
+
+def test_a_briefs_map_keeps_its_columns(host):
+    host.cli("new", host.cli.folder, "--example", "the-ford")
+    drawn = host.start().player("Horde").get("/play").words.partition('<pre class="scroll">')[2]
+    assert drawn.partition("</pre>")[0].splitlines() == host.cli.json("brief", "Horde")["brief"][2:6]
