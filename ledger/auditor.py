@@ -171,6 +171,8 @@ class Auditor:
             raise Refusal(_("It records events or rolls that the rules don't give."))
         if not decided:
             apply_events(self.game, entry.events[len(act.events) :], self.known)
+            if entry.n > 1:
+                _check_nothing_withheld(state, entry, ends_turn=state.dice is not dice)
         dice_checked = True
         if entry.rolls:
             dice = dice if entry.n > 1 else state.dice
@@ -243,6 +245,14 @@ class Auditor:
         while self.rolling_entries and self.rolling_entries[-1] >= void.first:
             self.rolling_entries.pop()
         self.count("verified")
+
+
+def _check_nothing_withheld(state: GameState, entry: Entry, *, ends_turn: bool) -> None:
+    """A secret that is kept past its time would leave entries pending for ever, true or not."""
+    if (ends_turn or state.ended) and all(event["type"] != DiceRevealed.TYPE for event in entry.events):
+        raise Refusal(_("It should reveal the turn's seed, and doesn't."))
+    if state.ended and state.seals.select():
+        raise Refusal(_("It should open a seal, and doesn't open it as it was sealed."))
 
 
 class BrokenLink(Refusal):
