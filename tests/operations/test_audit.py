@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import Play, audit_of, rechained
 
-DUSK, END = 17, 18
+CHOICES, DUSK, END = 12, 17, 18
 
 
 @pytest.fixture(scope="module")
@@ -23,3 +23,10 @@ def test_o11_a_secret_that_is_due_cannot_be_withheld(ford, n, withheld):
     entries[-1]["events"] = [event for event in entries[-1]["events"] if event["type"] != withheld]
     audit = audit_of(rechained(entries))
     assert (audit.failed, audit.first_bad) == (1, n)
+
+
+def test_o12_a_choice_is_checked_against_its_seal_as_soon_as_it_opens(ford):
+    entries = ford.entries[:CHOICES]
+    shown = [event for event in entries[-1]["events"] if event["type"] == "choice.shown"]
+    shown[-1]["intent"]["stance"] = "flee"
+    assert audit_of(rechained(entries)).first_bad == CHOICES

@@ -233,10 +233,9 @@ def _go_on(state: Theatre, act: Act, encounter: Encounter) -> None:
     if encounter.choosing not in ([], [encounter.peeker]):
         return
     seals = state.seals.select(_topic(cell))
-    act.consult(seals)
-    if not encounter.choosing:
-        discover(state, act)
+    # The troops are read last, so that the audit checks the choices while the troops are still sealed.
     act.open(seals)
+    act.consult(seals)
     for seal in seals:
         act.emit(ChoiceShown(cell=cell, side=seal.owner, intent=encounter.sealed[seal.owner]))
     if encounter.choosing:
@@ -250,6 +249,7 @@ def _go_on(state: Theatre, act: Act, encounter: Encounter) -> None:
     ]
     fleeing = [side for side, intent in intents.items() if intent.stance == "flee"]
     act.emit(ChoicesMet(cell=cell, attacks=attacks, fleeing=fleeing))
+    discover(state, act)
     broken = [pledge for pair in attacks for pledge in state.agreements.open_promises(Peace.PROMISE, *pair)]
     break_promises(state, act, broken, "attacked", state.turn)
     settle(state, act, encounter)
