@@ -170,6 +170,14 @@ def test_o5_horses_give_one_instant_move_a_day_whoever_holds_them():
     assert field.true("Next").cell == "A1"
 
 
+def test_o5_o9_a_troop_that_has_had_its_free_move_rides_two_cells_for_one_extra_action():
+    field = Field({"Reds": troop("A1", 25, assets=["horses"])})
+    field.move("Reds to B1")
+    assert "are spent" in field.refused_move("Reds to B2 then A2; Reds to A1", "O5")
+    field("Red: move Reds to B2; Reds to A2")
+    assert (field.true("Reds").cell, field.true("Reds").fatigue) == ("A2", 1)
+
+
 def test_o5_horses_count_only_for_a_wholly_mounted_troop_on_open_ground():
     field = Field(
         {"Reds": troop("B1", 50, assets=["horses"] * 2), "Half": troop("A1", 50, assets=["horses"])}

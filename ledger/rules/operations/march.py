@@ -29,6 +29,7 @@ class March:
         self.acted: set[str] = set()  # has had its move of the turn, or what replaces it
         self.moved: set[str] = set()
         self.rooted: set[str] = set()  # can go no further, even mounted
+        self.rode_first: set[str] = set()  # its mounts paid for its first cell, so a second one tires it
         self.trail: list[Troop] = []  # each troop as it was at the end of each move
         self.meetings: list[str] = []
         self.attacks: dict[str, str] = {}  # by cell, the side attacked
@@ -93,6 +94,7 @@ class March:
         for marked in (self.touched, self.acted, self.moved, self.rooted, self._relayed):
             if source in marked:
                 marked.add(heir)
+        self.rode_first.discard(heir)
 
 
 class Step(Phrase):

@@ -42,6 +42,9 @@ class Go(Step):
             if riding := troop.name in march.acted:
                 _check_may_ride(march, troop)
             march.check_unrelayed(troop)
+            march.rode_first.discard(troop.name)
+            if not (riding or has_free_move(march.state, troop)) and mounts(march.state, troop, fresh=True):
+                march.rode_first.add(troop.name)
             march.record(*journey(march.state, troop, cell, riding=riding))
             march.arrive(troop)
 
@@ -171,7 +174,7 @@ def _check_may_ride(march: March, troop: Troop) -> None:
             _("{troop} meets the enemy at {cell}, and goes no further.", troop=troop.name, cell=troop.cell),
             "O8",
         )
-    if mounts(state, troop, fresh=True):
+    if troop.name in march.rode_first or mounts(state, troop, fresh=True):
         return
     if mounts(state, troop):
         raise Refusal(
