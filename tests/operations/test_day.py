@@ -259,3 +259,9 @@ def test_o14_equipment_is_worn_once_until_a_forge():
             field.clash(f"Reds to {chase}")
     field.move("Reds to C2")
     assert field.view("Reds").combat.reasons == "50 + 5 forge"
+
+
+def test_o14_a_troop_that_is_wiped_out_comes_back_worn():
+    field = battle(red={"soldiers": 10})
+    field.round("90 10")
+    assert (field.true("Reds").soldiers, field.row("troops", name="Reds")["combat"]) == (0, 45)

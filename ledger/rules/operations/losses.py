@@ -5,6 +5,7 @@ from typing import Literal
 
 from ledger.act import Act
 from ledger.i18n import _, ngettext
+from ledger.rules.operations.battles import EquipmentWorn
 from ledger.rules.operations.changes import AssetsDropped, TroopEvent
 from ledger.rules.operations.forces import Asset, Forces, Troop, in_units, without
 from ledger.rules.operations.kinds import kind_name
@@ -64,6 +65,8 @@ def fell(
     for troop, fallen in zip(troops, shares(troops, count), strict=True):
         if fallen:
             act.emit(_fall(state, troop, fallen, cause, battle))
+        if battle and not (troop.soldiers or troop.worn):  # it has left the battle, and its wounded return
+            act.emit(EquipmentWorn(side=troop.side, troop=troop.name, battle=battle))
         if not troop.soldiers and troop.assets:
             act.emit(
                 AssetsDropped(
