@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from shapely import LineString, box
 
 from ledger.rules.civil_war.geometry import Point, Rectangle, Walk, within
-from tests.civil_war.tabletop import HEDGE, begun, defending, placed, token, unit
+from tests.civil_war.tabletop import HEDGE, begun, defending, opened, placed, token, unit
 
 
 def test_c3_a_token_in_the_open_is_revealed_at_exactly_12_inches():
@@ -106,6 +106,17 @@ def test_c4_an_unmeasured_game_takes_the_players_word():
     play("Rebels: snipe Alpha from 1", "Rebels: shift 5", "Relief: satellite", "referee: end campaign")
     assert [token(play, 3)[column] for column in ("x", "y", "models", "rescued")] == [None, None, 8, 1]
     assert (play.audit().failed, play.audit().pending) == (0, 0)
+
+
+@pytest.mark.parametrize("deployed", [[], ["Relief: deploy Bravo"]])
+def test_c4_the_attackers_first_order_deploys_what_has_no_position(deployed):
+    opened(measured=False).refused("Relief: end turn", "C2")
+    placed().refused("Relief: end turn", "C2")
+    play = placed(measured=False)
+    play.refused("Rebels: shift 5", "C2")
+    play(*deployed, "Relief: spot 3 with Alpha", "Relief: rescue 3 with Alpha", "Relief: end turn")
+    assert [row["status"] for row in play.rows("forces", side="Relief")] == ["in play"] * 2
+    assert (token(play, 3)["rescued"], play.audit().failed) == (1, 0)
 
 
 @pytest.mark.parametrize("order", ["spot 3 with Alpha", "rescue 3 with Alpha", "move Alpha"])

@@ -173,3 +173,16 @@ class Deploy(PlayOrder):
             look_around(state, act, self.unit, Walk(self.at, self.at))
         if all(unit.fielded for unit in state.army("attacker")):
             act.emit(PlayBegan(side=state.attacker))
+
+
+def deploy_unannounced(state: Tabletop, act: Act, order: PlayOrder) -> None:
+    """Without positions a deployment says nothing, so the attacker's first order of play stands for it."""
+    is_due = state.active is None and len(state.tokens) == state.tokens_due
+    if (
+        is_due
+        and not state.house_rules.measured
+        and act.actor == state.attacker
+        and type(order) is not Deploy
+    ):
+        act.emit(*(UnitDeployed(unit=unit.name) for unit in state.army("attacker") if not unit.fielded))
+        act.emit(PlayBegan(side=state.attacker))

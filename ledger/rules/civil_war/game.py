@@ -50,6 +50,7 @@ class CivilWar(RuleSet):
             order.decide(state, act)
             return
         order.check_may_give(state, act.actor)
+        deploying.deploy_unannounced(state, act, order)
         if not order.ANSWERS:
             stratagems.let_the_moment_pass(state, act)
             shot_at = [token for token, rescue in state.delayed.items() if rescue.until == "shot"]
