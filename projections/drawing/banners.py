@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-_HUES = (8, 218, 46, 135, 280, 176, 26, 326, 80, 248, 196, 350)
+_HUES = (4, 218, 48, 135, 280, 176, 326, 82, 27, 248, 196, 345)
 _GOLDEN_ANGLE = 137.5
 
 

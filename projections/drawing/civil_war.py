@@ -26,6 +26,7 @@ from projections.drawing.shapes import (
     box,
     corners,
     fitted,
+    text_width,
 )
 
 STATES = {
@@ -74,6 +75,7 @@ class CivilWarCartographer(Cartographer):
         else:
             picture, placed = _in_rows(pieces)
         picture.shapes += [_piece(piece, at, colours[piece["side"]]) for piece, at in placed]
+        picture.shapes += _captions(placed, picture)
         sides = [Key(name, marks.shield(banner), Link("side", name)) for name, banner in colours.items()]
         picture.legend = [*sides, *_symbols([piece for piece, _at in placed]), *picture.legend]
         return picture
@@ -158,13 +160,32 @@ def _marker(kind: str, status: str, at: Point, text: str, colour: str) -> list[S
 def _piece(piece: Json, at: Point, banner: Banner) -> Shape:
     kind, name, status = piece["kind"], piece["name"], piece["status"]
     shapes = _marker(kind, status, at, banner.tag if kind == "unit" else name, banner.deep)
-    caption = name if kind == "unit" else content_name(piece["content"]) if piece["content"] else ""
-    if caption:
-        text, size = fitted(caption, 100, 14)
-        text = f"{text} ({piece['models']})" if piece["models"] else text
-        shapes.append(Text((at[0], at[1] + _SIZE + 11), text, size, "ink", halo="land"))
     title = name if kind == "unit" else _("Token {token}", token=name)
     return Group(shapes, f"{title} · {_(STATES[status])}", Link(kind, name))
+
+
+def _captions(placed: list[tuple[Json, Point]], picture: Picture) -> Iterator[Shape]:
+    """Each goes on the side of its piece where it covers least."""
+    taken = [shapely.box(x - _SIZE, y - _SIZE, x + _SIZE, y + _SIZE) for _piece, (x, y) in placed]
+    table = shapely.box(0, 0, picture.width, picture.height - _MARGIN * (picture.width > _LONG_SIDE))
+    for piece, (x, y) in placed:
+        if piece["kind"] == "token" and not piece["content"]:
+            continue
+        text, size = fitted(
+            piece["name"] if piece["kind"] == "unit" else content_name(piece["content"]), 100, 14
+        )
+        text = f"{text} ({piece['models']})" if piece["models"] else text
+        half = text_width(text, size) * 0.45
+        across, down = half + _SIZE + 5, _SIZE + 11
+        spots = [(x, y + down), (x, y - down), (x + across, y), (x - across, y)]
+        frames = [shapely.box(a - half, b - 8, a + half, b + 8) for a, b in spots]
+        covered = [
+            round(shapely.area(shapely.intersection(frame, taken)).sum() + frame.difference(table).area)
+            for frame in frames
+        ]
+        best = covered.index(min(covered))
+        taken.append(frames[best])
+        yield Text(spots[best], text, size, "ink", halo="land")
 
 
 def _symbols(pieces: list[Json]) -> Iterator[Key]:

@@ -11,7 +11,7 @@ ROUTINE = frozenset(
     {
         "dice.committed", "dice.revealed", "secret.sealed", "income.collected", "upkeep.paid",
         "units.came_home", "turn.started", "losses.owed", "standing.marked", "seal.opened",
-        "troop.sighted", "troop.hidden", "assets.sighted", "turn.handed_over",
+        "troop.sighted", "troop.hidden", "assets.sighted", "turn.handed_over", "side.passed",
     }
 )  # fmt: skip
 _TONES = {
@@ -31,6 +31,7 @@ _RULING_ENDINGS = (
     "entries.voided",
 )
 _MOST_DICE = 24
+_FROM_ONE_ENTRY = 4
 
 
 def is_ruling(kind: str) -> bool:
@@ -78,7 +79,10 @@ def headlines(visit: Visit, upto: int, count: int) -> list[Json]:
     found: list[Json] = []
     for entry in visit.rows("SELECT * FROM entries WHERE n <= ? ORDER BY n DESC LIMIT ?", upto, 4 * count):
         events = [] if entry["voided"] else events_of(visit, entry["n"], 60)
-        found += [entry | event for event in reversed(events) if event["tone"] != "routine"]
+        told = [event for event in reversed(events) if event["tone"] != "routine"]
+        # One long entry must not crowd out the others: its verdicts and rulings go first.
+        chosen = sorted(told, key=lambda event: not event["tone"])[:_FROM_ONE_ENTRY]
+        found += [entry | event for event in told if event in chosen]
         if len(found) >= count:
             break
     return found[:count]

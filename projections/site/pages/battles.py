@@ -21,7 +21,7 @@ _OUTCOMES = {
     "abandoned": N_("given up without a fight"),
     "conquered": N_("won by the attacker"),
     "repelled": N_("won by the defender"),
-    "stalemate": N_("a stalemate"),
+    "stalemate": N_("nobody wins"),
 }
 
 

@@ -29,7 +29,7 @@ def chronicle(visit: Visit) -> str:
         found = _everything(visit)
     return visit.render(
         "chronicle.html",
-        passages=passages(visit, found.rows),
+        passages=passages(visit, found.rows, 60),
         leaf=found,
         actor=actor,
         actors=[*visit.banners, REFEREE],

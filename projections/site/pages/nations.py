@@ -21,7 +21,7 @@ FIGURES = {
     "standing": N_("Standing"),
 }
 _CHANGES = {"happiness": "happiness", "treasury": "treasury", "upkeep": "upkeep_changes"}
-_SCALES = {"standing": (0, 100), "happiness": (100,)}
+_SCALES = {"standing": (0, 100), "happiness": (90, 100)}
 _TURNS_A_PAGE = 12
 _MOST_REASONS = 200
 _NEWCOMER = 50

@@ -47,9 +47,12 @@ def with_evidence(visit: Visit, promises: Iterable[Json]) -> list[Json]:
 
 
 def latest_breaches(visit: Visit, count: int) -> list[Json]:
+    """Those that still stand come before those that were mended."""
     sql = "SELECT * FROM promises WHERE status = ? ORDER BY decided_by DESC, rowid DESC LIMIT ?"
     found = [row for status in _BREACHES for row in visit.rows(sql, status, count)]
-    return with_evidence(visit, sorted(found, key=lambda row: -row["decided_by"])[:count])
+    return with_evidence(
+        visit, sorted(found, key=lambda row: (row["status"] != "broken", -row["decided_by"]))[:count]
+    )
 
 
 def tally(rows: Iterable[Json]) -> Counter[str]:

@@ -30,6 +30,7 @@ def replay(visit: Visit) -> str:
         map=figure(visit, entry),
         moment=passages(visit, visit.rows("SELECT * FROM entries WHERE n = ?", entry), 40)[0],
         newest=newest,
+        is_turn_end=entry == visit.value("SELECT ended_by FROM turns WHERE turn = ?", visit.turn_of(entry)),
         earlier=earlier,
         later=later,
         stops=[(stop, visit.link("map", at=stop)) for stop in stops],
