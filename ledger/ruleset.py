@@ -11,10 +11,10 @@ from pydantic import ValidationError
 from ledger import common_orders, dice, seals
 from ledger import state as lifecycle
 from ledger.act import Act
-from ledger.errors import Damaged, Refusal
+from ledger.errors import Damaged
 from ledger.i18n import _
 from ledger.model import Event, Json, Model, Order
-from ledger.starters import Wishes, with_heading
+from ledger.starters import Wishes
 from ledger.state import Awaited, GameState
 
 _Declared = TypeVar("_Declared", Event, Order)
@@ -33,13 +33,11 @@ class RuleSet:
 
     def starter(self) -> str:
         """A commented setup file that opens as it is."""
-        raise NotImplementedError
+        return self.starter_for(Wishes())
 
     def starter_for(self, wishes: Wishes) -> str:
         """The starter, fitted to the map, players or sheets that a referee brings."""
-        if wishes != Wishes(wishes.folder, wishes.name):
-            raise Refusal(_("The starter of these rules takes no other option: write it, then edit it."))
-        return with_heading(self.starter(), wishes)
+        raise NotImplementedError
 
     def new_state(self, setup: Any) -> GameState:
         raise NotImplementedError

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ledger.i18n import language
+from ledger.errors import Refusal
+from ledger.i18n import _, language
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,30 @@ class Wishes:
         return Path(os.path.relpath(file, folder) if is_near else file).as_posix()
 
 
-def with_heading(starter: str, wishes: Wishes) -> str:
-    """A starter whose first line is its name, with the name and the language that were asked for."""
-    first, rest = starter.split("\n", 1)
-    if language() == "fr":
-        rest = re.sub(r'language = "en".*', 'language = "fr"', rest, count=1)
-    return f"name = {toml_text(wishes.name)}\n{rest}" if wishes.name else f"{first}\n{rest}"
+def heading(rules: str, wishes: Wishes) -> str:
+    """The keys that every setup has."""
+    return "\n".join(
+        [
+            comment(
+                _(
+                    "Edit this file, then open the campaign with “campaign new”. Once open, "
+                    "it no longer reads it."
+                )
+            ),
+            f"name = {toml_text(wishes.name or _('My campaign'))}",
+            f'rules = "{rules}"',
+            comment(_("The language of receipts, reports and the site: en or fr. Orders may be in either.")),
+            f'language = "{language()}"',
+            comment(_("With true, an order may end with the dice rolled at the table, as in “dice 7 4”.")),
+            "table_dice = false",
+        ]
+    )
+
+
+def check_takes_only(wishes: Wishes, *options: str) -> None:
+    """Every starter takes a folder and a name."""
+    if wishes != Wishes(wishes.folder, wishes.name, **{name: getattr(wishes, name) for name in options}):
+        raise Refusal(_("The starter of these rules takes no other option: write it, then edit it."))
 
 
 def toml_text(text: str) -> str:

@@ -7,6 +7,7 @@ from ledger.errors import Refusal
 from ledger.i18n import speaking
 from ledger.language.parser import parse_orders
 from ledger.language.writer import command_text
+from ledger.registry import rule_set
 from ledger.rules.operations import kinds
 from ledger.rules.operations.game import RULES
 from ledger.setup import parse_setup
@@ -139,6 +140,15 @@ def test_a_square_tiled_map_is_a_field(tmp_path):
     )
     text = setup_text(rows=[]).replace("rows = []", 'file = "field.tmx"')
     assert [row["cell"] for row in Play(text, tmp_path).rows("cells", terrain="impassable")] == ["B1"]
+
+
+@pytest.mark.parametrize("rules", ["operations", "civil-war"])
+def test_a_french_starter_has_french_comments(cli, rules):
+    cli("new", "--rules", rules, "--lang", "fr")
+    french = (cli.folder / "campaign.toml").read_text(encoding="utf-8").splitlines()
+    sentences = [line for line in rule_set(rules).starter().splitlines() if line.endswith(".")]
+    assert len(sentences) > 10 and not set(sentences) & set(french)
+    assert "La campagne" in cli("new").output
 
 
 def test_the_starter_opens_with_or_without_its_comments():

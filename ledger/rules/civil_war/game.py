@@ -22,6 +22,7 @@ from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.scenario import Scenario
 from ledger.rules.civil_war.tabletop import Tabletop
 from ledger.ruleset import RuleSet
+from ledger.starters import Wishes
 from ledger.state import Awaited
 
 
@@ -39,8 +40,10 @@ class CivilWar(RuleSet):
 
         return read_scenario(data), 1
 
-    def starter(self) -> str:
-        return (Path(__file__).parent / "starter.toml").read_text(encoding="utf-8")
+    def starter_for(self, wishes: Wishes) -> str:
+        from ledger.rules.civil_war.starter import write_starter
+
+        return write_starter(wishes)
 
     def new_state(self, setup: Scenario) -> Tabletop:
         return Tabletop.of(setup)

@@ -59,9 +59,6 @@ class Nations(RuleSet):
 
         return read_setup(data, folder)
 
-    def starter(self) -> str:
-        return self.starter_for(Wishes())
-
     def starter_for(self, wishes: Wishes) -> str:
         from ledger.rules.nations.starter import write_starter
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.errors import Refusal
-from ledger.i18n import _, language
+from ledger.i18n import _
 from ledger.maps.board import Board
 from ledger.maps.files import read_map
 from ledger.maps.grids import grid_name
@@ -11,7 +11,7 @@ from ledger.names import check_actor_name
 from ledger.rules.nations.metropoles import place_metropoles
 from ledger.rules.nations.sheet_layouts import LAYOUTS
 from ledger.sheets.finding import Finder
-from ledger.starters import Wishes, comment, toml_key, toml_list, toml_text
+from ledger.starters import Wishes, comment, heading, toml_key, toml_list, toml_text
 
 _NATIONS = ("Avalon", "Brume")
 _POPULATION = 40_000
@@ -40,18 +40,7 @@ def write_starter(wishes: Wishes) -> str:
 def _heading(wishes: Wishes) -> str:
     return "\n".join(
         [
-            comment(
-                _(
-                    "Edit this file, then open the campaign with “campaign new”. Once open, "
-                    "it no longer reads it."
-                )
-            ),
-            f"name = {toml_text(wishes.name or _('My campaign'))}",
-            'rules = "nations"',
-            comment(_("The language of receipts, reports and the site: en or fr. Orders may be in either.")),
-            f'language = "{language()}"',
-            comment(_("With true, an order may end with the dice rolled at the table, as in “dice 7 4”.")),
-            "table_dice = false",
+            heading("nations", wishes),
             "",
             "[house_rules]",
             comment(_("Roll initiative again after each pair of strikes.")),

@@ -1,6 +1,5 @@
 """The operations game, as the kernel sees it."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from ledger.act import Act
@@ -58,14 +57,10 @@ class Operations(RuleSet):
 
         return read_setup(data, folder), 1
 
-    def starter(self) -> str:
-        return (Path(__file__).parent / "starter.toml").read_text(encoding="utf-8")
-
     def starter_for(self, wishes: Wishes) -> str:
-        from ledger.rules.operations.starter import on_map
+        from ledger.rules.operations.starter import write_starter
 
-        starter = super().starter_for(replace(wishes, map=None))
-        return on_map(starter, wishes) if wishes.map else starter
+        return write_starter(wishes)
 
     def new_state(self, setup: Setup) -> Theatre:
         return new_theatre(setup)
