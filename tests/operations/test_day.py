@@ -265,3 +265,11 @@ def test_o14_a_troop_that_is_wiped_out_comes_back_worn():
     field = battle(red={"soldiers": 10})
     field.round("90 10")
     assert (field.true("Reds").soldiers, field.row("troops", name="Reds")["combat"]) == (0, 45)
+
+
+def test_o9_choosing_to_attack_after_the_encounter_says_how_to():
+    field = Field(blue={"Blues": troop("B1")})
+    field.clash("Reds to B1", red="wait")
+    assert "“attack B1”" in field.refused("Blue: choose attack at B1", "O9")
+    field("Blue: play", "Blue: attack B1", "Red: choose wait")
+    assert field.row("battles")["attacker"] == "Blue"

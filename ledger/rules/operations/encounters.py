@@ -147,6 +147,8 @@ class Choose(Order):
 
     def decide(self, state: Theatre, act: Act) -> None:
         side = act.actor
+        if self.stance == "attack" and self.cell and not state.encounters:
+            _check_not_facing(state, side, self.cell)
         encounter = _awaiting_choice(state, self.cell, side)
         if side not in encounter.choosing:
             raise out_of_turn(state, _("{side} has peeked, and chooses last.", side=side))
@@ -218,6 +220,15 @@ def intent_text(side: str, cell: str, intent: Intent) -> str:
 
 def _topic(cell: str) -> str:
     return f"choice at {cell}"
+
+
+def _check_not_facing(state: Theatre, side: str, cell: str) -> None:
+    present = {view.side for view in state.in_view(cell)}
+    if side in present and len(present) > 1:
+        raise Refusal(
+            _("The encounter at {cell} is over. In your turn, say “play”, then “attack {cell}”.", cell=cell),
+            "O9",
+        )
 
 
 def _awaiting_choice(state: Theatre, cell: str | None, side: str) -> Encounter:
