@@ -234,9 +234,11 @@ class Auditor:
         dice_seen = bool(self.rolling_entries) and self.rolling_entries[-1] >= void.first
         recorded = (entry.actor, entry.order, len(entry.events), entry.rolls, void.last, void.dice_seen)
         order = {"verb": VOID_VERB, "first": void.first, "because": void.because}
-        if recorded != (REFEREE, order, 1, [], state.entry, dice_seen):
+        if recorded != (REFEREE, order, 1, [], state.entry, dice_seen) or not self.voids_from.get(void.first):
             raise Refusal(_("It is not a proper void."))
-        restored: GameState = unpack(self.voids_from.pop(void.first))
+        restored: GameState = unpack(self.voids_from[void.first])
+        for n in range(void.first, entry.n):  # no later void starts at one of these
+            self.voids_from.pop(n, None)
         restored.dice.pinned_luck = state.dice.pinned_luck
         for seal in state.seals.select():
             if seal.entry >= void.first:

@@ -145,3 +145,39 @@ def test_a_pending_entry_cannot_smuggle_in_other_events(honest):
 @pytest.mark.parametrize("lines", [[], [b"not json"], [b"[]"], [b'{"format":2}'], [b"[" * 10_000]])
 def test_what_is_no_ledger_fails_at_its_first_line(lines):
     assert audit_of(lines).first_bad == 1
+
+
+SECRET_PEACE = ("A: propose secret treaty Hush with B: peace", "B: sign Hush", "A: attack B8 with 1 basic")
+
+
+def test_n34_a_campaign_cannot_end_with_a_secret_left_sealed():
+    realm = Realm()
+    realm(*SECRET_PEACE, "referee: end campaign")
+    entries = realm.entries
+    entries[-1]["events"] = entries[-1]["events"][-2:]
+    assert [event["type"] for event in entries[-1]["events"]] == ["dice.revealed", "campaign.ended"]
+    audit = audit_of(rechained(entries))
+    assert (audit.first_bad, "seal" in audit.problem) == (len(entries), True)
+
+
+@pytest.mark.parametrize(
+    "smuggled", [{"type": "dice.committed", "commitment": "a" * 64}, {"type": "campaign.ended"}]
+)
+def test_a_pending_entry_cannot_bury_the_turns_seed(smuggled):
+    realm = Realm(B="garrisons.B8 = { medium = 2, basic = 3 }")
+    realm("B: plan losing medium", *BATTLE)
+    entries = realm.entries
+    entries[-1]["events"].append(smuggled)
+    audit = audit_of(rechained(entries))
+    assert (audit.first_bad, "seed" in audit.problem) == (len(entries), True)
+
+
+def test_a_void_cannot_bring_back_an_entry_that_was_voided():
+    realm = Realm()
+    realm("A: pay B 1", "A: pay B 2")
+    realm.ledger.void("a slip", 2)
+    realm("A: pay C 3")
+    realm.ledger.void("another")
+    entries = realm.entries
+    entries[-1]["order"]["first"] = entries[-1]["events"][0]["first"] = 3
+    assert audit_of(rechained(entries)).first_bad == 6
