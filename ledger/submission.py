@@ -91,9 +91,9 @@ def _stop_notice(secret: DependsOnSecret) -> Refusal:
 
 def _fingerprints(drafts: Sequence[Draft], state: GameState) -> list[str]:
     """One for each beginning of the file, so that a corrected file can resume."""
-    running, prints = sha256(), []
+    running, prints, made = sha256(), [], set[str]()
     for draft in drafts:
-        running.update(draft.identity(state).encode(errors="replace") + b"\n")
+        running.update(draft.identity(state, made).encode(errors="replace") + b"\n")
         prints.append(running.hexdigest())
     return prints
 

@@ -39,10 +39,15 @@ class Draft(NamedTuple):
             find_actor(self.actor, state), _bound(self.order, state), self.anyway, self.dice, absent
         )
 
-    def identity(self, state: GameState) -> str:
-        """The same for the same order, whatever its language and spelling."""
+    def identity(self, state: GameState, made: set[str]) -> str:
+        """The same for the same order, whatever its language and spelling.
+
+        `made` gathers the names that the file makes, which the state knows only once it is taken.
+        """
+        if isinstance(name := self.order.fields.get("name"), str):
+            made.add(fold(name))
         actor = REFEREE if fold(self.actor) in REFEREE_NAMES else fold(self.actor)
-        return repr((actor, fold(self.absent or ""), _plain(self.order, state), self.anyway, self.dice))
+        return repr((actor, fold(self.absent or ""), _plain(self.order, state, made), self.anyway, self.dice))
 
 
 def find_actor(text: str, state: GameState | None) -> str:
@@ -252,15 +257,24 @@ def _bound(value: Any, state: GameState | None) -> Any:
     return [_bound(item, state) for item in value] if isinstance(value, list) else value
 
 
-def _plain(value: Any, state: GameState) -> Any:
+def _plain_name(name: Unbound, state: GameState, made: set[str]) -> str:
+    try:
+        key = fold(state.canonical(*name))
+    except Refusal:
+        key = fold(name.text)
+    if name.kind != "agreement" or " " not in key:
+        return key
+    # As in "sign the treaty Concord", just after its proposal.
+    words = key.split(" ")
+    return next((tail for start in range(len(words)) if (tail := " ".join(words[start:])) in made), key)
+
+
+def _plain(value: Any, state: GameState, made: set[str]) -> Any:
     if isinstance(value, Unbound):
-        try:
-            return fold(state.canonical(*value))
-        except Refusal:
-            return fold(value.text)
+        return _plain_name(value, state, made)
     if isinstance(value, Parsed):
         name = getattr(value.phrase, "VERB", None) or getattr(value.phrase, "KIND", "")
-        return name, sorted((field, _plain(item, state)) for field, item in value.fields.items())
+        return name, sorted((field, _plain(item, state, made)) for field, item in value.fields.items())
     if isinstance(value, str):
         return " ".join(value.split())  # a forum may turn spaces into no-break ones
-    return [_plain(item, state) for item in value] if isinstance(value, list) else value
+    return [_plain(item, state, made) for item in value] if isinstance(value, list) else value

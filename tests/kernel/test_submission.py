@@ -91,3 +91,12 @@ def test_table_dice_are_exactly_those_that_the_order_rolls(dice, message):
     realm = Realm()
     realm("A: attack B8 with 1 basic")
     assert message in realm.refused(f"B: defend B8 dice {dice}")
+
+
+@pytest.mark.parametrize(
+    "name, called", [("Concord", "the treaty Concord"), ("Treaty of Ys", "Treaty of Ys")]
+)
+def test_a_file_that_names_its_own_proposal_is_not_taken_twice(name, called):
+    realm, text = Realm(), f"A: propose treaty {name} with B: peace\nB: sign {called}"
+    realm.ledger.submit(text)
+    assert realm.ledger.submit(text).already == [(2, 3)]
