@@ -8,7 +8,7 @@ from commands.output import one_line, print_json, say, warn
 from commands.session import Session
 from ledger.entry import digest
 from ledger.errors import Refusal
-from ledger.i18n import _, listing, ngettext
+from ledger.i18n import N_, _, listing, ngettext
 from ledger.language.writer import actor_name
 from ledger.state import Awaited
 from ledger.submission import Outcome
@@ -28,9 +28,9 @@ def print_passage(passage: Passage) -> None:
         say(f"    {one_line(event)}", struck=passage.voided)
 
 
-def print_awaited(awaited: Sequence[Awaited]) -> None:
+def print_awaited(awaited: Sequence[Awaited], heading: str = N_("Awaited:")) -> None:
     if awaited:
-        say(_("Awaited:"), bold=True)
+        say(_(heading), bold=True)
     for actor, what, turn in awaited:
         line = _("{actor}: {what}", actor=actor_name(actor), what=what)
         say("    " + (line if turn is None else _("{line}, by the end of turn {turn}", line=line, turn=turn)))

@@ -52,6 +52,10 @@ class RuleSet:
     def awaited(self, state: Any) -> list[Awaited]:
         raise NotImplementedError
 
+    def overdue(self, state: Any) -> list[Awaited]:
+        """What is still owed after its time, and no longer awaited."""
+        return []
+
     def brief(self, state: Any, actor: str) -> list[str]:
         """Lines that tell one player, or the referee, what he alone may know."""
         raise NotImplementedError

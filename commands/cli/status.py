@@ -23,6 +23,7 @@ def command(session: Session, as_json: bool) -> None:
             "deadline": state.deadline,
             "standings": projector_of(game.rules_name).standings(state),
             "awaited": [owed._asdict() for owed in game.rules.awaited(state)],
+            "overdue": [{"actor": owed.actor, "what": owed.what} for owed in game.rules.overdue(state)],
             "silent": _silent(session, game),
             "commitment": None if state.ended else state.dice.commitment,
             "entries": game.n,
@@ -49,9 +50,10 @@ def print_status(session: Session) -> None:
     say()
     print_table(projector_of(game.rules_name).standings(state))
     say()
-    awaited = game.rules.awaited(state)
+    awaited, overdue = game.rules.awaited(state), game.rules.overdue(state)
     print_awaited(awaited)
-    if not awaited and not state.ended:
+    print_awaited(overdue, N_("Overdue:"))
+    if not (awaited or overdue or state.ended):
         say(_("Nobody owes an answer or a payment."))
     print_head(game.n, game.head)
 

@@ -47,6 +47,14 @@ class Mark(NamedTuple):
     blame: int = 0
 
 
+class Arrears(NamedTuple):
+    debtor: str
+    beneficiary: str
+    proposed_in: int
+    agreement: str
+    amount: int
+
+
 @dataclass(slots=True)
 class Agreement:
     terms: Terms
@@ -75,6 +83,14 @@ class Agreement:
 
     def clause_of(self, promise: Promise) -> Clause:
         return self.terms.clauses[promise.clause - 1]
+
+    def arrears(self, turn: int) -> list[Arrears]:
+        return [
+            Arrears(promise.debtor, promise.beneficiary, self.proposed_in, self.name, amount)
+            for promise in self.promises
+            if promise.status == "broken"
+            and (amount := self.clause_of(promise).owed(self, promise, turn - 1))
+        ]
 
     def is_settled(self, turn: int) -> bool:
         """Whether nothing more can happen to it without an order that names it."""
@@ -146,6 +162,7 @@ class Book:
     _live: dict[str, Agreement] = field(default_factory=dict)
     # Settled agreements are packed, so that a long campaign loads as quickly as a short one.
     _shelved: dict[str, bytes] = field(default_factory=dict)
+    _shelved_arrears: dict[str, bytes] = field(default_factory=dict)
     secret: dict[int, SecretAgreement] = field(default_factory=dict)  # by the entry that proposed it
     reputations: dict[tuple[str, str], Reputation] = field(default_factory=dict)  # by player and role
     figures: dict[tuple[str, str], Figure] = field(default_factory=dict)
@@ -154,6 +171,7 @@ class Book:
         key = fold(name)
         if key in self._live or key not in self._shelved:
             return self._live.get(key)
+        self._shelved_arrears.pop(key, None)
         return self._live.setdefault(key, _unshelved(self._shelved.pop(key)))
 
     def __getitem__(self, name: str) -> Agreement:
@@ -189,13 +207,23 @@ class Book:
 
     def shelve(self, turn: int) -> None:
         for key in [key for key, agreement in self._live.items() if agreement.is_settled(turn)]:
-            self._shelved[key] = _shelved(self._live.pop(key))
+            agreement = self._live.pop(key)
+            self._shelved[key] = _shelved(agreement)
+            if arrears := agreement.arrears(turn):
+                self._shelved_arrears[key] = pack(list(map(tuple, arrears)))
+
+    def arrears(self, turn: int) -> list[Arrears]:
+        """By debtor and beneficiary, the oldest agreement first."""
+        old = [Arrears(*owed) for packed in self._shelved_arrears.values() for owed in unpack(packed)]
+        return sorted(
+            [*old, *(owed for agreement in self._live.values() for owed in agreement.arrears(turn))]
+        )
 
     def witness(self, deed: Deed) -> None:
         for secret in self.secret.values():
-            if secret.agreement.status == "active" and {deed.by, deed.toward} <= set(
-                secret.agreement.terms.parties
-            ):
+            agreement = secret.agreement
+            binds = agreement.status == "active" and deed.turn <= (agreement.last_turn or deed.turn)
+            if binds and {deed.by, deed.toward} <= set(agreement.terms.parties):
                 secret.deeds.append(deed)
 
     def figure(self, player: str, role: str = OVERALL) -> Figure:

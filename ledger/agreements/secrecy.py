@@ -105,7 +105,7 @@ def _disclose(state: AgreementState, act: Act, entry: int) -> None:
     )
     agreement = state.agreements[terms.name]
     for deed in secret.deeds:
-        if agreement.status == "active" and deed.turn <= (agreement.last_turn or deed.turn):
+        if agreement.status == "active":
             _judge_deed(state, act, agreement, deed)
     if agreement.status != "active":
         return

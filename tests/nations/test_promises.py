@@ -338,3 +338,59 @@ def test_n34_a_brief_shows_a_secret_to_its_parties_alone():
         (True, False),
         (False, False),
     ]
+
+
+def test_n29_a_short_autopay_settles_the_earliest_debts_whoever_they_are_owed_to():
+    realm = Realm()
+    realm.agree("A pays B 10 per turn; A pays C 10 per turn", parties="A, B, C", turns=3)
+    realm("referee: end turn", "A: pay D 75", "A: autopay Pact", "referee: end turn")
+    assert [realm.nation(name)["treasury"] for name in "ABC"] == [0, 115, 110]
+
+
+def test_n29_with_no_term_any_number_of_instalments_can_be_owed():
+    realm = Realm()
+    realm.agree("A pays B 5 per turn", turns=None)
+    realm("A: pay B 22 for Pact")
+    realm.end_turns(4)
+    assert realm.verdict("pay") == "open"
+    assert realm.awaited() == [("A", "pay B 3 UM for Pact")]
+    realm("B: denounce Pact")
+    realm.refused("A: pay B 9 for Pact", "N29")
+
+
+def test_n31_a_part_payment_does_not_repair_what_the_referee_ruled_broken():
+    realm = Realm()
+    realm.agree("A pays B 10 by turn 2")
+    realm('referee: rule Pact broken because "he said he never would"', "A: pay B 1 for Pact")
+    assert realm.verdict("pay") == "broken"
+    realm("A: pay B 9 for Pact")
+    assert realm.verdict("pay") == "repaired"
+
+
+@pytest.mark.parametrize("kind", ["alliance", "secret alliance"])
+@pytest.mark.parametrize(
+    "answer, verdict", [("C: join defence B8 with 1 basic", "kept"), ("C: pass", "untested")]
+)
+def test_n28_an_ally_who_came_has_kept_his_word_though_the_cell_is_abandoned(kind, answer, verdict):
+    realm = Realm()
+    realm.agree("C defends B", kind=kind, parties="B, C", turns=1)
+    realm("A: attack B8 with 1 basic", "B: call C to B8", answer, "B: abandon B8")
+    realm("referee: end turn", "referee: end campaign")
+    assert realm.verdict("defend") == verdict
+
+
+def test_n31_arrears_are_overdue_until_they_are_paid_however_old():
+    realm = Realm()
+
+    def overdue():
+        return [owed[:2] for owed in realm.ledger.rules.overdue(realm.state)]
+
+    realm.agree("A pays B 10", turns=1)
+    realm.agree("A pays B 2 per turn; B pays A 1 by turn 9", name="Rent", turns=None)
+    assert overdue() == []
+    realm.end_turns(3)
+    assert overdue() == [("A", "pay B 16 UM of arrears for Pact and Rent")]
+    realm("A: pay B 10 for Pact")
+    assert overdue() == [("A", "pay B 6 UM of arrears for Rent")]
+    realm("B: forgive Rent")
+    assert overdue() == []

@@ -3,6 +3,8 @@
 from typing import Literal
 
 from ledger.act import Act
+from ledger.agreements.book import Deed
+from ledger.agreements.verdicts import answer_call
 from ledger.i18n import N_, _
 from ledger.model import Event
 from ledger.rules.nations.armies import withdraw_garrisons
@@ -32,7 +34,9 @@ class BattleEnded(Event):
     returned: list[Troops]  # survivors who are free again, and where
 
     def apply(self, state: World) -> None:
-        del state.battles[self.cell]
+        battle = state.battles.pop(self.cell)
+        for ally in () if battle.engaged else battle.allies_come:
+            state.agreements.witness(Deed("answered", ally, self.defender, state.turn))
         if self.outcome in ("abandoned", "conquered"):
             for group in [group for group in state.committed if group.stood == self.cell]:
                 add(state.committed, group._replace(stood=""), state.committed.pop(group))
@@ -70,6 +74,8 @@ def end_battle(state: World, act: Act, battle: Battle, outcome: Outcome) -> None
             returned=troops_of(returned),
         )
     )
+    for ally in () if battle.engaged else battle.allies_come:
+        answer_call(state, act, state.agreements.open_promises("defend", ally, defenders.nation), came=True)
     if taken:
         capture(state, act, battle.cell, attackers.nation)
     for cell in sorted(

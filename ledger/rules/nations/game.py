@@ -84,6 +84,9 @@ class Nations(RuleSet):
             *payments.awaited_payments(state),
         ]
 
+    def overdue(self, state: World) -> list[Awaited]:
+        return list(payments.overdue_payments(state))
+
     def brief(self, state: World, actor: str) -> list[str]:
         return brief(state, actor)
 

@@ -1,17 +1,20 @@
 """Promises of money, and paying them (N28, N29)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import merge
+from itertools import groupby, repeat
 from typing import Annotated
 
 from pydantic import Field
 
+from ledger import limits
 from ledger.act import Act
 from ledger.agreements.book import Agreement, Promise
 from ledger.agreements.forming import AgreementName, check_party
 from ledger.agreements.terms import Clause, OneToOne, Status, Terms
 from ledger.agreements.verdicts import PromiseEvent, judge
 from ledger.errors import Refusal
-from ledger.i18n import N_, _
+from ledger.i18n import N_, _, listing, ngettext
 from ledger.language.slots import Amount, Choice, Money, Name, Number, Player
 from ledger.model import Event, Model, Order
 from ledger.rules.nations.accounts import Accounted, Change, check_funds
@@ -20,12 +23,14 @@ from ledger.rules.nations.world import World
 from ledger.state import Awaited
 
 DEFAULT_BLOOD_PRICE = 10
+MOST_NAMED = 5  # agreements, in a line of arrears
 
 Instalment = tuple[int, int]  # the turn by whose end it is due, and the amount
+Debt = tuple[int, Promise, int]  # the same, with the promise that it comes from
 
 
 class MoneyClause(Clause):
-    def instalments(self, agreement: Agreement, promise: Promise, horizon: int) -> Sequence[Instalment]:
+    def instalments(self, agreement: Agreement, promise: Promise, horizon: int) -> Iterable[Instalment]:
         """Earliest first. A debt with no end is listed as far as the turn `horizon`."""
         raise NotImplementedError
 
@@ -75,7 +80,7 @@ class Pays(OneToOne, MoneyClause):
                 _("Turn {turn} is past: this is turn {now}.", turn=self.by_turn, now=state.turn), "N28"
             )
 
-    def instalments(self, agreement: Agreement, promise: Promise, horizon: int) -> Sequence[Instalment]:
+    def instalments(self, agreement: Agreement, promise: Promise, horizon: int) -> Iterable[Instalment]:
         return [(self.by_turn or agreement.signed_turn or 0, self.amount)]
 
     def is_complete(self, agreement: Agreement) -> bool:
@@ -95,11 +100,12 @@ class PaysPerTurn(OneToOne, MoneyClause):
     )
     amount: Money
 
-    def instalments(self, agreement: Agreement, promise: Promise, horizon: int) -> Sequence[Instalment]:
-        return [
-            (turn, self.amount)
-            for turn in range(agreement.signed_turn or 0, (agreement.last_turn or horizon) + 1)
-        ]
+    def instalments(self, agreement: Agreement, promise: Promise, horizon: int) -> Iterable[Instalment]:
+        first = agreement.signed_turn or 0
+        # Those that are paid come as one, so that an old agreement takes no longer than a new one.
+        paid = promise.paid // self.amount
+        yield first, paid * self.amount
+        yield from zip(range(first + paid, (agreement.last_turn or horizon) + 1), repeat(self.amount))
 
     def is_complete(self, agreement: Agreement) -> bool:
         return agreement.last_turn is not None
@@ -123,7 +129,7 @@ class Repays(MoneyClause):
         others = [party for party in terms.parties if party != self.debtor]
         return [(self.debtor, lender) for lender in dict.fromkeys(lenders or others)]
 
-    def instalments(self, agreement: Agreement, promise: Promise, horizon: int) -> Sequence[Instalment]:
+    def instalments(self, agreement: Agreement, promise: Promise, horizon: int) -> Iterable[Instalment]:
         return promise.debts
 
     def is_complete(self, agreement: Agreement) -> bool:
@@ -240,10 +246,11 @@ class Pay(Order):
             )
             return
         agreement = state.agreements[self.name]
-        # An agreement with no term lasts at least to the end of the next turn.
-        debts = [
-            debt for debt in _debts(agreement, act.actor, state.turn + 1) if debt[1].beneficiary == self.payee
-        ]
+        horizon = state.turn + limits.TERM_TURNS  # for instalments with no term
+        to_payee = (
+            debt for debt in _debts(agreement, act.actor, horizon) if debt[1].beneficiary == self.payee
+        )
+        debts = _covered(to_payee, self.amount)
         if self.amount > (owed := sum(amount for _due, _promise, amount in debts)):
             raise Refusal(
                 _(
@@ -256,7 +263,7 @@ class Pay(Order):
                 )
             )
         check_funds(state, act.actor, self.amount)
-        _pay(state, act, agreement, debts, self.amount, standing_order=False)
+        _pay(state, act, agreement, debts, standing_order=False)
 
 
 class Autopay(Order):
@@ -325,11 +332,10 @@ def make_standing_payments(state: World, act: Act) -> None:
     for agreement in state.agreements.live():
         for payer in agreement.autopay:
             due = [debt for debt in _debts(agreement, payer, state.turn) if debt[0] <= state.turn]
-            for payee in dict.fromkeys(promise.beneficiary for _due, promise, _amount in due):
-                debts = [debt for debt in due if debt[1].beneficiary == payee]
-                amount = min(sum(debt[2] for debt in debts), state.nations[payer].treasury)
-                if amount > 0:
-                    _pay(state, act, agreement, debts, amount, standing_order=True)
+            covered = _covered(due, state.nations[payer].treasury)
+            for payee in dict.fromkeys(promise.beneficiary for _due, promise, _amount in covered):
+                debts = [debt for debt in covered if debt[1].beneficiary == payee]
+                _pay(state, act, agreement, debts, standing_order=True)
 
 
 def judge_debts(state: World, act: Act) -> None:
@@ -342,7 +348,7 @@ def judge_debts(state: World, act: Act) -> None:
 
 
 def awaited_payments(state: World) -> Iterator[Awaited]:
-    """The next instalment of each promise. Arrears are no longer awaited: they are on the record."""
+    """The next instalment of each promise. Arrears are no longer awaited, but overdue."""
     for agreement in state.agreements.live():
         for promise, clause in money_promises(agreement):
             coming = [debt for debt in clause.unpaid(agreement, promise, state.turn) if debt[0] >= state.turn]
@@ -360,46 +366,64 @@ def awaited_payments(state: World) -> Iterator[Awaited]:
                 yield Awaited(promise.debtor, what, due)
 
 
-def _debts(agreement: Agreement, debtor: str, horizon: int) -> list[tuple[int, Promise, int]]:
+def overdue_payments(state: World) -> Iterator[Awaited]:
+    for (debtor, payee), found in groupby(state.agreements.arrears(state.turn), key=lambda owed: owed[:2]):
+        arrears = list(found)
+        names = list(dict.fromkeys(owed.agreement for owed in arrears))
+        if (more := len(names) - MOST_NAMED) > 0:
+            names[MOST_NAMED:] = [ngettext("{count} other agreement", "{count} other agreements", more)]
+        what = _(
+            "pay {payee} {amount} UM of arrears for {agreements}",
+            payee=payee,
+            amount=sum(owed.amount for owed in arrears),
+            agreements=listing(names),
+        )
+        yield Awaited(debtor, what)
+
+
+def _debts(agreement: Agreement, debtor: str, horizon: int) -> Iterator[Debt]:
     """From the earliest due, ties in clause order."""
-    debts = [
-        (due, promise, amount)
+    by_promise = [
+        zip(clause.unpaid(agreement, promise, horizon), repeat(promise))
         for promise, clause in money_promises(agreement)
         if promise.debtor == debtor
-        for due, amount in clause.unpaid(agreement, promise, horizon)
     ]
-    return sorted(debts, key=lambda debt: (debt[0], debt[1].number))
+    for (due, amount), promise in merge(*by_promise, key=lambda debt: debt[0][0]):
+        yield due, promise, amount
 
 
-def _pay(
-    state: World,
-    act: Act,
-    agreement: Agreement,
-    debts: list[tuple[int, Promise, int]],
-    amount: int,
-    *,
-    standing_order: bool,
-) -> None:
+def _covered(debts: Iterable[Debt], money: int) -> list[Debt]:
+    """As much of them as the money settles."""
+    covered = []
+    for due, promise, owed in debts:
+        if money <= 0:
+            break
+        covered.append((due, promise, min(money, owed)))
+        money -= owed
+    return covered
+
+
+def _pay(state: World, act: Act, agreement: Agreement, debts: list[Debt], *, standing_order: bool) -> None:
     shares: dict[int, int] = {}
-    left = amount
-    for _due, promise, owed in debts:
-        if share := min(left, owed):
-            shares[promise.number] = shares.get(promise.number, 0) + share
-            left -= share
+    for _due, promise, share in debts:
+        shares[promise.number] = shares.get(promise.number, 0) + share
     act.emit(
         PaymentMade(
             payer=debts[0][1].debtor,
             payee=debts[0][1].beneficiary,
-            amount=amount,
+            amount=sum(shares.values()),
             agreement=agreement.name,
             settles=[Share(promise=number, amount=share) for number, share in shares.items()],
             standing_order=standing_order,
         )
     )
+    late = {promise.number for due, promise, _share in debts if due < state.turn}
     for promise, clause in money_promises(agreement):
         if promise.number not in shares:
             continue
-        if promise.status == "broken" and not clause.owed(agreement, promise, state.turn - 1):
+        # One that the referee ruled broken before its time has no arrears: it takes the whole debt.
+        by_turn = state.turn - 1 if promise.number in late else None
+        if promise.status == "broken" and not clause.owed(agreement, promise, by_turn):
             judge(state, act, (agreement, promise), "repaired", "arrears")
         elif (
             promise.status == "open" and clause.is_complete(agreement) and not clause.owed(agreement, promise)

@@ -107,6 +107,11 @@ class Battle:
     owed: tuple[Role, Domain] | None = None  # who must pick losses, and where
     retreating: Role | None = None
 
+    @property
+    def allies_come(self) -> list[str]:
+        """Those who were called, and have joined the defence."""
+        return [ally for ally in self.called if ally in self.sides["defender"].nations]
+
 
 class WarEnded(Event):
     TYPE = "war.ended"
