@@ -201,7 +201,7 @@ def _cited(text: str) -> str:
 
 def _expectation(reader: Reader) -> str:
     expected = _(" or ").join(
-        _cited(what[1:-1]) if what.startswith("“") else _(what) for what in reader.expected[:6]
+        _cited(what[1:-1]) if what.startswith("“") else _(what) for what in reader.suggestions()[:6]
     )
     if reader.furthest < len(reader.tokens):
         found = reader.tokens[reader.furthest].text

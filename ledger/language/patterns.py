@@ -24,6 +24,12 @@ Matches = Iterator[tuple[Any, int]]  # each possible value, and the position aft
 _PIECE = re.compile(r"[\[\]()]|\{\w+\}|[^\s\[\]()]+")
 
 
+class Keyword(str):
+    """A word that was expected, in quotes, and the languages in which it is worth suggesting."""
+
+    languages: tuple[str, ...] = ()
+
+
 @dataclass
 class Reader:
     """A line being matched. It remembers the furthest failure, which makes the best message."""
@@ -47,8 +53,14 @@ class Reader:
         """`what` is a keyword in quotes, or an untranslated description."""
         if position > self.furthest:
             self.furthest, self.expected, self.complaint = position, [what], None
-        elif position == self.furthest and what not in self.expected:
+        elif position == self.furthest:
             self.expected.append(what)
+
+    def suggestions(self) -> list[str]:
+        """What was expected, without the other language's words or tolerated ones if there is more."""
+        code = language()
+        apt = [what for what in self.expected if not isinstance(what, Keyword) or code in what.languages]
+        return list(dict.fromkeys(apt or self.expected))
 
     def complain(self, position: int, refusal: Refusal) -> None:
         """The right kind of thing stands there, but can't be taken."""
@@ -88,6 +100,7 @@ class Parsed(NamedTuple):
 class _Word(NamedTuple):
     written: str
     keys: frozenset[str]
+    expected: Keyword
 
 
 class _Field(NamedTuple):
@@ -133,7 +146,7 @@ def _match(parts: Sequence[_Part], reader: Reader, position: int, fields: dict[s
     for index, part in enumerate(parts):
         if isinstance(part, _Word):
             if reader.key(position) not in part.keys:
-                reader.expect(position, f"“{part.written}”")
+                reader.expect(position, part.expected)
                 return
             position += 1
         elif isinstance(part, _Field):
@@ -149,7 +162,10 @@ def _match(parts: Sequence[_Part], reader: Reader, position: int, fields: dict[s
 @cache
 def _compiled(phrase: type[Phrase], pattern: str) -> tuple[_Part, ...]:
     stack: list[list[_Part]] = [[]]
+    languages = tuple(code for code in ("en", "fr") if pattern in patterns_in(phrase, code))
+    tolerated = 0
     for piece in _PIECE.findall(pattern):
+        tolerated += (piece == "(") - (piece == ")")
         if piece in "[(":
             stack.append([])
         elif piece in "])":
@@ -161,7 +177,9 @@ def _compiled(phrase: type[Phrase], pattern: str) -> tuple[_Part, ...]:
             stack[-1].append(_Field(name, slots[-1]))
         else:
             words = piece.split("|")
-            stack[-1].append(_Word(words[0], frozenset(map(fold, words))))
+            expected = Keyword(f"“{words[0]}”")
+            expected.languages = () if tolerated else languages
+            stack[-1].append(_Word(words[0], frozenset(map(fold, words)), expected))
     return tuple(stack[0])
 
 

@@ -9,8 +9,8 @@ from ledger import limits
 from ledger.act import Act
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
-from ledger.language.patterns import Matches, Reader, Slot
-from ledger.language.slots import Amount, Choice, Player, Text
+from ledger.language.patterns import Matches, Parsed, Reader, Slot
+from ledger.language.slots import Amount, Choice, Number, Player, Text
 from ledger.language.tokens import tokenize
 from ledger.model import Event, Order
 from ledger.rules.nations.accounts import Accounted, Change
@@ -18,7 +18,7 @@ from ledger.rules.nations.armies import check_holds, draw
 from ledger.rules.nations.conquest import population_of, vacate
 from ledger.rules.nations.founding import own_troops
 from ledger.rules.nations.recruiting import men_from_cells, take_men
-from ledger.rules.nations.units import CELL, CELLS, UNITS, Troops, UnitCount, troops_of, troops_text
+from ledger.rules.nations.units import CELL, CELLS, UNIT, UNITS, Troops, UnitCount, troops_of, troops_text
 from ledger.rules.nations.world import HouseRules, Land, World
 
 Figure = Literal["treasury", "population", "happiness", "income"]
@@ -37,30 +37,52 @@ _FIGURES = Choice(
         "income": ("income", "revenu|revenus"),
     }
 )
+_HOUSE_RULES = Choice({name: (f"{name}|{name.replace('_', ' ')}", name) for name in HouseRules.model_fields})
 _SIGNS = {"+": "+", "-": "-", "−": "-", "–": "-"}
 
 
 class _Signed(Slot):
-    """A sign, touching what follows or not, as in "+3 elite" or "- X1, X2". Reads what `inner` reads."""
+    """A list with a sign, touching it or not, as in "+3 elite" or "- X1, X2". Each item may repeat it."""
 
     def __init__(self, sign: str, inner: Slot) -> None:
         self.sign, self.inner = sign, inner
 
     def match(self, reader: Reader, position: int) -> Matches:
-        token = reader.tokens[position] if position < len(reader.tokens) else None
-        if token is None or token.quoted or _SIGNS.get(token.text[0]) != self.sign:
+        if not self.is_at(reader, position):
             reader.expect(position, f"“{self.sign}”")
-        elif len(token.text) == 1:
-            yield from self.inner.match(reader, position + 1)
-        else:
-            line = f"{reader.line[: token.start]} {reader.line[token.start + 1 :]}"
-            yield from self.inner.match(Reader(line, tokenize(line), reader.state), position)
+            return
+        letters = list(reader.line)
+        for index in range(position, len(reader.tokens)):
+            token = reader.tokens[index]
+            starts_item = index == position or reader.key(index - 1) in (",", "and", "et")
+            if starts_item and self.is_at(reader, index) and len(token.text) > 1:
+                letters[token.start] = " "
+        line, is_apart = "".join(letters), len(reader.tokens[position].text) == 1
+        unsigned = reader if line == reader.line else Reader(line, tokenize(line), reader.state)
+        yield from self.inner.match(unsigned, position + is_apart)
+
+    def is_at(self, reader: Reader, position: int) -> bool:
+        return _SIGNS.get((reader.key(position) or "")[:1]) == self.sign
 
     def write(self, value: object) -> str:
         return self.sign + self.inner.write(value)
 
     def usage(self) -> str:
         return self.sign + self.inner.usage()
+
+
+class _SignedUnits(_Signed):
+    """Also reads "elite +3", as a figure is adjusted."""
+
+    def __init__(self, sign: str) -> None:
+        super().__init__(sign, UNITS)
+
+    def match(self, reader: Reader, position: int) -> Matches:
+        yield from super().match(reader, position)
+        for unit, after in UNIT.match(reader, position):
+            if reader.state and reader.state.lexicon("unit").knows(unit.text) and self.is_at(reader, after):
+                for count, end in _Signed(self.sign, Number()).match(reader, after):
+                    yield [Parsed(UnitCount, {"count": count, "unit": unit})], end
 
 
 def _because(*starts: str) -> tuple[str, ...]:
@@ -178,8 +200,8 @@ class AdjustUnits(_Adjust):
     )
     HELP = N_("Give a nation units with +, or take free ones away with -.")
     EXAMPLE = 'referee: adjust Avalon units +3 elite because "left out of the setup"'
-    added: Annotated[list[UnitCount] | None, _Signed("+", UNITS)] = None
-    removed: Annotated[list[UnitCount] | None, _Signed("-", UNITS)] = None
+    added: Annotated[list[UnitCount] | None, _SignedUnits("+")] = None
+    removed: Annotated[list[UnitCount] | None, _SignedUnits("-")] = None
     cell: Annotated[str | None, CELL] = None
 
     def decide(self, state: World, act: Act) -> None:
@@ -268,7 +290,7 @@ class Amend(Order):
     HELP = N_("Turn a house rule on or off, from the next turn.")
     EXAMPLE = 'referee: amend scaled_die to true because "large battles are too certain"'
     GIVEN_BY = "referee"
-    house_rule: Annotated[str, Choice({name: (name, name) for name in HouseRules.model_fields})]
+    house_rule: Annotated[str, _HOUSE_RULES]
     value: Annotated[bool, Choice({True: ("true|on|yes", "oui|vrai"), False: ("false|off|no", "non|faux")})]
     because: Text
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from ledger.act import Act
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
-from ledger.language.slots import Amount, NewName, Player
+from ledger.language.slots import Amount, NewName, Player, Quoted
 from ledger.maps.board import Board
 from ledger.model import Event, Model, Order
 from ledger.names import check_actor_name
@@ -32,6 +32,7 @@ METROPOLE_CELLS = 7
 FULL_HAPPINESS = 100
 
 _Optional = Annotated[int, Field(ge=0), Amount(least=0)]
+_Reason = Annotated[str | None, Quoted()]
 
 
 class Start(Model):
@@ -129,12 +130,14 @@ def own_troops(nation: str, units: Sequence[UnitCount], cell: str = "") -> list[
 class Found(Order):
     VERB = "found"
     ENGLISH = (
-        "found {name} on|at|with {cells} (,) [capital {capital}] (,) [treasury {treasury}] (,) "
-        "[population {population}] (,) [income {income}] (,) [with {units}]",
+        "found {name} (capital {capital} (,)) on|at|with|metropole {cells} (,) "
+        "[capital {capital}] (,) [treasury {treasury}] (,) "
+        "[population {population}] (,) [income {income}] (,) [with {units}] [because {because}]",
     )
     FRENCH = (
         "fonde|fonder {name} sur|en|avec {cells} (,) [capitale {capital}] (,) [trésor {treasury}] (,) "
-        "[population {population}] (,) [revenu {income}] (,) [avec {units}]",
+        "[population {population}] (,) [revenu {income}] (,) [avec {units}] [car {because}] (parce que "
+        "{because})",
     )
     HELP = N_(
         "Found a nation on 7 connected, unowned cells. The first is its capital unless you name another."
@@ -151,6 +154,7 @@ class Found(Order):
     population: _Optional = 0
     income: _Optional = 0
     units: Annotated[list[UnitCount] | None, UNITS] = None
+    because: _Reason = None
 
     def decide(self, state: World, act: Act) -> None:
         check_actor_name(self.name, state.nations)
@@ -173,10 +177,15 @@ class Found(Order):
 
 class Grant(Order):
     VERB = "grant"
-    ENGLISH = ("grant {cells} to {nation}", "grant {nation} (cells|cell) {cells}")
+    ENGLISH = (
+        "grant {cells} to {nation} [because {because}]",
+        "grant {nation} (cells|cell) {cells} [because {because}]",
+    )
     FRENCH = (
-        "accorde|accorder|attribue|attribuer ((les|la) cases|case) {cells} à {nation}",
-        "accorde|accorder|attribue|attribuer à {nation} ((les|la) cases|case) {cells}",
+        "accorde|accorder|attribue|attribuer ((les|la) cases|case) {cells} à {nation} [car {because}] (parce "
+        "que {because})",
+        "accorde|accorder|attribue|attribuer à {nation} ((les|la) cases|case) {cells} [car {because}] (parce "
+        "que {because})",
     )
     HELP = N_("Give unowned cells to a nation.")
     EXAMPLE = "referee: grant X1, X2 to Avalon"
@@ -184,6 +193,7 @@ class Grant(Order):
     GIVEN_BY = "referee"
     cells: Annotated[list[str], Field(min_length=1), CELLS]
     nation: Player
+    because: _Reason = None
 
     def decide(self, state: World, act: Act) -> None:
         check_unowned(state, self.cells)
