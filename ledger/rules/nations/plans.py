@@ -32,7 +32,7 @@ class PlanMade(Event):
 class MakePlan(Order):
     VERB = "plan"
     ENGLISH = (
-        "plan (for|at) [{cell}] [losing {losing}] (,) [retreat below {retreat_below} ((,) losing {losing})]",
+        "plan (for|at) [{cell}] [losing {losing}] (,) [retreat below {retreat_below}] ((,) losing {losing})",
     )
     FRENCH = (
         "plan|planifie|planifier (pour|en) ((la) case) [{cell}] (en) [perdant|perd|perdre|pertes {losing}] "
