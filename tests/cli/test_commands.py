@@ -105,6 +105,11 @@ def test_status_lists_who_owes_what_by_when(war):
     assert "Bahamut: pay Souricette 5 UM for T, by the end of turn 2" in status
 
 
+def test_status_lists_arrears(played):
+    assert "Bahamut: pay Condottieri 20 UM of arrears for Lames" in played("status").stdout
+    assert [owed["actor"] for owed in played.json("status")["overdue"]] == ["Bahamut"]
+
+
 def test_show_at_an_entry_and_as_csv(played):
     assert played.json("show", "battles", "--at", 6)[0]["outcome"] == "open"
     rows = list(csv.DictReader(io.StringIO(played("show", "nations", "--csv").stdout)))

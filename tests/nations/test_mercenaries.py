@@ -115,3 +115,10 @@ def test_n28_repay_is_untested_with_no_loss():
         "supplier": 60,
         "employer": 50,
     }
+
+
+def test_n25_a_lease_whose_units_all_fell_sends_nobody_home():
+    realm = Realm(B="garrisons.B8 = { elite = 5 }")
+    realm.agree("C leases A 1 basic", parties="A, C")
+    realm("A: attack B8 with 1 basic of C", "B: defend B8 dice 1 10", "B: strike B8 dice 10 1")
+    assert "No unit of C serves under Pact any more." in realm.end_turns(2)

@@ -394,3 +394,11 @@ def test_n31_arrears_are_overdue_until_they_are_paid_however_old():
     assert overdue() == [("A", "pay B 6 UM of arrears for Rent")]
     realm("B: forgive Rent")
     assert overdue() == []
+
+
+def test_n29_autopay_may_come_with_the_proposal():
+    realm = Realm()
+    realm("A: propose contract Rent with B for 1 turn: A pays B 5", "A: autopay Rent", "referee: end turn")
+    realm.refused("B: autopay Rent", "N29")
+    realm("B: sign Rent", "referee: end turn")
+    assert (realm.verdict("pay"), realm.nation("B")["treasury"]) == ("kept", 105)

@@ -80,6 +80,12 @@ class LoanEnded(Event):
                 state.station(at_home(group), count)
 
     def tell(self) -> str:
+        if not self.troops:  # they have all fallen, or are in a battle
+            return _(
+                "No unit of {owner} serves under {agreement} any more.",
+                owner=self.owner,
+                agreement=self.agreement,
+            )
         units = troops_text(self.troops)
         return _(
             "{owner} gets back {units} that served under {agreement}.",

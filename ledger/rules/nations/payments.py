@@ -30,6 +30,8 @@ Debt = tuple[int, Promise, int]  # the same, with the promise that it comes from
 
 
 class MoneyClause(Clause):
+    debtor: Player
+
     def instalments(self, agreement: Agreement, promise: Promise, horizon: int) -> Iterable[Instalment]:
         """Earliest first. A debt with no end is listed as far as the turn `horizon`."""
         raise NotImplementedError
@@ -115,7 +117,6 @@ class Repays(MoneyClause):
     KIND = PROMISE = "repay"
     ENGLISH = ("{debtor} repays|repay (the) losses [at {price}]",)
     FRENCH = ("{debtor} rembourse|remboursent [les|ses] pertes [à {price}]",)
-    debtor: Player
     price: Annotated[int, Field(ge=1), Amount()] = DEFAULT_BLOOD_PRICE
 
     def duties(self, state: World, terms: Terms) -> list[tuple[str, str]]:
@@ -282,7 +283,9 @@ class Autopay(Order):
     def decide(self, state: World, act: Act) -> None:
         agreement = state.agreements[self.name]
         check_party(agreement, act.actor)
-        if not any(promise.debtor == act.actor for promise, _clause in money_promises(agreement)):
+        # It may be set before the last signature, in the same post as the proposal.
+        clauses = agreement.terms.clauses if agreement.promises or agreement.status == "proposed" else []
+        if not any(isinstance(clause, MoneyClause) and clause.debtor == act.actor for clause in clauses):
             raise Refusal(
                 _(
                     "{nation} has promised no money under {agreement}.",
