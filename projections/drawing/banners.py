@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 _HUES = (4, 218, 48, 135, 280, 176, 326, 82, 27, 248, 196, 345)
-_GOLDEN_ANGLE = 137.5
+_SATURATIONS = (0.58, 0.26, 0.9)
 
 
 class Banner(NamedTuple):
@@ -30,8 +30,10 @@ def _banners(players: tuple[str, ...]) -> dict[str, Banner]:
     for rank, name in enumerate(players):
         tag = next(tag for tag in _tags(name) if tag.casefold() not in taken)
         taken.add(tag.casefold())
-        hue = _HUES[rank] if rank < len(_HUES) else rank * _GOLDEN_ANGLE % 360
-        given[name] = Banner(tag, _colour(hue, 0.83, 0.6), _colour(hue, 0.71, 0.58), _colour(hue, 0.29, 0.55))
+        lap, place = divmod(rank, len(_HUES))
+        # Once the hues run out they come round again, a little turned, and duller or brighter.
+        hue, saturation = (_HUES[place] + 7 * lap) % 360, _SATURATIONS[lap % len(_SATURATIONS)]
+        given[name] = Banner(tag, *(_colour(hue, lightness, saturation) for lightness in (0.83, 0.71, 0.29)))
     return given
 
 

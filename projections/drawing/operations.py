@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ledger.i18n import N_, _
 from ledger.model import Json
+from ledger.rules.operations.kinds import kind_name
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import Cartographer
@@ -24,8 +25,6 @@ from projections.drawing.shapes import (
     box,
     fitted,
 )
-
-PLACES = {"forge": N_("Forge"), "tower": N_("Tower"), "granary": N_("Granary")}
 
 _SIDE = 90
 _MARGIN = 26
@@ -128,7 +127,8 @@ def _icon(place: str, at: Point) -> Shape:
 
 
 def _place_name(place: str) -> str:
-    return _(PLACES[place]) if place in PLACES else place
+    name = kind_name(place)
+    return name[:1].upper() + name[1:]
 
 
 def _ground(cell: Json) -> Shape:

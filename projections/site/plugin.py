@@ -113,6 +113,12 @@ def _fetch(sql: str, values: Sequence[object], connection: sqlite3.Connection) -
     return connection.execute(sql, values).fetchall()
 
 
+def _without_paths(action: int, table: str | None, *_rest: object) -> int:
+    """A visitor's SQL could otherwise ask where the file is."""
+    asks = action == sqlite3.SQLITE_READ and (table or "").lower() == "pragma_database_list"
+    return sqlite3.SQLITE_DENY if asks else sqlite3.SQLITE_OK
+
+
 async def _apology(datasette: CampaignDatasette, request: Any, exception: Exception) -> Any:
     status, message = 500, ""
     if isinstance(exception, Missing):
@@ -150,6 +156,11 @@ class _Plugin:
     @hookimpl  # type: ignore[untyped-decorator]
     def asgi_wrapper(self, datasette: Any) -> Any:
         return without_formulas if isinstance(datasette, CampaignDatasette) else lambda app: app
+
+    @hookimpl  # type: ignore[untyped-decorator]
+    def prepare_connection(self, conn: sqlite3.Connection, datasette: Any) -> None:
+        if isinstance(datasette, CampaignDatasette):
+            conn.set_authorizer(_without_paths)
 
     @hookimpl(wrapper=True)  # type: ignore[untyped-decorator]
     def handle_exception(

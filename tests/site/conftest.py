@@ -5,10 +5,13 @@ import shutil
 import socket
 import threading
 import time
+from contextlib import ExitStack
 
+import httpx
 import pytest
 import uvicorn
 
+from campaigns import shipped
 from ledger.campaign import Ledger
 from projections.public import public_path
 from projections.site.plugin import site
@@ -92,3 +95,17 @@ def serve(serve_app):
         return serve_app(datasette.app())
 
     return start
+
+
+@pytest.fixture
+def fought(war):
+    """The command line, on first-war played to its end from a forum post."""
+    war("submit", shipped()["first-war"] / "orders.txt", "--source", "https://forum.example/t/7#p3")
+    return war
+
+
+@pytest.fixture
+def visitor(serve):
+    """Gives an HTTP client on the site of the campaign in a folder."""
+    with ExitStack() as clients:
+        yield lambda folder: clients.enter_context(httpx.Client(base_url=serve(folder), trust_env=False))

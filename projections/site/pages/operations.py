@@ -5,6 +5,7 @@ import json
 from ledger.i18n import N_, _
 from ledger.model import Json
 from ledger.names import fold
+from ledger.rules.operations.kinds import kind_name
 from projections.site.charts import chart
 from projections.site.pages import Missing, Page
 from projections.site.pages.battles import numbered_battle
@@ -79,7 +80,7 @@ def troop(visit: Visit) -> str:
         name=name,
         troop=visit.row("SELECT * FROM troops WHERE side = ? AND name = ?", side, name),
         assets=visit.rows("SELECT * FROM assets WHERE side = ? AND troop = ?", side, name),
-        asset_name=_asset_name,
+        asset_name=kind_name,
         sightings=sightings,
         charts=[
             (_(title), chart([(entry, row[key]) for entry, row in by_entry.items()], 0))
@@ -91,11 +92,6 @@ def troop(visit: Visit) -> str:
         meals=recent("supply", "turn"),
         halves={half: _(word) for half, word in _HALVES.items()},
     )
-
-
-def _asset_name(kind: str) -> str:
-    names = {"horses": _("horses"), "cattle": _("cattle"), "grain": _("grain"), "medicine": _("medicine")}
-    return names.get(kind, kind)
 
 
 def _named_troop(visit: Visit) -> tuple[str, str]:
