@@ -124,7 +124,7 @@ def _labels(
     name: str, cell: Cell, plot: Plot, held: Json | None, colours: dict[str, Banner], *, is_capital: bool
 ) -> Iterator[Shape]:
     (x, y), room = plot.at, plot.room
-    text, size = fitted(name, 1.75 * room, 0.42 * room)
+    text, size = fitted(_caption(name, cell.label), 1.75 * room, 0.42 * room)
     if cell.sea:
         yield marks.waves((x, y + room * (0.68 if held else 0.45)), room / 3)
     if held is None:
@@ -138,6 +138,15 @@ def _labels(
         y += 0.36 * room
     yield Text((x, y - 0.17 * room), text, size, bold=True, halo=halo)
     yield Text((x, y + 0.28 * room), tag, 0.33 * room, halo=halo)
+
+
+def _caption(name: str, label: str | None) -> str:
+    """Orders take the name or the label. A number or a long code says little alone."""
+    if not label or label == name:
+        return name
+    if len(name) > 4 and any(letter.isdigit() for letter in name):
+        return label
+    return f"{name} {label}" if name.isdigit() else name
 
 
 def _frontiers(ground: Survey, land: dict[str, Json], colours: dict[str, Banner]) -> Iterator[Shape]:

@@ -12,6 +12,7 @@ ROUTINE = frozenset(
         "dice.committed", "dice.revealed", "secret.sealed", "income.collected", "upkeep.paid",
         "units.came_home", "turn.started", "losses.owed", "standing.marked", "seal.opened",
         "troop.sighted", "troop.hidden", "assets.sighted", "turn.handed_over", "side.passed",
+        "promise.voided", "promise.untested", "choice.given",
     }
 )  # fmt: skip
 _TONES = {
@@ -38,10 +39,12 @@ def is_ruling(kind: str) -> bool:
     return kind.endswith(_RULING_ENDINGS)
 
 
-def events_of(visit: Visit, entry: int, limit: int, offset: int = 0) -> list[Json]:
+def events_of(
+    visit: Visit, entry: int, limit: int, offset: int = 0, *, last_first: bool = False
+) -> list[Json]:
     events = visit.rows(
-        """SELECT type, summary, iif(type = 'campaign.opened', '{}', data) AS data FROM events
-        WHERE entry = ? ORDER BY id LIMIT ? OFFSET ?""",
+        f"""SELECT type, summary, iif(type = 'campaign.opened', '{{}}', data) AS data FROM events
+        WHERE entry = ? ORDER BY id {"DESC" * last_first} LIMIT ? OFFSET ?""",
         entry,
         limit,
         offset,
@@ -78,8 +81,8 @@ def headlines(visit: Visit, upto: int, count: int) -> list[Json]:
     """The newest events worth telling, up to an entry."""
     found: list[Json] = []
     for entry in visit.rows("SELECT * FROM entries WHERE n <= ? ORDER BY n DESC LIMIT ?", upto, 4 * count):
-        events = [] if entry["voided"] else events_of(visit, entry["n"], 60)
-        told = [event for event in reversed(events) if event["tone"] != "routine"]
+        events = [] if entry["voided"] else events_of(visit, entry["n"], 200, last_first=True)
+        told = [event for event in events if event["tone"] != "routine"]
         # One long entry must not crowd out the others: its verdicts and rulings go first.
         chosen = sorted(told, key=lambda event: not event["tone"])[:_FROM_ONE_ENTRY]
         found += [entry | event for event in told if event in chosen]

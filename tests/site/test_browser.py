@@ -1,6 +1,9 @@
 """The site as a player uses it."""
 
 import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 from playwright.sync_api import expect
@@ -36,6 +39,19 @@ def test_the_map_replays_by_slider_and_arrow_keys(address, page):
     expect(cell(page, "8")).to_have_text("8: owned by Souricette")
 
 
+def test_on_a_static_host_the_replay_steps_without_reloading(fought, tmp_path, page):
+    fought("publish", tmp_path / "out")
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as host:
+        Thread(target=host.serve_forever, daemon=True).start()
+        page.goto(f"http://127.0.0.1:{host.server_port}/out/map/at-1.html")
+        page.evaluate("window.stayed = true")
+        for _step in range(2):
+            page.keyboard.press("ArrowRight")
+        expect(page).to_have_url(re.compile("/out/map/at-12.html$"))
+        assert page.evaluate("window.stayed")
+        host.shutdown()
+
+
 def test_without_javascript_the_map_replays_and_a_figure_opens(address, new_page):
     page = new_page(java_script_enabled=False)
     page.goto(address("map"))
@@ -63,7 +79,8 @@ def test_the_chronicle_is_searched(address, page):
     page.get_by_role("searchbox").fill("REDÉVELOPS bahamut")
     page.get_by_role("button", name="Search").click()
     expect(page.locator(".passage:visible")).to_have_count(1)
-    expect(page.locator("#entry-23")).to_be_visible()
+    page.locator(".passage:visible").get_by_role("link", name="entry 23").click()
+    expect(page.locator("h1")).to_have_text("Entry 23")
 
 
 def test_the_running_site_shows_a_new_order_at_once(war, serve, page):

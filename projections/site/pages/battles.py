@@ -12,6 +12,7 @@ from ledger.rules.nations.world import HouseRules
 from projections.site.pages import Missing, Page
 from projections.site.pages.replay import map_link
 from projections.site.paging import leaf
+from projections.site.story import ROUTINE
 from projections.site.visit import Visit, whole_number
 
 _GAMES = ("nations",)
@@ -84,10 +85,7 @@ def _steps(visit: Visit, battle: Json) -> list[Json]:
         battle["id"],
     ):
         data = event["data"] = json.loads(event["data"])
-        if data.get("battle", battle["id"]) != battle["id"] or event["type"] in (
-            "losses.owed",
-            "standing.marked",
-        ):
+        if data.get("battle", battle["id"]) != battle["id"] or event["type"] in ROUTINE:
             continue
         if event["type"] == "battle.engaged":
             left = list(data["hit_points"])

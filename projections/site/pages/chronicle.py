@@ -1,5 +1,6 @@
 """The history as a story, one entry in full, and the feed."""
 
+import json
 import re
 from functools import cache
 
@@ -10,6 +11,7 @@ from projections.site.pages import Missing, Page
 from projections.site.pages.replay import map_link
 from projections.site.paging import Leaf, leaf
 from projections.site.story import events_of, passages
+from projections.site.templating import shortened
 from projections.site.visit import CHRONICLE_PAGE, Visit, whole_number
 
 _SEARCHED_AT_ONCE = 10_000
@@ -34,6 +36,7 @@ def chronicle(visit: Visit) -> str:
         actor=actor,
         actors=[*visit.banners, REFEREE],
         searched=searched,
+        searchable=_SEARCHED_AT_ONCE,
     )
 
 
@@ -107,6 +110,30 @@ def _forms() -> dict[str, str]:
     return forms
 
 
+def search_index(visit: Visit) -> str:
+    """What a published site searches. It is a script, since a page on a disk can load nothing else."""
+    entries = visit.rows(
+        """SELECT n, turn, actor, text, voided,
+          (SELECT json_group_array(summary) FROM events WHERE entry = n) AS events,
+          (SELECT json_group_array(summary) FROM openings WHERE entry = n) AS openings
+        FROM entries ORDER BY n DESC LIMIT ?""",
+        _SEARCHED_AT_ONCE if visit.static else 0,
+    )
+    index = [
+        {
+            "n": row["n"],
+            "actor": row["actor"],
+            "when": f"{visit.turn_name(row['turn'])}, {_('entry {n}', n=row['n'])}",
+            "link": visit.entry_link(row["n"]),
+            "order": row["text"],
+            "events": [shortened(told) for key in ("events", "openings") for told in json.loads(row[key])],
+            "voided": row["voided"],
+        }
+        for row in entries
+    ]
+    return f"window.chronicle = {json.dumps(index, separators=(',', ':'))};\n"
+
+
 def entry(visit: Visit) -> str:
     n, newest = whole_number(visit.address.name or ""), visit.campaign["entries"]
     if not 1 <= n <= newest:
@@ -144,6 +171,7 @@ def feed(visit: Visit) -> str:
 
 PAGES = [
     Page("chronicle", chronicle, N_("Chronicle"), rank=30),
+    Page("chronicle.js", search_index, content_type="text/javascript"),
     Page("entry", entry, named=True),
     Page("feed.atom", feed, content_type="application/atom+xml; charset=utf-8"),
 ]
