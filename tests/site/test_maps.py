@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
+from campaigns import shipped
 from ledger.maps.board import Board, Cell, board_from_borders
 from ledger.maps.files import read_map
 from ledger.maps.grids import grid_neighbours
@@ -112,3 +113,13 @@ def test_what_can_t_be_drawn_is_refused(war):
     assert "left as it is" in war("map", "--png", war.folder / "ledger.db", status=1).stderr
     war("map", status=2)
     war("map", "--svg", "--png", status=2)
+
+
+def test_an_unmeasured_table_has_its_pieces_in_rows(cli, tmp_path):
+    setup = (shipped()["the-chapel"] / "campaign.toml").read_text(encoding="utf-8")
+    (tmp_path / "setup.toml").write_text(f"{setup}\n[house_rules]\nmeasured = false\n", encoding="utf-8")
+    cli("new", cli.folder, "--setup", tmp_path / "setup.toml")
+    cli("submit", "-", stdin="Rebels: place 1 as Snipers\nRebels: place 2 as civilians")
+    assert titles(cli) == ["Token 1 · still hidden", "Token 2 · still hidden"]
+    cli("publish", tmp_path / "out")
+    assert "Snipers" not in (tmp_path / "out" / "token" / "1.html").read_text(encoding="utf-8")
