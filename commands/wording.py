@@ -26,6 +26,7 @@ PLACEHOLDERS = (
     N_("FILE"),
     N_("HASH"),
     N_("NAME"),
+    N_("PICTURE"),
     N_("TEXT"),
     N_("VERB"),
 )
