@@ -8,7 +8,7 @@ from ledger.agreements.terms import WORDS, Status, Terms
 from ledger.agreements.verdicts import AgreementEnded, PromiseEvent, judge
 from ledger.i18n import _, listing
 from ledger.model import Model
-from ledger.rules.nations.payments import MoneyClause, Pays, Repays
+from ledger.rules.nations.money_clauses import MoneyClause, Pays, Repays
 from ledger.rules.nations.world import World
 
 BREACHES = ("broken", "repaired", "forgiven")

@@ -13,16 +13,16 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Listed, OneOf, Player
 from ledger.model import Event, Order
-from ledger.rules.nations import clauses, payments
+from ledger.rules.nations import clauses, money_clauses
 from ledger.rules.nations.loans import end_loan, loan_under
 from ledger.rules.nations.world import World
 
 CLAUSES = OneOf(
     N_("CLAUSE"),
     Peace,
-    payments.PaysPerTurn,
-    payments.Pays,
-    payments.Repays,
+    money_clauses.PaysPerTurn,
+    money_clauses.Pays,
+    money_clauses.Repays,
     clauses.Leases,
     clauses.Stations,
     clauses.Spares,

@@ -14,6 +14,7 @@ from ledger.rules.nations import (
     battle_orders,
     blows,
     conquest,
+    debts,
     defence,
     diplomacy,
     founding,
@@ -51,7 +52,7 @@ class Nations(RuleSet):
             conquest,
             recruiting,
         ),
-        *(*agreements.TOPICS, diplomacy, payments, loans, founding, adjusting, turn),
+        *(*agreements.TOPICS, diplomacy, payments, debts, loans, founding, adjusting, turn),
     )
 
     def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:
@@ -81,11 +82,11 @@ class Nations(RuleSet):
         return [
             *turn.awaited_in_battles(state),
             *state.agreements.awaited(),
-            *payments.awaited_payments(state),
+            *debts.awaited_payments(state),
         ]
 
     def overdue(self, state: World) -> list[Awaited]:
-        return list(payments.overdue_payments(state))
+        return list(debts.overdue_payments(state))
 
     def brief(self, state: World, actor: str) -> list[str]:
         return brief(state, actor)

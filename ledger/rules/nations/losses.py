@@ -8,7 +8,7 @@ from ledger.i18n import _
 from ledger.names import fold
 from ledger.rules.nations.armies import draw, take
 from ledger.rules.nations.blows import LossesOwed, UnitsFell
-from ledger.rules.nations.payments import charge_for_losses
+from ledger.rules.nations.debts import charge_for_losses
 from ledger.rules.nations.plans import consult_plan
 from ledger.rules.nations.units import Domain, Force, Group, UnitCount, by_type, troops_of, unit_name
 from ledger.rules.nations.world import Battle, Role, World

@@ -11,7 +11,8 @@ from ledger.i18n import N_, _
 from ledger.model import Event, Order
 from ledger.rules.nations.accounts import Accounted, Change
 from ledger.rules.nations.battle_orders import awaited_general
-from ledger.rules.nations.payments import judge_debts, make_standing_payments
+from ledger.rules.nations.debts import judge_debts
+from ledger.rules.nations.payments import make_standing_payments
 from ledger.rules.nations.plans import BATTLE_PLAN
 from ledger.rules.nations.units import Troops, troops_of, troops_text
 from ledger.rules.nations.world import OCCUPATION_COST, World
