@@ -37,6 +37,14 @@ def print_json(value: object) -> None:
     click.echo(_escaped(json.dumps(value, ensure_ascii=False, indent=2)))
 
 
+def print_json_with_list(fields: Mapping[str, object], key: str, items: Iterable[object]) -> None:
+    """An object, one of whose values may be too long to hold."""
+    opening = json.dumps({**fields, key: None}, ensure_ascii=False).removesuffix("null}")
+    click.echo(_escaped(opening), nl=False)
+    print_json_list(items)
+    click.echo("}")
+
+
 def print_json_list(items: Iterable[object]) -> None:
     """One item a line, without holding them all."""
     opening = "["

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from commands.output import one_line, print_json, say, warn
+from commands.output import one_line, print_json_with_list, say, warn
 from commands.session import Session
 from ledger.entry import digest
 from ledger.errors import Refusal
@@ -46,22 +46,22 @@ def print_receipt(
     """Exits with 1 if a refusal cut the file short."""
     ledger = session.ledger
     awaited = outcome.awaited if dry_run else _awaited(session)
-    shown = outcome.lines if as_json else outcome.lines[-_MOST_RECEIPTS:]
-    passages = [tell(line, ledger.rules) for line in shown]
     taken = outcome.records[-1] if outcome.records and not dry_run else None
     n, head = (taken.n, digest(taken.line)) if taken else ledger.head()
     if as_json:
-        print_json(
-            {
-                "entries": [passage.as_json() | ({"hash": None} if dry_run else {}) for passage in passages],
-                "already": [n for first, last in outcome.already for n in range(first, last + 1)],
-                "dry_run": dry_run,
-                "stopped": outcome.stopped,
-                "awaited": [owed._asdict() for owed in awaited],
-                "head": head,
-            }
+        fields = {
+            "already": [n for first, last in outcome.already for n in range(first, last + 1)],
+            "dry_run": dry_run,
+            "stopped": outcome.stopped,
+            "awaited": [owed._asdict() for owed in awaited],
+            "head": head,
+        }
+        unhashed = {"hash": None} if dry_run else {}
+        print_json_with_list(
+            fields, "entries", (tell(line, ledger.rules).as_json() | unhashed for line in outcome.lines)
         )
     else:
+        passages = [tell(line, ledger.rules) for line in outcome.lines[-_MOST_RECEIPTS:]]
         _print_opening_notes(outcome, len(passages))
         for passage in passages:
             print_passage(passage)

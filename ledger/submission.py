@@ -1,5 +1,6 @@
 """Taking a file of orders: all or nothing, never twice, and with no free look at dice or secrets."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -13,7 +14,7 @@ from ledger.language.parser import Draft
 from ledger.private import write_private
 from ledger.state import Awaited, GameState, Submission
 
-Progress = Callable[[Sequence[Draft]], Iterable[Draft]]
+Progress = Callable[[range], Iterable[int]]
 
 
 @dataclass
@@ -44,8 +45,8 @@ class Terms:
     ticket: str | None = None  # stands for a single order's fingerprint, when it comes from a form
 
 
-def play(game: Game, drafts: Sequence[Draft], terms: Terms, progress: Progress = iter) -> Outcome:
-    """Decide the drafts in turn. The caller stores the outcome's records, and drops the game."""
+def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = iter) -> Outcome:
+    """Decide the drafts, using them up to free memory. The caller stores the records, and drops the game."""
     prints = _fingerprints(drafts, game.state) if terms.remembered else [terms.ticket] if terms.ticket else []
     earlier = None if terms.again else _earlier_submission(game.state, prints)
     skipped = earlier.orders if earlier else 0
@@ -53,7 +54,10 @@ def play(game: Game, drafts: Sequence[Draft], terms: Terms, progress: Progress =
     must_stay = 0
     preimages: list[bytes] = []
     turn = game.state.turn
-    for draft in progress(drafts[skipped:]):
+    waiting = deque(drafts[skipped:])
+    drafts.clear()
+    for _position in progress(range(len(waiting))):
+        draft = waiting.popleft()
         given_in = game.state.turn
         try:
             line, act = game.take(draft.bind(game.state), source=terms.source, dry_run=terms.dry_run)
@@ -68,7 +72,7 @@ def play(game: Game, drafts: Sequence[Draft], terms: Terms, progress: Progress =
             break
         outcome.records.append(Record(game.n, line, write_private(act.preimages)))
         looked = act.met_secret or any(roll["source"] == "seed" for roll in act.rolls)
-        if draft is drafts[-1] or looked:
+        if looked or not waiting:
             must_stay, preimages, turn = len(outcome.records), act.preimages, given_in
             outcome.kept_to_line = draft.line
     del outcome.records[must_stay:]
@@ -78,7 +82,7 @@ def play(game: Game, drafts: Sequence[Draft], terms: Terms, progress: Progress =
         first, last = outcome.records[0], outcome.records[-1]
         taken = skipped + must_stay
         spans = [*outcome.already, (first.n, last.n)]
-        outcome.submission = Submission(prints[taken - 1], taken, spans, turn, whole=taken == len(drafts))
+        outcome.submission = Submission(prints[taken - 1], taken, spans, turn, whole=not outcome.refusal)
         outcome.records[-1] = last._replace(private=write_private(preimages, outcome.submission))
     return outcome
 
@@ -100,12 +104,10 @@ def _fingerprints(drafts: Sequence[Draft], state: GameState) -> list[str]:
 
 def _earlier_submission(state: GameState, prints: list[str]) -> Submission | None:
     """The same file, or the longest beginning of it that had to stay."""
-    finished = {taken.entries[0] for taken in state.submissions.values() if taken.whole}
     for fingerprint in reversed(prints):
-        if (taken := state.submissions.get(fingerprint)) and _still_counts(taken, state):
-            is_same_file = taken.orders == len(prints)
-            if is_same_file or (not taken.whole and taken.entries[0] not in finished):
-                return taken
+        taken = state.submissions.get(fingerprint)
+        if taken and _still_counts(taken, state) and (taken.orders == len(prints) or not taken.whole):
+            return taken
     return None
 
 

@@ -42,6 +42,6 @@ def command(
         text,
         terms,
         actor=actor,
-        progress=lambda drafts: with_progress(drafts, len(drafts), _("Taking orders")),
+        progress=lambda steps: with_progress(steps, len(steps), _("Taking orders")),
     )
     print_receipt(session, outcome, dry_run=dry_run, as_json=as_json)

@@ -45,6 +45,8 @@ def awaited(period: Period) -> Section:
         items.append(
             Item(line if turn is None else _("{line}, by the end of turn {turn}", line=line, turn=turn))
         )
+    for actor, what, _turn in period.game.rules.overdue(state):
+        items.append(Item(f"{_('Overdue:')} {_('{actor}: {what}', actor=actor_name(actor), what=what)}"))
     blocks: list[Block] = [items or _("Nobody owes an answer or a payment.")]
     if campaign["deadline"] and campaign["turn"] == state.turn:
         deadline = campaign["deadline"].replace("T", " ", 1)

@@ -29,6 +29,16 @@ def test_what_rolled_the_ledgers_dice_stays_and_the_corrected_file_resumes():
     assert realm.ledger.submit(FIGHT + "C: pay D 1\nC: pay D 9").already == [(2, 4), (5, 6)]
 
 
+def test_the_faulty_file_sent_again_after_its_correction_rolls_nothing_twice():
+    realm = Realm()
+    faulty = FIGHT + "referee: resolve B8\nC: pay D 999"
+    realm.ledger.submit(faulty)
+    realm.ledger.submit(faulty.replace("999", "9"))
+    with pytest.raises(Refusal, match="this takes 999"):
+        realm.ledger.submit(faulty)
+    assert realm.nation("A")["treasury"] == 99
+
+
 def test_table_dice_show_nothing_so_nothing_stays():
     realm = Realm()
     with pytest.raises(Refusal):
