@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import campaigns
-from benchmarks.timing import Cost, campaign, fastest, print_figure, print_ratio, python, run
+from benchmarks.timing import Cost, campaign, print_figure, print_ratio, python, run, typical
 from ledger.campaign import Ledger
 
 _IMPORTS = "import click, eventsourcing.sqlite, sqlite_utils; from pydantic import BaseModel"
@@ -57,7 +57,7 @@ def short_commands(small: Built, large: Built) -> None:
     commands = [
         campaign(built.folder, *arguments) for arguments in (order, ["status"]) for built in (small, large)
     ]
-    costs = fastest([*commands, python("-c", _IMPORTS)], rounds=9)
+    costs = typical([*commands, python("-c", _IMPORTS)], rounds=21)
     order_small, order_large, status_small, status_large, imports = (cost.seconds for cost in costs)
     print_ratio(f"order at {large.entries:,} against {small.entries:,}", order_large, order_small, 1.25)
     print_ratio(f"status at {large.entries:,} against {small.entries:,}", status_large, status_small, 1.25)
@@ -67,7 +67,7 @@ def short_commands(small: Built, large: Built) -> None:
 def long_commands(medium: Built, large: Built) -> dict[str, Cost]:
     """Returns their costs on the large campaign."""
     commands = [command for built in (medium, large) for command in _long(built)]
-    *costs, floor = fastest([*commands, python("-c", _PARSE_AND_HASH, large.export)], rounds=3)
+    *costs, floor = typical([*commands, python("-c", _PARSE_AND_HASH, large.export)], rounds=5)
     names = ("submit", "rebuild", "verify")
     at_medium = dict(zip(names, [medium.submit, *costs[:2]], strict=True))
     at_large = dict(zip(names, [large.submit, *costs[2:]], strict=True))

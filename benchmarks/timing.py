@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
@@ -34,11 +35,11 @@ def run(command: Arguments) -> Cost:
     return Cost(perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
-def fastest(commands: Sequence[Arguments], rounds: int) -> list[Cost]:
-    """Each command's quickest run. They take turns, so that a busy moment slows them all."""
+def typical(commands: Sequence[Arguments], rounds: int) -> list[Cost]:
+    """Each command's median time. They take turns, so that a busy moment slows them all."""
     runs = [[run(command) for command in commands] for _round in range(rounds)]
     return [
-        Cost(min(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
         for costs in zip(*runs, strict=True)
     ]
 
@@ -49,7 +50,7 @@ def seconds_of(work: Callable[[], object], rounds: int) -> float:
         work()
         return perf_counter() - start
 
-    return min(once() for _round in range(rounds))
+    return median(once() for _round in range(rounds))
 
 
 def print_ratio(what: str, ours: float, against: float, target: float) -> None:

@@ -14,7 +14,7 @@ from ledger.disk import WAIT_SECONDS, still_busy
 from ledger.engine import Game, open_game
 from ledger.entry import Record, digest, read_entry
 from ledger.errors import Refusal
-from ledger.history import MALFORMED, damaged, is_void, opening_of, voided_by
+from ledger.history import MALFORMED, VOID_MARK, damaged, is_void, opening_of, voided_by
 from ledger.i18n import _
 from ledger.language.parser import parse_orders
 from ledger.names import REFEREE
@@ -82,6 +82,10 @@ class Ledger:
     def published(self, after: int = 0, upto: int | None = None) -> Iterator[bytes]:
         """The only way out: everything that players see is built from these lines."""
         return (record.line for record in self.store.records(after, upto))
+
+    def voided(self, upto: int) -> set[int]:
+        """The entries that are void, just after one."""
+        return voided_by(self.store.lines_with(VOID_MARK, upto))
 
     def game(self, upto: int | None = None) -> Game:
         """The full state, secrets included."""

@@ -26,12 +26,12 @@ MALFORMED = (
     StopIteration,
 )
 
-_VOID_MARK = f'"{EntriesVoided.TYPE}"'.encode()
+VOID_MARK = f'"{EntriesVoided.TYPE}"'.encode()
 _OPENING_MARKS = (f'"{SealOpened.TYPE}"'.encode(), f'"{DiceRevealed.TYPE}"'.encode())
 
 
 def void_in(line: bytes) -> EntriesVoided | None:
-    if _VOID_MARK not in line:
+    if VOID_MARK not in line:
         return None
     events = read_entry(line).events
     if not events or events[0].get("type") != EntriesVoided.TYPE:

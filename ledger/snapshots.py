@@ -2,7 +2,7 @@
 
 from ledger.engine import Game
 from ledger.entry import digest
-from ledger.history import fold, voided_by
+from ledger.history import VOID_MARK, fold, voided_by
 from ledger.integrity import with_their_secrets
 from ledger.packing import code_stamp, pack, unpack
 from ledger.store import Store
@@ -42,7 +42,7 @@ def _starting_point(store: Store, upto: int, private: bool) -> tuple[Game | None
             return Game(rules_name, state, n, head), voided
         except Exception:  # whatever is wrong with a snapshot, the entries are still there
             continue
-    return None, voided_by(record.line for record in store.records(0, upto))
+    return None, voided_by(store.lines_with(VOID_MARK, upto))
 
 
 def _name(private: bool) -> str:

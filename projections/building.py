@@ -12,10 +12,8 @@ from ledger import second_core
 from ledger.campaign import Ledger
 from ledger.engine import Game, blank_game
 from ledger.entry import Entry, digest
-from ledger.history import voided_by
 from ledger.i18n import speaking
 from ledger.snapshots import SNAPSHOT_EVERY, save_game
-from ledger.voiding import VOID_VERB
 from projections import entry_rows
 from projections.projection import Projection, in_batches
 from projections.record import tables_of
@@ -58,7 +56,7 @@ def _project(
 ) -> Game:
     game, _setup = blank_game(ledger.opened)
     with speaking(ledger.opened.language):
-        projection = Projection(db, game, voided_by(ledger.published(0, upto)), with_entries=with_entries)
+        projection = Projection(db, game, ledger.voided(upto), with_entries=with_entries)
         projection.run(progress(ledger.published(0, upto), upto), built_by)
     if upto >= SNAPSHOT_EVERY and upto == ledger.head()[0]:
         save_game(ledger.store, game, private=False)
@@ -67,17 +65,14 @@ def _project(
 
 def _fill_entry_tables(db: Database, ledger: Ledger, upto: int, progress: Progress) -> None:
     rows, rules = Rows(db, tables_of(ledger.opened.rules)), ledger.rules
-    voids = []
+    voided = ledger.voided(upto)
 
     def take(entry: Entry, line: bytes) -> None:
-        entry_rows.put_entry(rows, rules, entry, line, digest(line), voided=False)
-        if entry.order["verb"] == VOID_VERB:
-            voids.append(line)
+        entry_rows.put_entry(rows, rules, entry, line, digest(line), entry.n in voided)
 
     with speaking(ledger.opened.language):
         in_batches(progress(ledger.published(0, upto), upto), 1, take, rows.write)
     rows.write()
-    db.conn.executemany("UPDATE entries SET voided = 1 WHERE n = ?", [(n,) for n in voided_by(voids)])
 
 
 def _build_game_tables(folder: Path, upto: int, built_by: str, part: Path) -> bool:

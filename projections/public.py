@@ -140,6 +140,8 @@ def catch_up(
 ) -> Game | None:
     if not rebuild and _checkpoint(db, ledger) == ledger.head()[0]:
         return None
+    # Some builds of SQLite zero what is deleted. Nothing here is secret, and a rebuild deletes it all.
+    db.execute("PRAGMA secure_delete = OFF")
     with _writing(db):
         shown, newest = 0 if rebuild else _checkpoint(db, ledger), ledger.head()[0]
         is_far_behind = second_core.is_worth_it(newest - shown) and shown < newest // 10

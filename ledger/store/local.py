@@ -142,6 +142,12 @@ class LocalFile:
                 return False
         return True
 
+    def entries_with(self, mark: bytes, upto: int) -> list[int]:
+        sql = "SELECT originator_version FROM stored_events WHERE originator_version <= ? AND instr(state, ?)"
+        with self.explained(), self._datastore.transaction(commit=False) as cursor:
+            cursor.execute(sql, (upto, mark))
+            return [row[0] for row in cursor.fetchall()]
+
     def point_to(self, address: str, stream: str) -> None:
         with self.explained(), self._datastore.transaction(commit=True) as cursor:
             cursor.execute("INSERT INTO server VALUES (?, ?)", (address, stream))

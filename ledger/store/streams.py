@@ -71,6 +71,12 @@ class Store:
             if len(page) < PAGE:
                 return
 
+    def lines_with(self, mark: bytes, upto: int) -> Iterator[bytes]:
+        """The few lines that hold some text. SQLite finds them without handing the others over."""
+        if self._home is self._local:
+            return (self.newest(n).line for n in self._local.entries_with(mark, upto))
+        return (record.line for record in self.records(0, upto) if mark in record.line)
+
     def newest(self, upto: int | None = None) -> Record:
         home = self._home
         with home.explained():
