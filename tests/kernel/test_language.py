@@ -62,6 +62,7 @@ def read():
             'MJ: found E capital X2 metropole X1, X2 because "x"',
             'referee: found E on X1, X2 capital X2 because "x"',
         ),
+        ("MJ : échéance 31/1/2027 à 20h30", "referee: deadline 2027-01-31T20:30"),
         ("arbitre: échéance 2027-01-31 20h", "referee: deadline 2027-01-31T20:00"),
     ],
 )
@@ -91,12 +92,19 @@ def test_an_order_is_understood(read, typed, understood):
         ('B: declare "open', "not closed"),
         ("attack A8 with 1 basic", "starts with who gives it"),
         ("B:", "no order after the name"),
+        ("referee: deadline 01/02/2027", "a date such as 2027-01-31"),
         ("referee: deadline 2027-02-30", "no such date"),
     ],
 )
 def test_a_slip_is_explained(read, typed, message):
     with pytest.raises(Refusal, match=message):
         read(typed)
+
+
+def test_a_french_campaign_reads_the_day_first():
+    play = Play("language = 'fr'\n" + setup())
+    play("MJ : échéance 01/02/2027")
+    assert play.state.deadline == "2027-02-01"
 
 
 def test_with_an_actor_a_prefix_is_one_only_if_it_names_one(read):
