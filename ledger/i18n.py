@@ -13,6 +13,7 @@ LOCALE = Path(__file__).parent / "locale"
 COLUMN = "column"  # the gettext context of column headings
 
 _language: ContextVar[str] = ContextVar("language", default="en")
+_ENTRY_KEY = re.compile(r'^(?:msgctxt "(.*)"\n)?msgid "(.+)"$', re.MULTILINE)
 # A translation writes "de~{name}" where the word must elide before a vowel.
 _ELISION = re.compile(r"\b([Dd]|[Qq]u)e~(?=\{(\w+))")
 _VOWELS = tuple("aeiouœæ")
@@ -92,18 +93,21 @@ def _elided(stem: str, following: str) -> str:
 
 @cache
 def _forms(code: str, message: str, context: str | None = None) -> tuple[str, ...]:
-    # Files are parsed only until the message turns up, which keeps short commands quick.
-    for path in sorted((LOCALE / code).glob("*.po")):
-        if forms := _catalogue(path).get((context, message)):
-            return forms
+    import polib
+
+    if source := _entries(code).get((context, polib.escape(message))):
+        for entry in polib.pofile(source, encoding="utf-8").translated_entries():
+            return tuple(entry.msgstr_plural.values()) or (entry.msgstr,)
     return (message,)
 
 
 @cache
-def _catalogue(path: Path) -> dict[tuple[str | None, str], tuple[str, ...]]:
-    import polib
-
-    return {
-        (entry.msgctxt, entry.msgid): tuple(entry.msgstr_plural.values()) or (entry.msgstr,)
-        for entry in polib.pofile(str(path), encoding="utf-8").translated_entries()
-    }
+def _entries(code: str) -> dict[tuple[str | None, str], str]:
+    """Each entry's text, by context and message. Parsing them all would double a short command's time."""
+    entries = {}
+    for path in sorted((LOCALE / code).glob("*.po"), reverse=True):
+        unwrapped = path.read_text(encoding="utf-8").replace('"\n"', "")
+        for source in unwrapped.split("\n\n"):
+            if found := _ENTRY_KEY.search(source):
+                entries[found[1], found[2]] = source
+    return entries

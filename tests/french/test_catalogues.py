@@ -9,6 +9,7 @@ import polib
 import pytest
 
 from commands.wording import PLACEHOLDERS
+from ledger import i18n
 from ledger.registry import PACKAGES, rule_set
 from tools import catalogue, reference
 
@@ -85,3 +86,9 @@ def test_all_help_is_marked_for_translation():
         )
         assert set(words) <= {*PLACEHOLDERS, *known, "ID", "TABLE", "URL"}, ctx.info_name
     assert set(helps) - known == set()
+
+
+def test_every_translation_is_found_as_a_whole_parse_gives_it():
+    for path in catalogue.FRENCH.glob("*.po"):
+        for entry in entries(path.stem):
+            assert list(i18n._forms("fr", entry.msgid, entry.msgctxt)) == translations(entry)
