@@ -115,6 +115,11 @@ def test_what_is_not_there_is_a_plain_404(fought, visitor):
     assert "Capital: B1" in text_of(site.get("nation/BAHAMÛT"))
 
 
+def test_a_game_without_agreements_says_so_at_the_audit_s_address(cli, visitor):
+    cli("new", cli.folder, "--example", "the-chapel")
+    assert "This game has no agreements" in text_of(visitor(cli.folder).get("promises"))
+
+
 def test_the_export_is_the_command_line_s(fought, visitor):
     assert visitor(fought.folder).get("export.jsonl").content == fought("export").stdout_bytes
 

@@ -101,6 +101,11 @@ def promises(visit: Visit) -> str:
     )
 
 
+def no_promises(visit: Visit) -> str:
+    """Links to the audit are shared from one campaign to another, so every game answers them."""
+    return visit.render("promises/none.html")
+
+
 def _described(agreement: Json) -> Json:
     return agreement | {"kind": _(WORDS[agreement["kind"]]), "stage": _(_STAGES[agreement["status"]])}
 
@@ -146,6 +151,7 @@ def _parties(joined: str, players: Iterable[str]) -> list[str]:
 
 PAGES = [
     Page("promises", promises, N_("Promises"), rank=20, games=_GAMES),
+    Page("promises", no_promises, games=("civil-war",)),
     Page("agreements", agreements, games=_GAMES),
     Page("agreement", agreement, named=True, games=_GAMES),
 ]
