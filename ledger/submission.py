@@ -96,8 +96,11 @@ def _stop_notice(secret: DependsOnSecret) -> Refusal:
 def _fingerprints(drafts: Sequence[Draft], state: GameState) -> list[str]:
     """One for each beginning of the file, so that a corrected file can resume."""
     running, prints, made = sha256(), [], set[str]()
+    previous, identity = None, b""
     for draft in drafts:
-        running.update(draft.identity(state, made).encode(errors="replace") + b"\n")
+        if draft.order is not previous:  # the parser gives a repeated line the same order
+            previous, identity = draft.order, draft.identity(state, made).encode(errors="replace") + b"\n"
+        running.update(identity)
         prints.append(running.hexdigest())
     return prints
 

@@ -26,7 +26,9 @@ def order_lines(text: str, is_name: Callable[[str], bool] = lambda word: False) 
 def _kept(text: str) -> Iterator[tuple[int, str | Fragment]]:
     post = _Post()
     may_have_code = re.search(r"\[(?i:code|pre)|```|~~~", text) is not None
-    for number, line in filter(itemgetter(1), enumerate(text.split("\n"), start=1)):
+    lines = text.split("\n")
+    _check_lengths(lines)
+    for number, line in filter(itemgetter(1), enumerate(lines, start=1)):
         try:
             post.read(number, line)
         except Refusal as refusal:
@@ -37,6 +39,13 @@ def _kept(text: str) -> Iterator[tuple[int, str | Fragment]]:
             post.kept.clear()
     post.check_closed()
     yield from post.kept
+
+
+def _check_lengths(lines: list[str]) -> None:
+    """Before any is read, so that the refusal is quick however far down the long one is."""
+    if len(longest := max(lines, key=len)) > limits.LINE_CHARACTERS:
+        message = _("A line has at most {limit} characters.", limit=limits.LINE_CHARACTERS)
+        raise on_line(Refusal(message), lines.index(longest) + 1)
 
 
 class _Post:
@@ -52,8 +61,6 @@ class _Post:
         self._fragment = Fragment()
 
     def read(self, number: int, line: str) -> None:
-        if len(line) > limits.LINE_CHARACTERS:
-            raise Refusal(_("A line has at most {limit} characters.", limit=limits.LINE_CHARACTERS))
         if line[0] in "#>" and "[" not in line and "`" not in line and line.count(">") < 2:
             return
         if not self._striking and not MAY_HAVE_MARKUP.search(line):
