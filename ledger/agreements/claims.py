@@ -24,6 +24,11 @@ _RULINGS = Choice(
 )
 
 
+def _on_a_clause(verb: str, *endings: str) -> tuple[str, ...]:
+    subject = "((la) clause {clause} de|d'|du) {name} [clause {clause}]"
+    return tuple(f"{verb} {subject}{ending}" for ending in endings or ("",))
+
+
 class OnPromises(Order):
     """An order about an agreement's promises: those of one clause, or all that it can apply to."""
 
@@ -55,7 +60,7 @@ class OnPromises(Order):
 class Waive(OnPromises):
     VERB = "waive"
     ENGLISH = ("waive {name} [clause {clause}]",)
-    FRENCH = ("renonce|renoncer [à|au] {name} [clause {clause}]",)
+    FRENCH = _on_a_clause("renonce|renoncer [à|au]")
     HELP = N_("Release the debtor from open promises made to you.")
     EXAMPLE = "Brume: waive Concord clause 2"
 
@@ -73,7 +78,7 @@ class Waive(OnPromises):
 class Forgive(OnPromises):
     VERB = "forgive"
     ENGLISH = ("forgive {name} [clause {clause}]",)
-    FRENCH = ("pardonne|pardonner {name} [clause {clause}]",)
+    FRENCH = _on_a_clause("pardonne|pardonner")
     HELP = N_("Forgive promises to you that were broken, and write off their arrears.")
     EXAMPLE = "Brume: forgive Concord"
 
@@ -98,7 +103,7 @@ def _unsettled_oaths(promises: list[Promise]) -> list[Promise]:
 class Confirm(OnPromises):
     VERB = "confirm"
     ENGLISH = ("confirm {name} [clause {clause}]",)
-    FRENCH = ("confirme|confirmer {name} [clause {clause}]",)
+    FRENCH = _on_a_clause("confirme|confirmer")
     HELP = N_("Confirm that an oath sworn to you was kept.")
     EXAMPLE = "Brume: confirm Concord"
     RULE = "N28"
@@ -115,7 +120,7 @@ class Confirm(OnPromises):
 class Admit(OnPromises):
     VERB = "admit"
     ENGLISH = ("admit {name} [clause {clause}]",)
-    FRENCH = ("avoue|avouer|admet|admettre|reconnaît|reconnaître {name} [clause {clause}]",)
+    FRENCH = _on_a_clause("avoue|avouer|admet|admettre|reconnaît|reconnaître")
     HELP = N_("Admit that you broke an oath.")
     EXAMPLE = "Avalon: admit Concord"
     RULE = "N28"
@@ -152,10 +157,7 @@ class VerdictDisputed(PromiseEvent):
 class Dispute(OnPromises):
     VERB = "dispute"
     ENGLISH = ("dispute {name} [clause {clause}] because {because}",)
-    FRENCH = (
-        "conteste|contester {name} [clause {clause}] car {because}",
-        "conteste|contester {name} [clause {clause}] parce que {because}",
-    )
+    FRENCH = _on_a_clause("conteste|contester", " car {because}", " parce que {because}")
     HELP = N_("Dispute a verdict, once. It stands until the referee rules.")
     EXAMPLE = 'Avalon: dispute Concord clause 2 because "I posted the payment in time"'
     because: Text
@@ -206,9 +208,11 @@ class Rule(OnPromises):
     VERB = "rule"
     ENGLISH = ("rule {name} [clause {clause}] {verdict} [by {debtor}] [to {beneficiary}] because {because}",)
     FRENCH = (
-        "juge|juger|tranche|trancher {name} [clause {clause}] {verdict} [par {debtor}] [envers "
+        "juge|juger|tranche|trancher ((la) clause {clause} de|d'|du) {name} [clause {clause}] {verdict} [par "
+        "{debtor}] [envers "
         "{beneficiary}] car {because}",
-        "juge|juger|tranche|trancher {name} [clause {clause}] {verdict} [par {debtor}] [envers "
+        "juge|juger|tranche|trancher ((la) clause {clause} de|d'|du) {name} [clause {clause}] {verdict} [par "
+        "{debtor}] [envers "
         "{beneficiary}] parce que "
         "{because}",
     )

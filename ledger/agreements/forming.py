@@ -127,7 +127,7 @@ class Propose(Order):
     VERB = "propose"
     ENGLISH = ("propose (a|an|the) [{secret}] {kind} {name} with|to {others} [for {turns}] : {clauses}",)
     FRENCH = (
-        "propose|proposer [{secret}] (un|une|le|la|l') {kind} ({secret}) {name} avec|à {others} "
+        "propose|proposer [{secret}] (un|une|le|la|l') {kind} ({secret}) {name} avec|à|au|aux {others} "
         "[pour|pendant|durant {turns}] : {clauses}",
     )
     HELP = N_("Propose an agreement, which binds once every party has signed.")

@@ -138,7 +138,7 @@ class OneToOne(Clause):
 class Oath(OneToOne):
     KIND = PROMISE = "oath"
     ENGLISH = ("{debtor} swears|swear to {beneficiary} {text}",)
-    FRENCH = ("{debtor} jure|jurent à {beneficiary} {text}",)
+    FRENCH = ("{debtor} jure|jurent à|au|aux {beneficiary} {text}",)
     COSTLY = False
     MAY_BE_SECRET = True
     text: Text

@@ -21,6 +21,8 @@ from ledger.ruleset import RuleSet
 from ledger.state import GameState
 
 _MOST_FAULTS = 200
+_MOST_REMEMBERED = 1000
+_FRENCH_ANYWAY = (["quand", "meme"], ["malgre", "tout"])
 _END = N_("the end of the line")
 
 
@@ -66,13 +68,18 @@ def parse_orders(
     drafts: list[Draft] = []
     faults: list[Refusal] = []
     new_names: set[str] = set()
+    read: dict[tuple[str, int], Draft] = {}  # a line that comes back is read once, until a name is made
     try:
         for number, line in order_lines(
             text, lambda word: bool(state and state.lexicon("player").knows(word))
         ):
             try:
-                if tokens := tokenize(line := _checked(line)):
+                if same := read.get(key := (line, len(new_names))):
+                    drafts.append(Draft(number, *same[1:]))
+                elif tokens := tokenize(line := _checked(line)):
                     drafts.append(_parse(number, Reader(line, tokens, state, new_names), rules, actor))
+                    if len(read) < _MOST_REMEMBERED:
+                        read[key] = drafts[-1]
             except Refusal as fault:
                 faults.append(fault.at(file, number))
                 if len(faults) == _MOST_FAULTS:
@@ -112,6 +119,7 @@ def _parse(number: int, reader: Reader, rules: RuleSet, signed_in: str | None) -
             if reader.key(end) == ":":
                 absent, position = name.text, end + 1
                 break
+    position = _without_subject(reader, rules, position)
     for order, anyway, dice in _readings(reader, rules, position):
         return Draft(number, actor, absent, order, anyway, dice)
     raise _syntax_error(reader, rules, position)
@@ -123,7 +131,7 @@ def _actor(reader: Reader, rules: RuleSet, signed_in: str | None) -> tuple[str, 
     prefix = (reader.tokens[0].text if colon == 1 else reader.span(0, colon)) if colon else ""
     state = reader.state
     is_actor = fold(prefix) in REFEREE_NAMES or bool(state and state.lexicon("player").knows(prefix))
-    starts_with_verb = reader.key(0) in _verbs(rules) or reader.key(0) in ("for", "pour")
+    starts_with_verb = reader.key(0) in ("for", "pour") or _verb_at(reader, rules, 0) is not None
     if not is_actor and (
         not colon or (starts_with_verb and colon > 1 and fold(prefix) not in reader.new_names)
     ):
@@ -143,13 +151,36 @@ def _actor(reader: Reader, rules: RuleSet, signed_in: str | None) -> tuple[str, 
     return prefix, colon + 1
 
 
+def _verb_at(reader: Reader, rules: RuleSet, position: int) -> tuple[int, str] | None:
+    """Where the verb is and the word that patterns know, also in "j'attaque" and "nous attaquons"."""
+    word, verbs = reader.key(position) or "", _verbs(rules)
+    if word in verbs:
+        return position, word
+    if word in ("je", "nous"):
+        position += 1
+        word = reader.key(position) or ""
+    elif word.startswith("j'"):
+        word = word[2:]
+    else:
+        return None
+    stem = word.removesuffix("ons")
+    return next(((position, form) for form in (word, f"{stem}e", f"{stem}er", stem) if form in verbs), None)
+
+
+def _without_subject(reader: Reader, rules: RuleSet, position: int) -> int:
+    if reader.key(position) not in _verbs(rules) and (verb := _verb_at(reader, rules, position)):
+        position, key = verb
+        reader.tokens[position] = reader.tokens[position]._replace(key=key)
+    return position
+
+
 def _readings(
     reader: Reader, rules: RuleSet, position: int
 ) -> Iterator[tuple[Parsed, bool, tuple[int, ...] | None]]:
     for order, pattern in _verbs(rules).get(reader.key(position) or "", ()):
         for parsed, end in match_pattern(order, pattern, reader, position):
             keys = [token.key for token in reader.tokens[end:]]
-            anyway = 1 if keys[:1] == ["anyway"] else 2 if keys[:2] == ["quand", "meme"] else 0
+            anyway = 1 if keys[:1] == ["anyway"] else 2 if keys[:2] in _FRENCH_ANYWAY else 0
             rest = keys[anyway:]
             if not rest:
                 yield parsed, bool(anyway), None

@@ -106,3 +106,39 @@ def test_natural_french_spellings(french, english):
     play("Souricette: propose treaty Concorde with Bahamut: peace")
     rules, state = play.ledger.rules, play.state
     assert command_of(f"Bahamut : {french}", rules, state) == command_of(f"Bahamut: {english}", rules, state)
+
+
+@pytest.mark.parametrize(
+    ("french", "english"),
+    [
+        ("Je déclare la guerre aux Condottieri", "declare war on Condottieri"),
+        ("J’attaque en A avec 2 unités de base malgré tout", "attack A with 2 basic anyway"),
+        ("nous attaquons la case 8 avec 6 élites", "attack 8 with 6 elite"),
+        ("nous payons 10 UM aux Condottieri", "pay Condottieri 10"),
+        ("nous réaménageons 8", "redevelop 8"),
+        ("je me retire de la case 8", "retreat from 8"),
+        ("se joint à la défense de 8 avec 2 milices", "join defence 8 with 2 militia"),
+        ("résout la bataille en 8", "resolve 8"),
+        ("ajuste le bonheur de Souricette de -10 car « x »", 'adjust Souricette happiness -10 because "x"'),
+        (
+            "je propose un traité Sel aux Condottieri : Bahamut cède B9 aux Condottieri",
+            "propose treaty Sel with Condottieri: Bahamut cedes B9 to Condottieri",
+        ),
+        ("conteste la clause 2 de Lames car « x »", 'dispute Lames clause 2 because "x"'),
+        ("renonce à la clause 2 du contrat Lames", "waive Lames clause 2"),
+        ("juge la clause 1 de Lames tenue car « x »", 'rule Lames clause 1 kept because "x"'),
+        ("pardonne la clause 1 de Lames", "forgive Lames clause 1"),
+    ],
+)
+def test_french_as_players_write_it(french, english):
+    play = Play.example("first-war")
+    play("Condottieri: propose contract Lames with Bahamut: Bahamut pays Condottieri 5")
+    state = play.state
+    spoken, plain = parse_orders(f"{french}\n{english}", play.ledger.rules, state, actor="Bahamut")
+    assert spoken.bind(state) == plain.bind(state)
+
+
+def test_a_repeated_line_keeps_its_own_number():
+    with pytest.raises(Refusal, match="has 20 UM") as caught:
+        Play.example("first-war")(*["Bahamut: pay Condottieri 40"] * 4)
+    assert caught.value.line == 3

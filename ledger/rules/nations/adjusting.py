@@ -169,7 +169,10 @@ class _Adjust(Order):
 class AdjustFigure(_Adjust):
     VERB = "adjust"
     ENGLISH = ("adjust {nation} {figure} (by) {amount} because {because}",)
-    FRENCH = _because("ajuste|ajuster {nation} {figure} (de) {amount}")
+    FRENCH = _because(
+        "ajuste|ajuster {nation} {figure} (de) {amount}",
+        "ajuste|ajuster (le|la) {figure} de|d'|du|des {nation} (de) {amount}",
+    )
     HELP = N_("Change a nation's treasury, population, happiness or income.")
     EXAMPLE = 'referee: adjust Avalon treasury +10 because "a good harvest"'
     figure: Annotated[Figure, _FIGURES]

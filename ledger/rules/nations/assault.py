@@ -164,7 +164,8 @@ class Attack(Order):
     VERB = "attack"
     ENGLISH = ("attack (cell) {cell} with {units}",)
     FRENCH = (
-        "attaque|attaquer|contre-attaque|contre-attaquer|envahit|envahir (la) (case) {cell} avec {units}",
+        "attaque|attaquer|contre-attaque|contre-attaquer|envahit|envahir (en|sur) (la) (case) {cell} avec "
+        "{units}",
     )
     HELP = N_("Attack a cell that another nation holds. The units are away until the turn ends.")
     EXAMPLE = "Avalon: attack B8 with 6 elite, 4 medium of Corsairs"
@@ -225,7 +226,10 @@ class Attack(Order):
 class Join(Order):
     VERB = "join"
     ENGLISH = ("join (the) {side} (on|of|at) {cell} with {units}",)
-    FRENCH = ("rejoint|rejoins|rejoindre {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",)
+    FRENCH = (
+        "rejoint|rejoins|rejoindre {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",
+        "se|me joint|joins|joindre à {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",
+    )
     HELP = N_("Add units to either side of a battle, before it is engaged.")
     EXAMPLE = "Corsairs: join defence B8 with 3 medium"
     RULE = "N23"

@@ -116,6 +116,7 @@ class Retreat(_GeneralsOrder):
     FRENCH = (
         "retraite [de|d'|depuis] (la) (case) {cell}",
         "bat|bats|battre en retraite de|d'|depuis (la) (case) {cell}",
+        "se|me retire|retirer|replie|replier de|d'|depuis (la) (case) {cell}",
     )
     HELP = N_("Leave a battle, after taking one more strike. A defender loses the cell.")
     EXAMPLE = "Brume: retreat from B8"
@@ -130,7 +131,7 @@ class Retreat(_GeneralsOrder):
 class Resolve(Order):
     VERB = "resolve"
     ENGLISH = ("resolve {cell}",)
-    FRENCH = ("résout|résous|résoudre (la) (case) {cell}",)
+    FRENCH = ("résout|résous|résoudre ((la) bataille) (en|de|d'|sur) (la) (case) {cell}",)
     HELP = N_(
         "Play a battle to its end, with each side's plan. A defender who hasn't answered is marked absent."
     )

@@ -55,8 +55,8 @@ class Leases(_Lends):
         "{debtor} leases|lease {units} to {beneficiary}",
     )
     FRENCH = (
-        "{debtor} loue|louent [à] {beneficiary} {units}",
-        "{debtor} loue|louent {units} à {beneficiary}",
+        "{debtor} loue|louent [à|au|aux] {beneficiary} {units}",
+        "{debtor} loue|louent {units} à|au|aux {beneficiary}",
     )
     ROLES = ("supplier", "employer")
     beneficiary: Player
@@ -144,7 +144,7 @@ class MutualDefence(_Defence):
 class Cedes(OneToOne):
     KIND = PROMISE = "cede"
     ENGLISH = ("{debtor} cedes|cede {cell} to {beneficiary}",)
-    FRENCH = ("{debtor} cède|cèdent (la) (case) {cell} à {beneficiary}",)
+    FRENCH = ("{debtor} cède|cèdent (la) (case) {cell} à|au|aux {beneficiary}",)
     cell: CellName
 
     def check(self, state: World, terms: Terms) -> None:
@@ -187,7 +187,7 @@ class Cedes(OneToOne):
 class Returns(OneToOne):
     KIND, PROMISE = "return", "cede"
     ENGLISH = ("{debtor} returns|return {cell} to {beneficiary}",)
-    FRENCH = ("{debtor} rend|restitue|rendent|restituent (la) (case) {cell} à {beneficiary}",)
+    FRENCH = ("{debtor} rend|restitue|rendent|restituent (la) (case) {cell} à|au|aux {beneficiary}",)
     cell: CellName
 
     def begin(self, state: World, act: Act, agreement: Agreement, promise: Promise) -> None:
@@ -219,8 +219,8 @@ class Grants(OneToOne):
         "{debtor} grants|grant {resource} to {beneficiary}",
     )
     FRENCH = (
-        "{debtor} accorde|fournit|accordent|fournissent [à] {beneficiary} (le|la|l'|du) {resource}",
-        "{debtor} accorde|fournit|accordent|fournissent (le|la|l'|du) {resource} à {beneficiary}",
+        "{debtor} accorde|fournit|accordent|fournissent [à|au|aux] {beneficiary} (le|la|l'|du) {resource}",
+        "{debtor} accorde|fournit|accordent|fournissent (le|la|l'|du) {resource} à|au|aux {beneficiary}",
     )
     resource: Annotated[str, Name("resource", N_("RESOURCE"))]
 

@@ -182,9 +182,11 @@ class Grant(Order):
         "grant {nation} (cells|cell) {cells} [because {because}]",
     )
     FRENCH = (
-        "accorde|accorder|attribue|attribuer ((les|la) cases|case) {cells} à {nation} [car {because}] (parce "
+        "accorde|accorder|attribue|attribuer ((les|la) cases|case) {cells} à|au|aux {nation} [car {because}] "
+        "(parce "
         "que {because})",
-        "accorde|accorder|attribue|attribuer à {nation} ((les|la) cases|case) {cells} [car {because}] (parce "
+        "accorde|accorder|attribue|attribuer à|au|aux {nation} ((les|la) cases|case) {cells} [car {because}] "
+        "(parce "
         "que {because})",
     )
     HELP = N_("Give unowned cells to a nation.")

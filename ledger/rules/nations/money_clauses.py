@@ -56,11 +56,14 @@ class Pays(OneToOne, MoneyClause):
         "{debtor} pays|pay {amount} to {beneficiary} [by turn {by_turn}]",
     )
     FRENCH = (
-        "{debtor} paie|paye|verse|paient|versent (à) {beneficiary} {amount} [au|pour (le) tour {by_turn}] "
+        "{debtor} paie|paye|verse|paient|versent (à|au|aux) {beneficiary} {amount} [au|pour (le) tour "
+        "{by_turn}] "
         "(au plus tard)",
-        "{debtor} paie|paye|verse|paient|versent {amount} à {beneficiary} [au|pour (le) tour {by_turn}] (au "
+        "{debtor} paie|paye|verse|paient|versent {amount} à|au|aux {beneficiary} [au|pour (le) tour "
+        "{by_turn}] (au "
         "plus tard)",
-        "{debtor} paie|paye|verse|paient|versent (à) {beneficiary} {amount} d' ici (le|au) tour {by_turn}",
+        "{debtor} paie|paye|verse|paient|versent (à|au|aux) {beneficiary} {amount} d' ici (le|au) tour "
+        "{by_turn}",
     )
     amount: Money
     by_turn: Annotated[int | None, Number()] = None
@@ -85,9 +88,9 @@ class PaysPerTurn(OneToOne, MoneyClause):
         "{debtor} pays|pay {amount} per|each|a turn to {beneficiary}",
     )
     FRENCH = (
-        "{debtor} paie|paye|verse|paient|versent (à) {beneficiary} {amount} par|chaque tour",
-        "{debtor} paie|paye|verse|paient|versent {amount} par|chaque tour à {beneficiary}",
-        "{debtor} paie|paye|verse|paient|versent {amount} à {beneficiary} par|chaque tour",
+        "{debtor} paie|paye|verse|paient|versent (à|au|aux) {beneficiary} {amount} par|chaque tour",
+        "{debtor} paie|paye|verse|paient|versent {amount} par|chaque tour à|au|aux {beneficiary}",
+        "{debtor} paie|paye|verse|paient|versent {amount} à|au|aux {beneficiary} par|chaque tour",
     )
     amount: Money
 

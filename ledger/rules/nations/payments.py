@@ -81,8 +81,8 @@ class Pay(Order):
     VERB = "pay"
     ENGLISH = ("pay {payee} {amount} [for {name}]", "pay {amount} to {payee} [for {name}]")
     FRENCH = (
-        "paie|paye|payer|verse|verser (à) {payee} {amount} [pour {name}]",
-        "paie|paye|payer|verse|verser {amount} à {payee} [pour {name}]",
+        "paie|paye|payer|verse|verser (à|au|aux) {payee} {amount} [pour {name}]",
+        "paie|paye|payer|verse|verser {amount} à|au|aux {payee} [pour {name}]",
     )
     HELP = N_("Pay a nation. Only a payment “for” an agreement settles its debts, the earliest first.")
     EXAMPLE = "Avalon: pay Corsairs 5 for Blades"

@@ -46,7 +46,7 @@ BUILT_IN_SCORES: dict[Tier, tuple[int, int, int]] = {
 _FRENCH = {
     "elite": ("élite",),
     "medium": ("moyenne", "moyen"),
-    "basic": ("basique",),
+    "basic": ("basique", "base"),
     "militia": ("milice", "milicien"),
     "improvised": ("improvisée", "improvisé"),
 }
