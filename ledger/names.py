@@ -30,7 +30,7 @@ def fold(name: str) -> str:
 def near(text: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
     from difflib import get_close_matches
 
-    spellings = {fold(name): name for name in names}
+    spellings = {fold(name): name for name in reversed(list(names))}  # the first spelling wins
     found = get_close_matches(fold(text), spellings, n=1, cutoff=cutoff)
     return spellings[found[0]] if found else None
 
