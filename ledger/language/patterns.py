@@ -22,6 +22,9 @@ from ledger.state import GameState
 Matches = Iterator[tuple[Any, int]]  # each possible value, and the position after it
 
 _PIECE = re.compile(r"[\[\]()]|\{\w+\}|[^\s\[\]()]+")
+_ARTICLES = ("le", "la", "les", "l'", "the")
+_CONTRACTED = {"au": "le ", "du": "le ", "aux": "les ", "des": "les "}
+_SMALL_WORDS = frozenset((*_ARTICLES, *_CONTRACTED, "a", "de", "d'", "en", "sur", "case", "cell", "to", "at"))
 
 
 class Keyword(str):
@@ -70,6 +73,8 @@ class Reader:
 
 class Slot:
     """How one field is read and written. It is given as `Annotated` metadata."""
+
+    any_words = False  # whether it takes any run of words for a name, having no lexicon
 
     def match(self, reader: Reader, position: int) -> Matches:
         raise NotImplementedError
@@ -150,13 +155,28 @@ def _match(parts: Sequence[_Part], reader: Reader, position: int, fields: dict[s
                 return
             position += 1
         elif isinstance(part, _Field):
+            after_small_word = position > 0 and reader.tokens[position - 1].key in _SMALL_WORDS
             for value, end in part.slot.match(reader, position):
+                if after_small_word and isinstance(value, Unbound) and not part.slot.any_words:
+                    value = _whole_name(value, reader, position)
                 yield from _match(parts[index + 1 :], reader, end, {**fields, part.name: value})
             return
         else:
             for more, end in _match(part.parts, reader, position, fields):
                 yield from _match(parts[index + 1 :], reader, end, more)
     yield fields, position
+
+
+def _whole_name(name: Unbound, reader: Reader, position: int) -> Unbound:
+    """With the first word that a pattern took for its own, as in "attaque La Rochelle" and "au Mans"."""
+    if reader.state is None or reader.tokens[position].quoted:
+        return name
+    before, lexicon = reader.tokens[position - 1], reader.state.lexicon(name.kind)
+    if lexicon.most_words == 1 or (before.key not in _ARTICLES and lexicon.knows(name.text)):
+        return name
+    typed = reader.line[before.start : reader.tokens[position].start]
+    wholes = (start + name.text for start in (typed, _CONTRACTED.get(before.key, typed)))
+    return next((Unbound(name.kind, whole) for whole in wholes if lexicon.knows(whole)), name)
 
 
 @cache
