@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from campaigns import shipped
@@ -142,3 +144,34 @@ def test_a_repeated_line_keeps_its_own_number():
     with pytest.raises(Refusal, match="has 20 UM") as caught:
         Play.example("first-war")(*["Bahamut: pay Condottieri 40"] * 4)
     assert caught.value.line == 3
+
+
+@pytest.mark.parametrize(
+    ("french", "english"),
+    [
+        ("attaque La Rochelle avec 1 basique", 'attack "La Rochelle" with 1 basic'),
+        ("attaque la case Rochelle avec 1 basique", "attack Rochelle with 1 basic"),
+        ("attaque En Gedi avec 1 basique", 'attack "En Gedi" with 1 basic'),
+        ("garnit Case Noire avec 1 basique", 'garrison "Case Noire" with 1 basic'),
+        ("rassemble 1 basique depuis Le Mans", 'muster 1 basic from "Le Mans"'),
+        ("paie Au Delà 5", 'pay "Au Delà" 5'),
+        ("paie 5 aux Îles", 'pay "Les Îles" 5'),
+    ],
+)
+def test_a_name_keeps_a_first_word_that_could_be_the_order_s(french, english):
+    cells = ["La Rochelle", "Rochelle", "En Gedi", "Case Noire", "Le Mans", *"abcdefghi"]
+    setup = 'name = "West"\nrules = "nations"\n[map.borders]\n'
+    setup += "".join(f'"{cell}" = ["{following}"]\n' for cell, following in pairwise(cells))
+    for name, land in (("Au Delà", cells[:7]), ("Les Îles", cells[7:])):
+        setup += f'[nations."{name}"]\ncapital = "{land[0]}"\nmetropole = {land}\npopulation = 9000\n'
+    play = Play(setup)
+    state = play.state
+    spoken, plain = parse_orders(f"{french}\n{english}", play.ledger.rules, state, actor="Les Îles")
+    assert spoken.bind(state) == plain.bind(state)
+
+
+def test_a_square_may_be_called_one():
+    play = Play.example("the-ford")
+    play("Horde: go first", "Horde: play dice 3", "Horde: move nothing", "Garde: play dice 4")
+    play("Garde : nous déplaçons Piques vers la case C2")
+    assert play.row("troops", name="Piques")["cell"] == "C2"

@@ -163,7 +163,7 @@ class AdjustFigure(_Adjust):
 class AdjustCell(_Adjust):
     VERB = "adjust cell"
     ENGLISH = ("adjust {troop} [of {side}] cell|to (to) {cell} because {because}",)
-    FRENCH = _with_reason("ajuste {troop} [de {side}] case|en|vers {cell}")
+    FRENCH = _with_reason("ajuste {troop} [de {side}] case|en|vers ((la) case) {cell}")
     HELP = N_("Put a troop on another cell, at no cost and with no encounter.")
     EXAMPLE = 'referee: adjust Loups cell D2 because "the order was misread"'
     cell: Cell

@@ -78,7 +78,7 @@ class _InBattle(Order):
 class Fight(_InBattle):
     VERB = "fight"
     ENGLISH = ("fight (at|on) [{cell}] [{shoot}]",)
-    FRENCH = ("combat|combats [en|à|sur {cell}] [{shoot}]", "combat|combats {cell} [{shoot}]")
+    FRENCH = ("combat|combats [en|à|sur ((la) case) {cell}] [{shoot}]", "combat|combats {cell} [{shoot}]")
     HELP = N_(
         "Fight the next round. If the last choice to stay or withdraw is yours, this says that you stay."
     )
@@ -101,7 +101,7 @@ class Fight(_InBattle):
 class Stay(_InBattle):
     VERB = "stay"
     ENGLISH = ("stay [at|on|in {cell}] [{shoot}]", "stay {cell} [{shoot}]")
-    FRENCH = ("reste [en|à|sur {cell}] [{shoot}]", "reste {cell} [{shoot}]")
+    FRENCH = ("reste [en|à|sur ((la) case) {cell}] [{shoot}]", "reste {cell} [{shoot}]")
     HELP = N_("After a round, stay in the battle. The loser chooses first.")
     EXAMPLE = "Garde: stay at C2"
     shoot: Annotated[bool, SHOOTING] = False
@@ -124,7 +124,7 @@ class Stay(_InBattle):
 class Shoot(_InBattle):
     VERB = "shoot"
     ENGLISH = ("shoot [at|into {cell}]", "shoot {cell}")
-    FRENCH = ("tire [en|à|sur {cell}]", "tire {cell}")
+    FRENCH = ("tire [en|à|sur ((la) case) {cell}]", "tire {cell}")
     HELP = N_("Have your archers shoot into the melee in the next round. A failure hits your own side.")
     EXAMPLE = "Garde: shoot at C2"
     RULE = "O17"
@@ -136,7 +136,7 @@ class Shoot(_InBattle):
 class Favour(_InBattle):
     VERB = "favour"
     ENGLISH = ("favour|favor {favour} [at {cell}]",)
-    FRENCH = ("favorise {favour} [en|à {cell}]",)
+    FRENCH = ("favorise {favour} [en|à ((la) case) {cell}]",)
     HELP = N_(
         "Before the first round, say which score your strategist raises if he wins. It is combat otherwise."
     )

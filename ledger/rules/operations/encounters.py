@@ -133,7 +133,8 @@ class Choose(Order):
         "choose {stance} {target} at {cell}",
     )
     FRENCH = (
-        "choisit|choisis {stance} [en|à|sur {cell}] [contre {target}] (,) [en favorisant {favour}]",
+        "choisit|choisis {stance} [en|à|sur ((la) case) {cell}] [contre {target}] (,) [en favorisant "
+        "{favour}]",
         "choisit|choisis {stance} {cell}",
     )
     HELP = N_("At an encounter, seal your choice. A strategist may add which score he will raise if he wins.")
@@ -177,7 +178,7 @@ class Choose(Order):
 class Peek(Order):
     VERB = "peek"
     ENGLISH = ("peek [at {cell}]", "peek {cell}")
-    FRENCH = ("épie|observe|espionne [en|à {cell}]", "épie|observe|espionne {cell}")
+    FRENCH = ("épie|observe|espionne [en|à ((la) case) {cell}]", "épie|observe|espionne {cell}")
     HELP = N_("Once a day for each tower you hold, open the enemy's choice before making your own.")
     EXAMPLE = "Horde: peek at C2"
     RULE = "O12"

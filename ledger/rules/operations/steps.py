@@ -24,9 +24,10 @@ class Go(Step):
         "(move) {troop} (into|->|→) {cell} [then (to) {onward}]",
     )
     FRENCH = (
-        "(déplace) {troop} (va) vers|en|à|sur {cell} [puis (vers|en|à) {onward}]",
-        "(déplace) {troop} (va) vers|en|à|sur {onward} par|via {cell}",
-        "(déplace) {troop} (va) de|depuis {origin} vers|en|à {cell} [puis (vers|en|à) {onward}]",
+        "(déplace) {troop} (va) vers|en|à|sur ((la) case) {cell} [puis (vers|en|à) ((la) case) {onward}]",
+        "(déplace) {troop} (va) vers|en|à|sur ((la) case) {onward} par|via ((la) case) {cell}",
+        "(déplace) {troop} (va) de|depuis {origin} vers|en|à ((la) case) {cell} [puis (vers|en|à) ((la) "
+        "case) {onward}]",
     )
     step: Literal["go"] = "go"
     troop: TroopName
@@ -58,11 +59,11 @@ class Attack(Step):
         "(move) {troop} attacks|attack {target} [at {cell}]",
     )
     FRENCH = (
-        "attaque [en|à {cell}] [avec {troop}]",
+        "attaque [en|à ((la) case) {cell}] [avec {troop}]",
         "attaque {cell} [avec {troop}]",
-        "attaque {target} [en|à {cell}] [avec {troop}]",
+        "attaque {target} [en|à ((la) case) {cell}] [avec {troop}]",
         "{troop} attaque|attaquent (en|à) [{cell}]",
-        "{troop} attaque|attaquent {target} [en|à {cell}]",
+        "{troop} attaque|attaquent {target} [en|à ((la) case) {cell}]",
     )
     step: Literal["attack"] = "attack"
     troop: Annotated[str | None, TROOP] = None
@@ -120,7 +121,7 @@ class Consolidate(Step):
     )
     FRENCH = (
         "consolide [{cell}] avec {troop}",
-        "consolide {troop} [en|à {cell}]",
+        "consolide {troop} [en|à ((la) case) {cell}]",
         "{troop} consolide|consolident (en|à) [{cell}]",
     )
     step: Literal["consolidate"] = "consolidate"

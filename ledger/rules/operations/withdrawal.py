@@ -63,9 +63,9 @@ class Withdraw(Order):
         "withdraw|retreat|flee (with) {troops} [from {origin}] to {cell}",
     )
     FRENCH = (
-        "replie|retire|fuit (tout) [de|depuis {origin}] vers|en|à|sur {cell}",
-        "replie|retire|fuit (avec) {troops} [de|depuis {origin}] vers|en|à|sur {cell}",
-        "se replie|retire [de|depuis {origin}] vers|en|à|sur {cell}",
+        "replie|retire|fuit (tout) [de|depuis {origin}] vers|en|à|sur ((la) case) {cell}",
+        "replie|retire|fuit (avec) {troops} [de|depuis {origin}] vers|en|à|sur ((la) case) {cell}",
+        "se replie|retire [de|depuis {origin}] vers|en|à|sur ((la) case) {cell}",
     )
     HELP = N_(
         "Leave an encounter that you chose to flee, or a battle after a round. With no troop named, "
