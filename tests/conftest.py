@@ -1,4 +1,6 @@
 import json
+import random
+from unittest.mock import patch
 
 import pytest
 from click.testing import CliRunner
@@ -18,6 +20,18 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def seeded_module(request):
+    with patch("ledger.act.token_bytes", random.Random(request.node.nodeid).randbytes):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def seeded(request, monkeypatch):
+    """A test rolls the same dice on every run, and so do its module's fixtures."""
+    monkeypatch.setattr("ledger.act.token_bytes", random.Random(request.node.nodeid).randbytes)
 
 
 @pytest.fixture(autouse=True)

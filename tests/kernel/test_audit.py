@@ -165,7 +165,7 @@ def test_n34_a_campaign_cannot_end_with_a_secret_left_sealed():
 )
 def test_a_pending_entry_cannot_bury_the_turns_seed(smuggled):
     realm = Realm(B="garrisons.B8 = { medium = 2, basic = 3 }")
-    realm("B: plan losing medium", *BATTLE)
+    realm("B: plan losing medium", "A: attack B8 with 4 elite", "B: defend B8", "referee: resolve B8")
     entries = realm.entries
     entries[-1]["events"].append(smuggled)
     audit = audit_of(rechained(entries))
