@@ -2,7 +2,8 @@
 
 import re
 import typing
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -61,6 +62,16 @@ def resolve_setup(data: Json, folder: Path) -> CampaignOpened:
     rules = rule_set(heading.rules)
     setup, turn = rules.read_setup({key: value for key, value in data.items() if key not in common}, folder)
     return CampaignOpened(**heading.fields(), revision=rules.REVISION, turn=turn, setup=setup.fields())
+
+
+@contextmanager
+def under(*key: str) -> Iterator[None]:
+    """Point the refusals raised inside at a key of the setup."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.key = refusal.key or key
+        raise
 
 
 def validated(model: type[_Checked], data: object, key: _Key = ()) -> _Checked:

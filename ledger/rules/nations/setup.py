@@ -1,7 +1,6 @@
 """A nation game's setup: as its file says it, and resolved for the first entry."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ledger.act import Act
@@ -25,18 +24,8 @@ from ledger.rules.nations.units import (
     troops_of,
     unit_lexicon,
 )
-from ledger.setup import validated
+from ledger.setup import under, validated
 from ledger.sheets.tables import Faults
-
-
-@contextmanager
-def under(*key: str) -> Iterator[None]:
-    """Point the refusals raised inside at a key of the setup."""
-    try:
-        yield
-    except Refusal as refusal:
-        refusal.key = refusal.key or key
-        raise
 
 
 def read_setup(data: Json, folder: Path) -> tuple[Setup, int]:

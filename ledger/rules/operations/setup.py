@@ -1,7 +1,6 @@
 """Reading and checking an operations setup."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -16,7 +15,7 @@ from ledger.rules.operations import kinds
 from ledger.rules.operations.forces import tenth
 from ledger.rules.operations.grid import TERRAINS, Grid
 from ledger.rules.operations.theatre import HouseRules, Muster, Setup, Victory, lexicon_of
-from ledger.setup import Positive, validated
+from ledger.setup import Positive, under, validated
 
 _Kind = TypeVar("_Kind", bound=Model)
 _Score = Annotated[StrictInt, Field(ge=0, le=100)]
@@ -62,16 +61,6 @@ class _File(Model):
     victory: _Victory | None = None
 
 
-@contextmanager
-def _about(*key: str) -> Iterator[None]:
-    """Refusals from within point at this key's line."""
-    try:
-        yield
-    except Refusal as refusal:
-        refusal.key = refusal.key or key
-        raise
-
-
 def read_setup(data: Json, folder: Path) -> Setup:
     file = validated(_File, data)
     grid = _grid(file.map, folder)
@@ -83,7 +72,7 @@ def read_setup(data: Json, folder: Path) -> Setup:
         if asset.feeds and asset.treats:
             raise Refusal(_("An asset feeds or treats, not both."), "O5", key=["assets", name])
     for name, place in places.items():
-        with _about("places", name, "yields"):
+        with under("places", name, "yields"):
             places[name] = place.model_copy(
                 update={"yields": place.yields and asset_names.find(place.yields)}
             )
@@ -106,7 +95,7 @@ def read_setup(data: Json, folder: Path) -> Setup:
 def _grid(given: _Map, folder: Path) -> Grid:
     if (given.rows is None) == (given.file is None):
         raise Refusal(_("A map has either “rows” or a “file”."), key=["map"])
-    with _about("map", "file" if given.file else "rows"):
+    with under("map", "file" if given.file else "rows"):
         rows = (
             [row.lower() for row in given.rows or ()]
             if given.file is None
@@ -147,7 +136,7 @@ def _kinds(section: str, shape: type[_Kind], built_in: dict[str, _Kind], given: 
     """A table that bears a built-in name changes only the effects that it lists."""
     found, names = dict(built_in), lexicon_of("", list(built_in))
     for text, effects in given.items():
-        with _about(section, text):
+        with under(section, text):
             name = names.find(text) if names.knows(text) else spelled(text, found) or check_name(text)
         changed = validated(shape, effects, [section, text])
         found[name] = found.get(name, changed).model_copy(update=changed.model_dump(exclude_unset=True))
@@ -159,7 +148,7 @@ def _located(section: str, given: Json, grid: Grid, names: Lexicon) -> dict[str,
     for text, value in given.items():
         if isinstance(value, dict):
             continue
-        with _about(section, text):
+        with under(section, text):
             items = value if isinstance(value, list) and section == "assets" else [value]
             if not all(isinstance(item, str) for item in items):
                 raise Refusal(_("“{key}” must be a text, between quotes.", key=f"{section}.{text}"))
@@ -183,23 +172,23 @@ def _sides(
     sides: dict[str, list[Muster]] = {}
     holders: dict[str, str] = {}
     for side, army in given.items():
-        with _about("sides", side):
+        with under("sides", side):
             check_actor_name(side, sides)
             if not army.troops:
                 raise Refusal(_("{side} has no troop.", side=side))
         sides[side] = []
         for name, troop in army.troops.items():
             key = "sides", side, "troops", name
-            with _about(*key):
+            with under(*key):
                 if spelled(check_name(name), {other.name: other for other in sides[side]}):
                     raise Refusal(_("The name “{name}” is already taken.", name=name))
-            with _about(*key, "cell"):
+            with under(*key, "cell"):
                 cell = _passable(grid, troop.cell)
                 if holders.setdefault(cell, side) != side:
                     grid.check_way_out(cell)
-            with _about(*key, "commander"):
+            with under(*key, "commander"):
                 commander = None if troop.commander is None else leaders.find(troop.commander)
-            with _about(*key, "assets"):
+            with under(*key, "assets"):
                 carried = [assets.find(asset) for asset in troop.assets]
             sides[side].append(
                 Muster(
@@ -216,7 +205,7 @@ def _sides(
 
 def _victory(given: _Victory, grid: Grid, sides: list[str]) -> Victory:
     names = Lexicon(N_("There is no side “{name}”."), sides)
-    with _about("victory"):
+    with under("victory"):
         if bool(given.hold) != bool(given.day) or (not given.hold and (given.side or given.otherwise)):
             raise Refusal(_("A victory by holding cells needs both “hold” and “day”."), "O21")
         return Victory(
