@@ -18,7 +18,7 @@ from ledger.model import Json
 from ledger.packing import pack, unpack
 from ledger.private import read_private
 from ledger.ruleset import RuleSet
-from ledger.seals import SealOpened, SecretSealed, content_of
+from ledger.seals import SealOpened, SecretSealed
 from ledger.submission import Terms
 
 
@@ -96,15 +96,11 @@ def _told(actor: str, events: list[Json], preimages: dict[str, bytes], rules: Ru
     for event in map(rules.event, events):
         if type(event) is SecretSealed:
             if event.owner == actor:
-                yield from _sealed_in(preimages[event.seal], rules)
+                yield from rules.tell_sealed(preimages[event.seal])
         elif type(event) is SealOpened:
-            yield from (event.tell(), *_sealed_in(event.preimage, rules))
+            yield from (event.tell(), *rules.tell_sealed(event.preimage))
         else:
             yield event.tell()
-
-
-def _sealed_in(preimage: bytes, rules: RuleSet) -> list[str]:
-    return [rules.event(stored).tell() for stored in content_of(preimage)["events"]]
 
 
 class _SentBefore(Exception):

@@ -85,6 +85,10 @@ class RuleSet:
             ) from None
         return event
 
+    def tell_sealed(self, preimage: bytes) -> list[str]:
+        """The events that a seal holds, in words."""
+        return [self.event(stored).tell() for stored in seals.content_of(preimage)["events"]]
+
     def order(self, stored: Json) -> Order:
         fields = dict(stored)
         fields.pop("anyway", None)

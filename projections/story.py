@@ -8,7 +8,7 @@ from ledger.history import openings_in, voided_by
 from ledger.language.writer import entry_text
 from ledger.model import Event, Json
 from ledger.ruleset import RuleSet
-from ledger.seals import SealOpened, SecretSealed, content_of
+from ledger.seals import SealOpened, SecretSealed
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Passage:
 
 def summary(event: Event, rules: RuleSet) -> str:
     if type(event) is SealOpened:
-        return " ".join([event.tell(), *_contents(event.preimage, rules)])
+        return " ".join([event.tell(), *rules.tell_sealed(event.preimage)])
     return event.tell()
 
 
@@ -49,7 +49,7 @@ def tell(line: bytes, rules: RuleSet, opened: Mapping[str, bytes] | None = None)
     told = []
     for event in map(rules.event, entry.events):
         if opened and type(event) is SecretSealed and event.seal in opened:
-            told += _contents(opened[event.seal], rules)
+            told += rules.tell_sealed(opened[event.seal])
         else:
             told.append(event.tell() if opened else summary(event, rules))
     return Passage(entry, digest(line), entry_text(entry, rules, opened), told)
@@ -71,7 +71,3 @@ class Hindsight:
         passage = tell(line, rules, self.opened)
         passage.voided = passage.entry.n in self.voided
         return passage
-
-
-def _contents(preimage: bytes, rules: RuleSet) -> list[str]:
-    return [rules.event(stored).tell() for stored in content_of(preimage)["events"]]
