@@ -157,11 +157,14 @@ def catch_up(
     return game
 
 
-def tables_at(ledger: Ledger, n: int, progress: Progress = _quietly) -> Database:
-    """The public tables as they were just after an entry, in a temporary database."""
-    newest = ledger.head()[0]
+def check_entry(n: int, newest: int) -> None:
     if not 1 <= n <= newest:
         raise Refusal(_("There is no entry {n}: the ledger has {count}.", n=n, count=newest))
+
+
+def tables_at(ledger: Ledger, n: int, progress: Progress = _quietly) -> Database:
+    """The public tables as they were just after an entry, in a temporary database."""
+    check_entry(n, ledger.head()[0])
     db = connect(None)
     with _writing(db):
         build(db, ledger, n, _stamp(), progress)

@@ -49,7 +49,7 @@ def command(
 
 def _draw(session: Session, targets: dict[str, str], at: int | None, turn: int | None) -> None:
     from projections.drawing.poster import poster
-    from projections.public import turn_end
+    from projections.public import check_entry, turn_end
     from projections.reader import Reader
 
     db = session.public_tables()
@@ -58,8 +58,7 @@ def _draw(session: Session, targets: dict[str, str], at: int | None, turn: int |
     reader = Reader(db.conn)
     newest = reader.campaign["entries"]
     entry = turn_end(db, turn) if turn is not None else newest if at is None else at
-    if not 1 <= entry <= newest:
-        raise Refusal(_("There is no entry {n}: the ledger has {count}.", n=entry, count=newest))
+    check_entry(entry, newest)
     picture = poster(reader, entry)
     for kind, target in targets.items():
         if kind == "svg":

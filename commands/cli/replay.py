@@ -7,11 +7,11 @@ from commands.output import print_json_list, print_table, say
 from commands.receipts import print_head, print_passage
 from commands.session import Session, json_option, subcommand
 from ledger.engine import blank_game
-from ledger.errors import Refusal
 from ledger.history import advance, voided_by
 from ledger.i18n import N_, _
 from ledger.model import Json
 from projections.projector import projector_of
+from projections.public import check_entry
 from projections.story import Hindsight, Passage
 
 
@@ -23,8 +23,8 @@ def command(session: Session, upto: int | None, step: bool, as_json: bool) -> No
     session.refresh_if_possible()
     ledger = session.ledger
     newest = ledger.head()[0]
-    if upto is not None and not 1 <= upto <= newest:
-        raise Refusal(_("There is no entry {n}: the ledger has {count}.", n=upto, count=newest))
+    if upto is not None:
+        check_entry(upto, newest)
     hindsight = Hindsight(ledger.published(0, newest))
     if upto is not None:
         hindsight.voided = voided_by(ledger.published(0, upto))
