@@ -10,11 +10,11 @@ from eventsourcing.domain import Aggregate, event
 from benchmarks.processes import Built
 from benchmarks.timing import print_ratio, seconds_of
 from ledger.campaign import Ledger
-from ledger.engine import Game, blank_game
-from ledger.entry import read_entry
-from ledger.history import apply_events, fold, voided_by
-from ledger.model import Json
-from ledger.state import CampaignOpened
+from ledger.core.engine import Game, blank_game
+from ledger.core.entry import read_entry
+from ledger.core.history import apply_events, fold, voided_by
+from ledger.core.model import Json
+from ledger.core.state import CampaignOpened
 
 
 class StockCampaign(Aggregate):

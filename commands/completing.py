@@ -14,7 +14,8 @@ from campaigns import shipped
 from commands.output import plain
 from ledger.agreements.book import AgreementState
 from ledger.campaign import Ledger
-from ledger.engine import Game
+from ledger.core.engine import Game
+from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.i18n import language
 from ledger.language.patterns import patterns_in
@@ -22,7 +23,6 @@ from ledger.language.slots import Listed, Name, OneOf
 from ledger.language.writer import actor_name
 from ledger.names import REFEREE, fold
 from ledger.registry import PACKAGES, rule_set
-from ledger.ruleset import RuleSet
 
 _Source = Callable[[click.Context], Iterable[str]]
 _MOST_OFFERS = 500

@@ -6,12 +6,12 @@ import click
 
 from commands.output import one_line, print_json_with_list, say, warn
 from commands.session import Session
-from ledger.entry import digest
+from ledger.core.entry import digest
+from ledger.core.state import Awaited
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing, ngettext
+from ledger.intake.submission import Outcome
 from ledger.language.writer import actor_name
-from ledger.state import Awaited
-from ledger.submission import Outcome
 from projections.story import Passage, tell
 
 # A longer file gets the receipts of its last orders only.

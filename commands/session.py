@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
     from ledger.campaign import Ledger
-    from ledger.engine import Game
+    from ledger.core.engine import Game
 
 _CHOSEN_LANGUAGE = "campaign.language"
 

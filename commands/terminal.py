@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from ledger.text import typed
+from ledger.inputs.text import typed
 
 
 def speak_utf8() -> None:

@@ -46,7 +46,7 @@ def opening_language(arguments: Sequence[str]) -> str:
 def setup_language(path: Path) -> str:
     """The language that a setup declares, in which its own faults are told, even if it is not valid TOML."""
     from ledger import limits
-    from ledger.text import read_text
+    from ledger.inputs.text import read_text
 
     declared = re.search(r"(?m)^[ \t]*language[ \t]*=\W{0,9}(en|fr)\b", read_text(path, limits.MAP_BYTES))
     return declared[1] if declared else language()

@@ -9,23 +9,23 @@ from pathlib import Path
 from typing import Self
 
 from ledger import limits
-from ledger.act import Act
-from ledger.disk import WAIT_SECONDS, still_busy
-from ledger.engine import Game, open_game
-from ledger.entry import Record, digest, read_entry
+from ledger.core.act import Act
+from ledger.core.engine import Game, open_game
+from ledger.core.entry import Record, digest, read_entry
+from ledger.core.history import MALFORMED, VOID_MARK, damaged, is_void, opening_of, voided_by
+from ledger.core.private import write_private
+from ledger.core.ruleset import RuleSet
+from ledger.core.state import CampaignOpened, EntriesVoided
+from ledger.core.void import VOID_VERB, check_void
 from ledger.errors import Refusal
-from ledger.history import MALFORMED, VOID_MARK, damaged, is_void, opening_of, voided_by
 from ledger.i18n import _
+from ledger.intake.submission import Outcome, Progress, Terms, play
 from ledger.language.parser import parse_orders
 from ledger.names import REFEREE
-from ledger.private import write_private
 from ledger.registry import rule_set
-from ledger.ruleset import RuleSet
-from ledger.snapshots import SNAPSHOT_EVERY, load_game, save_game
-from ledger.state import CampaignOpened, EntriesVoided
 from ledger.store import STORE_FILE, Conflict, Store
-from ledger.submission import Outcome, Progress, Terms, play
-from ledger.voiding import VOID_VERB, check_void
+from ledger.store.disk import WAIT_SECONDS, still_busy
+from ledger.store.snapshots import SNAPSHOT_EVERY, load_game, save_game
 
 
 class Ledger:

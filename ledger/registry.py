@@ -2,10 +2,10 @@
 
 from importlib import import_module
 
+from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.i18n import _, listing
 from ledger.names import suggesting
-from ledger.ruleset import RuleSet
 
 # A game's package has this name under both `ledger.rules` and `projections`.
 PACKAGES = {"nations": "nations", "operations": "operations", "civil-war": "civil_war"}

@@ -8,9 +8,9 @@ from ledger.agreements.book import Agreement, AgreementState
 from ledger.agreements.forming import AgreementProposed
 from ledger.agreements.standing import StandingMarked
 from ledger.agreements.terms import Status
-from ledger.entry import Entry
+from ledger.core.entry import Entry
+from ledger.core.model import Event
 from ledger.i18n import N_
-from ledger.model import Event
 from projections.tables import ENTRY, Query, Rows, Table
 
 STATUSES: tuple[str, ...] = get_args(Status)

@@ -10,10 +10,10 @@ from sqlite_utils import Database
 
 from ledger import second_core
 from ledger.campaign import Ledger
-from ledger.engine import Game, blank_game
-from ledger.entry import Entry, digest
+from ledger.core.engine import Game, blank_game
+from ledger.core.entry import Entry, digest
 from ledger.i18n import speaking
-from ledger.snapshots import SNAPSHOT_EVERY, save_game
+from ledger.store.snapshots import SNAPSHOT_EVERY, save_game
 from projections import entry_rows
 from projections.projection import Projection, in_batches
 from projections.record import tables_of

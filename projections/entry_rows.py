@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from pydantic_core import to_json
 
-from ledger.entry import Entry
+from ledger.core.entry import Entry
+from ledger.core.ruleset import RuleSet
+from ledger.core.state import PlayerAbsent
 from ledger.language.writer import entry_text
-from ledger.ruleset import RuleSet
-from ledger.state import PlayerAbsent
 from projections.story import summary
 from projections.tables import Rows
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 
+from ledger.core.model import Json, Order
+from ledger.core.ruleset import RuleSet
 from ledger.i18n import _
 from ledger.language.parser import first_words
 from ledger.language.patterns import usages
 from ledger.language.slots import Listed, OneOf
 from ledger.language.writer import example
-from ledger.model import Json, Order
 from ledger.names import fold
-from ledger.ruleset import RuleSet
 
 _QUOTED = re.compile(r'"([^"]*)"')
 

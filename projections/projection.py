@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from pydantic_core import to_json
 from sqlite_utils import Database
 
-from ledger.dice import DiceRevealed
-from ledger.engine import Game
-from ledger.entry import Entry, read_entry
+from ledger.core.dice import DiceRevealed
+from ledger.core.engine import Game
+from ledger.core.entry import Entry, read_entry
+from ledger.core.history import MALFORMED, advance, damaged
+from ledger.core.model import Event
+from ledger.core.seals import SealOpened
 from ledger.errors import Damaged
-from ledger.history import MALFORMED, advance, damaged
-from ledger.model import Event
-from ledger.seals import SealOpened
 from projections.entry_rows import put_entry
 from projections.projector import projector_of
 from projections.record import tables_of

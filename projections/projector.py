@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, ClassVar
 
-from ledger.entry import Entry
-from ledger.model import Event, Json
+from ledger.core.entry import Entry
+from ledger.core.model import Event, Json
 from ledger.registry import PACKAGES
 from projections.tables import Query, Rows, Table
 

@@ -10,16 +10,16 @@ from sqlite_utils import Database
 
 from ledger import second_core
 from ledger.campaign import Ledger
-from ledger.disk import folder_lock
-from ledger.engine import Game
+from ledger.core.engine import Game
+from ledger.core.history import voided_by
+from ledger.core.model import Json
+from ledger.core.packing import code_stamp
 from ledger.errors import Refusal, Unavailable
-from ledger.history import voided_by
 from ledger.i18n import _, speaking
-from ledger.model import Json
 from ledger.names import suggesting
-from ledger.packing import code_stamp
-from ledger.snapshots import SNAPSHOT_EVERY, save_game
 from ledger.store import STORE_FILE
+from ledger.store.disk import folder_lock
+from ledger.store.snapshots import SNAPSHOT_EVERY, save_game
 from projections.building import Progress, build
 from projections.projection import Projection
 from projections.record import tables_of

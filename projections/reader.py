@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from ledger.model import Json
+from ledger.core.model import Json
 
 _Kept = TypeVar("_Kept")
 

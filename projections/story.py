@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from ledger.entry import Entry, digest, read_entry
-from ledger.history import openings_in, voided_by
+from ledger.core.entry import Entry, digest, read_entry
+from ledger.core.history import openings_in, voided_by
+from ledger.core.model import Event, Json
+from ledger.core.ruleset import RuleSet
+from ledger.core.seals import SealOpened, SecretSealed
 from ledger.language.writer import entry_text
-from ledger.model import Event, Json
-from ledger.ruleset import RuleSet
-from ledger.seals import SealOpened, SecretSealed
 
 
 @dataclass

@@ -24,14 +24,14 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="module")
 def seeded_module(request):
-    with patch("ledger.act.token_bytes", random.Random(request.node.nodeid).randbytes):
+    with patch("ledger.core.act.token_bytes", random.Random(request.node.nodeid).randbytes):
         yield
 
 
 @pytest.fixture(autouse=True)
 def seeded(request, monkeypatch):
     """A test rolls the same dice on every run, and so do its module's fixtures."""
-    monkeypatch.setattr("ledger.act.token_bytes", random.Random(request.node.nodeid).randbytes)
+    monkeypatch.setattr("ledger.core.act.token_bytes", random.Random(request.node.nodeid).randbytes)
 
 
 @pytest.fixture(autouse=True)

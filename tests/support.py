@@ -10,10 +10,10 @@ import pytest
 from campaigns import shipped
 from ledger.audit import verify
 from ledger.campaign import Ledger
-from ledger.entry import compact, digest
+from ledger.core.entry import compact, digest
 from ledger.errors import Refusal
-from ledger.setup import parse_setup
-from ledger.submission import Terms
+from ledger.inputs.setup import parse_setup
+from ledger.intake.submission import Terms
 from projections.public import catch_up, connect, find_table, rows_of, tables_at, turn_end
 from projections.record import tables_of
 from projections.story import tell

@@ -18,13 +18,13 @@ from babel.messages.extract import extract_from_file
 from campaigns import shipped
 from ledger.campaign import Ledger
 from ledger.i18n import COLUMN
-from ledger.setup import read_setup
+from ledger.inputs.setup import read_setup
 from projections.order_guide import example_texts
 from projections.projector import projector_of
 from projections.record import tables_of
 
 ROOT = Path(__file__).parent.parent
-FRENCH = ROOT / "ledger" / "locale" / "fr"
+FRENCH = ROOT / "ledger" / "i18n" / "locale" / "fr"
 
 # Paths are matched by their longest prefix.
 FOLDERS = {
@@ -39,7 +39,7 @@ FOLDERS = {
         "commands/cli/deployment.py",
     ],
     "site": ["projections/site", "projections/drawing", "commands/web"],
-    "libraries": ["ledger/causes.py", "commands/click_words.py"],
+    "libraries": ["ledger/i18n/causes.py", "commands/click_words.py"],
 }
 CATALOGUES = [*FOLDERS, "examples", "columns"]
 _KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2), "Nn_": (1, 2)}

@@ -5,8 +5,8 @@ import click
 from commands.output import print_json, say
 from commands.receipts import print_head
 from commands.session import Session, json_option, subcommand
-from ledger.backup import back_up
 from ledger.i18n import N_, _, ngettext
+from ledger.store.backup import back_up
 
 
 @subcommand("backup", N_("Save the whole campaign, secrets included, in one file."))

@@ -14,9 +14,9 @@ from ledger import limits
 from ledger.audit import verify
 from ledger.campaign import Ledger
 from ledger.i18n import N_, _
-from ledger.setup import read_setup
-from ledger.submission import Terms
-from ledger.text import read_text
+from ledger.inputs.setup import read_setup
+from ledger.inputs.text import read_text
+from ledger.intake.submission import Terms
 
 
 @subcommand("demo", N_("Play a shipped campaign, verify it and serve it."))

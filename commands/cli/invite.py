@@ -7,7 +7,7 @@ from commands.session import Session, json_option, subcommand
 from commands.web import JOIN_PATH, SERVED_AT
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
-from ledger.invitations import Invitations
+from ledger.intake.invitations import Invitations
 from ledger.language.parser import find_actor
 from ledger.names import REFEREE, fold
 

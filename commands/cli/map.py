@@ -7,7 +7,7 @@ from commands.output import print_json, say
 from commands.session import Session, json_option, subcommand
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.maps.files import read_map
+from ledger.inputs.maps.files import read_map
 
 _STANDARD_OUTPUT = "-"
 

@@ -13,12 +13,12 @@ from ledger import limits
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
+from ledger.inputs.setup import read_setup
+from ledger.inputs.starters import Wishes
+from ledger.inputs.text import composed
+from ledger.intake.submission import Outcome
 from ledger.registry import rule_set
-from ledger.setup import read_setup
-from ledger.starters import Wishes
 from ledger.store import STORE_FILE
-from ledger.submission import Outcome
-from ledger.text import composed
 
 SETUP_FILE = "campaign.toml"
 

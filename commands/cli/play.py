@@ -7,8 +7,8 @@ from commands.play.sitting import Sitting
 from commands.session import Session, subcommand
 from ledger import limits
 from ledger.i18n import N_, _
+from ledger.inputs.text import check_size, decode
 from ledger.language.parser import find_actor
-from ledger.text import check_size, decode
 
 
 @subcommand("play", N_("A prompt for a real table, which keeps sealed orders off the shared screen."))

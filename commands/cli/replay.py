@@ -6,10 +6,10 @@ from commands.cli.log import under_turn_headings
 from commands.output import print_json_list, print_table, say
 from commands.receipts import print_head, print_passage
 from commands.session import Session, json_option, subcommand
-from ledger.engine import blank_game
-from ledger.history import advance, voided_by
+from ledger.core.engine import blank_game
+from ledger.core.history import advance, voided_by
+from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.model import Json
 from projections.projector import projector_of
 from projections.public import check_entry
 from projections.story import Hindsight, Passage

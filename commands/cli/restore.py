@@ -4,8 +4,8 @@ import click
 
 from commands.session import Session, json_option, subcommand
 from commands.storing import print_ready, store_option
-from ledger.backup import restore
 from ledger.i18n import N_
+from ledger.store.backup import restore
 
 
 @subcommand("restore", N_("Make a campaign from a backup, in a new folder."))

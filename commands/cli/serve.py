@@ -36,7 +36,7 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
         import uvicorn
 
         from commands.web.app import application
-        from ledger.invitations import Invitations
+        from ledger.intake.invitations import Invitations
 
         app = application(session.ledger, players=players)
         address = _address(host, listener.getsockname()[1])

@@ -6,8 +6,8 @@ import click
 
 from commands.output import plain, print_json_list, print_table
 from commands.session import Session, json_option, subcommand
+from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.model import Json
 from projections.public import find_table, rows_of
 from projections.record import tables_of
 

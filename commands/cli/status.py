@@ -1,7 +1,7 @@
 from commands.output import print_json, print_table, say
 from commands.receipts import print_awaited, print_head
 from commands.session import Session, json_option, subcommand
-from ledger.engine import Game
+from ledger.core.engine import Game
 from ledger.i18n import N_, _, listing
 from projections.projector import projector_of
 

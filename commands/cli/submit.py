@@ -9,8 +9,8 @@ from commands.receipts import print_receipt
 from commands.session import Session, json_option, subcommand
 from ledger import limits
 from ledger.i18n import N_, _
-from ledger.submission import Terms
-from ledger.text import check_size, decode_file, read_text
+from ledger.inputs.text import check_size, decode_file, read_text
+from ledger.intake.submission import Terms
 
 
 @subcommand("submit", N_("Take a file of orders or a pasted post, all or nothing. “-” is standard input."))

@@ -11,10 +11,10 @@ import click
 from commands.output import print_json, say, warn, with_progress
 from commands.session import Session, json_option, subcommand
 from ledger.audit import Audit, verify
-from ledger.entry import read_entry
+from ledger.audit.exports import lines_of_campaign, lines_of_export
+from ledger.core.entry import read_entry
+from ledger.core.history import MALFORMED, opening_of
 from ledger.errors import Refusal
-from ledger.exports import lines_of_campaign, lines_of_export
-from ledger.history import MALFORMED, opening_of
 from ledger.i18n import N_, _, ngettext
 
 

@@ -17,8 +17,8 @@ from commands.play.sitting import Sitting
 from commands.play.suggesting import suggestions
 from commands.receipts import print_awaited
 from commands.session import Session
-from ledger.entry import read_entry
-from ledger.history import is_void, sealed_order_of
+from ledger.core.entry import read_entry
+from ledger.core.history import is_void, sealed_order_of
 from ledger.i18n import _
 from ledger.language.writer import actor_name, entry_text
 

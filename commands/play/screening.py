@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ledger.engine import Game
+from ledger.core.engine import Game
 from ledger.language.parser import first_words
 from ledger.names import REFEREE_NAMES, fold
 

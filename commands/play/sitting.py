@@ -9,9 +9,9 @@ from commands.output import say, warn
 from commands.play.screening import OWN_COMMANDS, SHARED_COMMANDS, Line, Screen
 from commands.receipts import print_receipt
 from commands.session import Session
-from ledger.entry import read_entry
+from ledger.core.entry import read_entry
+from ledger.core.history import sealed_order_of
 from ledger.errors import Refusal
-from ledger.history import sealed_order_of
 from ledger.i18n import _
 from ledger.language.parser import find_actor
 from ledger.language.writer import actor_name

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from commands.play.screening import SHARED_COMMANDS, Screen
-from ledger.engine import Game
+from ledger.core.engine import Game
+from ledger.core.model import Phrase
 from ledger.errors import Refusal
 from ledger.i18n import _, language
 from ledger.language.patterns import Reader, match_pattern, patterns_in
 from ledger.language.slots import PLAYER, Listed, Name, OneOf
 from ledger.language.tokens import tokenize
 from ledger.language.writer import actor_name
-from ledger.model import Phrase
 from ledger.names import REFEREE, fold
 from projections.record import tables_of
 

@@ -9,8 +9,8 @@ from datasette.utils.asgi import Request
 from commands.web import JOIN_PATH
 from commands.web.freshness import Freshness
 from commands.web.limits import BODY_BYTES, BODY_SECONDS
+from ledger.core.model import Json
 from ledger.i18n import _, speaking
-from ledger.model import Json
 from projections.site.plugin import CampaignDatasette
 
 TOKEN_KEY = "invitation_token"

@@ -16,10 +16,10 @@ from commands.web.sessions import player_of, sign_in, sign_out
 from commands.web.sheet import receipt_of, sheet_of
 from ledger.campaign import Ledger
 from ledger.errors import Refusal, Unavailable
-from ledger.forms import Form, Stale, give, preview
 from ledger.i18n import N_, _, ngettext
-from ledger.invitations import Invitations
-from ledger.text import decode
+from ledger.inputs.text import decode
+from ledger.intake.forms import Form, Stale, give, preview
+from ledger.intake.invitations import Invitations
 from projections.site.pages import Page
 from projections.site.plugin import CampaignDatasette
 from projections.site.visit import Visit

@@ -5,7 +5,7 @@ from typing import Any
 
 from datasette.utils import baseconv
 
-from ledger.invitations import Invitation, Invitations
+from ledger.intake.invitations import Invitation, Invitations
 
 _SESSION_SECONDS = 180 * 24 * 3600
 

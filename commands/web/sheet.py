@@ -6,13 +6,13 @@ from itertools import groupby
 from secrets import token_hex
 
 from ledger.campaign import Ledger
-from ledger.entry import digest, read_entry
-from ledger.forms import Form, told_to
-from ledger.history import voided_by
+from ledger.core.entry import digest, read_entry
+from ledger.core.history import voided_by
+from ledger.core.private import read_private
+from ledger.core.ruleset import RuleSet
+from ledger.core.state import Awaited
+from ledger.intake.forms import Form, told_to
 from ledger.language.writer import entry_text
-from ledger.private import read_private
-from ledger.ruleset import RuleSet
-from ledger.state import Awaited
 from projections.order_guide import OrderPage, guide
 
 

@@ -7,14 +7,14 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ledger.agreements.terms import Clause, Status, Terms
+from ledger.core.packing import pack, unpack
+from ledger.core.state import Awaited, GameState
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.names import REFEREE, fold, near, suggesting
-from ledger.packing import pack, unpack
-from ledger.state import Awaited, GameState
 
 if TYPE_CHECKING:
-    from ledger.act import Act
+    from ledger.core.act import Act
 
 Stage = Literal["proposed", "active", "ended", "broken", "declined", "withdrawn"]
 OVERALL = "overall"  # the role in which all of a player's agreements count

@@ -2,15 +2,15 @@
 
 from typing import Annotated, Literal
 
-from ledger.act import Act
 from ledger.agreements.book import Agreement, AgreementState, Promise
 from ledger.agreements.forming import AgreementName, check_party, secret_of
 from ledger.agreements.terms import WORDS
 from ledger.agreements.verdicts import PromiseEvent, break_promises, judge
+from ledger.core.act import Act
+from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.language.slots import PLAYER, Choice, Number, Text
-from ledger.model import Order
 from ledger.names import REFEREE
 
 Ruling = Literal["kept", "broken", "void"]

@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ledger import limits
-from ledger.act import Act
 from ledger.agreements.book import Agreement, AgreementState, SecretAgreement
 from ledger.agreements.signing import bind, duties_of, last_turn_of
 from ledger.agreements.terms import WORDS, AnyClause, Kind, Terms
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.language.slots import PLAYER, Choice, Listed, Name, NewName, Turns
-from ledger.model import Event, Order
 from ledger.names import fold
 
 SECRET = "secret"  # the topic of these seals, and the only verb that the public sees

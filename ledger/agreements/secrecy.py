@@ -2,15 +2,15 @@
 
 from itertools import count
 
-from ledger.act import Act
 from ledger.agreements.book import Agreement, AgreementState, Deed
 from ledger.agreements.forming import SECRET, AgreementName, secret_of
 from ledger.agreements.signing import Binding, begin_clauses, duties_of
 from ledger.agreements.terms import Terms
 from ledger.agreements.verdicts import answer_call, break_promises, expire
+from ledger.core.act import Act
+from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
-from ledger.model import Order
 
 
 class AgreementDisclosed(Binding):

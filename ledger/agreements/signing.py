@@ -1,11 +1,11 @@
 """The last signature, at which an agreement's promises are made (N27, N28)."""
 
-from ledger.act import Act
 from ledger.agreements.book import Agreement, AgreementState, Promise
 from ledger.agreements.terms import Terms
+from ledger.core.act import Act
+from ledger.core.model import Event, Model
 from ledger.errors import Refusal
 from ledger.i18n import _, listing
-from ledger.model import Event, Model
 
 
 class Duty(Model):

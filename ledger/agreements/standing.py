@@ -1,9 +1,9 @@
 """Standing (N32)."""
 
-from ledger.act import Act
 from ledger.agreements.book import OVERALL, Agreement, AgreementState, Figure, Mark, Reputation
+from ledger.core.act import Act
+from ledger.core.model import Event, Model
 from ledger.i18n import N_, _, ngettext
-from ledger.model import Event, Model
 
 CREDITS_PER_PARTNER = 2
 MENDED_BLAME = 1

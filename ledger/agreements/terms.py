@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import PlainSerializer, PlainValidator
 
+from ledger.core.model import Json, Model, Phrase
 from ledger.i18n import N_, _
 from ledger.language.patterns import write_phrase
 from ledger.language.slots import Player, Text
-from ledger.model import Json, Model, Phrase
 
 if TYPE_CHECKING:
-    from ledger.act import Act
     from ledger.agreements.book import Agreement, Promise
+    from ledger.core.act import Act
 
 Kind = Literal["treaty", "alliance", "contract"]
 Status = Literal["open", "kept", "broken", "repaired", "forgiven", "waived", "untested", "void"]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from ledger.act import Act
 from ledger.agreements.book import Agreement, AgreementState, Promise
 from ledger.agreements.standing import update_standing
 from ledger.agreements.terms import Status
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
-from ledger.model import Event
 
 Pledge = tuple[Agreement, Promise]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.text import on_line
+from ledger.inputs.text import on_line
 
 HELD = "\0"  # stands for a text in quotes, which no markup rule may touch
 

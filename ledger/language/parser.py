@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from ledger import limits
-from ledger.act import Command
+from ledger.core.act import Command
+from ledger.core.model import Order
+from ledger.core.ruleset import RuleSet
+from ledger.core.state import GameState
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import N_, _
 from ledger.language.patterns import Parsed, Reader, Slot, Unbound, match_pattern, usages
 from ledger.language.posts import order_lines
 from ledger.language.slots import PLAYER
 from ledger.language.tokens import tokenize
-from ledger.model import Order
 from ledger.names import REFEREE, REFEREE_NAMES, fold, near, suggesting
-from ledger.ruleset import RuleSet
-from ledger.state import GameState
 
 _MOST_FAULTS = 200
 _MOST_REMEMBERED = 1000

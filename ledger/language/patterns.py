@@ -12,12 +12,12 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
+from ledger.core.model import Phrase
+from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.i18n import _, language
 from ledger.language.tokens import Token
-from ledger.model import Phrase
 from ledger.names import fold
-from ledger.state import GameState
 
 Matches = Iterator[tuple[Any, int]]  # each possible value, and the position after it
 

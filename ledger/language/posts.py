@@ -7,8 +7,8 @@ from operator import itemgetter
 from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.inputs.text import on_line
 from ledger.language.markup import HELD, MAY_HAVE_MARKUP, PIECE, Fragment, is_styling, without_markup
-from ledger.text import on_line
 
 _QUOTE_TAGS = ("quote", "quotemsg", "citation", "blockquote")
 _CODE_TAGS = ("code", "pre")

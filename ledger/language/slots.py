@@ -9,11 +9,11 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ledger import limits
+from ledger.core.model import Phrase
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, language, ngettext
 from ledger.language.patterns import Matches, Reader, Slot, Unbound, match_phrase, write_phrase
 from ledger.language.tokens import quoted
-from ledger.model import Phrase
 from ledger.names import check_name, fold
 
 _BARE_NAME = re.compile(r"[^\s,;:\"«»“”„#]*[^\s,;:\"«»“”„#.!…]")

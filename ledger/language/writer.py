@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from ledger.act import Command
-from ledger.engine import OPEN_VERB
-from ledger.entry import Entry
-from ledger.history import Preimages, sealed_order_of
+from ledger.core.act import Command
+from ledger.core.engine import OPEN_VERB
+from ledger.core.entry import Entry
+from ledger.core.history import Preimages, sealed_order_of
+from ledger.core.model import Json, Order
+from ledger.core.ruleset import RuleSet
+from ledger.core.seals import content_of
+from ledger.core.void import VOID_VERB
 from ledger.i18n import _, language
 from ledger.language.parser import parse_orders
 from ledger.language.patterns import write_phrase
 from ledger.language.slots import PLAYER
-from ledger.model import Json, Order
 from ledger.names import REFEREE
-from ledger.ruleset import RuleSet
-from ledger.seals import content_of
-from ledger.voiding import VOID_VERB
 
 
 def actor_name(actor: str) -> str:

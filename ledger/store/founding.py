@@ -6,10 +6,10 @@ from itertools import islice
 from pathlib import Path
 from secrets import token_hex
 
-from ledger.disk import folder_lock, put_in_place, unwritable
-from ledger.entry import Record
+from ledger.core.entry import Record
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.store.disk import folder_lock, put_in_place, unwritable
 from ledger.store.local import LocalFile, has_log
 from ledger.store.rows import PAGE
 from ledger.store.streams import STORE_FILE, Store, connect

@@ -18,9 +18,9 @@ from eventsourcing.sqlite import (
 )
 from eventsourcing.utils import Environment
 
-from ledger.disk import can_write, disk_full, folder_lock, read_only
 from ledger.errors import Damaged, Unavailable
 from ledger.i18n import _
+from ledger.store.disk import can_write, disk_full, folder_lock, read_only
 from ledger.store.rows import LAYOUT, newer_layout, pages
 
 _APPLICATION_ID = int.from_bytes(b"CLdg")

@@ -10,9 +10,9 @@ from eventsourcing.postgres import PostgresAggregateRecorder, PostgresFactory
 from eventsourcing.utils import Environment
 from psycopg.rows import dict_row
 
-from ledger.disk import WAIT_SECONDS, still_busy
 from ledger.errors import Unavailable
 from ledger.i18n import _
+from ledger.store.disk import WAIT_SECONDS, still_busy
 from ledger.store.rows import pages
 
 _SCHEMA = """

@@ -8,9 +8,9 @@ from zlib import crc32
 
 from eventsourcing.persistence import StoredEvent
 
-from ledger.entry import Record
+from ledger.core.entry import Record
+from ledger.core.history import damaged
 from ledger.errors import Damaged
-from ledger.history import damaged
 from ledger.i18n import _
 
 LAYOUT = 1

@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ledger.entry import Record
+from ledger.core.entry import Record
+from ledger.core.history import damaged
 from ledger.errors import Damaged
-from ledger.history import damaged
 from ledger.i18n import _
 from ledger.store.local import LocalFile
 from ledger.store.rows import PAGE, Rows, record_of

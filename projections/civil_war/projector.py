@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from ledger.entry import Entry
-from ledger.model import Event, Json
+from ledger.core.entry import Entry
+from ledger.core.model import Event, Json
+from ledger.core.seals import SealOpened, content_of
+from ledger.core.state import CampaignOpened
 from ledger.rules.civil_war.command_points import StratagemPlayed
 from ledger.rules.civil_war.geometry import INCH, Point
 from ledger.rules.civil_war.losses import CiviliansKilled, ModelsLost
@@ -12,8 +14,6 @@ from ledger.rules.civil_war.revealing import TokenRevealed
 from ledger.rules.civil_war.scoring import reason_text, score, total
 from ledger.rules.civil_war.shooting import BlindShotFired, HiddenShotFired, ShotFired
 from ledger.rules.civil_war.tabletop import Tabletop, Token, Unit
-from ledger.seals import SealOpened, content_of
-from ledger.state import CampaignOpened
 from projections.civil_war import tables
 from projections.projector import Projector
 from projections.tables import Row, Rows

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import shapely
 
+from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.model import Json
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import Cartographer

@@ -5,8 +5,8 @@ from typing import Any
 
 import shapely
 
+from ledger.core.model import Json
 from ledger.i18n import _
-from ledger.model import Json
 from projections.drawing.banners import Banner
 from projections.drawing.shapes import (
     DARK,

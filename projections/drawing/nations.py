@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import shapely
 
+from ledger.core.model import Json
 from ledger.i18n import _
-from ledger.maps.board import Board, Cell
-from ledger.model import Json
+from ledger.inputs.maps.board import Board, Cell
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import Cartographer

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.model import Json
 from ledger.rules.operations.kinds import kind_name
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners

@@ -9,7 +9,7 @@ from typing import Any
 
 import shapely
 
-from ledger.maps.board import Board
+from ledger.inputs.maps.board import Board
 from projections.drawing.diagram import arrange
 from projections.drawing.shapes import Point, Ring, box, corners, rings_of
 

@@ -1,6 +1,6 @@
 """The rows of battles."""
 
-from ledger.entry import Entry
+from ledger.core.entry import Entry
 from ledger.rules.nations.aftermath import BattleEnded
 from ledger.rules.nations.blows import BattleEvent
 from ledger.rules.nations.units import Force

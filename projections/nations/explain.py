@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, get_args
 
 from ledger.agreements.book import OVERALL
 from ledger.agreements.standing import CREDITS_PER_PARTNER, MENDED_BLAME, StandingMarked
+from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
-from ledger.model import Json
 from ledger.names import Lexicon
 
 Figure = Literal["standing", "happiness", "upkeep", "treasury"]

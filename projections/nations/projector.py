@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
-from ledger.entry import Entry
-from ledger.model import Event, Json
+from ledger.core.entry import Entry
+from ledger.core.model import Event, Json
+from ledger.core.state import CampaignOpened
 from ledger.rules.nations.accounts import Accounted
 from ledger.rules.nations.adjusting import CellAdjusted, FigureAdjusted, UnitsAdjusted
 from ledger.rules.nations.aftermath import BattleEnded
@@ -17,7 +18,6 @@ from ledger.rules.nations.opening import OccupationAttested
 from ledger.rules.nations.recruiting import UnitsBought
 from ledger.rules.nations.turn import TurnEnded, UpkeepPaid
 from ledger.rules.nations.world import World
-from ledger.state import CampaignOpened
 from projections.agreements import AgreementRows
 from projections.nations import tables
 from projections.nations.battles import BattleRows

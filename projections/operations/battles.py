@@ -1,7 +1,7 @@
 """The rows of battles."""
 
-from ledger.entry import Entry
-from ledger.model import Event
+from ledger.core.entry import Entry
+from ledger.core.model import Event
 from ledger.rules.operations.battles import BattleBegan, BattleEnded
 from ledger.rules.operations.losses import SoldiersFell
 from ledger.rules.operations.reasons import Trial

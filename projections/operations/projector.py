@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
-from ledger.entry import Entry
-from ledger.model import Event, Json
+from ledger.core.entry import Entry
+from ledger.core.model import Event, Json
+from ledger.core.seals import SealOpened, content_of
+from ledger.core.state import CampaignOpened
 from ledger.rules.operations.adjusting import TroopPlaced
 from ledger.rules.operations.changes import Placing, TroopMoved, TroopsMerged, TroopSplit
 from ledger.rules.operations.ending import FogLifted
@@ -12,8 +14,6 @@ from ledger.rules.operations.grid import position
 from ledger.rules.operations.sight import TroopHidden, TroopSighted, view_of
 from ledger.rules.operations.supply import Meal, TroopFed, TroopWentHungry
 from ledger.rules.operations.theatre import HALVES, TROOPS, Theatre, View
-from ledger.seals import SealOpened, content_of
-from ledger.state import CampaignOpened
 from projections.agreements import AgreementRows
 from projections.operations import tables
 from projections.operations.battles import BattleRows

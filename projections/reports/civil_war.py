@@ -1,7 +1,7 @@
 """What the Civil war scenario adds to a report: tokens, losses and the score."""
 
+from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.model import Json
 from ledger.rules.civil_war.scoring import reason_text, score, total
 from ledger.rules.civil_war.tabletop import Tabletop
 from projections.reports.document import Item, Section, listed

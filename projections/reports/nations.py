@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ledger.core.model import Json
 from ledger.i18n import N_, _, ngettext
-from ledger.model import Json
 from ledger.rules.nations.units import Troops, troops_text
 from projections.reports import promises
 from projections.reports.document import Item, Section, listed

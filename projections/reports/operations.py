@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ledger.core.model import Json
 from ledger.i18n import N_, _, ngettext
-from ledger.model import Json
 from projections.reports import promises
 from projections.reports.document import Item, Section, listed
 from projections.reports.period import Period

@@ -6,9 +6,9 @@ from functools import cached_property
 from sqlite_utils import Database
 
 from ledger.campaign import Ledger
-from ledger.common_orders import Deadline
-from ledger.engine import Game
-from ledger.model import Json
+from ledger.core.common_orders import Deadline
+from ledger.core.engine import Game
+from ledger.core.model import Json
 from projections.public import turn_end
 from projections.reports.document import Item
 from projections.story import Passage, tell

@@ -7,9 +7,9 @@ from typing import ClassVar
 from sqlite_utils import Database
 
 from ledger.campaign import Ledger
+from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Json
 from ledger.registry import PACKAGES
 from projections.projector import projector_of
 from projections.reports import sections

@@ -2,11 +2,11 @@
 
 from itertools import groupby
 
-from ledger.dice import DiceCommitted, DiceRevealed
-from ledger.entry import Roll
+from ledger.core.dice import DiceCommitted, DiceRevealed
+from ledger.core.entry import Roll
+from ledger.core.model import Json
 from ledger.i18n import _, column_heading, ngettext
 from ledger.language.writer import actor_name
-from ledger.model import Json
 from projections.reports.document import Block, Item, Proof, Section, Table, listed
 from projections.reports.period import Period
 from projections.story import Passage

@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
+from ledger.core.model import Json
 from ledger.i18n import _
-from ledger.model import Json
 from projections.drawing.cartographer import cartographer
 from projections.drawing.shapes import SWATCH, Link, Picture
 from projections.drawing.svg import svg

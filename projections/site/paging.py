@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ledger.model import Json
+from ledger.core.model import Json
 from projections.site.visit import Visit
 
 _BEYOND = 2**62

@@ -16,8 +16,8 @@ from datasette.plugins import pm
 from datasette.utils.asgi import AsgiStream, Base400
 from datasette.views.base import DatasetteError
 
+from ledger.core.model import Json
 from ledger.i18n import _
-from ledger.model import Json
 from projections.projector import projector_of
 from projections.record import tables_of
 from projections.site.addresses import Address

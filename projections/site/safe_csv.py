@@ -6,7 +6,7 @@ import re
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ledger.model import Json
+from ledger.core.model import Json
 
 _Send = Callable[[Json], Awaitable[None]]
 _App = Callable[[Json, Any, _Send], Awaitable[None]]

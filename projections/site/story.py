@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from ledger.model import Json
+from ledger.core.model import Json
 from projections.site.visit import Visit
 
 # What a reader skims: left out of summaries, and set small elsewhere.

@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ledger.core.model import Json
 from ledger.i18n import _, speaking
-from ledger.model import Json
 from ledger.names import spelled
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import cartographer

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from ledger.entry import compact, digest, read_entry
+from ledger.core.entry import compact, digest, read_entry
 from ledger.errors import Refusal
 from ledger.i18n import speaking
 from ledger.language.writer import entry_text, example

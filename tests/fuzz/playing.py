@@ -9,8 +9,8 @@ from campaigns import shipped
 from ledger.audit import verify
 from ledger.campaign import Ledger
 from ledger.errors import Damaged, Refusal
+from ledger.inputs.setup import read_setup
 from ledger.names import REFEREE
-from ledger.setup import read_setup
 from ledger.store import Store
 from projections.projector import projector_of
 from projections.public import tables_at
@@ -21,8 +21,8 @@ from projections.story import Hindsight
 def repeatable(seed):
     """The same seeds, salts and times in every run, so that a fault can be seen again."""
     with (
-        patch("ledger.act.token_bytes", random.Random(seed).randbytes),
-        patch("ledger.entry.now", lambda: "2020-01-01T00:00:00Z"),
+        patch("ledger.core.act.token_bytes", random.Random(seed).randbytes),
+        patch("ledger.core.entry.now", lambda: "2020-01-01T00:00:00Z"),
     ):
         yield
 

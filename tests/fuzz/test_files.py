@@ -18,10 +18,10 @@ from hypothesis import strategies as st
 from campaigns import shipped
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
-from ledger.maps.files import read_map
+from ledger.inputs.maps.files import read_map
+from ledger.inputs.setup import parse_setup, read_setup
+from ledger.inputs.text import decode
 from ledger.registry import PACKAGES, rule_set
-from ledger.setup import parse_setup, read_setup
-from ledger.text import decode
 from tests.fuzz import mutations
 from tests.fuzz.playing import play_on, script_of
 from tests.support import ROOT

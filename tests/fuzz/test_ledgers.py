@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from campaigns import shipped
 from commands.main import campaign
-from ledger.backup import back_up
-from ledger.entry import compact, digest
+from ledger.core.entry import compact, digest
+from ledger.store.backup import back_up
 from tests.fuzz import mutations
 from tests.fuzz.playing import ledger_of, records_of
 from tests.support import audit_of

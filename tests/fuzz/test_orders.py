@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from campaigns import shipped
 from commands.main import campaign
 from ledger.errors import Refusal
+from ledger.inputs.text import decode
 from ledger.language.parser import parse_orders
-from ledger.text import decode
 from tests.fuzz import mutations
 from tests.fuzz.playing import ledger_of, play_on, records_of, script_of
 from tests.support import ROOT

@@ -7,10 +7,10 @@ import zlib
 import pytest
 
 from ledger.errors import Refusal
-from ledger.maps.board import board_from_borders
-from ledger.maps.files import read_map
-from ledger.maps.grids import grid_name
-from ledger.maps.squares import grid_rows
+from ledger.inputs.maps.board import board_from_borders
+from ledger.inputs.maps.files import read_map
+from ledger.inputs.maps.grids import grid_name
+from ledger.inputs.maps.squares import grid_rows
 from tests.support import MAPS, needs_maps
 
 PUBLIC_MAPS = {

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.errors import Refusal
+from ledger.inputs.text import decode
 from ledger.language.posts import order_lines
-from ledger.text import decode
 from tests.support import ROOT
 
 POSTS = Path(__file__).parent / "samples" / "posts"

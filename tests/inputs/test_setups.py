@@ -4,11 +4,11 @@ import tomllib
 import pytest
 
 from ledger.errors import Refusal
-from ledger.maps.board import board_from_borders
-from ledger.maps.files import read_map
+from ledger.inputs.maps.board import board_from_borders
+from ledger.inputs.maps.files import read_map
+from ledger.inputs.setup import parse_setup, read_setup
 from ledger.rules.nations.founding import check_metropole
 from ledger.rules.nations.metropoles import place_metropoles
-from ledger.setup import parse_setup, read_setup
 from tests.support import ROOT
 
 WAR = ROOT / "campaigns" / "first-war"

@@ -8,8 +8,8 @@ import pytest
 from openpyxl import Workbook
 
 from ledger.errors import Refusal
-from ledger.sheets.values import whole_number
-from ledger.text import decode
+from ledger.inputs.sheets.values import whole_number
+from ledger.inputs.text import decode
 from tests.support import ROOT, Play
 
 SHEETS = Path(__file__).parent / "samples" / "sheets"

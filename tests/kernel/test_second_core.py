@@ -8,9 +8,9 @@ import pytest
 
 from ledger import second_core
 from ledger.audit import verify
+from ledger.audit.exports import lines_of_export
 from ledger.campaign import Ledger
-from ledger.exports import lines_of_export
-from ledger.setup import parse_setup
+from ledger.inputs.setup import parse_setup
 from projections.public import connect, public_path, refresh, rows_of
 from projections.record import tables_of
 from tests.nations.realm import setup

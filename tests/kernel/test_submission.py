@@ -1,7 +1,7 @@
 import pytest
 
 from ledger.errors import Refusal
-from ledger.submission import Terms
+from ledger.intake.submission import Terms
 from tests.nations.realm import Realm
 
 FIGHT = "A: pay B 1\nA: attack B8 with 4 medium\nB: defend B8\n"

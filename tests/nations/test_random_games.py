@@ -32,7 +32,10 @@ ARMY = "income = 9\nreserve = { elite = 4, medium = 9, basic = 12, frigate = 2, 
 
 def play(seed, steps):
     rng = random.Random(seed)
-    with patch("ledger.act.token_bytes", rng.randbytes), patch("ledger.snapshots.SNAPSHOT_EVERY", 5):
+    with (
+        patch("ledger.core.act.token_bytes", rng.randbytes),
+        patch("ledger.store.snapshots.SNAPSHOT_EVERY", 5),
+    ):
         realm = Realm(EXTRA, **dict.fromkeys("ABCD", ARMY))
         orders, game = RandomOrders(rng), realm.ledger.game()
         for step in range(steps):

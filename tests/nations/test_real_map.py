@@ -1,4 +1,4 @@
-from ledger.maps.files import read_map
+from ledger.inputs.maps.files import read_map
 from tests.support import MAPS, Play, needs_maps
 
 UK = "uk-constituencies-2023.hexjson"

@@ -7,7 +7,7 @@ from math import sqrt
 
 import pytest
 
-from ledger.act import Act
+from ledger.core.act import Act
 from ledger.rules.nations.battle_orders import Resolve
 from ledger.rules.nations.fight import Fight
 from ledger.rules.nations.odds import odds

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from ledger import act
+from ledger.core import act
 from ledger.errors import Refusal
 from ledger.rules.operations.game import RULES
 from tests.operations.field import Field, troop

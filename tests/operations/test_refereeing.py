@@ -5,12 +5,12 @@ import pytest
 from campaigns import shipped
 from ledger.errors import Refusal
 from ledger.i18n import speaking
+from ledger.inputs.setup import parse_setup
 from ledger.language.parser import parse_orders
 from ledger.language.writer import command_text
 from ledger.registry import rule_set
 from ledger.rules.operations import kinds
 from ledger.rules.operations.game import RULES
-from ledger.setup import parse_setup
 from tests.operations.field import Field, battle, setup_text, troop
 from tests.support import Play
 

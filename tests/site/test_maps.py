@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from campaigns import shipped
-from ledger.maps.board import Board, Cell, board_from_borders
-from ledger.maps.files import read_map
-from ledger.maps.grids import grid_neighbours
+from ledger.inputs.maps.board import Board, Cell, board_from_borders
+from ledger.inputs.maps.files import read_map
+from ledger.inputs.maps.grids import grid_neighbours
 from projections.drawing import png
 from projections.drawing.banners import banners
 from projections.drawing.plots import ROOM, survey

@@ -20,7 +20,7 @@ _CONTEXT.set_forkserver_preload(
     [
         "pytest",
         "commands.cli.submit",
-        "ledger.backup",
+        "ledger.store.backup",
         "ledger.rules.nations.game",
         "projections.nations.projector",
         "projections.public",

@@ -6,17 +6,17 @@ import pytest
 
 from campaigns import shipped
 from ledger.campaign import Ledger
-from ledger.history import fold, voided_by
-from ledger.packing import pack, unpack
-from ledger.setup import read_setup
-from ledger.snapshots import save_game
+from ledger.core.history import fold, voided_by
+from ledger.core.packing import pack, unpack
+from ledger.inputs.setup import read_setup
 from ledger.store import Store
+from ledger.store.snapshots import save_game
 from tests.store.support import PAY, declarations, sql, treasury
 
 
 @pytest.fixture(autouse=True)
 def often(monkeypatch):
-    monkeypatch.setattr("ledger.snapshots.SNAPSHOT_EVERY", 2)
+    monkeypatch.setattr("ledger.store.snapshots.SNAPSHOT_EVERY", 2)
 
 
 def plain(value):
@@ -90,7 +90,7 @@ def test_a_snapshot_that_fits_is_used(planted):
 
 
 def test_a_snapshot_from_other_code_is_ignored(planted, monkeypatch):
-    monkeypatch.setattr("ledger.snapshots.code_stamp", lambda: "another version")
+    monkeypatch.setattr("ledger.store.snapshots.code_stamp", lambda: "another version")
     assert name_shown(planted) == "First war"
 
 

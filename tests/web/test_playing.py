@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from commands.web import limits
-from ledger.disk import disk_full
+from ledger.store.disk import disk_full
 
 
 def test_a_player_reads_his_brief_and_gives_an_order(site):

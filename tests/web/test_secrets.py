@@ -6,10 +6,10 @@ from urllib.parse import urldefrag, urljoin
 import pytest
 
 from campaigns import shipped
-from ledger.entry import compact
-from ledger.invitations import Invitations
-from ledger.private import read_private
-from ledger.seals import SALT_BYTES, content_of
+from ledger.core.entry import compact
+from ledger.core.private import read_private
+from ledger.core.seals import SALT_BYTES, content_of
+from ledger.intake.invitations import Invitations
 
 MOST_PAGES = 60
 DATASETTE_PAGES = (

@@ -2,7 +2,7 @@ import pytest
 
 from commands.web.sheet import receipt_of, sheet_of
 from ledger.errors import Refusal
-from ledger.forms import Stale, give, preview, told_to
+from ledger.intake.forms import Stale, give, preview, told_to
 from tests.support import Play
 
 BATTLE = ("Bahamut: attack 8 with 14 basic", "Souricette: defend 8 from 5 dice 1 10")

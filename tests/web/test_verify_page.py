@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns import shipped
-from ledger.entry import digest
+from ledger.core.entry import digest
 from tests.support import Play, audit_of, rechained
 
 

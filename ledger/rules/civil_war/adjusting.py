@@ -3,11 +3,11 @@
 from typing import Annotated, Literal
 
 from ledger import limits
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Amount, Choice, Text
-from ledger.model import Event
 from ledger.rules.civil_war.notation import CIVILIANS, TokenOrName
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.scoring import score, total

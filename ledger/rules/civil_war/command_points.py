@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
-from ledger.model import Event
 from ledger.rules.civil_war.tabletop import Side, Tabletop
 
 Stratagem = Literal["decoys", "trap", "satellite"]

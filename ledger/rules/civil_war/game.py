@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
-from ledger.act import Act
-from ledger.model import Json, Model, Order
+from ledger.core.act import Act
+from ledger.core.model import Json, Model, Order
+from ledger.core.ruleset import RuleSet
+from ledger.core.state import Awaited
+from ledger.inputs.starters import Wishes
 from ledger.rules.civil_war import (
     adjusting,
     command_points,
@@ -21,9 +24,6 @@ from ledger.rules.civil_war.brief import brief
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.scenario import Scenario
 from ledger.rules.civil_war.tabletop import Tabletop
-from ledger.ruleset import RuleSet
-from ledger.starters import Wishes
-from ledger.state import Awaited
 
 
 class CivilWar(RuleSet):

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.language.slots import Count, Number
-from ledger.model import Event
 from ledger.rules.civil_war.notation import CIVILIANS, DECOY, Piece, SomeUnit, TokenNumber
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.rescuing import civilians_at

@@ -1,9 +1,9 @@
 """Moving units (C3) and tokens (C8)."""
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Event
 from ledger.rules.civil_war.command_points import can_play
 from ledger.rules.civil_war.geometry import INCH, Point, Walk, distance_down, distance_up, within
 from ledger.rules.civil_war.notation import Position, TokenNumber, UnitName, inches, place_text

@@ -2,9 +2,9 @@
 
 from typing import ClassVar
 
+from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.model import Order
 from ledger.rules.civil_war.scenario import Role
 from ledger.rules.civil_war.tabletop import Tabletop
 

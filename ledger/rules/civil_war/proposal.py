@@ -5,10 +5,10 @@ from itertools import product
 from math import isqrt
 from random import Random
 
-from ledger.act import Command
+from ledger.core.act import Command
+from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.model import Order
 from ledger.rules.civil_war.deploying import MARGIN, SPACING, Place, unplaced
 from ledger.rules.civil_war.geometry import Point, Rectangle, within
 from ledger.rules.civil_war.notation import DECOY, MOST_TOKENS, inches

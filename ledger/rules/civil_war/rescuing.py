@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
-from ledger.model import Event
 from ledger.rules.civil_war.geometry import INCH, Walk
 from ledger.rules.civil_war.notation import CIVILIANS, TokenNumber, UnitName
 from ledger.rules.civil_war.play_order import PlayOrder

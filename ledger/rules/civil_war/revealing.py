@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Event
 from ledger.rules.civil_war.command_points import can_play
 from ledger.rules.civil_war.geometry import INCH, Point, Walk, distance_up, within
 from ledger.rules.civil_war.notation import (

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool, StrictInt
 
-from ledger.model import Model
+from ledger.core.model import Model
 from ledger.rules.civil_war.geometry import Point, Rectangle
 
 Role = Literal["attacker", "defender"]

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.i18n import N_, _
-from ledger.model import Event
 from ledger.rules.civil_war.notation import CIVILIANS, content_text
 from ledger.rules.civil_war.revealing import unseal
 from ledger.rules.civil_war.tabletop import Award, Tabletop

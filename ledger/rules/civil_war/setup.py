@@ -5,14 +5,14 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictInt
 
+from ledger.core.model import Json, Model
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.model import Json, Model
+from ledger.inputs.setup import validated
 from ledger.names import check_actor_name, fold
 from ledger.rules.civil_war.geometry import INCH, Point
 from ledger.rules.civil_war.notation import CONTENT_SPELLINGS
 from ledger.rules.civil_war.scenario import Army, HouseRules, Profile, Scenario, Scenery, SceneryKind
-from ledger.setup import validated
 
 MOST_INCHES = 10_000
 MOST_UNITS = 200

@@ -2,10 +2,10 @@
 
 from typing import NoReturn
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Event
 from ledger.rules.civil_war.geometry import Point, distance_up, within
 from ledger.rules.civil_war.notation import CIVILIANS, Piece, Target, inches
 from ledger.rules.civil_war.play_order import PlayOrder

@@ -1,7 +1,7 @@
 """A commented setup that opens as it is, for a referee to edit."""
 
 from ledger.i18n import _
-from ledger.starters import Wishes, check_takes_only, comment, heading
+from ledger.inputs.starters import Wishes, check_takes_only, comment, heading
 
 _STARTER = """\
 {heading}

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Number
-from ledger.model import Event
 from ledger.rules.civil_war.command_points import COSTS, check_can_pay, pay
 from ledger.rules.civil_war.losses import kill_civilians, lose_models
 from ledger.rules.civil_war.notation import SomeToken

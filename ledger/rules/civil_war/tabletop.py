@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from ledger.core.seals import Seal
+from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.names import Lexicon
 from ledger.rules.civil_war.geometry import Point, Rectangle
 from ledger.rules.civil_war.notation import CIVILIANS, CONTENT_SPELLINGS, DECOY, inches, place_text
 from ledger.rules.civil_war.scenario import Army, HouseRules, Role, Scenario, Scenery
-from ledger.seals import Seal
-from ledger.state import GameState
 
 CIVILIAN_MODELS = 10
 

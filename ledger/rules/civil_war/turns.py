@@ -1,13 +1,13 @@
 """Turns and rounds (C2), and what each side is waited for."""
 
-from ledger import common_orders
-from ledger.act import Act
+from ledger.core import common_orders
+from ledger.core.act import Act
+from ledger.core.model import Event
+from ledger.core.state import Awaited, TurnStarted
 from ledger.i18n import N_, _, listing, ngettext
-from ledger.model import Event
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.scoring import finish
 from ledger.rules.civil_war.tabletop import Tabletop
-from ledger.state import Awaited, TurnStarted
 
 
 class TurnHandedOver(Event):

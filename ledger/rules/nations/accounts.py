@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.model import Event
 from ledger.rules.nations.world import World
 
 

@@ -6,13 +6,13 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ledger import limits
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.language.patterns import Matches, Parsed, Reader, Slot
 from ledger.language.slots import Amount, Choice, Number, Player, Text
 from ledger.language.tokens import tokenize
-from ledger.model import Event, Order
 from ledger.rules.nations.accounts import Accounted, Change
 from ledger.rules.nations.armies import check_holds, draw
 from ledger.rules.nations.conquest import population_of, vacate

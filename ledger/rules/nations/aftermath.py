@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from ledger.act import Act
 from ledger.agreements.book import Deed
 from ledger.agreements.verdicts import answer_call
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.i18n import N_, _
-from ledger.model import Event
 from ledger.rules.nations.armies import withdraw_garrisons
 from ledger.rules.nations.conquest import capture
 from ledger.rules.nations.loans import at_home

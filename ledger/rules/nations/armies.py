@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Event, Order
 from ledger.names import fold
 from ledger.rules.nations.units import (
     CellName,

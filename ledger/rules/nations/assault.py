@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from ledger.act import Act
 from ledger.agreements.book import Deed
 from ledger.agreements.verdicts import Pledge, breach
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Choice, Player
-from ledger.model import Event, Order
 from ledger.rules.nations.armies import draw
 from ledger.rules.nations.blows import BattleEvent
 from ledger.rules.nations.loans import end_loan, still_serving

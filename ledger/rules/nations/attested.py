@@ -1,13 +1,13 @@
 """Agreements and verdicts from before the ledger, on the referee's word."""
 
-from ledger.act import Act
 from ledger.agreements.book import Agreement, AgreementState, Promise
 from ledger.agreements.signing import Binding, Duty
 from ledger.agreements.standing import update_standing
 from ledger.agreements.terms import WORDS, Status, Terms
 from ledger.agreements.verdicts import AgreementEnded, PromiseEvent, judge
+from ledger.core.act import Act
+from ledger.core.model import Model
 from ledger.i18n import _, listing
-from ledger.model import Model
 from ledger.rules.nations.money_clauses import MoneyClause, Pays, Repays
 from ledger.rules.nations.world import World
 

@@ -2,16 +2,16 @@
 
 from typing import Annotated
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Order
+from ledger.core.state import PlayerAbsent
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Order
 from ledger.rules.nations.defence import Defend, engage
 from ledger.rules.nations.fight import Fight, next_to_strike
 from ledger.rules.nations.losses import lose_chosen
 from ledger.rules.nations.units import DOMAIN, DOMAIN_WORDS, CellName, Domain, Units
 from ledger.rules.nations.world import Battle, Role, World
-from ledger.state import PlayerAbsent
 
 
 def awaited_general(state: World, battle: Battle) -> str:

@@ -1,7 +1,7 @@
 """The events of an engaged battle (N5–N7, N9, N11)."""
 
+from ledger.core.model import Event
 from ledger.i18n import _, ngettext
-from ledger.model import Event
 from ledger.rules.nations.units import DOMAIN_WORDS, Domain, Troops, add, troops_text
 from ledger.rules.nations.world import OTHER, Role, World
 

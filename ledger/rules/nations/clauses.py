@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from ledger.act import Act
 from ledger.agreements.book import Agreement, Promise
 from ledger.agreements.terms import Clause, OneToOne, Status, Terms
 from ledger.agreements.verdicts import judge
+from ledger.core.act import Act
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Name, Player

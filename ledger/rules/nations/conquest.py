@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import ClassVar
 
-from ledger.act import Act
 from ledger.agreements.verdicts import judge
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Event, Order
 from ledger.rules.nations.accounts import Accounted, Change, check_funds
 from ledger.rules.nations.armies import check_holds, withdraw_garrisons
 from ledger.rules.nations.loans import end_loan

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from ledger.act import Act
 from ledger.agreements.verdicts import PromiseEvent, judge
+from ledger.core.act import Act
+from ledger.core.state import Awaited
 from ledger.i18n import _, listing, ngettext
 from ledger.rules.nations.money_clauses import Repays, money_promises
 from ledger.rules.nations.units import Force
 from ledger.rules.nations.world import World
-from ledger.state import Awaited
 
 MOST_NAMED = 5  # agreements, in a line of arrears
 

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from ledger.act import Act
 from ledger.agreements.book import Deed
 from ledger.agreements.verdicts import answer_call
+from ledger.core.act import Act
+from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Choice
-from ledger.model import Order
 from ledger.names import fold
 from ledger.rules.nations.aftermath import end_battle
 from ledger.rules.nations.armies import check_holds, draw, standing_on

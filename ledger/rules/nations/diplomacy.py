@@ -4,15 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.act import Act
 from ledger.agreements import forming
 from ledger.agreements.claims import OnPromises
 from ledger.agreements.terms import AnyClause, Oath, Peace
 from ledger.agreements.verdicts import breach
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Listed, OneOf, Player
-from ledger.model import Event, Order
 from ledger.rules.nations import clauses, money_clauses
 from ledger.rules.nations.loans import end_loan, loan_under
 from ledger.rules.nations.world import World

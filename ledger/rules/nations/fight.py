@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ledger.act import Act
+from ledger.core.act import Act
 from ledger.rules.nations.aftermath import end_battle
 from ledger.rules.nations.blows import InitiativeRolled, RetreatOrdered, StrikeMade, StrikePassed
 from ledger.rules.nations.combat import SIDES

@@ -5,12 +5,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event, Model, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
+from ledger.inputs.maps.board import Board
 from ledger.language.slots import Amount, NewName, Player, Quoted
-from ledger.maps.board import Board
-from ledger.model import Event, Model, Order
 from ledger.names import check_actor_name
 from ledger.rules.nations.accounts import Accounted, Change
 from ledger.rules.nations.units import (

@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
-from ledger.act import Act
 from ledger.agreements import topics as agreements
-from ledger.model import Json, Model, Order
+from ledger.core.act import Act
+from ledger.core.model import Json, Model, Order
+from ledger.core.ruleset import RuleSet
+from ledger.core.state import Awaited
+from ledger.inputs.starters import Wishes
 from ledger.rules.nations import (
     adjusting,
     aftermath,
@@ -28,9 +31,6 @@ from ledger.rules.nations import (
 )
 from ledger.rules.nations.brief import brief
 from ledger.rules.nations.world import World
-from ledger.ruleset import RuleSet
-from ledger.starters import Wishes
-from ledger.state import Awaited
 
 
 class Nations(RuleSet):

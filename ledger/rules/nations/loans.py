@@ -1,8 +1,8 @@
 """Units that serve away from home: leased (N25) or stationed with an ally (N24)."""
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.i18n import _
-from ledger.model import Event
 from ledger.rules.nations.units import Force, Group, Troops, add, troops_of, troops_text
 from ledger.rules.nations.world import Loan, World
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ledger.act import Act
+from ledger.core.act import Act
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.names import fold

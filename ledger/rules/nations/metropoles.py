@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.maps.board import Board
+from ledger.inputs.maps.board import Board
 from ledger.rules.nations.founding import METROPOLE_CELLS
 
 _PACKING_EFFORT = 30_000  # cells, over all attempts

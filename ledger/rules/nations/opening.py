@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event, Model
 from ledger.i18n import _
-from ledger.maps.board import Board
-from ledger.model import Event, Model
+from ledger.inputs.maps.board import Board
 from ledger.rules.nations.attested import Attestation, attest
 from ledger.rules.nations.founding import NationFounded, Start
 from ledger.rules.nations.units import UnitType

@@ -6,14 +6,14 @@ from itertools import repeat
 from typing import Annotated
 
 from ledger import limits
-from ledger.act import Act
 from ledger.agreements.book import Agreement, Promise
 from ledger.agreements.forming import AgreementName, check_party
 from ledger.agreements.verdicts import judge
+from ledger.core.act import Act
+from ledger.core.model import Event, Model, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Choice, Money, Name, Player
-from ledger.model import Event, Model, Order
 from ledger.rules.nations.accounts import Accounted, Change, check_funds
 from ledger.rules.nations.money_clauses import MoneyClause, money_promises
 from ledger.rules.nations.world import World

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Listed, Percent
-from ledger.model import Event, Order
 from ledger.rules.nations.units import CELL, UNIT, unit_name
 from ledger.rules.nations.world import Battle, Plan, World
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing, ngettext
-from ledger.model import Order
 from ledger.names import fold
 from ledger.rules.nations.accounts import Accounted, Change, check_funds
 from ledger.rules.nations.clauses import Grants

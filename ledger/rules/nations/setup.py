@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.maps.board import Board, board_from_borders
-from ledger.maps.files import read_map
-from ledger.model import Json
+from ledger.inputs.maps.board import Board, board_from_borders
+from ledger.inputs.maps.files import read_map
+from ledger.inputs.setup import under, validated
+from ledger.inputs.sheets.tables import Faults
 from ledger.names import Lexicon, check_actor_name, check_name, fold
 from ledger.rules.nations.founding import Start, check_metropole
 from ledger.rules.nations.opening import Setup, begin, new_world
@@ -24,8 +26,6 @@ from ledger.rules.nations.units import (
     troops_of,
     unit_lexicon,
 )
-from ledger.setup import under, validated
-from ledger.sheets.tables import Faults
 
 
 def read_setup(data: Json, folder: Path) -> tuple[Setup, int]:

@@ -2,11 +2,11 @@
 
 from pydantic import Field, StrictBool
 
-from ledger.model import Model
+from ledger.core.model import Model
+from ledger.inputs.setup import Natural, Positive, Whole
 from ledger.rules.nations.founding import FULL_HAPPINESS
 from ledger.rules.nations.units import Domain, Tier
 from ledger.rules.nations.world import HouseRules
-from ledger.setup import Natural, Positive, Whole
 
 
 class MapKeys(Model):

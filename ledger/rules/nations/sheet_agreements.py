@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from ledger import limits
-from ledger.act import Act
 from ledger.agreements.book import Agreement, Promise
 from ledger.agreements.signing import Duty, duties_of
 from ledger.agreements.terms import Clause, Kind, Status, Terms
+from ledger.core.act import Act
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, language, listing
+from ledger.inputs.sheets.tables import Row
 from ledger.language.parser import read_phrase
 from ledger.language.tokens import tokenize
 from ledger.names import Lexicon, check_name, fold, suggesting
@@ -19,7 +20,6 @@ from ledger.rules.nations.attested import BREACHES, Attestation, PastVerdict, at
 from ledger.rules.nations.diplomacy import CLAUSES
 from ledger.rules.nations.sheet_nations import Tables, listed
 from ledger.rules.nations.world import World
-from ledger.sheets.tables import Row
 
 _Word = TypeVar("_Word")
 _KINDS: dict[Kind, str] = {"treaty": "traité", "alliance": "alliance", "contract": "contrat"}

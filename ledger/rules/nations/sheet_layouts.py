@@ -1,6 +1,6 @@
 """The tables that a campaign already under way is read from."""
 
-from ledger.sheets.tables import Layout
+from ledger.inputs.sheets.tables import Layout
 
 NATIONS = Layout(
     "nations|pays|countries",

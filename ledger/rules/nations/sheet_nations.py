@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
+from ledger.inputs.sheets.files import Grid
+from ledger.inputs.sheets.finding import Finder
+from ledger.inputs.sheets.tables import Faults, Row, read_table
+from ledger.inputs.sheets.values import flag
 from ledger.names import Lexicon, check_actor_name, check_name, fold
 from ledger.rules.nations.founding import METROPOLE_CELLS, check_metropole
 from ledger.rules.nations.setup_keys import CellKeys, NationKeys, OpeningKeys
 from ledger.rules.nations.sheet_layouts import LAYOUTS
-from ledger.sheets.files import Grid
-from ledger.sheets.finding import Finder
-from ledger.sheets.tables import Faults, Row, read_table
-from ledger.sheets.values import flag
 
 if TYPE_CHECKING:
     from ledger.rules.nations.setup import Resolver

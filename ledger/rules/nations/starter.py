@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.maps.board import Board
-from ledger.maps.files import read_map
-from ledger.maps.grids import grid_name
+from ledger.inputs.maps.board import Board
+from ledger.inputs.maps.files import read_map
+from ledger.inputs.maps.grids import grid_name
+from ledger.inputs.sheets.finding import Finder
+from ledger.inputs.starters import Wishes, comment, heading, toml_key, toml_list, toml_text
 from ledger.names import check_actor_name
 from ledger.rules.nations.metropoles import place_metropoles
 from ledger.rules.nations.sheet_layouts import LAYOUTS
-from ledger.sheets.finding import Finder
-from ledger.starters import Wishes, comment, heading, toml_key, toml_list, toml_text
 
 _NATIONS = ("Avalon", "Brume")
 _POPULATION = 40_000

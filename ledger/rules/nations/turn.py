@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from ledger import common_orders
-from ledger.act import Act
 from ledger.agreements.secrecy import disclose_all
 from ledger.agreements.verdicts import expire_terms
+from ledger.core import common_orders
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
+from ledger.core.state import Awaited
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Event, Order
 from ledger.rules.nations.accounts import Accounted, Change
 from ledger.rules.nations.battle_orders import awaited_general
 from ledger.rules.nations.debts import judge_debts
@@ -16,7 +17,6 @@ from ledger.rules.nations.payments import make_standing_payments
 from ledger.rules.nations.plans import BATTLE_PLAN
 from ledger.rules.nations.units import Troops, troops_of, troops_text
 from ledger.rules.nations.world import OCCUPATION_COST, World
-from ledger.state import Awaited
 
 
 class UnitsCameHome(Event):

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import Field
 
+from ledger.core.model import Model, Phrase
 from ledger.i18n import N_, _, language, ngettext
 from ledger.language.slots import Choice, Count, Listed, Name, OneOf
-from ledger.model import Model, Phrase
 from ledger.names import Lexicon
 
 Tier = Literal["improvised", "militia", "basic", "medium", "elite"]

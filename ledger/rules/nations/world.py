@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from pydantic import StrictBool
 
 from ledger.agreements.book import AgreementState
+from ledger.core.model import Event, Model
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.maps.board import Board
-from ledger.model import Event, Model
+from ledger.inputs.maps.board import Board
 from ledger.names import Lexicon
 from ledger.rules.nations.combat import Combat
 from ledger.rules.nations.units import Domain, Force, Group, UnitType, add, by_type, unit_lexicon
 
 if TYPE_CHECKING:
-    from ledger.act import Act
+    from ledger.core.act import Act
 
 Role = Literal["attacker", "defender"]
 OTHER: dict[Role, Role] = {"attacker": "defender", "defender": "attacker"}

@@ -3,11 +3,11 @@
 from typing import Annotated, Literal
 
 from ledger import limits
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import PLAYER, Amount, Choice, Text
-from ledger.model import Event, Order
 from ledger.names import spelled, suggesting
 from ledger.rules.operations.changes import Placing, TroopEvent
 from ledger.rules.operations.ending import judge_last_standing

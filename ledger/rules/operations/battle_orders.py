@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Order
 from ledger.names import REFEREE
 from ledger.rules.operations.battles import BattleEvent
 from ledger.rules.operations.reasons import WORDS, Scored

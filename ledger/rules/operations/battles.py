@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.i18n import N_, _, ngettext
-from ledger.model import Event
 from ledger.rules.operations.changes import AssetsTaken, AttackSpent, TroopEvent
 from ledger.rules.operations.ending import judge_last_standing
 from ledger.rules.operations.forces import Forces, Troop, in_units, tenth

@@ -4,8 +4,8 @@ from collections import Counter
 from copy import copy
 from typing import Literal
 
+from ledger.core.model import Event
 from ledger.i18n import N_, _, ngettext
-from ledger.model import Event
 from ledger.rules.operations.forces import Asset, Forces, Penalty, Troop, assets_text, without
 from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.reasons import WORDS

@@ -2,18 +2,18 @@
 
 from typing import Annotated, Literal
 
-from ledger.act import Act
 from ledger.agreements.verdicts import expire_terms
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
+from ledger.core.state import TurnStarted
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.language.slots import PLAYER, Choice
-from ledger.model import Event, Order
 from ledger.rules.operations import ending
 from ledger.rules.operations.sight import cells_of_note, discover, hide_in_towns, look, look_over_open_ground
 from ledger.rules.operations.supply import pass_the_night
 from ledger.rules.operations.theatre import AFTERNOON, MORNING, Theatre
 from ledger.rules.operations.waiting import out_of_turn
-from ledger.state import TurnStarted
 
 STEALTH_DIE = 4
 

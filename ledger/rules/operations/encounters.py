@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from ledger.act import Act
 from ledger.agreements.book import Deed
 from ledger.agreements.terms import Peace
 from ledger.agreements.verdicts import break_promises
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.language.slots import PLAYER, Choice
-from ledger.model import Event, Order
 from ledger.rules.operations.battles import settle
 from ledger.rules.operations.reasons import Scored
 from ledger.rules.operations.sight import discover

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from ledger import common_orders
-from ledger.act import Act
 from ledger.agreements.secrecy import disclose_all
+from ledger.core import common_orders
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.i18n import _, listing
-from ledger.model import Event
 from ledger.rules.operations.sight import cells_of_note, discover, look
 from ledger.rules.operations.theatre import Theatre
 

@@ -6,9 +6,9 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ledger.core.model import Model
 from ledger.errors import Refusal
 from ledger.i18n import _, listing, ngettext
-from ledger.model import Model
 from ledger.names import spelled, suggesting
 from ledger.rules.operations.kinds import kind_name
 

@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
-from ledger.act import Act
 from ledger.agreements import topics as agreements
-from ledger.model import Json, Model, Order
+from ledger.core.act import Act
+from ledger.core.model import Json, Model, Order
+from ledger.core.ruleset import RuleSet
+from ledger.core.state import Awaited
+from ledger.inputs.starters import Wishes
 from ledger.rules.operations import (
     adjusting,
     battle_orders,
@@ -25,9 +28,6 @@ from ledger.rules.operations import (
 )
 from ledger.rules.operations.brief import brief
 from ledger.rules.operations.theatre import Setup, Theatre, new_theatre
-from ledger.ruleset import RuleSet
-from ledger.starters import Wishes
-from ledger.state import Awaited
 
 
 class Operations(RuleSet):

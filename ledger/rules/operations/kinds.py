@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import Field, StrictBool, StrictInt
 
+from ledger.core.model import Model
 from ledger.i18n import language
-from ledger.model import Model
 
 Bonus = Annotated[StrictInt, Field(ge=-100, le=100)]
 Capacity = Annotated[StrictInt, Field(ge=0, le=1_000)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from ledger.act import Act
+from ledger.core.act import Act
 from ledger.i18n import _, ngettext
 from ledger.rules.operations.battles import EquipmentWorn
 from ledger.rules.operations.changes import AssetsDropped, TroopEvent

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from copy import copy
 from typing import Any
 
+from ledger.core.model import Event, Phrase
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.model import Event, Phrase
 from ledger.rules.operations.changes import TroopEvent
 from ledger.rules.operations.forces import Asset, Troop
 from ledger.rules.operations.kinds import kind_name

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Event, Order
 from ledger.rules.operations import handling, steps
 from ledger.rules.operations.changes import StepFailed
 from ledger.rules.operations.day import check_turn

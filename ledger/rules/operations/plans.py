@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Percent
-from ledger.model import Event, Order
 from ledger.rules.operations.battle_orders import ScoreFavoured, SideStayed, VolleyOrdered, has_archers
 from ledger.rules.operations.reasons import WORDS, Scored
 from ledger.rules.operations.rounds import fight_round

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from ledger.core.model import Model
 from ledger.i18n import N_, _
-from ledger.model import Model
 from ledger.rules.operations.kinds import kind_name
 
 Scored = Literal["combat", "morale"]

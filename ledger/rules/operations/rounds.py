@@ -1,6 +1,6 @@
 """One round of battle: strategists, archers, the melee and morale (O15–O19)."""
 
-from ledger.act import Act
+from ledger.core.act import Act
 from ledger.i18n import N_, _, ngettext
 from ledger.rules.operations.battles import BattleEvent, settle
 from ledger.rules.operations.losses import fell

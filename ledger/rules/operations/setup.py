@@ -7,15 +7,15 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field, StrictBool, StrictInt
 
 from ledger import limits
+from ledger.core.model import Json, Model
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Json, Model
+from ledger.inputs.setup import Positive, under, validated
 from ledger.names import Lexicon, check_actor_name, check_name, spelled
 from ledger.rules.operations import kinds
 from ledger.rules.operations.forces import tenth
 from ledger.rules.operations.grid import TERRAINS, Grid
 from ledger.rules.operations.theatre import HouseRules, Muster, Setup, Victory, lexicon_of
-from ledger.setup import Positive, under, validated
 
 _Kind = TypeVar("_Kind", bound=Model)
 _Score = Annotated[StrictInt, Field(ge=0, le=100)]
@@ -119,8 +119,8 @@ def _grid(given: _Map, folder: Path) -> Grid:
 
 
 def _read_rows(path: Path) -> list[str]:
-    from ledger.maps.files import read_map
-    from ledger.maps.squares import grid_rows
+    from ledger.inputs.maps.files import read_map
+    from ledger.inputs.maps.squares import grid_rows
 
     board = read_map(path)
     if board.layout != "square":

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Event
 from ledger.i18n import _, listing, ngettext
-from ledger.model import Event
 from ledger.rules.operations.forces import Asset, Troop, assets_text
 from ledger.rules.operations.scores import troop_score
 from ledger.rules.operations.theatre import TROOPS, Sighting, Theatre, View

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ledger.core.model import Phrase
 from ledger.i18n import N_
 from ledger.language.patterns import Matches, Reader
 from ledger.language.slots import Choice, Listed, Name, Number, OneOf
 from ledger.language.tokens import quoted
-from ledger.model import Phrase
 from ledger.rules.operations.kinds import kind_name
 
 MOST_ASSETS = 1_000

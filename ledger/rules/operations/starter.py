@@ -2,11 +2,11 @@
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.maps.files import read_map
-from ledger.maps.grids import grid_name
-from ledger.maps.squares import grid_rows
+from ledger.inputs.maps.files import read_map
+from ledger.inputs.maps.grids import grid_name
+from ledger.inputs.maps.squares import grid_rows
+from ledger.inputs.starters import Wishes, check_takes_only, comment, heading, toml_text
 from ledger.rules.operations.grid import position
-from ledger.starters import Wishes, check_takes_only, comment, heading, toml_text
 
 _ROWS = ("..uu..", ".#uuu.", "...u#.", "......")
 _CELLS = ("A1", "C4", "F4", "D2", "B1", "E2")  # those that the starter names

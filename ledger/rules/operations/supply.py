@@ -1,6 +1,6 @@
 """The night: troops eat, and the wounded return (O13, O18)."""
 
-from ledger.act import Act
+from ledger.core.act import Act
 from ledger.i18n import listing, ngettext
 from ledger.rules.operations.changes import TroopEvent
 from ledger.rules.operations.forces import Asset, Forces, Troop, without

@@ -10,8 +10,8 @@ from typing import Literal
 from pydantic import StrictBool
 
 from ledger.agreements.book import AgreementState
+from ledger.core.model import Model
 from ledger.i18n import N_
-from ledger.model import Model
 from ledger.names import Lexicon, spelled
 from ledger.rules.operations.forces import Asset, Forces, Key, Troop, in_units
 from ledger.rules.operations.grid import Grid

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.act import Act
 from ledger.agreements import forming
 from ledger.agreements.terms import AnyClause, Oath, Peace
 from ledger.agreements.verdicts import breach
+from ledger.core.act import Act
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Listed, OneOf

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
+from ledger.core.state import Awaited
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.language.writer import actor_name
 from ledger.rules.operations.theatre import HALVES, Encounter, Theatre
-from ledger.state import Awaited
 
 
 def awaited(state: Theatre) -> list[Awaited]:

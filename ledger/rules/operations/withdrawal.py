@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ledger.act import Act
+from ledger.core.act import Act
+from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.model import Order
 from ledger.rules.operations.battles import settle, wear
 from ledger.rules.operations.changes import AssetsDropped, TroopEvent
 from ledger.rules.operations.encounters import meet

@@ -4,8 +4,8 @@ import json
 from collections import Counter
 from functools import lru_cache
 
+from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.model import Json
 from ledger.rules.nations.odds import BUDGET, Contender, Odds, Position, odds
 from ledger.rules.nations.units import UnitType, unit_name
 from ledger.rules.nations.world import HouseRules

@@ -1,7 +1,7 @@
 """The Civil war pages: tokens, units, sides and the score."""
 
+from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.model import Json
 from projections.drawing.civil_war import STATES, content_name
 from projections.site.pages import Page
 from projections.site.pages.replay import map_link

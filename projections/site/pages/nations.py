@@ -4,8 +4,8 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from ledger.core.model import Json
 from ledger.i18n import N_, _, listing
-from ledger.model import Json
 from ledger.rules.nations.units import unit_name
 from projections.site.charts import chart, sampled
 from projections.site.pages import Missing, Page

@@ -2,8 +2,8 @@
 
 import json
 
+from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.model import Json
 from ledger.names import fold
 from ledger.rules.operations.kinds import kind_name
 from projections.site.charts import chart

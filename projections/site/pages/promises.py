@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from ledger.agreements.terms import WORDS
+from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.model import Json
 from projections.agreements import STATUSES
 from projections.site.pages import Page
 from projections.site.paging import filters, leaf

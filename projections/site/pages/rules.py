@@ -2,8 +2,8 @@
 
 import json
 
+from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.model import Json
 from ledger.registry import rule_set
 from projections.site.pages import Page
 from projections.site.rulebook import HOUSE_RULES, RULINGS

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ledger.model import Json
+from ledger.core.model import Json
 from ledger.rules.nations.combat import Army
 from ledger.rules.nations.units import Domain
 from ledger.rules.nations.world import Role

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ledger import limits
+from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.patterns import Reader, Slot
@@ -12,7 +13,6 @@ from ledger.language.slots import Listed
 from ledger.language.tokens import tokenize
 from ledger.names import Lexicon
 from ledger.rules.nations.units import UNIT, UNITS, UnitType, unit_lexicon
-from ledger.state import GameState
 
 
 @dataclass(kw_only=True)

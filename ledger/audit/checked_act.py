@@ -1,0 +1,68 @@
+"""An order decided again, against the entry that recorded it."""
+
+from collections.abc import Iterable
+
+from ledger.core.act import Act, Command
+from ledger.core.dice import DiceCommitted
+from ledger.core.entry import Entry
+from ledger.core.history import Preimages
+from ledger.core.model import Json
+from ledger.core.seals import Seal, content_of
+from ledger.core.state import GameState
+from ledger.errors import Refusal
+from ledger.i18n import _
+
+
+class StillSealed(Exception):
+    """The decision needs a secret that the export doesn't open."""
+
+
+class CheckedAct(Act):
+    """Decides with the published rolls and seals, and stops at the first event that differs."""
+
+    def __init__(self, state: GameState, command: Command | None, entry: Entry, known: Preimages) -> None:
+        super().__init__(state, command)
+        self._entry, self._known = entry, known
+
+    def rely_on(self, seals: Iterable[Seal]) -> None:
+        if any(seal.preimage is None for seal in seals):
+            raise StillSealed
+
+    def open(self, seals: Iterable[Seal]) -> None:
+        seals = list(seals)
+        if any(seal.preimage is None for seal in seals):
+            raise Refusal(_("It should open a seal, and doesn't open it as it was sealed."))
+        super().open(seals)
+
+    def _next_published(self) -> Json:
+        events = self._entry.events
+        return events[len(self.events)] if len(self.events) < len(events) else {}
+
+    def _publish(self, event: Json) -> None:
+        position, published = len(self.events), self._entry.events
+        if position >= len(published) or event != published[position]:
+            raise Refusal(
+                _("The rules give another outcome than the one recorded (“{type}”).", type=event["type"])
+            )
+        self.events.append(event)
+
+    def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
+        return self._entry.rolls[len(self.rolls)]["value"]
+
+    def _salted(self, content: Json) -> bytes:
+        preimage = self._known.get(self._next_published()["seal"])
+        if preimage is None:
+            raise StillSealed
+        if content_of(preimage) != content:
+            raise Refusal(_("Its seal doesn't hold what the rules give."))
+        return preimage
+
+    def _reveal_seed(self) -> None:
+        if self.state.dice.seed is None:
+            raise Refusal(_("It should reveal the turn's seed, and doesn't."))
+        super()._reveal_seed()
+
+    def _commit_seed(self) -> None:
+        commitment = self._next_published()["commitment"]
+        self.emit(DiceCommitted(commitment=commitment))
+        self.state.dice.seed = self._known.get(commitment)

@@ -1,0 +1,199 @@
+"""An order being decided: its one way to emit events, roll dice and touch secrets."""
+
+from collections.abc import Iterable
+from secrets import token_bytes
+from typing import Literal, NamedTuple
+
+from ledger.core.dice import SEED_BYTES, DiceCommitted, DiceRevealed, die_value
+from ledger.core.entry import Roll, compact, digest
+from ledger.core.model import Event, Json, Order
+from ledger.core.seals import SALT_BYTES, Seal, SealOpened, SecretSealed
+from ledger.core.state import CampaignEnded, GameState, TurnStarted
+from ledger.errors import Refusal
+from ledger.i18n import _, ngettext
+from ledger.names import REFEREE
+
+
+class Command(NamedTuple):
+    """An order, with who gives it and how."""
+
+    actor: str
+    order: Order
+    anyway: bool = False
+    dice: tuple[int, ...] | None = None
+    absent: str | None = None  # the player for whom the referee answers
+
+    def stored_order(self) -> Json:
+        return {**self.order.stored(), "anyway": True} if self.anyway else self.order.stored()
+
+
+class Act:
+    """Events are applied as they are emitted, so each step of a rule sees the one before.
+
+    The engine throws the state away if the order is refused after that.
+    """
+
+    def __init__(self, state: GameState, command: Command | None) -> None:
+        self.state = state
+        self.command = command  # None while the campaign opens
+        self.actor = (command.absent or command.actor) if command else REFEREE
+        self.anyway = bool(command and command.anyway)
+        self.events: list[Json] = []
+        self.rolls: list[Roll] = []
+        self.preimages: list[bytes] = []
+        self.order_is_sealed = False
+        self.met_secret = False
+        self._table_dice = command.dice if command else None
+        self._dice = state.dice  # a roll uses the commitment in force when its entry began
+
+    def emit(self, *events: Event) -> None:
+        for event in events:
+            self._publish(event.stored())
+            event.apply(self.state)
+
+    def roll(self, stream: str, sides: int) -> int:
+        luck = self._dice.pinned_luck.get(stream, self._dice.luck)
+        n = self._dice.rolled.get(stream, 0)
+        source: Literal["seed", "table"]
+        if self._table_dice is None:
+            value, source = self._seeded_value(stream, luck, n, sides), "seed"
+        else:
+            value, source = self._table_value(self._table_dice, sides), "table"
+        roll = Roll(stream=stream, luck=luck, n=n, sides=sides, value=value, source=source)
+        self.rolls.append(roll)
+        self._dice.count(roll)
+        return value
+
+    @property
+    def out_of_table_dice(self) -> bool:
+        return self._table_dice is not None and len(self.rolls) >= len(self._table_dice)
+
+    def seal(self, topic: str, *events: Event, owner: str | None = None, with_order: bool = False) -> None:
+        """Apply events that only `owner` may know. The topic and the owner are public; no events is fine."""
+        content: Json = {"events": [event.stored() for event in events]}
+        if with_order:
+            assert self.command is not None and self.command.order.SEALED_AS
+            content = {"order": self.command.stored_order(), **content}
+            self.order_is_sealed = True
+        preimage = self._salted(content)
+        self.preimages.append(preimage)
+        sealed = SecretSealed(
+            seal=digest(preimage), owner=owner or self.actor, topic=topic, holds_order=with_order
+        )
+        self.emit(sealed)
+        self.state.seals.get(sealed.seal).preimage = preimage
+        for event in events:
+            event.apply(self.state)
+
+    def rely_on(self, seals: Iterable[Seal]) -> None:
+        """Declare that the decision reads these seals, though its outcome tells the actor nothing of them."""
+
+    def consult(self, seals: Iterable[Seal]) -> None:
+        """Declare that the outcome depends on these seals. Call it before reading what they hold."""
+        seals = list(seals)
+        self.rely_on(seals)
+        if owner := next((seal.owner for seal in seals if seal.owner != self.actor), None):
+            self._meet_secret_of(owner)
+
+    def open(self, seals: Iterable[Seal]) -> None:
+        for seal in seals:
+            assert seal.preimage is not None
+            salt, content = seal.preimage[:SALT_BYTES], seal.preimage[SALT_BYTES:]
+            self.emit(
+                SealOpened(
+                    seal=seal.digest,
+                    entry=seal.entry,
+                    owner=seal.owner,
+                    salt=salt.hex(),
+                    content=content.decode(),
+                )
+            )
+
+    def next_turn(self, started: TurnStarted | None = None) -> None:
+        """Reveal the turn's seed and commit the next. A game may word its own kind of `TurnStarted`."""
+        self._reveal_seed()
+        self.emit(started or TurnStarted(turn=self.state.turn + 1))
+        self._commit_seed()
+
+    def end_campaign(self) -> None:
+        self.open(self.state.seals.select())
+        self._reveal_seed()
+        self.emit(CampaignEnded())
+
+    def commit_first_seed(self) -> None:
+        self._commit_seed()
+        self._dice = self.state.dice
+
+    def check_table_dice_used(self) -> None:
+        if self._table_dice is not None and not self.out_of_table_dice:
+            raise Refusal(
+                ngettext(
+                    "This order rolls {count} die, not {given}.",
+                    "This order rolls {count} dice, not {given}.",
+                    len(self.rolls),
+                    given=len(self._table_dice),
+                )
+            )
+
+    def _table_value(self, given: tuple[int, ...], sides: int) -> int:
+        if self.out_of_table_dice:
+            raise Refusal(
+                _(
+                    "This order needs more dice than the {count} given: a D{sides} is next.",
+                    count=len(given),
+                    sides=sides,
+                )
+            )
+        value = given[len(self.rolls)]
+        if not 1 <= value <= sides:
+            raise Refusal(_("A D{sides} can't show {value}.", sides=sides, value=value))
+        return value
+
+    # A dry run and the audit each replace some of the steps below.
+
+    def _publish(self, event: Json) -> None:
+        self.events.append(event)
+
+    def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
+        assert self._dice.seed is not None
+        return die_value(self._dice.seed, stream, luck, n, sides)
+
+    def _salted(self, content: Json) -> bytes:
+        return token_bytes(SALT_BYTES) + compact(content).encode()
+
+    def _meet_secret_of(self, owner: str) -> None:
+        self.met_secret = True
+
+    def _reveal_seed(self) -> None:
+        assert self.state.dice.seed is not None
+        self.emit(DiceRevealed(seed=self.state.dice.seed.hex()))
+
+    def _commit_seed(self) -> None:
+        seed = token_bytes(SEED_BYTES)
+        self.preimages.append(seed)
+        self.emit(DiceCommitted(commitment=digest(seed)))
+        self.state.dice.seed = seed
+
+
+class DependsOnSecret(Exception):
+    """A dry run can go no further."""
+
+    def __init__(self, owner: str) -> None:
+        super().__init__(owner)
+        self.owner = owner
+
+
+class DryAct(Act):
+    """Throwaway dice, and nothing of a seed or of anyone's seal in what it publishes."""
+
+    _UNSHOWN = frozenset({DiceRevealed.TYPE, DiceCommitted.TYPE, SealOpened.TYPE})
+
+    def _publish(self, event: Json) -> None:
+        if event["type"] not in self._UNSHOWN:
+            self.events.append(event)
+
+    def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
+        return die_value(token_bytes(SEED_BYTES), stream, luck, n, sides)
+
+    def _meet_secret_of(self, owner: str) -> None:
+        raise DependsOnSecret(owner)

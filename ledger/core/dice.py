@@ -1,0 +1,61 @@
+"""Committed dice: a secret seed per turn, players' luck, and one counter per stream."""
+
+import hmac
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ledger.core.entry import Roll, digest
+from ledger.core.model import Event
+from ledger.i18n import _
+
+if TYPE_CHECKING:
+    from ledger.core.state import GameState
+
+SEED_BYTES = 32
+
+
+def die_value(seed: bytes, stream: str, luck: str, n: int, sides: int) -> int:
+    mac = hmac.digest(seed, f"{stream}\n{luck}\n{n}".encode(), "sha256")
+    return int.from_bytes(mac, "big") % sides + 1
+
+
+def mixed_luck(luck: str, phrase: str) -> str:
+    return digest(f"{luck}\n{phrase}".encode())
+
+
+@dataclass
+class TurnDice:
+    commitment: str = ""
+    seed: bytes | None = field(default=None, repr=False)  # None in a public state
+    luck: str = ""
+    rolled: dict[str, int] = field(default_factory=dict)
+    pinned_luck: dict[str, str] = field(default_factory=dict)  # outlives a void, unlike `rolled`
+
+    def pin(self, roll: Roll) -> None:
+        self.pinned_luck.setdefault(roll["stream"], roll["luck"])
+
+    def count(self, roll: Roll) -> None:
+        self.pin(roll)
+        self.rolled[roll["stream"]] = roll["n"] + 1
+
+
+class DiceCommitted(Event):
+    TYPE = "dice.committed"
+    commitment: str
+
+    def apply(self, state: "GameState") -> None:
+        state.dice = TurnDice(self.commitment)
+
+    def tell(self) -> str:
+        return _("The new dice are committed: {commitment}", commitment=self.commitment)
+
+
+class DiceRevealed(Event):
+    TYPE = "dice.revealed"
+    seed: str
+
+    def apply(self, state: "GameState") -> None:
+        state.void_floor = state.entry
+
+    def tell(self) -> str:
+        return _("The seed of the past dice is revealed: {seed}", seed=self.seed)

@@ -1,0 +1,117 @@
+"""Public format 1: one line of JSON per entry, chained by SHA-256."""
+
+import json
+from datetime import UTC, datetime
+from hashlib import sha256
+from typing import Literal, NamedTuple
+
+from pydantic import ConfigDict, Field, ValidationError, with_config
+from typing_extensions import TypedDict
+
+from ledger.core.model import Json, Model
+from ledger.errors import Damaged
+from ledger.i18n import _
+
+FORMAT = 1
+NO_HASH = "0" * 64
+
+compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+@with_config(ConfigDict(extra="forbid", strict=True))
+class Roll(TypedDict):
+    stream: str
+    luck: str
+    n: int
+    sides: int
+    value: int
+    source: Literal["seed", "table"]
+
+
+class Entry(Model):
+    """A published line, read. Its order and events stay plain until a rule set reads them."""
+
+    model_config = ConfigDict(strict=True)
+
+    format: int | None = None
+    n: int
+    prev: str
+    at: str
+    turn: int
+    actor: str
+    absent: str | None = Field(None, alias="for")
+    order: Json
+    source: str | None = None
+    rolls: list[Roll]
+    events: list[Json]
+
+
+class Record(NamedTuple):
+    """An entry as the private store keeps it."""
+
+    n: int
+    line: bytes
+    private: bytes = b""
+
+
+def read_entry(line: bytes) -> Entry:
+    try:
+        entry: Entry = Entry.__pydantic_validator__.validate_json(line)
+    except ValidationError:
+        _check_format(_claimed_format(line))
+        raise Damaged(_("This line is not a ledger entry.")) from None
+    _check_format(entry.format)
+    return entry
+
+
+def write_entry(
+    n: int,
+    prev: str,
+    turn: int,
+    actor: str,
+    order: Json,
+    rolls: list[Roll],
+    events: list[Json],
+    *,
+    absent: str | None = None,
+    source: str | None = None,
+) -> bytes:
+    fields = {
+        "format": FORMAT if n == 1 else None,
+        "n": n,
+        "prev": prev,
+        "at": now(),
+        "turn": turn,
+        "actor": actor,
+        "for": absent,
+        "order": order,
+        "source": source,
+        "rolls": rolls,
+        "events": events,
+    }
+    return compact({key: value for key, value in fields.items() if value is not None}).encode()
+
+
+def _claimed_format(line: bytes) -> object:
+    try:
+        return json.loads(line).get("format")
+    except (ValueError, AttributeError, RecursionError):
+        return None
+
+
+def _check_format(claimed: object) -> None:
+    if isinstance(claimed, int) and claimed > FORMAT:
+        raise Damaged(
+            _(
+                "This ledger is in format {format}, from a newer version: upgrade campaign-ledger.",
+                format=claimed,
+            )
+        )

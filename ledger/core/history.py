@@ -1,0 +1,174 @@
+"""Folding entries into a state. No rule is worked out again, and no die is rolled."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from ledger.core.dice import DiceCommitted, DiceRevealed
+from ledger.core.engine import Game, blank_game
+from ledger.core.entry import Entry, Record, digest, read_entry
+from ledger.core.model import Event, Json
+from ledger.core.private import read_private
+from ledger.core.seals import VOIDED, Seal, SealOpened, SecretSealed, content_of
+from ledger.core.state import CampaignOpened, EntriesVoided
+from ledger.errors import Damaged, Refusal
+from ledger.i18n import _
+
+Preimages = Mapping[str, bytes]
+Watcher = Callable[[Event], None]
+
+# What folding can raise on entries that this program didn't write.
+MALFORMED = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    AssertionError,
+    StopIteration,
+)
+
+VOID_MARK = f'"{EntriesVoided.TYPE}"'.encode()
+_OPENING_MARKS = (f'"{SealOpened.TYPE}"'.encode(), f'"{DiceRevealed.TYPE}"'.encode())
+
+
+def void_in(line: bytes) -> EntriesVoided | None:
+    if VOID_MARK not in line:
+        return None
+    events = read_entry(line).events
+    if not events or events[0].get("type") != EntriesVoided.TYPE:
+        return None
+    return EntriesVoided.model_validate(_fields(events[0]))
+
+
+def voided_by(lines: Iterable[bytes]) -> set[int]:
+    """The numbers of the entries that these lines cancel. A void itself stays, as the reason."""
+    voided: set[int] = set()
+    voids: set[int] = set()
+    for line in lines:
+        if void := void_in(line):
+            n = read_entry(line).n
+            voids.add(n)
+            voided.update(range(max(void.first, 1), n))
+    return voided - voids
+
+
+def openings_in(line: bytes) -> dict[str, bytes]:
+    """The seeds and seals that a line opens, by their true hash."""
+    if _OPENING_MARKS[0] not in line and _OPENING_MARKS[1] not in line:
+        return {}
+    preimages = []
+    for event in read_entry(line).events:
+        if event.get("type") == SealOpened.TYPE:
+            preimages.append(SealOpened.model_validate(_fields(event)).preimage)
+        elif event.get("type") == DiceRevealed.TYPE:
+            preimages.append(bytes.fromhex(event["seed"]))
+    return {digest(preimage): preimage for preimage in preimages}
+
+
+def opening_of(entry: Entry) -> CampaignOpened:
+    if not entry.events or entry.events[0].get("type") != CampaignOpened.TYPE:
+        raise Damaged(_("The first entry doesn't open a campaign."))
+    return CampaignOpened.model_validate(_fields(entry.events[0]))
+
+
+def sealed_order_of(entry: Entry) -> str | None:
+    """The seal that holds an entry's order, if the order is sealed."""
+    return next(
+        (
+            event["seal"]
+            for event in entry.events
+            if event["type"] == SecretSealed.TYPE and event["holds_order"]
+        ),
+        None,
+    )
+
+
+def fold(game: Game | None, records: Iterable[Record], voided: set[int], *, private: bool) -> Game:
+    """Carry a game on through some records, or start one from the first."""
+    for record in records:
+        try:
+            entry = read_entry(record.line)
+            game = game or blank_game(opening_of(entry))[0]
+            secrets = read_private(record.private if private else b"")
+            advance(game, entry, record.line, secrets.preimages, voided=entry.n in voided)
+        except Damaged as fault:
+            raise damaged(record.n, fault) from None
+        except MALFORMED:
+            raise damaged(record.n) from None
+        if secrets.submission and entry.n not in voided:
+            game.state.submissions[secrets.submission.fingerprint] = secrets.submission
+    if game is None:
+        raise damaged(1)
+    return game
+
+
+def advance(
+    game: Game,
+    entry: Entry,
+    line: bytes,
+    known: Preimages,
+    *,
+    voided: bool = False,
+    watch: Watcher | None = None,
+) -> None:
+    """Apply the next entry. `watch` sees each published event just after it is applied."""
+    if entry.n != game.n + 1 or entry.prev != game.head:
+        raise Damaged(_("It doesn't follow from the entry before it."))
+    if voided:
+        _keep_traces(game, entry, known)
+    elif not is_void(entry):
+        game.state.entry = entry.n
+        dice = game.state.dice
+        apply_events(game, entry.events, known, watch)
+        for roll in entry.rolls:
+            (dice if entry.n > 1 else game.state.dice).count(roll)
+    game.n, game.head = entry.n, digest(line)
+
+
+def is_void(entry: Entry) -> bool:
+    return bool(entry.events) and entry.events[0].get("type") == EntriesVoided.TYPE
+
+
+def apply_events(game: Game, events: Iterable[Json], known: Preimages, watch: Watcher | None = None) -> None:
+    state, read = game.state, game.rules.event
+    for stored in events:
+        event = read(stored)
+        event.apply(state)
+        if known:
+            _apply_secret(game, event, known)
+        if watch:
+            watch(event)
+
+
+def damaged(n: int, fault: Refusal | None = None) -> Damaged:
+    return Damaged(
+        _(
+            "Entry {n} of this campaign can't be read. {reason} Nothing was changed: "
+            "restore a backup if it persists.",
+            n=n,
+            reason=fault.message if fault else _("It is damaged."),
+        )
+    )
+
+
+def _apply_secret(game: Game, event: Event, known: Preimages) -> None:
+    if type(event) is DiceCommitted:
+        game.state.dice.seed = known.get(event.commitment)
+    elif type(event) is SecretSealed and (preimage := known.get(event.seal)):
+        game.state.seals.get(event.seal).preimage = preimage
+        for stored in content_of(preimage)["events"]:
+            game.rules.event(stored).apply(game.state)
+
+
+def _keep_traces(game: Game, entry: Entry, known: Preimages) -> None:
+    """A voided entry still pins its streams' luck, and its seals are still opened at the end."""
+    for roll in entry.rolls:
+        game.state.dice.pin(roll)
+    for event in entry.events:
+        if event["type"] == SecretSealed.TYPE:
+            game.state.seals.add(
+                Seal(event["seal"], entry.n, event["owner"], VOIDED, known.get(event["seal"]))
+            )
+
+
+def _fields(event: Json) -> Json:
+    return {key: value for key, value in event.items() if key != "type"}

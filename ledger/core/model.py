@@ -1,0 +1,68 @@
+"""The three things a rule set declares: values, events and orders."""
+
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+if TYPE_CHECKING:
+    from ledger.core.act import Act
+
+Json = dict[str, Any]
+
+
+class Model(BaseModel):
+    # Validators are built on first use: a command needs only a few of them.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def fields(self) -> Json:
+        """The stored form: plain JSON values, without the empty optional ones."""
+        dumped: Json = self.__pydantic_serializer__.to_python(self, mode="json", exclude_none=True)
+        return dumped
+
+
+class Event(Model):
+    """Something that happened, with its outcome: applying it needs no rule and no die."""
+
+    TYPE: ClassVar[str]
+
+    def apply(self, state: Any) -> None:
+        """Change the state. An event that only tells something changes nothing."""
+
+    def tell(self) -> str:
+        """One sentence for receipts and the chronicle, from the event's own fields."""
+        raise NotImplementedError
+
+    def stored(self) -> Json:
+        return {"type": self.TYPE, **self.fields()}
+
+
+class Phrase(Model):
+    """A value that players write. `ledger.language.patterns` describes the patterns."""
+
+    ENGLISH: ClassVar[tuple[str, ...]]
+    FRENCH: ClassVar[tuple[str, ...]]
+
+
+class Order(Phrase):
+    VERB: ClassVar[str]  # its stored name
+    HELP: ClassVar[str]
+    EXAMPLE: ClassVar[str]  # in English, with its actor; other languages are rendered from it
+    RULE: ClassVar[str | None] = None
+    GIVEN_BY: ClassVar[Literal["player", "referee", "anyone"]] = "player"
+    SEALED_AS: ClassVar[str | None] = None  # the verb that is published when the order goes in a seal
+    SEALED_ALONE: ClassVar[bool] = False  # once sealed it has no public effect, which the audit holds it to
+
+    def decide(self, state: Any, act: "Act") -> None:
+        """Refuse, or emit events. Every refusal comes before any roll and any look at another's secret."""
+        raise NotImplementedError
+
+    def awaited_from(self, state: Any) -> str | None:
+        """The player whose answer this is, when the referee gives it without naming him."""
+        return None
+
+    def refers_to(self, state: Any, actor: str) -> object:
+        """What its words stand for, where its events don't tell. Only what the actor may know."""
+        return None
+
+    def stored(self) -> Json:
+        return {"verb": self.VERB, **self.fields()}

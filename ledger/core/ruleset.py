@@ -1,0 +1,116 @@
+"""What a game gives the kernel."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any, ClassVar, TypeVar
+
+from pydantic import ValidationError
+
+from ledger.core import common_orders, dice, seals
+from ledger.core import state as lifecycle
+from ledger.core.act import Act
+from ledger.core.model import Event, Json, Model, Order
+from ledger.core.state import Awaited, GameState
+from ledger.errors import Damaged
+from ledger.i18n import _
+from ledger.inputs.starters import Wishes
+
+_Declared = TypeVar("_Declared", Event, Order)
+_KERNEL_TOPICS = (lifecycle, dice, seals, common_orders)
+
+
+class RuleSet:
+    NAME: ClassVar[str]
+    REVISION: ClassVar[int]  # raised by any fix that changes an outcome
+    SETUP: ClassVar[type[Model]]  # the resolved setup, as the first entry stores it
+    TOPICS: ClassVar[Sequence[ModuleType]]  # the modules that declare its orders and events
+
+    def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:
+        """Check a setup file's own keys; return the resolved setup and the first turn."""
+        raise NotImplementedError
+
+    def starter(self) -> str:
+        """A commented setup file that opens as it is."""
+        return self.starter_for(Wishes())
+
+    def starter_for(self, wishes: Wishes) -> str:
+        """The starter, fitted to the map, players or sheets that a referee brings."""
+        raise NotImplementedError
+
+    def new_state(self, setup: Any) -> GameState:
+        raise NotImplementedError
+
+    def begin(self, state: Any, setup: Any, act: Act) -> None:
+        """Emit the rest of the first entry."""
+
+    def decide(self, order: Order, state: Any, act: Act) -> None:
+        """The place for what a game does before or after every order."""
+        order.decide(state, act)
+
+    def awaited(self, state: Any) -> list[Awaited]:
+        raise NotImplementedError
+
+    def overdue(self, state: Any) -> list[Awaited]:
+        """What is still owed after its time, and no longer awaited."""
+        return []
+
+    def brief(self, state: Any, actor: str) -> list[str]:
+        """Lines that tell one player, or the referee, what he alone may know."""
+        raise NotImplementedError
+
+    def house_rules(self, state: Any) -> Json:
+        """The house rules in force, by name."""
+        return {}
+
+    @cached_property
+    def orders(self) -> dict[str, type[Order]]:
+        return self._declared(Order, "VERB")
+
+    @cached_property
+    def events(self) -> dict[str, type[Event]]:
+        return self._declared(Event, "TYPE")
+
+    def event(self, stored: Json) -> Event:
+        fields = dict(stored)
+        try:
+            event: Event = self.events[fields.pop("type")].__pydantic_validator__.validate_python(fields)
+        except (KeyError, TypeError, ValidationError):
+            raise Damaged(
+                _(
+                    "The event “{type}” can't be read: it is damaged, or from a newer version.",
+                    type=stored.get("type"),
+                )
+            ) from None
+        return event
+
+    def tell_sealed(self, preimage: bytes) -> list[str]:
+        """The events that a seal holds, in words."""
+        return [self.event(stored).tell() for stored in seals.content_of(preimage)["events"]]
+
+    def order(self, stored: Json) -> Order:
+        fields = dict(stored)
+        fields.pop("anyway", None)
+        try:
+            order: Order = self.orders[fields.pop("verb")].__pydantic_validator__.validate_python(fields)
+        except (KeyError, TypeError, ValidationError):
+            raise Damaged(
+                _(
+                    "The order “{verb}” can't be read: it is damaged, or from a newer version.",
+                    verb=stored.get("verb"),
+                )
+            ) from None
+        return order
+
+    def _declared(self, base: type[_Declared], key: str) -> dict[str, type[_Declared]]:
+        """By stored name. A game's subclass takes the place of the kernel's class of the same name."""
+        return {
+            getattr(value, key): value
+            for module in (*_KERNEL_TOPICS, *self.TOPICS)
+            for value in vars(module).values()
+            if isinstance(value, type)
+            and value.__module__ == module.__name__
+            and base in value.__mro__
+            and hasattr(value, key)
+        }

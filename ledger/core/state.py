@@ -1,0 +1,141 @@
+"""What every campaign's state holds, whatever its rules, and the events of its life."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ledger.core.dice import TurnDice
+from ledger.core.model import Event, Json
+from ledger.core.seals import Seals
+from ledger.i18n import _
+from ledger.names import Lexicon
+
+
+class Submission(NamedTuple):
+    """A file that was taken. Private: its fingerprint is derived from sealed orders too."""
+
+    fingerprint: str
+    orders: int
+    entries: list[tuple[int, int]]  # first and last; more than one span if it was resumed
+    turn: int
+    whole: bool  # False if a refusal stopped it after dice were seen
+
+
+class Awaited(NamedTuple):
+    """An answer or a payment that someone owes. Built from public facts only."""
+
+    actor: str
+    what: str
+    turn: int | None = None  # by whose end, if not at once
+
+
+@dataclass(kw_only=True)
+class GameState:
+    name: str = ""
+    language: str = "en"
+    table_dice: bool = False
+    revision: int = 1
+    turn: int = 1
+    ended: bool = False
+    deadline: str | None = None
+    entry: int = 0  # the newest entry that counts; while one is decided or applied, that one
+    void_floor: int = 1  # no void reaches this entry or an older one
+    dice: TurnDice = field(default_factory=TurnDice)
+    seals: Seals = field(default_factory=Seals)
+    submissions: dict[str, Submission] = field(default_factory=dict)
+
+    def players(self) -> list[str]:
+        raise NotImplementedError
+
+    def lexicon(self, kind: str) -> Lexicon:
+        """The public names of one kind. Every game has the kind "player"."""
+        raise NotImplementedError
+
+    def canonical(self, kind: str, text: str) -> str:
+        return self.lexicon(kind).find(text)
+
+    def begin_turn(self) -> None:
+        """Forget what lasts one turn."""
+
+
+class CampaignOpened(Event):
+    TYPE = "campaign.opened"
+    name: str
+    rules: str
+    revision: int
+    language: str
+    table_dice: bool
+    turn: int
+    setup: Json
+
+    def apply(self, state: GameState) -> None:
+        state.name, state.language, state.table_dice = self.name, self.language, self.table_dice
+        state.revision, state.turn = self.revision, self.turn
+
+    def tell(self) -> str:
+        return _("The campaign “{name}” opens.", name=self.name)
+
+
+class RulesRevised(Event):
+    TYPE = "rules.revised"
+    revision: int
+
+    def apply(self, state: GameState) -> None:
+        state.revision = self.revision
+
+    def tell(self) -> str:
+        return _(
+            "From here on, orders are decided under revision {revision} of the rules.", revision=self.revision
+        )
+
+
+class TurnStarted(Event):
+    TYPE = "turn.started"
+    turn: int
+
+    def apply(self, state: GameState) -> None:
+        state.turn, state.deadline = self.turn, None
+        state.submissions.clear()
+        state.begin_turn()
+
+    def tell(self) -> str:
+        return _("Turn {turn} begins.", turn=self.turn)
+
+
+class CampaignEnded(Event):
+    TYPE = "campaign.ended"
+
+    def apply(self, state: GameState) -> None:
+        state.ended, state.deadline = True, None
+
+    def tell(self) -> str:
+        return _("The campaign is over.")
+
+
+class PlayerAbsent(Event):
+    TYPE = "player.absent"
+    player: str
+
+    def tell(self) -> str:
+        return _("{player} is absent: the referee answers instead.", player=self.player)
+
+
+class EntriesVoided(Event):
+    """Cancels every entry from `first` to `last`. `ledger.core.history` does the cancelling."""
+
+    TYPE = "entries.voided"
+    first: int
+    last: int
+    because: str
+    dice_seen: bool
+
+    def tell(self) -> str:
+        if self.first == self.last:
+            text = _("Entry {n} is void: “{because}”", n=self.first, because=self.because)
+        else:
+            text = _(
+                "Entries {first} to {last} are void: “{because}”",
+                first=self.first,
+                last=self.last,
+                because=self.because,
+            )
+        return _("{text} Dice had been seen.", text=text) if self.dice_seen else text

@@ -1,0 +1,27 @@
+"""Cancelling the newest entries, in public."""
+
+from ledger.core.state import GameState
+from ledger.errors import Refusal
+from ledger.i18n import _
+
+VOID_VERB = "void"
+
+
+def check_void(state: GameState, first: int, because: str) -> None:
+    """`state.entry` is the newest entry that counts."""
+    if not because.strip():
+        raise Refusal(_("A void needs a reason, which everyone will see."))
+    if first < 1 or first > state.entry:
+        raise Refusal(
+            _("There is no entry {n} to void: the newest that counts is {last}.", n=first, last=state.entry)
+        )
+    if first == 1:
+        raise Refusal(_("The first entry opens the campaign, and can't be voided."))
+    if first <= state.void_floor:
+        raise Refusal(
+            _(
+                "A void can't cross entry {n}, which revealed a seed or opened a seal. "
+                "Put older mistakes right with the referee's “adjust”.",
+                n=state.void_floor,
+            )
+        )

@@ -1,0 +1,1 @@
+"""The files that a referee brings: setups, maps and spreadsheets."""

@@ -1,0 +1,86 @@
+"""A map as the first entry stores it: cells, their borders, and whole-number shapes to draw."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from ledger import limits
+from ledger.core.model import Model
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.inputs.text import composed
+from ledger.names import Lexicon, check_name
+
+HexLayout = Literal["odd-r", "even-r", "odd-q", "even-q"]
+
+
+class Cell(Model):
+    neighbours: list[str]
+    label: str | None = None
+    at: tuple[int, int] | None = None  # on a grid, (q, r) with r up; among polygons, where its name goes
+    shape: list[list[int]] | None = None  # rings of x, y, x, y …, with y down
+    sea: bool | None = None
+    population: int | None = None
+    terrain: Literal["urban", "impassable"] | None = None  # on square maps
+
+
+class Board(Model):
+    layout: HexLayout | Literal["square", "polygons", "borders"]
+    cells: dict[str, Cell]
+
+    @property
+    def borders(self) -> int:
+        return sum(len(cell.neighbours) for cell in self.cells.values()) // 2
+
+    def lexicon(self) -> Lexicon:
+        labels = [(cell.label, name) for name, cell in self.cells.items() if cell.label]
+        return Lexicon(N_("There is no cell “{name}”."), self.cells, labels)
+
+    def distances(self, start: str, within: Iterable[str] | None = None) -> Iterable[list[str]]:
+        """The cells at 1, 2, 3 … borders from `start`."""
+        allowed = self.cells if within is None else set(within)
+        seen, ring = {start}, [start]
+        while True:
+            beyond = {near for name in ring for near in self.cells[name].neighbours}
+            ring = sorted(near for near in beyond - seen if near in allowed)
+            if not ring:
+                return
+            seen.update(ring)
+            yield ring
+
+
+def check_count(count: int) -> None:
+    if count > limits.MAP_CELLS:
+        raise Refusal(_("A map has at most {limit} cells.", limit=limits.MAP_CELLS))
+
+
+def check_cells(names: Iterable[str], count: int) -> None:
+    check_count(count)
+    if not count:
+        raise Refusal(_("This map has no cell."))
+    for name in names:
+        check_name(name)
+
+
+def label_of(*candidates: object) -> str | None:
+    """The first text that can serve as a cell's label."""
+    for candidate in candidates:
+        if isinstance(candidate, str) and candidate.strip():
+            return composed(" ".join(candidate.split()))[: limits.NAME_CHARACTERS]
+    return None
+
+
+def both_ways(borders: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+    """Each cell's neighbours, when a border may be given from either side."""
+    neighbours: dict[str, set[str]] = {name: set() for name in borders}
+    for name, others in borders.items():
+        for other in others:
+            if other != name:
+                neighbours[name].add(other)
+                neighbours.setdefault(other, set()).add(name)
+    return {name: sorted(others) for name, others in neighbours.items()}
+
+
+def board_from_borders(borders: Mapping[str, Iterable[str]]) -> Board:
+    neighbours = both_ways(borders)
+    check_cells(neighbours, len(neighbours))
+    return Board(layout="borders", cells={name: Cell(neighbours=near) for name, near in neighbours.items()})

@@ -1,0 +1,41 @@
+"""HexJSON maps."""
+
+from typing import Any, get_args
+
+from ledger.core.model import Json
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.inputs.documents import whole
+from ledger.inputs.maps.board import Board, Cell, HexLayout, check_cells, label_of
+from ledger.inputs.maps.grids import Position, grid_neighbours
+
+
+def read_hexjson(data: Json) -> Board:
+    layout, hexes = data.get("layout"), data.get("hexes")
+    if layout not in get_args(HexLayout):
+        raise Refusal(
+            _("“{key}” must be one of: {choices}.", key="layout", choices=", ".join(get_args(HexLayout)))
+        )
+    if not isinstance(hexes, dict):
+        raise Refusal(_("“{key}” must be a table of keys and values.", key="hexes"))
+    check_cells(hexes, len(hexes))
+    positions = {name: _position(name, fields) for name, fields in hexes.items()}
+    neighbours = grid_neighbours(str(layout), positions)
+    cells = {
+        name: Cell(
+            neighbours=neighbours[name],
+            label=label_of(fields.get("n"), fields.get("name")),
+            at=positions[name],
+            sea=fields.get("type") in ("sea", "ocean") or None,
+        )
+        for name, fields in hexes.items()
+    }
+    return Board.model_validate({"layout": layout, "cells": cells})
+
+
+def _position(name: str, fields: Any) -> Position:
+    q, r = (fields.get("q"), fields.get("r")) if isinstance(fields, dict) else (None, None)
+    q, r = whole(q), whole(r)
+    if q is None or r is None:
+        raise Refusal(_("The cell {cell} needs whole numbers for q and r.", cell=name))
+    return q, r

@@ -1,0 +1,131 @@
+"""Tiled maps: the first tile layer gives the cells; tilesets and named layers give their ground."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ledger import limits
+from ledger.core.model import Json
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.inputs.documents import parse_json
+from ledger.inputs.maps.board import Board, Cell, check_cells
+from ledger.inputs.maps.grids import Position, grid_name, grid_neighbours
+from ledger.inputs.maps.tiles import TileReader, number_in, tables_in
+from ledger.inputs.maps.tmx import as_json
+from ledger.inputs.text import read_text
+from ledger.names import fold
+
+_GROUNDS = {
+    word: ground
+    for ground, words in {
+        "urban": "urban urbain urbaine town towns city cities ville villes village villages",
+        "impassable": "impassable infranchissable infranchissables blocked obstacle obstacles",
+        "sea": "sea ocean water lake mer eau lac",
+    }.items()
+    for word in words.split()
+}
+_MOST_TILESETS = 50
+
+
+def read_tiled(data: Json, folder: Path) -> Board:
+    first, *others = list(_tile_layers(data)) or [{}]
+    if not first:
+        raise Refusal(_("This Tiled map has no tile layer."))
+    reader = TileReader(data)
+    tiles = reader.tiles(first)
+    check_cells((), len(tiles))
+    by_tile = _tile_grounds(data, folder)
+    grounds = {position: by_tile.get(tile) for position, tile in tiles.items()}
+    for layer in others:
+        if (named := _ground(layer)) or by_tile:
+            for position, tile in reader.tiles(layer).items():
+                if ground := named or by_tile.get(tile):
+                    grounds[position] = ground
+
+    layout, places = _places(data, list(tiles))
+    # A finite map keeps the editor's columns and rows, even when the first ones are empty.
+    corner = [(0, 0)] if "chunks" not in first and data["orientation"] != "staggered" else []
+    left, top = map(min, zip(*places, *corner, strict=True))
+    names = [grid_name(x - left, y - top) for x, y in places]
+    if layout != "square":
+        left = top = 0  # moving a hexagon would change which rows are shifted
+    positions = {name: (x - left, top - y) for name, (x, y) in zip(names, places, strict=True)}
+    neighbours = grid_neighbours(layout, positions)
+    cells = {
+        name: Cell.model_validate(
+            {"neighbours": neighbours[name], "at": positions[name], **_marks(grounds[tile], layout)}
+        )
+        for name, tile in zip(names, tiles, strict=True)
+    }
+    return Board.model_validate({"layout": layout, "cells": cells})
+
+
+def _tile_layers(holder: Json) -> Iterator[Json]:
+    for layer in tables_in(holder, "layers"):
+        if layer.get("type") == "group":
+            yield from _tile_layers(layer)
+        elif layer.get("type") == "tilelayer":
+            yield layer
+
+
+def _places(data: Json, tiles: list[Position]) -> tuple[str, list[Position]]:
+    """The board's layout, and where each tile stands in it, still with y down."""
+    orientation = _one_of(data, "orientation", ("orthogonal", "hexagonal", "isometric", "staggered"))
+    if orientation in ("orthogonal", "isometric"):
+        return "square", tiles
+    by_rows = _one_of(data, "staggeraxis", ("x", "y")) == "y"
+    odd = _one_of(data, "staggerindex", ("odd", "even")) == "odd"
+    if orientation == "hexagonal":
+        # Tiled shifts columns down, which is to shift the other ones up.
+        return ("odd" if odd == by_rows else "even") + ("-r" if by_rows else "-q"), tiles
+    # Staggered diamonds are a square grid, turned by an eighth.
+    centres = [(2 * x + (y % 2 == odd), y) if by_rows else (x, 2 * y + (x % 2 == odd)) for x, y in tiles]
+    return "square", [((y + x) // 2, (y - x) // 2) for x, y in centres]
+
+
+def _one_of(data: Json, key: str, choices: tuple[str, ...]) -> str:
+    if data.get(key) not in choices:
+        raise Refusal(_("“{key}” must be one of: {choices}.", key=key, choices=", ".join(choices)))
+    return str(data[key])
+
+
+def _marks(ground: str | None, layout: str) -> Json:
+    if ground == "sea":
+        return {"sea": True}
+    return {"terrain": ground} if layout == "square" else {}
+
+
+def _tile_grounds(data: Json, folder: Path) -> dict[int, str]:
+    grounds = {}
+    for index, tileset in enumerate(tables_in(data, "tilesets")):
+        first = number_in(tileset, "firstgid", 1)
+        source = tileset.get("source")
+        # os.path, unlike Path, answers "no" for a name that is too long or can't be spelled.
+        if isinstance(source, str) and index < _MOST_TILESETS and os.path.isfile(folder / source):  # noqa: PTH113
+            tileset = _external_tileset(folder / source)
+        if isinstance(tileset.get("tiles"), list):
+            for tile in tables_in(tileset, "tiles"):
+                if ground := _ground(tile):
+                    grounds[first + number_in(tile, "id")] = ground
+    return grounds
+
+
+def _external_tileset(path: Path) -> Json:
+    text = read_text(path, limits.MAP_BYTES)
+    try:
+        tileset = as_json(text) if text.lstrip().startswith("<") else parse_json(text)
+    except Refusal as refusal:
+        raise refusal.at(str(path), refusal.line) from None
+    return tileset if isinstance(tileset, dict) else {}
+
+
+def _ground(described: Json) -> str | None:
+    """What a tile or a layer says of itself: by its class, its name, a flag, or a property's value."""
+    words: list[Any] = [described.get(key) for key in ("class", "type", "name")]
+    properties = described.get("properties")
+    for item in tables_in(described, "properties") if isinstance(properties, list) else ():
+        words.append(item.get("name") if item.get("value") in (True, "true", "1") else item.get("value"))
+    found = (_GROUNDS.get(fold(word[:40])) for word in words if isinstance(word, str))
+    return next(filter(None, found), None)

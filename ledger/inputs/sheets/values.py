@@ -1,0 +1,56 @@
+"""Whole numbers and flags, as spreadsheets write them in French and in English."""
+
+import re
+
+from ledger import limits
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.inputs.documents import too_large
+from ledger.names import fold
+
+_NUMBER = re.compile(
+    r"""(?P<sign>[-+−–]?)\s?
+        (?P<digits>[0-9]+ | [1-9][0-9]{0,2}(?P<between>[ '’.,])[0-9]{3}(?:(?P=between)[0-9]{3})*)
+        (?:(?P<mark>[.,])(?P<decimals>[0-9]+))?""",
+    re.VERBOSE,
+)
+_FLAGS = {
+    **dict.fromkeys(("yes", "y", "oui", "o", "x", "1", "true", "vrai", "✓", "✔"), True),
+    **dict.fromkeys(("no", "n", "non", "", "-", "0", "false", "faux"), False),
+}
+
+
+def whole_number(text: str, unit: str = "") -> int:
+    """`unit` may follow the number, as in "95 %"."""
+    bare = " ".join(text.split()).removeprefix("'")
+    if unit and bare.upper().endswith(unit):
+        bare = bare[: -len(unit)].rstrip()
+    if scientific := re.fullmatch(r"(-?[0-9])(?:[.,]([0-9]+))?[eE]\+?([0-9]{1,2})", bare):
+        first, decimals, power = scientific[1], scientific[2] or "", int(scientific[3])
+        if power > len(decimals):
+            message = _(
+                "“{value}” may have been rounded by scientific notation: write all its digits.", value=text
+            )
+            raise Refusal(message)
+        bare = f"{first}{decimals[:power]}.{decimals[power:]}0000"
+    found = _NUMBER.fullmatch(bare)
+    if not found or (found["mark"] and found["mark"] == found["between"]):
+        if text.startswith("="):
+            raise Refusal(_("This formula has no result yet. Open the file in a spreadsheet, and save it."))
+        raise Refusal(_("“{value}” is not a whole number. Write it in digits, as in 1250.", value=text[:40]))
+    if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", bare[found.start("digits") :]):
+        raise Refusal(
+            _("“{amount}” can be read two ways: write thousands with a space, or nothing.", amount=text)
+        )
+    if (found["decimals"] or "").strip("0"):
+        raise Refusal(_("“{value}” is not a whole number. Write it in digits, as in 1250.", value=text[:40]))
+    value = int(re.sub(r"\D", "", found["digits"]).lstrip("0")[:20] or "0")
+    if value > limits.NUMBER:
+        raise too_large()
+    return value if found["sign"] in "+" else -value
+
+
+def flag(text: str) -> bool:
+    if (value := _FLAGS.get(fold(text))) is None:
+        raise Refusal(_("“{value}” is neither yes nor no.", value=text[:40]))
+    return value

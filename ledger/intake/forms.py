@@ -1,0 +1,206 @@
+"""Orders that a player gives from a page: as himself, once, and only while they mean what they meant."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ledger.campaign import Ledger
+from ledger.core.act import Command, DependsOnSecret, DryAct
+from ledger.core.dice import SEED_BYTES, die_value
+from ledger.core.engine import Game, decide
+from ledger.core.entry import Record, compact, digest, read_entry
+from ledger.core.history import voided_by
+from ledger.core.model import Json
+from ledger.core.packing import pack, unpack
+from ledger.core.private import read_private
+from ledger.core.ruleset import RuleSet
+from ledger.core.seals import SealOpened, SecretSealed
+from ledger.errors import Refusal, Unavailable
+from ledger.i18n import _
+from ledger.intake.submission import Terms
+from ledger.language.parser import Draft, parse_orders
+from ledger.language.writer import command_text
+
+
+class Form(NamedTuple):
+    """A blank order form, and the moment that its page showed."""
+
+    actor: str
+    n: int
+    head: str
+    turn: int
+    nonce: str
+
+
+class Given(NamedTuple):
+    n: int
+    again: bool  # the form had been sent before, and this changed nothing
+
+
+class Stale(Refusal):
+    """The order would now mean something else than on its page."""
+
+
+@dataclass
+class Preview:
+    order: str  # as it was understood
+    events: list[str] = field(default_factory=list)
+    sealed: bool = False
+    rolled: bool = False
+    stopped: str | None = None
+
+
+def preview(ledger: Ledger, actor: str, text: str) -> Preview:
+    """A dry run, told as its author may hear it."""
+    commands: list[Command] = []
+
+    def check(game: Game) -> None:
+        commands.append(_own_draft(game, actor, text).bind(game.state))
+
+    outcome = ledger.order_if(check, text, actor, Terms(dry_run=True, remembered=False))
+    shown = Preview(command_text(commands[-1]), stopped=outcome.stopped)
+    for record in outcome.records:
+        entry = read_entry(record.line)
+        shown.events = told_to(actor, record, ledger.rules)
+        shown.sealed = any(event.get("holds_order") for event in entry.events)
+        shown.rolled = bool(entry.rolls)
+    return shown
+
+
+def give(ledger: Ledger, form: Form, text: str) -> Given:
+    """Take the order written on a form, unless the same form has brought it before."""
+    ticket = digest(compact([form.actor, form.nonce, text.split()]).encode(errors="replace"))
+
+    def check(game: Game) -> None:
+        # Voided entries count here: resending a form must not undo the referee's void.
+        for record in ledger.store.records(form.n, game.n):
+            if ticket.encode() in record.private:
+                raise _SentBefore(record.n)
+        draft = _own_draft(game, form.actor, text)
+        if (game.n, game.head) != (form.n, form.head):
+            _check_same_meaning(ledger, form, game, draft)
+
+    try:
+        outcome = ledger.order_if(check, text, form.actor, Terms(remembered=False, ticket=ticket))
+    except _SentBefore as before:
+        return Given(before.n, again=True)
+    return Given(outcome.records[0].n, again=False)
+
+
+def told_to(actor: str, record: Record, rules: RuleSet) -> list[str]:
+    """An entry's events in words, with what it seals for this player in place of the seal."""
+    return list(_told(actor, read_entry(record.line).events, read_private(record.private).preimages, rules))
+
+
+def _told(actor: str, events: list[Json], preimages: dict[str, bytes], rules: RuleSet) -> Iterator[str]:
+    for event in map(rules.event, events):
+        if type(event) is SecretSealed:
+            if event.owner == actor:
+                yield from rules.tell_sealed(preimages[event.seal])
+        elif type(event) is SealOpened:
+            yield from (event.tell(), *rules.tell_sealed(event.preimage))
+        else:
+            yield event.tell()
+
+
+class _SentBefore(Exception):
+    def __init__(self, n: int) -> None:
+        super().__init__(n)
+        self.n = n
+
+
+def _own_draft(game: Game, actor: str, text: str) -> Draft:
+    if actor not in game.state.players():
+        raise Refusal(_("{name} doesn't play in this campaign.", name=actor))
+    draft, *others = parse_orders(text, game.rules, game.state, actor=actor)
+    if others:
+        raise Refusal(_("Give one order at a time."))
+    if draft.absent is not None:
+        raise Refusal(_("Only the referee answers for an absent player."))
+    if draft.dice is not None:
+        raise Refusal(_("Here the ledger rolls the dice. Only the referee enters dice rolled at a table."))
+    return draft
+
+
+def _check_same_meaning(ledger: Ledger, form: Form, game: Game, draft: Draft) -> None:
+    now = _meaning(game, draft)  # an order that is refused now gets its own refusal
+    if form.turn != game.state.turn:
+        raise Stale(_("Your page was from turn {turn}, which is over.", turn=form.turn))
+    try:
+        in_this_history = ledger.head(form.n) == (form.n, form.head)
+        unchanged = in_this_history and now.matches(_meaning(ledger.game(form.n), draft))
+    except Unavailable:
+        raise
+    except Refusal:
+        unchanged = False
+    if not unchanged or (now.is_answer and _answered_since(ledger, form, game, now)):
+        raise Stale(_("The campaign has moved on since your page was shown, and this order is affected."))
+
+
+def _answered_since(ledger: Ledger, form: Form, game: Game, now: "_Meaning") -> bool:
+    """Whether he has given this answer since: what is awaited now then only looks the same."""
+    lines = list(ledger.published(form.n, game.n))
+    voided = voided_by(lines)
+    return any(
+        (entry.absent or entry.actor) == form.actor
+        and entry.order in (now.order, {"verb": game.rules.orders[now.order["verb"]].SEALED_AS})
+        for entry in map(read_entry, lines)
+        if entry.n not in voided
+    )
+
+
+class _Meaning(NamedTuple):
+    """What an order does, as far as its author can know before he gives it."""
+
+    order: Json
+    refers_to: object
+    events: list[str]
+    dice: list[tuple[str, int]]  # which dice of which stream: the next strike is not this one
+    awaited: list[str]
+    answered: list[str]  # what is no longer awaited after it
+    whole: bool  # False if it stops at another's secret
+
+    @property
+    def is_answer(self) -> bool:
+        return bool(self.answered if self.whole else self.awaited)
+
+    def matches(self, other: "_Meaning") -> bool:
+        if (self.order, self.refers_to) != (other.order, other.refers_to):
+            return False
+        if self.whole and other.whole:
+            return (self.events, self.dice, self.answered) == (other.events, other.dice, other.answered)
+        steps = [
+            *zip(self.events, other.events, strict=False),
+            *zip(self.dice, other.dice, strict=False),
+        ]
+        return self.awaited == other.awaited and all(mine == its for mine, its in steps)
+
+
+class _Rehearsal(DryAct):
+    """A dry run whose throwaway dice are always the same, so that two of them can be compared."""
+
+    def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
+        return die_value(bytes(SEED_BYTES), "", "", len(self.rolls), sides)
+
+
+def _meaning(game: Game, draft: Draft) -> _Meaning:
+    state, rules = unpack(pack(game.state)), game.rules
+    command = draft.bind(state)
+    refers_to = command.order.refers_to(state, command.actor)
+
+    def owed_by_him() -> list[str]:
+        return [owed.what for owed in rules.awaited(state) if owed.actor == command.actor]
+
+    awaited = owed_by_him()
+    state.entry = game.n + 1
+    act, whole = _Rehearsal(state, command), True
+    try:
+        decide(rules, command, act)
+    except DependsOnSecret:
+        whole = False
+    still_awaited = owed_by_him() if whole else awaited
+    answered = [what for what in awaited if what not in still_awaited]
+    preimages = {digest(preimage): preimage for preimage in act.preimages}
+    events = list(_told(command.actor, act.events, preimages, rules))
+    dice = [(roll["stream"], roll["n"]) for roll in act.rolls]
+    return _Meaning(command.stored_order(), refers_to, events, dice, awaited, answered, whole)

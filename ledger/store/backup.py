@@ -1,0 +1,175 @@
+"""A whole campaign in one private file: a heading, each entry with its secrets, and a checksum."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from itertools import chain
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from ledger.campaign import Ledger
+from ledger.core.engine import Game
+from ledger.core.entry import Record, compact, read_entry
+from ledger.core.history import MALFORMED, damaged, fold, voided_by
+from ledger.core.ruleset import RuleSet
+from ledger.errors import Damaged, Refusal
+from ledger.i18n import _
+from ledger.language.writer import entry_text
+from ledger.store.disk import put_in_place, unwritable
+from ledger.store.founding import check_vacant, found
+from ledger.store.integrity import chained, with_their_secrets
+from ledger.store.snapshots import save_game
+
+VERSION = 1
+
+_KIND = "campaign-ledger backup"
+_HEADING_BYTES = 4_096
+_CAMPAIGN_FILES = {
+    database + suffix
+    for database in ("ledger.db", "public.db", "invitations.db")
+    for suffix in ("", "-wal", "-shm", "-journal")
+}
+
+
+class Heading(NamedTuple):
+    entries: int
+    head: str
+
+
+def back_up(ledger: Ledger, path: Path) -> Heading:
+    """Entries never change, so those up to the newest are consistent whatever others write meanwhile."""
+    heading = Heading(*ledger.head())
+    records = with_their_secrets(chained(ledger.store.records(0, heading.entries)))
+    lines = chain(
+        [compact({_KIND: VERSION, **heading._asdict()}).encode()],
+        (record.line + b"\t" + record.private for record in records),  # compact JSON holds no tab
+    )
+    try:
+        target = Path(os.path.realpath(path))
+        exists = target.exists()
+        if target.name in _CAMPAIGN_FILES or (exists and not _is_superseded(target, ledger)):
+            raise Refusal(
+                _(
+                    "{file} is taken, and not by an earlier backup of this campaign. Choose another name.",
+                    file=path,
+                )
+            )
+        _write(target, lines, replace=exists)
+    except OSError as error:
+        raise unwritable(path, error) from None
+    return heading
+
+
+def restore(path: Path, folder: Path, address: str | None = None) -> Ledger:
+    """Nothing is created until the whole file is checked and replayed."""
+    check_vacant(folder)
+    if not path.is_file():
+        raise Refusal(_("There is no such file.")).at(str(path))
+    with path.open("rb") as file:
+        try:
+            game = _replayed(file)
+        except Refusal as fault:
+            raise fault.at(str(path)) from None
+        found(folder, game.state.name, _records(file), address)
+    ledger = Ledger.open(folder)
+    save_game(ledger.store, game, private=True)
+    return ledger
+
+
+def _write(target: Path, lines: Iterable[bytes], *, replace: bool) -> None:
+    descriptor, name = tempfile.mkstemp(prefix=".backup-", suffix=".draft", dir=target.parent)  # mode 0600
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            checksum = sha256()
+            for line in lines:
+                checksum.update(line + b"\n")
+                file.write(line + b"\n")
+            file.write(_last_line(checksum.hexdigest()) + b"\n")
+            file.flush()
+            os.fsync(descriptor)
+        put_in_place(Path(name), target, replace=replace)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def _last_line(checksum: str) -> bytes:
+    return compact({"sha256": checksum}).encode()
+
+
+def _is_superseded(path: Path, ledger: Ledger) -> bool:
+    """Whether the ledger holds everything that this file does."""
+    if not path.is_file():
+        return False
+    if path.stat().st_size == 0:
+        return True
+    try:
+        with path.open("rb") as file:
+            heading = _heading(file.readline(_HEADING_BYTES))
+    except Refusal:
+        return False
+    return heading.entries <= ledger.head()[0] and ledger.head(heading.entries) == heading
+
+
+def _heading(line: bytes) -> Heading:
+    if line.startswith(b'{"format":'):
+        raise Refusal(
+            _(
+                "This is a public export, without the secrets that play needs. "
+                "“campaign backup” makes a backup."
+            )
+        )
+    try:
+        fields = json.loads(line)
+        if fields[_KIND] > VERSION:
+            raise Refusal(_("This backup was made by a newer version: upgrade campaign-ledger."))
+        if type(fields["entries"]) is int and fields["entries"] > 0:
+            return Heading(fields["entries"], fields["head"])
+    except (*MALFORMED, RecursionError):
+        pass
+    raise Refusal(_("This is not a campaign's backup. “campaign backup” makes one."))
+
+
+def _records(file: IO[bytes]) -> Iterator[Record]:
+    """Raises at the end if the file is not whole. Line ends may have been changed on the way."""
+    file.seek(0)
+    first = file.readline(_HEADING_BYTES)
+    heading = _heading(first)
+    checksum = sha256(first.rstrip(b"\r\n") + b"\n")
+    for n in range(1, heading.entries + 1):
+        text = file.readline().rstrip(b"\r\n")
+        line, tab, private = text.partition(b"\t")
+        if not tab:
+            raise _not_whole()
+        checksum.update(text + b"\n")
+        yield Record(n, line, private)
+    if file.read(_HEADING_BYTES).strip() != _last_line(checksum.hexdigest()):
+        raise _not_whole()
+
+
+def _replayed(file: IO[bytes]) -> Game:
+    for _record in _records(file):
+        pass  # the checksum first, so that plain damage is called by its name
+    try:
+        voided = voided_by(record.line for record in chained(_records(file)))
+    except MALFORMED:
+        raise _not_whole() from None
+    game = fold(None, with_their_secrets(_records(file)), voided, private=True)
+    for record in _records(file):
+        _check_order(record, game.rules)
+    return game
+
+
+def _check_order(record: Record, rules: RuleSet) -> None:
+    """A fold reads only events, but the public tables word each order too."""
+    try:
+        entry_text(read_entry(record.line), rules)
+    except Damaged as fault:
+        raise damaged(record.n, fault) from None
+    except MALFORMED:
+        raise damaged(record.n) from None
+
+
+def _not_whole() -> Damaged:
+    return Damaged(_("This backup is damaged or cut short, and nothing was restored. Try another copy."))
