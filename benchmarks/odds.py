@@ -6,8 +6,8 @@ from time import process_time
 from typing import TypeVar
 
 from ledger.rules.nations.odds import Contender, Odds, Position, odds
+from ledger.rules.nations.state import HouseRules
 from ledger.rules.nations.units import built_in_types
-from ledger.rules.nations.world import HouseRules
 from tests.odds.oracle import Oracle
 
 _Result = TypeVar("_Result")

@@ -17,7 +17,7 @@ from ledger.language.writer import command_text
 @json_option
 def command(session: Session, decoys: int, as_json: bool) -> None:
     from ledger.rules.civil_war.proposal import propose
-    from ledger.rules.civil_war.tabletop import Tabletop
+    from ledger.rules.civil_war.state import Tabletop
 
     state = session.ledger.game().state
     if not isinstance(state, Tabletop):

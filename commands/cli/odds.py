@@ -12,12 +12,12 @@ from ledger.i18n import N_, _, language, listing, ngettext
 from ledger.language.parser import find_actor, parse_orders
 from ledger.language.tokens import quoted
 from ledger.language.writer import actor_name
-from ledger.rules.nations.defence import Defend
+from ledger.rules.nations.battle.defence import Defend
 from ledger.rules.nations.odds import BUDGET, Contender, Odds, Position, odds
 from ledger.rules.nations.odds.battles import position_of
 from ledger.rules.nations.odds.reading import Vocabulary
+from ledger.rules.nations.state import Battle, HouseRules, Role, World
 from ledger.rules.nations.units import built_in_types, unit_name
-from ledger.rules.nations.world import Battle, HouseRules, Role, World
 from ledger.store import STORE_FILE
 
 _SIDES: dict[Role, str] = {"attacker": N_("Attacker"), "defender": N_("Defender")}

@@ -13,7 +13,7 @@ from ledger.rules.civil_war.notation import CIVILIANS, DECOY
 from ledger.rules.civil_war.revealing import TokenRevealed
 from ledger.rules.civil_war.scoring import reason_text, score, total
 from ledger.rules.civil_war.shooting import BlindShotFired, HiddenShotFired, ShotFired
-from ledger.rules.civil_war.tabletop import Tabletop, Token, Unit
+from ledger.rules.civil_war.state import Tabletop, Token, Unit
 from projections.civil_war import tables
 from projections.projector import Projector
 from projections.tables import Row, Rows

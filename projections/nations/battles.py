@@ -1,10 +1,10 @@
 """The rows of battles."""
 
 from ledger.core.entry import Entry
-from ledger.rules.nations.aftermath import BattleEnded
-from ledger.rules.nations.blows import BattleEvent
+from ledger.rules.nations.battle.aftermath import BattleEnded
+from ledger.rules.nations.battle.blows import BattleEvent
+from ledger.rules.nations.state import Battle, World
 from ledger.rules.nations.units import Force
-from ledger.rules.nations.world import Battle, World
 from projections.tables import Rows
 
 

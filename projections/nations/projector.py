@@ -8,16 +8,16 @@ from ledger.core.entry import Entry
 from ledger.core.model import Event, Json
 from ledger.core.state import CampaignOpened
 from ledger.rules.nations.accounts import Accounted
-from ledger.rules.nations.adjusting import CellAdjusted, FigureAdjusted, UnitsAdjusted
-from ledger.rules.nations.aftermath import BattleEnded
-from ledger.rules.nations.blows import BattleEvent, UnitsFell
+from ledger.rules.nations.battle.aftermath import BattleEnded
+from ledger.rules.nations.battle.blows import BattleEvent, UnitsFell
 from ledger.rules.nations.conquest import CellChanged
+from ledger.rules.nations.end_of_turn import TurnEnded, UpkeepPaid
 from ledger.rules.nations.founding import CellsGranted, NationFounded
-from ledger.rules.nations.loans import UnitsLeased
-from ledger.rules.nations.opening import OccupationAttested
 from ledger.rules.nations.recruiting import UnitsBought
-from ledger.rules.nations.turn import TurnEnded, UpkeepPaid
-from ledger.rules.nations.world import World
+from ledger.rules.nations.referee import CellAdjusted, FigureAdjusted, UnitsAdjusted
+from ledger.rules.nations.setup.opening import OccupationAttested
+from ledger.rules.nations.state import World
+from ledger.rules.nations.treaties.loans import UnitsLeased
 from projections.agreements import AgreementRows
 from projections.nations import tables
 from projections.nations.battles import BattleRows

@@ -2,12 +2,12 @@
 
 from ledger.core.entry import Entry
 from ledger.core.model import Event
-from ledger.rules.operations.battles import BattleBegan, BattleEnded
-from ledger.rules.operations.losses import SoldiersFell
+from ledger.rules.operations.battle.battles import BattleBegan, BattleEnded
+from ledger.rules.operations.battle.losses import SoldiersFell
+from ledger.rules.operations.battle.rounds import MoraleTested, RoundFought, StrategistsVied, VolleyLoosed
+from ledger.rules.operations.battle.withdrawal import WithdrawalTested
 from ledger.rules.operations.reasons import Trial
-from ledger.rules.operations.rounds import MoraleTested, RoundFought, StrategistsVied, VolleyLoosed
-from ledger.rules.operations.theatre import HALVES, Battle, Theatre
-from ledger.rules.operations.withdrawal import WithdrawalTested
+from ledger.rules.operations.state import HALVES, Battle, Theatre
 from projections.tables import Rows
 
 

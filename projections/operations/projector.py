@@ -6,14 +6,14 @@ from ledger.core.entry import Entry
 from ledger.core.model import Event, Json
 from ledger.core.seals import SealOpened, content_of
 from ledger.core.state import CampaignOpened
-from ledger.rules.operations.adjusting import TroopPlaced
 from ledger.rules.operations.changes import Placing, TroopMoved, TroopsMerged, TroopSplit
 from ledger.rules.operations.ending import FogLifted
 from ledger.rules.operations.game import RULES
 from ledger.rules.operations.grid import position
+from ledger.rules.operations.referee import TroopPlaced
 from ledger.rules.operations.sight import TroopHidden, TroopSighted, view_of
+from ledger.rules.operations.state import HALVES, TROOPS, Theatre, View
 from ledger.rules.operations.supply import Meal, TroopFed, TroopWentHungry
-from ledger.rules.operations.theatre import HALVES, TROOPS, Theatre, View
 from projections.agreements import AgreementRows
 from projections.operations import tables
 from projections.operations.battles import BattleRows

@@ -3,7 +3,7 @@
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.rules.civil_war.scoring import reason_text, score, total
-from ledger.rules.civil_war.tabletop import Tabletop
+from ledger.rules.civil_war.state import Tabletop
 from projections.reports.document import Item, Section, listed
 from projections.reports.period import Period
 from projections.reports.reporter import Reporter

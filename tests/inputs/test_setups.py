@@ -8,7 +8,7 @@ from ledger.inputs.maps.board import board_from_borders
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.setup import parse_setup, read_setup
 from ledger.rules.nations.founding import check_metropole
-from ledger.rules.nations.metropoles import place_metropoles
+from ledger.rules.nations.setup.metropoles import place_metropoles
 from tests.support import ROOT
 
 WAR = ROOT / "campaigns" / "first-war"

@@ -1,7 +1,7 @@
 """Plausible orders for any state of a nation game. Many are refused, which is part of the test."""
 
-from ledger.rules.nations.battle_orders import awaited_general
-from ledger.rules.nations.fight import next_to_strike
+from ledger.rules.nations.battle.fight import next_to_strike
+from ledger.rules.nations.battle.orders import awaited_general
 
 
 class RandomOrders:

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from ledger.rules.nations.odds import Contender, Position, odds
+from ledger.rules.nations.state import HouseRules
 from ledger.rules.nations.units import TIERS, UnitType
-from ledger.rules.nations.world import HouseRules
 from tests.odds.oracle import TYPES, Oracle
 
 UNIT_TYPES = {

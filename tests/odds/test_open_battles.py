@@ -8,8 +8,8 @@ from math import sqrt
 import pytest
 
 from ledger.core.act import Act
-from ledger.rules.nations.battle_orders import Resolve
-from ledger.rules.nations.fight import Fight
+from ledger.rules.nations.battle.fight import Fight
+from ledger.rules.nations.battle.orders import Resolve
 from ledger.rules.nations.odds import odds
 from ledger.rules.nations.odds.battles import position_of
 from tests.support import Play

@@ -6,7 +6,7 @@ from ledger.i18n import _, listing, ngettext
 from ledger.names import REFEREE
 from ledger.rules.civil_war.deploying import all_contents, unplaced
 from ledger.rules.civil_war.notation import CIVILIANS, DECOY, content_text, inches, place_text
-from ledger.rules.civil_war.tabletop import Tabletop, Token, Unit
+from ledger.rules.civil_war.state import Tabletop, Token, Unit
 
 
 def brief(state: Tabletop, actor: str) -> list[str]:

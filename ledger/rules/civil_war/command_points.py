@@ -6,7 +6,7 @@ from ledger.core.act import Act
 from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
-from ledger.rules.civil_war.tabletop import Side, Tabletop
+from ledger.rules.civil_war.state import Side, Tabletop
 
 Stratagem = Literal["decoys", "trap", "satellite"]
 

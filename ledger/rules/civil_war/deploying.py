@@ -20,7 +20,7 @@ from ledger.rules.civil_war.notation import (
 )
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.revealing import UnitFielded, look_around
-from ledger.rules.civil_war.tabletop import Tabletop, Token
+from ledger.rules.civil_war.state import Tabletop, Token
 
 SPACING = 12 * INCH
 MARGIN = 6 * INCH

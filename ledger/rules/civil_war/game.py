@@ -8,11 +8,11 @@ from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited
 from ledger.inputs.starters import Wishes
 from ledger.rules.civil_war import (
-    adjusting,
     command_points,
     deploying,
     losses,
     moving,
+    referee,
     rescuing,
     revealing,
     scoring,
@@ -23,7 +23,7 @@ from ledger.rules.civil_war import (
 from ledger.rules.civil_war.brief import brief
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.scenario import Scenario
-from ledger.rules.civil_war.tabletop import Tabletop
+from ledger.rules.civil_war.state import Tabletop
 
 
 class CivilWar(RuleSet):
@@ -32,7 +32,7 @@ class CivilWar(RuleSet):
     SETUP = Scenario
     TOPICS = (
         *(deploying, moving, revealing, shooting, losses, rescuing),
-        *(command_points, stratagems, scoring, turns, adjusting),
+        *(command_points, stratagems, scoring, turns, referee),
     )
 
     def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:

@@ -14,7 +14,7 @@ from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.rescuing import civilians_at
 from ledger.rules.civil_war.revealing import hiding_place, reveal
 from ledger.rules.civil_war.shooting import refuse_firing_on_civilians
-from ledger.rules.civil_war.tabletop import Tabletop, Token, Unit
+from ledger.rules.civil_war.state import Tabletop, Token, Unit
 
 TOUGHNESS = 3
 SAVE = 6

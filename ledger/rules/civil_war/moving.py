@@ -10,7 +10,7 @@ from ledger.rules.civil_war.notation import Position, TokenNumber, UnitName, inc
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.rescuing import rescue_along
 from ledger.rules.civil_war.revealing import finds, look_around, reveal
-from ledger.rules.civil_war.tabletop import Tabletop
+from ledger.rules.civil_war.state import Tabletop
 
 SHIFT_RANGE = 6 * INCH
 CLEARANCE = 6 * INCH

@@ -6,7 +6,7 @@ from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.rules.civil_war.scenario import Role
-from ledger.rules.civil_war.tabletop import Tabletop
+from ledger.rules.civil_war.state import Tabletop
 
 
 class PlayOrder(Order):

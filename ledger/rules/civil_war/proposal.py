@@ -12,8 +12,8 @@ from ledger.i18n import _
 from ledger.rules.civil_war.deploying import MARGIN, SPACING, Place, unplaced
 from ledger.rules.civil_war.geometry import Point, Rectangle, within
 from ledger.rules.civil_war.notation import DECOY, MOST_TOKENS, inches
+from ledger.rules.civil_war.state import Tabletop
 from ledger.rules.civil_war.stratagems import Decoys, check_decoys
-from ledger.rules.civil_war.tabletop import Tabletop
 
 _THROWS_PER_TOKEN = 200
 _NUDGES_PER_TOKEN = 40

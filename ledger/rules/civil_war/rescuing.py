@@ -9,7 +9,7 @@ from ledger.i18n import N_, _, ngettext
 from ledger.rules.civil_war.geometry import INCH, Walk
 from ledger.rules.civil_war.notation import CIVILIANS, TokenNumber, UnitName
 from ledger.rules.civil_war.play_order import PlayOrder
-from ledger.rules.civil_war.tabletop import DelayedRescue, Tabletop, Token
+from ledger.rules.civil_war.state import DelayedRescue, Tabletop, Token
 
 RESCUE_RANGE = 12 * INCH
 

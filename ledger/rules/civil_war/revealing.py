@@ -19,7 +19,7 @@ from ledger.rules.civil_war.notation import (
     place_text,
 )
 from ledger.rules.civil_war.play_order import PlayOrder
-from ledger.rules.civil_war.tabletop import Tabletop, Token
+from ledger.rules.civil_war.state import Tabletop, Token
 
 SIGHT = 12 * INCH
 CLOSE_RANGE = 6 * INCH

@@ -7,7 +7,7 @@ from ledger.core.model import Event
 from ledger.i18n import N_, _
 from ledger.rules.civil_war.notation import CIVILIANS, content_text
 from ledger.rules.civil_war.revealing import unseal
-from ledger.rules.civil_war.tabletop import Award, Tabletop
+from ledger.rules.civil_war.state import Award, Tabletop
 
 ALL_REVEALED_POINTS = 3
 

@@ -11,7 +11,7 @@ from ledger.rules.civil_war.notation import CIVILIANS, Piece, Target, inches
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.rescuing import rescue_those_in_reach
 from ledger.rules.civil_war.revealing import hiding_place, reveal
-from ledger.rules.civil_war.tabletop import HiddenShot, Tabletop, Token, Unit
+from ledger.rules.civil_war.state import HiddenShot, Tabletop, Token, Unit
 
 SHOT_TOPIC = "hidden shot"
 

@@ -12,7 +12,7 @@ from ledger.rules.civil_war.losses import kill_civilians, lose_models
 from ledger.rules.civil_war.notation import SomeToken
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.revealing import reveal
-from ledger.rules.civil_war.tabletop import Tabletop
+from ledger.rules.civil_war.state import Tabletop
 
 DECOY_COUNTS = (1, 3)
 

@@ -7,7 +7,7 @@ from ledger.core.state import Awaited, TurnStarted
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.scoring import finish
-from ledger.rules.civil_war.tabletop import Tabletop
+from ledger.rules.civil_war.state import Tabletop
 
 
 class TurnHandedOver(Event):

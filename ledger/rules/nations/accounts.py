@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.rules.nations.world import World
+from ledger.rules.nations.state import World
 
 
 class Change(NamedTuple):

@@ -7,6 +7,7 @@ from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.names import fold
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import (
     CellName,
     Force,
@@ -20,7 +21,6 @@ from ledger.rules.nations.units import (
     troops_text,
     unit_name,
 )
-from ledger.rules.nations.world import World
 
 
 def draw(pool: Mapping[Group, int], wanted: Sequence[UnitCount], nation: str, rule: str = "N3") -> Force:

@@ -3,9 +3,9 @@
 from ledger.agreements.secrecy import secret_brief
 from ledger.i18n import _
 from ledger.names import REFEREE
-from ledger.rules.nations.plans import plan_text
+from ledger.rules.nations.battle.plans import plan_text
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Group, troops_of, troops_text
-from ledger.rules.nations.world import World
 
 
 def brief(state: World, actor: str) -> list[str]:

@@ -11,9 +11,9 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.rules.nations.accounts import Accounted, Change, check_funds
 from ledger.rules.nations.armies import check_holds, withdraw_garrisons
-from ledger.rules.nations.loans import end_loan
+from ledger.rules.nations.state import Land, World
+from ledger.rules.nations.treaties.loans import end_loan
 from ledger.rules.nations.units import CellName, people_text
-from ledger.rules.nations.world import Land, World
 
 ANNEXATION_UNREST = 5
 

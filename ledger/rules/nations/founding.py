@@ -13,6 +13,7 @@ from ledger.inputs.maps.board import Board
 from ledger.language.slots import Amount, NewName, Player, Quoted
 from ledger.names import check_actor_name
 from ledger.rules.nations.accounts import Accounted, Change
+from ledger.rules.nations.state import Land, Nation, World
 from ledger.rules.nations.units import (
     CELL,
     CELLS,
@@ -26,7 +27,6 @@ from ledger.rules.nations.units import (
     troops_of,
     troops_text,
 )
-from ledger.rules.nations.world import Land, Nation, World
 
 METROPOLE_CELLS = 7
 FULL_HAPPINESS = 100

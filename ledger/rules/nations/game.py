@@ -8,29 +8,14 @@ from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited
 from ledger.inputs.starters import Wishes
-from ledger.rules.nations import (
-    adjusting,
-    aftermath,
-    armies,
-    assault,
-    attested,
-    battle_orders,
-    blows,
-    conquest,
-    debts,
-    defence,
-    diplomacy,
-    founding,
-    loans,
-    opening,
-    payments,
-    plans,
-    recruiting,
-    turn,
-    world,
-)
+from ledger.rules.nations import armies, conquest, end_of_turn, founding, recruiting, referee
+from ledger.rules.nations import state as world
+from ledger.rules.nations.battle import aftermath
+from ledger.rules.nations.battle import topics as battles
 from ledger.rules.nations.brief import brief
-from ledger.rules.nations.world import World
+from ledger.rules.nations.setup import opening
+from ledger.rules.nations.state import World
+from ledger.rules.nations.treaties import attested, debts, diplomacy, loans, payments
 
 
 class Nations(RuleSet):
@@ -38,30 +23,17 @@ class Nations(RuleSet):
     REVISION = 1
     SETUP = opening.Setup
     TOPICS = (
-        *(
-            opening,
-            attested,
-            world,
-            armies,
-            assault,
-            defence,
-            battle_orders,
-            plans,
-            blows,
-            aftermath,
-            conquest,
-            recruiting,
-        ),
-        *(*agreements.TOPICS, diplomacy, payments, debts, loans, founding, adjusting, turn),
+        *(opening, attested, world, armies, *battles.TOPICS, conquest, recruiting),
+        *(*agreements.TOPICS, diplomacy, payments, debts, loans, founding, referee, end_of_turn),
     )
 
     def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:
-        from ledger.rules.nations.setup import read_setup  # needed once in a campaign's life
+        from ledger.rules.nations.setup.resolving import read_setup  # needed once in a campaign's life
 
         return read_setup(data, folder)
 
     def starter_for(self, wishes: Wishes) -> str:
-        from ledger.rules.nations.starter import write_starter
+        from ledger.rules.nations.setup.starter import write_starter
 
         return write_starter(wishes)
 
@@ -80,7 +52,7 @@ class Nations(RuleSet):
         if state.ended:
             return []
         return [
-            *turn.awaited_in_battles(state),
+            *end_of_turn.awaited_in_battles(state),
             *state.agreements.awaited(),
             *debts.awaited_payments(state),
         ]

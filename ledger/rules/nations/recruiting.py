@@ -8,10 +8,10 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.names import fold
 from ledger.rules.nations.accounts import Accounted, Change, check_funds
-from ledger.rules.nations.clauses import Grants
 from ledger.rules.nations.founding import own_troops
+from ledger.rules.nations.state import World
+from ledger.rules.nations.treaties.clauses import Grants
 from ledger.rules.nations.units import Troops, Units, people_text, troops_text, unit_name
-from ledger.rules.nations.world import World
 
 REBUY_COST = 10
 REBUY_MEN = 200

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from ledger.agreements.secrecy import secret_brief
 from ledger.i18n import _, ngettext
 from ledger.names import REFEREE
-from ledger.rules.operations.encounters import intent_text
+from ledger.rules.operations.battle.encounters import intent_text
+from ledger.rules.operations.battle.plans import plan_text
 from ledger.rules.operations.forces import Troop, assets_text
 from ledger.rules.operations.grid import cell_name, column_name
 from ledger.rules.operations.kinds import kind_name
-from ledger.rules.operations.plans import plan_text
+from ledger.rules.operations.movement.travel import has_free_move
 from ledger.rules.operations.reasons import WORDS
 from ledger.rules.operations.scores import army_combat, battle_score, mounts
 from ledger.rules.operations.sight import cells_of_note, view_of, view_text
+from ledger.rules.operations.state import HALVES, Sighting, Theatre
 from ledger.rules.operations.supply import feeding_place, food_of
-from ledger.rules.operations.theatre import HALVES, Sighting, Theatre
-from ledger.rules.operations.travel import has_free_move
 
 _INDENT = "    "
 

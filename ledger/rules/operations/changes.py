@@ -9,7 +9,7 @@ from ledger.i18n import N_, _, ngettext
 from ledger.rules.operations.forces import Asset, Forces, Penalty, Troop, assets_text, without
 from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.reasons import WORDS
-from ledger.rules.operations.theatre import Theatre
+from ledger.rules.operations.state import Theatre
 
 Cost = Literal["free", "mounted", "tiring"]
 

@@ -11,8 +11,8 @@ from ledger.i18n import N_, _, ngettext
 from ledger.language.slots import PLAYER, Choice
 from ledger.rules.operations import ending
 from ledger.rules.operations.sight import cells_of_note, discover, hide_in_towns, look, look_over_open_ground
+from ledger.rules.operations.state import AFTERNOON, MORNING, Theatre
 from ledger.rules.operations.supply import pass_the_night
-from ledger.rules.operations.theatre import AFTERNOON, MORNING, Theatre
 from ledger.rules.operations.waiting import out_of_turn
 
 STEALTH_DIE = 4

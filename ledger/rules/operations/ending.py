@@ -8,7 +8,7 @@ from ledger.core.act import Act
 from ledger.core.model import Event
 from ledger.i18n import _, listing
 from ledger.rules.operations.sight import cells_of_note, discover, look
-from ledger.rules.operations.theatre import Theatre
+from ledger.rules.operations.state import Theatre
 
 
 class VictoryDecided(Event):

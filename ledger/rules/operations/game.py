@@ -8,26 +8,12 @@ from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited
 from ledger.inputs.starters import Wishes
-from ledger.rules.operations import (
-    adjusting,
-    battle_orders,
-    battles,
-    changes,
-    day,
-    encounters,
-    ending,
-    losses,
-    moving,
-    plans,
-    rounds,
-    sight,
-    supply,
-    truces,
-    waiting,
-    withdrawal,
-)
+from ledger.rules.operations import changes, day, ending, referee, sight, supply, truces, waiting
+from ledger.rules.operations.battle import battles, encounters, losses, plans, rounds, withdrawal
+from ledger.rules.operations.battle import orders as battle_orders
 from ledger.rules.operations.brief import brief
-from ledger.rules.operations.theatre import Setup, Theatre, new_theatre
+from ledger.rules.operations.movement import orders as moving
+from ledger.rules.operations.state import Setup, Theatre, new_theatre
 
 
 class Operations(RuleSet):
@@ -49,7 +35,7 @@ class Operations(RuleSet):
             losses,
             withdrawal,
         ),
-        *(plans, *agreements.TOPICS, truces, adjusting, ending),
+        *(plans, *agreements.TOPICS, truces, referee, ending),
     )
 
     def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ledger.rules.operations.forces import Asset, Penalty, Troop, in_units, nearest
 from ledger.rules.operations.reasons import Score, Scored, Term
-from ledger.rules.operations.theatre import Battle, Theatre
+from ledger.rules.operations.state import Battle, Theatre
 
 PENALTY = 5
 STRATEGIST_BONUS = 5

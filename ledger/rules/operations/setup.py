@@ -15,7 +15,7 @@ from ledger.names import Lexicon, check_actor_name, check_name, spelled
 from ledger.rules.operations import kinds
 from ledger.rules.operations.forces import tenth
 from ledger.rules.operations.grid import TERRAINS, Grid
-from ledger.rules.operations.theatre import HouseRules, Muster, Setup, Victory, lexicon_of
+from ledger.rules.operations.state import HouseRules, Muster, Setup, Victory, lexicon_of
 
 _Kind = TypeVar("_Kind", bound=Model)
 _Score = Annotated[StrictInt, Field(ge=0, le=100)]

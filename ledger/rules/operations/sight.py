@@ -7,7 +7,7 @@ from ledger.core.model import Event
 from ledger.i18n import _, listing, ngettext
 from ledger.rules.operations.forces import Asset, Troop, assets_text
 from ledger.rules.operations.scores import troop_score
-from ledger.rules.operations.theatre import TROOPS, Sighting, Theatre, View
+from ledger.rules.operations.state import TROOPS, Sighting, Theatre, View
 
 
 class TroopSighted(Event):

@@ -6,7 +6,7 @@ from ledger.rules.operations.changes import TroopEvent
 from ledger.rules.operations.forces import Asset, Forces, Troop, without
 from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.scores import PENALTY
-from ledger.rules.operations.theatre import TROOPS, Theatre
+from ledger.rules.operations.state import TROOPS, Theatre
 
 
 class Meal(TroopEvent):

@@ -12,7 +12,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Listed, OneOf
 from ledger.names import fold
-from ledger.rules.operations.theatre import Theatre
+from ledger.rules.operations.state import Theatre
 
 
 class Propose(forming.Propose):

@@ -6,7 +6,7 @@ from ledger.core.state import Awaited
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.language.writer import actor_name
-from ledger.rules.operations.theatre import HALVES, Encounter, Theatre
+from ledger.rules.operations.state import HALVES, Encounter, Theatre
 
 
 def awaited(state: Theatre) -> list[Awaited]:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.rules.nations.odds import BUDGET, Contender, Odds, Position, odds
+from ledger.rules.nations.state import HouseRules
 from ledger.rules.nations.units import UnitType, unit_name
-from ledger.rules.nations.world import HouseRules
 from projections.site.pages import Missing, Page
 from projections.site.pages.replay import map_link
 from projections.site.paging import leaf

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from ledger.rules.nations.combat import Combat
+from ledger.rules.nations.battle.combat import Combat
 from ledger.rules.nations.odds.duel import Duel, OverBudget
 from ledger.rules.nations.odds.exact import exact_odds
 from ledger.rules.nations.odds.position import Contender, Odds, Position
 from ledger.rules.nations.odds.sampling import sampled_odds
+from ledger.rules.nations.state import HouseRules
 from ledger.rules.nations.units import UnitType
-from ledger.rules.nations.world import HouseRules
 
 __all__ = ["BUDGET", "Contender", "Odds", "Position", "odds"]
 

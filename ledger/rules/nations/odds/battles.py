@@ -1,10 +1,10 @@
 """The position of an open battle, as one actor may know it."""
 
-from ledger.rules.nations.defence import Defend, defending_force, general_of, half_army
+from ledger.rules.nations.battle.defence import Defend, defending_force, general_of, half_army
+from ledger.rules.nations.battle.plans import plan_for
 from ledger.rules.nations.odds.position import Contender, Position
-from ledger.rules.nations.plans import plan_for
+from ledger.rules.nations.state import Battle, Role, World
 from ledger.rules.nations.units import Force, Group, add, by_type
-from ledger.rules.nations.world import Battle, Role, World
 
 
 def position_of(

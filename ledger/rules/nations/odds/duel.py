@@ -9,10 +9,10 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from ledger.rules.nations.combat import SIDES, Combat
+from ledger.rules.nations.battle.combat import SIDES, Combat
 from ledger.rules.nations.odds.position import Contender, Odds, Position, Verdict
+from ledger.rules.nations.state import OTHER, Role
 from ledger.rules.nations.units import Domain
-from ledger.rules.nations.world import OTHER, Role
 
 DICE = list(product(range(1, SIDES + 1), repeat=2))
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ledger.core.model import Json
-from ledger.rules.nations.combat import Army
+from ledger.rules.nations.battle.combat import Army
+from ledger.rules.nations.state import Role
 from ledger.rules.nations.units import Domain
-from ledger.rules.nations.world import Role
 
 Verdict = Literal["attacker", "defender", "stalemate"]
 

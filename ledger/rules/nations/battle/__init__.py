@@ -1,0 +1,1 @@
+"""Battles, from the attack to the aftermath (N4–N17, N23)."""

@@ -1,0 +1,261 @@
+"""Answering an attack (N14–N17), and who commands each side (N23)."""
+
+from typing import Annotated
+
+from ledger.agreements.book import Deed
+from ledger.agreements.verdicts import answer_call
+from ledger.core.act import Act
+from ledger.core.model import Order
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.language.slots import Choice
+from ledger.names import fold
+from ledger.rules.nations.armies import check_holds, draw, standing_on
+from ledger.rules.nations.battle.aftermath import end_battle
+from ledger.rules.nations.battle.attack import (
+    check_defender,
+    check_no_counter_attack,
+    send,
+    spared_lessors,
+    unanswered,
+)
+from ledger.rules.nations.battle.blows import BattleEvent
+from ledger.rules.nations.battle.fight import Fight
+from ledger.rules.nations.state import Battle, Side, World
+from ledger.rules.nations.treaties.loans import still_serving
+from ledger.rules.nations.units import (
+    CELLS,
+    LEVY,
+    UNITS,
+    CellName,
+    Force,
+    Group,
+    Troops,
+    UnitCount,
+    add,
+    by_type,
+    troops_of,
+    troops_text,
+    unit_name,
+)
+
+
+class BattleEngaged(BattleEvent):
+    TYPE = "battle.engaged"
+    defender: str
+    troops: list[Troops]  # the defender's, without those who had joined him
+    generals: list[str]  # the attacker's first, here and below
+    hit_points: list[int]
+    answered: list[str]
+    ignored: list[str]  # called, with free units, and sent none
+
+    def apply(self, state: World) -> None:
+        battle = state.battles[self.cell]
+        battle.engaged = True
+        for part in self.troops:
+            group = part.group
+            if battle.is_counter_attack:
+                add(state.committed, group, -part.count)
+            elif not group.levy:
+                state.station(group._replace(stood=""), -part.count)
+            add(battle.sides["defender"].force, group, part.count)
+        for side, general, hit_points in zip(
+            battle.sides.values(), self.generals, self.hit_points, strict=True
+        ):
+            side.general, side.starting_hit_points, side.starting_force = (
+                general,
+                hit_points,
+                dict(side.force),
+            )
+        for ally in self.answered:
+            state.agreements.witness(Deed("answered", ally, self.defender, state.turn))
+        for ally in self.ignored:
+            state.agreements.witness(Deed("ignored", ally, self.defender, state.turn))
+
+    def tell(self) -> str:
+        return _(
+            "{defender} defends {cell} with {units}. Generals: {attack_general} ({attack_points} hit points) "
+            "against {defence_general} ({defence_points}).",
+            defender=self.defender,
+            cell=self.cell,
+            units=troops_text(self.troops, self.defender),
+            attack_general=self.generals[0],
+            defence_general=self.generals[1],
+            attack_points=self.hit_points[0],
+            defence_points=self.hit_points[1],
+        )
+
+
+class _Answer(Order):
+    RULE = "N14"
+    cell: CellName
+
+    def awaited_from(self, state: World) -> str | None:
+        return state.battle_at(self.cell).sides["defender"].nation
+
+    def battle(self, state: World, actor: str) -> Battle:
+        battle = unanswered(state, self.cell)
+        check_defender(battle, actor)
+        return battle
+
+
+class Abandon(_Answer):
+    VERB = "abandon"
+    ENGLISH = ("abandon {cell}",)
+    FRENCH = ("abandonne|abandonner (la) (case) {cell}",)
+    HELP = N_("Give an attacked cell up, with no fight and no loss.")
+    EXAMPLE = "Brume: abandon B8"
+
+    def decide(self, state: World, act: Act) -> None:
+        end_battle(state, act, self.battle(state, act.actor), "abandoned")
+
+
+class Defend(_Answer):
+    VERB = "defend"
+    ENGLISH = (
+        "defend {cell}",
+        "defend {cell} from {all_around}",
+        "defend {cell} from {called}",
+        "defend {cell} with {units}",
+    )
+    FRENCH = (
+        "défend|défends|défendre (la) (case) {cell}",
+        "défend|défends|défendre (la) (case) {cell} depuis|de {all_around} (les cases) (voisines)",
+        "défend|défends|défendre (la) (case) {cell} depuis|de ((les|la) cases|case) {called}",
+        "défend|défends|défendre (la) (case) {cell} avec {units}",
+    )
+    HELP = N_(
+        "Fight for a cell with its units and those of adjacent cells or, from a second assault, "
+        "half your army."
+    )
+    EXAMPLE = "Brume: defend B8 from B1, B5"
+    all_around: Annotated[bool | None, Choice({True: ("all", "partout|toutes|tous|tout")})] = None
+    called: Annotated[list[str] | None, CELLS] = None
+    units: Annotated[list[UnitCount] | None, UNITS] = None
+
+    def decide(self, state: World, act: Act) -> None:
+        engage(state, act, self.battle(state, act.actor), self)
+
+
+def engage(state: World, act: Act, battle: Battle, answer: Defend) -> None:
+    attackers, defenders = battle.sides["attacker"], battle.sides["defender"]
+    force = defending_force(state, battle, answer)
+    if answer.units:
+        drawn = send(
+            state, act, defenders.nation, half_army(state, battle, answer.units), attackers.nations, None
+        )
+        force = still_serving(state, force)
+        for group, count in drawn.items():
+            add(force, group._replace(stood=group.cell), count)
+    whole = dict(defenders.force)
+    for group, count in force.items():
+        add(whole, group, count)
+    came = {group.commander for group in whole}
+    could = [
+        ally for ally in battle.called if ally in came or ally in attackers.nations or state.free_units(ally)
+    ]
+    act.emit(
+        BattleEngaged(
+            battle=battle.id,
+            cell=battle.cell,
+            defender=defenders.nation,
+            troops=troops_of(force),
+            generals=[general_of(state, attackers, attackers.force), general_of(state, defenders, whole)],
+            hit_points=[state.combat.hit_points(by_type(side)) for side in (attackers.force, whole)],
+            answered=[ally for ally in could if ally in came],
+            ignored=[ally for ally in could if ally not in came],
+        )
+    )
+    for ally in could:
+        answer_call(
+            state, act, state.agreements.open_promises("defend", ally, defenders.nation), came=ally in came
+        )
+    Fight(state, act, battle).begin()
+
+
+def defending_force(state: World, battle: Battle, answer: Defend) -> Force:
+    """The units that fight without being named: those on the cell, and on the cells called."""
+    nation, enemies = battle.sides["defender"].nation, battle.sides["attacker"].nations
+    if answer.all_around or answer.called or answer.units:
+        check_no_counter_attack(battle)
+    if battle.is_counter_attack:
+        takers = {group: count for group, count in state.committed.items() if group.stood == battle.cell}
+        return _willing(state, takers, enemies)
+    force: Force = {}
+    for cell, present in standing_on(
+        state, nation, [battle.cell, *_called_cells(state, battle, answer)]
+    ).items():
+        if cell == battle.cell:
+            present |= {group: count for group, count in _stationed(state).items() if group.cell == cell}
+        present = _willing(state, present, enemies)
+        if not present and not answer.units:
+            present = {Group(nation, nation, LEVY, levy=True): 1}
+        force |= {group._replace(stood=cell): count for group, count in present.items()}
+    return force
+
+
+def general_of(state: World, side: Side, force: Force) -> str:
+    firepower = {side.nation: 0}
+    for group, count in force.items():
+        firepower[group.commander] = firepower.get(group.commander, 0) + state.combat.firepower(
+            {group.unit: count}
+        )
+    return min(firepower, key=lambda nation: (-firepower[nation], nation != side.nation, fold(nation)))
+
+
+def _stationed(state: World) -> Force:
+    owners = sorted({loan.owner for loan in state.loans.values() if loan.cell})
+    return {
+        group: count
+        for owner in owners
+        for group, count in state.nations[owner].army.items()
+        if state.is_stationed(group)
+    }
+
+
+def _willing(state: World, force: Force, enemies: set[str]) -> Force:
+    """Units that nobody ordered in stand aside, rather than fight their own nation or a spared lessor."""
+    return {
+        group: count
+        for group, count in force.items()
+        if group.commander not in enemies
+        and not (group.loan and spared_lessors(state, group.commander, {group: count}, enemies))
+    }
+
+
+def _called_cells(state: World, battle: Battle, answer: Defend) -> list[str]:
+    nation, around = battle.sides["defender"].nation, state.board.cells[battle.cell].neighbours
+    if answer.all_around:
+        return sorted((cell for cell in around if state.holder(cell) == nation), key=fold)
+    cells = sorted(set(answer.called or ()) - {battle.cell}, key=lambda cell: (fold(cell), cell))
+    for cell in cells:
+        if cell not in around:
+            raise Refusal(_("Cell {other} doesn't border {cell}.", other=cell, cell=battle.cell), "N15")
+        try:
+            check_holds(state, nation, cell)
+        except Refusal as refusal:
+            raise Refusal(refusal.message, "N15") from None
+    return cells
+
+
+def half_army(state: World, battle: Battle, wanted: list[UnitCount]) -> Force:
+    nation = battle.sides["defender"].nation
+    if battle.assault < 2:
+        raise Refusal(
+            _("A first assault is a surprise: only units on the cell and on adjacent cells can defend."),
+            "N16",
+        )
+    elsewhere = state.free_units(nation)
+    for group, count in standing_on(state, nation, [battle.cell])[battle.cell].items():
+        add(elsewhere, group, -count)
+    drawn = draw(elsewhere, wanted, nation, "N16")
+    for unit, count in by_type(drawn).items():
+        if count > (most := by_type(elsewhere)[unit] // 2):
+            message = _(
+                "{nation} may bring half its free units from elsewhere: {most} {unit} at most.",
+                nation=nation,
+                most=most,
+                unit=unit_name(unit, most),
+            )
+            raise Refusal(message, "N16")
+    return drawn

@@ -1,0 +1,157 @@
+"""The course of an engaged battle: initiative, strikes, retreat and the end (N5, N6, N9–N12)."""
+
+from dataclasses import dataclass
+
+from ledger.core.act import Act
+from ledger.rules.nations.battle.aftermath import end_battle
+from ledger.rules.nations.battle.blows import InitiativeRolled, RetreatOrdered, StrikeMade, StrikePassed
+from ledger.rules.nations.battle.combat import SIDES
+from ledger.rules.nations.battle.losses import settle
+from ledger.rules.nations.battle.plans import consult_plan
+from ledger.rules.nations.state import OTHER, Battle, Role, World
+from ledger.rules.nations.units import Domain
+
+# Where hits are rare and units very tough, one `resolve` stops here and the next goes on.
+MOST_STRIKES = 5_000
+
+
+@dataclass
+class Fight:
+    state: World
+    act: Act
+    battle: Battle
+    may_wait: bool = True  # False while the referee resolves it
+
+    @property
+    def is_open(self) -> bool:
+        return self.state.battles.get(self.battle.cell) is self.battle
+
+    def targets(self, role: Role) -> dict[Domain, tuple[int, int]]:
+        sides = self.battle.sides
+        return self.state.combat.targets(sides[role].army, sides[OTHER[role]].army)
+
+    def begin(self) -> None:
+        if self.battle.sides["defender"].force:
+            self._roll_initiative()
+        self._end_if_decided()
+
+    def strike(self, domain: Domain | None = None) -> None:
+        """The side whose turn it is strikes, or passes."""
+        role = self.battle.to_strike
+        living = sum(self.battle.sides[OTHER[role]].force.values())
+        self._blow(role, domain)
+        fell = sum(self.battle.sides[OTHER[role]].force.values()) < living
+        self.go_on(OTHER[role] if fell else None)
+
+    def retreat(self, role: Role) -> None:
+        battle = self.battle
+        self.act.emit(
+            RetreatOrdered(battle=battle.id, cell=battle.cell, side=role, general=battle.sides[role].general)
+        )
+        self._blow(OTHER[role], None)
+        self.go_on(None)
+
+    def resolve(self) -> None:
+        if self.battle.owed:
+            role, domain = self.battle.owed
+            settle(self.state, self.act, self.battle, role, domain, may_wait=False)
+            self.go_on(role)
+        for role in OTHER:
+            if self.is_open and self._plans_retreat(role):
+                self.retreat(role)
+        for _strike in range(MOST_STRIKES):
+            if not self.is_open:
+                return
+            self.strike()
+
+    def go_on(self, bled: Role | None) -> None:
+        """All that follows a strike, once its losses are known. `bled` is the side that took some."""
+        battle = self.battle
+        if battle.owed or self._end_if_decided():
+            return
+        # With table dice a retreat waits for dice of its own: a refusal would give the plan away.
+        if bled and not self.act.out_of_table_dice and self._plans_retreat(bled):
+            self.retreat(bled)
+        elif self.state.house_rules.initiative_each_round and battle.strikes_since_initiative >= 2:
+            self._roll_initiative()
+
+    def _roll(self) -> int:
+        battle, sides = self.battle, self.battle.sides
+        stream = f"{self.state.turn}/{sides['attacker'].nation}/{sides['defender'].nation}/{battle.assault}"
+        return self.act.roll(stream, SIDES)
+
+    def _roll_initiative(self) -> None:
+        battle, sides = self.battle, self.battle.sides.values()
+        scores = [self.state.combat.initiative(side.army) for side in sides]
+        generals = [side.general for side in sides]
+        first: Role | None = None
+        while first is None:
+            dice = [self._roll(), self._roll()]
+            if lead := scores[0] + dice[0] - scores[1] - dice[1]:
+                first = "attacker" if lead > 0 else "defender"
+            self.act.emit(
+                InitiativeRolled(
+                    battle=battle.id,
+                    cell=battle.cell,
+                    generals=generals,
+                    dice=dice,
+                    scores=scores,
+                    first=first,
+                )
+            )
+
+    def _blow(self, role: Role, domain: Domain | None) -> None:
+        battle, combat, general = self.battle, self.state.combat, self.battle.sides[role].general
+        targets = self.targets(role)
+        domain = domain or combat.aim(targets)
+        if domain is None:
+            self.act.emit(StrikePassed(battle=battle.id, cell=battle.cell, side=role, general=general))
+            return
+        attack, defence = targets[domain]
+        dice = [self._roll(), self._roll()]
+        damage = combat.damage(attack, defence, *dice)
+        self.act.emit(
+            StrikeMade(
+                battle=battle.id,
+                cell=battle.cell,
+                side=role,
+                general=general,
+                domain=domain,
+                attack=attack,
+                defence=defence,
+                dice=dice,
+                factors=[combat.die_factor(attack), combat.die_factor(defence)],
+                damage=damage,
+                tally=battle.sides[OTHER[role]].tally.get(domain, 0) + damage,
+                parting=battle.retreating is not None,
+            )
+        )
+        if damage:
+            settle(self.state, self.act, battle, OTHER[role], domain, may_wait=self.may_wait)
+
+    def _plans_retreat(self, role: Role) -> bool:
+        side, combat = self.battle.sides[role], self.state.combat
+        if combat.hit_points(side.army) == side.starting_hit_points:
+            return False
+        plan = consult_plan(self.state, self.act, self.battle, side.general)
+        return plan is not None and combat.must_retreat(
+            side.army, side.starting_hit_points, plan.retreat_below
+        )
+
+    def _end_if_decided(self) -> bool:
+        battle = self.battle
+        attackers, defenders = battle.sides["attacker"].army, battle.sides["defender"].army
+        if not attackers or battle.retreating == "attacker":
+            end_battle(self.state, self.act, battle, "repelled")
+        elif not defenders or battle.retreating == "defender":
+            end_battle(self.state, self.act, battle, "conquered")
+        elif self.state.combat.is_stalemate(attackers, defenders):
+            end_battle(self.state, self.act, battle, "stalemate")
+        return not self.is_open
+
+
+def next_to_strike(state: World, battle: Battle) -> Role:
+    """The side that is awaited: one with nothing in reach is not."""
+    role = battle.to_strike
+    in_reach = state.combat.targets(battle.sides[role].army, battle.sides[OTHER[role]].army)
+    return role if in_reach else OTHER[role]

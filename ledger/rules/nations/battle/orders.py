@@ -1,0 +1,148 @@
+"""What generals and the referee order in an engaged battle (N6, N7, N11, N12, N23)."""
+
+from typing import Annotated
+
+from ledger.core.act import Act
+from ledger.core.model import Order
+from ledger.core.state import PlayerAbsent
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.rules.nations.battle.defence import Defend, engage
+from ledger.rules.nations.battle.fight import Fight, next_to_strike
+from ledger.rules.nations.battle.losses import lose_chosen
+from ledger.rules.nations.state import Battle, Role, World
+from ledger.rules.nations.units import DOMAIN, DOMAIN_WORDS, CellName, Domain, Units
+
+
+def awaited_general(state: World, battle: Battle) -> str:
+    if not battle.engaged:
+        return battle.sides["defender"].nation
+    return battle.sides[battle.owed[0] if battle.owed else next_to_strike(state, battle)].general
+
+
+class _GeneralsOrder(Order):
+    cell: CellName
+
+    def awaited_from(self, state: World) -> str | None:
+        return awaited_general(state, state.battle_at(self.cell))
+
+    def command(self, state: World, actor: str) -> tuple[Battle, Role]:
+        battle = state.battle_at(self.cell)
+        if not battle.engaged:
+            defender = battle.sides["defender"].nation
+            raise Refusal(
+                _(
+                    "The battle at {cell} is not engaged: {nation} must first answer.",
+                    cell=self.cell,
+                    nation=defender,
+                ),
+                "N14",
+            )
+        for role, side in battle.sides.items():
+            if side.general == actor:
+                return battle, role
+        attacker, defender = (side.general for side in battle.sides.values())
+        raise Refusal(
+            _(
+                "Only the generals, {attacker} and {defender}, give orders at {cell}.",
+                attacker=attacker,
+                defender=defender,
+                cell=self.cell,
+            ),
+            "N23",
+        )
+
+
+def _check_no_losses_owed(battle: Battle) -> None:
+    if battle.owed:
+        general = battle.sides[battle.owed[0]].general
+        raise Refusal(
+            _("{general} must first pick losses at {cell}.", general=general, cell=battle.cell), "N7"
+        )
+
+
+class Strike(_GeneralsOrder):
+    VERB = "strike"
+    ENGLISH = ("strike (at) {cell} [at {domain}]",)
+    FRENCH = ("frappe|frapper (en) (la) (case) {cell} [sur|en|contre|à|au (la|le|les|l') {domain}]",)
+    HELP = N_("Strike, when it is your turn in a battle. You may aim at land, naval or air units.")
+    EXAMPLE = "Avalon: strike B8"
+    RULE = "N6"
+    domain: Annotated[Domain | None, DOMAIN] = None
+
+    def decide(self, state: World, act: Act) -> None:
+        battle, role = self.command(state, act.actor)
+        _check_no_losses_owed(battle)
+        if role not in (battle.to_strike, next_to_strike(state, battle)):
+            general = battle.sides[battle.to_strike].general
+            raise Refusal(
+                _("It is the turn of {general} to strike at {cell}.", general=general, cell=self.cell), "N5"
+            )
+        fight = Fight(state, act, battle)
+        if self.domain and self.domain not in fight.targets(role):
+            raise Refusal(
+                _(
+                    "{general} has no enemy in reach in the domain “{domain}”.",
+                    general=act.actor,
+                    domain=_(DOMAIN_WORDS[self.domain]),
+                ),
+                "N9",
+            )
+        while battle.to_strike != role:
+            fight.strike()  # the other side passes
+        fight.strike(self.domain)
+
+
+class Lose(_GeneralsOrder):
+    VERB = "lose"
+    ENGLISH = ("lose {units} at|in|on {cell}",)
+    FRENCH = ("perd|perds|perdre {units} en|à|sur|dans (la) (case) {cell}",)
+    HELP = N_("Pick your losses: as many hit points as fit in the tally.")
+    EXAMPLE = "Brume: lose 2 militia, 1 basic at B8"
+    RULE = "N7"
+    units: Units
+
+    def decide(self, state: World, act: Act) -> None:
+        battle, role = self.command(state, act.actor)
+        if not battle.owed or battle.owed[0] != role:
+            raise Refusal(_("{general} owes no losses at {cell}.", general=act.actor, cell=self.cell))
+        lose_chosen(state, act, battle, self.units)
+        Fight(state, act, battle).go_on(None)
+
+
+class Retreat(_GeneralsOrder):
+    VERB = "retreat"
+    ENGLISH = ("retreat [from] {cell}",)
+    FRENCH = (
+        "retraite [de|d'|depuis] (la) (case) {cell}",
+        "bat|bats|battre en retraite de|d'|depuis (la) (case) {cell}",
+        "se|me retire|retirer|replie|replier de|d'|depuis (la) (case) {cell}",
+    )
+    HELP = N_("Leave a battle, after taking one more strike. A defender loses the cell.")
+    EXAMPLE = "Brume: retreat from B8"
+    RULE = "N11"
+
+    def decide(self, state: World, act: Act) -> None:
+        battle, role = self.command(state, act.actor)
+        _check_no_losses_owed(battle)
+        Fight(state, act, battle).retreat(role)
+
+
+class Resolve(Order):
+    VERB = "resolve"
+    ENGLISH = ("resolve {cell}",)
+    FRENCH = ("résout|résous|résoudre ((la) bataille) (en|de|d'|sur) (la) (case) {cell}",)
+    HELP = N_(
+        "Play a battle to its end, with each side's plan. A defender who hasn't answered is marked absent."
+    )
+    EXAMPLE = "referee: resolve B8"
+    RULE = "N12"
+    GIVEN_BY = "referee"
+    cell: CellName
+
+    def decide(self, state: World, act: Act) -> None:
+        battle = state.battle_at(self.cell)
+        if not battle.engaged:
+            act.emit(PlayerAbsent(player=battle.sides["defender"].nation))
+            engage(state, act, battle, Defend(cell=self.cell))
+        Fight(state, act, battle, may_wait=False).resolve()

@@ -1,0 +1,93 @@
+"""Sealed battle plans (N12)."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.language.slots import Listed, Percent
+from ledger.rules.nations.state import Battle, Plan, World
+from ledger.rules.nations.units import CELL, UNIT, unit_name
+
+BATTLE_PLAN = "battle plan"
+STANDING_PLAN = "standing plan"
+
+
+class PlanMade(Event):
+    TYPE = "plan.made"
+    nation: str
+    plan: Plan
+
+    def apply(self, state: World) -> None:
+        others = [plan for plan in state.plans.get(self.nation, ()) if plan.cell != self.plan.cell]
+        state.plans[self.nation] = [*others, self.plan]
+
+    def tell(self) -> str:
+        return plan_text(self.nation, self.plan)
+
+
+class MakePlan(Order):
+    VERB = "plan"
+    ENGLISH = (
+        "plan (for|at) [{cell}] [losing {losing}] (,) [retreat below {retreat_below}] ((,) losing {losing})",
+    )
+    FRENCH = (
+        "plan|planifie|planifier (pour|en) ((la) case) [{cell}] (en) [perdant|perd|perdre|pertes {losing}] "
+        "(,|et) [retraite (en|au) [sous|à|dessous] (de) {retreat_below}]",
+    )
+    HELP = N_("Seal an order of losses and a point of retreat, for one battle or, with no cell, for all.")
+    EXAMPLE = "Avalon: plan B8 losing militia, basic retreat below 40%"
+    RULE = "N12"
+    SEALED_AS, SEALED_ALONE = "plan", True
+    cell: Annotated[str | None, CELL] = None
+    losing: Annotated[list[str] | None, Listed(UNIT, N_("TYPES"))] = None
+    retreat_below: Annotated[int | None, Field(ge=0, le=100), Percent(0, 100)] = None
+
+    def decide(self, state: World, act: Act) -> None:
+        battle = state.battles.get(self.cell or "")
+        if self.cell and (self.cell not in state.land or state.land[self.cell].metropole):
+            raise Refusal(_("There can be no battle at {cell}.", cell=self.cell))
+        if self.cell is None:
+            act.open(state.seals.select(STANDING_PLAN, act.actor))
+        plan = Plan(
+            cell=self.cell,
+            battle=battle.id if battle else None,
+            losing=self.losing or [],
+            retreat_below=self.retreat_below,
+        )
+        topic = BATTLE_PLAN if self.cell else STANDING_PLAN
+        act.seal(topic, PlanMade(nation=act.actor, plan=plan), with_order=True)
+
+
+def consult_plan(state: World, act: Act, battle: Battle, general: str) -> Plan | None:
+    """The plan that a general follows in this battle. Whether he has one for it is itself a secret."""
+    act.consult(state.seals.select(BATTLE_PLAN, general))
+    if (plan := plan_for(state, battle, general)) and plan.cell:
+        return plan
+    act.consult(state.seals.select(STANDING_PLAN, general))
+    return plan
+
+
+def plan_for(state: World, battle: Battle, general: str) -> Plan | None:
+    """Reads secrets without saying so: for a general's own eyes, or after `consult_plan`."""
+    plans = state.plans.get(general, [])
+    for plan in plans:
+        if plan.cell == battle.cell and plan.battle in (None, battle.id):
+            return plan
+    return next((plan for plan in plans if plan.cell is None), None)
+
+
+def plan_text(nation: str, plan: Plan) -> str:
+    losses = ", ".join(unit_name(unit, 2) for unit in plan.losing)
+    parts = [
+        _("lose first {types}", types=losses) if losses else _("default losses"),
+        _("retreat below {percent}%", percent=plan.retreat_below) if plan.retreat_below else _("no retreat"),
+    ]
+    if plan.cell:
+        return _(
+            "Plan of {nation} at {cell}: {plan}.", nation=nation, cell=plan.cell, plan=_("; ").join(parts)
+        )
+    return _("Standing plan of {nation}: {plan}.", nation=nation, plan=_("; ").join(parts))

@@ -1,0 +1,171 @@
+"""The end of a turn (N19, N22), and of the campaign."""
+
+from collections.abc import Iterator, Sequence
+
+from ledger.agreements.secrecy import disclose_all
+from ledger.agreements.verdicts import expire_terms
+from ledger.core import common_orders
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
+from ledger.core.state import Awaited
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.rules.nations.accounts import Accounted, Change
+from ledger.rules.nations.battle.orders import awaited_general
+from ledger.rules.nations.battle.plans import BATTLE_PLAN
+from ledger.rules.nations.state import OCCUPATION_COST, World
+from ledger.rules.nations.treaties.debts import judge_debts
+from ledger.rules.nations.treaties.payments import make_standing_payments
+from ledger.rules.nations.units import Troops, troops_of, troops_text
+
+
+class UnitsCameHome(Event):
+    TYPE = "units.came_home"
+    nation: str
+    troops: list[Troops]
+
+    def apply(self, state: World) -> None:
+        for part in self.troops:
+            del state.committed[part.group]
+            state.station(part.group._replace(stood=""), part.count)
+
+    def tell(self) -> str:
+        return _(
+            "Back in the reserve of {nation}: {units}.",
+            nation=self.nation,
+            units=troops_text(self.troops, self.nation),
+        )
+
+
+class IncomeCollected(Accounted):
+    TYPE = "income.collected"
+    nation: str
+    own: int
+    resources: int
+
+    def changes(self) -> Sequence[Change]:
+        return [Change(self.nation, "treasury", self.own + self.resources)]
+
+    def tell(self) -> str:
+        if self.resources:
+            return _(
+                "{nation} collects {own} UM of income, and {resources} from resources.",
+                nation=self.nation,
+                own=self.own,
+                resources=self.resources,
+            )
+        return _("{nation} collects {own} UM of income.", nation=self.nation, own=self.own)
+
+
+class UpkeepPaid(Accounted):
+    TYPE = "upkeep.paid"
+    nation: str
+    amount: int
+    cells: list[str] | None = None  # occupied; None when it is for units
+
+    def changes(self) -> Sequence[Change]:
+        return [Change(self.nation, "treasury", -self.amount)]
+
+    def tell(self) -> str:
+        if self.cells:
+            return _(
+                "{nation} pays {amount} UM to occupy {cells}.",
+                nation=self.nation,
+                amount=self.amount,
+                cells=", ".join(self.cells),
+            )
+        return _("{nation} pays {amount} UM of upkeep for its units.", nation=self.nation, amount=self.amount)
+
+
+class TurnEnded(Event):
+    TYPE = "turn.ended"
+    turn: int
+
+    def tell(self) -> str:
+        return _("Turn {turn} is over.", turn=self.turn)
+
+
+class TurnPassed(Event):
+    TYPE = "turn.passed"
+    nation: str
+
+    def tell(self) -> str:
+        return _("{nation} passes.", nation=self.nation)
+
+
+def awaited_in_battles(state: World) -> Iterator[Awaited]:
+    for cell, battle in state.battles.items():
+        if not battle.engaged:
+            what = _("defend or abandon {cell}", cell=cell)
+        elif battle.owed:
+            role, domain = battle.owed
+            what = _(
+                "pick losses at {cell}, for a tally of {tally}",
+                cell=cell,
+                tally=battle.sides[role].tally[domain],
+            )
+        else:
+            what = _("strike at {cell}, or retreat", cell=cell)
+        yield Awaited(awaited_general(state, battle), what)
+        for ally in () if battle.engaged else battle.called:
+            if ally not in battle.sides["defender"].nations:
+                yield Awaited(ally, _("answer the call to defend {cell}", cell=cell))
+
+
+class Pass(Order):
+    VERB = "pass"
+    ENGLISH = ("pass",)
+    FRENCH = ("passe|passer (son|mon|le) (tour)",)
+    HELP = N_("Say that you have nothing to order this turn, so that you aren't taken for absent.")
+    EXAMPLE = "Avalon: pass"
+
+    def decide(self, state: World, act: Act) -> None:
+        act.emit(TurnPassed(nation=act.actor))
+
+
+class EndTurn(Order):
+    VERB = "end turn"
+    ENGLISH = ("end (the|of) turn",)
+    FRENCH = ("fin du|de tour", "termine|terminer|finit|finir|clôt|clore [le] tour")
+    HELP = N_("End the turn: standing payments, verdicts, returns, income and upkeep. Its dice are revealed.")
+    EXAMPLE = "referee: end turn"
+    RULE = "N22"
+    GIVEN_BY = "referee"
+
+    def decide(self, state: World, act: Act) -> None:
+        if state.battles:
+            owed = [
+                _("{actor} must {what}", actor=owed.actor, what=owed.what)
+                for owed in awaited_in_battles(state)
+            ]
+            raise Refusal(_("The turn can't end while a battle is open: {owed}.", owed=_("; ").join(owed)))
+        make_standing_payments(state, act)
+        judge_debts(state, act)
+        expire_terms(state, act)
+        for name in sorted({group.commander for group in state.committed}):
+            away = {group: count for group, count in state.committed.items() if group.commander == name}
+            act.emit(UnitsCameHome(nation=name, troops=troops_of(away)))
+        for name, nation in state.nations.items():
+            resources = sum(state.resource_income[resource] for resource in state.resources_held(name))
+            if nation.income or resources:
+                act.emit(IncomeCollected(nation=name, own=nation.income, resources=resources))
+        for name, nation in state.nations.items():
+            if nation.occupied:
+                act.emit(
+                    UpkeepPaid(
+                        nation=name,
+                        amount=OCCUPATION_COST * len(nation.occupied),
+                        cells=sorted(nation.occupied),
+                    )
+                )
+            if amount := state.unit_upkeep(name):
+                act.emit(UpkeepPaid(nation=name, amount=amount))
+        act.open(state.seals.select(BATTLE_PLAN))
+        act.emit(TurnEnded(turn=state.turn))
+        act.next_turn()
+
+
+class EndCampaign(common_orders.EndCampaign):
+    def decide(self, state: World, act: Act) -> None:
+        disclose_all(state, act)
+        act.end_campaign()

@@ -1,0 +1,1 @@
+"""Opening a nation game: the setup file, its sheets and its starter."""

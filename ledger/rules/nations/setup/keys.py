@@ -1,0 +1,70 @@
+"""The keys of a nation game's setup file."""
+
+from pydantic import Field, StrictBool
+
+from ledger.core.model import Model
+from ledger.inputs.setup import Natural, Positive, Whole
+from ledger.rules.nations.founding import FULL_HAPPINESS
+from ledger.rules.nations.state import HouseRules
+from ledger.rules.nations.units import Domain, Tier
+
+
+class MapKeys(Model):
+    file: str | None = None
+    borders: dict[str, list[str]] | None = None
+
+
+class UnitKeys(Model):
+    tier: Tier | None = None
+    attack: Natural | None = None
+    defence: Positive | None = None
+    initiative: Natural | None = None
+    domain: Domain | None = None
+    reach: list[Domain] | None = None
+    upkeep: Natural | None = None
+    cost: Natural | None = None
+    men: Natural | None = None
+    requires: list[str] | None = None
+
+
+class CellKeys(Model):
+    population: Natural | None = None
+    resources: list[str] = Field(default_factory=list)
+    sea: StrictBool | None = None
+
+
+class ResourceKeys(Model):
+    income: Whole = 0
+
+
+class NationKeys(Model):
+    capital: str
+    metropole: list[str]
+    cells: list[str] = Field(default_factory=list)
+    occupies: list[str] = Field(default_factory=list)
+    treasury: Whole = 0
+    population: Natural | None = None
+    happiness: Whole = FULL_HAPPINESS
+    income: Whole = 0
+    reserve: dict[str, Natural] = Field(default_factory=dict)
+    garrisons: dict[str, dict[str, Natural]] = Field(default_factory=dict)
+
+
+class OpeningKeys(Model):
+    turn: Positive = 1
+    workbook: str | None = None
+    nations: str | None = None
+    territory: str | None = None
+    armies: str | None = None
+    agreements: str | None = None
+    verdicts: str | None = None
+
+
+class SetupFile(Model):
+    map: MapKeys
+    units: dict[str, UnitKeys] = Field(default_factory=dict)
+    cells: dict[str, CellKeys] = Field(default_factory=dict)
+    resources: dict[str, ResourceKeys] = Field(default_factory=dict)
+    house_rules: HouseRules = Field(default_factory=HouseRules)
+    nations: dict[str, NationKeys] = Field(default_factory=dict)
+    opening: OpeningKeys = Field(default_factory=OpeningKeys)

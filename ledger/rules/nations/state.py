@@ -1,0 +1,260 @@
+"""The state of a nation game."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from pydantic import StrictBool
+
+from ledger.agreements.book import AgreementState
+from ledger.core.model import Event, Model
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.inputs.maps.board import Board
+from ledger.names import Lexicon
+from ledger.rules.nations.battle.combat import Combat
+from ledger.rules.nations.units import Domain, Force, Group, UnitType, add, by_type, unit_lexicon
+
+if TYPE_CHECKING:
+    from ledger.core.act import Act
+
+Role = Literal["attacker", "defender"]
+OTHER: dict[Role, Role] = {"attacker": "defender", "defender": "attacker"}
+OCCUPATION_COST = 1
+
+
+class HouseRules(Model):
+    initiative_each_round: StrictBool = False
+    scaled_die: StrictBool = False
+    adjacent_attacks_only: StrictBool = False
+
+
+@dataclass
+class Nation:
+    name: str
+    capital: str
+    treasury: int
+    population: int  # the undivided part and the figures of its cells together
+    happiness: int
+    income: int
+    held: set[str] = field(default_factory=set)
+    occupied: set[str] = field(default_factory=set)  # the held cells that it doesn't own
+    army: Force = field(default_factory=dict)  # under its command, neither committed nor in a battle
+    fallen: dict[str, int] = field(default_factory=dict)  # this turn
+    rebuyable: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass
+class Land:
+    owner: str
+    occupier: str | None = None
+    metropole: bool = False
+    improvements: list[str] | None = None  # None unless a peace treaty brought the cell (N20)
+
+    @property
+    def holder(self) -> str:
+        return self.occupier or self.owner
+
+
+class Loan(NamedTuple):
+    """Units that are leased, or stationed on an ally's cell."""
+
+    agreement: str
+    promise: int
+    owner: str
+    host: str
+    cell: str | None = None  # None for a lease
+
+
+class Plan(Model):
+    cell: str | None = None  # None for a standing plan
+    battle: int | None = None  # None if the cell had no battle yet
+    losing: list[str]
+    retreat_below: int | None = None
+
+
+@dataclass
+class Side:
+    nation: str  # who attacks, or is attacked
+    general: str
+    force: Force = field(default_factory=dict)
+    tally: dict[Domain, int] = field(default_factory=dict)
+    starting_hit_points: int = 0
+    starting_force: Force | None = None  # set at engagement
+
+    @property
+    def army(self) -> dict[str, int]:
+        return by_type(self.force)
+
+    @property
+    def nations(self) -> set[str]:
+        return {self.nation, *(group.commander for group in self.force)}
+
+
+@dataclass
+class Battle:
+    id: int
+    cell: str
+    assault: int  # the attacker's nth on this nation, this turn
+    is_counter_attack: bool
+    sides: dict[Role, Side]
+    declared_in: int  # an entry
+    war_declared: bool
+    called: list[str] = field(default_factory=list)
+    engaged: bool = False
+    to_strike: Role = "attacker"
+    strikes_since_initiative: int = 0
+    owed: tuple[Role, Domain] | None = None  # who must pick losses, and where
+    retreating: Role | None = None
+
+    @property
+    def allies_come(self) -> list[str]:
+        """Those who were called, and have joined the defence."""
+        return [ally for ally in self.called if ally in self.sides["defender"].nations]
+
+
+class WarEnded(Event):
+    TYPE = "war.ended"
+    nations: list[str]
+
+    def apply(self, state: "World") -> None:
+        state.wars.discard(frozenset(self.nations))
+
+    def tell(self) -> str:
+        return _("The war between {one} and {other} is over.", one=self.nations[0], other=self.nations[1])
+
+
+@dataclass(kw_only=True)
+class World(AgreementState):
+    board: Board
+    types: dict[str, UnitType]
+    resource_income: dict[str, int]
+    resources: dict[str, list[str]]  # by cell
+    figures: dict[str, int]  # the population of the cells that have their own figure
+    house_rules: HouseRules
+    units_have_upkeep: bool = field(init=False)
+    amendments: dict[str, bool] = field(default_factory=dict)  # in force from the next turn
+    nations: dict[str, Nation] = field(default_factory=dict)
+    land: dict[str, Land] = field(default_factory=dict)
+    committed: Force = field(default_factory=dict)
+    loans: dict[int, Loan] = field(default_factory=dict)
+    loans_made: int = 0
+    battles: dict[str, Battle] = field(default_factory=dict)  # the open ones, by cell
+    battles_declared: int = 0
+    assaults: dict[tuple[str, str], int] = field(default_factory=dict)  # this turn, by attacker and defender
+    lost_this_turn: dict[str, list[str]] = field(default_factory=dict)  # by cell, who lost it
+    wars: set[frozenset[str]] = field(default_factory=set)
+    plans: dict[str, list[Plan]] = field(default_factory=dict)  # secret; oldest first
+    _lexicons: dict[str, Lexicon] = field(default_factory=dict, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.units_have_upkeep = any(kind.upkeep for kind in self.types.values())
+
+    def players(self) -> list[str]:
+        return list(self.nations)
+
+    def lexicon(self, kind: str) -> Lexicon:
+        if kind not in self._lexicons:
+            self._lexicons[kind] = self._new_lexicon(kind)
+        return self._lexicons[kind]
+
+    def _new_lexicon(self, kind: str) -> Lexicon:
+        if kind == "cell":
+            return self.board.lexicon()
+        if kind == "unit":
+            return unit_lexicon(self.types)
+        if kind == "resource":
+            return Lexicon(N_("There is no resource “{name}”."), self.resource_income)
+        return Lexicon(N_("There is no nation “{name}”."), self.nations)
+
+    def add_nation(self, nation: Nation) -> None:
+        self.nations[nation.name] = nation
+        self._lexicons.pop("player", None)
+
+    def begin_turn(self) -> None:
+        super().begin_turn()
+        if self.amendments:
+            self.house_rules, self.amendments = self.house_rules.model_copy(update=self.amendments), {}
+        self.assaults.clear()
+        self.lost_this_turn.clear()
+        self.plans = {
+            name: kept for name, plans in self.plans.items() if (kept := [p for p in plans if p.cell is None])
+        }
+        for nation in self.nations.values():
+            nation.rebuyable, nation.fallen = nation.fallen, {}
+
+    def make_peace(self, act: "Act", one: str, other: str) -> None:
+        if frozenset((one, other)) in self.wars:
+            act.emit(WarEnded(nations=[one, other]))
+
+    @property
+    def combat(self) -> Combat:
+        return Combat(self.types, self.house_rules.scaled_die)
+
+    def holder(self, cell: str) -> str | None:
+        return self.land[cell].holder if cell in self.land else None
+
+    def battle_at(self, cell: str) -> Battle:
+        if cell not in self.battles:
+            raise Refusal(_("There is no open battle at {cell}.", cell=cell))
+        return self.battles[cell]
+
+    def station(self, group: Group, count: int) -> None:
+        """Add units to their commander's army, or with a negative count take them from it."""
+        add(self.nations[group.commander].army, group, count)
+
+    def is_stationed(self, group: Group) -> bool:
+        return bool(group.loan) and group.commander == group.owner
+
+    def free_units(self, nation: str) -> Force:
+        return {
+            group: count for group, count in self.nations[nation].army.items() if not self.is_stationed(group)
+        }
+
+    def all_units(self) -> Iterator[tuple[Group, int]]:
+        """Every living unit, wherever it is, but for levies."""
+        for nation in self.nations.values():
+            yield from nation.army.items()
+        yield from self.committed.items()
+        for battle in self.battles.values():
+            for side in battle.sides.values():
+                yield from ((group, count) for group, count in side.force.items() if not group.levy)
+
+    def undivided_population(self, nation: str) -> int:
+        return self.nations[nation].population - sum(
+            self.figures.get(cell, 0) for cell in self.nations[nation].held
+        )
+
+    def resources_held(self, nation: str) -> list[str]:
+        """A resource comes once for each held cell that has it."""
+        held = self.nations[nation].held
+        return [
+            resource for cell, resources in self.resources.items() if cell in held for resource in resources
+        ]
+
+    def unit_upkeep(self, nation: str) -> int:
+        if not self.units_have_upkeep:
+            return 0
+        return sum(
+            self.types[group.unit].upkeep * count
+            for group, count in self.all_units()
+            if group.owner == nation
+        )
+
+    def upkeep(self, nation: str) -> int:
+        return OCCUPATION_COST * len(self.nations[nation].occupied) + self.unit_upkeep(nation)
+
+    def hand_over(self, cell: str, land: Land | None, population: int) -> None:
+        """Give a cell its new owner and occupier. Its people follow whoever holds it."""
+        if cell in self.land:
+            old = self.nations[self.land.pop(cell).holder]
+            old.held.discard(cell)
+            old.occupied.discard(cell)
+            old.population -= population
+        if land:
+            self.land[cell] = land
+            new = self.nations[land.holder]
+            new.held.add(cell)
+            new.population += population
+            if land.occupier:
+                new.occupied.add(cell)

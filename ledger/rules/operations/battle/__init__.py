@@ -1,0 +1,1 @@
+"""Encounters and battles (O12, O14–O21)."""

@@ -1,0 +1,267 @@
+"""Encounters, and the sealed choices made at them (O12)."""
+
+from typing import Annotated
+
+from ledger.agreements.book import Deed
+from ledger.agreements.terms import Peace
+from ledger.agreements.verdicts import break_promises
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
+from ledger.errors import Refusal
+from ledger.i18n import N_, _, listing
+from ledger.language.slots import PLAYER, Choice
+from ledger.rules.operations.battle.battles import settle
+from ledger.rules.operations.reasons import Scored
+from ledger.rules.operations.sight import discover
+from ledger.rules.operations.slots import SCORED, MaybeCell
+from ledger.rules.operations.state import Encounter, Intent, Stance, Theatre
+from ledger.rules.operations.truces import at_peace, check_truce
+from ledger.rules.operations.waiting import encounter_for, out_of_turn, sole_awaited
+
+_STANCES = Choice(
+    {
+        "attack": ("attack|to attack", "d'attaquer|attaquer|l'attaque|attaque"),
+        "wait": ("wait|to wait", "d'attendre|attendre|l'attente|attente|attend"),
+        "flee": ("flee|to flee", "de fuir|fuir|la fuite|fuite|fuit"),
+    }
+)
+_INTENTS = {
+    "attack": N_("{side} chooses to attack {target} at {cell}."),
+    "wait": N_("{side} chooses to wait at {cell}."),
+    "flee": N_("{side} chooses to flee from {cell}."),
+}
+
+
+class EncounterBegan(Event):
+    TYPE = "encounter.began"
+    cell: str
+    sides: list[str]
+
+    def apply(self, state: Theatre) -> None:
+        state.encounters[self.cell] = Encounter(self.cell, self.sides)
+
+    def tell(self) -> str:
+        return _("Encounter at {cell}, between {sides}.", cell=self.cell, sides=listing(self.sides))
+
+
+class _AboutChoice(Event):
+    cell: str
+    side: str
+
+
+class ChoiceMade(_AboutChoice):
+    """The sealed one."""
+
+    TYPE = "choice.made"
+    intent: Intent
+
+    def apply(self, state: Theatre) -> None:
+        state.encounters[self.cell].sealed[self.side] = self.intent
+
+    def tell(self) -> str:
+        return _("The choice: {stance}.", stance=_STANCES.write(self.intent.stance))
+
+
+class ChoiceGiven(_AboutChoice):
+    TYPE = "choice.given"
+
+    def apply(self, state: Theatre) -> None:
+        state.encounters[self.cell].chosen.append(self.side)
+
+    def tell(self) -> str:
+        return _("{side} has made its choice at {cell}.", side=self.side, cell=self.cell)
+
+
+class ChoiceShown(_AboutChoice):
+    TYPE = "choice.shown"
+    intent: Intent
+
+    def apply(self, state: Theatre) -> None:
+        encounter = state.encounters[self.cell]
+        encounter.intents[self.side] = self.intent
+        if self.side not in encounter.chosen:
+            encounter.chosen.append(self.side)
+
+    def tell(self) -> str:
+        return intent_text(self.side, self.cell, self.intent)
+
+
+class TowerUsed(_AboutChoice):
+    TYPE = "tower.used"
+    tower: str
+
+    def apply(self, state: Theatre) -> None:
+        state.peeked.append(self.tower)
+        state.encounters[self.cell].peeker = self.side
+
+    def tell(self) -> str:
+        return _(
+            "From the tower at {tower}, {side} will see the enemy's choice at {cell} before making its own.",
+            tower=self.tower,
+            side=self.side,
+            cell=self.cell,
+        )
+
+
+class ChoicesMet(Event):
+    TYPE = "choices.met"
+    cell: str
+    attacks: list[tuple[str, str]]
+    fleeing: list[str]
+
+    def apply(self, state: Theatre) -> None:
+        encounter = state.encounters[self.cell]
+        encounter.is_open, encounter.fleeing = True, self.fleeing
+        for attacker, target in self.attacks:
+            state.agreements.witness(Deed("attacked", attacker, target, state.turn))
+            if target not in self.fleeing and (target, attacker) not in encounter.fights:
+                encounter.fights.append((attacker, target))
+
+    def tell(self) -> str:
+        if self.fleeing:
+            return _("Must withdraw from {cell}: {sides}.", cell=self.cell, sides=listing(self.fleeing))
+        if self.attacks:
+            return _("It comes to blows at {cell}.", cell=self.cell)
+        return _("Nobody attacks or flees: all stay at {cell}.", cell=self.cell)
+
+
+class Choose(Order):
+    VERB = "choose"
+    ENGLISH = (
+        "choose {stance} [at|on|in {cell}] [against {target}] (,) [favouring|favoring {favour}]",
+        "choose {stance} (from) {cell}",
+        "choose {stance} {target} at {cell}",
+    )
+    FRENCH = (
+        "choisit|choisis {stance} [en|à|sur ((la) case) {cell}] [contre {target}] (,) [en favorisant "
+        "{favour}]",
+        "choisit|choisis {stance} {cell}",
+    )
+    HELP = N_("At an encounter, seal your choice. A strategist may add which score he will raise if he wins.")
+    EXAMPLE = "Horde: choose attack at C2"
+    RULE = "O12"
+    SEALED_AS = "choose"
+    stance: Annotated[Stance, _STANCES]
+    cell: MaybeCell = None
+    target: Annotated[str | None, PLAYER] = None
+    favour: Annotated[Scored | None, SCORED] = None
+
+    def decide(self, state: Theatre, act: Act) -> None:
+        side = act.actor
+        if self.stance == "attack" and self.cell and not state.encounters:
+            _check_not_facing(state, side, self.cell)
+        encounter = _awaiting_choice(state, self.cell, side)
+        if side not in encounter.choosing:
+            raise out_of_turn(state, _("{side} has peeked, and chooses last.", side=side))
+        cell, enemies = encounter.cell, [other for other in encounter.sides if other != side]
+        if self.target and (self.stance != "attack" or self.target not in enemies):
+            raise Refusal(
+                _(
+                    "Only an attack has a target, and at {cell} that can be {sides}.",
+                    cell=cell,
+                    sides=listing(enemies),
+                )
+            )
+        target = None
+        if self.stance == "attack":
+            target = self.target or min(enemies, key=lambda enemy: at_peace(state, side, enemy))
+            check_truce(state, act, side, target)
+        intent = Intent(stance=self.stance, target=target, favour=self.favour, anyway=act.anyway)
+        act.seal(_topic(cell), ChoiceMade(cell=cell, side=side, intent=intent), with_order=True)
+        act.emit(ChoiceGiven(cell=cell, side=side))
+        _go_on(state, act, encounter)
+
+    def awaited_from(self, state: Theatre) -> str | None:
+        return sole_awaited(state, self.cell)
+
+
+class Peek(Order):
+    VERB = "peek"
+    ENGLISH = ("peek [at {cell}]", "peek {cell}")
+    FRENCH = ("épie|observe|espionne [en|à ((la) case) {cell}]", "épie|observe|espionne {cell}")
+    HELP = N_("Once a day for each tower you hold, open the enemy's choice before making your own.")
+    EXAMPLE = "Horde: peek at C2"
+    RULE = "O12"
+    cell: MaybeCell = None
+
+    def decide(self, state: Theatre, act: Act) -> None:
+        side = act.actor
+        encounter = _awaiting_choice(state, self.cell, side)
+        towers = [cell for cell, holders in state.towers.items() if side in holders]
+        if not towers:
+            raise Refusal(_("{side} holds no tower.", side=side))
+        if not (unused := [cell for cell in towers if cell not in state.peeked]):
+            raise Refusal(_("Each tower of {side} has had its peek today.", side=side))
+        if encounter.peeker:
+            raise Refusal(_("{side} has peeked, and chooses last.", side=encounter.peeker))
+        if all(other in encounter.intents for other in encounter.sides if other != side):
+            raise Refusal(_("The enemy's choice is already known."))
+        act.emit(TowerUsed(cell=encounter.cell, side=side, tower=unused[0]))
+        _go_on(state, act, encounter)
+
+
+def meet(state: Theatre, act: Act, side: str, cell: str, target: str | None = None) -> None:
+    """Begin an encounter if `side` finds an enemy there. With a target, its attack is declared."""
+    present = state.truth.sides_at(cell)
+    if side not in present or len(present) < 2 or cell in state.encounters:
+        return
+    others = [other for other in state.players() if other in present and other != side]
+    act.emit(EncounterBegan(cell=cell, sides=[side, *others]))
+    if target:
+        act.emit(
+            ChoiceShown(
+                cell=cell, side=side, intent=Intent(stance="attack", target=target, anyway=act.anyway)
+            )
+        )
+
+
+def intent_text(side: str, cell: str, intent: Intent) -> str:
+    return _(_INTENTS[intent.stance], side=side, cell=cell, target=intent.target)
+
+
+def _topic(cell: str) -> str:
+    return f"choice at {cell}"
+
+
+def _check_not_facing(state: Theatre, side: str, cell: str) -> None:
+    present = {view.side for view in state.in_view(cell)}
+    if side in present and len(present) > 1:
+        raise Refusal(
+            _("The encounter at {cell} is over. In your turn, say “play”, then “attack {cell}”.", cell=cell),
+            "O9",
+        )
+
+
+def _awaiting_choice(state: Theatre, cell: str | None, side: str) -> Encounter:
+    encounter = encounter_for(state, cell, lambda encounter: side in encounter.choosing)
+    if side not in encounter.sides or side in encounter.chosen:
+        raise out_of_turn(state, _("{side} has no choice to make at {cell}.", side=side, cell=encounter.cell))
+    return encounter
+
+
+def _go_on(state: Theatre, act: Act, encounter: Encounter) -> None:
+    """Open the choices once all are made, but for a peeker's."""
+    cell = encounter.cell
+    if encounter.choosing not in ([], [encounter.peeker]):
+        return
+    seals = state.seals.select(_topic(cell))
+    # The troops are read last, so that the audit checks the choices while the troops are still sealed.
+    act.open(seals)
+    act.consult(seals)
+    for seal in seals:
+        act.emit(ChoiceShown(cell=cell, side=seal.owner, intent=encounter.sealed[seal.owner]))
+    if encounter.choosing:
+        return
+    intents = {side: encounter.intents[side] for side in encounter.sides}
+    # An attack that was sealed before a truce was signed is called off.
+    attacks = [
+        (side, intent.target)
+        for side, intent in intents.items()
+        if intent.target and (intent.anyway or not at_peace(state, side, intent.target))
+    ]
+    fleeing = [side for side, intent in intents.items() if intent.stance == "flee"]
+    act.emit(ChoicesMet(cell=cell, attacks=attacks, fleeing=fleeing))
+    discover(state, act)
+    broken = [pledge for pair in attacks for pledge in state.agreements.open_promises(Peace.PROMISE, *pair)]
+    break_promises(state, act, broken, "attacked", state.turn)
+    settle(state, act, encounter)

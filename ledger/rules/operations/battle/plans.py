@@ -1,0 +1,160 @@
+"""Sealed battle plans, and playing a battle out by them (O21)."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ledger.core.act import Act
+from ledger.core.model import Event, Order
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.language.slots import Percent
+from ledger.rules.operations.battle.orders import ScoreFavoured, SideStayed, VolleyOrdered, has_archers
+from ledger.rules.operations.battle.rounds import fight_round
+from ledger.rules.operations.battle.withdrawal import withdraw
+from ledger.rules.operations.reasons import WORDS, Scored
+from ledger.rules.operations.scores import strength
+from ledger.rules.operations.sight import discover
+from ledger.rules.operations.slots import SCORED, SHOOTING, MaybeCell
+from ledger.rules.operations.state import Battle, Encounter, Plan, Theatre
+from ledger.rules.operations.waiting import encounter_for, must_leave, out_of_turn
+
+# A plan names cells, and so hints at where troops are: it stays sealed until the campaign ends.
+PLANS = "battle plan"
+
+
+class PlanMade(Event):
+    TYPE = "plan.made"
+    side: str
+    plan: Plan
+
+    def apply(self, state: Theatre) -> None:
+        state.plans[self.side, self.plan.cell] = self.plan
+
+    def tell(self) -> str:
+        return plan_text(self.side, self.plan)
+
+
+class MakePlan(Order):
+    VERB = "plan"
+    ENGLISH = (
+        "plan (for|at) [{cell}] [withdraw|retreat below {withdraw_below}] (,) (withdraw|retreat) [to "
+        "{toward}] (,) [{shoot}] (,) [favouring|favoring {favour}]",
+        "plan (for|at) [{cell}] withdraw|retreat to {toward} below {withdraw_below} (,) [{shoot}] (,) "
+        "[favouring|favoring {favour}]",
+    )
+    FRENCH = (
+        "plan|planifie (pour|en) [{cell}] [repli|retraite sous {withdraw_below}] (,) (repli|retraite) [vers "
+        "{toward}] (,) [{shoot}] (,) [en favorisant {favour}]",
+    )
+    HELP = N_("Seal what “resolve” will do for you, in the next battle on one cell or, with no cell, in all.")
+    EXAMPLE = "Horde: plan C2 withdraw below 60% to D2 with archers favouring morale"
+    RULE = "O21"
+    SEALED_AS = "plan"
+    cell: MaybeCell = None
+    withdraw_below: Annotated[int | None, Field(ge=0, le=100), Percent(0, 100)] = None
+    toward: MaybeCell = None
+    shoot: Annotated[bool, SHOOTING] = False
+    favour: Annotated[Scored | None, SCORED] = None
+
+    def decide(self, state: Theatre, act: Act) -> None:
+        for cell in filter(None, (self.cell, self.toward)):
+            state.grid.check_passable(cell)
+        if self.cell and self.toward and self.toward not in state.grid.neighbours(self.cell):
+            raise Refusal(
+                _(
+                    "{cell} shares no edge with {origin}: a move is one cell.",
+                    cell=self.toward,
+                    origin=self.cell,
+                ),
+                "O1",
+            )
+        act.seal(PLANS, PlanMade(side=act.actor, plan=Plan(**dict(self))), with_order=True)
+
+
+class Resolve(Order):
+    VERB = "resolve"
+    ENGLISH = ("resolve (at) [{cell}]",)
+    FRENCH = ("résous|résout|résoudre (en) [{cell}]",)
+    HELP = N_(
+        "Play out the flights and battles on a cell, by the sides' plans. Without one, "
+        "a side stays until routed."
+    )
+    EXAMPLE = "referee: resolve C2"
+    RULE = "O21"
+    GIVEN_BY = "referee"
+    cell: MaybeCell = None
+
+    def decide(self, state: Theatre, act: Act) -> None:
+        encounter = encounter_for(state, self.cell, lambda encounter: encounter.is_open)
+        if not encounter.is_open:
+            raise out_of_turn(state, _("The sides must choose first."))
+        discover(state, act)
+        act.consult(state.seals.newest(PLANS, encounter.sides))
+        while state.encounters.get(encounter.cell) is encounter:
+            if not _go_on(state, act, encounter):
+                return
+
+
+def plan_text(side: str, plan: Plan) -> str:
+    parts = [
+        _("withdraw below {percent}%", percent=plan.withdraw_below)
+        if plan.withdraw_below
+        else _("stay until routed"),
+        *([_("leave for {cell}", cell=plan.toward)] if plan.toward else []),
+        *([_("shoot into the melee")] if plan.shoot else []),
+        *([_("favour {score}", score=_(WORDS[plan.favour]))] if plan.favour else []),
+    ]
+    if plan.cell:
+        return _("Plan of {side} at {cell}: {plan}.", side=side, cell=plan.cell, plan=_("; ").join(parts))
+    return _("Standing plan of {side}: {plan}.", side=side, plan=_("; ").join(parts))
+
+
+def _plan(state: Theatre, side: str, cell: str) -> Plan:
+    return state.plans.get((side, cell)) or state.plans.get((side, None)) or Plan()
+
+
+def _go_on(state: Theatre, act: Act, encounter: Encounter) -> bool:
+    """Take the next step. False when it needs dice, and the table's are all used."""
+    cell, battle = encounter.cell, encounter.battle
+    leaving = must_leave(state, encounter)
+    if battle and battle.deciding and not leaving:
+        side = battle.deciding[0]
+        threshold = (_plan(state, side, cell).withdraw_below or 0) * battle.engaged[side]
+        if 100 * strength(state.truth.at(cell, side)) >= threshold:
+            act.emit(SideStayed(battle=battle.id, cell=cell, side=side))
+            return True
+        leaving = [side]
+    if act.out_of_table_dice:
+        return False
+    if leaving:
+        withdraw(state, act, encounter, state.truth.at(cell, leaving[0]), _way_out(state, leaving[0], cell))
+    else:
+        assert battle is not None
+        _follow_plans(state, act, battle)
+        fight_round(state, act, battle)
+    return True
+
+
+def _follow_plans(state: Theatre, act: Act, battle: Battle) -> None:
+    for side in battle.sides:
+        plan = _plan(state, side, battle.cell)
+        has_strategist = any(troop.strategist is not None for troop in state.truth.at(battle.cell, side))
+        if plan.favour and has_strategist and not battle.fought and side not in battle.favour:
+            act.emit(ScoreFavoured(battle=battle.id, cell=battle.cell, side=side, favour=plan.favour))
+        if plan.shoot and battle.rounds and side not in battle.shooting and has_archers(state, battle, side):
+            act.emit(VolleyOrdered(battle=battle.id, cell=battle.cell, side=side))
+
+
+def _way_out(state: Theatre, side: str, cell: str) -> str:
+    """The plan's cell; or else one with no enemy in view, and the way it came if it can."""
+    toward = _plan(state, side, cell).toward
+    ways_in = {troop.came_from for troop in state.truth.at(cell, side)}
+    return min(
+        state.grid.neighbours(cell),
+        key=lambda way: (
+            way != toward,
+            any(view.side != side for view in state.in_view(way)),
+            way not in ways_in,
+        ),
+    )
