@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
-from commands.output import plain, warn
-from commands.session import Session, language_option
-from commands.terminal import speak_utf8
-from commands.wording import opening_language, worded
+from commands.console.output import plain, warn
+from commands.console.session import Session, language_option
+from commands.console.terminal import speak_utf8
+from commands.console.wording import opening_language, worded
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, set_language
 from ledger.second_core import collect_less_often
@@ -42,7 +42,7 @@ class _Campaign(click.Group):
             return None
         command: click.Command = import_module(f"commands.cli.{cmd_name}").command
         if ctx.resilient_parsing:
-            from commands.completing import with_completions
+            from commands.console.completing import with_completions
 
             command = with_completions(command)
         return worded(command)

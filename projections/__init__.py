@@ -3,6 +3,8 @@
 import sys
 from importlib import import_module
 
+import ledger  # noqa: F401  (it keeps the moved import paths working)
+
 
 def _import_sqlite_utils_alone() -> None:
     """It imports numpy and pandas if it finds them, which would add a third to every command's start."""

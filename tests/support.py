@@ -14,8 +14,8 @@ from ledger.core.entry import compact, digest
 from ledger.errors import Refusal
 from ledger.inputs.setup import parse_setup
 from ledger.intake.submission import Terms
-from projections.public import catch_up, connect, find_table, rows_of, tables_at, turn_end
-from projections.record import tables_of
+from projections.database.public import catch_up, connect, find_table, rows_of, tables_at, turn_end
+from projections.database.record import tables_of
 from projections.story import tell
 
 ROOT = Path(__file__).parent.parent

@@ -2,8 +2,8 @@ import pytest
 
 from campaigns import DEFAULT, shipped
 from ledger.errors import Refusal
+from projections.database.public import turn_end
 from projections.nations import explain
-from projections.public import turn_end
 from tests.support import Play
 
 

@@ -19,9 +19,9 @@ from campaigns import shipped
 from ledger.campaign import Ledger
 from ledger.i18n import COLUMN
 from ledger.inputs.setup import read_setup
+from projections.database.projector import projector_of
+from projections.database.record import tables_of
 from projections.order_guide import example_texts
-from projections.projector import projector_of
-from projections.record import tables_of
 
 ROOT = Path(__file__).parent.parent
 FRENCH = ROOT / "ledger" / "i18n" / "locale" / "fr"
@@ -39,7 +39,7 @@ FOLDERS = {
         "commands/cli/deployment.py",
     ],
     "site": ["projections/site", "projections/drawing", "commands/web"],
-    "libraries": ["ledger/i18n/causes.py", "commands/click_words.py"],
+    "libraries": ["ledger/i18n/causes.py", "commands/console/click_words.py"],
 }
 CATALOGUES = [*FOLDERS, "examples", "columns"]
 _KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2), "Nn_": (1, 2)}

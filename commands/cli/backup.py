@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from commands.output import print_json, say
-from commands.receipts import print_head
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, say
+from commands.console.receipts import print_head
+from commands.console.session import Session, json_option, subcommand
 from ledger.i18n import N_, _, ngettext
 from ledger.store.backup import back_up
 

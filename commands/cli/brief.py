@@ -1,8 +1,8 @@
 import click
 
-from commands.output import print_json, say
-from commands.receipts import print_awaited
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, say
+from commands.console.receipts import print_awaited
+from commands.console.session import Session, json_option, subcommand
 from ledger.i18n import N_, _
 from ledger.language.parser import find_actor
 from ledger.language.writer import actor_name

@@ -1,7 +1,7 @@
 import click
 from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
-from commands.session import Session, subcommand
+from commands.console.session import Session, subcommand
 from ledger.i18n import N_
 
 _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}

@@ -7,9 +7,9 @@ from campaigns import DEFAULT
 from commands.cli.serve import port_option, serve
 from commands.cli.status import print_status
 from commands.cli.verify import print_audit
-from commands.output import say
-from commands.session import Session, subcommand
-from commands.shipped import example_folder
+from commands.console.output import say
+from commands.console.session import Session, subcommand
+from commands.console.shipped import example_folder
 from ledger import limits
 from ledger.audit import verify
 from ledger.campaign import Ledger

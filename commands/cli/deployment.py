@@ -2,8 +2,8 @@ from random import SystemRandom
 
 import click
 
-from commands.output import print_json, say
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, say
+from commands.console.session import Session, json_option, subcommand
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.writer import command_text

@@ -2,15 +2,15 @@ from collections.abc import Sequence
 
 import click
 
-from commands.output import print_json, print_table, say
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, print_table, say
+from commands.console.session import Session, json_option, subcommand
 from ledger.agreements.standing import ROLES
 from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
+from projections.database.public import turn_end
 from projections.nations import explain
 from projections.nations.explain import Change, StandingChange, Subject
-from projections.public import turn_end
 
 _HEADINGS = {
     "standing": N_("Standing of {nation}: {total}"),

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-from commands.session import Session, subcommand
+from commands.console.session import Session, subcommand
 from ledger.i18n import N_
 
 

@@ -2,8 +2,8 @@ from urllib.parse import urlsplit
 
 import click
 
-from commands.output import print_json, print_table, say
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, print_table, say
+from commands.console.session import Session, json_option, subcommand
 from commands.web import JOIN_PATH, SERVED_AT
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from commands.output import print_json, say
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, say
+from commands.console.session import Session, json_option, subcommand
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.inputs.maps.files import read_map
@@ -48,9 +48,9 @@ def command(
 
 
 def _draw(session: Session, targets: dict[str, str], at: int | None, turn: int | None) -> None:
+    from projections.database.public import check_entry, turn_end
+    from projections.database.reader import Reader
     from projections.drawing.poster import poster
-    from projections.public import check_entry, turn_end
-    from projections.reader import Reader
 
     db = session.public_tables()
     for kind, target in targets.items():

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import click
 
-from commands.output import print_json, say, warn
-from commands.receipts import print_receipt
-from commands.session import Session, json_option, subcommand
-from commands.shipped import example_folder
-from commands.storing import store_option
-from commands.wording import setup_language
+from commands.console.output import print_json, say, warn
+from commands.console.receipts import print_receipt
+from commands.console.session import Session, json_option, subcommand
+from commands.console.shipped import example_folder
+from commands.console.storing import store_option
+from commands.console.wording import setup_language
 from ledger import limits
 from ledger.campaign import Ledger
 from ledger.errors import Refusal

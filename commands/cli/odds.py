@@ -5,8 +5,8 @@ from typing import Any, cast
 
 import click
 
-from commands.output import print_json, print_table, say, warn
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, print_table, say, warn
+from commands.console.session import Session, json_option, subcommand
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, language, listing, ngettext
 from ledger.language.parser import find_actor, parse_orders

@@ -1,8 +1,8 @@
 import click
 
-from commands.ordering import as_option, checked_source, dry_run_option, source_option
-from commands.receipts import print_receipt
-from commands.session import Session, json_option, subcommand
+from commands.console.ordering import as_option, checked_source, dry_run_option, source_option
+from commands.console.receipts import print_receipt
+from commands.console.session import Session, json_option, subcommand
 from ledger.i18n import N_
 
 

@@ -1,7 +1,7 @@
 import click
 
-from commands.output import print_json, say
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, say
+from commands.console.session import Session, json_option, subcommand
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.names import suggesting

@@ -2,9 +2,9 @@ import sys
 
 import click
 
-from commands.ordering import as_option
+from commands.console.ordering import as_option
+from commands.console.session import Session, subcommand
 from commands.play.sitting import Sitting
-from commands.session import Session, subcommand
 from ledger import limits
 from ledger.i18n import N_, _
 from ledger.inputs.text import check_size, decode

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from commands.output import print_json, say
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, say
+from commands.console.session import Session, json_option, subcommand
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 
@@ -15,7 +15,7 @@ from ledger.i18n import N_, _, ngettext
 )
 @json_option
 def command(session: Session, folder: Path, url: str, as_json: bool) -> None:
-    from projections.public import public_path
+    from projections.database.public import public_path
     from projections.site.addresses import web_address
     from projections.site.publishing import publish
 

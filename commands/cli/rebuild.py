@@ -1,5 +1,5 @@
-from commands.output import print_json, say
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, say
+from commands.console.session import Session, json_option, subcommand
 from ledger.i18n import N_, ngettext
 
 

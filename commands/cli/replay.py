@@ -3,15 +3,15 @@ from collections.abc import Callable
 import click
 
 from commands.cli.log import under_turn_headings
-from commands.output import print_json_list, print_table, say
-from commands.receipts import print_head, print_passage
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json_list, print_table, say
+from commands.console.receipts import print_head, print_passage
+from commands.console.session import Session, json_option, subcommand
 from ledger.core.engine import blank_game
 from ledger.core.history import advance, voided_by
 from ledger.core.model import Json
 from ledger.i18n import N_, _
-from projections.projector import projector_of
-from projections.public import check_entry
+from projections.database.projector import projector_of
+from projections.database.public import check_entry
 from projections.story import Hindsight, Passage
 
 

@@ -1,7 +1,7 @@
 import click
 
-from commands.output import print_json, say, warn
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, say, warn
+from commands.console.session import Session, json_option, subcommand
 from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import N_, _

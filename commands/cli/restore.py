@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from commands.session import Session, json_option, subcommand
-from commands.storing import print_ready, store_option
+from commands.console.session import Session, json_option, subcommand
+from commands.console.storing import print_ready, store_option
 from ledger.i18n import N_
 from ledger.store.backup import restore
 

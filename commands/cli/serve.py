@@ -3,8 +3,8 @@ from contextlib import suppress
 
 import click
 
-from commands.output import say, warn
-from commands.session import Session, subcommand
+from commands.console.output import say, warn
+from commands.console.session import Session, subcommand
 from commands.web import SERVED_AT
 from ledger.errors import Refusal
 from ledger.i18n import N_, _

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import click
 
-from commands.output import plain, print_json_list, print_table
-from commands.session import Session, json_option, subcommand
+from commands.console.output import plain, print_json_list, print_table
+from commands.console.session import Session, json_option, subcommand
 from ledger.core.model import Json
 from ledger.i18n import N_, _
-from projections.public import find_table, rows_of
-from projections.record import tables_of
+from projections.database.public import find_table, rows_of
+from projections.database.record import tables_of
 
 
 @subcommand("show", N_("Print a public table, now or as it was. With no name, list the tables."))

@@ -1,9 +1,9 @@
-from commands.output import print_json, print_table, say
-from commands.receipts import print_awaited, print_head
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, print_table, say
+from commands.console.receipts import print_awaited, print_head
+from commands.console.session import Session, json_option, subcommand
 from ledger.core.engine import Game
 from ledger.i18n import N_, _, listing
-from projections.projector import projector_of
+from projections.database.projector import projector_of
 
 
 @subcommand("status", N_("The turn, the standings, and who owes which answer or payment."))

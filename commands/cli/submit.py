@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
-from commands.ordering import as_option, checked_source, dry_run_option, source_option
-from commands.output import with_progress
-from commands.receipts import print_receipt
-from commands.session import Session, json_option, subcommand
+from commands.console.ordering import as_option, checked_source, dry_run_option, source_option
+from commands.console.output import with_progress
+from commands.console.receipts import print_receipt
+from commands.console.session import Session, json_option, subcommand
 from ledger import limits
 from ledger.i18n import N_, _
 from ledger.inputs.text import check_size, decode_file, read_text

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from commands.output import print_json, say, warn, with_progress
-from commands.session import Session, json_option, subcommand
+from commands.console.output import print_json, say, warn, with_progress
+from commands.console.session import Session, json_option, subcommand
 from ledger.audit import Audit, verify
 from ledger.audit.exports import lines_of_campaign, lines_of_export
 from ledger.core.entry import read_entry

@@ -1,7 +1,7 @@
 import click
 
-from commands.receipts import print_receipt
-from commands.session import Session, json_option, subcommand
+from commands.console.receipts import print_receipt
+from commands.console.session import Session, json_option, subcommand
 from ledger.i18n import N_
 
 

@@ -12,11 +12,11 @@ from prompt_toolkit.layout import HSplit, Layout
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 from prompt_toolkit.widgets import Label, TextArea
 
-from commands.output import plain, say
+from commands.console.output import plain, say
+from commands.console.receipts import print_awaited
+from commands.console.session import Session
 from commands.play.sitting import Sitting
 from commands.play.suggesting import suggestions
-from commands.receipts import print_awaited
-from commands.session import Session
 from ledger.core.entry import read_entry
 from ledger.core.history import is_void, sealed_order_of
 from ledger.i18n import _

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import click
 
-from commands.output import say, warn
+from commands.console.output import say, warn
+from commands.console.receipts import print_receipt
+from commands.console.session import Session
 from commands.play.screening import OWN_COMMANDS, SHARED_COMMANDS, Line, Screen
-from commands.receipts import print_receipt
-from commands.session import Session
 from ledger.core.entry import read_entry
 from ledger.core.history import sealed_order_of
 from ledger.errors import Refusal

@@ -13,7 +13,7 @@ from ledger.language.slots import PLAYER, Listed, Name, OneOf
 from ledger.language.tokens import tokenize
 from ledger.language.writer import actor_name
 from ledger.names import REFEREE, fold
-from projections.record import tables_of
+from projections.database.record import tables_of
 
 _LAST_WORD = re.compile(r"[\"«]?[^\s,;:\"«»]*$")
 _MOST_OFFERS = 200

@@ -8,7 +8,7 @@ from commands.web.gate import Gate
 from commands.web.routes import PLAY_PAGE, Desk
 from ledger.campaign import Ledger
 from ledger.intake.invitations import Invitations
-from projections.public import public_path
+from projections.database.public import public_path
 from projections.site.plugin import site
 
 

@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from sqlite3 import Connection
 from typing import Any
 
-from commands.output import warn
+from commands.console.output import warn
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
-from projections.public import public_path, refresh
+from projections.database.public import public_path, refresh
 
 _FileMark = tuple[int, int, int] | None
 

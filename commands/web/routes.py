@@ -9,7 +9,7 @@ from datasette import Response, hookimpl
 from datasette.plugins import pm
 from itsdangerous import BadData
 
-from commands.output import warn
+from commands.console.output import warn
 from commands.web import JOIN_PATH, PLAY_PATH, limits
 from commands.web.gate import TOKEN_KEY, apology
 from commands.web.sessions import player_of, sign_in, sign_out

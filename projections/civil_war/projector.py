@@ -15,8 +15,8 @@ from ledger.rules.civil_war.scoring import reason_text, score, total
 from ledger.rules.civil_war.shooting import BlindShotFired, HiddenShotFired, ShotFired
 from ledger.rules.civil_war.state import Tabletop, Token, Unit
 from projections.civil_war import tables
-from projections.projector import Projector
-from projections.tables import Row, Rows
+from projections.database.projector import Projector
+from projections.database.tables import Row, Rows
 
 
 class CivilWarProjector(Projector):

@@ -1,7 +1,7 @@
 """The Civil war tables and ready queries. Lengths are in inches."""
 
 from ledger.i18n import N_
-from projections.tables import ENTRY, Query, Table
+from projections.database.tables import ENTRY, Query, Table
 
 _TOKEN = ("tokens", "token")
 _SIDE = ("sides", "name")

@@ -5,8 +5,8 @@ from importlib import import_module
 from typing import ClassVar
 
 from ledger.registry import PACKAGES
+from projections.database.reader import Reader
 from projections.drawing.shapes import Picture
-from projections.reader import Reader
 
 
 class Cartographer:
@@ -40,6 +40,6 @@ class Cartographer:
 
 
 def cartographer(reader: Reader) -> Cartographer:
-    module = import_module(f"projections.drawing.{PACKAGES[reader.campaign['rules']]}")
+    module = import_module(f"projections.{PACKAGES[reader.campaign['rules']]}.map")
     found: Cartographer = module.CARTOGRAPHER(reader)
     return found

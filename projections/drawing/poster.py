@@ -1,9 +1,9 @@
 """A map that stands alone in a forum post: with its title, its legend and the hash that it rests on."""
 
 from ledger.i18n import _
+from projections.database.reader import Reader
 from projections.drawing.cartographer import cartographer
 from projections.drawing.shapes import SWATCH, Area, Group, Picture, Shape, Text, box, fitted, text_width
-from projections.reader import Reader
 
 _WIDTH = 900
 _TALLEST_MAP = 1_100

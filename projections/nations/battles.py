@@ -5,7 +5,7 @@ from ledger.rules.nations.battle.aftermath import BattleEnded
 from ledger.rules.nations.battle.blows import BattleEvent
 from ledger.rules.nations.state import Battle, World
 from ledger.rules.nations.units import Force
-from projections.tables import Rows
+from projections.database.tables import Rows
 
 
 class BattleRows:

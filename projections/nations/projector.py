@@ -18,11 +18,11 @@ from ledger.rules.nations.referee import CellAdjusted, FigureAdjusted, UnitsAdju
 from ledger.rules.nations.setup.opening import OccupationAttested
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import UnitsLeased
-from projections.agreements import AgreementRows
+from projections.database.agreements import AgreementRows
+from projections.database.projector import Projector
+from projections.database.tables import Rows
 from projections.nations import tables
 from projections.nations.battles import BattleRows
-from projections.projector import Projector
-from projections.tables import Rows
 
 _Handler = Callable[["NationsProjector", World, Entry, Any, str], None]
 

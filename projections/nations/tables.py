@@ -1,8 +1,8 @@
 """The nation game's tables and ready queries."""
 
 from ledger.i18n import N_
-from projections import agreements
-from projections.tables import ENTRY, Query, Table
+from projections.database import agreements
+from projections.database.tables import ENTRY, Query, Table
 
 _NATION = ("nations", "name")
 _CELL = ("territory", "cell")

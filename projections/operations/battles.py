@@ -8,7 +8,7 @@ from ledger.rules.operations.battle.rounds import MoraleTested, RoundFought, Str
 from ledger.rules.operations.battle.withdrawal import WithdrawalTested
 from ledger.rules.operations.reasons import Trial
 from ledger.rules.operations.state import HALVES, Battle, Theatre
-from projections.tables import Rows
+from projections.database.tables import Rows
 
 
 class BattleRows:

@@ -14,11 +14,11 @@ from ledger.rules.operations.referee import TroopPlaced
 from ledger.rules.operations.sight import TroopHidden, TroopSighted, view_of
 from ledger.rules.operations.state import HALVES, TROOPS, Theatre, View
 from ledger.rules.operations.supply import Meal, TroopFed, TroopWentHungry
-from projections.agreements import AgreementRows
+from projections.database.agreements import AgreementRows
+from projections.database.projector import Projector
+from projections.database.tables import Row, Rows
 from projections.operations import tables
 from projections.operations.battles import BattleRows
-from projections.projector import Projector
-from projections.tables import Row, Rows
 
 
 class OperationsProjector(Projector):

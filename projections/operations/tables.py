@@ -1,8 +1,8 @@
 """The operations game's tables and ready queries."""
 
 from ledger.i18n import N_
-from projections import agreements
-from projections.tables import ENTRY, Query, Table
+from projections.database import agreements
+from projections.database.tables import ENTRY, Query, Table
 
 _SIDE = ("sides", "name")
 _CELL = ("cells", "cell")

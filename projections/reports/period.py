@@ -9,7 +9,7 @@ from ledger.campaign import Ledger
 from ledger.core.common_orders import Deadline
 from ledger.core.engine import Game
 from ledger.core.model import Json
-from projections.public import turn_end
+from projections.database.public import turn_end
 from projections.reports.document import Item
 from projections.story import Passage, tell
 

@@ -11,7 +11,7 @@ from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.registry import PACKAGES
-from projections.projector import projector_of
+from projections.database.projector import projector_of
 from projections.reports import sections
 from projections.reports.document import Report, Section
 from projections.reports.period import Period, turn_entries, usual_turn
@@ -96,7 +96,7 @@ class Reporter:
 
 
 def reporter_of(ledger: Ledger, db: Database) -> Reporter:
-    reporter: Reporter = import_module(f"projections.reports.{PACKAGES[ledger.opened.rules]}").REPORTER(
+    reporter: Reporter = import_module(f"projections.{PACKAGES[ledger.opened.rules]}.report").REPORTER(
         ledger, db
     )
     return reporter

@@ -18,8 +18,8 @@ from datasette.views.base import DatasetteError
 
 from ledger.core.model import Json
 from ledger.i18n import _
-from projections.projector import projector_of
-from projections.record import tables_of
+from projections.database.projector import projector_of
+from projections.database.record import tables_of
 from projections.site.addresses import Address
 from projections.site.pages import HTML, Missing, Page
 from projections.site.safe_csv import without_formulas

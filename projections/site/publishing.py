@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from projections.public import PUBLIC_FILE, connect
-from projections.reader import Reader
+from projections.database.public import PUBLIC_FILE, connect
+from projections.database.reader import Reader
 from projections.site.addresses import Address
 from projections.site.templating import STATIC
 from projections.site.visit import EXPORT, Site, Visit

@@ -10,10 +10,10 @@ from typing import Any
 from ledger.core.model import Json
 from ledger.i18n import _, speaking
 from ledger.names import spelled
+from projections.database.reader import Reader
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import cartographer
 from projections.drawing.poster import turn_name
-from projections.reader import Reader
 from projections.site.addresses import Address
 from projections.site.pages import Missing, Page, pages_of
 from projections.site.templating import environment

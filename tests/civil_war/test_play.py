@@ -9,11 +9,11 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from campaigns import shipped
+from commands.console.session import Session
 from commands.main import campaign
 from commands.play.prompt import Prompt
 from commands.play.screening import Screen
 from commands.play.suggesting import suggestions
-from commands.session import Session
 from ledger.i18n import speaking
 from tests.civil_war.tabletop import begun
 from tests.support import Play

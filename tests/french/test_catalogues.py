@@ -8,7 +8,7 @@ import click
 import polib
 import pytest
 
-from commands.wording import PLACEHOLDERS
+from commands.console.wording import PLACEHOLDERS
 from ledger import i18n
 from ledger.registry import PACKAGES, rule_set
 from tools import catalogue, reference

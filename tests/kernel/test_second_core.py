@@ -11,8 +11,8 @@ from ledger.audit import verify
 from ledger.audit.exports import lines_of_export
 from ledger.campaign import Ledger
 from ledger.inputs.setup import parse_setup
-from projections.public import connect, public_path, refresh, rows_of
-from projections.record import tables_of
+from projections.database.public import connect, public_path, refresh, rows_of
+from projections.database.record import tables_of
 from tests.nations.realm import setup
 from tests.support import audit_of, rechained
 

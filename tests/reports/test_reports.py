@@ -5,7 +5,7 @@ import pytest
 from campaigns import shipped
 from ledger.campaign import Ledger
 from ledger.i18n import LANGUAGES, speaking
-from projections.public import catch_up
+from projections.database.public import catch_up
 from projections.reports.markup import FORMATS
 from projections.reports.reporter import Reporter, reporter_of
 from tests.support import Play

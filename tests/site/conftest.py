@@ -13,7 +13,7 @@ import uvicorn
 
 from campaigns import shipped
 from ledger.campaign import Ledger
-from projections.public import public_path
+from projections.database.public import public_path
 from projections.site.plugin import site
 
 QUIET = [

@@ -23,7 +23,7 @@ _CONTEXT.set_forkserver_preload(
         "ledger.store.backup",
         "ledger.rules.nations.game",
         "projections.nations.projector",
-        "projections.public",
+        "projections.database.public",
         "ledger.store.postgres",
     ]
 )
@@ -128,7 +128,7 @@ def killed_at_statement(number):
 
 
 def killed_before_public_tables():
-    import projections.public
+    import projections.database.public
 
     projections.public.refresh = lambda *arguments, **options: os.kill(os.getpid(), signal.SIGKILL)
 

@@ -7,8 +7,8 @@ import sqlite3
 
 import pytest
 
-from projections.public import connect, rows_of
-from projections.tables import Rows, Table
+from projections.database.public import connect, rows_of
+from projections.database.tables import Rows, Table
 from tests.store.processes import Process, run
 from tests.store.support import (
     FIRST_WAR,
@@ -180,7 +180,7 @@ def test_a_public_db_that_cannot_be_trusted_is_built_again(played, kind, first):
 
 
 def test_damage_deep_in_a_large_public_db_says_to_rebuild(played, monkeypatch):
-    monkeypatch.setattr("projections.public._CHECKED_BYTES", 0)
+    monkeypatch.setattr("projections.database.public._CHECKED_BYTES", 0)
     scrambled_table(played, played.folder / "public.db")
     assert "campaign rebuild" in played("show", "nations", status=1).stderr
     played("rebuild")

@@ -7,6 +7,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
+from ledger.registry import PACKAGES
+
 if TYPE_CHECKING:
     from projections.site.visit import Visit
 
@@ -32,7 +34,9 @@ class Missing(Exception):
 
 @cache
 def _declared() -> list[Page]:
-    modules = (import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__))
+    names = [f"{__name__}.{found.name}" for found in iter_modules(__path__)]
+    names += [f"projections.{package}.pages" for package in PACKAGES.values()]
+    modules = map(import_module, [*names, "projections.nations.battle_pages"])
     return [page for module in modules for page in getattr(module, "PAGES", ())]
 
 

@@ -21,7 +21,7 @@ def home(visit: Visit) -> str:
         latest=headlines(visit, newest, 8),
         awaited=awaited[:_MOST_AWAITED],
         more_awaited=len(awaited) > _MOST_AWAITED,
-        **import_module(f"projections.site.pages.{game}").standings(visit),
+        **import_module(f"projections.{game}.pages").standings(visit),
     )
 
 

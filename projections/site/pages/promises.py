@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ledger.agreements.terms import WORDS
 from ledger.core.model import Json
 from ledger.i18n import N_, _
-from projections.agreements import STATUSES
+from projections.database.agreements import STATUSES
 from projections.site.pages import Page
 from projections.site.paging import filters, leaf
 from projections.site.visit import Visit

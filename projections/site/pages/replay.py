@@ -3,8 +3,8 @@
 from bisect import bisect_left, bisect_right
 
 from ledger.i18n import N_, _
+from projections.database.reader import Reader
 from projections.drawing.cartographer import cartographer
-from projections.reader import Reader
 from projections.site.charts import sampled
 from projections.site.figure import figure
 from projections.site.pages import Missing, Page

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from ledger.core.entry import Entry
 from ledger.core.model import Event, Json
 from ledger.registry import PACKAGES
-from projections.tables import Query, Rows, Table
+from projections.database.tables import Query, Rows, Table
 
 
 class Projector:

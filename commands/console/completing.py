@@ -11,7 +11,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from campaigns import shipped
-from commands.output import plain
+from commands.console.output import plain
 from ledger.agreements.book import AgreementState
 from ledger.campaign import Ledger
 from ledger.core.engine import Game
@@ -65,7 +65,7 @@ def _rules(ctx: click.Context) -> RuleSet:
 
 
 def _tables(ctx: click.Context) -> list[str]:
-    from projections.record import tables_of
+    from projections.database.record import tables_of
 
     return sorted(table.name for table in tables_of(_rules(ctx).NAME))
 

@@ -56,7 +56,7 @@ def worded(command: _Command) -> _Command:
     """A command whose help is in the current language. Commands are declared in English."""
     if language() == "en":
         return command
-    from commands.click_words import translate_click
+    from commands.console.click_words import translate_click
 
     translate_click()
     command = copy(command)

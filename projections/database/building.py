@@ -14,10 +14,10 @@ from ledger.core.engine import Game, blank_game
 from ledger.core.entry import Entry, digest
 from ledger.i18n import speaking
 from ledger.store.snapshots import SNAPSHOT_EVERY, save_game
-from projections import entry_rows
-from projections.projection import Projection, in_batches
-from projections.record import tables_of
-from projections.tables import Rows, Table
+from projections.database import entry_rows
+from projections.database.projection import Projection, in_batches
+from projections.database.record import tables_of
+from projections.database.tables import Rows, Table
 
 Progress = Callable[[Iterable[bytes], int], Iterable[bytes]]
 

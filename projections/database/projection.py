@@ -12,11 +12,11 @@ from ledger.core.history import MALFORMED, advance, damaged
 from ledger.core.model import Event
 from ledger.core.seals import SealOpened
 from ledger.errors import Damaged
-from projections.entry_rows import put_entry
-from projections.projector import projector_of
-from projections.record import tables_of
+from projections.database.entry_rows import put_entry
+from projections.database.projector import projector_of
+from projections.database.record import tables_of
+from projections.database.tables import Rows
 from projections.story import summary
-from projections.tables import Rows
 
 _BATCH = 2_000
 

@@ -8,8 +8,8 @@ from ledger.core.entry import Entry
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import PlayerAbsent
 from ledger.language.writer import entry_text
+from projections.database.tables import Rows
 from projections.story import summary
-from projections.tables import Rows
 
 TABLE_NAMES = ("entries", "events", "rolls", "lines")
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from ledger.core.model import Json
 from ledger.i18n import N_, _, listing
 from ledger.rules.nations.units import unit_name
+from projections.nations.battle_pages import battles_of
 from projections.site.charts import chart, sampled
 from projections.site.pages import Missing, Page
-from projections.site.pages.battles import battles_of
 from projections.site.pages.promises import latest_breaches, reputations, with_evidence
 from projections.site.visit import Visit
 

@@ -2,7 +2,7 @@
 
 from ledger.core.model import Json
 from ledger.i18n import N_, _
-from projections.drawing.civil_war import STATES, content_name
+from projections.civil_war.map import STATES, content_name
 from projections.site.pages import Page
 from projections.site.pages.replay import map_link
 from projections.site.visit import Visit

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from commands.output import warn, with_progress
+from commands.console.output import warn, with_progress
 from ledger.i18n import LANGUAGES, N_, _, set_language
 
 if TYPE_CHECKING:
@@ -43,13 +43,13 @@ class Session:
 
     def refresh(self, *, rebuild: bool = False) -> "Game | None":
         """Bring the public tables up to date, or refuse: for commands that need the file itself."""
-        from projections.public import refresh
+        from projections.database.public import refresh
 
         return refresh(self.ledger, rebuild=rebuild, progress=_building)
 
     def refresh_if_possible(self) -> "Game | None":
         """Every other command that opens a campaign does this, and goes on in a read-only folder."""
-        from projections.public import OutOfDate
+        from projections.database.public import OutOfDate
 
         try:
             return self.refresh()
@@ -62,7 +62,7 @@ class Session:
 
     def public_tables(self, at: int | None = None, turn: int | None = None) -> "Database":
         """The tables now, just after an entry, or as a turn ended."""
-        from projections.public import current_tables, tables_at, turn_end
+        from projections.database.public import current_tables, tables_at, turn_end
 
         db = self._ctx.with_resource(closing(current_tables(self.ledger, _building)))
         at = at if turn is None else turn_end(db, turn)

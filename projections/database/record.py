@@ -1,8 +1,8 @@
 """The tables that every game has."""
 
 from ledger.i18n import N_
-from projections.projector import projector_of
-from projections.tables import ENTRY, Table
+from projections.database.projector import projector_of
+from projections.database.tables import ENTRY, Table
 
 TABLES = (
     Table(

@@ -8,6 +8,7 @@ import shapely
 from ledger.core.model import Json
 from ledger.i18n import _
 from ledger.inputs.maps.board import Board, Cell
+from projections.database.reader import Reader
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import Cartographer
@@ -26,7 +27,6 @@ from projections.drawing.shapes import (
     box,
     fitted,
 )
-from projections.reader import Reader
 
 _MOST_BATTLES = 100
 _MOST_LABELS = 2_000  # on a larger map, only cells that someone owns are named

@@ -20,10 +20,10 @@ from ledger.names import suggesting
 from ledger.store import STORE_FILE
 from ledger.store.disk import folder_lock
 from ledger.store.snapshots import SNAPSHOT_EVERY, save_game
-from projections.building import Progress, build
-from projections.projection import Projection
-from projections.record import tables_of
-from projections.tables import Table
+from projections.database.building import Progress, build
+from projections.database.projection import Projection
+from projections.database.record import tables_of
+from projections.database.tables import Table
 
 PUBLIC_FILE = "public.db"
 
@@ -214,7 +214,7 @@ def _checkpoint(db: Database, ledger: Ledger) -> int:
 
 
 def _stamp() -> str:
-    return code_stamp()[:16] + code_stamp(Path(__file__).parent)[:16]
+    return code_stamp()[:16] + code_stamp(Path(__file__).parents[1])[:16]
 
 
 @contextmanager

@@ -2,9 +2,9 @@
 
 import click
 
-from commands.output import print_json, say, warn
-from commands.receipts import print_head
-from commands.session import Session
+from commands.console.output import print_json, say, warn
+from commands.console.receipts import print_head
+from commands.console.session import Session
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 

@@ -6,9 +6,9 @@ from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.names import fold
 from ledger.rules.operations.kinds import kind_name
+from projections.nations.battle_pages import numbered_battle
 from projections.site.charts import chart
 from projections.site.pages import Missing, Page
-from projections.site.pages.battles import numbered_battle
 from projections.site.pages.promises import latest_breaches, reputations
 from projections.site.pages.replay import map_link
 from projections.site.paging import leaf

@@ -11,7 +11,7 @@ from ledger.agreements.terms import Status
 from ledger.core.entry import Entry
 from ledger.core.model import Event
 from ledger.i18n import N_
-from projections.tables import ENTRY, Query, Rows, Table
+from projections.database.tables import ENTRY, Query, Rows, Table
 
 STATUSES: tuple[str, ...] = get_args(Status)
 _AGREEMENT = ("agreements", "name")

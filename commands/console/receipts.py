@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import click
 
-from commands.output import one_line, print_json_with_list, say, warn
-from commands.session import Session
+from commands.console.output import one_line, print_json_with_list, say, warn
+from commands.console.session import Session
 from ledger.core.entry import digest
 from ledger.core.state import Awaited
 from ledger.errors import Refusal

@@ -1,0 +1,1 @@
+"""What the commands share: the session, printing, options and completion."""
