@@ -8,7 +8,7 @@ from typing import TypeVar
 from ledger.rules.nations.odds import Contender, Odds, Position, odds
 from ledger.rules.nations.state import HouseRules
 from ledger.rules.nations.units import built_in_types
-from tests.odds.oracle import Oracle
+from tests.ledger.rules.nations.odds.oracle import Oracle
 
 _Result = TypeVar("_Result")
 

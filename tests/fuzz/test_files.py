@@ -26,7 +26,7 @@ from tests.fuzz import mutations
 from tests.fuzz.playing import play_on, script_of
 from tests.support import ROOT
 
-SHEETS = ROOT / "tests/inputs/samples/sheets"
+SHEETS = ROOT / "tests/ledger/inputs/samples/sheets"
 TOML_VALUES = [
     '""',
     '"\\u0000"',

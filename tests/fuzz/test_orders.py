@@ -52,7 +52,7 @@ def test_a_mutated_order_is_refused_or_leaves_a_sound_campaign(fuzz, name):
 
 @every_game
 def test_a_mutated_file_or_post_is_read_or_refused(fuzz, name):
-    posts = sorted((ROOT / "tests/inputs/samples/posts").iterdir())
+    posts = sorted((ROOT / "tests/ledger/inputs/samples/posts").iterdir())
     originals = [path.read_bytes() for path in (*sorted(shipped()[name].glob("ord*.txt")), *posts)]
     with ledger_of(records_of(name)[:1]) as ledger:
         game = ledger.game()

@@ -1,0 +1,124 @@
+"""Whole games of random orders, and what must hold after every one."""
+
+import random
+from collections import Counter
+from unittest.mock import patch
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ledger.errors import Refusal
+from tests.ledger.rules.nations.random_orders import RandomOrders
+from tests.ledger.rules.nations.realm import FLEETS, Realm
+
+EXTRA = (
+    FLEETS
+    + """
+[units.basic]
+cost = 5
+men = 50
+[units.elite]
+upkeep = 1
+[cells]
+A8 = { resources = ["iron"] }
+B8 = { resources = ["iron"], population = 500 }
+C8 = { resources = ["iron"] }
+[resources.iron]
+income = 2
+"""
+)
+ARMY = "income = 9\nreserve = { elite = 4, medium = 9, basic = 12, frigate = 2, galley = 1 }"
+
+
+def play(seed, steps):
+    rng = random.Random(seed)
+    with (
+        patch("ledger.core.act.token_bytes", rng.randbytes),
+        patch("ledger.store.snapshots.SNAPSHOT_EVERY", 5),
+    ):
+        realm = Realm(EXTRA, **dict.fromkeys("ABCD", ARMY))
+        orders, game = RandomOrders(rng), realm.ledger.game()
+        for step in range(steps):
+            try:
+                if rng.random() < 0.03:
+                    realm.ledger.void("a slip", game.n - rng.randint(0, 2))
+                else:
+                    realm.ledger.order(orders.next(game.state))
+            except Refusal:
+                assert realm.ledger.head() == (game.n, game.head)
+            else:
+                game = realm.ledger.game()
+            if step % 7 == 0:
+                realm.rows("campaign")  # so that the tables are carried on in small steps
+        realm("referee: end campaign")
+    return realm
+
+
+def counted_events(realm):
+    voided = {row["n"] for row in realm.rows("entries", voided=1)}
+    return [event for entry in realm.entries if entry["n"] not in voided for event in entry["events"]]
+
+
+def sources_and_sinks(events):
+    """Money, men and units that the rules make or destroy."""
+    total = Counter()
+    for event in events:
+        fields = event["nation"] if event["type"] == "nation.founded" else event
+        units = sum(part["count"] for part in fields.get("troops", ()) if not part.get("levy"))
+        match event["type"]:
+            case "nation.founded":
+                total.update(treasury=fields["treasury"], population=fields["population"], units=units)
+            case "income.collected":
+                total.update(treasury=event["own"] + event["resources"])
+            case "upkeep.paid":
+                total.update(treasury=-event["amount"])
+            case "cell.improved":
+                total.update(treasury=-event["cost"])
+            case "units.rebought" | "units.recruited":
+                total.update(treasury=-event["cost"], population=-event["men"], units=units)
+            case "units.fell":
+                total.update(units=-units)
+            case "units.adjusted":
+                total.update(units=-units if event["removed"] else units)
+            case "figure.adjusted":
+                total.update({event["figure"]: event["amount"]})
+    return total
+
+
+def check(realm):
+    nations, expected = realm.rows("nations"), sources_and_sinks(counted_events(realm))
+    assert sum(row["treasury"] for row in nations) == expected["treasury"]
+    assert sum(row["population"] for row in nations) == expected["population"]
+    assert sum(row["count"] for row in realm.rows("armies")) == expected["units"]
+    assert all(row["count"] > 0 for row in realm.rows("armies"))
+    for row in nations:
+        name, founding = row["name"], realm.row("foundings", nation=row["name"])
+        assert realm.state.undivided_population(name) >= 0
+        for figure in ("treasury", "happiness"):
+            assert (
+                founding[figure] + sum(change["change"] for change in realm.rows(figure, nation=name))
+                == row[figure]
+            )
+        assert sum(change["change"] for change in realm.rows("upkeep_changes", nation=name)) == row["upkeep"]
+    metropoles = Counter(row["cell"] for row in realm.rows("territory_changes", metropole=1))
+    assert (set(metropoles.values()), len(metropoles)) == ({1}, 7 * len(nations))
+    assert realm.tables() == realm.tables(rebuilt=True)
+    audit = realm.audit()
+    assert (audit.problem, audit.pending, audit.verified) == (None, 0, len(realm.lines))
+
+
+@settings(max_examples=8)
+@given(st.integers(0, 2**32))
+def test_a_random_game_conserves_money_men_and_units_and_verifies(seed):
+    check(play(seed, 150))
+
+
+def test_long_random_games_use_every_order():
+    used = set()
+    for seed in range(12):
+        realm = play(seed, 400)
+        check(realm)
+        used |= {row["verb"] for row in realm.rows("entries")}
+        if used >= set(realm.ledger.rules.orders):
+            return
+    assert set(realm.ledger.rules.orders) - used == set()
