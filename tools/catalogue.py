@@ -1,13 +1,12 @@
-"""Keeps the French catalogues in step with the source: `python -m tools.catalogue [NAME …]`.
+"""Keeps the French catalogues in step with the source: `python -m tools.catalogue`.
 
-It adds new messages untranslated, and drops those that are gone. A message belongs to the first catalogue
-below whose folders use it. `columns` holds the headings of printed tables, and `examples` the free texts
-in the orders' examples.
+It adds new messages untranslated, drops those that are gone, and compiles all for gettext. A message belongs
+to the first catalogue below whose folders use it. `columns` holds the headings of printed tables, and
+`examples` the free texts in the orders' examples.
 """
 
 import ast
-import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,14 +16,15 @@ from babel.messages.extract import extract_from_file
 
 from campaigns import shipped
 from ledger.campaign import Ledger
-from ledger.i18n import COLUMN
+from ledger.i18n import COLUMN, DOMAIN, LOCALE
 from ledger.inputs.setup import read_setup
 from projections.database.projector import projector_of
 from projections.database.record import tables_of
 from projections.order_guide import example_texts
 
 ROOT = Path(__file__).parent.parent
-FRENCH = ROOT / "ledger" / "i18n" / "locale" / "fr"
+FRENCH = LOCALE / "fr"
+COMPILED = FRENCH / "LC_MESSAGES" / f"{DOMAIN}.mo"
 
 # Paths are matched by their longest prefix.
 FOLDERS = {
@@ -90,7 +90,7 @@ def messages() -> dict[str, set[Message]]:
     """The messages that each catalogue should hold."""
     found: dict[str, set[Message]] = {name: set() for name in CATALOGUES}
     for path in source_files():
-        found[_catalogue_of(path)].update(messages_in(path))
+        found[_name_for(path)].update(messages_in(path))
     for folder in shipped().values():
         game = Ledger.in_memory(read_setup(folder / "campaign.toml")).public_game()
         found["examples"].update(map(Message, example_texts(game.rules)))
@@ -104,22 +104,28 @@ def messages() -> dict[str, set[Message]]:
     return found
 
 
-def update(names: list[str]) -> None:
-    known = {
-        message_of(entry): entry
-        for path in FRENCH.glob("*.po")
-        for entry in polib.pofile(str(path)).translated_entries()
-    }
-    for name in names:
-        catalogue = polib.POFile(wrapwidth=0)
-        catalogue.metadata = _HEADER
-        catalogue.extend(known.get(message) or _blank(message) for message in sorted(messages()[name]))
-        if catalogue:
-            catalogue.save(str(FRENCH / f"{name}.po"))
-        print(f"{name}: {len(catalogue)} messages, {len(catalogue.untranslated_entries())} to translate")
+def translated() -> dict[Message, polib.POEntry]:
+    entries = (
+        entry for path in FRENCH.glob("*.po") for entry in polib.pofile(str(path)).translated_entries()
+    )
+    return {message_of(entry): entry for entry in entries}
 
 
-def _catalogue_of(path: Path) -> str:
+def catalogue_of(entries: Iterable[polib.POEntry]) -> polib.POFile:
+    catalogue = polib.POFile(wrapwidth=0)
+    catalogue.metadata = _HEADER
+    catalogue.extend(entries)
+    return catalogue
+
+
+def write(known: dict[Message, polib.POEntry]) -> None:
+    for name, used in messages().items():
+        entries = (known.get(message) or _blank(message) for message in sorted(used))
+        catalogue_of(entries).save(str(FRENCH / f"{name}.po"))
+    COMPILED.write_bytes(catalogue_of(translated().values()).to_binary())
+
+
+def _name_for(path: Path) -> str:
     folders = [(folder, name) for name, folders in FOLDERS.items() for folder in folders]
     return max((len(folder), name) for folder, name in folders if path.is_relative_to(ROOT / folder))[1]
 
@@ -131,4 +137,6 @@ def _blank(message: Message) -> polib.POEntry:
 
 
 if __name__ == "__main__":
-    update(sys.argv[1:] or CATALOGUES)
+    write(translated())
+    for path in sorted(FRENCH.glob("*.po")):
+        print(f"{path.name}: {len(polib.pofile(str(path)).untranslated_entries())} to translate")

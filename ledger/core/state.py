@@ -41,6 +41,8 @@ class GameState:
     void_floor: int = 1  # no void reaches this entry or an older one
     dice: TurnDice = field(default_factory=TurnDice)
     seals: Seals = field(default_factory=Seals)
+    aliases: dict[str, str] = field(default_factory=dict)  # each player's other names, and whose they are
+    called: dict[str, str] = field(default_factory=dict)  # how a French sentence names a player, if it is set
     submissions: dict[str, Submission] = field(default_factory=dict)
 
     def players(self) -> list[str]:

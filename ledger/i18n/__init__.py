@@ -1,5 +1,6 @@
 """The message catalogue: English in the source, other languages in gettext files under `locale/`."""
 
+import gettext
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -10,10 +11,10 @@ from pathlib import Path
 
 LANGUAGES = ("en", "fr")
 LOCALE = Path(__file__).parent / "locale"
+DOMAIN = "campaign"
 COLUMN = "column"  # the gettext context of column headings
 
 _language: ContextVar[str] = ContextVar("language", default="en")
-_ENTRY_KEY = re.compile(r'^(?:msgctxt "(.*)"\n)?msgid "(.+)"$', re.MULTILINE)
 # A translation writes "de~{name}" where the word must elide before a vowel.
 _ELISION = re.compile(r"\b([Dd]|[Qq]u)e~(?=\{(\w+))")
 _VOWELS = tuple("aeiouœæ")
@@ -41,7 +42,7 @@ def _(message: str, /, **values: object) -> str:
     code = _language.get()
     if code == "en":
         return message.format_map(values) if values else message
-    return _fill(_forms(code, message)[0], values)
+    return _fill(_catalogue(code).gettext(message), values)
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
@@ -52,17 +53,13 @@ def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str
 
 
 def plural_template(singular: str, plural: str, count: int) -> str:
-    """The form that agrees with `count`, not filled in. French keeps the singular for zero."""
-    code = _language.get()
-    if code != "en" and len(forms := _forms(code, singular)) > 1:
-        return forms[abs(count) > 1]
-    return singular if count == 1 else plural
+    """The form that agrees with `count`, not filled in."""
+    return _catalogue(_language.get()).ngettext(singular, plural, abs(count))
 
 
 def column_heading(column: str) -> str:
     """What stands over a column of a printed table. In English it is the column's own name."""
-    code = _language.get()
-    return column if code == "en" else _forms(code, column, COLUMN)[0]
+    return _catalogue(_language.get()).pgettext(COLUMN, column)
 
 
 def N_(message: str) -> str:
@@ -92,22 +89,5 @@ def _elided(stem: str, following: str) -> str:
 
 
 @cache
-def _forms(code: str, message: str, context: str | None = None) -> tuple[str, ...]:
-    import polib
-
-    if source := _entries(code).get((context, polib.escape(message))):
-        for entry in polib.pofile(source, encoding="utf-8").translated_entries():
-            return tuple(entry.msgstr_plural.values()) or (entry.msgstr,)
-    return (message,)
-
-
-@cache
-def _entries(code: str) -> dict[tuple[str | None, str], str]:
-    """Each entry's text, by context and message. Parsing them all would double a short command's time."""
-    entries = {}
-    for path in sorted((LOCALE / code).glob("*.po"), reverse=True):
-        unwrapped = path.read_text(encoding="utf-8").replace('"\n"', "")
-        for source in unwrapped.split("\n\n"):
-            if found := _ENTRY_KEY.search(source):
-                entries[found[1], found[2]] = source
-    return entries
+def _catalogue(code: str) -> gettext.NullTranslations:
+    return gettext.translation(DOMAIN, LOCALE, [code], fallback=True)

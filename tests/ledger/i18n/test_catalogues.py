@@ -9,7 +9,6 @@ import polib
 import pytest
 
 from commands.console.wording import PLACEHOLDERS
-from ledger import i18n
 from ledger.registry import PACKAGES, rule_set
 from tools import catalogue, reference
 
@@ -88,7 +87,6 @@ def test_all_help_is_marked_for_translation():
     assert set(helps) - known == set()
 
 
-def test_every_translation_is_found_as_a_whole_parse_gives_it():
-    for path in catalogue.FRENCH.glob("*.po"):
-        for entry in entries(path.stem):
-            assert list(i18n._forms("fr", entry.msgid, entry.msgctxt)) == translations(entry)
+def test_the_compiled_catalogue_is_current():
+    compiled = catalogue.catalogue_of(catalogue.translated().values()).to_binary()
+    assert catalogue.COMPILED.read_bytes() == compiled, UPDATE
