@@ -1,7 +1,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,8 @@ import click
 from commands.console.output import print_json, say, warn, with_progress
 from commands.console.session import Session, json_option, subcommand
 from ledger.audit import Audit, verify
-from ledger.audit.exports import lines_of_campaign, lines_of_export
+from ledger.audit.exports import lines_of_export
+from ledger.campaign import Ledger
 from ledger.core.entry import read_entry
 from ledger.core.history import MALFORMED, opening_of
 from ledger.errors import Refusal
@@ -20,9 +21,11 @@ from ledger.i18n import N_, _, ngettext
 
 @subcommand("verify", N_("Audit an export, or this campaign: the chain, seals, dice and every decision."))
 @click.argument("file", required=False, type=click.Path(allow_dash=True))
-@click.option("--head", metavar="HASH", help=N_("A hash from the forum, which must be in the chain."))
+@click.option(
+    "--head", metavar="HASH", multiple=True, help=N_("A hash from the forum, which must be in the chain.")
+)
 @json_option
-def command(session: Session, file: str | None, head: str | None, as_json: bool) -> None:
+def command(session: Session, file: str | None, head: tuple[str, ...], as_json: bool) -> None:
     if file is None:
         lines = partial(lines_of_campaign, session.folder, session.ledger.head()[0])
         audit = verify(lines, head, _progress, two_cores=True)
@@ -72,6 +75,12 @@ def print_audit(audit: Audit) -> None:
         )
     if not audit.failed:
         say(_("Newest hash: {hash}", hash=audit.head))
+
+
+def lines_of_campaign(folder: Path, upto: int) -> Iterator[bytes]:
+    """Opens the store itself, so that another process can call it."""
+    with closing(Ledger.open(folder)) as ledger:
+        yield from ledger.published(0, upto)
 
 
 def _progress(lines: Iterator[bytes], total: int) -> Iterator[bytes]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ledger.audit.checked_act import CheckedAct, StillSealed
+from ledger.audit.comparing import is_part_of
 from ledger.core.act import Command
 from ledger.core.dice import SEED_BYTES, DiceRevealed, die_value
 from ledger.core.engine import OPEN_VERB, Game, blank_game, decide, decide_opening
@@ -54,6 +55,7 @@ class Auditor:
     voids_from: dict[int, bytes] = field(default_factory=dict)  # the packed state before each such entry
     rolling_entries: list[int] = field(default_factory=list)  # the entries that rolled and still count
     opening_entries: list[int] = field(default_factory=list)  # which no void crosses
+    missing_heads: list[str] = field(default_factory=list)  # the wanted hashes that no line has had yet
     last_count: str = "verified"
     game: Game = field(init=False)
 
@@ -86,6 +88,8 @@ class Auditor:
         else:
             self._check_order(entry)
         self.audit.head = digest(line)
+        if self.audit.head in self.missing_heads:
+            self.missing_heads = [head for head in self.missing_heads if head != self.audit.head]
 
     def _check_link(self, n: int, entry: Entry) -> None:
         if entry.n != n:
@@ -103,6 +107,8 @@ class Auditor:
         if (entry.actor, entry.order, entry.turn) != (REFEREE, {"verb": OPEN_VERB}, opened.turn):
             raise Refusal(_("The first entry doesn't open a campaign."))
         self.game, setup = blank_game(opened)
+        if not is_part_of(opened.setup, setup.fields()):
+            raise Refusal(_("Its setup is not written as this program writes one."))
         act = CheckedAct(self.game.state, None, entry, self.known)
         self._judge(entry, act, opened.revision, lambda: decide_opening(self.game.rules, opened, setup, act))
 
@@ -140,9 +146,12 @@ class Auditor:
             stored = content_of(self.known[seal])["order"]
         from_table = entry.rolls and entry.rolls[0]["source"] == "table"
         dice = tuple(roll["value"] for roll in entry.rolls) if from_table else None
-        return Command(
+        command = Command(
             entry.actor, self.game.rules.order(stored), stored.get("anyway") is True, dice, entry.absent
         )
+        if not is_part_of(stored, command.stored_order()):
+            raise Refusal(_("Its order is not the one that was decided."))
+        return command
 
     def _check_sealable(self, entry: Entry) -> None:
         orders = [

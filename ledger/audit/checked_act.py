@@ -1,12 +1,13 @@
 """An order decided again, against the entry that recorded it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from ledger.audit.comparing import is_part_of, is_record_of
 from ledger.core.act import Act, Command
 from ledger.core.dice import DiceCommitted
 from ledger.core.entry import Entry
 from ledger.core.history import Preimages
-from ledger.core.model import Json
+from ledger.core.model import Event, Json
 from ledger.core.seals import Seal, content_of
 from ledger.core.state import GameState
 from ledger.errors import Refusal
@@ -38,22 +39,26 @@ class CheckedAct(Act):
         events = self._entry.events
         return events[len(self.events)] if len(self.events) < len(events) else {}
 
-    def _publish(self, event: Json) -> None:
-        position, published = len(self.events), self._entry.events
-        if position >= len(published) or event != published[position]:
-            raise Refusal(
-                _("The rules give another outcome than the one recorded (“{type}”).", type=event["type"])
-            )
-        self.events.append(event)
+    def emit(self, *events: Event) -> None:
+        for event in events:
+            published = self._next_published()
+            if not is_record_of(published, event):
+                raise Refusal(
+                    _("The rules give another outcome than the one recorded (“{type}”).", type=event.TYPE)
+                )
+            self.events.append(published)
+            event.apply(self.state)
 
     def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
         return self._entry.rolls[len(self.rolls)]["value"]
 
-    def _salted(self, content: Json) -> bytes:
+    def _salted(self, content: Json, events: Sequence[Event]) -> bytes:
         preimage = self._known.get(self._next_published()["seal"])
         if preimage is None:
             raise StillSealed
-        if content_of(preimage) != content:
+        held = content_of(preimage)
+        same_parts = held.keys() == content.keys() and is_part_of(held, content)
+        if not same_parts or not all(map(is_record_of, held["events"], events)):
             raise Refusal(_("Its seal doesn't hold what the rules give."))
         return preimage
 

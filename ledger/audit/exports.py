@@ -1,8 +1,7 @@
-"""Sources of published lines that can be read more than once, and by another process."""
+"""Reading an export as a source of published lines."""
 
 import codecs
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 
 
@@ -15,10 +14,3 @@ def lines_of_export(path: Path) -> Iterator[bytes]:
         for line in lines:
             if kept := line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n"):
                 yield kept
-
-
-def lines_of_campaign(folder: Path, upto: int) -> Iterator[bytes]:
-    from ledger.campaign import Ledger  # an export is audited without any store
-
-    with closing(Ledger.open(folder)) as ledger:
-        yield from ledger.published(0, upto)

@@ -1,6 +1,6 @@
 """An order being decided: its one way to emit events, roll dice and touch secrets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from secrets import token_bytes
 from typing import Literal, NamedTuple
 
@@ -75,7 +75,7 @@ class Act:
             assert self.command is not None and self.command.order.SEALED_AS
             content = {"order": self.command.stored_order(), **content}
             self.order_is_sealed = True
-        preimage = self._salted(content)
+        preimage = self._salted(content, events)
         self.preimages.append(preimage)
         sealed = SecretSealed(
             seal=digest(preimage), owner=owner or self.actor, topic=topic, holds_order=with_order
@@ -158,7 +158,7 @@ class Act:
         assert self._dice.seed is not None
         return die_value(self._dice.seed, stream, luck, n, sides)
 
-    def _salted(self, content: Json) -> bytes:
+    def _salted(self, content: Json, events: Sequence[Event]) -> bytes:
         return token_bytes(SALT_BYTES) + compact(content).encode()
 
     def _meet_secret_of(self, owner: str) -> None:

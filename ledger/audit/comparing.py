@@ -1,0 +1,31 @@
+"""Comparing what was published with what the rules give, through their models.
+
+A field that was added since, with a default, is absent from old entries: that is the one difference allowed.
+"""
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from ledger.core.model import Event, Json
+
+
+def is_part_of(published: object, whole: object) -> bool:
+    """The same JSON, except that its objects may lack keys. `1`, `1.0`, `"1"` and `true` all differ."""
+    if isinstance(published, dict) and isinstance(whole, dict):
+        return all(key in whole and is_part_of(value, whole[key]) for key, value in published.items())
+    if isinstance(published, list) and isinstance(whole, list):
+        return len(published) == len(whole) and all(map(is_part_of, published, whole))
+    return type(published) is type(whole) and published == whole
+
+
+def is_record_of(published: Json, event: Event) -> bool:
+    stored = event.stored()
+    if to_json(published) == to_json(stored):
+        return True
+    if "type" not in published or not is_part_of(published, stored):
+        return False
+    try:  # whatever it lacks must be the default
+        read = event.model_validate({key: value for key, value in published.items() if key != "type"})
+    except ValidationError:
+        return False
+    return read.stored() == stored
