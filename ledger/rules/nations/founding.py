@@ -47,6 +47,8 @@ class Start(Model):
     happiness: int
     income: int
     troops: list[Troops]
+    aliases: list[str] | None = None
+    called: str | None = None  # in French sentences
 
 
 class NationFounded(Accounted):
@@ -61,6 +63,9 @@ class NationFounded(Accounted):
 
     def apply(self, state: World) -> None:
         start = self.nation
+        state.aliases |= dict.fromkeys(start.aliases or (), start.name)
+        if start.called:
+            state.called[start.name] = start.called
         state.add_nation(Nation(start.name, start.capital, 0, start.population, 0, start.income))
         super().apply(state)
         for cell in (*start.metropole, *start.cells):
@@ -157,7 +162,7 @@ class Found(Order):
     because: _Reason = None
 
     def decide(self, state: World, act: Act) -> None:
-        check_actor_name(self.name, state.nations)
+        check_actor_name(self.name, [*state.nations, *state.aliases])
         capital = self.capital or self.cells[0]
         check_unowned(state, self.cells)
         check_metropole(state.board, self.cells, capital)

@@ -64,7 +64,8 @@ class Nations(RuleSet):
         return brief(state, actor)
 
     def house_rules(self, state: World) -> Json:
-        return state.house_rules.fields()
+        """Those that the ledger records: an older campaign doesn't list the rules that came after it."""
+        return state.house_rules.model_dump(exclude_unset=True)
 
 
 RULES = Nations()

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from pydantic import StrictBool
-
 from ledger.agreements.book import AgreementState
 from ledger.core.model import Event, Model
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.inputs.maps.board import Board
 from ledger.names import Lexicon
+from ledger.rules.nations.actions.definitions import Action, Holding, HoldingType
 from ledger.rules.nations.battle.combat import Combat
+from ledger.rules.nations.house_rules import HouseRules as HouseRules
 from ledger.rules.nations.units import Domain, Force, Group, UnitType, add, by_type, unit_lexicon
 
 if TYPE_CHECKING:
@@ -21,12 +21,6 @@ if TYPE_CHECKING:
 Role = Literal["attacker", "defender"]
 OTHER: dict[Role, Role] = {"attacker": "defender", "defender": "attacker"}
 OCCUPATION_COST = 1
-
-
-class HouseRules(Model):
-    initiative_each_round: StrictBool = False
-    scaled_die: StrictBool = False
-    adjacent_attacks_only: StrictBool = False
 
 
 @dataclass
@@ -42,6 +36,11 @@ class Nation:
     army: Force = field(default_factory=dict)  # under its command, neither committed nor in a battle
     fallen: dict[str, int] = field(default_factory=dict)  # this turn
     rebuyable: dict[str, int] = field(default_factory=dict)
+    resources: list[str] = field(default_factory=list)  # those that stand on no cell
+    uses: dict[str, int] = field(default_factory=dict)  # of each action, ever
+    uses_this_turn: dict[str, int] = field(default_factory=dict)
+    shown_as: str | None = None  # once renamed
+    left_turn: int | None = None
 
 
 @dataclass
@@ -133,7 +132,11 @@ class World(AgreementState):
     figures: dict[str, int]  # the population of the cells that have their own figure
     house_rules: HouseRules
     units_have_upkeep: bool = field(init=False)
-    amendments: dict[str, bool] = field(default_factory=dict)  # in force from the next turn
+    holding_types: dict[str, HoldingType] = field(default_factory=dict)
+    holdings: list[Holding] = field(default_factory=list)
+    actions: dict[str, Action] = field(default_factory=dict)
+    winners: list[str] = field(default_factory=list)
+    amendments: dict[str, bool | int] = field(default_factory=dict)  # in force from the next turn
     nations: dict[str, Nation] = field(default_factory=dict)
     land: dict[str, Land] = field(default_factory=dict)
     committed: Force = field(default_factory=dict)
@@ -151,7 +154,10 @@ class World(AgreementState):
         self.units_have_upkeep = any(kind.upkeep for kind in self.types.values())
 
     def players(self) -> list[str]:
-        return list(self.nations)
+        return [name for name, nation in self.nations.items() if nation.left_turn is None]
+
+    def shown(self, nation: str) -> str:
+        return self.nations[nation].shown_as or nation
 
     def lexicon(self, kind: str) -> Lexicon:
         if kind not in self._lexicons:
@@ -165,7 +171,16 @@ class World(AgreementState):
             return unit_lexicon(self.types)
         if kind == "resource":
             return Lexicon(N_("There is no resource “{name}”."), self.resource_income)
-        return Lexicon(N_("There is no nation “{name}”."), self.nations)
+        if kind == "holding":
+            return Lexicon(N_("There is no holding “{name}”."), self.holding_types)
+        if kind == "action":
+            verbs = [(verb, name) for name, action in self.actions.items() for verb in action.verbs]
+            return Lexicon(N_("There is no action “{name}”."), self.actions, verbs)
+        return Lexicon(N_("There is no nation “{name}”."), self.nations, self.aliases.items())
+
+    def forget_names(self) -> None:
+        """To be called when a name of any kind comes or goes."""
+        self._lexicons.clear()
 
     def add_nation(self, nation: Nation) -> None:
         self.nations[nation.name] = nation
@@ -182,6 +197,7 @@ class World(AgreementState):
         }
         for nation in self.nations.values():
             nation.rebuyable, nation.fallen = nation.fallen, {}
+            nation.uses_this_turn.clear()
 
     def make_peace(self, act: "Act", one: str, other: str) -> None:
         if frozenset((one, other)) in self.wars:
@@ -228,9 +244,17 @@ class World(AgreementState):
     def resources_held(self, nation: str) -> list[str]:
         """A resource comes once for each held cell that has it."""
         held = self.nations[nation].held
-        return [
-            resource for cell, resources in self.resources.items() if cell in held for resource in resources
-        ]
+        on_cells = (name for cell, resources in self.resources.items() if cell in held for name in resources)
+        return [*on_cells, *self.nations[nation].resources]
+
+    def holdings_of(self, nation: str) -> list[Holding]:
+        return [holding for holding in self.holdings if holding.nation == nation]
+
+    def cell_defence(self, cell: str) -> int:
+        """What its holder's holdings there add to the defence of a cell (N43)."""
+        place = self.holder(cell), cell
+        here = (holding for holding in self.holdings if (holding.nation, holding.cell) == place)
+        return sum(self.holding_types[holding.name].defence for holding in here)
 
     def unit_upkeep(self, nation: str) -> int:
         if not self.units_have_upkeep:
@@ -242,10 +266,19 @@ class World(AgreementState):
         )
 
     def upkeep(self, nation: str) -> int:
-        return OCCUPATION_COST * len(self.nations[nation].occupied) + self.unit_upkeep(nation)
+        occupation = self.house_rules.occupation_cost * len(self.nations[nation].occupied)
+        holdings = sum(self.holding_types[holding.name].upkeep for holding in self.holdings_of(nation))
+        return occupation + self.unit_upkeep(nation) + holdings
 
     def hand_over(self, cell: str, land: Land | None, population: int) -> None:
-        """Give a cell its new owner and occupier. Its people follow whoever holds it."""
+        """Give a cell its new owner and occupier. Its people and buildings follow whoever holds it."""
+        followed = (
+            holding._replace(nation=land.holder if land else "")
+            if holding.cell == cell and self.holding_types[holding.name].built
+            else holding
+            for holding in self.holdings
+        )
+        self.holdings = list(dict.fromkeys(followed))
         if cell in self.land:
             old = self.nations[self.land.pop(cell).holder]
             old.held.discard(cell)

@@ -29,6 +29,8 @@ class UnitType(Model):
     cost: int | None = None
     men: int = 0
     requires: tuple[str, ...] = ()
+    nation: str | None = None  # the only one that recruits it (N38)
+    plural: str | None = None
 
     @property
     def hit_points(self) -> int:
@@ -59,12 +61,32 @@ def built_in_types() -> dict[str, UnitType]:
     }
 
 
+def type_name(key: str) -> str:
+    """Orders name a type, whereas state and events hold its key: see `new_key`."""
+    return key.partition(' "')[0]
+
+
+def new_key(types: Mapping[str, UnitType], name: str, nation: str | None) -> str:
+    """The first type of a name has it for a key. The next add their nation in quotes, which no name has."""
+    return f'{name} "{nation or ""}"' if name in types else name
+
+
+def type_key(types: Mapping[str, UnitType], name: str, owner: str | None) -> str:
+    """The type that a name means among an owner's units: his own, else the common one, else any (N38)."""
+    namesakes = {kind.nation: key for key, kind in types.items() if type_name(key) == name}
+    return namesakes.get(owner) or namesakes.get(None) or next(iter(namesakes.values()), name)
+
+
 def unit_lexicon(names: Iterable[str]) -> Lexicon:
+    """From spellings to names. Given the types themselves, it knows their declared plurals too."""
     unknown = N_("There is no unit type “{name}”.")
-    declared = Lexicon(unknown, names := list(names))
+    kinds = names.items() if isinstance(names, Mapping) else ()
+    plurals = [(kind.plural, type_name(key)) for key, kind in kinds if kind.plural]
+    declared = Lexicon(unknown, names := list(dict.fromkeys(map(type_name, names))), plurals)
     singulars = [(word, name) for name in names for word in (name, *_FRENCH.get(name, ()))]
     spellings = [(form, name) for word, name in singulars for form in (word, *_plurals(word))]
-    lexicon = Lexicon(unknown, names, [(form, name) for form, name in spellings if not declared.knows(form)])
+    guesses = [(form, name) for form, name in spellings if not declared.knows(form)]
+    lexicon = Lexicon(unknown, names, [*plurals, *guesses])
     lexicon.spellings = dict(singulars)  # most of the plurals are guesses, never to be suggested
     return lexicon
 
@@ -78,6 +100,7 @@ def _plurals(word: str) -> list[str]:
 
 def unit_name(unit: str, count: int = 1) -> str:
     """A built-in type in the current language. A campaign's own types keep their names."""
+    unit = type_name(unit)
     if language() == "fr" and unit in _FRENCH:
         return _FRENCH[unit][0] + "s" * (count > 1)
     return unit

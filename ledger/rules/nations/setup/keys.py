@@ -1,16 +1,20 @@
 """The keys of a nation game's setup file."""
 
+from collections.abc import Iterator
+
 from pydantic import Field, StrictBool
 
 from ledger.core.model import Model
 from ledger.inputs.setup import Natural, Positive, Whole
+from ledger.rules.nations.actions.definitions import Action, HoldingType, Names
 from ledger.rules.nations.founding import FULL_HAPPINESS
-from ledger.rules.nations.state import HouseRules
+from ledger.rules.nations.house_rules import NewHouseRules
 from ledger.rules.nations.units import Domain, Tier
 
 
 class MapKeys(Model):
     file: str | None = None
+    grid: str | None = None
     borders: dict[str, list[str]] | None = None
 
 
@@ -24,7 +28,9 @@ class UnitKeys(Model):
     upkeep: Natural | None = None
     cost: Natural | None = None
     men: Natural | None = None
-    requires: list[str] | None = None
+    requires: Names | None = None
+    nation: str | None = None
+    plural: str | None = None
 
 
 class CellKeys(Model):
@@ -40,6 +46,8 @@ class ResourceKeys(Model):
 class NationKeys(Model):
     capital: str
     metropole: list[str]
+    aliases: Names = Field(default_factory=list)
+    called: str | None = None
     cells: list[str] = Field(default_factory=list)
     occupies: list[str] = Field(default_factory=list)
     treasury: Whole = 0
@@ -55,6 +63,7 @@ class OpeningKeys(Model):
     workbook: str | None = None
     nations: str | None = None
     territory: str | None = None
+    units: str | None = None
     armies: str | None = None
     agreements: str | None = None
     verdicts: str | None = None
@@ -65,6 +74,11 @@ class SetupFile(Model):
     units: dict[str, UnitKeys] = Field(default_factory=dict)
     cells: dict[str, CellKeys] = Field(default_factory=dict)
     resources: dict[str, ResourceKeys] = Field(default_factory=dict)
-    house_rules: HouseRules = Field(default_factory=HouseRules)
+    house_rules: NewHouseRules = Field(default_factory=NewHouseRules)
+    holdings: dict[str, HoldingType] = Field(default_factory=dict)
+    actions: dict[str, Action] = Field(default_factory=dict)
     nations: dict[str, NationKeys] = Field(default_factory=dict)
     opening: OpeningKeys = Field(default_factory=OpeningKeys)
+
+    def unit_rows(self) -> Iterator[tuple[str, UnitKeys]]:
+        return iter(self.units.items())

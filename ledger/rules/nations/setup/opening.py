@@ -6,6 +6,7 @@ from ledger.core.act import Act
 from ledger.core.model import Event, Model
 from ledger.i18n import _
 from ledger.inputs.maps.board import Board
+from ledger.rules.nations.actions.definitions import Action, HoldingType
 from ledger.rules.nations.founding import NationFounded, Start
 from ledger.rules.nations.state import HouseRules, World
 from ledger.rules.nations.treaties.attested import Attestation, attest
@@ -22,6 +23,8 @@ class Setup(Model):
     nations: list[Start]
     occupations: dict[str, str]  # the occupier, by cell
     agreements: list[Attestation] | None = None
+    holdings: dict[str, HoldingType] | None = None
+    actions: dict[str, Action] | None = None
 
 
 class OccupationAttested(Event):
@@ -47,11 +50,13 @@ class OccupationAttested(Event):
 def new_world(setup: Setup) -> World:
     return World(
         board=setup.board,
-        types=setup.units,
-        resource_income=setup.resource_income,
-        resources=setup.resources,
+        types=dict(setup.units),
+        resource_income=dict(setup.resource_income),
+        resources=dict(setup.resources),
         figures=dict(setup.figures),
         house_rules=setup.house_rules,
+        holding_types=dict(setup.holdings or {}),
+        actions=dict(setup.actions or {}),
     )
 
 

@@ -1,0 +1,1 @@
+"""Actions and holdings, which a setup defines as data (N41–N43)."""
