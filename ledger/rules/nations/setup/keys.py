@@ -1,8 +1,9 @@
 """The keys of a nation game's setup file."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
-from pydantic import Field, StrictBool
+from pydantic import BeforeValidator, Field, StrictBool
 
 from ledger.core.model import Model
 from ledger.inputs.setup import Natural, Positive, Whole
@@ -31,6 +32,12 @@ class UnitKeys(Model):
     requires: Names | None = None
     nation: str | None = None
     plural: str | None = None
+
+
+# Two nations' types of one name are written [[units.NAME]], twice.
+Namesakes = Annotated[
+    list[UnitKeys], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+]
 
 
 class CellKeys(Model):
@@ -71,7 +78,7 @@ class OpeningKeys(Model):
 
 class SetupFile(Model):
     map: MapKeys
-    units: dict[str, UnitKeys] = Field(default_factory=dict)
+    units: dict[str, Namesakes] = Field(default_factory=dict)
     cells: dict[str, CellKeys] = Field(default_factory=dict)
     resources: dict[str, ResourceKeys] = Field(default_factory=dict)
     house_rules: NewHouseRules = Field(default_factory=NewHouseRules)
@@ -81,4 +88,4 @@ class SetupFile(Model):
     opening: OpeningKeys = Field(default_factory=OpeningKeys)
 
     def unit_rows(self) -> Iterator[tuple[str, UnitKeys]]:
-        return iter(self.units.items())
+        return ((name, keys) for name, namesakes in self.units.items() for keys in namesakes)

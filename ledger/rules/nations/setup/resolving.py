@@ -13,6 +13,12 @@ from ledger.inputs.setup import under, validated
 from ledger.inputs.sheets.tables import Faults
 from ledger.names import Lexicon, check_actor_name, check_name, fold
 from ledger.rules.nations.founding import Start, check_metropole
+from ledger.rules.nations.setup.definitions import (
+    resolve_actions,
+    resolve_holdings,
+    resolve_types,
+    resources_of,
+)
 from ledger.rules.nations.setup.keys import CellKeys, MapKeys, NationKeys, SetupFile
 from ledger.rules.nations.setup.opening import Setup, begin, new_world
 from ledger.rules.nations.setup.sheet_agreements import read_agreements
@@ -20,10 +26,9 @@ from ledger.rules.nations.setup.sheet_nations import SheetNations, read_tables, 
 from ledger.rules.nations.units import (
     Force,
     Group,
-    UnitType,
     add,
-    built_in_types,
     troops_of,
+    type_key,
     unit_lexicon,
 )
 
@@ -53,8 +58,10 @@ class Resolver:
         self.board = _read_board(file.map, folder)
         self.cells = self.board.lexicon()
         named = [*file.resources, *(resource for keys in file.cells.values() for resource in keys.resources)]
-        self.resources = _resource_lexicon([*named, *more_resources])
-        self.types = self._unit_types()
+        self.resources = _resource_lexicon([*named, *more_resources, *resources_of(file.actions)])
+        aliases = [(alias, name) for name, keys in file.nations.items() for alias in keys.aliases]
+        nations = Lexicon(N_("There is no nation “{name}”."), file.nations, aliases)
+        self.types = resolve_types(file.unit_rows(), self.resources, nations)
         self.units = unit_lexicon(self.types)
         self.described: dict[str, CellKeys] = {}
         self.figures = {
@@ -101,6 +108,7 @@ class Resolver:
             for name, keys in self.described.items()
             if keys.sea is not None
         }
+        holdings = resolve_holdings(self.file.holdings, self.resources)
         return Setup(
             board=self.board.model_copy(update={"cells": self.board.cells | seas}),
             units=self.types,
@@ -115,24 +123,21 @@ class Resolver:
             house_rules=self.file.house_rules,
             nations=[self._start(name, keys, owners, occupiers) for name, keys in nations.items()],
             occupations=occupiers,
+            holdings=holdings or None,
+            actions=resolve_actions(self.file.actions, holdings, self.resources, self.types) or None,
         )
-
-    def _unit_types(self) -> dict[str, UnitType]:
-        types = built_in_types()
-        for name, keys in self.file.units.items():
-            with under("units", name):
-                known = unit_lexicon(types)
-                unit = known.find(name) if known.knows(name) else check_name(name)
-                fields: Json = (types[unit].fields() if unit in types else {"initiative": 0}) | keys.fields()
-                fields["requires"] = list(map(self.resources.find, fields.get("requires", ())))
-                types[unit] = validated(UnitType, fields, ["units", name])
-        return types
 
     def _owners(self, nations: dict[str, NationKeys]) -> dict[str, str]:
         owners: dict[str, str] = {}
-        for index, (name, keys) in enumerate(nations.items()):
+        taken: list[str] = []
+        for name, keys in nations.items():
             with under("nations", name):
-                check_actor_name(name, list(nations)[:index])
+                check_actor_name(name, taken)
+            taken.append(name)
+            with under("nations", name, "aliases"):
+                for alias in keys.aliases:
+                    check_actor_name(alias, set(taken) - {name})
+                    taken.append(alias)
             with under("nations", name, "capital"):
                 capital = self.cells.find(keys.capital)
             with under("nations", name, "metropole"):
@@ -168,7 +173,11 @@ class Resolver:
                 if cell and cell not in held:
                     raise Refusal(_("{nation} doesn't hold cell {cell}.", nation=name, cell=cell), "N3")
                 for unit, count in units.items():
-                    add(force, Group(name, name, self.units.find(unit), cell), count)
+                    add(
+                        force,
+                        Group(name, name, type_key(self.types, self.units.find(unit), name), cell),
+                        count,
+                    )
         with under("nations", name, "population"):
             self.check_population(name, keys.population, held)
         return Start(
@@ -181,6 +190,8 @@ class Resolver:
             happiness=keys.happiness,
             income=keys.income,
             troops=troops_of(force),
+            aliases=keys.aliases or None,
+            called=keys.called,
         )
 
 
