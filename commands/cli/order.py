@@ -1,7 +1,7 @@
 import click
 
 from commands.console.ordering import as_option, checked_source, dry_run_option, source_option
-from commands.console.receipts import print_receipt
+from commands.console.receipts import show_receipt
 from commands.console.session import Session, json_option, subcommand
 from ledger.i18n import N_
 
@@ -20,7 +20,7 @@ def command(
     source: str | None,
     as_json: bool,
 ) -> None:
-    outcome = session.ledger.order(
+    receipt = session.service.order(
         " ".join(text), actor=actor, source=checked_source(source), dry_run=dry_run
     )
-    print_receipt(session, outcome, dry_run=dry_run, as_json=as_json)
+    show_receipt(receipt, as_json=as_json)

@@ -1,9 +1,7 @@
 from commands.console.output import print_json, print_table, say
 from commands.console.receipts import print_awaited, print_head
 from commands.console.session import Session, json_option, subcommand
-from ledger.core.engine import Game
 from ledger.i18n import N_, _, listing
-from projections.database.projector import projector_of
 
 
 @subcommand("status", N_("The turn, the standings, and who owes which answer or payment."))
@@ -12,7 +10,7 @@ def command(session: Session, as_json: bool) -> None:
     if not as_json:
         print_status(session)
         return
-    game = session.public_game()
+    game, standings, awaited, overdue = session.service.status()
     state = game.state
     print_json(
         {
@@ -21,10 +19,10 @@ def command(session: Session, as_json: bool) -> None:
             "turn": state.turn,
             "ended": state.ended,
             "deadline": state.deadline,
-            "standings": projector_of(game.rules_name).standings(state),
-            "awaited": [owed._asdict() for owed in game.rules.awaited(state)],
-            "overdue": [{"actor": owed.actor, "what": owed.what} for owed in game.rules.overdue(state)],
-            "silent": _silent(session, game),
+            "standings": standings,
+            "awaited": [owed._asdict() for owed in awaited],
+            "overdue": [{"actor": owed.actor, "what": owed.what} for owed in overdue],
+            "silent": session.service.silent(game),
             "commitment": None if state.ended else state.dice.commitment,
             "entries": game.n,
             "head": game.head,
@@ -33,7 +31,7 @@ def command(session: Session, as_json: bool) -> None:
 
 
 def print_status(session: Session) -> None:
-    game = session.public_game()
+    game, standings, awaited, overdue = session.service.status()
     state = game.state
     heading = N_("{name}: over, in turn {turn}") if state.ended else N_("{name}: turn {turn}")
     say(_(heading, name=state.name, turn=state.turn), bold=True)
@@ -45,21 +43,13 @@ def print_status(session: Session) -> None:
                 deadline=state.deadline.replace("T", " ", 1),
             )
         )
-        if silent := _silent(session, game):
+        if silent := session.service.silent(game):
             say(_("No order yet from {players}.", players=listing(silent)))
     say()
-    print_table(projector_of(game.rules_name).standings(state))
+    print_table(standings)
     say()
-    awaited, overdue = game.rules.awaited(state), game.rules.overdue(state)
     print_awaited(awaited)
     print_awaited(overdue, N_("Overdue:"))
     if not (awaited or overdue or state.ended):
         say(_("Nobody owes an answer or a payment."))
     print_head(game.n, game.head)
-
-
-def _silent(session: Session, game: Game) -> list[str]:
-    """Those who have given no order this turn, not even a pass."""
-    sql = "SELECT DISTINCT actor FROM entries WHERE turn = ? AND NOT voided"
-    heard = {actor for (actor,) in session.public_tables().execute(sql, [game.state.turn])}
-    return [player for player in game.state.players() if player not in heard]

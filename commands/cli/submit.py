@@ -5,7 +5,7 @@ import click
 
 from commands.console.ordering import as_option, checked_source, dry_run_option, source_option
 from commands.console.output import with_progress
-from commands.console.receipts import print_receipt
+from commands.console.receipts import show_receipt
 from commands.console.session import Session, json_option, subcommand
 from ledger import limits
 from ledger.i18n import N_, _
@@ -29,7 +29,7 @@ def command(
     source: str | None,
     as_json: bool,
 ) -> None:
-    ledger = session.ledger
+    service = session.service
     if file == "-":
         file = _("standard input")
         data = sys.stdin.buffer.read(limits.ORDER_FILE_BYTES + 1)
@@ -38,10 +38,10 @@ def command(
     else:
         text = read_text(Path(file), limits.ORDER_FILE_BYTES)
     terms = Terms(file, checked_source(source), dry_run, again)
-    outcome = ledger.submit(
+    receipt = service.submit(
         text,
         terms,
         actor=actor,
         progress=lambda steps: with_progress(steps, len(steps), _("Taking orders")),
     )
-    print_receipt(session, outcome, dry_run=dry_run, as_json=as_json)
+    show_receipt(receipt, as_json=as_json)

@@ -1,6 +1,6 @@
 import click
 
-from commands.console.receipts import print_receipt
+from commands.console.receipts import show_receipt
 from commands.console.session import Session, json_option, subcommand
 from ledger.i18n import N_
 
@@ -10,4 +10,4 @@ from ledger.i18n import N_
 @click.option("--because", required=True, metavar="TEXT", help=N_("The reason, which everyone will see."))
 @json_option
 def command(session: Session, first: int | None, because: str, as_json: bool) -> None:
-    print_receipt(session, session.ledger.void(because, first), as_json=as_json)
+    show_receipt(session.service.void(because, first), as_json=as_json)

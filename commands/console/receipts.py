@@ -6,9 +6,8 @@ import click
 
 from commands.console.output import one_line, print_json_with_list, say, warn
 from commands.console.session import Session
-from ledger.core.entry import digest
+from commands.service import Receipt
 from ledger.core.state import Awaited
-from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.intake.submission import Outcome
 from ledger.language.writer import actor_name
@@ -43,11 +42,12 @@ def print_head(n: int, head: str) -> None:
 def print_receipt(
     session: Session, outcome: Outcome, *, dry_run: bool = False, as_json: bool = False
 ) -> None:
+    show_receipt(session.service.settle(outcome, dry_run=dry_run), as_json=as_json)
+
+
+def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
     """Exits with 1 if a refusal cut the file short."""
-    ledger = session.ledger
-    awaited = outcome.awaited if dry_run else _awaited(session)
-    taken = outcome.records[-1] if outcome.records and not dry_run else None
-    n, head = (taken.n, digest(taken.line)) if taken else ledger.head()
+    outcome, rules, dry_run, awaited, n, head = receipt
     if as_json:
         fields = {
             "already": [n for first, last in outcome.already for n in range(first, last + 1)],
@@ -58,10 +58,10 @@ def print_receipt(
         }
         unhashed = {"hash": None} if dry_run else {}
         print_json_with_list(
-            fields, "entries", (tell(line, ledger.rules).as_json() | unhashed for line in outcome.lines)
+            fields, "entries", (tell(line, rules).as_json() | unhashed for line in outcome.lines)
         )
     else:
-        passages = [tell(line, ledger.rules) for line in outcome.lines[-_MOST_RECEIPTS:]]
+        passages = [tell(line, rules) for line in outcome.lines[-_MOST_RECEIPTS:]]
         _print_opening_notes(outcome, len(passages))
         for passage in passages:
             print_passage(passage)
@@ -74,15 +74,6 @@ def print_receipt(
         warn(str(outcome.refusal))
         warn(_kept_note(outcome, dry_run))
         raise click.exceptions.Exit(1)
-
-
-def _awaited(session: Session) -> list[Awaited]:
-    try:
-        game = session.public_game()
-    except Refusal as refusal:  # the orders are in the ledger, so their receipt is still due
-        warn(str(refusal))
-        return []
-    return game.rules.awaited(game.state)
 
 
 def _print_opening_notes(outcome: Outcome, shown: int) -> None:

@@ -14,6 +14,7 @@ from ledger.i18n import LANGUAGES, N_, _, set_language
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
+    from commands.service import Service
     from ledger.campaign import Ledger
     from ledger.core.engine import Game
 
@@ -41,35 +42,24 @@ class Session:
 
         return self.adopt(Ledger.open(self.folder))
 
-    def refresh(self, *, rebuild: bool = False) -> "Game | None":
-        """Bring the public tables up to date, or refuse: for commands that need the file itself."""
-        from projections.database.public import refresh
+    @cached_property
+    def service(self) -> "Service":
+        from commands.service import Service
 
-        return refresh(self.ledger, rebuild=rebuild, progress=_building)
+        return Service(self.ledger, warn, _building)
+
+    def refresh(self, *, rebuild: bool = False) -> "Game | None":
+        """For commands that need `public.db` itself."""
+        return self.service.refresh(rebuild=rebuild)
 
     def refresh_if_possible(self) -> "Game | None":
-        """Every other command that opens a campaign does this, and goes on in a read-only folder."""
-        from projections.database.public import OutOfDate
-
-        try:
-            return self.refresh()
-        except OutOfDate as refusal:
-            warn(str(refusal))
-            return None
+        return self.service.refresh_if_possible()
 
     def public_game(self) -> "Game":
-        return self.refresh_if_possible() or self.ledger.public_game()
+        return self.service.public_game()
 
     def public_tables(self, at: int | None = None, turn: int | None = None) -> "Database":
-        """The tables now, just after an entry, or as a turn ended."""
-        from projections.database.public import current_tables, tables_at, turn_end
-
-        db = self._ctx.with_resource(closing(current_tables(self.ledger, _building)))
-        at = at if turn is None else turn_end(db, turn)
-        if at is None or at == self.ledger.head()[0]:
-            return db
-        past = tables_at(self.ledger, at, _building)
-        return self._ctx.with_resource(closing(past))
+        return self._ctx.with_resource(closing(self.service.tables(at, turn)))
 
 
 def _building(lines: Iterable[bytes], total: int) -> Iterable[bytes]:

@@ -6,14 +6,13 @@ from collections.abc import Callable
 import click
 
 from commands.console.output import say, warn
-from commands.console.receipts import print_receipt
+from commands.console.receipts import show_receipt
 from commands.console.session import Session
 from commands.play.screening import OWN_COMMANDS, SHARED_COMMANDS, Line, Screen
 from ledger.core.entry import read_entry
 from ledger.core.history import sealed_order_of
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.language.parser import find_actor
 from ledger.language.writer import actor_name
 
 Whisper = Callable[[list[str]], None]
@@ -41,9 +40,9 @@ class Sitting:
             elif not line.start and line.verb in SHARED_COMMANDS:
                 self._shared_command(line.verb, text)
             else:
-                outcome = self.session.ledger.order(text, actor=self.actor)
-                print_receipt(self.session, outcome)
-                is_public = not any(sealed_order_of(read_entry(entry)) for entry in outcome.lines)
+                receipt = self.session.service.order(text, actor=self.actor)
+                show_receipt(receipt)
+                is_public = not any(sealed_order_of(read_entry(entry)) for entry in receipt.outcome.lines)
         except Refusal as refusal:
             self._refuse(refusal, line, number)
         self.game = self.session.public_game()
@@ -84,10 +83,9 @@ class Sitting:
     def _brief(self, name: str | None) -> list[str]:
         if name is None:
             raise Refusal(_("Say whose brief: “brief NAME”."))
-        game = self.session.ledger.game()
-        actor = find_actor(name, game.state)
-        heading = _("For {actor} alone, turn {turn}", actor=actor_name(actor), turn=game.state.turn)
-        return [heading, "", *game.rules.brief(game.state, actor)]
+        brief = self.session.service.brief(name)
+        heading = _("For {actor} alone, turn {turn}", actor=actor_name(brief.actor), turn=brief.turn)
+        return [heading, "", *brief.lines]
 
     def _shared_command(self, name: str, text: str) -> None:
         root = click.get_current_context().find_root()

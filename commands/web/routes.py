@@ -10,6 +10,7 @@ from datasette.plugins import pm
 from itsdangerous import BadData
 
 from commands.console.output import warn
+from commands.service import Service
 from commands.web import JOIN_PATH, PLAY_PATH, limits
 from commands.web.gate import TOKEN_KEY, apology
 from commands.web.sessions import player_of, sign_in, sign_out
@@ -18,7 +19,7 @@ from ledger.campaign import Ledger
 from ledger.errors import Refusal, Unavailable
 from ledger.i18n import N_, _, ngettext
 from ledger.inputs.text import decode
-from ledger.intake.forms import Form, Stale, give, preview
+from ledger.intake.forms import Form, Stale, preview
 from ledger.intake.invitations import Invitations
 from projections.site.pages import Page
 from projections.site.plugin import CampaignDatasette
@@ -41,6 +42,7 @@ class Desk:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self._service = Service(ledger, warn)
         self._invitations = Invitations(ledger)
         self._writing = asyncio.Lock()  # orders that wait for the store must not take up every thread
         self._forms = limits.RateLimit(limits.FORMS_PER_PLAYER)
@@ -95,7 +97,7 @@ class Desk:
             if fields.get("action") == "give":
                 try:
                     async with self._writing:
-                        n, again = await asyncio.to_thread(give, self._ledger, form, text)
+                        n, again = await asyncio.to_thread(self._service.give, form, text)
                     return Response.redirect(f"{PLAY_PATH}?given={n}{'&again=1' * again}", status=303)
                 except Stale as refusal:
                     stale = str(refusal)

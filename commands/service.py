@@ -1,0 +1,140 @@
+"""What the command line and the web do with a campaign. It returns data, and prints nothing."""
+
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from ledger.campaign import Ledger
+from ledger.core.engine import Game
+from ledger.core.entry import digest
+from ledger.core.model import Json
+from ledger.core.ruleset import RuleSet
+from ledger.core.state import Awaited
+from ledger.errors import Refusal
+from ledger.intake.submission import Outcome, Progress, Terms
+from ledger.language.parser import find_actor
+from projections.database import public
+from projections.database.projector import projector_of
+from projections.database.public import OutOfDate, current_tables, tables_at, turn_end
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
+
+    from ledger.intake.forms import Form, Given
+
+
+class Receipt(NamedTuple):
+    outcome: Outcome
+    rules: RuleSet
+    dry_run: bool
+    awaited: list[Awaited]
+    n: int  # the newest entry, and its hash
+    head: str
+
+
+class Status(NamedTuple):
+    game: Game  # as the public knows it
+    standings: list[Json]
+    awaited: list[Awaited]
+    overdue: list[Awaited]
+
+
+class Brief(NamedTuple):
+    actor: str
+    turn: int
+    lines: list[str]
+    awaited: list[Awaited]
+
+
+@dataclass
+class Service:
+    """Whatever it writes to the ledger is in the public tables when it returns, or `warn` is told why not."""
+
+    ledger: Ledger
+    warn: Callable[[str], None] = field(default=lambda trouble: None)
+    building: Callable[[Iterable[bytes], int], Iterable[bytes]] = field(default=lambda lines, total: lines)
+
+    def order(
+        self, text: str, *, actor: str | None = None, source: str | None = None, dry_run: bool = False
+    ) -> Receipt:
+        outcome = self.ledger.order(text, actor=actor, source=source, dry_run=dry_run)
+        return self.settle(outcome, dry_run=dry_run)
+
+    def submit(
+        self, text: str, terms: Terms, *, actor: str | None = None, progress: Progress = iter
+    ) -> Receipt:
+        outcome = self.ledger.submit(text, terms, actor=actor, progress=progress)
+        return self.settle(outcome, dry_run=terms.dry_run)
+
+    def void(self, because: str, first: int | None = None) -> Receipt:
+        return self.settle(self.ledger.void(because, first))
+
+    def give(self, form: "Form", text: str) -> "Given":
+        """A player's order, from his own page."""
+        from ledger.intake.forms import give
+
+        given = give(self.ledger, form, text)
+        self._awaited_after_writing()
+        return given
+
+    def settle(self, outcome: Outcome, *, dry_run: bool = False) -> Receipt:
+        """Bring the public tables up to what was just written, and give its receipt."""
+        awaited = outcome.awaited if dry_run else self._awaited_after_writing()
+        taken = outcome.records[-1] if outcome.records and not dry_run else None
+        n, head = (taken.n, digest(taken.line)) if taken else self.ledger.head()
+        return Receipt(outcome, self.ledger.rules, dry_run, awaited, n, head)
+
+    def status(self) -> Status:
+        game = self.public_game()
+        rules, state = game.rules, game.state
+        standings = projector_of(game.rules_name).standings(state)
+        return Status(game, standings, rules.awaited(state), rules.overdue(state))
+
+    def silent(self, game: Game) -> list[str]:
+        """Those who have given no order this turn, not even a pass."""
+        sql = "SELECT DISTINCT actor FROM entries WHERE turn = ? AND NOT voided"
+        with closing(self.tables()) as db:
+            heard = {actor for (actor,) in db.execute(sql, [game.state.turn])}
+        return [player for player in game.state.players() if player not in heard]
+
+    def brief(self, name: str) -> Brief:
+        """What one player alone may know."""
+        game = self.ledger.game()
+        rules, state = game.rules, game.state
+        actor = find_actor(name, state)
+        awaited = [owed for owed in rules.awaited(state) if owed.actor == actor]
+        return Brief(actor, state.turn, rules.brief(state, actor), awaited)
+
+    def refresh(self, *, rebuild: bool = False) -> Game | None:
+        """Bring `public.db` up to date, or refuse. Returns the public game if there was anything to do."""
+        return public.refresh(self.ledger, rebuild=rebuild, progress=self.building)
+
+    def refresh_if_possible(self) -> Game | None:
+        """A campaign in a read-only folder can still be read."""
+        try:
+            return self.refresh()
+        except OutOfDate as refusal:
+            self.warn(str(refusal))
+            return None
+
+    def public_game(self) -> Game:
+        return self.refresh_if_possible() or self.ledger.public_game()
+
+    def tables(self, at: int | None = None, turn: int | None = None) -> "Database":
+        """The tables now, just after an entry, or as a turn ended. The caller closes them."""
+        if turn is not None:
+            with closing(self.tables()) as db:
+                at = turn_end(db, turn)
+        if at is None or at == self.ledger.head()[0]:
+            return current_tables(self.ledger, self.building)
+        self.refresh_if_possible()
+        return tables_at(self.ledger, at, self.building)
+
+    def _awaited_after_writing(self) -> list[Awaited]:
+        try:
+            game = self.public_game()
+        except Refusal as refusal:  # the orders are in the ledger, so their receipt is still due
+            self.warn(str(refusal))
+            return []
+        return game.rules.awaited(game.state)
