@@ -7,8 +7,9 @@ from ledger.core.engine import Game, blank_game
 from ledger.core.entry import Entry, Record, digest, read_entry
 from ledger.core.model import Event, Json
 from ledger.core.private import read_private
-from ledger.core.seals import VOIDED, Seal, SealOpened, SecretSealed, content_of
+from ledger.core.seals import SealOpened, SecretSealed, content_of
 from ledger.core.state import CampaignOpened, EntriesVoided
+from ledger.core.void import keep_traces
 from ledger.errors import Damaged, Refusal
 from ledger.i18n import _
 
@@ -114,7 +115,7 @@ def advance(
     if entry.n != game.n + 1 or entry.prev != game.head:
         raise Damaged(_("It doesn't follow from the entry before it."))
     if voided:
-        _keep_traces(game, entry, known)
+        keep_traces(game.state, entry, known)
     elif not is_void(entry):
         game.state.entry = entry.n
         dice = game.state.dice
@@ -157,17 +158,6 @@ def _apply_secret(game: Game, event: Event, known: Preimages) -> None:
         game.state.seals.get(event.seal).preimage = preimage
         for stored in content_of(preimage)["events"]:
             game.rules.event(stored).apply(game.state)
-
-
-def _keep_traces(game: Game, entry: Entry, known: Preimages) -> None:
-    """A voided entry still pins its streams' luck, and its seals are still opened at the end."""
-    for roll in entry.rolls:
-        game.state.dice.pin(roll)
-    for event in entry.events:
-        if event["type"] == SecretSealed.TYPE:
-            game.state.seals.add(
-                Seal(event["seal"], entry.n, event["owner"], VOIDED, known.get(event["seal"]))
-            )
 
 
 def _fields(event: Json) -> Json:

@@ -1,5 +1,9 @@
 """Cancelling the newest entries, in public."""
 
+from collections.abc import Mapping
+
+from ledger.core.entry import Entry
+from ledger.core.seals import VOIDED, Seal, SecretSealed
 from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.i18n import _
@@ -25,3 +29,12 @@ def check_void(state: GameState, first: int, because: str) -> None:
                 n=state.void_floor,
             )
         )
+
+
+def keep_traces(state: GameState, entry: Entry, known: Mapping[str, bytes]) -> None:
+    """All that a voided entry leaves: it pins its streams' luck, and its seals are opened at the end."""
+    for roll in entry.rolls:
+        state.dice.pin(roll)
+    for event in entry.events:
+        if event["type"] == SecretSealed.TYPE:
+            state.seals.add(Seal(event["seal"], entry.n, event["owner"], VOIDED, known.get(event["seal"])))
