@@ -1,11 +1,8 @@
 """The three things a rule set declares: values, events and orders."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
-
-if TYPE_CHECKING:
-    from ledger.core.act import Act
 
 Json = dict[str, Any]
 
@@ -52,8 +49,8 @@ class Order(Phrase):
     SEALED_AS: ClassVar[str | None] = None  # the verb that is published when the order goes in a seal
     SEALED_ALONE: ClassVar[bool] = False  # once sealed it has no public effect, which the audit holds it to
 
-    def decide(self, state: Any, act: "Act") -> None:
-        """Refuse, or emit events. Every refusal comes before any roll and any look at another's secret."""
+    def decide(self, state: Any, act: Any) -> None:
+        """Refuse, or emit events through the `Act`. Refuse before any roll or look at another's secret."""
         raise NotImplementedError
 
     def awaited_from(self, state: Any) -> str | None:
