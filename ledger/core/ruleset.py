@@ -8,17 +8,18 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic import ValidationError
 
-from ledger.core import common_orders, dice, seals
+from ledger.core import aliases, common_orders, dice, rolls, seals
 from ledger.core import state as lifecycle
 from ledger.core.act import Act
 from ledger.core.model import Event, Json, Model, Order
 from ledger.core.state import Awaited, GameState
+from ledger.core.topics import check_topics, declared
 from ledger.errors import Damaged
 from ledger.i18n import _
 from ledger.inputs.starters import Wishes
 
 _Declared = TypeVar("_Declared", Event, Order)
-_KERNEL_TOPICS = (lifecycle, dice, seals, common_orders)
+_KERNEL_TOPICS = (lifecycle, dice, seals, common_orders, rolls, aliases)
 
 
 class RuleSet:
@@ -104,13 +105,5 @@ class RuleSet:
         return order
 
     def _declared(self, base: type[_Declared], key: str) -> dict[str, type[_Declared]]:
-        """By stored name. A game's subclass takes the place of the kernel's class of the same name."""
-        return {
-            getattr(value, key): value
-            for module in (*_KERNEL_TOPICS, *self.TOPICS)
-            for value in vars(module).values()
-            if isinstance(value, type)
-            and value.__module__ == module.__name__
-            and base in value.__mro__
-            and hasattr(value, key)
-        }
+        check_topics(self.TOPICS)
+        return declared(base, key, (*_KERNEL_TOPICS, *self.TOPICS), type(self).__module__.rpartition(".")[0])

@@ -52,6 +52,13 @@ class GameState:
         """The public names of one kind. Every game has the kind "player"."""
         raise NotImplementedError
 
+    def player_lexicon(self, unknown: str) -> Lexicon:
+        """A game's `lexicon("player")`. `unknown` is the untranslated refusal."""
+        return Lexicon(unknown, self.players(), self.aliases.items())
+
+    def add_alias(self, alias: str, player: str) -> None:
+        self.aliases[alias] = player
+
     def canonical(self, kind: str, text: str) -> str:
         return self.lexicon(kind).find(text)
 
