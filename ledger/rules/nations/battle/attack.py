@@ -1,7 +1,6 @@
-"""Declaring an attack, and joining either side before engagement (N13, N23, N26)."""
+"""Declaring an attack, and the promises that it breaks (N13, N26)."""
 
 from collections.abc import Iterable
-from typing import Annotated
 
 from ledger.agreements.book import Deed
 from ledger.agreements.verdicts import Pledge, breach
@@ -9,22 +8,14 @@ from ledger.core.act import Act
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.language.slots import Choice, Player
 from ledger.rules.nations.armies import draw
-from ledger.rules.nations.battle.blows import BattleEvent
-from ledger.rules.nations.state import OTHER, Battle, Role, Side, World
+from ledger.rules.nations.battle.event import BattleEvent
+from ledger.rules.nations.state import Battle, Role, Side, World
 from ledger.rules.nations.treaties.loans import end_loan, still_serving
 from ledger.rules.nations.units import CellName, Force, Troops, Units, add, troops_of, troops_text
 
-_SIDE = Choice(
-    {
-        "attacker": ("attack|attacker", "l'attaque|attaque"),
-        "defender": ("defence|defense|defender", "la défense|défense"),
-    }
-)
 
-
-def _enlist(state: World, side: Side, role: Role, troops: list[Troops]) -> None:
+def enlist(state: World, side: Side, role: Role, troops: list[Troops]) -> None:
     """Attackers leave their garrisons for good; defenders will go back to them."""
     for part in troops:
         group = part.group
@@ -55,7 +46,7 @@ class AttackDeclared(BattleEvent):
         )
         state.battles_declared = self.battle
         state.assaults[self.attacker, self.defender] = self.assault
-        _enlist(state, sides["attacker"], "attacker", self.troops)
+        enlist(state, sides["attacker"], "attacker", self.troops)
         state.agreements.witness(Deed("attacked", self.attacker, self.defender, state.turn))
 
     def tell(self) -> str:
@@ -76,41 +67,6 @@ class AttackDropped(Event):
 
     def tell(self) -> str:
         return _("{nation} has no unit left to send to {cell}.", nation=self.nation, cell=self.cell)
-
-
-class BattleJoined(BattleEvent):
-    TYPE = "battle.joined"
-    side: Role
-    nation: str
-    troops: list[Troops]
-
-    def apply(self, state: World) -> None:
-        sides = state.battles[self.cell].sides
-        _enlist(state, sides[self.side], self.side, self.troops)
-        if self.side == "attacker":
-            state.agreements.witness(Deed("attacked", self.nation, sides["defender"].nation, state.turn))
-
-    def tell(self) -> str:
-        sentence = (
-            N_("{nation} joins the attack on {cell} with {units}.")
-            if self.side == "attacker"
-            else N_("{nation} joins the defence of {cell} with {units}.")
-        )
-        return _(sentence, nation=self.nation, cell=self.cell, units=troops_text(self.troops, self.nation))
-
-
-class AllyCalled(BattleEvent):
-    TYPE = "ally.called"
-    nation: str
-    ally: str
-
-    def apply(self, state: World) -> None:
-        state.battles[self.cell].called.append(self.ally)
-
-    def tell(self) -> str:
-        return _(
-            "{nation} calls {ally} to defend {cell}.", nation=self.nation, ally=self.ally, cell=self.cell
-        )
 
 
 def spared_lessors(state: World, nation: str, force: Force, enemies: Iterable[str]) -> list[Pledge]:
@@ -221,64 +177,3 @@ class Attack(Order):
                 )
             )
         return land.holder
-
-
-class Join(Order):
-    VERB = "join"
-    ENGLISH = ("join (the) {side} (on|of|at) {cell} with {units}",)
-    FRENCH = (
-        "rejoint|rejoins|rejoindre {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",
-        "se|me joint|joins|joindre à {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",
-    )
-    HELP = N_("Add units to either side of a battle, before it is engaged.")
-    EXAMPLE = "Corsairs: join defence B8 with 3 medium"
-    RULE = "N23"
-    side: Annotated[Role, _SIDE]
-    cell: CellName
-    units: Units
-
-    def decide(self, state: World, act: Act) -> None:
-        nation, battle = act.actor, unanswered(state, self.cell)
-        defender, enemies = battle.sides["defender"].nation, battle.sides[OTHER[self.side]].nations
-        if nation == defender:
-            raise Refusal(
-                _("{nation} is the one attacked, and answers with “defend” or “abandon”.", nation=nation)
-            )
-        if nation in enemies:
-            raise Refusal(_("{nation} is on the other side of this battle.", nation=nation))
-        if self.side == "defender":
-            check_no_counter_attack(battle)
-        force = draw(state.free_units(nation), self.units, nation, "N23")
-        if force := send(state, act, nation, force, enemies, defender if self.side == "attacker" else None):
-            act.emit(
-                BattleJoined(
-                    battle=battle.id, cell=self.cell, side=self.side, nation=nation, troops=troops_of(force)
-                )
-            )
-        else:
-            act.emit(AttackDropped(nation=nation, cell=self.cell))
-
-
-class Call(Order):
-    VERB = "call"
-    ENGLISH = ("call {ally} to|at {cell}",)
-    FRENCH = ("appelle|appeler {ally} (en renfort) (à l' aide) en|à|sur (la) (case) {cell}",)
-    HELP = N_("Call a nation to defend your cell. Give it time: its promise is judged when you engage.")
-    EXAMPLE = "Brume: call Corsairs to B8"
-    RULE = "N28"
-    ally: Player
-    cell: CellName
-
-    def decide(self, state: World, act: Act) -> None:
-        battle = unanswered(state, self.cell)
-        check_defender(battle, act.actor)
-        check_no_counter_attack(battle)
-        if self.ally in (act.actor, *battle.called):
-            raise Refusal(
-                _(
-                    "{nation} has been called to {cell} already, or is the one attacked.",
-                    nation=self.ally,
-                    cell=self.cell,
-                )
-            )
-        act.emit(AllyCalled(battle=battle.id, cell=self.cell, nation=act.actor, ally=self.ally))

@@ -19,7 +19,7 @@ from ledger.rules.nations.battle.attack import (
     spared_lessors,
     unanswered,
 )
-from ledger.rules.nations.battle.blows import BattleEvent
+from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.fight import Fight
 from ledger.rules.nations.state import Battle, Side, World
 from ledger.rules.nations.treaties.loans import still_serving

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from ledger.core.act import Act
 from ledger.rules.nations.battle.aftermath import end_battle
-from ledger.rules.nations.battle.blows import InitiativeRolled, RetreatOrdered, StrikeMade, StrikePassed
-from ledger.rules.nations.battle.combat import SIDES
+from ledger.rules.nations.battle.initiative import roll_initiative
 from ledger.rules.nations.battle.losses import settle
-from ledger.rules.nations.battle.plans import consult_plan
+from ledger.rules.nations.battle.retreat import plans_retreat, retreat
+from ledger.rules.nations.battle.strike import strike
 from ledger.rules.nations.state import OTHER, Battle, Role, World
 from ledger.rules.nations.units import Domain
 
@@ -32,23 +32,19 @@ class Fight:
 
     def begin(self) -> None:
         if self.battle.sides["defender"].force:
-            self._roll_initiative()
+            roll_initiative(self.state, self.act, self.battle)
         self._end_if_decided()
 
     def strike(self, domain: Domain | None = None) -> None:
         """The side whose turn it is strikes, or passes."""
         role = self.battle.to_strike
         living = sum(self.battle.sides[OTHER[role]].force.values())
-        self._blow(role, domain)
+        strike(self.state, self.act, self.battle, role, domain, may_wait=self.may_wait)
         fell = sum(self.battle.sides[OTHER[role]].force.values()) < living
         self.go_on(OTHER[role] if fell else None)
 
     def retreat(self, role: Role) -> None:
-        battle = self.battle
-        self.act.emit(
-            RetreatOrdered(battle=battle.id, cell=battle.cell, side=role, general=battle.sides[role].general)
-        )
-        self._blow(OTHER[role], None)
+        retreat(self.state, self.act, self.battle, role, may_wait=self.may_wait)
         self.go_on(None)
 
     def resolve(self) -> None:
@@ -57,7 +53,7 @@ class Fight:
             settle(self.state, self.act, self.battle, role, domain, may_wait=False)
             self.go_on(role)
         for role in OTHER:
-            if self.is_open and self._plans_retreat(role):
+            if self.is_open and plans_retreat(self.state, self.act, self.battle, role):
                 self.retreat(role)
         for _strike in range(MOST_STRIKES):
             if not self.is_open:
@@ -70,73 +66,10 @@ class Fight:
         if battle.owed or self._end_if_decided():
             return
         # With table dice a retreat waits for dice of its own: a refusal would give the plan away.
-        if bled and not self.act.out_of_table_dice and self._plans_retreat(bled):
+        if bled and not self.act.out_of_table_dice and plans_retreat(self.state, self.act, self.battle, bled):
             self.retreat(bled)
         elif self.state.house_rules.initiative_each_round and battle.strikes_since_initiative >= 2:
-            self._roll_initiative()
-
-    def _roll(self) -> int:
-        battle, sides = self.battle, self.battle.sides
-        stream = f"{self.state.turn}/{sides['attacker'].nation}/{sides['defender'].nation}/{battle.assault}"
-        return self.act.roll(stream, SIDES)
-
-    def _roll_initiative(self) -> None:
-        battle, sides = self.battle, self.battle.sides.values()
-        scores = [self.state.combat.initiative(side.army) for side in sides]
-        generals = [side.general for side in sides]
-        first: Role | None = None
-        while first is None:
-            dice = [self._roll(), self._roll()]
-            if lead := scores[0] + dice[0] - scores[1] - dice[1]:
-                first = "attacker" if lead > 0 else "defender"
-            self.act.emit(
-                InitiativeRolled(
-                    battle=battle.id,
-                    cell=battle.cell,
-                    generals=generals,
-                    dice=dice,
-                    scores=scores,
-                    first=first,
-                )
-            )
-
-    def _blow(self, role: Role, domain: Domain | None) -> None:
-        battle, combat, general = self.battle, self.state.combat, self.battle.sides[role].general
-        targets = self.targets(role)
-        domain = domain or combat.aim(targets)
-        if domain is None:
-            self.act.emit(StrikePassed(battle=battle.id, cell=battle.cell, side=role, general=general))
-            return
-        attack, defence = targets[domain]
-        dice = [self._roll(), self._roll()]
-        damage = combat.damage(attack, defence, *dice)
-        self.act.emit(
-            StrikeMade(
-                battle=battle.id,
-                cell=battle.cell,
-                side=role,
-                general=general,
-                domain=domain,
-                attack=attack,
-                defence=defence,
-                dice=dice,
-                factors=[combat.die_factor(attack), combat.die_factor(defence)],
-                damage=damage,
-                tally=battle.sides[OTHER[role]].tally.get(domain, 0) + damage,
-                parting=battle.retreating is not None,
-            )
-        )
-        if damage:
-            settle(self.state, self.act, battle, OTHER[role], domain, may_wait=self.may_wait)
-
-    def _plans_retreat(self, role: Role) -> bool:
-        side, combat = self.battle.sides[role], self.state.combat
-        if combat.hit_points(side.army) == side.starting_hit_points:
-            return False
-        plan = consult_plan(self.state, self.act, self.battle, side.general)
-        return plan is not None and combat.must_retreat(
-            side.army, side.starting_hit_points, plan.retreat_below
-        )
+            roll_initiative(self.state, self.act, self.battle)
 
     def _end_if_decided(self) -> bool:
         battle = self.battle

@@ -7,11 +7,65 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.names import fold
 from ledger.rules.nations.armies import draw, take
-from ledger.rules.nations.battle.blows import LossesOwed, UnitsFell
+from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.plans import consult_plan
 from ledger.rules.nations.state import Battle, Role, World
 from ledger.rules.nations.treaties.debts import charge_for_losses
-from ledger.rules.nations.units import Domain, Force, Group, UnitCount, by_type, troops_of, unit_name
+from ledger.rules.nations.units import (
+    Domain,
+    Force,
+    Group,
+    Troops,
+    UnitCount,
+    add,
+    by_type,
+    troops_of,
+    troops_text,
+    unit_name,
+)
+
+
+class LossesOwed(BattleEvent):
+    TYPE = "losses.owed"
+    side: Role
+    general: str
+    domain: Domain
+    tally: int
+
+    def apply(self, state: World) -> None:
+        state.battles[self.cell].owed = self.side, self.domain
+
+    def tell(self) -> str:
+        return _("{general} must pick losses for a tally of {tally}.", general=self.general, tally=self.tally)
+
+
+class UnitsFell(BattleEvent):
+    TYPE = "units.fell"
+    side: Role
+    nation: str
+    domain: Domain
+    troops: list[Troops]
+    hit_points: int
+    tally: int  # what stays on it
+
+    def apply(self, state: World) -> None:
+        battle = state.battles[self.cell]
+        side = battle.sides[self.side]
+        battle.owed, side.tally[self.domain] = None, self.tally
+        for part in self.troops:
+            add(side.force, part.group, -part.count)
+            if not part.levy:
+                fallen = state.nations[part.owner].fallen
+                fallen[part.unit] = fallen.get(part.unit, 0) + part.count
+
+    def tell(self) -> str:
+        return _(
+            "{nation} loses {units} ({hit_points} hit points; {tally} left on the tally).",
+            nation=self.nation,
+            units=troops_text(self.troops, self.nation),
+            hit_points=self.hit_points,
+            tally=self.tally,
+        )
 
 
 def settle(state: World, act: Act, battle: Battle, role: Role, domain: Domain, *, may_wait: bool) -> None:

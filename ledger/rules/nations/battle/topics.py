@@ -1,5 +1,16 @@
 """The modules that declare the orders and events of battles."""
 
-from ledger.rules.nations.battle import aftermath, attack, blows, defence, orders, plans
+from ledger.rules.nations.battle import (
+    aftermath,
+    allies,
+    attack,
+    defence,
+    initiative,
+    losses,
+    orders,
+    plans,
+    retreat,
+    strike,
+)
 
-TOPICS = (attack, defence, orders, plans, blows, aftermath)
+TOPICS = (attack, allies, defence, orders, plans, initiative, strike, losses, retreat, aftermath)

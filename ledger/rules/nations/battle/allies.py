@@ -1,0 +1,125 @@
+"""Joining either side before engagement, and calling for help (N23, N28)."""
+
+from typing import Annotated
+
+from ledger.agreements.book import Deed
+from ledger.core.act import Act
+from ledger.core.model import Order
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.language.slots import Choice, Player
+from ledger.rules.nations.armies import draw
+from ledger.rules.nations.battle.attack import (
+    AttackDropped,
+    check_defender,
+    check_no_counter_attack,
+    enlist,
+    send,
+    unanswered,
+)
+from ledger.rules.nations.battle.event import BattleEvent
+from ledger.rules.nations.state import OTHER, Role, World
+from ledger.rules.nations.units import CellName, Troops, Units, troops_of, troops_text
+
+_SIDE = Choice(
+    {
+        "attacker": ("attack|attacker", "l'attaque|attaque"),
+        "defender": ("defence|defense|defender", "la défense|défense"),
+    }
+)
+
+
+class BattleJoined(BattleEvent):
+    TYPE = "battle.joined"
+    side: Role
+    nation: str
+    troops: list[Troops]
+
+    def apply(self, state: World) -> None:
+        sides = state.battles[self.cell].sides
+        enlist(state, sides[self.side], self.side, self.troops)
+        if self.side == "attacker":
+            state.agreements.witness(Deed("attacked", self.nation, sides["defender"].nation, state.turn))
+
+    def tell(self) -> str:
+        sentence = (
+            N_("{nation} joins the attack on {cell} with {units}.")
+            if self.side == "attacker"
+            else N_("{nation} joins the defence of {cell} with {units}.")
+        )
+        return _(sentence, nation=self.nation, cell=self.cell, units=troops_text(self.troops, self.nation))
+
+
+class AllyCalled(BattleEvent):
+    TYPE = "ally.called"
+    nation: str
+    ally: str
+
+    def apply(self, state: World) -> None:
+        state.battles[self.cell].called.append(self.ally)
+
+    def tell(self) -> str:
+        return _(
+            "{nation} calls {ally} to defend {cell}.", nation=self.nation, ally=self.ally, cell=self.cell
+        )
+
+
+class Join(Order):
+    VERB = "join"
+    ENGLISH = ("join (the) {side} (on|of|at) {cell} with {units}",)
+    FRENCH = (
+        "rejoint|rejoins|rejoindre {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",
+        "se|me joint|joins|joindre à {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",
+    )
+    HELP = N_("Add units to either side of a battle, before it is engaged.")
+    EXAMPLE = "Corsairs: join defence B8 with 3 medium"
+    RULE = "N23"
+    side: Annotated[Role, _SIDE]
+    cell: CellName
+    units: Units
+
+    def decide(self, state: World, act: Act) -> None:
+        nation, battle = act.actor, unanswered(state, self.cell)
+        defender, enemies = battle.sides["defender"].nation, battle.sides[OTHER[self.side]].nations
+        if nation == defender:
+            raise Refusal(
+                _("{nation} is the one attacked, and answers with “defend” or “abandon”.", nation=nation)
+            )
+        if nation in enemies:
+            raise Refusal(_("{nation} is on the other side of this battle.", nation=nation))
+        if self.side == "defender":
+            check_no_counter_attack(battle)
+        force = draw(state.free_units(nation), self.units, nation, "N23")
+        if force := send(state, act, nation, force, enemies, defender if self.side == "attacker" else None):
+            act.emit(
+                BattleJoined(
+                    battle=battle.id, cell=self.cell, side=self.side, nation=nation, troops=troops_of(force)
+                )
+            )
+        else:
+            act.emit(AttackDropped(nation=nation, cell=self.cell))
+
+
+class Call(Order):
+    VERB = "call"
+    ENGLISH = ("call {ally} to|at {cell}",)
+    FRENCH = ("appelle|appeler {ally} (en renfort) (à l' aide) en|à|sur (la) (case) {cell}",)
+    HELP = N_("Call a nation to defend your cell. Give it time: its promise is judged when you engage.")
+    EXAMPLE = "Brume: call Corsairs to B8"
+    RULE = "N28"
+    ally: Player
+    cell: CellName
+
+    def decide(self, state: World, act: Act) -> None:
+        battle = unanswered(state, self.cell)
+        check_defender(battle, act.actor)
+        check_no_counter_attack(battle)
+        if self.ally in (act.actor, *battle.called):
+            raise Refusal(
+                _(
+                    "{nation} has been called to {cell} already, or is the one attacked.",
+                    nation=self.ally,
+                    cell=self.cell,
+                )
+            )
+        act.emit(AllyCalled(battle=battle.id, cell=self.cell, nation=act.actor, ally=self.ally))

@@ -1,0 +1,56 @@
+"""Who strikes first (N5)."""
+
+from ledger.core.act import Act
+from ledger.i18n import _
+from ledger.rules.nations.battle.combat import SIDES
+from ledger.rules.nations.battle.event import BattleEvent
+from ledger.rules.nations.state import Battle, Role, World
+
+
+class InitiativeRolled(BattleEvent):
+    TYPE = "initiative.rolled"
+    generals: list[str]  # the attacker's first, here and below
+    dice: list[int]
+    scores: list[int]
+    first: Role | None = None  # None for a tie
+
+    def apply(self, state: World) -> None:
+        if self.first:
+            battle = state.battles[self.cell]
+            battle.to_strike, battle.strikes_since_initiative = self.first, 0
+
+    def tell(self) -> str:
+        attack, defence = (
+            f"{score} + {die} = {score + die}" for score, die in zip(self.scores, self.dice, strict=True)
+        )
+        if self.first is None:
+            return _("Initiative, {attack} against {defence}: a tie.", attack=attack, defence=defence)
+        first = self.generals[self.first == "defender"]
+        return _(
+            "Initiative, {attack} against {defence}: {general} strikes first.",
+            attack=attack,
+            defence=defence,
+            general=first,
+        )
+
+
+def roll_pair(state: World, act: Act, battle: Battle) -> list[int]:
+    """Two dice from the battle's own stream."""
+    sides = battle.sides
+    stream = f"{state.turn}/{sides['attacker'].nation}/{sides['defender'].nation}/{battle.assault}"
+    return [act.roll(stream, SIDES), act.roll(stream, SIDES)]
+
+
+def roll_initiative(state: World, act: Act, battle: Battle) -> None:
+    scores = [state.combat.initiative(side.army) for side in battle.sides.values()]
+    generals = [side.general for side in battle.sides.values()]
+    first: Role | None = None
+    while first is None:
+        dice = roll_pair(state, act, battle)
+        if lead := scores[0] + dice[0] - scores[1] - dice[1]:
+            first = "attacker" if lead > 0 else "defender"
+        act.emit(
+            InitiativeRolled(
+                battle=battle.id, cell=battle.cell, generals=generals, dice=dice, scores=scores, first=first
+            )
+        )

@@ -1,0 +1,104 @@
+"""One strike (N6, N9)."""
+
+from ledger.core.act import Act
+from ledger.i18n import _, ngettext
+from ledger.rules.nations.battle.event import BattleEvent
+from ledger.rules.nations.battle.initiative import roll_pair
+from ledger.rules.nations.battle.losses import settle
+from ledger.rules.nations.state import OTHER, Battle, Role, World
+from ledger.rules.nations.units import DOMAIN_WORDS, Domain
+
+
+class _Turn(BattleEvent):
+    side: Role
+    general: str
+
+    def apply(self, state: World) -> None:
+        battle = state.battles[self.cell]
+        battle.to_strike = OTHER[self.side]
+        battle.strikes_since_initiative += 1
+
+
+class StrikePassed(_Turn):
+    TYPE = "strike.passed"
+
+    def tell(self) -> str:
+        return _("{general} has no enemy in reach, and passes.", general=self.general)
+
+
+class StrikeMade(_Turn):
+    TYPE = "strike.made"
+    domain: Domain
+    attack: int
+    defence: int
+    dice: list[int]  # the striker's first, here and below
+    factors: list[int]
+    damage: int
+    tally: int
+    parting: bool
+
+    def apply(self, state: World) -> None:
+        super().apply(state)
+        state.battles[self.cell].sides[OTHER[self.side]].tally[self.domain] = self.tally
+
+    def tell(self) -> str:
+        attack, defence = (
+            f"{score} + {die if factor == 1 else f'{die} × {factor}'} = {score + die * factor}"
+            for score, die, factor in zip((self.attack, self.defence), self.dice, self.factors, strict=True)
+        )
+        blow = (
+            _("Parting strike of {general}", general=self.general)
+            if self.parting
+            else _("{general} strikes", general=self.general)
+        )
+        if self.domain != "land":
+            blow = f"{blow} ({_(DOMAIN_WORDS[self.domain])})"
+        result = (
+            ngettext(
+                "{count} damage (tally {tally})",
+                "{count} damage (tally {tally})",
+                self.damage,
+                tally=self.tally,
+            )
+            if self.damage
+            else _("a miss")
+        )
+        return _(
+            "{blow}, {attack} against {defence}: {result}.",
+            blow=blow,
+            attack=attack,
+            defence=defence,
+            result=result,
+        )
+
+
+def strike(
+    state: World, act: Act, battle: Battle, role: Role, aim: Domain | None = None, *, may_wait: bool
+) -> None:
+    combat, side, struck = state.combat, battle.sides[role], battle.sides[OTHER[role]]
+    targets = combat.targets(side.army, struck.army)
+    domain = aim or combat.aim(targets)
+    if domain is None:
+        act.emit(StrikePassed(battle=battle.id, cell=battle.cell, side=role, general=side.general))
+        return
+    attack, defence = targets[domain]
+    dice = roll_pair(state, act, battle)
+    damage = combat.damage(attack, defence, *dice)
+    act.emit(
+        StrikeMade(
+            battle=battle.id,
+            cell=battle.cell,
+            side=role,
+            general=side.general,
+            domain=domain,
+            attack=attack,
+            defence=defence,
+            dice=dice,
+            factors=[combat.die_factor(attack), combat.die_factor(defence)],
+            damage=damage,
+            tally=struck.tally.get(domain, 0) + damage,
+            parting=battle.retreating is not None,
+        )
+    )
+    if damage:
+        settle(state, act, battle, OTHER[role], domain, may_wait=may_wait)
