@@ -2,12 +2,14 @@
 
 import gettext
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
+
+from ledger.i18n.french import elides, plural_of
+from ledger.i18n.naming import Listing, marked, names, shown
 
 LANGUAGES = ("en", "fr")
 LOCALE = Path(__file__).parent / "locale"
@@ -17,7 +19,9 @@ COLUMN = "column"  # the gettext context of column headings
 _language: ContextVar[str] = ContextVar("language", default="en")
 # A translation writes "de~{name}" where the word must elide before a vowel.
 _ELISION = re.compile(r"\b([Dd]|[Qq]u)e~(?=\{(\w+))")
-_VOWELS = tuple("aeiouœæ")
+_MARKER = re.compile(r"\{(\w+):((?i:le|de|à|que)|[^{}]*\|[^{}]*)\}")  # see `ledger.i18n.naming`
+# A value that is a renamed player's name is shown as his new one, except under these placeholders.
+_LITERAL = frozenset({"name", "old", "new", "cell", "agreement", "unit", "text", "because"})
 
 
 def language() -> str:
@@ -40,16 +44,13 @@ def speaking(code: str) -> Iterator[None]:
 def _(message: str, /, **values: object) -> str:
     """Translate a message and fill in its `{placeholders}`."""
     code = _language.get()
-    if code == "en":
-        return message.format_map(values) if values else message
-    return _fill(_catalogue(code).gettext(message), values)
+    return _fill(message if code == "en" else _catalogue(code).gettext(message), values)
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
     """Translate a message that agrees with `count`, which is also its `{count}`."""
     values["count"] = count
-    template = plural_template(singular, plural, count)
-    return template.format_map(values) if _language.get() == "en" else _fill(template, values)
+    return _fill(plural_template(singular, plural, count), values)
 
 
 def plural_template(singular: str, plural: str, count: int) -> str:
@@ -69,23 +70,58 @@ def N_(message: str) -> str:
 
 def listing(items: Iterable[str]) -> str:
     """Join as in "a, b and c"."""
-    *most, last = list(items) or [""]
-    return _("{most} and {last}", most=", ".join(most), last=last) if most else last
+    items = list(items)
+    *most, last = items or [""]
+    text = Listing(_("{most} and {last}").format(most=", ".join(most), last=last) if most else last)
+    text.items = items
+    return text
+
+
+def counted_name(name: str, count: int) -> str:
+    """A campaign's own word for a unit, after a number. Only a French plural is guessed."""
+    if abs(count) < 2:
+        return name
+    return names().plurals.get(name) or (plural_of(name) if _language.get() == "fr" else name)
 
 
 def _fill(template: str, values: dict[str, object]) -> str:
+    if not values:
+        return template
+    if names().shown_as:
+        values = {key: value if key in _LITERAL else _renamed(value) for key, value in values.items()}
+    if _language.get() == "en":
+        return template.format_map(values)
     if "cause" in values:  # by convention, the English words of another library
         from ledger.i18n.causes import translated_cause
 
         values["cause"] = translated_cause(str(values["cause"]))
-    if "~" in template:
-        template = _ELISION.sub(lambda found: _elided(found[1], str(values.get(found[2], ""))), template)
-    return template.format_map(values) if values else template
+    template, markers = _prepared(template)
+    for key, (placeholder, marker) in markers.items():
+        value = values[placeholder]
+        text = value if isinstance(value, str) else str(value)
+        values[key] = (
+            ("’" if elides(getattr(text, "name", text)) else "e ") if marker == "~" else marked(text, marker)
+        )
+    return template.format_map(values)
 
 
-def _elided(stem: str, following: str) -> str:
-    is_vowel = unicodedata.normalize("NFD", following[:1]).lower().startswith(_VOWELS)
-    return f"{stem}’" if is_vowel else f"{stem}e "
+@cache
+def _prepared(template: str) -> tuple[str, dict[str, tuple[str, str]]]:
+    """The template with a plain placeholder for each marker, and what each of those asks for."""
+    markers: dict[str, tuple[str, str]] = {}
+
+    def stand_in(placeholder: str, marker: str) -> str:
+        markers[key := f"_{len(markers)}"] = placeholder, marker
+        return f"{{{key}}}"
+
+    template = _ELISION.sub(lambda found: found[1] + stand_in(found[2], "~"), template)
+    return _MARKER.sub(lambda found: stand_in(found[1], found[2]), template), markers
+
+
+def _renamed(value: object) -> object:
+    if isinstance(value, Listing):
+        return listing(map(shown, value.items))
+    return shown(value) if isinstance(value, str) else value
 
 
 @cache
