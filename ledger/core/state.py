@@ -58,6 +58,10 @@ class GameState:
 
     def add_alias(self, alias: str, player: str) -> None:
         self.aliases[alias] = player
+        self.forget_names()
+
+    def forget_names(self) -> None:
+        """For a game that keeps its lexicons."""
 
     def canonical(self, kind: str, text: str) -> str:
         return self.lexicon(kind).find(text)
