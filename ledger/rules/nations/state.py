@@ -13,7 +13,7 @@ from ledger.names import Lexicon
 from ledger.rules.nations.actions.definitions import Action, Holding, HoldingType
 from ledger.rules.nations.battle.combat import Combat
 from ledger.rules.nations.house_rules import HouseRules as HouseRules
-from ledger.rules.nations.units import Domain, Force, Group, UnitType, add, by_type, unit_lexicon
+from ledger.rules.nations.units import Domain, Force, Group, UnitCount, UnitType, add, by_type, unit_lexicon
 
 if TYPE_CHECKING:
     from ledger.core.act import Act
@@ -72,12 +72,29 @@ class Plan(Model):
     retreat_below: int | None = None
 
 
+class SealedAttack(Model):
+    nation: str
+    cell: str
+    units: list[UnitCount]
+    anyway: bool
+
+
+class WaitingAttack(NamedTuple):
+    """Opened, and next in line for its cell. Its units are among the committed meanwhile (N50)."""
+
+    nation: str
+    cell: str
+    force: Force
+    anyway: bool
+
+
 @dataclass
 class Side:
     nation: str  # who attacks, or is attacked
     general: str
     force: Force = field(default_factory=dict)
     tally: dict[Domain, int] = field(default_factory=dict)
+    fortification: int = 0  # from the cell's holdings, at engagement (N43)
     starting_hit_points: int = 0
     starting_force: Force | None = None  # set at engagement
 
@@ -148,6 +165,10 @@ class World(AgreementState):
     lost_this_turn: dict[str, list[str]] = field(default_factory=dict)  # by cell, who lost it
     wars: set[frozenset[str]] = field(default_factory=set)
     plans: dict[str, list[Plan]] = field(default_factory=dict)  # secret; oldest first
+    standing_answers: dict[str, str] = field(default_factory=dict)
+    sealed_attacks: list[SealedAttack] = field(default_factory=list)  # secret
+    waiting_attacks: list[WaitingAttack] = field(default_factory=list)
+    attacks_opened: bool = False  # this turn
     _lexicons: dict[str, Lexicon] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -178,6 +199,10 @@ class World(AgreementState):
             return Lexicon(N_("There is no action “{name}”."), self.actions, verbs)
         return Lexicon(N_("There is no nation “{name}”."), self.nations, self.aliases.items())
 
+    def add_alias(self, alias: str, player: str) -> None:
+        super().add_alias(alias, player)
+        self.forget_names()
+
     def forget_names(self) -> None:
         """To be called when a name of any kind comes or goes."""
         self._lexicons.clear()
@@ -190,6 +215,7 @@ class World(AgreementState):
         super().begin_turn()
         if self.amendments:
             self.house_rules, self.amendments = self.house_rules.model_copy(update=self.amendments), {}
+        self.attacks_opened = False
         self.assaults.clear()
         self.lost_this_turn.clear()
         self.plans = {

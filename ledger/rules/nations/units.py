@@ -12,6 +12,7 @@ from ledger.names import Lexicon
 
 Tier = Literal["improvised", "militia", "basic", "medium", "elite"]
 Domain = Literal["land", "naval", "air"]
+Front = Literal["land", "naval", "air", "all"]  # what a strike aims at, and a tally is kept for (N9, N36)
 TIERS: tuple[Tier, ...] = get_args(Tier)
 DOMAINS: tuple[Domain, ...] = get_args(Domain)
 DOMAIN_WORDS = {"land": N_("land"), "naval": N_("naval"), "air": N_("air")}
