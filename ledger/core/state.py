@@ -43,6 +43,8 @@ class GameState:
     seals: Seals = field(default_factory=Seals)
     aliases: dict[str, str] = field(default_factory=dict)  # each player's other names, and whose they are
     called: dict[str, str] = field(default_factory=dict)  # how a French sentence names a player, if it is set
+    shown_as: dict[str, str] = field(default_factory=dict)  # each renamed player's new name
+    plurals: dict[str, str] = field(default_factory=dict)  # of unit types, where the setup gives one
     submissions: dict[str, Submission] = field(default_factory=dict)
 
     def players(self) -> list[str]:

@@ -4,6 +4,7 @@ from ledger.core.engine import Game
 from ledger.core.entry import digest
 from ledger.core.history import VOID_MARK, fold, voided_by
 from ledger.core.packing import code_stamp, pack, unpack
+from ledger.i18n.naming import set_names
 from ledger.store import Store
 from ledger.store.integrity import with_their_secrets
 
@@ -18,6 +19,7 @@ def load_game(store: Store, upto: int, *, private: bool) -> Game:
     game = fold(start, with_their_secrets(records) if private else records, voided, private=private)
     if game.n - after >= SNAPSHOT_EVERY:
         save_game(store, game, private=private)
+    set_names(game.state)  # sentences name players as the game last loaded does
     return game
 
 
