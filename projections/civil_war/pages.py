@@ -3,11 +3,10 @@
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from projections.civil_war.map import STATES, content_name
-from projections.site.pages import Page
+from projections.site.page import Page
 from projections.site.pages.replay import map_link
 from projections.site.visit import Visit
 
-_GAMES = ("civil-war",)
 _RECENT = 50
 _STRATAGEMS = {"decoys": N_("Decoys"), "trap": N_("Trap"), "satellite": N_("Satellite")}
 
@@ -83,9 +82,9 @@ def unit(visit: Visit) -> str:
 
 
 PAGES = [
-    Page("tokens", tokens, N_("Tokens"), rank=15, games=_GAMES),
-    Page("score", score, N_("Score"), rank=20, games=_GAMES),
-    Page("token", token, named=True, games=_GAMES),
-    Page("unit", unit, named=True, games=_GAMES),
-    Page("side", side, named=True, games=_GAMES),
+    Page("tokens", tokens, N_("Tokens"), rank=15),
+    Page("score", score, N_("Score"), rank=20),
+    Page("token", token, named=True),
+    Page("unit", unit, named=True),
+    Page("side", side, named=True),
 ]

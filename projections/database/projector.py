@@ -1,13 +1,12 @@
 """What a game gives the projections."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any, ClassVar
 
 from ledger.core.entry import Entry
 from ledger.core.model import Event, Json
-from ledger.registry import PACKAGES
 from projections.database.tables import Query, Rows, Table
+from projections.view import view_of
 
 
 class Projector:
@@ -32,5 +31,5 @@ class Projector:
 
 
 def projector_of(rules_name: str) -> type[Projector]:
-    projector: type[Projector] = import_module(f"projections.{PACKAGES[rules_name]}.projector").PROJECTOR
+    projector: type[Projector] = view_of(rules_name).tables
     return projector

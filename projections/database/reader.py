@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ledger.core.model import Json
+from projections.view import GameView, view_of
 
 _Kept = TypeVar("_Kept")
 
@@ -36,6 +37,13 @@ class Reader:
     @cached_property
     def campaign(self) -> Json:
         return self.rows("SELECT * FROM campaign")[0]
+
+    @cached_property
+    def view(self) -> GameView:
+        return view_of(self.campaign["rules"])
+
+    def has(self, table: str) -> bool:
+        return bool(self.value("SELECT 1 FROM sqlite_master WHERE name = ?", table))
 
     def once(self, make: Callable[["Reader"], _Kept]) -> _Kept:
         """The result of a function that depends on the first entry alone."""

@@ -1,10 +1,8 @@
 """What each game gives the map and its replay."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from typing import ClassVar
 
-from ledger.registry import PACKAGES
 from projections.database.reader import Reader
 from projections.drawing.shapes import Picture
 
@@ -40,6 +38,5 @@ class Cartographer:
 
 
 def cartographer(reader: Reader) -> Cartographer:
-    module = import_module(f"projections.{PACKAGES[reader.campaign['rules']]}.map")
-    found: Cartographer = module.CARTOGRAPHER(reader)
+    found: Cartographer = reader.view.map(reader)
     return found

@@ -13,12 +13,7 @@ _LEGEND_SIZE = 15
 
 
 def turn_name(reader: Reader, turn: int) -> str:
-    match reader.campaign["rules"]:
-        case "operations":
-            return _("Day {turn}", turn=turn)
-        case "civil-war":
-            return _("Round {turn}", turn=turn)
-    return _("Turn {turn}", turn=turn)
+    return _(reader.view.turn_name, turn=turn)
 
 
 def poster(reader: Reader, entry: int) -> Picture:

@@ -9,14 +9,12 @@ from ledger.i18n import N_, _
 from ledger.rules.nations.odds import BUDGET, Contender, Odds, Position, odds
 from ledger.rules.nations.state import HouseRules
 from ledger.rules.nations.units import UnitType, unit_name
-from projections.site.pages import Missing, Page
+from projections.site.battles import battle_events, numbered_battle, paged_steps
+from projections.site.page import Page
 from projections.site.pages.replay import map_link
 from projections.site.paging import leaf
-from projections.site.story import ROUTINE
-from projections.site.visit import Visit, whole_number
+from projections.site.visit import Visit
 
-_GAMES = ("nations",)
-_STEPS_A_PAGE = 200
 _OUTCOMES = {
     "open": N_("under way"),
     "abandoned": N_("given up without a fight"),
@@ -46,30 +44,20 @@ def battles(visit: Visit) -> str:
     return visit.render("battles.html", leaf=found, battles=[*map(_described, found.rows)])
 
 
-def numbered_battle(visit: Visit) -> Json:
-    number = whole_number(visit.address.name or "")
-    row = visit.row("SELECT * FROM battles WHERE id = ?", number)
-    if row is None:
-        raise Missing(_("There is no battle {id}.", id=number))
-    return row
-
-
 def battle(visit: Visit) -> str:
     row = numbered_battle(visit)
     number = row["id"]
-    steps, skipped = _steps(visit, row), visit.number("skip") or 0
+    steps = _steps(visit, row)
     engaged = next((step for step in steps if step["type"] == "battle.engaged"), None)
     units = visit.rows("SELECT * FROM battle_units WHERE battle = ? ORDER BY side, engaged DESC", number)
     sides = {role: [unit for unit in units if unit["side"] == role] for role in ("attacker", "defender")}
-    has_more = len(steps) > skipped + _STEPS_A_PAGE
     return visit.render(
         "nations/battle.html",
         battle=_described(row),
         sides=sides,
         hit_points=engaged and engaged["data"]["hit_points"],
         odds=_odds(visit, row, sides) if engaged and all(sides.values()) else None,
-        steps=steps[skipped : skipped + _STEPS_A_PAGE],
-        more=visit.link("battle", number, skip=skipped + _STEPS_A_PAGE) if has_more else None,
+        **paged_steps(visit, number, steps),
         on_map=map_link(visit, row["ended_in"] or row["declared_in"]),
         unit_name=unit_name,
     )
@@ -78,14 +66,9 @@ def battle(visit: Visit) -> str:
 def _steps(visit: Visit, battle: Json) -> list[Json]:
     """The battle's events and what they led to, with the hit points that each side has left after a loss."""
     steps, left = [], []
-    for event in visit.rows(
-        """SELECT events.entry, type, summary, data, source FROM battle_entries
-        JOIN events ON events.entry = battle_entries.entry JOIN entries ON n = events.entry
-        WHERE battle = ? ORDER BY battle_entries.entry, events.id""",
-        battle["id"],
-    ):
-        data = event["data"] = json.loads(event["data"])
-        if data.get("battle", battle["id"]) != battle["id"] or event["type"] in ROUTINE:
+    for event in battle_events(visit, battle["id"]):
+        data = event["data"]
+        if data.get("battle", battle["id"]) != battle["id"]:
             continue
         if event["type"] == "battle.engaged":
             left = list(data["hit_points"])
@@ -122,6 +105,6 @@ def _worked_out(question: str) -> Odds:
 
 
 PAGES = [
-    Page("battles", battles, N_("Battles"), rank=25, games=_GAMES),
-    Page("battle", battle, named=True, games=_GAMES),
+    Page("battles", battles, N_("Battles"), rank=25),
+    Page("battle", battle, named=True),
 ]

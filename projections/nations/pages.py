@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from ledger.core.model import Json
 from ledger.i18n import N_, _, listing
 from ledger.rules.nations.units import unit_name
+from projections.nations import battle_pages, rules_page
 from projections.nations.battle_pages import battles_of
 from projections.site.charts import chart, sampled
-from projections.site.pages import Missing, Page
-from projections.site.pages.promises import latest_breaches, reputations, with_evidence
+from projections.site.page import Missing, Page
+from projections.site.pages.promises import AGREEMENT_PAGES, latest_breaches, reputations, with_evidence
 from projections.site.visit import Visit
 
 FIGURES = {
@@ -163,4 +164,4 @@ def _standing(visit: Visit, name: str, turn: int) -> Iterator[Json]:
         standing = row["standing"]
 
 
-PAGES = [Page("nation", nation, named=True, games=("nations",))]
+PAGES = [Page("nation", nation, named=True), *battle_pages.PAGES, *AGREEMENT_PAGES, *rules_page.PAGES]

@@ -1,23 +1,18 @@
 """The operations game's pages: sides, troops and battles."""
 
-import json
-
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.names import fold
 from ledger.rules.operations.kinds import kind_name
-from projections.nations.battle_pages import numbered_battle
+from projections.site.battles import battle_events, numbered_battle, paged_steps
 from projections.site.charts import chart
-from projections.site.pages import Missing, Page
-from projections.site.pages.promises import latest_breaches, reputations
+from projections.site.page import Missing, Page
+from projections.site.pages.promises import AGREEMENT_PAGES, latest_breaches, reputations
 from projections.site.pages.replay import map_link
 from projections.site.paging import leaf
-from projections.site.story import ROUTINE
 from projections.site.visit import Visit
 
-_GAMES = ("operations",)
 _RECENT = 40
-_STEPS_A_PAGE = 200
 _OUTCOMES = {
     "open": N_("under way"),
     "taken": N_("won by the attacker"),
@@ -115,21 +110,13 @@ def battles(visit: Visit) -> str:
 
 def battle(visit: Visit) -> str:
     row = numbered_battle(visit)
-    number, skipped = row["id"], visit.number("skip") or 0
+    number = row["id"]
     rounds = {found["round"]: found for found in visit.rows("SELECT * FROM rounds WHERE battle = ?", number)}
-    steps = []
-    for event in visit.rows(
-        """SELECT events.entry, type, summary, data, source FROM battle_entries
-        JOIN events ON events.entry = battle_entries.entry JOIN entries ON n = events.entry
-        WHERE battle = ? ORDER BY battle_entries.entry, events.id""",
-        number,
-    ):
-        data = json.loads(event["data"])
-        if event["type"] not in ROUTINE and (data.get("battle") == number or data.get("cell") == row["cell"]):
-            steps.append(
-                event | {"round": rounds.get(data["round"]) if event["type"] == "round.fought" else None}
-            )
-    has_more = len(steps) > skipped + _STEPS_A_PAGE
+    steps = [
+        event | {"round": rounds.get(event["data"]["round"]) if event["type"] == "round.fought" else None}
+        for event in battle_events(visit, number)
+        if event["data"].get("battle") == number or event["data"].get("cell") == row["cell"]
+    ]
     return visit.render(
         "operations/battle.html",
         battle=_described(row),
@@ -139,16 +126,16 @@ def battle(visit: Visit) -> str:
             GROUP BY battle_troops.id""",
             number,
         ),
-        steps=steps[skipped : skipped + _STEPS_A_PAGE],
-        more=visit.link("battle", number, skip=skipped + _STEPS_A_PAGE) if has_more else None,
+        **paged_steps(visit, number, steps),
         on_map=map_link(visit, row["ended_in"] or row["declared_in"]),
     )
 
 
 PAGES = [
-    Page("troops", troops, N_("Troops"), rank=15, games=_GAMES),
-    Page("troop", troop, named=True, games=_GAMES),
-    Page("side", side, named=True, games=_GAMES),
-    Page("battles", battles, N_("Battles"), rank=25, games=_GAMES),
-    Page("battle", battle, named=True, games=_GAMES),
+    *AGREEMENT_PAGES,
+    Page("troops", troops, N_("Troops"), rank=15),
+    Page("troop", troop, named=True),
+    Page("side", side, named=True),
+    Page("battles", battles, N_("Battles"), rank=25),
+    Page("battle", battle, named=True),
 ]

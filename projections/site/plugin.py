@@ -21,7 +21,7 @@ from ledger.i18n import _
 from projections.database.projector import projector_of
 from projections.database.record import tables_of
 from projections.site.addresses import Address
-from projections.site.pages import HTML, Missing, Page
+from projections.site.page import HTML, Missing, Page
 from projections.site.safe_csv import without_formulas
 from projections.site.templating import HERE, STATIC
 from projections.site.visit import EXPORT, Site, Visit

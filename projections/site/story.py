@@ -9,10 +9,8 @@ from projections.site.visit import Visit
 # What a reader skims: left out of summaries, and set small elsewhere.
 ROUTINE = frozenset(
     {
-        "dice.committed", "dice.revealed", "secret.sealed", "income.collected", "upkeep.paid",
-        "units.came_home", "turn.started", "losses.owed", "standing.marked", "seal.opened",
-        "troop.sighted", "troop.hidden", "assets.sighted", "turn.handed_over", "side.passed",
-        "promise.voided", "promise.untested", "choice.given",
+        "dice.committed", "dice.revealed", "secret.sealed", "seal.opened", "turn.started",
+        "standing.marked", "promise.voided", "promise.untested",
     }
 )  # fmt: skip
 _TONES = {
@@ -35,6 +33,10 @@ _MOST_DICE = 24
 _FROM_ONE_ENTRY = 4
 
 
+def is_routine(visit: Visit, kind: str) -> bool:
+    return kind in ROUTINE or kind in visit.view.routine
+
+
 def is_ruling(kind: str) -> bool:
     return kind.endswith(_RULING_ENDINGS)
 
@@ -52,7 +54,9 @@ def events_of(
     for event in events:
         kind = event["type"]
         event["data"] = json.loads(event["data"])
-        event["tone"] = "routine" if kind in ROUTINE else "warn" if is_ruling(kind) else _TONES.get(kind, "")
+        event["tone"] = (
+            "routine" if is_routine(visit, kind) else "warn" if is_ruling(kind) else _TONES.get(kind, "")
+        )
     return events
 
 

@@ -23,7 +23,7 @@ _STAND_IN = re.compile(rf".{_MARK}(\w+){_MARK}")
 
 def environment(folders: Sequence[Path] = ()) -> Environment:
     env = Environment(
-        loader=FileSystemLoader([*HERE.parent.glob("*/templates"), *folders]),
+        loader=FileSystemLoader([HERE / "templates", *folders]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -15,8 +15,9 @@ from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import cartographer
 from projections.drawing.poster import turn_name
 from projections.site.addresses import Address
-from projections.site.pages import Missing, Page, pages_of
+from projections.site.page import Missing, Page, pages_of
 from projections.site.templating import environment
+from projections.view import view_of
 
 EXPORT = "export.jsonl"
 CHRONICLE_PAGE = 40
@@ -31,7 +32,7 @@ class Site:
     def __init__(self, rules_name: str, pages: Iterable[Page] = (), templates: Sequence[Path] = ()) -> None:
         self.rules_name = rules_name
         self.pages = pages_of(rules_name, pages)
-        self.templates = environment(templates)
+        self.templates = environment([view_of(rules_name).folder / "templates", *templates])
         self.kept: dict[tuple[str, str], Any] = {}
 
     def page_at(self, address: Address) -> Page:
@@ -106,8 +107,7 @@ class Visit(Reader):
         return banners(cartographer(self).players())
 
     def player_link(self, name: str) -> str | None:
-        page = "nation" if self.site.rules_name == "nations" else "side"
-        return self.link(page, name) if name in self.banners else None
+        return self.link(self.view.player_page, name) if name in self.banners else None
 
     def turn_name(self, turn: int) -> str:
         return turn_name(self, turn)
@@ -118,7 +118,8 @@ class Visit(Reader):
 
     def render(self, template: str, /, **values: object) -> str:
         shared = {"visit": self, "link": self.link, "file": self.file, "campaign": self.campaign}
-        return self.site.templates.get_template(template).render(shared | values)
+        names = [f"{self.view.folder.name}/{template}", template]
+        return self.site.templates.select_template(names).render(shared | values)
 
     @property
     def navigation(self) -> list[tuple[str, str, bool]]:

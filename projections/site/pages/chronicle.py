@@ -7,7 +7,7 @@ from functools import cache
 from ledger.i18n import N_, _
 from ledger.names import REFEREE, REFEREE_NAMES, fold, spelled
 from projections.drawing.svg import xml_text
-from projections.site.pages import Missing, Page
+from projections.site.page import Missing, Page
 from projections.site.pages.replay import map_link
 from projections.site.paging import Leaf, leaf
 from projections.site.story import events_of, passages

@@ -1,11 +1,8 @@
 """The overview: the turn, the map, the standings, the latest events and what is awaited."""
 
-from importlib import import_module
-
 from ledger.i18n import N_
-from ledger.registry import PACKAGES
 from projections.site.figure import figure
-from projections.site.pages import Page
+from projections.site.page import Page
 from projections.site.story import headlines
 from projections.site.visit import Visit
 
@@ -13,15 +10,15 @@ _MOST_AWAITED = 30
 
 
 def home(visit: Visit) -> str:
-    newest, game = visit.campaign["entries"], PACKAGES[visit.campaign["rules"]]
+    newest = visit.campaign["entries"]
     awaited = visit.rows("SELECT * FROM awaited ORDER BY id LIMIT ?", _MOST_AWAITED + 1)
     return visit.render(
-        f"{game}/home.html",
+        "home.html",
         map=figure(visit, newest),
         latest=headlines(visit, newest, 8),
         awaited=awaited[:_MOST_AWAITED],
         more_awaited=len(awaited) > _MOST_AWAITED,
-        **import_module(f"projections.{game}.pages").standings(visit),
+        **visit.view.pages.standings(visit),
     )
 
 

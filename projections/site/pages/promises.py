@@ -7,11 +7,10 @@ from ledger.agreements.terms import WORDS
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from projections.database.agreements import STATUSES
-from projections.site.pages import Page
+from projections.site.page import Page
 from projections.site.paging import filters, leaf
 from projections.site.visit import Visit
 
-_GAMES = ("nations", "operations")
 _PAGE = 30
 _BREACHES = ("broken", "repaired", "forgiven")
 _STAGES = {
@@ -69,13 +68,11 @@ def reputations(visit: Visit) -> list[Json]:
     made, roles = defaultdict(list), defaultdict[str, Json](dict)
     for row in visit.rows("SELECT * FROM promise_counts"):
         made[row["debtor"]].append(row)
-    has_mercenaries = visit.site.rules_name == "nations"
-    for row in visit.rows("SELECT * FROM mercenary_standing") if has_mercenaries else ():
+    for row in visit.rows("SELECT * FROM mercenary_standing") if visit.has("mercenary_standing") else ():
         roles[row["nation"]][row["role"]] = row
-    table = "nations" if has_mercenaries else "sides"
     return [
-        nation | {"made": tally(made[nation["name"]]), "roles": roles[nation["name"]]}
-        for nation in visit.rows(f"SELECT * FROM {table} ORDER BY standing DESC, rowid")
+        player | {"made": tally(made[player["name"]]), "roles": roles[player["name"]]}
+        for player in visit.rows(f"SELECT * FROM {visit.view.players_table} ORDER BY standing DESC, rowid")
     ]
 
 
@@ -149,9 +146,10 @@ def _parties(joined: str, players: Iterable[str]) -> list[str]:
     return [joined] if name else names
 
 
-PAGES = [
-    Page("promises", promises, N_("Promises"), rank=20, games=_GAMES),
-    Page("promises", no_promises, games=("civil-war",)),
-    Page("agreements", agreements, games=_GAMES),
-    Page("agreement", agreement, named=True, games=_GAMES),
+PAGES = [Page("promises", no_promises)]
+# A game that has agreements lists these among its own.
+AGREEMENT_PAGES = [
+    Page("promises", promises, N_("Promises"), rank=20),
+    Page("agreements", agreements),
+    Page("agreement", agreement, named=True),
 ]

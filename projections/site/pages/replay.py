@@ -7,7 +7,7 @@ from projections.database.reader import Reader
 from projections.drawing.cartographer import cartographer
 from projections.site.charts import sampled
 from projections.site.figure import figure
-from projections.site.pages import Missing, Page
+from projections.site.page import Missing, Page
 from projections.site.story import passages
 from projections.site.visit import Visit
 

@@ -5,22 +5,22 @@ import json
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.registry import rule_set
-from projections.site.pages import Page
-from projections.site.rulebook import HOUSE_RULES, RULINGS
+from projections.site.page import Page
 from projections.site.story import is_ruling
 from projections.site.visit import Visit
 
 _PAGE = 50
 
 
-def rules(visit: Visit) -> str:
-    game = visit.campaign["rules"]
+def rules(visit: Visit, **more: object) -> str:
+    """`more` is for a game's own template."""
+    book = visit.view.rulebook
     rulings, older = _rulings(visit)
     house_rules = [
         (
             row["name"],
             json.loads(row["value"]),
-            _(HOUSE_RULES[row["name"]]) if row["name"] in HOUSE_RULES else "",
+            _(book.HOUSE_RULES[row["name"]]) if row["name"] in book.HOUSE_RULES else "",
         )
         for row in visit.rows("SELECT * FROM house_rules ORDER BY rowid")
     ]
@@ -35,8 +35,8 @@ def rules(visit: Visit) -> str:
                 "SELECT json_extract(line, '$.events[0].table_dice') FROM lines WHERE n = 1"
             )
         ),
-        standing_rulings=[(rule, _(text)) for rule, text in RULINGS[game]],
-        units=_unit_types(visit) if game == "nations" else [],
+        standing_rulings=[(rule, _(text)) for rule, text in book.RULINGS],
+        **more,
     )
 
 
@@ -56,15 +56,6 @@ def _rulings(visit: Visit) -> tuple[list[Json], int | None]:
     ]
     found.sort(key=lambda event: -event["id"])
     return found[:_PAGE], found[_PAGE]["id"] if len(found) > _PAGE else None
-
-
-def _unit_types(visit: Visit) -> list[Json]:
-    from ledger.rules.nations.units import DOMAIN_WORDS, unit_name
-
-    return [
-        unit | {"name": unit_name(name), "domain": _(DOMAIN_WORDS[unit["domain"]])}
-        for name, unit in visit.setup["units"].items()
-    ]
 
 
 PAGES = [Page("rules", rules, N_("Rules"), rank=40)]

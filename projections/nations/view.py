@@ -1,0 +1,11 @@
+"""The nation game, as the projections see it."""
+
+from projections.view import GameView
+
+VIEW = GameView(
+    __package__,
+    players_table="nations",
+    player_page="nation",
+    map_table="territory",
+    routine=frozenset({"income.collected", "upkeep.paid", "units.came_home", "losses.owed"}),
+)

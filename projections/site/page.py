@@ -1,0 +1,41 @@
+"""Declaring a page, and finding those of a game."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
+
+from projections.view import view_of
+
+HTML = "text/html; charset=utf-8"
+
+
+@dataclass(frozen=True)
+class Page:
+    """`publish` writes every page that has no name, and every one that those link to."""
+
+    path: str  # without its slash
+    view: Callable[[Any], str]  # of a Visit
+    title: str | None = None  # untranslated; a page with one is in the navigation
+    rank: int = 50  # its place there
+    named: bool = False  # at /path/NAME
+    games: tuple[str, ...] = ()  # every game by default
+    content_type: str = HTML
+
+
+class Missing(Exception):
+    """There is no such page. The message is for the visitor."""
+
+
+def pages_of(rules_name: str, more: Iterable[Page] = ()) -> list[Page]:
+    """The site's, the game's and `more`. Of two at one address, the later counts."""
+    view, shared = view_of(rules_name), import_module("projections.site.pages")
+    modules = [import_module(f"{shared.__name__}.{found.name}") for found in iter_modules(shared.__path__)]
+    declared = [page for module in (*modules, view.pages) for page in getattr(module, "PAGES", ())]
+    pages = {
+        (page.path, page.named): page
+        for page in (*declared, *more)
+        if rules_name in (page.games or [rules_name])
+    }
+    return sorted(pages.values(), key=lambda page: page.rank)
