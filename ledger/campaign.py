@@ -2,19 +2,17 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import nullcontext
-from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from ledger import limits
 from ledger.core.act import Act
 from ledger.core.engine import Game, open_game
-from ledger.core.entry import Record, digest, read_entry
-from ledger.core.history import MALFORMED, VOID_MARK, damaged, is_void, opening_of, voided_by
+from ledger.core.entry import Record, read_entry
+from ledger.core.history import MALFORMED, damaged, is_void, voided_by
 from ledger.core.private import write_private
-from ledger.core.ruleset import RuleSet
 from ledger.core.state import CampaignOpened, EntriesVoided
 from ledger.core.void import VOID_VERB, check_void
 from ledger.errors import Refusal
@@ -22,16 +20,16 @@ from ledger.i18n import _
 from ledger.intake.submission import Outcome, Progress, Terms, play
 from ledger.language.parser import parse_orders
 from ledger.names import REFEREE
-from ledger.registry import rule_set
-from ledger.store import STORE_FILE, Conflict, Store
+from ledger.public import PublicLedger
+from ledger.store import Conflict, Store
 from ledger.store.disk import WAIT_SECONDS, still_busy
 from ledger.store.snapshots import SNAPSHOT_EVERY, load_game, save_game
 
 
-class Ledger:
+class Ledger(PublicLedger):
     def __init__(self, store: Store, folder: Path | None = None) -> None:
+        super().__init__(store, folder)
         self.store = store
-        self.folder = folder
 
     @classmethod
     def create(cls, folder: Path, opened: CampaignOpened, address: str | None = None) -> Self:
@@ -42,58 +40,14 @@ class Ledger:
         return cls.open(folder)
 
     @classmethod
-    def open(cls, folder: Path) -> Self:
-        path = folder / STORE_FILE
-        if not path.is_file():
-            raise Refusal(
-                _(
-                    "There is no campaign in {folder}. Name its folder with -C, "
-                    "or open one with “campaign new”.",
-                    folder=folder.resolve(),
-                )
-            )
-        return cls(Store.open(path), folder)
-
-    @classmethod
     def in_memory(cls, opened: CampaignOpened) -> Self:
         store = Store.in_memory()
         store.append([_first_record(opened)])
         return cls(store)
 
-    def close(self) -> None:
-        self.store.close()
-
-    @cached_property
-    def opened(self) -> CampaignOpened:
-        try:
-            return opening_of(read_entry(self.store.newest(1).line))
-        except MALFORMED:
-            raise damaged(1) from None
-
-    @property
-    def rules(self) -> RuleSet:
-        return rule_set(self.opened.rules)
-
-    def head(self, upto: int | None = None) -> tuple[int, str]:
-        """The number and hash of the newest entry, or of the newest up to one."""
-        record = self.store.newest(upto)
-        return record.n, digest(record.line)
-
-    def published(self, after: int = 0, upto: int | None = None) -> Iterator[bytes]:
-        """The only way out: everything that players see is built from these lines."""
-        return (record.line for record in self.store.records(after, upto))
-
-    def voided(self, upto: int) -> set[int]:
-        """The entries that are void, just after one."""
-        return voided_by(self.store.lines_with(VOID_MARK, upto))
-
     def game(self, upto: int | None = None) -> Game:
         """The full state, secrets included."""
         return load_game(self.store, upto or self.store.newest().n, private=True)
-
-    def public_game(self, upto: int | None = None) -> Game:
-        """The state as the published entries alone give it."""
-        return load_game(self.store, upto or self.store.newest().n, private=False)
 
     def order(
         self, text: str, *, actor: str | None = None, source: str | None = None, dry_run: bool = False

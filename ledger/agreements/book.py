@@ -6,7 +6,12 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ledger.agreements.terms import Clause, Status, Terms
+from ledger.agreements.terms import Agreement as Agreement
+from ledger.agreements.terms import Arrears as Arrears
+from ledger.agreements.terms import Mark as Mark
+from ledger.agreements.terms import Promise as Promise
+from ledger.agreements.terms import Stage as Stage
+from ledger.agreements.terms import Terms
 from ledger.core.packing import pack, unpack
 from ledger.core.state import Awaited, GameState
 from ledger.errors import Refusal
@@ -16,94 +21,10 @@ from ledger.names import REFEREE, fold, near, suggesting
 if TYPE_CHECKING:
     from ledger.core.act import Act
 
-Stage = Literal["proposed", "active", "ended", "broken", "declined", "withdrawn"]
 OVERALL = "overall"  # the role in which all of a player's agreements count
 
 # As in "signe le traité Concorde".
 _KIND = re.compile(r"^(the |le |l')?(treaty|alliance|contract|agreement|traite|contrat|accord) ")
-
-
-@dataclass(slots=True)
-class Promise:
-    number: int  # from 1, within its agreement
-    clause: int  # from 1
-    kind: str
-    debtor: str
-    beneficiary: str
-    status: Status = "open"
-    decided_by: int | None = None
-    disputed: bool = False
-    disputed_by: tuple[str, ...] = ()
-    tested: bool = False
-    paid: int = 0  # or written off
-    debts: tuple[tuple[int, int], ...] = ()  # the turn due and the amount, for debts that arise on the way
-
-
-class Mark(NamedTuple):
-    """What one agreement adds to one party's standing."""
-
-    credited: tuple[str, ...] = ()  # those to whom a costly promise was kept
-    wronged: tuple[str, ...] = ()
-    blame: int = 0
-
-
-class Arrears(NamedTuple):
-    debtor: str
-    beneficiary: str
-    proposed_in: int
-    agreement: str
-    amount: int
-
-
-@dataclass(slots=True)
-class Agreement:
-    terms: Terms
-    proposed_in: int  # an entry
-    status: Stage = "proposed"
-    signed_by: list[str] = field(default_factory=list)
-    signed_in: int | None = None
-    signed_turn: int | None = None
-    last_turn: int | None = None
-    was_secret: bool = False
-    autopay: list[str] = field(default_factory=list)
-    promises: list[Promise] = field(default_factory=list)  # these two stay last, for `_shelved`
-    marks: dict[str, Mark] = field(default_factory=dict)
-
-    @property
-    def name(self) -> str:
-        return self.terms.name
-
-    @property
-    def is_over(self) -> bool:
-        return self.status in ("ended", "broken")
-
-    @property
-    def unsigned(self) -> list[str]:
-        return [party for party in self.terms.parties if party not in self.signed_by]
-
-    def clause_of(self, promise: Promise) -> Clause:
-        return self.terms.clauses[promise.clause - 1]
-
-    def arrears(self, turn: int) -> list[Arrears]:
-        return [
-            Arrears(promise.debtor, promise.beneficiary, self.proposed_in, self.name, amount)
-            for promise in self.promises
-            if promise.status == "broken"
-            and (amount := self.clause_of(promise).owed(self, promise, turn - 1))
-        ]
-
-    def is_settled(self, turn: int) -> bool:
-        """Whether nothing more can happen to it without an order that names it."""
-        if self.status in ("proposed", "active"):
-            return False
-        for promise in self.promises:
-            if promise.status == "open" or promise.disputed:
-                return False
-            if promise.status != "kept" and (owed := self.clause_of(promise).owed(self, promise)):
-                overdue = self.clause_of(promise).owed(self, promise, turn - 1)
-                if owed > overdue or promise.debtor in self.autopay:
-                    return False
-        return True
 
 
 _PROMISE_FIELDS = attrgetter(*(slot.name for slot in fields(Promise)))
@@ -128,7 +49,7 @@ def _unshelved(packed: bytes) -> Agreement:
 class Deed(NamedTuple):
     """A public fact that bears on a promise, kept for the day a secret agreement is judged."""
 
-    what: Literal["attacked", "answered", "ignored"]  # the last two, of a call to defend
+    what: Literal["attacked", "left", "answered", "ignored"]  # the last two, of a call to defend
     by: str
     toward: str
     turn: int
@@ -225,6 +146,13 @@ class Book:
             binds = agreement.status == "active" and deed.turn <= (agreement.last_turn or deed.turn)
             if binds and {deed.by, deed.toward} <= set(agreement.terms.parties):
                 secret.deeds.append(deed)
+
+    def witness_departure(self, player: str, turn: int) -> None:
+        """His secret proposals lapse. What he signed in secret is judged on the day it is disclosed."""
+        self.witness(Deed("left", player, player, turn))
+        for secret in self.secret.values():
+            if secret.agreement.status == "proposed" and player in secret.agreement.terms.parties:
+                secret.agreement.status = "withdrawn"
 
     def figure(self, player: str, role: str = OVERALL) -> Figure:
         return self.figures.get((player, role), Figure())

@@ -4,6 +4,7 @@ from itertools import count
 
 from ledger.agreements.book import Agreement, AgreementState, Deed
 from ledger.agreements.forming import SECRET, AgreementName, secret_of
+from ledger.agreements.leaving import release_from
 from ledger.agreements.signing import Binding, begin_clauses, duties_of
 from ledger.agreements.terms import Terms
 from ledger.agreements.verdicts import answer_call, break_promises, expire
@@ -116,6 +117,9 @@ def _disclose(state: AgreementState, act: Act, entry: int) -> None:
 
 
 def _judge_deed(state: AgreementState, act: Act, agreement: Agreement, deed: Deed) -> None:
+    if deed.what == "left":
+        release_from(state, act, agreement, deed.by, deed.turn)
+        return
     kind = "peace" if deed.what == "attacked" else "defend"
     pledges = [
         pledge

@@ -103,4 +103,5 @@ def bind(state: AgreementState, act: Act, agreement: Agreement) -> None:
 
 def begin_clauses(state: AgreementState, act: Act, agreement: Agreement) -> None:
     for promise in agreement.promises:
-        agreement.clause_of(promise).begin(state, act, agreement, promise)
+        if promise.status != "void":
+            agreement.clause_of(promise).begin(state, act, agreement, promise)

@@ -1,6 +1,7 @@
-"""What an agreement says: its clauses, and the two that every game has."""
+"""An agreement: its clauses, the promises that they make, and the two clauses that every game has."""
 
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import PlainSerializer, PlainValidator
 
@@ -10,11 +11,11 @@ from ledger.language.patterns import write_phrase
 from ledger.language.slots import Player, Text
 
 if TYPE_CHECKING:
-    from ledger.agreements.book import Agreement, Promise
     from ledger.core.act import Act
 
 Kind = Literal["treaty", "alliance", "contract"]
 Status = Literal["open", "kept", "broken", "repaired", "forgiven", "waived", "untested", "void"]
+Stage = Literal["proposed", "active", "ended", "broken", "declined", "withdrawn"]
 
 WORDS = {
     "treaty": N_("treaty"),
@@ -109,6 +110,89 @@ class Terms(Model):
 
     def clauses_text(self) -> str:
         return _("; ").join(f"({number}) {clause}" for number, clause in enumerate(self.clauses, start=1))
+
+
+@dataclass(slots=True)
+class Promise:
+    number: int  # from 1, within its agreement
+    clause: int  # from 1
+    kind: str
+    debtor: str
+    beneficiary: str
+    status: Status = "open"
+    decided_by: int | None = None
+    disputed: bool = False
+    disputed_by: tuple[str, ...] = ()
+    tested: bool = False
+    paid: int = 0  # or written off
+    debts: tuple[tuple[int, int], ...] = ()  # the turn due and the amount, for debts that arise on the way
+
+
+class Mark(NamedTuple):
+    """What one agreement adds to one party's standing."""
+
+    credited: tuple[str, ...] = ()  # those to whom a costly promise was kept
+    wronged: tuple[str, ...] = ()
+    blame: int = 0
+
+
+class Arrears(NamedTuple):
+    debtor: str
+    beneficiary: str
+    proposed_in: int
+    agreement: str
+    amount: int
+
+
+@dataclass(slots=True)
+class Agreement:
+    terms: Terms
+    proposed_in: int  # an entry
+    status: Stage = "proposed"
+    signed_by: list[str] = field(default_factory=list)
+    signed_in: int | None = None
+    signed_turn: int | None = None
+    last_turn: int | None = None
+    was_secret: bool = False
+    autopay: list[str] = field(default_factory=list)
+    promises: list[Promise] = field(default_factory=list)  # these two stay last, for `_shelved`
+    marks: dict[str, Mark] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.terms.name
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in ("ended", "broken")
+
+    @property
+    def unsigned(self) -> list[str]:
+        return [party for party in self.terms.parties if party not in self.signed_by]
+
+    def clause_of(self, promise: Promise) -> Clause:
+        return self.terms.clauses[promise.clause - 1]
+
+    def arrears(self, turn: int) -> list[Arrears]:
+        return [
+            Arrears(promise.debtor, promise.beneficiary, self.proposed_in, self.name, amount)
+            for promise in self.promises
+            if promise.status == "broken"
+            and (amount := self.clause_of(promise).owed(self, promise, turn - 1))
+        ]
+
+    def is_settled(self, turn: int) -> bool:
+        """Whether nothing more can happen to it without an order that names it."""
+        if self.status in ("proposed", "active"):
+            return False
+        for promise in self.promises:
+            if promise.status == "open" or promise.disputed:
+                return False
+            if promise.status != "kept" and (owed := self.clause_of(promise).owed(self, promise)):
+                overdue = self.clause_of(promise).owed(self, promise, turn - 1)
+                if owed > overdue or promise.debtor in self.autopay:
+                    return False
+        return True
 
 
 class Peace(Clause):

@@ -26,6 +26,7 @@ REASONS = {
     "revoked": N_("revoked"),
     "lost": N_("what it rested on was lost"),
     "breach": N_("a breach ended the agreement"),
+    "left": N_("a party left the game"),
     "confirmed": N_("confirmed by its beneficiary"),
     "pardoned": N_("nothing more is asked for it"),
     "admitted": N_("admitted"),
@@ -129,12 +130,17 @@ class AgreementEnded(Event):
     agreement: str
     last_turn: int
     by_breach: bool
+    left: str | None = None  # the party whose departure ends it
 
     def apply(self, state: AgreementState) -> None:
         agreement = state.agreements[self.agreement]
         agreement.status, agreement.last_turn = "broken" if self.by_breach else "ended", self.last_turn
 
     def tell(self) -> str:
+        if self.left:
+            return _(
+                "{agreement} ends with the departure of {party}.", agreement=self.agreement, party=self.left
+            )
         if self.by_breach:
             return _("The breach puts an end to {agreement}.", agreement=self.agreement)
         return _("{agreement} reaches its term.", agreement=self.agreement)

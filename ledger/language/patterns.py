@@ -131,6 +131,12 @@ def match_pattern(phrase: type[Phrase], pattern: str, reader: Reader, position: 
         yield Parsed(phrase, fields), end
 
 
+def first_slot(phrase: type[Phrase], pattern: str) -> Slot | None:
+    """The slot that a pattern starts with, if it doesn't start with a word."""
+    first = _compiled(phrase, pattern)[0]
+    return first.slot if isinstance(first, _Field) else None
+
+
 def write_phrase(value: Phrase) -> str:
     """In the current language, by the first pattern that says all of it."""
     phrase, values = type(value), value.__dict__

@@ -9,8 +9,6 @@ from ledger.rules.civil_war.notation import CIVILIANS, content_text
 from ledger.rules.civil_war.revealing import unseal
 from ledger.rules.civil_war.state import Award, Tabletop
 
-ALL_REVEALED_POINTS = 3
-
 REASONS = {
     "rescued": N_("civilians of token {about} rescued"),
     "alive": N_("civilians of token {about} still alive"),
@@ -84,7 +82,7 @@ def _secured(state: Tabletop) -> Iterator[Award]:
         elif token.content == CIVILIANS and not token.civilians:
             yield Award(state.defender, 1, "wiped out", token.number)
     if state.tokens and all(token.revealed for token in state.tokens.values()):
-        yield Award(state.attacker, ALL_REVEALED_POINTS, "all revealed")
+        yield Award(state.attacker, state.all_revealed_points, "all revealed")
     if state.destroyed:
         yield _blood(state, "first blood", state.destroyed[0])
     yield from state.adjustments

@@ -93,6 +93,7 @@ class Tabletop(GameState):
     units: dict[str, Unit]
     tokens: dict[int, Token] = field(default_factory=dict)
     decoys: int = 0
+    all_revealed_points: int = 3  # as every stored game plays: another figure must be recorded in the setup
     active: Role | None = None  # whose turn it is; None during the deployment
     destroyed: list[str] = field(default_factory=list)  # military units, in the order of their fall
     hidden_shots: dict[int, HiddenShot] = field(default_factory=dict)  # by entry

@@ -1,0 +1,61 @@
+"""One line to a draft: who gives the order, for whom, and what it is."""
+
+import unicodedata
+
+from ledger import limits
+from ledger.core.ruleset import RuleSet
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.language.diagnosis import syntax_error
+from ledger.language.drafts import Draft, find_actor
+from ledger.language.matching import readings
+from ledger.language.patterns import Reader
+from ledger.language.slots import PLAYER
+from ledger.language.verbs import verb_at, without_subject
+from ledger.names import REFEREE_NAMES, fold
+
+
+def parse_line(number: int, reader: Reader, rules: RuleSet, signed_in: str | None) -> Draft:
+    actor, position = _actor(reader, rules, signed_in)
+    absent = None
+    if reader.key(position) in ("for", "pour"):
+        for name, end in PLAYER.match(reader, position + 1):
+            if reader.key(end) == ":":
+                absent, position = name.text, end + 1
+                break
+    position = without_subject(reader, rules, position)
+    for order, anyway, dice in readings(reader, rules, position):
+        return Draft(number, actor, absent, order, anyway, dice)
+    raise syntax_error(reader, rules, position)
+
+
+def checked(line: str) -> str:
+    if len(line) > limits.LINE_CHARACTERS:
+        raise Refusal(_("A line has at most {limit} characters.", limit=limits.LINE_CHARACTERS))
+    return line if line.isascii() else unicodedata.normalize("NFC", line.encode(errors="replace").decode())
+
+
+def _actor(reader: Reader, rules: RuleSet, signed_in: str | None) -> tuple[str, int]:
+    """Who gives the order, and where it starts. A prefix is an actor only if it names one."""
+    colon = next((index for index, token in enumerate(reader.tokens) if token.key == ":"), 0)
+    prefix = (reader.tokens[0].text if colon == 1 else reader.span(0, colon)) if colon else ""
+    state = reader.state
+    is_actor = fold(prefix) in REFEREE_NAMES or bool(state and state.lexicon("player").knows(prefix))
+    starts_with_verb = reader.key(0) in ("for", "pour") or verb_at(reader, rules, 0) is not None
+    if not is_actor and (
+        not colon or (starts_with_verb and colon > 1 and fold(prefix) not in reader.new_names)
+    ):
+        if signed_in:
+            return signed_in, 0
+        raise Refusal(
+            _("An order starts with who gives it, as in “NAME: …”. For a player's post, use --as NAME.")
+        )
+    if signed_in and (named := find_actor(prefix, state)) != signed_in:
+        raise Refusal(
+            _(
+                "These are the orders of {actor}, but this one is given by {other}.",
+                actor=signed_in,
+                other=named,
+            )
+        )
+    return prefix, colon + 1
