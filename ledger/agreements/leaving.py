@@ -1,5 +1,7 @@
 """What becomes of a player's agreements when he leaves the game (N46)."""
 
+from typing import Literal
+
 from ledger.agreements.book import Agreement, AgreementState
 from ledger.agreements.forming import ProposalDropped
 from ledger.agreements.standing import update_standing
@@ -12,7 +14,7 @@ def release(state: AgreementState, act: Act, player: str) -> None:
     for agreement in state.agreements.live():
         parties = agreement.terms.parties
         if player in parties and agreement.status == "proposed":
-            how = "withdrawn" if player == parties[0] else "declined"
+            how: Literal["declined", "withdrawn"] = "withdrawn" if player == parties[0] else "declined"
             act.emit(ProposalDropped(agreement=agreement.name, party=player, how=how))
         elif player in parties:
             release_from(state, act, agreement, player, state.turn)

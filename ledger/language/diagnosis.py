@@ -33,7 +33,7 @@ class Prose(Refusal):
     """A line that is written as a sentence, rather than as an order with a slip in it."""
 
 
-def syntax_error(reader: Reader, rules: RuleSet, position: int) -> Refusal:
+def syntax_error(reader: Reader, rules: RuleSet, position: int, *, has_subject: bool) -> Refusal:
     if position == len(reader.tokens):
         return Refusal(_("There is no order after the name."))
     orders = list(dict.fromkeys(order for order, _pattern in forms_at(reader, rules, position)))
@@ -45,7 +45,6 @@ def syntax_error(reader: Reader, rules: RuleSet, position: int) -> Refusal:
         return misspelt
     forms = _(" or ").join(_cited(usage) for order in orders for usage in usages(order))
     message = _("{message} Write {forms}.", message=expectation(reader), forms=forms)
-    has_subject = re.search(r"(?i)(?:^|:)\s*(?:je|nous|i|we)\s", reader.line) or reader.line[0] == " "
     return (Prose if has_subject else Refusal)(message, orders[0].RULE)
 
 

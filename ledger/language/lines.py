@@ -23,10 +23,11 @@ def parse_line(number: int, reader: Reader, rules: RuleSet, signed_in: str | Non
             if reader.key(end) == ":":
                 absent, position = name.text, end + 1
                 break
+    first_word = reader.key(position)
     position = without_subject(reader, rules, position)
     for order, anyway, dice in readings(reader, rules, position):
         return Draft(number, actor, absent, order, anyway, dice)
-    raise syntax_error(reader, rules, position)
+    raise syntax_error(reader, rules, position, has_subject=reader.key(position) != first_word)
 
 
 def checked(line: str) -> str:

@@ -132,7 +132,7 @@ class Tabletop(GameState):
 
     def lexicon(self, kind: str) -> Lexicon:
         if kind == "player":
-            return Lexicon(N_("No side is named “{name}”."), self.players())
+            return self.player_lexicon(N_("No side is named “{name}”."))
         if kind == "content":
             return Lexicon(
                 N_("A token holds one of the defender's units, civilians or a decoy, not “{name}”."),
