@@ -27,6 +27,20 @@ class Command(NamedTuple):
         return {**self.order.stored(), "anyway": True} if self.anyway else self.order.stored()
 
 
+class Ahead(NamedTuple):
+    """What an entry under audit has published beyond the point that its decision has reached."""
+
+    events: Sequence[Json]
+    rolls: Sequence[Roll] = ()
+
+    def next(self, kind: type[Event]) -> Json:
+        """The very next event if it is of this kind, or else nothing."""
+        return self.events[0] if self.events and self.events[0]["type"] == kind.TYPE else {}
+
+    def first(self, kind: type[Event]) -> Json:
+        return next((event for event in self.events if event["type"] == kind.TYPE), {})
+
+
 class Act:
     """Events are applied as they are emitted, so each step of a rule sees the one before.
 
@@ -94,6 +108,23 @@ class Act:
         self.rely_on(seals)
         if owner := next((seal.owner for seal in seals if seal.owner != self.actor), None):
             self._meet_secret_of(owner)
+
+    def stand_in(self, seals: Iterable[Seal]) -> Ahead | None:
+        """As `consult`, for a rule that can go on with what was published standing in for the secret.
+
+        None when the seals can be read, as they always can in play. In an audit that lacks one of them,
+        the entry waits for it, and the rule takes from what lies ahead the choice that it can't read.
+        """
+        self.consult(seals)
+        return None
+
+    def ahead(self) -> Ahead | None:
+        """None, unless this is an audit."""
+        return None
+
+    def can_read(self, seal: str) -> bool:
+        """Whether a seal that lies ahead is one that the audit will see opened."""
+        return True
 
     def open(self, seals: Iterable[Seal]) -> None:
         for seal in seals:

@@ -1,0 +1,157 @@
+"""What is legal, but rests on the referee's word. It is read off the published lines, with no secret."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from ledger.core.common_orders import LuckAdded
+from ledger.core.entry import Entry, read_entry
+from ledger.core.model import Json
+from ledger.core.state import CampaignOpened, EntriesVoided, RulesRevised
+from ledger.i18n import N_, _, ngettext
+from ledger.names import REFEREE
+from ledger.registry import rule_set
+
+KINDS = {
+    "referee_luck": N_(
+        "The referee gave a luck phrase. He knows the seed, so he could have chosen it for its dice."
+    ),
+    "no_luck": N_("No player's phrase went into these dice, so the referee could know them ahead."),
+    "void_after_dice": N_(
+        "Entries were voided after their dice were seen. Those dice keep the luck that they had, "
+        "and orders given again in another way can meet other dice."
+    ),
+    "void_of_luck": N_("A luck phrase was voided, which changes the dice that come after it."),
+    "table_dice": N_("Dice were rolled at the table, and are taken on trust."),
+    "other_revision": N_(
+        "Orders were decided under an older revision of the rules, and can't be decided again."
+    ),
+    "attested": N_("The referee attests to agreements from before the ledger."),
+    "adjustment": N_("The referee changed the game by hand, with a public reason."),
+    "clock": N_("The time goes backwards: the referee's clock was changed."),
+}
+_STEERING = ("referee_luck", "void_after_dice", "void_of_luck")  # these bear on the turn's later dice
+_BY_HAND = ("adjust", "settle", "reinforce")  # how the stored verbs of such orders begin
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """A warning."""
+
+    entry: int
+    kind: str
+
+    @property
+    def text(self) -> str:
+        return _(KINDS[self.kind])
+
+    def fields(self) -> Json:
+        return {"entry": self.entry, "kind": self.kind, "text": self.text}
+
+
+def warnings_in(lines: Iterable[bytes], about: Collection[int] | None = None) -> list[Caveat]:
+    """`lines` are whole turns: one, or all. `about` keeps what bears on some entries, such as a battle's."""
+    watch, turns, last_roll = Watch(), {}, {}
+    for entry in map(read_entry, lines):
+        watch.see(entry)
+        turns[entry.n] = entry.turn
+        if about and entry.rolls and entry.n in about:
+            last_roll[entry.turn] = entry.n
+    return [
+        found
+        for found in watch.found
+        if about is None
+        or found.entry in about
+        or (found.kind in _STEERING and found.entry < last_roll.get(turns[found.entry], 0))
+    ]
+
+
+def heading() -> str:
+    return _("What rests on the referee's word")
+
+
+def grouped(warnings: Iterable[Caveat]) -> list[str]:
+    """One line for each kind, with its entries."""
+    entries: dict[str, list[int]] = {kind: [] for kind in KINDS}
+    for warning in warnings:
+        entries[warning.kind].append(warning.entry)
+    return [about_entries(found, _(KINDS[kind])) for kind, found in entries.items() if found]
+
+
+def about_entries(entries: list[int], text: str, most: int = 12) -> str:
+    """As in "Entries 3, 7–9: …". A long list keeps its newest."""
+    runs: list[list[int]] = []
+    for n in entries:
+        if runs and runs[-1][1] == n - 1:
+            runs[-1][1] = n
+        else:
+            runs.append([n, n])
+    numbers = ", ".join(str(first) if first == last else f"{first}–{last}" for first, last in runs[-most:])
+    if len(runs) > most:
+        return _("{count} entries, lately {numbers}: {text}", count=len(entries), numbers=numbers, text=text)
+    return ngettext(
+        "Entry {numbers}: {text}", "Entries {numbers}: {text}", len(entries), numbers=numbers, text=text
+    )
+
+
+@dataclass
+class Watch:
+    """Finds the warnings of entries that it is shown in order."""
+
+    found: list[Caveat] = field(default_factory=list)
+    _turn: int | None = None
+    _at: str | None = None
+    _revision: int | None = None  # today's
+    # The turn's phrases that still count: each one's entry, and whether a player has spoken by then.
+    _phrases: list[tuple[int, bool]] = field(default_factory=list)
+    _stirred: set[str] = field(default_factory=set)  # the turn's values of luck that hold a player's phrase
+
+    def see(self, entry: Entry) -> None:
+        if entry.turn != self._turn:
+            self._turn, self._phrases, self._stirred = entry.turn, [], set()
+        kinds = set[str]()
+        for event in entry.events:
+            if event["type"] in _WATCHED or entry.n == 1:
+                kinds.update(self._of_event(entry, event))
+        for roll in entry.rolls:
+            if roll["source"] == "table":
+                kinds.add("table_dice")
+            elif roll["luck"] not in self._stirred and entry.n > 1:  # nobody can speak before the opening
+                kinds.add("no_luck")
+        if entry.actor == REFEREE and entry.order["verb"].startswith(_BY_HAND):
+            kinds.add("adjustment")
+        if self._at not in (None, entry.at) and _moment(entry.at) < _moment(self._at or ""):
+            kinds.add("clock")
+        self._at = entry.at
+        if kinds:
+            self.found += [Caveat(entry.n, kind) for kind in KINDS if kind in kinds]
+
+    def _of_event(self, entry: Entry, event: Json) -> Iterable[str]:
+        kind = event["type"]
+        if kind == LuckAdded.TYPE:
+            stirred = entry.actor != REFEREE or bool(self._phrases and self._phrases[-1][1])
+            self._phrases.append((entry.n, stirred))
+            if stirred:
+                self._stirred.add(event["luck"])
+            if entry.actor == REFEREE:
+                yield "referee_luck"
+        elif kind == EntriesVoided.TYPE:
+            if event["dice_seen"]:
+                yield "void_after_dice"
+            if self._phrases and self._phrases[-1][0] >= event["first"]:
+                self._phrases = [phrase for phrase in self._phrases if phrase[0] < event["first"]]
+                yield "void_of_luck"
+        elif kind in (CampaignOpened.TYPE, RulesRevised.TYPE):
+            if kind == CampaignOpened.TYPE:
+                self._revision = rule_set(event["rules"]).REVISION
+            if self._revision not in (None, event["revision"]):
+                yield "other_revision"
+        elif kind.endswith(".attested"):
+            yield "attested"
+
+
+_WATCHED = {LuckAdded.TYPE, EntriesVoided.TYPE, RulesRevised.TYPE}
+
+
+def _moment(at: str) -> float:
+    return datetime.fromisoformat(at).timestamp()
