@@ -1,6 +1,7 @@
 """click's own words, through this project's catalogues.
 
-click calls gettext, whose language is the process's and can't follow a campaign.
+click calls gettext, whose language is the process's and can't follow a campaign. So `_` is replaced in its
+modules: without that, a French referee's every slip of an option would be answered in English.
 """
 
 from functools import cache

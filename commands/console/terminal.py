@@ -8,9 +8,6 @@ from ledger.inputs.text import typed
 
 
 def speak_utf8() -> None:
-    if sys.getfilesystemencoding() == "ascii" and sys.executable and sys.argv[0] not in ("", "-"):
-        # Python settles how file names are spelled as it starts, so it has to start again.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     sys.argv[1:] = [argument if os.path.lexists(argument) else typed(argument) for argument in sys.argv[1:]]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -53,16 +53,14 @@ def setup_language(path: Path) -> str:
 
 
 def worded(command: _Command) -> _Command:
-    """A command whose help is in the current language. Commands are declared in English."""
-    if language() == "en":
-        return command
-    from commands.console.click_words import translate_click
+    """A copy with its help in the current language. click fixes its own words on a command's first use."""
+    if language() != "en":
+        from commands.console.click_words import translate_click
 
-    translate_click()
+        translate_click()
     command = copy(command)
     command.help = command.help and _(command.help)
     command.params = [_worded_parameter(parameter) for parameter in command.params]
-    command._help_option = None  # click keeps it, in the language of its first use
     if isinstance(command, click.Group):
         command.subcommand_metavar = _placeholders(command.subcommand_metavar)
         command.commands = {name: worded(inner) for name, inner in command.commands.items()}
