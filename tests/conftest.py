@@ -43,6 +43,20 @@ def english(monkeypatch):
         yield
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Every game that a test plays also checks the projections."""
+    from tests.support import Play
+
+    try:
+        result = yield
+        for play in Play.made:
+            play.check_tables()
+        return result
+    finally:
+        Play.made.clear()
+
+
 class Cli:
     """The command line, on one campaign folder."""
 

@@ -3,7 +3,9 @@
 import json
 import re
 import tomllib
+from contextlib import closing
 from pathlib import Path
+from typing import ClassVar
 
 import pytest
 
@@ -12,8 +14,10 @@ from ledger.audit import verify
 from ledger.campaign import Ledger
 from ledger.core.entry import compact, digest
 from ledger.errors import Refusal
+from ledger.i18n import speaking
 from ledger.inputs.setup import parse_setup
 from ledger.intake.submission import Terms
+from projections.database.projection import Projection
 from projections.database.public import catch_up, connect, find_table, rows_of, tables_at, turn_end
 from projections.database.record import tables_of
 from projections.story import tell
@@ -26,9 +30,12 @@ needs_maps = pytest.mark.skipif(not MAPS.is_dir(), reason="the public test maps 
 class Play:
     """A campaign in memory, with its public tables kept current as a real one's are."""
 
+    made: ClassVar = []  # each is given to `check_tables` when its test ends
+
     def __init__(self, setup, folder=Path()):
         self.ledger = Ledger.in_memory(parse_setup(setup, folder))
         self.db = connect(None)
+        self.made.append(self)
 
     @classmethod
     def example(cls, name, *, played=False):
@@ -72,6 +79,21 @@ class Play:
     def tables(self, *, rebuilt=False):
         catch_up(self.db, self.ledger)
         db = tables_at(self.ledger, self.ledger.head()[0]) if rebuilt else self.db
+        return self._all_rows(db)
+
+    def check_tables(self):
+        """Tables that were kept current after every single entry are the same as rebuilt ones."""
+        ledger = self.ledger
+        newest = ledger.head()[0]
+        game, voided = ledger.public_game(1), ledger.voided(newest)
+        with closing(tables_at(ledger, 1)) as running, closing(tables_at(ledger, newest)) as rebuilt:
+            (built_by,) = rebuilt.execute("SELECT built_by FROM campaign").fetchone()
+            with speaking(game.state.language), running.atomic():
+                for line in ledger.published(1):
+                    Projection(running, game, voided).run([line], built_by)
+            assert self._all_rows(running) == self._all_rows(rebuilt)
+
+    def _all_rows(self, db):
         return {table.name: list(rows_of(db, table)) for table in tables_of(self.ledger.opened.rules)}
 
     @property

@@ -9,6 +9,10 @@ from ledger.core.model import Event, Order
 _Declared = TypeVar("_Declared", Event, Order)
 
 
+class Misdeclared(Exception):
+    """A fault in a game's code, which must not pass for a damaged ledger."""
+
+
 def declared(
     base: type[_Declared], key: str, topics: Sequence[ModuleType], package: str
 ) -> dict[str, type[_Declared]]:
@@ -28,11 +32,11 @@ def declared(
                 first = found.setdefault(getattr(cls, key), cls)
                 # Only a shared class gives up its place, and only to a game's own subclass of it.
                 if first is not cls and (is_the_games(first) or first not in cls.__mro__):
-                    raise TypeError(f"{_name(cls)} takes the {key} {getattr(cls, key)!r} of {_name(first)}")
+                    raise Misdeclared(f"{_name(cls)} takes the {key} {getattr(cls, key)!r} of {_name(first)}")
                 found[getattr(cls, key)] = cls
     for cls in seen:
         if cls not in found.get(getattr(cls, key), base).__mro__:
-            raise TypeError(f"{_name(cls)} is in none of the TOPICS of {package}")
+            raise Misdeclared(f"{_name(cls)} is in none of the TOPICS of {package}")
     return found
 
 
@@ -41,7 +45,7 @@ def check_topics(topics: Sequence[ModuleType]) -> None:
     for topic in topics:
         classes = (value for value in vars(topic).values() if isinstance(value, type))
         if not any(cls.__module__ == topic.__name__ and {Event, Order} & {*cls.__mro__} for cls in classes):
-            raise TypeError(f"The topic {topic.__name__} declares no order and no event")
+            raise Misdeclared(f"The topic {topic.__name__} declares no order and no event")
 
 
 def _descendants(cls: type[_Declared]) -> Iterator[type[_Declared]]:
