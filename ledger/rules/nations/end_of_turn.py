@@ -1,6 +1,7 @@
-"""The end of a turn (N19, N22), and of the campaign."""
+"""The end of a turn (N22), and of the campaign."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import Annotated
 
 from ledger.agreements.secrecy import disclose_all
 from ledger.agreements.verdicts import expire_terms
@@ -9,14 +10,16 @@ from ledger.core.act import Act
 from ledger.core.model import Event, Order
 from ledger.core.state import Awaited
 from ledger.errors import Refusal
-from ledger.i18n import N_, _
-from ledger.rules.nations.accounts import Accounted, Change
+from ledger.i18n import N_, _, listing
+from ledger.language.slots import PLAYER, Listed
 from ledger.rules.nations.battle.orders import awaited_general
 from ledger.rules.nations.battle.plans import BATTLE_PLAN
-from ledger.rules.nations.state import OCCUPATION_COST, World
+from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.debts import judge_debts
 from ledger.rules.nations.treaties.payments import make_standing_payments
 from ledger.rules.nations.units import Troops, troops_of, troops_text
+from ledger.rules.nations.upkeep import UpkeepPaid as UpkeepPaid
+from ledger.rules.nations.upkeep import collect_income, grow, pay_upkeep
 
 
 class UnitsCameHome(Event):
@@ -35,46 +38,6 @@ class UnitsCameHome(Event):
             nation=self.nation,
             units=troops_text(self.troops, self.nation),
         )
-
-
-class IncomeCollected(Accounted):
-    TYPE = "income.collected"
-    nation: str
-    own: int
-    resources: int
-
-    def changes(self) -> Sequence[Change]:
-        return [Change(self.nation, "treasury", self.own + self.resources)]
-
-    def tell(self) -> str:
-        if self.resources:
-            return _(
-                "{nation} collects {own} UM of income, and {resources} from resources.",
-                nation=self.nation,
-                own=self.own,
-                resources=self.resources,
-            )
-        return _("{nation} collects {own} UM of income.", nation=self.nation, own=self.own)
-
-
-class UpkeepPaid(Accounted):
-    TYPE = "upkeep.paid"
-    nation: str
-    amount: int
-    cells: list[str] | None = None  # occupied; None when it is for units
-
-    def changes(self) -> Sequence[Change]:
-        return [Change(self.nation, "treasury", -self.amount)]
-
-    def tell(self) -> str:
-        if self.cells:
-            return _(
-                "{nation} pays {amount} UM to occupy {cells}.",
-                nation=self.nation,
-                amount=self.amount,
-                cells=", ".join(self.cells),
-            )
-        return _("{nation} pays {amount} UM of upkeep for its units.", nation=self.nation, amount=self.amount)
 
 
 class TurnEnded(Event):
@@ -145,27 +108,36 @@ class EndTurn(Order):
         for name in sorted({group.commander for group in state.committed}):
             away = {group: count for group, count in state.committed.items() if group.commander == name}
             act.emit(UnitsCameHome(nation=name, troops=troops_of(away)))
-        for name, nation in state.nations.items():
-            resources = sum(state.resource_income[resource] for resource in state.resources_held(name))
-            if nation.income or resources:
-                act.emit(IncomeCollected(nation=name, own=nation.income, resources=resources))
-        for name, nation in state.nations.items():
-            if nation.occupied:
-                act.emit(
-                    UpkeepPaid(
-                        nation=name,
-                        amount=OCCUPATION_COST * len(nation.occupied),
-                        cells=sorted(nation.occupied),
-                    )
-                )
-            if amount := state.unit_upkeep(name):
-                act.emit(UpkeepPaid(nation=name, amount=amount))
+        collect_income(state, act)
+        pay_upkeep(state, act)
+        grow(state, act)
         act.open(state.seals.select(BATTLE_PLAN))
         act.emit(TurnEnded(turn=state.turn))
         act.next_turn()
 
 
+class CampaignWon(Event):
+    TYPE = "campaign.won"
+    winners: list[str]
+
+    def apply(self, state: World) -> None:
+        state.winners = self.winners
+
+    def tell(self) -> str:
+        return _("The campaign is won by {winners}.", winners=listing(self.winners))
+
+
 class EndCampaign(common_orders.EndCampaign):
+    ENGLISH = ("end (the) campaign|game (,) [won by {winners}]",)
+    FRENCH = (
+        "fin de [la] campagne|partie (,) [gagnée|remportée par {winners}]",
+        "termine|terminer|clôt|clore [la] campagne|partie (,) [gagnée|remportée par {winners}]",
+        "fin de [la] campagne|partie (,|:) victoire de|d'|du|des {winners}",
+    )
+    winners: Annotated[list[str] | None, Listed(PLAYER, N_("NATIONS"))] = None
+
     def decide(self, state: World, act: Act) -> None:
         disclose_all(state, act)
+        if self.winners:
+            act.emit(CampaignWon(winners=list(dict.fromkeys(self.winners))))
         act.end_campaign()

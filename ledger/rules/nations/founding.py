@@ -1,6 +1,6 @@
 """Founding nations and granting land (N2)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from pydantic import Field
@@ -22,10 +22,12 @@ from ledger.rules.nations.units import (
     Group,
     Troops,
     UnitCount,
+    UnitType,
     add,
     people_text,
     troops_of,
     troops_text,
+    type_key,
 )
 
 METROPOLE_CELLS = 7
@@ -122,13 +124,15 @@ def check_unowned(state: World, cells: Sequence[str]) -> None:
             )
 
 
-def own_troops(nation: str, units: Sequence[UnitCount], cell: str = "") -> list[Troops]:
+def own_troops(
+    nation: str, units: Sequence[UnitCount], cell: str = "", types: Mapping[str, UnitType] | None = None
+) -> list[Troops]:
     """New units, which can only be the nation's own."""
     force: Force = {}
     for ask in units:
         if ask.owner not in (None, nation):
             raise Refusal(_("These can only be units of {nation}.", nation=nation))
-        add(force, Group(nation, nation, ask.unit, cell), ask.count)
+        add(force, Group(nation, nation, type_key(types or {}, ask.unit, nation), cell), ask.count)
     return troops_of(force)
 
 
@@ -175,7 +179,7 @@ class Found(Order):
             population=max(self.population, sum(state.figures.get(cell, 0) for cell in self.cells)),
             happiness=FULL_HAPPINESS,
             income=self.income,
-            troops=own_troops(self.name, self.units or []),
+            troops=own_troops(self.name, self.units or [], types=state.types),
         )
         act.emit(NationFounded(nation=start))
 

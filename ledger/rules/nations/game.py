@@ -8,7 +8,16 @@ from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited
 from ledger.inputs.starters import Wishes
-from ledger.rules.nations import armies, conquest, end_of_turn, founding, recruiting, referee
+from ledger.rules.nations import (
+    amending,
+    armies,
+    conquest,
+    end_of_turn,
+    founding,
+    recruiting,
+    referee,
+    upkeep,
+)
 from ledger.rules.nations import state as world
 from ledger.rules.nations.battle import aftermath
 from ledger.rules.nations.battle import topics as battles
@@ -24,7 +33,18 @@ class Nations(RuleSet):
     SETUP = opening.Setup
     TOPICS = (
         *(opening, attested, world, armies, *battles.TOPICS, conquest, recruiting),
-        *(*agreements.TOPICS, diplomacy, payments, debts, loans, founding, referee, end_of_turn),
+        *(
+            *agreements.TOPICS,
+            diplomacy,
+            payments,
+            debts,
+            loans,
+            founding,
+            referee,
+            amending,
+            upkeep,
+            end_of_turn,
+        ),
     )
 
     def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:

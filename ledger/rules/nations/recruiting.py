@@ -13,9 +13,6 @@ from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.clauses import Grants
 from ledger.rules.nations.units import Troops, Units, people_text, troops_text, unit_name
 
-REBUY_COST = 10
-REBUY_MEN = 200
-
 
 def men_from_cells(state: World, nation: str, men: int) -> dict[str, int]:
     """What the undivided population can't give comes from the cells with a figure, in name order."""
@@ -101,13 +98,14 @@ class Rebuy(Order):
     VERB = "rebuy"
     ENGLISH = ("rebuy {units}",)
     FRENCH = ("rachète|racheter|ré-achète|ré-acheter|réachète {units}",)
-    HELP = N_("Buy back units of yours that fell last turn, at 10 UM and 200 men each.")
+    HELP = N_("Buy back units of yours that fell last turn. By default each takes 10 UM and 200 men.")
     EXAMPLE = "Brume: rebuy 2 medium"
     RULE = "N21"
     units: Units
 
     def decide(self, state: World, act: Act) -> None:
-        troops = own_troops(act.actor, self.units)
+        fallen = {key: kind for key, kind in state.types.items() if key in state.nations[act.actor].rebuyable}
+        troops = own_troops(act.actor, self.units, types=fallen)
         for part in troops:
             if part.count > (most := state.nations[act.actor].rebuyable.get(part.unit, 0)):
                 raise Refusal(
@@ -118,8 +116,8 @@ class Rebuy(Order):
                         nation=act.actor,
                     )
                 )
-        count = sum(part.count for part in troops)
-        _buy(state, act, UnitsRebought, troops, REBUY_COST * count, REBUY_MEN * count)
+        count, rules = sum(part.count for part in troops), state.house_rules
+        _buy(state, act, UnitsRebought, troops, rules.rebuy_cost * count, rules.rebuy_men * count)
 
 
 class Recruit(Order):
@@ -132,10 +130,16 @@ class Recruit(Order):
     units: Units
 
     def decide(self, state: World, act: Act) -> None:
-        troops, at_hand = own_troops(act.actor, self.units), _resources_at_hand(state, act.actor)
+        troops = own_troops(act.actor, self.units, types=state.types)
+        at_hand = resources_at_hand(state, act.actor)
         cost = men = 0
         for part in troops:
             kind = state.types[part.unit]
+            if kind.nation not in (None, act.actor):
+                message = _(
+                    "Only {nation} recruits the type {unit}.", nation=kind.nation, unit=unit_name(part.unit)
+                )
+                raise Refusal(message, "N38")
             if kind.cost is None:
                 raise Refusal(
                     _(
@@ -156,7 +160,7 @@ class Recruit(Order):
         _buy(state, act, UnitsRecruited, troops, cost, men)
 
 
-def _resources_at_hand(state: World, nation: str) -> set[str]:
+def resources_at_hand(state: World, nation: str) -> set[str]:
     granted = {
         clause.resource
         for grantor in state.nations

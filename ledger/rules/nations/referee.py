@@ -1,4 +1,4 @@
-"""The referee's corrections and amendments, each with a public reason."""
+"""The referee's corrections, each with a public reason."""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal
@@ -7,9 +7,10 @@ from pydantic import Field
 
 from ledger import limits
 from ledger.core.act import Act
+from ledger.core.amend import french_with_reason
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
-from ledger.i18n import N_, _, listing
+from ledger.i18n import N_, _
 from ledger.language.patterns import Matches, Parsed, Reader, Slot
 from ledger.language.slots import Amount, Choice, Number, Player, Text
 from ledger.language.tokens import tokenize
@@ -18,7 +19,7 @@ from ledger.rules.nations.armies import check_holds, draw
 from ledger.rules.nations.conquest import population_of, vacate
 from ledger.rules.nations.founding import own_troops
 from ledger.rules.nations.recruiting import men_from_cells, take_men
-from ledger.rules.nations.state import HouseRules, Land, World
+from ledger.rules.nations.state import Land, World
 from ledger.rules.nations.units import CELL, CELLS, UNIT, UNITS, Troops, UnitCount, troops_of, troops_text
 
 Figure = Literal["treasury", "population", "happiness", "income"]
@@ -37,7 +38,6 @@ _FIGURES = Choice(
         "income": ("income", "revenu|revenus"),
     }
 )
-_HOUSE_RULES = Choice({name: (f"{name}|{name.replace('_', ' ')}", name) for name in HouseRules.model_fields})
 _SIGNS = {"+": "+", "-": "-", "−": "-", "–": "-"}
 
 
@@ -83,10 +83,6 @@ class _SignedUnits(_Signed):
             if reader.state and reader.state.lexicon("unit").knows(unit.text) and self.is_at(reader, after):
                 for count, end in _Signed(self.sign, Number()).match(reader, after):
                     yield [Parsed(UnitCount, {"count": count, "unit": unit})], end
-
-
-def _because(*starts: str) -> tuple[str, ...]:
-    return tuple(f"{start} {because} {{because}}" for because in ("car", "parce que") for start in starts)
 
 
 class Adjustment(Event):
@@ -169,7 +165,7 @@ class _Adjust(Order):
 class AdjustFigure(_Adjust):
     VERB = "adjust"
     ENGLISH = ("adjust {nation} {figure} (by) {amount} because {because}",)
-    FRENCH = _because(
+    FRENCH = french_with_reason(
         "ajuste|ajuster {nation} {figure} (de) {amount}",
         "ajuste|ajuster (le|la) {figure} de|d'|du|des {nation} (de) {amount}",
     )
@@ -197,7 +193,7 @@ class AdjustUnits(_Adjust):
         "adjust {nation} [units] {added} [on|at|in {cell}] because {because}",
         "adjust {nation} [units] {removed} [on|at|in|from {cell}] because {because}",
     )
-    FRENCH = _because(
+    FRENCH = french_with_reason(
         "ajuste|ajuster {nation} [unités] {added} [en|sur {cell}]",
         "ajuste|ajuster {nation} [unités] {removed} [en|sur {cell}]",
     )
@@ -218,7 +214,7 @@ class AdjustUnits(_Adjust):
             }
             troops = troops_of(draw(pool, self.removed, self.nation))
         else:
-            troops = own_troops(self.nation, self.added or [], self.cell or "")
+            troops = own_troops(self.nation, self.added or [], self.cell or "", state.types)
         act.emit(
             UnitsAdjusted(nation=self.nation, because=self.because, removed=bool(self.removed), troops=troops)
         )
@@ -230,7 +226,7 @@ class AdjustCells(_Adjust):
         "adjust {nation} cells|cell {added} because {because}",
         "adjust {nation} cells|cell {removed} because {because}",
     )
-    FRENCH = _because(
+    FRENCH = french_with_reason(
         "ajuste|ajuster {nation} cases|case {added}", "ajuste|ajuster {nation} cases|case {removed}"
     )
     HELP = N_(
@@ -265,43 +261,3 @@ class AdjustCells(_Adjust):
             )
             if land:
                 vacate(state, act, cell, land.holder)
-
-
-class HouseRuleAmended(Event):
-    TYPE = "house_rule.amended"
-    house_rule: str
-    value: bool
-    from_turn: int
-    because: str
-
-    def apply(self, state: World) -> None:
-        state.amendments[self.house_rule] = self.value
-
-    def tell(self) -> str:
-        sentence = (
-            N_("From turn {turn}, the house rule {rule} is on: “{because}”")
-            if self.value
-            else N_("From turn {turn}, the house rule {rule} is off: “{because}”")
-        )
-        return _(sentence, turn=self.from_turn, rule=self.house_rule, because=self.because)
-
-
-class Amend(Order):
-    VERB = "amend"
-    ENGLISH = ("amend {house_rule} to {value} because {because}",)
-    FRENCH = _because("amende|amender|modifie|modifier {house_rule} à|en {value}")
-    HELP = N_("Turn a house rule on or off, from the next turn.")
-    EXAMPLE = 'referee: amend scaled_die to true because "large battles are too certain"'
-    GIVEN_BY = "referee"
-    house_rule: Annotated[str, _HOUSE_RULES]
-    value: Annotated[bool, Choice({True: ("true|on|yes", "oui|vrai"), False: ("false|off|no", "non|faux")})]
-    because: Text
-
-    def decide(self, state: World, act: Act) -> None:
-        if self.house_rule not in HouseRules.model_fields:
-            raise Refusal(_("The house rules are {names}.", names=listing(HouseRules.model_fields)))
-        act.emit(
-            HouseRuleAmended(
-                house_rule=self.house_rule, value=self.value, from_turn=state.turn + 1, because=self.because
-            )
-        )

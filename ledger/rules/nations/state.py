@@ -2,25 +2,37 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledger.agreements.book import AgreementState
-from ledger.core.model import Event, Model
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.inputs.maps.board import Board
 from ledger.names import Lexicon
 from ledger.rules.nations.actions.definitions import Action, Holding, HoldingType
 from ledger.rules.nations.battle.combat import Combat
+from ledger.rules.nations.battle.state import OTHER as OTHER
+from ledger.rules.nations.battle.state import Battle as Battle
+from ledger.rules.nations.battle.state import Plan as Plan
+from ledger.rules.nations.battle.state import Role as Role
+from ledger.rules.nations.battle.state import (
+    SealedAttack,
+    WaitingAttack,
+)
+from ledger.rules.nations.battle.state import Side as Side
 from ledger.rules.nations.house_rules import HouseRules as HouseRules
-from ledger.rules.nations.units import Domain, Force, Group, UnitCount, UnitType, add, by_type, unit_lexicon
+from ledger.rules.nations.units import (
+    Force,
+    Group,
+    UnitType,
+    add,
+    type_name,
+    unit_lexicon,
+)
 
 if TYPE_CHECKING:
     from ledger.core.act import Act
-
-Role = Literal["attacker", "defender"]
-OTHER: dict[Role, Role] = {"attacker": "defender", "defender": "attacker"}
-OCCUPATION_COST = 1
 
 
 @dataclass
@@ -39,7 +51,6 @@ class Nation:
     resources: list[str] = field(default_factory=list)  # those that stand on no cell
     uses: dict[str, int] = field(default_factory=dict)  # of each action, ever
     uses_this_turn: dict[str, int] = field(default_factory=dict)
-    shown_as: str | None = None  # once renamed
     left_turn: int | None = None
 
 
@@ -63,70 +74,6 @@ class Loan(NamedTuple):
     owner: str
     host: str
     cell: str | None = None  # None for a lease
-
-
-class Plan(Model):
-    cell: str | None = None  # None for a standing plan
-    battle: int | None = None  # None if the cell had no battle yet
-    losing: list[str]
-    retreat_below: int | None = None
-
-
-class SealedAttack(Model):
-    nation: str
-    cell: str
-    units: list[UnitCount]
-    anyway: bool
-
-
-class WaitingAttack(NamedTuple):
-    """Opened, and next in line for its cell. Its units are among the committed meanwhile (N50)."""
-
-    nation: str
-    cell: str
-    force: Force
-    anyway: bool
-
-
-@dataclass
-class Side:
-    nation: str  # who attacks, or is attacked
-    general: str
-    force: Force = field(default_factory=dict)
-    tally: dict[Domain, int] = field(default_factory=dict)
-    fortification: int = 0  # from the cell's holdings, at engagement (N43)
-    starting_hit_points: int = 0
-    starting_force: Force | None = None  # set at engagement
-
-    @property
-    def army(self) -> dict[str, int]:
-        return by_type(self.force)
-
-    @property
-    def nations(self) -> set[str]:
-        return {self.nation, *(group.commander for group in self.force)}
-
-
-@dataclass
-class Battle:
-    id: int
-    cell: str
-    assault: int  # the attacker's nth on this nation, this turn
-    is_counter_attack: bool
-    sides: dict[Role, Side]
-    declared_in: int  # an entry
-    war_declared: bool
-    called: list[str] = field(default_factory=list)
-    engaged: bool = False
-    to_strike: Role = "attacker"
-    strikes_since_initiative: int = 0
-    owed: tuple[Role, Domain] | None = None  # who must pick losses, and where
-    retreating: Role | None = None
-
-    @property
-    def allies_come(self) -> list[str]:
-        """Those who were called, and have joined the defence."""
-        return [ally for ally in self.called if ally in self.sides["defender"].nations]
 
 
 class WarEnded(Event):
@@ -172,13 +119,14 @@ class World(AgreementState):
     _lexicons: dict[str, Lexicon] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        self.note_types()
+
+    def note_types(self) -> None:
         self.units_have_upkeep = any(kind.upkeep for kind in self.types.values())
+        self.plurals = {type_name(key): kind.plural for key, kind in self.types.items() if kind.plural}
 
     def players(self) -> list[str]:
         return [name for name, nation in self.nations.items() if nation.left_turn is None]
-
-    def shown(self, nation: str) -> str:
-        return self.nations[nation].shown_as or nation
 
     def lexicon(self, kind: str) -> Lexicon:
         if kind not in self._lexicons:
@@ -197,11 +145,9 @@ class World(AgreementState):
         if kind == "action":
             verbs = [(verb, name) for name, action in self.actions.items() for verb in action.verbs]
             return Lexicon(N_("There is no action “{name}”."), self.actions, verbs)
-        return Lexicon(N_("There is no nation “{name}”."), self.nations, self.aliases.items())
-
-    def add_alias(self, alias: str, player: str) -> None:
-        super().add_alias(alias, player)
-        self.forget_names()
+        # Those who have left keep their names, for their record.
+        others = [*self.aliases.items(), *((called, name) for name, called in self.called.items())]
+        return Lexicon(N_("There is no nation “{name}”."), self.nations, others)
 
     def forget_names(self) -> None:
         """To be called when a name of any kind comes or goes."""

@@ -6,7 +6,8 @@ from typing import Annotated, Literal, NamedTuple, get_args
 from pydantic import Field
 
 from ledger.core.model import Model, Phrase
-from ledger.i18n import N_, _, language, ngettext
+from ledger.i18n import N_, _, counted_name, language, listing, ngettext
+from ledger.i18n.french import plural_of
 from ledger.language.slots import Choice, Count, Listed, Name, OneOf
 from ledger.names import Lexicon
 
@@ -85,7 +86,9 @@ def unit_lexicon(names: Iterable[str]) -> Lexicon:
     plurals = [(kind.plural, type_name(key)) for key, kind in kinds if kind.plural]
     declared = Lexicon(unknown, names := list(dict.fromkeys(map(type_name, names))), plurals)
     singulars = [(word, name) for name in names for word in (name, *_FRENCH.get(name, ()))]
-    spellings = [(form, name) for word, name in singulars for form in (word, *_plurals(word))]
+    spellings = [
+        (form, name) for word, name in singulars for form in (word, plural_of(word), *_plurals(word))
+    ]
     guesses = [(form, name) for form, name in spellings if not declared.knows(form)]
     lexicon = Lexicon(unknown, names, [*plurals, *guesses])
     lexicon.spellings = dict(singulars)  # most of the plurals are guesses, never to be suggested
@@ -100,11 +103,11 @@ def _plurals(word: str) -> list[str]:
 
 
 def unit_name(unit: str, count: int = 1) -> str:
-    """A built-in type in the current language. A campaign's own types keep their names."""
+    """A built-in type in the current language. A campaign's own types keep their names, but for the plural."""
     unit = type_name(unit)
     if language() == "fr" and unit in _FRENCH:
         return _FRENCH[unit][0] + "s" * (count > 1)
-    return unit
+    return unit if unit in _FRENCH else counted_name(unit, count)
 
 
 class Group(NamedTuple):
@@ -190,7 +193,8 @@ def troops_text(troops: Iterable[Troops], of: str | None = None) -> str:
     for (owner, unit), count in sorted(counts.items(), key=lambda item: (item[0][0], _rank(item[0][1]))):
         text = f"{count} {unit_name(unit, count)}"
         parts.append(_("{units} of {owner}", units=text, owner=owner) if owner else text)
-    return ", ".join(parts) or ngettext("{count} unit", "{count} units", 0)
+    text = str(listing(parts)) if language() == "fr" else ", ".join(parts)
+    return text or ngettext("{count} unit", "{count} units", 0)
 
 
 def people_text(count: int) -> str:

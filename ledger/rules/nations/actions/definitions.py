@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BeforeValidator, Field, StrictBool
 
 from ledger.core.model import Model
+from ledger.i18n import _
 from ledger.inputs.setup import Natural, Positive, Whole
 
 # One name needs no brackets.
@@ -51,3 +52,7 @@ class Action(Effects):
     per_turn: Positive | None = None
     roll: str | None = None
     outcomes: list[Outcome] = Field(default_factory=list)
+
+
+def holding_text(name: str, cell: str | None) -> str:
+    return _("{holding} on {cell}", holding=name, cell=cell) if cell else name

@@ -10,21 +10,21 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Name, Player
 from ledger.rules.nations.armies import draw
-from ledger.rules.nations.conquest import ANNEXATION_UNREST, CellCeded, CellReturned, population_of, vacate
+from ledger.rules.nations.conquest import CellCeded, CellReturned, population_of, vacate
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import UnitsLeased, UnitsStationed, end_loan, loan_under
 from ledger.rules.nations.units import CellName, Units, troops_of
-
-SHORTEST_LOAN = 2
 
 
 class _Lends(Clause):
     debtor: Player
     units: Units
 
-    def check_loan(self, terms: Terms, rule: str) -> None:
-        if terms.turns is not None and terms.turns < SHORTEST_LOAN:
-            raise Refusal(_("Units are leased or stationed for at least 2 turns."), rule)
+    def check_loan(self, terms: Terms, rule: str, shortest: int = 2) -> None:
+        if terms.turns is not None and terms.turns < shortest:
+            raise Refusal(
+                _("Units are leased or stationed for at least {count} turns.", count=shortest), rule
+            )
         if any(ask.owner not in (None, self.debtor) for ask in self.units):
             raise Refusal(
                 _("Nobody sublets: {nation} can lend only its own units.", nation=self.debtor), "N25"
@@ -65,7 +65,7 @@ class Leases(_Lends):
         return [(self.debtor, self.beneficiary)]
 
     def check(self, state: World, terms: Terms) -> None:
-        self.check_loan(terms, "N25")
+        self.check_loan(terms, "N25", state.house_rules.minimum_loan_turns)
 
     def begin(self, state: World, act: Act, agreement: Agreement, promise: Promise) -> None:
         self.lend(state, act, agreement, promise, None)
@@ -86,7 +86,7 @@ class Stations(_Lends):
         return [(self.debtor, host)]
 
     def check(self, state: World, terms: Terms) -> None:
-        self.check_loan(terms, "N24")
+        self.check_loan(terms, "N24", state.house_rules.minimum_loan_turns)
         pair = set(self.duties(state, terms)[0])
         in_force = [agreement.terms for agreement in state.agreements.live() if agreement.status == "active"]
         if not any(other.kind == "alliance" and pair <= set(other.parties) for other in (terms, *in_force)):
@@ -170,7 +170,7 @@ class Cedes(OneToOne):
                 "N20",
             )
         _check_no_battle(state, cell)
-        unrest = ANNEXATION_UNREST if in_peace else 0
+        unrest = state.house_rules.cession_happiness if in_peace else 0
         act.emit(
             CellCeded(
                 cell=cell,

@@ -11,7 +11,7 @@ from ledger.agreements.verdicts import breach
 from ledger.core.act import Act
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
-from ledger.i18n import N_, _
+from ledger.i18n import N_, _, ngettext
 from ledger.language.slots import Listed, OneOf, Player
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties import clauses, money_clauses
@@ -76,7 +76,9 @@ class Recall(OnPromises):
     VERB = "recall"
     ENGLISH = ("recall {name} [clause {clause}]",)
     FRENCH = ("rappelle|rappeler {name} [clause {clause}]",)
-    HELP = N_("Call leased or stationed units home before the term, once they have served 2 turns.")
+    HELP = N_(
+        "Call leased or stationed units home before the term, once they have served the minimum: by default 2 turns."
+    )
     EXAMPLE = "Corsairs: recall Blades anyway"
     RULE = "N25"
 
@@ -91,11 +93,14 @@ class Recall(OnPromises):
             raise Refusal(
                 _("No unit of {nation} serves under {agreement}.", nation=act.actor, agreement=agreement.name)
             )
-        if state.turn < (earliest := (agreement.signed_turn or 0) + clauses.SHORTEST_LOAN):
+        shortest = state.house_rules.minimum_loan_turns
+        if state.turn < (earliest := (agreement.signed_turn or 0) + shortest):
             rule = "N25" if any(promise.kind == "lease" for promise in loans.values()) else "N24"
             raise Refusal(
-                _(
-                    "These units serve for at least 2 turns: they can be recalled from turn {turn}.",
+                ngettext(
+                    "These units serve for at least {count} turn: they can be recalled from turn {turn}.",
+                    "These units serve for at least {count} turns: they can be recalled from turn {turn}.",
+                    shortest,
                     turn=earliest,
                 ),
                 rule,
