@@ -103,7 +103,7 @@ def _plurals(word: str) -> list[str]:
 
 
 def unit_name(unit: str, count: int = 1) -> str:
-    """A built-in type in the current language. A campaign's own types keep their names, but for the plural."""
+    """A built-in type in the current language. A campaign's own types only take their plural."""
     unit = type_name(unit)
     if language() == "fr" and unit in _FRENCH:
         return _FRENCH[unit][0] + "s" * (count > 1)

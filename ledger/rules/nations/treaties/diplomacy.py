@@ -76,9 +76,7 @@ class Recall(OnPromises):
     VERB = "recall"
     ENGLISH = ("recall {name} [clause {clause}]",)
     FRENCH = ("rappelle|rappeler {name} [clause {clause}]",)
-    HELP = N_(
-        "Call leased or stationed units home before the term, once they have served the minimum: by default 2 turns."
-    )
+    HELP = N_("Call leased or stationed units home before the term, after their minimum: by default 2 turns.")
     EXAMPLE = "Corsairs: recall Blades anyway"
     RULE = "N25"
 
