@@ -130,9 +130,8 @@ class CampaignWon(Event):
 class EndCampaign(common_orders.EndCampaign):
     ENGLISH = ("end (the) campaign|game (,) [won by {winners}]",)
     FRENCH = (
-        "fin de [la] campagne|partie (,) [gagnée|remportée par {winners}]",
+        "fin de [la] campagne|partie (,) [gagnée|remportée par {winners}] (victoire de|d'|du|des {winners})",
         "termine|terminer|clôt|clore [la] campagne|partie (,) [gagnée|remportée par {winners}]",
-        "fin de [la] campagne|partie (,|:) victoire de|d'|du|des {winners}",
     )
     winners: Annotated[list[str] | None, Listed(PLAYER, N_("NATIONS"))] = None
 
