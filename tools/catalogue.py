@@ -6,6 +6,7 @@ to the first catalogue below whose folders use it. `columns` holds the headings 
 """
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -43,6 +44,7 @@ FOLDERS = {
 }
 CATALOGUES = [*FOLDERS, "examples", "columns"]
 _KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2), "Nn_": (1, 2)}
+_BREAKABLE = re.compile(r"(?<=«) | (?=»)|(?<=[^\s,]) (?=[:;?!](?:\s|$))")
 _HEADER = {
     "Language": "fr",
     "Content-Type": "text/plain; charset=UTF-8",
@@ -120,9 +122,16 @@ def catalogue_of(entries: Iterable[polib.POEntry]) -> polib.POFile:
 
 def write(known: dict[Message, polib.POEntry]) -> None:
     for name, used in messages().items():
-        entries = (known.get(message) or _blank(message) for message in sorted(used))
+        entries = (_spaced(known.get(message) or _blank(message)) for message in sorted(used))
         catalogue_of(entries).save(str(FRENCH / f"{name}.po"))
     COMPILED.write_bytes(catalogue_of(translated().values()).to_binary())
+
+
+def _spaced(entry: polib.POEntry) -> polib.POEntry:
+    """With the no-break spaces of French punctuation, which few keyboards type."""
+    entry.msgstr = _BREAKABLE.sub("\xa0", entry.msgstr)
+    entry.msgstr_plural = {n: _BREAKABLE.sub("\xa0", text) for n, text in entry.msgstr_plural.items()}
+    return entry
 
 
 def _name_for(path: Path) -> str:

@@ -19,7 +19,7 @@ COLUMN = "column"  # the gettext context of column headings
 _language: ContextVar[str] = ContextVar("language", default="en")
 # A translation writes "de~{name}" where the word must elide before a vowel.
 _ELISION = re.compile(r"\b([Dd]|[Qq]u)e~(?=\{(\w+))")
-_MARKER = re.compile(r"\{(\w+):((?i:le|de|à|que)|[^{}]*\|[^{}]*)\}")  # see `ledger.i18n.naming`
+_MARKER = re.compile(r"\{(\w+):((?i:le|de|à|que)(?: accord)?|[^{}]*\|[^{}]*)\}")  # see `ledger.i18n.naming`
 # A value that is a renamed player's name is shown as his new one, except under these placeholders.
 _LITERAL = frozenset({"name", "old", "new", "cell", "agreement", "unit", "text", "because"})
 
@@ -100,7 +100,9 @@ def _fill(template: str, values: dict[str, object]) -> str:
         value = values[placeholder]
         text = value if isinstance(value, str) else str(value)
         values[key] = (
-            ("’" if elides(getattr(text, "name", text)) else "e ") if marker == "~" else marked(text, marker)
+            ("’" if elides(getattr(text, "name", text)) else "e ")
+            if marker == "~"
+            else marked(text, marker, placeholder)
         )
     return template.format_map(values)
 

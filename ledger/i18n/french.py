@@ -26,6 +26,7 @@ class Noun(NamedTuple):
     article: str = ""  # le, la, les, l’ or none
     feminine: bool = False
     plural: bool = False
+    kind: str = ""  # a common noun to put before it
 
     def introduced(self, preposition: str = "") -> str:
         """What stands before its words, alone or after "de", "à" or "que"."""
@@ -34,7 +35,7 @@ class Noun(NamedTuple):
             return f"{contracted} "
         if preposition in ("de", "que") and not article and elides(self.words):
             return f"{preposition[:-1]}’"
-        return f"{preposition} {article}".lstrip()
+        return f"{preposition} {article}{self.kind}".lstrip()
 
 
 def elides(words: str) -> bool:
@@ -63,6 +64,13 @@ def noun_called(called: str) -> Noun:
         return Noun(words, feminine=feminine)
     article = found[1].lower() if found[1] else "l’"
     return Noun(words, article, {"le": False, "la": True}.get(article, feminine), article == "les")
+
+
+def agreement_noun(name: str) -> Noun:
+    """The name "Paix des Blés" needs no other word, but "Lames" is "l’accord Lames"."""
+    noun = noun_of(name)
+    starts = {word.removesuffix("s") for word in re.findall(r"\w+", _plain(noun.words))[:2]}
+    return noun if noun.article and starts & nouns.AGREEMENTS else Noun(name, "l’", kind="accord ")
 
 
 def _kind(name: str) -> tuple[bool, bool] | None:

@@ -13,9 +13,10 @@ MASCULINE = frozenset(
     nord sud est ouest orient occident levant couchant ponant midi
     corps bataillon regiment escadron detachement contingent commando convoi ost renfort
     homme elfe nain orc orque gobelin troll geant dragon demon mort seigneur prince roi fils enfant frere
+    arbitre attaquant defenseur joueur
     chevalier cavalier gardien heritier marchand pirate corsaire nomade barbare rebelle mercenaire mage
     pacte traite accord contrat armistice concordat protocole serment tribut pret emprunt bail
-    engagement edit cessez-le-feu arrangement compromis partage echange commerce mariage secours passage
+    engagement edit arrangement compromis partage echange commerce mariage secours passage
     japon portugal danemark bresil canada mexique maroc perou chili luxembourg tibet siam iran irak quebec
     piemont tyrol hanovre brabant poitou anjou languedoc mali congo soudan vietnam vatican""".split()
 )
@@ -35,6 +36,12 @@ FEMININE = frozenset(
     baviere saxe savoie bretagne bourgogne normandie aquitaine provence lorraine alsace flandre gaule
     castille navarre sicile sardaigne corse serbie croatie ukraine syrie arabie algerie tunisie ethiopie
     mongolie amerique europe asie afrique australie argentine atlantide macedoine""".split()
+)
+# An agreement whose name starts with none of these is "l’accord Un Tel".
+AGREEMENTS = frozenset(
+    """pacte traite accord contrat armistice concordat protocole serment tribut pret emprunt bail engagement
+    edit arrangement compromis partage echange paix treve convention charte promesse alliance entente
+    coalition union ligue cession concession vente location garantie capitulation reddition""".split()
 )
 MASCULINE_ENDINGS = ("stan", "land", "isme", "archat", "orat", "anat", "arcat")
 FEMININE_ENDINGS = (

@@ -2,7 +2,7 @@
 
 `{nation:le}`, `{nation:de}`, `{nation:à}` and `{nation:que}` give the name with its article, contracted or
 elided; with a capital, they start a sentence. `{nation:a|ont}` agrees in number, and `{nation:|e|s|es}` in
-gender and number.
+gender and number. Under `{agreement}`, or marked as in `{name:le accord}`, the name is an agreement's.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +11,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Protocol, Self
 
-from ledger.i18n.french import Noun, noun_called, noun_of
+from ledger.i18n.french import Noun, agreement_noun, noun_called, noun_of
 
 
 class HasNames(Protocol):
@@ -83,10 +83,12 @@ class Framed(str):
         return framed
 
 
-def marked(value: str, marker: str) -> str:
+def marked(value: str, marker: str, placeholder: str = "") -> str:
     """What `{value:marker}` stands for."""
     items = value.items if isinstance(value, Listing) else [value]
-    found = [_noun(item.name if isinstance(item, Framed) else item) for item in items]
+    is_agreement = marker.endswith(" accord") or placeholder in ("agreement", "agreements")
+    marker, guess = marker.removesuffix(" accord"), agreement_noun if is_agreement else _noun
+    found = [guess(item.name if isinstance(item, Framed) else item) for item in items]
     if "|" in marker:
         forms = marker.split("|")
         plural = len(found) > 1 or any(noun.plural for noun in found)

@@ -1,6 +1,7 @@
 """Stored orders back to text, in the current language."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from ledger.core.act import Command
 from ledger.core.engine import OPEN_VERB
@@ -11,10 +12,13 @@ from ledger.core.ruleset import RuleSet
 from ledger.core.seals import content_of
 from ledger.core.void import VOID_VERB
 from ledger.i18n import _, language
+from ledger.i18n.prose import prose
 from ledger.language.parser import parse_orders
 from ledger.language.patterns import write_phrase
 from ledger.language.slots import PLAYER
 from ledger.names import REFEREE
+
+_Write = Callable[[Order], str]
 
 
 def actor_name(actor: str) -> str:
@@ -23,21 +27,34 @@ def actor_name(actor: str) -> str:
 
 def entry_text(entry: Entry, rules: RuleSet, opened: Preimages | None = None) -> str:
     """An entry's order as a line that could be submitted, unless it is sealed and not among `opened`."""
-    verb = entry.order["verb"]
-    if verb == OPEN_VERB:
-        text = _("open the campaign")
-    elif verb == VOID_VERB:
-        text = _("void from entry {n}", n=entry.order["first"])
-    elif len(entry.order) == 1 and (seal := sealed_order_of(entry)):
-        text = (
-            order_text(content_of(opened[seal])["order"], rules)
-            if opened and seal in opened
-            else _("(sealed order)")
-        )
-    else:
-        text = order_text(entry.order, rules)
-    dice = [roll["value"] for roll in entry.rolls if roll["source"] == "table"]
-    return _line(entry.actor, entry.absent, text, dice)
+    text = _entry_order(entry, rules, opened, write_phrase)
+    return _line(entry.actor, entry.absent, text, _table_dice(entry))
+
+
+def entry_prose(entry: Entry, rules: RuleSet, opened: Preimages | None = None) -> str:
+    """The same line for a report or a page, where nothing will parse it."""
+    text = _entry_order(entry, rules, opened, partial(prose, write_phrase))
+    if entry.absent:
+        text = _("for {player}: {order}", player=entry.absent, order=text)
+    actor = _("Referee") if entry.actor == REFEREE else entry.actor
+    return _("{actor}: {what}", actor=actor, what=text)
+
+
+def _entry_order(entry: Entry, rules: RuleSet, opened: Preimages | None, write: _Write) -> str:
+    stored = entry.order
+    if stored["verb"] == OPEN_VERB:
+        return _("open the campaign")
+    if stored["verb"] == VOID_VERB:
+        return _("void from entry {n}", n=stored["first"])
+    if len(stored) == 1 and (seal := sealed_order_of(entry)):
+        if not opened or seal not in opened:
+            return _("(sealed order)")
+        stored = content_of(opened[seal])["order"]
+    return _order_text(rules.order(stored), "anyway" in stored, write)
+
+
+def _table_dice(entry: Entry) -> list[int]:
+    return [roll["value"] for roll in entry.rolls if roll["source"] == "table"]
 
 
 def order_text(stored: Json, rules: RuleSet) -> str:
@@ -54,8 +71,8 @@ def example(order: type[Order], rules: RuleSet) -> str:
     return command_text(parse_orders(order.EXAMPLE, rules, None)[0].bind(None))
 
 
-def _order_text(order: Order, anyway: bool) -> str:
-    text = write_phrase(order)
+def _order_text(order: Order, anyway: bool, write: _Write = write_phrase) -> str:
+    text = write(order)
     return f"{text} {'quand même' if language() == 'fr' else 'anyway'}" if anyway else text
 
 

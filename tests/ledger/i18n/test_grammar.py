@@ -60,6 +60,13 @@ def test_each_name_of_a_list_takes_its_article():
     assert french("{p:à}", p=both) == "au Royaume d’Or, aux Nains et à Avalon"
 
 
+def test_an_agreement_is_called_one_unless_its_name_says_so():
+    told = [
+        french("{agreement:de}", agreement=name) for name in ("Paix des Blés", "Pacte noir", "Lames", "nap")
+    ]
+    assert told == ["de la Paix des Blés", "du Pacte noir", "de l’accord Lames", "de l’accord nap"]
+
+
 def test_an_article_goes_outside_a_link():
     assert french("{n:à} qui {n:a|ont}", n=Framed.round("Les Nains", "<", ">")) == "aux <Nains> qui ont"
 

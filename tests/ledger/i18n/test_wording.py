@@ -27,7 +27,7 @@ def test_french_keeps_the_singular_for_zero(count, text):
 
 @pytest.mark.parametrize(
     ("owner", "text"),
-    [("Avalon", "d’Avalon"), ("Élyse", "d’Élyse"), ("Brume", "de Brume"), ("Baie de~{x}", "de Baie de~{x}")],
+    [("Avalon", "d’Avalon"), ("Élyse", "d’Élyse"), ("Brume", "de Brume"), ("Ker de~{x}", "de Ker de~{x}")],
 )
 def test_de_elides_before_a_vowel_and_never_within_a_name(owner, text):
     with speaking("fr"):
