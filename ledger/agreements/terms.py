@@ -7,6 +7,7 @@ from pydantic import PlainSerializer, PlainValidator
 
 from ledger.core.model import Json, Model, Phrase
 from ledger.i18n import N_, _
+from ledger.i18n.prose import prose
 from ledger.language.patterns import write_phrase
 from ledger.language.slots import Player, Text
 
@@ -79,7 +80,7 @@ class Clause(Phrase):
         return {"kind": self.KIND, **self.fields()}
 
     def __str__(self) -> str:
-        return write_phrase(self)
+        return prose(write_phrase, self)
 
 
 def _read_clause(value: Any) -> Clause:

@@ -43,6 +43,7 @@ class Terms:
     again: bool = False
     remembered: bool = True  # False for a single order, which may well be repeated
     ticket: str | None = None  # stands for a single order's fingerprint, when it comes from a form
+    added: bool = False  # of a post that was edited since it was taken, take only the new orders
 
 
 def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = iter) -> Outcome:

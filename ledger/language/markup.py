@@ -1,5 +1,6 @@
-"""The BBCode and Markdown that dress an order, and taking them off."""
+"""The BBCode, Markdown and HTML that dress a line, and taking them off."""
 
+import html
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,40 +8,61 @@ from dataclasses import dataclass, field
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.text import on_line
+from ledger.language.tags import Role, role_of
 
 HELD = "\0"  # stands for a text in quotes, which no markup rule may touch
+GAP = "\1"  # stands for the edge of a table cell, an image or a spoiler
 
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
-MAY_HAVE_MARKUP = re.compile(rf"[\[*_`~\\{_INVISIBLE}]|^\s*+(?:[^\w\s\"«“#]|\d)")
+MAY_HAVE_MARKUP = re.compile(rf"[\[<*_`~\\|&@#\0\1\u0335-\u0338{_INVISIBLE}]|://|^\s*+(?:[^\w\s\"«“]|\d)")
 # No alternative looks past the next sign that could start it again, which keeps any line quick.
 PIECE = re.compile(
-    r"""\[(?P<closes>/?)(?P<tag>\*|[A-Za-z][A-Za-z0-9]{0,11})
-          (?:[=:\s](?:"[^"]{0,200}+"|\[[^\[\]]*+\]|[^\[\]])*+)?\](?!\(https?:)
+    r"""(?P<escaped>\\(?:`(?:\\?`){2,}+|[\[<~]))
+      | (?P<image>!\[[^\[\]]*+\]\([^()]*+\)|<a?:\w++:\d++>)
+      | \[(?P<closes>/?)(?P<tag>\*|[A-Za-z][A-Za-z0-9]{0,12})
+          (?P<attributes>[=:\s](?:"[^"]{0,200}+"|\[[^\[\]]*+\]|[^\[\]])*+)?\](?!\((?:https?:|/))
+      | <(?P<ends>/?)(?P<element>[A-Za-z][A-Za-z0-9]{0,12})(?P<settings>[\s/][^<>]*+)?>
+      | (?P<unseen><!--|<!(?i:doctype))
       | (?P<text>«[^«»]*+»|"[^"]*+"|[“„][^”“„]*+[”“]|["“”][^"“”]*+["“”]|‘[^‘]*?’(?!\w)|‹[^‹›]*+›)
       | (?P<fence>`{3,}+|^\s*+~{3,}+)
-      | (?P<comment>^\s*+\#|\#(?=\s))""",
+      | (?P<ticks>(?<!\w)`{1,2}+)
+      | (?P<tildes>~~++)
+      | (?P<comment>^\s*+\#(?!\d)|\#(?=\s))""",
     re.VERBOSE,
 )
-_STYLING = re.compile(
-    r"[biup]|em|strong|colou?r|bgcolor|highlight|size|font|big|small|sub|sup|tt|h[1-6r]|heading|cent(?:er|re)|"
-    r"left|right|justify|align|indent|div|span|list|[ou]l|url|email|user|mention|i?spoiler|hide|icode|table|t[rdh]"
-)
+# What would change who says what, or whether it counts.
+STRUCTURE = re.compile(r"(?i)[\[<]/?(?:code|pre|(?:block)?quote|s|strike|del|noparse)[\]>=\s]|```|~~")
+
 _BULLETS = re.compile(
-    r"\s*+(?:(?:[-+*–—]++(?!\d)|[•◦▪▫■●○‣⁃·►▶➤→✓\uf0b7]|\d{1,3}(?:[.)/°]|\s[-–])(?=\s))\s*+)*+"
+    r"\s*+(?:(?:[-=–—]++>++|[-+*–—]++(?!\d)|[•◦▪▫■□●○◆◇‣⁃·►▶▸➤➢➔➜➡→⇒⇨✓✔☐☑\uf0b7]\ufe0f?|\[[ xX]\](?=\s)"
+    r"|\d{1,3}(?:[.)/°]|\s[-–])(?=\s))\s*+)*+"
 )
-_LINK = re.compile(r"\[([^\[\]]*+)\]\(https?:[^()\s]*+\)")
+_LINK = re.compile(r"\[([^\[\]]*+)\]\(<?(?:https?:|/)[^()\s]*+\)")
 _EMPHASIS = re.compile(
     r"(?<![\w\\*])(\*{1,3}+|_{1,3}+)(?=\S)((?:[^*_]|(?<=[\w\\])_(?=[^\W_])|(?<=\\)[*_])++)\1(?![\w*])"
 )
+_ENTITY = re.compile(r"&#?\w{1,12};")
+_MENTION = re.compile(rf"(?<![\w<])@((?:[^\W\d]|{HELD})[^\s,;:#]*+)(?:#\d{{4}}\b)?")
+_SPOILER = re.compile(r"\|\||>!|!<")
+_TABLE_ROW = re.compile(r"\s*\|(?!\|).*\|\s*")
+_GAPS = re.compile(rf"(?:(?<![\w.,])([\d.,]++))?\s*+{GAP}[\s{GAP}]*+(?=([.,]?\d)?)")
+_STRUCK_BY_LOOKS = re.compile(r"[\u0335-\u0338]|(?<![\w~])~(?=[^\s~])[^~]*+(?<=\S)~(?![\w~])")
+_SMILEY = (
+    r"(?::[a-z_0-9+-]{2,30}:|[:;]-?[)(DPp]|\^\^|[xX]D|[\u2600-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]++)"
+)
+_SMILEYS = re.compile(rf"^(?:{_SMILEY}\s*+)++|(?<!\S){_SMILEY}(?:\s*+{_SMILEY}){{0,9}}\s*+$")
 
 
 @dataclass(slots=True)
 class Fragment:
-    """Part of a line, without its tags."""
+    """What a reader sees as one line, without its tags."""
 
     struck: bool = False
     parts: list[str] = field(default_factory=list)
     held: list[str] = field(default_factory=list)
+    literal: bool = False
+    item: bool = False
+    set_aside: set[int] = field(default_factory=set)  # the parts that are struck or literal
 
     def add(self, text: str) -> None:
         if text and (self.parts or not text.isspace()):
@@ -54,23 +76,59 @@ class Fragment:
     def is_quoted(self) -> bool:
         return bool(self.parts) and self.parts[0].lstrip().startswith(">")
 
+    def standing(self) -> "Fragment":
+        """Without what is struck or literal."""
+        rest, held = Fragment(), iter(self.held)
+        for index, part in enumerate(self.parts):
+            text = next(held) if part == HELD else part
+            if index in self.set_aside:
+                rest.add(GAP)
+            else:
+                (rest.hold if part == HELD else rest.add)(text)
+        return rest
+
 
 def is_styling(tag: str) -> bool:
-    return _STYLING.fullmatch(tag) is not None
+    return role_of(tag) in (Role.STYLE, Role.GAP, Role.LINE, Role.ROW, Role.CELL, Role.INLINE_CODE)
+
+
+def plain_text(fragment: Fragment, is_name: Callable[[str], bool]) -> str:
+    """Also notes on the fragment a bullet, or a striking that no tag makes."""
+    text = unescaped("".join(fragment.parts)).translate(dict.fromkeys(map(ord, _INVISIBLE + "`")))
+    text = _SPOILER.sub(GAP, text.replace("|", GAP) if _TABLE_ROW.fullmatch(text) else text)
+    text = _GAPS.sub(_parted, _LINK.sub(r"\1", text)) if GAP in text else _LINK.sub(r"\1", text)
+    for _layer in range(3):
+        text = _EMPHASIS.sub(lambda found: found[0] if is_name(found[0]) else found[2], text)
+    text = _MENTION.sub(lambda found: found[0] if is_name(found[0]) else found[1], text.replace("**", ""))
+    if bullets := _BULLETS.match(text):
+        fragment.item |= bool(bullets[0].strip())
+        text = text[bullets.end() :].rstrip().removesuffix("\\")
+    if not text.strip("-_*=: "):
+        return ""
+    fragment.struck |= _STRUCK_BY_LOOKS.search(text) is not None
+    held = iter(fragment.held)
+    return re.sub(HELD, lambda _found: next(held), re.sub(r"\\([-_*\[\].!()])", r"\1", text))
 
 
 def without_markup(number: int, fragment: Fragment, is_name: Callable[[str], bool]) -> str:
-    text = "".join(fragment.parts).translate(dict.fromkeys(map(ord, _INVISIBLE + "`")))
-    text = _LINK.sub(r"\1", text).partition("#")[0]
-    for _layer in range(3):
-        text = _EMPHASIS.sub(lambda found: found[0] if is_name(found[0]) else found[2], text)
-    text = text.replace("**", "")
-    bullets = _BULLETS.match(text)
-    text = text[bullets.end() if bullets else 0 :].rstrip().removesuffix("\\")
-    if text.startswith(">") or not text.strip("-_*= "):
-        return ""
-    if fragment.struck or "~~" in text:
-        message = _("Part of this line is struck out. Delete what no longer counts, or the striking.")
-        raise on_line(Refusal(message), number)
-    held = iter(fragment.held)
-    return re.sub(HELD, lambda _found: next(held), re.sub(r"\\([-_*\[\].!()])", r"\1", text))
+    text = plain_text(fragment, is_name).partition("#")[0]
+    if text and (fragment.struck or "~~" in text):
+        raise on_line(Refusal(struck_out()), number)
+    return "" if text.startswith(">") else text
+
+
+def struck_out() -> str:
+    return _("Part of this line is struck out. Delete what no longer counts, or the striking.")
+
+
+def unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), text) if "&" in text else text
+
+
+def without_smileys(text: str) -> str:
+    return _SMILEYS.sub("", text).strip()
+
+
+def _parted(gap: re.Match[str]) -> str:
+    """A mere space would make 1250 of 1 and 250."""
+    return (gap[1] or "") + (" | " if gap[1] and gap[1][-1].isdigit() and gap[2] else " ")

@@ -12,6 +12,7 @@ from ledger import limits
 from ledger.core.model import Phrase
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, language, ngettext
+from ledger.i18n.prose import cited, in_prose, name_in_prose
 from ledger.language.patterns import Matches, Reader, Slot, Unbound, match_phrase, write_phrase
 from ledger.language.tokens import quoted
 from ledger.names import check_name, fold
@@ -43,6 +44,8 @@ class Name(Slot):
             yield Unbound(self.kind, text), end
 
     def write(self, value: str) -> str:
+        if in_prose():
+            return name_in_prose(self.kind, value)
         return value if value.isalnum() or _BARE_NAME.fullmatch(value) else quoted(value)
 
     def placeholder(self) -> str:
@@ -101,7 +104,7 @@ class Quoted(Slot):
             reader.expect(position, N_("a text in quotes"))
 
     def write(self, value: str) -> str:
-        return quoted(value)
+        return cited(value) if in_prose() else quoted(value)
 
     def placeholder(self) -> str:
         return '"…"'
@@ -158,7 +161,7 @@ class Amount(Number):
     """Money or people: "1 250", "10,00 UM". Fractions are refused, and so is the ambiguous "1,250"."""
 
     _DIGITS = re.compile(
-        r"(?P<sign>[-+−–]?)\s?(?P<digits>[0-9]{1,3}(?:\s[0-9]{3})+(?![0-9])|[0-9]+)"
+        r"(?P<sign>[-+−–]?)\s?(?P<digits>[0-9]{1,3}(?:[^\S\t][0-9]{3})+(?![0-9])|[0-9]+)"
         r"(?P<decimals>(?:[.,][0-9]+)*)(?:\s*(?i:UMs?)\b|\s*%)?"
     )
 
@@ -179,7 +182,9 @@ class Amount(Number):
             yield from self._in_range(reader, end, found["sign"], "".join(found["digits"].split()))
 
     def write(self, value: int) -> str:
-        return f"{value:+}" if self.least < 0 else str(value)
+        if self.least < 0:
+            return f"{value:+}"
+        return f"{value} UM" if self.least and in_prose() and language() == "fr" else str(value)
 
     def placeholder(self) -> str:
         return "+N" if self.least < 0 else N_("AMOUNT")

@@ -42,6 +42,13 @@ def tokenize(line: str) -> list[Token]:
     return _without_final_stop(tokens)
 
 
+def without_comment(line: str) -> str:
+    starts = (
+        (found.start() for found in _TOKEN.finditer(line) if found["comment"]) if "#" in line else iter(())
+    )
+    return line[: next(starts, None)]
+
+
 def _without_final_stop(tokens: list[Token]) -> list[Token]:
     if tokens and not tokens[-1].quoted:
         last = tokens.pop()
