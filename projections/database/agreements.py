@@ -4,13 +4,14 @@ import json
 from collections import Counter, defaultdict
 from typing import get_args
 
-from ledger.agreements.book import Agreement, AgreementState
-from ledger.agreements.forming import AgreementProposed
+from ledger.agreements.book import Agreement, AgreementState, Book
+from ledger.agreements.forming import AgreementProposed, ProposalDropped
 from ledger.agreements.standing import StandingMarked
 from ledger.agreements.terms import Status
 from ledger.core.entry import Entry
 from ledger.core.model import Event
 from ledger.i18n import N_
+from ledger.i18n.naming import Names, naming
 from projections.database.tables import ENTRY, Query, Rows, Table
 
 STATUSES: tuple[str, ...] = get_args(Status)
@@ -38,6 +39,22 @@ TABLES = (
         links={"proposed_in": ENTRY, "signed_in": ENTRY},
         indexes=[("status",)],
         shown=("name", "kind", "parties", "signed_turn", "last_turn", "status"),
+    ),
+    Table(
+        "dropped_proposals",
+        N_("Each proposal that was declined or withdrawn. Its name may have been used again since."),
+        {
+            "name": str,
+            "kind": str,
+            "parties": str,
+            "status": str,
+            "clauses": str,
+            "proposed_in": int,
+            "dropped_in": int,
+        },
+        links={"proposed_in": ENTRY, "dropped_in": ENTRY},
+        indexes=[("name",)],
+        shown=("name", "kind", "parties", "status"),
     ),
     Table(
         "promises",
@@ -107,8 +124,10 @@ ORDER BY decided_by DESC""",
 class AgreementRows:
     """A game's projector passes its events and flushes on to this."""
 
-    def __init__(self, rows: Rows) -> None:
-        self.rows = rows
+    def __init__(self, rows: Rows, state: AgreementState | None = None) -> None:
+        """With the state, it also notices a change made by an event that doesn't name its agreement."""
+        self.rows, self._book = rows, state.agreements if state else Book()
+        self._watched = [(agreement, _progress(agreement)) for agreement in self._book.live()]
         self._changed: dict[str, Agreement] = {}
         self._binding: dict[str, None] = {}  # in the order of their signing, which is the rows' order
 
@@ -126,11 +145,31 @@ class AgreementRows:
         agreement = self._changed[name] = state.agreements[name]
         if agreement.promises:
             self._binding[name] = None
+        if type(event) is ProposalDropped:
+            terms = agreement.terms
+            with naming(Names()):
+                about = terms.kind, ", ".join(terms.parties), event.how, terms.clauses_text()
+            self.rows.put("dropped_proposals", name, *about, agreement.proposed_in, entry.n)
         self.rows.put(
             "agreement_events", entry.n, entry.turn, name, event.__dict__.get("promise"), event.TYPE, summary
         )
 
-    def flush(self) -> None:
+    def flush(self) -> list[Agreement]:
+        """Returns those that have changed, or may have with the turn."""
+        live, before = self._book.live(), {agreement.name: seen for agreement, seen in self._watched}
+        touched = {agreement.name: agreement for agreement, _seen in self._watched} | self._changed
+        touched |= {agreement.name: agreement for agreement in live}
+        for name, agreement in touched.items():
+            if _progress(agreement) != before.get(name):
+                self._changed[name] = agreement
+                if agreement.promises:
+                    self._binding[name] = None
+        with naming(Names()):  # clauses keep the names that they were signed under
+            self._write()
+        self._watched = [(agreement, _progress(agreement)) for agreement in live]
+        return list(touched.values())
+
+    def _write(self) -> None:
         for name, agreement in self._changed.items():
             terms = agreement.terms
             life = agreement.signed_turn, agreement.last_turn, agreement.status
@@ -182,3 +221,8 @@ class AgreementRows:
             ).fetchone()
             before = dict(zip(STATUSES, row[2:], strict=True)) if row else {}
             self.rows.put("promise_counts", *pair, *(before.get(key, 0) + change[key] for key in STATUSES))
+
+
+def _progress(agreement: Agreement) -> object:
+    verdicts = [(made.status, made.disputed, made.decided_by, made.paid) for made in agreement.promises]
+    return agreement.status, agreement.signed_turn, agreement.last_turn, verdicts

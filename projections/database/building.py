@@ -9,11 +9,11 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from ledger import second_core
-from ledger.campaign import Ledger
 from ledger.core.engine import Game, blank_game
 from ledger.core.entry import Entry, digest
 from ledger.i18n import speaking
-from ledger.store.snapshots import SNAPSHOT_EVERY, save_game
+from ledger.i18n.naming import Names, naming
+from ledger.public import PublicLedger
 from projections.database import entry_rows
 from projections.database.projection import Projection, in_batches
 from projections.database.record import tables_of
@@ -22,10 +22,10 @@ from projections.database.tables import Rows, Table
 Progress = Callable[[Iterable[bytes], int], Iterable[bytes]]
 
 
-def build(db: Database, ledger: Ledger, upto: int, built_by: str, progress: Progress) -> Game:
+def build(db: Database, ledger: PublicLedger, upto: int, built_by: str, progress: Progress) -> Game:
     """In place, never by swapping files: a running site keeps the old file open."""
     names = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
-    tables = tables_of(ledger.opened.rules)
+    ledger, tables = ledger.public, tables_of(ledger.opened.rules)
 
     def start_afresh() -> None:
         for (name,) in db.execute(names).fetchall():
@@ -40,11 +40,13 @@ def build(db: Database, ledger: Ledger, upto: int, built_by: str, progress: Prog
                 partial(_build_game_tables, ledger.folder, upto, built_by, part)
             ) as result:
                 start_afresh()
-                _fill_entry_tables(db, ledger, upto, progress)
+                with naming(first := Names.of(ledger.public_game(1).state)):
+                    _fill_entry_tables(db, ledger, upto, progress)
                 _index(db, [table for table in tables if table.name in entry_rows.TABLE_NAMES])
-                if result():
+                # Entries told without the state are right only if no name has changed since the first.
+                if result() and Names.of((game := ledger.public_game(upto)).state) == first:
                     _copy(db, part, [table for table in tables if table.name not in entry_rows.TABLE_NAMES])
-                    return ledger.public_game(upto)
+                    return game
     start_afresh()
     game = _project(db, ledger, upto, built_by, progress, with_entries=True)
     _index(db, tables)
@@ -52,18 +54,18 @@ def build(db: Database, ledger: Ledger, upto: int, built_by: str, progress: Prog
 
 
 def _project(
-    db: Database, ledger: Ledger, upto: int, built_by: str, progress: Progress, *, with_entries: bool
+    db: Database, ledger: PublicLedger, upto: int, built_by: str, progress: Progress, *, with_entries: bool
 ) -> Game:
     game, _setup = blank_game(ledger.opened)
     with speaking(ledger.opened.language):
         projection = Projection(db, game, ledger.voided(upto), with_entries=with_entries)
         projection.run(progress(ledger.published(0, upto), upto), built_by)
-    if upto >= SNAPSHOT_EVERY and upto == ledger.head()[0]:
-        save_game(ledger.store, game, private=False)
+    if upto == ledger.head()[0]:
+        ledger.remember(game, upto)
     return game
 
 
-def _fill_entry_tables(db: Database, ledger: Ledger, upto: int, progress: Progress) -> None:
+def _fill_entry_tables(db: Database, ledger: PublicLedger, upto: int, progress: Progress) -> None:
     rows, rules = Rows(db, tables_of(ledger.opened.rules)), ledger.rules
     voided = ledger.voided(upto)
 
@@ -76,7 +78,7 @@ def _fill_entry_tables(db: Database, ledger: Ledger, upto: int, progress: Progre
 
 
 def _build_game_tables(folder: Path, upto: int, built_by: str, part: Path) -> bool:
-    with closing(Ledger.open(folder)) as ledger, closing(Database(part, execute_plugins=False)) as db:
+    with closing(PublicLedger.open(folder)) as ledger, closing(Database(part, execute_plugins=False)) as db:
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         with db.atomic():
             for table in tables_of(ledger.opened.rules):

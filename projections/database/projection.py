@@ -12,6 +12,7 @@ from ledger.core.history import MALFORMED, advance, damaged
 from ledger.core.model import Event
 from ledger.core.seals import SealOpened
 from ledger.errors import Damaged
+from ledger.i18n.naming import Names, naming
 from projections.database.entry_rows import put_entry
 from projections.database.projector import projector_of
 from projections.database.record import tables_of
@@ -43,11 +44,12 @@ class Projection:
         self.projector = projector_of(game.rules_name)(self.rows, game.state)
 
     def run(self, lines: Iterable[bytes], built_by: str) -> None:
-        in_batches(lines, self.game.n + 1, self._take, self._flush)
-        try:
-            self._show_the_present(built_by)
-        except MALFORMED:
-            raise damaged(self.game.n) from None
+        with naming(self.game.state):
+            in_batches(lines, self.game.n + 1, self._take, self._flush)
+            try:
+                self._show_the_present(built_by)
+            except MALFORMED:
+                raise damaged(self.game.n) from None
 
     def _show_the_present(self, built_by: str) -> None:
         game, state = self.game, self.game.state
@@ -56,7 +58,9 @@ class Projection:
         self.rows.replace_all("house_rules", [(name, to_json(value).decode()) for name, value in house_rules])
         commitment = None if state.ended else state.dice.commitment
         heading = state.name, game.rules_name, state.language, state.turn, state.ended, state.deadline
-        self.rows.replace_all("campaign", [(*heading, commitment, game.n, game.head, built_by)])
+        names = to_json(Names.of(state)).decode()
+        self.rows.replace_all("campaign", [(*heading, commitment, game.n, game.head, built_by, names)])
+        self.rows.replace_all("aliases", state.aliases.items())
         self._flush()
 
     def _flush(self) -> None:
@@ -77,5 +81,6 @@ class Projection:
             see(state, entry, event, sentence)
 
         advance(game, entry, line, {}, voided=voided, watch=watch)
+        self.projector.after(state, entry)
         if self.with_entries:
             put_entry(self.rows, rules, entry, line, game.head, voided, told)

@@ -10,7 +10,11 @@ from projections.view import view_of
 
 
 class Projector:
-    """Fills a game's tables from its public state. It may start at any entry, with only that state."""
+    """Fills a game's tables from its public state. It may start at any entry, with only that state.
+
+    So that running tables equal rebuilt ones, whatever order is added to the game: `flush` writes the present
+    whole, from the state, and history comes from an event's own fields or from what it changed in the state.
+    """
 
     TABLES: ClassVar[Sequence[Table]]
     QUERIES: ClassVar[Sequence[Query]] = ()
@@ -20,6 +24,9 @@ class Projector:
 
     def see(self, state: Any, entry: Entry, event: Event, summary: str) -> None:
         """Called after each event that counts is applied."""
+
+    def after(self, state: Any, entry: Entry) -> None:
+        """Called after each entry."""
 
     def flush(self, state: Any) -> None:
         """Write the tables that show the present. Called after the last entry, and now and then before."""

@@ -2,32 +2,26 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from sqlite_utils import Database
 
-from ledger import second_core
-from ledger.campaign import Ledger
 from ledger.core.engine import Game
-from ledger.core.history import voided_by
-from ledger.core.model import Json
-from ledger.core.packing import code_stamp
-from ledger.errors import Refusal, Unavailable
-from ledger.i18n import _, speaking
-from ledger.names import suggesting
-from ledger.store import STORE_FILE
-from ledger.store.disk import folder_lock
-from ledger.store.snapshots import SNAPSHOT_EVERY, save_game
-from projections.database.building import Progress, build
-from projections.database.projection import Projection
-from projections.database.record import tables_of
-from projections.database.tables import Table
+from ledger.errors import Unavailable
+from ledger.i18n import _
+from ledger.public import PublicLedger
+from projections.database.building import Progress
+from projections.database.catching_up import catch_up, checkpoint, connect, quietly, tables_at
+from projections.database.lookup import check_entry, find_table, rows_of, turn_end
+
+__all__ = [
+    "PUBLIC_FILE", "OutOfDate", "catch_up", "check_entry", "connect", "current_tables", "find_table",
+    "public_path", "refresh", "rows_of", "tables_at", "turn_end",
+]  # fmt: skip
 
 PUBLIC_FILE = "public.db"
 
-_LOCK_SECONDS = 60
 _CHECKED_BYTES = 4 * 2**20
 _FAULTS = (sqlite3.Error, UnicodeDecodeError)
 _NOT_THE_FILES_FAULT = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
@@ -37,30 +31,20 @@ class OutOfDate(Unavailable):
     """`public.db` is behind the ledger and can't be written, so it must not be shown."""
 
 
-def _quietly(lines: Iterable[bytes], total: int) -> Iterable[bytes]:
-    return lines
-
-
-def public_path(ledger: Ledger) -> Path:
+def public_path(ledger: PublicLedger) -> Path:
     assert ledger.folder is not None
     return ledger.folder / PUBLIC_FILE
 
 
-def connect(path: Path | None) -> Database:
-    """With no path, a temporary database, which stays in memory until it grows large."""
-    connection = sqlite3.connect(path or "", timeout=_LOCK_SECONDS, isolation_level=None)
-    return Database(connection, execute_plugins=False)
-
-
-def refresh(ledger: Ledger, *, rebuild: bool = False, progress: Progress = _quietly) -> Game | None:
+def refresh(ledger: PublicLedger, *, rebuild: bool = False, progress: Progress = quietly) -> Game | None:
     """Bring `public.db` up to the ledger. Returns the public game if there was anything to do."""
-    path = public_path(ledger)
+    ledger, path = ledger.public, public_path(ledger)
     if not rebuild and (db := _opened_if_current(ledger, ledger.head()[0])):
         db.close()
         return None
     try:
         # SQLite's own lock is on the file, and is worth nothing once someone deletes that.
-        with folder_lock(path.parent):
+        with ledger.folder_lock():
             return _write(path, ledger, rebuild, progress)
     except (*_FAULTS, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
@@ -69,7 +53,7 @@ def refresh(ledger: Ledger, *, rebuild: bool = False, progress: Progress = _quie
         ) from None
 
 
-def current_tables(ledger: Ledger, progress: Progress = _quietly) -> Database:
+def current_tables(ledger: PublicLedger, progress: Progress = quietly) -> Database:
     """`public.db` if it is up to date and sound, or else the same tables built aside."""
     newest = ledger.head()[0]
     for rebuild in (False, True):
@@ -82,19 +66,19 @@ def current_tables(ledger: Ledger, progress: Progress = _quietly) -> Database:
     return tables_at(ledger, newest, progress)
 
 
-def _opened_if_current(ledger: Ledger, newest: int, *, checked: bool = False) -> Database | None:
+def _opened_if_current(ledger: PublicLedger, newest: int, *, checked: bool = False) -> Database | None:
     path = public_path(ledger)
     with suppress(*_FAULTS, OSError), ExitStack() as unless_current:
-        if path.exists() and not _is_the_ledger(path):
+        if path.exists() and not ledger.is_stored_in(path):
             db = unless_current.enter_context(closing(connect(path)))
-            if _checkpoint(db, ledger) >= newest and (not checked or _is_sound(db, path)):
+            if checkpoint(db, ledger) >= newest and (not checked or _is_sound(db, path)):
                 unless_current.pop_all()
                 return db
     return None
 
 
-def _write(path: Path, ledger: Ledger, rebuild: bool, progress: Progress) -> Game | None:
-    if _is_the_ledger(path):
+def _write(path: Path, ledger: PublicLedger, rebuild: bool, progress: Progress) -> Game | None:
+    if ledger.is_stored_in(path):
         path.unlink()
     for _attempt in range(2):
         try:
@@ -113,13 +97,6 @@ def _write(path: Path, ledger: Ledger, rebuild: bool, progress: Progress) -> Gam
         return catch_up(db, ledger, rebuild=rebuild, progress=progress)
 
 
-def _is_the_ledger(path: Path) -> bool:
-    try:
-        return path.samefile(path.with_name(STORE_FILE))
-    except OSError:
-        return False
-
-
 def _is_sound(db: Database, path: Path) -> bool:
     """A large file is taken on trust until a read fails, since checking it would slow every command."""
     return path.stat().st_size > _CHECKED_BYTES or db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
@@ -133,97 +110,3 @@ def _empty(path: Path) -> None:
         os.truncate(path, 0)
     else:
         path.unlink(missing_ok=True)
-
-
-def catch_up(
-    db: Database, ledger: Ledger, *, rebuild: bool = False, progress: Progress = _quietly
-) -> Game | None:
-    if not rebuild and _checkpoint(db, ledger) == ledger.head()[0]:
-        return None
-    # Some builds of SQLite zero what is deleted. Nothing here is secret, and a rebuild deletes it all.
-    db.execute("PRAGMA secure_delete = OFF")
-    with _writing(db):
-        shown, newest = 0 if rebuild else _checkpoint(db, ledger), ledger.head()[0]
-        is_far_behind = second_core.is_worth_it(newest - shown) and shown < newest // 10
-        if not shown or is_far_behind or voided_by(ledger.published(shown, newest)):
-            return build(db, ledger, newest, _stamp(), progress)
-        game = ledger.public_game(shown)
-        with speaking(game.state.language):
-            Projection(db, game, set()).run(
-                progress(ledger.published(shown, newest), newest - shown), _stamp()
-            )
-    if newest - shown >= SNAPSHOT_EVERY:
-        save_game(ledger.store, game, private=False)
-    return game
-
-
-def check_entry(n: int, newest: int) -> None:
-    if not 1 <= n <= newest:
-        raise Refusal(_("There is no entry {n}: the ledger has {count}.", n=n, count=newest))
-
-
-def tables_at(ledger: Ledger, n: int, progress: Progress = _quietly) -> Database:
-    """The public tables as they were just after an entry, in a temporary database."""
-    check_entry(n, ledger.head()[0])
-    db = connect(None)
-    with _writing(db):
-        build(db, ledger, n, _stamp(), progress)
-    return db
-
-
-def turn_end(db: Database, turn: int) -> int:
-    """The entry that ended a turn, or the newest if the turn is still open."""
-    # As text, which SQLite compares as a number: a bound integer can overflow.
-    if ended := db.execute("SELECT ended_by FROM turns WHERE turn = ?", [str(turn)]).fetchone():
-        return int(ended[0])
-    current, newest = db.execute("SELECT turn, entries FROM campaign").fetchone()
-    if turn != current:
-        first = db.execute("SELECT turn FROM entries WHERE n = 1").fetchone()[0]
-        raise Refusal(
-            _(
-                "There is no turn {turn}: the ledger runs from turn {first} to turn {last}.",
-                turn=turn,
-                first=first,
-                last=current,
-            )
-        )
-    return int(newest)
-
-
-def find_table(rules_name: str, name: str) -> Table:
-    tables = {table.name: table for table in tables_of(rules_name)}
-    if name.lower() not in tables:
-        message = _(
-            "There is no table “{name}”: there are {names}.", name=name, names=", ".join(sorted(tables))
-        )
-        raise Refusal(suggesting(message, name, tables))
-    return tables[name.lower()]
-
-
-def rows_of(db: Database, table: Table) -> Iterator[Json]:
-    columns = ", ".join(f'"{name}"' for name in table.columns)
-    return db.query(f'SELECT {columns} FROM "{table.name}" ORDER BY {table.ordered_by}')
-
-
-def _checkpoint(db: Database, ledger: Ledger) -> int:
-    """The entry up to which the tables can be trusted; 0 if not at all."""
-    if not {table.name for table in tables_of(ledger.opened.rules)} <= set(db.table_names()):
-        return 0
-    n, head, built_by = db.execute("SELECT entries, head, built_by FROM campaign").fetchone() or (0, "", "")
-    return n if built_by == _stamp() and isinstance(n, int) and n > 0 and ledger.head(n) == (n, head) else 0
-
-
-def _stamp() -> str:
-    return code_stamp()[:16] + code_stamp(Path(__file__).parents[1])[:16]
-
-
-@contextmanager
-def _writing(db: Database) -> Iterator[None]:
-    """One transaction, with the write lock from its start, so that two writers can't both catch up."""
-    db.conn.execute("BEGIN IMMEDIATE")
-    try:
-        yield
-        db.conn.execute("COMMIT")
-    except BaseException:
-        db.rollback()
-        raise

@@ -1,6 +1,11 @@
 """The tables that every game has."""
 
+import json
+
+from sqlite_utils import Database
+
 from ledger.i18n import N_
+from ledger.i18n.naming import Names
 from projections.database.projector import projector_of
 from projections.database.tables import ENTRY, Table
 
@@ -60,6 +65,7 @@ TABLES = (
         {"actor": str, "what": str, "turn": int},
     ),
     Table("house_rules", N_("The house rules in force."), {"name": str, "value": str}, key=("name",)),
+    Table("aliases", N_("The other names by which players are known."), {"alias": str, "player": str}),
     Table(
         "lines",
         N_("The export: each entry's exact line, whose SHA-256 is its hash."),
@@ -81,6 +87,7 @@ TABLES = (
             "entries": int,
             "head": str,
             "built_by": str,
+            "names": str,
         },
         shown=("name", "rules", "language", "turn", "ended", "deadline", "entries", "head"),
     ),
@@ -89,3 +96,8 @@ TABLES = (
 
 def tables_of(rules_name: str) -> list[Table]:
     return [*TABLES, *projector_of(rules_name).TABLES]
+
+
+def names_in(db: Database) -> Names:
+    """How sentences name the players, as of these tables."""
+    return Names(**json.loads(db.execute("SELECT names FROM campaign").fetchone()[0]))

@@ -50,6 +50,7 @@ class Query:
     name: str
     title: str  # untranslated
     sql: str
+    names: Mapping[str, str] = field(default_factory=dict)  # by parameter, SQL for (spelling, name) pairs
 
 
 class Rows:
@@ -65,8 +66,12 @@ class Rows:
         self.waiting[table].append(values)
 
     def replace_all(self, table: str, rows: Iterable[Row]) -> None:
-        self.db.execute(f'DELETE FROM "{table}"')
-        self.waiting[table] = list(rows)
+        """Most orders change nothing in a large table, and reading it costs far less than writing it."""
+        wanted, columns = [*map(tuple, rows)], ", ".join(f'"{name}"' for name in self._tables[table].columns)
+        self.waiting.pop(table, None)
+        if wanted != self.db.execute(f'SELECT {columns} FROM "{table}" ORDER BY rowid').fetchall():
+            self.db.execute(f'DELETE FROM "{table}"')
+            self.waiting[table] = [*wanted]
 
     def write(self) -> None:
         for name, rows in self.waiting.items():

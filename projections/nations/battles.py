@@ -1,29 +1,40 @@
 """The rows of battles."""
 
 from ledger.core.entry import Entry
-from ledger.rules.nations.battle.aftermath import BattleEnded
-from ledger.rules.nations.battle.blows import BattleEvent
+from ledger.core.model import Event
 from ledger.rules.nations.state import Battle, World
-from ledger.rules.nations.units import Force
+from ledger.rules.nations.units import Force, type_name
 from projections.database.tables import Rows
 
 
 class BattleRows:
+    """A battle begins and ends as it enters and leaves the state, by whatever event."""
+
     def __init__(self, rows: Rows, state: World) -> None:
         self.rows = rows
+        self._open = dict(state.battles)
         self._battles = {battle.id: battle for battle in state.battles.values()}
         self._written = list(self._battles)
         self._newest = 0, 0
-        self._ends: dict[int, tuple[str, int]] = {}
+        self._ends: dict[int, tuple[str, int, bool]] = {}
         self._turns = dict.fromkeys(self._battles, state.turn)
 
-    def see(self, state: World, entry: Entry, event: BattleEvent | BattleEnded) -> None:
-        if event.battle not in self._battles:
-            self._battles[event.battle], self._turns[event.battle] = state.battles[event.cell], entry.turn
-        if type(event) is BattleEnded:
-            self._ends[event.battle] = event.outcome, entry.n
-        if self._newest != (event.battle, entry.n):
-            self._newest = event.battle, entry.n
+    def see(self, state: World, entry: Entry, event: Event) -> None:
+        fields = event.__dict__
+        if state.battles != self._open:
+            now = {battle.id: battle for battle in state.battles.values()}
+            for battle in self._open.values():
+                if battle.id not in now:
+                    self._ends[battle.id] = (
+                        fields.get("outcome", "cancelled"),
+                        entry.n,
+                        bool(fields.get("attested")),
+                    )
+            for number in now.keys() - self._battles.keys():
+                self._battles[number], self._turns[number] = now[number], entry.turn
+            self._open = dict(state.battles)
+        if fields.get("battle") in self._battles and self._newest != (fields["battle"], entry.n):
+            self._newest = fields["battle"], entry.n
             self.rows.put("battle_entries", *self._newest)
 
     def flush(self) -> None:
@@ -31,15 +42,15 @@ class BattleRows:
         for number in self._written:
             self.rows.db.execute("DELETE FROM battle_units WHERE battle = ?", [number])
         for number, battle in self._battles.items():
-            self._write(battle, *self._ends.get(number, ("open", None)))
+            self._write(battle, *self._ends.get(number, ("open", None, False)))
         for number in self._ends:
             del self._battles[number], self._turns[number]
         self._ends.clear()
         self._written = list(self._battles)
 
-    def _write(self, battle: Battle, outcome: str, ended_in: int | None) -> None:
+    def _write(self, battle: Battle, outcome: str, ended_in: int | None, attested: bool) -> None:
         nations = [side.nation for side in battle.sides.values()]
-        marks = battle.war_declared, battle.is_counter_attack, battle.declared_in, ended_in
+        marks = battle.war_declared, battle.is_counter_attack, battle.declared_in, ended_in, attested
         self.rows.put("battles", battle.id, self._turns[battle.id], battle.cell, *nations, outcome, *marks)
         for role, side in battle.sides.items():
             living = _by_kind(side.force)
@@ -50,5 +61,6 @@ class BattleRows:
 def _by_kind(force: Force) -> dict[tuple[str, str], int]:
     counts: dict[tuple[str, str], int] = {}
     for group, count in force.items():
-        counts[group.owner, group.unit] = counts.get((group.owner, group.unit), 0) + count
+        kind = group.owner, type_name(group.unit)
+        counts[kind] = counts.get(kind, 0) + count
     return counts

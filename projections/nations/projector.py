@@ -1,30 +1,28 @@
 """From the nation game's events to its tables."""
 
-from collections.abc import Callable, Iterable
-from functools import cache
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
+from ledger.agreements.book import OVERALL
+from ledger.agreements.standing import StandingMarked
 from ledger.core.entry import Entry
 from ledger.core.model import Event, Json
-from ledger.core.state import CampaignOpened
+from ledger.core.state import TurnStarted
+from ledger.i18n import _
 from ledger.rules.nations.accounts import Accounted
-from ledger.rules.nations.battle.aftermath import BattleEnded
-from ledger.rules.nations.battle.blows import BattleEvent, UnitsFell
-from ledger.rules.nations.conquest import CellChanged
 from ledger.rules.nations.end_of_turn import TurnEnded, UpkeepPaid
-from ledger.rules.nations.founding import CellsGranted, NationFounded
-from ledger.rules.nations.recruiting import UnitsBought
-from ledger.rules.nations.referee import CellAdjusted, FigureAdjusted, UnitsAdjusted
-from ledger.rules.nations.setup.opening import OccupationAttested
+from ledger.rules.nations.founding import NationFounded
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import UnitsLeased
 from projections.database.agreements import AgreementRows
 from projections.database.projector import Projector
 from projections.database.tables import Rows
-from projections.nations import tables
+from projections.nations import present, tables
 from projections.nations.battles import BattleRows
+from projections.nations.history import HistoryRows
 
-_Handler = Callable[["NationsProjector", World, Entry, Any, str], None]
+# An event that is applied by one of these moves no land and no unit.
+_HARMLESS = (Event.apply, Accounted.apply)
 
 
 class NationsProjector(Projector):
@@ -33,153 +31,91 @@ class NationsProjector(Projector):
 
     def __init__(self, rows: Rows, state: World) -> None:
         super().__init__(rows, state)
-        self._agreements = AgreementRows(rows)
+        self._agreements = AgreementRows(rows, state)
         self._battles = BattleRows(rows, state)
-        self._upkeep = {name: state.upkeep(name) for name in state.nations}
-        self._cells: dict[str, None] = {}
-        self._roles: dict[tuple[str, str], None] = {}
+        self._history = HistoryRows(rows, state)
+        self._land = dict(state.land)
+        self._upkeep = present.upkeeps(state)
 
     def see(self, state: World, entry: Entry, event: Event, summary: str) -> None:
         self._agreements.see(state, entry, event, summary)
-        for handler in _handlers(type(event)):
-            handler(self, state, entry, event, summary)
+        self._battles.see(state, entry, event)
+        if note := _NOTES.get(type(event)):
+            note(self, state, entry, event, summary)
+        if Accounted in type(event).__mro__ and type(event) is not NationFounded:
+            for nation, figure, amount in cast(Accounted, event).changes():
+                if amount:
+                    self.rows.put(figure, entry.n, entry.turn, nation, amount, summary)
+        if type(event).apply not in _HARMLESS:
+            self._note_land(state, entry)
+            self._note_upkeep(state, entry, event, summary)
+
+    def after(self, state: World, entry: Entry) -> None:
+        self._history.after(state, entry)
 
     def flush(self, state: World) -> None:
-        self._agreements.flush()
         self._battles.flush()
-        for name, nation in state.nations.items():
-            partners = state.agreements.figure(name).partners
-            self.rows.put(
-                "nations", name, *_figures(state, name).values(), partners, nation.income, nation.capital
-            )
-        for cell in self._cells:
-            resources = ", ".join(state.resources.get(cell, ())) or None
-            self.rows.put(
-                "territory",
-                cell,
-                *_holders(state, cell),
-                state.board.cells[cell].label,
-                state.figures.get(cell),
-                resources,
-            )
-        self._cells.clear()
-        for name, role in self._roles | {
-            key: None for key in state.agreements.figures if key[1] in ("supplier", "employer")
-        }:
-            self.rows.put("mercenary_standing", name, role, *state.agreements.figure(name, role))
-        self.rows.replace_all("armies", _armies(state))
+        for table, rows in present.ROWS.items():
+            self.rows.replace_all(table, rows(state))
+        for agreement in self._agreements.flush():
+            self.rows.db.execute("DELETE FROM debts WHERE agreement = ?", [agreement.name])
+            for debt in present.debts(state, agreement):
+                self.rows.put("debts", *debt)
 
     @staticmethod
     def standings(state: World) -> list[Json]:
+        figures = present.figures(state)
         return [
-            {"name": name, **_figures(state, name), "partners": state.agreements.figure(name).partners}
-            for name in state.nations
+            {"name": name, **figures[name], "partners": state.agreements.figure(name).partners}
+            for name in state.players()
         ]
 
-    def _opened(self, state: World, entry: Entry, event: CampaignOpened, summary: str) -> None:
-        self._cells.update(dict.fromkeys(state.board.cells))
+    def _note_land(self, state: World, entry: Entry) -> None:
+        if state.land != self._land:
+            before, self._land = self._land, dict(state.land)
+            for cell in (*state.land, *(cell for cell in before if cell not in state.land)):
+                was, holders = before.get(cell), present.holders(state, cell)
+                if not was or holders != (was.owner, was.occupier, was.metropole):
+                    self.rows.put("territory_changes", entry.n, entry.turn, cell, *holders)
+
+    def _note_upkeep(self, state: World, entry: Entry, event: Event, summary: str) -> None:
+        if (upkeep := present.upkeeps(state)) != self._upkeep:
+            reason = _("New prices take effect.") if type(event) is TurnStarted else summary
+            for name, amount in upkeep.items():
+                if change := amount - self._upkeep.get(name, 0):
+                    self.rows.put("upkeep_changes", entry.n, state.turn, name, change, reason)
+            self._upkeep = upkeep
 
     def _founded(self, state: World, entry: Entry, event: NationFounded, summary: str) -> None:
         start = event.nation
         self.rows.put(
             "foundings", start.name, entry.n, entry.turn, start.treasury, start.happiness, start.population
         )
-        self._moved(state, entry, [*start.metropole, *start.cells])
-
-    def _accounted(self, state: World, entry: Entry, event: Accounted, summary: str) -> None:
-        for nation, figure, amount in () if type(event) is NationFounded else event.changes():
-            if amount:
-                self.rows.put(figure, entry.n, entry.turn, nation, amount, summary)
-
-    def _cell_changed(
-        self, state: World, entry: Entry, event: CellChanged | CellAdjusted | OccupationAttested, summary: str
-    ) -> None:
-        self._moved(state, entry, [event.cell])
-
-    def _granted(self, state: World, entry: Entry, event: CellsGranted, summary: str) -> None:
-        self._moved(state, entry, event.cells)
-
-    def _moved(self, state: World, entry: Entry, cells: Iterable[str]) -> None:
-        for cell in cells:
-            self._cells[cell] = None
-            self.rows.put("territory_changes", entry.n, entry.turn, cell, *_holders(state, cell))
-
-    def _men_taken(
-        self, state: World, entry: Entry, event: UnitsBought | FigureAdjusted, summary: str
-    ) -> None:
-        self._cells.update(dict.fromkeys(event.from_cells))
-
-    def _upkeep_may_change(self, state: World, entry: Entry, event: Event, summary: str) -> None:
-        if not state.units_have_upkeep and "troops" in event.__dict__:
-            return
-        for name in state.nations:
-            if change := state.upkeep(name) - self._upkeep.get(name, 0):
-                self._upkeep[name] = self._upkeep.get(name, 0) + change
-                self.rows.put("upkeep_changes", entry.n, entry.turn, name, change, summary)
 
     def _upkeep_paid(self, state: World, entry: Entry, event: UpkeepPaid, summary: str) -> None:
         self.rows.put("upkeep", entry.n, entry.turn, event.nation, event.amount, summary)
 
-    def _fought(self, state: World, entry: Entry, event: BattleEvent | BattleEnded, summary: str) -> None:
-        self._battles.see(state, entry, event)
-
     def _leased(self, state: World, entry: Entry, event: UnitsLeased, summary: str) -> None:
-        self._roles.update({(event.owner, "supplier"): None, (event.host, "employer"): None})
+        for role in (event.owner, "supplier"), (event.host, "employer"):
+            self.rows.put("mercenary_standing", *role, *state.agreements.figure(*role))
+
+    def _marked(self, state: World, entry: Entry, event: StandingMarked, summary: str) -> None:
+        for role in (figure.role for figure in event.figures if figure.role != OVERALL):
+            self.rows.put(
+                "mercenary_standing", event.player, role, *state.agreements.figure(event.player, role)
+            )
 
     def _turn_ended(self, state: World, entry: Entry, event: TurnEnded, summary: str) -> None:
-        for name in state.nations:
-            self.rows.put("nation_turns", event.turn, name, *_figures(state, name).values())
+        for name, figures in present.figures(state).items():
+            self.rows.put("nation_turns", event.turn, name, *figures.values())
 
 
-_LAND_EVENTS = (CellChanged, CellAdjusted, OccupationAttested)
-_HANDLERS: list[tuple[tuple[type[Event], ...], _Handler]] = [
-    ((CampaignOpened,), NationsProjector._opened),
-    ((NationFounded,), NationsProjector._founded),
-    ((Accounted,), NationsProjector._accounted),
-    (_LAND_EVENTS, NationsProjector._cell_changed),
-    ((CellsGranted,), NationsProjector._granted),
-    ((UnitsBought, FigureAdjusted), NationsProjector._men_taken),
-    (
-        (*_LAND_EVENTS, NationFounded, UnitsFell, UnitsBought, UnitsAdjusted),
-        NationsProjector._upkeep_may_change,
-    ),
-    ((UpkeepPaid,), NationsProjector._upkeep_paid),
-    ((BattleEvent, BattleEnded), NationsProjector._fought),
-    ((UnitsLeased,), NationsProjector._leased),
-    ((TurnEnded,), NationsProjector._turn_ended),
-]
-
-
-@cache
-def _handlers(kind: type[Event]) -> list[_Handler]:
-    return [handler for kinds, handler in _HANDLERS if issubclass(kind, kinds)]
-
-
-def _figures(state: World, name: str) -> dict[str, int]:
-    nation = state.nations[name]
-    return {
-        "treasury": nation.treasury,
-        "population": nation.population,
-        "happiness": nation.happiness,
-        "upkeep": state.upkeep(name),
-        "cells": len(nation.held),
-        "standing": state.agreements.figure(name).standing,
-    }
-
-
-def _holders(state: World, cell: str) -> tuple[str | None, str | None, bool]:
-    land = state.land.get(cell)
-    return (land.owner, land.occupier, land.metropole) if land else (None, None, False)
-
-
-def _armies(state: World) -> list[tuple[object, ...]]:
-    counts: dict[tuple[str, str, str, str], list[int]] = {}
-    for group, count in state.all_units():
-        counts.setdefault((group.owner, group.commander, group.unit, group.cell), [0, 0])[0] += count
-    for name in state.nations:
-        for group, count in state.free_units(name).items():
-            counts[group.owner, group.commander, group.unit, group.cell][1] += count
-    return [(*key[:3], key[3] or None, *both) for key, both in sorted(counts.items())]
-
+_NOTES: dict[type[Event], Callable[[NationsProjector, World, Entry, Any, str], None]] = {
+    NationFounded: NationsProjector._founded,
+    UpkeepPaid: NationsProjector._upkeep_paid,
+    UnitsLeased: NationsProjector._leased,
+    StandingMarked: NationsProjector._marked,
+    TurnEnded: NationsProjector._turn_ended,
+}
 
 PROJECTOR = NationsProjector

@@ -31,7 +31,10 @@ TABLES = (
             "Each nation today. Upkeep is what falls due each turn; "
             "partners is how many its standing rests on."
         ),
-        {"name": str, **_FIGURES, "partners": int, "income": int, "capital": str},
+        {
+            **{"name": str, **_FIGURES, "partners": int, "income": int, "capital": str},
+            **{"shown_as": str, "left_turn": int, "won": int},
+        },
         key=("name",),
     ),
     Table(
@@ -61,6 +64,34 @@ TABLES = (
         indexes=[("owner",), ("commander",)],
     ),
     Table(
+        "unit_types",
+        N_("The types of unit today. One that has a nation is recruited by it alone."),
+        {
+            **{"name": str, "nation": str, "tier": str, "attack": int, "defence": int, "initiative": int},
+            **{"hit_points": int, "domain": str, "reach": str, "cost": int, "upkeep": int, "men": int},
+            "requires": str,
+        },
+        links={"nation": _NATION},
+    ),
+    Table(
+        "resources",
+        N_("Each resource, who holds it, and what it brings him a turn."),
+        {"cell": str, "resource": str, "holder": str, "income": int},
+        links={"cell": _CELL, "holder": _NATION},
+    ),
+    Table(
+        "holdings",
+        N_("What nations have built, surveyed or invented. What is built changes hands with its cell."),
+        {"nation": str, "name": str, "cell": str, "built": int, "income": int, "upkeep": int, "defence": int},
+        links={"nation": _NATION, "cell": _CELL},
+    ),
+    Table(
+        "upkeep_items",
+        N_("What each nation's upkeep is made of today."),
+        {"nation": str, "kind": str, "name": str, "count": int, "each": int, "amount": int},
+        links={"nation": _NATION},
+    ),
+    Table(
         "battles",
         N_("Every attack, and how it ended."),
         {
@@ -74,6 +105,7 @@ TABLES = (
             "counter_attack": int,
             "declared_in": int,
             "ended_in": int,
+            "attested": int,
         },
         key=("id",),
         links={
@@ -119,6 +151,21 @@ TABLES = (
         indexes=[("cell", "entry"), ("entry",)],
     ),
     Table(
+        "landmark_changes",
+        N_("Each time a capital, a resource or a holding came to a cell, or left it."),
+        {"entry": int, "turn": int, "kind": str, "cell": str, "name": str, "nation": str, "stands": int},
+        links={"entry": ENTRY, "cell": _CELL, "nation": _NATION},
+        indexes=[("entry",)],
+    ),
+    Table(
+        "definitions",
+        N_("Each version of a unit type, holding, action or resource, of the house rules and of the map."),
+        {"entry": int, "turn": int, "kind": str, "name": str, "data": str},
+        links={"entry": ENTRY},
+        indexes=[("kind", "entry")],
+        shown=("entry", "turn", "kind", "name"),
+    ),
+    Table(
         "nation_turns",
         N_("Each nation as each turn ended."),
         {"turn": int, "nation": str, **_FIGURES},
@@ -127,6 +174,18 @@ TABLES = (
         indexes=[("nation", "turn")],
     ),
     *agreements.TABLES,
+    Table(
+        "debts",
+        N_("What is owed under agreements: each instalment in arrears, and the next to fall due."),
+        {
+            **{"debtor": str, "creditor": str, "agreement": str, "amount": int, "due_turn": int},
+            **{"overdue": int, "promise": int},
+        },
+        key=("agreement", "promise", "due_turn"),
+        links={"debtor": _NATION, "creditor": _NATION, "agreement": ("agreements", "name")},
+        shown=("debtor", "creditor", "agreement", "amount", "due_turn", "overdue"),
+        ordered_by="debtor, creditor, due_turn, agreement, promise",
+    ),
     Table(
         "mercenary_standing",
         N_("Standing as a supplier of units and as an employer, with the contracts kept and broken."),

@@ -27,7 +27,7 @@ class OperationsProjector(Projector):
 
     def __init__(self, rows: Rows, state: Theatre) -> None:
         super().__init__(rows, state)
-        self._agreements = AgreementRows(rows)
+        self._agreements = AgreementRows(rows, state)
         self._battles = BattleRows(rows, state)
         self._opening: set[str] = set()  # the troops' seals, less those of voided entries
 

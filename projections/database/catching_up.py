@@ -1,0 +1,85 @@
+"""Bringing a database of public tables up to an entry, wherever it is kept."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from ledger import second_core
+from ledger.core.engine import Game
+from ledger.core.history import voided_by
+from ledger.core.packing import code_stamp
+from ledger.i18n import speaking
+from ledger.public import PublicLedger
+from projections.database.building import Progress, build
+from projections.database.lookup import check_entry
+from projections.database.projection import Projection
+from projections.database.record import tables_of
+
+_LOCK_SECONDS = 60
+
+
+def quietly(lines: Iterable[bytes], total: int) -> Iterable[bytes]:
+    return lines
+
+
+def connect(path: Path | None) -> Database:
+    """With no path, a temporary database, which stays in memory until it grows large."""
+    connection = sqlite3.connect(path or "", timeout=_LOCK_SECONDS, isolation_level=None)
+    return Database(connection, execute_plugins=False)
+
+
+def catch_up(
+    db: Database, ledger: PublicLedger, *, rebuild: bool = False, progress: Progress = quietly
+) -> Game | None:
+    if not rebuild and checkpoint(db, ledger) == ledger.head()[0]:
+        return None
+    # Some builds of SQLite zero what is deleted. Nothing here is secret, and a rebuild deletes it all.
+    db.execute("PRAGMA secure_delete = OFF")
+    with _writing(db):
+        shown, newest = 0 if rebuild else checkpoint(db, ledger), ledger.head()[0]
+        is_far_behind = second_core.is_worth_it(newest - shown) and shown < newest // 10
+        if not shown or is_far_behind or voided_by(ledger.published(shown, newest)):
+            return build(db, ledger, newest, _stamp(), progress)
+        game = ledger.public_game(shown)
+        with speaking(game.state.language):
+            Projection(db, game, set()).run(
+                progress(ledger.published(shown, newest), newest - shown), _stamp()
+            )
+    ledger.remember(game, newest - shown)
+    return game
+
+
+def tables_at(ledger: PublicLedger, n: int, progress: Progress = quietly) -> Database:
+    """The public tables as they were just after an entry, in a temporary database."""
+    check_entry(n, ledger.head()[0])
+    db = connect(None)
+    with _writing(db):
+        build(db, ledger, n, _stamp(), progress)
+    return db
+
+
+def checkpoint(db: Database, ledger: PublicLedger) -> int:
+    """The entry up to which the tables can be trusted; 0 if not at all."""
+    if not {table.name for table in tables_of(ledger.opened.rules)} <= set(db.table_names()):
+        return 0
+    n, head, built_by = db.execute("SELECT entries, head, built_by FROM campaign").fetchone() or (0, "", "")
+    return n if built_by == _stamp() and isinstance(n, int) and n > 0 and ledger.head(n) == (n, head) else 0
+
+
+def _stamp() -> str:
+    return code_stamp()[:16] + code_stamp(Path(__file__).parents[1])[:16]
+
+
+@contextmanager
+def _writing(db: Database) -> Iterator[None]:
+    """One transaction, with the write lock from its start, so that two writers can't both catch up."""
+    db.conn.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        db.conn.execute("COMMIT")
+    except BaseException:
+        db.rollback()
+        raise
