@@ -47,6 +47,8 @@ class Act:
     The engine throws the state away if the order is refused after that.
     """
 
+    standing_in = False  # an audit is deciding `Order.stand_in`, in place of an order that is still sealed
+
     def __init__(self, state: GameState, command: Command | None) -> None:
         self.state = state
         self.command = command  # None while the campaign opens

@@ -2,14 +2,11 @@
 
 import hmac
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ledger.core.entry import Roll, digest
 from ledger.core.model import Event
 from ledger.i18n import _
-
-if TYPE_CHECKING:
-    from ledger.core.state import GameState
 
 SEED_BYTES = 32
 
@@ -43,7 +40,7 @@ class DiceCommitted(Event):
     TYPE = "dice.committed"
     commitment: str
 
-    def apply(self, state: "GameState") -> None:
+    def apply(self, state: Any) -> None:
         state.dice = TurnDice(self.commitment)
 
     def tell(self) -> str:
@@ -54,7 +51,7 @@ class DiceRevealed(Event):
     TYPE = "dice.revealed"
     seed: str
 
-    def apply(self, state: "GameState") -> None:
+    def apply(self, state: Any) -> None:
         state.void_floor = state.entry
 
     def tell(self) -> str:

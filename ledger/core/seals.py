@@ -3,13 +3,10 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ledger.core.model import Event, Json
 from ledger.i18n import _
-
-if TYPE_CHECKING:
-    from ledger.core.state import GameState
 
 SALT_BYTES = 32
 VOIDED = "voided"  # the topic of a cancelled entry's seals, which wait for the campaign's end
@@ -72,7 +69,7 @@ class SecretSealed(Event):
     topic: str
     holds_order: bool
 
-    def apply(self, state: "GameState") -> None:
+    def apply(self, state: Any) -> None:
         state.seals.add(Seal(self.seal, state.entry, self.owner, self.topic))
 
     def tell(self) -> str:
@@ -93,7 +90,7 @@ class SealOpened(Event):
     def preimage(self) -> bytes:
         return bytes.fromhex(self.salt) + self.content.encode()
 
-    def apply(self, state: "GameState") -> None:
+    def apply(self, state: Any) -> None:
         state.seals.remove(self.seal)
         state.void_floor = state.entry
 
