@@ -7,12 +7,14 @@ import click
 
 from commands.console.output import print_json, print_table, say, warn
 from commands.console.session import Session, json_option, subcommand
+from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, language, listing, ngettext
 from ledger.language.parser import find_actor, parse_orders
 from ledger.language.tokens import quoted
 from ledger.language.writer import actor_name
 from ledger.rules.nations.battle.defence import Defend
+from ledger.rules.nations.battle.standing_answers import answer_text
 from ledger.rules.nations.odds import BUDGET, Contender, Odds, Position, odds
 from ledger.rules.nations.odds.battles import position_of
 from ledger.rules.nations.odds.reading import Vocabulary
@@ -21,6 +23,7 @@ from ledger.rules.nations.units import built_in_types, unit_name
 from ledger.store import STORE_FILE
 
 _SIDES: dict[Role, str] = {"attacker": N_("Attacker"), "defender": N_("Defender")}
+_HOUSE_RULES = ("initiative_each_round", "scaled_die", "combined_arms", "coasts")  # those that bear on odds
 
 
 def _plan_options(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -33,6 +36,15 @@ def _plan_options(function: Callable[..., Any]) -> Callable[..., Any]:
         )(function)
         function = click.option(
             f"--{role}-losing", metavar="TYPES", help=N_("The types that this side gives up first.")
+        )(function)
+    return function
+
+
+def _house_rule_options(function: Callable[..., Any]) -> Callable[..., Any]:
+    for name in reversed(_HOUSE_RULES):
+        flag = name.replace("_", "-")
+        function = click.option(
+            f"--{flag}/--no-{flag}", default=None, help=N_("Turn this house rule on or off.")
         )(function)
     return function
 
@@ -56,12 +68,14 @@ def _percentage(text: str) -> int:
     help=N_("With --battle: an answer to try, such as “from all” or “with 2 elite”."),
 )
 @_plan_options
-@click.option("--scaled-die/--no-scaled-die", default=None, help=N_("Turn this house rule on or off."))
+@_house_rule_options
 @click.option(
-    "--initiative-each-round/--no-initiative-each-round",
-    default=None,
-    help=N_("Turn this house rule on or off."),
+    "--fort",
+    type=click.IntRange(0, limits.NUMBER),
+    metavar="N",
+    help=N_("What the holdings on the cell add to its defence."),
 )
+@click.option("--at-sea", is_flag=True, help=N_("The cell is at sea, where ships can win alone."))
 @click.option(
     "--effort",
     type=click.IntRange(1, 10),
@@ -95,17 +109,27 @@ def command(
         position, notes = _open_position(session, world, _find_battle(world, battle), asker, defend)
     else:
         position = Position(Contender(words.army(armies[0])), Contender(words.army(armies[1])))
+        # Ships attack alone only at sea.
+        afloat = all(words.types[unit].domain == "naval" for unit in position.attacker.units)
+        position = replace(position, at_sea=afloat)
     attacker, defender = (
         _with_plan(side, words, options[f"{role}_losing"], options[f"{role}_retreat"])
         for role, side in position.sides.items()
     )
-    position = replace(position, attacker=attacker, defender=defender)
-    chosen = {name: options[name] for name in HouseRules.model_fields if options.get(name) is not None}
+    position = replace(
+        position,
+        attacker=attacker,
+        defender=defender,
+        fortification=position.fortification if options["fort"] is None else options["fort"],
+        at_sea=position.at_sea or options["at_sea"],
+    )
+    chosen = {name: options[name] for name in _HOUSE_RULES if options.get(name) is not None}
     house_rules = (world.house_rules if world else HouseRules()).model_copy(update=chosen)
     found = odds(position, words.types, house_rules, BUDGET * effort)
     if as_json:
         units = {role: side.units for role, side in position.sides.items()}
-        print_json(found.as_json() | {"units": units, "house_rules": house_rules.fields()})
+        ground = {"fortification": position.fortification, "at_sea": position.at_sea}
+        print_json(found.as_json() | {"units": units, "house_rules": house_rules.fields()} | ground)
     else:
         _print_odds(found, position, house_rules, notes)
 
@@ -155,7 +179,10 @@ def _open_position(
         )
     ]
     answer = None if defend is None else _answer(session, world, battle, defend)
-    if not battle.engaged and answer is None:
+    standing = world.standing_answers.get(defender)
+    if not battle.engaged and answer is None and standing:
+        notes.append(answer_text(defender, standing))
+    elif not battle.engaged and answer is None:
         notes.append(
             _(
                 '{nation} hasn\'t answered, and is taken to call no other cell. Try --defend "from all".',
@@ -196,9 +223,13 @@ def _with_plan(side: Contender, words: Vocabulary, losing: str | None, retreat: 
 
 
 def _print_odds(found: Odds, position: Position, house_rules: HouseRules, notes: list[str]) -> None:
-    in_force = [name for name in ("initiative_each_round", "scaled_die") if getattr(house_rules, name)]
+    in_force = [name for name in _HOUSE_RULES if getattr(house_rules, name)]
     if in_force:
         notes = [*notes, _("House rules: {names}.", names=listing(in_force))]
+    if house_rules.coasts and position.at_sea:
+        notes = [*notes, _("The fight is at sea, where ships can win alone.")]
+    if position.fortification:
+        notes = [*notes, _("Holdings add {bonus} to the defence.", bonus=position.fortification)]
     for line in [*notes, ""] if notes else ():
         say(line)
     say(_("The attacker wins: {chance}", chance=_chance(found.attacker, found.exact)), bold=True)

@@ -7,6 +7,8 @@ from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.names import fold
+from ledger.rules.nations.battle.coasts import check_may_stand, ships_in, without_ships
+from ledger.rules.nations.battle.reserve import shares_on
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import (
     CellName,
@@ -19,6 +21,7 @@ from ledger.rules.nations.units import (
     by_type,
     troops_of,
     troops_text,
+    type_name,
     unit_name,
 )
 
@@ -28,7 +31,7 @@ def draw(pool: Mapping[Group, int], wanted: Sequence[UnitCount], nation: str, ru
     left, drawn = dict(pool), Force()
     for ask in wanted:
         owner = ask.owner or nation
-        groups = [group for group in left if group.unit == ask.unit and group.owner == owner]
+        groups = [group for group in left if type_name(group.unit) == ask.unit and group.owner == owner]
         if sum(left[group] for group in groups) < ask.count:
             raise Refusal(_shortage(pool, wanted, ask, nation), rule)
         take(left, sorted(groups, key=lambda group: (fold(group.cell), group)), ask.count, drawn)
@@ -47,7 +50,7 @@ def take(source: Force, groups: Sequence[Group], count: int, into: Force) -> Non
 def _shortage(pool: Mapping[Group, int], wanted: Sequence[UnitCount], ask: UnitCount, nation: str) -> str:
     owner = ask.owner or nation
     asked = sum(other.count for other in wanted if (other.unit, other.owner or nation) == (ask.unit, owner))
-    alike = {group: count for group, count in pool.items() if group.unit == ask.unit}
+    alike = {group: count for group, count in pool.items() if type_name(group.unit) == ask.unit}
     available = troops_text(troops_of(alike), nation) if alike else f"0 {unit_name(ask.unit)}"
     missing = troops_text([Troops(count=asked, unit=ask.unit, owner=owner)], nation)
     return _(
@@ -60,17 +63,15 @@ def _shortage(pool: Mapping[Group, int], wanted: Sequence[UnitCount], ask: UnitC
 
 def standing_on(state: World, nation: str, cells: Sequence[str]) -> dict[str, Force]:
     """A nation's free units on some of its cells: each one's garrison, and its share of the reserve."""
-    free, home = state.free_units(nation), state.nations[nation]
+    free = state.free_units(nation)
     reserve = {group: count for group, count in free.items() if not group.cell}
     totals = by_type(reserve)
     own_first = sorted(reserve, key=lambda group: (group.owner != nation, group))
     found = {}
     for cell in cells:
         found[cell] = {group: count for group, count in free.items() if group.cell == cell}
-        for unit, total in totals.items():
-            share, remainder = divmod(total, len(home.held))
-            groups = [group for group in own_first if group.unit == unit]
-            take(reserve, groups, share + remainder * (cell == home.capital), found[cell])
+        for unit, share in shares_on(state, nation, totals, cell).items():
+            take(reserve, [group for group in own_first if group.unit == unit], share, found[cell])
     return found
 
 
@@ -79,7 +80,7 @@ def check_holds(state: World, nation: str, cell: str) -> None:
         raise Refusal(_("{nation} doesn't hold cell {cell}.", nation=nation, cell=cell))
 
 
-def _check_not_surprised(state: World, nation: str, cell: str | None) -> None:
+def check_not_surprised(state: World, nation: str, cell: str | None) -> None:
     """Moving units between an attack and its answer would undo the surprise of N15."""
     for battle in state.battles.values():
         near = cell is None or cell == battle.cell or cell in state.board.cells[battle.cell].neighbours
@@ -146,13 +147,14 @@ class GarrisonWithdrew(_UnitsMoved):
 
 
 def withdraw_garrisons(state: World, act: Act, cell: str) -> None:
-    """Units left on a cell that their nation no longer holds go to its nearest cell (N11)."""
+    """Units on a cell that their nation has lost go to its nearest one (N11), ships to the reserve (N37)."""
     for name, nation in state.nations.items():
         if cell in nation.held:
             continue
-        if stranded := {
-            group: count for group, count in state.free_units(name).items() if group.cell == cell
-        }:
+        left = {group: count for group, count in state.free_units(name).items() if group.cell == cell}
+        if ships := ships_in(state, left):
+            act.emit(UnitsMustered(nation=name, cell=cell, troops=troops_of(ships)))
+        if stranded := without_ships(state, left):
             rings = ([near for near in ring if near in nation.held] for ring in state.board.distances(cell))
             nearest = min(next(filter(None, rings), [nation.capital]), key=fold)
             act.emit(GarrisonWithdrew(nation=name, cell=cell, troops=troops_of(stranded), to=nearest))
@@ -175,9 +177,10 @@ class Garrison(Order):
     def decide(self, state: World, act: Act) -> None:
         check_holds(state, act.actor, self.cell)
         reserve = {group: count for group, count in state.free_units(act.actor).items() if not group.cell}
-        troops = troops_of(draw(reserve, self.units, act.actor))
-        _check_not_surprised(state, act.actor, self.cell)
-        act.emit(UnitsGarrisoned(nation=act.actor, cell=self.cell, troops=troops))
+        force = draw(reserve, self.units, act.actor)
+        check_may_stand(state, self.cell, force)
+        check_not_surprised(state, act.actor, self.cell)
+        act.emit(UnitsGarrisoned(nation=act.actor, cell=self.cell, troops=troops_of(force)))
 
 
 class Muster(Order):
@@ -196,5 +199,5 @@ class Muster(Order):
             group: count for group, count in state.free_units(act.actor).items() if group.cell == self.cell
         }
         troops = troops_of(draw(garrison, self.units, act.actor))
-        _check_not_surprised(state, act.actor, None)
+        check_not_surprised(state, act.actor, None)
         act.emit(UnitsMustered(nation=act.actor, cell=self.cell, troops=troops))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
 
 from ledger.agreements.verdicts import judge
 from ledger.core.act import Act
@@ -11,11 +10,12 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.rules.nations.accounts import Accounted, Change, check_funds
 from ledger.rules.nations.armies import check_holds, withdraw_garrisons
+from ledger.rules.nations.house_rules import HouseRules
 from ledger.rules.nations.state import Land, World
 from ledger.rules.nations.treaties.loans import end_loan
 from ledger.rules.nations.units import CellName, people_text
 
-ANNEXATION_UNREST = 5
+ANNEXATION_UNREST = HouseRules().cession_happiness  # unless a campaign changes it
 
 
 class CellChanged(Event):
@@ -74,6 +74,7 @@ class CellReturned(CellChanged):
 class CellCeded(CellChanged, Accounted):
     TYPE = "cell.ceded"
     unrest: int
+    in_peace: bool | None = None  # said only where no unrest shows it
 
     def changes(self) -> Sequence[Change]:
         return [Change(self.nation, "happiness", -self.unrest)] if self.unrest else []
@@ -81,12 +82,16 @@ class CellCeded(CellChanged, Accounted):
     def apply(self, state: World) -> None:
         if state.holder(self.cell) != self.nation:
             state.lost_this_turn.pop(self.cell, None)
-        self.give(state, Land(self.nation, improvements=[] if self.unrest else None))
+        self.give(state, Land(self.nation, improvements=[] if self.unrest or self.in_peace else None))
         Accounted.apply(self, state)
 
     def tell(self) -> str:
         text = self.words(N_("{former} cedes {cell} to {nation}, with its {people}."))
-        return _("{text} Happiness −{unrest}.", text=text, unrest=self.unrest) if self.unrest else text
+        if not self.unrest:
+            return text
+        return _(
+            "{text} {nation} loses {unrest} happiness.", text=text, nation=self.nation, unrest=self.unrest
+        )
 
 
 def population_of(state: World, cell: str) -> int:
@@ -149,9 +154,10 @@ class CellImproved(Accounted):
 
 class _Improve(Order):
     RULE = "N20"
-    COST: ClassVar[int] = 0
-    HAPPINESS: ClassVar[int] = 1
     cell: CellName
+
+    def cost_and_happiness(self, rules: HouseRules) -> tuple[int, int]:
+        raise NotImplementedError
 
     def decide(self, state: World, act: Act) -> None:
         check_holds(state, act.actor, self.cell)
@@ -164,12 +170,11 @@ class _Improve(Order):
             raise Refusal(
                 _("That has been done in cell {cell} already, and counts only once.", cell=self.cell)
             )
-        if self.COST:
-            check_funds(state, act.actor, self.COST)
+        cost, happiness = self.cost_and_happiness(state.house_rules)
+        if cost:
+            check_funds(state, act.actor, cost)
         act.emit(
-            CellImproved(
-                nation=act.actor, cell=self.cell, how=self.VERB, cost=self.COST, happiness=self.HAPPINESS
-            )
+            CellImproved(nation=act.actor, cell=self.cell, how=self.VERB, cost=cost, happiness=happiness)
         )
 
 
@@ -177,9 +182,11 @@ class Redevelop(_Improve):
     VERB = "redevelop"
     ENGLISH = ("redevelop {cell}",)
     FRENCH = ("réaménage|réaménager (la) (case) {cell}",)
-    HELP = N_("Spend 5 UM on a cell that a peace treaty gave you, for 2 points of happiness.")
+    HELP = N_("Spend money on a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: redevelop B8"
-    COST, HAPPINESS = 5, 2
+
+    def cost_and_happiness(self, rules: HouseRules) -> tuple[int, int]:
+        return rules.redevelop_cost, rules.redevelop_happiness
 
 
 class Govern(_Improve):
@@ -189,8 +196,11 @@ class Govern(_Improve):
         "gouverne|gouverner (la) (case) {cell}",
         "installe|installer [un] gouvernement en|sur|dans|à (la) (case) {cell}",
     )
-    HELP = N_("Set up a government in a cell that a peace treaty gave you, for 1 point of happiness.")
+    HELP = N_("Set up a government in a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: govern B8"
+
+    def cost_and_happiness(self, rules: HouseRules) -> tuple[int, int]:
+        return 0, rules.govern_happiness
 
 
 class Police(_Improve):
@@ -200,5 +210,8 @@ class Police(_Improve):
         "police|policer (en|sur) (la) (case) {cell}",
         "installe|installer [une|la] (des unités de) police en|sur|dans|à (la) (case) {cell}",
     )
-    HELP = N_("Police a cell that a peace treaty gave you, for 1 point of happiness.")
+    HELP = N_("Police a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: police B8"
+
+    def cost_and_happiness(self, rules: HouseRules) -> tuple[int, int]:
+        return 0, rules.police_happiness

@@ -8,18 +8,21 @@ from ledger.core.act import Act
 from ledger.core.model import Event
 from ledger.i18n import N_, _
 from ledger.rules.nations.armies import withdraw_garrisons
+from ledger.rules.nations.battle.coasts import can_hold
+from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.conquest import capture
-from ledger.rules.nations.state import Battle, World
+from ledger.rules.nations.state import Battle, Role, World
 from ledger.rules.nations.treaties.loans import at_home
 from ledger.rules.nations.units import Force, Troops, add, troops_of
 
-Outcome = Literal["abandoned", "conquered", "repelled", "stalemate"]
+Outcome = Literal["abandoned", "conquered", "repelled", "stalemate", "cancelled"]
 
 _SENTENCES = {
     "abandoned": N_("{defender} abandons {cell} to {attacker} without a fight."),
     "conquered": N_("{attacker} wins the battle of {cell} against {defender}."),
     "repelled": N_("{defender} repels {attacker} at {cell}."),
     "stalemate": N_("Neither {attacker} nor {defender} can do any damage at {cell}: a stalemate."),
+    "cancelled": N_("No battle takes place at {cell}."),
 }
 
 
@@ -49,7 +52,28 @@ class BattleEnded(Event):
         return _(_SENTENCES[self.outcome], attacker=self.attacker, defender=self.defender, cell=self.cell)
 
 
-def end_battle(state: World, act: Act, battle: Battle, outcome: Outcome) -> None:
+class ShipsLeftAlone(BattleEvent):
+    TYPE = "ships.left_alone"
+    nation: str
+
+    def tell(self) -> str:
+        return _(
+            "{nation} has only ships at {cell}, and ships neither take nor hold land.",
+            nation=self.nation,
+            cell=self.cell,
+        )
+
+
+def end_beaten(state: World, act: Act, battle: Battle, loser: Role) -> None:
+    side = battle.sides[loser]
+    if side.force and not battle.retreating:
+        act.emit(ShipsLeftAlone(battle=battle.id, cell=battle.cell, nation=side.nation))
+    end_battle(state, act, battle, "repelled" if loser == "attacker" else "conquered")
+
+
+def end_battle(
+    state: World, act: Act, battle: Battle, outcome: Outcome, *, frees_attackers: bool = False
+) -> None:
     attackers, defenders = battle.sides["attacker"], battle.sides["defender"]
     taken = outcome in ("abandoned", "conquered")
     committed: Force = {}
@@ -57,7 +81,7 @@ def end_battle(state: World, act: Act, battle: Battle, outcome: Outcome) -> None
     for side in (attackers, defenders):
         for group, count in side.force.items():
             holds_cell = taken == (side is attackers)
-            is_committed = side is attackers or battle.is_counter_attack
+            is_committed = not frees_attackers if side is attackers else battle.is_counter_attack
             place = group._replace(stood=battle.cell if is_committed and holds_cell else "")
             if group.loan and group.loan not in state.loans:
                 place = at_home(group)
@@ -85,7 +109,7 @@ def end_battle(state: World, act: Act, battle: Battle, outcome: Outcome) -> None
 
 
 def end_deserted_attacks(state: World, act: Act) -> None:
-    """An attack whose units have all gone home before engagement is over (N26)."""
+    """An attack whose units have all gone home before engagement, ships aside, is over (N26, N37)."""
     for battle in list(state.battles.values()):
-        if not battle.engaged and not battle.sides["attacker"].force:
-            end_battle(state, act, battle, "repelled")
+        if not battle.engaged and not can_hold(state, battle.cell, battle.sides["attacker"].force):
+            end_beaten(state, act, battle, "attacker")

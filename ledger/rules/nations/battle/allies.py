@@ -9,15 +9,10 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Choice, Player
 from ledger.rules.nations.armies import draw
-from ledger.rules.nations.battle.attack import (
-    AttackDropped,
-    check_defender,
-    check_no_counter_attack,
-    enlist,
-    send,
-    unanswered,
-)
+from ledger.rules.nations.battle.attack import AttackDropped, enlist, send
+from ledger.rules.nations.battle.coasts import check_may_stand
 from ledger.rules.nations.battle.event import BattleEvent
+from ledger.rules.nations.battle.stages import check_defender, check_no_counter_attack, unanswered
 from ledger.rules.nations.state import OTHER, Role, World
 from ledger.rules.nations.units import CellName, Troops, Units, troops_of, troops_text
 
@@ -90,6 +85,7 @@ class Join(Order):
         if self.side == "defender":
             check_no_counter_attack(battle)
         force = draw(state.free_units(nation), self.units, nation, "N23")
+        check_may_stand(state, self.cell, force)
         if force := send(state, act, nation, force, enemies, defender if self.side == "attacker" else None):
             act.emit(
                 BattleJoined(

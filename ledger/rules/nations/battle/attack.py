@@ -1,18 +1,23 @@
-"""Declaring an attack, and the promises that it breaks (N13, N26)."""
+"""Declaring an attack, and the promises that it breaks (N13, N26, N50)."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ledger.agreements.book import Deed
-from ledger.agreements.verdicts import Pledge, breach
+from ledger.agreements.verdicts import Pledge, breach, break_promises
 from ledger.core.act import Act
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
-from ledger.i18n import N_, _
+from ledger.i18n import N_, _, listing
 from ledger.rules.nations.armies import draw
 from ledger.rules.nations.battle.event import BattleEvent
+from ledger.rules.nations.battle.obstacles import obstacle_to_target, obstacle_to_units, refuse_for
+from ledger.rules.nations.battle.state import SealedAttack
 from ledger.rules.nations.state import Battle, Role, Side, World
 from ledger.rules.nations.treaties.loans import end_loan, still_serving
 from ledger.rules.nations.units import CellName, Force, Troops, Units, add, troops_of, troops_text
+
+SEALED_ATTACK = "attack"  # the topic of its seal, and the verb that is published
 
 
 def enlist(state: World, side: Side, role: Role, troops: list[Troops]) -> None:
@@ -69,6 +74,58 @@ class AttackDropped(Event):
         return _("{nation} has no unit left to send to {cell}.", nation=self.nation, cell=self.cell)
 
 
+class AttackSealed(Event):
+    """Only ever in a seal."""
+
+    TYPE = "attack.sealed"
+    attack: SealedAttack
+    would_break: list[str]  # agreements, as things stand, when "anyway" wasn't given
+
+    def apply(self, state: World) -> None:
+        state.sealed_attacks.append(self.attack)
+
+    def tell(self) -> str:
+        text = sealed_attack_text(self.attack)
+        if not self.would_break:
+            return text
+        return _(
+            "{text} Without “anyway”, it is dropped if it breaks a promise of {agreements} when opened.",
+            text=text,
+            agreements=listing(self.would_break),
+        )
+
+
+def sealed_attack_text(attack: SealedAttack) -> str:
+    troops = [
+        Troops(count=ask.count, unit=ask.unit, owner=ask.owner or attack.nation) for ask in attack.units
+    ]
+    return _(
+        "Sealed attack of {nation} on {cell}, with {units}.",
+        nation=attack.nation,
+        cell=attack.cell,
+        units=troops_text(troops, attack.nation),
+    )
+
+
+def attacks_are_sealed(state: World) -> bool:
+    return state.house_rules.sealed_attacks and not state.attacks_opened
+
+
+class Stake(NamedTuple):
+    """The promises that sending some units would break."""
+
+    peaces: list[Pledge]
+    spares: list[Pledge]
+
+    @property
+    def pledges(self) -> list[Pledge]:
+        return [*self.peaces, *self.spares]
+
+    @property
+    def agreements(self) -> list[str]:
+        return sorted({agreement.name for agreement, _promise in self.pledges})
+
+
 def spared_lessors(state: World, nation: str, force: Force, enemies: Iterable[str]) -> list[Pledge]:
     """The promises that sending these units against these enemies would break (N26)."""
     lessors = sorted({group.owner for group in force if group.owner != nation}.intersection(enemies))
@@ -77,43 +134,46 @@ def spared_lessors(state: World, nation: str, force: Force, enemies: Iterable[st
     ]
 
 
+def at_stake(state: World, nation: str, force: Force, enemies: Iterable[str], attacked: str | None) -> Stake:
+    peaces = state.agreements.open_promises("peace", nation, attacked) if attacked else []
+    return Stake(list(peaces), spared_lessors(state, nation, force, enemies))
+
+
 def send(
     state: World, act: Act, nation: str, force: Force, enemies: Iterable[str], attacked: str | None
 ) -> Force:
     """Break what sending these units breaks, or refuse (N30). Returns the units that still go."""
-    spares = spared_lessors(state, nation, force, enemies)
-    peaces = state.agreements.open_promises("peace", nation, attacked) if attacked else []
-    breach(state, act, [*peaces, *spares], "attacked" if peaces else "turned")
-    turned_on = {promise.beneficiary for _agreement, promise in spares}
+    stake = at_stake(state, nation, force, enemies, attacked)
+    if not act.anyway:
+        breach(state, act, stake.pledges, "attacked")  # which refuses, if there is any
+    return break_and_send(state, act, stake, force)
+
+
+def break_and_send(state: World, act: Act, stake: Stake, force: Force) -> Force:
+    break_promises(state, act, stake.pledges, "attacked" if stake.peaces else "turned", state.turn)
+    turned_on = {promise.beneficiary for _agreement, promise in stake.spares}
     for loan in sorted({group.loan for group in force if group.owner in turned_on}.intersection(state.loans)):
         end_loan(state, act, loan)
     return still_serving(state, force)
 
 
-def unanswered(state: World, cell: str) -> Battle:
-    battle = state.battle_at(cell)
-    if battle.engaged:
-        raise Refusal(
-            _("The battle at {cell} is engaged: nobody adds units or leaves without a retreat.", cell=cell),
-            "N14",
+def declare(state: World, act: Act, attacker: str, cell: str, force: Force) -> None:
+    if not force:
+        act.emit(AttackDropped(nation=attacker, cell=cell))
+        return
+    defender = state.land[cell].holder
+    act.emit(
+        AttackDeclared(
+            battle=state.battles_declared + 1,
+            cell=cell,
+            attacker=attacker,
+            defender=defender,
+            troops=troops_of(force),
+            assault=state.assaults.get((attacker, defender), 0) + 1,
+            counter_attack=attacker in state.lost_this_turn.get(cell, ()),
+            war_declared=frozenset((attacker, defender)) in state.wars,
         )
-    return battle
-
-
-def check_defender(battle: Battle, nation: str) -> None:
-    defender = battle.sides["defender"].nation
-    if nation != defender:
-        raise Refusal(
-            _("It is for {nation} to answer the attack on {cell}.", nation=defender, cell=battle.cell), "N14"
-        )
-
-
-def check_no_counter_attack(battle: Battle) -> None:
-    if battle.is_counter_attack:
-        raise Refusal(
-            _("This is a counter-attack: only the survivors who took {cell} defend it.", cell=battle.cell),
-            "N17",
-        )
+    )
 
 
 class Attack(Order):
@@ -126,54 +186,38 @@ class Attack(Order):
     HELP = N_("Attack a cell that another nation holds. The units are away until the turn ends.")
     EXAMPLE = "Avalon: attack B8 with 6 elite, 4 medium of Corsairs"
     RULE = "N13"
+    SEALED_AS, SEALED_ALONE = SEALED_ATTACK, True
     cell: CellName
     units: Units
 
-    def decide(self, state: World, act: Act) -> None:
-        attacker, defender = act.actor, self._defender(state, act.actor)
-        force = draw(state.free_units(attacker), self.units, attacker, "N13")
-        force = send(state, act, attacker, force, [defender], defender)
-        if not force:
-            act.emit(AttackDropped(nation=attacker, cell=self.cell))
-            return
-        act.emit(
-            AttackDeclared(
-                battle=state.battles_declared + 1,
-                cell=self.cell,
-                attacker=attacker,
-                defender=defender,
-                troops=troops_of(force),
-                assault=state.assaults.get((attacker, defender), 0) + 1,
-                counter_attack=attacker in state.lost_this_turn.get(self.cell, ()),
-                war_declared=frozenset((attacker, defender)) in state.wars,
-            )
-        )
+    @classmethod
+    def may_be_sealed(cls, state: World) -> bool:
+        return attacks_are_sealed(state)
 
-    def _defender(self, state: World, attacker: str) -> str:
-        cell, land = self.cell, state.land.get(self.cell)
-        if land is None:
-            raise Refusal(_("Nobody holds cell {cell}. Only the referee grants unowned cells.", cell=cell))
-        if land.holder == attacker:
-            raise Refusal(_("{nation} holds cell {cell} already.", nation=attacker, cell=cell))
-        if land.metropole:
-            raise Refusal(
-                _(
-                    "Cell {cell} is in the métropole of {nation}, which can't be invaded.",
-                    cell=cell,
-                    nation=land.owner,
-                ),
-                "N2",
-            )
+    def decide(self, state: World, act: Act) -> None:
+        attacker, cell = act.actor, self.cell
+        refuse_for(obstacle_to_target(state, attacker, cell), cell)
         if cell in state.battles:
             raise Refusal(_("There is already an open battle at {cell}.", cell=cell), "N14")
-        if state.house_rules.adjacent_attacks_only and state.nations[attacker].held.isdisjoint(
-            state.board.cells[cell].neighbours
-        ):
-            raise Refusal(
-                _(
-                    "No cell of {nation} borders {cell}, as adjacent_attacks_only requires.",
-                    nation=attacker,
-                    cell=cell,
-                )
-            )
-        return land.holder
+        force = draw(state.free_units(attacker), self.units, attacker, "N13")
+        refuse_for(obstacle_to_units(state, attacker, cell, force), cell)
+        defender = state.land[cell].holder
+        if attacks_are_sealed(state):
+            self._seal(state, act, at_stake(state, attacker, force, [defender], defender))
+        else:
+            declare(state, act, attacker, cell, send(state, act, attacker, force, [defender], defender))
+
+    def _seal(self, state: World, act: Act, stake: Stake) -> None:
+        nation = act.actor
+        act.consult(state.seals.select(SEALED_ATTACK, nation))
+        kinds = {(ask.unit, ask.owner or nation) for ask in self.units}
+        earlier = [ask for other in state.sealed_attacks if other.nation == nation for ask in other.units]
+        rivals = [ask for ask in earlier if (ask.unit, ask.owner or nation) in kinds]
+        try:
+            draw(state.free_units(nation), [*rivals, *self.units], nation)
+        except Refusal as shortage:
+            message = _("{text} That counts the units of its other sealed attacks.", text=shortage.message)
+            raise Refusal(message, "N50") from None
+        attack = SealedAttack(nation=nation, cell=self.cell, units=self.units, anyway=act.anyway)
+        sealed = AttackSealed(attack=attack, would_break=[] if act.anyway else stake.agreements)
+        act.seal(SEALED_ATTACK, sealed, with_order=True)

@@ -7,20 +7,16 @@ from ledger.agreements.verdicts import answer_call
 from ledger.core.act import Act
 from ledger.core.model import Order
 from ledger.errors import Refusal
-from ledger.i18n import N_, _
+from ledger.i18n import N_, _, listing
 from ledger.language.slots import Choice
 from ledger.names import fold
 from ledger.rules.nations.armies import check_holds, draw, standing_on
 from ledger.rules.nations.battle.aftermath import end_battle
-from ledger.rules.nations.battle.attack import (
-    check_defender,
-    check_no_counter_attack,
-    send,
-    spared_lessors,
-    unanswered,
-)
+from ledger.rules.nations.battle.attack import send, spared_lessors
+from ledger.rules.nations.battle.coasts import check_may_stand, touches_sea, without_ships
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.fight import Fight
+from ledger.rules.nations.battle.stages import check_defender, check_no_counter_attack, unanswered
 from ledger.rules.nations.state import Battle, Side, World
 from ledger.rules.nations.treaties.loans import still_serving
 from ledger.rules.nations.units import (
@@ -39,6 +35,8 @@ from ledger.rules.nations.units import (
     unit_name,
 )
 
+ALL_AROUND = Choice({True: ("all", "partout|toutes|tous|tout")})
+
 
 class BattleEngaged(BattleEvent):
     TYPE = "battle.engaged"
@@ -48,10 +46,13 @@ class BattleEngaged(BattleEvent):
     hit_points: list[int]
     answered: list[str]
     ignored: list[str]  # called, with free units, and sent none
+    fortification: int | None = None  # the defence of his holdings on the cell (N43)
+    allies: list[str] | None = None  # who joined him; older campaigns don't say
 
     def apply(self, state: World) -> None:
         battle = state.battles[self.cell]
         battle.engaged = True
+        battle.sides["defender"].fortification = self.fortification or 0
         for part in self.troops:
             group = part.group
             if battle.is_counter_attack:
@@ -73,9 +74,21 @@ class BattleEngaged(BattleEvent):
             state.agreements.witness(Deed("ignored", ally, self.defender, state.turn))
 
     def tell(self) -> str:
-        return _(
-            "{defender} defends {cell} with {units}. Generals: {attack_general} ({attack_points} hit points) "
-            "against {defence_general} ({defence_points}).",
+        allies = self.allies or sorted({*self.answered, self.generals[1]} - {self.defender})
+        sentence = (
+            N_(
+                "{defender} defends {cell} with {units}, alongside {allies}. Generals: {attack_general} "
+                "({attack_points} hit points) against {defence_general} ({defence_points})."
+            )
+            if allies
+            else N_(
+                "{defender} defends {cell} with {units}. Generals: {attack_general} "
+                "({attack_points} hit points) against {defence_general} ({defence_points})."
+            )
+        )
+        text = _(
+            sentence,
+            allies=listing(allies),
             defender=self.defender,
             cell=self.cell,
             units=troops_text(self.troops, self.defender),
@@ -84,6 +97,11 @@ class BattleEngaged(BattleEvent):
             attack_points=self.hit_points[0],
             defence_points=self.hit_points[1],
         )
+        if self.fortification:
+            return _(
+                "{text} Its holdings there add {bonus} to the defence.", text=text, bonus=self.fortification
+            )
+        return text
 
 
 class _Answer(Order):
@@ -129,7 +147,7 @@ class Defend(_Answer):
         "half your army."
     )
     EXAMPLE = "Brume: defend B8 from B1, B5"
-    all_around: Annotated[bool | None, Choice({True: ("all", "partout|toutes|tous|tout")})] = None
+    all_around: Annotated[bool | None, ALL_AROUND] = None
     called: Annotated[list[str] | None, CELLS] = None
     units: Annotated[list[UnitCount] | None, UNITS] = None
 
@@ -154,6 +172,8 @@ def engage(state: World, act: Act, battle: Battle, answer: Defend) -> None:
     could = [
         ally for ally in battle.called if ally in came or ally in attackers.nations or state.free_units(ally)
     ]
+    # A ledger that predates this house rule also predates `allies`, and the audit must find it as it is.
+    names_allies = "spread_by_tier" in state.house_rules.model_fields_set
     act.emit(
         BattleEngaged(
             battle=battle.id,
@@ -164,6 +184,8 @@ def engage(state: World, act: Act, battle: Battle, answer: Defend) -> None:
             hit_points=[state.combat.hit_points(by_type(side)) for side in (attackers.force, whole)],
             answered=[ally for ally in could if ally in came],
             ignored=[ally for ally in could if ally not in came],
+            fortification=state.cell_defence(battle.cell) or None,
+            allies=(sorted(came - {defenders.nation}) or None) if names_allies else None,
         )
     )
     for ally in could:
@@ -188,6 +210,8 @@ def defending_force(state: World, battle: Battle, answer: Defend) -> Force:
         if cell == battle.cell:
             present |= {group: count for group, count in _stationed(state).items() if group.cell == cell}
         present = _willing(state, present, enemies)
+        if not (touches_sea(state.board, cell) and touches_sea(state.board, battle.cell)):
+            present = without_ships(state, present)
         if not present and not answer.units:
             present = {Group(nation, nation, LEVY, levy=True): 1}
         force |= {group._replace(stood=cell): count for group, count in present.items()}
@@ -249,6 +273,7 @@ def half_army(state: World, battle: Battle, wanted: list[UnitCount]) -> Force:
     for group, count in standing_on(state, nation, [battle.cell])[battle.cell].items():
         add(elsewhere, group, -count)
     drawn = draw(elsewhere, wanted, nation, "N16")
+    check_may_stand(state, battle.cell, drawn)
     for unit, count in by_type(drawn).items():
         if count > (most := by_type(elsewhere)[unit] // 2):
             message = _(

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from ledger.core.act import Act
-from ledger.rules.nations.battle.aftermath import end_battle
+from ledger.rules.nations.battle.aftermath import end_battle, end_beaten
 from ledger.rules.nations.battle.initiative import roll_initiative
 from ledger.rules.nations.battle.losses import settle
 from ledger.rules.nations.battle.retreat import plans_retreat, retreat
-from ledger.rules.nations.battle.strike import strike
+from ledger.rules.nations.battle.strike import combat_at, strike
 from ledger.rules.nations.state import OTHER, Battle, Role, World
 from ledger.rules.nations.units import Domain
 
@@ -31,7 +31,7 @@ class Fight:
         return self.state.combat.targets(sides[role].army, sides[OTHER[role]].army)
 
     def begin(self) -> None:
-        if self.battle.sides["defender"].force:
+        if not combat_at(self.state, self.battle.cell).is_beaten(self.battle.sides["defender"].army):
             roll_initiative(self.state, self.act, self.battle)
         self._end_if_decided()
 
@@ -72,14 +72,14 @@ class Fight:
             roll_initiative(self.state, self.act, self.battle)
 
     def _end_if_decided(self) -> bool:
-        battle = self.battle
-        attackers, defenders = battle.sides["attacker"].army, battle.sides["defender"].army
-        if not attackers or battle.retreating == "attacker":
-            end_battle(self.state, self.act, battle, "repelled")
-        elif not defenders or battle.retreating == "defender":
-            end_battle(self.state, self.act, battle, "conquered")
-        elif self.state.combat.is_stalemate(attackers, defenders):
-            end_battle(self.state, self.act, battle, "stalemate")
+        state, battle, combat = self.state, self.battle, combat_at(self.state, self.battle.cell)
+        attackers, defenders = battle.sides["attacker"], battle.sides["defender"]
+        for role, side in battle.sides.items():
+            if battle.retreating == role or combat.is_beaten(side.army):
+                end_beaten(state, self.act, battle, role)
+                return True
+        if combat.is_stalemate(attackers.army, defenders.army, defenders.fortification):
+            end_battle(state, self.act, battle, "stalemate")
         return not self.is_open
 
 

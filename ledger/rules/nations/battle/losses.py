@@ -9,11 +9,11 @@ from ledger.names import fold
 from ledger.rules.nations.armies import draw, take
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.plans import consult_plan
-from ledger.rules.nations.state import Battle, Role, World
+from ledger.rules.nations.state import OTHER, Battle, Role, World
 from ledger.rules.nations.treaties.debts import charge_for_losses
 from ledger.rules.nations.units import (
-    Domain,
     Force,
+    Front,
     Group,
     Troops,
     UnitCount,
@@ -21,6 +21,7 @@ from ledger.rules.nations.units import (
     by_type,
     troops_of,
     troops_text,
+    type_name,
     unit_name,
 )
 
@@ -29,7 +30,7 @@ class LossesOwed(BattleEvent):
     TYPE = "losses.owed"
     side: Role
     general: str
-    domain: Domain
+    domain: Front
     tally: int
 
     def apply(self, state: World) -> None:
@@ -43,10 +44,11 @@ class UnitsFell(BattleEvent):
     TYPE = "units.fell"
     side: Role
     nation: str
-    domain: Domain
+    domain: Front
     troops: list[Troops]
     hit_points: int
     tally: int  # what stays on it
+    attested: bool | None = None  # in a battle fought elsewhere, which has no tally (N47)
 
     def apply(self, state: World) -> None:
         battle = state.battles[self.cell]
@@ -59,19 +61,24 @@ class UnitsFell(BattleEvent):
                 fallen[part.unit] = fallen.get(part.unit, 0) + part.count
 
     def tell(self) -> str:
+        owners = {part.owner for part in self.troops}
+        nation = owners.pop() if len(owners) == 1 else self.nation
+        units = troops_text(self.troops, nation)
+        if self.attested:
+            return _("{nation} loses {units}.", nation=nation, units=units)
         return _(
             "{nation} loses {units} ({hit_points} hit points; {tally} left on the tally).",
-            nation=self.nation,
-            units=troops_text(self.troops, self.nation),
+            nation=nation,
+            units=units,
             hit_points=self.hit_points,
             tally=self.tally,
         )
 
 
-def settle(state: World, act: Act, battle: Battle, role: Role, domain: Domain, *, may_wait: bool) -> None:
+def settle(state: World, act: Act, battle: Battle, role: Role, domain: Front, *, may_wait: bool) -> None:
     """Turn a tally into losses, or leave the choice to the general when there is one to make."""
     side = battle.sides[role]
-    exposed, tally = _exposed(state, side.force, domain), side.tally[domain]
+    exposed, tally = exposed_units(state, battle, role, domain), side.tally[domain]
     army = by_type(exposed)
     fallen = state.combat.losses(army, domain, tally)
     if not fallen:
@@ -93,25 +100,34 @@ def settle(state: World, act: Act, battle: Battle, role: Role, domain: Domain, *
             return
     losses: Force = {}
     for unit, count in fallen.items():
-        take(exposed, _in_falling_order(exposed, unit, battle.cell), count, losses)
-    _fall(state, act, battle, role, domain, losses)
+        alike = {group: living for group, living in exposed.items() if group.unit == unit}
+        take(exposed, _in_falling_order(alike, battle.cell), count, losses)
+    fall(state, act, battle, role, domain, losses)
 
 
 def lose_chosen(state: World, act: Act, battle: Battle, wanted: Sequence[UnitCount]) -> None:
     assert battle.owed is not None
     role, domain = battle.owed
     side = battle.sides[role]
-    survivors, losses = _exposed(state, side.force, domain), Force()
-    for ask in sorted(wanted, key=lambda ask: ask.owner is None):
-        groups = _in_falling_order(survivors, ask.unit, battle.cell)
-        named = [group for group in groups if group.owner == (ask.owner or side.general)]
-        if ask.owner or sum(survivors[group] for group in named) >= ask.count:
-            groups = named
-        if sum(survivors[group] for group in groups) < ask.count:
-            draw(survivors, [ask], side.general, "N7")
-        take(survivors, groups, ask.count, losses)
+    survivors = exposed_units(state, battle, role, domain)
+    losses = named_losses(survivors, wanted, side.general, battle.cell, "N7")
     _check_choice(state, side.tally[domain], by_type(losses), by_type(survivors))
-    _fall(state, act, battle, role, domain, losses)
+    fall(state, act, battle, role, domain, losses)
+
+
+def named_losses(pool: Force, wanted: Sequence[UnitCount], nation: str, cell: str, rule: str) -> Force:
+    """Take units out of the pool. Those whose owner isn't named are the nation's, if it has enough."""
+    losses: Force = {}
+    for ask in sorted(wanted, key=lambda ask: ask.owner is None):
+        alike = {group: count for group, count in pool.items() if type_name(group.unit) == ask.unit}
+        groups = _in_falling_order(alike, cell)
+        named = [group for group in groups if group.owner == (ask.owner or nation)]
+        if ask.owner or sum(pool[group] for group in named) >= ask.count:
+            groups = named
+        if sum(pool[group] for group in groups) < ask.count:
+            draw(pool, [ask], nation, rule)  # which refuses, and says what there is
+        take(pool, groups, ask.count, losses)
+    return losses
 
 
 def _check_choice(state: World, tally: int, fallen: Mapping[str, int], survivors: Mapping[str, int]) -> None:
@@ -139,20 +155,31 @@ def _check_choice(state: World, tally: int, fallen: Mapping[str, int], survivors
         )
 
 
-def _exposed(state: World, force: Force, domain: Domain) -> Force:
-    return {group: count for group, count in force.items() if state.types[group.unit].domain == domain}
+def exposed_units(state: World, battle: Battle, role: Role, domain: Front) -> Force:
+    """Those of a side that can fall: in the domain aimed at or, with no aim, in the enemy's reach."""
+    side, enemy = battle.sides[role], battle.sides[OTHER[role]]
+    domains = list(state.combat.targets(enemy.army, side.army)) if domain == "all" else [domain]
+    return {group: count for group, count in side.force.items() if state.types[group.unit].domain in domains}
 
 
-def _in_falling_order(force: Force, unit: str, cell: str) -> list[Group]:
+def _in_falling_order(alike: Force, cell: str) -> list[Group]:
     """The owner who has most first; then the attacked cell, and the other cells in name order."""
     owned: dict[str, int] = {}
-    groups = [group for group in force if group.unit == unit]
-    for group in groups:
-        owned[group.owner] = owned.get(group.owner, 0) + force[group]
-    return sorted(groups, key=lambda g: (-owned[g.owner], fold(g.owner), g.stood != cell, fold(g.stood), g))
+    for group, count in alike.items():
+        owned[group.owner] = owned.get(group.owner, 0) + count
+    return sorted(alike, key=lambda g: (-owned[g.owner], fold(g.owner), g.stood != cell, fold(g.stood), g))
 
 
-def _fall(state: World, act: Act, battle: Battle, role: Role, domain: Domain, losses: Force) -> None:
+def fall(
+    state: World,
+    act: Act,
+    battle: Battle,
+    role: Role,
+    domain: Front,
+    losses: Force,
+    *,
+    attested: bool = False,
+) -> None:
     side = battle.sides[role]
     hit_points = state.combat.hit_points(by_type(losses))
     act.emit(
@@ -164,7 +191,8 @@ def _fall(state: World, act: Act, battle: Battle, role: Role, domain: Domain, lo
             domain=domain,
             troops=troops_of(losses),
             hit_points=hit_points,
-            tally=side.tally[domain] - hit_points,
+            tally=0 if attested else side.tally[domain] - hit_points,
+            attested=attested or None,
         )
     )
     charge_for_losses(state, act, losses)

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from ledger.core.act import Act
 from ledger.core.model import Order
-from ledger.core.state import PlayerAbsent
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.rules.nations.battle.defence import Defend, engage
 from ledger.rules.nations.battle.fight import Fight, next_to_strike
 from ledger.rules.nations.battle.losses import lose_chosen
+from ledger.rules.nations.battle.stages import engaged
+from ledger.rules.nations.battle.standing_answers import answer_by_default
 from ledger.rules.nations.state import Battle, Role, World
 from ledger.rules.nations.units import DOMAIN, DOMAIN_WORDS, CellName, Domain, Units
 
@@ -27,17 +27,7 @@ class _GeneralsOrder(Order):
         return awaited_general(state, state.battle_at(self.cell))
 
     def command(self, state: World, actor: str) -> tuple[Battle, Role]:
-        battle = state.battle_at(self.cell)
-        if not battle.engaged:
-            defender = battle.sides["defender"].nation
-            raise Refusal(
-                _(
-                    "The battle at {cell} is not engaged: {nation} must first answer.",
-                    cell=self.cell,
-                    nation=defender,
-                ),
-                "N14",
-            )
+        battle = engaged(state, self.cell)
         for role, side in battle.sides.items():
             if side.general == actor:
                 return battle, role
@@ -79,7 +69,7 @@ class Strike(_GeneralsOrder):
                 _("It is the turn of {general} to strike at {cell}.", general=general, cell=self.cell), "N5"
             )
         fight = Fight(state, act, battle)
-        if self.domain and self.domain not in fight.targets(role):
+        if self.domain and not state.house_rules.combined_arms and self.domain not in fight.targets(role):
             raise Refusal(
                 _(
                     "{general} has no enemy in reach in the domain “{domain}”.",
@@ -133,7 +123,8 @@ class Resolve(Order):
     ENGLISH = ("resolve {cell}",)
     FRENCH = ("résout|résous|résoudre ((la) bataille) (en|de|d'|sur) (la) (case) {cell}",)
     HELP = N_(
-        "Play a battle to its end, with each side's plan. A defender who hasn't answered is marked absent."
+        "Play a battle to its end, with each side's plan. A defender who hasn't answered follows his "
+        "standing answer, or is marked absent."
     )
     EXAMPLE = "referee: resolve B8"
     RULE = "N12"
@@ -143,6 +134,5 @@ class Resolve(Order):
     def decide(self, state: World, act: Act) -> None:
         battle = state.battle_at(self.cell)
         if not battle.engaged:
-            act.emit(PlayerAbsent(player=battle.sides["defender"].nation))
-            engage(state, act, battle, Defend(cell=self.cell))
+            answer_by_default(state, act, battle)
         Fight(state, act, battle, may_wait=False).resolve()

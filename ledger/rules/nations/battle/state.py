@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ledger.core.model import Model
-from ledger.rules.nations.units import Domain, Force, UnitCount, by_type
+from ledger.rules.nations.units import Force, Front, UnitCount, by_type
 
 Role = Literal["attacker", "defender"]
 OTHER: dict[Role, Role] = {"attacker": "defender", "defender": "attacker"}
@@ -38,7 +38,7 @@ class Side:
     nation: str  # who attacks, or is attacked
     general: str
     force: Force = field(default_factory=dict)
-    tally: dict[Domain, int] = field(default_factory=dict)
+    tally: dict[Front, int] = field(default_factory=dict)
     fortification: int = 0  # from the cell's holdings, at engagement (N43)
     starting_hit_points: int = 0
     starting_force: Force | None = None  # set at engagement
@@ -65,7 +65,7 @@ class Battle:
     engaged: bool = False
     to_strike: Role = "attacker"
     strikes_since_initiative: int = 0
-    owed: tuple[Role, Domain] | None = None  # who must pick losses, and where
+    owed: tuple[Role, Front] | None = None  # who must pick losses, and where
     retreating: Role | None = None
 
     @property

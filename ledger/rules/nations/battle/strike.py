@@ -1,12 +1,13 @@
-"""One strike (N6, N9)."""
+"""One strike (N6, N9, N36)."""
 
 from ledger.core.act import Act
 from ledger.i18n import _, ngettext
+from ledger.rules.nations.battle.combat import Blow, Combat
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.initiative import roll_pair
 from ledger.rules.nations.battle.losses import settle
 from ledger.rules.nations.state import OTHER, Battle, Role, World
-from ledger.rules.nations.units import DOMAIN_WORDS, Domain
+from ledger.rules.nations.units import DOMAIN_WORDS, Domain, Front
 
 
 class _Turn(BattleEvent):
@@ -28,7 +29,7 @@ class StrikePassed(_Turn):
 
 class StrikeMade(_Turn):
     TYPE = "strike.made"
-    domain: Domain
+    domain: Front
     attack: int
     defence: int
     dice: list[int]  # the striker's first, here and below
@@ -36,6 +37,7 @@ class StrikeMade(_Turn):
     damage: int
     tally: int
     parting: bool
+    capped: bool | None = None  # whether the dice gave more than `damage` (N36)
 
     def apply(self, state: World) -> None:
         super().apply(state)
@@ -51,7 +53,7 @@ class StrikeMade(_Turn):
             if self.parting
             else _("{general} strikes", general=self.general)
         )
-        if self.domain != "land":
+        if self.domain not in ("land", "all"):
             blow = f"{blow} ({_(DOMAIN_WORDS[self.domain])})"
         result = (
             ngettext(
@@ -63,6 +65,8 @@ class StrikeMade(_Turn):
             if self.damage
             else _("a miss")
         )
+        if self.capped:
+            result = _("{result}, the most that these units can do to those in their reach", result=result)
         return _(
             "{blow}, {attack} against {defence}: {result}.",
             blow=blow,
@@ -72,18 +76,28 @@ class StrikeMade(_Turn):
         )
 
 
+def combat_at(state: World, cell: str) -> Combat:
+    rules = state.house_rules
+    needs_boots = rules.coasts and not state.board.cells[cell].sea
+    return Combat(state.types, rules.scaled_die, rules.combined_arms, needs_boots)
+
+
+def blow_of(state: World, battle: Battle, role: Role, aim: Domain | None = None) -> Blow | None:
+    struck = battle.sides[OTHER[role]]
+    return combat_at(state, battle.cell).blow(battle.sides[role].army, struck.army, struck.fortification, aim)
+
+
 def strike(
     state: World, act: Act, battle: Battle, role: Role, aim: Domain | None = None, *, may_wait: bool
 ) -> None:
     combat, side, struck = state.combat, battle.sides[role], battle.sides[OTHER[role]]
-    targets = combat.targets(side.army, struck.army)
-    domain = aim or combat.aim(targets)
-    if domain is None:
+    blow = blow_of(state, battle, role, aim)
+    if blow is None:
         act.emit(StrikePassed(battle=battle.id, cell=battle.cell, side=role, general=side.general))
         return
-    attack, defence = targets[domain]
+    domain, attack, defence = blow.domain, blow.attack, blow.defence
     dice = roll_pair(state, act, battle)
-    damage = combat.damage(attack, defence, *dice)
+    damage = combat.harm(blow, *dice)
     act.emit(
         StrikeMade(
             battle=battle.id,
@@ -98,6 +112,7 @@ def strike(
             damage=damage,
             tally=struck.tally.get(domain, 0) + damage,
             parting=battle.retreating is not None,
+            capped=damage < combat.damage(attack, defence, *dice) or None,
         )
     )
     if damage:

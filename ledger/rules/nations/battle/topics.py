@@ -4,13 +4,20 @@ from ledger.rules.nations.battle import (
     aftermath,
     allies,
     attack,
+    cancelling,
     defence,
     initiative,
     losses,
     orders,
     plans,
     retreat,
+    sealed_attacks,
+    settlement,
+    standing_answers,
     strike,
 )
 
-TOPICS = (attack, allies, defence, orders, plans, initiative, strike, losses, retreat, aftermath)
+TOPICS = (
+    *(attack, sealed_attacks, cancelling, allies, standing_answers, defence),
+    *(orders, plans, settlement, initiative, strike, losses, retreat, aftermath),
+)

@@ -20,7 +20,8 @@ def odds(
     position: Position, types: Mapping[str, UnitType], house_rules: HouseRules, budget: int = BUDGET
 ) -> Odds:
     """Exact if that takes at most `budget` steps; otherwise a seeded sample, for half as many."""
-    combat = Combat(types, house_rules.scaled_die)
+    needs_boots = house_rules.coasts and not position.at_sea
+    combat = Combat(types, house_rules.scaled_die, house_rules.combined_arms, needs_boots)
     try:
         return exact_odds(Duel(position, combat, house_rules.initiative_each_round, budget))
     except OverBudget:

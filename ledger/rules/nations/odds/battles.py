@@ -2,6 +2,7 @@
 
 from ledger.rules.nations.battle.defence import Defend, defending_force, general_of, half_army
 from ledger.rules.nations.battle.plans import plan_for
+from ledger.rules.nations.battle.standing_answers import default_defence
 from ledger.rules.nations.odds.position import Contender, Position
 from ledger.rules.nations.state import Battle, Role, World
 from ledger.rules.nations.units import Force, Group, add, by_type
@@ -12,11 +13,12 @@ def position_of(
 ) -> Position:
     """No plan is read but the asker's, if he is a general. With no asker, the public state will do.
 
-    A defender who hasn't answered is taken to give `answer`, or else the plain `defend` of `resolve`.
+    A defender who hasn't answered is taken to give `answer`, or else the one that `resolve` would.
     """
     forces = {role: dict(side.force) for role, side in battle.sides.items()}
-    if not battle.engaged:
-        for group, count in _answering(state, battle, answer or Defend(cell=battle.cell)):
+    answer = answer or default_defence(state, battle)
+    if answer and not battle.engaged:
+        for group, count in _answering(state, battle, answer):
             add(forces["defender"], group, count)
     attacker, defender = (_contender(state, battle, role, force, asker) for role, force in forces.items())
     return Position(
@@ -26,6 +28,11 @@ def position_of(
         strikes_since_initiative=battle.strikes_since_initiative,
         owing=battle.owed[0] if battle.owed else None,
         retreating=battle.retreating,
+        fortification=battle.sides["defender"].fortification
+        if battle.engaged
+        else state.cell_defence(battle.cell),
+        at_sea=bool(state.board.cells[battle.cell].sea),
+        abandoned=not (answer or battle.engaged),
     )
 
 

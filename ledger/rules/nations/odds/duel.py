@@ -4,15 +4,16 @@ Every figure comes from `Combat`, and the order of things is that of `Fight.reso
 """
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from ledger.rules.nations.battle.combat import SIDES, Combat
+from ledger.rules.nations.battle.combat import SIDES, Blow, Combat
 from ledger.rules.nations.odds.position import Contender, Odds, Position, Verdict
 from ledger.rules.nations.state import OTHER, Role
-from ledger.rules.nations.units import Domain
+from ledger.rules.nations.units import Domain, Front
 
 DICE = list(product(range(1, SIDES + 1), repeat=2))
 
@@ -39,16 +40,11 @@ class Condition:
     """A side's ranks and its tallies. Equal conditions are one object."""
 
     ranks: Ranks
-    tally: dict[Domain, int]
+    tally: dict[Front, int]
     left: int  # hit points less tallies: every hit lowers it
-    # By domain, what each new tally there leads to. Conditions that differ only in that tally share it.
-    after: dict[Domain, dict[int, "Condition"]]
-
-
-class Blow(NamedTuple):
-    domain: Domain
-    attack: int
-    defence: int
+    # By front, what each new tally there leads to, with the domains reached when a blow has no aim.
+    # Conditions that differ only in that tally share it.
+    after: dict[Front, dict[tuple[int, tuple[Domain, ...]], "Condition"]]
 
 
 class Matchup(NamedTuple):
@@ -72,6 +68,9 @@ class Duel:
         self.position, self.combat, self.each_round = position, combat, each_round
         self.steps_left = budget
         self.camps = {role: Camp(self, side) for role, side in position.sides.items()}
+        for role, side in position.sides.items():
+            reached = tuple(combat.targets(position.sides[OTHER[role]].units, side.units))
+            self.camps[role].take_tallies(side.tally, reached if combat.combined_arms else ())
         self._matchups: dict[tuple[Ranks, Ranks], Matchup] = {}
         self._spreads: dict[Blow | None, Spread] = {None: Spread(1.0, [])}
         self._steps_per_matchup = _STEPS_PER_TYPE * (
@@ -87,17 +86,23 @@ class Duel:
     def spread(self, blow: Blow | None) -> Spread:
         if blow and blow not in self._spreads:
             self.steps_left -= _STEPS_PER_SPREAD
-            ways = Counter(self.combat.damage(blow.attack, blow.defence, *dice) for dice in DICE)
+            ways = Counter(self.combat.harm(blow, *dice) for dice in DICE)
             miss = ways.pop(0, 0) / len(DICE)
             self._spreads[blow] = Spread(miss, [(damage, n / len(DICE)) for damage, n in ways.items()])
         return self._spreads[blow]
 
     def _new_matchup(self, attackers: Ranks, defenders: Ranks) -> Matchup:
         combat, one, other = self.combat, attackers.army, defenders.army
-        if not one or not other or self.position.retreating:
-            repelled = not one or self.position.retreating == "attacker"
-            return Matchup("defender" if repelled else "attacker", self.position.retreating, {}, 0.0)
-        if combat.is_stalemate(one, other):
+        position = self.position
+        if combat.is_beaten(one) or position.retreating == "attacker":
+            return Matchup("defender", position.retreating, {}, 0.0)
+        if combat.is_beaten(other) or position.retreating or position.abandoned:
+            return Matchup("attacker", position.retreating, {}, 0.0)
+        blows: dict[Role, Blow | None] = {
+            "attacker": self._blow(one, other, position.fortification),
+            "defender": self._blow(other, one, 0),
+        }
+        if all(map(combat.is_harmless, blows.values())):
             return Matchup("stalemate", None, {}, 0.0)
         # Both can be below their thresholds only in a battle that was fought by hand so far.
         first = self.position.owing or "attacker"
@@ -105,14 +110,17 @@ class Duel:
         return Matchup(
             None,
             next((role for role in (first, OTHER[first]) if flees[role]), None),
-            {"attacker": self._blow(one, other), "defender": self._blow(other, one)},
+            blows,
             _chance_to_lead(max(-SIDES, min(SIDES, combat.initiative(one) - combat.initiative(other)))),
         )
 
-    def _blow(self, striker: dict[str, int], struck: dict[str, int]) -> Blow | None:
-        targets = self.combat.targets(striker, struck)
-        domain = self.combat.aim(targets)
-        return Blow(domain, *targets[domain]) if domain else None
+    def _blow(self, striker: dict[str, int], struck: dict[str, int], cover: int) -> Blow | None:
+        """Without a cap that no dice reach, so that more blows are alike."""
+        combat = self.combat
+        blow = combat.blow(striker, struck, cover)
+        if blow and blow.most is not None and blow.most >= combat.damage(blow.attack, blow.defence, SIDES, 1):
+            return blow._replace(most=None)
+        return blow
 
 
 class Camp:
@@ -124,23 +132,34 @@ class Camp:
         self._steps_per_state = _STEPS_PER_TYPE * (2 + len(side.units))
         self._ranks: dict[tuple[int, ...], Ranks] = {}
         self._conditions: dict[tuple[object, ...], Condition] = {}
-        self._after: dict[tuple[object, ...], dict[int, Condition]] = {}
+        self._after: dict[tuple[object, ...], dict[tuple[int, tuple[Domain, ...]], Condition]] = {}
         self.start = self._condition(self._ranks_of(dict(side.units)), {})
-        for domain, tally in side.tally.items():
-            if domain in self.start.after:
-                self.start = self.wounded(self.start, domain, tally)
 
-    def wounded(self, before: Condition, domain: Domain, damage: int) -> Condition:
+    def take_tallies(self, tallies: Mapping[Front, int], reached: tuple[Domain, ...]) -> None:
+        """Start from what the side has suffered already, losses owed included."""
+        for front, tally in tallies.items():
+            if front in self.start.after:
+                self.start = self.wounded(self.start, front, tally, reached)
+
+    def wounded(
+        self, before: Condition, domain: Front, damage: int, reached: tuple[Domain, ...] = ()
+    ) -> Condition:
         ranks, after = before.ranks, before.after[domain]
-        total = min(before.tally.get(domain, 0) + damage, ranks.hit_points[domain])
-        if total not in after:
+        whole = (
+            sum(map(ranks.hit_points.__getitem__, reached)) if domain == "all" else ranks.hit_points[domain]
+        )
+        total = min(before.tally.get(domain, 0) + damage, whole)
+        if (known := after.get((total, reached))) is None:
             self._duel.steps_left -= self._steps_per_state
-            if fallen := self._combat.losses(ranks.army, domain, total, self._side.losing):
+            combat, exposed = self._combat, ranks.army
+            if domain == "all":
+                exposed = {unit: n for unit, n in exposed.items() if combat.types[unit].domain in reached}
+            if fallen := combat.losses(exposed, domain, total, self._side.losing):
                 ranks = self._ranks_of({unit: n - fallen.get(unit, 0) for unit, n in ranks.army.items()})
-            after[total] = self._condition(
-                ranks, before.tally | {domain: total - self._combat.hit_points(fallen)}
+            known = after[total, reached] = self._condition(
+                ranks, before.tally | {domain: total - combat.hit_points(fallen)}
             )
-        return after[total]
+        return known
 
     def _ranks_of(self, army: dict[str, int]) -> Ranks:
         key = tuple(army.get(unit, 0) for unit in self._side.units)
@@ -155,8 +174,9 @@ class Camp:
             self._ranks[key] = Ranks(living, hit_points, flees)
         return self._ranks[key]
 
-    def _condition(self, ranks: Ranks, tally: dict[Domain, int]) -> Condition:
-        tally = {domain: tally.get(domain, 0) for domain in ranks.hit_points}
+    def _condition(self, ranks: Ranks, tally: dict[Front, int]) -> Condition:
+        fronts: Iterable[Front] = ["all"] if self._combat.combined_arms else ranks.hit_points
+        tally = {front: tally.get(front, 0) for front in fronts}
         key = (ranks, *tally.values())
         if key not in self._conditions:
             self._duel.steps_left -= self._steps_per_state

@@ -7,7 +7,8 @@ Misses and passes stay within a pair, and their endless series is summed in clos
 from collections import defaultdict
 from heapq import heappop, heappush
 
-from ledger.rules.nations.odds.duel import Blow, Condition, Duel, Endings, Matchup, OverBudget
+from ledger.rules.nations.battle.combat import Blow
+from ledger.rules.nations.odds.duel import Condition, Duel, Endings, Matchup, OverBudget
 from ledger.rules.nations.odds.position import Odds
 from ledger.rules.nations.state import OTHER, Role
 
@@ -116,7 +117,7 @@ class _Flow:
             merged: dict[Condition, float] = {}
             wounded, hits = self.duel.camps[role].wounded, self.duel.spread(blow).hits
             for damage, chance in hits:
-                after = wounded(struck, blow.domain, damage)
+                after = wounded(struck, blow.domain, damage, blow.reached)
                 merged[after] = merged.get(after, 0.0) + chance
             moves = self.known_moves[struck, blow] = list(merged.items())
             self.duel.steps_left -= 4 * len(hits)

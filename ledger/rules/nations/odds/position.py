@@ -7,7 +7,7 @@ from typing import Literal
 from ledger.core.model import Json
 from ledger.rules.nations.battle.combat import Army
 from ledger.rules.nations.state import Role
-from ledger.rules.nations.units import Domain
+from ledger.rules.nations.units import Front
 
 Verdict = Literal["attacker", "defender", "stalemate"]
 
@@ -19,7 +19,7 @@ class Contender:
     units: Army
     losing: Sequence[str] = ()
     retreat_below: int | None = None
-    tally: Mapping[Domain, int] = field(default_factory=dict)
+    tally: Mapping[Front, int] = field(default_factory=dict)
     starting_hit_points: int | None = None  # None if it has lost nothing
 
 
@@ -31,6 +31,9 @@ class Position:
     strikes_since_initiative: int = 0
     owing: Role | None = None  # who has losses to pick
     retreating: Role | None = None  # who has taken the parting strike already
+    fortification: int = 0  # what holdings add to the defender's defence (N43)
+    at_sea: bool = False  # where ships can win alone (N37)
+    abandoned: bool = False  # by a standing answer (N49)
 
     @property
     def sides(self) -> dict[Role, Contender]:

@@ -12,12 +12,12 @@ from ledger.language.patterns import Reader, Slot
 from ledger.language.slots import Listed
 from ledger.language.tokens import tokenize
 from ledger.names import Lexicon
-from ledger.rules.nations.units import UNIT, UNITS, UnitType, unit_lexicon
+from ledger.rules.nations.units import UNIT, UNITS, UnitType, type_key, type_name, unit_lexicon
 
 
 @dataclass(kw_only=True)
 class Vocabulary(GameState):
-    """Just enough of a game to read units. Whose they are makes no difference to the odds."""
+    """Just enough of a game to read units. An owner only tells types of one name apart (N38)."""
 
     types: Mapping[str, UnitType]
     nations: tuple[str, ...] = ()
@@ -32,9 +32,27 @@ class Vocabulary(GameState):
         for part in self._read(
             UNITS, text, _("Write units as in “6 elite, 8 medium”, not “{text}”.", text=text)
         ):
-            unit = self.canonical(*part.fields["unit"])
+            unit = self._key(part.fields)
             army[unit] = army.get(unit, 0) + part.fields["count"]
         return army
+
+    def _key(self, fields: Mapping[str, Any]) -> str:
+        name = self.canonical(*fields["unit"])
+        namesakes = [kind for key, kind in self.types.items() if type_name(key) == name]
+        if len(namesakes) == 1:
+            return type_key(self.types, name, None)
+        owner = self.canonical(*fields["owner"]) if "owner" in fields else None
+        if all(kind.nation not in (None, owner) for kind in namesakes):
+            raise Refusal(
+                _(
+                    "Several nations have a type “{unit}”. Say whose, as in “{count} {unit} of {nation}”.",
+                    unit=name,
+                    count=fields["count"],
+                    nation=namesakes[0].nation,
+                ),
+                "N38",
+            )
+        return type_key(self.types, name, owner)
 
     def losing(self, text: str) -> list[str]:
         advice = _("Write an order of losses as in “militia, basic”, not “{text}”.", text=text)

@@ -67,10 +67,10 @@ class _Trial:
     def _strike(self, role: Role, matchup: Matchup) -> None:
         duel, struck = self.duel, OTHER[role]
         duel.steps_left -= _STEPS_PER_STRIKE
-        if (blow := matchup.blows[role]) and (
-            damage := duel.combat.damage(blow.attack, blow.defence, *self.dice.choice(DICE))
-        ):
-            self.sides[struck] = duel.camps[struck].wounded(self.sides[struck], blow.domain, damage)
+        if (blow := matchup.blows[role]) and (damage := duel.combat.harm(blow, *self.dice.choice(DICE))):
+            self.sides[struck] = duel.camps[struck].wounded(
+                self.sides[struck], blow.domain, damage, blow.reached
+            )
 
     def _leap(self, matchup: Matchup) -> None:
         """Very tough units trade blows for ages: play at once half the rounds before the next one falls."""
@@ -80,7 +80,9 @@ class _Trial:
             if blow and (hits := duel.spread(blow).hits):
                 struck = self.sides[OTHER[role]]
                 kinds = [duel.combat.types[unit] for unit in struck.ranks.army]
-                weakest = min(kind.hit_points for kind in kinds if kind.domain == blow.domain)
+                weakest = min(
+                    kind.hit_points for kind in kinds if kind.domain in (blow.domain, *blow.reached)
+                )
                 room = weakest - 1 - struck.tally.get(blow.domain, 0)
                 mean = sum(damage * chance for damage, chance in hits)
                 variance = max(0.0, sum(damage**2 * chance for damage, chance in hits) - mean**2)
@@ -91,5 +93,5 @@ class _Trial:
         for role, blow, room, mean, variance in paces:
             damage = round(self.dice.gauss(rounds * mean, sqrt(rounds * variance)))
             self.sides[role] = duel.camps[role].wounded(
-                self.sides[role], blow.domain, max(0, min(room, damage))
+                self.sides[role], blow.domain, max(0, min(room, damage)), blow.reached
             )

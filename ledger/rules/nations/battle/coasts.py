@@ -1,0 +1,50 @@
+"""Where ships may stand and fight, under the house rule `coasts` (N37)."""
+
+from collections.abc import Mapping, Set
+
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.inputs.maps.board import Board
+from ledger.rules.nations.state import World
+from ledger.rules.nations.units import Force, Group
+
+INLAND = N_("Cell {cell} is inland: ships stand and fight only at sea or on a coast.")
+
+
+def touches_sea(board: Board, cell: str) -> bool:
+    return any(board.cells[near].sea for near in (cell, *board.cells[cell].neighbours))
+
+
+def joined_by_sea(board: Board, cell: str, others: Set[str]) -> bool:
+    """Whether a ship could sail from one of `others` to the cell."""
+    seas = {name for name, near in board.cells.items() if near.sea}
+    waters = seas & {cell}
+    waters.update(*board.distances(cell, within=seas))
+    return any(sea in others or not others.isdisjoint(board.cells[sea].neighbours) for sea in waters)
+
+
+def is_ship(state: World, unit: str) -> bool:
+    """Without the house rule, no unit is bound to the sea."""
+    return state.house_rules.coasts and state.types[unit].domain == "naval"
+
+
+def ships_in(state: World, force: Mapping[Group, int]) -> Force:
+    return {group: count for group, count in force.items() if is_ship(state, group.unit)}
+
+
+def without_ships(state: World, force: Mapping[Group, int]) -> Force:
+    return {group: count for group, count in force.items() if not is_ship(state, group.unit)}
+
+
+def may_stand(state: World, cell: str, force: Mapping[Group, int]) -> bool:
+    return not ships_in(state, force) or touches_sea(state.board, cell)
+
+
+def check_may_stand(state: World, cell: str, force: Mapping[Group, int]) -> None:
+    if not may_stand(state, cell, force):
+        raise Refusal(_(INLAND, cell=cell), "N37")
+
+
+def can_hold(state: World, cell: str, force: Mapping[Group, int]) -> bool:
+    """Whether these units are enough to take or keep the cell."""
+    return bool(force if state.board.cells[cell].sea else without_ships(state, force))
