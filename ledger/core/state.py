@@ -1,7 +1,7 @@
 """What every campaign's state holds, whatever its rules, and the events of its life."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ledger.core.dice import TurnDice
 from ledger.core.model import Event, Json
@@ -30,6 +30,8 @@ class Awaited(NamedTuple):
 
 @dataclass(kw_only=True)
 class GameState:
+    turn_word: ClassVar[str] = "tour"  # what French calls a turn of the ledger
+
     name: str = ""
     language: str = "en"
     table_dice: bool = False
