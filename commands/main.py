@@ -117,4 +117,4 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
     _import_sqlite_utils_alone()
     speak_utf8()
-    campaign(prog_name="campaign")
+    campaign(prog_name="campaign", windows_expand_args=False)  # or "$USERNAME" and "%%" change in an order

@@ -1,15 +1,21 @@
 import sys
+from pathlib import Path
 
 import click
 
+from commands.console.saving import output_option, save
 from commands.console.session import Session, subcommand
 from ledger.i18n import N_
 
 
-@subcommand("export", N_("Write the public ledger to standard output, one entry a line."))
+@subcommand("export", N_("Write the public ledger, one entry a line."))
+@output_option
 @click.option("--json", is_flag=True, hidden=True, expose_value=False)  # it is JSON already
-def command(session: Session) -> None:
-    stdout = sys.stdout.buffer
-    stdout.writelines(line + b"\n" for line in session.ledger.published())
-    stdout.flush()
+def command(session: Session, output: Path | None) -> None:
+    lines = (line + b"\n" for line in session.ledger.published())
+    if output:
+        save(output, lines)
+    else:
+        sys.stdout.buffer.writelines(lines)
+        sys.stdout.buffer.flush()
     session.refresh_if_possible()
