@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from commands.lost_entries import lost_entries
 from ledger.campaign import Ledger
 from ledger.core.engine import Game
 from ledger.core.entry import digest
@@ -54,6 +55,10 @@ class Service:
     ledger: Ledger
     warn: Callable[[str], None] = field(default=lambda trouble: None)
     building: Callable[[Iterable[bytes], int], Iterable[bytes]] = field(default=lambda lines, total: lines)
+
+    def __post_init__(self) -> None:
+        if notice := lost_entries(self.ledger):
+            self.warn(notice)
 
     def order(
         self, text: str, *, actor: str | None = None, source: str | None = None, dry_run: bool = False

@@ -101,7 +101,9 @@ def _campaign_language(folder: Path) -> str | None:
 
 def _published_language(folder: Path) -> str | None:
     """Far quicker than opening the ledger."""
-    address = f"{(folder / 'public.db').resolve().as_uri()}?mode=ro"
+    from ledger.store.disk import sqlite_address
+
+    address = sqlite_address((folder / "public.db").resolve(), "mode=ro")
     try:
         with closing(sqlite3.connect(address, uri=True, timeout=0)) as db:
             return next((code for (code,) in db.execute("SELECT language FROM campaign")), None)

@@ -8,13 +8,20 @@ from secrets import token_hex
 
 from ledger.core.entry import Record
 from ledger.errors import Refusal
-from ledger.i18n import _
+from ledger.i18n import LANGUAGES, N_, _, speaking
 from ledger.store.disk import folder_lock, put_in_place, unwritable
-from ledger.store.local import LocalFile, has_log
+from ledger.store.local import LocalFile
 from ledger.store.rows import PAGE
 from ledger.store.streams import STORE_FILE, Store, connect
 
+NOTICE_FILE = "PRIVATE.txt"
+
 _DRAFT = f"{STORE_FILE}.draft-"
+_NOTICE = N_(
+    "This folder holds the campaign's secrets, in ledger.db, invitations.db and its backups. "
+    "Never share it, put it online, or run “datasette” on it: that would show them all. "
+    "Players get the site with “campaign serve” or “campaign publish”. Only public.db is safe to hand out."
+)
 
 
 def found(folder: Path, name: str, records: Iterable[Record], address: str | None = None) -> None:
@@ -42,7 +49,7 @@ def join(folder: Path, address: str, wanted: str | None) -> None:
 def check_vacant(folder: Path) -> None:
     path = folder / STORE_FILE
     # SQLite would apply another ledger's leftover log to the new file.
-    if path.exists() or has_log(path):
+    if path.exists() or path.with_name(f"{STORE_FILE}-wal").exists():
         raise Refusal(_("{folder} already holds a campaign. Choose another folder.", folder=folder))
 
 
@@ -58,6 +65,13 @@ def _chosen(campaigns: dict[str, str], wanted: str | None) -> str:
         return matches[0]
     choices = "".join(f"\n    {stream}  {campaigns[stream]}" for stream in matches or campaigns)
     raise Refusal(_("Give the id or the name of one of these campaigns:") + choices)
+
+
+def _leave_notice(folder: Path) -> None:
+    with suppress(OSError), (folder / NOTICE_FILE).open("x", encoding="utf-8") as notice:
+        for code in LANGUAGES:
+            with speaking(code):
+                print(_(_NOTICE), end="\n\n", file=notice)
 
 
 def _fill(store: Store, records: Iterable[Record]) -> None:
@@ -80,6 +94,7 @@ def _draft(folder: Path) -> Iterator[LocalFile]:
                     yield local
                     local.fold_log_in()
                 put_in_place(draft, folder / STORE_FILE, replace=False)
+                _leave_notice(folder)
             finally:
                 for leftover in folder.glob(f"{_DRAFT}*"):  # also those of a run that was killed
                     leftover.unlink()

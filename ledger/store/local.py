@@ -20,11 +20,13 @@ from eventsourcing.utils import Environment
 
 from ledger.errors import Damaged, Unavailable
 from ledger.i18n import _
-from ledger.store.disk import can_write, disk_full, folder_lock, read_only
+from ledger.store.disk import can_write, disk_full, folder_lock, read_only, sqlite_address
 from ledger.store.rows import LAYOUT, newer_layout, pages
 
 _APPLICATION_ID = int.from_bytes(b"CLdg")
 _LOCK_SECONDS = 60
+_READER_SECONDS = 2
+_OLDEST_SQLITE = (3, 35)
 _SNAPSHOTS_KEPT = 3
 _FAULTS = (PersistenceError, sqlite3.Error, UnicodeDecodeError)
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
@@ -79,7 +81,9 @@ class LocalFile:
         self.path = path
         self.server: tuple[str, str] | None = None  # its address, and the campaign's stream there
         self._unwritable: Unavailable | None = None
-        name = f"{path.resolve().as_uri()}?{mode}" if path else ":memory:"
+        _check_sqlite()
+        self._opened = (path.resolve(), path.stat()) if path else None
+        name = sqlite_address(path.resolve(), mode) if path else ":memory:"
         settings = {"SQLITE_DBNAME": name, "ORIGINATOR_ID_TYPE": "text", "CREATE_TABLE": "no"}
         factory = _Factory(Environment("", settings))
         self._datastore = factory.datastore
@@ -128,6 +132,22 @@ class LocalFile:
     def explained(self) -> AbstractContextManager[None]:
         return _explained(self.path)
 
+    def check_in_place(self) -> None:
+        """A site that runs for weeks must not go on with a file that was moved aside or replaced."""
+        if self._opened is None:
+            return
+        path, status = self._opened
+        with suppress(OSError):
+            if os.path.samestat(path.stat(), status):
+                return
+        raise Unavailable(
+            _(
+                "{file} was moved or replaced since it was opened. Nothing was changed: "
+                "stop this command, and start it again.",
+                file=path,
+            )
+        )
+
     def exclusive(self) -> AbstractContextManager[None]:
         if self._unwritable:
             raise self._unwritable
@@ -140,6 +160,8 @@ class LocalFile:
                 self.entries.insert_events(rows)
             except IntegrityError:
                 return False
+        with suppress(Unavailable):  # the entries are safe in the log, and the next write tries again
+            self.fold_log_in()
         return True
 
     def entries_with(self, mark: bytes, upto: int) -> list[int]:
@@ -153,9 +175,14 @@ class LocalFile:
             cursor.execute("INSERT INTO server VALUES (?, ?)", (address, stream))
 
     def fold_log_in(self) -> None:
-        """Closing does it too, but says nothing if the disk is full."""
+        """So that a copy of this file alone is whole, even while a site has it open."""
         with self.explained(), self._datastore.get_connection(commit=True) as connection:
-            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            cursor = connection.cursor()
+            cursor.execute(f"PRAGMA busy_timeout = {_READER_SECONDS * 1000}")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout = {_LOCK_SECONDS * 1000}")
 
     def snapshot(self, name: str, upto: int) -> tuple[int, str, bytes] | None:
         with suppress(*_FAULTS, TypeError):  # a snapshot only saves time
@@ -194,6 +221,17 @@ class LocalFile:
             cursor.execute("SELECT address, stream FROM server")
             if row := cursor.fetchone():
                 self.server = str(row["address"]), str(row["stream"])
+
+
+def _check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise Unavailable(
+            _(
+                "This Python has SQLite {version}, and {needed} or later is needed: install a newer Python.",
+                version=".".join(map(str, sqlite3.sqlite_version_info)),
+                needed=".".join(map(str, _OLDEST_SQLITE)),
+            )
+        )
 
 
 def has_log(path: Path) -> bool:

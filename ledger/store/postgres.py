@@ -9,6 +9,7 @@ from eventsourcing.persistence import IntegrityError, OperationalError, Persiste
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresFactory
 from eventsourcing.utils import Environment
 from psycopg.rows import dict_row
+from psycopg.sql import Identifier
 
 from ledger.errors import Unavailable
 from ledger.i18n import _
@@ -41,6 +42,20 @@ CREATE TRIGGER entries_follow_each_other BEFORE INSERT ON campaign_events
 CREATE TABLE campaign_streams (stream text PRIMARY KEY, name text NOT NULL);
 """
 
+# Not always the first schema of the path: one named after the role may have been made since.
+_WHERE_THE_TABLES_ARE = """
+SELECT coalesce(max(nspname::text), current_schema()), count(*) > 0
+FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+WHERE pg_class.oid = to_regclass('campaign_streams')
+"""
+
+
+class _SchemaName(str):
+    """The library quotes it in statements, but not in the f-string with which it looks its row type up."""
+
+    def __format__(self, _spec: str) -> str:
+        return Identifier(str(self)).as_string()
+
 
 class _PagedRecorder(PostgresAggregateRecorder):
     def _insert_stored_events(
@@ -64,13 +79,11 @@ class Server:
         self._options, self.stream = options, stream
         # The library's pool would wait, and then say only that it timed out: a plain connection says why.
         with self.explained(), closing(self._connect()) as connection:
-            query = "SELECT current_schema(), to_regclass('campaign_streams') IS NOT NULL"
-            schema, has_tables = connection.execute(query).fetchall()[0]
+            schema, has_tables = connection.execute(_WHERE_THE_TABLES_ARE).fetchall()[0]
         if not has_tables and not create:
             raise Unavailable(_("This PostgreSQL database holds no campaign."))
         settings = {
             **dict.fromkeys(("POSTGRES_DBNAME", "POSTGRES_HOST", "POSTGRES_USER", "POSTGRES_PASSWORD"), ""),
-            "POSTGRES_SCHEMA": schema or "",
             "POSTGRES_POOL_SIZE": "1",
             "POSTGRES_MAX_OVERFLOW": "4",
             "POSTGRES_CONNECT_TIMEOUT": "2",  # for each of the library's ten attempts
@@ -79,6 +92,7 @@ class Server:
             "CREATE_TABLE": "no",
         }
         self._factory = _Factory(Environment("campaign", settings))
+        self._factory.datastore.schema = _SchemaName(schema or "public")
         pool = self._factory.datastore.pool
         # Its settings have no place for the rest of an address, such as sslmode.
         pool.kwargs = options | {"row_factory": dict_row}

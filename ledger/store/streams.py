@@ -55,6 +55,7 @@ class Store:
 
     def append(self, records: Sequence[Record]) -> None:
         """All of them or none."""
+        self._local.check_in_place()
         if not self._home.insert(Rows(self._home.stream, records)):
             raise Conflict
 
@@ -78,6 +79,7 @@ class Store:
         return (record.line for record in self.records(0, upto) if mark in record.line)
 
     def newest(self, upto: int | None = None) -> Record:
+        self._local.check_in_place()
         home = self._home
         with home.explained():
             page = home.entries.select_events(home.stream, lte=upto, desc=True, limit=1)

@@ -83,7 +83,7 @@ def test_a_killed_restore_leaves_no_half_campaign(war, store, tmp_path):
         if not finished:
             copy(*restoring)
         assert entries(copy) == entries(war)
-        assert names_in(copy.folder) == ["ledger.db", "public.db"]
+        assert names_in(copy.folder) == ["PRIVATE.txt", "ledger.db", "public.db"]
         if finished:
             break
     assert point > 2

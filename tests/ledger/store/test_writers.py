@@ -59,7 +59,7 @@ def test_of_eight_who_open_one_folder_one_does(cli, store):
     assert sorted(result.status for result in results) == [0] + [1] * 7
     (opener,) = (result for result in results if result.status == 0)
     assert cli.json("status")["head"] in opener.stdout
-    assert names_in(cli.folder) == ["ledger.db", "public.db"]
+    assert names_in(cli.folder) == ["PRIVATE.txt", "ledger.db", "public.db"]
 
 
 def test_short_writers_wait_for_a_long_file_instead_of_starving_it(either):
