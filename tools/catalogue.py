@@ -1,8 +1,8 @@
 """Keeps the French catalogues in step with the source: `python -m tools.catalogue`.
 
 It adds new messages untranslated, drops those that are gone, and compiles all for gettext. A message belongs
-to the first catalogue below whose folders use it. `columns` holds the headings of printed tables, and
-`examples` the free texts in the orders' examples.
+to the first catalogue below whose folders use it. `columns` holds the headings and keywords of tables,
+and `examples` the free texts in the orders' examples.
 """
 
 import ast
@@ -17,7 +17,8 @@ from babel.messages.extract import extract_from_file
 
 from campaigns import shipped
 from ledger.campaign import Ledger
-from ledger.i18n import COLUMN, DOMAIN, LOCALE
+from ledger.i18n import COLUMN, DOMAIN, KEYWORD, LOCALE
+from ledger.i18n.keywords import KEYWORDS
 from ledger.inputs.setup import read_setup
 from projections.database.projector import projector_of
 from projections.database.record import tables_of
@@ -99,6 +100,7 @@ def messages() -> dict[str, set[Message]]:
         columns = [name for table in tables_of(game.rules_name) for name in table.shown or table.columns]
         columns += [name for row in projector_of(game.rules_name).standings(game.state) for name in row]
         found["columns"].update(Message(name, "", COLUMN) for name in [*columns, "table", "about"])
+    found["columns"].update(Message(word, "", KEYWORD) for word in KEYWORDS)
     seen: set[Message] = set()
     for used in found.values():
         used -= seen

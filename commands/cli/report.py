@@ -1,12 +1,14 @@
+import json
+from pathlib import Path
+
 import click
 
-from commands.console.output import print_json, say, warn
+from commands.console.output import plain, print_json, say, warn
+from commands.console.saving import output_option, save
 from commands.console.session import Session, json_option, subcommand
-from ledger import limits
-from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from projections.reports.markup import FORMATS
-from projections.reports.reporter import reporter_of
+from projections.reports.posting import post
 
 _LONGEST_POST = 60_000  # phpBB's default
 
@@ -28,26 +30,50 @@ _LONGEST_POST = 60_000  # phpBB's default
     default="bbcode",
     help=N_("The forum's markup (default: bbcode)."),
 )
+@click.option("--short", is_flag=True, help=N_("Tell it in a few lines."))
+@click.option(
+    "--split",
+    "limit",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help=N_("Cut it into parts of at most N characters, with no table (Discord takes 2000)."),
+)
+@output_option
 @json_option
-def command(session: Session, turn: int | None, battle: int | None, markup: str, as_json: bool) -> None:
-    if max(abs(turn or 0), abs(battle or 0)) > limits.NUMBER:
-        raise Refusal(_("A number here is over the limit of 10^12."))
-    reporter = reporter_of(session.ledger, session.public_tables())
-    period = reporter.period(turn, battle)
-    text = FORMATS[markup].write(reporter.report(period))
-    if as_json:
-        print_json(
-            {
-                "turn": period.turn,
-                "battle": battle,
-                "format": markup,
-                "text": text,
-                "head": period.campaign["head"],
-            }
+def command(
+    session: Session,
+    turn: int | None,
+    battle: int | None,
+    markup: str,
+    short: bool,
+    limit: int | None,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    db = session.public_tables()
+    made = post(session.ledger, db, turn=turn, battle=battle, markup=markup, short=short, limit=limit)
+    text = _joined(made.parts)
+    if output:
+        save(
+            output,
+            [
+                f"{json.dumps(made._asdict(), ensure_ascii=False) if as_json else plain(text)}\n".encode(
+                    errors="replace"
+                )
+            ],
         )
-        return
-    say(text)
-    if len(text) > _LONGEST_POST:
+        warn(_("The report is in {file}.", file=output))
+    elif as_json:
+        print_json(made._asdict())
+    else:
+        say(text)
+    if limit is None and not as_json and len(text) > _LONGEST_POST:
         warn(
-            _("This report has {count} characters, more than many forums take in one post.", count=len(text))
+            _("This report has {count} characters, more than many forums take: use --split.", count=len(text))
         )
+
+
+def _joined(parts: list[str]) -> str:
+    if len(parts) == 1:
+        return parts[0]
+    return "\n\n".join(f"――――― {n}/{len(parts)} ―――――\n{part}" for n, part in enumerate(parts, start=1))

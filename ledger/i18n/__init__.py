@@ -15,6 +15,7 @@ LANGUAGES = ("en", "fr")
 LOCALE = Path(__file__).parent / "locale"
 DOMAIN = "campaign"
 COLUMN = "column"  # the gettext context of column headings
+KEYWORD = "keyword"  # and that of stored keywords
 
 _language: ContextVar[str] = ContextVar("language", default="en")
 # A translation writes "de~{name}" where the word must elide before a vowel.
@@ -60,7 +61,20 @@ def plural_template(singular: str, plural: str, count: int) -> str:
 
 def column_heading(column: str) -> str:
     """What stands over a column of a printed table. In English it is the column's own name."""
-    return _catalogue(_language.get()).pgettext(COLUMN, column)
+    return in_context(COLUMN, column)
+
+
+def in_context(context: str, word: str) -> str:
+    return _catalogue(_language.get()).pgettext(context, word)
+
+
+def translated_cause(cause: str) -> str:
+    """Another library's complaint, by its first words (`causes.py`). An uncommon one stays in English."""
+    words = cause.replace(": ", " ").split(" ")
+    for start in (" ".join(words[:count]) for count in range(len(words), 1, -1)):
+        if (translated := _(start)) != start:
+            return translated
+    return cause
 
 
 def N_(message: str) -> str:
@@ -85,6 +99,8 @@ def counted_name(name: str, count: int) -> str:
 
 
 def _fill(template: str, values: dict[str, object]) -> str:
+    if "~tour" in template:  # a turn of the ledger, which in one game is a day
+        template = template.replace("~tour", names().turn_word)
     if not values:
         return template
     if names().shown_as:
@@ -92,8 +108,6 @@ def _fill(template: str, values: dict[str, object]) -> str:
     if _language.get() == "en":
         return template.format_map(values)
     if "cause" in values:  # by convention, the English words of another library
-        from ledger.i18n.causes import translated_cause
-
         values["cause"] = translated_cause(str(values["cause"]))
     template, markers = _prepared(template)
     for key, (placeholder, marker) in markers.items():

@@ -1,14 +1,14 @@
-"""The common complaints of the system, SQLite and the TOML, JSON and XML readers, in the user's language.
+"""How other libraries begin the complaints that a referee meets: a full disk, a busy store, a typing slip.
 
-They exist only in English. A message whose placeholder is named `{cause}` has it passed through here.
+They exist only in English, and are all that his message says of the cause. They are listed here for the
+catalogue, in which `ledger.i18n.translated_cause` looks them up.
 """
 
-import re
+from ledger.i18n import N_, translated_cause
 
-from ledger.i18n import N_, _
+__all__ = ["CAUSES", "translated_cause"]
 
-# Each is as its library words it. `{what}` stands for the part that varies.
-_CAUSES = (
+CAUSES = (
     # The operating system
     N_("No such file or directory"),
     N_("Permission denied"),
@@ -32,14 +32,13 @@ _CAUSES = (
     N_("unable to open database file"),
     N_("attempt to write a readonly database"),
     N_("disk I/O error"),
-    # TOML
+    # TOML and JSON, which are written by hand
     N_("Invalid value"),
     N_("Invalid statement"),
     N_("Invalid initial character for a key part"),
-    N_("Invalid date or datetime"),
     N_("Cannot overwrite a value"),
-    N_("Cannot declare {what} twice"),
-    N_("Duplicate inline table key {what}"),
+    N_("Cannot declare"),
+    N_("Duplicate inline table key"),
     N_("Expected newline or end of document after a statement"),
     N_("Expected '=' after a key in a key/value pair"),
     N_("Expected ']' at the end of a table declaration"),
@@ -47,33 +46,14 @@ _CAUSES = (
     N_("Unclosed inline table"),
     N_("Unterminated string"),
     N_("Illegal character '\\n'"),
-    N_("Illegal character {what}"),
+    N_("Illegal character"),
     N_("Unescaped '\\' in a string"),
-    N_("Invalid hex value"),
-    # JSON
     N_("Expecting value"),
     N_("Expecting property name enclosed in double quotes"),
-    N_("Expecting {what} delimiter"),
+    N_("Expecting ',' delimiter"),
+    N_("Expecting ':' delimiter"),
     N_("Illegal trailing comma"),
     N_("Invalid control character"),
     N_("Invalid \\escape"),
     N_("Extra data"),
-    # XML
-    N_("syntax error"),
-    N_("no element found"),
-    N_("not well-formed (invalid token)"),
-    N_("unclosed token"),
-    N_("mismatched tag"),
-    N_("duplicate attribute"),
-    N_("junk after document element"),
-    N_("undefined entity"),
 )
-
-
-def translated_cause(cause: str) -> str:
-    """An uncommon cause stays in English, which is better than none."""
-    for known in _CAUSES:
-        if found := re.match(re.escape(known).replace(r"\{what\}", "(?P<what>.+)"), cause):
-            translated = _(known)
-            return cause if translated == known else translated.format_map(found.groupdict())
-    return cause

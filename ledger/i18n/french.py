@@ -39,7 +39,9 @@ class Noun(NamedTuple):
 
 
 def elides(words: str) -> bool:
-    return bool(re.match(r"[aeiouœæ]|y[^aeiou]", plain := _plain(words))) or plain.startswith(nouns.MUTE_H)
+    return bool(re.match(r"[aeiouœæ](?![0-9])|y[^aeiou0-9]", plain := _plain(words))) or plain.startswith(
+        nouns.MUTE_H
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -27,16 +27,21 @@ class HasNames(Protocol):
     def plurals(self) -> Mapping[str, str]:
         """A unit type's plural."""
 
+    @property
+    def turn_word(self) -> str:
+        """What French calls a turn of the ledger. A translation asks for it with `~tour`."""
+
 
 @dataclass(frozen=True)
 class Names:
     called: Mapping[str, str] = field(default_factory=dict)
     shown_as: Mapping[str, str] = field(default_factory=dict)
     plurals: Mapping[str, str] = field(default_factory=dict)
+    turn_word: str = "tour"
 
     @classmethod
     def of(cls, source: HasNames) -> Self:
-        return cls(dict(source.called), dict(source.shown_as), dict(source.plurals))
+        return cls(dict(source.called), dict(source.shown_as), dict(source.plurals), source.turn_word)
 
 
 _NO_NAMES = Names()

@@ -15,6 +15,15 @@ _WHOLE_GAME = 1  # the scenario is a single battle
 class CivilWarReporter(Reporter):
     ENDED_TURN = N_("{name}: report on round {turn}")
     OPEN_TURN = N_("{name}: round {turn} so far")
+    DETAILS = frozenset(
+        {
+            "token.placed", "token.filled", "unit.deployed", "play.began", "unit.moved", "token.shifted",
+            "unit.spawned", "shot.fired_blind", "shot.fired", "shot.fired_hidden", "shot.origin_noted",
+            "hits.rolled", "rescue.delayed", "stratagem.played", "moment.passed", "points.scored",
+            "turn.handed_over", "token.disclosed",
+        }
+    )  # fmt: skip
+    KEY_FIGURES = ("score", "models")
 
     def changes(self, period: Period) -> list[Section]:
         return [

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ledger.core.model import Json
 from ledger.i18n import N_, _, ngettext
+from ledger.i18n.naming import shown
 from ledger.rules.nations.units import Troops, troops_text
 from projections.reports import promises
 from projections.reports.document import Item, Section, listed
@@ -16,15 +17,36 @@ _OUTCOMES = BATTLE_OUTCOMES | {
     "abandoned": N_("the cell is abandoned"),
     "conquered": N_("the cell is conquered"),
     "stalemate": N_("a stalemate"),
+    "cancelled": N_("the attack is called off"),
+}
+
+_JOINS = {
+    "attacker": N_("{nation} joins the attack on {cell}."),
+    "defender": N_("{nation} joins the defence of {cell}."),
+}
+_RAISES = {
+    "units.recruited": N_("{nation} recruits {units}."),
+    "units.rebought": N_("{nation} rebuys {units}."),
 }
 
 _Holders = tuple[str | None, str | None]  # a cell's owner and occupier
 
 
 class NationsReporter(Reporter):
+    TOLD_ELSEWHERE = Reporter.TOLD_ELSEWHERE | {"upkeep.paid", "turn.ended"}
+    DETAILS = frozenset(
+        {
+            "income.collected", "upkeep.paid", "population.grew", "units.came_home", "turn.ended",
+            "turn.passed", "cell.occupied", "cell.retaken", "garrison.withdrew", "units.mustered",
+            "autopay.set", "debt.incurred", "loan.ended", "answer.left", "attacks.opened", "attack.queued",
+            "attack.resumed", "units.leased", "units.stationed",
+        }
+    )  # fmt: skip
+    KEY_FIGURES = ("treasury", "happiness", "standing")
+
     def changes(self, period: Period) -> list[Section]:
         # A turn's report says when nothing changed. A battle's keeps to what it did change.
-        unchanged, none = (_("No change."), _("None.")) if period.battle is None else (None, None)
+        unchanged = _("No change.") if period.battle is None else None
         return [
             listed(
                 _("Battles"),
@@ -33,9 +55,40 @@ class NationsReporter(Reporter):
             listed(_("Territory"), list(_territory(period)), unchanged),
             listed(_("Happiness"), list(_explained(period, "happiness")), unchanged),
             listed(_("Upkeep"), [*_explained(period, "upkeep_changes"), *_upkeep_paid(period)], unchanged),
-            *promises.verdicts(period, none),
+            *promises.verdicts(period),
             promises.standing(period, unchanged),
         ]
+
+    def briefly(self, period: Period, event: Json, told: str) -> str | None:
+        kind = event["type"]
+        if kind == "battle.ended":
+            return self._result(event, told)
+        if kind == "attack.declared" and self.is_open(event["battle"]):
+            return told
+        if kind == "battle.joined":
+            return _(_JOINS[event["side"]], nation=event["nation"], cell=event["cell"])
+        if kind in _RAISES:
+            units = troops_text(Troops(**part) for part in event["troops"])
+            return _(_RAISES[kind], nation=event["nation"], units=units)
+        if kind == "payment.made":
+            return _("{payer} pays {payee} {amount} UM.", **event)
+        return super().briefly(period, event, told)
+
+    def _result(self, event: Json, told: str) -> str:
+        if event["outcome"] in ("abandoned", "cancelled"):
+            return told
+        if event["outcome"] == "conquered":
+            told = _("{attacker} takes {cell} from {defender}.", **event)
+        sql = "SELECT side, sum(lost) FROM battle_units WHERE battle = ? GROUP BY side"
+        lost = defaultdict(int, self.db.execute(sql, [event["battle"]]).fetchall())
+        # The sentence begins with the defender only if he won.
+        own, enemy = ("defender", "attacker") if event["outcome"] == "repelled" else ("attacker", "defender")
+        return _(
+            "{result} (units lost: {own} against {enemy}).",
+            result=told.rstrip("."),
+            own=lost[own],
+            enemy=lost[enemy],
+        )
 
     def standings_before(self, period: Period) -> list[Json]:
         sql = "SELECT nation AS name, * FROM nation_turns WHERE turn = ?"
@@ -57,12 +110,11 @@ class NationsReporter(Reporter):
                 if side == "attacker"
                 else N_("Defending, units of {owner}: {engaged}. Losses: {lost}.")
             )
-            yield _(
-                sentence,
-                owner=owner,
-                engaged=engaged,
-                lost=lost if any(row["lost"] for row in rows) else _("no unit"),
-            )
+            if not any(row["lost"] for row in rows):
+                lost = _("no unit")
+            elif lost == engaged:
+                lost = _("all of them")
+            yield _(sentence, owner=owner, engaged=engaged, lost=lost)
 
 
 def _territory(period: Period) -> Iterator[Item]:
@@ -101,7 +153,7 @@ def _held_by(holders: _Holders) -> str:
     owner, occupier = holders
     if occupier:
         return _("{occupier} (occupying land of {owner})", occupier=occupier, owner=owner)
-    return owner or _("nobody")
+    return shown(owner) if owner else _("nobody")
 
 
 def _explained(period: Period, table: str) -> Iterator[Item]:
@@ -111,7 +163,15 @@ def _explained(period: Period, table: str) -> Iterator[Item]:
         changes[row["nation"]].append(row)
     sentence = N_("{actor}: {what}") if table == "happiness" else N_("{actor}: {what} UM a turn")
     for nation, rows in changes.items():
-        reasons = [f"({signed(row['change'])}) {period.reason(row)}" for row in rows]
+        reasons, fallen = [], 0
+        for row in rows:
+            event, told = period.cause(row)
+            if event.get("type") == "units.fell":
+                fallen += row["change"]
+            else:
+                reasons.append(f"({signed(row['change'])}) {told}")
+        if fallen:
+            reasons.append(f"({signed(fallen)}) {_('Losses in battle.')}")
         yield Item(_(sentence, actor=nation, what=signed(sum(row["change"] for row in rows))), reasons)
 
 

@@ -22,6 +22,19 @@ WHERE battle = ? GROUP BY side, troop ORDER BY min(battle_troops.id)"""
 class OperationsReporter(Reporter):
     ENDED_TURN = N_("{name}: report on day {turn}")
     OPEN_TURN = N_("{name}: day {turn} so far")
+    TOLD_ELSEWHERE = Reporter.TOLD_ELSEWHERE | {"turn.started", "troop.fed"}
+    DETAILS = frozenset(
+        {
+            "day.dawned", "afternoon.began", "dusk.fell", "initiative.given", "order_of_play.set",
+            "side.passed", "stealth.rolled", "moves.given", "attack.spent", "place.served", "assets.dropped",
+            "assets.taken", "asset.yielded", "assets.given", "penalty.blocked", "step.failed",
+            "troop.sighted", "troop.hidden", "assets.sighted", "troop.fed", "wounded.returned",
+            "encounter.began", "choice.made", "choice.given", "choice.shown", "tower.used", "choices.met",
+            "side.stayed", "volley.ordered", "score.favoured", "equipment.worn", "encounter.ended",
+            "withdrawal.begun", "withdrawal.tested", "soldiers.fell", "fog.lifted",
+        }
+    )  # fmt: skip
+    KEY_FIGURES = ("soldiers",)
 
     def changes(self, period: Period) -> list[Section]:
         outside = [
@@ -37,10 +50,14 @@ class OperationsReporter(Reporter):
             listed(_("Losses outside battles"), list(map(Item, outside))),
             listed(_("Towers"), period.told("tower.held")),
             listed(_("Supply"), period.told("troop.fed", "troop.went_hungry", "wounded.returned")),
-            *promises.verdicts(period, None),
+            *promises.verdicts(period),
             promises.standing(period, None),
             listed(_("Victory"), period.told("victory.decided")),
         ]
+
+    def briefly(self, period: Period, event: Json, told: str) -> str | None:
+        is_open = event["type"] == "battle.began" and self.is_open(event["battle"])
+        return told if is_open or event["type"] == "battle.ended" else super().briefly(period, event, told)
 
     def worded(self, row: Json) -> Json:
         """Two sides may each have a troop of one name."""

@@ -8,6 +8,7 @@ class Item(NamedTuple):
     text: str
     details: Sequence[str] = ()
     link: str | None = None  # the address of the forum post that it comes from
+    lead: str = ""  # in bold, before the text. Without one, a text that has details is bold
 
 
 class Table(NamedTuple):

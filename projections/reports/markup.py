@@ -14,10 +14,11 @@ _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\uf
 
 class Markup:
     def write(self, report: Report) -> str:
-        parts = [self.title(self.text(report.title))]
+        parts = [self.title(self.text(report.title))] if report.title else []
         for heading, blocks in report.sections:
-            if blocks:
-                parts += [self.heading(self.text(heading)), *map(self._block, blocks)]
+            if blocks and heading:
+                parts.append(self.heading(self.text(heading)))
+            parts += map(self._block, blocks)
         return "\n\n".join(parts)
 
     def text(self, text: str) -> str:
@@ -31,7 +32,8 @@ class Markup:
         return self.text(block) if isinstance(block, str) else "\n".join(self.items(block))
 
     def _first_line(self, item: Item) -> str:
-        line = self.bold(self.text(item.text)) if item.details else self.text(item.text)
+        lead, text = (item.text, "") if item.details and not item.lead else (item.lead, item.text)
+        line = f"{self.bold(self.text(lead))} {self.text(text)}".rstrip() if lead else self.text(text)
         if not item.link or not item.link.lower().startswith(("http://", "https://")):
             return line
         address = quote(item.link, safe="%/:?=&#+,;@!~-._", errors="replace")
@@ -61,7 +63,17 @@ class Markup:
         raise NotImplementedError
 
     def table(self, table: Table) -> Iterator[str]:
-        raise NotImplementedError
+        return self.items(rows_as_items(table))
+
+
+def rows_as_items(table: Table) -> list[Item]:
+    """For where no table renders."""
+    items = []
+    for name, *values in table.rows:
+        pairs = zip(table.headings[1:], values, strict=True)
+        figures = ", ".join(f"{heading} {value}" for heading, value in pairs if value)
+        items.append(Item(figures, lead=_("{label}:", label=name)))
+    return items
 
 
 class BBCode(Markup):
@@ -94,14 +106,6 @@ class BBCode(Markup):
         for item in items:
             yield f"[*]{self._first_line(item)}"
             yield from map(self.text, item.details)
-        yield "[/list]"
-
-    def table(self, table: Table) -> Iterator[str]:
-        yield "[list]"
-        for name, *values in table.rows:
-            pairs = zip(table.headings[1:], values, strict=True)
-            figures = ", ".join(f"{heading} {value}" for heading, value in pairs if value)
-            yield "[*]" + _("{actor}: {what}", actor=self.bold(self.text(name)), what=self.text(figures))
         yield "[/list]"
 
 
@@ -153,4 +157,14 @@ class Markdown(Markup):
         return f"| {' | '.join(cells)} |"
 
 
+class ChatMarkdown(Markdown):
+    """Chat services such as Discord show no table, and print an entity as it is written."""
+
+    _ENTITIES = str.maketrans({"<": "‹", ">": "›", "&": "\\&", "|": "\\|"})
+
+    def table(self, table: Table) -> Iterator[str]:
+        return Markup.table(self, table)
+
+
 FORMATS = {"bbcode": BBCode(), "markdown": Markdown()}
+FOR_CHAT = FORMATS | {"markdown": ChatMarkdown()}

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from sqlite_utils import Database
 
-from ledger.campaign import Ledger
+from ledger.audit.warnings import Caveat, warnings_in
 from ledger.core.common_orders import Deadline
-from ledger.core.engine import Game
 from ledger.core.model import Json
+from ledger.public import PublicLedger
 from projections.database.public import turn_end
 from projections.reports.document import Item
 from projections.story import Passage, tell
@@ -16,7 +16,7 @@ from projections.story import Passage, tell
 
 class Period:
     def __init__(
-        self, ledger: Ledger, db: Database, numbers: list[int], turn: int, battle: int | None
+        self, ledger: PublicLedger, db: Database, numbers: list[int], turn: int, battle: int | None
     ) -> None:
         """`numbers` are its entries, in order. A turn that has just begun has none."""
         self.ledger, self.db, self.turn, self.battle = ledger, db, turn, battle
@@ -25,6 +25,7 @@ class Period:
         self.campaign: Json = next(db.query("SELECT * FROM campaign"))
         sql = "SELECT n, line, voided FROM lines JOIN entries USING (n) WHERE n BETWEEN ? AND ? ORDER BY n"
         wanted = set(numbers)
+        self.game = ledger.public_game(self.last)  # just after it. Sentences take its names
         self.passages: dict[int, Passage] = {}
         for n, line, voided in db.execute(sql, [self.first, self.last]):
             if n in wanted:
@@ -42,9 +43,12 @@ class Period:
         return max(self.first - 1, 1)
 
     @cached_property
-    def game(self) -> Game:
-        """The public game just after it."""
-        return self.ledger.public_game(self.last)
+    def warnings(self) -> list[Caveat]:
+        """What rests on the referee's word in it. Dice depend on what came earlier in their turn."""
+        sql = """SELECT line FROM lines JOIN entries USING (n)
+        WHERE turn BETWEEN (SELECT turn FROM entries WHERE n = ?) AND ? AND n <= ? ORDER BY n"""
+        lines = self.db.execute(sql, [self.first, self.turn, self.last])
+        return warnings_in((line.encode() for (line,) in lines), self.passages)
 
     def rows(self, table: str) -> list[Json]:
         """The rows that its entries added to a table."""
@@ -63,9 +67,15 @@ class Period:
 
     def reason(self, row: Json) -> str:
         """A row's reason in the report's language. Tables hold it in the campaign's."""
+        return self.cause(row)[1]
+
+    def cause(self, row: Json) -> tuple[Json, str]:
+        """The event behind a row, as it is stored and as it is told."""
         stored = self.db.execute("SELECT summary FROM events WHERE entry = ? ORDER BY rowid", [row["entry"]])
-        retold = zip((summary for (summary,) in stored), self.passages[row["entry"]].events, strict=False)
-        return str(dict(retold).get(row["reason"], row["reason"]))
+        passage = self.passages[row["entry"]]
+        events = zip(passage.entry.events, passage.events, strict=True)
+        retold = dict(zip((summary for (summary,) in stored), events, strict=False))
+        return retold.get(row["reason"], ({}, row["reason"]))
 
 
 def turn_entries(db: Database, turn: int) -> list[int]:

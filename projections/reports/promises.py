@@ -2,7 +2,11 @@
 
 from ledger.agreements.book import OVERALL, Figure
 from ledger.agreements.standing import ROLES
+from ledger.agreements.verdicts import Verdict
+from ledger.core.model import Json
 from ledger.i18n import _, listing
+from ledger.i18n.naming import shown
+from projections.reports import short
 from projections.reports.document import Item, Section, listed
 from projections.reports.period import Period
 
@@ -11,7 +15,7 @@ _BROKEN = ("promise.broken", "promise.repaired", "promise.forgiven")
 _CHALLENGES = ("verdict.disputed", "ruling.given")
 
 
-def verdicts(period: Period, otherwise: str | None) -> list[Section]:
+def verdicts(period: Period, otherwise: str | None = None) -> list[Section]:
     """Each promise comes under its last verdict of the period, with any earlier ones."""
     histories: dict[tuple[str, int], list[tuple[str, str]]] = {}
     for event, told in period.events():
@@ -31,6 +35,32 @@ def verdicts(period: Period, otherwise: str | None) -> list[Section]:
     ]
 
 
+def in_short(period: Period) -> list[str]:
+    """One sentence for each kind of verdict between two parties to an agreement."""
+    sentences = []
+    for stored, _told in period.events():
+        if stored["type"].startswith("promise.") and stored["type"] not in short.DETAILS:
+            event = period.ledger.rules.event(stored)
+            if isinstance(event, Verdict):
+                verdict = _(event.SENTENCE, debtor=event.debtor, beneficiary=event.beneficiary)
+                sentences.append(f"{verdict} ({event.agreement}).")
+    return list(dict.fromkeys(sentences))
+
+
+def briefly(event: Json, told: str | None) -> str | None:
+    """A proposal goes without its clauses, and verdicts are left to `in_short`."""
+    if event["type"] == "agreement.proposed":
+        terms = event["terms"]
+        proposer, *others = terms["parties"]
+        return _(
+            "{proposer} proposes {name} to {others}.",
+            proposer=proposer,
+            name=terms["name"],
+            others=listing(others),
+        )
+    return None if event["type"].startswith("promise.") else told
+
+
 def standing(period: Period, otherwise: str | None) -> Section:
     marks: dict[tuple[str, str], list[tuple[int, str]]] = {}
     for row in period.rows("standing_changes"):
@@ -41,7 +71,7 @@ def standing(period: Period, otherwise: str | None) -> Section:
         if before != after:
             text = _(
                 "{player}: {before} → {after} ({agreements})",
-                player=player if role == OVERALL else f"{player}, {_(ROLES[role])}",
+                player=player if role == OVERALL else f"{shown(player)}, {_(ROLES[role])}",
                 before=before,
                 after=after,
                 agreements=listing(dict.fromkeys(agreement for _standing, agreement in changes)),

@@ -1,32 +1,35 @@
 """Putting a report together, and what a game adds to it."""
 
 from collections.abc import Iterator, Mapping
-from importlib import import_module
 from typing import ClassVar
 
 from sqlite_utils import Database
 
-from ledger.campaign import Ledger
 from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.registry import PACKAGES
+from ledger.i18n.naming import naming
+from ledger.public import PublicLedger
 from projections.database.projector import projector_of
-from projections.reports import sections
-from projections.reports.document import Report, Section
+from projections.reports import narrative, promises, sections, short
+from projections.reports.document import Report, Section, listed
 from projections.reports.period import Period, turn_entries, usual_turn
+from projections.view import view_of
 
 BATTLE_OUTCOMES = {"open": N_("the battle goes on"), "repelled": N_("the attack is repelled")}
 
 
 class Reporter:
-    """A game's subclass is `REPORTER`, in the module of this package that is named after the game."""
+    """A game's subclass is `REPORTER`, in its package's module `report`."""
 
     ENDED_TURN: ClassVar[str] = N_("{name}: report on turn {turn}")
     OPEN_TURN: ClassVar[str] = N_("{name}: turn {turn} so far")
+    TOLD_ELSEWHERE: ClassVar[frozenset[str]] = narrative.PROOFS | {"standing.marked"}
+    DETAILS: ClassVar[frozenset[str]] = frozenset()  # the game's own events that the short form leaves out
+    KEY_FIGURES: ClassVar[tuple[str, ...]] = ()  # the columns of the standings that it keeps
 
-    def __init__(self, ledger: Ledger, db: Database) -> None:
-        self.ledger, self.db = ledger, db
+    def __init__(self, ledger: PublicLedger, db: Database) -> None:
+        self.ledger, self.db = ledger.public, db
 
     def period(self, turn: int | None, battle: int | None) -> Period:
         if battle is None:
@@ -41,28 +44,59 @@ class Reporter:
         return Period(self.ledger, self.db, numbers, fought, battle)
 
     def report(self, period: Period) -> Report:
-        name = period.campaign["name"]
-        if period.battle is None:
-            title = _(self.ENDED_TURN if period.is_over else self.OPEN_TURN, name=name, turn=period.turn)
-            closing = [self.standings(period), sections.awaited(period)]
-        else:
-            title = _("{name}: battle {battle}", name=name, battle=period.battle)
-            closing = (
-                [sections.awaited(self.period(period.turn, None))] if self.is_open(period.battle) else []
+        with naming(period.game.state):
+            story, changes = narrative.story(period, self.TOLD_ELSEWHERE), self.changes(period)
+            standings = [] if period.battle else [self.standings(period)]
+            closing = [self._awaited(period), sections.referees_word(period), sections.proofs(period)]
+            return Report(self._title(period), [story, *changes, *standings, *closing])
+
+    def short_report(self, period: Period) -> Report:
+        with naming(period.game.state):
+            figures = {} if period.battle else short.moved(*self._standings(period), self.KEY_FIGURES)
+            sentences = (self.briefly(period, event, told) for event, told in period.events())
+            told = [*filter(None, sentences), *promises.in_short(period)]
+            items = short.by_player(period.game.state.players(), told, figures)
+            return Report(
+                self._title(period),
+                [
+                    listed("", items, _("Nothing to report.")),
+                    self._awaited(period, in_short=True),
+                    sections.referees_word(period, short=True),
+                    sections.proofs(period, short=True),
+                ],
             )
-        return Report(
-            title, [sections.story(period), *self.changes(period), *closing, sections.proofs(period)]
-        )
+
+    def briefly(self, period: Period, event: Json, told: str) -> str | None:
+        """An event's sentence in the short form, if it has one. A game tells each battle once, as it ends."""
+        if event["type"] in self.DETAILS or "battle" in event:
+            return None
+        return promises.briefly(event, short.briefly(period, event, told))
 
     def changes(self, period: Period) -> list[Section]:
         """What the period changed, in the game's own terms."""
         raise NotImplementedError
 
     def standings(self, period: Period) -> Section:
-        # The earlier state first: it leaves a snapshot, from which the later one carries on.
-        before = self.standings_before(period)
+        return sections.standings(*self._standings(period))
+
+    def _title(self, period: Period) -> str:
+        name = period.campaign["name"]
+        if period.battle is not None:
+            return _("{name}: battle {battle}", name=name, battle=period.battle)
+        return _(self.ENDED_TURN if period.is_over else self.OPEN_TURN, name=name, turn=period.turn)
+
+    def _awaited(self, period: Period, *, in_short: bool = False) -> Section:
+        if period.battle is None:
+            return sections.awaited(period, short=in_short)
+        if self.is_open(period.battle):
+            return sections.awaited(self.period(period.turn, None), short=in_short)
+        return Section("", [])
+
+    def _standings(self, period: Period) -> tuple[list[Json], list[Json]]:
+        with naming(period.game.state):  # loading an earlier state would bring its names
+            before = self.standings_before(period)
         after = projector_of(period.game.rules_name).standings(period.game.state)
-        return sections.standings(list(map(self.worded, before)), list(map(self.worded, after)))
+        return list(map(self.worded, before)), list(map(self.worded, after))
 
     def worded(self, row: Json) -> Json:
         """A row of the standings, as the forum should read it."""
@@ -95,8 +129,6 @@ class Reporter:
         return _("There is no battle {battle}. “campaign show battles” lists them.", battle=battle)
 
 
-def reporter_of(ledger: Ledger, db: Database) -> Reporter:
-    reporter: Reporter = import_module(f"projections.{PACKAGES[ledger.opened.rules]}.report").REPORTER(
-        ledger, db
-    )
+def reporter_of(ledger: PublicLedger, db: Database) -> Reporter:
+    reporter: Reporter = view_of(ledger.opened.rules).report(ledger, db)
     return reporter

@@ -1,26 +1,30 @@
 """The sections that every game's report has."""
 
-from itertools import groupby
+from collections import defaultdict
 
-from ledger.core.dice import DiceCommitted, DiceRevealed
-from ledger.core.entry import Roll
+from ledger.audit import warnings
 from ledger.core.model import Json
-from ledger.i18n import _, column_heading, ngettext
+from ledger.i18n import N_, _, column_heading
+from ledger.i18n.naming import shown
 from ledger.language.writer import actor_name
 from projections.reports.document import Block, Item, Proof, Section, Table, listed
 from projections.reports.period import Period
-from projections.story import Passage
 
-_TOLD_AS_PROOFS = (DiceCommitted.TYPE, DiceRevealed.TYPE)
+_WARNINGS_IN_SHORT = {
+    "referee_luck": N_("a luck phrase of the referee's"),
+    "no_luck": N_("dice with no player's phrase"),
+    "void_after_dice": N_("a void after dice"),
+    "void_of_luck": N_("a voided luck phrase"),
+    "table_dice": N_("dice rolled at the table"),
+    "other_revision": N_("older rules"),
+    "attested": N_("attested agreements"),
+    "adjustment": N_("a change by hand"),
+    "clock": N_("the clock went back"),
+}
 
 
 def signed(change: int) -> str:
     return f"{change:+}".replace("-", "−")
-
-
-def story(period: Period) -> Section:
-    items = [_told(passage) for passage in period.passages.values()]
-    return listed(_("What happened"), items, _("No order has been given yet."))
 
 
 def standings(before: list[Json], after: list[Json]) -> Section:
@@ -30,31 +34,45 @@ def standings(before: list[Json], after: list[Json]) -> Section:
     key, *columns = after[0]
     earlier = {row[key]: row for row in before}
     rows = [
-        [str(row[key]), *(_figure(earlier.get(row[key], {}).get(name), row[name]) for name in columns)]
+        [shown(str(row[key])), *(figure(earlier.get(row[key], {}).get(name), row[name]) for name in columns)]
         for row in after
     ]
     headings = [column_heading(name).replace("_", " ") for name in after[0]]
     return Section(_("Where everyone stands"), [Table(headings, rows)])
 
 
-def awaited(period: Period) -> Section:
+def awaited(period: Period, *, short: bool = False) -> Section:
     state, campaign = period.game.state, period.campaign
     items = []
     for actor, what, turn in period.game.rules.awaited(state):
         line = _("{actor}: {what}", actor=actor_name(actor), what=what)
-        items.append(
-            Item(line if turn is None else _("{line}, by the end of turn {turn}", line=line, turn=turn))
-        )
-    for actor, what, _turn in period.game.rules.overdue(state):
-        items.append(Item(f"{_('Overdue:')} {_('{actor}: {what}', actor=actor_name(actor), what=what)}"))
-    blocks: list[Block] = [items or _("Nobody owes an answer or a payment.")]
+        if turn is None or (short and turn == state.turn):
+            items.append(Item(line))
+        elif not short:
+            items.append(Item(_("{line}, by the end of turn {turn}", line=line, turn=turn)))
+    for actor, what, _turn in () if short else period.game.rules.overdue(state):
+        items.append(Item(_("{actor}, overdue: {what}", actor=actor_name(actor), what=what)))
+    blocks: list[Block] = [items] if items else [] if short else [_("Nobody owes an answer or a payment.")]
     if campaign["deadline"] and campaign["turn"] == state.turn:
         deadline = campaign["deadline"].replace("T", " ", 1)
         blocks.append(_("Orders for turn {turn} are due by {deadline}.", turn=state.turn, deadline=deadline))
-    return Section(_("What is awaited"), [_("The campaign is over.")] if state.ended else blocks)
+    if state.ended:
+        blocks = [] if short else [_("The campaign is over.")]
+    return Section(_("What is awaited"), blocks)
 
 
-def proofs(period: Period) -> Section:
+def referees_word(period: Period, *, short: bool = False) -> Section:
+    """What is legal, but can't be checked."""
+    found = period.warnings
+    if not short:
+        return listed(warnings.heading(), list(map(Item, warnings.grouped(found))))
+    entries = defaultdict(list)
+    for warning in found:
+        entries[_(_WARNINGS_IN_SHORT[warning.kind])].append(warning.entry)
+    return listed(warnings.heading(), [Item(warnings.about_entries(n, text)) for text, n in entries.items()])
+
+
+def proofs(period: Period, *, short: bool = False) -> Section:
     """What lets anyone check the dice, and pins the history once it is on the forum."""
     turn, campaign = period.turn, period.campaign
     dice = {
@@ -73,39 +91,16 @@ def proofs(period: Period) -> Section:
         blocks.append(
             Proof(_("Commitment to the dice of turn {turn}:", turn=turn + 1), following["commitment"])
         )
-    if period.last != campaign["entries"]:
+    if short:  # an ended turn's commitment was in the report before
+        blocks = blocks[1:] if seed else blocks[:1]
+    elif period.last != campaign["entries"]:
         head = period.ledger.head(period.last)[1]
         blocks.append(Proof(_("Hash of entry {n}, the last of this report:", n=period.last), head))
     blocks.append(Proof(_("Hash of the ledger, at entry {n}:", n=campaign["entries"]), campaign["head"]))
-    return Section(_("Dice and ledger"), blocks)
+    return Section("" if short else _("Dice and ledger"), blocks)
 
 
-def _told(passage: Passage) -> Item:
-    entry = passage.entry
-    heading = f"#{entry.n} {passage.text}"
-    if passage.voided:
-        details = [_("This entry is void, and counts for nothing.")]
-    else:
-        events = zip(entry.events, passage.events, strict=True)
-        details = [told for event, told in events if event["type"] not in _TOLD_AS_PROOFS]
-    return Item(heading, [*details, *_dice(entry.rolls)], entry.source)
-
-
-def _dice(rolls: list[Roll]) -> list[str]:
-    if not rolls:
-        return []
-    runs = groupby(rolls, key=lambda roll: roll["sides"])
-    dice = _("; ").join(f"{', '.join(str(roll['value']) for roll in run)} (D{sides})" for sides, run in runs)
-    if any(roll["source"] == "table" for roll in rolls):
-        return [
-            ngettext(
-                "Die rolled at the table: {dice}.", "Dice rolled at the table: {dice}.", len(rolls), dice=dice
-            )
-        ]
-    return [ngettext("Die: {dice}.", "Dice: {dice}.", len(rolls), dice=dice)]
-
-
-def _figure(before: object, after: object) -> str:
+def figure(before: object, after: object) -> str:
     if isinstance(after, int) and isinstance(before, int) and after != before:
         return f"{after} ({signed(after - before)})"
     return "" if after is None else str(after)

@@ -3,8 +3,7 @@ import tomllib
 
 import pytest
 
-from ledger.i18n import _, ngettext, speaking
-from ledger.i18n.causes import translated_cause
+from ledger.i18n import _, ngettext, speaking, translated_cause
 from tests.support import ROOT
 
 

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from campaigns import shipped
-from ledger.campaign import Ledger
 from ledger.i18n import LANGUAGES, speaking
+from ledger.public import PublicLedger
 from projections.database.public import catch_up
 from projections.reports.markup import FORMATS
 from projections.reports.reporter import Reporter, reporter_of
@@ -101,8 +101,10 @@ def test_the_tables_give_the_same_earlier_standings_as_a_replay():
 
 def test_the_turn_just_ended_needs_no_earlier_state(played, monkeypatch):
     reporter(played)
-    loaded, load = [], Ledger.public_game
-    monkeypatch.setattr(Ledger, "public_game", lambda self, upto: loaded.append(upto) or load(self, upto))
+    loaded, load = [], PublicLedger.public_game
+    monkeypatch.setattr(
+        PublicLedger, "public_game", lambda self, upto: loaded.append(upto) or load(self, upto)
+    )
     report(played)
     assert loaded == [30]
 

@@ -1,0 +1,24 @@
+"""The keywords that tables store, as people read them. English shows them as they are."""
+
+from ledger.i18n import KEYWORD, in_context
+
+# For the catalogue, which holds them in a context of their own: "open" alone could be anything.
+KEYWORDS = (
+    *("treaty", "alliance", "contract"),
+    *("proposed", "active", "ended", "broken", "declined", "withdrawn"),
+    *("open", "kept", "repaired", "forgiven", "waived", "untested", "void"),
+    *("pay", "repay", "lease", "station", "spare", "defend", "cede", "return", "grant", "peace", "oath"),
+    *("overall", "supplier", "employer", "referee", "attacker", "defender"),
+    *("abandoned", "conquered", "repelled", "stalemate", "cancelled", "taken", "truce", "annihilation"),
+    *("improvised", "militia", "basic", "medium", "elite", "land", "naval", "air", "all", "sea"),
+    *("seed", "table", "nations", "operations", "civil-war"),
+    *("capital", "resource", "holding", "units", "occupation"),
+    *("morning", "afternoon", "urban", "impassable", "forge", "tower", "granary"),
+    *("horses", "cattle", "grain", "medicine", "melee", "arrows", "withdrawal"),
+    *("building", "ruin", "cover", "civilians", "decoy", "unit", "decoys", "trap", "satellite"),
+)
+
+
+def keyword(value: str) -> str:
+    """An unknown one is unchanged. Never give it a name: a nation may be called "open"."""
+    return in_context(KEYWORD, value)

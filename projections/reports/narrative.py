@@ -1,0 +1,63 @@
+"""What happened, entry by entry."""
+
+import re
+from collections.abc import Collection
+from itertools import groupby
+
+from ledger.core.entry import Roll
+from ledger.i18n import _, language, ngettext
+from ledger.i18n.naming import marked, shown
+from ledger.language.writer import actor_name, entry_prose
+from projections.reports.document import Item, Section, listed
+from projections.reports.period import Period
+from projections.story import Passage
+
+PROOFS = frozenset({"dice.committed", "dice.revealed"})
+_SEAL = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{52}\b")
+
+
+def story(period: Period, told_elsewhere: Collection[str] = PROOFS) -> Section:
+    items = [_told(period, passage, told_elsewhere) for passage in period.passages.values()]
+    return listed(_("What happened"), items, _("No order has been given yet."))
+
+
+def subject(actor: str) -> str:
+    """How a sentence about a player, or the referee, begins."""
+    name = shown(actor_name(actor))
+    return marked(name, "Le") if language() == "fr" else name
+
+
+def predicate(sentence: str, actor: str) -> str | None:
+    """What follows the actor's name, in a sentence that begins with it."""
+    start = f"{subject(actor)} "
+    return sentence.removeprefix(start) if sentence.startswith(start) else None
+
+
+def _told(period: Period, passage: Passage, told_elsewhere: Collection[str]) -> Item:
+    entry = passage.entry
+    if passage.voided:
+        details = [_("This entry is void, and counts for nothing.")]
+    else:
+        details = [
+            _SEAL.sub(r"\1…", told) if event["type"] == "secret.sealed" else told
+            for event, told in zip(entry.events, passage.events, strict=True)
+            if event["type"] not in told_elsewhere
+        ]
+    # Where the first sentence says what the actor does, the order would only say it twice.
+    is_told = details and predicate(details[0], entry.actor)
+    first = details.pop(0) if is_told else entry_prose(entry, period.ledger.rules)
+    return Item(first, [*details, *_dice(entry.rolls)], entry.source, lead=f"#{entry.n} ·")
+
+
+def _dice(rolls: list[Roll]) -> list[str]:
+    if not rolls:
+        return []
+    runs = groupby(rolls, key=lambda roll: roll["sides"])
+    dice = _("; ").join(f"{', '.join(str(roll['value']) for roll in run)} (D{sides})" for sides, run in runs)
+    if any(roll["source"] == "table" for roll in rolls):
+        return [
+            ngettext(
+                "Die rolled at the table: {dice}.", "Dice rolled at the table: {dice}.", len(rolls), dice=dice
+            )
+        ]
+    return [ngettext("Die: {dice}.", "Dice: {dice}.", len(rolls), dice=dice)]

@@ -1,0 +1,100 @@
+"""Cutting a report into posts, each whole in its markup and within a number of characters."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from ledger.errors import Refusal
+from ledger.i18n import _
+from projections.reports.document import Block, Item, Report, Section, Table
+from projections.reports.markup import Markup, rows_as_items
+
+
+class _Piece(NamedTuple):
+    section: int
+    block: Block  # a list holds one item
+
+
+def split(report: Report, markup: Markup, limit: int) -> list[str]:
+    """Posts end between items if they can, then between an item's lines, then between words."""
+
+    def written(pieces: list[_Piece], title: str = "") -> str:
+        return markup.write(Report(title, list(_sections(report, pieces))))
+
+    def fits(text: str) -> bool:
+        return len(text.encode("utf-16-le", "replace")) // 2 <= limit  # as chat services count
+
+    def fits_alone(section: int, block: Block) -> bool:
+        return fits(written([_Piece(section, block)]))
+
+    parts: list[str] = []
+    title, taken = report.title, list[_Piece]()
+    for index, section in enumerate(report.sections):
+        for block in section.blocks:
+            for small in _small_enough(block, partial(fits_alone, index)):
+                piece = _Piece(index, small)
+                if not fits(written([*taken, piece], title)):
+                    parts.append(written(taken, title))
+                    title, taken = "", []
+                taken.append(piece)
+    parts.append(written(taken, title))
+    if not all(map(fits, parts)):
+        raise Refusal(
+            _("This report can't be cut into parts of {limit} characters: allow more.", limit=limit)
+        )
+    return parts
+
+
+def _sections(report: Report, pieces: list[_Piece]) -> Iterator[Section]:
+    """Each post repeats the heading of the section that it carries on."""
+    blocks: dict[int, list[Block]] = {}
+    for index, block in pieces:
+        found = blocks.setdefault(index, [])
+        if isinstance(block, list) and found and isinstance(found[-1], list):
+            found[-1] = [*found[-1], *block]
+        else:
+            found.append(block)
+    return (Section(report.sections[index].heading, found) for index, found in blocks.items())
+
+
+def _small_enough(block: Block, fits: Callable[[Block], bool]) -> Iterator[Block]:
+    if isinstance(block, Table):
+        block = rows_as_items(block)
+    if isinstance(block, list):
+        for item in block:
+            yield from ([part] for part in _item_parts(item, lambda part: fits([part])))
+    elif isinstance(block, str):
+        yield from _lines(block, fits)
+    else:
+        yield block
+
+
+def _item_parts(item: Item, fits: Callable[[Item], bool]) -> Iterator[Item]:
+    if fits(item):
+        yield item
+        return
+    part = item._replace(details=())
+    if not fits(part):
+        *lines, last = _lines(f"{item.lead} {item.text}".strip(), lambda text: fits(Item(text)))
+        yield from map(Item, lines)
+        part = Item(last, link=item.link) if fits(Item(last, link=item.link)) else Item(last)
+    for detail in item.details:
+        if fits(longer := part._replace(details=[*part.details, detail])):
+            part = longer
+            continue
+        yield part
+        *lines, last = _lines(detail, lambda text: fits(Item(text)))
+        yield from map(Item, lines)
+        part = Item(last) if lines or not fits(Item("", [last], lead="…")) else Item("", [last], lead="…")
+    yield part
+
+
+def _lines(text: str, fits: Callable[[str], bool]) -> Iterator[str]:
+    """It is cut before it is escaped, so that no cut can undo an escape."""
+    while len(text) > 1 and not fits(text):
+        end = max(bisect_left(range(1, len(text)), True, key=lambda size: not fits(text[:size])), 1)
+        end = text.rfind(" ", 0, end) + 1 or end
+        yield text[:end]
+        text = text[end:]
+    yield text
