@@ -15,10 +15,12 @@ from ledger.core.history import MALFORMED, damaged, is_void, voided_by
 from ledger.core.private import write_private
 from ledger.core.state import CampaignOpened, EntriesVoided
 from ledger.core.void import VOID_VERB, check_void
-from ledger.errors import Refusal
+from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
-from ledger.intake.submission import Outcome, Progress, Terms, play
-from ledger.language.parser import parse_orders
+from ledger.intake.reposts import taken_from
+from ledger.intake.submission import Outcome, Progress, Terms, play, play_again
+from ledger.language.diagnosis import pointing_to_read
+from ledger.language.parser import parse_post
 from ledger.names import REFEREE
 from ledger.public import PublicLedger
 from ledger.store import Conflict, Store
@@ -103,10 +105,18 @@ class Ledger(PublicLedger):
             raise damaged(audit.first_bad, Refusal(audit.problem or "")) from None
 
     def _play(self, game: Game, text: str, actor: str | None, terms: Terms, progress: Progress) -> Outcome:
-        drafts = parse_orders(text, game.rules, game.state, actor=actor, file=terms.file)
+        try:
+            drafts, warnings = parse_post(text, game.rules, game.state, actor=actor, file=terms.file)
+        except Refusals as refusals:
+            raise pointing_to_read(refusals) from None
         if not terms.remembered and len(drafts) > 1:
             raise Refusal(_("Give one order at a time, or use “campaign submit” for several."))
-        outcome = play(game, drafts, terms, progress)
+        guarded = terms.remembered and not terms.again
+        if guarded and terms.source and (taken := taken_from(self.store, game, terms.source, drafts)):
+            outcome = play_again(game, drafts, taken, terms, progress)
+        else:
+            outcome = play(game, drafts, terms, progress)
+        outcome.warnings[:0] = warnings
         if outcome.records and not terms.dry_run:
             self.store.append(outcome.records)
             if len(outcome.records) >= SNAPSHOT_EVERY and outcome.refusal is None:

@@ -3,7 +3,14 @@ from pathlib import Path
 
 import click
 
-from commands.console.ordering import as_option, checked_source, dry_run_option, source_option
+from commands.console.ordering import (
+    added_option,
+    as_option,
+    check_added,
+    checked_source,
+    dry_run_option,
+    source_option,
+)
 from commands.console.output import with_progress
 from commands.console.receipts import show_receipt
 from commands.console.session import Session, json_option, subcommand
@@ -18,6 +25,7 @@ from ledger.intake.submission import Terms
 @as_option
 @dry_run_option
 @click.option("--again", is_flag=True, help=N_("Apply the file even if it was already taken."))
+@added_option
 @source_option
 @json_option
 def command(
@@ -28,7 +36,9 @@ def command(
     again: bool,
     source: str | None,
     as_json: bool,
+    added: bool = False,
 ) -> None:
+    check_added(added, source, again)
     service = session.service
     if file == "-":
         file = _("standard input")
@@ -37,7 +47,7 @@ def command(
         text = decode_file(data, file)
     else:
         text = read_text(Path(file), limits.ORDER_FILE_BYTES)
-    terms = Terms(file, checked_source(source), dry_run, again)
+    terms = Terms(file, checked_source(source), dry_run, again, added=added)
     receipt = service.submit(
         text,
         terms,

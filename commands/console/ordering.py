@@ -14,6 +14,11 @@ as_option = click.option(
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help=N_("Show what would happen, with throwaway dice, and record nothing.")
 )
+added_option = click.option(
+    "--added",
+    is_flag=True,
+    help=N_("For a post that was edited since it was taken, with its --source: record only its new orders."),
+)
 source_option = click.option(
     "--source", metavar="URL", help=N_("The address of the forum post, kept with its entries.")
 )
@@ -31,3 +36,8 @@ def checked_source(source: str | None) -> str | None:
     if not is_address or not source.isprintable() or len(source) > limits.LINE_CHARACTERS:
         raise Refusal(_("A source is a post's address, which starts with http:// or https://."))
     return source
+
+
+def check_added(added: bool, source: str | None, again: bool = False) -> None:
+    if added and (again or not source):
+        raise click.UsageError(_("--added needs the post's --source, and doesn't go with --again."))

@@ -54,6 +54,7 @@ def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
             "dry_run": dry_run,
             "stopped": outcome.stopped,
             "awaited": [owed._asdict() for owed in awaited],
+            "warnings": [warning._asdict() for warning in outcome.warnings],
             "head": head,
         }
         unhashed = {"hash": None} if dry_run else {}
@@ -70,6 +71,8 @@ def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
             _print_dry_run_notes(outcome, passages)
         else:
             print_head(n, head)
+    for warning in outcome.warnings:
+        warn(_("Warning: {text}", text=warning.text))
     if outcome.refusal:
         warn(str(outcome.refusal))
         warn(_kept_note(outcome, dry_run))

@@ -12,7 +12,7 @@ from ledger.agreements.terms import WORDS, AnyClause, Kind, Terms
 from ledger.core.act import Act
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
-from ledger.i18n import N_, _, listing, ngettext
+from ledger.i18n import N_, _, listing
 from ledger.language.slots import PLAYER, Choice, Listed, Name, NewName, Turns
 from ledger.names import fold
 
@@ -40,6 +40,8 @@ class AgreementProposed(Event):
         if self.secret:
             state.agreements.secret[state.entry] = SecretAgreement(agreement, [state.entry])
         else:
+            if dropped := state.agreements.get(agreement.name):
+                agreement.earlier = dropped.versions()
             state.agreements.add(agreement)
 
     def tell(self) -> str:
@@ -50,7 +52,7 @@ class AgreementProposed(Event):
             name=terms.name,
             others=listing(terms.parties[1:]),
             kind=_(WORDS[terms.kind]),
-            term=ngettext("{count} turn", "{count} turns", terms.turns) if terms.turns else _("no term"),
+            term=terms.term_text(),
             clauses=terms.clauses_text(),
         )
 
@@ -97,7 +99,7 @@ class ProposalDropped(_Step):
     how: Literal["declined", "withdrawn"]
 
     def change(self, agreement: Agreement, state: AgreementState) -> None:
-        agreement.status = self.how
+        agreement.status, agreement.dropped_by = self.how, self.party
 
     def tell(self) -> str:
         if self.how == "declined":

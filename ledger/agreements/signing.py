@@ -28,6 +28,7 @@ class Binding(Event):
         agreement = state.agreements[self.agreement]
         agreement.status, agreement.signed_by, agreement.signed_in = "active", list(self.parties), state.entry
         agreement.signed_turn, agreement.last_turn = self.signed_turn, self.last_turn
+        agreement.earlier = []
         agreement.promises = [
             Promise(number, duty.clause, duty.kind, duty.debtor, duty.beneficiary)
             for number, duty in enumerate(self.promises, start=1)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple
 from pydantic import PlainSerializer, PlainValidator
 
 from ledger.core.model import Json, Model, Phrase
-from ledger.i18n import N_, _
+from ledger.i18n import N_, _, listing, ngettext
 from ledger.i18n.prose import prose
 from ledger.language.patterns import write_phrase
 from ledger.language.slots import Player, Text
@@ -109,6 +109,18 @@ class Terms(Model):
     def has(self, promise_kind: str) -> bool:
         return any(promise_kind == clause.PROMISE for clause in self.clauses)
 
+    def summary(self) -> str:
+        return _(
+            "{kind} between {parties}, {term}: {clauses}.",
+            kind=_(WORDS[self.kind]),
+            parties=listing(self.parties),
+            term=self.term_text(),
+            clauses=self.clauses_text(),
+        )
+
+    def term_text(self) -> str:
+        return ngettext("{count} turn", "{count} turns", self.turns) if self.turns else _("no term")
+
     def clauses_text(self) -> str:
         return _("; ").join(f"({number}) {clause}" for number, clause in enumerate(self.clauses, start=1))
 
@@ -127,6 +139,7 @@ class Promise:
     tested: bool = False
     paid: int = 0  # or written off
     debts: tuple[tuple[int, int], ...] = ()  # the turn due and the amount, for debts that arise on the way
+    cancelled: bool = False  # nothing is owed any more, whatever its verdict (N46)
 
 
 class Mark(NamedTuple):
@@ -145,6 +158,14 @@ class Arrears(NamedTuple):
     amount: int
 
 
+class Version(NamedTuple):
+    """A text that was proposed, and never bound anyone."""
+
+    proposed_in: int
+    terms: Json
+    dropped_by: str | None
+
+
 @dataclass(slots=True)
 class Agreement:
     terms: Terms
@@ -156,6 +177,8 @@ class Agreement:
     last_turn: int | None = None
     was_secret: bool = False
     autopay: list[str] = field(default_factory=list)
+    dropped_by: str | None = None
+    earlier: list[Version] = field(default_factory=list)  # proposed under its name, until it binds
     promises: list[Promise] = field(default_factory=list)  # these two stay last, for `_shelved`
     marks: dict[str, Mark] = field(default_factory=dict)
 
@@ -170,6 +193,11 @@ class Agreement:
     @property
     def unsigned(self) -> list[str]:
         return [party for party in self.terms.parties if party not in self.signed_by]
+
+    def versions(self) -> list[Version]:
+        if self.signed_turn is not None:
+            return []
+        return [*self.earlier, Version(self.proposed_in, self.terms.fields(), self.dropped_by)]
 
     def clause_of(self, promise: Promise) -> Clause:
         return self.terms.clauses[promise.clause - 1]

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 from ledger.core.act import DependsOnSecret
@@ -12,7 +12,9 @@ from ledger.core.private import write_private
 from ledger.core.state import Awaited, GameState, Submission
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.language.parser import Draft
+from ledger.intake import reposts, signatures
+from ledger.language.cautions import Caution
+from ledger.language.drafts import Draft
 
 Progress = Callable[[range], Iterable[int]]
 
@@ -26,6 +28,7 @@ class Outcome:
     stopped: str | None = None  # why a dry run went no further
     awaited: list[Awaited] = field(default_factory=list)  # after a dry run
     submission: Submission | None = field(default=None, repr=False)
+    warnings: list[Caution] = field(default_factory=list)
 
     @property
     def lines(self) -> list[bytes]:
@@ -46,6 +49,28 @@ class Terms:
     added: bool = False  # of a post that was edited since it was taken, take only the new orders
 
 
+def play_again(
+    game: Game, drafts: list[Draft], taken: list[reposts.Taken], terms: Terms, progress: Progress = iter
+) -> Outcome:
+    """As `play`, for a post whose address has brought orders before."""
+    spans = reposts.spans_of(taken)
+    earlier = _earlier_submission(game.state, _fingerprints(drafts, game.state))
+    edit = reposts.edit_of(taken, drafts, game.state)
+    if earlier:
+        gave_nothing_else = spans[0][0] >= earlier.entries[0][0] and spans[-1][1] <= earlier.entries[-1][1]
+        if gave_nothing_else or (earlier.whole and not edit.added):
+            return play(game, drafts, terms, progress)  # the same post, or one that resumes after a refusal
+    if (edit.added or edit.removed) and not terms.added:
+        raise reposts.held(edit, game).at(terms.file)
+    if edit.added:
+        outcome = play(game, edit.added, replace(terms, again=True), progress)
+    else:
+        outcome = Outcome(already=spans, awaited=game.rules.awaited(game.state))
+    if edit.removed:
+        outcome.warnings.append(Caution(None, reposts.still_recorded(edit)))
+    return outcome
+
+
 def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = iter) -> Outcome:
     """Decide the drafts, using them up to free memory. The caller stores the records, and drops the game."""
     prints = _fingerprints(drafts, game.state) if terms.remembered else [terms.ticket] if terms.ticket else []
@@ -61,7 +86,14 @@ def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = ite
         draft = waiting.popleft()
         given_in = game.state.turn
         try:
-            line, act = game.take(draft.bind(game.state), source=terms.source, dry_run=terms.dry_run)
+            command = draft.bind(game.state)
+            if swap := signatures.swap_under(command, game.state):
+                if terms.remembered:
+                    raise signatures.held(swap)
+                outcome.warnings.append(
+                    Caution(draft.line, swap)
+                )  # a single order is given at once, not posted
+            line, act = game.take(command, source=terms.source, dry_run=terms.dry_run)
         except DependsOnSecret as secret:
             outcome.stopped = str(_stop_notice(secret).at(terms.file, draft.line))
             return outcome

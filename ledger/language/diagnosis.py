@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import GameState
-from ledger.errors import Refusal
+from ledger.errors import Refusal, Refusals
 from ledger.i18n import _, language
 from ledger.language.drafts import names_in
 from ledger.language.matching import readings
@@ -33,9 +33,13 @@ class Prose(Refusal):
     """A line that is written as a sentence, rather than as an order with a slip in it."""
 
 
+class Unfinished(Refusal):
+    """A line that more words could make an order of."""
+
+
 def syntax_error(reader: Reader, rules: RuleSet, position: int, *, has_subject: bool) -> Refusal:
     if position == len(reader.tokens):
-        return Refusal(_("There is no order after the name."))
+        return Unfinished(_("There is no order after the name."))
     orders = list(dict.fromkeys(order for order, _pattern in forms_at(reader, rules, position)))
     if not orders:
         return _unknown_verb(reader, rules, position)
@@ -45,7 +49,15 @@ def syntax_error(reader: Reader, rules: RuleSet, position: int, *, has_subject: 
         return misspelt
     forms = _(" or ").join(_cited(usage) for order in orders for usage in usages(order))
     message = _("{message} Write {forms}.", message=expectation(reader), forms=forms)
-    return (Prose if has_subject else Refusal)(message, orders[0].RULE)
+    kind = Unfinished if reader.furthest >= len(reader.tokens) else Prose if has_subject else Refusal
+    return kind(message, orders[0].RULE)
+
+
+def pointing_to_read(refusals: Refusals) -> Refusals:
+    """Once, at the last line that is prose."""
+    for fault in [fault for fault in refusals.faults if isinstance(fault, Prose)][-1:]:
+        fault.message += " " + _("To have a post read as it was written, use “campaign read”.")
+    return refusals
 
 
 def expectation(reader: Reader) -> str:

@@ -6,12 +6,12 @@ from ledger import limits
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.language.diagnosis import syntax_error
+from ledger.language.diagnosis import Prose, syntax_error
 from ledger.language.drafts import Draft, find_actor
 from ledger.language.matching import readings
 from ledger.language.patterns import Reader
 from ledger.language.slots import PLAYER
-from ledger.language.verbs import verb_at, without_subject
+from ledger.language.verbs import forms_at, verb_at, without_subject
 from ledger.names import REFEREE_NAMES, fold
 
 
@@ -28,6 +28,17 @@ def parse_line(number: int, reader: Reader, rules: RuleSet, signed_in: str | Non
     for order, anyway, dice in readings(reader, rules, position):
         return Draft(number, actor, absent, order, anyway, dice)
     raise syntax_error(reader, rules, position, has_subject=reader.key(position) != first_word)
+
+
+def reads_as_order(reader: Reader, rules: RuleSet) -> bool:
+    """Whoever gives it. A verb and a figure are enough: it may be wrapped, or hold a slip."""
+    colons = [index + 1 for index, token in enumerate(reader.tokens) if token.key == ":"]
+    for start in (0, *colons[:2]):
+        position = without_subject(reader, rules, start)
+        has_figure = any(token.key[:1].isdigit() for token in reader.tokens[position:])
+        if any(forms_at(reader, rules, position) if has_figure else readings(reader, rules, position)):
+            return True
+    return False
 
 
 def checked(line: str) -> str:
@@ -51,7 +62,11 @@ def _actor(reader: Reader, rules: RuleSet, signed_in: str | None) -> tuple[str, 
         raise Refusal(
             _("An order starts with who gives it, as in “NAME: …”. For a player's post, use --as NAME.")
         )
-    if signed_in and (named := find_actor(prefix, state)) != signed_in:
+    try:
+        named = signed_in and find_actor(prefix, state)
+    except Refusal as unknown:  # as in "My orders:"
+        raise Prose(unknown.message) from None
+    if named != signed_in:
         raise Refusal(
             _(
                 "These are the orders of {actor}, but this one is given by {other}.",

@@ -17,6 +17,10 @@ _TOKEN = re.compile(
 )
 
 
+class UnclosedText(Refusal):
+    pass
+
+
 class Token(NamedTuple):
     text: str
     key: str  # folded; empty for quoted text, which is never a keyword
@@ -36,7 +40,7 @@ def tokenize(line: str) -> list[Token]:
         if kind == "word":
             tokens.append(Token(found[0], fold(found[0]), *found.span()))
         elif kind == "unclosed":
-            raise Refusal(_("A quotation mark is opened and not closed."))
+            raise UnclosedText(_("A quotation mark is opened and not closed."))
         elif kind and kind != "comment":
             tokens.append(Token(found[kind].strip(), "", *found.span(), quoted=True))
     return _without_final_stop(tokens)

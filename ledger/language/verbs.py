@@ -29,12 +29,12 @@ def forms_by_verb(rules: RuleSet) -> dict[str, list[Form]]:
 
 
 def forms_at(reader: Reader, rules: RuleSet, position: int) -> Iterator[Form]:
-    """Those that start with the word there, then those whose verb the setup gives."""
-    yield from forms_by_verb(rules).get(reader.key(position) or "", ())
+    """Those whose verb the setup gives come first: "found a colony" must not be read as "found NATION"."""
     for form, lexicon in setup_verbs(reader, rules):
         ends = range(position + 1, min(position + lexicon.most_words, len(reader.tokens)) + 1)
         if any(lexicon.knows(reader.span(position, end)) for end in ends):
             yield form
+    yield from forms_by_verb(rules).get(reader.key(position) or "", ())
 
 
 def setup_verbs(reader: Reader, rules: RuleSet) -> list[tuple[Form, Lexicon]]:

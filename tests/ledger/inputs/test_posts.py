@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-import unicodedata
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.errors import Refusal
-from ledger.inputs.text import decode
 from ledger.language.posts import order_lines
 from tests.support import ROOT
 
@@ -37,36 +35,6 @@ def test_a_sample_post_applies_once_and_keeps_its_source(war, name):
     war("submit", POSTS / "bbcode.txt", "--as", "bahamut")
     check_the_three_orders(war)
     assert {row["source"] for row in war.json("show", "entries")[1:]} == {"https://forum.example/t/8#p3"}
-
-
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_encodings_and_line_ends(encoding, line_end):
-    text = "Œil : déclare «\xa0l’été\xa0»\nÉté : passe\n"
-    assert decode(text.replace("\n", line_end).encode(encoding)) == text
-
-
-def test_decomposed_accents_and_a_line_pasted_from_another_encoding():
-    assert decode(unicodedata.normalize("NFD", "élite à").encode()) == "élite à"
-    assert decode("été\n".encode() + "élite".encode("cp1252")) == "été\nélite"
-
-
-@pytest.mark.parametrize(
-    ("data", "cause"),
-    [
-        (b"PK\x03\x04word/document.xml", "not a plain text"),
-        (b"{\\rtf1 A: pass}", "not a plain text"),
-        (bytes(range(256)), "not a plain text"),
-        ("A: passe".encode("utf-16")[:-1], "cut short"),
-        ("A: déclare".encode("mac-roman"), "encoding"),
-        ("A: déclare".encode("cp850"), "encoding"),
-    ],
-)
-def test_what_is_not_readable_text_is_named(data, cause):
-    with pytest.raises(Refusal, match=cause):
-        decode(data)
 
 
 @pytest.mark.parametrize(

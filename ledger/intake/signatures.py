@@ -1,0 +1,66 @@
+"""A signature for a proposal whose text was changed under the same name."""
+
+from ledger.agreements.book import AgreementState
+from ledger.agreements.forming import Sign, secret_of
+from ledger.agreements.terms import Agreement, Terms, Version
+from ledger.core.act import Command
+from ledger.core.state import GameState
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.names import fold
+
+
+class Swapped(Refusal):
+    """Held until the order ends in "anyway"."""
+
+
+def swap_under(command: Command, state: GameState) -> str | None:
+    """Both texts, if the signer may have read another than the one that he would sign."""
+    order, signer = command.order, command.absent or command.actor
+    if not isinstance(order, Sign) or command.anyway or not isinstance(state, AgreementState):
+        return None
+    book = state.agreements
+
+    def awaits_him(agreement: Agreement) -> bool:
+        return signer in agreement.terms.parties and not order.objection(agreement, signer)
+
+    public = book.get(order.name)
+    entry = secret_of(state, signer, order.name, awaits_him)
+    signed = public if public and awaits_him(public) else book.secret[entry].agreement if entry else None
+    if signed is None:
+        return None
+    namesakes = [
+        secret.agreement for secret in book.secret.values() if fold(secret.agreement.name) == fold(order.name)
+    ]
+    versions = [
+        version for agreement in (public, *namesakes) if agreement for version in agreement.versions()
+    ]
+    earlier = _last_other(signed, sorted(versions, key=lambda version: -version.proposed_in), signer)
+    if earlier is None:
+        return None
+    return _(
+        "{agreement} was proposed again, with another text.\n"
+        "  Before (entry {first}): {before}\n"
+        "  Now (entry {second}): {now}",
+        agreement=signed.name,
+        first=earlier.proposed_in,
+        before=Terms.model_validate(earlier.terms).summary(),
+        second=signed.proposed_in,
+        now=signed.terms.summary(),
+    )
+
+
+def held(swap: str) -> Swapped:
+    return Swapped(swap + "\n" + _("To sign the new text, end the order with “anyway”."))
+
+
+def _last_other(signed: Agreement, newest_first: list[Version], signer: str) -> Version | None:
+    text = signed.terms.fields() | {"name": None}
+    for version in newest_first:
+        if version.proposed_in >= signed.proposed_in or signer not in version.terms["parties"]:
+            continue
+        if version.dropped_by == signer:  # he knows that what came after is new
+            return None
+        if version.terms | {"name": None} != text:
+            return version
+    return None
