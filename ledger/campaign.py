@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from ledger import limits
-from ledger.core.act import Act
+from ledger.core.act import Act, Command
 from ledger.core.engine import Game, open_game
 from ledger.core.entry import Record, read_entry
 from ledger.core.history import MALFORMED, damaged, is_void, voided_by
@@ -73,6 +73,20 @@ class Ledger(PublicLedger):
         """Take a file of orders, or a pasted post."""
         terms = terms or Terms()
         return self._write(lambda game: self._play(game, text, actor, terms, progress), dry_run=terms.dry_run)
+
+    def give(self, make: Callable[[Game], Command | None], *, dry_run: bool = False) -> Outcome:
+        """Take an order that a program builds from the newest state. With None, nothing is recorded."""
+
+        def decide(game: Game) -> Outcome:
+            if (command := make(game)) is None:
+                return Outcome()
+            line, act = game.take(command, dry_run=dry_run)
+            records = [Record(game.n, line, write_private(act.preimages))]
+            if not dry_run:
+                self.store.append(records)
+            return Outcome(records)
+
+        return self._write(decide, dry_run=dry_run)
 
     def void(self, because: str, first: int | None = None) -> Outcome:
         """Cancel the newest entry that counts, or `first` and all after it."""

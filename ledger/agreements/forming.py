@@ -9,7 +9,7 @@ from ledger import limits
 from ledger.agreements.book import Agreement, AgreementState, SecretAgreement
 from ledger.agreements.signing import bind, duties_of, last_turn_of
 from ledger.agreements.terms import WORDS, AnyClause, Kind, Terms
-from ledger.core.act import Act
+from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
@@ -123,6 +123,15 @@ class AgreementDenounced(_Step):
         )
 
 
+class _SecretStep(Order):
+    """For the audit: any order on a secret agreement, as the public sees it."""
+
+    SEALED_AS = SECRET
+
+    def decide(self, state: AgreementState, act: Act) -> None:
+        act.seal(SECRET, with_order=True)
+
+
 class Propose(Order):
     """A game subclasses this, to give `clauses` a slot that reads its own."""
 
@@ -157,6 +166,10 @@ class Propose(Order):
             act.seal(SECRET, proposed, with_order=True)
         else:
             act.emit(proposed)
+
+    @classmethod
+    def stand_in(cls, state: AgreementState, ahead: Ahead) -> Order:
+        return _SecretStep()
 
 
 def secret_of(state: AgreementState, party: str, name: str, fits: Callable[[Agreement], bool]) -> int | None:

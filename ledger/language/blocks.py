@@ -58,8 +58,8 @@ class Blocks:
             if self._raw:
                 self._read_raw(*self._raw)
                 continue
-            found = PIECE.search(line, self._position)
-            self._add(line[self._position : found.start() if found else None])
+            found = PIECE.search(self._line, self._position)
+            self._add(self._line[self._position : found.start() if found else None])
             self._position = found.end() if found else len(line)
             if found:
                 self._piece(found)

@@ -117,7 +117,7 @@ class _Post:
         number, fragment, within = cut
         if within is Role.IMAGE:
             return PostLine(number, _("(image)"), Voice.IMAGE)
-        text = plain_text(fragment, self._is_name).strip()
+        text = plain_text(fragment, self._is_name).strip() or "…" * fragment.literal
         line = PostLine(number, text, code=within is Role.CODE, item=fragment.item)
         if within is Role.QUOTE:
             return line._replace(text=text.lstrip("> "), voice=Voice.QUOTED)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from ledger.core.act import Act
+from ledger.core.act import Act, Ahead
 from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
@@ -91,7 +91,7 @@ class Place(PlayOrder):
         state.check_position(self.at)
         if self.at:
             self._check_spacing(state, self.at)
-        act.rely_on(state.seals_of(*state.tokens.values()))
+        act.stand_in(state.seals_of(*state.tokens.values()))  # an audit counts the contents that it knows
         if not unplaced(state)[self.content]:
             # One wording for every case, so that it may be read aloud.
             raise Refusal(
@@ -103,6 +103,11 @@ class Place(PlayOrder):
         act.emit(TokenPlaced(token=self.token, at=self.at))
         filled = TokenFilled(token=self.token, content=self.content)
         act.seal(state.tokens[self.token].topic, filled, with_order=True)
+
+    @classmethod
+    def stand_in(cls, state: Tabletop, ahead: Ahead) -> "Place":
+        placed = ahead.first(TokenPlaced)
+        return cls(token=placed["token"], at=placed.get("at"), content=next(iter(unplaced(state))))
 
     def _check_spacing(self, state: Tabletop, at: Point) -> None:
         if (margin := state.table.margin(at)) <= MARGIN:

@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from ledger.core.act import Act
+from ledger.core.act import Act, Ahead
 from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
@@ -189,7 +189,14 @@ class Snipe(PlayOrder):
             raise Refusal(
                 _("There is one hidden shot a turn. Any other is given with “shoot”, and reveals its token.")
             )
-        act.rely_on(state.seals_of(*state.hidden_tokens()))
-        token, unit = _ambush(state, self.origin, target)
+        noted = []
+        if not act.standing_in:
+            act.rely_on(state.seals_of(*state.hidden_tokens()))
+            token, unit = _ambush(state, self.origin, target)
+            noted.append(ShotOriginNoted(token=token.number, unit=unit))
         act.emit(HiddenShotFired(target=target.name))
-        act.seal(SHOT_TOPIC, ShotOriginNoted(token=token.number, unit=unit), with_order=True)
+        act.seal(SHOT_TOPIC, *noted, with_order=True)
+
+    @classmethod
+    def stand_in(cls, state: Tabletop, ahead: Ahead) -> "Snipe":
+        return cls(target=ahead.first(HiddenShotFired)["target"], origin=1)

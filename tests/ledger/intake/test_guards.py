@@ -146,7 +146,7 @@ def test_warnings_reach_the_receipt(war):
         ("J’envoie deux unités en B8", "no order “envoie”", "Did you mean"),
         ("Nous allons lever 3 basiques", "no order “lever”", "Did you mean"),
         ("I will send 3 units", "no order “send”", "Did you mean"),
-        ("Je vais attaquer 8 avec 6 élites", "here “attaquer”", "no order"),
+        ("Je vais attaquer 8 avec 6 élites", "here “attaquer”", "“Je”"),
         ("J’ataque 8 avec 6 élites", "Did you mean “attaque”", "“attack”"),
         ("We atack 8 with 6 elite", "Did you mean “attack”", "“attaque”"),
         ("Recrutement de 2 basiques", "Did you mean “recrute”", "“recruit”"),
