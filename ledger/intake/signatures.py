@@ -1,5 +1,7 @@
 """A signature for a proposal whose text was changed under the same name."""
 
+from typing import NamedTuple
+
 from ledger.agreements.book import AgreementState
 from ledger.agreements.forming import Sign, secret_of
 from ledger.agreements.terms import Agreement, Terms, Version
@@ -14,8 +16,13 @@ class Swapped(Refusal):
     """Held until the order ends in "anyway"."""
 
 
-def swap_under(command: Command, state: GameState) -> str | None:
-    """Both texts, if the signer may have read another than the one that he would sign."""
+class Swap(NamedTuple):
+    proposed_in: int  # the new text's entry
+    told: str  # with both texts
+
+
+def swap_under(command: Command, state: GameState) -> Swap | None:
+    """If the signer may have read another than the one that he would sign."""
     order, signer = command.order, command.absent or command.actor
     if not isinstance(order, Sign) or command.anyway or not isinstance(state, AgreementState):
         return None
@@ -38,7 +45,7 @@ def swap_under(command: Command, state: GameState) -> str | None:
     earlier = _last_other(signed, sorted(versions, key=lambda version: -version.proposed_in), signer)
     if earlier is None:
         return None
-    return _(
+    told = _(
         "{agreement} was proposed again, with another text.\n"
         "  Before (entry {first}): {before}\n"
         "  Now (entry {second}): {now}",
@@ -48,10 +55,11 @@ def swap_under(command: Command, state: GameState) -> str | None:
         second=signed.proposed_in,
         now=signed.terms.summary(),
     )
+    return Swap(signed.proposed_in, told)
 
 
-def held(swap: str) -> Swapped:
-    return Swapped(swap + "\n" + _("To sign the new text, end the order with “anyway”."))
+def held(swap: Swap) -> Swapped:
+    return Swapped(swap.told + "\n" + _("To sign the new text, end the order with “anyway”."))
 
 
 def _last_other(signed: Agreement, newest_first: list[Version], signer: str) -> Version | None:

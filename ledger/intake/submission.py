@@ -79,7 +79,7 @@ def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = ite
     outcome = Outcome(already=earlier.entries if earlier else [])
     must_stay = 0
     preimages: list[bytes] = []
-    turn = game.state.turn
+    turn, before = game.state.turn, game.n
     waiting = deque(drafts[skipped:])
     drafts.clear()
     for _position in progress(range(len(waiting))):
@@ -88,11 +88,10 @@ def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = ite
         try:
             command = draft.bind(game.state)
             if swap := signatures.swap_under(command, game.state):
-                if terms.remembered:
+                is_replayed = terms.again and swap.proposed_in > before  # the file brings the new text too
+                if terms.remembered and not is_replayed:
                     raise signatures.held(swap)
-                outcome.warnings.append(
-                    Caution(draft.line, swap)
-                )  # a single order is given at once, not posted
+                outcome.warnings.append(Caution(draft.line, swap.told))
             line, act = game.take(command, source=terms.source, dry_run=terms.dry_run)
         except DependsOnSecret as secret:
             outcome.stopped = str(_stop_notice(secret).at(terms.file, draft.line))

@@ -1,4 +1,4 @@
-"""Pasting can't hurt: a post plays what its readers see it say, or is refused, and drops nothing in silence."""
+"""Pasting can't hurt: a post plays what its readers see, or is refused. Nothing is dropped in silence."""
 
 from pathlib import Path
 
@@ -68,7 +68,7 @@ def read():
         "[table]\n[tr]\n[td]pay[/td]\n[td][b]Souricette[/b][/td]\n[td]1[/td]\n[/tr]\n[/table]",
         "<table><tbody><tr><td><p>pay</p></td><td><p>Souricette</p></td><td>1</td></tr></tbody></table>",
         "pay\tSouricette\t1",
-        "<!DOCTYPE html><html><head><title>x</title></head><body><p>pay&nbsp;Souricette &#49;</p></body></html>",
+        "<!DOCTYPE html><html><head><title>x</title></head><body>pay&nbsp;Souricette &#49;</body></html>",
         f"<p>Hello</p><pre><code>{P1}</code></pre>",
         f"<p>Hello</p>\n<pre><code class='text'>\n{P1}\n</code></pre>",
         f"<code>{P1}</code>",
