@@ -16,6 +16,10 @@ from projections.order_guide import guide, matching, with_parts_once
 def command(session: Session, verb: tuple[str, ...], rules: str | None, as_json: bool) -> None:
     game_rules = rule_set(rules) if rules else session.ledger.rules
     pages = guide(game_rules)
+    if not rules and game_rules.NAME == "nations":
+        from projections.action_guide import with_actions
+
+        pages = with_actions(pages, session.ledger.public_game().state)
     if wanted := " ".join(verb):
         spellings = [word for page in pages for word in page.spellings]
         if not (pages := matching(pages, wanted)):

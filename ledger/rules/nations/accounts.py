@@ -5,8 +5,15 @@ from typing import Literal, NamedTuple
 
 from ledger.core.model import Event
 from ledger.errors import Refusal
-from ledger.i18n import _
+from ledger.i18n import N_, _
 from ledger.rules.nations.state import World
+
+FIGURE_WORDS = {
+    "treasury": N_("treasury"),
+    "population": N_("population"),
+    "happiness": N_("happiness"),
+    "income": N_("income"),
+}
 
 
 class Change(NamedTuple):

@@ -1,19 +1,33 @@
 """What a nation is told in private: its own means, its plans and its secret agreements."""
 
+from collections.abc import Iterator
+from itertools import groupby
+
 from ledger.agreements.secrecy import secret_brief
 from ledger.i18n import _
 from ledger.names import REFEREE
+from ledger.rules.nations.actions.definitions import holding_text
+from ledger.rules.nations.actions.doing import cost_for
+from ledger.rules.nations.actions.wording import price_text
+from ledger.rules.nations.battle.attack import sealed_attack_text
 from ledger.rules.nations.battle.plans import plan_text
+from ledger.rules.nations.battle.standing_answers import answer_text
+from ledger.rules.nations.recruiting import resources_at_hand
 from ledger.rules.nations.state import World
+from ledger.rules.nations.treaties.debts import agreements_text
 from ledger.rules.nations.units import Group, troops_of, troops_text
+from ledger.rules.nations.upkeep import income_of
 
 
 def brief(state: World, actor: str) -> list[str]:
     readers = list(state.nations) if actor == REFEREE else [actor]
     secrets = [plan_text(name, plan) for name in readers for plan in state.plans.get(name, ())]
+    secrets += [sealed_attack_text(attack) for attack in state.sealed_attacks if attack.nation in readers]
     secrets += secret_brief(state, None if actor == REFEREE else actor)
     means = [] if actor == REFEREE else _means(state, actor)
-    return [*means, *(secrets or [_("No sealed plan, and no secret agreement.")])]
+    if actor in state.nations and (turn := state.nations[actor].left_turn):
+        means = [_("{nation} left the game in turn {turn}.", nation=actor, turn=turn)]
+    return [*means, *_arrears(state, actor), *(secrets or [_("No sealed plan, and no secret agreement.")])]
 
 
 def _means(state: World, name: str) -> list[str]:
@@ -23,7 +37,7 @@ def _means(state: World, name: str) -> list[str]:
             "Treasury {treasury} UM, income {income}, upkeep {upkeep}; population {population}; "
             "happiness {happiness}.",
             treasury=nation.treasury,
-            income=nation.income,
+            income=income_of(state, name).amount,
             upkeep=state.upkeep(name),
             population=nation.population,
             happiness=nation.happiness,
@@ -42,4 +56,38 @@ def _means(state: World, name: str) -> list[str]:
         lines.append(_("Committed until the turn ends: {units}.", units=troops_text(troops_of(away), name)))
     if fallen := troops_of({Group(name, name, unit): count for unit, count in nation.rebuyable.items()}):
         lines.append(_("May be rebought this turn: {units}.", units=troops_text(fallen)))
-    return lines
+    if name in state.standing_answers:
+        lines.append(answer_text(name, state.standing_answers[name]))
+    return [*lines, *_possessions(state, name)]
+
+
+def _possessions(state: World, name: str) -> Iterator[str]:
+    nation = state.nations[name]
+    placed = [(resource, cell) for cell in sorted(nation.held) for resource in state.resources.get(cell, ())]
+    resources = [*(holding_text(*place) for place in placed), *nation.resources]
+    granted = sorted(resources_at_hand(state, name).difference(state.resources_held(name)))
+    if resources := resources + [_("{name} (granted)", name=resource) for resource in granted]:
+        yield _("Resources: {names}.", names=", ".join(resources))
+    if holdings := [holding_text(holding.name, holding.cell) for holding in state.holdings_of(name)]:
+        yield _("Holdings: {names}.", names=", ".join(holdings))
+    prices = [
+        f"{key} ({price_text(cost_for(state, name, key), action.men) or _('costs nothing')})"
+        for key, action in state.actions.items()
+        if not action.per_turn or nation.uses_this_turn.get(key, 0) < action.per_turn
+    ]
+    if prices:
+        yield _("Actions left this turn: {names}.", names=", ".join(prices))
+
+
+def _arrears(state: World, actor: str) -> Iterator[str]:
+    """Those that he owes, and those owed to him."""
+    for pair, owed in groupby(state.agreements.arrears(state.turn), key=lambda owed: owed[:2]):
+        if actor == REFEREE or actor in pair:
+            debts = list(owed)
+            yield _(
+                "Arrears: {debtor} owes {beneficiary} {amount} UM for {agreements}.",
+                debtor=pair[0],
+                beneficiary=pair[1],
+                amount=sum(debt.amount for debt in debts),
+                agreements=agreements_text(debts),
+            )

@@ -14,6 +14,8 @@ from ledger.i18n import N_, _, listing
 from ledger.language.slots import PLAYER, Listed
 from ledger.rules.nations.battle.orders import awaited_general
 from ledger.rules.nations.battle.plans import BATTLE_PLAN
+from ledger.rules.nations.battle.sealed_attacks import check_none_sealed
+from ledger.rules.nations.revision.revising import bring_revisions_into_force
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.debts import judge_debts
 from ledger.rules.nations.treaties.payments import make_standing_payments
@@ -96,6 +98,7 @@ class EndTurn(Order):
     GIVEN_BY = "referee"
 
     def decide(self, state: World, act: Act) -> None:
+        check_none_sealed(state)
         if state.battles:
             owed = [
                 _("{actor} must {what}", actor=owed.actor, what=owed.what)
@@ -113,6 +116,7 @@ class EndTurn(Order):
         grow(state, act)
         act.open(state.seals.select(BATTLE_PLAN))
         act.emit(TurnEnded(turn=state.turn))
+        bring_revisions_into_force(state, act)
         act.next_turn()
 
 

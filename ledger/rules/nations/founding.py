@@ -116,11 +116,11 @@ def check_metropole(board: Board, cells: Sequence[str], capital: str) -> None:
         )
 
 
-def check_unowned(state: World, cells: Sequence[str]) -> None:
+def check_unowned(state: World, cells: Sequence[str], rule: str | None = "N2") -> None:
     for cell in cells:
         if cell in state.land:
             raise Refusal(
-                _("Cell {cell} already belongs to {nation}.", cell=cell, nation=state.land[cell].owner), "N2"
+                _("Cell {cell} already belongs to {nation}.", cell=cell, nation=state.land[cell].owner), rule
             )
 
 

@@ -7,21 +7,29 @@ from ledger.core.act import Act
 from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited
+from ledger.i18n import _
 from ledger.inputs.starters import Wishes
+from ledger.names import REFEREE
 from ledger.rules.nations import (
     amending,
     armies,
     conquest,
     end_of_turn,
     founding,
+    leaving,
+    moving,
     recruiting,
     referee,
+    renaming,
     upkeep,
 )
 from ledger.rules.nations import state as world
-from ledger.rules.nations.battle import aftermath
+from ledger.rules.nations.actions import doing, effects, holdings
+from ledger.rules.nations.battle import sealed_attacks
 from ledger.rules.nations.battle import topics as battles
+from ledger.rules.nations.battle.attack import SEALED_ATTACK
 from ledger.rules.nations.brief import brief
+from ledger.rules.nations.revision import revising
 from ledger.rules.nations.setup import opening
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties import attested, debts, diplomacy, loans, payments
@@ -32,19 +40,9 @@ class Nations(RuleSet):
     REVISION = 1
     SETUP = opening.Setup
     TOPICS = (
-        *(opening, attested, world, armies, *battles.TOPICS, conquest, recruiting),
-        *(
-            *agreements.TOPICS,
-            diplomacy,
-            payments,
-            debts,
-            loans,
-            founding,
-            referee,
-            amending,
-            upkeep,
-            end_of_turn,
-        ),
+        *(opening, attested, world, armies, moving, *battles.TOPICS, conquest, recruiting, doing, effects),
+        *(*agreements.TOPICS, diplomacy, payments, debts, loans, founding, leaving, renaming),
+        *(referee, holdings, amending, revising, upkeep, end_of_turn),
     )
 
     def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:
@@ -64,15 +62,17 @@ class Nations(RuleSet):
         opening.begin(state, setup, act)
 
     def decide(self, order: Order, state: World, act: Act) -> None:
+        leaving.check_still_playing(state, order)
         order.decide(state, act)
-        if state.battles and not state.ended:
-            aftermath.end_deserted_attacks(state, act)
+        if (state.battles or state.waiting_attacks) and not state.ended:
+            sealed_attacks.move_attacks_on(state, act)
 
     def awaited(self, state: World) -> list[Awaited]:
         if state.ended:
             return []
         return [
             *end_of_turn.awaited_in_battles(state),
+            *([Awaited(REFEREE, _("open attacks"))] if state.seals.select(SEALED_ATTACK) else []),
             *state.agreements.awaited(),
             *debts.awaited_payments(state),
         ]

@@ -14,8 +14,10 @@ from ledger.i18n import N_, _
 from ledger.language.patterns import Matches, Parsed, Reader, Slot
 from ledger.language.slots import Amount, Choice, Number, Player, Text
 from ledger.language.tokens import tokenize
+from ledger.rules.nations.accounts import FIGURE_WORDS as FIGURE_WORDS
 from ledger.rules.nations.accounts import Accounted, Change
 from ledger.rules.nations.armies import check_holds, draw
+from ledger.rules.nations.battle.coasts import check_may_stand
 from ledger.rules.nations.conquest import population_of, vacate
 from ledger.rules.nations.founding import own_troops
 from ledger.rules.nations.recruiting import men_from_cells, take_men
@@ -24,12 +26,6 @@ from ledger.rules.nations.units import CELL, CELLS, UNIT, UNITS, Troops, UnitCou
 
 Figure = Literal["treasury", "population", "happiness", "income"]
 
-FIGURE_WORDS = {
-    "treasury": N_("treasury"),
-    "population": N_("population"),
-    "happiness": N_("happiness"),
-    "income": N_("income"),
-}
 _FIGURES = Choice(
     {
         "treasury": ("treasury", "trésor|trésorerie"),
@@ -41,7 +37,7 @@ _FIGURES = Choice(
 _SIGNS = {"+": "+", "-": "-", "−": "-", "–": "-"}
 
 
-class _Signed(Slot):
+class Signed(Slot):
     """A list with a sign, touching it or not, as in "+3 elite" or "- X1, X2". Each item may repeat it."""
 
     def __init__(self, sign: str, inner: Slot) -> None:
@@ -71,7 +67,7 @@ class _Signed(Slot):
         return self.sign + self.inner.usage()
 
 
-class _SignedUnits(_Signed):
+class _SignedUnits(Signed):
     """Also reads "elite +3", as a figure is adjusted."""
 
     def __init__(self, sign: str) -> None:
@@ -81,7 +77,7 @@ class _SignedUnits(_Signed):
         yield from super().match(reader, position)
         for unit, after in UNIT.match(reader, position):
             if reader.state and reader.state.lexicon("unit").knows(unit.text) and self.is_at(reader, after):
-                for count, end in _Signed(self.sign, Number()).match(reader, after):
+                for count, end in Signed(self.sign, Number()).match(reader, after):
                     yield [Parsed(UnitCount, {"count": count, "unit": unit})], end
 
 
@@ -215,6 +211,8 @@ class AdjustUnits(_Adjust):
             troops = troops_of(draw(pool, self.removed, self.nation))
         else:
             troops = own_troops(self.nation, self.added or [], self.cell or "", state.types)
+            if self.cell:
+                check_may_stand(state, self.cell, {part.group: part.count for part in troops})
         act.emit(
             UnitsAdjusted(nation=self.nation, because=self.because, removed=bool(self.removed), troops=troops)
         )
@@ -235,8 +233,8 @@ class AdjustCells(_Adjust):
     )
     EXAMPLE = 'referee: adjust Avalon cells +X1, X2 because "explored in turn 3"'
     RULE = "N2"
-    added: Annotated[list[str] | None, _Signed("+", CELLS)] = None
-    removed: Annotated[list[str] | None, _Signed("-", CELLS)] = None
+    added: Annotated[list[str] | None, Signed("+", CELLS)] = None
+    removed: Annotated[list[str] | None, Signed("-", CELLS)] = None
 
     def decide(self, state: World, act: Act) -> None:
         for cell in dict.fromkeys(self.removed or self.added or ()):

@@ -22,6 +22,7 @@ from ledger.rules.nations.battle.state import (
 )
 from ledger.rules.nations.battle.state import Side as Side
 from ledger.rules.nations.house_rules import HouseRules as HouseRules
+from ledger.rules.nations.revision.edit import Edit, Place
 from ledger.rules.nations.units import (
     Force,
     Group,
@@ -100,6 +101,8 @@ class World(AgreementState):
     holdings: list[Holding] = field(default_factory=list)
     actions: dict[str, Action] = field(default_factory=dict)
     winners: list[str] = field(default_factory=list)
+    edited: dict[Place, Edit] = field(default_factory=dict)  # the last word of revisions on each thing
+    pending_edits: dict[Place, Edit] = field(default_factory=dict)  # in force from the next turn
     amendments: dict[str, bool | int] = field(default_factory=dict)  # in force from the next turn
     nations: dict[str, Nation] = field(default_factory=dict)
     land: dict[str, Land] = field(default_factory=dict)
@@ -177,7 +180,7 @@ class World(AgreementState):
 
     @property
     def combat(self) -> Combat:
-        return Combat(self.types, self.house_rules.scaled_die)
+        return Combat(self.types, self.house_rules.scaled_die, self.house_rules.combined_arms)
 
     def holder(self, cell: str) -> str | None:
         return self.land[cell].holder if cell in self.land else None

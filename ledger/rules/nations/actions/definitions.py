@@ -36,6 +36,10 @@ class Effects(Model):
     units: dict[str, Positive] = Field(default_factory=dict)
     text: str | None = None
 
+    @property
+    def has_effects(self) -> bool:
+        return any(getattr(self, effect) for effect in Effects.model_fields)
+
 
 class Outcome(Effects):
     upto: Whole

@@ -8,6 +8,7 @@ from ledger.i18n import _
 from ledger.inputs.setup import under, validated
 from ledger.names import Lexicon, check_name, spelled
 from ledger.rules.nations.actions.definitions import Action, HoldingType
+from ledger.rules.nations.actions.resolving import resolve_actions as resolve_actions
 from ledger.rules.nations.setup.keys import UnitKeys
 from ledger.rules.nations.units import UnitType, built_in_types, new_key, type_name, unit_lexicon
 
@@ -69,12 +70,3 @@ def resources_of(actions: Mapping[str, Action]) -> list[str]:
     """The resources that actions may bring, which need no table of their own."""
     effects = (part for action in actions.values() for part in (action, *action.outcomes))
     return [part.resource for part in effects if part.resource]
-
-
-def resolve_actions(
-    declared: Mapping[str, Action],
-    holdings: Mapping[str, HoldingType],
-    resources: Lexicon,
-    types: Mapping[str, UnitType],
-) -> dict[str, Action]:
-    return dict(declared)

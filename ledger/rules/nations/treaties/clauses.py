@@ -10,6 +10,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Name, Player
 from ledger.rules.nations.armies import draw
+from ledger.rules.nations.battle.coasts import check_may_stand
 from ledger.rules.nations.conquest import CellCeded, CellReturned, population_of, vacate
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import UnitsLeased, UnitsStationed, end_loan, loan_under
@@ -31,6 +32,9 @@ class _Lends(Clause):
             )
 
     def lend(self, state: World, act: Act, agreement: Agreement, promise: Promise, cell: str | None) -> None:
+        lent = draw(state.free_units(self.debtor), self.units, self.debtor, "N27")
+        if cell:
+            check_may_stand(state, cell, lent)
         act.emit(
             (UnitsStationed if cell else UnitsLeased)(
                 loan=state.loans_made + 1,
@@ -39,7 +43,7 @@ class _Lends(Clause):
                 owner=self.debtor,
                 host=promise.beneficiary,
                 cell=cell,
-                troops=troops_of(draw(state.free_units(self.debtor), self.units, self.debtor, "N27")),
+                troops=troops_of(lent),
             )
         )
 
@@ -178,6 +182,7 @@ class Cedes(OneToOne):
                 former=self.debtor,
                 population=population_of(state, cell),
                 unrest=unrest,
+                in_peace=(in_peace and not unrest) or None,
             )
         )
         vacate(state, act, cell, self.debtor)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from ledger.agreements.terms import Arrears
 from ledger.agreements.verdicts import PromiseEvent, judge
 from ledger.core.act import Act
 from ledger.core.state import Awaited
@@ -91,16 +92,20 @@ def awaited_payments(state: World) -> Iterator[Awaited]:
                 yield Awaited(promise.debtor, what, due)
 
 
+def agreements_text(arrears: list[Arrears]) -> str:
+    names = list(dict.fromkeys(owed.agreement for owed in arrears))
+    if (more := len(names) - MOST_NAMED) > 0:
+        names[MOST_NAMED:] = [ngettext("{count} other agreement", "{count} other agreements", more)]
+    return listing(names)
+
+
 def overdue_payments(state: World) -> Iterator[Awaited]:
     for (debtor, payee), found in groupby(state.agreements.arrears(state.turn), key=lambda owed: owed[:2]):
         arrears = list(found)
-        names = list(dict.fromkeys(owed.agreement for owed in arrears))
-        if (more := len(names) - MOST_NAMED) > 0:
-            names[MOST_NAMED:] = [ngettext("{count} other agreement", "{count} other agreements", more)]
         what = _(
             "pay {payee} {amount} UM of arrears for {agreements}",
             payee=payee,
             amount=sum(owed.amount for owed in arrears),
-            agreements=listing(names),
+            agreements=agreements_text(arrears),
         )
         yield Awaited(debtor, what)

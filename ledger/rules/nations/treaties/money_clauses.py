@@ -30,7 +30,7 @@ class MoneyClause(Clause):
         raise NotImplementedError
 
     def unpaid(self, agreement: Agreement, promise: Promise, horizon: int) -> Iterator[Instalment]:
-        if promise.status in ("kept", "waived", "void", "untested"):
+        if promise.cancelled or promise.status in ("kept", "waived", "void", "untested"):
             return
         paid = promise.paid
         for due, amount in self.instalments(agreement, promise, horizon):

@@ -98,3 +98,55 @@ def duel(attackers, defenders, extra="", dice="10 1"):
     units = ", ".join(" ".join(reversed(part.split(" = "))) for part in attackers.split(", "))
     realm(f"A: attack B8 with {units}", f"B: defend B8 dice {dice}")
     return realm
+
+
+ACTIONS = """
+[resources.iron]
+income = 2
+[holdings.survey]
+[holdings.powder]
+[holdings.fort]
+built = true
+defence = 5
+upkeep = 1
+[holdings.mine]
+built = true
+income = 3
+[actions.explore]
+verbs = ["pars explorer"]
+target = "unowned"
+near = true
+cost = 2
+per_turn = 1
+holding = "survey"
+roll = "1d100"
+outcomes = [
+    { upto = 10, text = "Ambushed.", treasury = -500, population = -100 },
+    { upto = 60, text = "Empty hills." },
+    { upto = 100, resource = "iron" },
+]
+[actions.colonise]
+verbs = ["fonde une colonie"]
+target = "unowned"
+requires = ["survey"]
+cost = 10
+cost_step = 5
+men = 100
+happiness = -2
+takes_cell = true
+[actions.fortify]
+target = "own"
+cost = 8
+holding = "fort"
+[actions.dig]
+target = "own"
+requires = "iron"
+holding = "mine"
+[actions.research]
+cost = 5
+holding = "powder"
+income = 1
+[actions.conscript]
+requires = ["powder"]
+units = { militia = 2 }
+"""

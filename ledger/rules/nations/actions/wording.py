@@ -1,0 +1,60 @@
+"""An action's definition in words, for `orders`, `brief` and revisions."""
+
+from collections.abc import Iterator
+
+from ledger.core.rolls import Formula
+from ledger.i18n import N_, _, listing, ngettext
+from ledger.rules.nations.accounts import FIGURE_WORDS
+from ledger.rules.nations.actions.definitions import Action, Effects
+from ledger.rules.nations.units import unit_name
+
+_TARGETS = {
+    "own": N_("on a cell that you hold"),
+    "unowned": N_("on an unowned cell"),
+    "any": N_("on any cell"),
+}
+
+
+def price_text(cost: int, men: int) -> str:
+    parts = [f"{cost} UM"] * bool(cost) + [ngettext("{count} man", "{count} men", men)] * bool(men)
+    return str(listing(parts))
+
+
+def action_text(action: Action) -> str:
+    """As in "on an unowned cell; costs 2 UM; gives: holding survey"."""
+    return _("; ").join(_terms(action))
+
+
+def _terms(action: Action) -> Iterator[str]:
+    if action.target:
+        yield _(_TARGETS[action.target])
+    if action.near:
+        yield _("joined to your land by sea") if action.near == "sea" else _("bordering your land")
+    price = price_text(action.cost, action.men)
+    yield _("costs {price}", price=price) if price else _("costs nothing")
+    if action.cost_step:
+        yield _("{cost} UM more each time", cost=action.cost_step)
+    if action.requires:
+        yield _("requires {names}", names=listing(action.requires))
+    if action.per_turn:
+        yield _("at most {count} a turn", count=action.per_turn)
+    if action.has_effects:
+        yield _("gives: {effects}", effects=effects_text(action))
+    if action.roll:
+        yield _("rolls {dice}", dice=action.roll)
+        least = Formula.read(action.roll).least
+        for outcome in action.outcomes:
+            totals = f"{least}–{outcome.upto}" if least < outcome.upto else outcome.upto
+            yield _("{totals}: {effects}", totals=totals, effects=effects_text(outcome))
+            least = outcome.upto + 1
+
+
+def effects_text(effects: Effects) -> str:
+    parts = [_("“{text}”", text=effects.text)] if effects.text else []
+    parts += [_("the cell")] * effects.takes_cell
+    parts += [_("resource {name}", name=effects.resource)] if effects.resource else []
+    parts += [_("holding {name}", name=effects.holding)] if effects.holding else []
+    parts += [f"+{count} {unit_name(unit, count)}" for unit, count in effects.units.items()]
+    figures = ((word, getattr(effects, figure)) for figure, word in FIGURE_WORDS.items())
+    parts += [f"{_(word)} {amount:+}" for word, amount in figures if amount]
+    return ", ".join(parts) or _("nothing")

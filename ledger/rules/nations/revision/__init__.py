@@ -1,0 +1,1 @@
+"""Revising the world in mid-campaign (N40)."""

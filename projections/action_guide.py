@@ -1,0 +1,38 @@
+"""A campaign's own actions, listed among its orders."""
+
+from ledger.core.state import GameState
+from ledger.i18n import _, language
+from ledger.language.slots import PLAYER
+from ledger.rules.nations.actions.doing import Do
+from ledger.rules.nations.actions.wording import action_text
+from ledger.rules.nations.state import World
+from projections.order_guide import OrderPage
+
+
+def with_actions(pages: list[OrderPage], state: GameState) -> list[OrderPage]:
+    """Each action has a page of its own, after that of `do`. Other games' pages are left as they are."""
+    if not isinstance(state, World):
+        return pages
+    after = next(index for index, page in enumerate(pages) if page.verb == Do.VERB) + 1
+    return [*pages[:after], *(_page(state, name) for name in state.actions), *pages[after:]]
+
+
+def _page(state: World, name: str) -> OrderPage:
+    action, nation = state.actions[name], next(iter(state.players() or state.nations))
+    verbs = list(dict.fromkeys([name, *action.verbs]))
+    usages = [f"{verb} {_('CELL')}" if action.target else verb for verb in verbs]
+    held = state.nations[nation].held
+    around = {near for cell in held for near in state.board.cells[cell].neighbours if near not in state.land}
+    cell = min(around, default=None) if action.target == "unowned" else None
+    target = f" {cell or state.nations[nation].capital}" if action.target else ""
+    colon, terms = " :" if language() == "fr" else ":", action_text(action)
+    return OrderPage(
+        verb=name,
+        given_by=Do.GIVEN_BY,
+        usages=usages,
+        parts=[],
+        help=f"{terms[0].upper()}{terms[1:]}.",
+        rule=Do.RULE,
+        example=f"{PLAYER.write(nation)}{colon} {name}{target}",
+        spellings=verbs,
+    )
