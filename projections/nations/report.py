@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ledger.core.model import Json
 from ledger.i18n import N_, _, ngettext
 from ledger.i18n.naming import shown
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Troops, troops_text
 from projections.reports import promises
 from projections.reports.document import Item, Section, listed
@@ -20,6 +21,10 @@ _OUTCOMES = BATTLE_OUTCOMES | {
     "cancelled": N_("the attack is called off"),
 }
 
+_WORLD_NEWS = (
+    *("campaign.won", "nation.founded", "nation.leaves", "nation.renamed", "capital.moved"),
+    *("house_rule.amended", "revision.edit", "revision.took_hold", "revision.lapsed"),
+)
 _JOINS = {
     "attacker": N_("{nation} joins the attack on {cell}."),
     "defender": N_("{nation} joins the defence of {cell}."),
@@ -39,7 +44,7 @@ class NationsReporter(Reporter):
             "income.collected", "upkeep.paid", "population.grew", "units.came_home", "turn.ended",
             "turn.passed", "cell.occupied", "cell.retaken", "garrison.withdrew", "units.mustered",
             "autopay.set", "debt.incurred", "loan.ended", "answer.left", "attacks.opened", "attack.queued",
-            "attack.resumed", "units.leased", "units.stationed",
+            "attack.resumed", "units.leased", "units.stationed", "nation.left", "debt.cancelled",
         }
     )  # fmt: skip
     KEY_FIGURES = ("treasury", "happiness", "standing")
@@ -48,11 +53,13 @@ class NationsReporter(Reporter):
         # A turn's report says when nothing changed. A battle's keeps to what it did change.
         unchanged = _("No change.") if period.battle is None else None
         return [
+            listed(_("The world"), period.told(*_WORLD_NEWS)),
             listed(
                 _("Battles"),
                 [Item(line, list(self._armies(battle))) for battle, line in self.battles(period, _OUTCOMES)],
             ),
             listed(_("Territory"), list(_territory(period)), unchanged),
+            listed(_("Resources and holdings"), [] if period.battle else list(_possessions(period))),
             listed(_("Happiness"), list(_explained(period, "happiness")), unchanged),
             listed(_("Upkeep"), [*_explained(period, "upkeep_changes"), *_upkeep_paid(period)], unchanged),
             *promises.verdicts(period),
@@ -140,6 +147,22 @@ def _territory(period: Period) -> Iterator[Item]:
                 hands=text,
             )
         )
+
+
+def _possessions(period: Period) -> Iterator[Item]:
+    """What each nation has as the period ends, and where."""
+    state = period.game.state
+    assert isinstance(state, World)
+    for nation in state.players():
+        held = state.nations[nation].held
+        things = [(name, cell) for cell, names in state.resources.items() if cell in held for name in names]
+        things += [(name, "") for name in state.nations[nation].resources]
+        things += [(holding.name, holding.cell) for holding in state.holdings_of(nation)]
+        places: defaultdict[str, list[str]] = defaultdict(list)
+        for name, cell in things:
+            places[name] += [cell] if cell else []
+        if told := [f"{name} ({', '.join(cells)})" if cells else name for name, cells in places.items()]:
+            yield Item(_("{actor}: {what}", actor=nation, what=", ".join(told)))
 
 
 def _holders_before(period: Period, change: Json) -> _Holders:

@@ -5,14 +5,17 @@ from collections.abc import Collection
 from itertools import groupby
 
 from ledger.core.entry import Roll
-from ledger.i18n import _, language, ngettext
+from ledger.core.history import sealed_order_of
+from ledger.i18n import N_, _, language, ngettext
 from ledger.i18n.naming import marked, shown
 from ledger.language.writer import actor_name, entry_prose
+from ledger.names import REFEREE
 from projections.reports.document import Item, Section, listed
 from projections.reports.period import Period
 from projections.story import Passage
 
 PROOFS = frozenset({"dice.committed", "dice.revealed"})
+_HEADINGS = {"end turn": N_("End of the turn."), "end campaign": N_("End of the campaign.")}
 _SEAL = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{52}\b")
 
 
@@ -43,10 +46,19 @@ def _told(period: Period, passage: Passage, told_elsewhere: Collection[str]) -> 
             for event, told in zip(entry.events, passage.events, strict=True)
             if event["type"] not in told_elsewhere
         ]
-    # Where the first sentence says what the actor does, the order would only say it twice.
-    is_told = details and predicate(details[0], entry.actor)
-    first = details.pop(0) if is_told else entry_prose(entry, period.ledger.rules)
+    first = _heading(period, passage, details) or details.pop(0)
     return Item(first, [*details, *_dice(entry.rolls)], entry.source, lead=f"#{entry.n} ·")
+
+
+def _heading(period: Period, passage: Passage, details: list[str]) -> str | None:
+    """The order, unless its first sentence says the same."""
+    entry = passage.entry
+    if details and not passage.voided:
+        if entry.order["verb"] in _HEADINGS and entry.actor == REFEREE and not entry.absent:
+            return _(_HEADINGS[entry.order["verb"]])
+        if len(details) == 1 or entry.n == 1 or sealed_order_of(entry) or predicate(details[0], entry.actor):
+            return None
+    return entry_prose(entry, period.ledger.rules)
 
 
 def _dice(rolls: list[Roll]) -> list[str]:

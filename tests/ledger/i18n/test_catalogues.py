@@ -54,6 +54,18 @@ def test_translations_keep_to_french_typography(name):
         assert not re.search(r"(?<!\b[Dd]e)(?<!\b[Qq]ue)~(?!/|tour)|~(?![{/]|tour)", text), text
 
 
+@pytest.mark.parametrize("name", catalogue.CATALOGUES)
+def test_a_player_in_a_sentence_has_a_marker_that_exists(name):
+    player = r"\{(nation|player|actor|side|attacker|defender|general|debtor|beneficiary|owner|party|ally)\}"
+    for text in (text for entry in entries(name) for text in translations(entry)):
+        assert not re.search(
+            rf"\b(de|à|par|pour|envers|contre|avec)[ ~]{player}|{player} [a-zé]{{3}}", text
+        ), text
+        for _text, _name, marker, _conversion in Formatter().parse(text):
+            known = r"(?i:le|de|à|que)( accord)?|[^|]*\|[^|]*(\|[^|]*\|[^|]*)?"
+            assert not marker or re.fullmatch(known, marker), text
+
+
 def test_no_message_is_translated_two_ways():
     found = defaultdict(set)
     for name in catalogue.CATALOGUES:
