@@ -45,6 +45,7 @@ class Phrase(Model):
 
 class Order(Phrase):
     VERB: ClassVar[str]  # its stored name
+    ASKED_AS: ClassVar[tuple[str, ...]] = ()  # more patterns, only read: the words that prompts ask with
     HELP: ClassVar[str]
     EXAMPLE: ClassVar[str]  # in English, with its actor; other languages are rendered from it
     RULE: ClassVar[str | None] = None
@@ -55,6 +56,11 @@ class Order(Phrase):
     def decide(self, state: Any, act: Any) -> None:
         """Refuse, or emit events through the `Act`. Refuse before any roll or look at another's secret."""
         raise NotImplementedError
+
+    @classmethod
+    def stand_in(cls, state: Any, ahead: Any) -> "Order | None":
+        """For the audit, while such an order is sealed: one with the same public effects as lie `Ahead`."""
+        return None
 
     def awaited_from(self, state: Any) -> str | None:
         """The player whose answer this is, when the referee gives it without naming him."""
