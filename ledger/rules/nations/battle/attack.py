@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ledger.agreements.book import Deed
 from ledger.agreements.verdicts import Pledge, breach, break_promises
-from ledger.core.act import Act
+from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
@@ -194,7 +194,16 @@ class Attack(Order):
     def may_be_sealed(cls, state: World) -> bool:
         return attacks_are_sealed(state)
 
+    @classmethod
+    def stand_in(cls, state: World, ahead: Ahead) -> Order:
+        if not attacks_are_sealed(state):
+            raise Refusal(_("Such an order is never sealed."))
+        return cls.model_construct(cell="", units=[])
+
     def decide(self, state: World, act: Act) -> None:
+        if act.standing_in:
+            act.seal(SEALED_ATTACK, with_order=True)
+            return
         attacker, cell = act.actor, self.cell
         refuse_for(obstacle_to_target(state, attacker, cell), cell)
         if cell in state.battles:

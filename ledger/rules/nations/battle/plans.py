@@ -4,11 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.core.act import Act
+from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
+from ledger.core.seals import SecretSealed
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Listed, Percent
+from ledger.rules.nations.battle.stand_in import plan_as_published
 from ledger.rules.nations.state import Battle, Plan, World
 from ledger.rules.nations.units import CELL, UNIT, unit_name
 
@@ -61,14 +63,22 @@ class MakePlan(Order):
         topic = BATTLE_PLAN if self.cell else STANDING_PLAN
         act.seal(topic, PlanMade(nation=act.actor, plan=plan), with_order=True)
 
+    @classmethod
+    def stand_in(cls, state: World, ahead: Ahead) -> Order:
+        if ahead.first(SecretSealed)["topic"] == STANDING_PLAN:
+            return cls()
+        return cls(cell=next(cell for cell, land in state.land.items() if not land.metropole))
+
 
 def consult_plan(state: World, act: Act, battle: Battle, general: str) -> Plan | None:
     """The plan that a general follows in this battle. Whether he has one for it is itself a secret."""
-    act.consult(state.seals.select(BATTLE_PLAN, general))
-    if (plan := plan_for(state, battle, general)) and plan.cell:
+    ahead = act.stand_in(state.seals.select(BATTLE_PLAN, general))
+    plan = plan_for(state, battle, general)
+    if ahead is None and plan and plan.cell:
         return plan
-    act.consult(state.seals.select(STANDING_PLAN, general))
-    return plan
+    standing = state.seals.select(STANDING_PLAN, general)
+    ahead = act.stand_in(standing) or ahead
+    return plan_as_published(state, battle, general, ahead, has_one=bool(standing)) if ahead else plan
 
 
 def plan_for(state: World, battle: Battle, general: str) -> Plan | None:

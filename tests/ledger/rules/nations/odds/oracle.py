@@ -21,6 +21,7 @@ TYPES = {
     "galley": (2, 4, 2, 1, "naval", ()),
     "frigate": (3, 6, 2, 2, "naval", ("land",)),
     "kite": (1, 3, 1, 4, "air", ("land", "naval")),
+    "archer": (2, 2, 1, 1, "land", ("air",)),
     "fort": (4, 0, 12, 0, "land", ()),
 }
 DOMAINS = ("land", "naval", "air")
@@ -39,6 +40,10 @@ def hit_points(army):
     return sum(3 * TYPES[name][2] * count for name, count in army)
 
 
+def reaches(striker, enemy):
+    return TYPES[enemy][4] in (TYPES[striker][4], *TYPES[striker][5])
+
+
 @cache
 def damage_die(attack, defence, scaled):
     def total(score):
@@ -53,10 +58,23 @@ def initiative_die(advantage):
 
 
 class Oracle:
-    def __init__(self, attacker, defender, *, scaled=False, each_round=False, losing=((), ()), below=(0, 0)):
+    def __init__(
+        self,
+        attacker,
+        defender,
+        *,
+        scaled=False,
+        each_round=False,
+        losing=((), ()),
+        below=(0, 0),
+        combined=False,
+        ashore=False,
+        fort=0,
+    ):
         self.start = State("roll", (tuple(attacker.items()), tuple(defender.items())))
         self.aim = cache(self.aim)
         self.scaled, self.each_round, self.losing, self.below = scaled, each_round, losing, below
+        self.combined, self.ashore, self.forts = combined, ashore, (0, fort)
 
     def chances(self):
         """The three chances, and each side's expected losses, once next to nothing is still fighting."""
@@ -102,34 +120,53 @@ class Oracle:
                 state._replace(next="strike", striker=first, strikes=0): die.probability(first)
                 for first in die
             }
-        domain, die = self.aim(state.armies[state.striker], state.armies[1 - state.striker])
+        target, die = self.aim(state.armies, state.striker)
         ways = defaultdict(Fraction)
         for damage in die:
-            ways[self.then(self.hurt(state, domain, damage) if damage else state)] += die.probability(damage)
+            ways[self.then(self.hurt(state, *target, damage) if damage else state)] += die.probability(damage)
         return ways
 
-    def aim(self, striker, struck):
+    def aim(self, armies, side):
+        """The tally and the types that are struck, and the damage."""
+        striker, struck, fort = armies[side], armies[1 - side], self.forts[1 - side]
+        if self.combined:
+            return self.all_at_once(striker, struck, fort)
         options = []
         for index, domain in enumerate(DOMAINS):
             shooters = [(n, c) for n, c in striker if c and domain in (TYPES[n][4], *TYPES[n][5])]
             attack = sum(TYPES[name][1] * count for name, count in shooters)
             defence = sum(TYPES[name][2] * count for name, count in struck if TYPES[name][4] == domain)
             if shooters and defence:
-                die = damage_die(attack, defence, self.scaled)
+                die = damage_die(attack, defence + fort, self.scaled)
                 options.append((die.max_outcome() > 0, attack - defence, -index, die))
         if not options:
             return None, Die([0])
         best = max(options, key=lambda option: option[:3])
-        return -best[2], best[3]
+        return (-best[2], [name for name, _count in struck if TYPES[name][4] == DOMAINS[-best[2]]]), best[3]
 
-    def hurt(self, state, domain, damage):
+    def all_at_once(self, striker, struck, fort):
+        """N36, unit by unit."""
+        ours, theirs = ([name for name, count in army for _ in range(count)] for army in (striker, struck))
+        strikers = [one for one in ours if any(reaches(one, enemy) for enemy in theirs)]
+        reached = [enemy for enemy in theirs if any(reaches(one, enemy) for one in strikers)]
+        if not reached:
+            return None, Die([0])
+        by_all = [enemy for enemy in reached if all(reaches(one, enemy) for one in strikers)]
+        others = [enemy for enemy in reached if enemy not in by_all]
+        cap = sum(3 * TYPES[enemy][2] for enemy in by_all) + sum(
+            TYPES[one][1] for one in strikers if any(reaches(one, enemy) for enemy in others)
+        )
+        attack, defence = sum(TYPES[one][1] for one in strikers), sum(TYPES[enemy][2] for enemy in reached)
+        return (0, reached), damage_die(attack, defence + fort, self.scaled).map(
+            lambda damage: min(damage, cap)
+        )
+
+    def hurt(self, state, domain, exposed, damage):
         struck = 1 - state.striker
         army, tallies = dict(state.armies[struck]), list(state.tallies[struck])
         tallies[domain] += damage
         for name in [*self.losing[struck], *sorted(army, key=lambda name: (*TYPES[name][:2], name))]:
-            while (
-                army.get(name) and TYPES[name][4] == DOMAINS[domain] and 3 * TYPES[name][2] <= tallies[domain]
-            ):
+            while army.get(name) and name in exposed and 3 * TYPES[name][2] <= tallies[domain]:
                 army[name] -= 1
                 tallies[domain] -= 3 * TYPES[name][2]
         armies, both = list(state.armies), list(state.tallies)
@@ -151,9 +188,9 @@ class Oracle:
         return state._replace(striker=struck, strikes=int(self.each_round))
 
     def ended(self, state):
-        one, other = state.armies
-        if not hit_points(one) or not hit_points(other):
-            return State(WINNERS[not hit_points(one)], state.armies)
-        if self.aim(one, other)[1].max_outcome() == self.aim(other, one)[1].max_outcome() == 0:
+        for side, army in enumerate(state.armies):
+            if not any(count and not (self.ashore and TYPES[name][4] == "naval") for name, count in army):
+                return State(WINNERS[1 - side], state.armies)
+        if all(self.aim(state.armies, side)[1].max_outcome() == 0 for side in (0, 1)):
             return State("stalemate", state.armies)
         return None

@@ -19,10 +19,24 @@ WORKED_EXAMPLE = (
 )
 
 
-def ours(attacker, defender, *, scaled=False, each_round=False, losing=((), ()), below=(0, 0), **more):
+def ours(
+    attacker,
+    defender,
+    *,
+    scaled=False,
+    each_round=False,
+    losing=((), ()),
+    below=(0, 0),
+    combined=False,
+    ashore=False,
+    fort=0,
+    **more,
+):
     sides = map(Contender, (attacker, defender), losing, below)
-    rules = HouseRules(scaled_die=scaled, initiative_each_round=each_round)
-    return odds(Position(*sides), UNIT_TYPES, rules, **more)
+    rules = HouseRules(
+        scaled_die=scaled, initiative_each_round=each_round, combined_arms=combined, coasts=True
+    )
+    return odds(Position(*sides, fortification=fort, at_sea=not ashore), UNIT_TYPES, rules, **more)
 
 
 def agreed(attacker, defender, **terms):
@@ -59,6 +73,43 @@ def test_random_fights_agree_with_the_rule_text(seed):
         losing=[pick.sample(names, 3) for _ in range(2)],
         below=[pick.choice([0, 0, 40, 70, 100]) for _ in range(2)],
     )
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_n36_n37_n43_mixed_fights_agree_with_the_rule_text(seed):
+    pick = random.Random(seed)
+    names = ["militia", "archer", "galley", "frigate", "kite"]
+    armies = [dict.fromkeys(pick.sample(names, 3 - (seed + side) % 2), 1) for side in range(2)]
+    agreed(
+        *armies,
+        combined=seed % 4 != 3,
+        ashore=seed % 3 == 0,
+        fort=pick.choice([0, 0, 2, 5]),
+        each_round=seed % 5 == 0,
+        losing=[pick.sample(names, 2) for _ in range(2)],
+        below=[pick.choice([0, 0, 50]) for _ in range(2)],
+    )
+
+
+def test_n36_the_cap_keeps_infantry_from_felling_flyers():
+    armies = {"medium": 3, "archer": 1}, {"militia": 1, "kite": 2}
+    assert agreed(*armies, combined=True).losses["attacker"] != ours(*armies).losses["attacker"]
+
+
+def test_n37_ships_alone_lose_on_land_what_they_win_at_sea():
+    armies = {"frigate": 3, "improvised": 1}, {"basic": 2}
+    assert agreed(*armies, ashore=True).attacker < 0.99 < ours(*armies).attacker
+
+
+def test_n43_a_fort_too_strong_for_either_side_to_matter_is_no_stalemate():
+    assert agreed({"militia": 1}, {"militia": 1}, fort=30).defender == 1
+
+
+def test_n36_a_sample_agrees_with_the_exact_figures():
+    armies = {"basic": 2, "archer": 2, "frigate": 1}, {"basic": 2, "kite": 2, "galley": 1}
+    exact, sampled = (ours(*armies, combined=True, fort=2, **terms) for terms in ({}, {"budget": 0}))
+    assert (exact.exact, sampled.exact) == (True, False)
+    assert abs(sampled.attacker - exact.attacker) < 1.5 * sampled.error < 0.1
 
 
 def test_a_scaled_die_on_totals_above_ten():

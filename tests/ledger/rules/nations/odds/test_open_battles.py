@@ -44,6 +44,8 @@ ENGAGED = [ATTACK, "Brume: defend B8 dice 9 1"]
 OWING = [*ENGAGED, "Avalon: strike B8 dice 5 4"]
 PLAN = "Brume: plan losing medium retreat below 60%"
 EACH_ROUND = "initiative_each_round = true"
+COMBINED = "combined_arms = true"
+MIXED = "Avalon: attack B8 with 2 medium, 2 basic, 1 frigate"
 TRIALS = 250
 
 
@@ -76,6 +78,10 @@ def resolved(state, trials):
         pytest.param([ATTACK], "", id="unanswered"),
         pytest.param([ATTACK, PLAN], "scaled_die = true", id="unanswered, with a plan"),
         pytest.param(["Avalon: attack B8 with 2 medium, 1 basic, 1 frigate"], "", id="two domains"),
+        pytest.param([MIXED], COMBINED, id="combined arms"),
+        pytest.param(
+            [MIXED, "Brume: defend B8 dice 9 1", "Avalon: strike B8 dice 5 4"], COMBINED, id="one tally"
+        ),
         pytest.param(ENGAGED, EACH_ROUND, id="engaged"),
         pytest.param([*ENGAGED, "Avalon: strike B8 dice 1 4"], EACH_ROUND, id="mid-tally"),
         pytest.param([*OWING, PLAN], "", id="losses owed"),
@@ -92,7 +98,7 @@ def test_the_engine_wins_and_loses_as_often_as_the_odds_say(orders, rule):
     assert sum(dead) / TRIALS == pytest.approx(sum(found.losses["defender"].values()), abs=0.4)
 
 
-@pytest.mark.parametrize("rule", ["", EACH_ROUND])
+@pytest.mark.parametrize("rule", ["", EACH_ROUND, COMBINED])
 def test_the_odds_before_a_strike_are_the_mean_of_those_after_it(rule):
     """This ties every phase, tally and owed loss to the engine's exactly, with no sampling."""
     for so_far, general in ((ENGAGED, "Avalon"), ([*ENGAGED, "Avalon: strike B8 dice 1 10"], "Brume")):
