@@ -68,7 +68,7 @@ class AlwaysDefend(Order):
     ENGLISH = ("always defend (alone) [from {all_around}]",)
     FRENCH = (
         "toujours défendre|défend|défends (la case seule) [depuis|de {all_around} (les cases) (voisines)]",
-        "(me|se) défend|défends|défendre toujours [depuis|de {all_around} (les cases) (voisines)]",
+        "défend|défends|défendre toujours [depuis|de {all_around} (les cases) (voisines)]",
     )
     HELP = N_("Leave a public answer, for attacks that are resolved before you answer them: defend.")
     EXAMPLE = "Brume: always defend from all"

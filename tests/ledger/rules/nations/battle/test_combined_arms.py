@@ -42,7 +42,7 @@ def test_n36_the_struck_side_picks_among_domains_on_one_tally():
 
 
 def test_n36_infantry_cannot_fell_flyers():
-    realm, strike = struck("elite = 4, archer = 1", "militia = 1, eagle = 5")
+    _realm, strike = struck("elite = 4, archer = 1", "militia = 1, eagle = 5")
     assert (strike["attack"] - strike["defence"], strike["damage"], strike["capped"]) == (26, 3 + 4, True)
 
 

@@ -6,7 +6,8 @@ from ledger.rules.nations.battle.reserve import shares_on
 from tests.ledger.rules.nations.realm import Realm
 
 MEDIUMS = "".join(
-    f'[units.{name}]\ntier = "medium"\nattack = 5\ndefence = 4\n' for name in ("Archers", "Aigles", "Zélotes")
+    f'[units."{name}"]\ntier = "medium"\nattack = 5\ndefence = 4\n'
+    for name in ("Archers", "Aigles", "Zélotes")
 )
 RESERVE = "reserve = { Archers = 8, Aigles = 4 }"
 

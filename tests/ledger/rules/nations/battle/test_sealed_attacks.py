@@ -111,7 +111,7 @@ def test_n50_later_attacks_are_open_until_the_turn_ends():
 
 def test_n50_a_voided_attack_is_not_opened():
     realm = sealed("A: attack B8 with 4 elite")
-    realm.ledger.void(realm.ledger.head()[0], "a slip")
+    realm.ledger.void("a slip")
     realm(OPEN, "referee: end turn", "referee: end campaign")
     assert (battles(realm), realm.audit().failed) == ([], 0)
 

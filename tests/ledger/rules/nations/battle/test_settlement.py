@@ -6,15 +6,15 @@ from tests.ledger.rules.nations.realm import Realm, duel
 @pytest.mark.parametrize(
     "order",
     [
-        'referee: settle B8 won by attacker attacker loses 1 elite defender loses 2 medium because "on a table"',
-        'referee: settle B8 won by A, the defender loses 2 medium, attacker loses 1 elite, because "on a table"',
+        'referee: settle B8 won by attacker attacker loses 1 elite defender loses 2 medium because "at home"',
+        'referee: settle B8 won by A, the defender loses 2 medium, attacker loses 1 elite, because "at home"',
         "arbitre : règle la bataille de B8 gagnée par l’attaquant, l’attaquant perd 1 élite, "
-        "le défenseur perd 2 moyennes car « on a table »",
+        "le défenseur perd 2 moyennes car « at home »",
     ],
 )
 def test_n47_all_that_follows_a_battle_follows_a_settled_one(order):
     realm = duel("elite = 3", "medium = 3")
-    assert "attests its result: “on a table”" in realm(order)
+    assert "attests its result: “at home”" in realm(order)
     assert (realm.outcome(), realm.state.holder("B8")) == ("conquered", "A")
     assert (realm.side("attacker", "lost"), realm.side("defender", "lost")) == ({"elite": 1}, {"medium": 2})
     assert realm.army(owner="B") == {("medium", "B2"): 1}

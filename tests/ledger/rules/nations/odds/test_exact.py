@@ -79,7 +79,10 @@ def test_random_fights_agree_with_the_rule_text(seed):
 def test_n36_n37_n43_mixed_fights_agree_with_the_rule_text(seed):
     pick = random.Random(seed)
     names = ["militia", "archer", "galley", "frigate", "kite"]
-    armies = [dict.fromkeys(pick.sample(names, 3 - (seed + side) % 2), 1) for side in range(2)]
+    armies = [
+        dict.fromkeys(pick.sample(names, 2 if seed % 4 == 3 else 3 - (seed + side) % 2), 1)
+        for side in range(2)
+    ]
     agreed(
         *armies,
         combined=seed % 4 != 3,

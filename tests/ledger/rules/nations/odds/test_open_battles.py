@@ -45,7 +45,7 @@ OWING = [*ENGAGED, "Avalon: strike B8 dice 5 4"]
 PLAN = "Brume: plan losing medium retreat below 60%"
 EACH_ROUND = "initiative_each_round = true"
 COMBINED = "combined_arms = true"
-MIXED = "Avalon: attack B8 with 2 medium, 2 basic, 1 frigate"
+MIXED = "Avalon: attack B8 with 2 medium, 1 basic, 1 frigate"
 TRIALS = 250
 
 
@@ -80,7 +80,7 @@ def resolved(state, trials):
         pytest.param(["Avalon: attack B8 with 2 medium, 1 basic, 1 frigate"], "", id="two domains"),
         pytest.param([MIXED], COMBINED, id="combined arms"),
         pytest.param(
-            [MIXED, "Brume: defend B8 dice 9 1", "Avalon: strike B8 dice 5 4"], COMBINED, id="one tally"
+            [MIXED, "Brume: defend B8 dice 9 1", "Avalon: strike B8 dice 1 1"], COMBINED, id="one tally"
         ),
         pytest.param(ENGAGED, EACH_ROUND, id="engaged"),
         pytest.param([*ENGAGED, "Avalon: strike B8 dice 1 4"], EACH_ROUND, id="mid-tally"),
