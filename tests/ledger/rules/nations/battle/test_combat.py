@@ -212,3 +212,21 @@ def test_a_house_rule_is_amended_from_the_next_turn():
     realm.refused("A: attack B9 with 1 basic", "N13")
     assert realm.row("house_rules", name="adjacent_attacks_only")["value"] == "true"
     assert realm.audit().verified == len(realm.lines)
+
+
+def test_n12_the_manuals_example_of_a_plan():
+    realm = duel("medium = 4", "medium = 2, basic = 2")
+    realm("B: plan losing medium retreat below 50%")
+    for dice in ("10 1", "1 10"):
+        realm(f"A: strike B8 dice {dice}", "B: strike B8 dice 1 10")
+    assert (realm.outcome(), realm.side("defender", "lost")) == ("open", {"medium": 1, "basic": 1})
+    realm("A: strike B8 dice 1 10 1 10")
+    hits = [(hit["damage"], hit["tally"]) for hit in realm.events("strike.made") if hit["damage"]]
+    assert (hits[:3], realm.outcome()) == ([(17, 17), (3, 8), (5, 7)], "conquered")
+
+
+def test_n23_a_defence_names_the_allies_who_joined_it():
+    realm = Realm()
+    realm("A: attack B8 with 1 elite", "C: join defence B8 with 1 basic")
+    realm("D: join defence B8 with 1 elite")
+    assert "alongside C and D" in realm("B: defend B8")

@@ -23,6 +23,7 @@ def test_units_are_read_as_in_orders(cli):
     "option",
     [
         ["--scaled-die"],
+        ["--fort", "3"],
         ["--initiative-each-round"],
         ["--attacker-losing", "medium"],
         ["--defender-losing", "élites, basic"],
@@ -45,6 +46,19 @@ def test_a_campaign_lends_its_types_and_the_house_rules_in_force(cli):
     cli("order", "referee: end turn")
     assert cli.json("odds", *CLOSE)["attacker"] != plain["attacker"]
     assert cli.json("odds", *CLOSE, "--no-scaled-die") == plain
+
+
+def test_n36_n37_mixed_armies_follow_the_flags(cli):
+    cli("new", cli.folder, "--example", DEFAULT)
+    armies = "2 galleys, 1 militia", "1 galley, 2 militia"
+    flags = (
+        ["--no-combined-arms", "--no-coasts"],
+        ["--combined-arms", "--no-coasts"],
+        ["--combined-arms", "--coasts"],
+    )
+    aimed, combined, ashore = (cli.json("odds", *armies, *some)["attacker"] for some in flags)
+    assert len({aimed, combined, ashore}) == 3
+    assert cli.json("odds", *armies, *flags[2], "--at-sea")["attacker"] == combined
 
 
 def test_an_open_battle_by_its_cell_or_its_number(war):
