@@ -1,26 +1,24 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from commands.console.output import print_json, say, warn
-from commands.console.receipts import print_receipt
+from commands.console.receipts import show_receipt
 from commands.console.session import Session, json_option, subcommand
 from commands.console.shipped import example_folder
 from commands.console.storing import store_option
 from commands.console.wording import setup_language
 from ledger import limits
 from ledger.campaign import Ledger
-from ledger.errors import Refusal
 from ledger.i18n import N_, _
+from ledger.inputs.drafting import SETUP_FILE, Draft, draft_setup
+from ledger.inputs.maps.spreadsheet import is_size
 from ledger.inputs.setup import read_setup
 from ledger.inputs.starters import Wishes
 from ledger.inputs.text import composed
 from ledger.intake.submission import Outcome
-from ledger.registry import rule_set
-from ledger.store import STORE_FILE
-
-SETUP_FILE = "campaign.toml"
 
 
 @subcommand(
@@ -38,7 +36,9 @@ SETUP_FILE = "campaign.toml"
     "map_file",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help=N_("With --rules: the map, as HexJSON, Tiled or GeoJSON."),
+    help=N_(
+        "With --rules: the map, as a spreadsheet's grid, HexJSON, Tiled or GeoJSON; or a size, as in 14x10."
+    ),
 )
 @click.option("--nations", metavar="A,B,C", help=N_("With --rules: the nations, which each get a métropole."))
 @click.option(
@@ -78,8 +78,10 @@ def command(
         raise click.UsageError(_("--rules only writes a setup: give --store when you open the campaign."))
     players = [" ".join(part.split()) for part in re.split("[,;]", composed(nations or "")) if part.strip()]
     wishes = Wishes(folder, name and composed(name), map_file, tuple(players), sheets, turn)
+    if map_file and is_size(str(map_file)) and not map_file.exists():
+        wishes = replace(wishes, map=None, grid="".join(str(map_file).split()))
     if rules:
-        _write_starter(folder, rule_set(rules).starter_for(wishes), as_json=as_json)
+        _show(draft_setup(rules, wishes), as_json=as_json)
         return
     if wishes != Wishes(folder):
         raise click.UsageError(_("--map, --nations, --sheet, --turn and --name go with --rules."))
@@ -90,29 +92,12 @@ def command(
     setup = setup or folder / SETUP_FILE
     session.speak(setup_language(setup))
     ledger = session.adopt(Ledger.create(folder, read_setup(setup), store))
-    print_receipt(session, Outcome([ledger.store.newest()]), as_json=as_json)
+    show_receipt(session.service.settle(Outcome([ledger.store.newest()])), as_json=as_json)
 
 
-def _write_starter(folder: Path, text: str, *, as_json: bool) -> None:
-    path = folder / SETUP_FILE
-    if (folder / STORE_FILE).exists():
-        raise Refusal(_("{folder} already holds a campaign. Choose another folder.", folder=folder))
-    if path.exists():
-        raise Refusal(_("This setup already exists. Open it with “campaign new”, or delete it first.")).at(
-            str(path)
-        )
-    try:
-        data = text.encode()
-    except UnicodeEncodeError:
-        raise Refusal(_("A file's name here is not in UTF-8. Rename it, without accents.")) from None
-    folder.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
-    # Sheets may name what only the setup can declare, such as a unit type: so it is written all the same.
-    faults = []
-    try:
-        read_setup(path)
-    except Refusal as refusal:
-        faults = str(refusal).splitlines()
+def _show(draft: Draft, *, as_json: bool) -> None:
+    path, folder = draft.setup, draft.setup.parent
+    faults = [line for fault in draft.faults for line in str(fault).splitlines()]
     if as_json:
         print_json({"setup": str(path), "faults": faults})
         return

@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections import Counter
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
@@ -101,6 +102,22 @@ def parse_xml(text: str) -> "Element":
         message = _("This is not valid XML ({cause}).", cause=expat.ErrorString(error.code))
         raise on_line(Refusal(message), error.lineno) from None
     return builder.close()
+
+
+def inflate(data: bytes, room: int) -> bytes:
+    """Undo zlib or gzip, without ever holding more than `room` bytes."""
+    stream = zlib.decompressobj(wbits=zlib.MAX_WBITS | 32)
+    try:
+        inflated = stream.decompress(data, room + 1)
+    except zlib.error:
+        inflated = b""
+    if len(inflated) > room:
+        raise Refusal(
+            _("Once decompressed, this is over the limit of {size} MB.", size=limits.MAP_BYTES // 2**20)
+        )
+    if not stream.eof:
+        raise Refusal(_("The compressed data is damaged or cut short."))
+    return inflated
 
 
 def whole(value: object) -> int | None:

@@ -44,8 +44,15 @@ def read_setup(path: Path) -> CampaignOpened:
 
 def parse_setup(text: str, folder: Path, file: str = "campaign.toml") -> CampaignOpened:
     """`folder` is where the files that the setup names are looked for."""
-    try:
+    with located(text, file):
         return resolve_setup(parse_toml(text), folder)
+
+
+@contextmanager
+def located(text: str, file: str) -> Iterator[None]:
+    """Give the refusals raised inside their file, and the line of `text` that spells their key."""
+    try:
+        yield
     except Refusal as refusal:
         for fault in refusal.faults if isinstance(refusal, Refusals) else [refusal]:
             fault.at(file, fault.line or _line_of(text, fault.key))

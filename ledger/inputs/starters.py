@@ -19,6 +19,7 @@ class Wishes:
     nations: Sequence[str] = ()
     sheets: Sequence[Path] = ()
     turn: int | None = None
+    grid: str | None = None  # instead of a map: the size of a blank one
 
     def path_to(self, file: Path) -> str:
         """As the setup must spell it: relative if the file is near, so that both can move together."""

@@ -1,6 +1,5 @@
 """Reading the text files that people bring, in whatever encoding they were saved."""
 
-import codecs
 import os
 import re
 import unicodedata
@@ -9,12 +8,7 @@ from pathlib import Path
 from ledger.errors import Refusal
 from ledger.i18n import _
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
 _BINARY_STARTS = (
     b"PK\x03\x04",
@@ -48,6 +42,8 @@ def check_size(data: bytes, limit: int, name: str) -> None:
 
 def decode(data: bytes) -> str:
     """Composed Unicode, with plain line ends."""
+    if data.startswith(_BINARY_STARTS):
+        raise _not_text()
     text = _characters(data).lstrip("\ufeff").rstrip("\x1a")
     if "\0" in text:
         raise _not_text()
@@ -76,13 +72,8 @@ def composed(text: str) -> str:
 
 def typed(argument: str) -> str:
     """A command-line argument, whose bytes the locale may not have understood."""
-    if argument.isascii() or os.name != "posix":
-        return argument
-    data = os.fsencode(argument)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return argument if argument.isprintable() else data.decode("cp1252", errors="replace")
+    is_garbled = os.name == "posix" and re.search("[\udc80-\udcff]", argument)
+    return _characters(os.fsencode(argument)) if is_garbled else argument
 
 
 def on_line(refusal: Refusal, line: int | None) -> Refusal:
@@ -92,43 +83,18 @@ def on_line(refusal: Refusal, line: int | None) -> Refusal:
 
 
 def _characters(data: bytes) -> str:
-    if data.startswith(_BINARY_STARTS):
-        raise _not_text()
-    if wide := _wide_encoding(data):
-        try:
-            return data.decode(wide)
-        except UnicodeDecodeError:
-            raise Refusal(_("This file is damaged or cut short. Save it again, as UTF-8.")) from None
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return _windows_text(data.removeprefix(codecs.BOM_UTF8))
+    from charset_normalizer import from_bytes
 
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows by the zero byte beside each Latin letter.
-    start = data[:4096]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) // 4 and min(even, odd) <= len(start) // 20:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _windows_text(data: bytes) -> str:
-    if b"\0" in data:
-        raise _not_text()
-    if re.search(rb"\xc3[\x80-\xbf]|\xe2\x80[\x90-\xaf]", data):
-        # UTF-8 with some Windows-1252 pasted in: only the stray bytes are read that way.
-        stray = {0xDC00 + byte: bytes([byte]).decode("cp1252", errors="replace") for byte in range(128, 256)}
-        return data.decode(errors="surrogateescape").translate(stray)
-    # Bytes that Windows-1252 lacks, or the "é" of DOS and of old Macs inside a word.
-    if foreign := re.search(rb"[\x81\x8d\x8f\x90\x9d]|(?<=[a-z])[\x82\x8e]|(?<=[A-Z])[\x82\x8e][a-z]", data):
-        message = _("This file's encoding is not UTF-8, UTF-16 or Windows-1252. Save it again, as UTF-8.")
-        raise on_line(Refusal(message), len(data[: foreign.end()].splitlines()))
-    return data.decode("cp1252")
+    # Posts are full of markup, which the usual threshold takes for noise.
+    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    if match is None:
+        raise Refusal(
+            _(
+                "This file is cut short, or its encoding is not UTF-8, UTF-16 or Windows-1252. "
+                "Save it again, as UTF-8."
+            )
+        )
+    return str(match)
 
 
 def _not_text() -> Refusal:

@@ -31,6 +31,27 @@ class Board(Model):
     def borders(self) -> int:
         return sum(len(cell.neighbours) for cell in self.cells.values()) // 2
 
+    @property
+    def seas(self) -> int:
+        return sum(bool(cell.sea) for cell in self.cells.values())
+
+    def with_borders(self, borders: Mapping[str, Iterable[str]]) -> "Board":
+        """With more borders between its cells, such as a strait."""
+        find = self.lexicon().find
+        more: dict[str, list[str]] = {}
+        for name, others in borders.items():
+            try:
+                more.setdefault(find(name), []).extend(map(find, others))
+            except Refusal as refusal:
+                raise Refusal(refusal.message, key=["map", "borders", name]) from None
+        joined = {
+            name: self.cells[name].model_copy(
+                update={"neighbours": sorted({*self.cells[name].neighbours, *near})}
+            )
+            for name, near in both_ways(more).items()
+        }
+        return self.model_copy(update={"cells": self.cells | joined})
+
     def lexicon(self) -> Lexicon:
         labels = [(cell.label, name) for name, cell in self.cells.items() if cell.label]
         return Lexicon(N_("There is no cell “{name}”."), self.cells, labels)

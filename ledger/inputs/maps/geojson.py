@@ -24,6 +24,11 @@ class _Feature(NamedTuple):
 
 
 def read_geojson(data: Json) -> Board:
+    return read_with_states(data)[0]
+
+
+def read_with_states(data: Json) -> tuple[Board, dict[str, list[str]]]:
+    """The map, and on Azgaar's the cells of each state. Its state 0 is nobody."""
     features = list(_features(tables_in(data, "features") if "features" in data else [data]))
     if not features:
         raise Refusal(_("This GeoJSON has no polygon. From Azgaar's generator, export the cells."))
@@ -43,6 +48,7 @@ def read_geojson(data: Json) -> Board:
     # Azgaar's degrees are a flat picture's pixels, so they need no projecting.
     drawings = drawn(areas, project=not lists_borders) if all(areas) else [(None, None)] * len(areas)
     cells = {}
+    states: dict[str, list[str]] = {}
     for name, feature, (shape, at) in zip(names, features, drawings, strict=True):
         label = label_of(feature.properties.get("name"), feature.properties.get("nom"))
         sea = feature.properties.get("type") in ("ocean", "sea", "lake")
@@ -54,7 +60,9 @@ def read_geojson(data: Json) -> Board:
             sea=sea or None,
             population=_population(name, feature.properties.get("population")),
         )
-    return Board(layout="polygons" if all(areas) else "borders", cells=cells)
+        if lists_borders and (state := _id(feature.properties.get("state"))) and state != "0":
+            states.setdefault(state, []).append(name)
+    return Board(layout="polygons" if all(areas) else "borders", cells=cells), states
 
 
 def _features(listed: list[Json]) -> Iterator[_Feature]:

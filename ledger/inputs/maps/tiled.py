@@ -12,20 +12,12 @@ from ledger.i18n import _
 from ledger.inputs.documents import parse_json
 from ledger.inputs.maps.board import Board, Cell, check_cells
 from ledger.inputs.maps.grids import Position, grid_name, grid_neighbours
+from ledger.inputs.maps.grounds import GROUNDS, marks
 from ledger.inputs.maps.tiles import TileReader, number_in, tables_in
 from ledger.inputs.maps.tmx import as_json
 from ledger.inputs.text import read_text
 from ledger.names import fold
 
-_GROUNDS = {
-    word: ground
-    for ground, words in {
-        "urban": "urban urbain urbaine town towns city cities ville villes village villages",
-        "impassable": "impassable infranchissable infranchissables blocked obstacle obstacles",
-        "sea": "sea ocean water lake mer eau lac",
-    }.items()
-    for word in words.split()
-}
 _MOST_TILESETS = 50
 
 
@@ -41,7 +33,8 @@ def read_tiled(data: Json, folder: Path) -> Board:
     for layer in others:
         if (named := _ground(layer)) or by_tile:
             for position, tile in reader.tiles(layer).items():
-                if ground := named or by_tile.get(tile):
+                ground = min(filter(None, (named, by_tile.get(tile))), key="land".__eq__, default=None)
+                if ground and (ground != "land" or grounds.get(position) == "sea"):
                     grounds[position] = ground
 
     layout, places = _places(data, list(tiles))
@@ -55,7 +48,7 @@ def read_tiled(data: Json, folder: Path) -> Board:
     neighbours = grid_neighbours(layout, positions)
     cells = {
         name: Cell.model_validate(
-            {"neighbours": neighbours[name], "at": positions[name], **_marks(grounds[tile], layout)}
+            {"neighbours": neighbours[name], "at": positions[name], **marks(grounds[tile], layout)}
         )
         for name, tile in zip(names, tiles, strict=True)
     }
@@ -91,12 +84,6 @@ def _one_of(data: Json, key: str, choices: tuple[str, ...]) -> str:
     return str(data[key])
 
 
-def _marks(ground: str | None, layout: str) -> Json:
-    if ground == "sea":
-        return {"sea": True}
-    return {"terrain": ground} if layout == "square" else {}
-
-
 def _tile_grounds(data: Json, folder: Path) -> dict[int, str]:
     grounds = {}
     for index, tileset in enumerate(tables_in(data, "tilesets")):
@@ -127,5 +114,6 @@ def _ground(described: Json) -> str | None:
     properties = described.get("properties")
     for item in tables_in(described, "properties") if isinstance(properties, list) else ():
         words.append(item.get("name") if item.get("value") in (True, "true", "1") else item.get("value"))
-    found = (_GROUNDS.get(fold(word[:40])) for word in words if isinstance(word, str))
-    return next(filter(None, found), None)
+    found = (GROUNDS.get(fold(word[:40])) for word in words if isinstance(word, str))
+    # Land is the vaguest: a tile of land that is also a town is a town.
+    return min(filter(None, found), key="land".__eq__, default=None)

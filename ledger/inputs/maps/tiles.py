@@ -12,9 +12,8 @@ from ledger import limits
 from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.inputs.documents import whole
+from ledger.inputs.documents import inflate, whole
 from ledger.inputs.maps.board import check_count
-from ledger.inputs.maps.files import inflate
 from ledger.inputs.maps.grids import Position
 
 _WITHOUT_FLIPS = 0x0FFFFFFF
@@ -38,6 +37,7 @@ class TileReader:
 
     def __init__(self, tiled: Json) -> None:
         self._size = {key: tiled.get(key) for key in ("width", "height")}
+        self._is_infinite = tiled.get("infinite") in (True, "1")
         self._room = limits.MAP_BYTES
 
     def tiles(self, layer: Json) -> dict[Position, int]:
@@ -53,6 +53,8 @@ class TileReader:
     def _placed(self, part: Json, layer: Json) -> Iterator[tuple[Position, int]]:
         left, top, width, height = (number_in(part, key) for key in ("x", "y", "width", "height"))
         ids = self._ids(part.get("data", []), layer)
+        if not ids and "chunks" not in layer and self._is_infinite:  # an empty layer has no chunk
+            return
         if width < 0 or len(ids) != width * height:
             message = _(
                 "The layer “{layer}” has {count} tiles, but its size is {width} × {height}.",

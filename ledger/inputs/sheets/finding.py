@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ledger.errors import Refusal
 from ledger.i18n import _, listing
-from ledger.inputs.sheets.files import Grid, read_grids
+from ledger.inputs.sheets.files import read_grids
+from ledger.inputs.sheets.grid import Grid
 from ledger.inputs.sheets.tables import Layout
 from ledger.names import fold, suggesting
 
@@ -18,7 +19,7 @@ class Finder:
     def table(self, folder: Path, name: str, layout: Layout) -> Grid:
         """`name` is a file's, or "file#sheet"."""
         file, mark, sheet = name.rpartition("#")
-        if mark and file.lower().endswith((".xlsx", ".xlsm")):
+        if mark and file.lower().endswith((".xlsx", ".xlsm", ".ods")):
             grids = {grid.sheet or "": grid for grid in self._grids(folder / file)}
             for title, grid in grids.items():
                 if fold(title) == fold(sheet):
@@ -41,7 +42,7 @@ class Finder:
         wanted = [layout for layout in self._layouts if layout.name not in but]
         found = {layout.name: grid for layout in wanted if (grid := self._among(grids, layout))}
         if not found and not but:
-            tables = ", ".join(layout.name for layout in self._layouts)
+            tables = ", ".join(dict.fromkeys(layout.name for layout in self._layouts))
             message = _(
                 "No table is recognised here, by name or by headers. The tables are: {tables}.", tables=tables
             )
@@ -51,14 +52,16 @@ class Finder:
     def _grids(self, path: Path) -> list[Grid]:
         if path not in self._read:
             self._read[path] = read_grids(
-                path, lambda text: any(layout.key_of(text) for layout in self._layouts)
+                path,
+                lambda text: any(layout.key_of(text) or layout.is_sign(text) for layout in self._layouts),
             )
         return self._read[path]
 
     def _among(self, grids: list[Grid], layout: Layout) -> Grid | None:
         used = [grid for grid in grids if grid.lines]
-        found = [grid for grid in used if layout.is_titled(grid.sheet or "")]
-        found = found or [grid for grid in used if self._layout_of(grid) is layout]
+        found = [grid for grid in used if layout.name in self._tables_in(grid, alone=len(used) == 1)]
+        found = [grid for grid in found if layout.is_titled(grid.sheet or "")] or found
+        found = [grid for grid in found if self.layout_for(layout.name, grid).is_complete(grid)] or found
         if len(found) > 1:
             message = _(
                 "The sheets {sheets} could each be the table “{table}”. Name one as in FILE.xlsx#SHEET.",
@@ -68,9 +71,31 @@ class Finder:
             raise Refusal(message).at(found[0].file)
         return found[0] if found else None
 
-    def _layout_of(self, grid: Grid) -> Layout | None:
-        for layout in self._layouts:
-            if layout.is_titled(grid.sheet or ""):
-                return layout
-        best = max(self._layouts, key=lambda layout: layout.header(grid)[0])
-        return best if best.header(grid)[0] > 1 else None
+    def _tables_in(self, grid: Grid, *, alone: bool) -> list[str]:
+        """By the sheet's title, then by its headers. A file's name only settles a doubt."""
+        titled = [layout for layout in self._layouts if layout.is_titled(grid.sheet or "")]
+        # Among other sheets, any list of nations would pass for a table whose columns are data.
+        candidates = titled or [
+            layout
+            for layout in self._layouts
+            if layout.header(grid)[0] > 1 or (alone and layout.signs and layout.is_complete(grid))
+            if alone or not layout.signs or any(map(layout.is_sign, layout.headers(grid)))
+        ]
+        if not candidates:
+            return []
+        best = max(candidates, key=lambda layout: _likeness(layout, grid))
+        pairs = [(layout, layout.shares_with) for layout in self._layouts if layout.shares_with]
+        for pair in pairs:
+            if best in pair and all(layout.is_complete(grid) for layout in pair):
+                return [layout.name for layout in pair]
+        return [best.name]
+
+    def layout_for(self, name: str, grid: Grid) -> Layout:
+        """Which of a table's layouts this grid has."""
+        layouts = [layout for layout in self._layouts if layout.name == name]
+        return max(layouts, key=lambda layout: _likeness(layout, grid))
+
+
+def _likeness(layout: Layout, grid: Grid) -> int:
+    is_named = layout.is_titled(Path(grid.file).stem)
+    return layout.header(grid)[0] + len(layout.required) * layout.is_complete(grid) + is_named

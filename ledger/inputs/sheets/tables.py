@@ -5,18 +5,23 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import TypeVar
 
 from ledger import limits
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _, language
-from ledger.inputs.sheets.files import HEADER_WITHIN, Grid
+from ledger.inputs.sheets.grid import HEADER_WITHIN, Grid, SheetFault
 from ledger.inputs.sheets.values import whole_number
 from ledger.names import fold, suggesting
 
 _Value = TypeVar("_Value")
+DATA = "data "  # starts the key of a column whose header is itself a value
 _MOST_FAULTS = 200
-_REMARKS = re.compile(r"#.*|(note|comment|commentaire|remark|remarque|player|joueur)s?|n|no")
+_REMARKS = re.compile(
+    r"#.*|(note|comment|commentaire|remark|remarque|player|joueur|description|image|illustration|"
+    r"color|colour|couleur|flag|drapeau|lien|link)s?|n|no"
+)
 _TOTALS = ("total", "totals", "totaux", "somme")
 
 
@@ -25,14 +30,24 @@ def _header_key(text: str) -> str:
     return fold(re.split(r"[(\[%*:°]", text[:100])[0].replace("_", " ").replace("-", " "))
 
 
+def _key(column: str) -> str:
+    return column.partition("|")[0]
+
+
 @dataclass(frozen=True)
 class Layout:
-    """A kind of table. Spellings are written "english|french|other…", the first one being the key."""
+    """A kind of table. Spellings are written "english|french|other…", the first one being the key.
+
+    Those after "||" are loose: they name the column only if no earlier spelling is among the headers.
+    """
 
     titles: str
     required: tuple[str, ...]
     usual: tuple[str, ...] = ()  # may be left out, but then no unknown column is passed over
     extra: tuple[str, ...] = ()
+    runs_on: str = ""  # the column that, standing last, also takes the values past it
+    signs: str = ""  # with these, the other columns are data; they are the headers that show it
+    shares_with: "Layout | None" = None  # a table that may stand in the same rows
 
     @property
     def name(self) -> str:
@@ -40,19 +55,45 @@ class Layout:
 
     @cached_property
     def keys(self) -> dict[str, str]:
-        columns = [column.split("|") for column in (*self.required, *self.usual, *self.extra)]
-        return {_header_key(spelling): spellings[0] for spellings in columns for spelling in spellings}
+        return {spelling: key for spelling, (key, _looseness) in self._spellings.items()}
+
+    @cached_property
+    def _spellings(self) -> dict[str, tuple[str, int]]:
+        spellings: dict[str, tuple[str, int]] = {}
+        for column in (*self.required, *self.usual, *self.extra):
+            firm, _bars, loose = column.partition("||")
+            ranked = [*((word, 0) for word in firm.split("|")), *zip(loose.split("|"), count(1))]
+            spellings |= {_header_key(word): (_key(column), rank) for word, rank in ranked if word}
+        return spellings
+
+    def column_of(self, header: str) -> tuple[str, int] | None:
+        """Its key, and how loose a spelling it is."""
+        key = _header_key(header)
+        return self._spellings.get(key) or self._spellings.get(key.removesuffix("s"))
 
     def key_of(self, header: str) -> str | None:
-        key = _header_key(header)
-        return self.keys.get(key) or self.keys.get(key.removesuffix("s"))
+        column = self.column_of(header)
+        return column[0] if column else None
+
+    def is_sign(self, header: str) -> bool:
+        return _header_key(header).removesuffix("s") in filter(None, self.signs.split("|"))
+
+    def is_complete(self, grid: Grid) -> bool:
+        keys = {self.key_of(header) for header in self.headers(grid) if header}
+        return keys >= {*map(_key, self.required)} and (None in keys or not self.signs)
+
+    def headers(self, grid: Grid) -> list[str]:
+        return grid.lines[self.header(grid)[1]][1] if grid.lines else []
 
     def is_titled(self, title: str) -> bool:
         return fold(title).rstrip("s") in (fold(known).rstrip("s") for known in self.titles.split("|"))
 
     def header(self, grid: Grid) -> tuple[int, int]:
         """How many of its columns the likeliest header row has, and that row's index."""
-        counts = [len({*map(self.key_of, cells)} - {None}) for _number, cells in grid.lines[:HEADER_WITHIN]]
+        counts = [
+            (known := len({*map(self.key_of, cells)} - {None})) and known + sum(map(self.is_sign, cells))
+            for _number, cells in grid.lines[:HEADER_WITHIN]
+        ]
         return (max(counts), counts.index(max(counts))) if counts else (0, 0)
 
 
@@ -88,16 +129,8 @@ class Row:
 
     def refuse(self, key: str | None, message: str, rule: str | None = None) -> None:
         self.is_sound = False
-        if key in self.columns:
-            place = _(
-                "{file}, row {row}, column “{column}”",
-                file=self.grid.place,
-                row=self.number,
-                column=self.columns[key or ""][1],
-            )
-        else:
-            place = _("{file}, row {row}", file=self.grid.place, row=self.number)
-        self.faults.add(Refusal(message.replace("\n", " "), rule).at(place))
+        column = self.columns[key][1] if key is not None and key in self.columns else None
+        self.faults.add(SheetFault(message.replace("\n", " "), rule, self.grid, self.number, column))
 
     @contextmanager
     def checking(self, key: str) -> Iterator[None]:
@@ -133,26 +166,37 @@ class Row:
         return self.optional(key, reader) if optional or key not in self.columns else self.read(key, reader)
 
 
-def read_table(grid: Grid, layout: Layout, faults: Faults) -> list[Row] | None:
-    """The rows under the header, or None if the header is unusable."""
-    count, start = layout.header(grid)
-    if not count:
+def read_table(grid: Grid, layout: Layout, faults: Faults, beside: Layout | None = None) -> list[Row] | None:
+    """The rows under the header, or None if the header is unusable. `beside` reads other columns of it."""
+    known, start = layout.header(grid)
+    if not known:
         headers = ", ".join(map(_shown, (*layout.required, *layout.usual)))
-        faults.add(
-            Refusal(_("No header row was found. Its columns are: {columns}.", columns=headers)).at(grid.place)
-        )
+        message = _("No header row was found. Its columns are: {columns}.", columns=headers)
+        faults.add(SheetFault(message, None, grid))
         return None
     columns: dict[str, tuple[int, str]] = {}
     header = Row(grid, *grid.lines[start], columns, faults)
-    _find_columns(header, layout, columns)
-    required = [column.partition("|")[0] for column in layout.required]
+    unknown = _find_columns(header, layout, columns)
+    if layout.signs:
+        columns |= {DATA + str(index): (index, text) for index, text in unknown.items()}
+        unknown = {}
+    _check_columns(
+        header, layout, [text for text in unknown.values() if not (beside and beside.key_of(text))]
+    )
+    required = list(map(_key, layout.required))
+    last = max(index for index, text in enumerate(header.cells) if text)
+    runs_on = layout.key_of(header.cells[last]) == layout.runs_on
     if not columns.keys() >= set(required):
         return None
     rows = []
     for number, cells in grid.lines[start + 1 :]:
+        if runs_on and cells != header.cells:
+            cells = [*cells[:last], "\n".join(filter(None, cells[last:]))]
         row = Row(grid, number, cells, columns, faults)
         first = next(filter(None, cells))
-        is_total = _header_key(first) in _TOTALS and not all(row[key] for key in required)
+        is_total = _header_key(first) in _TOTALS and (
+            bool(layout.signs) or not all(row[key] for key in required)
+        )
         if cells == header.cells or is_total or first.startswith("# "):
             continue
         if stray := _stray_value(cells, header.cells):
@@ -172,22 +216,27 @@ def _stray_value(cells: list[str], headers: list[str]) -> str:
     return next(filter(None, cells[last + 1 :]), "")
 
 
-def _find_columns(header: Row, layout: Layout, columns: dict[str, tuple[int, str]]) -> None:
-    unknown = []
-    for index, text in enumerate(header.cells):
-        key, text = layout.key_of(text), " ".join(text.split())
-        if key in columns:
+def _find_columns(header: Row, layout: Layout, columns: dict[str, tuple[int, str]]) -> dict[int, str]:
+    """Fill `columns` in, and return the other headers by their index."""
+    texts = {index: " ".join(text.split()) for index, text in enumerate(header.cells) if text}
+    found = {index: column for index, text in texts.items() if (column := layout.column_of(text))}
+    for index, (key, looseness) in sorted(found.items(), key=lambda item: item[1][1]):
+        if key not in columns:
+            columns[key] = index, texts[index]
+        elif not looseness:
             message = _(
-                "“{first}” and “{second}” are the same column.", first=columns[key or ""][1], second=text
+                "“{first}” and “{second}” are the same column.", first=columns[key][1], second=texts[index]
             )
             header.refuse(None, message)
-        elif key:
-            columns[key] = index, text
-        elif text and not _REMARKS.fullmatch(_header_key(text)):
-            unknown.append(text[:40])
-    absent = [
-        column for column in (*layout.required, *layout.usual) if column.partition("|")[0] not in columns
-    ]
+    return {
+        index: text
+        for index, text in texts.items()
+        if index not in found and not _REMARKS.fullmatch(_header_key(text))
+    }
+
+
+def _check_columns(header: Row, layout: Layout, unknown: list[str]) -> None:
+    absent = [column for column in (*layout.required, *layout.usual) if _key(column) not in header.columns]
     for column in absent:
         if column in layout.required:
             header.refuse(None, _("The column “{column}” is missing.", column=_shown(column)))
@@ -196,11 +245,11 @@ def _find_columns(header: Row, layout: Layout, columns: dict[str, tuple[int, str
         message = _(
             "The column “{column}” is unknown. Name it as one of {columns}, "
             "or start its name with # to leave it out.",
-            column=text,
+            column=text[:40],
             columns=", ".join(map(_shown, absent)),
         )
         header.refuse(
-            None, suggesting(message, text, [name for column in absent for name in column.split("|")])
+            None, suggesting(message, text[:40], [name for column in absent for name in column.split("|")])
         )
 
 

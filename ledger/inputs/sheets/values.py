@@ -1,13 +1,16 @@
-"""Whole numbers and flags, as spreadsheets write them in French and in English."""
+"""Whole numbers, flags, words and lists, as spreadsheets write them in French and in English."""
 
 import re
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from ledger import limits
 from ledger.errors import Refusal
-from ledger.i18n import _
+from ledger.i18n import _, language
 from ledger.inputs.documents import too_large
-from ledger.names import fold
+from ledger.names import fold, suggesting
 
+_Word = TypeVar("_Word")
 _NUMBER = re.compile(
     r"""(?P<sign>[-+−–]?)\s?
         (?P<digits>[0-9]+ | [1-9][0-9]{0,2}(?P<between>[ '’.,])[0-9]{3}(?:(?P=between)[0-9]{3})*)
@@ -54,3 +57,27 @@ def flag(text: str) -> bool:
     if (value := _FLAGS.get(fold(text))) is None:
         raise Refusal(_("“{value}” is neither yes nor no.", value=text[:40]))
     return value
+
+
+def one_of(words: Mapping[_Word, str]) -> Callable[[str], _Word]:
+    """A reader of the values of `words`, in English or in the spellings given as "french|other…"."""
+
+    def read(text: str) -> _Word:
+        for value, french in words.items():
+            if _plain(text) in map(_plain, (str(value), *french.split("|"))):
+                return value
+        choices = [
+            french.partition("|")[0] if language() == "fr" else str(value) for value, french in words.items()
+        ]
+        message = _("“{value}” is none of: {choices}.", value=text[:40], choices=", ".join(choices))
+        raise Refusal(suggesting(message, text, choices))
+
+    return read
+
+
+def listed(text: str) -> list[str]:
+    return [name for part in re.split(r"[,;/+\n]", text) if (name := part.strip())]
+
+
+def _plain(word: str) -> str:
+    return fold(word.replace("-", " ")).removesuffix("s")

@@ -181,7 +181,7 @@ HEXES = '{"layout": "odd-r", "hexes": {%s}}'
 BAD_MAPS = [
     ("", "known format"),
     ("<svg/>", "known format"),
-    (b"\x89PNG\r\n", "not a plain text"),
+    (b"\x89PNG\r\n", "Use a grid"),
     ('{"hexes":\n{', "line 2: This is not valid JSON"),
     ("<map>\n<layer></map>", "line 2: This is not valid XML"),
     ('<!DOCTYPE m [<!ENTITY a "b">]><map>&a;</map>', "entities"),

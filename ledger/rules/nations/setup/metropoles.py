@@ -1,7 +1,7 @@
 """Finding room on a map for the métropoles of a new campaign (N2)."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
 from ledger.errors import Refusal
 from ledger.i18n import _
@@ -29,6 +29,41 @@ def place_metropoles(board: Board, count: int) -> list[list[str]]:
         )
         raise Refusal(message, "N2")
     return [_capital_first(board, cells) for cells in best]
+
+
+def evident_metropole(board: Board, cells: Sequence[str], capital: str) -> list[str]:
+    """For a sheet that marks none: a nation's only 7 cells, or its capital and the 6 that touch it."""
+    around = [capital, *(cell for cell in board.cells[capital].neighbours if cell in cells)]
+    for choice in (list(cells), around):
+        if len(choice) == METROPOLE_CELLS and capital in cells:
+            return choice
+    raise Refusal(
+        _("Add a column “metropole” to the territory, with yes on the 7 cells of each métropole."), "N2"
+    )
+
+
+def metropoles_of_states(
+    board: Board, lands: Mapping[str, Sequence[str]], taken: set[str], capitals: Mapping[str, str]
+) -> dict[str, list[str]]:
+    """Round each state's capital, or else its most peopled cell, which comes first.
+
+    A state that is too small is completed with cells outside `taken`, land before sea, or else left out.
+    """
+    free = set(board.cells) - taken
+    found = {}
+    for name, cells in lands.items():
+        own = set(cells)
+
+        def cost(cell: str, chosen: set[str], own: set[str] = own) -> int:
+            return 100 * bool(board.cells[cell].sea) + 20 * (cell not in own) - _touching(board, cell, chosen)
+
+        by_people = sorted(cells, key=lambda cell: -(board.cells[cell].population or 0))
+        seeds = [capitals[name]] if capitals.get(name) in own else by_people
+        grown = (_grown(board, seed, room, cost) for room in (own, own | free) for seed in seeds)
+        if metropole := next(filter(None, grown), None):
+            found[name] = metropole
+            free.difference_update(metropole)
+    return found
 
 
 def _spread(board: Board, land: list[str], count: int) -> list[list[str]]:

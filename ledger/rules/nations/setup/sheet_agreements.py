@@ -1,28 +1,43 @@
 """The agreements and past verdicts of a campaign already under way, from its sheets."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from ledger import limits
 from ledger.agreements.book import Agreement, Promise
 from ledger.agreements.signing import Duty, duties_of
 from ledger.agreements.terms import Clause, Kind, Status, Terms
 from ledger.core.act import Act
+from ledger.core.state import GameState
 from ledger.errors import Refusal
-from ledger.i18n import N_, _, language, listing
+from ledger.i18n import N_, _, listing
 from ledger.inputs.sheets.tables import Row
+from ledger.inputs.sheets.values import listed, one_of
 from ledger.language.parser import read_phrase
 from ledger.language.tokens import tokenize
-from ledger.names import Lexicon, check_name, fold, suggesting
-from ledger.rules.nations.setup.sheet_nations import Tables, listed
+from ledger.names import Lexicon, check_name, fold
+from ledger.rules.nations.setup.sheet_names import nation_lexicon
+from ledger.rules.nations.setup.sheet_tables import Tables
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.attested import BREACHES, Attestation, PastVerdict, attest
 from ledger.rules.nations.treaties.diplomacy import CLAUSES
 
-_Word = TypeVar("_Word")
-_KINDS: dict[Kind, str] = {"treaty": "traité", "alliance": "alliance", "contract": "contrat"}
+_KINDS: dict[Kind, str] = {
+    "treaty": "traité|paix|traité de paix|trêve|armistice|cessez-le-feu|pacte|non-agression|"
+    "pacte de non-agression|traité de non-agression|pna|peace|peace treaty|truce|pact|non-aggression|"
+    "non-aggression pact|nap",
+    "alliance": "alliance|alliance défensive|alliance militaire|pacte défensif|pacte de défense|"
+    "défense mutuelle|defensive alliance|military alliance|defence pact|defense pact",
+    "contract": "contrat|accord commercial|traité commercial|commerce|commercial|échange|location|"
+    "mercenariat|contrat de mercenaires|prêt|tribut|trade|trade agreement|trade deal|lease|loan|tribute",
+}
+# Clauses that a sheet gives by their name.
+_NAMED_CLAUSES = {
+    r"((pacte|traite) de )?non[- ]ag+ression( mutuelle| reciproque| pact)?": "peace",
+    r"cessez[- ]le[- ]feu|armistice|ceasefire": "peace",
+    r"(assistance|aide|protection) mutuelle|alliance defensive|mutual assistance": "mutual defence",
+}
 _STATUSES: dict[Status, str] = {
     "open": "ouverte|ouvert|en cours",
     "kept": "tenue|tenu|respectée|respecté",
@@ -33,6 +48,20 @@ _STATUSES: dict[Status, str] = {
     "untested": "non éprouvée|non éprouvé|non testée",
     "void": "caduque|caduc|nulle|nul",
 }
+
+
+class _Names(GameState):
+    """The opening's names, with the short ones that sheets may use for nations."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        aliases = world.aliases.items()
+        self.nations = nation_lexicon(
+            {name: [a for a, of in aliases if of == name] for name in world.nations}
+        )
+
+    def lexicon(self, kind: str) -> Lexicon:
+        return self.nations if kind == "player" else self._world.lexicon(kind)
 
 
 @dataclass
@@ -90,22 +119,8 @@ def _new_name(text: str, taken: Mapping[str, object]) -> str:
     return name
 
 
-def _word(words: Mapping[_Word, str]) -> Callable[[str], _Word]:
-    def read(text: str) -> _Word:
-        for value, french in words.items():
-            if fold(text) in map(fold, (str(value), *french.split("|"))):
-                return value
-        choices = [
-            french.partition("|")[0] if language() == "fr" else str(value) for value, french in words.items()
-        ]
-        message = _("“{value}” is none of: {choices}.", value=text[:40], choices=", ".join(choices))
-        raise Refusal(suggesting(message, text, choices))
-
-    return read
-
-
 def _agreement(row: Row, name: str | None, world: World | None, turn: int) -> _Draft | None:
-    kind = row.read("kind", _word(_KINDS))
+    kind = row.read("kind", one_of(_KINDS))
     signed = row.whole("signed_turn", least=max(1, turn - limits.TERM_TURNS))
     last = row.whole("last_turn", least=signed or 1, optional=True)
     turns = row.whole("turns", least=1, optional=True)
@@ -124,8 +139,9 @@ def _agreement(row: Row, name: str | None, world: World | None, turn: int) -> _D
         )
     if world is None:
         return None
-    parties = row.read("parties", lambda text: _parties(text, world))
-    clauses = row.read("clauses", lambda text: _clauses(text, world))
+    names = _Names(world)
+    parties = row.read("parties", lambda text: _parties(text, names.nations))
+    clauses = row.read("clauses", lambda text: _clauses(text, names))
     if not (name and kind and signed and parties and clauses and row.is_sound):
         return None
     terms = Terms(name=name, kind=kind, parties=parties, turns=last and last - signed + 1, clauses=clauses)
@@ -134,12 +150,11 @@ def _agreement(row: Row, name: str | None, world: World | None, turn: int) -> _D
     return None
 
 
-def _parties(text: str, world: World) -> list[str]:
-    names = world.lexicon("player")
+def _parties(text: str, names: Lexicon) -> list[str]:
     parts = [
         name
         for part in listed(text)
-        for name in ([part] if names.knows(part) else re.split(r" (?:and|et|&) ", part))
+        for name in ([part] if names.knows(part) else re.split(r" (?:and|et|&|-|–) ", part))
     ]
     parties = [names.find(part.strip('"«»“”\xa0 ')) for part in parts]
     if len(parties) < 2 or len(set(parties)) < len(parties):
@@ -147,13 +162,14 @@ def _parties(text: str, world: World) -> list[str]:
     return parties
 
 
-def _clauses(text: str, world: World) -> list[Clause]:
+def _clauses(text: str, names: GameState) -> list[Clause]:
     clauses = []
     for line in text.splitlines():
         cuts = [token.start for token in tokenize(line) if token.key == ";"]
         for start, end in zip([-1, *cuts], [*cuts, len(line)], strict=True):
             if part := re.sub(r"^\s*(\(?\d+[.)]|[-•])\s", "", line[start + 1 : end]).strip():
-                clauses.append(read_phrase(CLAUSES, part, world))
+                named = (clause for form, clause in _NAMED_CLAUSES.items() if re.fullmatch(form, fold(part)))
+                clauses.append(read_phrase(CLAUSES, next(named, part.removesuffix(".")), names))
     if not clauses:
         raise Refusal(_("A value is missing here."))
     return clauses
@@ -161,7 +177,7 @@ def _clauses(text: str, world: World) -> list[Clause]:
 
 def _verdict(row: Row, draft: _Draft | None, world: World | None, turn: int) -> None:
     number = row.whole("clause", least=1)
-    status = row.read("status", _word(_STATUSES))
+    status = row.read("status", one_of(_STATUSES))
     arrears = row.whole("arrears", least=0, unit="UM", optional=True) or 0
     when = row.whole("turn", least=draft.signed_turn if draft else 1, optional=True)
     if when and when > turn:
@@ -170,9 +186,7 @@ def _verdict(row: Row, draft: _Draft | None, world: World | None, turn: int) -> 
         )
     if world is None:
         return
-    debtor, beneficiary = (
-        row.optional(key, world.lexicon("player").find) for key in ("debtor", "beneficiary")
-    )
+    debtor, beneficiary = (row.optional(key, _Names(world).nations.find) for key in ("debtor", "beneficiary"))
     if not (draft and number and status and row.is_sound):
         return
     if number > len(draft.terms.clauses):

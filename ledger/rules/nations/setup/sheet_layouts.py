@@ -2,42 +2,85 @@
 
 from ledger.inputs.sheets.tables import Layout
 
+_PEOPLE = "peuple|people|faction|état|state|royaume|kingdom|empire|civilisation"
+_NATION = f"nation|nation|pays|owner|propriétaire||{_PEOPLE}|country|joueur|player"
+_GARRISON = "cell|case|cellule|garrison|garnison||position|emplacement|lieu|location|hex"
+
 NATIONS = Layout(
-    "nations|pays|countries",
-    required=("name|nation|nom|pays|country|nation name|nom de la nation", "capital|capitale"),
+    "nations|pays|countries|peuples|peoples|factions|états|states",
+    required=(f"name|nation|nom|pays|country|nation name|nom de la nation||{_PEOPLE}", "capital|capitale"),
     usual=(
-        "treasury|trésor|trésorerie|argent|money",
-        "population|population|pop|habitants",
+        "treasury|trésor|trésorerie|argent|money||um|or|gold",
+        "population|population|pop|habitants||total population|population totale",
         "happiness|bonheur",
-        "income|revenu",
+        "income|revenu||revenu par tour|income per turn|revenue",
+    ),
+    extra=(
+        "player|joueur||joueuse|joueur/joueuse|pseudo|joué par|played by",
+        "aliases|alias||surnom|nickname|full name|nom complet",
+        "called|appellation",
+        "id|id",
+        # What Azgaar's generator says of a state, and the game has no use for.
+        "about||form|culture|type|expansionism|cells|burgs|area|area mi2|area km2|"
+        "rural population|urban population",
     ),
 )
 TERRITORY = Layout(
     "territory|territoire|territories|cases|cells",
-    required=("cell|case|cellule", "owner|propriétaire", "metropole|métropole"),
-    usual=("occupier|occupant|occupée par|occupé par|occupied by",),
+    required=("cell|case|cellule||hex|hexagone|coordonnées", f"owner|propriétaire||nation|pays|{_PEOPLE}"),
+    usual=("metropole|métropole||homeland", "occupier|occupant|occupée par|occupé par|occupied by"),
     extra=("population|population|pop|habitants", "resources|ressources|resource|ressource"),
 )
 ARMIES = Layout(
     "armies|armées|army|units|unités|troops|troupes",
     required=(
-        "nation|nation|pays|owner|propriétaire",
-        "unit|unité|type|unit type|type d'unité",
-        "count|nombre|nb|effectif|quantité|number|quantity",
+        _NATION,
+        "unit|unité|unit type|type d'unité||troupe|nom|name|type",
+        "count|nombre|nb|effectif|quantité|number|quantity||qté|qty",
     ),
-    usual=("cell|case|cellule|garrison|garnison",),
+    usual=(_GARRISON,),
+)
+ARMIES_BY_TYPE = Layout(
+    f"{ARMIES.titles}|military",
+    required=(_NATION,),
+    extra=(_GARRISON, "about||id|total|population|rate|war alert"),
+    signs="elite|medium|moyenne|basic|basique|militia|milice|improvised|improvisee|"
+    "infantry|archer|cavalry|artillery|fleet",
+)
+UNITS = Layout(
+    "units|unités|unit types|types d'unités|types|troupes|troops",
+    required=(
+        "name|unité|unit|nom|nom de l'unité|unit name||troupe|unit type|type d'unité",
+        "attack|attaque||att|atq|atk|attaque de base",
+        "defence|défense|defense||déf|def",
+    ),
+    usual=(
+        _NATION,
+        "tier|type||catégorie|category|rang|rank|classe|class|niveau|level|qualité|quality",
+        "initiative|initiative||init|ini",
+        "domain|domaine||milieu|arme",
+        "reach|distance||à distance|portée|range|ranged|tir|atteint",
+        "cost|coût||prix|price|coût en um",
+        "men|hommes||coût en hommes|manpower|soldats|population",
+        "upkeep|entretien||solde|maintenance",
+        "requires|ressources|ressource|resources|resource||ressources requises|ressource requise|"
+        "requis|requiert|prérequis|nécessite|requirement",
+    ),
+    extra=("plural|pluriel", "hit_points|points de vie||pv|hp"),
+    shares_with=ARMIES,
 )
 AGREEMENTS = Layout(
-    "agreements|accords|treaties|traités",
+    "agreements|accords|treaties|traités|diplomatie|diplomacy",
     required=(
-        "name|nom|agreement|accord",
+        "name|nom|agreement|accord||traité|treaty",
         "kind|type|nature",
-        "parties|parties|signataires",
-        "signed_turn|tour de signature|signed|signé|signé au tour|signature",
-        "clauses|clauses|clause",
+        "parties|parties|signataires||membres|entre|members|between",
+        "signed_turn|tour de signature|signed|signé|signé au tour|signature||début|depuis|start|tour|turn",
+        "clauses|clauses|clause||termes|terms|conditions",
     ),
-    usual=("last_turn|dernier tour|fin|end",),
+    usual=("last_turn|dernier tour|fin|end||tour de fin|échéance|jusqu'au tour|until",),
     extra=("turns|durée|tours|duration|term",),
+    runs_on="clauses",
 )
 VERDICTS = Layout(
     "verdicts|verdicts|promises|promesses",
@@ -45,4 +88,5 @@ VERDICTS = Layout(
     usual=("debtor|débiteur", "arrears|arriérés|arriéré"),
     extra=("beneficiary|bénéficiaire", "turn|tour"),
 )
-LAYOUTS = (NATIONS, TERRITORY, ARMIES, AGREEMENTS, VERDICTS)
+LAYOUTS = (NATIONS, TERRITORY, ARMIES, AGREEMENTS, VERDICTS, UNITS, ARMIES_BY_TYPE)
+TABLES = ("nations", "territory", "units", "armies", "agreements", "verdicts")

@@ -1,64 +1,24 @@
-"""The nations, territory and armies of a campaign already under way, from its sheets."""
-
-import re
-from collections.abc import Mapping
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+"""The nations and territory of a campaign already under way, from its sheets."""
 
 from ledger.errors import Refusal
-from ledger.i18n import N_, _
-from ledger.inputs.sheets.files import Grid
-from ledger.inputs.sheets.finding import Finder
-from ledger.inputs.sheets.tables import Faults, Row, read_table
+from ledger.i18n import _
+from ledger.inputs.sheets.tables import Row
 from ledger.inputs.sheets.values import flag
-from ledger.names import Lexicon, check_actor_name, check_name, fold
+from ledger.names import check_actor_name, fold
 from ledger.rules.nations.founding import METROPOLE_CELLS, check_metropole
-from ledger.rules.nations.setup.keys import CellKeys, NationKeys, OpeningKeys
-from ledger.rules.nations.setup.sheet_layouts import LAYOUTS
+from ledger.rules.nations.setup.keys import CellKeys, NationKeys
+from ledger.rules.nations.setup.metropoles import evident_metropole, metropoles_of_states
+from ledger.rules.nations.setup.resolver import Resolver
+from ledger.rules.nations.setup.sheet_tables import Tables, resources_in
 
-if TYPE_CHECKING:
-    from ledger.rules.nations.setup.resolving import Resolver
-
-Tables = Mapping[str, list[Row] | None]  # None for a table that couldn't be read
-
-
-def read_tables(keys: OpeningKeys, folder: Path, faults: Faults) -> Tables:
-    finder = Finder(LAYOUTS)
-    named = [layout.name for layout in LAYOUTS if getattr(keys, layout.name)]
-    grids: dict[str, Grid] = finder.tables(folder / keys.workbook, but=named) if keys.workbook else {}
-    tables: dict[str, list[Row] | None] = {}
-    for layout in LAYOUTS:
-        try:
-            name = getattr(keys, layout.name)
-            grid = finder.table(folder, name, layout) if name else grids.get(layout.name)
-        except Refusal as fault:
-            faults.add(fault)
-            tables[layout.name] = None
-        else:
-            tables[layout.name] = read_table(grid, layout, faults) if grid else []
-    if tables["nations"] and tables["territory"] == []:
-        tables["territory"] = None
-        message = _("A table of nations needs a table of territory, which gives their métropoles.")
-        faults.add(Refusal(message, key=["opening"]))
-    return tables
-
-
-def listed(text: str) -> list[str]:
-    return [name for part in re.split(r"[,;/+\n]", text) if (name := part.strip())]
-
-
-def resources_named(tables: Tables) -> list[str]:
-    names = []
-    for row in tables["territory"] or ():
-        names += row.optional("resources", lambda text: list(map(check_name, listed(text)))) or []
-    return names
+_CAPITAL = ("capital", "capitale")
+_NOBODY = ("neutre", "neutres", "libre", "personne", "aucun", "neutral", "neutrals", "nobody", "none")
 
 
 class SheetNations:
     """Adds what the sheets say to the nations that the setup itself spells out."""
 
-    def __init__(self, resolver: "Resolver", tables: Tables) -> None:
+    def __init__(self, resolver: Resolver, tables: Tables) -> None:
         self._resolver, self._tables = resolver, tables
         self.nations = {name: keys.model_copy(deep=True) for name, keys in resolver.file.nations.items()}
         self._rows: dict[str, Row] = {}
@@ -71,17 +31,20 @@ class SheetNations:
                 if resolver.cells.knows(cell) and (cell in keys.occupies or cell not in self._holders):
                     self._holders[resolver.cells.find(cell)] = name
         for row in tables["nations"] or ():
-            self._add_nation(row)
-        self._names = Lexicon(N_("There is no nation “{name}”."), self.nations)
+            if not (row["id"] == "0" and fold(row["name"]) in _NOBODY):  # as Azgaar's generator lists them
+                self._add_nation(row)
         for row in tables["territory"] or ():
             self._add_cell(row)
+        if tables["territory"] == [] and self._rows:
+            self._take_states()
         for name, row in self._rows.items() if tables["territory"] else ():
             self._check_nation(name, row)
-        for row in tables["armies"] or ():
-            self._add_units(row)
 
     def nation(self, text: str) -> str:
-        return text if self._tables["nations"] is None else self._names.find(text)
+        return text if self._tables["nations"] is None else self._resolver.nations.find(text)
+
+    def _holder(self, text: str) -> str | None:
+        return None if fold(text) in _NOBODY and not self._resolver.nations.knows(text) else self.nation(text)
 
     def _add_nation(self, row: Row) -> None:
         def new_name(text: str) -> str:
@@ -89,7 +52,9 @@ class SheetNations:
             return name
 
         name = row.read("name", new_name)
-        capital = row.read("capital", self._resolver.cells.find)
+        # A capital may be a town's name, if the map or the territory then says where it is.
+        is_town = not self._resolver.cells.knows(row["capital"]) and self._places_capitals()
+        capital = None if is_town else row.read("capital", self._resolver.cells.find)
         figures = {
             "treasury": row.whole("treasury", unit="UM"),
             "population": row.whole("population", least=0),
@@ -100,16 +65,50 @@ class SheetNations:
             given = {key: value for key, value in figures.items() if value is not None}
             self.nations[name] = NationKeys.model_validate(
                 {"capital": capital or "", "metropole": [], **given}
+                | {"aliases": list(self._resolver.aliases[name]), "called": row["called"] or None}
             )
             self._rows[name] = row
 
+    def _places_capitals(self) -> bool:
+        rows = self._tables["territory"]
+        return rows == [] or any(fold(row["metropole"]) in _CAPITAL for row in rows or ())
+
+    def _take_states(self) -> None:
+        """With no table of territory, each nation has the cells that the map gives to its state."""
+        states = {fold(state): cells for state, cells in self._resolver.states.items()}
+        lands = {}
+        for name, row in self._rows.items():
+            if cells := states.get(fold(row["id"])) or states.get(fold(name)):
+                lands[name] = [cell for cell in cells if cell not in self._holders]
+                self._holders |= dict.fromkeys(lands[name], name)
+            else:
+                message = _("No state of the map is {nation}: give its number in a column “Id”.", nation=name)
+                row.refuse("id", message)
+        capitals = {name: self.nations[name].capital for name in lands}
+        found = metropoles_of_states(self._resolver.board, lands, set(self._holders), capitals)
+        for name, cells in lands.items():
+            if metropole := found.get(name):
+                others = [cell for cell in cells if cell not in metropole]
+                land = {"capital": metropole[0], "metropole": metropole, "cells": others}
+                self.nations[name] = self.nations[name].model_copy(update=land)
+                self._holders |= dict.fromkeys(metropole, name)
+            else:
+                message = _(
+                    "{nation} has no room for a métropole of 7 connected cells. Enlarge it on the map, "
+                    "or start this row with “# ” to leave it out.",
+                    nation=name,
+                )
+                self._rows[name].refuse("name", message, "N2")
+
     def _add_cell(self, row: Row) -> None:
         cell = row.read("cell", self._resolver.cells.find)
-        occupier = row.optional("occupier", self.nation)
+        occupier = row.optional("occupier", self._holder)
         metropole = row.optional(
-            "metropole", lambda text: fold(text) in ("capital", "capitale") or flag(text)
+            "metropole", lambda text: fold(text) in (*_CAPITAL, "metropole") or flag(text)
         )
-        owner = (row.read if occupier or metropole else row.optional)("owner", self.nation)
+        owner = (
+            row.read("owner", self.nation) if occupier or metropole else row.optional("owner", self._holder)
+        )
         population = row.whole("population", least=0, optional=True)
         if cell in self._cell_rows:
             row.refuse(
@@ -129,20 +128,29 @@ class SheetNations:
             self._in_doubt.add(owner)
             self._holders.setdefault(cell or "", None)
             return
-        resources = listed(row["resources"].strip("-–—"))
+        resources = resources_in(row["resources"])
         if population is not None or resources:
             self._resolver.describe(cell, CellKeys(population=population, resources=resources))
         if owner in self.nations:
             keys = self.nations[owner or ""]
             (keys.metropole if metropole else keys.cells).append(cell)
             self._holders[cell] = occupier or owner
+            if fold(row["metropole"]) in _CAPITAL and not keys.capital:
+                self.nations[owner or ""] = keys.model_copy(update={"capital": cell})
         if occupier in self.nations:
             self.nations[occupier or ""].occupies.append(cell)
 
     def _check_nation(self, name: str, row: Row) -> None:
         keys = self.nations[name]
-        if keys.capital and not self._in_doubt & {name, None}:
+        is_sure = not self._in_doubt & {name, None}
+        if not keys.capital and row.is_sound and is_sure:
+            row.read("capital", self._resolver.cells.find)
+        if keys.capital and is_sure:
             try:
+                if not any("metropole" in row.columns for row in (self._tables["territory"] or ())[:1]):
+                    held = [cell for cell in keys.cells if self._holders[cell] == name]
+                    keys.metropole[:] = evident_metropole(self._resolver.board, held, keys.capital)
+                    keys.cells[:] = [cell for cell in keys.cells if cell not in keys.metropole]
                 check_metropole(self._resolver.board, keys.metropole, keys.capital)
             except Refusal as fault:
                 message = _("For {nation}: {message}", nation=name, message=fault.message)
@@ -154,28 +162,18 @@ class SheetNations:
             held = [cell for cell, holder in self._holders.items() if holder == name]
             self._resolver.check_population(name, keys.population, held)
 
-    def _add_units(self, row: Row) -> None:
-        nation = row.read("nation", self.nation)
-        unit = row.read("unit", self._unit)
-        count = row.whole("count", least=0)
-        cell = row.optional("cell", partial(self._garrison, nation))
-        if nation in self.nations and unit and count and row.is_sound:
-            keys = self.nations[nation or ""]
-            force = keys.garrisons.setdefault(cell, {}) if cell else keys.reserve
-            force[unit] = force.get(unit, 0) + count
-
-    def _unit(self, text: str) -> str:
-        bare = re.sub(r"^unites? (d'|de )?| units?$", "", fold(text))
-        units = self._resolver.units
-        return units.find(bare if units.knows(bare) and not units.knows(text) else text)
-
-    def _garrison(self, nation: str | None, text: str) -> str | None:
+    def garrison(self, nation: str | None, text: str) -> str | None:
         cells = self._resolver.cells
-        if fold(text) == "reserve" and not cells.knows(text):
+        if not cells.knows(text) and fold(text) in ("reserve", "en reserve"):
             return None
+        if not cells.knows(text) and fold(text) in _CAPITAL and nation in self.nations:
+            return self.nations[nation or ""].capital
         cell = cells.find(text)
-        is_known = self._tables["territory"] is not None and self._tables["nations"] is not None
-        if nation and is_known and self._holders.get(cell, "") not in (nation, None):
+        if (
+            nation
+            and self._tables["territory"] is not None
+            and self._holders.get(cell, "") not in (nation, None)
+        ):
             message = _(
                 "{nation} doesn't hold cell {cell}. Units stationed with an ally are listed in their owner's "
                 "reserve: their agreement places them.",

@@ -1,85 +1,101 @@
 """A commented setup that opens as it is, for a referee to edit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.maps.board import Board
-from ledger.inputs.maps.files import read_map
+from ledger.inputs.maps.files import MapFile, read_map_file
 from ledger.inputs.maps.grids import grid_name
-from ledger.inputs.sheets.finding import Finder
+from ledger.inputs.maps.spreadsheet import blank_grid
+from ledger.inputs.sheets.grid import Grid
 from ledger.inputs.starters import Wishes, comment, heading, toml_key, toml_list, toml_text
 from ledger.names import check_actor_name
-from ledger.rules.nations.setup.metropoles import place_metropoles
-from ledger.rules.nations.setup.sheet_layouts import LAYOUTS
+from ledger.rules.nations.setup import starter_sheets
+from ledger.rules.nations.setup.metropoles import metropoles_of_states, place_metropoles
+from ledger.rules.nations.setup.starter_actions import actions, resources
+from ledger.rules.nations.units import built_in_types, unit_lexicon
 
 _NATIONS = ("Avalon", "Brume")
 _POPULATION = 40_000
 
 
 def write_starter(wishes: Wishes) -> str:
-    if wishes.sheets and (wishes.nations or not wishes.map):
+    drawn = MapFile(blank_grid(wishes.grid), {}) if wishes.grid else wishes.map and read_map_file(wishes.map)
+    grids = starter_sheets.find_tables(wishes)
+    has_nations = bool(grids.keys() & {"nations", "territory"})
+    if has_nations and (wishes.nations or not drawn):
         raise Refusal(
             _("Sheets name the nations and their cells: give --sheet with --map, and without --nations.")
         )
     names = wishes.nations or _NATIONS
     for index, name in enumerate(names):
         check_actor_name(name, names[:index])
-    parts = [_heading(wishes)]
-    if wishes.map:
-        board = read_map(wishes.map)
-        parts.append(_map_file(wishes, board))
-        parts += [_opening(wishes)] if wishes.sheets else _nations_on(board, names)
-    else:
+    has_sea = bool(drawn and drawn.board.seas)
+    parts = [_heading(wishes, has_sea=has_sea)]
+    if not drawn:
         parts += _sketched_world(names)
-    if wishes.turn and not wishes.sheets:
+    elif has_nations:
+        parts.append(_map(wishes, drawn.board))
+    elif drawn.states and len(wishes.nations) in (0, len(drawn.states)):
+        parts += [_map(wishes, drawn.board), *_states_on(drawn, wishes.nations)]
+    else:
+        parts += [_map(wishes, drawn.board), *_nations_on(drawn.board, names)]
+    if grids:
+        parts.append(starter_sheets.opening(wishes, grids))
+    elif wishes.turn:
         parts.append(f"[opening]\nturn = {wishes.turn}")
-    return "\n\n".join([*parts, _unit_types()]) + "\n"
+    own = starter_sheets.resources_in(grids)
+    parts += [*_unit_types(grids), resources(own), actions(own, has_sea=has_sea)]
+    return "\n\n".join(parts) + "\n"
 
 
-def _heading(wishes: Wishes) -> str:
+def _heading(wishes: Wishes, *, has_sea: bool) -> str:
+    rules = {
+        "combined_arms = true": _("Land, naval and air units add their scores up, and fight as one army."),
+        f"coasts = {str(has_sea).lower()}": _(
+            "Ships stay at sea or on a coast, and take no land by themselves."
+        ),
+        "initiative_each_round = false": _("Roll initiative again after each pair of strikes."),
+        "scaled_die = false": _("Dice grow with the armies, which keeps large battles uncertain."),
+        "adjacent_attacks_only = false": _("A nation attacks only the cells that border its own."),
+        "sealed_attacks = false": _("Attacks stay secret until they are all opened together."),
+        "growth_percent = 0": _("How much each population grows as a turn ends, in per cent."),
+        "rebuy_cost = 10": _("The price of buying a fallen unit back. The other prices can be set here too."),
+    }
+    lines = (f"{comment(explanation)}\n{rule}" for rule, explanation in rules.items())
+    return "\n".join([heading("nations", wishes), "", "[house_rules]", *lines])
+
+
+def _map(wishes: Wishes, board: Board) -> str:
+    cells = list(board.cells)
     return "\n".join(
         [
-            heading("nations", wishes),
-            "",
-            "[house_rules]",
-            comment(_("Roll initiative again after each pair of strikes.")),
-            "initiative_each_round = false",
-            comment(_("Dice grow with the armies, which keeps large battles uncertain.")),
-            "scaled_die = false",
-            comment(_("A nation attacks only the cells that border its own.")),
-            "adjacent_attacks_only = false",
+            "[map]",
+            comment(_("Cells: {cells}, of which {seas} are sea.", cells=len(cells), seas=board.seas)),
+            f"file = {toml_text(wishes.path_to(wishes.map))}" if wishes.map else f'grid = "{wishes.grid}"',
+            comment(_("To add borders, for a strait or a world that wraps round:")),
+            f"# [map.borders]\n# {toml_key(cells[0])} = {toml_list(cells[-1:])}",
         ]
     )
 
 
-def _map_file(wishes: Wishes, board: Board) -> str:
-    assert wishes.map is not None
-    size = comment(_("Cells: {cells}. Borders: {borders}.", cells=len(board.cells), borders=board.borders))
-    return f"[map]\n{size}\nfile = {toml_text(wishes.path_to(wishes.map))}"
-
-
-def _opening(wishes: Wishes) -> str:
-    finder = Finder(LAYOUTS)
-    sources: dict[str, str] = {}
-    for path in wishes.sheets:
-        for table, grid in finder.tables(path).items():
-            if table in sources:
-                raise Refusal(
-                    _("The table “{table}” is already in {file}.", table=table, file=sources[table])
-                ).at(grid.place)
-            sources[table] = wishes.path_to(path) + ("" if grid.sheet is None else f"#{grid.sheet}")
-    lines = [
-        comment(
-            _("A campaign already under way: the turn to play next, and the sheets that give its state.")
-        ),
-        "[opening]",
-        f"turn = {wishes.turn or 1}",
-    ]
-    for layout in LAYOUTS:
-        source = sources.get(layout.name)
-        lines.append(f"{layout.name} = {toml_text(source)}" if source else f'# {layout.name} = "….csv"')
-    return "\n".join(lines)
+def _states_on(drawn: MapFile, names: Sequence[str]) -> Iterator[str]:
+    states = sorted(drawn.states, key=lambda state: (len(state), state))
+    names = names or [_("State {number}", number=state) if state.isdigit() else state for state in states]
+    lands = {name: drawn.states[state] for name, state in zip(names, states, strict=True)}
+    taken = {cell for cells in lands.values() for cell in cells}
+    taken |= {name for name, cell in drawn.board.cells.items() if cell.sea}
+    metropoles = metropoles_of_states(drawn.board, lands, taken, {})
+    yield comment(_("Each state of the map is a nation. Rename them, and delete those that nobody plays."))
+    if small := [name for name in lands if name not in metropoles]:
+        yield comment(
+            _("Left out, with no room for a métropole of 7 cells: {names}.", names=", ".join(small))
+        )
+    for index, (name, metropole) in enumerate(metropoles.items()):
+        others = [cell for cell in lands[name] if cell not in metropole]
+        people = sum(drawn.board.cells[cell].population or 0 for cell in (*metropole, *others))
+        yield _nation(name, metropole, others, people or _POPULATION, index == 0, metropole)
 
 
 def _nations_on(board: Board, names: Sequence[str]) -> Iterator[str]:
@@ -94,7 +110,7 @@ def _sketched_world(names: Sequence[str]) -> Iterator[str]:
     lands = [[grid_name(index, row) for row in range(8)] for index in range(len(names))]
     lines = [
         comment(_("Each cell and its neighbours; one direction is enough. For a map file, write instead:")),
-        '#   [map]\n#   file = "world.tmx"',
+        '#   [map]\n#   file = "world.csv"',
         "[map.borders]",
     ]
     for index, cells in enumerate(lands):
@@ -115,6 +131,8 @@ def _nation(
         [
             f"[nations.{toml_key(name)}]",
             f"capital = {toml_text(metropole[0])}",
+            *note(_("Other names that posts may use for it, such as its player's:")),
+            *note('aliases = ["…"]'),
             *note(_("Exactly 7 connected cells, with the capital. They can never be invaded.")),
             f"metropole = {toml_list(metropole)}",
             *([comment(", ".join(labels))] if labels != metropole else []),
@@ -129,8 +147,11 @@ def _nation(
     )
 
 
-def _unit_types() -> str:
+def _unit_types(grids: Mapping[str, Grid]) -> Iterator[str]:
     explanation = _(
         "A type needs a cost to be recruited. New types also need a tier, an attack and a defence."
     )
-    return f"{comment(explanation)}\n[units.basic]\ncost = 15\nmen = 200"
+    basic = unit_lexicon({"basic": built_in_types()["basic"]})
+    if not any(map(basic.knows, starter_sheets.types_in(grids))):
+        yield f"{comment(explanation)}\n[units.basic]\ncost = 15\nmen = 200"
+    yield from starter_sheets.azgaar_types(grids)

@@ -1,0 +1,40 @@
+"""The words by which a map says what a cell is."""
+
+import re
+
+from ledger.core.model import Json
+from ledger.names import fold
+
+GROUNDS = {
+    word: ground
+    for ground, words in {
+        "urban": "urban urbain urbaine town towns city cities ville villes village villages",
+        "impassable": "impassable infranchissable infranchissables blocked obstacle obstacles",
+        "sea": "sea seas ocean oceans water waters lake lakes mer mers eau eaux lac lacs",
+        "land": "land lands terre terres island islands ile iles",
+    }.items()
+    for word in words.split()
+}
+# What a grid's cell may hold besides. "Bord de mer" and "Lake Town" stay land.
+_WRITTEN = {
+    "sea": re.compile(
+        r"((haute|pleine) )?(mers?|oceans?|eaux?|lacs?)( .*)?|(.* )?(sea|ocean|water|lake)s?( \(.*\))?"
+        r"|detroit|strait|maritime|[~≈🌊]+"
+    ),
+    "urban": re.compile("u"),
+    "impassable": re.compile("#"),
+}
+
+
+def written_ground(text: str) -> str | None:
+    words = fold(text[:80])
+    return GROUNDS.get(words) or next(
+        (ground for ground, form in _WRITTEN.items() if form.fullmatch(words)), None
+    )
+
+
+def marks(ground: str | None, layout: str) -> Json:
+    """The fields of a cell that has this ground."""
+    if ground == "sea":
+        return {"sea": True}
+    return {"terrain": ground} if layout == "square" and ground != "land" else {}

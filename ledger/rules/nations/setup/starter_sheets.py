@@ -1,0 +1,95 @@
+"""The part of a starter that the referee's sheets give."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.inputs.sheets.finding import Finder
+from ledger.inputs.sheets.grid import Grid, SheetFault
+from ledger.inputs.sheets.tables import Faults
+from ledger.inputs.starters import Wishes, comment, toml_key, toml_text
+from ledger.names import fold
+from ledger.rules.nations.setup.sheet_layouts import ARMIES_BY_TYPE, LAYOUTS, TABLES
+from ledger.rules.nations.setup.sheet_tables import resources_named, table_rows
+from ledger.rules.nations.units import BUILT_IN_SCORES, Domain, Tier, unit_lexicon
+
+_AZGAAR_TYPES: dict[str, tuple[Tier, Domain]] = {
+    "infantry": ("basic", "land"),
+    "archers": ("basic", "land"),
+    "cavalry": ("medium", "land"),
+    "artillery": ("medium", "land"),
+    "fleet": ("medium", "naval"),
+    "armored": ("elite", "land"),
+    "aviation": ("medium", "air"),
+    "magical": ("elite", "land"),
+}
+
+
+def find_tables(wishes: Wishes) -> dict[str, Grid]:
+    """The map may be among the sheets, as when a whole folder is given."""
+    finder = Finder(LAYOUTS)
+    grids: dict[str, Grid] = {}
+    for path in dict.fromkeys(wishes.sheets):
+        try:
+            found = finder.tables(path)
+        except Refusal:
+            if path != wishes.map or len(wishes.sheets) == 1:
+                raise
+            continue
+        for table, grid in found.items():
+            if table in grids:
+                message = _("The table “{table}” is already in {file}.", table=table, file=grids[table].place)
+                raise SheetFault(message, None, grid)
+            grids[table] = grid
+    return grids
+
+
+def opening(wishes: Wishes, grids: Mapping[str, Grid]) -> str:
+    paths = {str(path): wishes.path_to(path) for path in wishes.sheets}
+    lines = [
+        comment(
+            _("A campaign already under way: the turn to play next, and the sheets that give its state.")
+        ),
+        "[opening]",
+        f"turn = {wishes.turn or 1}",
+    ]
+    for table in TABLES:
+        if grid := grids.get(table):
+            source = paths[grid.file] + ("" if grid.sheet is None else f"#{grid.sheet}")
+            lines.append(f"{table} = {toml_text(source)}")
+        else:
+            lines.append(f'# {table} = "….csv"')
+    return "\n".join(lines)
+
+
+def types_in(grids: Mapping[str, Grid]) -> list[str]:
+    rows = table_rows("units", grids["units"], Faults()) if "units" in grids else None
+    return [row["name"] for row in rows or ()]
+
+
+def resources_in(grids: Mapping[str, Grid]) -> list[str]:
+    """The commonest first."""
+    rows = table_rows("territory", grids["territory"], Faults()) if "territory" in grids else None
+    names = resources_named({"territory": rows})
+    spellings = {fold(name): name for name in reversed(names)}
+    return [spellings[key] for key, _count in Counter(map(fold, names)).most_common()]
+
+
+def azgaar_types(grids: Mapping[str, Grid]) -> Iterator[str]:
+    """Its table of armies names these types, and gives them no scores."""
+    declared = unit_lexicon(types_in(grids))
+    headers = ARMIES_BY_TYPE.headers(grids["armies"]) if "armies" in grids else []
+    for name in {fold(header): header for header in headers}.values():
+        if fold(name) in _AZGAAR_TYPES and not declared.knows(name):
+            tier, domain = _AZGAAR_TYPES[fold(name)]
+            attack, defence, initiative = BUILT_IN_SCORES[tier]
+            yield "\n".join(
+                [
+                    comment(
+                        _("The armies name this type without its scores. These are a guess: check them.")
+                    ),
+                    f'[units.{toml_key(name)}]\ntier = "{tier}"\ndomain = "{domain}"',
+                    f"attack = {attack}\ndefence = {defence}\ninitiative = {initiative}",
+                ]
+            )

@@ -1,0 +1,50 @@
+import unicodedata
+from pathlib import Path
+
+import pytest
+
+from ledger.errors import Refusal
+from ledger.inputs.text import decode
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+SHEETS = Path(__file__).parent / "samples" / "aelys"
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(encoding, line_end):
+    text = "Œil : déclare «\xa0l’été\xa0»\nÉté : passe\n"
+    assert decode(text.replace("\n", line_end).encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_short_posts_and_single_rows(encoding):
+    rows = [row for path in SHEETS.glob("*.csv") for row in path.read_text("utf-8").splitlines(True)]
+    texts = [
+        "passe",
+        "défend E3",
+        "paie 5 € à Ys",
+        "déclare «\xa0à moi\xa0!\xa0»",
+        "[b]signe Trêve[/b]",
+        *rows,
+    ]
+    assert len(texts) > 100
+    assert [decode(text.encode(encoding)) for text in texts] == texts
+
+
+def test_decomposed_accents():
+    assert decode(unicodedata.normalize("NFD", "élite à").encode()) == "élite à"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"PK\x03\x04word/document.xml", "not a plain text"),
+        (b"{\\rtf1 A: pass}", "not a plain text"),
+        ("A: passe".encode("utf-16")[:-1], "cut short"),
+        ("A: va à la forêt".encode("mac-roman") + b"\n", "encoding"),
+    ],
+)
+def test_what_is_not_readable_text_is_named(data, cause):
+    with pytest.raises(Refusal, match=cause):
+        decode(data)
