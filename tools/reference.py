@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from commands.console.wording import worded
 from commands.main import campaign
 from ledger.i18n import speaking
 from ledger.registry import PACKAGES, rule_set
@@ -37,7 +38,7 @@ has `table_dice = true`, with `dice 7 4` (`dés 7 4`). The referee answers for a
 
 def commands() -> Iterator[click.Context]:
     """The program itself, then each command."""
-    root = click.Context(campaign, info_name="campaign")
+    root = click.Context(worded(campaign), info_name="campaign")
     yield root
     for name in campaign.list_commands(root):
         if command := campaign.get_command(root, name):

@@ -66,6 +66,9 @@ class Order(Phrase):
         """The player whose answer this is, when the referee gives it without naming him."""
         return None
 
+    def check_from_page(self, state: Any, actor: str) -> None:
+        """Refuse what a player may not give from his own page, where no referee sees it first."""
+
     def refers_to(self, state: Any, actor: str) -> object:
         """What its words stand for, where its events don't tell. Only what the actor may know."""
         return None
