@@ -29,16 +29,26 @@ def command(session: Session, nation: str, name: str, turn: int | None, as_json:
     if session.ledger.opened.rules != "nations":
         raise Refusal(_("Only the nation game has these figures."))
     figure, db = explain.find_figure(name), session.public_tables()
-    subject = explain.find_subject(db.conn, nation, None if turn is None else turn_end(db, turn))
+    subject = explain.find_subject(db.conn, nation, None if turn is None else turn_end(db, turn), turn)
     rows = explain.standing_changes(subject) if figure == "standing" else explain.changes(subject, figure)
     roles = _by_role(subject) if figure == "standing" else {}
+    items = []
+    if figure == "upkeep":
+        sql = "SELECT kind, name, count, each, amount FROM upkeep_items WHERE nation = ?"
+        items = list(session.public_tables(turn=turn).query(sql, [subject.nation]))
+        if sum(item["amount"] for item in items) != rows[-1].total:  # at the next turn's prices
+            items = list(session.public_tables(at=subject.upto - 1).query(sql, [subject.nation]))
     if as_json:
         mercenary = {"roles": {role: _as_json(found) for role, found in roles.items()}}
-        about = {"nation": subject.nation, "figure": figure, "turn": turn}
+        about = {"nation": subject.nation, "figure": figure, "turn": turn} | (
+            {"items": items} if items else {}
+        )
         print_json(about | _as_json(rows) | (mercenary if figure == "standing" else {}))
         return
     heading = _(_HEADINGS[figure], nation=subject.nation, total=rows[-1].total)
     say(heading if turn is None else _("{heading} (turn {turn})", heading=heading, turn=turn), bold=True)
+    for item in items:
+        say(f"{explain.charge_name(item)} × {item['each']} = {item['amount']}")
     _print_rows(rows)
     for role, found in roles.items():
         say()

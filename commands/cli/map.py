@@ -59,7 +59,7 @@ def _draw(session: Session, targets: dict[str, str], at: int | None, turn: int |
     newest = reader.campaign["entries"]
     entry = turn_end(db, turn) if turn is not None else newest if at is None else at
     check_entry(entry, newest)
-    picture = poster(reader, entry)
+    picture = poster(reader, entry, turn)
     for kind, target in targets.items():
         if kind == "svg":
             from projections.drawing.svg import svg
@@ -89,9 +89,12 @@ def _check_target(kind: str, target: str, *, alone: bool) -> None:
 def _check(file: Path, as_json: bool) -> None:
     board = read_map(file)
     neighbours = {name: cell.neighbours for name, cell in board.cells.items()}
+    sea = sum(bool(cell.sea) for cell in board.cells.values())
+    counts = {"land": len(board.cells) - sea, "sea": sea}
     if as_json:
-        print_json({"cells": len(board.cells), "borders": board.borders, "neighbours": neighbours})
+        print_json({"cells": len(board.cells), **counts, "borders": board.borders, "neighbours": neighbours})
         return
     say(_("Cells: {cells}. Borders: {borders}.", cells=len(board.cells), borders=board.borders))
+    say(_("Land: {land}. Sea: {sea}.", **counts))
     if alone := [name for name, near in neighbours.items() if not near]:
         say(_("With no neighbour: {cells}.", cells=", ".join(alone[:20]) + " …" * (len(alone) > 20)))

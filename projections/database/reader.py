@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ledger.core.model import Json
+from ledger.i18n.naming import Names
+from ledger.names import spelled
 from projections.view import GameView, view_of
 
 _Kept = TypeVar("_Kept")
@@ -41,6 +43,18 @@ class Reader:
     @cached_property
     def view(self) -> GameView:
         return view_of(self.campaign["rules"])
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(**json.loads(self.campaign["names"]))
+
+    def player(self, text: str) -> str | None:
+        """The player that a name stands for: his first, his present one or an alias, however it is typed."""
+        pairs = self.connection.execute(
+            f"SELECT alias, player FROM aliases UNION ALL SELECT name, name FROM {self.view.players_table}"
+        )
+        spellings = {new: old for old, new in self.names.shown_as.items()} | dict(pairs)
+        return spellings.get(spelled(text, spellings) or "")
 
     def has(self, table: str) -> bool:
         return bool(self.value("SELECT 1 FROM sqlite_master WHERE name = ?", table))

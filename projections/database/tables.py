@@ -50,7 +50,8 @@ class Query:
     name: str
     title: str  # untranslated
     sql: str
-    names: Mapping[str, str] = field(default_factory=dict)  # by parameter, SQL for (spelling, name) pairs
+    # By parameter that takes a name: SQL that lists the names, or None for a player's.
+    names: Mapping[str, str | None] = field(default_factory=dict)
 
 
 class Rows:

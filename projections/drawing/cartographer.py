@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from projections.database.reader import Reader
-from projections.drawing.shapes import Picture
+from projections.drawing.shapes import Group, Picture, Ring, frame
 
 
 class Cartographer:
@@ -22,6 +22,12 @@ class Cartographer:
     def draw(self, entry: int) -> Picture:
         """The map as everyone could see it just after an entry."""
         raise NotImplementedError
+
+    def changes(self, since: int, entry: int, drawn: Picture) -> list[Ring]:
+        """Outlines round what `drawn`, the map at an entry, shows differently from an earlier one."""
+        before = [shape for shape in self.draw(since).shapes if isinstance(shape, Group) and shape.link]
+        pieces = (shape for shape in drawn.shapes if isinstance(shape, Group) and shape.link)
+        return [frame(piece, 4) for piece in pieces if piece not in before]
 
     def step(self, entry: int, *, later: bool) -> int | None:
         """The next moment of the replay, or the one before. The first and newest entries are moments."""

@@ -1,6 +1,6 @@
 """Symbols that tell things apart without colour."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import shapely
@@ -20,6 +20,7 @@ from projections.drawing.shapes import (
     Line,
     Link,
     Point,
+    Ring,
     Shape,
     Text,
     box,
@@ -64,6 +65,10 @@ def stripes(region: Any, step: float, fill: str, stroke: str | None = None) -> S
             )
         )
     return Area(list(rings_of(region.intersection(shapely.MultiPolygon(bands)))), fill, stroke, step / 22)
+
+
+def highlight(outlines: Sequence[Ring]) -> list[Shape]:
+    return [Area(outlines, None, DARK, 6), Area(outlines, None, "#ffd21f", 3.5)]
 
 
 def shield(banner: Banner) -> list[Shape]:

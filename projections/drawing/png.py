@@ -12,6 +12,7 @@ from projections.drawing.shapes import INKS, Area, Disc, Group, Line, Picture, P
 
 _PIXELS = 4 / 3  # for each unit of the drawing
 _OVERSAMPLING = 2  # Pillow draws shapes with hard edges
+# Pillow's own font has no accents, which French names would miss. These come with Linux, Windows and macOS.
 _FONTS = {
     False: ("DejaVuSans.ttf", "arial.ttf", "Arial.ttf", "LiberationSans-Regular.ttf", "NotoSans-Regular.ttf"),
     True: (

@@ -1,6 +1,7 @@
 """A map that stands alone in a forum post: with its title, its legend and the hash that it rests on."""
 
 from ledger.i18n import _
+from ledger.i18n.naming import naming
 from projections.database.reader import Reader
 from projections.drawing.cartographer import cartographer
 from projections.drawing.shapes import SWATCH, Area, Group, Picture, Shape, Text, box, fitted, text_width
@@ -16,12 +17,23 @@ def turn_name(reader: Reader, turn: int) -> str:
     return _(reader.view.turn_name, turn=turn)
 
 
-def poster(reader: Reader, entry: int) -> Picture:
-    drawn, room = cartographer(reader).draw(entry), _WIDTH - 2 * _MARGIN
+def moment_of(reader: Reader, entry: int, asked: int | None = None) -> tuple[int, str]:
+    """The turn that a map belongs to, and words for where in it. The present is always in today's turn."""
+    turn, campaign = reader.turn_of(entry), reader.campaign
+    if entry == campaign["entries"] and turn != campaign["turn"] and asked != turn:
+        return campaign["turn"], _("as it begins")
+    is_end = entry == reader.value("SELECT ended_by FROM turns WHERE turn = ?", turn)
+    return turn, _("as it ended") if is_end else ""
+
+
+def poster(reader: Reader, entry: int, asked_turn: int | None = None) -> Picture:
+    with naming(reader.names):
+        drawn, room = cartographer(reader).draw(entry), _WIDTH - 2 * _MARGIN
+    turn, how = moment_of(reader, entry, asked_turn)
     scale = min(room / drawn.width, _TALLEST_MAP / drawn.height, 3)
     caption = _(
         "{turn}, after entry {n} (hash {hash}…)",
-        turn=turn_name(reader, reader.turn_of(entry)),
+        turn=turn_name(reader, turn) + f" ({how})" * bool(how),
         n=entry,
         hash=reader.value("SELECT hash FROM entries WHERE n = ?", entry)[:16],
     )

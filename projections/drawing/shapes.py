@@ -95,6 +95,17 @@ def box(left: float, top: float, right: float, bottom: float) -> Ring:
     return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
+def frame(group: Group, margin: float) -> Ring:
+    """A box round a group's areas and discs."""
+    points = [
+        point for shape in group.shapes if isinstance(shape, Area) for ring in shape.rings for point in ring
+    ]
+    for disc in (shape for shape in group.shapes if isinstance(shape, Disc)):
+        points += corners(disc.at, [disc.radius] * 4)
+    xs, ys = ([group.at[k] + group.scale * point[k] for point in points or [(0, 0)]] for k in (0, 1))
+    return box(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
+
+
 def corners(at: Point, radii: Sequence[float], first: float = -90) -> Ring:
     """A polygon with its corners evenly round a point, the first at an angle in degrees."""
     angles = (math.radians(first + 360 * k / len(radii)) for k in range(len(radii)))

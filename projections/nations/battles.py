@@ -16,20 +16,19 @@ class BattleRows:
         self._battles = {battle.id: battle for battle in state.battles.values()}
         self._written = list(self._battles)
         self._newest = 0, 0
-        self._ends: dict[int, tuple[str, int, bool]] = {}
+        self._ends: dict[int, tuple[str, int]] = {}
+        self._settled: set[int] = set()  # each ends in the same entry
         self._turns = dict.fromkeys(self._battles, state.turn)
 
     def see(self, state: World, entry: Entry, event: Event) -> None:
         fields = event.__dict__
+        if event.TYPE == "battle.settled":
+            self._settled.add(fields["battle"])
         if state.battles != self._open:
             now = {battle.id: battle for battle in state.battles.values()}
             for battle in self._open.values():
                 if battle.id not in now:
-                    self._ends[battle.id] = (
-                        fields.get("outcome", "cancelled"),
-                        entry.n,
-                        bool(fields.get("attested")),
-                    )
+                    self._ends[battle.id] = fields.get("outcome", "cancelled"), entry.n
             for number in now.keys() - self._battles.keys():
                 self._battles[number], self._turns[number] = now[number], entry.turn
             self._open = dict(state.battles)
@@ -42,15 +41,21 @@ class BattleRows:
         for number in self._written:
             self.rows.db.execute("DELETE FROM battle_units WHERE battle = ?", [number])
         for number, battle in self._battles.items():
-            self._write(battle, *self._ends.get(number, ("open", None, False)))
+            self._write(battle, *self._ends.get(number, ("open", None)))
         for number in self._ends:
             del self._battles[number], self._turns[number]
         self._ends.clear()
         self._written = list(self._battles)
 
-    def _write(self, battle: Battle, outcome: str, ended_in: int | None, attested: bool) -> None:
+    def _write(self, battle: Battle, outcome: str, ended_in: int | None) -> None:
         nations = [side.nation for side in battle.sides.values()]
-        marks = battle.war_declared, battle.is_counter_attack, battle.declared_in, ended_in, attested
+        marks = (
+            battle.war_declared,
+            battle.is_counter_attack,
+            battle.declared_in,
+            ended_in,
+            battle.id in self._settled,
+        )
         self.rows.put("battles", battle.id, self._turns[battle.id], battle.cell, *nations, outcome, *marks)
         for role, side in battle.sides.items():
             living = _by_kind(side.force)

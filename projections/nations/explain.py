@@ -7,11 +7,12 @@ from itertools import accumulate
 from typing import Literal, NamedTuple, get_args
 
 from ledger.agreements.book import OVERALL
-from ledger.agreements.standing import CREDITS_PER_PARTNER, MENDED_BLAME, StandingMarked
+from ledger.agreements.standing import StandingMarked
 from ledger.core.model import Json
 from ledger.errors import Refusal
-from ledger.i18n import N_, _, listing
+from ledger.i18n import N_, _, listing, ngettext
 from ledger.names import Lexicon
+from ledger.rules.nations.units import unit_name
 
 Figure = Literal["standing", "happiness", "upkeep", "treasury"]
 FIGURES: tuple[Figure, ...] = get_args(Figure)
@@ -53,6 +54,7 @@ class Subject(NamedTuple):
     upto: int
     founded_in: int
     founding_turn: int
+    turn: int | None = None  # the one asked for: the entry that ends it also brings the next turn's prices
 
 
 def find_figure(text: str) -> Figure:
@@ -62,15 +64,18 @@ def find_figure(text: str) -> Figure:
     return next(figure for figure in FIGURES if figure == name)
 
 
-def find_subject(db: sqlite3.Connection, name: str, upto: int | None = None) -> Subject:
+def find_subject(
+    db: sqlite3.Connection, name: str, upto: int | None = None, turn: int | None = None
+) -> Subject:
     foundings = {nation: rest for nation, *rest in db.execute("SELECT nation, entry, turn FROM foundings")}
-    nation = Lexicon(N_("There is no nation “{name}”."), foundings).find(name)
-    entry, turn = foundings[nation]
+    aliases = db.execute("SELECT alias, player FROM aliases UNION SELECT shown_as, name FROM nations")
+    nation = Lexicon(N_("There is no nation “{name}”."), foundings, aliases).find(name)
+    entry, first_turn = foundings[nation]
     if upto is None:
         (upto,) = db.execute("SELECT entries FROM campaign").fetchone()
     if entry > upto:
-        raise Refusal(_("{nation} was founded later, in turn {turn}.", nation=nation, turn=turn))
-    return Subject(db, nation, upto, entry, turn)
+        raise Refusal(_("{nation} was founded later, in turn {turn}.", nation=nation, turn=first_turn))
+    return Subject(db, nation, upto, entry, first_turn, turn)
 
 
 def changes(subject: Subject, figure: Literal["happiness", "upkeep", "treasury"]) -> list[Change]:
@@ -84,6 +89,7 @@ def changes(subject: Subject, figure: Literal["happiness", "upkeep", "treasury"]
         f"SELECT entry, turn, change, reason FROM {table} WHERE nation = ? AND entry <= ? ORDER BY rowid",
         [nation, subject.upto],
     ).fetchall()
+    found = [row for row in found if subject.turn is None or row[1] <= subject.turn]
     if figure != "upkeep" or not found or found[0][0] != subject.founded_in:
         found.insert(0, (subject.founded_in, subject.founding_turn, start, _("At the start.")))
     totals = accumulate(change for _entry, _turn, change, _reason in found)
@@ -91,6 +97,14 @@ def changes(subject: Subject, figure: Literal["happiness", "upkeep", "treasury"]
         Change(entry, turn, change, total, reason)
         for (entry, turn, change, reason), total in zip(found, totals, strict=True)
     ]
+
+
+def charge_name(item: Json) -> str:
+    """What a row of `upkeep_items` pays for, with its number."""
+    count = item["count"]
+    if item["kind"] == "occupation":
+        return ngettext("{count} occupied cell", "{count} occupied cells", count)
+    return f"{count} {unit_name(item['name'], count) if item['kind'] == 'unit' else item['name']}"
 
 
 def roles(subject: Subject) -> list[str]:
@@ -113,7 +127,12 @@ def standing_changes(subject: Subject, role: str = OVERALL) -> list[StandingChan
         for figure in mark["figures"]:
             if figure["role"] == role:
                 last, agreement, standing = found[-1], mark["agreement"], figure["standing"]
-                reason = _reason(mark, blames.get(agreement, 0), figure["kept"] - last.kept)
+                reason = _reason(
+                    mark,
+                    blames.get(agreement, 0),
+                    figure["kept"] - last.kept,
+                    is_broken=_is_broken(subject, agreement, entry),
+                )
                 terms = figure["kept"], figure["blame"], figure["partners"]
                 found.append(
                     StandingChange(entry, turn, standing - last.total, standing, reason, agreement, *terms)
@@ -138,9 +157,21 @@ def _marks(subject: Subject) -> Iterator[tuple[int, int, Json]]:
             yield entry, turn, mark
 
 
-def _reason(mark: Json, blame_before: int, kept_gained: int) -> str:
+def _is_broken(subject: Subject, agreement: str, entry: int) -> bool:
+    """Whether one of the nation's promises under it stood broken just after an entry."""
+    verdicts = subject.db.execute(
+        """SELECT promise, type FROM agreement_events AS told
+        JOIN promises ON promises.agreement = told.agreement AND number = promise
+        WHERE told.agreement = ? AND debtor = ? AND entry <= ? AND type GLOB 'promise.*'
+          AND type != 'promise.honoured' ORDER BY id""",
+        [agreement, subject.nation, entry],
+    )
+    return "promise.broken" in dict(verdicts).values()
+
+
+def _reason(mark: Json, blame_before: int, kept_gained: int, *, is_broken: bool) -> str:
     blame, partners = mark["blame"], listing(mark["wronged"] or mark["credited"])
-    if blame == MENDED_BLAME:
+    if blame and not is_broken:
         sentence = N_("Repaired or forgiven, toward {partners}: it counts {blame} in B.")
     elif blame:
         sentence = N_("Broken toward {partners}: its worst breach counts {blame} in B.")
@@ -149,8 +180,8 @@ def _reason(mark: Json, blame_before: int, kept_gained: int) -> str:
     elif kept_gained > 0:
         sentence = N_("Kept toward {partners}: it counts 1 in K.")
     else:
-        sentence = N_("Kept toward {partners}, but capped: at most {most} agreements count for each partner.")
-    text = _(sentence, partners=partners, blame=blame, most=CREDITS_PER_PARTNER)
+        sentence = N_("Kept toward {partners}, but capped: no more agreements count for that partner.")
+    text = _(sentence, partners=partners, blame=blame)
     if blame and blame_before not in (0, blame):
         return _("{text} It counted {before} until then.", text=text, before=blame_before)
     return text

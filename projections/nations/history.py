@@ -37,12 +37,11 @@ def _definitions(state: World) -> dict[str, dict[str, object]]:
 class HistoryRows:
     def __init__(self, rows: Rows, state: World) -> None:
         self.rows = rows
-        is_new = state.entry == 0
-        self._landmarks = [] if is_new else [*landmarks(state)]
-        # The first entry holds the opening board, which is too large to keep twice.
-        self._definitions = {"board": _definitions(state)["board"]} if is_new else _definitions(state)
+        self._landmarks, self._definitions = [*landmarks(state)], _definitions(state)
 
     def after(self, state: World, entry: Entry) -> None:
+        if entry.n == 1:  # all is new; but the entry holds the board, which is too large to keep twice
+            self._landmarks, self._definitions = [], {"board": self._definitions["board"]}
         if (marks := [*landmarks(state)]) != self._landmarks:
             standing = set(marks)
             for mark in sorted(standing ^ set(self._landmarks)):

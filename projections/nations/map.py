@@ -7,6 +7,7 @@ import shapely
 
 from ledger.core.model import Json
 from ledger.i18n import _
+from ledger.i18n.naming import shown
 from ledger.inputs.maps.board import Board, Cell
 from projections.database.reader import Reader
 from projections.drawing import marks
@@ -22,11 +23,14 @@ from projections.drawing.shapes import (
     Line,
     Link,
     Picture,
+    Ring,
     Shape,
     Text,
     box,
     fitted,
 )
+from projections.nations.definitions import board_at
+from projections.nations.landmarks import Landmarks, border_marks
 
 _MOST_BATTLES = 100
 _MOST_LABELS = 2_000  # on a larger map, only cells that someone owns are named
@@ -40,30 +44,30 @@ FROM territory CROSS JOIN territory_changes AS changes ON changes.id = (
 
 
 class NationsCartographer(Cartographer):
-    CHANGES = ("territory_changes",)
+    CHANGES = ("territory_changes", "landmark_changes", "definitions")
     EVENTS = ("attack.declared", "battle.ended", "turn.ended")
 
     def players(self) -> list[str]:
         return self.reader.column("SELECT name FROM nations ORDER BY rowid")
 
     def draw(self, entry: int) -> Picture:
-        board, ground = self.reader.once(_surveyed)
+        board, ground = self._ground(entry)
         colours = banners(self.players())
         land = {row["cell"]: row for row in self.reader.rows(_LAND_AT, entry)}
-        capitals = {
-            row["capital"]: row["name"]
-            for row in self.reader.rows("SELECT name, capital FROM nations ORDER BY rowid")
-            if land.get(row["capital"], {}).get("metropole")
-        }
+        landmarks = Landmarks(self.reader, entry)
+        capitals = {landmarks.capitals[name]: name for name in colours if name in landmarks.capitals}
         battles = self.battles(entry)
         shapes: list[Shape] = [Line(road, "faint", 2) for road in ground.roads]
         labels: list[Shape] = []
         for name, cell in board.cells.items():
             plot, held = ground.plots[name], land.get(name)
-            shapes.append(_cell(name, cell, plot, held, colours, is_capital=name in capitals))
+            drawn = _cell(name, cell, plot, held, colours, is_capital=name in capitals)
+            drawn.title = " · ".join([drawn.title or "", *landmarks.words(name)])
+            shapes.append(drawn)
             if held or len(board.cells) <= _MOST_LABELS:
                 labels += _labels(name, cell, plot, held, colours, is_capital=name in capitals)
-        shapes += [*_frontiers(ground, land, colours), *labels]
+        borders, border_keys = border_marks(board_at(self.reader, 1), board, ground)
+        shapes += [*_frontiers(ground, land, colours), *borders, *labels, *landmarks.shapes(ground, colours)]
         zoom = max(1, max(ground.width, ground.height) / _WIDE)
         if zoom > 1:
             for name, nation in capitals.items():
@@ -73,8 +77,28 @@ class NationsCartographer(Cartographer):
                     Text((x, y - ROOM - size / 2), colours[nation].tag, size, bold=True, halo=WHITE)
                 )
         shapes += [_battle(battle, ground.plots[battle["cell"]], zoom) for battle in battles]
-        legend = [Key(name, marks.shield(colours[name]), Link("nation", name)) for name in capitals.values()]
-        return Picture(ground.width, ground.height, shapes, [*legend, *_symbols(board, land, battles)])
+        legend = [
+            Key(shown(name), marks.shield(colours[name]), Link("nation", name)) for name in capitals.values()
+        ]
+        legend += [*_symbols(board, land, battles), *landmarks.keys(), *border_keys]
+        return Picture(ground.width, ground.height, shapes, legend)
+
+    def changes(self, since: int, entry: int, drawn: Picture) -> list[Ring]:
+        cells = self.reader.column(
+            """SELECT cell FROM territory_changes WHERE entry > ?1 AND entry <= ?2
+            UNION SELECT cell FROM landmark_changes WHERE entry > ?1 AND entry <= ?2""",
+            since,
+            entry,
+        )
+        return self._ground(entry)[1].outline(cells) if cells else []
+
+    def _ground(self, entry: int) -> tuple[Board, Survey]:
+        """A revision moves no cell, unless the cells are laid out from their borders."""
+        (opening, ground), board = self.reader.once(_surveyed), board_at(self.reader, entry)
+        is_same = board is opening or (
+            board.layout != "borders" and board.cells.keys() == opening.cells.keys()
+        )
+        return board, ground if is_same else survey(board)
 
     def battles(self, entry: int) -> list[Json]:
         """The newest battle of each cell, in the turn that is under way just after an entry."""
@@ -89,13 +113,13 @@ class NationsCartographer(Cartographer):
 
 
 def _surveyed(reader: Reader) -> tuple[Board, Survey]:
-    board = Board.model_validate(reader.setup["board"])
+    board = board_at(reader, 1)
     return board, survey(board)
 
 
 def _cell(
     name: str, cell: Cell, plot: Plot, held: Json | None, colours: dict[str, Banner], *, is_capital: bool
-) -> Shape:
+) -> Group:
     place = f"{cell.label} ({name})" if cell.label and cell.label != name else name
     if held is None:
         title = _("{cell}: sea", cell=place) if cell.sea else _("{cell}: unowned", cell=place)

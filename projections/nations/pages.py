@@ -9,7 +9,9 @@ from ledger.i18n import N_, _, listing
 from ledger.rules.nations.units import unit_name
 from projections.nations import battle_pages, rules_page
 from projections.nations.battle_pages import battles_of
+from projections.nations.explain import charge_name
 from projections.site.charts import chart, sampled
+from projections.site.debts import debts
 from projections.site.page import Missing, Page
 from projections.site.pages.promises import AGREEMENT_PAGES, latest_breaches, reputations, with_evidence
 from projections.site.visit import Visit
@@ -29,7 +31,9 @@ _NEWCOMER = 50
 
 
 def standings(visit: Visit) -> Json:
-    nations = visit.rows("SELECT * FROM nations ORDER BY cells DESC, standing DESC, rowid")
+    nations = visit.rows(
+        "SELECT * FROM nations ORDER BY won DESC, left_turn NOTNULL, cells DESC, standing DESC, rowid"
+    )
     return {"nations": nations, "breaches": latest_breaches(visit, 2)}
 
 
@@ -82,6 +86,14 @@ def nation(visit: Visit) -> str:
             name,
         ),
         unit_name=unit_name,
+        debts=debts(visit, party=name),
+        upkeep=[
+            (charge_name(item), item)
+            for item in visit.rows("SELECT * FROM upkeep_items WHERE nation = ?", name)
+        ],
+        resources=visit.rows("SELECT * FROM resources WHERE holder = ? ORDER BY resource, cell", name),
+        holdings=visit.rows("SELECT * FROM holdings WHERE nation = ? ORDER BY name, cell", name),
+        unit_types=rules_page.unit_types(visit, name),
         occupying=visit.column("SELECT cell FROM territory WHERE occupier = ?", name),
         occupied=visit.column("SELECT cell FROM territory WHERE owner = ? AND occupier NOTNULL", name),
     )

@@ -6,6 +6,23 @@ HOUSE_RULES = {
     "initiative_each_round": N_("Initiative is rolled again after every pair of strikes."),
     "scaled_die": N_("Dice grow with the armies, which keeps large battles uncertain."),
     "adjacent_attacks_only": N_("A nation may attack only a cell that it borders."),
+    "spread_by_tier": N_("The reserve is spread over the cells by tier, not by type of unit."),
+    "combined_arms": N_(
+        "A strike sums the scores of all arms, and the side that is struck picks its losses."
+    ),
+    "coasts": N_("Ships stand and fight only at sea or on a coast, and alone take no land."),
+    "sealed_attacks": N_("Attacks are given in secret, and all opened together."),
+    "rebuy_cost": N_("UM to buy back a fallen unit."),
+    "rebuy_men": N_("Men to buy back a fallen unit."),
+    "occupation_cost": N_("UM a turn for each occupied cell."),
+    "cession_happiness": N_("Happiness lost for each cell gained by a peace treaty."),
+    "redevelop_cost": N_("UM to redevelop such a cell."),
+    "redevelop_happiness": N_("Happiness gained by redeveloping it."),
+    "govern_happiness": N_("Happiness gained by governing it."),
+    "police_happiness": N_("Happiness gained by policing it."),
+    "minimum_loan_turns": N_("The fewest turns for which units are lent."),
+    "growth_percent": N_("Growth of each population, in percent a turn."),
+    "happiness_scales_income": N_("Income is multiplied by happiness ÷ 100."),
 }
 
 RULINGS = [
@@ -35,4 +52,10 @@ RULINGS = [
         N_("Standing counts at most two kept agreements for each partner, so friends can't inflate it."),
     ),
     ("N34", N_("A secret agreement is judged when it is disclosed, or when the campaign ends.")),
+    ("N40", N_("What a revision adds holds at once; what it changes, from the next turn.")),
+    ("N45", N_("An attack can be cancelled until someone answers it. Its units stay committed.")),
+    ("N46", N_("A nation that leaves frees its land, and its promises are void. Its record stays.")),
+    ("N47", N_("A battle fought elsewhere is recorded on the referee's word.")),
+    ("N49", N_("A nation may leave a standing answer to attacks, so that nobody waits for it.")),
+    ("N50", N_("Sealed attacks open in an order drawn by lot. Those on one cell are fought one at a time.")),
 ]

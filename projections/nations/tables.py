@@ -210,6 +210,7 @@ QUERIES = (
         N_("One nation's record"),
         """SELECT agreement, text AS clause, debtor, beneficiary, status, disputed, decided_by
 FROM promises WHERE debtor = :nation COLLATE NOCASE ORDER BY rowid DESC""",
+        names={"nation": None},
     ),
     Query(
         "territory_by_turn",

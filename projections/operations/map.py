@@ -24,11 +24,12 @@ from projections.drawing.shapes import (
     Text,
     box,
     fitted,
+    text_width,
 )
 
 _SIDE = 90
 _MARGIN = 26
-_MOST_IN_A_CELL = 3
+_ROOMY = 2  # a cell with more troops gives each one line, and the legend names them in full
 _GROUND = {"urban": "town", "impassable": "rock"}
 # Outlines in a square of 20.
 _ICONS: dict[str, list[Point]] = {
@@ -47,7 +48,7 @@ _TROOPS_AT = """WITH RECURSIVE named(troop) AS (
 ) SELECT found.* FROM named CROSS JOIN {table} AS found ON found.id = (
   SELECT id FROM {table} WHERE side = ?1 AND troop = named.troop AND entry <= ?2
   ORDER BY entry DESC, id DESC LIMIT 1
-) WHERE cell NOTNULL"""
+)"""
 
 
 class OperationsCartographer(Cartographer):
@@ -75,26 +76,36 @@ class OperationsCartographer(Cartographer):
             shapes.append(marks.battle(battle, (x + _SIDE / 2, y + 12), 11))
         legend = [Key(name, marks.shield(banner), Link("side", name)) for name, banner in colours.items()]
         legend += [*_symbols(cells, [troop for present in troops.values() for troop in present])]
+        for cell, present in troops.items():
+            for troop in present if len(present) > _ROOMY else ():
+                label = f"{cell} · {troop['troop']} {_count(troop)}"
+                legend.append(
+                    Key(
+                        label,
+                        marks.shield(colours[troop["side"]]),
+                        Link("troop", troop["troop"], troop["side"]),
+                    )
+                )
         width, height = (
             _MARGIN + _SIDE * (1 + max(cell[axis] for cell in cells.values())) + 4 for axis in "xy"
         )
         return Picture(width, height, shapes, [*legend, *marks.battle_keys(battles)])
 
     def _troops(self, entry: int) -> dict[str, list[Json]]:
-        """By cell. Once the seals are open, a troop that was not where it was last seen is in both."""
+        """By cell. Once the seals are open, each troop is where it truly was, and nowhere else."""
         troops = defaultdict(list)
         for side in self.players():
-            seen = {
-                row["troop"]: row
+            known = {
+                row["troop"]: row | {"state": "hidden" if row["hidden"] else "seen"}
                 for row in self.reader.rows(_TROOPS_AT.format(table="positions"), side, entry)
             }
-            for row in seen.values():
-                if row["soldiers"]:
-                    troops[row["cell"]].append(row | {"state": "hidden" if row["hidden"] else "seen"})
             if self.reader.campaign["ended"]:
                 for row in self.reader.rows(_TROOPS_AT.format(table="movements"), side, entry):
-                    if row["sealed"] and row["cell"] != seen.get(row["troop"], {}).get("cell"):
-                        troops[row["cell"]].append(row | {"state": "true"})
+                    if row["sealed"] and row["cell"] != known.get(row["troop"], {}).get("cell"):
+                        known[row["troop"]] = row | {"state": "true"}
+            for row in known.values():
+                if row["cell"] and row.get("soldiers", True):
+                    troops[row["cell"]].append(row)
         return troops
 
 
@@ -155,23 +166,30 @@ def _plate(ring: list[Point], banner: Banner, state: str) -> Shape:
     return Area([ring], fill, banner.dark, 1.5)
 
 
+def _count(troop: Json) -> str:
+    return "!" if troop["state"] == "true" else f"{troop['soldiers']}{' ?' * (troop['state'] == 'hidden')}"
+
+
 def _stack(corner: Point, troops: list[Json], colours: dict[str, Banner]) -> Iterator[Shape]:
     x, y = corner
-    shown = troops if len(troops) <= _MOST_IN_A_CELL else troops[: _MOST_IN_A_CELL - 1]
-    height = min(38, 63 / min(len(troops), _MOST_IN_A_CELL))
-    for rank, troop in enumerate(shown):
-        top, state, banner = (
-            y + 25 + rank * height + 6 * (len(troops) == 1),
-            troop["state"],
-            colours[troop["side"]],
-        )
-        ink, middle = WHITE if state == "true" else DARK, x + _SIDE / 2
-        count = "!" if state == "true" else f"{troop['soldiers']}{' ?' * (state == 'hidden')}"
-        lines = [troop["troop"], f"{banner.tag} {count}"]
-        shapes = [_plate(list(box(x + 4, top, x + _SIDE - 4, top + height - 2)), banner, state)]
-        for k, line in enumerate(lines if height > 30 else lines[1:]):
-            at = middle, top + (height - 2) * ((0.28 + 0.45 * k) if height > 30 else 0.5)
-            shapes.append(Text(at, *fitted(line, _SIDE - 12, 14), ink, bold=line is lines[0]))
+    height = min(38, 63 / len(troops))
+    for rank, troop in enumerate(troops):
+        top = y + 25 + rank * height + 6 * (len(troops) == 1)
+        state, banner = troop["state"], colours[troop["side"]]
+        ink, middle, inner = WHITE if state == "true" else DARK, x + _SIDE / 2, height - min(2, height / 8)
+        shapes = [_plate(list(box(x + 4, top, x + _SIDE - 4, top + inner)), banner, state)]
+        if len(troops) <= _ROOMY:
+            for k, line in enumerate((troop["troop"], f"{banner.tag} {_count(troop)}")):
+                at = middle, top + inner * (0.28 + 0.45 * k)
+                shapes.append(Text(at, *fitted(line, _SIDE - 12, 14), ink, bold=not k))
+        else:
+            size, level = min(11, 0.8 * inner), top + inner / 2
+            count = f"{banner.tag} {_count(troop)}"
+            room = text_width(count, 0.8 * size)
+            shapes.append(
+                Text((x + 6, level), *fitted(troop["troop"], _SIDE - 13 - room, size), ink, True, False)
+            )
+            shapes.append(Text((x + _SIDE - 6 - room / 2, level), count, 0.8 * size, ink))
         sentence = {
             "seen": N_("{troop} ({side}), at {cell}"),
             "hidden": N_("{troop} ({side}), last seen at {cell}"),
@@ -179,9 +197,6 @@ def _stack(corner: Point, troops: list[Json], colours: dict[str, Banner]) -> Ite
         }[state]
         title = _(sentence, troop=troop["troop"], side=troop["side"], cell=troop["cell"])
         yield Group(shapes, title, Link("troop", troop["troop"], troop["side"]))
-    if rest := troops[len(shown) :]:
-        more = Text((x + _SIDE / 2, y + _SIDE - 13), f"+{len(rest)}", 14, "ink", bold=True)
-        yield Group([more], ", ".join(troop["troop"] for troop in rest))
 
 
 def _symbols(cells: dict[str, Json], troops: list[Json]) -> Iterator[Key]:

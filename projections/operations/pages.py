@@ -22,15 +22,33 @@ _OUTCOMES = {
 }
 _HALVES = {"morning": N_("morning"), "afternoon": N_("afternoon")}
 _FIGURES = {"soldiers": N_("Soldiers"), "combat": N_("Combat"), "morale": N_("Morale")}
+_TOLL = """SELECT total(dead), total(iif(back_on > ?2, wounded, 0)), (
+  SELECT total(json_extract(data, '$.after') - json_extract(data, '$.before'))
+  FROM events CROSS JOIN entries ON n = entry WHERE type = 'figure.adjusted' AND NOT voided
+    AND json_extract(data, '$.side') = ?1 AND json_extract(data, '$.figure') = 'soldiers'
+) FROM losses WHERE side = ?1"""
 
 
 def standings(visit: Visit) -> Json:
-    sides = visit.rows(
-        """SELECT sides.*, count(troops.name) AS troops, total(soldiers) AS soldiers, total(dead) AS dead
-        FROM sides LEFT JOIN troops ON side = sides.name GROUP BY sides.name
-        ORDER BY winner DESC, soldiers DESC"""
-    )
+    sides = [side | _strength(visit, side["name"]) for side in visit.rows("SELECT * FROM sides")]
+    sides.sort(key=lambda side: (-side["winner"], -side["soldiers"]))
     return {"sides": sides, "breaches": latest_breaches(visit, 2), "battles": _latest_battles(visit, 4)}
+
+
+def _strength(visit: Visit, side: str) -> Json:
+    """Hidden troops' last figures can't be added up: a part split from one may have been seen since."""
+    troops = _troops_of(visit, side)
+
+    def summed(troops: list[Json]) -> dict[str, int]:
+        return {key: sum(troop[key] for troop in troops) for key in ("soldiers", "wounded", "dead")}
+
+    figures = summed([troop for troop in troops if not troop["hidden"]])
+    if any(troop["hidden"] for troop in troops):
+        mustered = sum(troop["soldiers"] for troop in visit.setup["sides"][side])
+        dead, wounded, adjusted = visit.connection.execute(_TOLL, [side, visit.campaign["turn"]]).fetchone()
+        reckoned = {"soldiers": mustered + adjusted - dead - wounded, "wounded": wounded, "dead": dead}
+        figures = {key: max(figures[key], int(reckoned[key])) for key in figures}
+    return figures | {"troops": len(troops)}
 
 
 def _described(battle: Json) -> Json:
@@ -57,6 +75,7 @@ def side(visit: Visit) -> str:
         "operations/side.html",
         side=next(found for found in reputations(visit) if found["name"] == name),
         troops=_troops_of(visit, name),
+        strength=_strength(visit, name),
     )
 
 
@@ -92,12 +111,12 @@ def troop(visit: Visit) -> str:
 def _named_troop(visit: Visit) -> tuple[str, str]:
     """A troop that has merged into another keeps its page."""
     name = visit.address.name or ""
-    sides = [side for side in visit.banners if fold(visit.argument("side")) in ("", fold(side))]
+    sides = [visit.named_player(visit.argument("side"))] if visit.argument("side") else list(visit.banners)
     for side in sides:
         for table in ("positions", "movements"):
             if visit.value(f"SELECT 1 FROM {table} WHERE side = ? AND troop = ? LIMIT 1", side, name):
                 return side, name
-    for row in visit.rows("SELECT side, name FROM troops"):
+    for row in visit.rows("SELECT DISTINCT side, troop AS name FROM positions"):
         if row["side"] in sides and fold(row["name"]) == fold(name):
             return row["side"], row["name"]
     raise Missing(_("Nothing here is named “{name}”.", name=name))

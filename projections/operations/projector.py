@@ -11,7 +11,7 @@ from ledger.rules.operations.ending import FogLifted
 from ledger.rules.operations.game import RULES
 from ledger.rules.operations.grid import position
 from ledger.rules.operations.referee import TroopPlaced
-from ledger.rules.operations.sight import TroopHidden, TroopSighted, view_of
+from ledger.rules.operations.sight import TroopHidden, TroopSighted
 from ledger.rules.operations.state import HALVES, TROOPS, Theatre, View
 from ledger.rules.operations.supply import Meal, TroopFed, TroopWentHungry
 from projections.database.agreements import AgreementRows
@@ -84,20 +84,26 @@ class OperationsProjector(Projector):
 
     @staticmethod
     def standings(state: Theatre) -> list[Json]:
-        """As last seen; but a replay that has every seal's content shows troops where they truly were."""
-        views = {key: (sighting.view, sighting.hidden) for key, sighting in state.seen.items()}
-        if state.seals.newest(TROOPS, state.players()) and state.knows_truth:
-            views = {
-                key: (
-                    view_of(state, troop),
-                    key not in views or views[key][1] or views[key][0].cell != troop.cell,
-                )
-                for key, troop in state.truth.troops.items()
-            }
-        return [
-            {"name": view.name, "side": view.side, "cell": view.cell, "hidden": int(hidden), **_figures(view)}
-            for view, hidden in views.values()
-        ]
+        """As last seen; but a replay that has every seal's content shows troops where they truly were.
+
+        Scores are recorded only at a sighting, so they stay as last seen: today's rules might give others.
+        """
+        rows = {
+            key: {"name": view.name, "side": view.side, "cell": view.cell, "hidden": int(sighting.hidden)}
+            | _figures(view)
+            for key, sighting in state.seen.items()
+            for view in [sighting.view]
+        }
+        if not (state.seals.newest(TROOPS, state.players()) and state.knows_truth):
+            return list(rows.values())
+        standings: list[Json] = []
+        for key, troop in state.truth.troops.items():
+            seen = rows.get(key, {})
+            is_hidden = bool(seen.get("hidden")) or seen.get("cell") != troop.cell
+            place = {"name": troop.name, "side": troop.side, "cell": troop.cell, "hidden": int(is_hidden)}
+            counts = {"soldiers": troop.soldiers, "wounded": troop.wounded, "units": state.units(troop)}
+            standings.append(place | counts | {score: seen.get(score) for score in ("combat", "morale")})
+        return standings
 
     def _truly(self, entry: int, event: Event, *, sealed: bool) -> None:
         if isinstance(event, TroopFed | TroopWentHungry):

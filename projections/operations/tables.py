@@ -192,6 +192,7 @@ FROM losses JOIN battles ON battles.id = battle GROUP BY battle, side ORDER BY b
         N_("One troop's trail"),
         """SELECT entry, turn, half, side, cell, hidden, soldiers
 FROM positions WHERE troop = :troop COLLATE NOCASE ORDER BY id DESC""",
+        names={"troop": "SELECT DISTINCT troop FROM positions"},
     ),
     Query(
         "true_movements",

@@ -1,7 +1,9 @@
 """What the pages of battles share, in the games that have the tables `battles` and `battle_entries`."""
 
 import json
+from collections import Counter
 
+from ledger.audit.warnings import grouped, heading, warnings_in
 from ledger.core.model import Json
 from ledger.i18n import _
 from projections.site.page import Missing
@@ -20,7 +22,7 @@ def numbered_battle(visit: Visit) -> Json:
 
 
 def battle_events(visit: Visit, number: int) -> list[Json]:
-    """The events of a battle's entries, but for the routine ones."""
+    """The events of a battle's entries, but for the routine ones. `source` is the forum post."""
     events = visit.rows(
         """SELECT events.entry, type, summary, data, source FROM battle_entries
         JOIN events ON events.entry = battle_entries.entry JOIN entries ON n = events.entry
@@ -35,9 +37,31 @@ def battle_events(visit: Visit, number: int) -> list[Json]:
 
 
 def paged_steps(visit: Visit, number: int, steps: list[Json]) -> Json:
+    """A page of steps, with what in the battle rests on the referee's word."""
+    entries = visit.column("SELECT entry FROM battle_entries WHERE battle = ?", number)
+    turn = visit.value("SELECT turn FROM battles WHERE id = ?", number)
+    lines = visit.column("SELECT line FROM entries JOIN lines USING (n) WHERE turn = ? ORDER BY n", turn)
+    by_hand = visit.connection.execute(
+        """SELECT entry, sides, value FROM battle_entries JOIN rolls USING (entry)
+        WHERE battle = ? AND source = 'table'""",
+        [number],
+    )
+    unmarked = Counter(by_hand)
+
+    def source_of(entry: int, sides: int, value: int) -> str:
+        """Asked once for each die, in the order of the page. Table dice are the first that an order uses."""
+        unmarked[entry, sides, value] -= 1
+        return "table" if unmarked[entry, sides, value] >= 0 else "seed"
+
     start = visit.number("skip") or 0
     end = start + _STEPS_A_PAGE
     return {
+        "caveats": (
+            heading(),
+            grouped(warnings_in([line.encode() for line in lines], about=set(entries))),
+            bool(unmarked),
+        ),
+        "source_of": source_of,
         "steps": steps[start:end],
         "more": visit.link("battle", number, skip=end) if steps[end:] else None,
     }

@@ -8,9 +8,9 @@ from collections.abc import Awaitable, Callable, Generator, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urlencode
 
-from datasette import Response, hookimpl
+from datasette import Request, Response, hookimpl
 from datasette.app import Datasette
 from datasette.plugins import pm
 from datasette.utils.asgi import AsgiStream, Base400
@@ -18,13 +18,15 @@ from datasette.views.base import DatasetteError
 
 from ledger.core.model import Json
 from ledger.i18n import _
+from ledger.names import spelled
 from projections.database.projector import projector_of
 from projections.database.record import tables_of
+from projections.database.tables import Query
 from projections.site.addresses import Address
 from projections.site.page import HTML, Missing, Page
 from projections.site.safe_csv import without_formulas
 from projections.site.templating import HERE, STATIC
-from projections.site.visit import EXPORT, Site, Visit
+from projections.site.visit import EXPORT, Site, Visit, unknown
 
 _HEADERS = {
     "cache-control": "no-cache",
@@ -52,6 +54,10 @@ class CampaignDatasette(Datasette):  # type: ignore[misc]
         self, request: Any, view: Callable[[Visit], str], *, status: int = 200, content_type: str = HTML
     ) -> Any:
         """Answer with what a view makes of the public tables. Inline scripts won't run."""
+        body = await self.read(request, view)
+        return Response(body, status=status, headers=dict(_HEADERS), content_type=content_type)
+
+    async def read(self, request: Any, view: Callable[[Visit], str]) -> str:
         page, slash, name = request.path[1:].partition("/")
         query = tuple((key, request.args[key]) for key in sorted(request.args))
         address = Address(page, unquote(name) if slash else None, query)
@@ -61,11 +67,10 @@ class CampaignDatasette(Datasette):  # type: ignore[misc]
             with visit.reading():
                 return view(visit)
 
-        body = await self.get_database().execute_fn(read)
-        return Response(body, status=status, headers=dict(_HEADERS), content_type=content_type)
+        return str(await self.get_database().execute_fn(read))
 
     def _connected_databases(self) -> list[Json]:
-        # Datasette would show where the file is, and with it the referee's folders.
+        # No setting stops /-/databases from showing where the file is, and so the referee's folders.
         return [found | {"path": Path(found["path"]).name} for found in super()._connected_databases()]
 
 
@@ -113,6 +118,36 @@ def _fetch(sql: str, values: Sequence[object], connection: sqlite3.Connection) -
     return connection.execute(sql, values).fetchall()
 
 
+async def _with_names_spelled(
+    datasette: CampaignDatasette, app: Any, scope: Json, receive: Any, send: Any
+) -> None:
+    """A ready query takes a name as the pages do. A misspelt one would otherwise show a clean record."""
+    asked = scope.get("path", "").removeprefix("/public/").partition(".")[0]
+    queries = projector_of(datasette.site.rules_name).QUERIES
+    if query := next((query for query in queries if query.name == asked and query.names), None):
+        request = Request(scope, receive)
+        try:
+            spelt = await datasette.read(request, partial(_spelled_arguments, query))
+        except (Missing, sqlite3.Error) as fault:
+            await (await _apology(datasette, request, fault)).asgi_send(send)
+            return
+        scope = scope | {"query_string": spelt.encode()}
+    await app(scope, receive, send)
+
+
+def _spelled_arguments(query: Query, visit: Visit) -> str:
+    arguments = dict(visit.address.query)
+    for key, sql in query.names.items():
+        if (text := arguments.get(key)) and sql:
+            names = dict.fromkeys(visit.column(sql))
+            if (name := spelled(text, names)) is None:
+                raise unknown(text, names)
+            arguments[key] = name
+        elif text:
+            arguments[key] = visit.named_player(text)
+    return urlencode(arguments)
+
+
 def _without_paths(action: int, table: str | None, *_rest: object) -> int:
     """A visitor's SQL could otherwise ask where the file is."""
     asks = action == sqlite3.SQLITE_READ and (table or "").lower() == "pragma_database_list"
@@ -155,7 +190,9 @@ class _Plugin:
 
     @hookimpl  # type: ignore[untyped-decorator]
     def asgi_wrapper(self, datasette: Any) -> Any:
-        return without_formulas if isinstance(datasette, CampaignDatasette) else lambda app: app
+        if not isinstance(datasette, CampaignDatasette):
+            return lambda app: app
+        return lambda app: without_formulas(partial(_with_names_spelled, datasette, app))
 
     @hookimpl  # type: ignore[untyped-decorator]
     def prepare_connection(self, conn: sqlite3.Connection, datasette: Any) -> None:

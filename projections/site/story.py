@@ -26,6 +26,8 @@ _RULING_ENDINGS = (
     ".granted",
     ".revised",
     "adjustment.made",
+    ".settled",
+    ".renamed",
     "ruling.given",
     "entries.voided",
 )
@@ -67,6 +69,7 @@ def passages(visit: Visit, entries: Sequence[Json], most_events: int = 25) -> li
         n = entry["n"]
         events = events_of(visit, n, most_events + 1)
         dice = visit.rows("SELECT * FROM rolls WHERE entry = ? ORDER BY id LIMIT ?", n, _MOST_DICE + 1)
+        subjects = [] if entry["voided"] else _subjects(visit, events)
         told.append(
             entry
             | {
@@ -75,7 +78,10 @@ def passages(visit: Visit, entries: Sequence[Json], most_events: int = 25) -> li
                 "is_cut": len(events) > most_events or len(dice) > _MOST_DICE,
                 "is_ruling": any(is_ruling(event["type"]) for event in events),
                 "openings": visit.rows("SELECT * FROM openings WHERE entry = ? ORDER BY id LIMIT 10", n),
-                "subjects": [] if entry["voided"] else _subjects(visit, events),
+                "subjects": subjects,
+                "dropped": {
+                    name: _superseded(visit, name, n) for page, name in subjects if page == "agreement"
+                },
             }
         )
     return told
@@ -108,3 +114,15 @@ def _subjects(visit: Visit, events: Sequence[Json]) -> list[tuple[str, object]]:
         if isinstance(name, str | int) and page in pages
         if visit.value(f"SELECT 1 FROM {page}s WHERE {tables[page]} = ?", name)
     ]
+
+
+def _superseded(visit: Visit, name: object, entry: int) -> int | None:
+    """The entry that made the proposal, if another agreement has taken its name since."""
+    proposed_in: int | None = visit.value(
+        """SELECT dropped.proposed_in FROM dropped_proposals AS dropped JOIN agreements USING (name)
+        WHERE name = ? AND ? BETWEEN dropped.proposed_in AND dropped_in
+          AND dropped.proposed_in != agreements.proposed_in""",
+        name,
+        entry,
+    )
+    return proposed_in

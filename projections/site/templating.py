@@ -4,12 +4,14 @@ import re
 import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
+from html import unescape
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ledger import i18n
+from ledger.i18n.naming import Framed, shown
 from ledger.language.writer import actor_name
 from projections.site.addresses import web_address
 
@@ -18,7 +20,8 @@ STATIC = HERE / "static"
 
 _DIGEST = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{52}\b")
 _MARK = secrets.token_hex(8)
-_STAND_IN = re.compile(rf".{_MARK}(\w+){_MARK}")
+_STAND_IN = re.compile(rf"{_MARK}([0-9]+){_MARK}")
+_LINK = re.compile(r"(.*>)([^<>]+)((?:</\w+>)*)", re.DOTALL)  # its last text is the name
 
 
 def environment(folders: Sequence[Path] = ()) -> Environment:
@@ -32,7 +35,9 @@ def environment(folders: Sequence[Path] = ()) -> Environment:
     )
     env.globals.update(_=partial(_with_markup, i18n._), ngettext=partial(_with_markup, i18n.ngettext))
     env.filters.update(web_address=web_address, number=number, signed=signed, listing=i18n.listing)
-    env.filters.update(actor=actor_name, shortened=shortened, moment=moment, percent=percent)
+    env.filters.update(
+        actor=lambda name: actor_name(shown(name)), shortened=shortened, moment=moment, percent=percent
+    )
     return env
 
 
@@ -63,10 +68,19 @@ def moment(time: str) -> str:
 
 
 def _with_markup(translate: Callable[..., str], /, *message: object, **values: object) -> Markup:
-    """Translate a sentence whose values may be links. A link's first letter still decides an elision."""
-    links = {key: value for key, value in values.items() if isinstance(value, Markup)}
-    for key, link in links.items():
-        initial = link.striptags()[:1]
-        values[key] = f"{initial if initial.isalpha() else 'x'}{_MARK}{key}{_MARK}"
-    text = escape(translate(*message, **values))
-    return Markup(_STAND_IN.sub(lambda found: links[found[1]], str(text))) if links else text
+    """Translate a sentence whose values may be links. The name in a link still takes its article."""
+    tags: list[str] = []
+
+    def hidden(markup: str) -> str:
+        tags.append(markup)
+        return f"{_MARK}{len(tags) - 1}{_MARK}"
+
+    for key, value in values.items():
+        if isinstance(value, Markup):
+            link = _LINK.fullmatch(str(value))
+            values[key] = (
+                Framed.round(unescape(link[2]), hidden(link[1]), hidden(link[3])) if link else hidden(value)
+            )
+    return Markup(
+        _STAND_IN.sub(lambda found: tags[int(found[1])], str(escape(translate(*message, **values))))
+    )

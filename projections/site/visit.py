@@ -9,7 +9,8 @@ from typing import Any
 
 from ledger.core.model import Json
 from ledger.i18n import _, speaking
-from ledger.names import spelled
+from ledger.i18n.naming import naming, shown
+from ledger.names import spelled, suggesting
 from projections.database.reader import Reader
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import cartographer
@@ -64,7 +65,7 @@ class Visit(Reader):
         """One view of the tables, whatever is written meanwhile, and the campaign's language."""
         self.connection.execute("BEGIN")
         try:
-            with speaking(self.campaign["language"]):
+            with speaking(self.campaign["language"]), naming(self.names):
                 yield
         finally:
             self.connection.execute("ROLLBACK")
@@ -78,12 +79,19 @@ class Visit(Reader):
     def named_row(self, table: str, key: str = "name") -> Json:
         """The row that the address names, without regard to case or accents."""
         name, sql = self.address.name or "", f"SELECT * FROM {table} WHERE {key} = ?"
+        if table == self.view.players_table:
+            name = self.named_player(name)
         row = self.row(sql, name) or self.row(
             sql, spelled(name, dict.fromkeys(self.column(f"SELECT {key} FROM {table}")))
         )
         if row is None:
-            raise Missing(_("Nothing here is named “{name}”.", name=name))
+            raise unknown(name, self.column(f"SELECT {key} FROM {table}"))
         return row
+
+    def named_player(self, text: str) -> str:
+        if (player := self.player(text)) is None:
+            raise unknown(text, map(shown, self.banners))
+        return player
 
     def link(self, page: str, name: object = None, /, **query: object) -> str:
         """The address of a page, as this one must write it. Empty arguments are left out."""
@@ -129,6 +137,10 @@ class Visit(Reader):
             for page in self.site.pages
             if page.title
         ]
+
+
+def unknown(name: str, names: Iterable[str]) -> Missing:
+    return Missing(suggesting(_("Nothing here is named “{name}”.", name=name), name[:200], names))
 
 
 def whole_number(text: str) -> int:

@@ -4,8 +4,10 @@ import json
 import re
 from functools import cache
 
+from ledger.core.model import Json
+from ledger.core.state import EntriesVoided
 from ledger.i18n import N_, _
-from ledger.names import REFEREE, REFEREE_NAMES, fold, spelled
+from ledger.names import REFEREE, REFEREE_NAMES, fold
 from projections.drawing.svg import xml_text
 from projections.site.page import Missing, Page
 from projections.site.pages.replay import map_link
@@ -42,7 +44,7 @@ def chronicle(visit: Visit) -> str:
 
 def _actor(visit: Visit) -> str:
     name = visit.argument("actor")
-    return REFEREE if fold(name) in REFEREE_NAMES else spelled(name, visit.banners) or name
+    return REFEREE if fold(name) in REFEREE_NAMES else name and visit.named_player(name)
 
 
 def _everything(visit: Visit) -> Leaf:
@@ -151,6 +153,16 @@ def entry(visit: Visit) -> str:
         more=visit.link("entry", n, skip=skipped + _ENTRY_PAGE) if has_more else None,
         line=visit.value("SELECT line FROM lines WHERE n = ? AND length(line) < 20000", n),
         on_map=map_link(visit, n),
+        void=passage["voided"] and _void_of(visit, n),
+    )
+
+
+def _void_of(visit: Visit, n: int) -> Json | None:
+    return visit.row(
+        """SELECT entry, json_extract(data, '$.because') AS because FROM events
+        WHERE type = ?1 AND entry > ?2 AND json_extract(data, '$.first') <= ?2 ORDER BY id LIMIT 1""",
+        EntriesVoided.TYPE,
+        n,
     )
 
 

@@ -1,15 +1,17 @@
 """The audit: who promised what to whom, and who kept their word."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from ledger.agreements.terms import WORDS
 from ledger.core.model import Json
 from ledger.i18n import N_, _
+from ledger.names import spelled
 from projections.database.agreements import STATUSES
+from projections.site.debts import debts
 from projections.site.page import Page
 from projections.site.paging import filters, leaf
-from projections.site.visit import Visit
+from projections.site.visit import Visit, unknown
 
 _PAGE = 30
 _BREACHES = ("broken", "repaired", "forgiven")
@@ -21,6 +23,14 @@ _STAGES = {
     "declined": N_("turned down"),
     "withdrawn": N_("proposal withdrawn"),
 }
+_MENDED_CONTRACTS = """SELECT debtor, role FROM (
+  SELECT DISTINCT made.agreement, made.debtor, iif(lease.debtor = made.debtor, 'supplier', 'employer') AS role
+  FROM promises AS made CROSS JOIN promises AS lease ON lease.agreement = made.agreement
+  WHERE made.status IN ('repaired', 'forgiven') AND lease.kind = 'lease'
+    AND made.debtor IN (lease.debtor, lease.beneficiary) AND NOT EXISTS (
+      SELECT 1 FROM promises WHERE agreement = made.agreement AND +debtor = made.debtor AND +status = 'broken'
+    )
+)"""
 
 
 def with_evidence(visit: Visit, promises: Iterable[Json]) -> list[Json]:
@@ -68,16 +78,29 @@ def reputations(visit: Visit) -> list[Json]:
     made, roles = defaultdict(list), defaultdict[str, Json](dict)
     for row in visit.rows("SELECT * FROM promise_counts"):
         made[row["debtor"]].append(row)
+    mended = Counter(visit.connection.execute(_MENDED_CONTRACTS))
     for row in visit.rows("SELECT * FROM mercenary_standing") if visit.has("mercenary_standing") else ():
-        roles[row["nation"]][row["role"]] = row
+        # The table counts every contract that had a breach, even one that is mended since.
+        count = mended[row["nation"], row["role"]]
+        roles[row["nation"]][row["role"]] = row | {"broken": row["broken"] - count, "mended": count}
     return [
         player | {"made": tally(made[player["name"]]), "roles": roles[player["name"]]}
         for player in visit.rows(f"SELECT * FROM {visit.view.players_table} ORDER BY standing DESC, rowid")
     ]
 
 
+def _status(visit: Visit, words: Mapping[str, str]) -> dict[str, str]:
+    if not (text := visit.argument("status")):
+        return {}
+    spellings = {_(word): status for status, word in words.items()} | {status: status for status in words}
+    if (found := spelled(text, spellings)) is None:
+        raise unknown(text, spellings)
+    return {"status": spellings[found]}
+
+
 def promises(visit: Visit) -> str:
-    where = filters(visit, "debtor", "beneficiary", "status")
+    where = {key: visit.named_player(name) for key, name in filters(visit, "debtor", "beneficiary").items()}
+    where |= _status(visit, {status: WORDS[status] for status in STATUSES})
     found = leaf(visit, "promises", where, _PAGE)
     counts = visit.rows("SELECT * FROM promise_counts")
     grid = {(row["debtor"], row["beneficiary"]): tally([row]) for row in counts}
@@ -92,6 +115,7 @@ def promises(visit: Visit) -> str:
         breaches=latest_breaches(visit, 5) if is_front else [],
         reputations=reputations(visit),
         grid=grid,
+        debts=debts(visit, debtor=where.get("debtor"), creditor=where.get("beneficiary")),
         players=[name for name in visit.banners if name in involved],
         total=total,
         verdicts=[(status, _(WORDS[status]), total[status]) for status in STATUSES if total[status]],
@@ -108,30 +132,47 @@ def _described(agreement: Json) -> Json:
 
 
 def agreements(visit: Visit) -> str:
-    found = leaf(visit, "agreements", filters(visit, "status"), _PAGE)
-    return visit.render("promises/agreements.html", leaf=found, agreements=map(_described, found.rows))
+    found = leaf(visit, "agreements", _status(visit, _STAGES), _PAGE)
+    listed = [_described(row) | {"players": _parties(row["parties"], visit.banners)} for row in found.rows]
+    return visit.render("promises/agreements.html", leaf=found, agreements=listed)
 
 
 def agreement(visit: Visit) -> str:
     row = visit.named_row("agreements")
+    name, asked, since, until = row["name"], visit.number("proposed"), 0, 2**62
+    dropped = visit.rows("SELECT * FROM dropped_proposals WHERE name = ? ORDER BY id", name)
+    namesakes = [*(other for other in dropped if other["proposed_in"] != row["proposed_in"]), row]
+    if asked not in (None, row["proposed_in"]):
+        earlier = next((other for other in namesakes if other["proposed_in"] == asked), None)
+        if earlier is None:
+            raise unknown(name, ())
+        row = earlier | {"was_secret": False, "signed_turn": None}
+        since, until = row["proposed_in"] - 1, row["dropped_in"]
+    elif namesakes[:-1]:
+        since = namesakes[-2]["dropped_in"]
+    is_latest = row is namesakes[-1]
     clauses = defaultdict(list)
-    made = visit.rows("SELECT * FROM promises WHERE agreement = ? ORDER BY number", row["name"])
+    made = visit.rows("SELECT * FROM promises WHERE agreement = ? AND ? ORDER BY number", name, is_latest)
     for promise in with_evidence(visit, made):
         clauses[promise["clause"]].append(promise)
-    upto = visit.number("upto")
     timeline = visit.rows(
         """SELECT id, entry, entries.turn, type, summary, source FROM agreement_events
-        JOIN entries ON n = entry WHERE agreement = ? AND id <= ? ORDER BY id DESC LIMIT 101""",
-        row["name"],
-        upto or 2**62,
+        JOIN entries ON n = entry WHERE agreement = ? AND id <= ? AND entry > ? AND entry <= ?
+        ORDER BY id DESC LIMIT 101""",
+        name,
+        visit.number("upto") or 2**62,
+        since,
+        until,
     )
     return visit.render(
         "promises/agreement.html",
         agreement=_described(row),
         parties=_parties(row["parties"], visit.banners),
         clauses=clauses,
+        debts=debts(visit, agreement=name) if is_latest else [],
+        namesakes=[_described(other) for other in namesakes if other["proposed_in"] != row["proposed_in"]],
         timeline=timeline[:100][::-1],
-        earlier=visit.link("agreement", row["name"], upto=timeline[100]["id"]) if timeline[100:] else None,
+        earlier=visit.link("agreement", name, upto=timeline[100]["id"]) if timeline[100:] else None,
     )
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from ledger.i18n import N_, _
 from projections.database.reader import Reader
 from projections.drawing.cartographer import cartographer
+from projections.drawing.poster import moment_of
 from projections.site.charts import sampled
 from projections.site.figure import figure
 from projections.site.page import Missing, Page
@@ -14,6 +15,7 @@ from projections.site.visit import Visit
 # A published replay is a file for each moment: the newest ones, and older ones spread over the campaign.
 _NEWEST_FILES = 200
 _OLDER_FILES = 100
+_RECENT_TURNS = 60  # the picker offers each of these, and a sample of the older ones
 
 
 def replay(visit: Visit) -> str:
@@ -25,12 +27,21 @@ def replay(visit: Visit) -> str:
         later = next(iter(stops[bisect_right(stops, entry) :]), None)
     else:
         earlier, later = (cartographer(visit).step(entry, later=later) for later in (False, True))
+    turn, how = moment_of(visit, entry, visit.number("turn"))
+    # One step shows what its entry did; a turn, or the present, all that the turn has done.
+    since = entry - 1
+    if not visit.argument("at"):
+        since = visit.value("SELECT ended_by FROM turns WHERE turn = ?", visit.turn_of(entry) - 1) or 1
+    first, now = visit.turn_of(1), visit.campaign["turn"]
+    recent = max(first, now - _RECENT_TURNS)
     return visit.render(
         "map.html",
-        map=figure(visit, entry),
+        map=figure(visit, entry, since),
+        turn=turn,
+        how=how,
+        turns=sorted({*sampled(first, recent), *range(recent, now + 1)}),
         moment=passages(visit, visit.rows("SELECT * FROM entries WHERE n = ?", entry), 40)[0],
         newest=newest,
-        is_turn_end=entry == visit.value("SELECT ended_by FROM turns WHERE turn = ?", visit.turn_of(entry)),
         earlier=earlier,
         later=later,
         stops=[(stop, visit.link("map", at=stop)) for stop in stops],

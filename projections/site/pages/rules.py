@@ -12,17 +12,14 @@ from projections.site.visit import Visit
 _PAGE = 50
 
 
-def rules(visit: Visit, **more: object) -> str:
-    """`more` is for a game's own template."""
+def rules(visit: Visit, in_force: Json | None = None, **more: object) -> str:
+    """`in_force` are the house rules, if the table lists only some. `more` is for a game's own template."""
     book = visit.view.rulebook
     rulings, older = _rulings(visit)
+    recorded = visit.connection.execute("SELECT name, value FROM house_rules ORDER BY rowid")
     house_rules = [
-        (
-            row["name"],
-            json.loads(row["value"]),
-            _(book.HOUSE_RULES[row["name"]]) if row["name"] in book.HOUSE_RULES else "",
-        )
-        for row in visit.rows("SELECT * FROM house_rules ORDER BY rowid")
+        (name, value, _(book.HOUSE_RULES[name]) if name in book.HOUSE_RULES else "")
+        for name, value in (in_force or {name: json.loads(value) for name, value in recorded}).items()
     ]
     return visit.render(
         "rules.html",

@@ -28,7 +28,7 @@ async function show(address, { moveSlider }) {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const focused = document.activeElement.dataset?.step;
   const { scrollLeft, scrollTop } = document.querySelector(".sheet");
-  for (const id of ["when", "steps", "picture", "moment"]) {
+  for (const id of ["when", "steps", "turns", "picture", "moment"]) {
     document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
   }
   document.querySelector(".sheet").scrollTo(scrollLeft, scrollTop);
