@@ -22,7 +22,7 @@ _SENTENCES = {
     "conquered": N_("{attacker} wins the battle of {cell} against {defender}."),
     "repelled": N_("{defender} repels {attacker} at {cell}."),
     "stalemate": N_("Neither {attacker} nor {defender} can do any damage at {cell}: a stalemate."),
-    "cancelled": N_("No battle takes place at {cell}."),
+    "cancelled": N_("{attacker} will not fight {defender} at {cell}: the attack is off."),
 }
 
 

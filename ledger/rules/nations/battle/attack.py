@@ -79,31 +79,30 @@ class AttackSealed(Event):
 
     TYPE = "attack.sealed"
     attack: SealedAttack
-    would_break: list[str]  # agreements, as things stand, when "anyway" wasn't given
 
     def apply(self, state: World) -> None:
         state.sealed_attacks.append(self.attack)
 
     def tell(self) -> str:
-        text = sealed_attack_text(self.attack)
-        if not self.would_break:
-            return text
-        return _(
-            "{text} Without “anyway”, it is dropped if it breaks a promise of {agreements} when opened.",
-            text=text,
-            agreements=listing(self.would_break),
-        )
+        return sealed_attack_text(self.attack)
 
 
 def sealed_attack_text(attack: SealedAttack) -> str:
     troops = [
         Troops(count=ask.count, unit=ask.unit, owner=ask.owner or attack.nation) for ask in attack.units
     ]
-    return _(
+    text = _(
         "Sealed attack of {nation} on {cell}, with {units}.",
         nation=attack.nation,
         cell=attack.cell,
         units=troops_text(troops, attack.nation),
+    )
+    if not attack.would_break:
+        return text
+    return _(
+        "{text} Without “anyway”, it is dropped if it breaks a promise of {agreements} when opened.",
+        text=text,
+        agreements=listing(attack.would_break),
     )
 
 
@@ -227,6 +226,11 @@ class Attack(Order):
         except Refusal as shortage:
             message = _("{text} That counts the units of its other sealed attacks.", text=shortage.message)
             raise Refusal(message, "N50") from None
-        attack = SealedAttack(nation=nation, cell=self.cell, units=self.units, anyway=act.anyway)
-        sealed = AttackSealed(attack=attack, would_break=[] if act.anyway else stake.agreements)
-        act.seal(SEALED_ATTACK, sealed, with_order=True)
+        attack = SealedAttack(
+            nation=nation,
+            cell=self.cell,
+            units=self.units,
+            anyway=act.anyway,
+            would_break=[] if act.anyway else stake.agreements,
+        )
+        act.seal(SEALED_ATTACK, AttackSealed(attack=attack), with_order=True)

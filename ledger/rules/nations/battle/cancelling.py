@@ -1,7 +1,7 @@
 """Calling an attack off before it is answered (N45)."""
 
 from ledger.core.act import Act
-from ledger.core.model import Order
+from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.names import REFEREE
@@ -11,6 +11,8 @@ from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.sealed_attacks import withdraw_sealed
 from ledger.rules.nations.state import Battle, World
 from ledger.rules.nations.units import CellName
+
+_BY_ITS_GIVER = N_("{nation} cancels the attack on {cell}. Its units stay committed until the turn ends.")
 
 
 class AttackCancelled(BattleEvent):
@@ -31,9 +33,25 @@ class AttackCancelled(BattleEvent):
         sentence = (
             N_("The referee cancels the attack of {nation} on {cell}. Its units are free again.")
             if self.by_referee
-            else N_("{nation} cancels the attack on {cell}. Its units stay committed until the turn ends.")
+            else _BY_ITS_GIVER
         )
         return _(sentence, nation=self.nation, cell=self.cell)
+
+
+class WaitingAttackCancelled(Event):
+    TYPE = "waiting_attack.cancelled"
+    nation: str
+    cell: str
+
+    def apply(self, state: World) -> None:
+        state.waiting_attacks = [
+            attack
+            for attack in state.waiting_attacks
+            if (attack.nation, attack.cell) != (self.nation, self.cell)
+        ]
+
+    def tell(self) -> str:
+        return _(_BY_ITS_GIVER, nation=self.nation, cell=self.cell)
 
 
 def _enemies(battle: Battle) -> tuple[str, str]:
@@ -62,6 +80,9 @@ class CancelAttack(Order):
         by_referee = act.actor == REFEREE
         if attacks_are_sealed(state) and not by_referee:
             withdraw_sealed(state, act, self.cell)
+            return
+        if any((attack.nation, attack.cell) == (act.actor, self.cell) for attack in state.waiting_attacks):
+            act.emit(WaitingAttackCancelled(nation=act.actor, cell=self.cell))
             return
         battle = state.battle_at(self.cell)
         if battle.engaged:

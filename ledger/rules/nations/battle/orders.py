@@ -85,8 +85,16 @@ class Strike(_GeneralsOrder):
 
 class Lose(_GeneralsOrder):
     VERB = "lose"
-    ENGLISH = ("lose {units} at|in|on {cell}",)
-    FRENCH = ("perd|perds|perdre {units} en|à|sur|dans (la) (case) {cell}",)
+    ENGLISH = (
+        "lose {units} at|in|on {cell}",
+        "pick (my|the) losses at|in|on {cell} (,|:) (with) {units}",
+        "pick (my|the) losses (:) {units} at|in|on {cell}",
+    )
+    FRENCH = (
+        "perd|perds|perdre {units} en|à|sur|dans (la) (case) {cell}",
+        "choisit|choisis|choisir (ses|mes|les) pertes en|à|sur (la) (case) {cell} (,|:) (avec) {units}",
+        "choisit|choisis|choisir (ses|mes|les|nos) pertes (:) {units} en|à|sur|dans (la) (case) {cell}",
+    )
     HELP = N_("Pick your losses: as many hit points as fit in the tally.")
     EXAMPLE = "Brume: lose 2 militia, 1 basic at B8"
     RULE = "N7"
@@ -102,10 +110,10 @@ class Lose(_GeneralsOrder):
 
 class Retreat(_GeneralsOrder):
     VERB = "retreat"
-    ENGLISH = ("retreat [from] {cell}",)
+    ENGLISH = ("retreat [from|at] {cell}",)
     FRENCH = (
         "retraite [de|d'|depuis] (la) (case) {cell}",
-        "bat|bats|battre en retraite de|d'|depuis (la) (case) {cell}",
+        "bat|bats|battre en retraite de|d'|depuis|en (la) (case) {cell}",
         "se|me retire|retirer|replie|replier de|d'|depuis (la) (case) {cell}",
     )
     HELP = N_("Leave a battle, after taking one more strike. A defender loses the cell.")

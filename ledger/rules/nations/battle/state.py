@@ -22,6 +22,7 @@ class SealedAttack(Model):
     cell: str
     units: list[UnitCount]
     anyway: bool
+    would_break: list[str]  # agreements, as things stood at sealing, if "anyway" wasn't given
 
 
 class WaitingAttack(NamedTuple):

@@ -66,7 +66,7 @@ class StrikeMade(_Turn):
             else _("a miss")
         )
         if self.capped:
-            result = _("{result}, the most that these units can do to those in their reach", result=result)
+            result = _("{result}, the most against the units in reach", result=result)
         return _(
             "{blow}, {attack} against {defence}: {result}.",
             blow=blow,

@@ -230,3 +230,28 @@ def test_n23_a_defence_names_the_allies_who_joined_it():
     realm("A: attack B8 with 1 elite", "C: join defence B8 with 1 basic")
     realm("D: join defence B8 with 1 elite")
     assert "alongside C and D" in realm("B: defend B8")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "pick losses at B8: 1 medium",
+        "pick losses 1 medium at B8",
+        "choisir ses pertes en case B8 : 1 moyenne",
+        "choisis mes pertes : 1 moyenne en B8",
+    ],
+)
+def test_n7_the_words_that_ask_for_losses_give_them(answer):
+    realm = duel("elite = 4", "medium = 2, basic = 2")
+    realm("A: strike B8 dice 2 1", f"B: {answer}")
+    assert realm.side("defender", "lost") == {"medium": 1}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["answer the call to defend B8 with 1 elite", "répondre à l’appel à défendre la case B8 avec 1 élite"],
+)
+def test_n23_the_words_that_ask_for_help_give_it(answer):
+    realm = Realm()
+    realm("A: attack B8 with 1 basic", "B: call C to B8", f"C: {answer}")
+    assert realm.side("defender") == {"elite": 1}

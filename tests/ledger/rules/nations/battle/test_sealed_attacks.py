@@ -96,8 +96,22 @@ def test_n50_its_giver_is_warned_of_a_promise_that_would_drop_it():
     realm = sealed()
     realm.agree("peace")
     realm("A: attack B8 with 4 elite")
-    (seal,) = realm.state.seals.select()
-    assert "a promise of Pact" in realm.ledger.rules.tell_sealed(seal.preimage)[0]
+    briefs = {name: " ".join(realm.ledger.rules.brief(realm.state, name)) for name in "AB"}
+    assert "a promise of Pact" in briefs["A"]
+    assert "Sealed attack" not in briefs["B"]
+
+
+def test_n45_an_attack_that_waits_can_be_cancelled():
+    realm = sealed("A: attack B8 with 4 elite", "C: attack B8 with 4 elite", f"{OPEN} dice 1")
+    realm("C: cancel attack B8", "B: abandon B8")
+    realm.refused("C: attack B9 with 1 elite", "N13")
+    realm.end_turns()
+    assert (len(battles(realm)), realm.army(owner="C")["elite", None]) == (1, 4)
+
+
+def test_n46_the_sealed_attack_of_a_nation_that_left_is_dropped():
+    assert dropped(sealed("A: attack B8 with 4 elite", "A: resign", OPEN)) == ["gone"]
+    assert dropped(sealed("A: attack B8 with 4 elite", "B: resign", OPEN)) == ["unowned"]
 
 
 def test_n50_later_attacks_are_open_until_the_turn_ends():
