@@ -43,7 +43,7 @@ def suggestions(game: Game, text: str, actor: str | None = None) -> tuple[int, l
 
 def _verbs(game: Game) -> list[str]:
     patterns = (pattern for order in game.rules.orders.values() for pattern in patterns_in(order, language()))
-    return sorted(pattern.split()[0].partition("|")[0] for pattern in patterns)
+    return sorted(pattern.split()[0].partition("|")[0] for pattern in patterns if pattern[0] != "{")
 
 
 def _expected(game: Game, text: str) -> Iterator[str]:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 OVERALL = "overall"  # the role in which all of a player's agreements count
 
 # As in "signe le traité Concorde".
-_KIND = re.compile(r"^(the |le |l')?(treaty|alliance|contract|agreement|traite|contrat|accord) ")
+KIND_WORDS = re.compile(r"^(the |le |l')?(treaty|alliance|contract|agreement|traite|contrat|accord) ")
 
 
 _PROMISE_FIELDS = attrgetter(*(slot.name for slot in fields(Promise)))
@@ -176,7 +176,7 @@ class AgreementState(GameState):
         if kind != "agreement":
             return super().canonical(kind, text)
         # It may be a secret one, so an unknown name is for the order to refuse.
-        agreement = self.agreements.get(text) or self.agreements.get(_KIND.sub("", fold(text)))
+        agreement = self.agreements.get(text) or self.agreements.get(KIND_WORDS.sub("", fold(text)))
         return agreement.name if agreement else text
 
     def begin_turn(self) -> None:

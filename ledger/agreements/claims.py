@@ -216,6 +216,11 @@ class Rule(OnPromises):
         "{beneficiary}] parce que "
         "{because}",
     )
+    ASKED_AS = (
+        "rule on clause {clause} of {name} (:) {verdict} [by {debtor}] [to {beneficiary}] because {because}",
+        "statue|statuer sur la clause {clause} de|d'|du|des {name} (:) {verdict} [par "
+        "{debtor}] [envers {beneficiary}] (parce) car|que {because}",
+    )
     HELP = N_("Decide a promise, disputed or not. Name its debtor if the clause binds several.")
     EXAMPLE = 'referee: rule Concord clause 2 kept because "the post came before the deadline"'
     GIVEN_BY = "referee"

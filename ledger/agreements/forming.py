@@ -6,19 +6,30 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ledger import limits
-from ledger.agreements.book import Agreement, AgreementState, SecretAgreement
+from ledger.agreements.book import KIND_WORDS, Agreement, AgreementState, SecretAgreement
 from ledger.agreements.signing import bind, duties_of, last_turn_of
 from ledger.agreements.terms import WORDS, AnyClause, Kind, Terms
 from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
+from ledger.language.patterns import Matches, Reader
 from ledger.language.slots import PLAYER, Choice, Listed, Name, NewName, Turns
 from ledger.names import fold
 
 SECRET = "secret"  # the topic of these seals, and the only verb that the public sees
 
-AgreementName = Annotated[str, Name("agreement", N_("AGREEMENT"), any_words=True)]
+
+class _AgreementName(Name):
+    def match(self, reader: Reader, position: int) -> Matches:
+        """Also as a sentence names it: le traité « Concorde »."""
+        for name in range(position + 1, min(position + 3, len(reader.tokens))):
+            if reader.tokens[name].quoted and KIND_WORDS.fullmatch(fold(reader.span(position, name)) + " "):
+                yield from super().match(reader, name)
+        yield from super().match(reader, position)
+
+
+AgreementName = Annotated[str, _AgreementName("agreement", N_("AGREEMENT"), any_words=True)]
 
 _KINDS = Choice(
     {

@@ -119,6 +119,7 @@ def _own_draft(game: Game, actor: str, text: str) -> Draft:
         raise Refusal(_("Only the referee answers for an absent player."))
     if draft.dice is not None:
         raise Refusal(_("Here the ledger rolls the dice. Only the referee enters dice rolled at a table."))
+    draft.bind(game.state).order.check_from_page(game.state, actor)
     return draft
 
 

@@ -6,16 +6,20 @@ from ledger import limits
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.language.answers import awaited_answer
 from ledger.language.diagnosis import Prose, syntax_error
 from ledger.language.drafts import Draft, find_actor
 from ledger.language.matching import readings
 from ledger.language.patterns import Reader
 from ledger.language.slots import PLAYER
-from ledger.language.verbs import forms_at, verb_at, without_subject
+from ledger.language.verbs import forms_at, is_asked, verb_at, without_subject
 from ledger.names import REFEREE_NAMES, fold
 
 
-def parse_line(number: int, reader: Reader, rules: RuleSet, signed_in: str | None) -> Draft:
+def parse_line(
+    number: int, reader: Reader, rules: RuleSet, signed_in: str | None, *, is_first: bool
+) -> Draft:
+    """No order comes before the first of a text, so what is awaited now is what it answers."""
     actor, position = _actor(reader, rules, signed_in)
     absent = None
     if reader.key(position) in ("for", "pour"):
@@ -25,8 +29,11 @@ def parse_line(number: int, reader: Reader, rules: RuleSet, signed_in: str | Non
                 break
     first_word = reader.key(position)
     position = without_subject(reader, rules, position)
-    for order, anyway, dice in readings(reader, rules, position):
-        return Draft(number, actor, absent, order, anyway, dice)
+    reading = next(readings(reader, rules, position), None)
+    if is_first and reader.state and (not reading or any(map(is_asked, forms_at(reader, rules, position)))):
+        reading = awaited_answer(reader, rules, position, absent or actor) or reading
+    if reading:
+        return Draft(number, actor, absent, *reading)
     raise syntax_error(reader, rules, position, has_subject=reader.key(position) != first_word)
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from ledger.core.ruleset import RuleSet
 from ledger.i18n import N_
 from ledger.language.patterns import Parsed, Reader, match_pattern
-from ledger.language.verbs import forms_at
+from ledger.language.verbs import forms_at, is_asked
+
+Reading = tuple[Parsed, bool, tuple[int, ...] | None]  # the order, "anyway" and the table dice
 
 END = N_("the end of the line")
 
@@ -13,9 +15,10 @@ _FRENCH_ANYWAY = (["quand", "meme"], ["malgre", "tout"])
 
 
 def readings(
-    reader: Reader, rules: RuleSet, position: int
-) -> Iterator[tuple[Parsed, bool, tuple[int, ...] | None]]:
-    for order, pattern in forms_at(reader, rules, position):
+    reader: Reader, rules: RuleSet, position: int, *, asked_first: bool = False
+) -> Iterator[Reading]:
+    forms = forms_at(reader, rules, position)
+    for order, pattern in sorted(forms, key=lambda form: not is_asked(form)) if asked_first else forms:
         for parsed, end in match_pattern(order, pattern, reader, position):
             keys = [token.key for token in reader.tokens[end:]]
             anyway = 1 if keys[:1] == ["anyway"] else 2 if keys[:2] in _FRENCH_ANYWAY else 0

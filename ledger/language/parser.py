@@ -151,10 +151,13 @@ class _Parser:
         if same := self._read.get(key := (text, len(self._new_names))):
             return Draft(number, *same[1:])
         try:
-            draft = parse_line(number, self._reader(text, self._new_names), self._rules, self._actor)
+            reader = self._reader(text, self._new_names)
+            draft = parse_line(
+                number, reader, self._rules, self._actor, is_first=not self.drafts and not self.faults
+            )
         except Refusal as fault:
             return fault
-        if len(self._read) < _MOST_REMEMBERED:
+        if self.drafts and len(self._read) < _MOST_REMEMBERED:
             self._read[key] = draft
         return draft
 

@@ -4,6 +4,9 @@ attack {cell} with {units}      a word, or a field that its slot reads
 defence|defense                 either word; the first is the one written
 [for {turns}]                   optional; written if its fields are set, or if it has none
 (the)                           tolerated, and never written
+(#)                             any number, which is ignored
+
+An order's ASKED_AS holds more patterns, in the words of the prompts that ask for it. They are only read.
 """
 
 import re
@@ -156,7 +159,8 @@ def patterns_in(phrase: type[Phrase], code: str) -> tuple[str, ...]:
 def _match(parts: Sequence[_Part], reader: Reader, position: int, fields: dict[str, Any]) -> Matches:
     for index, part in enumerate(parts):
         if isinstance(part, _Word):
-            if reader.key(position) not in part.keys:
+            key = reader.key(position)
+            if key not in part.keys and not (part.written == "#" and key and key.isdigit()):
                 reader.expect(position, part.expected)
                 return
             position += 1

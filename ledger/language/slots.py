@@ -199,7 +199,7 @@ class Moment(Slot):
     _DATE = re.compile(
         r"(?P<date>[0-9]{4}-[0-9]{2}-[0-9]{2}|(?P<day>[0-9]{1,2})/(?P<month>[0-9]{1,2})/(?P<year>[0-9]{4}))"
         r"(?:(?:T|\s+(?:at\s+|à\s+)?)(?P<hour>[0-9]{1,2})[:hH](?P<minute>[0-9]{2})?(?::00)?"
-        r"\s*(?P<zone>Z|UTC|[-+][0-9]{2}:[0-9]{2})?)?"
+        r"(?:\s*(?P<zone>Z|UTC|[-+][0-9]{2}:[0-9]{2})(?!\S*\w))?)?"
     )
 
     def match(self, reader: Reader, position: int) -> Matches:

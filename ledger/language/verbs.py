@@ -6,25 +6,30 @@ from functools import cache
 from ledger.core.model import Order
 from ledger.core.ruleset import RuleSet
 from ledger.language.patterns import Reader, first_slot, patterns_in
-from ledger.language.slots import Name
+from ledger.language.slots import Choice, Name
 from ledger.names import Lexicon, fold
 
 Form = tuple[type[Order], str]  # an order, and one of its patterns
 
 
 def first_words(order: type[Order], code: str | None = None) -> list[str]:
-    """In one language, or in both."""
-    patterns = patterns_in(order, code) if code else (*order.ENGLISH, *order.FRENCH)
-    return [word for pattern in patterns if pattern[0] != "{" for word in pattern.split()[0].split("|")]
+    """Those of one language, or all that are read."""
+    patterns = patterns_in(order, code) if code else _patterns(order)
+    words = [word for pattern in patterns for word in _starts(order, pattern)]
+    return words if code else [*words, *_infinitives(order)]
+
+
+def is_asked(form: Form) -> bool:
+    return form[1] in form[0].ASKED_AS
 
 
 @cache
 def forms_by_verb(rules: RuleSet) -> dict[str, list[Form]]:
+    forms = [(order, pattern) for order in rules.orders.values() for pattern in _patterns(order)]
     index: dict[str, list[Form]] = {}
-    for order in rules.orders.values():
-        for pattern in dict.fromkeys((*order.ENGLISH, *order.FRENCH)):
-            for word in dict.fromkeys(map(fold, pattern.split()[0].split("|"))) if pattern[0] != "{" else ():
-                index.setdefault(word, []).append((order, pattern))
+    for form in sorted(forms, key=is_asked):
+        for word in dict.fromkeys(map(fold, _starts(*form))):
+            index.setdefault(word, []).append(form)
     return index
 
 
@@ -48,7 +53,7 @@ def verb_at(reader: Reader, rules: RuleSet, position: int) -> tuple[int, str] | 
     word = reader.key(position) or ""
     if word in forms_by_verb(rules):
         return position, word
-    spellings: tuple[str, ...] = (word,)
+    spellings: tuple[str, ...] = (word, _conjugated(rules).get(word, word))
     if word in ("je", "nous", "i", "we") or word.startswith("j'"):
         position += "'" not in word
         word = (reader.key(position) or "").removeprefix("j'")
@@ -86,3 +91,33 @@ def _open_forms(rules: RuleSet) -> list[tuple[Form, str]]:
         for pattern in dict.fromkeys((*order.ENGLISH, *order.FRENCH))
         if pattern[0] == "{" and isinstance(slot := first_slot(order, pattern), Name)
     ]
+
+
+@cache
+def _conjugated(rules: RuleSet) -> dict[str, str]:
+    """The French verbs by their infinitive, in which a prompt asks for them."""
+    return {
+        fold(asked): fold(word)
+        for order in rules.orders.values()
+        for asked, word in _infinitives(order).items()
+    }
+
+
+def _infinitives(order: type[Order]) -> dict[str, str]:
+    return {
+        word + "r" if word[-1] == "e" else word[:-1] + "r": word
+        for word in first_words(order, "fr")
+        if len(word) > 3 and word.endswith(("e", "it"))
+    }
+
+
+def _patterns(order: type[Order]) -> list[str]:
+    return list(dict.fromkeys((*order.ENGLISH, *order.FRENCH, *order.ASKED_AS)))
+
+
+def _starts(order: type[Order], pattern: str) -> list[str]:
+    if pattern[0] != "{":
+        return pattern.split()[0].split("|")
+    slot = first_slot(order, pattern)
+    spellings = ["|".join(both) for both in slot.spellings.values()] if isinstance(slot, Choice) else []
+    return [word for both in spellings for word in both.split("|") if word.isalpha()]

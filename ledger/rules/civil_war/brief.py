@@ -2,11 +2,13 @@
 
 from collections import Counter
 
-from ledger.i18n import _, listing, ngettext
-from ledger.names import REFEREE
+from ledger.i18n import N_, _, listing, ngettext
 from ledger.rules.civil_war.deploying import all_contents, unplaced
 from ledger.rules.civil_war.notation import CIVILIANS, DECOY, content_text, inches, place_text
+from ledger.rules.civil_war.scenario import Scenery
 from ledger.rules.civil_war.state import Tabletop, Token, Unit
+
+_SCENERY = {"building": N_("building"), "ruin": N_("ruin"), "cover": N_("cover")}
 
 
 def brief(state: Tabletop, actor: str) -> list[str]:
@@ -14,13 +16,25 @@ def brief(state: Tabletop, actor: str) -> list[str]:
     lines = [_token_line(state, token, has_key) for token in state.numbered_tokens()]
     lines += _secrets(state) if has_key else _deductions(state)
     for role, side in state.sides.items():
-        if actor in (side.name, REFEREE):
-            lines.append(_("Command points of {side}: {points}.", side=side.name, points=side.command_points))
-            lines += map(_unit_line, state.army(role))
-    return lines
+        lines.append(_("Command points of {side}: {points}.", side=side.name, points=side.command_points))
+        lines += [_unit_line(unit) for unit in state.army(role) if has_key or not unit.is_hidden]
+    return [*lines, *map(_scenery_line, state.scenery)]
+
+
+def _scenery_line(piece: Scenery) -> str:
+    return _(
+        "{name}: {kind}, from {low} to {high}.",
+        name=piece.name,
+        kind=_(_SCENERY[piece.kind]),
+        low=place_text(piece.low),
+        high=place_text(piece.high),
+    )
 
 
 def _token_line(state: Tabletop, token: Token, has_key: bool) -> str:
+    unit = state.units.get(token.content or "")
+    if unit and token.revealed and (unit.fielded or not unit.models):  # the unit's own line says where it is
+        return _("Token {token} held {unit}, and is off the table.", token=token.number, unit=unit.name)
     facts = [place_text(token.at)] if token.at else []
     facts += [piece.name for piece in state.scenery_at(token.at)]
     if token.content is None:
@@ -29,6 +43,7 @@ def _token_line(state: Tabletop, token: Token, has_key: bool) -> str:
     elif token.content != CIVILIANS:
         told = content_text(token.content)
     elif token.rescued_by:
+        facts = []
         told = ngettext("{count} civilian, rescued", "{count} civilians, rescued", token.civilians)
     else:
         told = ngettext("{count} civilian", "{count} civilians", token.civilians)

@@ -9,6 +9,7 @@ from ledger.core.state import Awaited
 from ledger.inputs.starters import Wishes
 from ledger.rules.civil_war import (
     command_points,
+    consent,
     deploying,
     losses,
     moving,
@@ -31,7 +32,7 @@ class CivilWar(RuleSet):
     REVISION = 1
     SETUP = Scenario
     TOPICS = (
-        *(deploying, moving, revealing, shooting, losses, rescuing),
+        *(deploying, moving, revealing, shooting, losses, consent, rescuing),
         *(command_points, stratagems, scoring, turns, referee),
     )
 

@@ -9,6 +9,7 @@ from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.language.slots import Count, Number
+from ledger.rules.civil_war.consent import check_allowed
 from ledger.rules.civil_war.notation import CIVILIANS, DECOY, Piece, SomeUnit, TokenNumber
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.rescuing import civilians_at
@@ -184,6 +185,13 @@ class Losses(PlayOrder):
 
     def hurts(self) -> int | str:
         return self.target
+
+    def check_from_page(self, state: Tabletop, actor: str) -> None:
+        """A shot reveals its token, so one that is still sealed has not been shot at."""
+        super().check_from_page(state, actor)
+        for token in state.hidden_tokens():
+            if self.target == token.number or (actor == state.defender and self.target == token.secret):
+                check_allowed(state, actor, token)
 
     def decide(self, state: Tabletop, act: Act) -> None:
         state.check_begun()

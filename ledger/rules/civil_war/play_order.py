@@ -29,3 +29,14 @@ class PlayOrder(Order):
                 "Play waits for {side} to spawn the unit {unit}.", side=state.defender, unit=units[0].name
             )
             raise Refusal(message, "C6")
+
+    def check_from_page(self, state: Tabletop, actor: str) -> None:
+        """At a table the other side can speak up. From a page, this order would end his chance to."""
+        if self.ANSWERS:
+            return
+        if state.trappable and actor != state.defender:
+            raise Refusal(_("Play waits for {side} to spring the trap, or pass.", side=state.defender), "C14")
+        if state.just_shifted and actor != state.attacker:
+            raise Refusal(
+                _("Play waits for {side} to call the satellite, or pass.", side=state.attacker), "C14"
+            )

@@ -163,6 +163,10 @@ class Spawn(PlayOrder):
     VERB = "spawn"
     ENGLISH = ("spawn {piece} [at {at}]",)
     FRENCH = ("poste|poster|spawn|spawne {piece} [en|à {at}]",)
+    ASKED_AS = (
+        "spawn (the) unit {piece} ((,) from token #) (,) [at {at}]",
+        "poste|poster l' unité {piece} ((,) depuis le token|jeton #) (,) [en|à {at}]",
+    )
     HELP = N_('Put a unit that was just revealed on the table, within 4" of its token.')
     EXAMPLE = "Rebels: spawn Militants at 57 36"
     RULE = "C6"

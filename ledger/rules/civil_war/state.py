@@ -106,6 +106,7 @@ class Tabletop(GameState):
     # Until the round ends:
     fired_blind: list[str] = field(default_factory=list)
     shifted: list[int] = field(default_factory=list)
+    allowed_losses: list[tuple[str, int]] = field(default_factory=list)  # who agrees, and for which token
     sniped: bool = False
     defender_has_acted: bool = False
 
@@ -147,7 +148,7 @@ class Tabletop(GameState):
 
     def begin_turn(self) -> None:
         self.active = "attacker"
-        self.fired_blind, self.shifted = [], []
+        self.fired_blind, self.shifted, self.allowed_losses = [], [], []
         self.sniped = self.defender_has_acted = False
 
     @property

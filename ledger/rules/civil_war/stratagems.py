@@ -80,6 +80,7 @@ class Trap(PlayOrder):
     VERB = "trap"
     ENGLISH = ("trap [(on) {token}]",)
     FRENCH = ("piège [(sur) {token}]",)
+    ASKED_AS = ("spring (the) trap [(on) {token}]", "déclenche|déclencher (le) piège [(sur) {token}]")
     HELP = N_(
         "Once a game, for 2 command points, just after a unit reveals civilians: "
         "it takes 1D3 mortal wounds, and so do they."
@@ -108,6 +109,7 @@ class Satellite(PlayOrder):
     VERB = "satellite"
     ENGLISH = ("satellite [(on) {token}]",)
     FRENCH = ("satellite [(sur) {token}]", "coordonnées satellites|satellite [(sur) {token}]")
+    ASKED_AS = ("call (the) satellite [(on) {token}]", "utilise|utiliser (le) satellite [(sur) {token}]")
     HELP = N_("Once a game, for 3 command points, reveal the token that has just moved.")
     EXAMPLE = "Relief: satellite"
     RULE = "C14"
