@@ -106,8 +106,8 @@ def _nations_on(board: Board, names: Sequence[str]) -> Iterator[str]:
 
 
 def _sketched_world(names: Sequence[str]) -> Iterator[str]:
-    """For each nation a capital with six cells round it, and a march that touches the next nation's."""
-    lands = [[grid_name(index, row) for row in range(8)] for index in range(len(names))]
+    """For each nation: a capital and six cells, a march that touches the next nation's, and free land."""
+    lands = [[grid_name(index, row) for row in range(10)] for index in range(len(names))]
     lines = [
         comment(_("Each cell and its neighbours; one direction is enough. For a map file, write instead:")),
         '#   [map]\n#   file = "world.csv"',
@@ -116,9 +116,10 @@ def _sketched_world(names: Sequence[str]) -> Iterator[str]:
     for index, cells in enumerate(lands):
         beyond = [land[7] for land in lands[index + 1 : index + 2]]
         lines += [f"{cells[0]} = {toml_list(cells[1:7])}", f"{cells[7]} = {toml_list(cells[1:3] + beyond)}"]
+        lines.append(f"{cells[8]} = {toml_list([cells[4], cells[9]])}")
     yield "\n".join(lines)
     for name, cells in zip(names, lands, strict=True):
-        yield _nation(name, cells[:7], cells[7:], _POPULATION, name == names[0], cells[:7])
+        yield _nation(name, cells[:7], cells[7:8], _POPULATION, name == names[0], cells[:7])
 
 
 def _nation(
