@@ -147,6 +147,7 @@ def test_a_fault_keeps_its_place(tmp_path):
         ("unites", "Lancier kobold", "Garde draconique", "already in row 2"),
         ("unites", "Entretien", "Entretient", "Did you mean “entretien”?"),
         ("accords", "à la Ligue", "à la Guilde", "row 4, column “Clauses”"),
+        ("armees", "Chevalier-mulot;2;F2", "Léviathan;2;F2", "row 6, column “Case”"),
         ("armees", "Lansquenet", "Landsknecht", "There is no unit type “Landsknecht”"),
     ],
 )

@@ -10,7 +10,9 @@ from tests.support import Play
 # A nation's land fills the west but for C1 and C2, and E2 is an island.
 MAP = ";A;B;C;D;E\n1;t;t;t;mer;mer\n2;t;t;t;mer;t\n3;t;t;t;mer;mer\n4;t;;;;\n"
 NATIONS = "Nation;Capitale;Trésor;Population\nAvalon;B3;200;9000\n"
-TERRITORY = "Case;Propriétaire\n" + "".join(f"{cell};Avalon\n" for cell in ["A1", "A2", "A3", "A4", "B2", "B3", "C3"])
+TERRITORY = "Case;Propriétaire\n" + "".join(
+    f"{cell};Avalon\n" for cell in ["A1", "A2", "A3", "A4", "B2", "B3", "C3"]
+)
 ORDERS = {
     "en": (
         "explore C2 dice 70",
@@ -43,7 +45,11 @@ def coast(tmp_path):
     files = {"map": MAP, "nations": NATIONS, "territory": TERRITORY}
     for name, text in files.items():
         (tmp_path / name).write_text(text, encoding="utf-8")
-    return {"folder": tmp_path, "map": tmp_path / "map", "sheets": [tmp_path / "nations", tmp_path / "territory"]}
+    return {
+        "folder": tmp_path,
+        "map": tmp_path / "map",
+        "sheets": [tmp_path / "nations", tmp_path / "territory"],
+    }
 
 
 @pytest.mark.parametrize(("language", "finds"), [("en", ["iron", "pearls"]), ("fr", ["fer", "perles"])])
@@ -55,7 +61,10 @@ def test_every_action_can_be_played(coast, language, finds):
     assert {event["action"] for event in play.events("action.done")} == play.state.actions.keys()
     assert [play.row("resources", cell=cell)["resource"] for cell in ("C2", "E2")] == finds
     nation = play.row("nations", name="Avalon")
-    spent, earned = 2 + 5 + 15 + 10 + 15 + 20 + 10, 2 + 3 + 2 - 1  # pearls, mine, invention; the fort's upkeep
+    spent, earned = (
+        2 + 5 + 15 + 10 + 15 + 20 + 10,
+        2 + 3 + 2 - 1,
+    )  # pearls, mine, invention; the fort's upkeep
     assert (nation["cells"], nation["happiness"], nation["treasury"]) == (9, 98, 200 - spent + earned)
     assert play.state.cell_defence("B1") == 5 and play.audit().failed == 0
 
@@ -73,7 +82,9 @@ def test_the_world_that_it_sketches_has_land_to_explore():
 
 
 def test_explorers_find_the_resources_of_the_referees_world(coast):
-    sheet = TERRITORY.replace("Propriétaire", "Propriétaire;Ressources").replace("A1;Avalon", "A1;Avalon;sel, mine")
+    sheet = TERRITORY.replace("Propriétaire", "Propriétaire;Ressources").replace(
+        "A1;Avalon", "A1;Avalon;sel, mine"
+    )
     (coast["folder"] / "territory").write_text(sheet, encoding="utf-8")
     assert Play(starter(**coast), coast["folder"]).state.resource_income == {"sel": 0, "mine": 0}
 

@@ -10,6 +10,7 @@ from ledger.inputs.maps.files import MapFile, read_map_file
 from ledger.inputs.maps.spreadsheet import blank_grid
 from ledger.inputs.setup import under
 from ledger.names import Lexicon, check_actor_name, check_name, fold
+from ledger.rules.nations.battle.coasts import INLAND, touches_sea
 from ledger.rules.nations.founding import Start, check_metropole
 from ledger.rules.nations.setup.definitions import (
     resolve_actions,
@@ -58,6 +59,12 @@ class Resolver:
         for name, keys in file.cells.items():
             with under("cells", name):
                 self.describe(self.cells.find(name), keys)
+        seas = {
+            name: self.board.cells[name].model_copy(update={"sea": keys.sea or None})
+            for name, keys in self.described.items()
+            if keys.sea is not None
+        }
+        self.board = self.board.model_copy(update={"cells": self.board.cells | seas})
 
     def declare(self, units: Iterable[tuple[str, UnitKeys]]) -> None:
         self.types = resolve_types(units, self.resources, self.nations, self.types)
@@ -82,6 +89,11 @@ class Resolver:
             )
             raise Refusal(message, "N18")
 
+    def check_garrison(self, nation: str, unit: str, cell: str) -> None:
+        is_ship = self.types[type_key(self.types, unit, nation)].domain == "naval"
+        if is_ship and cell and self.file.house_rules.coasts and not touches_sea(self.board, cell):
+            raise Refusal(_(INLAND, cell=cell), "N37")
+
     @staticmethod
     def cannot_occupy(nation: str, cell: str) -> str:
         return _(
@@ -98,14 +110,9 @@ class Resolver:
             )
         owners = self._owners(nations)
         occupiers = self._occupiers(nations, owners)
-        seas = {
-            name: self.board.cells[name].model_copy(update={"sea": keys.sea or None})
-            for name, keys in self.described.items()
-            if keys.sea is not None
-        }
         holdings = resolve_holdings(self.file.holdings, self.resources)
         return Setup(
-            board=self.board.model_copy(update={"cells": self.board.cells | seas}),
+            board=self.board,
             units=self.types,
             resource_income=dict.fromkeys(self.resources.spellings, 0)
             | {name: keys.income for name, keys in self.file.resources.items()},
@@ -168,6 +175,7 @@ class Resolver:
                 if cell and cell not in held:
                     raise Refusal(_("{nation} doesn't hold cell {cell}.", nation=name, cell=cell), "N3")
                 for unit, count in units.items():
+                    self.check_garrison(name, self.units.find(unit), cell)
                     add(
                         force,
                         Group(name, name, type_key(self.types, self.units.find(unit), name), cell),

@@ -81,6 +81,9 @@ def add_armies(sheets: SheetNations, resolver: Resolver, rows: Iterable[Row], in
             counts = _counts_by_column(row, by_column, find_unit)
         cell = row.optional("cell", partial(sheets.garrison, nation))
         for unit, count in counts:
+            if nation and unit and count and cell:
+                with row.checking("cell"):
+                    resolver.check_garrison(nation, unit, cell)
             if nation in sheets.nations and unit and count and row.is_sound:
                 keys = sheets.nations[nation or ""]
                 force = keys.garrisons.setdefault(cell, {}) if cell else keys.reserve
