@@ -7,12 +7,15 @@ from unittest.mock import patch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ledger.core.act import Command
 from ledger.errors import Refusal
+from ledger.names import REFEREE
 from tests.ledger.rules.nations.random_orders import RandomOrders
-from tests.ledger.rules.nations.realm import FLEETS, Realm
+from tests.ledger.rules.nations.realm import ACTIONS, FLEETS, Realm
 
 EXTRA = (
     FLEETS
+    + ACTIONS
     + """
 [units.basic]
 cost = 5
@@ -23,10 +26,29 @@ upkeep = 1
 A8 = { resources = ["iron"] }
 B8 = { resources = ["iron"], population = 500 }
 C8 = { resources = ["iron"] }
-[resources.iron]
-income = 2
+B9 = { sea = true }
+Y1 = { population = 40 }
+[[units.Archer]]
+nation = "A"
+tier = "medium"
+attack = 4
+defence = 1
+cost = 3
+men = 20
+[[units.Archer]]
+nation = "B"
+tier = "basic"
+attack = 2
+defence = 2
+cost = 2
+[actions.survey]
+target = "unowned"
+holding = "survey"
+roll = "2d6"
+outcomes = [{ upto = 6, treasury = -30, population = -50 }, { upto = 12, resource = "iron", takes_cell = true }]
 """
 )
+WILD_PEOPLE = 40  # on unowned cells, at the opening
 ARMY = "income = 9\nreserve = { elite = 4, medium = 9, basic = 12, frigate = 2, galley = 1 }"
 
 
@@ -42,6 +64,8 @@ def play(seed, steps):
             try:
                 if rng.random() < 0.03:
                     realm.ledger.void("a slip", game.n - rng.randint(0, 2))
+                elif rng.random() < 0.02:
+                    realm.ledger.give(lambda now: Command(REFEREE, orders.revision(now.state)))
                 else:
                     realm.ledger.order(orders.next(game.state))
             except Refusal:
@@ -61,7 +85,7 @@ def counted_events(realm):
 
 def sources_and_sinks(events):
     """Money, men and units that the rules make or destroy."""
-    total = Counter()
+    total = Counter(population=WILD_PEOPLE)
     for event in events:
         fields = event["nation"] if event["type"] == "nation.founded" else event
         units = sum(part["count"] for part in fields.get("troops", ()) if not part.get("levy"))
@@ -69,7 +93,21 @@ def sources_and_sinks(events):
             case "nation.founded":
                 total.update(treasury=fields["treasury"], population=fields["population"], units=units)
             case "income.collected":
-                total.update(treasury=event["own"] + event["resources"])
+                total.update(
+                    treasury=sum(event.get(part, 0) for part in ("own", "resources", "holdings", "scaled_by"))
+                )
+            case "population.grew":
+                total.update(population=event["people"])
+            case "revision.edit" | "revision.took_hold":
+                total.update(population=event.get("people", 0))
+            case "action.done":
+                total.update(treasury=-event["cost"], population=-event["men"])
+            case "action.took_effect":
+                total.update(treasury=event["treasury"], population=event["population"], units=units)
+            case "units.disbanded":
+                total.update(population=event["men"], units=-units)
+            case "nation.left":
+                total.update(treasury=-event["treasury"], population=-event["people"], units=-units)
             case "upkeep.paid":
                 total.update(treasury=-event["amount"])
             case "cell.improved":
@@ -88,7 +126,8 @@ def sources_and_sinks(events):
 def check(realm):
     nations, expected = realm.rows("nations"), sources_and_sinks(counted_events(realm))
     assert sum(row["treasury"] for row in nations) == expected["treasury"]
-    assert sum(row["population"] for row in nations) == expected["population"]
+    wild = sum(row["population"] or 0 for row in realm.rows("territory", owner=None))
+    assert sum(row["population"] for row in nations) + wild == expected["population"]
     assert sum(row["count"] for row in realm.rows("armies")) == expected["units"]
     assert all(row["count"] > 0 for row in realm.rows("armies"))
     for row in nations:
@@ -100,8 +139,9 @@ def check(realm):
                 == row[figure]
             )
         assert sum(change["change"] for change in realm.rows("upkeep_changes", nation=name)) == row["upkeep"]
-    metropoles = Counter(row["cell"] for row in realm.rows("territory_changes", metropole=1))
-    assert (set(metropoles.values()), len(metropoles)) == ({1}, 7 * len(nations))
+    # Each métropole cell is recorded once, at its founding: it never changes hands.
+    assert len(realm.rows("territory_changes", metropole=1)) == 7 * len(nations)
+    assert len(realm.rows("territory", metropole=1)) == 7 * len(realm.state.players())
     assert realm.tables() == realm.tables(rebuilt=True)
     audit = realm.audit()
     assert (audit.problem, audit.pending, audit.verified) == (None, 0, len(realm.lines))

@@ -1,0 +1,102 @@
+"""A revision may repeat the opening, but not contradict it: no past figure moves (N40)."""
+
+from pathlib import Path
+from typing import NoReturn
+
+from ledger.core.model import Json
+from ledger.core.state import CampaignOpened
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.rules.nations.founding import Start
+from ledger.rules.nations.revision.keys import RevisionFile
+from ledger.rules.nations.setup.opening import Setup
+from ledger.rules.nations.setup.resolving import read_setup
+from ledger.rules.nations.state import World
+from ledger.rules.nations.units import type_name
+
+_OF_THE_OPENING = ("map", "cells", "nations", "opening")
+
+
+def whole_setup(data: Json, folder: Path, opened: CampaignOpened) -> Setup | None:
+    """The map, cells and nations that a whole setup gives, with its sheets. None for a few tables."""
+    sheets = data.get("opening", {}).keys() - {"turn", "units"}
+    if "map" not in data or not (
+        sheets or any("metropole" in keys for keys in data.get("nations", {}).values())
+    ):
+        return None
+    # Its unit types may be those of a nation founded since, so the opening's own stand in for them.
+    first, units = Setup.model_validate(opened.setup), dict[str, list[Json]]()
+    for key, kind in first.units.items():
+        units.setdefault(type_name(key), []).append(kind.fields())
+    fields = {key: data[key] for key in _OF_THE_OPENING if key in data}
+    fields["opening"] = {key: value for key, value in data.get("opening", {}).items() if key != "units"}
+    fields["opening"].setdefault("turn", opened.turn)
+    resources: Json = {name: {} for name in (*first.resource_income, *data.get("resources", ()))}
+    return read_setup(fields | {"units": units, "resources": resources}, folder)[0]
+
+
+def check_opening(file: RevisionFile, whole: Setup | None, state: World, opened: CampaignOpened) -> None:
+    for key in ("name", "rules", "language", "table_dice"):
+        if getattr(file, key) not in (None, getattr(opened, key)):
+            _contradiction(key)
+    if "turn" in file.opening.model_fields_set and file.opening.turn != opened.turn:
+        _contradiction("opening", "turn")
+    first = Setup.model_validate(opened.setup)
+    starts = {start.name: start for start in first.nations}
+    for name in (*file.nations, *(start.name for start in (whole.nations if whole else ()))):
+        if not state.lexicon("player").knows(name):
+            message = _("“{name}” isn't in the campaign. A nation enters with the order “found”.", name=name)
+            raise Refusal(message, "N40", key=["nations", name])
+    if whole:
+        _check_whole(whole, first, starts)
+        return
+    for key in sorted(file.map.model_fields_set - {"borders"}):
+        _contradiction("map", key)
+    for key in sorted(file.opening.model_fields_set - {"turn", "units"}):
+        _contradiction("opening", key)
+    for name, keys in file.nations.items():
+        start = starts.get(state.canonical("player", name))
+        for key, value in (keys.model_extra or {}).items():
+            if start is None or value != start.fields().get(key):
+                _contradiction("nations", name, key)
+
+
+def _check_whole(whole: Setup, first: Setup, starts: dict[str, Start]) -> None:
+    if whole.board.cells.keys() != first.board.cells.keys():
+        _contradiction("map")
+    for start in whole.nations:
+        if not (old := starts.get(start.name)):
+            continue  # founded since
+        for key in ("capital", "treasury", "happiness", "income", "population"):
+            # A population that is left out is the sum of the cells' figures, which may be revised.
+            follows = (
+                key == "population"
+                and whole.figures != first.figures
+                and start.population == _figures(whole, start)
+            )
+            if getattr(start, key) != getattr(old, key) and not follows:
+                _contradiction("nations", start.name, key)
+        for key in ("metropole", "cells"):
+            if set(getattr(start, key)) != set(getattr(old, key)):
+                _contradiction("nations", start.name, key)
+        if start.troops != old.troops:
+            _contradiction("nations", start.name, "reserve")
+    if whole.occupations != first.occupations:
+        _contradiction("nations", "occupies")
+    if whole.agreements and whole.fields()["agreements"] != first.fields().get("agreements"):
+        _contradiction("opening", "agreements")
+
+
+def _figures(setup: Setup, start: Start) -> int:
+    held = {*start.metropole, *start.cells} - setup.occupations.keys()
+    held |= {cell for cell, occupier in setup.occupations.items() if occupier == start.name}
+    return sum(setup.figures.get(cell, 0) for cell in held)
+
+
+def _contradiction(*key: str) -> NoReturn:
+    message = _(
+        "“{key}” contradicts the opening, which a revision can't change. "
+        "For a nation's figures, units or cells, use the order “adjust”.",
+        key=".".join(key),
+    )
+    raise Refusal(message, "N40", key=key)

@@ -1,0 +1,211 @@
+"""From a referee's file to the edits that it makes: a setup, some of its tables, or a sheet of units."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from ledger.core.model import Json
+from ledger.core.state import CampaignOpened
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+from ledger.inputs.setup import under, validated
+from ledger.names import Lexicon, check_actor_name, check_name, spelled
+from ledger.rules.nations.actions.definitions import Action, HoldingType
+from ledger.rules.nations.actions.resolving import resolve_actions
+from ledger.rules.nations.revision.applying import foreseen, value_at
+from ledger.rules.nations.revision.edit import Edit, Table
+from ledger.rules.nations.revision.keys import RevisionFile, take_removals
+from ledger.rules.nations.revision.opening import check_opening, whole_setup
+from ledger.rules.nations.setup.definitions import declared_key, resolve_holdings, resolve_types, resources_of
+from ledger.rules.nations.setup.keys import UnitKeys
+from ledger.rules.nations.setup.opening import Setup
+from ledger.rules.nations.setup.sheet_units import read_unit_sheet
+from ledger.rules.nations.state import World
+
+
+def edits_of_sheet(path: Path, state: World) -> list[Edit]:
+    reading = _Reading(state)
+    reading.add_types(read_unit_sheet(path, state.lexicon("player").find))
+    return reading.changes()
+
+
+def edits_of_setup(data: Json, folder: Path, state: World, opened: CampaignOpened) -> list[Edit]:
+    data, removals = take_removals(data)
+    file = validated(RevisionFile, data)
+    whole = whole_setup(data, folder, opened)
+    check_opening(file, whole, state, opened)
+    reading = _Reading(state)
+    for name, keys in file.resources.items():
+        with under("resources", name):
+            resource = reading.resource(name)
+            if "income" in keys.model_fields_set:
+                reading.incomes[resource] = keys.income
+    if whole:
+        reading.redraw(whole, Setup.model_validate(opened.setup), file)
+    else:
+        reading.describe_cells(file)
+    reading.add_borders(file.map.borders or {})
+    for resource in resources_of(file.actions):
+        with under("actions"):
+            reading.resource(resource)
+    if file.opening.units:
+        reading.add_types(read_unit_sheet(folder / file.opening.units, state.lexicon("player").find))
+    reading.add_types(list(file.unit_rows()), declares_resources=False)
+    reading.add_definitions(data)
+    reading.add_names(file)
+    for rule, value in file.house_rules.model_dump(exclude_unset=True).items():
+        reading.set("house_rules", rule, value)
+    for table, name, fields in removals:
+        with under(*table.split("."), name):
+            reading.remove(table, name, fields)
+    return reading.changes()
+
+
+class _Reading:
+    """Gathers what a file says. Only what differs from the world to come is an edit."""
+
+    def __init__(self, state: World) -> None:
+        self.future = future = foreseen(state)
+        self.cells = future.lexicon("cell")
+        self.incomes, self.types = dict(future.resource_income), dict(future.types)
+        self.edits: list[Edit] = []
+
+    def set(self, table: Table, name: str, value: Any, item: str | None = None) -> None:
+        self.edits.append(Edit(table=table, name=name, item=item, value=value))
+
+    def changes(self) -> list[Edit]:
+        edits = [
+            *(Edit(table="resources", name=name, value=income) for name, income in self.incomes.items()),
+            *(Edit(table="units", name=key, value=kind.fields()) for key, kind in self.types.items()),
+            *self.edits,
+        ]
+        last = {edit.place: edit for edit in edits}
+        return [edit for edit in last.values() if edit.value != value_at(self.future, edit.place)]
+
+    @property
+    def resources(self) -> Lexicon:
+        return Lexicon(N_("There is no resource “{name}”."), self.incomes)
+
+    def resource(self, name: str) -> str:
+        """As at the opening, naming a resource is enough to make it."""
+        name = spelled(name, self.incomes) or check_name(name)
+        self.incomes.setdefault(name, 0)
+        return name
+
+    def add_types(self, rows: Sequence[tuple[str, UnitKeys]], *, declares_resources: bool = True) -> None:
+        for _name, keys in rows if declares_resources else ():
+            for resource in keys.requires or ():
+                self.resource(resource)
+        self.types = resolve_types(rows, self.resources, self.future.lexicon("player"), self.types)
+
+    def describe_cells(self, file: RevisionFile) -> None:
+        for name, keys in file.cells.items():
+            with under("cells", name):
+                cell = self.cells.find(name)
+                if keys.population is not None:
+                    self.set("population", cell, keys.population)
+                if keys.sea is not None:
+                    self.set("sea", cell, keys.sea)
+                if "resources" in keys.model_fields_set:
+                    self._deposits(cell, self.future.resources.get(cell, []), keys.resources)
+
+    def redraw(self, setup: Setup, first: Setup, file: RevisionFile) -> None:
+        """Play moves cells' people and resources, so a whole setup is compared with its last word."""
+        edited = self.future.edited
+        for cell, figure in setup.figures.items():
+            said = edited.get(("population", cell, None))
+            if figure != (said.value if said else first.figures.get(cell)):
+                self.set("population", cell, figure)
+        listed = [name for name, keys in file.cells.items() if "resources" in keys.model_fields_set]
+        emptied: dict[str, list[str]] = {self.cells.find(name): [] for name in listed}
+        for cell, resources in (emptied | setup.resources).items():
+            since = {
+                item: edit.value
+                for (table, name, item), edit in edited.items()
+                if (table, name) == ("deposits", cell)
+            }
+            stated = dict.fromkeys(first.resources.get(cell, ()), True) | since
+            self._deposits(cell, [name for name, there in stated.items() if name and there], resources)
+        for name, drawn in setup.board.cells.items():
+            if drawn.sea != first.board.cells[name].sea:
+                self.set("sea", name, bool(drawn.sea))
+            for other in sorted({*drawn.neighbours} - {*first.board.cells[name].neighbours}):
+                self._border(name, other, True)
+
+    def _deposits(self, cell: str, old: Sequence[str], written: Sequence[str]) -> None:
+        new = list(map(self.resource, written))
+        for resource in (*old, *new):
+            self.set("deposits", cell, resource in new or None, resource)
+
+    def add_borders(self, borders: dict[str, list[str]], *, there: bool = True) -> None:
+        for name, others in borders.items():
+            with under("map", "borders", name):
+                for other in others:
+                    self._border(self.cells.find(name), self.cells.find(other), there)
+
+    def _border(self, cell: str, other: str, there: bool) -> None:
+        if cell != other:
+            self.set("borders", min(cell, other), there or None, max(cell, other))
+
+    def add_definitions(self, data: Json) -> None:
+        future = self.future
+        holdings = dict(future.holding_types)
+        for name, fields in _merged(data.get("holdings", {}), future.holding_types):
+            holdings[name] = validated(HoldingType, fields, ["holdings", name])
+        holdings = resolve_holdings(holdings, self.resources)
+        revised = {
+            name: validated(Action, fields, ["actions", name])
+            for name, fields in _merged(data.get("actions", {}), future.actions)
+        }
+        # An action whose words have since become a built-in order's still works with `do`: leave it be.
+        kept = {name: action for name, action in future.actions.items() if name not in revised}
+        for name, action in revised.items():
+            for verb in (name, *action.verbs):
+                if (
+                    future.lexicon("action").knows(verb)
+                    and (other := future.canonical("action", verb)) in kept
+                ):
+                    message = _("“{name}” already means the action “{other}”.", name=verb, other=other)
+                    raise Refusal(message, "N41", key=["actions", name, "verbs"])
+        for name, kind in holdings.items():
+            self.set("holdings", name, kind.fields())
+        for name, action in resolve_actions(revised, holdings, self.resources, self.types).items():
+            self.set("actions", name, action.fields())
+
+    def add_names(self, file: RevisionFile) -> None:
+        players = self.future.lexicon("player")
+        taken = dict(players.spellings)
+        for name, keys in file.nations.items():
+            nation = players.find(name)
+            if keys.called and nation not in self.future.shown_as:
+                self.set("called", nation, keys.called)
+            for alias in keys.aliases:
+                if taken.get(spelled(alias, taken) or "") != nation:
+                    with under("nations", name, "aliases"):
+                        check_actor_name(alias, taken)
+                    taken[alias] = nation
+                    self.set("aliases", nation, True, alias)
+
+    def remove(self, table: str, name: str, keys: Json) -> None:
+        future = self.future
+        if table == "map.borders":
+            self.add_borders({name: keys["remove"]}, there=False)
+        elif table == "units":
+            nation = future.canonical("player", keys["nation"]) if "nation" in keys else None
+            key = declared_key(future.types, future.canonical("unit", name), nation)
+            if key not in future.types:
+                raise Refusal(_("{nation} has no {name}.", nation=nation, name=name))
+            self.set("units", key, None)
+        else:
+            tables: dict[str, Table] = {
+                "resources": "resources",
+                "holdings": "holdings",
+                "actions": "actions",
+            }
+            self.set(tables[table], future.canonical(table.removesuffix("s"), name), None)
+
+
+def _merged(tables: Json, known: dict[str, Any]) -> Iterator[tuple[str, Json]]:
+    for name, keys in tables.items():
+        old = spelled(name, known)
+        yield old or name, (known[old].fields() if old else {}) | keys

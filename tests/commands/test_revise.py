@@ -1,0 +1,138 @@
+"""`campaign revise` (N40)."""
+
+import pytest
+
+from tests.ledger.rules.nations.realm import ACTIONS, setup
+
+SETUP = setup(ACTIONS + '[units.basic]\ncost = 5\nmen = 100\n[cells]\nA8 = { population = 500, resources = ["iron"] }')
+
+
+@pytest.fixture
+def revise(cli, tmp_path):
+    (tmp_path / "setup.toml").write_text(SETUP, encoding="utf-8")
+    cli("new", cli.folder, "--setup", tmp_path / "setup.toml")
+
+    def revise(text, *options, name="change.toml", status=0):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        before = cli("export").stdout
+        result = cli("revise", tmp_path / name, "--because", "a new age", *options, status=status)
+        assert status == 0 or cli("export").stdout == before
+        return result.output
+
+    return revise
+
+
+def row(cli, table, **where):
+    (found,) = [row for row in cli.json("show", table) if where.items() <= row.items()]
+    return found
+
+
+def test_n40_what_is_new_holds_at_once_and_what_changes_from_the_next_turn(cli, revise):
+    told = revise(
+        '[units.basic]\ncost = 9\n[units.pike]\ntier = "basic"\nattack = 1\ndefence = 3\ncost = 4\n'
+        "[house_rules]\nrebuy_cost = 15\n[actions.research]\ncost = 7\n[resources.iron]\nincome = 0"
+    )
+    assert "From turn 2: unit type basic, cost 5 → 9." in told
+    assert "At once: new unit type pike (tier basic, attack 1, defence 3, domain land, cost 4)." in told
+    assert "rebuy_cost, 10 → 15" in told
+    assert "costs 5 UM → costs 7 UM" in told
+    for order in ("A: recruit 1 basic, 1 pike", "A: research", "referee: end turn"):
+        cli("order", order)
+    assert row(cli, "nations", name="A")["treasury"] == 100 - 9 - 5 + 1 + 2
+    for order in ("A: recruit 1 basic", "A: research"):
+        cli("order", order)
+    assert row(cli, "nations", name="A")["treasury"] == 89 - 9 - 7
+    assert row(cli, "unit_types", name="basic")["men"] == 100
+    assert row(cli, "house_rules", name="rebuy_cost")["value"] == "15"
+    assert cli.json("verify")["verified"] == 7
+
+
+def test_n40_a_dry_run_shows_the_changes_and_records_nothing(cli, revise):
+    assert "cost 5 → 9" in revise("[units.basique]\ncost = 9", "--dry-run")
+    assert cli.json("verify")["verified"] == 1
+
+
+def test_n40_the_whole_setup_changes_only_what_was_edited_in_it(cli, revise):
+    cli("order", 'referee: adjust A population -8700 because "plague"')
+    assert "changes nothing" in revise(SETUP)
+    edited = SETUP.replace("cost = 5\nmen", "cost = 6\nmen").replace('["iron"] }', '["iron", "gold"] }')
+    told = revise(edited)
+    assert (told.count("At once"), told.count("From turn")) == (2, 1)
+    assert "changes nothing" in revise(edited)
+    assert row(cli, "territory", cell="A8")["population"] == 300
+
+
+def test_n40_a_sheet_gives_a_newcomer_his_own_units(cli, revise):
+    cli("order", "referee: found Dune on X1, X2, X3, X4, X5, X6, X7 treasury 50")
+    sheet = "Peuple;Unité;Type;Attaque;Défense;Coût\nDune;Méhariste;moyenne;3;2;20\nA;Méhariste;basique;1;1;5\n"
+    revise(sheet, name="unités.csv")
+    cli("order", "Dune: recrute 2 Méharistes")
+    assert row(cli, "nations", name="Dune")["treasury"] == 10
+    assert "changes nothing" in revise(sheet, name="unités.csv")
+
+
+def test_n40_cells_and_borders(cli, revise):
+    revise('[map.borders]\nY1 = ["A8"]\n[cells]\nA2 = { population = 9500 }\nA8 = { population = 100, resources = [] }')
+    assert row(cli, "nations", name="A")["population"] == 10000
+    cli("order", "A: explore Y1 dice 50")
+    revise('[map.borders]\nA8 = { remove = ["Y1"] }')
+    cli("order", "referee: end turn")
+    cli("order", "A: explore Y1 dice 50", status=1)
+    assert (row(cli, "territory", cell="A8")["population"], cli.json("show", "resources")) == (100, [])
+    assert cli.json("verify")["failed"] == 0
+
+
+def test_n40_only_remove_removes_and_not_what_has_come_into_use(cli, revise):
+    revise("[actions.dig]\nremove = true\n[holdings.mine]\nremove = true\n[units.militia]\n")
+    revise("[actions.fortify]\nremove = true\n[holdings.fort]\nremove = true")
+    cli("order", "A: dig A8")
+    assert "come into use: holding mine" in cli("order", "referee: end turn").output
+    cli("order", "A: dig A2", status=1)
+    cli("order", 'referee: adjust A holdings +fort because "x"', status=1)
+    assert row(cli, "holdings", nation="A")["name"] == "mine"
+
+
+def test_n40_a_void_undoes_a_revision(cli, revise):
+    revise("[units.basic]\ncost = 9")
+    cli("void", "--because", "a slip")
+    cli("order", "referee: end turn")
+    assert row(cli, "unit_types", name="basic")["cost"] == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "words"),
+    [
+        ("\n[units.elite]\nremove = true", 2, "A has some"),
+        ("[units.improvised]\nremove = true", 1, "in use"),
+        ("[resources.iron]\nremove = true", 1, "it is on A8"),
+        ("[holdings.fort]\nremove = true", 1, "the action “fortify” names it"),
+        ("[holdings.frot]\nremove = true", 1, "no holding “frot”"),
+        ('[holdings.fort]\nremove = "yes"', 2, "true or false"),
+        ('[actions.dig]\nholding = "well"', 2, "no holding “well”"),
+        ('[actions.explore]\nroll = "1d200"', 1, "leave a gap"),
+        ('[map.borders]\nA1 = { remove = ["A7"] }', 2, "connected"),
+        ('[map.borders]\nA1 = ["Z9"]', 2, "no cell “Z9”"),
+        ("[nations.A]\ntreasury = 500", 2, "contradicts the opening"),
+        ("[nations.Dune]\ntreasury = 500", 1, "“found”"),
+        ('rules = "operations"', 1, "contradicts the opening"),
+        ('[map]\ngrid = "3x3"', 2, "contradicts the opening"),
+        ("[house_rules]\nrebuy_cost = -1", 2, "at least 0"),
+        ("[units.pike]\ncost = 3", 1, "is missing"),
+        ("[unit.pike]", 1, "Did you mean “units”"),
+        ("units = 3", 1, "must be a table"),
+    ],
+)
+def test_n40_a_faulty_revision_is_refused_with_its_line(revise, text, line, words):
+    told = revise(text, status=1)
+    assert f"change.toml, line {line}: " in told
+    assert words in told
+
+
+def test_n40_a_whole_setup_may_not_contradict_the_opening(revise):
+    assert "“nations.A.treasury” contradicts" in revise(SETUP.replace("treasury = 100", "treasury = 9", 1), status=1)
+
+
+def test_n41_a_campaigns_actions_are_among_its_orders(cli, revise):
+    revise('[actions.pray]\nverbs = ["sing hymns"]\nhappiness = 1')
+    assert "gives: happiness +1" in cli("orders", "sing hymns").output
+    assert {"pray", "explore", "do"} <= {page["verb"] for page in cli.json("orders")}
