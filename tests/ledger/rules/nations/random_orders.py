@@ -86,7 +86,8 @@ class RandomOrders:
                 side.tally[battle.owed[1]],
                 ["elite"],
             )
-            return f"{general}: lose {', '.join(f'{count} {type_name(unit)}' for unit, count in fallen.items())} at {cell}"
+            units = ", ".join(f"{count} {type_name(unit)}" for unit, count in fallen.items())
+            return f"{general}: lose {units} at {cell}"
         striker = battle.sides[next_to_strike(self.state, battle)].general
         if self.rng.random() < 0.1:
             winner = self.rng.choice(["attacker", "defender"])

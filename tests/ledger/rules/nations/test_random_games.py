@@ -45,7 +45,7 @@ cost = 2
 target = "unowned"
 holding = "survey"
 roll = "2d6"
-outcomes = [{ upto = 6, treasury = -30, population = -50 }, { upto = 12, resource = "iron", takes_cell = true }]
+outcomes = [{ upto = 6, treasury = -9, population = -5 }, { upto = 12, resource = "iron", takes_cell = true }]
 """
 )
 WILD_PEOPLE = 40  # on unowned cells, at the opening
