@@ -189,11 +189,15 @@ def troops_text(troops: Iterable[Troops], of: str | None = None) -> str:
     for part in troops:
         key = "" if of in (None, part.owner) else part.owner, part.unit
         counts[key] = counts.get(key, 0) + part.count
-    parts = []
+    owned: dict[str, list[str]] = {}
     for (owner, unit), count in sorted(counts.items(), key=lambda item: (item[0][0], _rank(item[0][1]))):
-        text = f"{count} {unit_name(unit, count)}"
-        parts.append(_("{units} of {owner}", units=text, owner=owner) if owner else text)
-    text = str(listing(parts)) if language() == "fr" else ", ".join(parts)
+        owned.setdefault(owner, []).append(f"{count} {unit_name(unit, count)}")
+    if language() == "fr":  # each owner is named once
+        groups = [(owner, listing(units)) for owner, units in owned.items()]
+    else:
+        groups = [(owner, text) for owner, units in owned.items() for text in units]
+    parts = [_("{units} of {owner}", units=text, owner=owner) if owner else text for owner, text in groups]
+    text = (", plus " if language() == "fr" else ", ").join(parts)
     return text or ngettext("{count} unit", "{count} units", 0)
 
 

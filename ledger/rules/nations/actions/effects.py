@@ -50,15 +50,16 @@ class ActionTookEffect(Accounted):
             state.station(part.group, part.count)
 
     def tell(self) -> str:
+        name = holding_text(self.action, self.cell)
+        return _(
+            "Result of “{name}” for {nation}: {effects}", name=name, nation=self.nation, effects=self.result()
+        )
+
+    def result(self) -> str:
         parts = list(self._parts())
         if self.text:
             parts.insert(0, _("“{text}”", text=self.text))
-        return _(
-            "Result of “{name}” for {nation}: {effects}",
-            name=holding_text(self.action, self.cell),
-            nation=self.nation,
-            effects=_("; ").join(parts or [_("nothing")]) + "." * (len(parts) > 1 or not self.text),
-        )
+        return _("; ").join(parts or [_("nothing")]) + "." * (len(parts) > 1 or not self.text)
 
     def _parts(self) -> Iterator[str]:
         if self.cell_people is not None:
@@ -73,7 +74,7 @@ class ActionTookEffect(Accounted):
             yield f"+{troops_text(self.troops)}"
         for figure, word in FIGURE_WORDS.items():
             if amount := getattr(self, figure):
-                yield f"{_(word)} {amount:+}"
+                yield f"{_(word)} {amount:+}".replace("-", "−")
 
 
 def take_effect(state: World, act: Act, action: str, cell: str | None, effects: Effects) -> None:

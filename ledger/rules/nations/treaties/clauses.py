@@ -59,8 +59,8 @@ class Leases(_Lends):
         "{debtor} leases|lease {units} to {beneficiary}",
     )
     FRENCH = (
-        "{debtor} loue|louent [à|au|aux] {beneficiary} {units}",
         "{debtor} loue|louent {units} à|au|aux {beneficiary}",
+        "{debtor} loue|louent [à|au|aux] {beneficiary} {units}",
     )
     ROLES = ("supplier", "employer")
     beneficiary: Player
@@ -224,6 +224,7 @@ class Grants(OneToOne):
         "{debtor} grants|grant {resource} to {beneficiary}",
     )
     FRENCH = (
+        "{debtor} accorde|fournit|accordent|fournissent la ressource {resource} à|au|aux {beneficiary}",
         "{debtor} accorde|fournit|accordent|fournissent [à|au|aux] {beneficiary} (le|la|l'|du) {resource}",
         "{debtor} accorde|fournit|accordent|fournissent (le|la|l'|du) {resource} à|au|aux {beneficiary}",
     )

@@ -56,12 +56,10 @@ class Pays(OneToOne, MoneyClause):
         "{debtor} pays|pay {amount} to {beneficiary} [by turn {by_turn}]",
     )
     FRENCH = (
-        "{debtor} paie|paye|verse|paient|versent (à|au|aux) {beneficiary} {amount} [au|pour (le) tour "
-        "{by_turn}] "
-        "(au plus tard)",
-        "{debtor} paie|paye|verse|paient|versent {amount} à|au|aux {beneficiary} [au|pour (le) tour "
-        "{by_turn}] (au "
-        "plus tard)",
+        "{debtor} paie|paye|verse|paient|versent {amount} à|au|aux {beneficiary} "
+        "[au|pour (le) tour {by_turn}] (au plus tard)",
+        "{debtor} paie|paye|verse|paient|versent (à|au|aux) {beneficiary} {amount} "
+        "[au|pour (le) tour {by_turn}] (au plus tard)",
         "{debtor} paie|paye|verse|paient|versent (à|au|aux) {beneficiary} {amount} d' ici (le|au) tour "
         "{by_turn}",
     )
@@ -88,8 +86,8 @@ class PaysPerTurn(OneToOne, MoneyClause):
         "{debtor} pays|pay {amount} per|each|a turn to {beneficiary}",
     )
     FRENCH = (
-        "{debtor} paie|paye|verse|paient|versent (à|au|aux) {beneficiary} {amount} par|chaque tour",
         "{debtor} paie|paye|verse|paient|versent {amount} par|chaque tour à|au|aux {beneficiary}",
+        "{debtor} paie|paye|verse|paient|versent (à|au|aux) {beneficiary} {amount} par|chaque tour",
         "{debtor} paie|paye|verse|paient|versent {amount} à|au|aux {beneficiary} par|chaque tour",
     )
     amount: Money
