@@ -4,7 +4,8 @@ import pytest
 
 from tests.ledger.rules.nations.realm import ACTIONS, setup
 
-SETUP = setup(ACTIONS + '[units.basic]\ncost = 5\nmen = 100\n[cells]\nA8 = { population = 500, resources = ["iron"] }')
+CELLS = '[cells]\nA8 = { population = 500, resources = ["iron"] }'
+SETUP = setup(f"{ACTIONS}[units.basic]\ncost = 5\nmen = 100\n{CELLS}")
 
 
 @pytest.fixture
@@ -64,7 +65,8 @@ def test_n40_the_whole_setup_changes_only_what_was_edited_in_it(cli, revise):
 
 def test_n40_a_sheet_gives_a_newcomer_his_own_units(cli, revise):
     cli("order", "referee: found Dune on X1, X2, X3, X4, X5, X6, X7 treasury 50")
-    sheet = "Peuple;Unité;Type;Attaque;Défense;Coût\nDune;Méhariste;moyenne;3;2;20\nA;Méhariste;basique;1;1;5\n"
+    sheet = "Peuple;Unité;Type;Attaque;Défense;Coût\n"
+    sheet += "Dune;Méhariste;moyenne;3;2;20\nA;Méhariste;basique;1;1;5\n"
     revise(sheet, name="unités.csv")
     cli("order", "Dune: recrute 2 Méharistes")
     assert row(cli, "nations", name="Dune")["treasury"] == 10
@@ -72,7 +74,8 @@ def test_n40_a_sheet_gives_a_newcomer_his_own_units(cli, revise):
 
 
 def test_n40_cells_and_borders(cli, revise):
-    revise('[map.borders]\nY1 = ["A8"]\n[cells]\nA2 = { population = 9500 }\nA8 = { population = 100, resources = [] }')
+    revise('[map.borders]\nY1 = ["A8"]')
+    revise('[cells]\nA2 = { population = 9500 }\nA8 = { population = 100, resources = [] }')
     assert row(cli, "nations", name="A")["population"] == 10000
     cli("order", "A: explore Y1 dice 50")
     revise('[map.borders]\nA8 = { remove = ["Y1"] }')
@@ -129,7 +132,8 @@ def test_n40_a_faulty_revision_is_refused_with_its_line(revise, text, line, word
 
 
 def test_n40_a_whole_setup_may_not_contradict_the_opening(revise):
-    assert "“nations.A.treasury” contradicts" in revise(SETUP.replace("treasury = 100", "treasury = 9", 1), status=1)
+    told = revise(SETUP.replace("treasury = 100", "treasury = 9", 1), status=1)
+    assert "“nations.A.treasury” contradicts" in told
 
 
 def test_n41_a_campaigns_actions_are_among_its_orders(cli, revise):

@@ -22,10 +22,6 @@ class NationNames(Model):
 
 
 class RevisionFile(SetupFile):
-    name: str | None = None
-    rules: str | None = None
-    language: str | None = None
-    table_dice: bool | None = None
     map: MapKeys = Field(default_factory=MapKeys)
     nations: dict[str, NationNames] = Field(default_factory=dict)  # type: ignore[assignment]
 

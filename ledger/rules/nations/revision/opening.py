@@ -7,6 +7,7 @@ from ledger.core.model import Json
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.inputs.setup import Heading
 from ledger.rules.nations.founding import Start
 from ledger.rules.nations.revision.keys import RevisionFile
 from ledger.rules.nations.setup.opening import Setup
@@ -15,6 +16,14 @@ from ledger.rules.nations.state import World
 from ledger.rules.nations.units import type_name
 
 _OF_THE_OPENING = ("map", "cells", "nations", "opening")
+
+
+def without_heading(data: Json, opened: CampaignOpened) -> Json:
+    """The keys that every game's setup has can only be repeated."""
+    for key in data.keys() & Heading.model_fields:
+        if data[key] != opened.fields().get(key):
+            _contradiction(key)
+    return {key: value for key, value in data.items() if key not in Heading.model_fields}
 
 
 def whole_setup(data: Json, folder: Path, opened: CampaignOpened) -> Setup | None:
@@ -36,9 +45,6 @@ def whole_setup(data: Json, folder: Path, opened: CampaignOpened) -> Setup | Non
 
 
 def check_opening(file: RevisionFile, whole: Setup | None, state: World, opened: CampaignOpened) -> None:
-    for key in ("name", "rules", "language", "table_dice"):
-        if getattr(file, key) not in (None, getattr(opened, key)):
-            _contradiction(key)
     if "turn" in file.opening.model_fields_set and file.opening.turn != opened.turn:
         _contradiction("opening", "turn")
     first = Setup.model_validate(opened.setup)

@@ -15,22 +15,23 @@ from ledger.rules.nations.actions.resolving import resolve_actions
 from ledger.rules.nations.revision.applying import foreseen, value_at
 from ledger.rules.nations.revision.edit import Edit, Table
 from ledger.rules.nations.revision.keys import RevisionFile, take_removals
-from ledger.rules.nations.revision.opening import check_opening, whole_setup
+from ledger.rules.nations.revision.opening import check_opening, whole_setup, without_heading
 from ledger.rules.nations.setup.definitions import declared_key, resolve_holdings, resolve_types, resources_of
 from ledger.rules.nations.setup.keys import UnitKeys
 from ledger.rules.nations.setup.opening import Setup
+from ledger.rules.nations.setup.sheet_names import nation_lexicon
 from ledger.rules.nations.setup.sheet_units import read_unit_sheet
 from ledger.rules.nations.state import World
 
 
 def edits_of_sheet(path: Path, state: World) -> list[Edit]:
     reading = _Reading(state)
-    reading.add_types(read_unit_sheet(path, state.lexicon("player").find))
+    reading.add_types(read_unit_sheet(path, reading.nations.find))
     return reading.changes()
 
 
 def edits_of_setup(data: Json, folder: Path, state: World, opened: CampaignOpened) -> list[Edit]:
-    data, removals = take_removals(data)
+    data, removals = take_removals(without_heading(data, opened))
     file = validated(RevisionFile, data)
     whole = whole_setup(data, folder, opened)
     check_opening(file, whole, state, opened)
@@ -49,7 +50,7 @@ def edits_of_setup(data: Json, folder: Path, state: World, opened: CampaignOpene
         with under("actions"):
             reading.resource(resource)
     if file.opening.units:
-        reading.add_types(read_unit_sheet(folder / file.opening.units, state.lexicon("player").find))
+        reading.add_types(read_unit_sheet(folder / file.opening.units, reading.nations.find))
     reading.add_types(list(file.unit_rows()), declares_resources=False)
     reading.add_definitions(data)
     reading.add_names(file)
@@ -67,6 +68,12 @@ class _Reading:
     def __init__(self, state: World) -> None:
         self.future = future = foreseen(state)
         self.cells = future.lexicon("cell")
+        self.nations = nation_lexicon(
+            {
+                name: [alias for alias, whose in future.aliases.items() if whose == name]
+                for name in future.nations
+            }
+        )
         self.incomes, self.types = dict(future.resource_income), dict(future.types)
         self.edits: list[Edit] = []
 
@@ -96,7 +103,7 @@ class _Reading:
         for _name, keys in rows if declares_resources else ():
             for resource in keys.requires or ():
                 self.resource(resource)
-        self.types = resolve_types(rows, self.resources, self.future.lexicon("player"), self.types)
+        self.types = resolve_types(rows, self.resources, self.nations, self.types)
 
     def describe_cells(self, file: RevisionFile) -> None:
         for name, keys in file.cells.items():
@@ -127,7 +134,8 @@ class _Reading:
             stated = dict.fromkeys(first.resources.get(cell, ()), True) | since
             self._deposits(cell, [name for name, there in stated.items() if name and there], resources)
         for name, drawn in setup.board.cells.items():
-            if drawn.sea != first.board.cells[name].sea:
+            said = edited.get(("sea", name, None))
+            if bool(drawn.sea) != (said.value if said else bool(first.board.cells[name].sea)):
                 self.set("sea", name, bool(drawn.sea))
             for other in sorted({*drawn.neighbours} - {*first.board.cells[name].neighbours}):
                 self._border(name, other, True)
@@ -191,7 +199,7 @@ class _Reading:
         if table == "map.borders":
             self.add_borders({name: keys["remove"]}, there=False)
         elif table == "units":
-            nation = future.canonical("player", keys["nation"]) if "nation" in keys else None
+            nation = self.nations.find(keys["nation"]) if "nation" in keys else None
             key = declared_key(future.types, future.canonical("unit", name), nation)
             if key not in future.types:
                 raise Refusal(_("{nation} has no {name}.", nation=nation, name=name))
