@@ -23,6 +23,7 @@ def _page(state: World, name: str) -> OrderPage:
     usages = [f"{verb} {_('CELL')}" if action.target else verb for verb in verbs]
     held = state.nations[nation].held
     around = {near for cell in held for near in state.board.cells[cell].neighbours if near not in state.land}
+    around = {cell for cell in around if bool(state.board.cells[cell].sea) == (action.near == "sea")}
     cell = min(around, default=None) if action.target == "unowned" else None
     target = f" {cell or state.nations[nation].capital}" if action.target else ""
     colon, terms = " :" if language() == "fr" else ":", action_text(action)

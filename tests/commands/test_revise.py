@@ -63,6 +63,12 @@ def test_n40_the_whole_setup_changes_only_what_was_edited_in_it(cli, revise):
     assert row(cli, "territory", cell="A8")["population"] == 300
 
 
+def test_n40_a_whole_setup_leaves_amendments_alone(cli, revise):
+    cli("order", 'referee: amend scaled_die to true because "a trial"')
+    assert "changes nothing" in revise(f"{SETUP}\n[house_rules]\nscaled_die = false")
+    assert "scaled_die, yes → no" in revise("[house_rules]\nscaled_die = false")
+
+
 def test_n40_a_sheet_gives_a_newcomer_his_own_units(cli, revise):
     cli("order", "referee: found Dune on X1, X2, X3, X4, X5, X6, X7 treasury 50")
     sheet = "Peuple;Unité;Type;Attaque;Défense;Coût\n"
@@ -75,7 +81,7 @@ def test_n40_a_sheet_gives_a_newcomer_his_own_units(cli, revise):
 
 def test_n40_cells_and_borders(cli, revise):
     revise('[map.borders]\nY1 = ["A8"]')
-    revise('[cells]\nA2 = { population = 9500 }\nA8 = { population = 100, resources = [] }')
+    revise("[cells]\nA2 = { population = 9500 }\nA8 = { population = 100, resources = [] }")
     assert row(cli, "nations", name="A")["population"] == 10000
     cli("order", "A: explore Y1 dice 50")
     revise('[map.borders]\nA8 = { remove = ["Y1"] }')

@@ -55,7 +55,10 @@ def edits_of_setup(data: Json, folder: Path, state: World, opened: CampaignOpene
     reading.add_definitions(data)
     reading.add_names(file)
     for rule, value in file.house_rules.model_dump(exclude_unset=True).items():
-        reading.set("house_rules", rule, value)
+        # A whole setup that repeats its last word doesn't undo an amendment.
+        said = state.edited.get(("house_rules", rule, None))
+        if not whole or value != (said.value if said else opened.setup["house_rules"].get(rule)):
+            reading.set("house_rules", rule, value)
     for table, name, fields in removals:
         with under(*table.split("."), name):
             reading.remove(table, name, fields)
