@@ -19,7 +19,7 @@ from ledger.rules.nations.units import CellName, Troops, Units, troops_of, troop
 _SIDE = Choice(
     {
         "attacker": ("attack|attacker", "l'attaque|attaque"),
-        "defender": ("defence|defense|defender|defend", "la défense|défense|défendre"),
+        "defender": ("defence|defense|defend|defender", "la défense|défense|défendre"),
     }
 )
 
@@ -61,14 +61,14 @@ class AllyCalled(BattleEvent):
 
 class Join(Order):
     VERB = "join"
-    ENGLISH = (
-        "join (the) {side} (on|of|at) {cell} with {units}",
-        "answer (the) call to {side} {cell} with {units}",
-    )
+    ENGLISH = ("join (the) {side} (on|of|at) {cell} with {units}",)
     FRENCH = (
         "rejoint|rejoins|rejoindre {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",
         "se|me joint|joins|joindre à {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",
-        "répond|réponds|répondre à l' appel à {side} (la) (case) {cell} avec {units}",
+    )
+    ASKED_AS = (
+        "answer (the) call to {side} {cell} with {units}",
+        "répondre|répond|réponds à l' appel à {side} (la) (case) {cell} avec {units}",
     )
     HELP = N_("Add units to either side of a battle, before it is engaged.")
     EXAMPLE = "Corsairs: join defence B8 with 3 medium"

@@ -85,15 +85,14 @@ class Strike(_GeneralsOrder):
 
 class Lose(_GeneralsOrder):
     VERB = "lose"
-    ENGLISH = (
-        "lose {units} at|in|on {cell}",
-        "pick (my|the) losses at|in|on {cell} (,|:) (with) {units}",
-        "pick (my|the) losses (:) {units} at|in|on {cell}",
-    )
-    FRENCH = (
-        "perd|perds|perdre {units} en|à|sur|dans (la) (case) {cell}",
-        "choisit|choisis|choisir (ses|mes|les) pertes en|à|sur (la) (case) {cell} (,|:) (avec) {units}",
-        "choisit|choisis|choisir (ses|mes|les|nos) pertes (:) {units} en|à|sur|dans (la) (case) {cell}",
+    ENGLISH = ("lose {units} at|in|on {cell}",)
+    FRENCH = ("perd|perds|perdre {units} en|à|sur|dans (la) (case) {cell}",)
+    ASKED_AS = (
+        "pick (my) losses (:) {units} at|in|on {cell}",
+        "pick (my) losses at|in|on {cell} ((,) for a tally of #) (:|,) {units}",
+        "choisir|choisis|choisit (ses|mes|nos|les) pertes (:) {units} en|à|sur (la) (case) {cell}",
+        "choisir|choisis|choisit (ses|mes|nos|les) pertes en|à|sur (la) (case) {cell} "
+        "((,) pour un cumul de # (PV)) (:|,) {units}",
     )
     HELP = N_("Pick your losses: as many hit points as fit in the tally.")
     EXAMPLE = "Brume: lose 2 militia, 1 basic at B8"
