@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from commands.lost_entries import lost_entries
 from ledger.campaign import Ledger
+from ledger.core import entry
 from ledger.core.engine import Game
 from ledger.core.entry import digest
 from ledger.core.model import Json
@@ -32,6 +35,12 @@ class Receipt(NamedTuple):
     awaited: list[Awaited]
     n: int  # the newest entry, and its hash
     head: str
+
+
+class Ticked(NamedTuple):
+    receipt: Receipt
+    backup: Path | None
+    next_at: datetime | None
 
 
 class Status(NamedTuple):
@@ -82,6 +91,29 @@ class Service:
         given = give(self.ledger, form, text)
         self._awaited_after_writing()
         return given
+
+    def tick(self, now: datetime | None = None) -> Ticked:
+        """Do what the clock has due."""
+        from ledger.intake.clock import tick
+
+        outcome, ended_turn, next_at = tick(self.ledger, now or datetime.fromisoformat(entry.now()))
+        backup = None if ended_turn is None else self.back_up(ended_turn)
+        return Ticked(self.settle(outcome), backup, next_at)
+
+    def back_up(self, ended_turn: int) -> Path | None:
+        """Into the campaign's own folder. The turn has ended whether or not this works."""
+        from ledger.store.backup import back_up
+
+        assert self.ledger.folder is not None
+        # With the hash, a turn that is played again after a restore doesn't meet its namesake.
+        path = self.ledger.folder / "backups" / f"turn-{ended_turn}-{self.ledger.head()[1][:8]}.backup"
+        try:
+            path.parent.mkdir(mode=0o700, exist_ok=True)
+            back_up(self.ledger, path)
+        except (Refusal, OSError) as trouble:
+            self.warn(str(trouble))
+            return None
+        return path
 
     def settle(self, outcome: Outcome, *, dry_run: bool = False) -> Receipt:
         """Bring the public tables up to what was just written, and give its receipt."""

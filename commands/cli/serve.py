@@ -36,6 +36,7 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
         import uvicorn
 
         from commands.web.app import application
+        from commands.web.ticking import ticking
         from ledger.intake.invitations import Invitations
 
         app = application(session.ledger, players=players)
@@ -51,7 +52,8 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
         config = uvicorn.Config(
             app, log_level="warning", access_log=False, lifespan="on", timeout_graceful_shutdown=_STOP_SECONDS
         )
-        uvicorn.Server(config).run([listener])
+        with ticking(session.service):
+            uvicorn.Server(config).run([listener])
 
 
 def _listener(host: str, port: int) -> socket.socket:

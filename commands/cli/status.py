@@ -1,7 +1,11 @@
 from commands.console.output import print_json, print_table, say
 from commands.console.receipts import print_awaited, print_head
 from commands.console.session import Session, json_option, subcommand
+from ledger.core.deadlines import ClockPaused, due_by
+from ledger.core.model import Json
 from ledger.i18n import N_, _, listing
+from ledger.i18n.keywords import keyword
+from ledger.i18n.naming import shown
 
 
 @subcommand("status", N_("The turn, the standings, and who owes which answer or payment."))
@@ -19,6 +23,8 @@ def command(session: Session, as_json: bool) -> None:
             "turn": state.turn,
             "ended": state.ended,
             "deadline": state.deadline,
+            "paused": bool(state.paused_in),
+            "clock": state.schedule and state.schedule.fields(),
             "standings": standings,
             "awaited": [owed._asdict() for owed in awaited],
             "overdue": [{"actor": owed.actor, "what": owed.what} for owed in overdue],
@@ -35,21 +41,22 @@ def print_status(session: Session) -> None:
     state = game.state
     heading = N_("{name}: over, in turn {turn}") if state.ended else N_("{name}: turn {turn}")
     say(_(heading, name=state.name, turn=state.turn), bold=True)
-    if state.deadline:
-        say(
-            _(
-                "Orders for turn {turn} are due by {deadline}.",
-                turn=state.turn,
-                deadline=state.deadline.replace("T", " ", 1),
-            )
-        )
+    if state.paused_in:
+        say(ClockPaused().tell())
+    elif state.deadline:
+        say(due_by(state.turn, state.deadline, state.deadline_zone))
         if silent := session.service.silent(game):
             say(_("No order yet from {players}.", players=listing(silent)))
     say()
-    print_table(standings)
+    print_table([_for_people(row) for row in standings])
     say()
     print_awaited(awaited)
     print_awaited(overdue, N_("Overdue:"))
     if not (awaited or overdue or state.ended):
         say(_("Nobody owes an answer or a payment."))
     print_head(game.n, game.head)
+
+
+def _for_people(row: Json) -> Json:
+    (column, name), *_others = row.items()
+    return row | {column: shown(name)} | ({"role": keyword(row["role"])} if "role" in row else {})

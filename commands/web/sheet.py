@@ -11,6 +11,7 @@ from ledger.core.history import voided_by
 from ledger.core.private import read_private
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited
+from ledger.core.times import in_words
 from ledger.intake.forms import Form, told_to
 from ledger.language.writer import entry_text
 from projections.order_guide import OrderPage, guide
@@ -43,7 +44,7 @@ def sheet_of(ledger: Ledger, actor: str) -> Sheet:
         Form(actor, game.n, game.head, state.turn, token_hex(16)),
         _in_runs(rules.brief(state, actor)) if actor in state.players() else [],
         [owed for owed in rules.awaited(state) if owed.actor == actor],
-        state.deadline,
+        state.deadline and in_words(state.deadline, state.deadline_zone),
         state.ended,
         _players_orders(rules),
     )

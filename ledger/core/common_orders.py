@@ -1,13 +1,14 @@
 """Orders that every game has."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from ledger.core.act import Act
+from ledger.core.deadlines import Deadline as Deadline
 from ledger.core.dice import mixed_luck
 from ledger.core.model import Event, Order
 from ledger.core.state import GameState
 from ledger.i18n import N_, _
-from ledger.language.slots import Moment, Text
+from ledger.language.slots import Text
 from ledger.names import REFEREE
 
 
@@ -63,31 +64,6 @@ class Declare(Order):
 
     def decide(self, state: GameState, act: Act) -> None:
         act.emit(DeclarationMade(actor=act.actor, text=self.text))
-
-
-class DeadlineSet(Event):
-    TYPE = "deadline.set"
-    turn: int
-    deadline: str
-
-    def apply(self, state: GameState) -> None:
-        state.deadline = self.deadline
-
-    def tell(self) -> str:
-        return _("Orders for turn {turn} are due by {deadline}.", turn=self.turn, deadline=self.deadline)
-
-
-class Deadline(Order):
-    VERB = "deadline"
-    ENGLISH = ("deadline {when}", "set (the) deadline (to) {when}")
-    FRENCH = ("échéance {when}", "date limite {when}")
-    HELP = N_("Announce when this turn's orders are due. Nothing happens by itself at that time.")
-    EXAMPLE = "referee: deadline 2027-01-31 20:00"
-    GIVEN_BY = "referee"
-    when: Annotated[str, Moment()]
-
-    def decide(self, state: GameState, act: Act) -> None:
-        act.emit(DeadlineSet(turn=state.turn, deadline=self.when))
 
 
 class EndCampaign(Order):

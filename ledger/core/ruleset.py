@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from ledger.core import aliases, common_orders, dice, rolls, seals
+from ledger.core import aliases, common_orders, deadlines, dice, rolls, seals
 from ledger.core import state as lifecycle
 from ledger.core.act import Act
 from ledger.core.model import Event, Json, Model, Order
@@ -19,7 +19,14 @@ from ledger.i18n import _
 from ledger.inputs.starters import Wishes
 
 _Declared = TypeVar("_Declared", Event, Order)
-_KERNEL_TOPICS = (lifecycle, dice, seals, common_orders, rolls, aliases)
+_KERNEL_TOPICS = (lifecycle, dice, seals, common_orders, deadlines, rolls, aliases)
+
+
+class Closing(NamedTuple):
+    """A referee's order towards the end of the turn."""
+
+    order: Order
+    asked_in: int | None = None  # the entry since which a player's answer is awaited, if it would do without
 
 
 class RuleSet:
@@ -55,6 +62,10 @@ class RuleSet:
 
     def overdue(self, state: Any) -> list[Awaited]:
         """What is still owed after its time, and no longer awaited."""
+        return []
+
+    def closing(self, state: Any) -> list[Closing]:
+        """The orders that the clock may give next, once the deadline has passed. From public facts only."""
         return []
 
     def brief(self, state: Any, actor: str) -> list[str]:

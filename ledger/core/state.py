@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 from ledger.core.dice import TurnDice
-from ledger.core.model import Event, Json
+from ledger.core.model import Event, Json, Model
 from ledger.core.seals import Seals
 from ledger.i18n import _
 from ledger.names import Lexicon
@@ -28,9 +28,17 @@ class Awaited(NamedTuple):
     turn: int | None = None  # by whose end, if not at once
 
 
+class Clock(Model):
+    zone: str
+    every: str | None = None  # a `Recurrence`
+    auto: bool = False  # whether the deadline ends the turn
+    grace_hours: int = 0
+
+
 @dataclass(kw_only=True)
 class GameState:
     turn_word: ClassVar[str] = "tour"  # what French calls a turn of the ledger
+    referee_ends_turns: ClassVar[bool] = False  # and so may the clock, by `RuleSet.closing`
 
     name: str = ""
     language: str = "en"
@@ -39,6 +47,10 @@ class GameState:
     turn: int = 1
     ended: bool = False
     deadline: str | None = None
+    deadline_zone: str | None = None
+    schedule: Clock | None = None
+    paused_in: int | None = None  # an entry
+    pauses: list[tuple[int, int]] = field(default_factory=list)  # past ones, since the deadline was set
     entry: int = 0  # the newest entry that counts; while one is decided or applied, that one
     void_floor: int = 1  # no void reaches this entry or an older one
     dice: TurnDice = field(default_factory=TurnDice)
@@ -83,10 +95,14 @@ class CampaignOpened(Event):
     table_dice: bool
     turn: int
     setup: Json
+    clock: Clock | None = None
+    deadline: str | None = None
 
     def apply(self, state: GameState) -> None:
         state.name, state.language, state.table_dice = self.name, self.language, self.table_dice
         state.revision, state.turn = self.revision, self.turn
+        state.schedule, state.deadline = self.clock, self.deadline
+        state.deadline_zone = self.clock.zone if self.clock else None
 
     def tell(self) -> str:
         return _("The campaign “{name}” opens.", name=self.name)
