@@ -148,9 +148,22 @@ class World(AgreementState):
         if kind == "action":
             verbs = [(verb, name) for name, action in self.actions.items() for verb in action.verbs]
             return Lexicon(N_("There is no action “{name}”."), self.actions, verbs)
-        # Those who have left keep their names, for their record.
+        return self._nation_lexicon()
+
+    def _nation_lexicon(self) -> Lexicon:
+        """A name may come with an article. Those who have left keep their names, for their record."""
+        unknown = N_("There is no nation “{name}”.")
         others = [*self.aliases.items(), *((called, name) for name, called in self.called.items())]
-        return Lexicon(N_("There is no nation “{name}”."), self.nations, others)
+        exact = Lexicon(unknown, self.nations, others)
+        introduced = [
+            (article + spelling, name)
+            for spelling, name in exact.spellings.items()
+            for article in ("le ", "la ", "les ", "l'", "the ")
+            if not exact.knows(article + spelling)
+        ]
+        lexicon = Lexicon(unknown, self.nations, [*others, *introduced])
+        lexicon.spellings = exact.spellings  # only these are worth suggesting
+        return lexicon
 
     def forget_names(self) -> None:
         """To be called when a name of any kind comes or goes."""

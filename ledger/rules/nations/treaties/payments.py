@@ -84,6 +84,10 @@ class Pay(Order):
         "paie|paye|payer|verse|verser (à|au|aux) {payee} {amount} [pour {name}]",
         "paie|paye|payer|verse|verser {amount} à|au|aux {payee} [pour {name}]",
     )
+    ASKED_AS = (
+        "pay {payee} {amount} of arrears [for {name}]",
+        "paie|paye|payer {amount} d' arriérés à|au|aux {payee} [pour {name}]",
+    )
     HELP = N_("Pay a nation. Only a payment “for” an agreement settles its debts, the earliest first.")
     EXAMPLE = "Avalon: pay Corsairs 5 for Blades"
     RULE = "N29"
