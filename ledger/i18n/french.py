@@ -15,7 +15,9 @@ _CONTRACTED = {("de", "le"): "du", ("de", "les"): "des", ("à", "le"): "au", ("�
 _COMPLEMENT = re.compile(r"(?i)[ -](?:(?:de|du|des|à|a|au|aux|en|sur|sans|sous|avec|pour|of)[ -]|d['’])| ?\(")
 # The first part of a compound that takes no mark. After a verb, neither does the rest: des brise-fer.
 _PREFIX = re.compile(r"(?i)demi|semi|mi|anti|sous|contre|avant|arrière|vice|ex|mini|super|ultra|non|\w+o")
-_VERB = re.compile(r"(?i)brise|casse|chasse|coupe|crache|croque|lance|perce|porte|taille|tire|tranche|tue")
+_VERB = re.compile(
+    r"(?i)brise|casse|chasse|coupe|crache|croque|lance|perce|pique|porte|taille|tire|tranche|tue"
+)
 _PLURALS = {"œil": "yeux", "oeil": "yeux", "chevau": "chevau", "condottiere": "condottieri"}
 _PLAIN_S = frozenset({"naval", "fatal", "natal", "chacal", "narval", "bleu", "pneu", "landau"})
 _OU_X = frozenset({"hibou", "pou", "caillou", "genou", "chou", "bijou"})
@@ -78,7 +80,7 @@ def agreement_noun(name: str) -> Noun:
 def _kind(name: str) -> tuple[bool, bool] | None:
     """Whether it is feminine, and whether plural, if it starts with a common noun."""
     words = re.findall(r"\w+", _plain(name))
-    if words[:2] == ["pays", "bas"]:
+    if words[:2] == ["pays", "bas"] or words[:1] == ["fils"]:
         return False, True
     counted, epithet = False, ""
     while len(words) > 1 and (words[0] in nouns.NUMBERS or _is_epithet(words[0])):
@@ -88,7 +90,7 @@ def _kind(name: str) -> tuple[bool, bool] | None:
         return None
     head = words[0]
     if (feminine := _is_feminine(head)) is not None:
-        return feminine, counted
+        return feminine or epithet in nouns.FEMININE_EPITHETS, counted
     singulars = (head[:-1], head[:-2] + "l") if head.endswith(("s", "x")) else ()
     if known := [gender for gender in map(_is_feminine, singulars) if gender is not None]:
         return known[0], True

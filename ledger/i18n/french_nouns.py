@@ -8,11 +8,13 @@ MASCULINE = frozenset(
     tsarat protectorat directoire consulat triumvirat senat conseil conclave concile consortium cartel
     syndicat commonwealth dominion domaine etat pays peuple clan ordre culte cercle college collectif front
     parti bloc camp gouvernement regime reich trone territoire archipel canton fief bastion essaim nid
-    sanctuaire temple eveche archeveche diocese comptoir port mont val rivage desert marais monde
+    sanctuaire temple eveche archeveche diocese comptoir val rivage desert marais monde
     systeme secteur imperium magistere sacerdoce mouvement reseau groupe gang fleau croissant siege
+    monastere synode havre refuge axe chaos cenacle chapitre conglomerat ilot vaisseau bosquet pic gouffre
     nord sud est ouest orient occident levant couchant ponant midi
+    inca maya zoulou hindou bantou bleu
     corps bataillon regiment escadron detachement contingent commando convoi ost renfort
-    homme elfe nain orc orque gobelin troll geant dragon demon mort seigneur prince roi fils enfant frere
+    homme elfe nain orc orque gobelin troll geant dragon demon mort seigneur prince roi enfant frere
     arbitre attaquant defenseur joueur
     chevalier cavalier gardien heritier marchand pirate corsaire nomade barbare rebelle mercenaire mage
     pacte traite accord contrat armistice concordat protocole serment tribut pret emprunt bail
@@ -28,6 +30,8 @@ FEMININE = frozenset(
     legion armee flotte garde milice brigade division colonne cohorte phalange bande force troupe escadre
     caravane citadelle forteresse tour loge caste main flamme ombre serenissime puissance societe sphere
     zone resistance chefferie papaute ambassade enclave communaute cavalerie infanterie artillerie
+    necropole metropole royaute satrapie academie ecole abbaye commanderie capitainerie prefecture region
+    peninsule oasis voie vague lame legation regie conjuration cabale peau urss
     fille soeur amazone sirene fee dryade valkyrie sorciere harpie bete souris
     paix treve convention charte route promesse dette rancon cession concession vente location garantie
     offre aide protection neutralite amitie capitulation reddition solde defense
@@ -43,7 +47,7 @@ AGREEMENTS = frozenset(
     edit arrangement compromis partage echange paix treve convention charte promesse alliance entente
     coalition union ligue cession concession vente location garantie capitulation reddition""".split()
 )
-MASCULINE_ENDINGS = ("stan", "land", "isme", "archat", "orat", "anat", "arcat")
+MASCULINE_ENDINGS = ("stan", "land", "isme", "at")
 FEMININE_ENDINGS = (
     "cratie",
     "archie",
@@ -78,7 +82,7 @@ SINGULARS = frozenset(
     """athenes thebes londres rennes nantes bruges bruxelles naples genes delphes mycenes troyes versailles
     arles cannes nimes chartres limoges orleans reims amiens tours angers poitiers anvers calais blois
     charles jacques georges jules gilles yves james francois hades hermes ares ceres xerxes ramses mars
-    lys""".split()
+    lys valois artois""".split()
 )
 # An H is sounded, as in "la Horde", unless the word starts like one of these.
 MUTE_H = (

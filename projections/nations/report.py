@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from ledger.core.model import Json
 from ledger.i18n import N_, _, ngettext
 from ledger.i18n.naming import shown
+from ledger.rules.nations.actions.definitions import holding_text
+from ledger.rules.nations.actions.effects import ActionTookEffect
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Troops, troops_text
 from projections.reports import promises
@@ -29,6 +31,7 @@ _JOINS = {
     "attacker": N_("{nation} joins the attack on {cell}."),
     "defender": N_("{nation} joins the defence of {cell}."),
 }
+_WITHOUT = {"cell.ceded": "unrest", "units.disbanded": "men"}  # a figure that takes a second sentence
 _RAISES = {
     "units.recruited": N_("{nation} recruits {units}."),
     "units.rebought": N_("{nation} rebuys {units}."),
@@ -39,12 +42,13 @@ _Holders = tuple[str | None, str | None]  # a cell's owner and occupier
 
 class NationsReporter(Reporter):
     TOLD_ELSEWHERE = Reporter.TOLD_ELSEWHERE | {"upkeep.paid", "turn.ended"}
+    HEADINGS = Reporter.HEADINGS | {"resolve": N_("The battle of {cell} is fought out.")}
     DETAILS = frozenset(
         {
             "income.collected", "upkeep.paid", "population.grew", "units.came_home", "turn.ended",
             "turn.passed", "cell.occupied", "cell.retaken", "garrison.withdrew", "units.mustered",
             "autopay.set", "debt.incurred", "loan.ended", "answer.left", "attacks.opened", "attack.queued",
-            "attack.resumed", "units.leased", "units.stationed", "nation.left", "debt.cancelled",
+            "attack.resumed", "nation.left", "action.took_effect", "debt.cancelled",
         }
     )  # fmt: skip
     KEY_FIGURES = ("treasury", "happiness", "standing")
@@ -66,6 +70,11 @@ class NationsReporter(Reporter):
             promises.standing(period, unchanged),
         ]
 
+    def retold(self, event: Json, told: str) -> str:
+        if event["type"] == ActionTookEffect.TYPE:
+            return _("Result: {effects}", effects=self._effects(event))
+        return super().retold(event, told)
+
     def briefly(self, period: Period, event: Json, told: str) -> str | None:
         kind = event["type"]
         if kind == "battle.ended":
@@ -77,13 +86,32 @@ class NationsReporter(Reporter):
         if kind in _RAISES:
             units = troops_text(Troops(**part) for part in event["troops"])
             return _(_RAISES[kind], nation=event["nation"], units=units)
+        if kind == "action.done":
+            return self._action(event, period.entry_of(event).events)
+        if kind in _WITHOUT:
+            return self.ledger.rules.event(event | {_WITHOUT[kind]: 0}).tell()
         if kind == "payment.made":
             return _("{payer} pays {payee} {amount} UM.", **event)
         return super().briefly(period, event, told)
 
+    def _action(self, event: Json, entry_events: list[Json]) -> str:
+        name = holding_text(event["action"], event.get("cell"))
+        done = _("{nation} does “{name}”.", nation=event["nation"], name=name)
+        effects = [
+            self._effects(each).rstrip(".") for each in entry_events if each["type"] == ActionTookEffect.TYPE
+        ]
+        return f"{done.rstrip('.')} ({', '.join(effects)})." if effects else done
+
+    def _effects(self, stored: Json) -> str:
+        event = self.ledger.rules.event(stored)
+        assert isinstance(event, ActionTookEffect)
+        return event.result()
+
     def _result(self, event: Json, told: str) -> str:
-        if event["outcome"] in ("abandoned", "cancelled"):
+        if event["outcome"] == "cancelled":
             return told
+        if event["outcome"] == "abandoned":
+            return _("{attacker} takes {cell} from {defender} without a fight.", **event)
         if event["outcome"] == "conquered":
             told = _("{attacker} takes {cell} from {defender}.", **event)
         sql = "SELECT side, sum(lost) FROM battle_units WHERE battle = ? GROUP BY side"
@@ -143,7 +171,7 @@ def _territory(period: Period) -> Iterator[Item]:
                 "Cell {cells}: {hands}",
                 "Cells {cells}: {hands}",
                 len(cells),
-                cells=", ".join(cells),
+                cells=", ".join(sorted(cells)),
                 hands=text,
             )
         )
@@ -182,8 +210,10 @@ def _held_by(holders: _Holders) -> str:
 def _explained(period: Period, table: str) -> Iterator[Item]:
     """Each nation's net change, with its reasons."""
     changes: defaultdict[str, list[Json]] = defaultdict(list)
+    players = period.game.state.players()
     for row in period.rows(table):
-        changes[row["nation"]].append(row)
+        if row["nation"] in players:
+            changes[row["nation"]].append(row)
     sentence = N_("{actor}: {what}") if table == "happiness" else N_("{actor}: {what} UM a turn")
     for nation, rows in changes.items():
         reasons, fallen = [], 0

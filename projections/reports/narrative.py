@@ -1,11 +1,12 @@
 """What happened, entry by entry."""
 
 import re
-from collections.abc import Collection
 from itertools import groupby
+from typing import ClassVar
 
 from ledger.core.entry import Roll
 from ledger.core.history import sealed_order_of
+from ledger.core.model import Json
 from ledger.i18n import N_, _, language, ngettext
 from ledger.i18n.naming import marked, shown
 from ledger.language.writer import actor_name, entry_prose
@@ -14,13 +15,28 @@ from projections.reports.document import Item, Section, listed
 from projections.reports.period import Period
 from projections.story import Passage
 
-PROOFS = frozenset({"dice.committed", "dice.revealed"})
-_HEADINGS = {"end turn": N_("End of the turn."), "end campaign": N_("End of the campaign.")}
 _SEAL = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{52}\b")
 
 
-def story(period: Period, told_elsewhere: Collection[str] = PROOFS) -> Section:
-    items = [_told(period, passage, told_elsewhere) for passage in period.passages.values()]
+class Telling:
+    """How a game's entries are told in a report."""
+
+    TOLD_ELSEWHERE: ClassVar[frozenset[str]] = frozenset(
+        {"dice.committed", "dice.revealed", "standing.marked"}
+    )
+    # For the referee's orders, by verb. The order's fields fill them in.
+    HEADINGS: ClassVar[dict[str, str]] = {
+        "end turn": N_("End of the turn."),
+        "end campaign": N_("End of the campaign."),
+    }
+
+    def retold(self, event: Json, told: str) -> str:
+        """An event's sentence, where its neighbours say part of it already."""
+        return _SEAL.sub(r"\1…", told) if event["type"] == "secret.sealed" else told
+
+
+def story(period: Period, telling: Telling | None = None) -> Section:
+    items = [_told(period, passage, telling or Telling()) for passage in period.passages.values()]
     return listed(_("What happened"), items, _("No order has been given yet."))
 
 
@@ -36,26 +52,26 @@ def predicate(sentence: str, actor: str) -> str | None:
     return sentence.removeprefix(start) if sentence.startswith(start) else None
 
 
-def _told(period: Period, passage: Passage, told_elsewhere: Collection[str]) -> Item:
+def _told(period: Period, passage: Passage, telling: Telling) -> Item:
     entry = passage.entry
     if passage.voided:
         details = [_("This entry is void, and counts for nothing.")]
     else:
         details = [
-            _SEAL.sub(r"\1…", told) if event["type"] == "secret.sealed" else told
+            telling.retold(event, told)
             for event, told in zip(entry.events, passage.events, strict=True)
-            if event["type"] not in told_elsewhere
+            if event["type"] not in telling.TOLD_ELSEWHERE
         ]
-    first = _heading(period, passage, details) or details.pop(0)
+    first = _heading(period, passage, details, telling) or details.pop(0)
     return Item(first, [*details, *_dice(entry.rolls)], entry.source, lead=f"#{entry.n} ·")
 
 
-def _heading(period: Period, passage: Passage, details: list[str]) -> str | None:
+def _heading(period: Period, passage: Passage, details: list[str], telling: Telling) -> str | None:
     """The order, unless its first sentence says the same."""
     entry = passage.entry
     if details and not passage.voided:
-        if entry.order["verb"] in _HEADINGS and entry.actor == REFEREE and not entry.absent:
-            return _(_HEADINGS[entry.order["verb"]])
+        if entry.order["verb"] in telling.HEADINGS and entry.actor == REFEREE and not entry.absent:
+            return _(telling.HEADINGS[entry.order["verb"]], **entry.order)
         if len(details) == 1 or entry.n == 1 or sealed_order_of(entry) or predicate(details[0], entry.actor):
             return None
     return entry_prose(entry, period.ledger.rules)

@@ -7,6 +7,7 @@ from sqlite_utils import Database
 
 from ledger.audit.warnings import Caveat, warnings_in
 from ledger.core.common_orders import Deadline
+from ledger.core.entry import Entry
 from ledger.core.model import Json
 from ledger.public import PublicLedger
 from projections.database.public import turn_end
@@ -60,6 +61,16 @@ class Period:
         for passage in self.passages.values():
             if not passage.voided and passage.entry.n > self.start:
                 yield from zip(passage.entry.events, passage.events, strict=True)
+
+    def entry_of(self, event: Json) -> Entry:
+        """For an event that `events` gave."""
+        return self._entries[id(event)]
+
+    @cached_property
+    def _entries(self) -> dict[int, Entry]:
+        return {
+            id(event): passage.entry for passage in self.passages.values() for event in passage.entry.events
+        }
 
     def told(self, *types: str) -> list[Item]:
         """The events of some types, a line each."""

@@ -19,12 +19,11 @@ from projections.view import view_of
 BATTLE_OUTCOMES = {"open": N_("the battle goes on"), "repelled": N_("the attack is repelled")}
 
 
-class Reporter:
+class Reporter(narrative.Telling):
     """A game's subclass is `REPORTER`, in its package's module `report`."""
 
     ENDED_TURN: ClassVar[str] = N_("{name}: report on turn {turn}")
     OPEN_TURN: ClassVar[str] = N_("{name}: turn {turn} so far")
-    TOLD_ELSEWHERE: ClassVar[frozenset[str]] = narrative.PROOFS | {"standing.marked"}
     DETAILS: ClassVar[frozenset[str]] = frozenset()  # the game's own events that the short form leaves out
     KEY_FIGURES: ClassVar[tuple[str, ...]] = ()  # the columns of the standings that it keeps
 
@@ -45,7 +44,7 @@ class Reporter:
 
     def report(self, period: Period) -> Report:
         with naming(period.game.state):
-            story, changes = narrative.story(period, self.TOLD_ELSEWHERE), self.changes(period)
+            story, changes = narrative.story(period, self), self.changes(period)
             standings = [] if period.battle else [self.standings(period)]
             closing = [self._awaited(period), sections.referees_word(period), sections.proofs(period)]
             return Report(self._title(period), [story, *changes, *standings, *closing])
@@ -55,7 +54,8 @@ class Reporter:
             figures = {} if period.battle else short.moved(*self._standings(period), self.KEY_FIGURES)
             sentences = (self.briefly(period, event, told) for event, told in period.events())
             told = [*filter(None, sentences), *promises.in_short(period)]
-            items = short.by_player(period.game.state.players(), told, figures)
+            actors = [passage.entry.actor for passage in period.passages.values()]  # some may have left since
+            items = short.by_player([*dict.fromkeys([*period.game.state.players(), *actors])], told, figures)
             return Report(
                 self._title(period),
                 [

@@ -21,6 +21,7 @@ DETAILS = frozenset(
         "promise.voided", "promise.untested", "treaty.signed", "alliance.signed", "contract.signed",
     }
 )  # fmt: skip
+_QUOTATION = re.compile("«[^»]*»|“[^”]*”")
 _LONGEST_QUOTATION = 160
 
 
@@ -44,7 +45,7 @@ def by_player(players: Sequence[str], sentences: Iterable[str], figures: dict[st
         again = f" (×{times})" if times > 1 else ""
         for player in longest_first:
             # A second sentence, outside a quotation, would cut the player's line in two.
-            if (deed := predicate(sentence, player)) and ". " not in re.split("[«“]", deed)[0]:
+            if (deed := predicate(sentence, player)) and ". " not in _QUOTATION.sub("", deed):
                 deeds[player].append(deed.removesuffix(".") + again)
                 break
         else:
