@@ -2,7 +2,6 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from commands.console.output import print_json, say, warn, with_progress
 from commands.console.session import Session, json_option, subcommand
 from ledger.audit import Audit, verify
 from ledger.audit.exports import lines_of_export
+from ledger.audit.warnings import grouped, heading
 from ledger.campaign import Ledger
 from ledger.core.entry import read_entry
 from ledger.core.history import MALFORMED, opening_of
@@ -22,10 +22,16 @@ from ledger.i18n import N_, _, ngettext
 @subcommand("verify", N_("Audit an export, or this campaign: the chain, seals, dice and every decision."))
 @click.argument("file", required=False, type=click.Path(allow_dash=True))
 @click.option(
-    "--head", metavar="HASH", multiple=True, help=N_("A hash from the forum, which must be in the chain.")
+    "--head",
+    metavar="HASH",
+    multiple=True,
+    help=N_("A hash from the forum, which must be in the chain. Repeat it for several."),
 )
+@click.option("--strict", is_flag=True, help=N_("Also fail if anything rests on the referee's word."))
 @json_option
-def command(session: Session, file: str | None, head: tuple[str, ...], as_json: bool) -> None:
+def command(
+    session: Session, file: str | None, head: tuple[str, ...], as_json: bool, strict: bool = False
+) -> None:
     if file is None:
         lines = partial(lines_of_campaign, session.folder, session.ledger.head()[0])
         audit = verify(lines, head, _progress, two_cores=True)
@@ -34,13 +40,16 @@ def command(session: Session, file: str | None, head: tuple[str, ...], as_json: 
     else:
         with _as_file(file) as export:
             _follow_language(session, export)
-            audit = verify(partial(lines_of_export, export), head, _progress, two_cores=True)
+            audit = verify(export, head, _progress, two_cores=True)
     if as_json:
-        print_json(asdict(audit))
+        print_json(audit.fields())
     else:
         print_audit(audit)
     if audit.failed:
         warn(_("The audit fails at entry {n}. {problem}", n=audit.first_bad, problem=audit.problem))
+        raise click.exceptions.Exit(1)
+    if strict and audit.warnings:
+        warn(_("Nothing is forged, but --strict lets nothing rest on the referee's word."))
         raise click.exceptions.Exit(1)
 
 
@@ -55,7 +64,9 @@ def print_audit(audit: Audit) -> None:
         bold=True,
     )
     if audit.pending:
-        say(_("A pending entry rests on a seed or a seal that isn't open yet. It is not passed."))
+        say(_("A pending entry is checked as far as public facts go, and is not passed. It waits for:"))
+        for line in audit.waits():
+            say(f"  {line}")
     if count := audit.other_revision:
         say(
             ngettext(
@@ -73,6 +84,10 @@ def print_audit(audit: Audit) -> None:
                 count,
             )
         )
+    if audit.warnings:
+        say(heading(), bold=True)
+        for line in grouped(audit.warnings):
+            say(f"  {line}")
     if not audit.failed:
         say(_("Newest hash: {hash}", hash=audit.head))
 

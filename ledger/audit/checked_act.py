@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Sequence
 
 from ledger.audit.comparing import is_part_of, is_record_of
-from ledger.core.act import Act, Command
+from ledger.core.act import Act, Ahead, Command
 from ledger.core.dice import DiceCommitted
 from ledger.core.entry import Entry
 from ledger.core.history import Preimages
-from ledger.core.model import Event, Json
-from ledger.core.seals import Seal, content_of
+from ledger.core.model import Event, Json, Order
+from ledger.core.seals import Seal, SealOpened, SecretSealed, content_of
 from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.i18n import _
 
 
 class StillSealed(Exception):
-    """The decision needs a secret that the export doesn't open."""
+    """The decision needs a secret that the export doesn't open, and its rule has no stand-in for it."""
 
 
 class CheckedAct(Act):
@@ -24,20 +24,7 @@ class CheckedAct(Act):
     def __init__(self, state: GameState, command: Command | None, entry: Entry, known: Preimages) -> None:
         super().__init__(state, command)
         self._entry, self._known = entry, known
-
-    def rely_on(self, seals: Iterable[Seal]) -> None:
-        if any(seal.preimage is None for seal in seals):
-            raise StillSealed
-
-    def open(self, seals: Iterable[Seal]) -> None:
-        seals = list(seals)
-        if any(seal.preimage is None for seal in seals):
-            raise Refusal(_("It should open a seal, and doesn't open it as it was sealed."))
-        super().open(seals)
-
-    def _next_published(self) -> Json:
-        events = self._entry.events
-        return events[len(self.events)] if len(self.events) < len(events) else {}
+        self.waits_for: dict[str, Seal] = {}
 
     def emit(self, *events: Event) -> None:
         for event in events:
@@ -49,13 +36,45 @@ class CheckedAct(Act):
             self.events.append(published)
             event.apply(self.state)
 
+    def seal(self, topic: str, *events: Event, owner: str | None = None, with_order: bool = False) -> None:
+        digest = self._next_published()["seal"]
+        if self.can_read(digest):
+            super().seal(topic, *events, owner=owner, with_order=with_order)
+            return
+        self.emit(SecretSealed(seal=digest, owner=owner or self.actor, topic=topic, holds_order=with_order))
+        self.order_is_sealed |= with_order
+        self.waits_for[digest] = self.state.seals.get(digest)
+
+    def rely_on(self, seals: Iterable[Seal]) -> None:
+        if self.stand_in(seals):
+            raise StillSealed
+
+    def stand_in(self, seals: Iterable[Seal]) -> Ahead | None:
+        closed = {seal.digest: seal for seal in seals if seal.preimage is None}
+        self.waits_for |= closed
+        return self.ahead() if closed else None
+
+    def ahead(self) -> Ahead:
+        return Ahead(self._entry.events[len(self.events) :], self._entry.rolls[len(self.rolls) :])
+
+    def can_read(self, seal: str) -> bool:
+        return seal in self._known
+
+    def open(self, seals: Iterable[Seal]) -> None:
+        seals = list(seals)
+        if any(seal.preimage is None for seal in seals):
+            raise Refusal(_("It should open a seal, and doesn't open it as it was sealed."))
+        super().open(seals)
+
+    def _next_published(self) -> Json:
+        events = self._entry.events
+        return events[len(self.events)] if len(self.events) < len(events) else {}
+
     def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
         return self._entry.rolls[len(self.rolls)]["value"]
 
     def _salted(self, content: Json, events: Sequence[Event]) -> bytes:
-        preimage = self._known.get(self._next_published()["seal"])
-        if preimage is None:
-            raise StillSealed
+        preimage = self._known[self._next_published()["seal"]]
         held = content_of(preimage)
         same_parts = held.keys() == content.keys() and is_part_of(held, content)
         if not same_parts or not all(map(is_record_of, held["events"], events)):
@@ -71,3 +90,12 @@ class CheckedAct(Act):
         commitment = self._next_published()["commitment"]
         self.emit(DiceCommitted(commitment=commitment))
         self.state.dice.seed = self._known.get(commitment)
+
+
+class OnlyASeal(Order):
+    """Stands in for an order that has no public effect. It may open the seals that it replaces."""
+
+    def decide(self, state: GameState, act: CheckedAct) -> None:
+        while opened := act.ahead().next(SealOpened):
+            act.open([next(s for s in state.seals.select(owner=act.actor) if s.digest == opened["seal"])])
+        act.seal(act.ahead().next(SecretSealed)["topic"], with_order=True)

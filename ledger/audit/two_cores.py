@@ -5,11 +5,13 @@ from functools import partial
 from itertools import islice
 
 from ledger import second_core
-from ledger.audit.auditor import Audit, Auditor
+from ledger.audit.auditor import Auditor
+from ledger.audit.findings import Audit
 from ledger.audit.walk import Lines, Progress, check_lines, concluded, look_ahead
 from ledger.core.engine import blank_game
 from ledger.core.entry import read_entry
 from ledger.core.history import advance, opening_of, voided_by
+from ledger.core.seals import SecretSealed
 
 # The second core must first replay the earlier part, so it takes less than half.
 _EARLIER_SHARE = 0.62
@@ -47,7 +49,11 @@ def _check_later_part(auditor: Auditor, lines: Lines, middle: int) -> tuple[str,
     game = auditor.game = blank_game(opening_of(read_entry(next(lines()))))[0]
     remaining = lines()
     for line in islice(remaining, middle):
-        advance(game, read_entry(line), line, auditor.known, voided=game.n + 1 in voided)
+        entry = read_entry(line)
+        advance(game, entry, line, auditor.known, voided=game.n + 1 in voided)
+        auditor.watch.see(entry)
+        auditor.seals_given.update(e["seal"] for e in entry.events if e["type"] == SecretSealed.TYPE)
+    auditor.audit.warnings.clear()
     trusted = auditor.audit.head = game.head
     audit = check_lines(auditor, remaining, middle + 1)
     return None if audit.failed else (trusted, audit, auditor.missing_heads)

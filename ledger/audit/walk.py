@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from ledger.audit.auditor import Audit, Auditor, BrokenLink
+from ledger.audit.auditor import Auditor, BrokenLink
+from ledger.audit.findings import Audit
 from ledger.core.history import MALFORMED
 from ledger.errors import Refusal
 from ledger.i18n import _

@@ -1,7 +1,7 @@
 """What is legal, but rests on the referee's word. It is read off the published lines, with no secret."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ledger.core.common_orders import LuckAdded
@@ -26,12 +26,12 @@ KINDS = {
     "other_revision": N_(
         "Orders were decided under an older revision of the rules, and can't be decided again."
     ),
-    "attested": N_("The referee attests to agreements from before the ledger."),
+    "attested": N_("The referee attests to what happened outside the ledger: past agreements, or a battle."),
     "adjustment": N_("The referee changed the game by hand, with a public reason."),
     "clock": N_("The time goes backwards: the referee's clock was changed."),
 }
 _STEERING = ("referee_luck", "void_after_dice", "void_of_luck")  # these bear on the turn's later dice
-_BY_HAND = ("adjust", "settle", "reinforce")  # how the stored verbs of such orders begin
+_BY_HAND = ("adjust", "reinforce")  # how the stored verbs of such orders begin
 
 
 @dataclass(frozen=True)
@@ -106,6 +106,9 @@ class Watch:
     _phrases: list[tuple[int, bool]] = field(default_factory=list)
     _stirred: set[str] = field(default_factory=set)  # the turn's values of luck that hold a player's phrase
 
+    def copy(self) -> "Watch":
+        return replace(self, found=[*self.found], _phrases=[*self._phrases], _stirred={*self._stirred})
+
     def see(self, entry: Entry) -> None:
         if entry.turn != self._turn:
             self._turn, self._phrases, self._stirred = entry.turn, [], set()
@@ -120,6 +123,8 @@ class Watch:
                 kinds.add("no_luck")
         if entry.actor == REFEREE and entry.order["verb"].startswith(_BY_HAND):
             kinds.add("adjustment")
+        elif entry.order["verb"] == "settle":
+            kinds.add("attested")
         if self._at not in (None, entry.at) and _moment(entry.at) < _moment(self._at or ""):
             kinds.add("clock")
         self._at = entry.at

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from secrets import token_bytes
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from ledger.core.dice import SEED_BYTES, DiceCommitted, DiceRevealed, die_value
 from ledger.core.entry import Roll, compact, digest
@@ -12,6 +12,8 @@ from ledger.core.state import CampaignEnded, GameState, TurnStarted
 from ledger.errors import Refusal
 from ledger.i18n import _, ngettext
 from ledger.names import REFEREE
+
+_Event = TypeVar("_Event", bound=Event)
 
 
 class Command(NamedTuple):
@@ -36,6 +38,14 @@ class Ahead(NamedTuple):
     def next(self, kind: type[Event]) -> Json:
         """The very next event if it is of this kind, or else nothing."""
         return self.events[0] if self.events and self.events[0]["type"] == kind.TYPE else {}
+
+    def read(self, kind: type[_Event]) -> _Event | None:
+        """The same, as a model."""
+        fields = {key: value for key, value in self.next(kind).items() if key != "type"}
+        return kind.model_validate(fields) if fields else None
+
+    def after(self, count: int) -> "Ahead":
+        return Ahead(self.events[count:], self.rolls)
 
     def first(self, kind: type[Event]) -> Json:
         return next((event for event in self.events if event["type"] == kind.TYPE), {})

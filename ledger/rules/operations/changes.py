@@ -25,7 +25,9 @@ class TroopEvent(Event):
     troop: str
 
     def apply(self, state: Theatre) -> None:
-        if state.knows_truth:
+        if state.hearsay:
+            state.hearsay.follow(self)
+        elif state.knows_truth:
             self.apply_to(state.truth)
 
     def apply_to(self, forces: Forces) -> None:

@@ -228,6 +228,9 @@ def _dusk(state: Theatre, act: Act) -> None:
 
 
 def _dawn(state: Theatre, act: Act) -> None:
+    if state.hearsay:
+        state.hearsay.dawn()
+        return
     hide_in_towns(state, act)
     sides = ending.standing(state) or state.players()
     units = {side: sum(map(state.units, state.truth.of(side))) for side in sides}

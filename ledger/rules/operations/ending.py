@@ -65,7 +65,7 @@ def judge_holding(state: Theatre, act: Act) -> None:
 
 def judge_last_standing(state: Theatre, act: Act) -> None:
     """A side's total of fit soldiers is no secret: soldiers fall in public, and return on a known day."""
-    victory = state.setup.victory
+    victory = None if state.hearsay else state.setup.victory  # a victory would have opened every seal
     if victory and victory.last_side_standing and len(left := standing(state)) <= 1:
         act.emit(VictoryDecided(winner=left[0] if left else None, how="last_standing", cells=[]))
         _end(state, act)

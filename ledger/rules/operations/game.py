@@ -8,10 +8,11 @@ from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited
 from ledger.inputs.starters import Wishes
-from ledger.rules.operations import changes, day, ending, referee, sight, supply, truces, waiting
+from ledger.rules.operations import arrivals, changes, day, ending, referee, sight, supply, truces, waiting
 from ledger.rules.operations.battle import battles, encounters, losses, plans, rounds, withdrawal
 from ledger.rules.operations.battle import orders as battle_orders
 from ledger.rules.operations.brief import brief
+from ledger.rules.operations.hearsay.witness import hearsay_if_sealed
 from ledger.rules.operations.movement import orders as moving
 from ledger.rules.operations.state import Setup, Theatre, new_theatre
 
@@ -35,7 +36,7 @@ class Operations(RuleSet):
             losses,
             withdrawal,
         ),
-        *(plans, *agreements.TOPICS, truces, referee, ending),
+        *(plans, *agreements.TOPICS, truces, referee, arrivals, ending),
     )
 
     def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:
@@ -55,9 +56,10 @@ class Operations(RuleSet):
         day.open_campaign(state, act)
 
     def decide(self, order: Order, state: Theatre, act: Act) -> None:
-        order.decide(state, act)
-        if not state.ended:
-            battles.honour_truces(state, act)
+        with hearsay_if_sealed(state, act):
+            order.decide(state, act)
+            if not state.ended:
+                battles.honour_truces(state, act)
 
     def awaited(self, state: Theatre) -> list[Awaited]:
         return [] if state.ended else [*waiting.awaited(state), *state.agreements.awaited()]

@@ -57,7 +57,7 @@ COMMANDERS = {
 
 # These are words of the order language, so both languages are read whatever the catalogue says.
 _FRENCH = {
-    "tower": "tour",
+    "tower": "tour de guet",
     "granary": "grenier",
     "cattle": "bétail",
     "horses": "chevaux",
@@ -65,6 +65,7 @@ _FRENCH = {
 }
 ALIASES = {
     **{french: name for name, french in _FRENCH.items()},
+    "tour": "tower",
     **{"horse": "horses", "cheval": "horses", "grains": "grain", "medicines": "medicine", "Xarg": "Xargul"},
 }
 

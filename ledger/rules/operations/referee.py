@@ -3,20 +3,22 @@
 from typing import Annotated, Literal
 
 from ledger import limits
-from ledger.core.act import Act
+from ledger.core import amend
+from ledger.core.act import Act, Ahead
+from ledger.core.amend import french_with_reason
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import PLAYER, Amount, Choice, Text
 from ledger.names import spelled, suggesting
-from ledger.rules.operations.changes import Placing, TroopEvent
+from ledger.rules.operations.changes import PlaceServed, Placing, TroopEvent
 from ledger.rules.operations.ending import judge_last_standing
 from ledger.rules.operations.forces import Asset, Forces, Troop, assets_text, without
 from ledger.rules.operations.movement.march import carried
 from ledger.rules.operations.movement.travel import service
 from ledger.rules.operations.sight import in_plain_sight, look, read_truth
 from ledger.rules.operations.slots import Cell, Lots, TroopName
-from ledger.rules.operations.state import TROOPS, HouseRules, Theatre
+from ledger.rules.operations.state import TROOPS, HouseRules, Theatre, require
 
 Figure = Literal["soldiers", "combat", "morale", "hunger", "fatigue", "worn"]
 
@@ -33,16 +35,13 @@ _FIGURES = Choice(
 _HIGHEST = {"combat": 100, "morale": 100, "worn": 1}
 
 
-def _with_reason(*patterns: str) -> tuple[str, ...]:
-    return tuple(
-        f"{pattern} {because} {{because}}" for pattern in patterns for because in ("car", "parce que")
-    )
-
-
 class AdjustmentMade(Event):
     TYPE = "adjustment.made"
     side: str
     because: str
+
+    def apply(self, state: Theatre) -> None:
+        state.living.pop(self.side, None)
 
     def tell(self) -> str:
         return _("The referee adjusts a troop of {side}: “{because}”", side=self.side, because=self.because)
@@ -110,6 +109,9 @@ class _Adjust(Order):
 
     def decide(self, state: Theatre, act: Act) -> None:
         read_truth(state, act)
+        if state.hearsay and (ahead := act.ahead()):
+            self._on_hearsay(state, act, ahead)
+            return
         troop = self._troop(state)
         _check_no_encounter(state, troop.cell)
         events, facing = self.events(state, troop), state.truth.shared_cells()
@@ -121,6 +123,35 @@ class _Adjust(Order):
         look(state, act, [troop] if is_seen or in_plain_sight(state, troop) else [], facing)
         if not state.encounters:
             judge_last_standing(state, act)
+
+    @classmethod
+    def stand_in(cls, state: Theatre, ahead: Ahead) -> Order:
+        return _Adjust(troop="", because=ahead.first(AdjustmentMade)["because"])
+
+    def _on_hearsay(self, state: Theatre, act: Act, ahead: Ahead) -> None:
+        """For the audit, which takes the troop as it was from the adjustment itself."""
+        assert state.hearsay
+        side = self.side or ahead.first(AdjustmentMade)["side"]
+        require(side in state.players())
+        act.emit(AdjustmentMade(side=side, because=self.because))
+        state.hearsay.lose_track_of(side)
+        if act.standing_in:
+            act.seal(TROOPS, owner=side, with_order=True)
+        else:
+            told = (act.ahead() or ahead).events[0]
+            require(spelled(self.troop, {told["troop"]: told}))
+            troop = Troop(
+                side=side, name=told["troop"], cell=told.get("origin", ""), soldiers=0, combat=0, morale=0
+            )
+            if told["type"] == FigureAdjusted.TYPE:
+                setattr(troop, told["figure"], told["before"])
+            troop.assets = tuple(map(Asset.model_validate, told.get("assets", ())))
+            adjusted, *_served = self.events(state, troop)
+            act.emit(adjusted)
+            if isinstance(adjusted, TroopPlaced) and (served := (act.ahead() or ahead).read(PlaceServed)):
+                troop.worn = served.repairs
+                act.emit(*service(state, troop, adjusted.cell))
+        state.hearsay.look()
 
     def _troop(self, state: Theatre) -> Troop:
         if self.side:
@@ -137,7 +168,7 @@ class _Adjust(Order):
 class AdjustFigure(_Adjust):
     VERB = "adjust"
     ENGLISH = ("adjust {troop} [of {side}] {figure} {change} because {because}",)
-    FRENCH = _with_reason("ajuste {troop} [de {side}] {figure} {change}")
+    FRENCH = french_with_reason("ajuste {troop} [de {side}] {figure} {change}")
     HELP = N_("Correct a troop's soldiers, base scores, days of hunger, extra actions or wear.")
     EXAMPLE = 'referee: adjust Loups soldiers +10 because "stragglers rejoin"'
     figure: Annotated[Figure, _FIGURES]
@@ -163,7 +194,7 @@ class AdjustFigure(_Adjust):
 class AdjustCell(_Adjust):
     VERB = "adjust cell"
     ENGLISH = ("adjust {troop} [of {side}] cell|to (to) {cell} because {because}",)
-    FRENCH = _with_reason("ajuste {troop} [de {side}] case|en|vers ((la) case) {cell}")
+    FRENCH = french_with_reason("ajuste {troop} [de {side}] case|en|vers ((la) case) {cell}")
     HELP = N_("Put a troop on another cell, at no cost and with no encounter.")
     EXAMPLE = 'referee: adjust Loups cell D2 because "the order was misread"'
     cell: Cell
@@ -186,7 +217,7 @@ class AdjustCell(_Adjust):
 class AdjustAssets(_Adjust):
     VERB = "adjust assets"
     ENGLISH = ("adjust {troop} [of {side}] {gained} {assets} because {because}",)
-    FRENCH = _with_reason("ajuste {troop} [de {side}] {gained} {assets}")
+    FRENCH = french_with_reason("ajuste {troop} [de {side}] {gained} {assets}")
     HELP = N_("Give a troop assets, or take some away.")
     EXAMPLE = 'referee: adjust Loups gains 2 grain because "a farm is plundered"'
     gained: Annotated[bool, Choice({True: ("gains|gain", "gagne|reçoit"), False: ("loses|lose", "perd")})]
@@ -221,19 +252,13 @@ class HouseRulesAmended(Event):
         )
 
 
-class Amend(Order):
-    VERB = "amend"
-    ENGLISH = ("amend {house_rule} to {value} because {because}",)
-    FRENCH = _with_reason("amende|modifie {house_rule} à|en {value}")
+class Amend(amend.Amend):
     HELP = N_("Turn a house rule on or off, from the next dawn.")
     EXAMPLE = 'referee: amend literal_stealth to true because "we play the text as written"'
-    GIVEN_BY = "referee"
-    because: Text
-    value: Annotated[bool, Choice({True: ("true|on|yes", "oui|vrai"), False: ("false|off|no", "non|faux")})]
-    house_rule: Annotated[Literal["literal_stealth"], Choice({"literal_stealth": ("literal_stealth",) * 2})]
+    house_rule: Annotated[str, amend.HouseRuleName({"literal_stealth": "discrétion littérale"})]
 
     def decide(self, state: Theatre, act: Act) -> None:
-        rules = state.next_house_rules.model_copy(update={self.house_rule: self.value})
+        rules = self.amended(state.next_house_rules)
         act.emit(
             HouseRulesAmended(
                 house_rule=self.house_rule, house_rules=rules, from_day=state.turn + 1, because=self.because

@@ -14,6 +14,8 @@ MOST_LEAD_BONUS = 20
 
 def troop_score(state: Theatre, troop: Troop, scored: Scored) -> Score:
     """What it is wherever it fights: bonuses to defenders count only in a battle."""
+    if state.hearsay:
+        return state.hearsay.score(troop, scored)
     terms = [Term(amount=getattr(state.commander(troop), scored), why="commander", name=troop.commander)]
     penalties: dict[Penalty, int]
     if scored == "combat":

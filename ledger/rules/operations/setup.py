@@ -122,7 +122,7 @@ def _read_rows(path: Path) -> list[str]:
     from ledger.inputs.maps.files import read_map
     from ledger.inputs.maps.squares import grid_rows
 
-    board = read_map(path)
+    board = read_map(path, squares=True)
     if board.layout != "square":
         raise Refusal(_("The operations game needs a map of square cells."), "O1")
     return grid_rows(board)

@@ -93,7 +93,7 @@ def view_of(state: Theatre, troop: Troop) -> View:
         strategist=troop.strategist,
         archers=troop.archers,
         consolidated=troop.consolidated,
-        assets=_outwardly(troop.assets),
+        assets=outwardly(troop.assets),
     )
 
 
@@ -123,16 +123,19 @@ def view_text(view: View) -> str:
 
 def read_truth(state: Theatre, act: Act) -> None:
     """Before reading `state.truth` for facts that the actor knows."""
-    act.rely_on(state.seals.newest(TROOPS, state.players()))
+    (act.stand_in if state.hearsay else act.rely_on)(state.seals.newest(TROOPS, state.players()))
 
 
 def discover(state: Theatre, act: Act) -> None:
     """Before reading `state.truth` for an outcome that may tell the actor something."""
-    act.consult(state.seals.newest(TROOPS, state.players()))
+    act.stand_in(state.seals.newest(TROOPS, state.players()))
 
 
 def look(state: Theatre, act: Act, troops: Iterable[Troop] = (), cells: Iterable[str] = ()) -> None:
     """Publish what has changed in these troops, on these cells, and wherever enemies face each other."""
+    if state.hearsay:
+        state.hearsay.look()
+        return
     watched = {*cells, *state.truth.shared_cells()}
     shown = {troop.key: troop for troop in troops}
     # Sorted, since the order in which hidden troops were formed is a secret too.
@@ -145,7 +148,7 @@ def look(state: Theatre, act: Act, troops: Iterable[Troop] = (), cells: Iterable
         if sighting.view.cell in watched and not sighting.hidden and (side, name) not in shown:
             act.emit(TroopHidden(side=side, troop=name, last_seen=sighting.view.cell))
     for cell in sorted(watched | {troop.cell for troop in shown.values()}):
-        if (lying := _outwardly(state.truth.piles.get(cell, ()))) != state.seen_piles.get(cell, []):
+        if (lying := outwardly(state.truth.piles.get(cell, ()))) != state.seen_piles.get(cell, []):
             act.emit(AssetsSighted(cell=cell, assets=lying))
     for cell in state.setup.sites:
         if state.place(cell).watches and (holders := sorted(state.truth.sides_at(cell))) != state.towers.get(
@@ -193,6 +196,6 @@ def _sight(state: Theatre, act: Act, troop: Troop) -> None:
         act.emit(TroopSighted(troop=view, absorbed=absorbed or None, battle=battle))
 
 
-def _outwardly(assets: Iterable[Asset]) -> list[Asset]:
+def outwardly(assets: Iterable[Asset]) -> list[Asset]:
     plain = (Asset(kind=asset.kind, left=asset.left) for asset in assets)
     return sorted(plain, key=lambda asset: (asset.kind, asset.left or 0))

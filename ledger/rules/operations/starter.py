@@ -80,7 +80,7 @@ assets = ["horses", "grain"]
 def write_starter(wishes: Wishes) -> str:
     check_takes_only(wishes, "map")
     if wishes.map:
-        cells = _moved_onto(grid_rows(read_map(wishes.map)))
+        cells = _moved_onto(grid_rows(read_map(wishes.map, squares=True)))
         field = [f"file = {toml_text(wishes.path_to(wishes.map))}"]
     else:
         cells = {cell: cell for cell in _CELLS}

@@ -4,14 +4,16 @@
 receipts and what is awaited never read `truth`, so the fog of war (O11) has one exit: `sight.look`.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, Protocol
 
 from pydantic import StrictBool
 
 from ledger.agreements.book import AgreementState
-from ledger.core.model import Model
-from ledger.i18n import N_
+from ledger.core.model import Event, Model
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
 from ledger.names import Lexicon, spelled
 from ledger.rules.operations.forces import Asset, Forces, Key, Troop, in_units
 from ledger.rules.operations.grid import Grid
@@ -158,8 +160,50 @@ class Encounter:
         return [side for side in owing if side != self.peeker] or owing
 
 
+def require(is_possible: object) -> None:
+    if not is_possible:
+        raise Refusal(_("What it shows of the troops is impossible, whatever the seals hold."))
+
+
+class Hearsay(Protocol):
+    """In an audit of sealed troops, what stands in for the facts that no sighting shows. See `hearsay/`."""
+
+    def follow(self, event: Any) -> None:
+        """Apply what happens to a troop, if the troop is known."""
+
+    def lose_track_of(self, side: str) -> None:
+        """From here on, the troops of this side may have changed unseen."""
+
+    def look(self, *, is_final: bool = True) -> None: ...
+
+    def arrive(self, side: str, cell: str) -> None:
+        """Look, and meet whoever turns out to be there."""
+
+    def lined_up(self, troops: Sequence[Troop], *kinds: type[Event]) -> list[Troop]:
+        """In the order in which they were formed, as such events will show it."""
+
+    def score(self, troop: Troop, scored: Scored) -> Score: ...
+
+    def recall_wear(self, troop: Troop) -> None:
+        """Settle whether a troop is worn, where its commander could be blocking that."""
+
+    def remedies(self, troop: Troop) -> list[Asset]: ...
+
+    def dropped(self, troop: Troop, due: list[Asset]) -> list[Asset]: ...
+
+    def service(self, troop: Troop, cell: str) -> list[Any]: ...
+
+    def journey(self, troop: Troop, cell: str) -> list[Any]: ...
+
+    def pass_the_night(self) -> None: ...
+
+    def dawn(self) -> None: ...
+
+
 @dataclass(kw_only=True)
 class Theatre(AgreementState):
+    turn_word = "jour"
+
     setup: Setup
     grid: Grid
     house_rules: HouseRules
@@ -181,13 +225,16 @@ class Theatre(AgreementState):
     battles: int = 0
     plans: dict[tuple[str, str | None], Plan] = field(default_factory=dict)  # by side and cell
     winner: str | None = None
+    musters: dict[str, list[Muster]] = field(default_factory=dict)  # every troop as it came onto the map
+    living: dict[str, int] = field(default_factory=dict)  # each side's, until the referee adjusts one
+    hearsay: Hearsay | None = None
 
     def players(self) -> list[str]:
         return list(self.setup.sides)
 
     def lexicon(self, kind: str) -> Lexicon:
         if kind == "player":
-            return Lexicon(N_("There is no side “{name}”."), self.setup.sides)
+            return self.player_lexicon(N_("There is no side “{name}”."))
         if kind == "asset":
             return lexicon_of(N_("There is no asset “{name}”."), list(self.setup.assets))
         if kind == "commander":
@@ -241,6 +288,9 @@ class Theatre(AgreementState):
             if sighting.view.cell == cell and sighting.view.soldiers and not sighting.hidden
         ]
 
+    def lined_up(self, troops: Sequence[Troop], *kinds: type[Event]) -> Sequence[Troop]:
+        return self.hearsay.lined_up(troops, *kinds) if self.hearsay else troops
+
     def battle_at(self, cell: str) -> Battle:
         battle = self.encounters[cell].battle
         assert battle is not None
@@ -272,4 +322,6 @@ def new_theatre(setup: Setup) -> Theatre:
         house_rules=setup.house_rules,
         next_house_rules=setup.house_rules,
         truth=Forces({troop.key: troop for troop in troops}, piles),
+        musters={side: list(musters) for side, musters in setup.sides.items()},
+        living={side: sum(muster.soldiers for muster in musters) for side, musters in setup.sides.items()},
     )

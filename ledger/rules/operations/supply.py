@@ -79,6 +79,9 @@ class WoundedReturned(TroopEvent):
 
 def pass_the_night(state: Theatre, act: Act, *, until_dawn: bool) -> None:
     """Each side has one seal, even if it has nothing to hide."""
+    if state.hearsay:
+        state.hearsay.pass_the_night()
+        return
     facing = state.truth.shared_cells()
     for side in state.players():
         hidden: list[TroopEvent] = []

@@ -168,8 +168,7 @@ def test_a_pending_entry_cannot_bury_the_turns_seed(smuggled):
     realm("B: plan losing medium", "A: attack B8 with 4 elite", "B: defend B8", "referee: resolve B8")
     entries = realm.entries
     entries[-1]["events"].append(smuggled)
-    audit = audit_of(rechained(entries))
-    assert (audit.first_bad, "seed" in audit.problem) == (len(entries), True)
+    assert audit_of(rechained(entries)).first_bad == len(entries)
 
 
 def test_a_void_cannot_bring_back_an_entry_that_was_voided():

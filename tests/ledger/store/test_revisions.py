@@ -66,12 +66,12 @@ def test_the_first_order_under_new_rules_says_so_once(war, upgraded):
         check_sound(war)
 
 
-def test_older_code_reads_and_audits_a_newer_campaign_but_takes_no_order(war, upgraded):
+def test_older_code_reads_a_newer_campaign_but_neither_passes_it_nor_takes_an_order(war, upgraded):
     with upgraded():
         war("order", PAY)
     assert "upgrade" in war("order", PAY, status=1).stderr
     assert treasury(war) == 98
-    assert counts(war) == (1, 1)
+    assert "forged, or you must upgrade" in war("verify", status=1).stderr
 
 
 def test_a_voided_revision_is_recorded_again(war, upgraded):

@@ -6,9 +6,9 @@ from typing import Literal
 from ledger.core.act import Act
 from ledger.core.model import Event
 from ledger.i18n import N_, _, ngettext
-from ledger.rules.operations.changes import AssetsTaken, AttackSpent, TroopEvent
+from ledger.rules.operations.changes import AssetsTaken, AttackSpent, PlaceServed, TroopEvent
 from ledger.rules.operations.ending import judge_last_standing
-from ledger.rules.operations.forces import Forces, Troop, in_units, tenth
+from ledger.rules.operations.forces import Asset, Forces, Troop, in_units, tenth
 from ledger.rules.operations.movement.travel import service
 from ledger.rules.operations.reasons import Scored
 from ledger.rules.operations.scores import strength
@@ -143,6 +143,8 @@ def honour_truces(state: Theatre, act: Act) -> None:
 
 
 def wear(act: Act, battle: Battle, troop: Troop) -> None:
+    if hearsay := getattr(act.state, "hearsay", None):
+        hearsay.recall_wear(troop)
     if battle.fought and not troop.worn:
         act.emit(EquipmentWorn(side=troop.side, troop=troop.name, battle=battle.id))
 
@@ -162,7 +164,9 @@ def _begin(state: Theatre, act: Act, encounter: Encounter, attacker: str, defend
         )
     )
     for side, enemy in (attacker, defender), (defender, attacker):
-        for troop in armies[side] if encounter.intents[side].target == enemy else ():
+        for troop in (
+            state.lined_up(armies[side], AttackSpent) if encounter.intents[side].target == enemy else ()
+        ):
             act.emit(
                 AttackSpent(
                     side=side,
@@ -180,7 +184,7 @@ def _end(state: Theatre, act: Act, battle: Battle) -> None:
     if winner:
         outcome = "taken" if winner == battle.attacker else "repelled"
     act.emit(BattleEnded(battle=battle.id, cell=battle.cell, outcome=outcome, winner=winner))
-    for troop in state.truth.at(battle.cell):
+    for troop in state.lined_up(state.truth.at(battle.cell), EquipmentWorn, PlaceServed):
         if troop.side in left:
             wear(act, battle, troop)
             if state.place(battle.cell).repairs:
@@ -190,6 +194,11 @@ def _end(state: Theatre, act: Act, battle: Battle) -> None:
 
 
 def _capture(state: Theatre, act: Act, cell: str, side: str, battle: int | None = None) -> None:
-    if spoils := [asset for asset in state.truth.piles.get(cell, ()) if asset.left_by not in (None, side)]:
-        largest = max(state.truth.at(cell, side), key=lambda troop: troop.soldiers)
+    lying: Sequence[Asset] = state.truth.piles.get(cell, ())
+    if state.hearsay and (ahead := act.ahead()):  # who left an asset there doesn't show
+        lying = taken.assets if (taken := ahead.read(AssetsTaken)) else ()
+    if spoils := [asset for asset in lying if asset.left_by in state.setup.sides and asset.left_by != side]:
+        largest = max(
+            state.lined_up(state.truth.at(cell, side), AssetsTaken), key=lambda troop: troop.soldiers
+        )
         act.emit(AssetsTaken(side=side, troop=largest.name, cell=cell, assets=spoils, battle=battle))

@@ -5,7 +5,7 @@ from typing import Annotated
 from ledger.agreements.book import Deed
 from ledger.agreements.terms import Peace
 from ledger.agreements.verdicts import break_promises
-from ledger.core.act import Act
+from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
@@ -171,6 +171,10 @@ class Choose(Order):
         act.emit(ChoiceGiven(cell=cell, side=side))
         _go_on(state, act, encounter)
 
+    @classmethod
+    def stand_in(cls, state: Theatre, ahead: Ahead) -> Order:
+        return cls(stance="wait", cell=ahead.first(ChoiceGiven)["cell"])
+
     def awaited_from(self, state: Theatre) -> str | None:
         return sole_awaited(state, self.cell)
 
@@ -245,7 +249,6 @@ def _go_on(state: Theatre, act: Act, encounter: Encounter) -> None:
     if encounter.choosing not in ([], [encounter.peeker]):
         return
     seals = state.seals.select(_topic(cell))
-    # The troops are read last, so that the audit checks the choices while the troops are still sealed.
     act.open(seals)
     act.consult(seals)
     for seal in seals:

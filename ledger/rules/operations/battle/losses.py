@@ -28,6 +28,11 @@ class SoldiersFell(TroopEvent):
     remedy: Asset | None = None
     remedy_left: int | None = None
 
+    def apply(self, state: Theatre) -> None:
+        if self.side in state.living:
+            state.living[self.side] -= self.dead
+        super().apply(state)
+
     def change(self, troop: Troop, forces: Forces) -> None:
         troop.soldiers -= self.dead + self.wounded
         troop.dead += self.dead
@@ -62,6 +67,7 @@ class SoldiersFell(TroopEvent):
 def fell(
     state: Theatre, act: Act, troops: Sequence[Troop], count: int, cause: Cause, battle: int | None
 ) -> None:
+    troops = state.lined_up(troops, SoldiersFell)
     for troop, fallen in zip(troops, shares(troops, count), strict=True):
         if fallen:
             act.emit(_fall(state, troop, fallen, cause, battle))
@@ -73,10 +79,14 @@ def fell(
                     side=troop.side,
                     troop=troop.name,
                     cell=troop.cell,
-                    assets=list(troop.assets),
+                    assets=as_dropped(state, troop, list(troop.assets)),
                     battle=battle,
                 )
             )
+
+
+def as_dropped(state: Theatre, troop: Troop, assets: list[Asset]) -> list[Asset]:
+    return state.hearsay.dropped(troop, assets) if state.hearsay else assets
 
 
 def shares(troops: Sequence[Troop], count: int) -> list[int]:
@@ -90,7 +100,8 @@ def shares(troops: Sequence[Troop], count: int) -> list[int]:
 
 
 def _fall(state: Theatre, troop: Troop, fallen: int, cause: Cause, battle: int | None) -> SoldiersFell:
-    remedies = [asset for asset in troop.serving if state.setup.assets[asset.kind].treats]
+    serving = state.hearsay.remedies(troop) if state.hearsay else troop.serving
+    remedies = [asset for asset in serving if state.setup.assets[asset.kind].treats]
     remedy = min(remedies, key=lambda asset: asset.left or 0, default=None)
     dead, days, left = (fallen + 1) // 2, RECOVERY_DAYS, None
     if remedy:

@@ -4,14 +4,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.core.act import Act
+from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Percent
 from ledger.rules.operations.battle.orders import ScoreFavoured, SideStayed, VolleyOrdered, has_archers
 from ledger.rules.operations.battle.rounds import fight_round
-from ledger.rules.operations.battle.withdrawal import withdraw
+from ledger.rules.operations.battle.withdrawal import WithdrawalBegun, withdraw
+from ledger.rules.operations.changes import TroopMoved
 from ledger.rules.operations.reasons import WORDS, Scored
 from ledger.rules.operations.scores import strength
 from ledger.rules.operations.sight import discover
@@ -71,6 +72,10 @@ class MakePlan(Order):
             )
         act.seal(PLANS, PlanMade(side=act.actor, plan=Plan(**dict(self))), with_order=True)
 
+    @classmethod
+    def stand_in(cls, state: Theatre, ahead: Ahead) -> Order:
+        return cls()
+
 
 class Resolve(Order):
     VERB = "resolve"
@@ -90,7 +95,7 @@ class Resolve(Order):
         if not encounter.is_open:
             raise out_of_turn(state, _("The sides must choose first."))
         discover(state, act)
-        act.consult(state.seals.newest(PLANS, encounter.sides))
+        act.stand_in(state.seals.newest(PLANS, encounter.sides))
         while state.encounters.get(encounter.cell) is encounter:
             if not _go_on(state, act, encounter):
                 return
@@ -110,7 +115,15 @@ def plan_text(side: str, plan: Plan) -> str:
     return _("Standing plan of {side}: {plan}.", side=side, plan=_("; ").join(parts))
 
 
-def _plan(state: Theatre, side: str, cell: str) -> Plan:
+def _plan(state: Theatre, act: Act, side: str, cell: str) -> Plan:
+    if ahead := act.stand_in(state.seals.newest(PLANS, [side])):
+        favoured = ahead.next(ScoreFavoured)
+        return Plan(
+            withdraw_below=None if ahead.next(SideStayed) else 100,
+            toward=ahead.first(TroopMoved).get("cell"),
+            shoot=ahead.next(VolleyOrdered).get("side") == side,
+            favour=favoured["favour"] if favoured.get("side") == side else None,
+        )
     return state.plans.get((side, cell)) or state.plans.get((side, None)) or Plan()
 
 
@@ -120,7 +133,7 @@ def _go_on(state: Theatre, act: Act, encounter: Encounter) -> bool:
     leaving = must_leave(state, encounter)
     if battle and battle.deciding and not leaving:
         side = battle.deciding[0]
-        threshold = (_plan(state, side, cell).withdraw_below or 0) * battle.engaged[side]
+        threshold = (_plan(state, act, side, cell).withdraw_below or 0) * battle.engaged[side]
         if 100 * strength(state.truth.at(cell, side)) >= threshold:
             act.emit(SideStayed(battle=battle.id, cell=cell, side=side))
             return True
@@ -128,7 +141,8 @@ def _go_on(state: Theatre, act: Act, encounter: Encounter) -> bool:
     if act.out_of_table_dice:
         return False
     if leaving:
-        withdraw(state, act, encounter, state.truth.at(cell, leaving[0]), _way_out(state, leaving[0], cell))
+        troops = state.lined_up(state.truth.at(cell, leaving[0]), WithdrawalBegun)
+        withdraw(state, act, encounter, troops, _way_out(state, act, leaving[0], cell))
     else:
         assert battle is not None
         _follow_plans(state, act, battle)
@@ -138,7 +152,7 @@ def _go_on(state: Theatre, act: Act, encounter: Encounter) -> bool:
 
 def _follow_plans(state: Theatre, act: Act, battle: Battle) -> None:
     for side in battle.sides:
-        plan = _plan(state, side, battle.cell)
+        plan = _plan(state, act, side, battle.cell)
         has_strategist = any(troop.strategist is not None for troop in state.truth.at(battle.cell, side))
         if plan.favour and has_strategist and not battle.fought and side not in battle.favour:
             act.emit(ScoreFavoured(battle=battle.id, cell=battle.cell, side=side, favour=plan.favour))
@@ -146,10 +160,12 @@ def _follow_plans(state: Theatre, act: Act, battle: Battle) -> None:
             act.emit(VolleyOrdered(battle=battle.id, cell=battle.cell, side=side))
 
 
-def _way_out(state: Theatre, side: str, cell: str) -> str:
+def _way_out(state: Theatre, act: Act, side: str, cell: str) -> str:
     """The plan's cell; or else one with no enemy in view, and the way it came if it can."""
-    toward = _plan(state, side, cell).toward
+    toward = _plan(state, act, side, cell).toward
     ways_in = {troop.came_from for troop in state.truth.at(cell, side)}
+    if state.hearsay and (ahead := act.ahead()):
+        ways_in = {ahead.first(TroopMoved).get("cell")}
     return min(
         state.grid.neighbours(cell),
         key=lambda way: (

@@ -189,7 +189,7 @@ def _archers(state: Theatre, act: Act, battle: Battle) -> None:
     """All shoot at once: those who fall have already loosed their arrows."""
     volleys = []
     for side in battle.sides if battle.rounds == 0 else [s for s in battle.sides if s in battle.shooting]:
-        for troop in state.truth.at(battle.cell, side):
+        for troop in state.lined_up(state.truth.at(battle.cell, side), VolleyLoosed):
             if troop.archers:
                 test = _test(state, act, battle, side, battle_score(state, battle, [troop], "combat"))
                 hits = battle.enemy_of(side) if test.passed else side if battle.rounds else None

@@ -9,7 +9,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.rules.operations.battle.battles import settle, wear
 from ledger.rules.operations.battle.encounters import meet
-from ledger.rules.operations.battle.losses import fell
+from ledger.rules.operations.battle.losses import as_dropped, fell
 from ledger.rules.operations.battle.rounds import is_dug_in, roll_test
 from ledger.rules.operations.changes import AssetsDropped, TroopEvent
 from ledger.rules.operations.forces import Asset, Forces, Troop, tenth
@@ -95,7 +95,7 @@ class Withdraw(Order):
                 cell=encounter.cell,
             )
             raise out_of_turn(state, fault)
-        troops = named or state.truth.at(encounter.cell, side)
+        troops = named or state.lined_up(state.truth.at(encounter.cell, side), WithdrawalBegun)
         for troop in troops:
             if troop.cell != encounter.cell:
                 raise Refusal(
@@ -129,6 +129,7 @@ def withdraw(state: Theatre, act: Act, encounter: Encounter, troops: Sequence[Tr
         act.emit(WithdrawalBegun(side=side, troop=troop.name, cell=troop.cell, battle=number))
         _keep_order(state, act, encounter, troop)
         if assets := _abandoned(state, troop, routed=battle is not None and battle.routed == side):
+            assets = as_dropped(state, troop, assets)
             act.emit(
                 AssetsDropped(side=side, troop=troop.name, cell=troop.cell, assets=assets, battle=number)
             )
@@ -137,7 +138,10 @@ def withdraw(state: Theatre, act: Act, encounter: Encounter, troops: Sequence[Tr
                 wear(act, battle, troop)
             act.emit(*journey(state, troop, cell))
     # The new encounter comes first, so that the campaign can't be found over while one is still due.
-    if any(troop.soldiers for troop in troops) and len(state.truth.sides_at(cell)) > 1:
+    arrives = any(troop.soldiers for troop in troops)
+    if arrives and state.hearsay:
+        state.hearsay.arrive(side, cell)
+    elif arrives and len(state.truth.sides_at(cell)) > 1:
         look(state, act, troops)
         meet(state, act, side, cell)
     settle(state, act, encounter, troops)

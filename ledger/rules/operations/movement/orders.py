@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from ledger.core.act import Act
+from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.rules.operations.battle.encounters import meet
+from ledger.rules.operations.battle.encounters import ChoiceShown, EncounterBegan, meet
 from ledger.rules.operations.changes import StepFailed
 from ledger.rules.operations.day import check_turn
 from ledger.rules.operations.forces import Troop
@@ -15,7 +15,7 @@ from ledger.rules.operations.movement import handling, steps
 from ledger.rules.operations.movement.march import March, Step
 from ledger.rules.operations.movement.steps import STEPS, AnyStep
 from ledger.rules.operations.sight import discover, in_plain_sight, look, read_truth
-from ledger.rules.operations.state import TROOPS, Theatre
+from ledger.rules.operations.state import TROOPS, Theatre, require
 from ledger.rules.operations.truces import check_truce
 from ledger.rules.operations.waiting import out_of_turn
 
@@ -43,9 +43,7 @@ class _Marching(Order):
 
     def decide(self, state: Theatre, act: Act) -> None:
         side = act.actor
-        check_turn(state, side)
-        if (stealthy := state.stealthy) is None:
-            raise Refusal(_("{side} must first say “play”, which rolls for stealth.", side=side))
+        stealthy = _check_may_move(state, side)
         march = _rehearsed(state, act, self.all_steps())
         for target in march.attacks.values():
             check_truce(state, act, side, target)
@@ -66,6 +64,35 @@ class _Marching(Order):
 
     def awaited_from(self, state: Theatre) -> str | None:
         return None if state.stealthy is None else state.active
+
+    @classmethod
+    def stand_in(cls, state: Theatre, ahead: Ahead) -> Order:
+        return _SealedMove()
+
+
+class _SealedMove(Order):
+    """For the audit: a move order as the public sees it."""
+
+    def decide(self, state: Theatre, act: Act) -> None:
+        hearsay, ahead, side = state.hearsay, act.ahead(), act.actor
+        assert hearsay and ahead
+        takes_turn = bool(ahead.first(MovesGiven))
+        read_truth(state, act)
+        act.seal(TROOPS, with_order=True)
+        hearsay.lose_track_of(side)
+        if takes_turn:
+            _check_may_move(state, side)
+            act.emit(MovesGiven(side=side))
+        hearsay.look(is_final=False)
+        met = {event["cell"] for event in ahead.events if takes_turn and event["type"] == EncounterBegan.TYPE}
+        for cell in sorted(met):
+            shown = (act.ahead() or ahead).after(1).read(ChoiceShown)
+            target = shown.intent.target if shown else None
+            if shown and target:
+                require(target != side and state.truth.at(cell, target))
+                act.anyway = shown.intent.anyway
+                check_truce(state, act, side, target)
+            meet(state, act, side, cell, target)
 
 
 class Move(_Marching):
@@ -170,6 +197,14 @@ class Block(handling.Block, _Reforming):
     HELP = N_("Once a day, have Fren block one kind of penalty on her troop until dawn.")
     EXAMPLE = "Garde: block hunger for Piques"
     RULE = "O6"
+
+
+def _check_may_move(state: Theatre, side: str) -> bool:
+    """Whether its urban moves stay hidden."""
+    check_turn(state, side)
+    if state.stealthy is None:
+        raise Refusal(_("{side} must first say “play”, which rolls for stealth.", side=side))
+    return state.stealthy
 
 
 def _rehearsed(state: Theatre, act: Act, given: Sequence[Step]) -> March:

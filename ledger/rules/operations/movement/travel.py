@@ -16,6 +16,8 @@ def has_free_move(state: Theatre, troop: Troop) -> bool:
 
 def journey(state: Theatre, troop: Troop, cell: str, *, riding: bool = False) -> list[TroopEvent]:
     """Fresh mounts pay for a move that would tire. With `riding`, they pay in any case."""
+    if state.hearsay:
+        return state.hearsay.journey(troop, cell)
     cost: Cost = "free"
     ridden = None
     if riding or not has_free_move(state, troop):
@@ -36,6 +38,8 @@ def journey(state: Theatre, troop: Troop, cell: str, *, riding: bool = False) ->
 
 def service(state: Theatre, troop: Troop, cell: str) -> list[TroopEvent]:
     """What a place gives to a troop that arrives, or has yet to give to one that stands there."""
+    if state.hearsay:
+        return state.hearsay.service(troop, cell)
     place, name = state.place(cell), state.setup.sites.get(cell, "")
     repairs, feeds = place.repairs and troop.worn, place.feeds and not troop.provisioned
     boosts = place.passing_combat and (cell != troop.cell or dict(troop.boosts).get(name, 0) <= state.clock)

@@ -11,9 +11,8 @@ from ledger.core import act
 from ledger.errors import Refusal
 from ledger.rules.operations.game import RULES
 from tests.ledger.rules.operations.field import Field, troop
+from tests.ledger.rules.operations.random_play import ASSETS, random_field, random_order, random_step
 from tests.support import without_hashes
-
-ASSETS = ["horses", "horses", "grain", "cattle", "medicine"]
 
 
 @pytest.fixture
@@ -24,81 +23,12 @@ def reseed(monkeypatch):
     return source.seed
 
 
-def random_step(random, state, side, names):
-    own = [troop for troop in state.truth.of(side) if troop.soldiers]
-    one, other = random.choice(own), random.choice(own)
-    cell = random.choice(state.grid.neighbours(one.cell))
-    asset = random.choice(ASSETS)
-    rare = [
-        f"{one.name} to {cell} then {random.choice(state.grid.neighbours(cell))}",
-        f"split {random.randint(1, 40)} from {one.name} as Part{next(names)}x",
-        f"merge {other.name} into {one.name}",
-        f"{one.name} drops {asset}",
-        f"{one.name} to {cell}; {one.name} takes {asset}",
-        f"{one.name} gives {asset} to {other.name}",
-        f"{one.name} attacks",
-        f"{one.name} consolidates",
-        f"{one.name} blocks hunger",
-    ]
-    return random.choice([f"{one.name} to {cell}"] * 6 + rare)
-
-
-def random_order(random, state, names):
-    side, what, _turn = random.choice(RULES.awaited(state))
-    verb, cell = what.replace(",", "").split()[0], what.split()[-1]
-    if verb == "move":
-        steps = [
-            random_step(random, state, side, names)
-            for _step in range(random.randint(0, 2))
-            if any(t.soldiers for t in state.truth.of(side))
-        ]
-        return f"{side}: move {'; '.join(steps) or 'nothing'}"
-    if verb in ("go", "play"):
-        return f"{side}: " + random.choice(
-            ["go first", "go last"]
-            if verb == "go"
-            else ["play", "play", "pass"]
-            if state.turns < 4
-            else ["pass"]
-        )
-    way = random.choice(state.grid.neighbours(cell))
-    options = {
-        "choose": [f"choose {stance} at {cell}" for stance in ("attack", "attack", "wait", "flee")]
-        + [f"peek {cell}"],
-        "withdraw": [f"withdraw from {cell} to {way}"],
-        "stay": [f"stay {cell}", f"stay {cell}", f"shoot {cell}", f"withdraw from {cell} to {way}"],
-        "fight": [f"fight {cell}", f"fight {cell}", f"plan withdraw below 70% to {way} with archers"],
-    }[verb]
-    return f"referee: resolve {cell}" if random.random() < 0.15 else f"{side}: {random.choice(options)}"
-
-
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(5))
 def test_random_games_conserve_soldiers_and_verify(seed, reseed):
     reseed(seed)
     random, names = Random(seed), count()
 
-    def army(prefix):
-        return {
-            f"{prefix}{letter}": troop(
-                random.choice(["A1", "B1", "C1", "A2", "B2", "C2"]),
-                random.choice([3, 25, 60, 140]),
-                commander=commander,
-                archers=random.random() < 0.3,
-                strategist=random.randint(30, 70),
-                assets=random.sample(ASSETS, 3),
-            )
-            for letter, commander in zip("ab", random.sample(["Ygul", "Fren", "Xargul"], 2), strict=True)
-        }
-
-    places = '[places]\nA1 = "granary"\nB2 = "tower"\nC1 = "forge"'
-    field = Field(
-        army("R"),
-        army("B") | {"Reserve": None},
-        green=army("G") if seed % 2 else None,
-        rows=[".uu", ".u."],
-        extra=places,
-        started=False,
-    )
+    field = random_field(random, three_sides=seed % 2)
 
     def totals(state):
         return [

@@ -1,0 +1,1 @@
+"""Deciding orders again, for the audit, while the troops are sealed."""
