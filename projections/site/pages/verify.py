@@ -1,7 +1,12 @@
 """The audit in the visitor's browser. `static/verify.js` does the work, with the wording given here."""
 
+from ledger.audit.auditor import UNKNOWN_REVISION
+from ledger.audit.exports import GARBLED
+from ledger.audit.warnings import Caveat, Watch, grouped, heading
+from ledger.core.entry import read_entry
 from ledger.i18n import N_, _
-from projections.site.pages import Page
+from ledger.registry import rule_set
+from projections.site.page import Page
 from projections.site.visit import EXPORT, Visit
 
 _VERDICTS = {
@@ -10,10 +15,18 @@ _VERDICTS = {
     "waiting": N_("Some dice or seals can't be checked yet, and are not counted as passed."),
     "failed": N_("The check fails at entry {n}."),
     "differs": N_("The check fails: this is not the history that the site shows."),
-    "notThisSite": N_(
-        "Entry {n} doesn't have the hash at the foot of this page: it was edited, or the history before it "
-        "was rewritten."
+    "notThisSite": N_("Entry {n} doesn't have the hash that the site gives it: one of the two was edited."),
+    "uncompared": N_("This chain is intact, up to entry {n}, but it could not be compared with the site's."),
+    "siteUnread": N_("The site's own hashes could not be read. Reload the page, and try again."),
+    "partly": N_("Only the entries up to {n} could be compared with the site's, and they are the same."),
+    "longerFile": N_("This export goes on to entry {count}. The site doesn't vouch for those later entries."),
+    "rewritten": N_("The site no longer shows the history that this browser saw."),
+    "wasSeen": N_("On {date}, entry {n} had this hash:"),
+    "keepIt": N_(
+        "Entries were removed or rewritten since, or another campaign has taken this address. "
+        "Copy that hash to the forum, and ask the referee."
     ),
+    "forget": N_("Forget that hash"),
     "cutShort": N_("The export stops at entry {count}, and the site goes on to entry {n}."),
     "olderFile": N_("This file stops at entry {count}, and the site goes on to entry {n}."),
     "otherCampaign": N_("This file doesn't begin as this site's campaign does."),
@@ -40,18 +53,33 @@ _PROBLEMS = {
     "impossibleDie": N_("A D{sides} can't show {value}."),
     "tableDice": N_("It uses table dice, which this campaign doesn't allow."),
     "wrongDie": N_("One of its rolls is not what the turn's seed gives."),
+    "repeatedKey": N_("It gives the same key twice, and so can be read in two ways."),
+    "publicSeed": N_("It commits to a seed that is already public."),
+    "usedSeal": N_("It gives a seal that is no hash, or that was given before."),
+    "misplacedRevision": N_("It records events or rolls that the rules don't give."),
+    "olderRevision": N_("It goes back to an older revision of the rules."),
+    "unknownRevision": UNKNOWN_REVISION,
+    "garbled": GARBLED,
     "wrongVoid": N_("It is not a proper void."),
 }
 _HASHES = {
     "notAHash": N_("Paste the whole hash: 64 characters, digits and the letters a to f."),
     "noExportYet": N_("No export has been checked yet."),
     "hashFound": N_("This is the hash of entry {n}."),
-    "hashVouches": N_("Nothing up to that entry has changed since the hash was posted."),
+    "hashVouches": N_("Nothing up to entry {n} has changed since the hash was posted."),
+    "isSeed": N_("This is the seed of turn {turn}, revealed in entry {n}."),
+    "isCommitment": N_("This is the commitment to a seed, made in entry {n}."),
+    "isSeal": N_("This is a seal, made in entry {n}."),
+    "isLuck": N_("This is the luck after the phrase of entry {n}."),
+    "isUnknown": N_("This is nowhere in the ledger."),
+    "allFound": N_("All these values are in the ledger."),
+    "someMissing": N_("Not all these values are in the ledger."),
+    "noEntryHash": N_("Only the hash of an entry vouches for the history: paste one too."),
     "hashBeyond": N_("No entry before entry {n} has this hash, and the rest can't be trusted."),
     "hashMissing": N_("No entry has this hash."),
     "hashMissingWhy": N_(
-        "The history was rewritten, or this export is older than the post. A seal or a seed's commitment "
-        "looks like an entry's hash, but isn't one."
+        "The history was rewritten, or this export is older than the post, "
+        "or the post is of another campaign."
     ),
 }
 _LUCK = {
@@ -69,14 +97,40 @@ _LUCK = {
 
 def verify(visit: Visit) -> str:
     messages = _VERDICTS | _PROBLEMS | _HASHES | _LUCK
+    rules = visit.campaign["rules"]
     data = {
         "export": visit.file(EXPORT),
         "entries": visit.campaign["entries"],
         "head": visit.campaign["head"],
-        "first": visit.value("SELECT hash FROM entries WHERE n = 1"),
+        "hashes": visit.link("hashes.js"),
+        "revisions": {rules: rule_set(rules).REVISION},
         "messages": {key: _(message) for key, message in messages.items()},
     }
-    return visit.render("verify.html", data=data, table="rolls")
+    return visit.render(
+        "verify.html", data=data, table="rolls", heading=heading(), warnings=grouped(_warnings(visit))
+    )
 
 
-PAGES = [Page("verify", verify, N_("Verify"), rank=90)]
+def hashes(visit: Visit) -> str:
+    joined = "".join(visit.column("SELECT hash FROM entries ORDER BY n"))
+    return f'window.SITE_HASHES = "{joined}";\n'
+
+
+def _warnings(visit: Visit) -> list[Caveat]:
+    """Each visit reads only the entries that came since the one before."""
+    key = __name__, "warnings"
+    n, head, watch = visit.site.kept.get(key, (0, None, Watch()))
+    if visit.value("SELECT hash FROM entries WHERE n = ?", n) != head:
+        n, watch = 0, Watch()
+    watch = watch.copy()
+    for (line,) in visit.connection.execute("SELECT line FROM lines WHERE n > ? ORDER BY n", [n]):
+        watch.see(read_entry(line.encode()))
+    visit.site.kept[key] = visit.campaign["entries"], visit.campaign["head"], watch
+    found: list[Caveat] = watch.found
+    return found
+
+
+PAGES = [
+    Page("verify", verify, N_("Verify"), rank=90),
+    Page("hashes.js", hashes, content_type="text/javascript; charset=utf-8"),
+]

@@ -35,8 +35,25 @@ const Audit = (() => {
     return lines;
   }
 
-  function read(line) {
-    const entry = JSON.parse(decoder.decode(line));
+  const isUtf16 = (bytes) => [0xfffe, 0xfeff].includes((bytes[0] << 8) | bytes[1]);
+
+  // JSON.parse keeps the last of two equal keys, and other readers the first.
+  function checkKeys(json) {
+    const open = [];
+    for (const token of json.match(/"[^"\\]*(?:\\.[^"\\]*)*"\s*:?|[{}]/g) || []) {
+      if (token === "{") open.push(new Set());
+      else if (token === "}") open.pop();
+      else if (token.endsWith(":")) {
+        const keys = open[open.length - 1], key = JSON.parse(token.slice(0, -1));
+        need(!keys.has(key), "repeatedKey");
+        keys.add(key);
+      }
+    }
+  }
+
+  function read(text) {
+    const entry = JSON.parse(text);
+    if (JSON.stringify(entry) !== text) checkKeys(text);
     need(!(entry.format > FORMAT), "newerFormat");
     const texts = [entry.prev, entry.at, entry.actor, entry.order.verb, ...entry.events.map((event) => event.type)];
     const numbers = [entry.n, entry.turn];
@@ -55,8 +72,12 @@ const Audit = (() => {
   }
 
   class Auditor {
-    constructor() {
+    constructor(revisions) {
+      this.revisions = revisions; // the newest that the site's program knows, by game
+      this.revision = 0;
       this.hashes = [];
+      this.landmarks = new Map(); // each seed, commitment and seal, as a post may quote it
+      this.shown = new Set(); // the hash of every public value that could serve as a seed
       this.fault = null; // the first one: nothing after it can be trusted
       this.counts = { seeds: 0, dice: 0, opened: 0, phrases: 0, pendingDice: 0, tableDice: 0, voided: 0 };
       this.opening = null;
@@ -87,7 +108,9 @@ const Audit = (() => {
     take(line) {
       const n = this.hashes.length + 1;
       try {
-        this.check(n, read(line));
+        const text = decoder.decode(line);
+        for (const value of new Set(text.match(/"[0-9a-f]{64}"/g))) this.shown.add(Hash.digest(Hash.fromHex(value.slice(1, -1))));
+        this.check(n, read(text));
         this.hashes.push(Hash.digest(line));
       } catch (error) {
         const { problem, values } = error instanceof Fault ? error : new Fault("unreadable");
@@ -112,19 +135,26 @@ const Audit = (() => {
       if (entry.events.some((event) => event.type === "entries.voided")) return this.checkVoid(entry);
 
       // A roll uses the commitment and the luck in force when its entry began.
-      const dice = this.dice, luck = dice ? dice.luck : "";
+      const dice = this.dice, luck = dice ? dice.luck : "", { revision } = this;
       for (const event of entry.events) this.checkEvent(entry, event);
       need(this.dice && this.dice.revealed === this.ended, "seedOrder");
       const stirred = entry.events.some((event) => event.type === "luck.added");
       need(stirred === (entry.order.verb === "luck"), "wrongLuck");
       for (const roll of entry.rolls) this.checkRoll(roll, dice || this.dice, luck);
-      this.counting.push({ entry, luck });
+      this.counting.push({ entry, luck, revision });
     }
 
     checkEvent(entry, event) {
+      const mark = (value, what) => this.landmarks.set(value, { what, n: entry.n, turn: entry.turn });
       switch (event.type) {
+        case "campaign.opened":
+        case "rules.revised":
+          this.checkRevision(entry, event);
+          break;
         case "dice.committed":
           need(Hash.isDigest(event.commitment) && (!this.dice || this.dice.revealed), "seedOrder");
+          need(!this.shown.has(event.commitment), "publicSeed");
+          mark(event.commitment, "isCommitment");
           this.dice = { commitment: event.commitment, revealed: false, luck: "", rolled: new Map(), pinned: new Map() };
           if (entry.n > 1) this.turn = null;
           break;
@@ -132,16 +162,20 @@ const Audit = (() => {
           need(!this.dice.revealed, "seedOrder");
           need(Hash.isDigest(event.seed) && Hash.digest(Hash.fromHex(event.seed)) === this.dice.commitment, "wrongSeed");
           this.dice.revealed = true;
+          this.shown.add(this.dice.commitment);
+          mark(event.seed, "isSeed");
           this.voidFloor = entry.n;
           this.counts.seeds++;
           break;
         case "luck.added":
           this.dice.luck = Hash.digest(Hash.utf8(`${this.dice.luck}\n${event.phrase}`));
           need(event.luck === this.dice.luck && event.phrase === entry.order.phrase, "wrongLuck");
+          mark(event.luck, "isLuck");
           this.counts.phrases++;
           break;
         case "secret.sealed":
-          need(Hash.isDigest(event.seal) && !this.closedSeals.has(event.seal), "unreadable");
+          need(Hash.isDigest(event.seal) && !this.landmarks.has(event.seal), "usedSeal");
+          mark(event.seal, "isSeal");
           this.closedSeals.set(event.seal, { entry: entry.n, owner: event.owner });
           break;
         case "seal.opened":
@@ -155,11 +189,21 @@ const Audit = (() => {
       }
     }
 
+    checkRevision(entry, event) {
+      const { revision } = event, isInPlace = event === entry.events[0] && (entry.n === 1) === (event === this.opening);
+      need(isInPlace && (entry.n === 1 || event.type === "rules.revised"), "misplacedRevision");
+      need(entry.n === 1 || revision > this.revision, "olderRevision");
+      const newest = this.revisions[this.opening.rules] || 1;
+      need(Number.isInteger(revision) && revision >= 1 && revision <= newest, "unknownRevision", { revision });
+      this.revision = revision;
+    }
+
     checkOpening({ seal, salt, content, entry, owner }) {
       const sealed = this.closedSeals.get(seal);
       need(sealed && sealed.entry === entry && sealed.owner === owner, "wrongSeal");
       need(Hash.isDigest(salt) && typeof content === "string", "wrongSeal");
       need(Hash.digest(Hash.join(Hash.fromHex(salt), Hash.utf8(content))) === seal, "wrongSeal");
+      checkKeys(content);
       this.closedSeals.delete(seal);
       this.counts.opened++;
     }
@@ -192,6 +236,7 @@ const Audit = (() => {
       while (newest() >= first) {
         cancelled = this.counting.pop();
         this.dice.luck = cancelled.luck;
+        this.revision = cancelled.revision;
         for (const roll of [...cancelled.entry.rolls].reverse()) this.dice.rolled.set(roll.stream, roll.n);
         rolled = rolled || cancelled.entry.rolls.length > 0;
         this.counts.voided++;
@@ -201,15 +246,19 @@ const Audit = (() => {
   }
 
   // Audits an export's bytes. `pause(fraction)` is awaited now and then, so that the page stays alive.
-  async function run(bytes, pause = async () => {}) {
-    const lines = linesOf(bytes), auditor = new Auditor();
+  async function run(bytes, revisions, pause = async () => {}) {
+    const lines = linesOf(bytes), auditor = new Auditor(revisions);
     lines.forEach((line) => auditor.lookAhead(line));
     for (let i = 0; i < lines.length && !auditor.fault; i++) {
       auditor.take(lines[i]);
       if (i % 2000 === 1999) await pause(i / lines.length);
     }
+    // PowerShell's ">" reads UTF-8 in the console's code page, and saves the result as UTF-16.
+    const { fault } = auditor;
+    if (fault && isUtf16(bytes) && lines[fault.n - 1].some((byte) => byte > 0x7f)) fault.problem = "garbled";
     return {
       hashes: auditor.hashes,
+      landmarks: auditor.landmarks,
       fault: lines.length ? auditor.fault : { n: 1, problem: "empty", values: {} },
       counts: { ...auditor.counts, entries: auditor.hashes.length, closed: auditor.closedSeals.size },
       opening: auditor.opening,

@@ -4,49 +4,7 @@
 const Luck = (() => {
   const high = (player, sides, value) => ({ player, sides, value, lowIsGood: false });
   const low = (player, sides, value) => ({ player, sides, value, lowIsGood: true });
-
-  // For each game, a reader that is shown every event in turn, and says whose dice it tells of.
-  const GAMES = {
-    nations() {
-      const generals = new Map();
-      return (event) => {
-        if (event.type === "initiative.rolled") {
-          generals.set(event.battle, event.generals);
-          return event.dice.map((die, side) => high(event.generals[side], 10, die));
-        }
-        if (event.type === "strike.made") {
-          const struck = generals.get(event.battle)[event.side === "attacker" ? 1 : 0];
-          return [high(event.general, 10, event.dice[0]), high(struck, 10, event.dice[1])];
-        }
-        return [];
-      };
-    },
-
-    operations() {
-      return (event) => {
-        if (event.type === "stealth.rolled") return [low(event.side, 4, event.die)];
-        const tests = event.test ? [[event.side, event.test]] : Object.entries(event.tests || {});
-        return tests.flatMap(([side, test]) =>
-          [test.first_die, test.die].filter(Boolean).map((die) => low(side, 100, die)));
-      };
-    },
-
-    "civil-war"({ attacker, defender }) {
-      return (event) => {
-        if (event.type === "trap.sprung") {
-          return [event.unit_wounds, event.civilian_wounds].map((die) => high(defender.name, 3, die));
-        }
-        if (event.type === "hits.rolled") {
-          // Only civilians are rolled for, and it is the attacker who needs them alive.
-          return [
-            ...event.wound_dice.map((die) => low(attacker.name, 6, die)),
-            ...event.save_dice.map((die) => high(attacker.name, 6, die)),
-          ];
-        }
-        return [];
-      };
-    },
-  };
+  const diceOf = (player, formula, dice) => dice.map((die) => high(player, Number(/d(\d+)/i.exec(formula)[1]), die));
 
   function claimsOf(entry, reader) {
     try {
@@ -57,8 +15,10 @@ const Luck = (() => {
   }
 
   // One row for each player and kind of die, and how many dice no event gives to a player.
-  function tally({ rules, setup }, entries) {
-    const reader = Object.keys(GAMES).includes(rules) ? GAMES[rules](setup || {}) : () => [];
+  function tally({ setup }, entries) {
+    // The site's game says whose dice its events tell of. Those of another game's file go to nobody.
+    const ofGame = luckReader({ high, low, diceOf }, setup || {});
+    const reader = (event) => (event.type === "dice.rolled" ? diceOf(event.actor, event.formula, event.dice) : ofGame(event));
     const rows = new Map();
     let unclaimed = 0;
     for (const entry of entries) {

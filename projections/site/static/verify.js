@@ -7,6 +7,7 @@
   const language = document.documentElement.lang;
   const FEWEST_DICE = 5;
   const WIDEST_SCORE = 3.5;
+  const witness = Compare.witness(new URL(page.export, location.href).pathname);
   let audit = null;
   let newestRun = 0;
 
@@ -28,8 +29,21 @@
   }
 
   function showVerdict(state, ...words) {
-    announce($("verdict"), { passed: "good", failed: "bad", unread: "warn" }[state] || "", ...words);
-    $("verdict").dataset.state = state;
+    announce($("verdict"), { passed: "good", failed: "bad" }[state] || (state === "working" ? "" : "warn"), ...words);
+    // A chain that is sound in itself has passed, but it is green only if it was compared.
+    $("verdict").dataset.state = state === "uncompared" ? "passed" : state;
+  }
+
+  // The hash of each of the site's entries. It is a script, since a page on a disk can read nothing else.
+  function siteHashes() {
+    return new Promise((resolve) => {
+      const script = Object.assign(document.createElement("script"), { src: `${page.hashes}?${Date.now()}` });
+      script.onload = script.onerror = () => {
+        const hashes = (window.SITE_HASHES || "").match(/.{64}/g) || [];
+        resolve(hashes[page.entries - 1] === page.head ? hashes : null);
+      };
+      document.head.append(script);
+    });
   }
 
   // Not fetch, which older browsers lack.
@@ -60,37 +74,55 @@
     $("findings").hidden = $("luck").hidden = $("hash-result").hidden = true;
     showVerdict("working", say("working", { percent: 0 }));
     const bytes = await loading.then((buffer) => new Uint8Array(buffer), () => null);
-    const found = bytes && await Audit.run(bytes, (fraction) => {
+    const found = bytes && await Audit.run(bytes, page.revisions, (fraction) => {
       if (run === newestRun) showVerdict("working", say("working", { percent: Math.round(100 * fraction) }));
       return new Promise((resolve) => setTimeout(resolve));
     });
+    const isTheSites = found && found.hashes.length === page.entries && found.hashes[page.entries - 1] === page.head;
+    const site = found && !found.fault && (isTheSites ? found.hashes : await siteHashes());
     if (run !== newestRun) return;
     if (!found) return showVerdict("unread", say("unread"), say("pick"));
     audit = found;
-    report(fileName);
+    report(site, fileName);
+    if (fileName) $("verdict").scrollIntoView({ block: "nearest" });
     if ($("hash").value.trim()) checkHash();
   }
 
   // The last line of a chain vouches for all the others, but only a hash from elsewhere vouches for it.
-  function againstThisSite(fileName) {
-    const { hashes } = audit;
-    if (hashes[page.entries - 1] === page.head) return {};
-    if (fileName && hashes[0] !== page.first) return { note: say("otherCampaign") };
-    if (hashes.length >= page.entries) return { failure: say("notThisSite", { n: page.entries }) };
-    const lengths = { count: hashes.length, n: page.entries };
-    return fileName ? { note: say("olderFile", lengths) } : { failure: say("cutShort", lengths) };
+  function againstThisSite(site, fileName) {
+    const { hashes } = audit, n = hashes.length;
+    if (!site) return ["partial", say("uncompared", { n }), say("siteUnread")];
+    const same = Compare.common(hashes, site);
+    if (fileName && !same) return ["uncompared", say("uncompared", { n }), say("otherCampaign")];
+    if (same < Math.min(n, site.length)) return ["failed", say("differs"), say("notThisSite", { n: same + 1 })];
+    if (same < n) return ["partial", say("partly", { n: same }), say("longerFile", { count: n })];
+    const lengths = { count: n, n: site.length };
+    if (!fileName && n < page.entries) return ["failed", say("differs"), say("cutShort", lengths)];
+    return ["passed", say("passed", { n }), fileName && n < site.length && say("olderFile", lengths)];
   }
 
-  function report(fileName) {
+  function showWitness({ n, hash, at }) {
+    const date = new Date(at).toLocaleString(language, { dateStyle: "long", timeStyle: "short" });
+    showVerdict("failed", say("rewritten"), say("wasSeen", { n, date }), element("code", "hash", hash), say("keepIt"));
+    const forget = element("button", "", say("forget"));
+    forget.addEventListener("click", () => {
+      witness.forget();
+      location.reload();
+    });
+    $("verdict").append(element("p", "", forget));
+  }
+
+  function report(site, fileName) {
     const { fault, counts, hashes } = audit;
     const source = fileName && say("fromFile", { file: fileName });
     if (fault) {
       return showVerdict("failed", say("failed", { n: fault.n }), say(fault.problem, fault.values), source);
     }
-    const { failure, note } = againstThisSite(fileName);
-    if (failure) return showVerdict("failed", say("differs"), failure, source);
-    const waiting = counts.pendingDice + counts.closed > 0 && say("waiting");
-    showVerdict("passed", say("passed", { n: hashes.length }), source, note, waiting);
+    const [state, ...words] = againstThisSite(site, fileName);
+    if (state === "failed") return showVerdict(state, ...words, source);
+    const seen = state === "passed" && witness.contradicts(site);
+    if (seen) return showWitness(seen);
+    showVerdict(state, ...words, source, counts.pendingDice + counts.closed > 0 && say("waiting"));
     for (const cell of document.querySelectorAll("[data-count]")) cell.textContent = number(counts[cell.dataset.count]);
     $("head").textContent = hashes[hashes.length - 1];
     $("findings").hidden = false;
@@ -123,16 +155,22 @@
   }
 
   function checkHash() {
-    const pasted = $("hash").value.toLowerCase();
-    // A forum may break a long word with spaces, some of them invisible.
-    const [hash] = pasted.match(/\b[0-9a-f]{64}\b/) || pasted.replace(/[\s\u00ad\u200b]/g, "").match(/^[0-9a-f]{64}$/) || [];
+    const values = Compare.valuesIn($("hash").value);
     const answer = (...words) => announce($("hash-result"), ...words);
-    if (!hash) return answer("warn", say("notAHash"));
+    if (!values.length) return answer("warn", say("notAHash"));
     if (!audit) return answer("warn", say("noExportYet"));
-    const n = audit.hashes.indexOf(hash) + 1;
-    if (n) answer("good", say("hashFound", { n }), say("hashVouches"));
-    else if (audit.fault) answer("bad", say("hashBeyond", { n: audit.fault.n }));
-    else answer("bad", say("hashMissing"), say("hashMissingWhy"));
+    const found = values.map((value) => Compare.recognise(value, audit));
+    const lines = values.map((value, i) => `${value.slice(0, 8)}… ${found[i] ? say(found[i].what, found[i]) : say("isUnknown")}`);
+    const newest = Math.max(0, ...found.map((mark) => (mark && mark.what === "hashFound" ? mark.n : 0)));
+    const each = values.length > 1 ? lines : [];
+    if (found.includes(undefined)) {
+      if (audit.fault) answer("bad", say("hashBeyond", { n: audit.fault.n }), ...each);
+      else answer("bad", say(each.length ? "someMissing" : "hashMissing"), ...each, say("hashMissingWhy"));
+    } else if (newest) {
+      answer("good", each.length ? say("allFound") : say("hashFound", { n: newest }), ...each, say("hashVouches", { n: newest }));
+    } else {
+      answer("", each.length ? say("allFound") : say(found[0].what, found[0]), ...each, say("noEntryHash"));
+    }
   }
 
   $("hash-form").addEventListener("submit", (event) => {

@@ -3,6 +3,9 @@
 import copy
 import hashlib
 import hmac
+import json
+import re
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -46,7 +49,7 @@ def export(lines):
 def pick(page, content):
     page.evaluate("delete document.getElementById('verdict').dataset.state")
     page.set_input_files("#file", {"name": "mine.jsonl", "mimeType": "text/plain", "buffer": content})
-    page.wait_for_selector("#verdict[data-state=passed], #verdict[data-state=failed]")
+    page.wait_for_selector("#verdict[data-state]:not([data-state=working])")
     return page.inner_text("#verdict")
 
 
@@ -112,6 +115,12 @@ FORGERIES = {
     "table dice": lambda e: e[0]["events"][0].update(table_dice=False),
     "revealed once": lambda e: e[3]["events"].append(first_event(e, "dice.committed")),
     "wrong turn": lambda e: e[3].update(turn=2),
+    "revision -7": lambda e: e[0]["events"][0].update(revision=-7),
+    "revision 2": lambda e: e[3]["events"].insert(0, {"type": "rules.revised", "revision": 2}),
+    "older revision": lambda e: e[3]["events"].insert(0, {"type": "rules.revised", "revision": 1}),
+    "rules don't give": lambda e: e[3]["events"].append({"type": "rules.revised", "revision": 2}),
+    "given before": lambda e: e[5]["events"][0].update(seal=e[2]["events"][0]["seal"]),
+    "already public": lambda e: e[13]["events"][-1].update(first_event(e, "dice.committed")),
 }
 
 
@@ -125,12 +134,91 @@ def test_a_forgery_with_its_chain_redone_fails_where_the_program_says(verify_pag
         assert f"fails at entry {audit_of(lines).first_bad}." in verdict, problem
 
 
-def test_a_hash_from_the_forum_is_looked_up(verify_page, story):
-    def answer(pasted):
-        verify_page.fill("#hash", pasted)
-        verify_page.get_by_role("button", name="Check", exact=True).click()
-        return verify_page.inner_text("#hash-result")
+def test_a_repeated_key_fails_and_another_spelling_does_not(verify_page, story):
+    first, second = story.lines[:2]
+    assert "same key twice" in pick(verify_page, export([first, second.replace(b'"n":2', b'"n":9,"n":2')]))
+    assert "intact" in pick(verify_page, export([first, json.dumps(story.entries[1]).encode()]))
 
+
+def test_an_export_that_powershell_garbled_names_the_cause(verify_page, story):
+    assert "export --output" in pick(verify_page, export(story.lines).decode("cp850").encode("utf-16"))
+
+
+def look_up(page, pasted):
+    page.fill("#hash", pasted)
+    page.get_by_role("button", name="Check", exact=True).click()
+    return page.inner_text("#hash-result")
+
+
+def tone(page, notice="#verdict"):
+    return page.get_attribute(notice, "class").removeprefix("notice").strip()
+
+
+def test_a_whole_report_is_recognised_value_by_value(site, page):
+    site.orders("Bahamut: pay Souricette 5", "referee: end turn")
+    report = site.cli("report", "--turn", 1).stdout
+    page.goto(f"{site.address}/verify")
+    expect(page.locator("#verdict")).to_have_attribute("data-state", "passed")
+    answer = look_up(page, report)
+    assert all(words in answer for words in ("seed of turn 1", "commitment", "hash of entry 3"))
+    assert tone(page, "#hash-result") == "good"
+    seed = re.search(r"[0-9a-f]{64}", report.partition("Seed of")[2])[0]
+    assert "paste one too" in look_up(page, seed)
+    assert "nowhere in the ledger" in look_up(page, report.replace(seed, "f" * 64))
+    assert tone(page, "#hash-result") == "bad"
+
+
+def test_only_what_was_compared_with_the_site_is_green(site, page, story):
+    site.orders(*(f"Bahamut: pay Souricette {amount}" for amount in (5, 6, 7)))
+    lines = site.visitor().get("/export.jsonl").content.splitlines()
+    longer = [json.loads(line) for line in (*lines, lines[-1].replace(b'"n":4', b'"n":5'))]
+    page.set_viewport_size({"width": 360, "height": 500})
+    page.goto(f"{site.address}/verify")
+    expect(page.locator("#verdict")).to_have_attribute("data-state", "passed")
+    for file, colour, words in (
+        (lines[:3], "good", "intact, up to entry 3"),
+        (
+            [*lines[:2], lines[2].replace(b'"amount":6', b'"amount":60')],
+            "bad",
+            "Entry 3 doesn't have the hash",
+        ),
+        (rechained(longer), "warn", "Only the entries up to 4"),
+        (story.lines, "warn", "could not be compared"),
+    ):
+        page.locator("#file").scroll_into_view_if_needed()
+        assert (words in pick(page, export(file)), tone(page)) == (True, colour)
+        expect(page.locator("#verdict")).to_be_in_viewport()
+
+
+def test_the_browser_is_a_witness_of_a_history_that_is_rewritten(site, page):
+    site.orders("Bahamut: pay Souricette 5")
+    verdict = page.locator("#verdict")
+    page.goto(f"{site.address}/verify")
+    expect(verdict).to_contain_text("intact, up to entry 2")
+    site.orders("Bahamut: pay Souricette 6")
+    page.reload()
+    expect(verdict).to_contain_text("intact, up to entry 3")
+    true = site.visitor().get("/export.jsonl").content
+    seen, forged = digest(true.splitlines()[-1]), true.replace(b'"amount":6', b'"amount":7')
+    html = site.visitor().get("/verify").text.replace(seen, digest(forged.splitlines()[-1]))
+    page.route("**/export.jsonl", lambda route: route.fulfill(body=forged))
+    page.route("**/verify", lambda route: route.fulfill(body=html, content_type="text/html"))
+    for _visit in range(2):
+        page.reload()
+        expect(verdict).to_contain_text(seen)
+        assert tone(page) == "bad"
+    page.get_by_role("button", name="Forget that hash").click()
+    expect(verdict).to_contain_text("intact, up to entry 3")
+
+
+def test_what_rests_on_the_referees_word_is_there_without_a_script(site):
+    assert "Nothing so far" in site.visitor().get("/verify").words
+    site.orders('referee: luck "mine"', 'referee: luck "again"')
+    assert "Entries 2–3: The referee gave a luck phrase" in site.visitor().get("/verify").words
+
+
+def test_a_hash_from_the_forum_is_looked_up(verify_page, story):
+    answer = partial(look_up, verify_page)
     posted = digest(story.lines[-3])
     pick(verify_page, export(story.lines))
     assert f"hash of entry {len(story.lines) - 2}." in answer(f"Hash of entry 17: [code]{posted}[/code]")
@@ -160,6 +248,19 @@ def test_the_sites_own_export_is_caught_when_edited(site, page):
         )
 
 
+@pytest.fixture
+def page_of(cli, host, page):
+    """The page of a site that plays the same game as a shipped campaign."""
+
+    def visit(name):
+        cli("new", cli.folder, "--example", name)
+        page.goto(f"{host.start().address}/verify")
+        expect(page.locator("#verdict")).to_have_attribute("data-state", "passed")
+        return page
+
+    return visit
+
+
 def luck_of(page, play):
     assert "intact" in pick(page, export(play.lines))
     return [row.split() for row in page.locator("#luck-rows tr").all_inner_texts()]
@@ -178,16 +279,20 @@ def test_a_die_counts_for_the_side_that_it_was_rolled_for(verify_page):
 
 def test_a_published_folder_verifies_from_a_disk(war, tmp_path, page):
     war("order", "Bahamut: pay Souricette 5")
+    war("order", "Bahamut: pay Souricette 6")
     war("publish", tmp_path / "site")
     page.goto((tmp_path / "site" / "verify.html").as_uri())
     expect(page.locator("#verdict")).to_contain_text("Choose the file export.jsonl")
     true = (tmp_path / "site" / "export.jsonl").read_bytes()
-    assert "intact, up to entry 2" in pick(page, true)
-    assert "The check fails" in pick(page, true.replace(b'"amount":5', b'"amount":6'))
+    assert "intact, up to entry 3" in pick(page, true)
+    shorter = export(true.splitlines()[:2])
+    assert ("intact, up to entry 2" in pick(page, shorter), tone(page)) == (True, "good")
+    assert "The check fails" in pick(page, shorter.replace(b'"amount":5', b'"amount":6'))
 
 
 @pytest.mark.parametrize("name", shipped())
-def test_each_shipped_campaign_passes_and_its_dice_are_somebodys(verify_page, name):
+def test_each_shipped_campaign_passes_and_its_dice_are_somebodys(page_of, name):
+    verify_page = page_of(name)
     play = Play.example(name, played=True)
     luck_of(verify_page, play)
     counts = verify_page.locator("#luck-rows td:nth-child(2)").all_inner_texts()
@@ -195,7 +300,8 @@ def test_each_shipped_campaign_passes_and_its_dice_are_somebodys(verify_page, na
     assert sum(map(int, counts)) == len(dice)
 
 
-def test_low_dice_are_lucky_where_low_is_good(verify_page):
+def test_low_dice_are_lucky_where_low_is_good(page_of):
+    verify_page = page_of("the-ford")
     play = Play.example("the-ford")
     play("Horde: go first")
     for _round in range(5):
