@@ -67,6 +67,7 @@ class Trial(Model):
     score: Score
     die: int
     first_die: int | None = None  # the failure that a consolidated position rerolled
+    criticals: tuple[int, int] = (5, 96)
 
     @property
     def margin(self) -> int:
@@ -74,11 +75,11 @@ class Trial(Model):
 
     @property
     def triumph(self) -> bool:
-        return self.die <= CRITICAL_SUCCESS
+        return self.die <= self.criticals[0]
 
     @property
     def fumble(self) -> bool:
-        return self.die >= CRITICAL_FAILURE
+        return self.die >= self.criticals[1]
 
     @property
     def passed(self) -> bool:

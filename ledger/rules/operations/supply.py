@@ -44,6 +44,7 @@ class TroopWentHungry(Meal):
     TYPE = "troop.went_hungry"
     rations: int
     days: int
+    penalty: int = 5  # of morale, for each day
 
     def change(self, troop: Troop, forces: Forces) -> None:
         troop.hunger = self.days
@@ -55,7 +56,7 @@ class TroopWentHungry(Meal):
             self.units,
             troop=self.troop,
             rations=self.rations,
-            penalty=PENALTY * self.days,
+            penalty=self.penalty * self.days,
         )
 
 
@@ -123,5 +124,5 @@ def _meal(state: Theatre, troop: Troop) -> Meal:
                 side=side, troop=name, day=day, units=units, eaten=food[:count], leftover=leftover
             )
     return TroopWentHungry(
-        side=side, troop=name, day=day, units=units, rations=rations, days=troop.hunger + 1
+        side=side, troop=name, day=day, units=units, rations=rations, days=troop.hunger + 1, penalty=PENALTY
     )

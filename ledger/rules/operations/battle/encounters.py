@@ -137,6 +137,10 @@ class Choose(Order):
         "{favour}]",
         "choisit|choisis {stance} {cell}",
     )
+    ASKED_AS = (
+        "{stance} [at|on|in|from {cell}] [against {target}]",
+        "{stance} [en|à|sur ((la) case) {cell}] [contre {target}]",
+    )
     HELP = N_("At an encounter, seal your choice. A strategist may add which score he will raise if he wins.")
     EXAMPLE = "Horde: choose attack at C2"
     RULE = "O12"

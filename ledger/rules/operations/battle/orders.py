@@ -79,6 +79,10 @@ class Fight(_InBattle):
     VERB = "fight"
     ENGLISH = ("fight (at|on) [{cell}] [{shoot}]",)
     FRENCH = ("combat|combats [en|à|sur ((la) case) {cell}] [{shoot}]", "combat|combats {cell} [{shoot}]")
+    ASKED_AS = (
+        "fight (the) round (#) [at|on {cell}] [{shoot}]",
+        "livrer|livre (le) round (#) [en|à|sur ((la) case) {cell}] [{shoot}]",
+    )
     HELP = N_(
         "Fight the next round. If the last choice to stay or withdraw is yours, this says that you stay."
     )

@@ -4,7 +4,7 @@ from ledger.core.act import Act
 from ledger.i18n import N_, _, ngettext
 from ledger.rules.operations.battle.battles import BattleEvent, settle
 from ledger.rules.operations.battle.losses import fell
-from ledger.rules.operations.reasons import WORDS, Score, Scored, Trial
+from ledger.rules.operations.reasons import CRITICAL_FAILURE, CRITICAL_SUCCESS, WORDS, Score, Scored, Trial
 from ledger.rules.operations.scores import army_combat, battle_score
 from ledger.rules.operations.state import Battle, Theatre
 
@@ -138,9 +138,9 @@ class MoraleTested(_Tested):
 
 
 def roll_test(act: Act, stream: str, score: Score, *, reroll: bool) -> Trial:
-    trial = Trial(score=score, die=act.roll(stream, DIE))
+    trial = Trial(score=score, die=act.roll(stream, DIE), criticals=(CRITICAL_SUCCESS, CRITICAL_FAILURE))
     if reroll and not trial.passed:
-        return Trial(score=score, die=act.roll(stream, DIE), first_die=trial.die)
+        return trial.model_copy(update={"die": act.roll(stream, DIE), "first_die": trial.die})
     return trial
 
 

@@ -67,6 +67,12 @@ class Withdraw(Order):
         "replie|retire|fuit (avec) {troops} [de|depuis {origin}] vers|en|à|sur ((la) case) {cell}",
         "se replie|retire [de|depuis {origin}] vers|en|à|sur ((la) case) {cell}",
     )
+    ASKED_AS = (
+        "withdraw at {origin} to {cell}",
+        "se|me replier|retirer [de|depuis {origin}] vers|en|à|sur ((la) case) {cell}",
+        "se|me replier|retirer en {origin} vers {cell}",
+        "fuir [de|depuis {origin}] vers {cell}",
+    )
     HELP = N_(
         "Leave an encounter that you chose to flee, or a battle after a round. With no troop named, "
         "all leave."

@@ -4,6 +4,7 @@ from ledger.core.act import Ahead
 from ledger.rules.operations.day import InitiativeGiven
 from ledger.rules.operations.forces import Troop
 from ledger.rules.operations.hearsay.sightings import Sightings
+from ledger.rules.operations.scores import PENALTY
 from ledger.rules.operations.state import TROOPS, Theatre, require
 from ledger.rules.operations.supply import TroopFed, TroopWentHungry, WoundedReturned
 
@@ -58,7 +59,7 @@ def _check_meal(state: Theatre, meal: TroopFed | TroopWentHungry, exact: Troop |
     require(meal.day == state.turn and meal.units > 0)
     require(exact is None or meal.units == state.units(exact))
     if isinstance(meal, TroopWentHungry):
-        require(0 <= meal.rations < meal.units and meal.days > 0)
+        require(0 <= meal.rations < meal.units and meal.days > 0 and meal.penalty == PENALTY)
         require(exact is None or state.commander(exact).blocks_penalty or meal.days == exact.hunger + 1)
     elif meal.place:
         require(state.setup.places[meal.place].feeds and not meal.eaten and not meal.leftover)

@@ -99,6 +99,11 @@ class Move(_Marching):
     VERB = "move"
     ENGLISH = ("move nothing|none|nobody", "move {steps}")
     FRENCH = ("déplace|bouge rien|personne", "ne déplace|bouge rien|personne|pas", "déplace|bouge {steps}")
+    ASKED_AS = (
+        "ne rien déplacer|bouger",
+        "rien déplacer|bouger",
+        "déplace|bouge ses|mes|nos troupes (:) {steps}",
+    )
     HELP = N_(
         "After “play”, give all the turn's steps in one sealed order, joined by “;”. A step is a move, "
         "or what take, drop, give, split, merge, block, consolidate and attack say."
