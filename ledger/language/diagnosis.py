@@ -20,6 +20,10 @@ _BEFORE_VERB = re.compile(
     "voudrais|aimerais|compte|decide|de|ai|avons|et|puis|ensuite|enfin|alors|donc|aussi|[jmnsdl]'|,|"
     "i|we|(i|we)'(ll|d|m|re|ve)|will|shall|would|like|want|to|am|are|going|have|and|then|also|now|hereby|please"
 )
+_NO_VERB = re.compile(
+    "le|la|les|l'|une?|des|du|aux?|a|ces?|cet|cette|mon|ma|mes|notre|nos|ils?|elles?|si|dans|pour|par|sur|"
+    "avec|mais|que|qu'|quand|the|an|my|our|this|that|it|he|she|they|you|if|in|for|with|but|when"
+)
 _ELIDED = re.compile(r"^[jmns]['’]", re.IGNORECASE)
 _TELLTALES = {
     "fr": re.compile(
@@ -51,6 +55,10 @@ def syntax_error(reader: Reader, rules: RuleSet, position: int, *, has_subject: 
     message = _("{message} Write {forms}.", message=expectation(reader), forms=forms)
     kind = Unfinished if reader.furthest >= len(reader.tokens) else Prose if has_subject else Refusal
     return kind(message, orders[0].RULE)
+
+
+def not_an_order() -> Prose:
+    return Prose(_("This line is not an order."))
 
 
 def pointing_to_read(refusals: Refusals) -> Refusals:
@@ -100,6 +108,8 @@ def _unknown_verb(reader: Reader, rules: RuleSet, position: int) -> Refusal:
     while position < last and _BEFORE_VERB.fullmatch(_ELIDED.sub("", reader.tokens[position].key) or "?"):
         position += 1
     verb = _ELIDED.sub("", reader.tokens[position].text)
+    if _NO_VERB.fullmatch(fold(verb)):
+        return not_an_order()
     code = _language_of(reader)
     codes = [code] if code else sorted(_TELLTALES, key=lambda code: code != language())
     words = [word for code in codes for order in rules.orders.values() for word in first_words(order, code)]

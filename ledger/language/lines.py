@@ -7,7 +7,7 @@ from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.language.answers import awaited_answer
-from ledger.language.diagnosis import Prose, syntax_error
+from ledger.language.diagnosis import Prose, not_an_order, syntax_error
 from ledger.language.drafts import Draft, find_actor
 from ledger.language.matching import readings
 from ledger.language.patterns import Reader
@@ -72,7 +72,7 @@ def _actor(reader: Reader, rules: RuleSet, signed_in: str | None) -> tuple[str, 
     try:
         named = signed_in and find_actor(prefix, state)
     except Refusal as unknown:  # as in "My orders:"
-        raise Prose(unknown.message) from None
+        raise (not_an_order() if colon == len(reader.tokens) - 1 else Prose(unknown.message)) from None
     if named != signed_in:
         raise Refusal(
             _(

@@ -48,7 +48,8 @@ _TABLE_ROW = re.compile(r"\s*\|(?!\|).*\|\s*")
 _GAPS = re.compile(rf"(?:(?<![\w.,])([\d.,]++))?\s*+{GAP}[\s{GAP}]*+(?=([.,]?\d)?)")
 _STRUCK_BY_LOOKS = re.compile(r"[\u0335-\u0338]|(?<![\w~])~(?=[^\s~])[^~]*+(?<=\S)~(?![\w~])")
 _SMILEY = (
-    r"(?::[a-z_0-9+-]{2,30}:|[:;]-?[)(DPp]|\^\^|[xX]D|[\u2600-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]++)"
+    r"(?::[a-z_0-9+-]{2,30}:|[:;]-?[)(DPp]|\^\^|[xX]D|\((?:edited|modifié)\)|"
+    r"[\u2600-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]++)"
 )
 _SMILEYS = re.compile(rf"^(?:{_SMILEY}\s*+)++|(?<!\S){_SMILEY}(?:\s*+{_SMILEY}){{0,9}}\s*+$")
 

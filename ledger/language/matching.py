@@ -29,6 +29,9 @@ def readings(
                 values = [key for key in rest[1:] if key != ","]
                 if values and all(key.isascii() and key.isdigit() and len(key) < 5 for key in values):
                     yield parsed, bool(anyway), tuple(map(int, values))
-                reader.expect(end + anyway + 1, N_("the dice, as numbers"))
+                if rest[0] == "de" and not rest[1][:1].isdigit():  # the word "de", not a die
+                    reader.expect(end + anyway, END)
+                else:
+                    reader.expect(end + anyway + 1, N_("the dice, as numbers"))
             else:
                 reader.expect(end + anyway, END)

@@ -76,6 +76,8 @@ class _Post:
         self._lines, self._is_name = lines, is_name
         self._blocks = Blocks(lines)
         self._maybe_signature = _maybe_signature(lines)
+        self._comment = _("A line that starts with “#” is a comment or a heading.")
+        self._lazy = _("Some forums show this as part of the quotation just above.")
         self._rest: tuple[Voice, str | None] | None = None  # the voice of all that follows, and its doubt
         self._run: tuple[int, str, bool] | None = None  # a doubt that reaches the line after this one
 
@@ -84,6 +86,12 @@ class _Post:
         if not MAY_HAVE_MARKUP.search(line) and (blocks.is_idle or blocks.in_code_only):
             plain = PostLine(number, line.strip(), code=not blocks.is_idle)
             return [self._in_context(plain)] if plain.text else []
+        if (
+            line[:2] in ("# ", "> ")
+            and blocks.is_idle
+            and not MAY_HAVE_MARKUP.search(text := line[2:].strip())
+        ):
+            return [self._marked(number, line[0], text)] if text else []
         marks = _QUOTE_MARKS.match(line)
         depth = marks[0].count(">") + marks[0].count(";") if marks else 0
         blocks.check_depth(depth)
@@ -122,19 +130,24 @@ class _Post:
         if within is Role.QUOTE:
             return line._replace(text=text.lstrip("> "), voice=Voice.QUOTED)
         if text.startswith(">"):
-            if text := text.lstrip("> "):
-                self._run = number, _("Some forums show this as part of the quotation just above."), False
-            doubt = _("A “>” marks a quotation, not an item.") if line.code or line.item else None
-            return line._replace(text=text, voice=Voice.QUOTED, doubt=doubt)
+            return self._marked(number, ">", text.lstrip("> "), code=line.code, item=line.item)
         if within is Role.SIGNATURE:
             return line._replace(voice=Voice.SIGNATURE)
         if sign := _COMMENT.match(text):
-            doubt = _("A line that starts with “#” is a comment or a heading.")
-            return line._replace(text=text[sign.end() :], voice=Voice.COMMENT, doubt=doubt)
+            return self._marked(number, "#", text[sign.end() :], code=line.code, item=line.item)
         if fragment.struck or fragment.literal:
             standing = plain_text(fragment.standing(), self._is_name).strip() if fragment.set_aside else ""
             return line._replace(voice=Voice.STRUCK if fragment.struck else Voice.LITERAL, standing=standing)
         return line._replace(voice=Voice.IMAGE) if _ADDRESS.fullmatch(text) else line
+
+    def _marked(
+        self, number: int, sign: str, text: str, *, code: bool = False, item: bool = False
+    ) -> PostLine:
+        if sign == "#":
+            return PostLine(number, text, Voice.COMMENT, code, item, self._comment)
+        self._run = (number, self._lazy, False) if text else None
+        doubt = _("A “>” marks a quotation, not an item.") if code or item else None
+        return PostLine(number, text, Voice.QUOTED, code, item, doubt)
 
     def _in_context(self, line: PostLine) -> PostLine:
         if line.voice is Voice.QUOTED:

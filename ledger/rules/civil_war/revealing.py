@@ -19,7 +19,7 @@ from ledger.rules.civil_war.notation import (
     place_text,
 )
 from ledger.rules.civil_war.play_order import PlayOrder
-from ledger.rules.civil_war.state import Tabletop, Token
+from ledger.rules.civil_war.state import CIVILIAN_MODELS, Tabletop, Token
 
 SIGHT = 12 * INCH
 CLOSE_RANGE = 6 * INCH
@@ -47,10 +47,11 @@ class TokenRevealed(Event):
     cause: Cause
     by: str | None = None  # the attacking unit
     trappable: bool = False
+    models: int = 10  # of civilians, if it held any
 
     def apply(self, state: Tabletop) -> None:
         token = state.tokens[self.token]
-        token.show(self.content)
+        token.show(self.content, self.models)
         token.revealed = True
         if self.content in state.units:
             state.units[self.content].token = self.token
@@ -76,7 +77,16 @@ def unseal(state: Tabletop, act: Act, token: Token) -> str:
 def reveal(state: Tabletop, act: Act, token: Token, cause: Cause, by: str | None = None) -> None:
     content = unseal(state, act, token)
     trappable = content == CIVILIANS and by is not None and can_play(state.sides["defender"], "trap")
-    act.emit(TokenRevealed(token=token.number, content=content, cause=cause, by=by, trappable=trappable))
+    act.emit(
+        TokenRevealed(
+            token=token.number,
+            content=content,
+            cause=cause,
+            by=by,
+            trappable=trappable,
+            models=CIVILIAN_MODELS,
+        )
+    )
 
 
 def look_around(state: Tabletop, act: Act, unit: str, walk: Walk) -> None:

@@ -7,7 +7,7 @@ from ledger.core.model import Event
 from ledger.i18n import N_, _
 from ledger.rules.civil_war.notation import CIVILIANS, content_text
 from ledger.rules.civil_war.revealing import unseal
-from ledger.rules.civil_war.state import Award, Tabletop
+from ledger.rules.civil_war.state import CIVILIAN_MODELS, Award, Tabletop
 
 REASONS = {
     "rescued": N_("civilians of token {about} rescued"),
@@ -31,9 +31,10 @@ class TokenDisclosed(Event):
     TYPE = "token.disclosed"
     token: int
     content: str
+    models: int = 10  # of civilians, if it held any
 
     def apply(self, state: Tabletop) -> None:
-        state.tokens[self.token].show(self.content)
+        state.tokens[self.token].show(self.content, self.models)
 
     def tell(self) -> str:
         return _(
@@ -109,7 +110,9 @@ def total(awards: list[Award], side: str) -> int:
 
 def finish(state: Tabletop, act: Act) -> None:
     for token in state.hidden_tokens():
-        act.emit(TokenDisclosed(token=token.number, content=unseal(state, act, token)))
+        act.emit(
+            TokenDisclosed(token=token.number, content=unseal(state, act, token), models=CIVILIAN_MODELS)
+        )
     awards = sorted(
         [*_secured(state), *_won_at_the_end(state)], key=lambda award: award.side != state.attacker
     )

@@ -61,9 +61,9 @@ class Token:
     def awaits_rescue(self) -> bool:
         return self.revealed and self.civilians > 0 and self.rescued_by is None
 
-    def show(self, content: str) -> None:
+    def show(self, content: str, models: int = 10) -> None:
         self.content = content
-        self.civilians = CIVILIAN_MODELS if content == CIVILIANS else 0
+        self.civilians = models if content == CIVILIANS else 0
 
 
 class DelayedRescue(NamedTuple):

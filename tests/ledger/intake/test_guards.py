@@ -150,6 +150,9 @@ def test_warnings_reach_the_receipt(war):
         ("J’ataque 8 avec 6 élites", "Did you mean “attaque”", "“attack”"),
         ("We atack 8 with 6 elite", "Did you mean “attack”", "“attaque”"),
         ("Recrutement de 2 basiques", "Did you mean “recrute”", "“recruit”"),
+        ("La princesse fait hisser les voiles.", "is not an order", "“La”"),
+        ("Diplomatie :", "is not an order", "nation"),
+        ("Je déclare la guerre au Souricette de Nulle-part", "not “de”", "dice"),
         ("Mes ordres : rien", "Mes ordres", "Did you mean"),
     ],
 )

@@ -62,6 +62,7 @@ def read():
         f"{P1} <:dragon:123456>",
         f"👉 {P1} 🐉🔥",
         f"{P1} :D",
+        f"{P1} (modifié)",
         f":crossed_swords:\n{P1} :wink:",
         *(f"{bullet} {P1}" for bullet in ("->", "=>", "-->", "==>", "⇒", "➡️", "- [x]", "-&gt;", "1. ->")),
         "| pay | Souricette | 1 |\n|---|:-:|--:|",
