@@ -1,7 +1,7 @@
 """Finding a table in a grid by its headers, and reading its rows while noting every bad cell."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,14 +20,15 @@ DATA = "data "  # starts the key of a column whose header is itself a value
 _MOST_FAULTS = 200
 _REMARKS = re.compile(
     r"#.*|(note|comment|commentaire|remark|remarque|player|joueur|description|image|illustration|"
-    r"color|colour|couleur|flag|drapeau|lien|link)s?|n|no"
+    r"color|colour|couleur|flag|drapeau|lien|link|religion|regime|gouvernement|government|"
+    r"dirigeant|ruler|race|devise|motto|histoire|lore|terrain|biome|region|nom|name)s?|n|no"
 )
 _TOTALS = ("total", "totals", "totaux", "somme")
 
 
 def _header_key(text: str) -> str:
     """Without case, accents, underscores, or a unit as in "Trésor (UM)"."""
-    return fold(re.split(r"[(\[%*:°]", text[:100])[0].replace("_", " ").replace("-", " "))
+    return fold(re.split(r"[(\[%*:°/]", text[:100])[0].replace("_", " ").replace("-", " "))
 
 
 def _key(column: str) -> str:
@@ -209,6 +210,21 @@ def read_table(grid: Grid, layout: Layout, faults: Faults, beside: Layout | None
         elif any(row[key] for key in columns):
             rows.append(row)
     return rows
+
+
+def grouped(rows: Iterable[Row], key: str) -> Iterator[Row]:
+    """A value that is written once, on a row or as a heading, holds for the rows under it."""
+    above = ""
+    for row in rows:
+        if row[key]:
+            above = row[key]
+            if sum(map(bool, row.cells)) == 1:
+                continue
+        elif key in row.columns:
+            index = row.columns[key][0]
+            row.cells = [*row.cells, *[""] * (index + 1 - len(row.cells))]
+            row.cells[index] = above
+        yield row
 
 
 def _stray_value(cells: list[str], headers: list[str]) -> str:

@@ -11,6 +11,8 @@ from ledger.inputs.documents import too_large
 from ledger.names import fold, suggesting
 
 _Word = TypeVar("_Word")
+TURNS = "tours|tour|turns|turn|T"
+PEOPLE = "habitants|hab.|hab|hommes|h|people|men"
 _NUMBER = re.compile(
     r"""(?P<sign>[-+−–]?)\s?
         (?P<digits>[0-9]+ | [1-9][0-9]{0,2}(?P<between>[ '’.,])[0-9]{3}(?:(?P=between)[0-9]{3})*)
@@ -24,10 +26,13 @@ _FLAGS = {
 
 
 def whole_number(text: str, unit: str = "") -> int:
-    """`unit` may follow the number, as in "95 %"."""
+    """`unit` may stand by the number, as in "95 %" and "tour 12". Its spellings are parted by "|"."""
     bare = " ".join(text.split()).removeprefix("'")
-    if unit and bare.upper().endswith(unit):
-        bare = bare[: -len(unit)].rstrip()
+    if unit:
+        words = "|".join(map(re.escape, unit.split("|")))
+        bare = re.sub(
+            rf"(?i)^({words}) ?| ?({words})?( ?/ ?| par | per )(tour|turn|t)$| ?({words})$", "", bare
+        )
     if scientific := re.fullmatch(r"(-?[0-9])(?:[.,]([0-9]+))?[eE]\+?([0-9]{1,2})", bare):
         first, decimals, power = scientific[1], scientific[2] or "", int(scientific[3])
         if power > len(decimals):

@@ -270,3 +270,77 @@ def test_azgaars_tables_of_states_and_armies(azgaar):
 def test_sheets_of_nations_need_a_map(tmp_path):
     with pytest.raises(Refusal, match="with --map"):
         draft_setup("nations", Wishes(tmp_path, sheets=[AELYS / "nations.csv"]))
+
+
+@pytest.mark.parametrize(
+    ("row", "kind", "last_turn", "clauses"),
+    [
+        ("Pacte de non agression;Bahamut / Ys;Tour 15;T30;", "treaty", 30, ["peace"]),
+        (
+            "alliance;Ys et Gimli76;17;illimité;Non-agression et défense mutuelle",
+            "alliance",
+            None,
+            ["peace", "mutual defence"],
+        ),
+        (
+            "commerce;Khaz-Dum & Ligue;17;26;Les Clans fournissent du fer à la Ligue, Ligue verse 4 UM/tour aux Clans.",
+            "contract",
+            26,
+            ["grant", "pay per turn"],
+        ),
+        (
+            "location;la Ligue, l'Empire;19;22;La Ligue loue à Bahamut 3 Archers, 2 Lansquenets et Bahamut épargne la Ligue",
+            "contract",
+            22,
+            ["lease", "spare"],
+        ),
+    ],
+)
+def test_agreements_in_a_referees_words(folder, row, kind, last_turn, clauses):
+    drafted = draft(folder, accords=f"Nom;Type;Parties;Depuis;Fin;Clauses\nP;{row}")
+    (past,) = read_setup(drafted.setup).setup["agreements"]
+    terms = past["terms"]
+    assert (terms["kind"], past.get("last_turn"), [clause["kind"] for clause in terms["clauses"]]) == (
+        kind,
+        last_turn,
+        clauses,
+    )
+
+
+@pytest.mark.parametrize("heading", [False, True])
+def test_a_nation_written_once_above_its_rows(folder, tmp_path, heading):
+    def once(name):
+        (header, *rows), lines, above = rows_of((AELYS / f"{name}.csv").read_text(encoding="utf-8")), [], None
+        for nation, *rest in rows:
+            start = "" if nation == above else f"{nation}\n" if heading else nation
+            lines.append(";".join([start, *rest]))
+            above = nation
+        return "\n".join([";".join(header), *lines])
+
+    plain = read_setup(draft(shutil.copytree(AELYS, tmp_path / "plain")).setup)
+    assert read_setup(draft(folder, unites=once("unites"), armees=once("armees")).setup) == plain
+
+
+def test_totals_with_no_name_are_not_the_last_nations(folder):
+    (fault,) = draft(folder, armees="Peuple;Élite\nYs;1\nLigue;2\n;3").faults
+    assert (fault.row, fault.column) == (4, "Peuple")
+
+
+RING = "M3, M2, M4, L2, L3, N2 et N3"
+
+
+@pytest.mark.parametrize(
+    ("nations", "territory"),
+    [
+        (f"Nom du peuple;Capitale;Religion;Métropole;Autres cases\nYs;M3;Dahut;{RING};M7 M8", None),
+        ("Peuple;Capitale\nYs;M3", f"Peuple;Métropole;Cases\nYs;{RING};M3, M7, M8"),
+        (
+            "Peuple;Capitale\nYs;M3",
+            f"Cases;Peuple;Métropole;Terrain\n{RING};Ys;oui;île\nM7, M8;Ys;;île\nA1;libre",
+        ),
+    ],
+)
+def test_cells_given_as_lists(folder, nations, territory):
+    drafted = draft(folder, nations=nations, territoire=territory, unites=None, armees=None, accords=None)
+    land = played(drafted).state.land
+    assert len(land) == 9 and [cell for cell in land if not land[cell].metropole] == ["M7", "M8"]

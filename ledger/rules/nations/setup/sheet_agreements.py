@@ -3,28 +3,26 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from ledger import limits
 from ledger.agreements.book import Agreement, Promise
 from ledger.agreements.signing import Duty, duties_of
-from ledger.agreements.terms import Clause, Kind, Status, Terms
+from ledger.agreements.terms import Kind, Status, Terms
 from ledger.core.act import Act
-from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.inputs.sheets.tables import Row
-from ledger.inputs.sheets.values import listed, one_of
-from ledger.language.parser import read_phrase
-from ledger.language.tokens import tokenize
+from ledger.inputs.sheets.values import TURNS, listed, one_of
 from ledger.names import Lexicon, check_name, fold
-from ledger.rules.nations.setup.sheet_names import nation_lexicon
+from ledger.rules.nations.setup.sheet_clauses import SheetNames, named_clause, read_clauses
 from ledger.rules.nations.setup.sheet_tables import Tables
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.attested import BREACHES, Attestation, PastVerdict, attest
-from ledger.rules.nations.treaties.diplomacy import CLAUSES
 
 _KINDS: dict[Kind, str] = {
-    "treaty": "traité|paix|traité de paix|trêve|armistice|cessez-le-feu|pacte|non-agression|"
+    "treaty": "traité|vassalité|protectorat|paix|traité de paix|trêve|armistice|"
+    "cessez-le-feu|pacte|non-agression|"
     "pacte de non-agression|traité de non-agression|pna|peace|peace treaty|truce|pact|non-aggression|"
     "non-aggression pact|nap",
     "alliance": "alliance|alliance défensive|alliance militaire|pacte défensif|pacte de défense|"
@@ -32,12 +30,10 @@ _KINDS: dict[Kind, str] = {
     "contract": "contrat|accord commercial|traité commercial|commerce|commercial|échange|location|"
     "mercenariat|contrat de mercenaires|prêt|tribut|trade|trade agreement|trade deal|lease|loan|tribute",
 }
-# Clauses that a sheet gives by their name.
-_NAMED_CLAUSES = {
-    r"((pacte|traite) de )?non[- ]ag+ression( mutuelle| reciproque| pact)?": "peace",
-    r"cessez[- ]le[- ]feu|armistice|ceasefire": "peace",
-    r"(assistance|aide|protection) mutuelle|alliance defensive|mutual assistance": "mutual defence",
-}
+_ENDLESS = re.compile(
+    r"∞|(illimite|indetermine|indefini|permanent|infini|aucun)e?|perpetuel(le)?"
+    r"|sans (terme|fin|limite)|jamais|none|never|no term|unlimited|indefinite"
+)
 _STATUSES: dict[Status, str] = {
     "open": "ouverte|ouvert|en cours",
     "kept": "tenue|tenu|respectée|respecté",
@@ -48,20 +44,6 @@ _STATUSES: dict[Status, str] = {
     "untested": "non éprouvée|non éprouvé|non testée",
     "void": "caduque|caduc|nulle|nul",
 }
-
-
-class _Names(GameState):
-    """The opening's names, with the short ones that sheets may use for nations."""
-
-    def __init__(self, world: World) -> None:
-        self._world = world
-        aliases = world.aliases.items()
-        self.nations = nation_lexicon(
-            {name: [a for a, of in aliases if of == name] for name in world.nations}
-        )
-
-    def lexicon(self, kind: str) -> Lexicon:
-        return self.nations if kind == "player" else self._world.lexicon(kind)
 
 
 @dataclass
@@ -121,9 +103,11 @@ def _new_name(text: str, taken: Mapping[str, object]) -> str:
 
 def _agreement(row: Row, name: str | None, world: World | None, turn: int) -> _Draft | None:
     kind = row.read("kind", one_of(_KINDS))
-    signed = row.whole("signed_turn", least=max(1, turn - limits.TERM_TURNS))
-    last = row.whole("last_turn", least=signed or 1, optional=True)
-    turns = row.whole("turns", least=1, optional=True)
+    signed = row.whole("signed_turn", least=max(1, turn - limits.TERM_TURNS), unit=TURNS)
+    last, turns = (
+        None if _ENDLESS.fullmatch(fold(row[key])) else row.whole(key, least, TURNS, optional=True)
+        for key, least in (("last_turn", signed or 1), ("turns", 1))
+    )
     if signed and signed > turn:
         row.refuse(
             "signed_turn",
@@ -139,9 +123,12 @@ def _agreement(row: Row, name: str | None, world: World | None, turn: int) -> _D
         )
     if world is None:
         return None
-    names = _Names(world)
-    parties = row.read("parties", lambda text: _parties(text, names.nations))
-    clauses = row.read("clauses", lambda text: _clauses(text, names))
+    names = SheetNames(world)
+    parties = row.read("parties", lambda text: _parties(f"{text}\n{row['other_party']}", names.nations))
+    implied = None if row["clauses"] else named_clause(row["kind"])
+    clauses = (
+        read_clauses(implied, names) if implied else row.read("clauses", partial(read_clauses, names=names))
+    )
     if not (name and kind and signed and parties and clauses and row.is_sound):
         return None
     terms = Terms(name=name, kind=kind, parties=parties, turns=last and last - signed + 1, clauses=clauses)
@@ -162,31 +149,20 @@ def _parties(text: str, names: Lexicon) -> list[str]:
     return parties
 
 
-def _clauses(text: str, names: GameState) -> list[Clause]:
-    clauses = []
-    for line in text.splitlines():
-        cuts = [token.start for token in tokenize(line) if token.key == ";"]
-        for start, end in zip([-1, *cuts], [*cuts, len(line)], strict=True):
-            if part := re.sub(r"^\s*(\(?\d+[.)]|[-•])\s", "", line[start + 1 : end]).strip():
-                named = (clause for form, clause in _NAMED_CLAUSES.items() if re.fullmatch(form, fold(part)))
-                clauses.append(read_phrase(CLAUSES, next(named, part.removesuffix(".")), names))
-    if not clauses:
-        raise Refusal(_("A value is missing here."))
-    return clauses
-
-
 def _verdict(row: Row, draft: _Draft | None, world: World | None, turn: int) -> None:
     number = row.whole("clause", least=1)
     status = row.read("status", one_of(_STATUSES))
     arrears = row.whole("arrears", least=0, unit="UM", optional=True) or 0
-    when = row.whole("turn", least=draft.signed_turn if draft else 1, optional=True)
+    when = row.whole("turn", least=draft.signed_turn if draft else 1, unit=TURNS, optional=True)
     if when and when > turn:
         row.refuse(
             "turn", _("Turn {turn} is still to come: the campaign opens in turn {now}.", turn=when, now=turn)
         )
     if world is None:
         return
-    debtor, beneficiary = (row.optional(key, _Names(world).nations.find) for key in ("debtor", "beneficiary"))
+    debtor, beneficiary = (
+        row.optional(key, SheetNames(world).nations.find) for key in ("debtor", "beneficiary")
+    )
     if not (draft and number and status and row.is_sound):
         return
     if number > len(draft.terms.clauses):

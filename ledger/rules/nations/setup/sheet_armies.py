@@ -1,11 +1,11 @@
 """The unit types and the armies of a campaign already under way, from its sheets."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.inputs.sheets.tables import DATA, Row
+from ledger.inputs.sheets.tables import DATA, Row, grouped
 from ledger.names import fold, near
 from ledger.rules.nations.setup.keys import UnitKeys
 from ledger.rules.nations.setup.resolver import Resolver
@@ -65,7 +65,7 @@ def _missing(key: str, row: Row) -> str:
     }[key]
 
 
-def add_armies(sheets: SheetNations, resolver: Resolver, rows: Iterable[Row], in_doubt: bool) -> None:
+def add_armies(sheets: SheetNations, resolver: Resolver, rows: Sequence[Row], in_doubt: bool) -> None:
     """With the types `in_doubt`, an unknown one is no fault of this table."""
 
     def find_unit(text: str) -> str | None:
@@ -73,7 +73,9 @@ def add_armies(sheets: SheetNations, resolver: Resolver, rows: Iterable[Row], in
         return None if in_doubt and not known else resolver.units.find(known or text)
 
     by_column: dict[str, str | None] = {}
-    for row in rows:
+    # With a column for each type, a row with neither nation nor cell may be their totals.
+    is_grouped = all("unit" in row.columns or row["nation"] or row["cell"] for row in rows)
+    for row in grouped(rows, "nation") if is_grouped else rows:
         nation = row.read("nation", sheets.nation)
         if "unit" in row.columns:
             counts = [(row.read("unit", find_unit), row.whole("count", least=0))]

@@ -8,7 +8,10 @@ _GARRISON = "cell|case|cellule|garrison|garnison||position|emplacement|lieu|loca
 
 NATIONS = Layout(
     "nations|pays|countries|peuples|peoples|factions|états|states",
-    required=(f"name|nation|nom|pays|country|nation name|nom de la nation||{_PEOPLE}", "capital|capitale"),
+    required=(
+        f"name|nation|nom|pays|country|nation name|nom de la nation||nom du peuple|nom du pays|{_PEOPLE}",
+        "capital|capitale",
+    ),
     usual=(
         "treasury|trésor|trésorerie|argent|money||um|or|gold",
         "population|population|pop|habitants||total population|population totale",
@@ -16,18 +19,23 @@ NATIONS = Layout(
         "income|revenu||revenu par tour|income per turn|revenue",
     ),
     extra=(
-        "player|joueur||joueuse|joueur/joueuse|pseudo|joué par|played by",
+        "player|joueur||joueuse|pseudo|joué par|played by",
         "aliases|alias||surnom|nickname|full name|nom complet",
         "called|appellation",
         "id|id",
+        "metropole|métropole",
+        "cells|cases||autres cases|other cells|territoire|territory|colonies|provinces",
         # What Azgaar's generator says of a state, and the game has no use for.
-        "about||form|culture|type|expansionism|cells|burgs|area|area mi2|area km2|"
+        "about||form|culture|type|expansionism|burgs|area|area mi2|area km2|"
         "rural population|urban population",
     ),
 )
 TERRITORY = Layout(
     "territory|territoire|territories|cases|cells",
-    required=("cell|case|cellule||hex|hexagone|coordonnées", f"owner|propriétaire||nation|pays|{_PEOPLE}"),
+    required=(
+        "cell|case|cellule||autres cases|other cells|hex|hexagone|coordonnées",
+        f"owner|propriétaire||nation|pays|{_PEOPLE}",
+    ),
     usual=("metropole|métropole||homeland", "occupier|occupant|occupée par|occupé par|occupied by"),
     extra=("population|population|pop|habitants", "resources|ressources|resource|ressource"),
 )
@@ -66,7 +74,11 @@ UNITS = Layout(
         "requires|ressources|ressource|resources|resource||ressources requises|ressource requise|"
         "requis|requiert|prérequis|nécessite|requirement",
     ),
-    extra=("plural|pluriel", "hit_points|points de vie||pv|hp"),
+    extra=(
+        "plural|pluriel",
+        "hit_points|points de vie||pv|hp",
+        "about||capacité|capacité spéciale|spécial|special|ability",
+    ),
     shares_with=ARMIES,
 )
 AGREEMENTS = Layout(
@@ -74,12 +86,16 @@ AGREEMENTS = Layout(
     required=(
         "name|nom|agreement|accord||traité|treaty",
         "kind|type|nature",
-        "parties|parties|signataires||membres|entre|members|between",
+        "parties|parties|signataires||membres|entre|members|between|"
+        "nation 1|nation a|partie 1|partie a|peuple 1|signataire 1|party 1|party a",
         "signed_turn|tour de signature|signed|signé|signé au tour|signature||début|depuis|start|tour|turn",
         "clauses|clauses|clause||termes|terms|conditions",
     ),
     usual=("last_turn|dernier tour|fin|end||tour de fin|échéance|jusqu'au tour|until",),
-    extra=("turns|durée|tours|duration|term",),
+    extra=(
+        "turns|durée|tours|duration|term",
+        "other_party|nation 2||nation b|partie 2|partie b|peuple 2|signataire 2|party 2|party b",
+    ),
     runs_on="clauses",
 )
 VERDICTS = Layout(

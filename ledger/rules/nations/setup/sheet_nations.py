@@ -3,7 +3,7 @@
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.sheets.tables import Row
-from ledger.inputs.sheets.values import flag
+from ledger.inputs.sheets.values import PEOPLE, flag
 from ledger.names import check_actor_name, fold
 from ledger.rules.nations.founding import METROPOLE_CELLS, check_metropole
 from ledger.rules.nations.setup.keys import CellKeys, NationKeys
@@ -57,7 +57,7 @@ class SheetNations:
         capital = None if is_town else row.read("capital", self._resolver.cells.find)
         figures = {
             "treasury": row.whole("treasury", unit="UM"),
-            "population": row.whole("population", least=0),
+            "population": row.whole("population", least=0, unit=PEOPLE),
             "happiness": row.whole("happiness", unit="%"),
             "income": row.whole("income", unit="UM"),
         }
@@ -109,7 +109,7 @@ class SheetNations:
         owner = (
             row.read("owner", self.nation) if occupier or metropole else row.optional("owner", self._holder)
         )
-        population = row.whole("population", least=0, optional=True)
+        population = row.whole("population", least=0, unit=PEOPLE, optional=True)
         if cell in self._cell_rows:
             row.refuse(
                 "cell", _("Cell {cell} is already in row {row}.", cell=cell, row=self._cell_rows[cell or ""])

@@ -1,14 +1,15 @@
 """Unit types from a sheet, for an opening or a revision (N1, N38)."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.inputs.sheets.tables import Faults, Row
-from ledger.inputs.sheets.values import flag, listed, one_of
+from ledger.inputs.sheets.tables import Faults, Row, grouped
+from ledger.inputs.sheets.values import PEOPLE, flag, listed, one_of
 from ledger.names import check_name, fold
 from ledger.rules.nations.setup.keys import OpeningKeys, UnitKeys
 from ledger.rules.nations.setup.sheet_tables import read_tables, resources_in
@@ -47,10 +48,10 @@ def read_unit_sheet(path: Path, find_nation: Callable[[str], str]) -> list[tuple
     return [(unit.name, unit.keys) for unit in units]
 
 
-def unit_rows(rows: Iterable[Row], find_nation: Callable[[str], str]) -> list[UnitRow]:
+def unit_rows(rows: Sequence[Row], find_nation: Callable[[str], str]) -> list[UnitRow]:
     """A type may come again, as in a sheet that also lists garrisons, if nothing in it differs."""
     units: dict[tuple[str, str | None], UnitRow] = {}
-    for row in rows:
+    for row in grouped(rows, "nation") if _is_grouped(rows) else rows:
         name = row.read("name", lambda text: check_name(" ".join(text.split())))
         keys = _keys(row, find_nation)
         if name and row.is_sound:
@@ -61,6 +62,13 @@ def unit_rows(rows: Iterable[Row], find_nation: Callable[[str], str]) -> list[Un
                 )
                 row.refuse("name", message)
     return list(units.values())
+
+
+def _is_grouped(rows: Sequence[Row]) -> bool:
+    """A type with no nation is everyone's, unless each nation is written once, above its types."""
+    named = [fold(row["nation"]) for row in rows if row["nation"]]
+    heads = sum(bool(row["nation"]) and not below["nation"] for row, below in pairwise(rows))
+    return heads > 1 and bool(rows[0]["nation"]) and len(set(named)) == len(named)
 
 
 def _keys(row: Row, find_nation: Callable[[str], str]) -> UnitKeys:
@@ -74,9 +82,9 @@ def _keys(row: Row, find_nation: Callable[[str], str]) -> UnitKeys:
         domain=domain,
         reach=row.optional("reach", lambda text: [other for other in _reach(text) if other != domain]),
         cost=_figure(row, "cost", "UM"),
-        men=_figure(row, "men"),
+        men=_figure(row, "men", PEOPLE),
         upkeep=_figure(row, "upkeep", "UM"),
-        requires=row.optional("requires", lambda text: resources_in(_commas(text))),
+        requires=row.optional("requires", _required),
         plural=row.optional("plural", check_name),
     )
     if keys.defence and _figure(row, "hit_points") not in (None, 3 * keys.defence):
@@ -89,12 +97,20 @@ def _keys(row: Row, find_nation: Callable[[str], str]) -> UnitKeys:
 
 
 def _figure(row: Row, key: str, unit: str = "", least: int = 0) -> int | None:
+    if unit and fold(row[key]) in ("gratuit", "gratuite", "free"):
+        return 0
     return row.whole(key, least, unit, optional=True)
 
 
 def without_unit(text: str) -> str:
     """As in “unité d'élite” and “basic units”."""
     return re.sub(r"(?i)^(unit[ée]s?|troupes?) (d['’]|de )?| units?$", "", text)
+
+
+def _required(text: str) -> list[str]:
+    if re.search(r"(^|[\s,+(])[x×]?\d+[x×]?($|[\s,)])", text):
+        raise Refusal(_("Resources are held or not, and never counted: write only their names."), "N21")
+    return resources_in(_commas(text))
 
 
 def _commas(text: str) -> str:
