@@ -15,6 +15,7 @@ from ledger.core.model import Json, Model
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
+from ledger.inputs.clock import ClockKeys, opening_fields
 from ledger.inputs.documents import parse_toml
 from ledger.inputs.text import read_text
 from ledger.names import check_name, suggesting
@@ -36,6 +37,7 @@ class Heading(Model):
     rules: str
     language: Literal["en", "fr"] = "en"
     table_dice: StrictBool = False
+    clock: ClockKeys | None = None
 
 
 def read_setup(path: Path) -> CampaignOpened:
@@ -68,7 +70,10 @@ def resolve_setup(data: Json, folder: Path) -> CampaignOpened:
         raise Refusal(refusal.message, key=["name"]) from None
     rules = rule_set(heading.rules)
     setup, turn = rules.read_setup({key: value for key, value in data.items() if key not in common}, folder)
-    return CampaignOpened(**heading.fields(), revision=rules.REVISION, turn=turn, setup=setup.fields())
+    fields = heading.fields()
+    if heading.clock:
+        fields |= opening_fields(heading.clock, may_be_automatic=rules.new_state(setup).referee_ends_turns)
+    return CampaignOpened(**fields, revision=rules.REVISION, turn=turn, setup=setup.fields())
 
 
 @contextmanager

@@ -283,13 +283,15 @@ def test_sheets_of_nations_need_a_map(tmp_path):
             ["peace", "mutual defence"],
         ),
         (
-            "commerce;Khaz-Dum & Ligue;17;26;Les Clans fournissent du fer à la Ligue, Ligue verse 4 UM/tour aux Clans.",
+            "commerce;Khaz-Dum & Ligue;17;26;Les Clans fournissent du fer à la Ligue, "
+            "Ligue verse 4 UM/tour aux Clans.",
             "contract",
             26,
             ["grant", "pay per turn"],
         ),
         (
-            "location;la Ligue, l'Empire;19;22;La Ligue loue à Bahamut 3 Archers, 2 Lansquenets et Bahamut épargne la Ligue",
+            "location;la Ligue, l'Empire;19;22;La Ligue loue à Bahamut 3 Archers, 2 Lansquenets "
+            "et Bahamut épargne la Ligue",
             "contract",
             22,
             ["lease", "spare"],

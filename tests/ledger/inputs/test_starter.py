@@ -1,5 +1,7 @@
 """The nation game's starter, played as it is written."""
 
+import re
+
 import pytest
 
 from ledger.i18n import speaking
@@ -93,3 +95,11 @@ def test_a_size_is_a_blank_map(cli):
     cli("new", "--rules", "nations", "--map", "9x8", "--nations", "A,B,C")
     cli("new")
     assert len(cli.json("show", "territory")) == 72
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_its_commented_tables_work_once_uncommented(language):
+    setup = re.sub(r"(?m)^# (?=\[|\w+ = )", "", starter(language, grid="8x8"))
+    opened = Play(setup.replace("…", "Arthur")).ledger.opened
+    assert "H8" in opened.setup["board"]["cells"]["A1"]["neighbours"]
+    assert "Europe/Paris" in str(opened.fields())

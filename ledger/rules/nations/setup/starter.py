@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ledger.errors import Refusal
-from ledger.i18n import _
+from ledger.i18n import _, language
 from ledger.inputs.maps.board import Board
 from ledger.inputs.maps.files import MapFile, read_map_file
 from ledger.inputs.maps.grids import grid_name
@@ -46,7 +46,7 @@ def write_starter(wishes: Wishes) -> str:
     elif wishes.turn:
         parts.append(f"[opening]\nturn = {wishes.turn}")
     own = starter_sheets.resources_in(grids)
-    parts += [*_unit_types(grids), resources(own), actions(own, has_sea=has_sea)]
+    parts += [*_unit_types(grids), resources(own), actions(own, has_sea=has_sea), _clock()]
     return "\n\n".join(parts) + "\n"
 
 
@@ -65,6 +65,18 @@ def _heading(wishes: Wishes, *, has_sea: bool) -> str:
     }
     lines = (f"{comment(explanation)}\n{rule}" for rule, explanation in rules.items())
     return "\n".join([heading("nations", wishes), "", "[house_rules]", *lines])
+
+
+def _clock() -> str:
+    every = "dimanche 20:00" if language() == "fr" else "sunday 20:00"
+    return "\n".join(
+        [
+            comment(_("For a deadline that comes back by itself, remove the # before these lines.")),
+            f'# [clock]\n# zone = "Europe/Paris"\n# every = "{every}"',
+            comment(_("With true, the battles are resolved and the turn ends at the deadline.")),
+            "# auto = false",
+        ]
+    )
 
 
 def _map(wishes: Wishes, board: Board) -> str:
