@@ -16,6 +16,11 @@ KEYWORDS = (
     *("morning", "afternoon", "urban", "impassable", "forge", "tower", "granary"),
     *("horses", "cattle", "grain", "medicine", "melee", "arrows", "withdrawal"),
     *("building", "ruin", "cover", "civilians", "decoy", "unit", "decoys", "trap", "satellite"),
+    *("true", "false", "action", "house_rules", "board"),
+    *("exposed", "removed", "rescued", "unrevealed", "wiped out"),
+    *("destroyed", "hidden", "in play", "waiting", "token"),
+    *("blind fire", "choice", "entry", "losses", "range", "shot", "sight", "spotted", "blind"),
+    *("merge", "move", "split", "start", "archery", "mind", "morale"),
 )
 
 

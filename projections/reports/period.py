@@ -6,7 +6,7 @@ from functools import cached_property
 from sqlite_utils import Database
 
 from ledger.audit.warnings import Caveat, warnings_in
-from ledger.core.common_orders import Deadline
+from ledger.core.deadlines import Deadline
 from ledger.core.entry import Entry
 from ledger.core.model import Json
 from ledger.public import PublicLedger

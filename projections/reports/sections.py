@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from ledger.audit import warnings
+from ledger.core.deadlines import due_by
 from ledger.core.model import Json
 from ledger.i18n import N_, _, column_heading
-from ledger.i18n.naming import shown
+from ledger.i18n.naming import naming, shown
 from ledger.language.writer import actor_name
 from projections.reports.document import Block, Item, Proof, Section, Table, listed
 from projections.reports.period import Period
@@ -54,8 +55,9 @@ def awaited(period: Period, *, short: bool = False) -> Section:
         items.append(Item(_("{actor}, overdue: {what}", actor=actor_name(actor), what=what)))
     blocks: list[Block] = [items] if items else [] if short else [_("Nobody owes an answer or a payment.")]
     if campaign["deadline"] and campaign["turn"] == state.turn:
-        deadline = campaign["deadline"].replace("T", " ", 1)
-        blocks.append(_("Orders for turn {turn} are due by {deadline}.", turn=state.turn, deadline=deadline))
+        with naming(state):  # the deadline is often set after the turn has ended, so it is today's
+            zone = period.ledger.public_game().state.deadline_zone
+        blocks.append(due_by(state.turn, campaign["deadline"], zone))
     if state.ended:
         blocks = [] if short else [_("The campaign is over.")]
     return Section(_("What is awaited"), blocks)

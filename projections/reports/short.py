@@ -17,7 +17,7 @@ from projections.reports.sections import figure
 DETAILS = frozenset(
     {
         "dice.committed", "dice.revealed", "luck.added", "secret.sealed", "seal.opened", "turn.started",
-        "deadline.set", "player.absent", "alias.added", "standing.marked", "promise.honoured",
+        "deadline.set", "clock.set", "player.absent", "alias.added", "standing.marked", "promise.honoured",
         "promise.voided", "promise.untested", "treaty.signed", "alliance.signed", "contract.signed",
     }
 )  # fmt: skip

@@ -114,7 +114,7 @@ def test_the_usual_turn_is_the_open_one_once_something_has_happened():
     assert report(play).startswith("# First war: turn 1 so far")
     play("referee: end turn", "referee: deadline 2027-01-31 20:00")
     assert report(play).startswith("# First war: report on turn 1")
-    assert "due by 2027-01-31 20:00" in report(play)
+    assert "due by Sunday 31 January 2027 at 20:00" in report(play)
     play("Bahamut: pass")
     assert report(play).startswith("# First war: turn 2 so far")
 
