@@ -5,7 +5,7 @@ from pathlib import Path
 from ledger.agreements import topics as agreements
 from ledger.core.act import Act
 from ledger.core.model import Json, Model, Order
-from ledger.core.ruleset import RuleSet
+from ledger.core.ruleset import Closing, RuleSet
 from ledger.core.state import Awaited
 from ledger.i18n import _
 from ledger.inputs.starters import Wishes
@@ -29,6 +29,7 @@ from ledger.rules.nations.battle import sealed_attacks
 from ledger.rules.nations.battle import topics as battles
 from ledger.rules.nations.battle.attack import SEALED_ATTACK
 from ledger.rules.nations.brief import brief
+from ledger.rules.nations.closing import closing
 from ledger.rules.nations.revision import revising
 from ledger.rules.nations.setup import opening
 from ledger.rules.nations.state import World
@@ -76,6 +77,9 @@ class Nations(RuleSet):
             *state.agreements.awaited(),
             *debts.awaited_payments(state),
         ]
+
+    def closing(self, state: World) -> list[Closing]:
+        return closing(state)
 
     def overdue(self, state: World) -> list[Awaited]:
         return list(debts.overdue_payments(state))

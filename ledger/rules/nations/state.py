@@ -90,6 +90,8 @@ class WarEnded(Event):
 
 @dataclass(kw_only=True)
 class World(AgreementState):
+    referee_ends_turns = True
+
     board: Board
     types: dict[str, UnitType]
     resource_income: dict[str, int]
