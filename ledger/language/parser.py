@@ -7,7 +7,7 @@ from ledger.core.state import GameState
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
 from ledger.language.cautions import Caution, Doubts
-from ledger.language.diagnosis import expectation
+from ledger.language.diagnosis import Prose, expectation
 from ledger.language.drafts import Draft, bound, find_actor
 from ledger.language.lines import checked, parse_line, reads_as_order
 from ledger.language.markup import without_smileys
@@ -101,6 +101,10 @@ class _Parser:
         if isinstance(result, Draft):
             self.drafts.append(result)
         elif not self._continue(starts, line._replace(text=text.strip())):
+            above = starts[0].text.rstrip() if starts else ""
+            if isinstance(result, Prose) and above.endswith((",", ";")):  # it was meant to go on
+                together = self._attempt(line.number, f"{above} {text}")
+                result = together if isinstance(together, Refusal) else result
             self.faults.append(result.at(self._file, line.number))
             if len(self.faults) == _MOST_FAULTS:
                 raise Refusal(_("The reading stops after {count} errors.", count=_MOST_FAULTS))

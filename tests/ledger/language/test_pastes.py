@@ -169,6 +169,7 @@ def test_two_orders_stay_two(read, post):
         (f"{P1}\n-- \n{P5}", "in a signature"),
         (f"{P1}\n[sig][code]{P5}[/code][/sig]", "in a signature"),
         (f"{P1}\n--\natack 8 with 6 elite", "Did you mean “attack”"),
+        ("propose treaty Calm with Souricette: peace;\nBahamut pays Souricette 2,5", "not a whole amount"),
         ("sign Concord\nThanks", "no order “Thanks”"),
         ("attack 8 with 6 elite\n8 medium", "no order “8”"),
         ("attack 8 with 6 elite,\n\n8 medium", "no order “8”"),
