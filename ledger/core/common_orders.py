@@ -57,6 +57,7 @@ class Declare(Order):
     VERB = "declare"
     ENGLISH = ("declare {text}",)
     FRENCH = ("déclare|déclarer|proclame|annonce (:) {text}",)
+    WORDS = ("proclaim, ~announce", "proclamer, ~annoncer")
     HELP = N_("Make a public declaration.")
     EXAMPLE = 'Avalon: declare "The river is ours"'
     GIVEN_BY = "anyone"

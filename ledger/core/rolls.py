@@ -105,6 +105,7 @@ class FreeRoll(Order):
         "lance|lancer|jette|jeter (un) {formula} [pour {label}]",
         "jet (de) (d') {formula} [pour {label}]",
     )
+    WORDS = ("throw, ~roll", "~lancer, ~jeter, tirer dé")
     HELP = N_("Roll the ledger's dice in public. It changes nothing.")
     EXAMPLE = 'Avalon: roll 2d6+1 for "a hero"'
     RULE = "N44"
