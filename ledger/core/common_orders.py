@@ -3,7 +3,6 @@
 from typing import Any
 
 from ledger.core.act import Act
-from ledger.core.deadlines import Deadline as Deadline
 from ledger.core.dice import mixed_luck
 from ledger.core.model import Event, Order
 from ledger.core.state import GameState
