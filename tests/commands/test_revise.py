@@ -79,6 +79,14 @@ def test_n40_a_sheet_gives_a_newcomer_his_own_units(cli, revise):
     assert "changes nothing" in revise(sheet, name="unités.csv")
 
 
+def test_n40_a_faulty_sheet_is_refused_with_its_row(revise):
+    told = revise(
+        "unit,tier,attack,defence,requires\npike,basic,,1,\nbow,basic,1,1,irons", name="u.csv", status=1
+    )
+    assert "row 2" in told and "attack" in told
+    assert "row 3" in told and "Did you mean “iron”" in told
+
+
 def test_n40_cells_and_borders(cli, revise):
     revise('[map.borders]\nY1 = ["A8"]')
     revise("[cells]\nA2 = { population = 9500 }\nA8 = { population = 100, resources = [] }")
@@ -94,6 +102,7 @@ def test_n40_cells_and_borders(cli, revise):
 def test_n40_only_remove_removes_and_not_what_has_come_into_use(cli, revise):
     revise("[actions.dig]\nremove = true\n[holdings.mine]\nremove = true\n[units.militia]\n")
     revise("[actions.fortify]\nremove = true\n[holdings.fort]\nremove = true")
+    assert "changes nothing" in revise("[actions.fortify]\nremove = true")
     cli("order", "A: dig A8")
     assert "come into use: holding mine" in cli("order", "referee: end turn").output
     cli("order", "A: dig A2", status=1)

@@ -7,7 +7,8 @@ from ledger.core.model import Json
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.inputs.setup import Heading
+from ledger.inputs.clock import ClockKeys, opening_fields
+from ledger.inputs.setup import Heading, validated
 from ledger.rules.nations.founding import Start
 from ledger.rules.nations.revision.keys import RevisionFile
 from ledger.rules.nations.setup.opening import Setup
@@ -21,7 +22,10 @@ _OF_THE_OPENING = ("map", "cells", "nations", "opening")
 def without_heading(data: Json, opened: CampaignOpened) -> Json:
     """The keys that every game's setup has can only be repeated."""
     for key in data.keys() & Heading.model_fields:
-        if data[key] != opened.fields().get(key):
+        value = data[key]
+        if key == "clock":
+            value = opening_fields(validated(ClockKeys, value, [key]), may_be_automatic=True)[key]
+        if value != getattr(opened, key):
             _contradiction(key)
     return {key: value for key, value in data.items() if key not in Heading.model_fields}
 

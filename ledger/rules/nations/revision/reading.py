@@ -9,7 +9,8 @@ from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.inputs.setup import under, validated
-from ledger.names import Lexicon, check_actor_name, check_name, spelled
+from ledger.inputs.sheets.tables import Faults
+from ledger.names import Lexicon, check_actor_name, check_name, fold, near, spelled
 from ledger.rules.nations.actions.definitions import Action, HoldingType
 from ledger.rules.nations.actions.resolving import resolve_actions
 from ledger.rules.nations.revision.applying import foreseen, value_at
@@ -17,16 +18,20 @@ from ledger.rules.nations.revision.edit import Edit, Table
 from ledger.rules.nations.revision.keys import RevisionFile, take_removals
 from ledger.rules.nations.revision.opening import check_opening, whole_setup, without_heading
 from ledger.rules.nations.setup.definitions import declared_key, resolve_holdings, resolve_types, resources_of
-from ledger.rules.nations.setup.keys import UnitKeys
+from ledger.rules.nations.setup.keys import OpeningKeys, UnitKeys
 from ledger.rules.nations.setup.opening import Setup
 from ledger.rules.nations.setup.sheet_names import nation_lexicon
-from ledger.rules.nations.setup.sheet_units import read_unit_sheet
+from ledger.rules.nations.setup.sheet_tables import read_tables
+from ledger.rules.nations.setup.sheet_units import unit_rows
 from ledger.rules.nations.state import World
+from ledger.rules.nations.units import type_name
+
+_MISSPELT = 0.8  # a new resource this like a known one is taken for a slip
 
 
 def edits_of_sheet(path: Path, state: World) -> list[Edit]:
     reading = _Reading(state)
-    reading.add_types(read_unit_sheet(path, reading.nations.find))
+    reading.add_types(OpeningKeys(units=path.name), path.parent, [])
     return reading.changes()
 
 
@@ -49,9 +54,7 @@ def edits_of_setup(data: Json, folder: Path, state: World, opened: CampaignOpene
     for resource in resources_of(file.actions):
         with under("actions"):
             reading.resource(resource)
-    if file.opening.units:
-        reading.add_types(read_unit_sheet(folder / file.opening.units, reading.nations.find))
-    reading.add_types(list(file.unit_rows()), declares_resources=False)
+    reading.add_types(file.opening, folder, list(file.unit_rows()))
     reading.add_definitions(data)
     reading.add_names(file)
     for rule, value in file.house_rules.model_dump(exclude_unset=True).items():
@@ -102,11 +105,26 @@ class _Reading:
         self.incomes.setdefault(name, 0)
         return name
 
-    def add_types(self, rows: Sequence[tuple[str, UnitKeys]], *, declares_resources: bool = True) -> None:
-        for _name, keys in rows if declares_resources else ():
-            for resource in keys.requires or ():
-                self.resource(resource)
-        self.types = resolve_types(rows, self.resources, self.nations, self.types)
+    def add_types(self, sheets: OpeningKeys, folder: Path, tables: list[tuple[str, UnitKeys]]) -> None:
+        """As at the opening, a sheet's types come first, and the setup's own tables complete them."""
+        faults = Faults()
+        rows = read_tables(sheets, folder, faults)["units"] or ()
+        for name, keys, row in sorted(
+            unit_rows(rows, self.nations.find), key=lambda unit: bool(unit.keys.nation)
+        ):
+            for written, table in tables:
+                if fold(written) == fold(name) and table.nation in (None, keys.nation):
+                    keys = keys.model_copy(update=table.model_dump(exclude_none=True))
+            with row.checking("requires"):
+                for resource in keys.requires or ():
+                    if near(resource, self.incomes, _MISSPELT):
+                        self.resources.find(resource)
+                    self.resource(resource)
+            if row.is_sound:
+                with row.checking("name"):
+                    self.types = resolve_types([(name, keys)], self.resources, self.nations, self.types)
+        faults.check()
+        self.types = resolve_types(tables, self.resources, self.nations, self.types)
 
     def describe_cells(self, file: RevisionFile) -> None:
         for name, keys in file.cells.items():
@@ -199,6 +217,9 @@ class _Reading:
 
     def remove(self, table: str, name: str, keys: Json) -> None:
         future = self.future
+        gone = (edit for edit in future.edited.values() if edit.table == table and edit.value is None)
+        if "nation" not in keys and any(fold(type_name(edit.name)) == fold(name) for edit in gone):
+            return  # the file has been taken before
         if table == "map.borders":
             self.add_borders({name: keys["remove"]}, there=False)
         elif table == "units":

@@ -16,6 +16,9 @@ from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import UnitsLeased, UnitsStationed, end_loan, loan_under
 from ledger.rules.nations.units import CellName, Units, troops_of
 
+_SUPPLIES = "accorde|fournit|livre|accordent|fournissent|livrent"
+_SOME = "(de) (le|la|l'|les|du|des|son|sa|ses|leur|leurs)"
+
 
 class _Lends(Clause):
     debtor: Player
@@ -224,9 +227,9 @@ class Grants(OneToOne):
         "{debtor} grants|grant {resource} to {beneficiary}",
     )
     FRENCH = (
-        "{debtor} accorde|fournit|accordent|fournissent la ressource {resource} à|au|aux {beneficiary}",
-        "{debtor} accorde|fournit|accordent|fournissent [à|au|aux] {beneficiary} (le|la|l'|du) {resource}",
-        "{debtor} accorde|fournit|accordent|fournissent (le|la|l'|du) {resource} à|au|aux {beneficiary}",
+        f"{{debtor}} {_SUPPLIES} la ressource {{resource}} à|au|aux {{beneficiary}}",
+        f"{{debtor}} {_SUPPLIES} [à|au|aux] {{beneficiary}} {_SOME} {{resource}}",
+        f"{{debtor}} {_SUPPLIES} {_SOME} {{resource}} à|au|aux {{beneficiary}}",
     )
     resource: Annotated[str, Name("resource", N_("RESOURCE"))]
 

@@ -54,7 +54,7 @@ ORDERS = [
     (
         SYLVAINS,
         "propose contrat Échange avec Dahut pour 5 tours : "
-        "Lúthien accorde à Dahut bois ; Dahut accorde à Lúthien perles",
+        "Lúthien accorde à Dahut bois ; Dahut fournit des perles à Lúthien",
     ),
     (YS, "signe Échange"),
     (YS, "je fonde une colonie en M7", "N41"),
