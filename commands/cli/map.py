@@ -89,8 +89,7 @@ def _check_target(kind: str, target: str, *, alone: bool) -> None:
 def _check(file: Path, as_json: bool) -> None:
     board = read_map(file)
     neighbours = {name: cell.neighbours for name, cell in board.cells.items()}
-    sea = sum(bool(cell.sea) for cell in board.cells.values())
-    counts = {"land": len(board.cells) - sea, "sea": sea}
+    counts = {"land": len(board.cells) - board.seas, "sea": board.seas}
     if as_json:
         print_json({"cells": len(board.cells), **counts, "borders": board.borders, "neighbours": neighbours})
         return

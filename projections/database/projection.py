@@ -59,7 +59,9 @@ class Projection:
         commitment = None if state.ended else state.dice.commitment
         heading = state.name, game.rules_name, state.language, state.turn, state.ended, state.deadline
         names = to_json(Names.of(state)).decode()
-        self.rows.replace_all("campaign", [(*heading, commitment, game.n, game.head, built_by, names)])
+        self.rows.replace_all(
+            "campaign", [(*heading, commitment, game.n, game.head, built_by, names, state.deadline_zone)]
+        )
         self.rows.replace_all("aliases", state.aliases.items())
         self._flush()
 

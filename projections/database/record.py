@@ -88,6 +88,7 @@ TABLES = (
             "head": str,
             "built_by": str,
             "names": str,
+            "deadline_zone": str,
         },
         shown=("name", "rules", "language", "turn", "ended", "deadline", "entries", "head"),
     ),

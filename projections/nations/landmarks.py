@@ -59,7 +59,10 @@ class Landmarks:
             (x, y), room = ground.plots[cell].at, ground.plots[cell].room
             size = room * min(0.27, 0.75 / len(here))
             for k, mark in enumerate(here):
-                at = x + (2 * k + 1 - len(here)) * size, y + 0.7 * room
+                at = (
+                    x + (2 * k + 1 - len(here)) * size,
+                    y + (0.74 if cell in self.capitals.values() else 0.6) * room,
+                )
                 yield from self._symbol(mark, at, size, colours.get(mark["nation"]))
 
     def keys(self) -> Iterator[Key]:

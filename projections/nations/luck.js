@@ -1,7 +1,7 @@
 // Whose dice each event holds, for the verify page.
 "use strict";
 
-function luckReader({ high }) {
+function luckReader({ high, diceOf }) {
   const generals = new Map();
   return (event) => {
     if (event.type === "initiative.rolled") {
@@ -12,11 +12,7 @@ function luckReader({ high }) {
       const struck = generals.get(event.battle)[event.side === "attacker" ? 1 : 0];
       return [high(event.general, 10, event.dice[0]), high(struck, 10, event.dice[1])];
     }
-    if (event.type === "action.done" && event.roll) {
-      // The referee's table may reward low dice or high ones: high is the custom.
-      const sides = Number(/d(\d+)/i.exec(event.roll)[1]);
-      return event.dice.map((die) => high(event.nation, sides, die));
-    }
+    if (event.type === "action.done" && event.roll) return diceOf(event.nation, event.roll, event.dice);
     return [];
   };
 }

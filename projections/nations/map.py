@@ -65,7 +65,9 @@ class NationsCartographer(Cartographer):
             drawn.title = " · ".join([drawn.title or "", *landmarks.words(name)])
             shapes.append(drawn)
             if held or len(board.cells) <= _MOST_LABELS:
-                labels += _labels(name, cell, plot, held, colours, is_capital=name in capitals)
+                lift = 0.16 * plot.room * (name in landmarks.on)  # to leave room for the symbols
+                words = [*_labels(name, cell, plot, held, colours, is_capital=name in capitals)]
+                labels += [Group(words, at=(0, -lift))] if lift else words
         borders, border_keys = border_marks(board_at(self.reader, 1), board, ground)
         shapes += [*_frontiers(ground, land, colours), *borders, *labels, *landmarks.shapes(ground, colours)]
         zoom = max(1, max(ground.width, ground.height) / _WIDE)

@@ -34,6 +34,7 @@ class NationsProjector(Projector):
         self._agreements = AgreementRows(rows, state)
         self._battles = BattleRows(rows, state)
         self._history = HistoryRows(rows, state)
+        self._ended = state.turn - 1
         self._land = dict(state.land)
         self._upkeep = present.upkeeps(state)
 
@@ -80,10 +81,13 @@ class NationsProjector(Projector):
 
     def _note_upkeep(self, state: World, entry: Entry, event: Event, summary: str) -> None:
         if (upkeep := present.upkeeps(state)) != self._upkeep:
+            turn = max(
+                state.turn, self._ended + 1
+            )  # prices change between one turn's end and the next's start
             reason = _("New prices take effect.") if type(event) is TurnStarted else summary
             for name, amount in upkeep.items():
                 if change := amount - self._upkeep.get(name, 0):
-                    self.rows.put("upkeep_changes", entry.n, state.turn, name, change, reason)
+                    self.rows.put("upkeep_changes", entry.n, turn, name, change, reason)
             self._upkeep = upkeep
 
     def _founded(self, state: World, entry: Entry, event: NationFounded, summary: str) -> None:
@@ -106,6 +110,7 @@ class NationsProjector(Projector):
             )
 
     def _turn_ended(self, state: World, entry: Entry, event: TurnEnded, summary: str) -> None:
+        self._ended = event.turn
         for name, figures in present.figures(state).items():
             self.rows.put("nation_turns", event.turn, name, *figures.values())
 

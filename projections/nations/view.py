@@ -7,5 +7,7 @@ VIEW = GameView(
     players_table="nations",
     player_page="nation",
     map_table="territory",
-    routine=frozenset({"income.collected", "upkeep.paid", "units.came_home", "losses.owed"}),
+    routine=frozenset(
+        {"income.collected", "upkeep.paid", "population.grew", "units.came_home", "losses.owed"}
+    ),
 )

@@ -23,9 +23,12 @@ _OUTCOMES = {
 _HALVES = {"morning": N_("morning"), "afternoon": N_("afternoon")}
 _FIGURES = {"soldiers": N_("Soldiers"), "combat": N_("Combat"), "morale": N_("Morale")}
 _TOLL = """SELECT total(dead), total(iif(back_on > ?2, wounded, 0)), (
-  SELECT total(json_extract(data, '$.after') - json_extract(data, '$.before'))
-  FROM events CROSS JOIN entries ON n = entry WHERE type = 'figure.adjusted' AND NOT voided
-    AND json_extract(data, '$.side') = ?1 AND json_extract(data, '$.figure') = 'soldiers'
+  SELECT total(json_extract(data, '$.muster.soldiers'))
+    + total(json_extract(data, '$.after') - json_extract(data, '$.before'))
+  FROM events CROSS JOIN entries ON n = entry
+  WHERE type IN ('troop.arrived', 'figure.adjusted') AND NOT voided
+    AND json_extract(data, '$.side') = ?1
+    AND coalesce(json_extract(data, '$.figure'), 'soldiers') = 'soldiers'
 ) FROM losses WHERE side = ?1"""
 
 

@@ -6,6 +6,7 @@ from ledger.core.entry import Entry
 from ledger.core.model import Event, Json
 from ledger.core.seals import SealOpened, content_of
 from ledger.core.state import CampaignOpened
+from ledger.rules.operations.arrivals import TroopArrived
 from ledger.rules.operations.changes import Placing, TroopMoved, TroopsMerged, TroopSplit
 from ledger.rules.operations.ending import FogLifted
 from ledger.rules.operations.game import RULES
@@ -119,6 +120,8 @@ def _movement(event: Placing, sealed: bool) -> Row | None:
             return event.troop, event.origin, event.cell, "move" if sealed else "withdrawal"
         case TroopPlaced():
             return event.troop, event.origin, event.cell, "adjustment"
+        case TroopArrived():
+            return event.troop, None, event.cell, "arrival"
         case TroopSplit():
             return event.part, None, event.cell, "split"
         case TroopsMerged():

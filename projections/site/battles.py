@@ -46,7 +46,7 @@ def paged_steps(visit: Visit, number: int, steps: list[Json]) -> Json:
         WHERE battle = ? AND source = 'table'""",
         [number],
     )
-    unmarked = Counter(by_hand)
+    unmarked = Counter(map(tuple, by_hand))
 
     def source_of(entry: int, sides: int, value: int) -> str:
         """Asked once for each die, in the order of the page. Table dice are the first that an order uses."""

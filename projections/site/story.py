@@ -28,6 +28,7 @@ _RULING_ENDINGS = (
     "adjustment.made",
     ".settled",
     ".renamed",
+    ".arrived",
     "ruling.given",
     "entries.voided",
 )

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ledger import i18n
+from ledger.core.times import in_words
 from ledger.i18n.naming import Framed, shown
 from ledger.language.writer import actor_name
 from projections.site.addresses import web_address
@@ -36,7 +37,11 @@ def environment(folders: Sequence[Path] = ()) -> Environment:
     env.globals.update(_=partial(_with_markup, i18n._), ngettext=partial(_with_markup, i18n.ngettext))
     env.filters.update(web_address=web_address, number=number, signed=signed, listing=i18n.listing)
     env.filters.update(
-        actor=lambda name: actor_name(shown(name)), shortened=shortened, moment=moment, percent=percent
+        actor=lambda name: actor_name(shown(name)),
+        shortened=shortened,
+        moment=moment,
+        in_words=in_words,
+        percent=percent,
     )
     return env
 

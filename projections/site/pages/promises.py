@@ -78,7 +78,7 @@ def reputations(visit: Visit) -> list[Json]:
     made, roles = defaultdict(list), defaultdict[str, Json](dict)
     for row in visit.rows("SELECT * FROM promise_counts"):
         made[row["debtor"]].append(row)
-    mended = Counter(visit.connection.execute(_MENDED_CONTRACTS))
+    mended = Counter(map(tuple, visit.connection.execute(_MENDED_CONTRACTS)))
     for row in visit.rows("SELECT * FROM mercenary_standing") if visit.has("mercenary_standing") else ():
         # The table counts every contract that had a breach, even one that is mended since.
         count = mended[row["nation"], row["role"]]

@@ -1,0 +1,3 @@
+function luckReader({ high }) {
+  return (event) => (event.type === "runner.ran" ? [high(event.runner, 6, event.die)] : []);
+}

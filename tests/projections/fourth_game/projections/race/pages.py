@@ -1,0 +1,12 @@
+from projections.site.page import Page
+
+
+def standings(visit):
+    return {"runners": visit.rows("SELECT * FROM runners")}
+
+
+def runner(visit):
+    return visit.render("race/runner.html", runner=visit.named_row("runners"))
+
+
+PAGES = [Page("runner", runner, named=True)]

@@ -1,0 +1,2 @@
+HOUSE_RULES = {}
+RULINGS = [("R1", "Nobody runs backwards.")]
