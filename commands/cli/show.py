@@ -8,14 +8,9 @@ from commands.console.output import plain, print_json_list, print_table
 from commands.console.session import Session, json_option, subcommand
 from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.i18n.keywords import keyword
 from projections.database.public import find_table, rows_of
 from projections.database.record import tables_of
-
-_KEYWORD_COLUMNS = (
-    *("asset", "cause", "content", "domain", "half", "kind", "outcome", "place", "reach", "role", "rules"),
-    *("source", "status", "stratagem", "terrain", "tier", "unit"),
-)
+from projections.readable import readable
 
 
 @subcommand("show", N_("Print a public table, now or as it was. With no name, list the tables."))
@@ -43,13 +38,16 @@ def command(
     elif as_csv:
         _print_csv(columns, rows)
     else:
-        print_table([{column: _worded(column, row[column]) for column in shown or columns} for row in rows])
-
-
-def _worded(column: str, value: object) -> object:
-    if column not in _KEYWORD_COLUMNS or not isinstance(value, str):
-        return value
-    return ", ".join(map(keyword, value.split(", ")))
+        print_table(
+            [
+                readable(
+                    rules_name,
+                    table.name if name else "",
+                    {column: row[column] for column in shown or columns},
+                )
+                for row in rows
+            ]
+        )
 
 
 def _print_csv(columns: list[str], rows: Iterable[Json]) -> None:

@@ -46,6 +46,7 @@ def build(db: Database, ledger: PublicLedger, upto: int, built_by: str, progress
                 # Entries told without the state are right only if no name has changed since the first.
                 if result() and Names.of((game := ledger.public_game(upto)).state) == first:
                     _copy(db, part, [table for table in tables if table.name not in entry_rows.TABLE_NAMES])
+                    db.execute("UPDATE entries SET late = 1 WHERE n IN (SELECT entry FROM late_orders)")
                     return game
     start_afresh()
     game = _project(db, ledger, upto, built_by, progress, with_entries=True)

@@ -22,6 +22,7 @@ def put_entry(
     head: str,
     voided: bool,
     told: Iterable[str] | None = None,
+    late: bool = False,
 ) -> None:
     """`told` is its events' summaries, if they are known already."""
     n, turn, absent = entry.n, entry.turn, None
@@ -32,7 +33,7 @@ def put_entry(
         if stored["type"] == PlayerAbsent.TYPE:
             absent = stored["player"]
     order = entry.actor, entry.order["verb"], entry_text(entry, rules)
-    rows.put("entries", n, turn, *order, head, entry.source, voided, absent, entry.at)
+    rows.put("entries", n, turn, *order, head, entry.source, voided, absent, entry.at, late)
     rows.put("lines", n, line.decode())
     for roll in entry.rolls:
         rows.put(

@@ -9,6 +9,7 @@ from ledger.core.dice import DiceRevealed
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, read_entry
 from ledger.core.history import MALFORMED, advance, damaged
+from ledger.core.lateness import is_late
 from ledger.core.model import Event
 from ledger.core.seals import SealOpened
 from ledger.errors import Damaged
@@ -58,9 +59,10 @@ class Projection:
         self.rows.replace_all("house_rules", [(name, to_json(value).decode()) for name, value in house_rules])
         commitment = None if state.ended else state.dice.commitment
         heading = state.name, game.rules_name, state.language, state.turn, state.ended, state.deadline
+        clock = state.deadline_zone, state.paused_in is not None
         names = to_json(Names.of(state)).decode()
         self.rows.replace_all(
-            "campaign", [(*heading, commitment, game.n, game.head, built_by, names, state.deadline_zone)]
+            "campaign", [(*heading, commitment, game.n, game.head, built_by, names, *clock)]
         )
         self.rows.replace_all("aliases", state.aliases.items())
         self._flush()
@@ -73,6 +75,8 @@ class Projection:
         game, see, voided = self.game, self.projector.see, entry.n in self.voided
         state, rules, commitment = game.state, game.rules, game.state.dice.commitment
         told: list[str] = []
+        if late := is_late(state, entry):
+            self.rows.put("late_orders", entry.n, entry.actor, state.deadline)
 
         def watch(event: Event) -> None:
             told.append(sentence := summary(event, rules))
@@ -83,6 +87,7 @@ class Projection:
             see(state, entry, event, sentence)
 
         advance(game, entry, line, {}, voided=voided, watch=watch)
-        self.projector.after(state, entry)
+        if not voided:
+            self.projector.after(state, entry)
         if self.with_entries:
-            put_entry(self.rows, rules, entry, line, game.head, voided, told)
+            put_entry(self.rows, rules, entry, line, game.head, voided, told, late)

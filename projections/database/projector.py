@@ -26,7 +26,7 @@ class Projector:
         """Called after each event that counts is applied."""
 
     def after(self, state: Any, entry: Entry) -> None:
-        """Called after each entry."""
+        """Called after each entry that counts."""
 
     def flush(self, state: Any) -> None:
         """Write the tables that show the present. Called after the last entry, and now and then before."""

@@ -24,6 +24,7 @@ TABLES = (
             "voided": int,
             "absent": str,
             "at": str,
+            "late": int,
         },
         key=("n",),
         indexes=[("turn", "actor"), ("actor",)],
@@ -64,6 +65,12 @@ TABLES = (
         N_("Who owes which answer or payment, and by the end of which turn."),
         {"actor": str, "what": str, "turn": int},
     ),
+    Table(
+        "late_orders",
+        N_("Each order that a player gave after the deadline."),
+        {"entry": int, "actor": str, "deadline": str},
+        links={"entry": ENTRY},
+    ),
     Table("house_rules", N_("The house rules in force."), {"name": str, "value": str}, key=("name",)),
     Table("aliases", N_("The other names by which players are known."), {"alias": str, "player": str}),
     Table(
@@ -89,6 +96,7 @@ TABLES = (
             "built_by": str,
             "names": str,
             "deadline_zone": str,
+            "paused": int,
         },
         shown=("name", "rules", "language", "turn", "ended", "deadline", "entries", "head"),
     ),

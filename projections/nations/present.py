@@ -1,7 +1,7 @@
 """The rows that show the present. They come from the state alone, so no order needs code here."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ledger.agreements.book import Agreement
@@ -70,11 +70,14 @@ def holders(state: World, cell: str) -> tuple[str | None, str | None, bool]:
     return (land.owner, land.occupier, land.metropole) if land else (None, None, False)
 
 
-def _nations(state: World) -> Iterator[Row]:
+def nations(state: World, silent_since: Mapping[str, int]) -> Iterator[Row]:
+    """A nation is silent since the turn after its last order."""
     for name, values in figures(state).items():
         nation, partners = state.nations[name], state.agreements.figure(name).partners
         fate = state.shown_as.get(name, name), nation.left_turn, name in state.winners
-        yield name, *values.values(), partners, nation.income, nation.capital, *fate
+        since = silent_since.get(name, state.turn)
+        silent = max(0, state.turn - since) if nation.left_turn is None else 0
+        yield name, *values.values(), partners, nation.income, nation.capital, *fate, silent, since
 
 
 def _territory(state: World) -> Iterator[Row]:
@@ -119,7 +122,6 @@ def _upkeep_items(state: World) -> Iterator[Row]:
 
 
 ROWS = {
-    "nations": _nations,
     "territory": _territory,
     "armies": _armies,
     "unit_types": _unit_types,

@@ -6,6 +6,7 @@ from typing import Any, cast
 from ledger.agreements.book import OVERALL
 from ledger.agreements.standing import StandingMarked
 from ledger.core.entry import Entry
+from ledger.core.lateness import is_own_order
 from ledger.core.model import Event, Json
 from ledger.core.state import TurnStarted
 from ledger.i18n import _
@@ -35,6 +36,7 @@ class NationsProjector(Projector):
         self._battles = BattleRows(rows, state)
         self._history = HistoryRows(rows, state)
         self._ended = state.turn - 1
+        self._silent_since = dict(rows.db.execute("SELECT name, silent_since FROM nations"))
         self._land = dict(state.land)
         self._upkeep = present.upkeeps(state)
 
@@ -53,9 +55,12 @@ class NationsProjector(Projector):
 
     def after(self, state: World, entry: Entry) -> None:
         self._history.after(state, entry)
+        if is_own_order(entry):
+            self._silent_since[entry.actor] = entry.turn + 1
 
     def flush(self, state: World) -> None:
         self._battles.flush()
+        self.rows.replace_all("nations", present.nations(state, self._silent_since))
         for table, rows in present.ROWS.items():
             self.rows.replace_all(table, rows(state))
         for agreement in self._agreements.flush():
@@ -92,6 +97,7 @@ class NationsProjector(Projector):
 
     def _founded(self, state: World, entry: Entry, event: NationFounded, summary: str) -> None:
         start = event.nation
+        self._silent_since[start.name] = entry.turn
         self.rows.put(
             "foundings", start.name, entry.n, entry.turn, start.treasury, start.happiness, start.population
         )

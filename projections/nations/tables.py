@@ -33,9 +33,20 @@ TABLES = (
         ),
         {
             **{"name": str, **_FIGURES, "partners": int, "income": int, "capital": str},
-            **{"shown_as": str, "left_turn": int, "won": int},
+            **{"shown_as": str, "left_turn": int, "won": int, "silent_turns": int, "silent_since": int},
         },
         key=("name",),
+        shown=(
+            "name",
+            *_FIGURES,
+            "partners",
+            "income",
+            "capital",
+            "shown_as",
+            "left_turn",
+            "won",
+            "silent_turns",
+        ),
     ),
     Table(
         "territory",

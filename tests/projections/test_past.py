@@ -16,7 +16,11 @@ def rule_figures():
         for path, module in list(sys.modules.items())
         if path.startswith(("ledger.rules.", "ledger.agreements.", "projections."))
         for name, value in vars(module).items()
-        if name.isupper() and name[0] != "_" and type(value) is int and name not in NOT_RULES and _is_of_the_rules(name)
+        if name.isupper()
+        and name[0] != "_"
+        and type(value) is int
+        and name not in NOT_RULES
+        and _is_of_the_rules(name)
     ]
 
 

@@ -181,3 +181,18 @@ def test_a_crowded_cell_names_every_troop(cli, tmp_path):
     names = ["Ant", "Bee", "Cat", "Dog", "Elk"]
     opened(cli, tmp_path, red={name: troop("A1", 25) for name in names})
     assert set(names) <= set(re.findall(r"<text[^>]*>(\w+)</text>", cli("map", "--svg").stdout))
+
+
+def test_late_orders_and_silent_nations_are_marked(war, visitor):
+    give(war, "Bahamut: pass", "referee: deadline 2020-01-31 20:00 Europe/Paris", "Bahamut: pay Souricette 1")
+    give(war, "referee: pause", "Bahamut: pay Souricette 2", "referee: resume", "referee: end turn")
+    give(war, "Souricette: pass", "referee: end turn", "Condottieri: pass")
+    war("void", "--because", "not his")
+    assert [row["n"] for row in war.json("show", "entries") if row["late"]] == [4]
+    running = war.json("show", "nations")
+    assert [row["silent_turns"] for row in running] == [1, 0, 2]
+    site = visitor(war.folder)
+    assert "after the deadline" in text_of(site.get("/entry/4"))
+    assert "Condottieri 2 turns with no order" in text_of(site.get("/"))
+    give(war, "Condottieri: pass")
+    assert [row["silent_turns"] for row in war.json("show", "nations")] == [1, 0, 0]
