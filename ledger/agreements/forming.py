@@ -152,6 +152,10 @@ class Propose(Order):
         "propose|proposer [{secret}] (un|une|le|la|l') {kind} ({secret}) {name} avec|à|au|aux {others} "
         "[pour|pendant|durant {turns}] : {clauses}",
     )
+    WORDS = (
+        "proposal, lease, ~offer, ~suggest",
+        "proposition, louer, mettre disposition, ~offrir, ~offre, ~soumettre, ~suggérer",
+    )
     HELP = N_("Propose an agreement, which binds once every party has signed.")
     RULE = "N27"
     SEALED_AS, SEALED_ALONE = SECRET, True
@@ -247,6 +251,15 @@ class Sign(_OnAgreement):
     VERB = "sign"
     ENGLISH = ("sign|accept {name}",)
     FRENCH = ("signe|signer|accepte|accepter|ratifie {name}",)
+    WORDS = (
+        "ratify, agree, approve, signature, countersign, ~take deal, ~take offer, ~seal, ~deal, ~say yes",
+        "signature, approuver, valider, parapher, contresigner, ratification, acceptation, apposer sceau,"
+        " apposer nom, apposer paraphe, mettre sceau, affaire conclue, entériner, souscrire, accéder, "
+        "avaliser, ~voter, ~marche pour, ~va pour, ~accord pour, ~ok pour, ~oui à, apposer signature, "
+        "marché conclu, donner accord, dire oui, ~sceller, ~conclure, ~adhérer, ~consentir, ~est oui, "
+        "~sera oui, ~est accord, ~suis accord, ~sommes accord, ~toper",
+    )
+    IMPLIED = ("name",)
     HELP = N_("Sign a proposed agreement. What it hands over moves at the last signature.")
     EXAMPLE = "Brume: sign Concord"
 
@@ -271,6 +284,12 @@ class Decline(_OnAgreement):
     VERB = "decline"
     ENGLISH = ("decline|refuse {name}",)
     FRENCH = ("refuse|refuser|décline|décliner|rejette {name}",)
+    WORDS = (
+        "reject, turn down, rejection, no deal, no thanks, ~say no, ~answer is no",
+        "refus, rejet, rejeter, repousser, non merci, dire non, ~répondre non, ~est non, ~sera non, "
+        "~déchirer, ~brûler, ~écarter, opposer refus, ~non à",
+    )
+    IMPLIED = ("name",)
     HELP = N_("Turn a proposal down, for all its parties.")
     EXAMPLE = "Brume: decline Concord"
 
@@ -290,6 +309,8 @@ class Withdraw(Decline):
     VERB = "withdraw proposal"
     ENGLISH = ("withdraw (proposal) {name}",)
     FRENCH = ("retire|retirer ((la|sa|ma) proposition) {name}",)
+    WORDS = ("retract, take back, cancel offer, cancel proposal", "annuler offre, annuler proposition")
+    IMPLIED = ("name",)
     HELP = N_("Take back your own proposal before the last signature.")
     EXAMPLE = "Avalon: withdraw Concord"
 
@@ -305,6 +326,8 @@ class Denounce(_OnAgreement):
     VERB = "denounce"
     ENGLISH = ("denounce {name}",)
     FRENCH = ("dénonce|dénoncer {name}",)
+    WORDS = ("terminate, ~end", "dénonciation, résilier, mettre fin, mettre terme")
+    IMPLIED = ("name",)
     HELP = N_("End an agreement that has no term, without blame, when the next turn ends.")
     EXAMPLE = "Avalon: denounce Concord"
 

@@ -70,6 +70,7 @@ class Place(PlayOrder):
     SEALED_AS = "place"
     ENGLISH = ("place {token} [at {at}] as {content}", "place {token} as {content} at {at}")
     FRENCH = ("place|placer|pose {token} [en|à {at}] comme {content}",)
+    WORDS = ("put, hide, ~set", "mettre, cacher")
     HELP = N_("Place a numbered token. Its position is public, and its content sealed.")
     EXAMPLE = "Rebels: place 1 at 12 12 as Snipers"
     RULE = "C1"
@@ -154,6 +155,7 @@ class Deploy(PlayOrder):
     VERB = "deploy"
     ENGLISH = ("deploy {unit} [at {at}]",)
     FRENCH = ("déploie|déployer {unit} [en|à {at}]",)
+    WORDS = ("~place, ~put, ~enter, ~arrive, ~start", "~placer, ~poser, ~entrer, ~arriver")
     HELP = N_("Put an attacking unit on the table, once the tokens are placed. The last one starts round 1.")
     EXAMPLE = "Relief: deploy Alpha at 34 46"
     RULE = "C2"

@@ -175,6 +175,7 @@ class Losses(PlayOrder):
     VERB = "losses"
     ENGLISH = ("losses|loss {count} on {target} [by|from {by}]",)
     FRENCH = ("pertes|perte {count} sur|pour {target} [par {by}]",)
+    WORDS = ("lose, casualty", "perdre")
     HELP = N_("Enter the models that a unit or a token lost on the table. An unrevealed token is revealed.")
     EXAMPLE = "Relief: losses 5 on 3 by Bravo"
     RULE = "C9"

@@ -41,6 +41,10 @@ class Move(PlayOrder):
     VERB = "move"
     ENGLISH = ("move {unit} [to {to}]",)
     FRENCH = ("déplace|déplacer|avance {unit} [en|vers|à {to}]",)
+    WORDS = (
+        "advance, go, run, walk, head",
+        "aller, marcher, courir, progresser, reculer, bouger, mouvement",
+    )
     HELP = N_("Move a unit in a straight line. An attacking one reveals and rescues all along the way.")
     EXAMPLE = "Relief: move Alpha to 34 40"
     RULE = "C3"
@@ -83,6 +87,7 @@ class Shift(PlayOrder):
     VERB = "shift"
     ENGLISH = ("shift {token} [to {to}]",)
     FRENCH = ("décale|décaler|bouge {token} [en|vers|à {to}]",)
+    WORDS = ("move, slide", "déplacer, glisser")
     HELP = N_('Move an unrevealed token up to 6", once a turn, unless it is in a building or a ruin.')
     EXAMPLE = "Rebels: shift 5 to 16 38"
     RULE = "C8"

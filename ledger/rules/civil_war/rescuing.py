@@ -105,6 +105,7 @@ class Rescue(PlayOrder):
     VERB = "rescue"
     ENGLISH = ("rescue {token} with|by {unit}",)
     FRENCH = ("sauve|sauver|secourt {token} avec|par {unit}",)
+    WORDS = ("save, evacuate", "évacuer")
     HELP = N_("In an unmeasured game, state that a unit is placed to rescue revealed civilians.")
     EXAMPLE = "Relief: rescue 3 with Alpha"
     RULE = "C12"

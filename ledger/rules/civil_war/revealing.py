@@ -136,6 +136,7 @@ class Reveal(PlayOrder):
     VERB = "reveal"
     ENGLISH = ("reveal {piece}",)
     FRENCH = ("révèle|révéler {piece}",)
+    WORDS = ("uncover, flip", "dévoiler, retourner")
     HELP = N_("At the start of the defender's turn, reveal one of his units so as to play it.")
     EXAMPLE = "Rebels: reveal 4"
     RULE = "C6"

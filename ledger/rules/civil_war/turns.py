@@ -34,6 +34,10 @@ class EndTurn(PlayOrder):
     VERB = "end turn"
     ENGLISH = ("end (the) (my) turn",)
     FRENCH = ("fin du|de tour",)
+    WORDS = (
+        "finish turn, turn over, turn done",
+        "terminer tour, finir tour, fin tour, tour terminé, tour fini",
+    )
     HELP = N_("Hand over to the other side. The defender's turn ends the round, and his last ends the game.")
     EXAMPLE = "Relief: end turn"
     RULE = "C2"
