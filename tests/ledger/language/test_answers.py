@@ -9,6 +9,7 @@ from ledger.errors import Refusal
 from ledger.i18n import speaking
 from ledger.language.parser import parse_orders
 from ledger.names import fold
+from tests.ledger.rules.nations.realm import setup
 from tests.support import Play
 
 # An awaited text, and its answers: the order, then English and French ways to give it, parted by "/".
@@ -34,6 +35,7 @@ ANSWERS = {
             "{asked} : 1 basique/choisir ses pertes en {0} : 1 basique/choisir mes pertes 1 basique en {0}",
         )
     ],
+    r"open attacks": [("open attacks", "{asked}", "{asked}")],
     r"go first or go last": [("go", "go first/go last", "jouer en premier/jouer en dernier")],
     r"play or pass .+": [("play", "play", "jouer"), ("pass", "pass", "passer")],
     r"move, or move nothing": [("move", "move nothing", "ne rien déplacer")],
@@ -98,6 +100,10 @@ def moments():
             if line.strip() and not line.startswith("#"):
                 play(line)
                 yield play.ledger.game()
+    play = Play(setup())
+    play('referee: amend sealed_attacks to true because "x"', "referee: end turn")
+    play("A: attack B8 with 1 basic")
+    yield play.ledger.game()
 
 
 def requests(game, code):
