@@ -99,8 +99,9 @@ def counted_name(name: str, count: int) -> str:
 
 
 def _fill(template: str, values: dict[str, object]) -> str:
-    if "~tour" in template:  # a turn of the ledger, which in one game is a day
-        template = template.replace("~tour", names().turn_word)
+    if "~" in template:  # a turn of the ledger, which in one game is a day
+        word = names().turn_word
+        template = template.replace("~tour", word).replace("~Tour", word.capitalize())
     if not values:
         return template
     if names().shown_as:

@@ -3,12 +3,14 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ledger.errors import Refusal
 from ledger.i18n import _
 from projections.reports.document import Block, Item, Report, Section, Table
 from projections.reports.markup import Markup, rows_as_items
+
+_Thing = TypeVar("_Thing")
 
 
 class _Piece(NamedTuple):
@@ -28,17 +30,17 @@ def split(report: Report, markup: Markup, limit: int) -> list[str]:
     def fits_alone(section: int, block: Block) -> bool:
         return fits(written([_Piece(section, block)]))
 
-    parts: list[str] = []
-    title, taken = report.title, list[_Piece]()
-    for index, section in enumerate(report.sections):
-        for block in section.blocks:
-            for small in _small_enough(block, partial(fits_alone, index)):
-                piece = _Piece(index, small)
-                if not fits(written([*taken, piece], title)):
-                    parts.append(written(taken, title))
-                    title, taken = "", []
-                taken.append(piece)
-    parts.append(written(taken, title))
+    pieces = [
+        _Piece(index, small)
+        for index, section in enumerate(report.sections)
+        for block in section.blocks
+        for small in _small_enough(block, partial(fits_alone, index))
+    ]
+    count = _most(pieces, lambda taken: fits(written(taken, report.title)))
+    parts = [written(pieces[:count], report.title)]
+    while pieces := pieces[count:]:
+        count = _most(pieces, lambda taken: fits(written(taken))) or 1
+        parts.append(written(pieces[:count]))
     if not all(map(fits, parts)):
         raise Refusal(
             _("This report can't be cut into parts of {limit} characters: allow more.", limit=limit)
@@ -79,22 +81,31 @@ def _item_parts(item: Item, fits: Callable[[Item], bool]) -> Iterator[Item]:
         *lines, last = _lines(f"{item.lead} {item.text}".strip(), lambda text: fits(Item(text)))
         yield from map(Item, lines)
         part = Item(last, link=item.link) if fits(Item(last, link=item.link)) else Item(last)
-    for detail in item.details:
-        if fits(longer := part._replace(details=[*part.details, detail])):
-            part = longer
-            continue
-        yield part
-        *lines, last = _lines(detail, lambda text: fits(Item(text)))
-        yield from map(Item, lines)
-        part = Item(last) if lines or not fits(Item("", [last], lead="…")) else Item("", [last], lead="…")
-    yield part
+    details = [line for detail in item.details for line in _lines(detail, lambda text: fits(_more([text])))]
+    count = _most(details, lambda taken: fits(part._replace(details=taken)))
+    yield part._replace(details=details[:count])
+    while details := details[count:]:
+        count = _most(details, lambda taken: fits(_more(taken))) or 1
+        yield _more(details[:count])
+
+
+def _more(details: list[str]) -> Item:
+    return Item("", details, lead="…")
 
 
 def _lines(text: str, fits: Callable[[str], bool]) -> Iterator[str]:
     """It is cut before it is escaped, so that no cut can undo an escape."""
     while len(text) > 1 and not fits(text):
-        end = max(bisect_left(range(1, len(text)), True, key=lambda size: not fits(text[:size])), 1)
+        end = _most(list(text), lambda letters: fits("".join(letters))) or 1
         end = text.rfind(" ", 0, end) + 1 or end
         yield text[:end]
         text = text[end:]
     yield text
+
+
+def _most(things: list[_Thing], fits: Callable[[list[_Thing]], bool]) -> int:
+    """How many of the first fit. Doubling first keeps a long report from being written out at each try."""
+    bound = 1
+    while bound < len(things) and fits(things[:bound]):
+        bound *= 2
+    return bisect_left(range(1, min(bound, len(things)) + 1), True, key=lambda n: not fits(things[:n]))

@@ -51,7 +51,7 @@ def test_a_translation_has_its_messages_placeholders(name):
 def test_translations_keep_to_french_typography(name):
     for text in (text for entry in entries(name) for text in translations(entry)):
         assert not re.search(r"[a-zé]'[a-zéèêà]|“|”|[^\s,] [;?!»](\s|$)|\w :(\s|$)|« ", text), text
-        assert not re.search(r"(?<!\b[Dd]e)(?<!\b[Qq]ue)~(?!/|tour)|~(?![{/]|tour)", text), text
+        assert not re.search(r"(?<!\b[Dd]e)(?<!\b[Qq]ue)~(?!/|[Tt]our)|~(?![{/]|[Tt]our)", text), text
 
 
 @pytest.mark.parametrize("name", catalogue.CATALOGUES)
