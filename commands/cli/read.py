@@ -1,0 +1,156 @@
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from string import ascii_lowercase
+
+import click
+
+from commands.console.ordering import added_option, check_added, checked_source, source_option
+from commands.console.output import one_line, print_json, say, warn
+from commands.console.receipts import show_receipt
+from commands.console.session import Session, json_option, subcommand
+from ledger import limits
+from ledger.errors import Refusal
+from ledger.i18n import N_, _, ngettext
+from ledger.inputs.text import check_size, decode_file, read_text
+from ledger.intake.reading import Reading, read_in
+from ledger.intake.submission import Terms
+
+_STORY_WIDTH = 100
+
+
+@subcommand("read", N_("Read a post as it was written, and show its orders. “-” is standard input."))
+@click.argument("file", type=click.Path(allow_dash=True))
+@click.option("--as", "actor", metavar="ACTOR", required=True, help=N_("Whose post it is."))
+@click.option("--record", is_flag=True, help=N_("Record the orders, unless a question is left."))
+@click.option(
+    "--answer",
+    "answers",
+    metavar="N=ANSWER",
+    multiple=True,
+    help=N_("Settle question N: with a reading's letter, with an order, or with “-” for story."),
+)
+@click.option("--again", is_flag=True, help=N_("Apply the file even if it was already taken."))
+@added_option
+@source_option
+@json_option
+def command(
+    session: Session,
+    file: str,
+    actor: str,
+    record: bool,
+    answers: Sequence[str],
+    again: bool,
+    added: bool,
+    source: str | None,
+    as_json: bool,
+) -> None:
+    check_added(added, source, again)
+    service, source = session.service, checked_source(source)
+    if file == "-":
+        file = _("standard input")
+        data = sys.stdin.buffer.read(limits.ORDER_FILE_BYTES + 1)
+        check_size(data, limits.ORDER_FILE_BYTES, file)
+        text = decode_file(data, file)
+    else:
+        text = read_text(Path(file), limits.ORDER_FILE_BYTES)
+    try:
+        reading = read_in(service.ledger, text, actor, source=None if again else source)
+    except Refusal as refusal:
+        raise refusal.at(file, refusal.line) if refusal.line else refusal from None
+    reading = reading.answered(dict(_answer(answer, reading) for answer in answers))
+    if not as_json:
+        _print(reading, is_recorded=record)
+    if not record or reading.questions or not reading.orders:
+        if as_json:
+            print_json({**reading.as_json(), "entries": []})
+        if record and reading.questions:
+            warn(
+                ngettext(
+                    "Nothing is recorded: {count} question is left.",
+                    "Nothing is recorded: {count} questions are left.",
+                    len(reading.questions),
+                )
+            )
+            raise click.exceptions.Exit(1)
+        return
+    terms = Terms(_("the orders read in {file}", file=file), source, again=again, added=added)
+    receipt = service.submit(reading.text, terms, actor=reading.actor)
+    if not as_json:
+        show_receipt(receipt)
+        return
+    outcome = receipt.outcome
+    print_json(
+        {
+            **reading.as_json(),
+            "entries": [record.n for record in outcome.records],
+            "already": [n for first, last in outcome.already for n in range(first, last + 1)],
+            "head": receipt.head,
+        }
+    )
+    for warning in outcome.warnings:
+        warn(_("Warning: {text}", text=warning.text))
+    if outcome.refusal:
+        raise outcome.refusal
+
+
+def _answer(given: str, reading: Reading) -> tuple[int, str]:
+    number, _sign, answer = (part.strip() for part in given.partition("="))
+    question = next((question for question in reading.questions if str(question.number) == number), None)
+    if question is None or not answer:
+        raise click.UsageError(
+            _("“{answer}” answers no question. Write for instance --answer 1=a.", answer=given)
+        )
+    if len(answer) > 1:
+        return question.number, answer
+    choices = {"-": "", **dict(zip(ascii_lowercase, question.readings, strict=False))}
+    if answer.lower() not in choices:
+        raise click.UsageError(_("Question {n} has no reading “{letter}”.", n=question.number, letter=answer))
+    return question.number, choices[answer.lower()]
+
+
+def _print(reading: Reading, *, is_recorded: bool) -> None:
+    say(
+        _("Orders of {actor}:", actor=reading.actor)
+        if reading.orders
+        else _("No order was found in this post."),
+        bold=True,
+    )
+    for order in reading.orders:
+        say(f"  {order.text}")
+        say(f"      {_cited(order.line, order.words)}")
+    for question in reading.questions:
+        say()
+        say(
+            _("Question {n}, {words}", n=question.number, words=_cited(question.line, question.text)),
+            bold=True,
+        )
+        say(f"  {one_line(question.why)}")
+        for letter, text in zip(ascii_lowercase, question.readings, strict=False):
+            say(f"  {letter}) " + text.replace("\n", "\n     "))
+    if reading.story:
+        say()
+        say(_("Taken for story:"), bold=True)
+    for passage in reading.story:
+        is_long = len(passage.text) > _STORY_WIDTH
+        say(f"  {_cited(passage.line, passage.text[: _STORY_WIDTH - 1] + '…' if is_long else passage.text)}")
+    say()
+    for passage in reading.warnings:
+        text = (
+            _("line {line}: {order}", line=passage.line, order=passage.text) if passage.line else passage.text
+        )
+        warn(_("Warning: {text}", text=text))
+    if reading.questions:
+        say(
+            _(
+                "To settle question {n}, add --answer {n}=a for a reading, --answer {n}=- for story, "
+                'or --answer "{n}=ORDER".',
+                n=reading.questions[0].number,
+            )
+        )
+    elif reading.orders and not is_recorded:
+        say(_("Nothing is recorded yet: add --record."))
+
+
+def _cited(line: int | None, words: str) -> str:
+    return _("line {line}: “{words}”", line=line, words=one_line(words))

@@ -1,0 +1,185 @@
+"""From a clause to the one reading that uses all it mentions and that the rules allow."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from ledger.core.act import Command
+from ledger.core.model import Order, Phrase
+from ledger.i18n import _
+from ledger.intake.reading.filling import Filler, Filling
+from ledger.intake.reading.grammar import Call, Cue
+from ledger.intake.reading.rehearsal import Rehearsal, Trial
+from ledger.intake.reading.scene import Scene, values_in
+from ledger.intake.reading.tokens import ALL, Token, words_of
+from ledger.language.patterns import usages, write_phrase
+from ledger.language.writer import command_text
+
+_MOST_TRIALS = 40
+_LOOSE = ("player", "agreement", "resource", "quoted", "date", "figure")  # harmless in a remark
+
+
+class Option(NamedTuple):
+    """A reading of a clause."""
+
+    orders: list[Order]
+    trial: Trial
+    filling: Filling | None = None
+    replaces: bool = False  # its order takes in the one before
+    stray: tuple[Token, ...] = ()  # what it doesn't account for
+    command: Command | None = None  # if it came with dice, an “anyway” or an absent player
+
+    @property
+    def unused(self) -> list[Token]:
+        return self.filling.unused if self.filling else []
+
+    @property
+    def text(self) -> str:
+        if self.command:
+            return command_text(self.command)
+        return "\n".join(map(write_phrase, self.orders))
+
+
+@dataclass
+class Verdict:
+    chosen: Option | None = None
+    why: str = ""
+    likely: list[Option] = field(default_factory=list)
+
+    @property
+    def options(self) -> list[Option]:
+        return [self.chosen] if self.chosen else self.likely
+
+    @property
+    def is_possible(self) -> bool:
+        return self.chosen is not None or any(not option.trial.refusal for option in self.likely)
+
+
+class Chooser:
+    def __init__(self, scene: Scene, rehearsal: Rehearsal) -> None:
+        self.scene, self.rehearsal = scene, rehearsal
+        self.last: tuple[Order, Any] | None = None  # the newest order, and the state before it
+        self.by_chance = False  # whether dice or a secret have come into the orders so far
+
+    @property
+    def last_order(self) -> Order | None:
+        return self.last[0] if self.last else None
+
+    def saved(self) -> tuple[Any, ...]:
+        return self.scene.state, self.last, self.by_chance
+
+    def restore(self, saved: tuple[Any, ...]) -> None:
+        self.scene.state, self.last, self.by_chance = saved
+
+    def as_given(self, command: Command) -> Option:
+        return Option([command.order], self.rehearsal.attempt(self.scene.state, [command]), command=command)
+
+    def accept(self, option: Option) -> None:
+        before = self.last[1] if option.replaces and self.last else self.scene.state
+        if len(option.orders) > 1:
+            before = self._attempt(before, option.orders[:-1]).state
+        self.last, self.scene.state = (option.orders[-1], before), option.trial.state
+        self.by_chance = self.by_chance or option.trial.by_chance
+
+    def choose(self, calls: list[Call], tokens: list[Token], filler: Filler) -> Verdict:
+        """The longest cue is tried first, and a weak one last."""
+        tried: list[Option] = []
+        seen: list[tuple[type[Phrase], Any]] = []
+        ranked = sorted(calls, key=_strength)
+        for _strength_of_these, alike in groupby(ranked, key=_strength):
+            fillings = [f for call in alike for f in filler.fillings(call.cue, tokens)]
+            fillings.sort(key=lambda filling: -filling.score)
+            for _score, equals in groupby(fillings[:_MOST_TRIALS], key=lambda filling: filling.score):
+                options = []
+                for filling in equals:
+                    if (key := (filling.phrase, (filling.fields, filling.unused))) not in seen:
+                        seen.append(key)
+                        options += self._tried(filling)
+                sound = _distinct([o for o in options if not o.trial.refusal and not o.stray])
+                if len(sound) == 1:
+                    return Verdict(sound[0])
+                if sound:
+                    return Verdict(why=_("It can be read in more than one way."), likely=sound)
+                tried += options
+        return _failure(tried, ranked[0].cue) if ranked else Verdict()
+
+    def option(self, orders: list[Order], filling: Filling | None = None) -> Option:
+        if self.last and len(orders) == 1 and (whole := self.scene.merged(self.last[0], orders[0])):
+            return Option([whole], self._attempt(self.last[1], [whole]), filling, replaces=True)
+        return Option(orders, self._attempt(self.scene.state, orders), filling)
+
+    def _attempt(self, state: Any, orders: list[Order]) -> Trial:
+        return self.rehearsal.attempt(state, [Command(self.scene.actor, order) for order in orders])
+
+    def _tried(self, filling: Filling) -> list[Option]:
+        unused = list(filling.unused)
+        try:
+            said = filling.built()
+            orders = self.scene.orders(said, unused, self.last_order)
+        except ValidationError:
+            return []
+        option = self.option(orders, filling)
+        if not unused:
+            return [option]
+        related = self.scene.related(said)
+        happened = related | values_in(option.trial.events)
+        return [
+            option._replace(
+                stray=tuple(t for t in unused if not _is_explained(t, related, happened, self.scene))
+            )
+        ]
+
+
+def _strength(call: Call) -> tuple[bool, int]:
+    return call.cue.weak, -len(call.cue.words)
+
+
+def _is_explained(token: Token, related: set[Any], happened: set[Any], scene: Scene) -> bool:
+    """Whether it only repeats what the order does anyway, as a price or the enemy's name does."""
+    if token.kind in _LOOSE and (token.aside or token.bracketed):
+        return True
+    if token.kind == "army":
+        return "army" in related
+    if token.kind in scene.COUNTED:
+        return any(
+            (name if token.count in (None, ALL) else (token.count, name)) in related for name in token.values
+        )
+    if token.kind == "number":
+        return token.bracketed
+    if token.kind == "date":
+        return bool(token.values[0] <= scene.state.turn)
+    if token.kind == "cell" and token.role == "from" and ("from", token.values[0]) in related:
+        return True
+    return (token.kind in ("rate", "turn") and token.values[0] in related) or (
+        token.kind not in ("unknown", "rate", "turn") and not happened.isdisjoint(token.values)
+    )
+
+
+def _distinct(options: list[Option]) -> list[Option]:
+    return list({option.text: option for option in reversed(options)}.values())[::-1]
+
+
+def _failure(tried: list[Option], cue: Cue) -> Verdict:
+    whole = [option for option in tried if option.filling and not option.filling.unused]
+    allowed = [option for option in tried if not option.trial.refusal]
+    if whole or (tried and not allowed):
+        option = (whole or tried)[0]
+        return Verdict(why=refusal_text(option), likely=_distinct([*allowed[:2], option]))
+    if allowed:
+        fewest = min(len(option.stray) for option in allowed)
+        best = [option for option in allowed if len(option.stray) == fewest]
+        return Verdict(why=stray_text([best[0].stray[0]]), likely=_distinct(best))
+    return Verdict(
+        why=_("Something is missing or unknown. The order is “{form}”.", form=usages(cue.phrase)[0])
+    )
+
+
+def stray_text(tokens: list[Token]) -> str:
+    return _("No order accounts for “{words}”.", words=words_of(tokens))
+
+
+def refusal_text(option: Option) -> str:
+    refusal = option.trial.refusal
+    return _("The rules would refuse it: {reason}", reason=str(refusal)) if refusal else ""

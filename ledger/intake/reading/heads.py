@@ -1,0 +1,166 @@
+"""Finding the word that heads a clause, its tense or mood there, and its subject."""
+
+from ledger.intake.reading.clauses import Clause, Subject
+from ledger.intake.reading.grammar import Call, Grammar
+from ledger.intake.reading.inflection import FINITE, Form
+from ledger.intake.reading.tokens import Token
+from ledger.intake.reading.vocabulary import DETERMINERS, ROLES
+
+
+def calls_in(piece: list[Token], sentence: list[Token], grammar: Grammar) -> list[Call]:
+    start = sentence.index(piece[0])
+    return [
+        call
+        for index, token in enumerate(piece, start=start)
+        if not any(before.has("against", "without") for before in sentence[max(index - 2, start) : index])
+        if not (
+            token.has("troops")
+            and any(t.has("of", "from") and not t.has("some") for t in sentence[max(index - 2, 0) : index])
+        )
+        if not (token.has("fallen", "hired") and index and sentence[index - 1].kind)
+        for call in grammar.calls(sentence, index)
+    ]
+
+
+def find_head(clause: Clause, sentence: list[Token], grammar: Grammar, taken: set[Token]) -> None:
+    """The first conjugated verb that means something here, or else the first such word of any form."""
+    piece = clause.core
+    calls = calls_in(piece, sentence, grammar)
+    heads = []
+    for index, token in enumerate(piece):
+        own = [call for call in calls if call.tokens[0] is token]
+        if token not in taken and (own or token.has("carrier")):
+            form = own[0].form if own else grammar.carrier_form(token.key)
+            for call in own:
+                form |= call.form
+            form, passive = _form_in_place(
+                Form.NOUN if token.key == "mise" else form,
+                piece[:index],
+                token,
+                grammar.language,
+                all(t.is_small for t in piece[index + 1 :]),
+            )
+            if form not in (Form.NOUN, Form.GERUND) or not _is_complement(
+                piece[:index], piece[0] is sentence[0]
+            ):
+                heads.append((token, own, form, passive))
+    conjugated = [head for head in heads if head[2] in FINITE]
+    if (
+        heads
+        and heads[0][2] is Form.NOUN
+        and heads[0][1]
+        and all(t.is_small for t in piece[: piece.index(heads[0][0])])
+    ):
+        conjugated = [head for head in conjugated if head[3] or piece[0].key != heads[0][0].key]
+    if heads[1:] and heads[0][0].has("agreement") and heads[0][2] not in FINITE:
+        heads = [head for head in heads if head[2] is Form.PARTICIPLE and head[1]] or heads
+    for token, own, form, passive in (conjugated or heads)[:1]:
+        clause.head, clause.form, clause.passive, clause.calls = token, form, passive, own
+        if clause.is_open:
+            clause.calls = [
+                call
+                for call in calls
+                if token.has("carrier")
+                or call in own
+                or not call.tokens[0].has("troops")
+                or any(mine.cue.phrase is call.cue.phrase for mine in own)
+            ]
+
+
+def _is_complement(before: list[Token], opens_sentence: bool) -> bool:
+    """Whether a noun only completes something else, as “help” does in “with the help of”."""
+    lead = next((token for token in before if token.has(*ROLES) and not token.has("filler", "some")), None)
+    if lead is None or any(token.count or token.kind == "army" or token.has("some") for token in before):
+        return False
+    return not opens_sentence or lead is not before[0] or not lead.has("to", "at")
+
+
+def _form_in_place(
+    form: Form, before: list[Token], token: Token, language: str, is_last: bool
+) -> tuple[Form, bool]:
+    """Which of its forms a word has where it stands, and whether it is passive."""
+    near = [t for t in before if not t.has("filler", "not") or t.has("have", "be", "was")]
+    previous = near[-1] if near else None
+    has_pronoun = any(t.has("self", "they", "you") for t in before) or (
+        len(near) > 1 and near[0].has("and") and len(near) == 2
+    )
+    if previous and previous.has("have", "be", "was") and previous.text != "à":
+        if Form.PARTICIPLE in form:
+            is_passive = not previous.has("have") and not any(t.key in ("se", "me") for t in before)
+            is_past = previous.has("have", "was") or previous.key in ("ete", "been") or not is_passive
+            return Form.PAST if is_past else Form.PRESENT, is_passive
+        if Form.GERUND in form and language == "en":
+            return Form.UNREAL if previous.has("was") else Form.PRESENT, False
+    is_clitic = (
+        previous is not None
+        and previous.has("clitic")
+        and (
+            has_pronoun
+            or Form.INFINITIVE in form
+            or not previous.has(*DETERMINERS, *ROLES)
+            or (len(near) > 1 and near[-2].kind == "player")
+            or (is_last and previous.key in ("le", "la") and len(near) > 2 and not near[-2].is_plain)
+        )
+    )
+    if previous and previous.has(*DETERMINERS, *ROLES) and not is_clitic:
+        is_verb = Form.INFINITIVE in form and (language == "fr" or previous.key == "to")
+        return Form.INFINITIVE if is_verb else Form.NOUN, False
+    if Form.PARTICIPLE in form and token.text.lower().rstrip("es").endswith("é"):
+        return Form.PARTICIPLE, False
+    return next(
+        one for one in (*FINITE, Form.INFINITIVE, Form.NOUN, Form.PARTICIPLE, Form.GERUND) if one in form
+    ), False
+
+
+def find_subject(clause: Clause, actor: str) -> None:
+    words = [
+        token
+        for token in clause.before_head
+        if not (token.is_separator or token.has("filler", "not", "if", "that"))
+    ]
+    if not words:
+        is_addressed = clause.form is Form.YOU
+        clause.subject = Subject.OTHER if is_addressed else Subject.NONE
+        return
+    if (
+        not clause.head
+        and len(words) == 1
+        and words[0].kind
+        and len(clause.core) < 4
+        and clause.core[0].key == ","
+    ):
+        return  # whom the sentence speaks to
+    named = next(
+        (t for t in words if t.kind == "player" and (t.role in ("", "of", "subject") or t is words[0])), None
+    )
+    pronoun = next(
+        (
+            t
+            for t in words
+            if t.has("self", "you", "they") and not (t.key in ("nous", "vous") and t is not words[0])
+        ),
+        None,
+    )
+    if clause.form is Form.YOU or (pronoun and pronoun.has("you")):
+        clause.subject = Subject.OTHER
+    elif pronoun and (clause.head or pronoun is words[0] or not named):
+        is_impersonal = pronoun.has("they") and clause.passive
+        clause.subject = Subject.SELF if pronoun.has("self") or is_impersonal else Subject.THEY
+    elif clause.head and clause.form not in FINITE and all(t.is_plain or t.kind for t in words) and not named:
+        clause.subject = Subject.NONE
+    elif named and not clause.passive and (clause.head or words.index(named) < 2):
+        clause.subject, clause.who = Subject.SELF if actor in named.values else Subject.OTHER, named.values[0]
+        named.role = "subject" if clause.head else named.role
+    elif any(
+        t.has("foreign") or t.key in ("vos", "votre", "your", "their", "leurs", "tes")
+        for t in words[: None if clause.head else 2]
+    ):
+        clause.subject = Subject.OTHER
+    elif (
+        words[0].has("mine")
+        or (clause.head and all(t.is_plain for t in words) and any(t.has("troops") for t in words))
+        or (clause.head and any(t.count or t.kind in ("army", "troop", "unit") for t in words))
+    ):
+        clause.subject = Subject.SELF
+    elif not all(t.is_small or t.has("have", "be") for t in words):
+        clause.subject = Subject.UNKNOWN

@@ -1,0 +1,209 @@
+"""The ways in which a clause becomes orders: alone, in parts, or with the clause before it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+
+from ledger.core.engine import Game
+from ledger.core.model import Phrase
+from ledger.i18n import _
+from ledger.intake.reading import doubts, stance
+from ledger.intake.reading.choosing import Chooser, Option, Verdict
+from ledger.intake.reading.clauses import Clause
+from ledger.intake.reading.filling import Filler
+from ledger.intake.reading.findings import Findings
+from ledger.intake.reading.grammar import Call, Cue, Grammar
+from ledger.intake.reading.inflection import FINITE, Form
+from ledger.intake.reading.memory import Memory
+from ledger.intake.reading.rehearsal import Rehearsal
+from ledger.intake.reading.scene import Scene
+from ledger.intake.reading.sentences import Sentence
+from ledger.intake.reading.stance import Stance
+from ledger.intake.reading.tokens import ALL, Token
+
+_MOST_PARTS = 24
+_NOT_AN_ACT = ("if", "that", "not", "be", "was", "have", "stating", "undone", "unreal")
+
+
+class ClauseReader:
+    def __init__(self, game: Game, scene: Scene) -> None:
+        self.scene = scene
+        self.chooser = Chooser(scene, Rehearsal(game))
+        self.found = Findings(scene)
+        self.memory = Memory(scene)
+        self.grammar = cache(lambda language: Grammar(scene.phrases(), language, scene.verbs()))
+        self._unfinished: Clause | None = None  # the last clause, if it lacked something
+
+    def accept(self, option: Option, tokens: list[Token], sentence: Sentence) -> None:
+        if not self.found.is_repeated(option, tokens, sentence.line.code):
+            self.chooser.accept(option)
+            self.found.order(option, tokens, sentence.line.code)
+        self._unfinished = None
+
+    def read_clause(self, clause: Clause, sentence: Sentence, worth: Stance) -> None:
+        if worth == stance.MEANT and self._completes_unfinished(clause, sentence):
+            return
+        recalled = self.memory.recalled(clause, sentence, self.chooser.last_order)
+        filler = Filler(self.scene, sentence.language, recalled)
+        if worth.why == stance.CONDITIONAL and (plan := self._as_plan(clause, filler)):
+            self.accept(plan, clause.tokens, sentence)
+            return
+        verdict = self.chooser.choose(clause.calls, clause.tokens, filler)
+        why = _(worth.why) if worth.why else doubts.doubt_about(clause, sentence.tokens, verdict, self.scene)
+        if verdict.chosen and not why:
+            self.accept(verdict.chosen, clause.tokens, sentence)
+        elif why or not (
+            self._read_in_parts(clause, sentence, filler) or self._read_by_shape(clause, sentence)
+        ):
+            self._ask(clause, verdict, why)
+            self._unfinished = None if why or (verdict.likely and not clause.is_open) else clause
+
+    def read_without_cue(self, clause: Clause, sentence: Sentence, worth: Stance) -> None:
+        mentions = [token for token in clause.mentions if self.scene.actor not in token.values]
+        if not mentions or doubts.is_statement(clause):
+            self.found.tell(clause.tokens)
+            return
+        is_meant = worth == stance.MEANT and not doubts.is_narrated(clause)
+        if is_meant and (
+            self._completes_unfinished(clause, sentence) or self._read_by_shape(clause, sentence)
+        ):
+            return
+        has_quantity = any(t.is_quantity and t.kind != "number" and t.count != ALL for t in mentions)
+        if not has_quantity and not doubts.touches_the_game(clause, mentions, self.scene):
+            self.found.tell(clause.tokens)
+            return
+        verdict = self._choose(_calls_to(self.scene.phrases()), _all_usable(clause.tokens), sentence)
+        readings = [
+            option.text for option in verdict.options if not option.trial.refusal and not option.stray
+        ]
+        why = _(worth.why) if worth.why == stance.CONDITIONAL else _("No order was recognised in it.")
+        self.found.ask(clause.tokens, why, readings, unless_covered=not has_quantity)
+        self._unfinished = clause if is_meant else None
+
+    def _choose(self, calls: list[Call], tokens: list[Token], sentence: Sentence) -> Verdict:
+        return self.chooser.choose(calls, tokens, Filler(self.scene, sentence.language))
+
+    def _ask(self, clause: Clause, verdict: Verdict, why: str) -> None:
+        if not doubts.deserves_question(clause, verdict, self.scene.actor):
+            self.found.tell(clause.tokens)
+            return
+        self.found.ask(
+            clause.tokens,
+            why or verdict.why,
+            [option.text for option in verdict.options],
+            unless_covered=not any(token.is_quantity for token in clause.mentions),
+            phrases={call.cue.phrase for call in clause.calls},
+        )
+
+    def _as_plan(self, clause: Clause, filler: Filler) -> Option | None:
+        """A condition on losses is what a plan is for."""
+        if not any(token.kind == "percent" for token in clause.tokens):
+            return None
+        option = self.chooser.choose(clause.calls, _all_usable(clause.tokens), filler).chosen
+        return option if option and not any(token.kind == "percent" for token in option.unused) else None
+
+    def _completes_unfinished(self, clause: Clause, sentence: Sentence) -> bool:
+        """As in “I attack C5. I commit 4 archers”, where neither sentence is an order alone."""
+        first = self._unfinished
+        if first is None or clause.tokens[0].line - first.tokens[-1].line > 1 or doubts.is_vague(clause):
+            return False
+        kinds, more = ({token.kind for token in one.mentions} - {"player"} for one in (first, clause))
+        calls = [call for one in (first, clause) for call in one.calls if not call.cue.weak]
+        firm = [
+            {call.cue.phrase for call in one.calls}
+            for one in (first, clause)
+            if one.calls and not one.is_open
+        ]
+        if kinds & more or not calls or (len(firm) == 2 and not (more and firm[0] & firm[1])):
+            return False
+        tokens = [*first.tokens, *clause.tokens]
+        option = self._choose(calls, tokens, sentence).chosen
+        if option is None or _leaves_too_much(option):
+            return False
+        self.found.forget(first.tokens)
+        self.accept(option, tokens, sentence)
+        return True
+
+    def _read_by_shape(self, clause: Clause, sentence: Sentence) -> bool:
+        """Its verb says little, but its mentions fit one order, and some word of it belongs to that order."""
+        tokens, grammar, last = clause.tokens, self.grammar(sentence.language), self.chooser.last_order
+        if last and self.scene.goes_on(last, tokens):
+            option = self._choose(_calls_to([type(last)]), tokens, sentence).chosen
+            if option and option.replaces:
+                self.accept(option, tokens, sentence)
+                return True
+        if not any(token.is_quantity for token in tokens) or doubts.is_vague(clause):
+            return False
+        if any(token.has(*_NOT_AN_ACT) and token.text != "à" for token in tokens):
+            return False
+        if clause.head is None:
+            opening = tokens[: tokens.index(clause.mentions[0])]
+            if sum(not (t.is_plain or t.has("carrier") or grammar.knows(t.key)) for t in opening) > 1:
+                return False
+        elif not clause.is_open and clause.form in FINITE and not any(t.count for t in clause.before_head):
+            return False
+        calls = [call for at in range(len(tokens)) for call in grammar.calls(tokens, at) if not call.cue.weak]
+        if option := self._choose(calls, _all_usable(tokens), sentence).chosen:
+            self.accept(option, tokens, sentence)
+        return option is not None
+
+    def _read_in_parts(self, clause: Clause, sentence: Sentence, filler: Filler) -> bool:
+        """One verb for several orders, as in “I post 3 archers at E5 and 5 pikes at E6”."""
+        tokens, cuts = clause.tokens, _cuts(clause)
+        if not 0 < len(cuts) < _MOST_PARTS:
+            return False
+        saved, start = self.chooser.saved(), 0
+        parts: list[tuple[Option, list[Token]]] = []
+        while start < len(tokens):
+            for end in reversed(
+                [end for end in (*cuts, len(tokens)) if end > start and (start or end in cuts)]
+            ):
+                words = tokens[start:end]
+                option = self.chooser.choose(clause.calls, words, filler).chosen
+                is_bare = (
+                    option
+                    and option.filling
+                    and option.filling.implied
+                    and not any(t.is_quantity for t in words)
+                )
+                if option and not (start and is_bare) and not _leaves_too_much(option):
+                    break
+            else:
+                self.chooser.restore(saved)
+                return False
+            self.chooser.accept(option)
+            parts.append((option, words))
+            start = end
+            if troops := [token for token in words if token.kind == "troop"]:
+                filler = replace(filler, recalled={**filler.recalled, "troop": troops[-1:]})
+        for option, words in parts:
+            self.found.order(option, words, sentence.line.code)
+        return True
+
+
+def _calls_to(phrases: Iterable[type[Phrase]]) -> list[Call]:
+    return [Call(Cue(("",), phrase, {}), (), Form.NOUN) for phrase in phrases]
+
+
+def _all_usable(tokens: list[Token]) -> list[Token]:
+    return [replace(token, aside=False) if token.aside else token for token in tokens]
+
+
+def _leaves_too_much(option: Option) -> bool:
+    return any(token.count or (token.kind == "cell" and token.role != "from") for token in option.unused)
+
+
+def _cuts(clause: Clause) -> list[int]:
+    """The commas and “and”s that a mention follows."""
+    tokens = clause.tokens
+    start = max(
+        tokens.index(clause.head or tokens[0]), tokens.index(clause.mentions[0]) if clause.mentions else 0
+    )
+    return [
+        index
+        for index, token in enumerate(tokens)
+        if index > start and token.is_separator and token.key != ":"
+        if (first := next((t for t in tokens[index:] if not t.is_plain), None))
+        and first.kind
+        and not first.aside
+    ]

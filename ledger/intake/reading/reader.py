@@ -1,0 +1,148 @@
+"""Going through a post, sentence by sentence: each clause becomes an order, a question or story."""
+
+from collections import deque
+
+from ledger.campaign import Ledger
+from ledger.core.engine import Game
+from ledger.core.entry import compact, read_entry
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.intake.reading import proposals, stance
+from ledger.intake.reading.choosing import Option, refusal_text
+from ledger.intake.reading.clauses import Clause
+from ledger.intake.reading.mentions import Marker
+from ledger.intake.reading.ordering import ClauseReader
+from ledger.intake.reading.result import Passage, Reading
+from ledger.intake.reading.scene import scene_of
+from ledger.intake.reading.sentences import Sentence, sentences
+from ledger.intake.reading.splitting import split
+from ledger.intake.reading.stance import Stance
+from ledger.intake.reading.tokens import Token, sign_after
+from ledger.language.drafts import find_actor
+from ledger.language.parser import parse_orders
+from ledger.language.pastes import Voice, post_lines
+from ledger.names import REFEREE_NAMES
+
+_MOST_LINES = 1000
+
+
+def read_in(ledger: Ledger, text: str, actor: str, *, source: str | None = None) -> Reading:
+    """A post that comes again this turn from the same `source` is read as the game then stood."""
+    game = ledger.game()
+    if source:
+        same = source, find_actor(actor, game.state), game.state.turn
+        entries = map(read_entry, ledger.store.lines_with(f'"source":{compact(source)}'.encode(), game.n))
+        taken = {entry.n for entry in entries if (entry.source, entry.actor, entry.turn) == same}
+        if taken and (counting := taken - ledger.voided(game.n)):
+            game = ledger.game(min(counting) - 1)
+    return read_post(game, text, actor)
+
+
+def read_post(game: Game, text: str, actor: str) -> Reading:
+    """`game` is the full one, of which only what `actor` may know is used. It is left as it is."""
+    lines = list(post_lines(text, game.state.lexicon("player").knows))
+    if len(lines) > _MOST_LINES:
+        message = _(
+            "A post has at most {limit} lines. Give a longer file to “campaign submit”.", limit=_MOST_LINES
+        )
+        raise Refusal(message)
+    reader = _PostReader(game, scene_of(game.rules, game.state, find_actor(actor, game.state)))
+    reader.found.has_code = any(line.code for line in lines)
+    waiting = deque(sentences(lines, Marker(reader.scene), reader.grammar, game.state.language))
+    while waiting:
+        reader.read(waiting.popleft(), waiting)
+    reading = reader.found.reading()
+    if not reader.chooser.by_chance and not reading.questions:
+        reading.warnings += [
+            Passage(None, _("Still awaited after this post: {what}.", what=owed.what))
+            for owed in game.rules.awaited(reader.scene.state)
+            if owed.actor == reading.actor
+        ]
+    return reading
+
+
+class _PostReader(ClauseReader):
+    def read(self, sentence: Sentence, waiting: deque[Sentence]) -> None:
+        """A proposal takes from `waiting` the sentences that give its terms."""
+        tokens, turn = sentence.tokens, self.scene.state.turn
+        if not sentence.is_own:
+            self.found.tell(tokens)
+            return
+        framed = stance.of_place(sentence, self.scene.actor, turn)
+        if sentence.is_whole_line and framed == stance.MEANT and self._read_as_written(sentence):
+            return
+        if stance.takes_back(tokens) and self.found.take_back(tokens):
+            return
+        clauses = split(tokens, self.grammar(sentence.language), self.scene.actor)
+        for index, clause in enumerate(clauses):
+            self.memory.settle_subject(clause)
+            own = stance.of_clause(clause, sentence, turn, looks_back=self.memory.looks_back)
+            worth = own if own == stance.STORY or framed == stance.MEANT else framed
+            if worth == stance.STORY:
+                self.found.tell(clause.tokens)
+            elif proposals.proposed_in(clause):
+                rest = [token for later in clauses[index:] for token in later.tokens]
+                is_about_terms = own.why in (stance.CONDITIONAL, stance.CHOICE)
+                self._read_proposal(clause, rest, sentence, waiting, framed if is_about_terms else worth)
+                break
+            elif clause.calls:
+                self.read_clause(clause, sentence, worth)
+            else:
+                self.read_without_cue(clause, sentence, worth)
+            self.memory.note(clause.tokens)
+        self.memory.note_time(tokens, clauses)
+
+    def _read_as_written(self, sentence: Sentence) -> bool:
+        """A line that is already an order keeps its dice and its “anyway”."""
+        first, line, scene = sentence.tokens[0], sentence.line, self.scene
+        is_formal = line.code or scene.actor in first.values or first.key in (*REFEREE_NAMES, "for", "pour")
+        if line.voice is not Voice.OWN or not (is_formal or self.grammar(sentence.language).knows(first.key)):
+            return False
+        try:
+            command = parse_orders(line.text, scene.rules, scene.state, actor=scene.actor)[0].bind(
+                scene.state
+            )
+        except Refusal:
+            return False
+        is_plain = not (command.anyway or command.dice or command.absent)
+        option: Option = self.chooser.option([command.order]) if is_plain else self.chooser.as_given(command)
+        if not option.trial.refusal or (self.chooser.by_chance and is_formal):
+            self.accept(option, sentence.tokens, sentence)
+        elif is_plain and not line.code:
+            return False
+        else:
+            self.found.ask(sentence.tokens, refusal_text(option), [option.text])
+        self.memory.note(sentence.tokens)
+        return True
+
+    def _read_proposal(
+        self, clause: Clause, tokens: list[Token], sentence: Sentence, waiting: deque[Sentence], worth: Stance
+    ) -> None:
+        order = proposals.proposed_in(clause)
+        assert order and clause.head
+        reader = proposals.ProposalReader(order, self.scene, sentence.language)
+        is_listed = tokens[-1].key == ":"
+        while waiting and waiting[0].is_own and waiting[0].line.number - tokens[-1].line <= 1 + is_listed:
+            after = waiting[0]
+            is_item = is_listed and (after.line.item or tokens[-1].key == ":")
+            if not (is_item or reader.goes_on(after.tokens)) or self._is_new_proposal(after):
+                break
+            tokens = [*tokens, sign_after(tokens[-1], ":"), *waiting.popleft().tokens]
+        addressed = self.memory.recalled(clause, sentence, None).get("player")
+        proposal = reader.read(tokens, clause.head, addressed[0].values[0] if addressed else None)
+        self.memory.note(tokens)
+        if proposal is None:
+            self.found.ask(tokens, _("A proposal needs a name, its parties and its clauses."), [])
+            return
+        option = self.chooser.option([proposal])
+        if why := refusal_text(option) or (_(worth.why) if worth.why else reader.doubt):
+            self.found.ask(tokens, why, [option.text])
+        else:
+            self.accept(option, tokens, sentence)
+
+    def _is_new_proposal(self, sentence: Sentence) -> bool:
+        clauses = split(sentence.tokens, self.grammar(sentence.language), self.scene.actor)
+        return any(
+            proposals.proposed_in(clause) and any(t.has("agreement") for t in clause.core)
+            for clause in clauses
+        )

@@ -1,0 +1,149 @@
+"""Cutting a sentence into clauses. A part with no order in it hangs on its neighbour."""
+
+from ledger.intake.reading.clauses import Clause, Subject, is_infinitive
+from ledger.intake.reading.grammar import Grammar
+from ledger.intake.reading.heads import calls_in, find_head, find_subject
+from ledger.intake.reading.inflection import FINITE, Form
+from ledger.intake.reading.tokens import Token
+from ledger.intake.reading.vocabulary import ROLES
+
+_TELLING = ("sachez", "savoir", "informe", "informons", "know")
+
+
+def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool = False) -> list[Clause]:
+    """`of_terms`: in an agreement's terms, subordinate clauses count like the others."""
+    clauses: list[Clause] = []
+    waiting: list[Token] = []  # what comes before the first head
+    subject, who = Subject.NONE, None
+    taken: set[Token] = set()
+    for piece in _pieces(sentence, grammar):
+        clause = Clause(piece, subordinate=not of_terms and _is_subordinate(piece, sentence, grammar))
+        last = clauses[-1] if clauses else None
+        is_remark = piece[0].bracketed and not sentence[0].bracketed
+        if not clause.subordinate and not is_remark:
+            find_head(clause, sentence, grammar, taken)
+            find_subject(clause, actor)
+        if last and last.is_open and _goes_on(clause, last):
+            last.tokens += piece
+            last.calls += calls_in(piece, sentence, grammar)
+            continue
+        if clause.subject is not Subject.NONE:
+            if clause.form is not Form.YOU and (clause.head or clause.subject is not Subject.UNKNOWN):
+                subject, who = clause.subject, clause.who
+        elif clause.head:
+            clause.subject, clause.who = subject, who
+            is_joined = piece[0].has("and", "or") or clause.form is Form.INFINITIVE
+            if last and is_joined and (clause.form not in FINITE or grammar.language == "en"):
+                clause.leader = last
+        if clause.head and (clause.calls or (clause.is_open and not last)):
+            if last and (subjects := _end_that_is_a_subject(last, clause)):
+                waiting = subjects
+            if piece[0].has("and") and piece[1] is clause.head and waiting and waiting[0].count:
+                for token in waiting:  # the units that do both things
+                    token.aside = token.aside and not token.count
+            clause.tokens, waiting = waiting + piece, []
+            clauses.append(clause)
+            taken.update(token for call in clause.calls for token in call.tokens)
+        else:
+            _set_aside(clause)
+            (last.tokens if last else waiting).extend(piece)
+    for clause in clauses:
+        if not clause.calls:
+            clause.head = None
+    return clauses or [_headless(waiting, subject, who, actor)]
+
+
+def _headless(tokens: list[Token], subject: Subject, who: str | None, actor: str) -> Clause:
+    clause = Clause(tokens, tokens)
+    find_subject(clause, actor)
+    if subject is not Subject.NONE:
+        clause.subject, clause.who = subject, who
+    return clause
+
+
+def _pieces(sentence: list[Token], grammar: Grammar) -> list[list[Token]]:
+    pieces: list[list[Token]] = []
+    for index, token in enumerate(sentence):
+        piece = pieces[-1] if pieces else []
+        opens = token.is_separator or token.has("if", "that") or _is_purpose(sentence, index, grammar)
+        has_content = any(not (t.is_separator or t.has("filler", "if", "that")) for t in piece)
+        is_subject = token.key in ("je", "i", "we") or (token.key == "nous" and _is_we(sentence[index + 1 :]))
+        if (
+            token.key == "que"
+            and any(t.key == "ne" for t in piece)
+            and not any(t.key == "pas" for t in piece)
+        ):
+            opens = False  # « ne … que »
+        if (
+            not piece
+            or token.bracketed != piece[-1].bracketed
+            or (has_content and (opens or (is_subject and piece[-1].key != "nous")))
+        ):
+            pieces.append([])
+        pieces[-1].append(token)
+    return pieces
+
+
+def _is_we(after: list[Token]) -> bool:
+    verb = next((token for token in after if not token.has("clitic", "not")), None)
+    return verb is not None and verb.key.endswith(("ons", "sommes"))
+
+
+def _is_purpose(sentence: list[Token], index: int, grammar: Grammar) -> bool:
+    if sentence[index].key not in ("pour", "sans", "avant", "apres"):
+        return False
+    after = range(index + 1, min(index + 4, len(sentence)))
+    verb = next((at for at in after if not sentence[at].has("clitic", "of")), None)
+    return verb is not None and is_infinitive(sentence, verb, grammar.language)
+
+
+def _is_subordinate(piece: list[Token], sentence: list[Token], grammar: Grammar) -> bool:
+    first = next((token for token in piece if not (token.is_separator or token.has("filler"))), piece[0])
+    index = sentence.index(first)
+    if (
+        first.key == "que"
+        and index
+        and (sentence[index - 1].has("carrier") or sentence[index - 1].key in _TELLING)
+    ):
+        return False
+    is_condition = first.has("if") and not any(t.key in ("sinon", "otherwise", "else") for t in piece[:3])
+    return is_condition or first.has("that") or _is_purpose(sentence, index, grammar)
+
+
+def _goes_on(clause: Clause, last: Clause) -> bool:
+    """As in “I send 3 archers and 2 knights to the assault” and “… in order to defend it”."""
+    first = next((token for token in clause.core if not token.is_separator), clause.core[0])
+    if clause.subordinate:
+        return first.key == "pour" and not clause.core[0].is_separator
+    return bool(first.count) and clause.head is not None and clause.form not in FINITE
+
+
+def _end_that_is_a_subject(last: Clause, clause: Clause) -> list[Token]:
+    """In “I recruit 2 archers, 3 knights and 2 pikes attack”, the knights attack too."""
+    if not (clause.core[0].has("and") and len(clause.core) > 1 and clause.core[1].count):
+        return []
+    end = last.tokens[-2:]
+    if len(end) == 2 and end[0].key == "," and end[1].count and end[1] not in last.core:
+        del last.tokens[-2:]
+        return end
+    return []
+
+
+def _set_aside(clause: Clause) -> None:
+    """A part with no order in it gives its mentions to its neighbour only if it says nothing else."""
+    piece = clause.core
+    is_other = clause.subordinate
+    for index, token in enumerate(piece):
+        if token.kind:
+            has_verb = any(
+                (not t.is_plain and not t.kind and t.key.endswith(("ent", "ont")) and len(t.key) > 5)
+                or t.has("be", "will")
+                for t in piece[index:]
+            )
+            token.aside = is_other or has_verb
+        elif not token.is_plain and not any(before.kind not in ("", "player") for before in piece[:index]):
+            is_other = is_other or not any(
+                before.has(*ROLES, "label", "troops")
+                for before in piece[:index]
+                if before is piece[0] or (piece[0].is_separator and before is piece[1])
+            )

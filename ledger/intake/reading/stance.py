@@ -1,0 +1,263 @@
+"""Whether a clause is meant, is story, or is for the referee to ask about."""
+
+from typing import NamedTuple
+
+from ledger.i18n import N_, _
+from ledger.intake.reading.clauses import Clause, Subject, is_infinitive
+from ledger.intake.reading.inflection import FINITE, Form
+from ledger.intake.reading.sentences import Sentence
+from ledger.intake.reading.tokens import Token
+from ledger.intake.reading.vocabulary import ROLES
+
+CONDITIONAL = N_("It hangs on a condition, which an order can't hold.")
+UNSURE = N_("It isn't clear that this is done now.")
+WHO = N_("It isn't clear who does this.")
+CHOICE = N_("It leaves a choice open.")
+
+_LONGEST_HEADING = 10
+_UNREAL_ENDINGS = ("rais", "rait", "rions", "raient")
+_POLITE = ("voudrais", "voudrions", "aimerais", "aimerions", "souhaiterais", "souhaiterions", "like")
+_WISTFUL = ("bien", "tant", "tellement", "mais", "but")
+_CORRECTING = ("non", "enfin", "pardon", "finalement", "no", "sorry", "actually")
+_NOT_NOW = ("later", "earlier", "hearsay", "unreal", "perhaps", "stating", "foreign", "undone", "habit")
+
+
+class Stance(NamedTuple):
+    is_story: bool = False
+    why: str = ""  # if it is in doubt; untranslated
+
+
+MEANT, STORY = Stance(), Stance(is_story=True)
+
+
+def of_place(sentence: Sentence, actor: str, turn: int) -> Stance:
+    """What its markup, and the line that leads to it, make of a sentence."""
+    if sentence.line.doubt or sentence.line.standing:
+        return Stance(
+            why=sentence.line.doubt or _("Part of this line is struck out, or shown as an example.")
+        )
+    above = sentence.frame.tokens if sentence.frame else []
+    if _any(above, "if") and any(token.kind or token.has("not", "self", "you", "they") for token in above):
+        return Stance(why=CONDITIONAL)
+    above = above if len(above) <= _LONGEST_HEADING else above[-4:]
+    is_foreign = any(
+        t.kind == "player" and actor not in t.values and t.role in ("", "of", "subject") for t in above
+    )
+    return Stance(why=UNSURE) if is_foreign or _any(above, *_NOT_NOW) or is_earlier(above, turn) else MEANT
+
+
+def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool) -> Stance:
+    """`looks_back`: the sentence before told of an earlier turn."""
+    tokens = sentence.tokens
+    upto = tokens[: tokens.index(clause.core[-1]) + 1]
+    if clause.subject is Subject.OTHER or _is_denied(clause) or _is_threat(clause, upto, sentence.language):
+        return STORY
+    if tokens[-1].key == "?":  # “I recruit 3 archers, all right?” may be an order
+        has_tag = clause.form is Form.PRESENT and [token.key for token in tokens[len(upto) :][:1]] == [","]
+        return Stance(why=UNSURE) if has_tag and all(token.key != "est-ce" for token in upto) else STORY
+    is_polite = any(token.key in _POLITE for token in (*clause.before_head, clause.head) if token)
+    if is_polite and any(token.key in _WISTFUL for token in tokens):
+        return Stance(why=UNSURE)
+    if _is_another_time(clause, upto, turn, looks_back) or (not is_polite and _is_unreal(clause)):
+        return STORY
+    if clause.passive and (_any(clause.after_head, "by") or _any(clause.before_head, "self")):
+        return STORY
+    if clause.leader and (led := of_clause(clause.leader, sentence, turn, looks_back=looks_back)) != MEANT:
+        is_shared = clause.leader.form is not Form.PRESENT or _is_denied(clause.leader)
+        return STORY if led == STORY and is_shared else Stance(why=led.why or UNSURE)
+    if _is_conditional(clause, tokens):
+        return Stance(why=CONDITIONAL)
+    if any(token.has("or") for token in clause.tokens if not token.bracketed):
+        return Stance(why=CHOICE)
+    if _is_hedged(clause, tokens, turn) or _may_be_governed(clause, sentence.language):
+        return Stance(why=UNSURE)
+    return MEANT
+
+
+def takes_back(sentence: list[Token]) -> bool:
+    """“Just kidding”, “EDIT: 15”, “Or rather 4”."""
+    words = [token for token in sentence if token.key[0].isalnum()]
+    if words and words[0].has("or"):
+        return True
+    has_figure = any(token.kind in ("number", "money") or token.count for token in words)
+    if has_figure and words[0].key in _CORRECTING and len(words) < 8 and not _any(words, "self"):
+        return True
+    said = [index for index, token in enumerate(words) if token.has("unsaid")]
+    return bool(said) and all(
+        token.key not in ("ne", "not", "sans") for token in words[max(said[0] - 2, 0) : said[0]]
+    )
+
+
+def is_earlier(tokens: list[Token], turn: int) -> bool:
+    return any(token.has("earlier") or (token.kind == "date" and token.values[0] < turn) for token in tokens)
+
+
+def _any(tokens: list[Token], *classes: str) -> bool:
+    return any(token.has(*classes) for token in tokens)
+
+
+def _is_denied(clause: Clause) -> bool:
+    if _any(list(clause.cued), "not"):
+        return False
+    if clause.head is None:
+        ends = (
+            index for index, token in enumerate(clause.core) if token.kind or (index and token.is_separator)
+        )
+        near = clause.core[: next(ends, None)]
+    else:
+        has_object = any(token.kind for token in clause.after_head[:1])
+        near = clause.before_head + ([] if has_object else clause.after_head[:2])
+    denials = [token.key for token in near if token.has("not")]
+    is_only = denials == ["ne"] and any(token.key == "que" for token in clause.after_head)
+    return bool(denials) and not is_only
+
+
+def _is_threat(clause: Clause, upto: list[Token], language: str) -> bool:
+    """“Pay us, or we attack”, and “One more word and I declare war”."""
+    first = next((token for token in upto if token.has("threat") or not token.has("filler")), upto[0])
+    is_addressed = not first.kind and first.key.partition("-")[0].endswith("ez")
+    is_addressed = is_addressed and first.key not in ("chez", "assez", "sachez", "veuillez")
+    if clause.head is None:
+        return is_addressed
+    if (
+        language == "en"
+        and clause.subject is Subject.NONE
+        and clause.head.key != "let"
+        and _any(clause.after_head[:1], "me")
+    ):
+        return True
+    before = upto[: upto.index(clause.head)]
+    if any(token.has("or") or token.key in ("sinon", "otherwise") for token in before):
+        return is_addressed or any(token.has("you", "me") for token in before[:3] if token not in clause.core)
+    is_dared = is_addressed or (first.has("threat") and first in clause.fronted)
+    return is_dared and any(token.key in ("et", "and") for token in clause.core[:2])
+
+
+def _is_another_time(clause: Clause, upto: list[Token], turn: int, looks_back: bool) -> bool:
+    opening = [token for token in (*clause.fronted, *clause.core) if token not in clause.cued]
+    if any(token.has("later") or (token.kind == "turn" and token.role == "at") for token in opening):
+        return True
+    if clause.head is None or clause.form in (Form.PAST, Form.PARTICIPLE):
+        return looks_back or is_earlier([*upto, *clause.tokens], turn)
+    is_reminder = is_earlier(clause.tokens, turn) and _any(clause.tokens, "self")
+    return clause.form is Form.NOUN and (is_reminder or _any(clause.after_head, "was"))
+
+
+def _is_unreal(clause: Clause) -> bool:
+    if clause.form is Form.UNREAL or _any(clause.before_head, "unreal"):
+        return True
+    if any(token.has("unreal") and token.key in ("place", "were") for token in clause.fronted):
+        return True
+    return clause.form not in FINITE and any(
+        token.has("unreal") or (token.key.endswith(_UNREAL_ENDINGS) and token.key not in ("retrait", "frais"))
+        for token in clause.core
+        if not token.kind and token is not clause.head
+    )
+
+
+def _is_conditional(clause: Clause, sentence: list[Token]) -> bool:
+    start = sentence.index(clause.core[0])
+    is_last = all(token in clause.tokens or token.is_stop for token in sentence[start:])
+    for index, token in enumerate(sentence):
+        if token.has("if"):
+            is_idle = all(
+                t.has("if") or t.is_small or t.key in ("où", "possible", "besoin") for t in sentence[index:]
+            )
+            opens_another = index > start and sentence[index - 1].key in ("et", "mais", "and", "but", ";")
+            if not is_idle and (is_last or not opens_another):
+                return True
+    return False
+
+
+def _is_hedged(clause: Clause, sentence: list[Token], turn: int) -> bool:
+    cued = clause.cued
+    before = sentence[: sentence.index(clause.core[0])]
+    core = [token for token in clause.core if token not in cued]
+    remarks = [token for token in clause.tokens if token not in clause.core]
+    if any(token.has("hearsay", "habit") for token in sentence if token not in cued):
+        return True
+    if any(token.has("threat") and token.key != "que" for token in before) or _any(before[:4], "later"):
+        return True
+    has_own_subject = _any(remarks, "self", "you", "they", "that")
+    if _any(
+        [*core, *(token for token in remarks if token.bracketed or not has_own_subject)], "perhaps", "later"
+    ):
+        return True
+    if (
+        not has_own_subject
+        and _any(clause.trailing, "not")
+        and any(t.key in ("mais", "but") for t in clause.trailing)
+    ):
+        return True
+    if any(token.kind == "date" and token.values[0] > turn for token in core):
+        return True
+    if not _any(list(cued), "not") and any(
+        t.has("undone", "not") and t.key not in ("ne", "attendant") for t in core
+    ):
+        return True
+    opening = [*clause.fronted, *clause.before_head]
+    if clause.form is Form.PAST:  # one that says where or when is a tale, unless it says “this turn”
+        is_now = any(token.has("turn") and token.has("filler") for token in clause.tokens)
+        return not is_now and any(token.has(*ROLES) and not token.has("filler") for token in opening[:1])
+    return is_earlier(
+        [
+            token
+            for token in (clause.before_head if clause.form in FINITE else opening)
+            if token.key != "deja"
+        ],
+        turn,
+    )
+
+
+def _may_be_governed(clause: Clause, language: str) -> bool:
+    """Whether a word that isn't known could govern the order, as “hesitate” does in “I hesitate to sign”."""
+    if clause.head is None:
+        return False
+    if clause.is_open and _carries_another_verb(clause, language):
+        return True
+    cued = clause.cued
+    known = ("have", "be", "was", "not", "that")
+    strangers = [
+        t
+        for t in clause.before_head
+        if not (t.kind or t.is_plain or t in cued or t.has(*known) or t.key in _POLITE)
+    ]
+    if clause.form in FINITE:
+        pronoun = next(
+            (at for at, token in enumerate(strangers) if token.has("self", "they")), len(strangers)
+        )
+        return not all(token.has("self") or token.key.endswith("ly") for token in strangers[pronoun + 1 :])
+    if clause.form is Form.GERUND and language == "fr":
+        return True
+    if clause.form is Form.INFINITIVE:
+        is_bound = _any(clause.before_head, "obliged") and not any(
+            token.is_quantity for token in clause.tokens
+        )
+        if is_bound or any(token.has("gladly") or token.key in _POLITE for token in clause.before_head):
+            return not all(token.has("self", "obliged", "gladly", "unreal") for token in strangers)
+        if not clause.leader and any(not (t.kind or t.is_plain or t.bracketed) for t in clause.trailing):
+            return True
+    is_stated = any(t.has("be", "was", "have") and t.key not in ("a", "soit") for t in clause.after_head)
+    has_article = _any(clause.before_head, "definite", "mine", "theirs") and not clause.leader
+    says_more = any(not (token.kind or token.is_plain or token in cued) for token in clause.after_head)
+    may_have_adjective = clause.form is Form.NOUN and not has_article and not _any(strangers, "self")
+    return len(strangers) > may_have_adjective or is_stated or (has_article and says_more)
+
+
+def _carries_another_verb(clause: Clause, language: str) -> bool:
+    """As in “I send 2 ships to explore”, where “explore” is no order here."""
+    tokens, cued = clause.tokens, clause.cued
+    start = len(clause.fronted) + len(clause.before_head)
+    strong = [
+        tokens.index(call.tokens[0])
+        for call in clause.calls
+        if not call.cue.weak and call.tokens[0] in tokens
+    ]
+    purposes = [index for index, token in enumerate(tokens) if index > start and token.key == "pour"]
+    end = min(strong) if strong else min([*purposes, len(clause.fronted) + len(clause.core)])
+    return any(
+        is_infinitive(tokens, index, language)
+        and tokens[index] not in cued
+        and not tokens[index].has("carrier")
+        for index in range(start + 1, end)
+    )

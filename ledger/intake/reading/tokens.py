@@ -1,0 +1,124 @@
+"""A line of prose as words and signs."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from ledger.intake.reading.vocabulary import NOUNS, SMALL
+from ledger.names import fold
+
+_PIECE = re.compile(
+    r"""«(?P<quoted>[^«»]*)» | ["“„](?P<quoted2>[^"“”]*)["“”]
+      | (?P<skipped>https?://\S+ | (?<!\w)(?:[:;]-?[DPp)(]|[xX]D|\^\^)(?!\w))
+      | (?P<arrow>[-=]+>|[→➜➔⇒])
+      | (?P<number>(?:\d{1,3}(?:[ \u00a0\u202f]\d{3})+ | \d+(?:[.,]\d+(?!\s*[^\W\d]{4}))?)
+            (?:(?!\w) | (?=(?i:ums?|po|pv|x)\b | [^\W\d]{5})) | [x×](?=\d+\b))
+      | (?P<word>(?i:aujourd['’]hui | e\.g | n° | n['’]t\b(?!['’]) | ['’](?:ll|s|m|re|ve|d)\b)
+          | (?i:[jldnsmtc]|qu|jusqu|lorsqu|puisqu|quelqu)['’](?=\s?[\w«"“])
+          | \w+?(?=n['’]t\b) | \w+(?:[-‐]\w+)*)
+      | (?P<sign>\.{2,}|[.!?…;:,()/|%&+=×«»"“”]|(?<!\S)[-–—](?!\S))""",
+    re.VERBOSE,
+)
+_FULL_FORMS = {
+    "j'": "je", "l'": "le", "d'": "de", "n'": "ne", "s'": "se", "m'": "me", "t'": "te", "c'": "ce",
+    "qu'": "que", "quelqu'": "quelque",
+    "jusqu'": "jusque", "lorsqu'": "lorsque", "puisqu'": "puisque", "n't": "not",
+    "'ll": "will", "'m": "am", "'re": "are", "'ve": "have", "'d": "would", "wo": "will", "×": "x",
+}  # fmt: skip
+_ACCENT_MATTERS = frozenset({"où", "dès", "sûr", "dû", "là", "ça"})
+_STOPS = frozenset(".!?")
+_SEPARATORS = frozenset(",;:/|=-")
+
+ALL = -1  # as a count: all that there are
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    """A word or a sign or, once it has a `kind`, a mention of something in the game."""
+
+    key: str
+    text: str
+    line: int
+    start: int
+    end: int
+    classes: frozenset[str] = frozenset()
+    kind: str = ""
+    values: tuple[Any, ...] = ()  # several if the name fits several things
+    count: int | None = None
+    owner: str | None = None  # of units; of a notation, the slot that read it
+    role: str = ""  # what its preposition makes of it
+    bracketed: bool = False
+    aside: bool = False  # it can't fill a field, though it must be accounted for
+    source: str = field(default="", repr=False)  # its whole line
+
+    def has(self, *classes: str) -> bool:
+        return not self.classes.isdisjoint(classes)
+
+    @property
+    def is_quantity(self) -> bool:
+        """Story seldom needs one."""
+        is_figure = self.kind == "number" and self.text.isdigit()
+        return is_figure or self.count is not None or self.kind in ("money", "army", "percent", "notation")
+
+    @property
+    def is_stop(self) -> bool:
+        return not self.kind and (self.key in _STOPS or self.key == "…")
+
+    @property
+    def is_separator(self) -> bool:
+        return not self.kind and (self.key in _SEPARATORS or "and" in self.classes)
+
+    @property
+    def is_small(self) -> bool:
+        return not self.kind and (not self.classes.isdisjoint(SMALL) or not self.key[0].isalnum())
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it can stand in an order and change nothing."""
+        return self.is_small or (not self.kind and not self.classes.isdisjoint(NOUNS))
+
+
+def tokenize(text: str, line: int = 0) -> list[Token]:
+    tokens: list[Token] = []
+    bracketed = False
+    for found in _PIECE.finditer(text):
+        group, piece = found.lastgroup or "", found[0]
+        if group == "skipped":
+            continue
+        if piece in "()":
+            bracketed = piece == "("
+            continue
+        token = Token(_key(group, piece), piece, line, *found.span(), bracketed=bracketed, source=text)
+        if group.startswith("quoted"):
+            token.kind, token.values = "quoted", (found[group].strip(),)
+        tokens.append(token)
+    return tokens
+
+
+def sign_after(token: Token, sign: str) -> Token:
+    """One that a line break stands for."""
+    return Token(sign, "", token.line, token.end, token.end, source=token.source)
+
+
+def words_of(tokens: list[Token]) -> str:
+    """The post's own words, from the first of some tokens to the last."""
+    spans: dict[tuple[int, str], list[int]] = {}
+    for token in tokens:
+        spans.setdefault((token.line, token.source), []).extend((token.start, token.end))
+    text = " ".join(source[min(ends) : max(ends)] for (_line, source), ends in spans.items())
+    return text.strip(" ,;") + ")" * (text.count("(") > text.count(")"))
+
+
+def _key(group: str, piece: str) -> str:
+    if group == "arrow":
+        return "->"
+    if group.startswith("quoted"):
+        return '"'
+    if group == "sign":
+        return (
+            "…" if piece.startswith(("..", "…")) else "-" if piece in "–—" else _FULL_FORMS.get(piece, piece)
+        )
+    if piece.lower() in _ACCENT_MATTERS:
+        return piece.lower()
+    key = fold(piece) or "_"
+    return _FULL_FORMS.get(key, key)

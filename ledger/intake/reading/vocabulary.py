@@ -1,0 +1,63 @@
+"""The words that belong to no order: those that say who acts, when, and whether he means it."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from ledger.intake.reading.inflection import forms
+
+ROLES = ("to", "at", "of", "from", "with", "for", "against", "by", "as", "under", "without")
+DETERMINERS = frozenset({"definite", "one", "some", "mine", "theirs"})
+SMALL = DETERMINERS | {*ROLES, "every", "clitic", "filler", "and", "him", "me", "there", "will"}
+NOUNS = frozenset({"cell", "agreement", "troops", "token", "label", "turn"})
+
+
+class Vocabulary:
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._expressions: dict[str, list[tuple[list[str], str]]] = {}
+        self.words: dict[str, frozenset[str]] = {}
+        self.carriers = {
+            spelling: form
+            for entry in _classes()["carrier"][language].split()
+            for spelling, form in forms(entry.lstrip("*"), language).items()
+        }
+        for name, languages in _classes().items():
+            for entry in languages[language].split():
+                first, *rest = entry.split("_")
+                if rest:
+                    self._expressions.setdefault(first, []).append((rest, name))
+                    continue
+                for word in forms(entry[1:], language) if entry[0] == "*" else (entry,):
+                    self.words[word] = self.words.get(word, frozenset()) | {name}
+
+    def classes(self, keys: Sequence[str]) -> list[frozenset[str]]:
+        """Of each word of a line. An expression takes its words' own classes away, but for the small ones."""
+        found = [self.words.get(key, frozenset()) for key in keys]
+        for index, key in enumerate(keys):
+            for rest, name in self._expressions.get(key, ()):
+                if list(keys[index + 1 : index + 1 + len(rest)]) == rest:
+                    for inside in range(index, index + 1 + len(rest)):
+                        kept = found[inside] - {
+                            "if",
+                            "that",
+                            "not",
+                            "have",
+                            "they",
+                            "and",
+                            "vague",
+                            "against",
+                        }
+                        found[inside] = kept | {name}
+        return found
+
+
+@cache
+def vocabulary(language: str) -> Vocabulary:
+    return Vocabulary(language)
+
+
+@cache
+def _classes() -> dict[str, dict[str, str]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

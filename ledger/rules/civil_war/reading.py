@@ -1,0 +1,40 @@
+"""What a side's post may name. No token's content is looked at: the rules alone say what is his to play."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from ledger.core.model import Phrase
+from ledger.intake.reading.scene import Fields, Scene, says
+from ledger.intake.reading.tokens import Token
+from ledger.rules.civil_war.deploying import Place
+from ledger.rules.civil_war.notation import CONTENT_SPELLINGS, DECOY
+from ledger.rules.civil_war.stratagems import Decoys
+
+
+class TableScene(Scene):
+    KINDS = ("unit", "player")
+    SAME_KIND: ClassVar[Mapping[str, str]] = {"target": "unit", "content": "unit", "side or unit": "unit"}
+
+    def names(self, kind: str) -> Mapping[str, str]:
+        if kind != "unit":
+            return super().names(kind)
+        held = {spelling: name for spelling, name in super().names("content").items() if name != DECOY}
+        return {**held, **super().names(kind)}  # a decoy is left a word, since it is also an order
+
+    def complete(self, phrase: type[Phrase], fields: Fields, said: Sequence[Token]) -> list[Fields]:
+        if (
+            phrase is Place
+            and "content" not in fields
+            and says(said, " ".join((DECOY, *CONTENT_SPELLINGS[DECOY])))
+        ):
+            return [{**fields, "content": DECOY}]
+        if phrase is Decoys and any(token.has("one") for token in said):
+            return [{"count": 1, **fields}]
+        return [fields]
+
+    def is_foreign(self, token: Token) -> bool:
+        own = self.state.army("attacker" if self.actor == self.state.attacker else "defender")
+        return token.kind == "unit" and all(unit.name not in token.values for unit in own)
+
+
+SCENE = TableScene

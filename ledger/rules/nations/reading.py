@@ -1,0 +1,211 @@
+"""What a nation's post may leave unsaid: the battle at hand, the units that it has, the debt that it pays."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ledger.core.model import Order, Phrase
+from ledger.intake.reading.scene import Fields, Lot, Scene, counts_losses, says
+from ledger.intake.reading.tokens import Token
+from ledger.rules.nations.actions.doing import Do
+from ledger.rules.nations.armies import Garrison, Muster
+from ledger.rules.nations.battle.allies import Join
+from ledger.rules.nations.battle.attack import Attack
+from ledger.rules.nations.battle.defence import Defend
+from ledger.rules.nations.battle.orders import Lose
+from ledger.rules.nations.battle.plans import MakePlan
+from ledger.rules.nations.end_of_turn import Pass
+from ledger.rules.nations.moving import Disband, Move
+from ledger.rules.nations.recruiting import Rebuy, Recruit
+from ledger.rules.nations.state import World
+from ledger.rules.nations.treaties.clauses import MutualDefence
+from ledger.rules.nations.treaties.payments import Pay
+from ledger.rules.nations.units import Force, type_name
+
+_DUE = (
+    "echeance echeances loyer dette dettes dû tribut solde convenu promis traite contrat accord pacte "
+    "arrieres mensualite location indemnite instalment installment rent debt due owed owe agreed promised "
+    "contract treaty deal tribute arrears fee"
+)
+_GIFT = "cadeau don gage offre offrons remercier bonus prime gift present donate thanks goodwill"
+_SUPPORT = "soutien appui aide secours rescousse support help aid"
+_HELP = "renfort renforts reinforcements"
+
+
+class NationScene(Scene):
+    KINDS = ("player", "cell", "unit", "agreement", "resource")
+    COUNTED = ("unit",)
+    HAS_ARMIES = True
+    IDLE = Pass
+    state: World
+
+    def phrases(self) -> list[type[Phrase]]:
+        return [
+            phrase for phrase in super().phrases() if phrase is not Do
+        ]  # only an action's verbs call it up
+
+    def verbs(self) -> Iterator[tuple[str, type[Phrase], Fields]]:
+        for words, action in self.state.lexicon("action").spellings.items():
+            yield words, Do, {"action": action}
+
+    def at_hand(self, kind: str, phrase: type[Phrase]) -> list[str]:
+        if kind != "cell":
+            return super().at_hand(kind, phrase)
+        return [
+            cell
+            for cell, battle in self.state.battles.items()
+            if phrase is Join or any(self.actor in side.nations for side in battle.sides.values())
+        ]
+
+    def awaits_answer(self, kind: str, name: str) -> bool:
+        battle = self.state.battles.get(name) if kind == "cell" else None
+        if battle and not battle.engaged:
+            return self.actor in (battle.sides["defender"].nation, *battle.called)
+        return super().awaits_answer(kind, name)
+
+    def likeliest(self, kind: str, names: Sequence[str]) -> Sequence[str]:
+        if kind != "unit":
+            return names
+        own = {type_name(key) for key, unit in self.state.types.items() if unit.nation == self.actor}
+        own |= {type_name(group.unit) for group, _count in self.state.all_units() if self.actor in group[:2]}
+        return [name for name in names if name in own] or names
+
+    def stock(self, phrase: type[Phrase], fields: Fields, source: str | None) -> list[Lot]:
+        if self.actor not in self.state.nations or phrase in (Recruit, Defend):
+            return []
+        if phrase is Rebuy:
+            fallen = self.state.nations[self.actor].rebuyable
+            return [Lot(count, type_name(unit)) for unit, count in fallen.items() if count]
+        force: Force = self.state.free_units(self.actor)
+        if phrase is Lose and (battle := self.state.battles.get(fields.get("cell", ""))):
+            force = next((side.force for side in battle.sides.values() if self.actor in side.nations), {})
+            source = None
+        elif phrase is Garrison:
+            source = ""
+        elif phrase in (Muster, Move, Disband):
+            source = fields.get("cell")
+        counts: dict[tuple[str, str | None], int] = {}
+        for group, count in force.items():
+            if source in (None, group.cell):
+                key = type_name(group.unit), None if group.owner == self.actor else group.owner
+                counts[key] = counts.get(key, 0) + count
+        return [Lot(count, *key) for key, count in counts.items()]
+
+    def related(self, said: Phrase) -> set[Any]:
+        found = super().related(said)
+        cell = getattr(said, "cell", None)
+        found |= {cell, self.state.holder(cell or "")}
+        if battle := self.state.battles.get(cell or ""):
+            for side in battle.sides.values():
+                found |= side.nations | {type_name(unit) for unit in side.army}
+            found |= {(count, type_name(unit)) for unit, count in battle.sides["attacker"].army.items()}
+        if isinstance(said, Attack | Join):
+            found |= {("from", held) for held in self.state.nations[self.actor].held}
+        if isinstance(said, Defend) and (said.all_around or said.called):
+            found.add("army")
+        if isinstance(said, Recruit):
+            bought = {lot.unit for lot in said.units}
+            found |= {kind.cost for key, kind in self.state.types.items() if type_name(key) in bought}
+        return found
+
+    def complete(self, phrase: type[Phrase], fields: Fields, said: Sequence[Token]) -> list[Fields]:
+        if phrase is Join:
+            return self._with_side(fields, said)
+        if phrase is Pay:
+            return self._with_debt(fields, said)
+        if phrase is MakePlan:
+            if "retreat_below" in fields and counts_losses(said):
+                return [{**fields, "retreat_below": 100 - fields["retreat_below"]}]
+            return [fields] if fields.keys() - {"cell"} else []
+        if phrase is Defend and fields.get("cell") in fields.get("called", ()):
+            return []
+        if phrase is Defend and fields.keys() == {"cell"} and says(said, _HELP):
+            is_alone = any(token.has("without", "not") for token in said)
+            return [fields] if is_alone else [fields, {**fields, "all_around": True}]
+        return [fields]
+
+    def orders(self, said: Phrase, unused: list[Token], last: Order | None) -> list[Order]:
+        orders = super().orders(said, unused, last)
+        places = [token for token in unused if token.kind == "cell" and len(token.values) == 1]
+        if isinstance(said, Rebuy):  # where they fell
+            unused[:] = [token for token in unused if token not in places]
+        elif (
+            isinstance(said, Recruit)
+            and len(places) == 1
+            and places[0].role in ("at", "to")
+            and not places[0].aside
+        ):
+            unused.remove(places[0])
+            orders.append(Garrison(cell=places[0].values[0], units=said.units))
+        return orders
+
+    def terms(self, said: list[Phrase], kind: str | None, name: str) -> list[Phrase]:
+        return super().terms(said, kind, name) or ([MutualDefence()] if kind == "alliance" else [])
+
+    def goes_on(self, last: Order, said: Sequence[Token]) -> type[Phrase] | None:
+        is_help = says(said, f"{_HELP} {_SUPPORT}") and not any(token.has("not") for token in said)
+        return Defend if isinstance(last, Defend) and is_help else None
+
+    def merged(self, earlier: Order, later: Order) -> Order | None:
+        if type(earlier) is not type(later) or not isinstance(earlier, Defend | MakePlan):
+            return None
+        one, other = earlier.fields(), later.fields()
+        is_same = one.get("cell") == other.get("cell") and one.keys() & other.keys() <= {"cell"}
+        if not is_same or (isinstance(earlier, Defend) and min(len(one), len(other)) > 1):
+            return None
+        return type(earlier)(**{**one, **other})
+
+    def _with_side(self, fields: Fields, said: Sequence[Token]) -> list[Fields]:
+        """The side is that of the nation that he helps, or the other one than that of his enemy."""
+        if not (battle := self.state.battles.get(fields.get("cell", ""))):
+            return [fields]
+        sides = {
+            role
+            for token in said
+            for role, side in battle.sides.items()
+            for other in battle.sides.values()
+            if token.kind == "player"
+            and self.actor not in token.values
+            and not other.nations.isdisjoint(token.values)
+            if (other is side) != (token.role == "against")
+        }
+        if "side" in fields:
+            return (
+                [fields]
+                if len(sides) != 1
+                or fields["side"] in sides
+                or not any(t.role in ("against", "") and t.kind == "player" and not t.aside for t in said)
+                else []
+            )
+        if not sides and self.actor in battle.called:
+            sides = {"defender"}
+        return [{**fields, "side": role} for role in battle.sides if role in sides or not sides]
+
+    def _with_debt(self, fields: Fields, said: Sequence[Token]) -> list[Fields]:
+        """Money for a creditor settles a debt if the post says so, or if it is just what is due."""
+        named = {name for token in said if token.kind == "player" for name in token.values} - {self.actor}
+        is_due, is_gift = says(said, _DUE), says(said, _GIFT)
+        found = []
+        for name, agreement in self.agreements().items():
+            for promise in agreement.promises:
+                clause = agreement.clause_of(promise)
+                is_owed = promise.debtor == self.actor and clause.owed(agreement, promise)
+                if (
+                    is_owed
+                    and name == fields.get("name", name)
+                    and promise.beneficiary == fields.get("payee", promise.beneficiary)
+                ):
+                    due = clause.owed(agreement, promise, self.state.turn) or clause.owed(agreement, promise)
+                    is_named = "payee" in fields or "name" in fields or promise.beneficiary in named
+                    if is_named or is_due or due == fields.get("amount"):
+                        is_due = is_due or "name" in fields or (due == fields.get("amount") and not is_gift)
+                        is_figure_said = any(
+                            t.kind in ("money", "number") or t.has("vague", "money") for t in said
+                        )
+                        amount = {} if is_figure_said or not is_due else {"amount": due}
+                        found.append({**amount, **fields, "name": name, "payee": promise.beneficiary})
+        if not found or (is_gift and not is_due):
+            return [fields]
+        return found if is_due else [fields, *found]
+
+
+SCENE = NationScene
