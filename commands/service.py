@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from commands.lost_entries import lost_entries
 from ledger.campaign import Ledger
@@ -16,16 +16,20 @@ from ledger.core.model import Json
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited
 from ledger.errors import Refusal
+from ledger.i18n.naming import set_names
 from ledger.intake.submission import Outcome, Progress, Terms
 from ledger.language.parser import find_actor
 from projections.database import public
 from projections.database.projector import projector_of
 from projections.database.public import OutOfDate, current_tables, tables_at, turn_end
+from projections.database.record import names_in
+from projections.view import view_of
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
     from ledger.intake.forms import Form, Given
+    from projections.reports.posting import Post
 
 
 class Receipt(NamedTuple):
@@ -135,6 +139,19 @@ class Service:
             heard = {actor for (actor,) in db.execute(sql, [game.state.turn])}
         return [player for player in game.state.players() if player not in heard]
 
+    def silent_turns(self, game: Game) -> dict[str, int]:
+        """How many whole turns in a row each player has let pass, in a game whose turns can end without him."""
+        with closing(self.tables()) as db:
+            rows = list(db.table(view_of(game.rules_name).players_table).rows)
+        return {row["name"]: row["silent_turns"] for row in rows if "silent_turns" in row}
+
+    def report(self, **choices: Any) -> "Post":
+        """`choices` are those of `projections.reports.posting.post`."""
+        from projections.reports.posting import post
+
+        with closing(self.tables()) as db:
+            return post(self.ledger.public, db, **choices)
+
     def brief(self, name: str) -> Brief:
         """What one player alone may know."""
         game = self.ledger.game()
@@ -145,7 +162,7 @@ class Service:
 
     def refresh(self, *, rebuild: bool = False) -> Game | None:
         """Bring `public.db` up to date, or refuse. Returns the public game if there was anything to do."""
-        return public.refresh(self.ledger, rebuild=rebuild, progress=self.building)
+        return public.refresh(self.ledger.public, rebuild=rebuild, progress=self.building)
 
     def refresh_if_possible(self) -> Game | None:
         """A campaign in a read-only folder can still be read."""
@@ -164,9 +181,12 @@ class Service:
             with closing(self.tables()) as db:
                 at = turn_end(db, turn)
         if at is None or at == self.ledger.head()[0]:
-            return current_tables(self.ledger, self.building)
-        self.refresh_if_possible()
-        return tables_at(self.ledger, at, self.building)
+            db = current_tables(self.ledger.public, self.building)
+        else:
+            self.refresh_if_possible()
+            db = tables_at(self.ledger.public, at, self.building)
+        set_names(names_in(db))
+        return db
 
     def _awaited_after_writing(self) -> list[Awaited]:
         try:

@@ -3,7 +3,7 @@ from commands.console.receipts import print_awaited, print_head
 from commands.console.session import Session, json_option, subcommand
 from ledger.core.deadlines import ClockPaused, due_by
 from ledger.core.model import Json
-from ledger.i18n import N_, _, listing
+from ledger.i18n import N_, _, listing, ngettext
 from ledger.i18n.keywords import keyword
 from ledger.i18n.naming import shown
 
@@ -29,6 +29,8 @@ def command(session: Session, as_json: bool) -> None:
             "awaited": [owed._asdict() for owed in awaited],
             "overdue": [{"actor": owed.actor, "what": owed.what} for owed in overdue],
             "silent": session.service.silent(game),
+            "silent_turns": session.service.silent_turns(game),
+            "winners": state.winners,
             "commitment": None if state.ended else state.dice.commitment,
             "entries": game.n,
             "head": game.head,
@@ -47,6 +49,18 @@ def print_status(session: Session) -> None:
         say(due_by(state.turn, state.deadline, state.deadline_zone))
         if silent := session.service.silent(game):
             say(_("No order yet from {players}.", players=listing(silent)))
+    if state.winners:
+        say(_("The campaign is won by {winners}.", winners=listing(state.winners)))
+    for player, turns in session.service.silent_turns(game).items():
+        if turns and not state.ended:
+            say(
+                ngettext(
+                    "{player} has been silent for {count} turn.",
+                    "{player} has been silent for {count} turns.",
+                    turns,
+                    player=player,
+                )
+            )
     say()
     print_table([_for_people(row) for row in standings])
     say()

@@ -57,7 +57,10 @@ class Freshness:
         return status.st_ino, status.st_size, status.st_mtime_ns
 
     def _reconnect(self) -> None:
-        """Datasette's threads each keep their connection for life, even to a file that was deleted."""
+        """Datasette's threads each keep their connection for life, even to a file that was deleted.
+
+        It has no public way to close them, and without one the site would show a deleted file for ever.
+        """
         datasette, database = self._datasette, self._datasette.get_database()
         retired = datasette.executor, database._all_file_connections
         database._all_file_connections = []

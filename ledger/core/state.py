@@ -46,6 +46,7 @@ class GameState:
     revision: int = 1
     turn: int = 1
     ended: bool = False
+    winners: list[str] = field(default_factory=list)
     deadline: str | None = None
     deadline_zone: str | None = None
     schedule: Clock | None = None
