@@ -140,7 +140,7 @@ class Service:
         return [player for player in game.state.players() if player not in heard]
 
     def silent_turns(self, game: Game) -> dict[str, int]:
-        """How many whole turns in a row each player has let pass, in a game whose turns can end without him."""
+        """The turns in a row that each player has let pass, in a game whose turns can end without him."""
         with closing(self.tables()) as db:
             rows = list(db.table(view_of(game.rules_name).players_table).rows)
         return {row["name"]: row["silent_turns"] for row in rows if "silent_turns" in row}
