@@ -31,7 +31,7 @@ def test_n12_an_honest_battle_only_waits_for_its_plans(rules):
         ("strike.made", "damage"),
         ("strike.made", "attack"),
         ("units.fell", "hit_points"),
-        ("cell.occupied", "population"),
+        ("battle.ended", "battle"),
     ],
 )
 def test_n12_a_forged_figure_fails_while_the_plans_are_sealed(kind, field):

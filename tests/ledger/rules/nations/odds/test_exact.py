@@ -87,7 +87,7 @@ def test_n36_n37_n43_mixed_fights_agree_with_the_rule_text(seed):
         *armies,
         combined=seed % 4 != 3,
         ashore=seed % 3 == 0,
-        fort=pick.choice([0, 0, 2, 5]),
+        fort=pick.choice([0, 0, 1, 2]),
         each_round=seed % 5 == 0,
         losing=[pick.sample(names, 2) for _ in range(2)],
         below=[pick.choice([0, 0, 50]) for _ in range(2)],
