@@ -168,6 +168,15 @@ class Garrison(Order):
         "place|placer|poste|poster|met|mettre (en garnison) {units} (en garnison) en|sur|à|dans (la) (case) "
         "{cell}",
     )
+    WORDS = (
+        "station, post, deploy, fortify, guard, man, ~place, ~put, ~send, ~move, ~reinforce, ~position, "
+        "~assign, ~transfer, ~march, ~go, ~protect, ~defend, ~hold, ~leave",
+        "garnison, cantonner, stationner, déployer, positionner, affecter, caserner, garder, surveiller, "
+        "prendre position, prendre quartiers, ~mettre, ~installer, ~envoyer, ~déplacer, ~renforcer, "
+        "~transférer, occuper garnison, fortifier, camper, ~tenir, ~veiller, ~monter garde, ~dépêcher, "
+        "~détacher, ~recevoir, ~accueillir, ~masser, ~aller, ~partir, ~protéger, ~défendre, ~rejoindre, "
+        "~établir, ~laisser, ~ajouter, ~occuper",
+    )
     HELP = N_("Move free units from the reserve to a cell that you hold.")
     EXAMPLE = "Avalon: garrison A8 with 2 elite, 4 basic"
     RULE = "N3"
@@ -187,6 +196,13 @@ class Muster(Order):
     VERB = "muster"
     ENGLISH = ("muster {units} from {cell}",)
     FRENCH = ("rassemble|rassembler|regroupe|regrouper {units} depuis|de|d' (la) (case) {cell}",)
+    WORDS = (
+        "recall, pull, ~withdraw, ~return, ~bring, ~take, ~remove, ~leave, ~evacuate, ~gather, ~reserve",
+        "ramener, rapatrier, rappel, retrait, réintégrer, ~retour, ~renvoyer, dégarnir, rappeler, "
+        "~retirer, ~retourner, ~rentrer, ~revenir, ~regagner, ~quitter, ~sortir, ~reprendre, ~récupérer, "
+        "~enlever, ~évacuer, ~vider, ~replier, ~remettre, retour réserve, rendre réserve, mettre réserve,"
+        " remettre réserve, renvoyer réserve, rejoindre réserve, replacer réserve, repasser réserve",
+    )
     HELP = N_("Move free units from a garrison back to the reserve.")
     EXAMPLE = "Avalon: muster 4 basic from A8"
     RULE = "N3"

@@ -182,6 +182,10 @@ class Redevelop(_Improve):
     VERB = "redevelop"
     ENGLISH = ("redevelop {cell}",)
     FRENCH = ("réaménage|réaménager (la) (case) {cell}",)
+    WORDS = (
+        "rebuild, renovate, restore, develop",
+        "aménager, reconstruire, rénover, rebâtir, restaurer, reconstruction, remettre état, travaux",
+    )
     HELP = N_("Spend money on a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: redevelop B8"
 
@@ -196,6 +200,7 @@ class Govern(_Improve):
         "gouverne|gouverner (la) (case) {cell}",
         "installe|installer [un] gouvernement en|sur|dans|à (la) (case) {cell}",
     )
+    WORDS = ("government, governor, administration", "gouvernement, gouverneur, administration, administrer")
     HELP = N_("Set up a government in a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: govern B8"
 
@@ -210,6 +215,7 @@ class Police(_Improve):
         "police|policer (en|sur) (la) (case) {cell}",
         "installe|installer [une|la] (des unités de) police en|sur|dans|à (la) (case) {cell}",
     )
+    WORDS = ("constabulary", "police, maréchaussée, gendarmerie, forces ordre, maintien ordre")
     HELP = N_("Police a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: police B8"
 

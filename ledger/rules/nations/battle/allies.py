@@ -66,6 +66,19 @@ class Join(Order):
         "rejoint|rejoins|rejoindre {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",
         "se|me joint|joins|joindre à {side} [de|d'|sur|en] (la) (case) {cell} avec {units}",
     )
+    WORDS = (
+        "help, aid, assist, support, side with, reinforce, reinforcement, rescue=defender, "
+        "relieve=defender, ~back, ~enter, ~fight, ~defend=defender, ~attack with=attacker, "
+        "+assault=attacker, +offensive=attacker, +defend=defender",
+        "rejoindre, joindre, aider, aide, soutenir, soutien, appuyer, épauler, renforcer, renfort, "
+        "rallier, participer, intervenir, ranger côté, main-forte, prêter main-forte, prêter main forte, "
+        "prendre part, prendre parti, grossir rangs, unir, associer, assister, mêler, assistance, honorer"
+        " alliance=defender, répondre appel=defender, ~engager, ~accompagner, ~camp, ~côté, "
+        "secourir=defender, secours=defender, rescousse=defender, ~entrer, ~combattre, ~battre, ~côtés, "
+        "~défendre=defender, ~défense=defender, +assaut=attacker, +offensive=attacker, "
+        "+assaillant=attacker, +attaquant=attacker, +défenseur=defender, +défendre=defender",
+    )
+    IMPLIED = ("cell",)
     ASKED_AS = (
         "answer (the) call to {side} {cell} with {units}",
         "répondre|répond|réponds à l' appel à {side} (la) (case) {cell} avec {units}",
@@ -104,6 +117,14 @@ class Call(Order):
     VERB = "call"
     ENGLISH = ("call {ally} to|at {cell}",)
     FRENCH = ("appelle|appeler {ally} (en renfort) (à l' aide) en|à|sur (la) (case) {cell}",)
+    WORDS = (
+        "summon, ask help, ask aid, request help, request aid, appeal, ~ask defend",
+        "appel, convoquer, demander aide, demander secours, demander renfort, demander soutien, demander "
+        "venir, réclamer aide, solliciter, implorer, appeler défendre, appeler secours, demander "
+        "assistance, demander intervenir, demander rejoindre, demander défendre, besoin aide, requérir, "
+        "~alerter",
+    )
+    IMPLIED = ("cell",)
     HELP = N_("Call a nation to defend your cell. Give it time: its promise is judged when you engage.")
     EXAMPLE = "Brume: call Corsairs to B8"
     RULE = "N28"

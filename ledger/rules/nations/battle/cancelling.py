@@ -62,6 +62,8 @@ class CancelAttack(Order):
     VERB = "cancel attack"
     ENGLISH = ("cancel (the|my) attack (on|at|of) (cell) {cell}",)
     FRENCH = ("annule|annuler [l'] (mon|son|notre) attaque [sur|de|d'|en|contre] (la) (case) {cell}",)
+    WORDS = ("call off attack, cancel assault", "annuler assaut, annuler offensive, renoncer attaque")
+    IMPLIED = ("cell",)
     HELP = N_(
         "Call off an attack that nobody has joined or answered. Its units stay committed, "
         "unless the referee cancels it."

@@ -121,6 +121,14 @@ class Abandon(_Answer):
     VERB = "abandon"
     ENGLISH = ("abandon {cell}",)
     FRENCH = ("abandonne|abandonner (la) (case) {cell}",)
+    WORDS = (
+        "give up, surrender, yield, concede, evacuate, relinquish, refuse battle, decline battle, ~cede, "
+        "~leave, ~let have",
+        "abandon, céder, évacuer, capituler, livrer sans, refuser combat, refuser bataille, renoncer "
+        "défendre, rendre armes, ouvrir portes, reddition, drapeau blanc, ~livrer, ~rendre, ~quitter, "
+        "~retirer sans combattre, ~laisser, ~lâcher, ~renoncer",
+    )
+    IMPLIED = ("cell",)
     HELP = N_("Give an attacked cell up, with no fight and no loss.")
     EXAMPLE = "Brume: abandon B8"
 
@@ -142,6 +150,18 @@ class Defend(_Answer):
         "défend|défends|défendre (la) (case) {cell} depuis|de ((les|la) cases|case) {called}",
         "défend|défends|défendre (la) (case) {cell} avec {units}",
     )
+    WORDS = (
+        "defence, defense, resist, accept battle, accept fight, give battle, stand ground, stand firm, "
+        "~hold, ~fight, ~protect, +neighbouring=True, +neighboring=True, +adjacent=True, "
+        "+surrounding=True, +nearby=True, +everywhere=True, +neighbour=True, +neighbor=True",
+        "défense, résister, accepter combat, accepter bataille, livrer bataille, livrer combat, faire "
+        "face, ~appeler garnison, ~appeler voisin, ~appeler case, tenir bon, relever défi, tenir "
+        "position, repousser assaut, repousser attaque, engager combat, ~affronter, ~lutter, ~tenir, "
+        "~battre, ~combattre, ~protéger, +voisin=True, +adjacent=True, +alentour=True, +limitrophe=True, "
+        "+environnant=True, +environs=True, +attenant=True, +contigu=True, +avoisinant=True, "
+        "+voisinage=True, +proche=True, +autour=True, +frontalière=True",
+    )
+    IMPLIED = ("cell",)
     HELP = N_(
         "Fight for a cell with its units and those of adjacent cells or, from a second assault, "
         "half your army."

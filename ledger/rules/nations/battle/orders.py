@@ -55,6 +55,12 @@ class Strike(_GeneralsOrder):
     VERB = "strike"
     ENGLISH = ("strike (at) {cell} [at {domain}]",)
     FRENCH = ("frappe|frapper (en) (la) (case) {cell} [sur|en|contre|à|au (la|le|les|l') {domain}]",)
+    WORDS = (
+        "~hit, ~fire, ~attack, continue fight, press attack",
+        "riposter, continuer combat, poursuivre combat, continuer assaut, poursuivre assaut, porter coup,"
+        " ~taper, ~cogner, ~tirer, ~continuer",
+    )
+    IMPLIED = ("cell",)
     HELP = N_("Strike, when it is your turn in a battle. You may aim at land, naval or air units.")
     EXAMPLE = "Avalon: strike B8"
     RULE = "N6"
@@ -87,6 +93,11 @@ class Lose(_GeneralsOrder):
     VERB = "lose"
     ENGLISH = ("lose {units} at|in|on {cell}",)
     FRENCH = ("perd|perds|perdre {units} en|à|sur|dans (la) (case) {cell}",)
+    WORDS = (
+        "loss, casualty, sacrifice, ~remove, ~take, ~die, ~fall",
+        "perte, sacrifier, ~retirer, ~enlever, ~mourir, ~tomber, ~périr, ~encaisser, ~laisser",
+    )
+    IMPLIED = ("cell",)
     ASKED_AS = (
         "pick (my) losses (:) {units} at|in|on {cell}",
         "pick (my) losses at|in|on {cell} ((,) for a tally of #) (:|,) {units}",
@@ -115,6 +126,13 @@ class Retreat(_GeneralsOrder):
         "bat|bats|battre en retraite de|d'|depuis|en (la) (case) {cell}",
         "se|me retire|retirer|replie|replier de|d'|depuis (la) (case) {cell}",
     )
+    WORDS = (
+        "fall back, pull back, pull out, break off, disengage, flee, ~withdraw",
+        "repli, replier, fuir, reculer, décrocher, désengager, rompre combat, quitter champ, quitter "
+        "bataille, cesser combat, abandonner combat, abandonner assaut, rebrousser chemin, faire "
+        "demi-tour, lever siège, sauve qui, ~retirer",
+    )
+    IMPLIED = ("cell",)
     HELP = N_("Leave a battle, after taking one more strike. A defender loses the cell.")
     EXAMPLE = "Brume: retreat from B8"
     RULE = "N11"

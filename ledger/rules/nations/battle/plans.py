@@ -40,6 +40,12 @@ class MakePlan(Order):
         "plan|planifie|planifier (pour|en) ((la) case) [{cell}] (en) [perdant|perd|perdre|pertes {losing}] "
         "(,|et) [retraite (en|au) [sous|à|dessous] (de) {retreat_below}]",
     )
+    WORDS = (
+        "lose first, sacrifice first, order losses, ~lose, ~retreat, ~withdraw, ~fall back",
+        "perdre abord, perdre premier, perdre priorité, sacrifier abord, sacrifier premier, sacrifier "
+        "priorité, ordre pertes, ~retraite, ~battre retraite, ~replier, ~repli, ~retirer, ~fuir",
+    )
+    IMPLIED = ("cell",)
     HELP = N_("Seal an order of losses and a point of retreat, for one battle or, with no cell, for all.")
     EXAMPLE = "Avalon: plan B8 losing militia, basic retreat below 40%"
     RULE = "N12"
