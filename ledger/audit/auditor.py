@@ -145,7 +145,13 @@ class Auditor:
         def decide_again() -> None:
             if command is None:
                 raise StillSealed
-            decide(game.rules, command, act)
+            try:
+                decide(game.rules, command, act)
+            except StillSealed:
+                # These have no honest way to depend on a secret that is still closed.
+                if command.order.SEALED_AS or isinstance(command.order, EndCampaign):
+                    raise Refusal(_("It should open a seal, and doesn't open it as it was sealed.")) from None
+                raise
             as_sealed = standing_in or entry.order == {"verb": command.order.SEALED_AS}
             if act.order_is_sealed != as_sealed and (act.order_is_sealed or standing_in):
                 raise Refusal(_("Its order is not the one that was decided."))
@@ -195,7 +201,7 @@ class Auditor:
         if not decided:
             self._take_on_trust(entry, act, revision)
             if entry.n > 1:
-                _check_nothing_withheld(state, entry, act, ends_turn=state.dice is not dice)
+                _check_nothing_withheld(state, entry, ends_turn=state.dice is not dice)
         has_seed = True
         if entry.rolls:
             dice = dice if entry.n > 1 else state.dice
@@ -272,12 +278,11 @@ class Auditor:
         self.count("verified")
 
 
-def _check_nothing_withheld(state: GameState, entry: Entry, act: CheckedAct, *, ends_turn: bool) -> None:
+def _check_nothing_withheld(state: GameState, entry: Entry, *, ends_turn: bool) -> None:
     """A secret that is kept past its time would leave entries pending for ever, true or not."""
-    ends = state.ended or (act.command is not None and isinstance(act.command.order, EndCampaign))
-    if (ends_turn or ends) and all(event["type"] != DiceRevealed.TYPE for event in entry.events):
+    if (ends_turn or state.ended) and all(event["type"] != DiceRevealed.TYPE for event in entry.events):
         raise Refusal(_("It should reveal the turn's seed, and doesn't."))
-    if ends and state.seals.select():
+    if state.ended and state.seals.select():
         raise Refusal(_("It should open a seal, and doesn't open it as it was sealed."))
 
 

@@ -8,6 +8,8 @@ import pytest
 from tests.ledger.rules.nations.realm import Realm
 from tests.support import audit_of, rechained
 
+ONE_BASIC = [{"count": 1, "unit": "basic"}]
+
 
 def revised(revision):
     return {"type": "rules.revised", "revision": revision}
@@ -78,6 +80,15 @@ def test_a_closed_secret_does_not_let_the_end_of_the_campaign_hold_anything():
     entries = realm.entries
     entries[-1] |= {"actor": "referee", "order": {"verb": "end campaign"}}
     assert fails_at(entries)[0] == 3
+
+
+@pytest.mark.parametrize("order", [{"verb": "cancel attack"}, {"verb": "attack", "units": ONE_BASIC}])
+def test_an_order_in_the_clear_cannot_shelter_behind_a_sealed_attack(order):
+    realm = Realm("[house_rules]\nsealed_attacks = true")
+    realm("A: attack B8 with 1 basic", "A: pay B 5")
+    entries = realm.entries
+    entries[-1]["order"] = order | {"cell": "B8"}
+    assert fails_at(entries) == (3, "It should open a seal, and doesn't open it as it was sealed.")
 
 
 @pytest.mark.parametrize("twice", [b'"amount":500,"amount":5', b'"amount":5,"\\u0061mount":5'])
