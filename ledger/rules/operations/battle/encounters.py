@@ -137,6 +137,10 @@ class Choose(Order):
         "{favour}]",
         "choisit|choisis {stance} {cell}",
     )
+    WORDS = (
+        "~attack=attack, ~charge=attack, ~wait=wait, ~flee=flee, ~run=flee",
+        "~attaquer=attack, ~charger=attack, ~attendre=wait, ~fuir=flee, ~enfuir=flee",
+    )
     ASKED_AS = (
         "{stance} [at|on|in|from {cell}] [against {target}]",
         "{stance} [en|à|sur ((la) case) {cell}] [contre {target}]",

@@ -106,6 +106,7 @@ class Stay(_InBattle):
     VERB = "stay"
     ENGLISH = ("stay [at|on|in {cell}] [{shoot}]", "stay {cell} [{shoot}]")
     FRENCH = ("reste [en|à|sur ((la) case) {cell}] [{shoot}]", "reste {cell} [{shoot}]")
+    WORDS = ("hold, stand ground, stand firm, remain", "tenir, maintenir")
     HELP = N_("After a round, stay in the battle. The loser chooses first.")
     EXAMPLE = "Garde: stay at C2"
     shoot: Annotated[bool, SHOOTING] = False

@@ -48,6 +48,7 @@ class MakePlan(Order):
         "plan|planifie (pour|en) [{cell}] [repli|retraite sous {withdraw_below}] (,) (repli|retraite) [vers "
         "{toward}] (,) [{shoot}] (,) [en favorisant {favour}]",
     )
+    WORDS = ("~withdraw, ~retreat, ~fall back", "~replier, ~repli, ~retraite, ~battre retraite")
     HELP = N_("Seal what “resolve” will do for you, in the next battle on one cell or, with no cell, in all.")
     EXAMPLE = "Horde: plan C2 withdraw below 60% to D2 with archers favouring morale"
     RULE = "O21"

@@ -67,6 +67,7 @@ class Withdraw(Order):
         "replie|retire|fuit (avec) {troops} [de|depuis {origin}] vers|en|à|sur ((la) case) {cell}",
         "se replie|retire [de|depuis {origin}] vers|en|à|sur ((la) case) {cell}",
     )
+    WORDS = ("fall back, pull back", "repli, retraite, battre retraite, reculer")
     ASKED_AS = (
         "withdraw at {origin} to {cell}",
         "se|me replier|retirer [de|depuis {origin}] vers|en|à|sur ((la) case) {cell}",

@@ -29,6 +29,8 @@ _PENALTIES = Choice(
 class Drop(Step):
     ENGLISH = ("drop|leave {assets} from|with {troop}", "{troop} drops|drop|leaves {assets}")
     FRENCH = ("dépose|laisse {assets} avec|de {troop}", "{troop} dépose|déposent|laisse|laissent {assets}")
+    WORDS = ("abandon, unload", "abandonner, décharger, larguer")
+    IMPLIED = ("troop",)
     step: Literal["drop"] = "drop"
     troop: TroopName
     assets: Lots
@@ -43,6 +45,8 @@ class Drop(Step):
 class Take(Step):
     ENGLISH = ("take|pick (up) {assets} with {troop}", "{troop} takes|take|picks|pick (up) {assets}")
     FRENCH = ("ramasse|prend {assets} avec {troop}", "{troop} ramasse|ramassent|prend|prennent {assets}")
+    WORDS = ("collect, load, gather", "charger, récupérer, emporter")
+    IMPLIED = ("troop",)
     step: Literal["take"] = "take"
     troop: TroopName
     assets: Lots

@@ -29,6 +29,12 @@ class Go(Step):
         "(déplace) {troop} (va) de|depuis {origin} vers|en|à ((la) case) {cell} [puis (vers|en|à) ((la) "
         "case) {onward}]",
     )
+    WORDS = (
+        "move, go, march, advance, ride, head, ->, ~send, ~reach, ~enter",
+        "déplacer, aller, ->, avancer, marcher, bouger, diriger, ~vers, rendre, partir, mouvement, "
+        "progresser, ~envoyer, ~gagner, ~rejoindre, ~filer, ~galoper, ~entrer, ~descendre, ~monter",
+    )
+    IMPLIED = ("troop",)
     step: Literal["go"] = "go"
     troop: TroopName
     origin: MaybeCell = None
@@ -124,6 +130,8 @@ class Consolidate(Step):
         "consolide {troop} [en|à ((la) case) {cell}]",
         "{troop} consolide|consolident (en|à) [{cell}]",
     )
+    WORDS = ("fortify, entrench, dig in", "fortifier, retrancher")
+    IMPLIED = ("troop",)
     step: Literal["consolidate"] = "consolidate"
     troop: TroopName
     cell: MaybeCell = None
