@@ -10,7 +10,6 @@ from ledger.inputs.drafting import draft_setup
 from ledger.inputs.setup import read_setup
 from ledger.inputs.sheets.files import read_grids
 from ledger.inputs.starters import Wishes
-from ledger.rules.nations.setup.sheet_units import read_unit_sheet
 from tests.ledger.inputs.spreadsheets import SAMPLES, rows_of, write_ods, write_xlsx
 from tests.support import Play
 
@@ -168,19 +167,16 @@ def test_players_are_aliases_unless_shared(folder):
     assert sorted(aliases) == ["Bahamut", "Gimli76", "Lúthien", "Souricette"]
 
 
-def test_a_sheet_of_units_in_english_for_a_revision(tmp_path):
-    (tmp_path / "u.csv").write_text(
-        "Unit,Nation,Tier,Domain,Ranged,Cost,Requires\n"
-        "Galley,Ys,Medium units,sea,land and air,12 UM,wood & tar\nArcher,all,,,no,9,\n"
+def test_a_sheet_of_units_in_english(folder):
+    sheet = (
+        "Unit,Nation,Tier,Attack,Defense,Domain,Ranged,Cost,Requires\n"
+        "Galley,Ys,Medium units,4,3,sea,land and air,12 UM,bois & tar\nbasic,all,,,,,no,9,\n"
     )
-    assert [(name, keys.fields()) for name, keys in read_unit_sheet(tmp_path / "u.csv", str.upper)] == [
-        (
-            "Galley",
-            {"nation": "YS", "tier": "medium", "domain": "naval", "reach": ["land", "air"], "cost": 12}
-            | {"requires": ["wood", "tar"]},
-        ),
-        ("Archer", {"reach": [], "cost": 9}),
-    ]
+    types = played(draft(folder, unites=sheet, armees=None)).state.types
+    galley = types["Galley"]
+    assert (galley.nation, galley.tier, galley.domain) == ("Thalassocratie d'Ys", "medium", "naval")
+    assert (galley.reach, galley.cost, galley.requires) == (("land", "air"), 12, ("bois", "tar"))
+    assert (types["basic"].cost, types["basic"].attack, types["basic"].nation) == (9, 3, None)
 
 
 def test_the_setup_completes_a_sheets_type(folder):

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.inputs.sheets.tables import Faults, Row, grouped
+from ledger.inputs.sheets.tables import Row, grouped
 from ledger.inputs.sheets.values import PEOPLE, flag, listed, one_of
 from ledger.names import check_name, fold
-from ledger.rules.nations.setup.keys import OpeningKeys, UnitKeys
-from ledger.rules.nations.setup.sheet_tables import read_tables, resources_in
+from ledger.rules.nations.setup.keys import UnitKeys
+from ledger.rules.nations.setup.sheet_tables import resources_in
 from ledger.rules.nations.units import DOMAINS, Domain, Tier
 
 _TIERS: dict[Tier, str] = {
@@ -38,14 +37,6 @@ class UnitRow(NamedTuple):
     name: str
     keys: UnitKeys  # only the cells that are filled in
     row: Row
-
-
-def read_unit_sheet(path: Path, find_nation: Callable[[str], str]) -> list[tuple[str, UnitKeys]]:
-    faults = Faults()
-    rows = read_tables(OpeningKeys(units=path.name), path.parent, faults)["units"]
-    units = unit_rows(rows or (), find_nation)
-    faults.check()
-    return [(unit.name, unit.keys) for unit in units]
 
 
 def unit_rows(rows: Sequence[Row], find_nation: Callable[[str], str]) -> list[UnitRow]:
