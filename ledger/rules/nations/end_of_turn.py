@@ -81,6 +81,11 @@ class Pass(Order):
     VERB = "pass"
     ENGLISH = ("pass",)
     FRENCH = ("passe|passer (son|mon|le) (tour)",)
+    WORDS = (
+        "skip turn, do nothing, no orders, nothing report, nothing this turn, sit out",
+        "~passer, passer tour, sauter tour, rien pour moi, ras, rien signaler, faire rien, rien faire, "
+        "rien tour, rien tour-ci, aucun ordre, aucune action, pas ordre, pas action",
+    )
     HELP = N_("Say that you have nothing to order this turn, so that you aren't taken for absent.")
     EXAMPLE = "Avalon: pass"
 

@@ -186,6 +186,10 @@ class Resign(Order):
     VERB = "resign"
     ENGLISH = ("resign (from the game|campaign)", "quit|leave the game|campaign")
     FRENCH = ("quitte|quitter le|la jeu|partie|campagne", "démissionne|démissionner")
+    WORDS = (
+        "quit game, leave game, quit campaign, leave campaign",
+        "quitter jeu, quitter partie, quitter campagne, abandonner partie, arrêter jeu",
+    )
     HELP = N_("Leave the game for good. Your land becomes unowned, and your record stays.")
     EXAMPLE = "Brume: resign"
     RULE = "N46"

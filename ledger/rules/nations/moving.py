@@ -37,6 +37,11 @@ class Move(Order):
         "déplace|déplacer|transfère|transférer {units} de|depuis|d'|du (la) (case) {cell} "
         "vers|à|en|sur|au (la) (case) {to}",
     )
+    WORDS = (
+        "transfer, redeploy, shift, ~send, ~march, ~go",
+        "transférer, transfert, redéployer, mouvement, ~envoyer, ~passer, ~aller, ~partir, ~quitter, "
+        "~ramener",
+    )
     HELP = N_("Move free units from one cell that you hold to another.")
     EXAMPLE = "Avalon: move 2 basic from A8 to A2"
     RULE = "N45"
@@ -85,6 +90,10 @@ class Disband(Order):
         "licencie|licencier|dissout|dissous|dissoudre|démobilise|démobiliser {units} "
         "[en|sur|à|dans (la) (case) {cell}]",
     )
+    WORDS = (
+        "dismiss, demobilise, demobilize, discharge",
+        "licencier, dissoudre, dissolution, démobiliser, congédier",
+    )
     HELP = N_("Disband free units of your own. Their men go back to the population.")
     EXAMPLE = "Avalon: disband 2 basic"
     RULE = "N45"
@@ -120,6 +129,10 @@ class MoveCapital(Order):
     ENGLISH = ("move (the|my|our|its) capital to {cell}",)
     FRENCH = (
         "déplace|déplacer|transfère|transférer [la|ma|sa|notre] capitale en|à|au|vers|sur (la) (case) {cell}",
+    )
+    WORDS = (
+        "relocate capital, transfer capital",
+        "transférer capitale, transfert capitale, installer capitale, établir capitale, déménager capitale",
     )
     HELP = N_("Move your capital to another cell of your métropole.")
     EXAMPLE = "Avalon: move capital to A2"

@@ -98,6 +98,10 @@ class Rebuy(Order):
     VERB = "rebuy"
     ENGLISH = ("rebuy {units}",)
     FRENCH = ("rachète|racheter|ré-achète|ré-acheter|réachète {units}",)
+    WORDS = (
+        "buy back, repurchase, replace, recover, restore, ~rebuild",
+        "rachat, récupérer, remplacer, reconstituer, ressusciter, rééquiper, ~reformer, ~relever, ~repayer",
+    )
     HELP = N_("Buy back units of yours that fell last turn. By default each takes 10 UM and 200 men.")
     EXAMPLE = "Brume: rebuy 2 medium"
     RULE = "N21"
@@ -124,6 +128,14 @@ class Recruit(Order):
     VERB = "recruit"
     ENGLISH = ("recruit {units}",)
     FRENCH = ("recrute|recruter {units}",)
+    WORDS = (
+        "raise, enlist, hire, levy, train, buy, purchase, build, conscript, draft, ~muster, ~form, "
+        "~produce, ~order, ~commission",
+        "lever, levée, ~engager, engagement, enrôler, embaucher, acheter, achat, former, entraîner, "
+        "construire, construction, ~mobiliser, grossir rangs, rejoindre rangs, rejoindre armée, mettre "
+        "pied, mettre chantier, appeler drapeaux, ~forger, ~ajouter, ~sortir, ~offrir, ~procurer, ~doter,"
+        " produire, production, fabriquer, ~armer, ~créer, ~équiper, ~commander, ~acquérir, ~bâtir",
+    )
     HELP = N_("Buy units of a type that has a cost, if you hold or are granted the resources it requires.")
     EXAMPLE = "Avalon: recruit 3 basic"
     RULE = "N21"

@@ -65,6 +65,7 @@ class Leases(_Lends):
         "{debtor} loue|louent {units} à|au|aux {beneficiary}",
         "{debtor} loue|louent [à|au|aux] {beneficiary} {units}",
     )
+    WORDS = ("rent, lend, loan, hire, ~provide, ~supply", "location, prêter, mettre disposition, ~fournir")
     ROLES = ("supplier", "employer")
     beneficiary: Player
 
@@ -82,6 +83,7 @@ class Stations(_Lends):
     KIND = PROMISE = "station"
     ENGLISH = ("{debtor} stations|station {units} on|in|at {cell}",)
     FRENCH = ("{debtor} stationne|stationnent {units} en|sur|à|dans (la) (case) {cell}",)
+    WORDS = ("garrison, post", "poster, cantonner, placer")
     cell: CellName
 
     def duties(self, state: World, terms: Terms) -> list[tuple[str, str]]:
@@ -120,6 +122,7 @@ class Spares(OneToOne):
     KIND = PROMISE = "spare"
     ENGLISH = ("{debtor} spares|spare {beneficiary}",)
     FRENCH = ("{debtor} épargne|épargnent {beneficiary}",)
+    WORDS = ("!attack", "!attaquer")
     COSTLY = False
     BLAME = 6
     BREACH_ENDS_AGREEMENT = True
@@ -137,12 +140,18 @@ class Defends(OneToOne, _Defence):
     KIND = "defend"
     ENGLISH = ("{debtor} defends|defend {beneficiary}",)
     FRENCH = ("{debtor} défend|défendent {beneficiary}",)
+    WORDS = ("protect", "protéger")
 
 
 class MutualDefence(_Defence):
     KIND = "mutual defence"
     ENGLISH = ("mutual defence|defense",)
     FRENCH = ("défense mutuelle|réciproque",)
+    WORDS = (
+        "defensive, defend each other, mutual assistance",
+        "défensif, défensive, défense commune, assistance mutuelle, défendre mutuellement, défendre "
+        "autre, défense réciproque, protection mutuelle",
+    )
 
     def duties(self, state: World, terms: Terms) -> list[tuple[str, str]]:
         return terms.each_to_each()
@@ -152,6 +161,7 @@ class Cedes(OneToOne):
     KIND = PROMISE = "cede"
     ENGLISH = ("{debtor} cedes|cede {cell} to {beneficiary}",)
     FRENCH = ("{debtor} cède|cèdent (la) (case) {cell} à|au|aux {beneficiary}",)
+    WORDS = ("~give, ~hand, ~yield", "cession, ~donner, ~laisser, ~abandonner, ~livrer")
     cell: CellName
 
     def check(self, state: World, terms: Terms) -> None:
@@ -196,6 +206,7 @@ class Returns(OneToOne):
     KIND, PROMISE = "return", "cede"
     ENGLISH = ("{debtor} returns|return {cell} to {beneficiary}",)
     FRENCH = ("{debtor} rend|restitue|rendent|restituent (la) (case) {cell} à|au|aux {beneficiary}",)
+    WORDS = ("give back, hand back, restore", "restitution, rétrocéder")
     cell: CellName
 
     def begin(self, state: World, act: Act, agreement: Agreement, promise: Promise) -> None:
@@ -231,6 +242,7 @@ class Grants(OneToOne):
         f"{{debtor}} {_SUPPLIES} [à|au|aux] {{beneficiary}} {_SOME} {{resource}}",
         f"{{debtor}} {_SUPPLIES} {_SOME} {{resource}} à|au|aux {{beneficiary}}",
     )
+    WORDS = ("supply, provide, ~give", "~livrer, ~donner")
     resource: Annotated[str, Name("resource", N_("RESOURCE"))]
 
     def begin(self, state: World, act: Act, agreement: Agreement, promise: Promise) -> None:

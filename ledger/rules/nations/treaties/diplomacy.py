@@ -61,6 +61,13 @@ class DeclareWar(Order):
     VERB = "declare war"
     ENGLISH = ("declare war on|against|to {enemy}",)
     FRENCH = ("déclare|déclarer [la] guerre à|contre|au|aux {enemy}",)
+    WORDS = (
+        "declaration war, go war, at war, wage war, are war, ~war on, ~war against",
+        "déclaration guerre, entrer guerre, entrée guerre, partir guerre, sommes guerre, suis guerre, est"
+        " guerre, sont guerre, voilà guerre, ouvrir hostilités, état guerre, engager hostilités, "
+        "déclencher guerre, faire guerre, ~guerre avec, ~guerre à, ~guerre au, ~guerre aux, ~guerre "
+        "contre, ~guerre déclarée",
+    )
     HELP = N_("Declare war. An attack needs no declaration, but the record says whether there was one.")
     EXAMPLE = "Avalon: declare war on Brume"
     RULE = "N33"
@@ -76,6 +83,8 @@ class Recall(OnPromises):
     VERB = "recall"
     ENGLISH = ("recall {name} [clause {clause}]",)
     FRENCH = ("rappelle|rappeler {name} [clause {clause}]",)
+    WORDS = ("", "rapatrier")
+    IMPLIED = ("name",)
     HELP = N_("Call leased or stationed units home before the term, after their minimum: by default 2 turns.")
     EXAMPLE = "Corsairs: recall Blades anyway"
     RULE = "N25"

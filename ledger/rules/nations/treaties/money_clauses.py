@@ -63,6 +63,7 @@ class Pays(OneToOne, MoneyClause):
         "{debtor} paie|paye|verse|paient|versent (à|au|aux) {beneficiary} {amount} d' ici (le|au) tour "
         "{by_turn}",
     )
+    WORDS = ("give, send, payment, indemnity", "donner, régler, paiement, indemnité")
     amount: Money
     by_turn: Annotated[int | None, Number()] = None
 
@@ -90,6 +91,10 @@ class PaysPerTurn(OneToOne, MoneyClause):
         "{debtor} paie|paye|verse|paient|versent (à|au|aux) {beneficiary} {amount} par|chaque tour",
         "{debtor} paie|paye|verse|paient|versent {amount} à|au|aux {beneficiary} par|chaque tour",
     )
+    WORDS = (
+        "pay, give, send, payment, tribute, rent",
+        "payer, verser, donner, régler, paiement, tribut, loyer",
+    )
     amount: Money
 
     def instalments(self, agreement: Agreement, promise: Promise, horizon: int) -> Iterable[Instalment]:
@@ -107,6 +112,10 @@ class Repays(MoneyClause):
     KIND = PROMISE = "repay"
     ENGLISH = ("{debtor} repays|repay (the) losses [at {price}]",)
     FRENCH = ("{debtor} rembourse|remboursent [les|ses] pertes [à {price}]",)
+    WORDS = (
+        "reimburse losses, cover losses, ~losses repaid",
+        "rembourser, ~pertes remboursées, ~pertes charge",
+    )
     price: Annotated[int, Field(ge=1), Amount()] = DEFAULT_BLOOD_PRICE
 
     def duties(self, state: World, terms: Terms) -> list[tuple[str, str]]:

@@ -84,6 +84,15 @@ class Pay(Order):
         "paie|paye|payer|verse|verser (à|au|aux) {payee} {amount} [pour {name}]",
         "paie|paye|payer|verse|verser {amount} à|au|aux {payee} [pour {name}]",
     )
+    WORDS = (
+        "transfer, wire, settle, donate, repay, remit, gift, ~give, ~send, ~offer, ~hand, ~grant, ~here "
+        "is, ~here are",
+        "virer, virement, régler, paiement, rembourser, acquitter, don, cadeau, ~donner, ~envoyer, "
+        "~offrir, ~transférer, ~transfert, ~remettre, ~filer, ~léguer, ~accorder, ~octroyer, ~allouer, "
+        "~céder, ~expédier, ~adresser, ~parvenir, ~->, ~partir, ~livrer, ~dédommager, ~indemniser, "
+        "~gratifier, ~récompenser, ~envoi, ~honorer, ~solder, ~lâcher, ~balancer, ~passer, ~porter, "
+        "~voici, ~voilà",
+    )
     ASKED_AS = (
         "pay {payee} {amount} of arrears [for {name}]",
         "paie|paye|payer {amount} d' arriérés à|au|aux {payee} [pour {name}]",
