@@ -44,7 +44,12 @@ def decode(data: bytes) -> str:
     """Composed Unicode, with plain line ends."""
     if data.startswith(_BINARY_STARTS):
         raise _not_text()
-    text = _characters(data).lstrip("\ufeff").rstrip("\x1a")
+    return tidied(_characters(data))
+
+
+def tidied(text: str) -> str:
+    """The same, for what is text already, such as a form's field."""
+    text = text.lstrip("\ufeff").rstrip("\x1a")
     if "\0" in text:
         raise _not_text()
     for line_end in _LINE_ENDS:
