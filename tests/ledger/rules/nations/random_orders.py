@@ -237,6 +237,8 @@ class RandomOrders:
             f'adjust {nation} holdings {sign}powder because "x"',
             f"rename {nation} to N{self.rng.randint(1, 99)}",
             f'alias {nation} "L{self.rng.randint(1, 99)}"',
+            "clock every sunday 20:00 Europe/Paris",
+            "resume" if self.state.paused_in else "pause",
             "deadline 2027-01-31 20:00",
         ]
         return "referee: " + self.rng.choice(["end turn"] * 8 + rare)
