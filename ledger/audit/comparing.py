@@ -11,10 +11,14 @@ from ledger.core.model import Event, Json
 
 def is_part_of(published: object, whole: object) -> bool:
     """The same JSON, except that its objects may lack keys. `1`, `1.0`, `"1"` and `true` all differ."""
+    return to_json(published) == to_json(whole) or _is_within(published, whole)
+
+
+def _is_within(published: object, whole: object) -> bool:
     if isinstance(published, dict) and isinstance(whole, dict):
-        return all(key in whole and is_part_of(value, whole[key]) for key, value in published.items())
+        return all(key in whole and _is_within(value, whole[key]) for key, value in published.items())
     if isinstance(published, list) and isinstance(whole, list):
-        return len(published) == len(whole) and all(map(is_part_of, published, whole))
+        return len(published) == len(whole) and all(map(_is_within, published, whole))
     return type(published) is type(whole) and published == whole
 
 
@@ -22,7 +26,7 @@ def is_record_of(published: Json, event: Event) -> bool:
     stored = event.stored()
     if to_json(published) == to_json(stored):
         return True
-    if "type" not in published or not is_part_of(published, stored):
+    if "type" not in published or not _is_within(published, stored):
         return False
     try:  # whatever it lacks must be the default
         read = event.model_validate({key: value for key, value in published.items() if key != "type"})

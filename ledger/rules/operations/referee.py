@@ -18,7 +18,8 @@ from ledger.rules.operations.movement.march import carried
 from ledger.rules.operations.movement.travel import service
 from ledger.rules.operations.sight import in_plain_sight, look, read_truth
 from ledger.rules.operations.slots import Cell, Lots, TroopName
-from ledger.rules.operations.state import TROOPS, HouseRules, Theatre, require
+from ledger.rules.operations.state import TROOPS, HouseRules, Theatre
+from ledger.rules.operations.unseen import require
 
 Figure = Literal["soldiers", "combat", "morale", "hunger", "fatigue", "worn"]
 

@@ -6,19 +6,19 @@ receipts and what is awaited never read `truth`, so the fog of war (O11) has one
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Literal
 
 from pydantic import StrictBool
 
 from ledger.agreements.book import AgreementState
 from ledger.core.model import Event, Model
-from ledger.errors import Refusal
-from ledger.i18n import N_, _
+from ledger.i18n import N_
 from ledger.names import Lexicon, spelled
 from ledger.rules.operations.forces import Asset, Forces, Key, Troop, in_units
 from ledger.rules.operations.grid import Grid
 from ledger.rules.operations.kinds import ALIASES, AssetKind, Commander, PlaceKind
 from ledger.rules.operations.reasons import Score, Scored
+from ledger.rules.operations.unseen import Hearsay
 
 TROOPS = "troops"  # the topic of the seals that hide what troops do. They open when the campaign ends.
 MORNING, AFTERNOON = 0, 1
@@ -158,46 +158,6 @@ class Encounter:
     def choosing(self) -> list[str]:
         owing = [side for side in self.sides if side not in self.chosen]
         return [side for side in owing if side != self.peeker] or owing
-
-
-def require(is_possible: object) -> None:
-    if not is_possible:
-        raise Refusal(_("What it shows of the troops is impossible, whatever the seals hold."))
-
-
-class Hearsay(Protocol):
-    """In an audit of sealed troops, what stands in for the facts that no sighting shows. See `hearsay/`."""
-
-    def follow(self, event: Any) -> None:
-        """Apply what happens to a troop, if the troop is known."""
-
-    def lose_track_of(self, side: str) -> None:
-        """From here on, the troops of this side may have changed unseen."""
-
-    def look(self, *, is_final: bool = True) -> None: ...
-
-    def arrive(self, side: str, cell: str) -> None:
-        """Look, and meet whoever turns out to be there."""
-
-    def lined_up(self, troops: Sequence[Troop], *kinds: type[Event]) -> list[Troop]:
-        """In the order in which they were formed, as such events will show it."""
-
-    def score(self, troop: Troop, scored: Scored) -> Score: ...
-
-    def recall_wear(self, troop: Troop) -> None:
-        """Settle whether a troop is worn, where its commander could be blocking that."""
-
-    def remedies(self, troop: Troop) -> list[Asset]: ...
-
-    def dropped(self, troop: Troop, due: list[Asset]) -> list[Asset]: ...
-
-    def service(self, troop: Troop, cell: str) -> list[Any]: ...
-
-    def journey(self, troop: Troop, cell: str) -> list[Any]: ...
-
-    def pass_the_night(self) -> None: ...
-
-    def dawn(self) -> None: ...
 
 
 @dataclass(kw_only=True)

@@ -5,8 +5,9 @@ from ledger.rules.operations.day import InitiativeGiven
 from ledger.rules.operations.forces import Troop
 from ledger.rules.operations.hearsay.sightings import Sightings
 from ledger.rules.operations.scores import PENALTY
-from ledger.rules.operations.state import TROOPS, Theatre, require
+from ledger.rules.operations.state import TROOPS, Theatre
 from ledger.rules.operations.supply import TroopFed, TroopWentHungry, WoundedReturned
+from ledger.rules.operations.unseen import require
 
 
 def pass_the_night(sightings: Sightings) -> None:

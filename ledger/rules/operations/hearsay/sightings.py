@@ -7,7 +7,8 @@ from ledger.rules.operations.forces import Asset, Forces, Key, Troop, in_units
 from ledger.rules.operations.reasons import Score, Scored, Term
 from ledger.rules.operations.scores import PENALTY
 from ledger.rules.operations.sight import AssetsSighted, TowerHeld, TroopHidden, TroopSighted, outwardly
-from ledger.rules.operations.state import TROOPS, Theatre, View, require
+from ledger.rules.operations.state import TROOPS, Theatre, View
+from ledger.rules.operations.unseen import require
 
 _PENALTIES = ("hunger", "worn", "fatigue", "withdrawals")
 _SHOWN = ("cell", "soldiers", "wounded", "dead", "combat", "morale", "commander", "strategist", "archers")

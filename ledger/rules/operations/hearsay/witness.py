@@ -24,7 +24,8 @@ from ledger.rules.operations.movement.travel import HALVES_A_DAY
 from ledger.rules.operations.reasons import Score, Scored, Term
 from ledger.rules.operations.scores import PENALTY
 from ledger.rules.operations.sight import outwardly
-from ledger.rules.operations.state import TROOPS, Theatre, require
+from ledger.rules.operations.state import TROOPS, Theatre
+from ledger.rules.operations.unseen import require
 
 
 @contextmanager
@@ -47,7 +48,7 @@ def _is_closed(act: Act, event: Json) -> bool:
 
 
 class Witness(Sightings):
-    """`state.Hearsay` says what each method is for."""
+    """`unseen.Hearsay` says what each method is for."""
 
     def follow(self, event: TroopEvent) -> None:
         truth, key = self.state.truth, (event.side, event.troop)

@@ -15,8 +15,9 @@ from ledger.rules.operations.movement import handling, steps
 from ledger.rules.operations.movement.march import March, Step
 from ledger.rules.operations.movement.steps import STEPS, AnyStep
 from ledger.rules.operations.sight import discover, in_plain_sight, look, read_truth
-from ledger.rules.operations.state import TROOPS, Theatre, require
+from ledger.rules.operations.state import TROOPS, Theatre
 from ledger.rules.operations.truces import check_truce
+from ledger.rules.operations.unseen import require
 from ledger.rules.operations.waiting import out_of_turn
 
 
