@@ -1,6 +1,7 @@
 """From the nation game's events to its tables."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, cast
 
 from ledger.agreements.book import OVERALL
@@ -22,8 +23,18 @@ from projections.nations import present, tables
 from projections.nations.battles import BattleRows
 from projections.nations.history import HistoryRows
 
-# An event that is applied by one of these moves no land and no unit.
-_HARMLESS = (Event.apply, Accounted.apply)
+
+@cache
+def _is_harmless(kind: type[Event]) -> bool:
+    """Whether it can't move land, units or prices: it changes only accounts, or knows only agreements."""
+    return kind.apply in (Event.apply, Accounted.apply) or kind.apply.__module__.startswith(
+        "ledger.agreements."
+    )
+
+
+def _basis(state: World) -> int | None:
+    """The price of occupation, if upkeep rests on that and on land alone."""
+    return None if state.units_have_upkeep or state.holdings else state.house_rules.occupation_cost
 
 
 class NationsProjector(Projector):
@@ -38,7 +49,7 @@ class NationsProjector(Projector):
         self._ended = state.turn - 1
         self._silent_since = dict(rows.db.execute("SELECT name, silent_since FROM nations"))
         self._land = dict(state.land)
-        self._upkeep = present.upkeeps(state)
+        self._upkeep, self._basis = present.upkeeps(state), _basis(state)
 
     def see(self, state: World, entry: Entry, event: Event, summary: str) -> None:
         self._agreements.see(state, entry, event, summary)
@@ -49,9 +60,13 @@ class NationsProjector(Projector):
             for nation, figure, amount in cast(Accounted, event).changes():
                 if amount:
                     self.rows.put(figure, entry.n, entry.turn, nation, amount, summary)
-        if type(event).apply not in _HARMLESS:
-            self._note_land(state, entry)
-            self._note_upkeep(state, entry, event, summary)
+        if not _is_harmless(type(event)):
+            if has_moved := state.land != self._land:
+                self._note_land(state, entry)
+            # Adding upkeep up is slow, and in many campaigns only occupation costs anything.
+            before, self._basis = self._basis, _basis(state)
+            if has_moved or before is None or before != self._basis:
+                self._note_upkeep(state, entry, event, summary)
 
     def after(self, state: World, entry: Entry) -> None:
         self._history.after(state, entry)
@@ -77,12 +92,11 @@ class NationsProjector(Projector):
         ]
 
     def _note_land(self, state: World, entry: Entry) -> None:
-        if state.land != self._land:
-            before, self._land = self._land, dict(state.land)
-            for cell in (*state.land, *(cell for cell in before if cell not in state.land)):
-                was, holders = before.get(cell), present.holders(state, cell)
-                if not was or holders != (was.owner, was.occupier, was.metropole):
-                    self.rows.put("territory_changes", entry.n, entry.turn, cell, *holders)
+        before, self._land = self._land, dict(state.land)
+        for cell in (*state.land, *(cell for cell in before if cell not in state.land)):
+            was, holders = before.get(cell), present.holders(state, cell)
+            if not was or holders != (was.owner, was.occupier, was.metropole):
+                self.rows.put("territory_changes", entry.n, entry.turn, cell, *holders)
 
     def _note_upkeep(self, state: World, entry: Entry, event: Event, summary: str) -> None:
         if (upkeep := present.upkeeps(state)) != self._upkeep:
