@@ -105,7 +105,7 @@ def border_marks(opening: Board, board: Board, ground: Survey) -> tuple[list[Sha
                     shapes.append(Group(_crossing(here, there, 0.7 * ROOM), f"{name} ↔ {other}"))
         if far:
             text = fitted(f"↔ {' '.join(far)}", 1.4 * ROOM, 0.3 * ROOM)
-            shapes.append(Text((here[0], here[1] - 0.62 * ROOM), *text, DARK, halo=WHITE))
+            shapes.append(Text((here[0], here[1] - 0.92 * ROOM), *text, DARK, halo=WHITE))
     return shapes, list(keys.values())
 
 

@@ -69,7 +69,7 @@ class NationsCartographer(Cartographer):
                 words = [*_labels(name, cell, plot, held, colours, is_capital=name in capitals)]
                 labels += [Group(words, at=(0, -lift))] if lift else words
         borders, border_keys = border_marks(board_at(self.reader, 1), board, ground)
-        shapes += [*_frontiers(ground, land, colours), *borders, *labels, *landmarks.shapes(ground, colours)]
+        shapes += [*_frontiers(ground, land, colours), *labels, *borders, *landmarks.shapes(ground, colours)]
         zoom = max(1, max(ground.width, ground.height) / _WIDE)
         if zoom > 1:
             for name, nation in capitals.items():
