@@ -48,6 +48,13 @@ roll = "2d6"
 outcomes = [{ upto = 6, treasury = -9, population = -5 }, { upto = 12, resource = "iron", takes_cell = true }]
 """
 )
+SWITCHES = """
+[house_rules]
+combined_arms = true
+coasts = true
+sealed_attacks = true
+happiness_scales_income = true
+"""
 WILD_PEOPLE = 40  # on unowned cells, at the opening
 ARMY = "income = 9\nreserve = { elite = 4, medium = 9, basic = 12, frigate = 2, galley = 1 }"
 
@@ -58,7 +65,7 @@ def play(seed, steps):
         patch("ledger.core.act.token_bytes", rng.randbytes),
         patch("ledger.store.snapshots.SNAPSHOT_EVERY", 5),
     ):
-        realm = Realm(EXTRA, **dict.fromkeys("ABCD", ARMY))
+        realm = Realm(EXTRA + SWITCHES * (seed % 2), **dict.fromkeys("ABCD", ARMY))
         orders, game = RandomOrders(rng), realm.ledger.game()
         for step in range(steps):
             try:
