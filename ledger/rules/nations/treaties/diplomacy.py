@@ -66,7 +66,7 @@ class DeclareWar(Order):
         "déclaration guerre, entrer guerre, entrée guerre, partir guerre, sommes guerre, suis guerre, est"
         " guerre, sont guerre, voilà guerre, ouvrir hostilités, état guerre, engager hostilités, "
         "déclencher guerre, faire guerre, ~guerre avec, ~guerre à, ~guerre au, ~guerre aux, ~guerre "
-        "contre, ~guerre déclarée",
+        "contre, guerre déclarée",
     )
     HELP = N_("Declare war. An attack needs no declaration, but the record says whether there was one.")
     EXAMPLE = "Avalon: declare war on Brume"

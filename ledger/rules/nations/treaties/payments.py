@@ -89,9 +89,9 @@ class Pay(Order):
         "is, ~here are",
         "virer, virement, régler, paiement, rembourser, acquitter, don, cadeau, ~donner, ~envoyer, "
         "~offrir, ~transférer, ~transfert, ~remettre, ~filer, ~léguer, ~accorder, ~octroyer, ~allouer, "
-        "~céder, ~expédier, ~adresser, ~parvenir, ~->, ~partir, ~livrer, ~dédommager, ~indemniser, "
-        "~gratifier, ~récompenser, ~envoi, ~honorer, ~solder, ~lâcher, ~balancer, ~passer, ~porter, "
-        "~voici, ~voilà",
+        "~céder, ~expédier, ~adresser, ~parvenir, ~recevoir part, ~->, ~partir, ~livrer, ~dédommager, "
+        "~indemniser, ~gratifier, ~récompenser, ~envoi, ~honorer, ~solder, ~lâcher, ~balancer, ~passer, "
+        "~porter, ~voici, ~voilà",
     )
     ASKED_AS = (
         "pay {payee} {amount} of arrears [for {name}]",
