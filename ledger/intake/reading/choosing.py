@@ -165,8 +165,8 @@ def _failure(tried: list[Option], cue: Cue) -> Verdict:
     whole = [option for option in tried if option.filling and not option.filling.unused]
     allowed = [option for option in tried if not option.trial.refusal]
     if whole or (tried and not allowed):
-        option = (whole or tried)[0]
-        return Verdict(why=refusal_text(option), likely=_distinct([*allowed[:2], option]))
+        option = min(whole or tried, key=lambda option: len(option.stray))
+        return Verdict(why=refusal_text(option), likely=[option])
     if allowed:
         fewest = min(len(option.stray) for option in allowed)
         best = [option for option in allowed if len(option.stray) == fewest]

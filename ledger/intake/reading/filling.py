@@ -164,6 +164,8 @@ class Filler:
         if role in roles or (role == "of" and "from" in roles):
             return 2
         is_source = bool(roles) and roles <= {"from", "of"}
+        if is_source and not role and mention.bracketed:
+            return None
         if role in _PLACES and is_source:
             return (
                 0

@@ -12,7 +12,7 @@ from ledger.intake.reading.choosing import Chooser, Option, Verdict
 from ledger.intake.reading.clauses import Clause
 from ledger.intake.reading.filling import Filler
 from ledger.intake.reading.findings import Findings
-from ledger.intake.reading.grammar import Call, Cue, Grammar
+from ledger.intake.reading.grammar import Call, Cue, Grammar, fields_of
 from ledger.intake.reading.inflection import FINITE, Form
 from ledger.intake.reading.memory import Memory
 from ledger.intake.reading.rehearsal import Rehearsal
@@ -99,7 +99,12 @@ class ClauseReader:
         """A condition on losses is what a plan is for."""
         if not any(token.kind == "percent" for token in clause.tokens):
             return None
-        option = self.chooser.choose(clause.calls, _all_usable(clause.tokens), filler).chosen
+        calls = [
+            call
+            for call in clause.calls
+            if any("percent" in part.kinds for part in fields_of(call.cue.phrase, filler.language))
+        ]
+        option = self.chooser.choose(calls, _all_usable(clause.tokens), filler).chosen
         return option if option and not any(token.kind == "percent" for token in option.unused) else None
 
     def _completes_unfinished(self, clause: Clause, sentence: Sentence) -> bool:
