@@ -42,12 +42,18 @@ Au tour dernier, nous avions perdu bien des braves.
 def main() -> None:
     nations = zip((_ACTOR, "Ligue des Brumes", "Clans du Givre"), "ABC", strict=True)
     setup = _SETUP + "".join(
-        _NATION.format(name=name, column=column, metropole=", ".join(f'"{column}{row}"' for row in range(1, 8)))
+        _NATION.format(
+            name=name, column=column, metropole=", ".join(f'"{column}{row}"' for row in range(1, 8))
+        )
         for name, column in nations
     )
-    post = "".join(_STANZA.format(many=many, row=row) for many, row in (("deux", 8), ("3", 9), ("quatre", 10)))
+    post = "".join(
+        _STANZA.format(many=many, row=row) for many, row in (("deux", 8), ("3", 9), ("quatre", 10))
+    )
     with tempfile.TemporaryDirectory() as scratch:
-        folder, setup_file, post_file, orders = (Path(scratch, name) for name in ("c", "c.toml", "post", "orders"))
+        folder, setup_file, post_file, orders = (
+            Path(scratch, name) for name in ("c", "c.toml", "post", "orders")
+        )
         setup_file.write_text(setup, encoding="utf-8")
         post_file.write_text(post, encoding="utf-8")
         run(campaign(folder, "new", "--setup", setup_file))
@@ -58,7 +64,9 @@ def main() -> None:
             raise SystemExit(f"The post is no longer read whole: {reading}")
         orders.write_text(reading.text, encoding="utf-8")
         commands = (["read", post_file], ["submit", orders, "--dry-run"])
-        read, dry_run = typical([campaign(folder, *command, "--as", _ACTOR) for command in commands], rounds=11)
+        read, dry_run = typical(
+            [campaign(folder, *command, "--as", _ACTOR) for command in commands], rounds=11
+        )
     print_ratio("reading a post of 30 lines / a dry run of its 18 orders", read.seconds, dry_run.seconds, 2)
 
 

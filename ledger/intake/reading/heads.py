@@ -17,7 +17,7 @@ def calls_in(piece: list[Token], sentence: list[Token], grammar: Grammar) -> lis
             token.has("troops")
             and any(t.has("of", "from") and not t.has("some") for t in sentence[max(index - 2, 0) : index])
         )
-        if not (token.has("fallen", "hired") and index and sentence[index - 1].kind)
+        if not (token.has("fallen", "hired") and index and sentence[index - 1].count)
         for call in grammar.calls(sentence, index)
     ]
 
@@ -56,6 +56,8 @@ def find_head(clause: Clause, sentence: list[Token], grammar: Grammar, taken: se
         heads = [head for head in heads if head[2] is Form.PARTICIPLE and head[1]] or heads
     for token, own, form, passive in (conjugated or heads)[:1]:
         clause.head, clause.form, clause.passive, clause.calls = token, form, passive, own
+        for agent in piece if passive and form is Form.PRESENT else ():
+            agent.role = "with" if agent.count and agent.role == "by" else agent.role
         if clause.is_open:
             clause.calls = [
                 call

@@ -141,6 +141,7 @@ class Marker:
         if is_counted and not (is_capital and previous.kind):
             return False
         if found.kind == "player":
+            is_capital = is_capital and not (is_common and previous.is_stop)
             is_aimed_at = any(token.has("to", "against") for token in before[-2:])
             return not previous.has("mine") and (is_capital or is_aimed_at or not word.classes)
         if found.kind == "agreement":

@@ -7,11 +7,14 @@ from ledger.intake.reading.inflection import FINITE, Form
 from ledger.intake.reading.tokens import Token
 from ledger.intake.reading.vocabulary import ROLES
 
+_STRESSING = [["ce", "est", word] for word in ("avec", "sans", "donc", "ainsi", "pour", "le", "la", "en")]
 _TELLING = ("sachez", "savoir", "informe", "informons", "know")
 
 
 def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool = False) -> list[Clause]:
     """`of_terms`: in an agreement's terms, subordinate clauses count like the others."""
+    for token in sentence:
+        token.aside = False  # it may have been split before, by another grammar
     clauses: list[Clause] = []
     waiting: list[Token] = []  # what comes before the first head
     subject, who = Subject.NONE, None
@@ -105,6 +108,8 @@ def _is_subordinate(piece: list[Token], sentence: list[Token], grammar: Grammar)
         and index
         and (sentence[index - 1].has("carrier") or sentence[index - 1].key in _TELLING)
     ):
+        return False
+    if first.key == "que" and [token.key for token in sentence[:3]] in _STRESSING:
         return False
     is_condition = first.has("if") and not any(t.key in ("sinon", "otherwise", "else") for t in piece[:3])
     return is_condition or first.has("that") or _is_purpose(sentence, index, grammar)

@@ -60,7 +60,8 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
         return Stance(why=UNSURE)
     if _is_another_time(clause, upto, turn, looks_back) or (not is_polite and _is_unreal(clause)):
         return STORY
-    if clause.passive and (_any(clause.after_head, "by") or _any(clause.before_head, "self")):
+    is_by_others = _any(clause.after_head, "by") and not any(token.count for token in clause.after_head)
+    if clause.passive and (is_by_others or _any(clause.before_head, "self")):
         return STORY
     if clause.leader and (led := of_clause(clause.leader, sentence, turn, looks_back=looks_back)) != MEANT:
         is_shared = clause.leader.form is not Form.PRESENT or _is_denied(clause.leader)
