@@ -1,5 +1,10 @@
 """Finding the word that heads a clause, its tense or mood there, and its subject."""
 
+from functools import reduce
+from itertools import pairwise
+from operator import or_
+from typing import NamedTuple
+
 from ledger.intake.reading.clauses import Clause, Subject
 from ledger.intake.reading.grammar import Call, Grammar
 from ledger.intake.reading.inflection import FINITE, Form
@@ -22,51 +27,67 @@ def calls_in(piece: list[Token], sentence: list[Token], grammar: Grammar) -> lis
     ]
 
 
-def find_head(clause: Clause, sentence: list[Token], grammar: Grammar, taken: set[Token]) -> None:
-    """The first conjugated verb that means something here, or else the first such word of any form."""
-    piece = clause.core
-    calls = calls_in(piece, sentence, grammar)
+class _Head(NamedTuple):
+    token: Token
+    calls: list[Call]
+    form: Form
+    passive: bool
+
+
+def find_head(
+    clause: Clause, sentence: list[Token], grammar: Grammar, taken: set[Token], *, of_terms: bool
+) -> None:
+    """`taken` holds the words that an earlier clause's cue runs on to."""
+    piece, calls = clause.core, calls_in(clause.core, sentence, grammar)
     heads = []
     for index, token in enumerate(piece):
         own = [call for call in calls if call.tokens[0] is token]
         if token not in taken and (own or token.has("carrier")):
-            form = own[0].form if own else grammar.carrier_form(token.key)
-            for call in own:
-                form |= call.form
+            forms = reduce(or_, (call.form for call in own)) if own else grammar.carrier_form(token.key)
+            is_last = all(after.is_small for after in piece[index + 1 :])
             form, passive = _form_in_place(
-                Form.NOUN if token.key == "mise" else form,
-                piece[:index],
-                token,
-                grammar.language,
-                all(t.is_small for t in piece[index + 1 :]),
+                Form.NOUN if token.key == "mise" else forms, piece[:index], token, grammar.language, is_last
             )
-            if form not in (Form.NOUN, Form.GERUND) or not _is_complement(
-                piece[:index], piece[0] is sentence[0]
-            ):
-                heads.append((token, own, form, passive))
-    conjugated = [head for head in heads if head[2] in FINITE]
-    if (
-        heads
-        and heads[0][2] is Form.NOUN
-        and heads[0][1]
-        and all(t.is_small for t in piece[: piece.index(heads[0][0])])
-    ):
-        conjugated = [head for head in conjugated if head[3] or piece[0].key != heads[0][0].key]
-    if heads[1:] and heads[0][0].has("agreement") and heads[0][2] not in FINITE:
-        heads = [head for head in heads if head[2] is Form.PARTICIPLE and head[1]] or heads
-    for token, own, form, passive in (conjugated or heads)[:1]:
-        clause.head, clause.form, clause.passive, clause.calls = token, form, passive, own
-        for agent in piece if passive and form is Form.PRESENT else ():
-            agent.role = "with" if agent.count and agent.role == "by" else agent.role
-        if clause.is_open:
-            clause.calls = [
-                call
-                for call in calls
-                if token.has("carrier")
-                or call in own
-                or not call.tokens[0].has("troops")
-                or any(mine.cue.phrase is call.cue.phrase for mine in own)
-            ]
+            is_noun = form in (Form.NOUN, Form.GERUND)
+            if of_terms or not (is_noun and _is_complement(piece[:index], piece[0] is sentence[0])):
+                heads.append(_Head(token, own, form, passive))
+    if not heads:
+        return
+    head = _foremost(heads, piece)
+    clause.head, clause.calls, clause.form, clause.passive = head
+    described = [
+        other.token for other in heads if other.form is Form.PARTICIPLE and other.token in clause.before_head
+    ]
+    for token in sentence:
+        if (
+            token.count
+            and token.role == "by"
+            and (head.form is Form.NOUN or (head.passive and head.form is Form.PRESENT))
+        ):
+            token.role = "with"
+        elif described and token.kind == "cell" and token.role == "at" and token in clause.before_head:
+            token.role = "from"  # “the units posted at G5 go back”
+    if clause.is_open:
+        phrases = {call.cue.phrase for call in head.calls}
+        clause.calls = [
+            call
+            for call in calls
+            if call.tokens[0] not in described
+            if head.token.has("carrier") or call.cue.phrase in phrases or not call.tokens[0].has("troops")
+        ]
+
+
+def _foremost(heads: list[_Head], piece: list[Token]) -> _Head:
+    """The first conjugated verb, or else the first word of any form."""
+    first = heads[0]
+    conjugated = [head for head in heads if head.form in FINITE]
+    if first.form is Form.NOUN and first.calls and first.token is piece[0]:
+        conjugated = [
+            head for head in conjugated if head.passive
+        ]  # what follows such a noun only completes it
+    if not conjugated and first.token.has("agreement"):  # « proposition rejetée »
+        conjugated = [head for head in heads if head.form is Form.PARTICIPLE and head.calls]
+    return conjugated[0] if conjugated else first
 
 
 def _is_complement(before: list[Token], opens_sentence: bool) -> bool:
@@ -120,6 +141,9 @@ def find_subject(clause: Clause, actor: str) -> None:
         for token in clause.before_head
         if not (token.is_separator or token.has("filler", "not", "if", "that"))
     ]
+    if any(mine.has("mine") and word.key == "part" for mine, word in pairwise(clause.core)):
+        clause.subject = Subject.SELF  # « X recevra de notre part »
+        return
     if not words:
         is_addressed = clause.form is Form.YOU
         clause.subject = Subject.OTHER if is_addressed else Subject.NONE

@@ -151,8 +151,8 @@ class Marker:
         return (
             is_capital
             or not is_single
-            or previous.has(*ROLES)
-            or (found.kind != "cell" and previous.has("definite"))
+            or previous.has("to", "at")
+            or (found.kind != "cell" and previous.has("definite", "of"))
         )
 
     def _starts_another_name(self, found: Found, words: list[Token], grammar: Grammar) -> bool:

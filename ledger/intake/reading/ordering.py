@@ -58,6 +58,19 @@ class ClauseReader:
             self._ask(clause, verdict, why)
             self._unfinished = None if why or (verdict.likely and not clause.is_open) else clause
 
+    def adds_to_last_order(self, clause: Clause, sentence: Sentence) -> bool:
+        """As “the neighbouring cells send their men” does after “I defend”."""
+        last, tokens = self.chooser.last_order, clause.tokens
+        if last is None or not self.scene.goes_on(last, tokens) or sentence.tokens[-1].key == "?":
+            return False
+        if any(token.has("not", "if", "unreal", "perhaps", "later", "earlier") for token in tokens):
+            return False
+        option = self._choose(_calls_to([type(last)]), _all_usable(tokens), sentence).chosen
+        if option is None or not option.replaces or option.orders == [last] or option.unused:
+            return False
+        self.accept(option, tokens, sentence)
+        return True
+
     def read_without_cue(self, clause: Clause, sentence: Sentence, worth: Stance) -> None:
         mentions = [token for token in clause.mentions if self.scene.actor not in token.values]
         if not mentions or doubts.is_statement(clause):
@@ -131,12 +144,7 @@ class ClauseReader:
 
     def _read_by_shape(self, clause: Clause, sentence: Sentence) -> bool:
         """Its verb says little, but its mentions fit one order, and some word of it belongs to that order."""
-        tokens, grammar, last = clause.tokens, self.grammar(sentence.language), self.chooser.last_order
-        if last and self.scene.goes_on(last, tokens):
-            option = self._choose(_calls_to([type(last)]), tokens, sentence).chosen
-            if option and option.replaces:
-                self.accept(option, tokens, sentence)
-                return True
+        tokens, grammar = clause.tokens, self.grammar(sentence.language)
         if not any(token.is_quantity for token in tokens) or doubts.is_vague(clause):
             return False
         if any(token.has(*_NOT_AN_ACT) and token.text != "à" for token in tokens):

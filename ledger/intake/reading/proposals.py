@@ -35,7 +35,11 @@ def proposed_in(clause: Clause) -> type[Propose] | None:
         if issubclass(call.cue.phrase, Propose) and (call.tokens[0] is clause.head or is_carried):
             if call.cue.weak:
                 objects = takewhile(lambda token: token.kind != "money", clause.after_head[:6])
-                is_proposal = any(token.has("agreement") for token in (clause.head, *objects) if token)
+                is_proposal = any(token.has("agreement") for token in objects) or (
+                    not clause.before_head
+                    and not any(token.kind == "money" for token in clause.core)
+                    and call.tokens[0].has("agreement")
+                )
             else:
                 is_proposal = any(
                     t.has("agreement") or t.kind in ("agreement", "turn", "rate", "quoted")

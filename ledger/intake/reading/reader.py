@@ -78,6 +78,8 @@ class _PostReader(ClauseReader):
             self.memory.settle_subject(clause)
             own = stance.of_clause(clause, sentence, turn, looks_back=self.memory.looks_back)
             worth = own if own == stance.STORY or framed == stance.MEANT else framed
+            if framed == stance.MEANT and self.adds_to_last_order(clause, sentence):
+                continue
             if worth == stance.STORY:
                 self.found.tell(clause.tokens)
             elif proposals.proposed_in(clause):

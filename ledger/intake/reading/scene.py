@@ -116,9 +116,9 @@ class Scene:
         """A proposal's clauses, with those that its kind or its name implies."""
         return said or ([Peace()] if fold(name).startswith(("paix", "treve", "peace", "truce")) else [])
 
-    def goes_on(self, last: Order, said: Sequence[Token]) -> type[Phrase] | None:
-        """The kind of the last order, if a clause that is no order of its own may add to it."""
-        return None
+    def goes_on(self, last: Order, said: Sequence[Token]) -> bool:
+        """Whether a clause may add to the last order, rather than be one of its own."""
+        return False
 
     def merged(self, earlier: Order, later: Order) -> Order | None:
         """One order for both, where the game takes as one what prose says in two sentences."""

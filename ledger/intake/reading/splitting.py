@@ -24,7 +24,7 @@ def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool
         last = clauses[-1] if clauses else None
         is_remark = piece[0].bracketed and not sentence[0].bracketed
         if not clause.subordinate and not is_remark:
-            find_head(clause, sentence, grammar, taken)
+            find_head(clause, sentence, grammar, taken, of_terms=of_terms)
             find_subject(clause, actor)
         if last and last.is_open and _goes_on(clause, last):
             last.tokens += piece

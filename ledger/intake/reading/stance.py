@@ -197,6 +197,8 @@ def _is_hedged(clause: Clause, sentence: list[Token], turn: int) -> bool:
     ):
         return True
     opening = [*clause.fronted, *clause.before_head]
+    if clause.subject is Subject.UNKNOWN and clause.fronted and opening[0].key in ("dans", "in"):
+        return True  # “In the play, the hero attacks”
     if clause.form is Form.PAST:  # one that says where or when is a tale, unless it says “this turn”
         is_now = any(token.has("turn") and token.has("filler") for token in clause.tokens)
         return not is_now and any(token.has(*ROLES) and not token.has("filler") for token in opening[:1])

@@ -174,8 +174,8 @@ class Garrison(Order):
         "garnison, cantonner, stationner, déployer, positionner, affecter, caserner, garder, surveiller, "
         "prendre position, prendre quartiers, ~mettre, ~installer, ~envoyer, ~déplacer, ~renforcer, "
         "~transférer, occuper garnison, fortifier, camper, ~tenir, ~veiller, ~monter garde, ~dépêcher, "
-        "~détacher, ~recevoir, ~accueillir, ~masser, ~aller, ~partir, ~protéger, ~défendre, ~rejoindre, "
-        "~établir, ~laisser, ~ajouter, ~occuper",
+        "~détacher, ~recevoir, ~accueillir, ~masser, ~disposer, ~loger, ~répartir, ~aller, ~partir, "
+        "~protéger, ~défendre, ~rejoindre, ~établir, ~laisser, ~ajouter, ~occuper",
     )
     HELP = N_("Move free units from the reserve to a cell that you hold.")
     EXAMPLE = "Avalon: garrison A8 with 2 elite, 4 basic"

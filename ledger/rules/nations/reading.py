@@ -141,9 +141,14 @@ class NationScene(Scene):
     def terms(self, said: list[Phrase], kind: str | None, name: str) -> list[Phrase]:
         return super().terms(said, kind, name) or ([MutualDefence()] if kind == "alliance" else [])
 
-    def goes_on(self, last: Order, said: Sequence[Token]) -> type[Phrase] | None:
-        is_help = says(said, f"{_HELP} {_SUPPORT}") and not any(token.has("not") for token in said)
-        return Defend if isinstance(last, Defend) and is_help else None
+    def goes_on(self, last: Order, said: Sequence[Token]) -> bool:
+        if not isinstance(last, Defend):
+            return False
+        cells = [token.values[0] for token in said if token.kind == "cell"]
+        is_help = says(said, f"{_HELP} {_SUPPORT}") or (
+            not cells and any(t.has("cell", "troops") for t in said)
+        )
+        return is_help and all(self.state.holder(cell) == self.actor for cell in cells)
 
     def merged(self, earlier: Order, later: Order) -> Order | None:
         if type(earlier) is not type(later) or not isinstance(earlier, Defend | MakePlan):

@@ -72,11 +72,12 @@ class Join(Order):
         "+assault=attacker, +offensive=attacker, +defend=defender",
         "rejoindre, joindre, aider, aide, soutenir, soutien, appuyer, épauler, renforcer, renfort, "
         "rallier, participer, intervenir, ranger côté, main-forte, prêter main-forte, prêter main forte, "
-        "prendre part, prendre parti, grossir rangs, unir, associer, assister, mêler, assistance, honorer"
-        " alliance=defender, répondre appel=defender, ~engager, ~accompagner, ~camp, ~côté, "
-        "secourir=defender, secours=defender, rescousse=defender, ~entrer, ~combattre, ~battre, ~côtés, "
-        "~défendre=defender, ~défense=defender, +assaut=attacker, +offensive=attacker, "
-        "+assaillant=attacker, +attaquant=attacker, +défenseur=defender, +défendre=defender",
+        "prendre part, prendre parti, attaquer côtés=attacker, défendre côtés=defender, grossir rangs, "
+        "unir, associer, assister, mêler, assistance, honorer alliance=defender, répondre appel=defender,"
+        " ~engager, ~accompagner, ~camp, ~côté, secourir=defender, secours=defender, rescousse=defender, "
+        "~entrer, ~combattre, ~battre, ~côtés, ~défendre=defender, ~défense=defender, +assaut=attacker, "
+        "+offensive=attacker, +assaillant=attacker, +attaquant=attacker, +défenseur=defender, "
+        "+défendre=defender",
     )
     IMPLIED = ("cell",)
     ASKED_AS = (

@@ -188,11 +188,11 @@ class Attack(Order):
         "~retake, ~strike, ~hit, ~throw at, ~send against, ~move against, ~target",
         "assaut, offensive, invasion, raid, conquête, prise de, assaillir, assiéger, conquérir, "
         "reconquérir, emparer, charger, marcher sur, marcher contre, fondre sur, déferler, foncer, ruer, "
-        "~prendre, ~reprendre, ~frapper, ~avancer sur, ~envoyer sur, ~envoyer contre, ~lancer sur, "
-        "~lancer contre, ~jeter sur, ~jeter contre, ~balancer sur, ~lâcher sur, ~débarquer, ~viser, "
-        "~cible, mettre siège, siège de, piller, razzia, ravager, annexer, agresser, investir, abattre "
-        "sur, tomber sur, ~engager contre, ~engager sur, ~entrer, ~pénétrer, ~occuper, ~lancer vers, "
-        "~marcher vers",
+        "~prendre, ~reprendre, ~frapper, ~avancer sur, ~envoyer sur, ~envoyer contre, ~renvoyer sur, "
+        "~lancer sur, ~lancer contre, ~jeter sur, ~jeter contre, ~balancer sur, ~lâcher sur, ~débarquer, "
+        "~viser, ~cible, mettre siège, siège de, piller, razzia, ravager, annexer, agresser, investir, "
+        "abattre sur, tomber sur, ~engager contre, ~engager sur, ~entrer, ~pénétrer, ~occuper, ~lancer "
+        "vers, ~marcher vers",
     )
     HELP = N_("Attack a cell that another nation holds. The units are away until the turn ends.")
     EXAMPLE = "Avalon: attack B8 with 6 elite, 4 medium of Corsairs"

@@ -95,7 +95,8 @@ class Lose(_GeneralsOrder):
     FRENCH = ("perd|perds|perdre {units} en|à|sur|dans (la) (case) {cell}",)
     WORDS = (
         "loss, casualty, sacrifice, ~remove, ~take, ~die, ~fall",
-        "perte, sacrifier, ~retirer, ~enlever, ~mourir, ~tomber, ~périr, ~encaisser, ~laisser",
+        "perte, sacrifier, ~retirer, ~enlever, ~mourir, ~tomber, ~périr, ~succomber, ~déplorer, ~rayer, "
+        "~encaisser, ~laisser",
     )
     IMPLIED = ("cell",)
     ASKED_AS = (

@@ -91,7 +91,7 @@ def test_where_a_line_stands_can_make_it_a_question(post):
 
 
 def test_aliases_slips_rolls_and_a_setups_own_actions_are_read():
-    play = Play(ISLES + '\n[actions.explore]\nverbs = ["scout", "explorer"]\ncost = 2\n')
+    play = Play(ISLES + '\n[actions.explore]\nverbs = ["scout", "explorer"]\ntarget = "own"\n')
     play(f'referee: alias "{LYS}" "the Merchants"')
     post = (
         "I pay the merchants 5 gold. We are scouting A5. I hire 2 longbowmans and 1 Speerman. I roll 2d6+1."

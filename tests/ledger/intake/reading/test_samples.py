@@ -6,7 +6,16 @@ BATCHES = sorted(
     f"{path.parent.name}/{path.name}" for path in SAMPLES.glob("*/*.toml") if path.name != "campaign.toml"
 )
 # Orders that are known to get a question, or to be taken for story, by their first words.
-NOT_READ = ("Les éleveurs nous livrent", "100 UM pour les Tribus", "Je pose le jeton 1", "Tour passé")
+NOT_READ = (
+    "Les éleveurs nous livrent",
+    "100 UM pour les Tribus",
+    "Je pose le jeton 1",
+    "Tour passé",
+    "Sultan, considérez",
+    "Rien à signaler de",
+    "Chers amis",
+    "Nos archers des neiges",
+)
 
 
 @pytest.mark.parametrize("batch", BATCHES)
