@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from ledger import limits
 from ledger.intake.reading.counts import count_after, count_before, is_whole, number_at
 from ledger.intake.reading.grammar import Grammar
 from ledger.intake.reading.names import Found, Names
@@ -178,7 +179,7 @@ class Marker:
         self, words: list[Token], index: int, value: int | str, end: int, before: list[Token]
     ) -> tuple[Token, int]:
         """A number with what it measures, if that is money, turns or men."""
-        if not isinstance(value, int):
+        if not isinstance(value, int) or value > limits.NUMBER:
             return _merged(words[index:end], "unknown", value), end
         after = words[end] if end < len(words) else sign_after(words[-1], ".")
         names = list(self.names.at(words, end)) if end < len(words) else []

@@ -100,6 +100,8 @@ class _PostReader(ClauseReader):
         is_formal = line.code or scene.actor in first.values or first.key in (*REFEREE_NAMES, "for", "pour")
         if line.voice is not Voice.OWN or not (is_formal or self.grammar(sentence.language).knows(first.key)):
             return False
+        if sentence.tokens[-1].key == ";":  # its clauses go on below
+            return False
         try:
             command = parse_orders(line.text, scene.rules, scene.state, actor=scene.actor)[0].bind(
                 scene.state
@@ -123,10 +125,10 @@ class _PostReader(ClauseReader):
         order = proposals.proposed_in(clause)
         assert order and clause.head
         reader = proposals.ProposalReader(order, self.scene, sentence.language)
-        is_listed = tokens[-1].key == ":"
+        is_listed = tokens[-1].key in (":", ";")
         while waiting and waiting[0].is_own and waiting[0].line.number - tokens[-1].line <= 1 + is_listed:
             after = waiting[0]
-            is_item = is_listed and (after.line.item or tokens[-1].key == ":")
+            is_item = is_listed and (after.line.item or tokens[-1].key in (":", ";"))
             if not (is_item or reader.goes_on(after.tokens)) or self._is_new_proposal(after):
                 break
             tokens = [*tokens, sign_after(tokens[-1], ":"), *waiting.popleft().tokens]
