@@ -71,6 +71,9 @@ class _PostReader(ClauseReader):
         framed = stance.of_place(sentence, self.scene.actor, turn)
         if sentence.is_whole_line and framed == stance.MEANT and self._read_as_written(sentence):
             return
+        if any(token.kind == "quoted" and "[code" in token.text.lower() for token in tokens):
+            self.found.ask(tokens, _("A code block stands inside quotation marks."), [])
+            return
         if stance.takes_back(tokens) and self.found.take_back(tokens):
             return
         clauses = split(tokens, self.grammar(sentence.language), self.scene.actor)
