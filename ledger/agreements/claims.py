@@ -1,9 +1,11 @@
 """What parties and the referee say of a promise: waive, forgive, confirm, admit, dispute, rule (N31)."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from ledger.agreements.book import Agreement, AgreementState, Promise
 from ledger.agreements.forming import AgreementName, check_party, secret_of
+from ledger.agreements.options import on_clause
 from ledger.agreements.terms import WORDS
 from ledger.agreements.verdicts import PromiseEvent, break_promises, judge
 from ledger.core.act import Act
@@ -12,6 +14,9 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.language.slots import PLAYER, Choice, Number, Text
 from ledger.names import REFEREE
+from ledger.options.fields import Words
+from ledger.options.offers import Offer
+from ledger.options.seat import Seat
 
 Ruling = Literal["kept", "broken", "void"]
 
@@ -74,6 +79,13 @@ class Waive(OnPromises):
         for promise in waived:
             judge(state, act, (agreement, promise), "waived", "pardoned")
 
+    @classmethod
+    def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
+        def fits(promise: Promise) -> bool:
+            return promise.beneficiary == seat.actor and promise.status == "open"
+
+        return on_clause(cls, seat, _("Waive a promise"), fits)
+
 
 class Forgive(OnPromises):
     VERB = "forgive"
@@ -92,6 +104,13 @@ class Forgive(OnPromises):
         for promise in broken:
             arrears = agreement.clause_of(promise).owed(agreement, promise, state.turn - 1)
             judge(state, act, (agreement, promise), "forgiven", "pardoned", arrears or None)
+
+    @classmethod
+    def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
+        def fits(promise: Promise) -> bool:
+            return promise.beneficiary == seat.actor and promise.status == "broken"
+
+        return on_clause(cls, seat, _("Forgive a breach"), fits)
 
 
 def _unsettled_oaths(promises: list[Promise]) -> list[Promise]:
@@ -116,6 +135,13 @@ class Confirm(OnPromises):
         for oath in self.of_one_clause(oaths):
             judge(state, act, (agreement, oath), "kept", "confirmed")
 
+    @classmethod
+    def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
+        def fits(promise: Promise) -> bool:
+            return promise.beneficiary == seat.actor and bool(_unsettled_oaths([promise]))
+
+        return on_clause(cls, seat, _("Confirm an oath"), fits)
+
 
 class Admit(OnPromises):
     VERB = "admit"
@@ -132,6 +158,13 @@ class Admit(OnPromises):
             raise Refusal(_("No oath of {name} awaits a word there.", name=act.actor))
         for oath in self.of_one_clause(oaths):
             judge(state, act, (agreement, oath), "broken", "admitted")
+
+    @classmethod
+    def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
+        def fits(promise: Promise) -> bool:
+            return promise.debtor == seat.actor and bool(_unsettled_oaths([promise]))
+
+        return on_clause(cls, seat, _("Admit a broken oath"), fits)
 
 
 class VerdictDisputed(PromiseEvent):
@@ -183,6 +216,15 @@ class Dispute(OnPromises):
                     because=self.because,
                 )
             )
+
+    @classmethod
+    def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
+        def fits(promise: Promise) -> bool:
+            return (
+                promise.status == "broken" and not promise.disputed and seat.actor not in promise.disputed_by
+            )
+
+        return on_clause(cls, seat, _("Dispute a verdict"), fits, because=Words(_("Why?"), long=True))
 
 
 class RulingGiven(PromiseEvent):

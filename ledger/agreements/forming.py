@@ -1,12 +1,14 @@
 """Proposing, signing, declining, withdrawing and denouncing (N27), in public or under seal (N34)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from ledger import limits
+from ledger.agreements import clause_forms
 from ledger.agreements.book import KIND_WORDS, Agreement, AgreementState, SecretAgreement
+from ledger.agreements.options import his_agreements, on_agreement, proposal_matter
 from ledger.agreements.signing import bind, duties_of, last_turn_of
 from ledger.agreements.terms import WORDS, AnyClause, Kind, Terms
 from ledger.core.act import Act, Ahead
@@ -16,6 +18,8 @@ from ledger.i18n import N_, _, listing
 from ledger.language.patterns import Matches, Reader
 from ledger.language.slots import PLAYER, Choice, Listed, Name, NewName, Turns
 from ledger.names import fold
+from ledger.options.offers import Answer, Offer
+from ledger.options.seat import Seat
 
 SECRET = "secret"  # the topic of these seals, and the only verb that the public sees
 
@@ -55,6 +59,9 @@ class AgreementProposed(Event):
                 agreement.earlier = dropped.versions()
             state.agreements.add(agreement)
 
+    def shared_with(self, state: AgreementState) -> list[str]:
+        return self.terms.parties
+
     def tell(self) -> str:
         terms = self.terms
         return _(
@@ -79,6 +86,10 @@ class _Step(Event):
         else:
             state.agreements.secret[self.secret].entries.append(state.entry)
             self.change(state.agreements.secret[self.secret].agreement, state)
+
+    def shared_with(self, state: AgreementState) -> list[str]:
+        known = state.agreements.secret.get(self.secret or 0)
+        return known.agreement.terms.parties if known else []
 
     def change(self, agreement: Agreement, state: AgreementState) -> None:
         raise NotImplementedError
@@ -186,6 +197,10 @@ class Propose(Order):
     def stand_in(cls, state: AgreementState, ahead: Ahead) -> Order:
         return _SecretStep()
 
+    @classmethod
+    def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
+        return clause_forms.proposal(cls, seat)
+
 
 def secret_of(state: AgreementState, party: str, name: str, fits: Callable[[Agreement], bool]) -> int | None:
     """The newest secret agreement of that name to which he is a party, and that fits."""
@@ -215,6 +230,10 @@ class _OnAgreement(Order):
         self, state: AgreementState, agreement: Agreement, actor: str, secret: int | None
     ) -> list[Event]:
         raise NotImplementedError
+
+    @classmethod
+    def fits(cls, agreement: Agreement, actor: str) -> bool:
+        return not cls(name=agreement.name).objection(agreement, actor)
 
     def refers_to(self, state: AgreementState, actor: str) -> object:
         # A name is free again once its proposal is withdrawn, and may come back with other terms.
@@ -254,10 +273,10 @@ class Sign(_OnAgreement):
     WORDS = (
         "ratify, agree, approve, signature, countersign, ~take deal, ~take offer, ~seal, ~deal, ~say yes",
         "signature, approuver, valider, parapher, contresigner, ratification, acceptation, apposer sceau,"
-        " apposer nom, apposer paraphe, mettre sceau, affaire conclue, entériner, souscrire, accéder, "
-        "avaliser, ~voter, ~marche pour, ~va pour, ~accord pour, ~ok pour, ~oui à, apposer signature, "
-        "marché conclu, donner accord, dire oui, ~sceller, ~conclure, ~adhérer, ~consentir, ~est oui, "
-        "~sera oui, ~est accord, ~suis accord, ~sommes accord, ~toper",
+        " apposer nom, apposer paraphe, mettre sceau, affaire conclue, accord conclu, banco, entériner, "
+        "souscrire, accéder, avaliser, ~voter, ~marche pour, ~va pour, ~accord pour, ~ok pour, ~oui à, "
+        "apposer signature, marché conclu, donner accord, dire oui, ~sceller, ~conclure, ~adhérer, "
+        "~consentir, ~est oui, ~sera oui, ~est accord, ~suis accord, ~sommes accord, ~toper",
     )
     IMPLIED = ("name",)
     HELP = N_("Sign a proposed agreement. What it hands over moves at the last signature.")
@@ -279,6 +298,20 @@ class Sign(_OnAgreement):
             )
         return steps
 
+    @classmethod
+    def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
+        for agreement in his_agreements(seat):
+            if cls.fits(agreement, seat.actor):
+                sign, others = cls(name=agreement.name), set(agreement.unsigned) - {seat.actor}
+                obstacle = seat.refusal(sign)
+                why_not = [_("It can't be signed now. {reason}", reason=obstacle)] if obstacle else []
+                matter = proposal_matter(seat, agreement, *why_not)
+                waits = _("Still to sign after you: {names}.", names=listing(sorted(others)))
+                if not obstacle:
+                    yield Answer(sign, _("Sign"), waits if others else _("It binds at once."), about=matter)
+                decline = Decline(name=agreement.name)
+                yield Answer(decline, _("Decline"), _("The proposal falls, with no blame."), about=matter)
+
 
 class Decline(_OnAgreement):
     VERB = "decline"
@@ -286,8 +319,8 @@ class Decline(_OnAgreement):
     FRENCH = ("refuse|refuser|décline|décliner|rejette {name}",)
     WORDS = (
         "reject, turn down, rejection, no deal, no thanks, ~say no, ~answer is no",
-        "refus, rejet, rejeter, repousser, non merci, dire non, ~répondre non, ~est non, ~sera non, "
-        "~déchirer, ~brûler, ~écarter, opposer refus, ~non à",
+        "refus, rejet, rejeter, repousser, non merci, sans façon, dire non, ~répondre non, ~est non, "
+        "~sera non, ~déchirer, donner pas suite, ~brûler, ~écarter, opposer refus, ~non à",
     )
     IMPLIED = ("name",)
     HELP = N_("Turn a proposal down, for all its parties.")
@@ -303,6 +336,15 @@ class Decline(_OnAgreement):
             "withdrawn" if actor == agreement.terms.parties[0] else "declined"
         )
         return [ProposalDropped(agreement=agreement.name, party=actor, secret=secret, how=how)]
+
+    @classmethod
+    def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
+        """Until he has signed, it is offered beside the signature."""
+
+        def has_signed(agreement: Agreement) -> bool:
+            return agreement.status == "proposed" and seat.actor in agreement.signed_by[1:]
+
+        return on_agreement(cls, seat, _("Take back a signature"), has_signed)
 
 
 class Withdraw(Decline):
@@ -320,6 +362,10 @@ class Withdraw(Decline):
                 "Only {name}, who proposed it, withdraws it. Others decline.", name=agreement.terms.parties[0]
             )
         return _not_proposed(agreement)
+
+    @classmethod
+    def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
+        return on_agreement(cls, seat, _("Withdraw a proposal"), lambda each: cls.fits(each, seat.actor))
 
 
 class Denounce(_OnAgreement):
@@ -348,3 +394,7 @@ class Denounce(_OnAgreement):
         return [
             AgreementDenounced(agreement=agreement.name, party=actor, secret=secret, last_turn=state.turn + 1)
         ]
+
+    @classmethod
+    def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
+        return on_agreement(cls, seat, _("Denounce an agreement"), lambda each: cls.fits(each, seat.actor))

@@ -1,10 +1,12 @@
 """Disclosing a secret agreement, and judging all that happened since it was signed (N34)."""
 
+from collections.abc import Iterator
 from itertools import count
 
 from ledger.agreements.book import Agreement, AgreementState, Deed
 from ledger.agreements.forming import SECRET, AgreementName, secret_of
 from ledger.agreements.leaving import release_from
+from ledger.agreements.options import is_secret, on_agreement
 from ledger.agreements.signing import Binding, begin_clauses, duties_of
 from ledger.agreements.terms import Terms
 from ledger.agreements.verdicts import answer_call, break_promises, expire
@@ -12,6 +14,8 @@ from ledger.core.act import Act
 from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
+from ledger.options.offers import Offer
+from ledger.options.seat import Seat
 
 
 class AgreementDisclosed(Binding):
@@ -52,6 +56,13 @@ class Disclose(Order):
                 _("{name} has no signed secret agreement “{agreement}”.", name=act.actor, agreement=self.name)
             )
         _disclose(state, act, entry)
+
+    @classmethod
+    def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
+        def is_signed_in_secret(agreement: Agreement) -> bool:
+            return agreement.status == "active" and is_secret(seat.state, agreement)
+
+        return on_agreement(cls, seat, _("Disclose a secret agreement"), is_signed_in_secret)
 
 
 def disclose_all(state: AgreementState, act: Act) -> None:

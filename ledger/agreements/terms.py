@@ -1,6 +1,7 @@
 """An agreement: its clauses, the promises that they make, and the two clauses that every game has."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import PlainSerializer, PlainValidator
@@ -10,6 +11,10 @@ from ledger.i18n import N_, _, listing, ngettext
 from ledger.i18n.prose import prose
 from ledger.language.patterns import write_phrase
 from ledger.language.slots import Player, Text
+from ledger.options.fields import Words
+from ledger.options.offering import blank_of
+from ledger.options.offers import Blank
+from ledger.options.seat import Seat
 
 if TYPE_CHECKING:
     from ledger.core.act import Act
@@ -75,6 +80,16 @@ class Clause(Phrase):
     def outlives_breach(self, agreement: "Agreement", promise: "Promise") -> bool:
         """Whether an open promise stands when a breach ends its agreement (N30)."""
         return False
+
+    @classmethod
+    def blanks(cls, seat: Seat[Any], parties: Sequence[str]) -> Iterator[Blank]:
+        """Its forms, in a proposal between these parties."""
+        from ledger.agreements.clause_forms import who
+
+        plain = blank_of(cls, seat.state)
+        named = {name: field for name, field in who(parties).items() if name in plain.fields}
+        if plain.has_choices:
+            yield replace(plain, fields={**plain.fields, **named})
 
     def stored(self) -> Json:
         return {"kind": self.KIND, **self.fields()}
@@ -240,6 +255,10 @@ class Peace(Clause):
     def begin(self, state: Any, act: "Act", agreement: "Agreement", promise: "Promise") -> None:
         state.make_peace(act, promise.debtor, promise.beneficiary)
 
+    @classmethod
+    def blanks(cls, seat: Seat[Any], parties: Sequence[str]) -> Iterator[Blank]:
+        yield Blank(cls, _("Peace"), hint=_("No party attacks another."))
+
 
 class OneToOne(Clause):
     debtor: Player
@@ -259,3 +278,10 @@ class Oath(OneToOne):
 
     def verdict_at_term(self, agreement: "Agreement", promise: "Promise") -> Status:
         return "untested"
+
+    @classmethod
+    def blanks(cls, seat: Seat[Any], parties: Sequence[str]) -> Iterator[Blank]:
+        from ledger.agreements.clause_forms import who
+
+        fields = {"text": Words(_("The oath"), long=True), **who(parties)}
+        yield Blank(cls, _("Oath"), fields, hint=_("Any promise in words, which its beneficiary confirms."))

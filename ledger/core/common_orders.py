@@ -9,6 +9,8 @@ from ledger.core.state import GameState
 from ledger.i18n import N_, _
 from ledger.language.slots import Text
 from ledger.names import REFEREE
+from ledger.options.fields import Words
+from ledger.options.offers import Blank
 
 
 class LuckAdded(Event):
@@ -40,6 +42,10 @@ class Luck(Order):
             LuckAdded(actor=act.actor, phrase=self.phrase, luck=mixed_luck(state.dice.luck, self.phrase))
         )
 
+    @classmethod
+    def options(cls, seat: Any) -> list[Blank]:
+        return [Blank(cls, _("Stir the dice"), {"phrase": Words(_("Any phrase"))}, hint=_(cls.HELP))]
+
 
 class DeclarationMade(Event):
     TYPE = "declaration.made"
@@ -64,6 +70,10 @@ class Declare(Order):
 
     def decide(self, state: GameState, act: Act) -> None:
         act.emit(DeclarationMade(actor=act.actor, text=self.text))
+
+    @classmethod
+    def options(cls, seat: Any) -> list[Blank]:
+        return [Blank(cls, _("Make a declaration"), {"text": Words(_("What everyone will read"), long=True)})]
 
 
 class EndCampaign(Order):

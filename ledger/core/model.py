@@ -1,5 +1,6 @@
 """The three things a rule set declares: values, events and orders."""
 
+from collections.abc import Iterable
 from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -28,6 +29,10 @@ class Event(Model):
     def tell(self) -> str:
         """One sentence for receipts and the chronicle, from the event's own fields."""
         raise NotImplementedError
+
+    def shared_with(self, state: Any) -> Iterable[str]:
+        """Who knows it while it is sealed, besides the seal's owner."""
+        return ()
 
     def stored(self) -> Json:
         return {"type": self.TYPE, **self.fields()}
@@ -58,9 +63,23 @@ class Order(Phrase):
         raise NotImplementedError
 
     @classmethod
+    def may_be_sealed(cls, state: Any) -> bool:
+        """Whether such an order can be a secret in this campaign."""
+        return cls.SEALED_AS is not None
+
+    @classmethod
     def stand_in(cls, state: Any, ahead: Any) -> "Order | None":
         """For the audit, while such an order is sealed: one with the same public effects as lie `Ahead`."""
         return None
+
+    @classmethod
+    def options(cls, seat: Any) -> Iterable[Any] | None:
+        """The `Answer`s and `Blank`s that he may give from his `Seat`. None offers the class's plain form."""
+        return None
+
+    def cautions(self, seat: Any) -> Iterable[str]:
+        """What its preview should warn him of, where no event tells it."""
+        return ()
 
     def awaited_from(self, state: Any) -> str | None:
         """The player whose answer this is, when the referee gives it without naming him."""

@@ -1,7 +1,7 @@
 """Free rolls (N44), and the dice formulas that they and a setup's actions are written with."""
 
 import re
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 from ledger import limits
 from ledger.core.act import Act
@@ -12,6 +12,8 @@ from ledger.i18n import N_, _
 from ledger.language.patterns import Matches, Reader, Slot
 from ledger.language.slots import Quoted, match_text
 from ledger.names import REFEREE
+from ledger.options.fields import Words
+from ledger.options.offers import Blank
 
 _FORMULA = re.compile(
     r"(?P<dice>[0-9]{1,9})?\s?[dD](?P<sides>[0-9]{1,9})(?:\s*(?P<sign>[-+−–])\s*(?P<bonus>[0-9]{1,9}))?"
@@ -118,3 +120,11 @@ class FreeRoll(Order):
         dice = formula.roll(act, "free")
         total = sum(dice) + formula.bonus
         act.emit(DiceRolled(actor=act.actor, formula=str(formula), label=self.label, dice=dice, total=total))
+
+    @classmethod
+    def options(cls, seat: Any) -> list[Blank]:
+        fields = {
+            "formula": Words(_("Which dice?"), "1d6", read=lambda text: str(Formula.read(text))),
+            "label": Words(_("What for?"), optional=True),
+        }
+        return [Blank(cls, _("Roll dice"), fields, hint=_(cls.HELP))]

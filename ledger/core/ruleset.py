@@ -1,6 +1,6 @@
 """What a game gives the kernel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -71,6 +71,13 @@ class RuleSet:
     def brief(self, state: Any, actor: str) -> list[str]:
         """Lines that tell one player, or the referee, what he alone may know."""
         raise NotImplementedError
+
+    def options(self, order: type[Order], seat: Any) -> Iterable[Any] | None:
+        """The place for what a game does to every order's options, such as offering none out of turn."""
+        return order.options(seat)
+
+    def recall(self, known: Any, whole: Any, actor: str) -> None:
+        """Copy into a player's state what he knows, where his own seals aren't enough to work it out."""
 
     def house_rules(self, state: Any) -> Json:
         """The house rules in force, by name."""

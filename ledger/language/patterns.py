@@ -21,6 +21,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _, language
 from ledger.language.tokens import Token
 from ledger.names import fold
+from ledger.options.fields import Field, Words
 
 Matches = Iterator[tuple[Any, int]]  # each possible value, and the position after it
 
@@ -92,6 +93,19 @@ class Slot:
     def usage(self) -> str:
         return _(self.placeholder())
 
+    def form_field(self, state: GameState) -> Field:
+        """How a form asks for it, where the order's options don't say better."""
+
+        def read(text: str) -> Any:
+            from ledger.language.parser import read_phrase
+
+            return read_phrase(self, text, state)
+
+        return Words(self.label(), read=read)
+
+    def label(self) -> str:
+        return self.usage().capitalize()
+
 
 class Unbound(NamedTuple):
     """A name as it was typed. It is looked up when its order's turn comes."""
@@ -138,6 +152,12 @@ def first_slot(phrase: type[Phrase], pattern: str) -> Slot | None:
     """The slot that a pattern starts with, if it doesn't start with a word."""
     first = _compiled(phrase, pattern)[0]
     return first.slot if isinstance(first, _Field) else None
+
+
+def slot_of(phrase: type[Phrase], name: str) -> Slot | None:
+    return next(
+        (item for item in reversed(phrase.model_fields[name].metadata) if isinstance(item, Slot)), None
+    )
 
 
 def write_phrase(value: Phrase) -> str:
@@ -203,8 +223,9 @@ def _compiled(phrase: type[Phrase], pattern: str) -> tuple[_Part, ...]:
             stack[-1].append(_Optional(inside, written=piece == "]"))
         elif piece.startswith("{"):
             name = piece[1:-1]
-            slots = [item for item in phrase.model_fields[name].metadata if isinstance(item, Slot)]
-            stack[-1].append(_Field(name, slots[-1]))
+            slot = slot_of(phrase, name)
+            assert slot is not None
+            stack[-1].append(_Field(name, slot))
         else:
             words = piece.split("|")
             expected = Keyword(f"“{words[0]}”")

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -10,12 +11,14 @@ from pydantic import Field
 
 from ledger import limits
 from ledger.core.model import Phrase
+from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, language, ngettext
 from ledger.i18n.prose import cited, in_prose, name_in_prose
 from ledger.language.patterns import Matches, Reader, Slot, Unbound, match_phrase, write_phrase
 from ledger.language.tokens import quoted
 from ledger.names import check_name, fold
+from ledger.options import fields
 
 _BARE_NAME = re.compile(r"[^\s,;:\"«»“”„#]*[^\s,;:\"«»“”„#.!…]")
 _MOST_WORDS = 16
@@ -50,6 +53,12 @@ class Name(Slot):
 
     def placeholder(self) -> str:
         return self._placeholder
+
+    def form_field(self, state: GameState) -> fields.Field:
+        if self.any_words:
+            return fields.Words(self.label(), read=check_name)
+        names = dict.fromkeys(state.lexicon(self.kind).spellings.values())
+        return fields.Pick(self.label(), [fields.Option(name, name, spot=name) for name in names])
 
     def _spellings(self, reader: Reader, position: int) -> Matches:
         tokens = reader.tokens
@@ -109,6 +118,9 @@ class Quoted(Slot):
     def placeholder(self) -> str:
         return '"…"'
 
+    def form_field(self, state: GameState) -> fields.Field:
+        return fields.Words(_("Text"), long=True)
+
 
 class Number(Slot):
     """A whole number."""
@@ -126,6 +138,9 @@ class Number(Slot):
 
     def placeholder(self) -> str:
         return "N"
+
+    def form_field(self, state: GameState) -> fields.Field:
+        return fields.Quantity(self.label(), self.least, self.most)
 
     def _in_range(self, reader: Reader, end: int, sign: str, digits: str) -> Matches:
         digits = digits.lstrip("0")[:20] or "0"
@@ -249,6 +264,9 @@ class Choice(Slot):
     def placeholder(self) -> str:
         return "|".join(map(self.write, self.spellings))
 
+    def form_field(self, state: GameState) -> fields.Field:
+        return fields.Pick(_("Choice"), [fields.Option(value, self.write(value)) for value in self.spellings])
+
 
 class OneOf(Slot):
     """A phrase within the order, such as a clause."""
@@ -262,6 +280,13 @@ class OneOf(Slot):
 
     def write(self, value: Phrase) -> str:
         return write_phrase(value)
+
+    def form_field(self, state: GameState) -> fields.Field:
+        from ledger.options.offering import blank_of
+
+        return fields.Parts(
+            self.label(), lambda parts: [blank_of(phrase, state) for phrase in self.phrases], single=True
+        )
 
     def placeholder(self) -> str:
         return self._placeholder
@@ -293,6 +318,14 @@ class Listed(Slot):
 
     def placeholder(self) -> str:
         return self._placeholder
+
+    def form_field(self, state: GameState) -> fields.Field:
+        item = self.item.form_field(state)
+        if isinstance(item, fields.Pick):
+            return replace(item, label=self.label(), many=True)
+        if isinstance(item, fields.Parts):
+            return replace(item, label=self.label(), single=False)
+        return super().form_field(state)
 
     def _after_separator(self, reader: Reader, position: int) -> int:
         if self.semicolons:

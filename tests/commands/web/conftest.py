@@ -9,6 +9,7 @@ import pytest
 
 from commands.web.app import application
 from ledger.campaign import Ledger
+from tests.commands.web.phone import SCREEN, Phone
 from tests.projections.site.conftest import (  # noqa: F401
     browser,
     new_page,
@@ -100,3 +101,13 @@ def host(cli, serve_app):  # noqa: F811
 def site(war, host):
     """A first-war campaign that has just opened, served with --players."""
     return host.start()
+
+
+@pytest.fixture
+def phone(host, new_page):  # noqa: F811
+    """Gives a player's phone, signed in on a host that has started."""
+
+    def signed_in(actor, *, scripts=True, **options):
+        return Phone(new_page(**SCREEN | options, java_script_enabled=scripts), host.link(actor))
+
+    return signed_in

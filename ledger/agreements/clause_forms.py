@@ -1,0 +1,96 @@
+"""The form in which an agreement is built, clause by clause."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from ledger import limits
+from ledger.agreements.book import AgreementState
+from ledger.agreements.signing import duties_of
+from ledger.agreements.terms import WORDS, Clause, Terms
+from ledger.core.model import Order
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.i18n.naming import shown
+from ledger.language.patterns import slot_of
+from ledger.language.slots import Listed, OneOf
+from ledger.names import check_name
+from ledger.options.fields import Field, Option, Parts, Pick, Quantity, Words
+from ledger.options.offers import Blank, Chosen, Step
+from ledger.options.seat import Seat
+
+
+def players(names: Sequence[str]) -> list[Option]:
+    return [Option(name, shown(name)) for name in names]
+
+
+def who(parties: Sequence[str]) -> dict[str, Field | Step]:
+    """A clause's debtor and beneficiary."""
+    return {
+        "debtor": Pick(_("Who promises?"), players(parties), parties[0]),
+        "beneficiary": lambda chosen: Pick(
+            _("To whom?"), players([party for party in parties if party != chosen["debtor"]])
+        ),
+    }
+
+
+def proposal(order: type[Order], seat: Seat[AgreementState]) -> Iterator[Blank]:
+    others = [player for player in seat.state.players() if player != seat.actor]
+    slot = slot_of(order, "clauses")
+    assert isinstance(slot, Listed) and isinstance(slot.item, OneOf)
+    kinds = [kind for kind in slot.item.phrases if issubclass(kind, Clause)]
+
+    def clauses(chosen: Chosen) -> Parts:
+        parties = [seat.actor, *chosen["others"]]
+
+        def blanks(parts: list[Any]) -> list[Blank]:
+            return [
+                _checked(blank, seat, chosen, parts)
+                for kind in kinds
+                if kind.MAY_BE_SECRET or not chosen.get("secret")
+                if not any(type(part) is kind for part in parts) or kind.model_fields
+                for blank in kind.blanks(seat, parties)
+            ]
+
+        return Parts(_("Clauses"), blanks)
+
+    secrecy = [
+        Option(False, _("Public")),
+        Option(True, _("Secret"), _("Only peace, defence and oaths. It is judged once it is disclosed.")),
+    ]
+    kind_words = [Option(kind, _(WORDS[kind]).capitalize()) for kind in ("treaty", "alliance", "contract")]
+    fields: dict[str, Field | Step] = {
+        "others": Pick(_("With whom?"), players(others), others if len(others) == 1 else None, many=True),
+        "kind": Pick(_("Kind of agreement"), kind_words, "treaty"),
+        "name": Words(_("Its name"), _free_name(seat.state), read=check_name),
+        "turns": Quantity(
+            _("Term, in turns"), 1, limits.TERM_TURNS, hint=_("Leave it empty for no term."), optional=True
+        ),
+        "secret": Pick(_("Who will know of it?"), secrecy, False),
+        "clauses": clauses,
+    }
+    if others:
+        label = _("Propose an agreement")
+        yield Blank(order, label, fields, hint=_(order.HELP), group=_("Agreements"), check=seat.refusal)
+
+
+def _checked(blank: Blank, seat: Seat[AgreementState], chosen: Chosen, earlier: list[Any]) -> Blank:
+    def check(clause: Clause) -> str | None:
+        parties, clauses = [seat.actor, *chosen["others"]], [*earlier, clause]
+        terms = Terms(
+            name="", kind=chosen["kind"], parties=parties, turns=chosen.get("turns"), clauses=clauses
+        )
+        try:
+            duties_of(seat.state, terms)
+        except Refusal as refusal:
+            return str(refusal)
+        return blank.check(clause) if blank.check else None
+
+    return replace(blank, check=check)
+
+
+def _free_name(state: AgreementState) -> str:
+    secret = {secret.agreement.name for secret in state.agreements.secret.values()}
+    names = (_("Pact {number}", number=number) for number in count(1))
+    return next(name for name in names if name not in secret and not state.agreements.is_taken(name))

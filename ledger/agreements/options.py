@@ -1,0 +1,85 @@
+"""What a party is offered on the agreements that there are."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ledger.agreements.book import Agreement, AgreementState, Promise
+from ledger.agreements.terms import WORDS
+from ledger.core.model import Order
+from ledger.i18n import _, listing
+from ledger.options.fields import Field, Option, Pick
+from ledger.options.offers import Blank, Chosen, Matter
+from ledger.options.seat import Seat
+
+
+def his_agreements(seat: Seat[AgreementState]) -> list[Agreement]:
+    """Those that aren't settled, or have arrears; and his secret ones, unless a namesake hides them."""
+    book = seat.state.agreements
+    for owed in book.arrears(seat.state.turn):
+        book.get(owed.agreement)  # takes it off the shelf
+    secret = [secret.agreement for secret in book.secret.values()]
+    by_name = {
+        agreement.name: agreement
+        for agreement in (*secret, *book.live())
+        if seat.actor in agreement.terms.parties and agreement.status not in ("declined", "withdrawn")
+    }
+    return list(by_name.values())
+
+
+def is_secret(state: AgreementState, agreement: Agreement) -> bool:
+    return any(secret.agreement is agreement for secret in state.agreements.secret.values())
+
+
+def proposal_matter(seat: Seat[AgreementState], agreement: Agreement, *more: str) -> Matter:
+    terms = agreement.terms
+    heading = _(
+        "{kind} between {parties}, {term}.",
+        kind=_(WORDS[terms.kind]).capitalize(),
+        parties=listing(terms.parties),
+        term=terms.term_text(),
+    )
+    facts = [
+        heading,
+        *(
+            _("Clause {number}: {clause}.", number=n, clause=clause)
+            for n, clause in enumerate(terms.clauses, 1)
+        ),
+        *([_("Only its parties know of it.")] if is_secret(seat.state, agreement) else []),
+        *more,
+    ]
+    return Matter(_("{proposer} proposes {name}", proposer=terms.parties[0], name=terms.name), facts)
+
+
+def on_agreement(
+    order: type[Order], seat: Seat[AgreementState], label: str, fits: Callable[[Agreement], bool]
+) -> Iterator[Blank]:
+    options = [
+        Option(agreement.name, agreement.name, agreement.terms.summary())
+        for agreement in his_agreements(seat)
+        if fits(agreement)
+    ]
+    if options:
+        fields = {"name": Pick(_("Which agreement?"), options)}
+        yield Blank(order, label, fields, hint=_(order.HELP), group=_("Agreements"))
+
+
+def on_clause(
+    order: type[Order], seat: Seat[AgreementState], label: str, fits: Callable[[Promise], bool], **more: Field
+) -> Iterator[Blank]:
+    options = {
+        (agreement.name, promise.clause): Option(
+            {"name": agreement.name, "clause": promise.clause},
+            _("{agreement}, clause {number}", agreement=agreement.name, number=promise.clause),
+            f"{agreement.clause_of(promise)} ({_(WORDS[promise.status])})",
+        )
+        for agreement in his_agreements(seat)
+        for promise in agreement.promises
+        if fits(promise)
+    }
+
+    def make(chosen: Chosen) -> Any:
+        return order(**chosen["clause"], **{name: chosen[name] for name in more})
+
+    if options:
+        fields = {"clause": Pick(_("Which clause?"), list(options.values())), **more}
+        yield Blank(order, label, fields, hint=_(order.HELP), group=_("Agreements"), make=make)

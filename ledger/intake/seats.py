@@ -1,0 +1,52 @@
+"""Folding a campaign as one player knows it: the published entries, and only the seals that he may read."""
+
+from typing import Any
+
+from ledger.campaign import Ledger
+from ledger.core.engine import Game, blank_game
+from ledger.core.entry import Entry, read_entry
+from ledger.core.history import advance
+from ledger.core.packing import pack, unpack
+from ledger.core.private import read_private
+from ledger.core.seals import SecretSealed, content_of
+from ledger.i18n.naming import set_names
+from ledger.options.seat import Seat
+
+
+def seat_of(ledger: Ledger, actor: str, known: Game | None = None) -> Seat[Any]:
+    """`known` is his `known_game`, which is left as it is."""
+    game = known or known_game(ledger, actor)
+    state = unpack(pack(game.state))
+    game.rules.recall(state, ledger.game(game.n).state, actor)
+    set_names(state)
+    return Seat(game.rules, state, actor)
+
+
+def known_game(ledger: Ledger, actor: str, earlier: Game | None = None) -> Game:
+    """`earlier` is an older result for the same player, which is carried on if it still fits."""
+    newest = ledger.head()[0]
+    voided = ledger.voided(newest)
+    if earlier is None or not _still_fits(ledger, earlier, voided):
+        earlier = blank_game(ledger.opened)[0]
+    game = earlier
+    for record in ledger.store.records(game.n, newest):
+        entry = read_entry(record.line)
+        known = readable(game, entry, read_private(record.private).preimages, actor)
+        advance(game, entry, record.line, known, voided=entry.n in voided)
+    return game
+
+
+def readable(game: Game, entry: Entry, preimages: dict[str, bytes], actor: str) -> dict[str, bytes]:
+    """Of an entry's seals, his own and those that are shared with him."""
+    known = {}
+    for event in entry.events:
+        if event["type"] == SecretSealed.TYPE and (preimage := preimages.get(event["seal"])):
+            held = map(game.rules.event, content_of(preimage)["events"])
+            if event["owner"] == actor or any(actor in each.shared_with(game.state) for each in held):
+                known[event["seal"]] = preimage
+    return known
+
+
+def _still_fits(ledger: Ledger, game: Game, voided: set[int]) -> bool:
+    same_past = ledger.head(game.n) == (game.n, game.head)
+    return same_past and {n for n in voided if n <= game.n} == ledger.voided(game.n)

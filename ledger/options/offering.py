@@ -1,0 +1,39 @@
+"""All that a player is offered, and the plain form that any order's class gives."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from ledger.core.model import Phrase
+from ledger.core.state import GameState
+from ledger.i18n import _
+from ledger.language.patterns import slot_of, usages
+from ledger.options.fields import Field
+from ledger.options.offers import Blank, Offer
+from ledger.options.seat import Seat
+
+
+def offers(seat: Seat[Any]) -> list[Offer]:
+    if seat.state.ended or seat.actor not in seat.state.players():
+        return []
+    found: list[Offer] = []
+    for order in seat.rules.orders.values():
+        if order.GIVEN_BY != "referee":
+            own = seat.rules.options(order, seat)
+            found += [replace(blank_of(order, seat.state), hint=_(order.HELP))] if own is None else own
+    return [offer for offer in found if not isinstance(offer, Blank) or offer.has_choices]
+
+
+def blank_of(phrase: type[Phrase], state: GameState) -> Blank:
+    """Each field as its slot gives it, under the phrase's own first words."""
+    usage = usages(phrase)[0]
+    words = re.match(r"[^A-Z\[\"|]*", usage)
+    label = (words[0].strip() if words else "") or usage
+    fields = {name: field_of(phrase, name, state) for name in phrase.model_fields if slot_of(phrase, name)}
+    return Blank(phrase, label[0].upper() + label[1:], fields)
+
+
+def field_of(phrase: type[Phrase], name: str, state: GameState) -> Field:
+    slot = slot_of(phrase, name)
+    assert slot is not None
+    return replace(slot.form_field(state), optional=not phrase.model_fields[name].is_required())

@@ -1,0 +1,29 @@
+"""A player's own map: the public one, with his secrets and the places that he can tap."""
+
+from dataclasses import dataclass, field
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+from ledger.options.seat import Seat
+from projections.database.reader import Reader
+from projections.drawing.cartographer import cartographer
+from projections.drawing.shapes import Picture, Point, Ring
+
+
+@dataclass
+class OwnMap:
+    picture: Picture
+    spots: dict[str, Ring] = field(default_factory=dict)  # by the names that options give; later ones on top
+    # A `Place` at (x, y), in tenths, is drawn at origin + scale × (x, y).
+    origin: Point = (0, 0)
+    scale: Point = (1, 1)
+
+
+def own_map_of(reader: Reader, seat: Seat[Any]) -> OwnMap:
+    """From `draw(reader, seat)` in the game's module `own_map`, if it has one."""
+    name = f"{reader.view.package}.own_map"
+    if find_spec(name) is None:
+        return OwnMap(cartographer(reader).draw(reader.campaign["entries"]))
+    drawn: OwnMap = import_module(name).draw(reader, seat)
+    return drawn
