@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.core.entry import Entry
+from ledger.core.lateness import is_own_order
 from ledger.core.model import Event, Json
 from ledger.core.seals import SealOpened, content_of
 from ledger.core.state import CampaignOpened
@@ -31,6 +32,7 @@ class OperationsProjector(Projector):
         self._agreements = AgreementRows(rows, state)
         self._battles = BattleRows(rows, state)
         self._opening: set[str] = set()  # the troops' seals, less those of voided entries
+        self._silent_since = dict(rows.db.execute("SELECT name, silent_since FROM sides"))
 
     def see(self, state: Theatre, entry: Entry, event: Event, summary: str) -> None:
         self._agreements.see(state, entry, event, summary)
@@ -67,12 +69,18 @@ class OperationsProjector(Projector):
                 for stored in content_of(event.preimage)["events"]:
                     self._truly(event.entry, RULES.event(stored), sealed=True)
 
+    def after(self, state: Theatre, entry: Entry) -> None:
+        if is_own_order(entry):
+            self._silent_since[entry.actor] = entry.turn + 1
+
     def flush(self, state: Theatre) -> None:
         self._agreements.flush()
         for side in state.players():
             figure = state.agreements.figure(side)
             towers = sum(side in holders for holders in state.towers.values())
-            self.rows.put("sides", side, towers, figure.standing, figure.partners, side == state.winner)
+            since = self._silent_since.get(side, 1)
+            figures = towers, figure.standing, figure.partners, side == state.winner
+            self.rows.put("sides", side, *figures, max(0, state.turn - since), since)
         for cell, place in state.setup.sites.items():
             holders = (
                 state.towers.get(cell, [])

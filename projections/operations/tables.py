@@ -22,8 +22,10 @@ TABLES = (
     Table(
         "sides",
         N_("Each side, with the towers that it holds and its standing."),
-        {"name": str, "towers": int, "standing": int, "partners": int, "winner": int},
+        {"name": str, "towers": int, "standing": int, "partners": int, "winner": int}
+        | {"silent_turns": int, "silent_since": int},
         key=("name",),
+        shown=("name", "towers", "standing", "partners", "winner", "silent_turns"),
     ),
     Table(
         "troops",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.agreements.secrecy import secret_brief
-from ledger.i18n import _, ngettext
+from ledger.i18n import _, listing, ngettext
 from ledger.names import REFEREE
 from ledger.rules.operations.battle.encounters import intent_text
 from ledger.rules.operations.battle.plans import plan_text
@@ -14,7 +14,7 @@ from ledger.rules.operations.movement.travel import has_free_move
 from ledger.rules.operations.reasons import WORDS
 from ledger.rules.operations.scores import army_combat, battle_score, mounts
 from ledger.rules.operations.sight import cells_of_note, view_of, view_text
-from ledger.rules.operations.state import HALVES, Sighting, Theatre
+from ledger.rules.operations.state import HALVES, Intent, Sighting, Theatre
 from ledger.rules.operations.supply import feeding_place, food_of
 
 _INDENT = "    "
@@ -149,7 +149,12 @@ def _encounters(state: Theatre, sides: list[str]) -> Iterator[str]:
                     morale=morale,
                 )
         else:
+            planned = {
+                side: Intent(stance=plan.stance, target=listing(s for s in encounter.sides if s != side))
+                for side, plan in encounter.planned.items()
+                if plan.stance
+            }
             known = {
-                side: intent for side, intent in encounter.sealed.items() if side in sides
+                side: intent for side, intent in (encounter.sealed | planned).items() if side in sides
             } | encounter.intents
             yield from (intent_text(side, cell, intent) for side, intent in known.items())

@@ -86,10 +86,7 @@ class _TurnBegun(Event):
     def apply(self, state: Theatre) -> None:
         if state.turns % len(state.order) == 0:
             state.passes = 0
-        for troop in state.truth.of(self.side):
-            troop.assets = tuple(
-                asset.but(captured=None) if asset.captured else asset for asset in troop.assets
-            )
+        state.truth.enlist_captures(self.side)
 
 
 class SidePassed(_TurnBegun):
@@ -168,16 +165,12 @@ class Play(_Declaration):
     VERB = "play"
     ENGLISH = ("play",)
     FRENCH = ("joue",)
-    HELP = N_("Take your turn: this rolls a D4 for stealth, and your move order comes next.")
+    HELP = N_("Roll the D4 of stealth before you decide on your moves. A move order alone rolls it too.")
     EXAMPLE = "Horde: play"
 
     def decide(self, state: Theatre, act: Act) -> None:
-        side = act.actor
-        self.check(state, side)
-        die = act.roll(f"stealth/{state.turn}/{side}/{state.today.get(side, 0) + 1}", STEALTH_DIE)
-        towers = state.enemy_towers(side)
-        hidden = die < towers if state.house_rules.literal_stealth else die <= STEALTH_DIE - towers
-        act.emit(StealthRolled(side=side, die=die, towers=towers, hidden=hidden))
+        self.check(state, act.actor)
+        roll_stealth(state, act)
 
 
 class Pass(_Declaration):
@@ -205,6 +198,21 @@ def check_turn(state: Theatre, side: str) -> None:
         refusal = out_of_turn(state, _("It is not the turn of {side}.", side=side))
         refusal.rule = "O7" if state.chooser else "O8"
         raise refusal
+
+
+def stays_hidden(state: Theatre, side: str, die: int) -> bool:
+    towers = state.enemy_towers(side)
+    return die < towers if state.house_rules.literal_stealth else die <= STEALTH_DIE - towers
+
+
+def roll_stealth(state: Theatre, act: Act) -> bool:
+    """Whether the side's urban moves stay hidden. The die is rolled once a turn."""
+    side = act.actor
+    if state.stealthy is None:
+        die = act.roll(f"stealth/{state.turn}/{side}/{state.today.get(side, 0) + 1}", STEALTH_DIE)
+        hidden = stays_hidden(state, side, die)
+        act.emit(StealthRolled(side=side, die=die, towers=state.enemy_towers(side), hidden=hidden))
+    return bool(state.stealthy)
 
 
 def open_campaign(state: Theatre, act: Act) -> None:

@@ -157,6 +157,13 @@ class Forces:
             raise Refusal(_("{troop} has no fit soldier left.", troop=troop.name))
         return troop
 
+    def enlist_captures(self, side: str) -> None:
+        """Captured assets serve from their side's next turn."""
+        for troop in self.of(side):
+            troop.assets = tuple(
+                asset.but(captured=None) if asset.captured else asset for asset in troop.assets
+            )
+
     def lay(self, cell: str, assets: tuple[Asset, ...]) -> None:
         self.piles[cell] = assets
         if not assets:

@@ -56,10 +56,18 @@ class Operations(RuleSet):
         day.open_campaign(state, act)
 
     def decide(self, order: Order, state: Theatre, act: Act) -> None:
+        earlier = list(state.encounters.values())
         with hearsay_if_sealed(state, act):
             order.decide(state, act)
             if not state.ended:
                 battles.honour_truces(state, act)
+        # Plans choose once every troop has been sighted: at new encounters, or as soon as they are given.
+        planner = [act.actor] if order.SEALED_AS == plans.MakePlan.SEALED_AS else []
+        for encounter in list(state.encounters.values()):
+            sides = planner if any(encounter is old for old in earlier) else encounter.sides
+            if sides and not state.ended:
+                with hearsay_if_sealed(state, act):
+                    encounters.choose_by_plans(state, act, encounter, sides)
 
     def awaited(self, state: Theatre) -> list[Awaited]:
         return [] if state.ended else [*waiting.awaited(state), *state.agreements.awaited()]

@@ -79,6 +79,13 @@ CELL = _CellName("cell", N_("CELL"))
 TROOP = _TroopName("troop", N_("TROOP"))
 TROOPS = Listed(TROOP, N_("TROOPS"))
 SCORED = Choice({"combat": ("combat", "le combat|combat"), "morale": ("morale", "le moral|moral")})
+STANCES = Choice(
+    {
+        "attack": ("attack|to attack", "d'attaquer|attaquer|l'attaque|attaque"),
+        "wait": ("wait|to wait", "d'attendre|attendre|l'attente|attente|attend"),
+        "flee": ("flee|to flee", "de fuir|fuir|la fuite|fuite|fuit"),
+    }
+)
 SHOOTING = Choice(
     {True: ("with archers|shooting|and shoot|shoot", "avec les archers|avec archers|en tirant|et tire|tire")}
 )

@@ -21,6 +21,8 @@ from ledger.rules.operations.reasons import Score, Scored
 from ledger.rules.operations.unseen import Hearsay
 
 TROOPS = "troops"  # the topic of the seals that hide what troops do. They open when the campaign ends.
+# A plan names cells, and so hints at where troops are: it stays sealed until the campaign ends.
+PLANS = "battle plan"
 MORNING, AFTERNOON = 0, 1
 HALVES = (N_("morning"), N_("afternoon"))
 
@@ -110,6 +112,7 @@ class Plan(Model):
     toward: str | None = None
     shoot: bool = False
     favour: Scored | None = None
+    stance: Stance | None = None  # its choice at encounters
 
 
 @dataclass(kw_only=True)
@@ -148,6 +151,7 @@ class Encounter:
     chosen: list[str] = field(default_factory=list)
     sealed: dict[str, Intent] = field(default_factory=dict)
     intents: dict[str, Intent] = field(default_factory=dict)  # those that are public
+    planned: dict[str, Plan] = field(default_factory=dict)  # the plans that chose; blank while sealed
     peeker: str | None = None
     is_open: bool = False  # all the choices are known
     fleeing: list[str] = field(default_factory=list)
@@ -248,8 +252,17 @@ class Theatre(AgreementState):
             if sighting.view.cell == cell and sighting.view.soldiers and not sighting.hidden
         ]
 
+    def has_strategist(self, side: str, cell: str) -> bool:
+        return any(view.side == side and view.strategist is not None for view in self.in_view(cell))
+
     def lined_up(self, troops: Sequence[Troop], *kinds: type[Event]) -> Sequence[Troop]:
         return self.hearsay.lined_up(troops, *kinds) if self.hearsay else troops
+
+    def plan_at(self, side: str, cell: str) -> Plan:
+        """The cell's plan, or else the standing one, whose choice serves where the cell's has none."""
+        standing = self.plans.get((side, None), Plan())
+        plan = self.plans.get((side, cell), standing)
+        return plan if plan.stance else plan.model_copy(update={"stance": standing.stance})
 
     def battle_at(self, cell: str) -> Battle:
         battle = self.encounters[cell].battle

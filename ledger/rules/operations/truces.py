@@ -41,6 +41,16 @@ def at_peace(state: Theatre, side: str, other: str) -> bool:
     return bool(state.agreements.open_promises(Peace.PROMISE, side, other))
 
 
+def secretly_at_peace(state: Theatre, side: str, other: str) -> bool:
+    return any(
+        agreement.status == "active"
+        and agreement.terms.has(Peace.PROMISE)
+        and {side, other} <= set(agreement.terms.parties)
+        and state.turn <= (agreement.last_turn or state.turn)
+        for agreement in (secret.agreement for secret in state.agreements.secret.values())
+    )
+
+
 def check_truce(state: Theatre, act: Act, side: str, target: str) -> None:
     """Refuse an attack that breaks a truce, unless it ends in "anyway". It is judged once it is known."""
     if not act.anyway:

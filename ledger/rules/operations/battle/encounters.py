@@ -1,5 +1,6 @@
-"""Encounters, and the sealed choices made at them (O12)."""
+"""Encounters, and the sealed choices made at them, by an order or by a plan (O12, O22)."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from ledger.agreements.book import Deed
@@ -9,22 +10,15 @@ from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
-from ledger.language.slots import PLAYER, Choice
+from ledger.language.slots import PLAYER
 from ledger.rules.operations.battle.battles import settle
 from ledger.rules.operations.reasons import Scored
 from ledger.rules.operations.sight import discover
-from ledger.rules.operations.slots import SCORED, MaybeCell
-from ledger.rules.operations.state import Encounter, Intent, Stance, Theatre
-from ledger.rules.operations.truces import at_peace, check_truce
+from ledger.rules.operations.slots import SCORED, STANCES, MaybeCell
+from ledger.rules.operations.state import PLANS, Encounter, Intent, Stance, Theatre
+from ledger.rules.operations.truces import at_peace, check_truce, secretly_at_peace
 from ledger.rules.operations.waiting import encounter_for, out_of_turn, sole_awaited
 
-_STANCES = Choice(
-    {
-        "attack": ("attack|to attack", "d'attaquer|attaquer|l'attaque|attaque"),
-        "wait": ("wait|to wait", "d'attendre|attendre|l'attente|attente|attend"),
-        "flee": ("flee|to flee", "de fuir|fuir|la fuite|fuite|fuit"),
-    }
-)
 _INTENTS = {
     "attack": N_("{side} chooses to attack {target} at {cell}."),
     "wait": N_("{side} chooses to wait at {cell}."),
@@ -59,7 +53,7 @@ class ChoiceMade(_AboutChoice):
         state.encounters[self.cell].sealed[self.side] = self.intent
 
     def tell(self) -> str:
-        return _("The choice: {stance}.", stance=_STANCES.write(self.intent.stance))
+        return _("The choice: {stance}.", stance=STANCES.write(self.intent.stance))
 
 
 class ChoiceGiven(_AboutChoice):
@@ -70,6 +64,17 @@ class ChoiceGiven(_AboutChoice):
 
     def tell(self) -> str:
         return _("{side} has made its choice at {cell}.", side=self.side, cell=self.cell)
+
+
+class ChoicePlanned(ChoiceGiven):
+    TYPE = "choice.planned"
+
+    def apply(self, state: Theatre) -> None:
+        super().apply(state)
+        state.encounters[self.cell].planned[self.side] = state.plan_at(self.side, self.cell)
+
+    def tell(self) -> str:
+        return _("The plan of {side} makes its choice at {cell}.", side=self.side, cell=self.cell)
 
 
 class ChoiceShown(_AboutChoice):
@@ -149,7 +154,7 @@ class Choose(Order):
     EXAMPLE = "Horde: choose attack at C2"
     RULE = "O12"
     SEALED_AS = "choose"
-    stance: Annotated[Stance, _STANCES]
+    stance: Annotated[Stance, STANCES]
     cell: MaybeCell = None
     target: Annotated[str | None, PLAYER] = None
     favour: Annotated[Scored | None, SCORED] = None
@@ -227,6 +232,20 @@ def meet(state: Theatre, act: Act, side: str, cell: str, target: str | None = No
         )
 
 
+def choose_by_plans(state: Theatre, act: Act, encounter: Encounter, sides: Iterable[str]) -> None:
+    """Make the choice of each of these sides that owes one, if its plan holds it."""
+    cell, before = encounter.cell, len(encounter.chosen)
+    for side in [side for side in sides if side in encounter.choosing]:
+        if ahead := act.stand_in(state.seals.newest(PLANS, [side])):
+            holds_choice = ahead.read(ChoicePlanned) == ChoicePlanned(cell=cell, side=side)
+        else:
+            holds_choice = state.plan_at(side, cell).stance is not None
+        if holds_choice:
+            act.emit(ChoicePlanned(cell=cell, side=side))
+    if len(encounter.chosen) > before:
+        _go_on(state, act, encounter)
+
+
 def intent_text(side: str, cell: str, intent: Intent) -> str:
     return _(_INTENTS[intent.stance], side=side, cell=cell, target=intent.target)
 
@@ -239,7 +258,7 @@ def _check_not_facing(state: Theatre, side: str, cell: str) -> None:
     present = {view.side for view in state.in_view(cell)}
     if side in present and len(present) > 1:
         raise Refusal(
-            _("The encounter at {cell} is over. In your turn, say “play”, then “attack {cell}”.", cell=cell),
+            _("The encounter at {cell} is over. In your turn, say “attack {cell}”.", cell=cell),
             "O9",
         )
 
@@ -249,6 +268,27 @@ def _awaiting_choice(state: Theatre, cell: str | None, side: str) -> Encounter:
     if side not in encounter.sides or side in encounter.chosen:
         raise out_of_turn(state, _("{side} has no choice to make at {cell}.", side=side, cell=encounter.cell))
     return encounter
+
+
+def _planned_intent(state: Theatre, act: Act, encounter: Encounter, side: str) -> Intent:
+    """A plan never breaks a truce, even a secret one: with nobody else to attack, it waits."""
+    cell, plan = encounter.cell, encounter.planned[side]
+    stance, favour = plan.stance, plan.favour
+    foes = [other for other in encounter.sides if other != side and not at_peace(state, side, other)]
+    if ahead := act.stand_in(state.seals.newest(PLANS, [side])):
+        shown = ahead.read(ChoiceShown)
+        assert shown is not None
+        stance, favour = shown.intent.stance, shown.intent.favour
+        foes = [foe for foe in foes if foe == shown.intent.target]
+    else:
+        foes = [foe for foe in foes if not secretly_at_peace(state, side, foe)]
+    assert stance is not None
+    return Intent(
+        stance="wait" if stance == "attack" and not foes else stance,
+        target=foes[0] if stance == "attack" and foes else None,
+        favour=favour if state.has_strategist(side, cell) else None,
+        anyway=False,
+    )
 
 
 def _go_on(state: Theatre, act: Act, encounter: Encounter) -> None:
@@ -261,6 +301,8 @@ def _go_on(state: Theatre, act: Act, encounter: Encounter) -> None:
     act.consult(seals)
     for seal in seals:
         act.emit(ChoiceShown(cell=cell, side=seal.owner, intent=encounter.sealed[seal.owner]))
+    for side in [side for side in encounter.planned if side not in encounter.intents]:
+        act.emit(ChoiceShown(cell=cell, side=side, intent=_planned_intent(state, act, encounter, side)))
     if encounter.choosing:
         return
     intents = {side: encounter.intents[side] for side in encounter.sides}

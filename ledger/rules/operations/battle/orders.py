@@ -152,7 +152,7 @@ class Favour(_InBattle):
     def decide(self, state: Theatre, act: Act) -> None:
         side = act.actor
         battle = self.battle(state, side)
-        if not any(view.side == side and view.strategist is not None for view in state.in_view(battle.cell)):
+        if not state.has_strategist(side, battle.cell):
             raise Refusal(_("{side} has no strategist at {cell}.", side=side, cell=battle.cell))
         if battle.fought:
             raise Refusal(_("The strategists have had their say: it comes before the first round."))

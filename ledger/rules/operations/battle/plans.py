@@ -1,6 +1,6 @@
-"""Sealed battle plans, and playing a battle out by them (O21)."""
+"""Sealed battle plans, and playing a battle out by them (O21, O22)."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -8,7 +8,7 @@ from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.language.slots import Percent
+from ledger.language.slots import Choice, Percent
 from ledger.rules.operations.battle.orders import ScoreFavoured, SideStayed, VolleyOrdered, has_archers
 from ledger.rules.operations.battle.rounds import fight_round
 from ledger.rules.operations.battle.withdrawal import WithdrawalBegun, withdraw
@@ -17,11 +17,21 @@ from ledger.rules.operations.reasons import WORDS, Scored
 from ledger.rules.operations.scores import strength
 from ledger.rules.operations.sight import discover
 from ledger.rules.operations.slots import SCORED, SHOOTING, MaybeCell
-from ledger.rules.operations.state import Battle, Encounter, Plan, Theatre
+from ledger.rules.operations.state import PLANS, Battle, Encounter, Plan, Stance, Theatre
 from ledger.rules.operations.waiting import encounter_for, must_leave, out_of_turn
 
-# A plan names cells, and so hints at where troops are: it stays sealed until the campaign ends.
-PLANS = "battle plan"
+_HABITS = {
+    "attack": ("attack", "attaquer|attaque|d'attaquer|l'attaque"),
+    "wait": ("wait", "attendre|attend|attends|d'attendre|attente|l'attente"),
+    "flee": ("flee", "fuir|fuit|fuis|de fuir|fuite|la fuite"),
+}
+_HABIT_TEXTS = {
+    "attack": N_("attack at encounters"),
+    "wait": N_("wait at encounters"),
+    "flee": N_("flee from encounters"),
+}
+_CHOICE_EN = "[(choose|choosing|always) {stance} (at|on|from encounter|encounters)]"
+_CHOICE_FR = "[(choisit|choisir|toujours) {stance} (aux|en (cas de) rencontre|rencontres)]"
 
 
 class PlanMade(Event):
@@ -39,18 +49,29 @@ class PlanMade(Event):
 class MakePlan(Order):
     VERB = "plan"
     ENGLISH = (
-        "plan (for|at) [{cell}] [withdraw|retreat below {withdraw_below}] (,) (withdraw|retreat) [to "
-        "{toward}] (,) [{shoot}] (,) [favouring|favoring {favour}]",
-        "plan (for|at) [{cell}] withdraw|retreat to {toward} below {withdraw_below} (,) [{shoot}] (,) "
-        "[favouring|favoring {favour}]",
+        "plan (for|at) [{cell}] (:) " + _CHOICE_EN + " (,) [withdraw|retreat below {withdraw_below}] (,) "
+        "(withdraw|retreat) [to {toward}] (,) [{shoot}] (,) [favouring|favoring {favour}]",
+        "plan (for|at) [{cell}] (:) " + _CHOICE_EN + " (,) withdraw|retreat to {toward} below "
+        "{withdraw_below} (,) [{shoot}] (,) [favouring|favoring {favour}]",
     )
     FRENCH = (
-        "plan|planifie (pour|en) [{cell}] [repli|retraite sous {withdraw_below}] (,) (repli|retraite) [vers "
-        "{toward}] (,) [{shoot}] (,) [en favorisant {favour}]",
+        "plan|planifie (pour|en) [{cell}] (:) " + _CHOICE_FR + " (,) [repli|retraite sous {withdraw_below}] "
+        "(,) (repli|retraite) [vers {toward}] (,) [{shoot}] (,) [en favorisant {favour}]",
+    )
+    ASKED_AS = (
+        "plan (for|at) [{cell}] [withdraw|retreat below {withdraw_below}] [to {toward}] [{shoot}] "
+        "[favouring|favoring {favour}] (,) (and) (choose|choosing|always) {stance} (at|on|from "
+        "encounter|encounters) [at {cell}]",
+        "plan|planifie (pour|en) [{cell}] [repli|retraite sous {withdraw_below}] [vers {toward}] [{shoot}] "
+        "[en favorisant {favour}] (,) (et) (choisit|choisir|toujours) {stance} (aux|en (cas de) "
+        "rencontre|rencontres) [en {cell}]",
     )
     WORDS = ("~withdraw, ~retreat, ~fall back", "~replier, ~repli, ~retraite, ~battre retraite")
-    HELP = N_("Seal what “resolve” will do for you, in the next battle on one cell or, with no cell, in all.")
-    EXAMPLE = "Horde: plan C2 withdraw below 60% to D2 with archers favouring morale"
+    HELP = N_(
+        "Seal your choice at encounters, and what “resolve” will do for you: up to the next battle on one "
+        "cell or, with no cell, everywhere."
+    )
+    EXAMPLE = "Horde: plan C2 attack withdraw below 60% to D2 with archers favouring morale"
     RULE = "O21"
     SEALED_AS = "plan"
     cell: MaybeCell = None
@@ -58,6 +79,7 @@ class MakePlan(Order):
     toward: MaybeCell = None
     shoot: Annotated[bool, SHOOTING] = False
     favour: Annotated[Scored | None, SCORED] = None
+    stance: Annotated[Stance | None, Choice(_HABITS)] = None
 
     def decide(self, state: Theatre, act: Act) -> None:
         for cell in filter(None, (self.cell, self.toward)):
@@ -76,6 +98,27 @@ class MakePlan(Order):
     @classmethod
     def stand_in(cls, state: Theatre, ahead: Ahead) -> Order:
         return cls()
+
+
+class Always(Order):
+    VERB = "always"
+    ENGLISH = ("always (choose) (to) {stance} (at|on|from encounter|encounters)",)
+    FRENCH = (
+        "toujours (choisir) {stance} (aux|en (cas de) rencontre|rencontres)",
+        "{stance} toujours (aux|en (cas de) rencontre|rencontres)",
+    )
+    HELP = N_("Seal your choice at every encounter, or take it back. The rest of your standing plan stays.")
+    EXAMPLE = "Garde: always wait"
+    RULE = "O22"
+    SEALED_AS = "plan"
+    stance: Annotated[
+        Stance | Literal["ask"], Choice(_HABITS | {"ask": ("ask|ask me", "demander|me demander")})
+    ]
+
+    def decide(self, state: Theatre, act: Act) -> None:
+        standing = state.plans.get((act.actor, None), Plan())
+        plan = standing.model_copy(update={"stance": None if self.stance == "ask" else self.stance})
+        act.seal(PLANS, PlanMade(side=act.actor, plan=plan), with_order=True)
 
 
 class Resolve(Order):
@@ -104,6 +147,7 @@ class Resolve(Order):
 
 def plan_text(side: str, plan: Plan) -> str:
     parts = [
+        *([_(_HABIT_TEXTS[plan.stance])] if plan.stance else []),
         _("withdraw below {percent}%", percent=plan.withdraw_below)
         if plan.withdraw_below
         else _("stay until routed"),
@@ -125,7 +169,7 @@ def _plan(state: Theatre, act: Act, side: str, cell: str) -> Plan:
             shoot=ahead.next(VolleyOrdered).get("side") == side,
             favour=favoured["favour"] if favoured.get("side") == side else None,
         )
-    return state.plans.get((side, cell)) or state.plans.get((side, None)) or Plan()
+    return state.plan_at(side, cell)
 
 
 def _go_on(state: Theatre, act: Act, encounter: Encounter) -> bool:

@@ -102,6 +102,15 @@ class Step(Phrase):
         raise NotImplementedError
 
 
+def rehearsed(state: Theatre, side: str, steps: Sequence[Step], *, takes_turn: bool) -> March:
+    march = March(state, side, rehearsal=True)
+    if takes_turn and state.stealthy is None:  # the turn will have begun when the steps are taken
+        march.forces.enlist_captures(side)
+    for step in steps:
+        step.run(march)
+    return march
+
+
 def picked(held: Sequence[Asset], lots: Sequence[Lot]) -> tuple[list[Asset], Lot | None]:
     """As many of the assets asked for as there are, the freshest first, and a lot that falls short."""
     left = sorted(held, key=lambda asset: (bool(asset.captured), bool(asset.spent), -(asset.left or 0)))

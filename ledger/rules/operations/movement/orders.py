@@ -1,4 +1,4 @@
-"""The orders that move and re-form troops. They are sealed, and the enemy learns what he sees (O8, O10)."""
+"""The orders that move and re-form troops. They are sealed, and the enemy learns what he sees (O8, O10, O22)."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -9,10 +9,10 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.rules.operations.battle.encounters import ChoiceShown, EncounterBegan, meet
 from ledger.rules.operations.changes import StepFailed
-from ledger.rules.operations.day import check_turn
+from ledger.rules.operations.day import check_turn, roll_stealth
 from ledger.rules.operations.forces import Troop
 from ledger.rules.operations.movement import handling, steps
-from ledger.rules.operations.movement.march import March, Step
+from ledger.rules.operations.movement.march import March, Step, rehearsed
 from ledger.rules.operations.movement.steps import STEPS, AnyStep
 from ledger.rules.operations.sight import discover, in_plain_sight, look, read_truth
 from ledger.rules.operations.state import TROOPS, Theatre
@@ -44,10 +44,12 @@ class _Marching(Order):
 
     def decide(self, state: Theatre, act: Act) -> None:
         side = act.actor
-        stealthy = _check_may_move(state, side)
-        march = _rehearsed(state, act, self.all_steps())
+        check_turn(state, side)
+        read_truth(state, act)
+        march = rehearsed(state, side, self.all_steps(), takes_turn=True)
         for target in march.attacks.values():
             check_truce(state, act, side, target)
+        stealthy = roll_stealth(state, act)
         if march.moved:
             discover(state, act)
             march = March(state, side, rehearsal=False)
@@ -64,7 +66,7 @@ class _Marching(Order):
             meet(state, act, side, cell, march.attacks.get(cell))
 
     def awaited_from(self, state: Theatre) -> str | None:
-        return None if state.stealthy is None else state.active
+        return state.chooser or state.active
 
     @classmethod
     def stand_in(cls, state: Theatre, ahead: Ahead) -> Order:
@@ -79,10 +81,12 @@ class _SealedMove(Order):
         assert hearsay and ahead
         takes_turn = bool(ahead.first(MovesGiven))
         read_truth(state, act)
+        if takes_turn:
+            check_turn(state, side)
+            roll_stealth(state, act)
         act.seal(TROOPS, with_order=True)
         hearsay.lose_track_of(side)
         if takes_turn:
-            _check_may_move(state, side)
             act.emit(MovesGiven(side=side))
         hearsay.look(is_final=False)
         met = {event["cell"] for event in ahead.events if takes_turn and event["type"] == EncounterBegan.TYPE}
@@ -106,7 +110,7 @@ class Move(_Marching):
         "déplace|bouge ses|mes|nos troupes (:) {steps}",
     )
     HELP = N_(
-        "After “play”, give all the turn's steps in one sealed order, joined by “;”. A step is a move, "
+        "Take your turn: give all its steps in one sealed order, joined by “;”. A step is a move, "
         "or what take, drop, give, split, merge, block, consolidate and attack say."
     )
     EXAMPLE = "Horde: move Loups to C1; Guet to E2"
@@ -136,15 +140,22 @@ class _Led(_Marching):
 class _Reforming(_Led):
     """Alone, it takes no turn. With other steps after it, it is the turn's move order."""
 
+    @property
+    def takes_turn(self) -> bool:
+        free = handling.Split | handling.Merge | handling.Block
+        return not all(isinstance(step, free) for step in self.all_steps())
+
+    def awaited_from(self, state: Theatre) -> str | None:
+        return super().awaited_from(state) if self.takes_turn or state.stealthy is not None else None
+
     def decide(self, state: Theatre, act: Act) -> None:
-        if not all(
-            isinstance(step, handling.Split | handling.Merge | handling.Block) for step in self.all_steps()
-        ):
+        if self.takes_turn:
             super().decide(state, act)
             return
         if state.encounters and not all(isinstance(step, handling.Block) for step in self.all_steps()):
             raise out_of_turn(state, _("Troops re-form once every encounter is over."))
-        march = _rehearsed(state, act, self.all_steps())
+        read_truth(state, act)
+        march = rehearsed(state, act.actor, self.all_steps(), takes_turn=False)
         act.seal(TROOPS, *march.events, with_order=True)
         look(state, act, _noticed(state, march, stealthy=True))
 
@@ -203,22 +214,6 @@ class Block(handling.Block, _Reforming):
     HELP = N_("Once a day, have Fren block one kind of penalty on her troop until dawn.")
     EXAMPLE = "Garde: block hunger for Piques"
     RULE = "O6"
-
-
-def _check_may_move(state: Theatre, side: str) -> bool:
-    """Whether its urban moves stay hidden."""
-    check_turn(state, side)
-    if state.stealthy is None:
-        raise Refusal(_("{side} must first say “play”, which rolls for stealth.", side=side))
-    return state.stealthy
-
-
-def _rehearsed(state: Theatre, act: Act, given: Sequence[Step]) -> March:
-    read_truth(state, act)
-    march = March(state, act.actor, rehearsal=True)
-    for step in given:
-        step.run(march)
-    return march
 
 
 def _noticed(state: Theatre, march: March, stealthy: bool) -> list[Troop]:

@@ -10,6 +10,7 @@ from tests.fuzz.playing import repeatable
 from tests.ledger.rules.operations.field import Field, troop
 
 ASSETS = ["horses", "horses", "grain", "cattle", "medicine"]
+STANCES = ["attack", "attack", "wait", "flee"]
 PENALTIES = ["hunger", "wear", "fatigue", "withdrawal"]
 
 
@@ -35,7 +36,7 @@ def random_step(random, state, side, names):
 def random_order(random, state, names):
     side, what, _turn = random.choice(awaited(state))
     verb, cell = what.replace(",", "").split()[0], what.split()[-1]
-    if verb == "move":
+    if verb == "move" or (verb == "play" and state.turns < 4 and random.random() < 0.3):
         steps = [
             random_step(random, state, side, names)
             for _step in range(random.randint(0, 2))
@@ -100,6 +101,8 @@ def rare_order(random, state, names):
             f"{side}: propose treaty Truce{state.turn} with {other} for 1 day: truce",
             f"{side}: sign Truce{state.turn}",
             f"{side}: plan {cell} withdraw below 90% favouring morale",
+            f"{side}: plan {cell} {random.choice(STANCES)} favouring morale",
+            *[f"{side}: always {random.choice([*STANCES, 'ask'])}"] * 2,
             f"{side}: split 2 from {one} as Part{next(names)}x",
             f'{side}: luck "{random.random()}"',
             *[f"{side}: block {random.choice(PENALTIES)} for {one}"] * 3,
