@@ -164,7 +164,7 @@ class SetClock(Order):
     )
 
     def decide(self, state: GameState, act: Act) -> None:
-        check_may_be_automatic(state.referee_ends_turns or not self.auto)
+        check_may_be_automatic(state.clock_may_end_turns or not self.auto)
         act.emit(ClockSet(clock=Clock(**{key: value for key, value in self if value is not None})))
 
 

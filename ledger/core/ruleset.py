@@ -27,6 +27,7 @@ class Closing(NamedTuple):
 
     order: Order
     asked_in: int | None = None  # the entry since which a player's answer is awaited, if it would do without
+    absent: str | None = None  # the player for whom it is given
 
 
 class RuleSet:

@@ -38,7 +38,7 @@ class Clock(Model):
 @dataclass(kw_only=True)
 class GameState:
     turn_word: ClassVar[str] = "tour"  # what French calls a turn of the ledger
-    referee_ends_turns: ClassVar[bool] = False  # and so may the clock, by `RuleSet.closing`
+    referee_ends_turns: ClassVar[bool] = False
 
     name: str = ""
     language: str = "en"
@@ -61,6 +61,11 @@ class GameState:
     shown_as: dict[str, str] = field(default_factory=dict)  # each renamed player's new name
     plurals: dict[str, str] = field(default_factory=dict)  # of unit types, where the setup gives one
     submissions: dict[str, Submission] = field(default_factory=dict)
+
+    @property
+    def clock_may_end_turns(self) -> bool:
+        """By `RuleSet.closing`."""
+        return self.referee_ends_turns
 
     def players(self) -> list[str]:
         raise NotImplementedError
@@ -85,6 +90,9 @@ class GameState:
 
     def begin_turn(self) -> None:
         """Forget what lasts one turn."""
+
+    def mark_absent(self, player: str) -> None:
+        """The referee answers for him in this entry."""
 
 
 class CampaignOpened(Event):
@@ -148,6 +156,9 @@ class CampaignEnded(Event):
 class PlayerAbsent(Event):
     TYPE = "player.absent"
     player: str
+
+    def apply(self, state: GameState) -> None:
+        state.mark_absent(self.player)
 
     def tell(self) -> str:
         return _("{player} is absent: the referee answers instead.", player=self.player)

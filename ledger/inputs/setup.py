@@ -72,7 +72,7 @@ def resolve_setup(data: Json, folder: Path) -> CampaignOpened:
     setup, turn = rules.read_setup({key: value for key, value in data.items() if key not in common}, folder)
     fields = heading.fields()
     if heading.clock:
-        fields |= opening_fields(heading.clock, may_be_automatic=rules.new_state(setup).referee_ends_turns)
+        fields |= opening_fields(heading.clock, may_be_automatic=rules.new_state(setup).clock_may_end_turns)
     return CampaignOpened(**fields, revision=rules.REVISION, turn=turn, setup=setup.fields())
 
 

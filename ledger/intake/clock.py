@@ -23,6 +23,7 @@ TimeOf = Callable[[int], datetime]  # when an entry was written
 class Due(NamedTuple):
     order: Order | None = None
     next_at: datetime | None = None  # with no order: when something may next be due
+    absent: str | None = None  # the player for whom the order is given
 
 
 class Tick(NamedTuple):
@@ -38,8 +39,8 @@ def tick(ledger: Ledger, now: datetime) -> Tick:
         return due(game, now, lambda n: times.instant(read_entry(ledger.store.newest(n).line).at))
 
     def command(game: Game) -> Command | None:
-        order = due_in(game).order
-        return Command(REFEREE, order) if order else None
+        order, _next_at, absent = due_in(game)
+        return Command(REFEREE, order, absent=absent) if order else None
 
     done, ended_turn = Outcome(), None
     while (pending := due_in(ledger.public_game())).order:
@@ -73,10 +74,10 @@ def due(game: Game, now: datetime, time_of: TimeOf) -> Due:
     if not (clock and clock.auto):
         return Due()
     graces = []
-    for order, asked_in in game.rules.closing(state):
+    for order, asked_in, absent in game.rules.closing(state):
         ends = time_of(asked_in) + timedelta(hours=clock.grace_hours) if asked_in else now
         if ends <= now or not clock.grace_hours:
-            return Due(order)
+            return Due(order, absent=absent)
         graces.append(ends)
     return Due(next_at=min(graces, default=None))
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from ledger.agreements.verdicts import expire_terms
 from ledger.core.act import Act
 from ledger.core.model import Event, Order
-from ledger.core.state import TurnStarted
+from ledger.core.state import GameState, TurnStarted
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.language.slots import PLAYER, Choice
@@ -28,6 +28,11 @@ _RANKS = Choice(
 
 class DayDawned(TurnStarted):
     TYPE = "day.dawned"
+
+    def apply(self, state: GameState) -> None:
+        deadline = state.deadline if state.turn == self.turn else None  # the setup's, on the first day
+        super().apply(state)
+        state.deadline = deadline
 
     def tell(self) -> str:
         return _("Day {day} dawns.", day=self.turn)
@@ -74,6 +79,7 @@ class OrderOfPlaySet(Event):
     order: list[str]
 
     def apply(self, state: Theatre) -> None:
+        state.note_answer(state.chooser or "")
         state.chooser, state.order = None, self.order
 
     def tell(self) -> str:
@@ -86,6 +92,7 @@ class _TurnBegun(Event):
     def apply(self, state: Theatre) -> None:
         if state.turns % len(state.order) == 0:
             state.passes = 0
+        state.note_answer(self.side)
         state.truth.enlist_captures(self.side)
 
 

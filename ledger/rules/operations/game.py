@@ -5,13 +5,14 @@ from pathlib import Path
 from ledger.agreements import topics as agreements
 from ledger.core.act import Act
 from ledger.core.model import Json, Model, Order
-from ledger.core.ruleset import RuleSet
+from ledger.core.ruleset import Closing, RuleSet
 from ledger.core.state import Awaited
 from ledger.inputs.starters import Wishes
 from ledger.rules.operations import arrivals, changes, day, ending, referee, sight, supply, truces, waiting
 from ledger.rules.operations.battle import battles, encounters, losses, plans, rounds, withdrawal
 from ledger.rules.operations.battle import orders as battle_orders
 from ledger.rules.operations.brief import brief
+from ledger.rules.operations.closing import closing
 from ledger.rules.operations.hearsay.witness import hearsay_if_sealed
 from ledger.rules.operations.movement import orders as moving
 from ledger.rules.operations.state import Setup, Theatre, new_theatre
@@ -71,6 +72,9 @@ class Operations(RuleSet):
 
     def awaited(self, state: Theatre) -> list[Awaited]:
         return [] if state.ended else [*waiting.awaited(state), *state.agreements.awaited()]
+
+    def closing(self, state: Theatre) -> list[Closing]:
+        return closing(state)
 
     def brief(self, state: Theatre, actor: str) -> list[str]:
         return brief(state, actor)

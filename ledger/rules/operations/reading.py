@@ -1,17 +1,19 @@
-"""What a side's post may leave unsaid: that it plays, and that its steps make one order."""
+"""What a side's post may leave unsaid: that its steps make one order."""
 
 from collections.abc import Mapping, Sequence
 
 from ledger.core.model import Order, Phrase
-from ledger.intake.reading.scene import Fields, Lot, Scene, counts_losses
+from ledger.intake.reading.scene import Fields, Lot, Scene, counts_losses, says
 from ledger.intake.reading.tokens import Token
-from ledger.rules.operations.battle.plans import MakePlan
-from ledger.rules.operations.day import Play
+from ledger.rules.operations.battle.encounters import Choose
+from ledger.rules.operations.battle.plans import Always, MakePlan
 from ledger.rules.operations.movement.handling import Block, Merge, Split, Take
 from ledger.rules.operations.movement.march import Step
 from ledger.rules.operations.movement.orders import Move
 from ledger.rules.operations.movement.steps import Go
 from ledger.rules.operations.state import Theatre
+
+_EACH_ENCOUNTER = "always encounter encounters meet rencontre rencontres rencontrons"
 
 
 class SideScene(Scene):
@@ -62,6 +64,13 @@ class SideScene(Scene):
         }
 
     def complete(self, phrase: type[Phrase], fields: Fields, said: Sequence[Token]) -> list[Fields]:
+        if phrase is Always:  # « nous attendons toujours » may only mean that they are still waiting
+            is_habit = says(said, _EACH_ENCOUNTER) or (
+                says(said, "toujours") and fields.get("stance") != "wait"
+            )
+            return [fields] if is_habit and not (self.state.encounters and _is_about_this_one(said)) else []
+        if phrase is Choose and says(said, _EACH_ENCOUNTER + " toujours") and not _is_about_this_one(said):
+            return [] if self.complete(Always, fields, said) else [fields]
         if phrase is MakePlan and "withdraw_below" in fields and counts_losses(said):
             return [{**fields, "withdraw_below": 100 - fields["withdraw_below"]}]
         if phrase is Move and any(token.kind in ("troop", "cell") for token in said):
@@ -71,12 +80,17 @@ class SideScene(Scene):
     def orders(self, said: Phrase, unused: list[Token], last: Order | None) -> list[Order]:
         order = Move(steps=[said]) if isinstance(said, Go) else said
         assert isinstance(order, Order)
-        takes_the_turn = isinstance(order, Move | Step) and not isinstance(order, Split | Merge | Block)
-        if takes_the_turn and self.state.stealthy is None and not (last and self.merged(last, order)):
-            return [Play(), order]
         return [order]
 
     def merged(self, earlier: Order, later: Order) -> Order | None:
+        if (
+            isinstance(earlier, MakePlan)
+            and isinstance(later, MakePlan)
+            and later.cell in (None, earlier.cell)
+        ):
+            return earlier.model_copy(update=later.model_dump(exclude_defaults=True))
+        if isinstance(earlier, Always) and isinstance(later, MakePlan) and not (later.cell or later.stance):
+            return later.model_copy(update={"stance": None if earlier.stance == "ask" else earlier.stance})
         if isinstance(earlier, Split | Merge | Block) or not (_steps(earlier) and _steps(later)):
             return None
         steps = [*_steps(earlier), *_steps(later)]
@@ -84,6 +98,10 @@ class SideScene(Scene):
 
     def _troops(self) -> list[str]:
         return [troop.name for troop in self.state.truth.of(self.actor)]
+
+
+def _is_about_this_one(said: Sequence[Token]) -> bool:
+    return not says(said, "always toujours chaque each every toute toutes all any encounters rencontres")
 
 
 def _steps(order: Order) -> Sequence[Step]:

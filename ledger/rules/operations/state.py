@@ -192,6 +192,21 @@ class Theatre(AgreementState):
     musters: dict[str, list[Muster]] = field(default_factory=dict)  # every troop as it came onto the map
     living: dict[str, int] = field(default_factory=dict)  # each side's, until the referee adjusts one
     hearsay: Hearsay | None = None
+    asked_in: int = 1  # the entry since which the awaited sides have been awaited
+    absent: dict[str, int] = field(default_factory=dict)  # today, with the entry that last answered for each
+
+    @property
+    def clock_may_end_turns(self) -> bool:
+        return True
+
+    def mark_absent(self, player: str) -> None:
+        self.absent[player] = self.entry
+
+    def note_answer(self, side: str) -> None:
+        """Another answer is awaited from here on. A side that gave this one itself is back."""
+        self.asked_in = self.entry
+        if self.absent.get(side) != self.entry:
+            self.absent.pop(side, None)
 
     def players(self) -> list[str]:
         return list(self.setup.sides)
@@ -214,7 +229,7 @@ class Theatre(AgreementState):
 
     def begin_turn(self) -> None:
         super().begin_turn()
-        self.house_rules, self.peeked, self.today = self.next_house_rules, [], {}
+        self.house_rules, self.peeked, self.today, self.absent = self.next_house_rules, [], {}, {}
         self.begin_half(MORNING)
         self.truth.rest()
 

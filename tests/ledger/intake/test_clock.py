@@ -142,9 +142,33 @@ def test_a_fault_in_the_clock_has_its_line(old, new, line, fault):
         Play(setup(CLOCK.replace(old, new)), WAR)
 
 
-def test_only_a_game_whose_referee_ends_the_turns_is_automatic():
+def test_in_operations_the_clock_answers_for_each_side_after_its_grace(calendar):
+    ford = Play(setup(folder=shipped()["the-ford"]))
+    assert calendar.tick(ford, "03-21T19:00") == ["go"]  # Horde has had all week
+    assert calendar.tick(ford, "03-22T18:59") == []  # Garde, whom it kept waiting, has a day
+    ford("Garde: move Piques to C2")
+    assert calendar.tick(ford, "03-22T19:00") == ["pass"]
+    ford("Garde: move Piques to D2")
+    assert calendar.tick(ford, "03-22T19:01") == ["pass"]
+    ford("Garde: move Piques to D1", "Garde: choose attack")
+    assert calendar.tick(ford, "03-22T19:02") == ["choose", "resolve", "pass"]
+    assert calendar.tick(ford, "04-13T08:00") == ["pass", "pass", "pass", "pass", "deadline"]
+    assert (ford.state.turn, ford.state.deadline) == (2, "2027-04-18T20:00+02:00")
+    assert {row["name"]: row["silent_turns"] for row in ford.rows("sides")} == {"Garde": 0, "Horde": 1}
+    assert ford.audit().failed == 0
+
+
+def test_a_side_that_comes_back_has_its_grace_again(calendar):
+    ford = Play(setup(folder=shipped()["the-ford"]))
+    calendar.tick(ford, "03-21T19:00")
+    ford("Garde: move nothing", "Horde: play")
+    assert calendar.tick(ford, "03-22T18:59") == []
+    assert calendar.tick(ford, "03-22T19:00") == ["move"]
+
+
+def test_a_game_on_a_table_is_never_automatic():
     with pytest.raises(Refusal, match="can't be automatic"):
-        Play(setup(folder=shipped()["the-ford"]))
+        Play(setup(folder=shipped()["the-chapel"]))
     assert "can't be automatic" in Play.example("the-chapel").refused("referee: clock Paris auto")
 
 

@@ -108,6 +108,7 @@ class EncounterEnded(Event):
     cell: str
 
     def apply(self, state: Theatre) -> None:
+        state.asked_in = state.entry
         del state.encounters[self.cell]
 
     def tell(self) -> str:

@@ -32,6 +32,7 @@ class EncounterBegan(Event):
     sides: list[str]
 
     def apply(self, state: Theatre) -> None:
+        state.asked_in = state.entry
         state.encounters[self.cell] = Encounter(self.cell, self.sides)
 
     def tell(self) -> str:
@@ -83,6 +84,7 @@ class ChoiceShown(_AboutChoice):
 
     def apply(self, state: Theatre) -> None:
         encounter = state.encounters[self.cell]
+        state.asked_in = state.entry  # a peeker chooses next
         encounter.intents[self.side] = self.intent
         if self.side not in encounter.chosen:
             encounter.chosen.append(self.side)

@@ -107,6 +107,12 @@ class Always(Order):
         "toujours (choisir) {stance} (aux|en (cas de) rencontre|rencontres)",
         "{stance} toujours (aux|en (cas de) rencontre|rencontres)",
     )
+    WORDS = (
+        "attack encounter=attack, wait encounter=wait, flee encounter=flee, ~attack=attack, ~wait=wait, "
+        "~flee=flee",
+        "~toujours, attaquer toujours=attack, fuir toujours=flee, attaquer rencontre=attack, "
+        "attendre rencontre=wait, fuir rencontre=flee, ~attaquer=attack, ~attendre=wait, ~fuir=flee",
+    )
     HELP = N_("Seal your choice at every encounter, or take it back. The rest of your standing plan stays.")
     EXAMPLE = "Garde: always wait"
     RULE = "O22"

@@ -1,4 +1,4 @@
-"""The orders that move and re-form troops. They are sealed, and the enemy learns what he sees (O8, O10, O22)."""
+"""The orders that move and re-form troops: sealed, so the enemy learns what he sees (O8, O10, O22)."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -26,6 +26,7 @@ class MovesGiven(Event):
     side: str
 
     def apply(self, state: Theatre) -> None:
+        state.note_answer(self.side)
         state.stealthy = None
         state.turns += 1
         if self.side not in state.stirred:

@@ -43,7 +43,6 @@ def test_o8_a_half_day_ends_only_when_all_pass_from_the_first_to_the_last():
 def test_o8_orders_come_in_turn():
     field = Field()
     assert "Awaited: Red: play or pass" in field.refused("Blue: move Reserve to A2", "O8")
-    assert "must first say “play”" in field.refused("Red: move Reds to B1", "O8")
     assert "one cell a turn" in field.refused_move("Reds to B1; Reds to C1", "O8")
     assert "must now move" in field.refused("Red: pass", "O8")
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ledger.intake.reading import read_in
 from tests.ledger.rules.operations.field import Field, troop
 from tests.support import Play, audit_of, rechained
 
@@ -168,6 +169,20 @@ def test_o22_a_planned_choice_needs_a_plan_at_once_and_that_plan_s_choice_in_the
     )
     assert audit_of(rechained(entries[:-1])).first_bad == len(entries) - 1  # he would not have fought
     assert audit_of(rechained(entries)).first_bad == len(entries) - 1
+
+
+@pytest.mark.parametrize(
+    ("post", "order"),
+    [
+        ("Nous fuyons toujours.", "always flee"),
+        ("We will always attack at encounters.", "always attack"),
+        ("Nous attaquerons toujours. Je me replie si je perds 40 %.", "plan attack withdraw below 60%"),
+        ("Nous attendons toujours.", ""),
+        ("Les Reds marchent sur B1.", "move Reds to B1"),
+    ],
+)
+def test_o22_in_prose(post, order):
+    assert read_in(facing().ledger, post, "Red").text.strip() == order
 
 
 def test_each_side_s_silent_days_are_counted():
