@@ -31,7 +31,7 @@ class Screen:
     def __init__(self, game: Game) -> None:
         orders = game.rules.orders.values()
         self._actors = {*map(fold, game.state.players()), *REFEREE_NAMES}
-        sealed = [one for one in orders if one.SEALED_AS and getattr(one, "may_be_sealed", bool)(game.state)]
+        sealed = [one for one in orders if one.SEALED_AS and one.may_be_sealed(game.state)]
         self._sealed = {fold(word) for order in sealed for word in first_words(order)}
         self._public = {fold(word) for order in orders for word in first_words(order)} - self._sealed
 

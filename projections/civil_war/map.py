@@ -1,6 +1,7 @@
 """The Civil war tabletop: scenery, tokens and units. On an unmeasured table the pieces stand in rows."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import shapely
 
@@ -45,7 +46,7 @@ _LONG_SIDE = 720
 _MARGIN = 34
 _SIZE = 15  # a piece's radius
 _IN_A_ROW = 5
-_ROW = 72
+_ROW, _COLUMN = 72, 110
 
 _PIECES_AT = """SELECT positions.* FROM (
   SELECT 'token' AS kind, CAST(token AS TEXT) AS name FROM tokens UNION ALL SELECT 'unit', name FROM forces
@@ -60,6 +61,15 @@ def content_name(content: str | None) -> str:
     return {None: "?", "civilians": _("civilians"), "decoy": _("a decoy")}.get(content, content or "")
 
 
+class Layout(NamedTuple):
+    """The table, before its pieces are drawn."""
+
+    picture: Picture
+    placed: list[tuple[Json, Point]]
+    origin: Point = (0, 0)  # where the table's corner (0, 0) is drawn
+    scale: float = 0  # to the inch; 0 on an unmeasured table
+
+
 class CivilWarCartographer(Cartographer):
     CHANGES = ("positions",)
 
@@ -67,25 +77,31 @@ class CivilWarCartographer(Cartographer):
         return self.reader.column("SELECT name FROM sides ORDER BY rowid")
 
     def draw(self, entry: int) -> Picture:
-        colours, table = banners(self.players()), self.reader.rows("SELECT * FROM tabletop")[0]
-        pieces = self.reader.rows(_PIECES_AT, entry)
-        if table["measured"]:
-            scenery = self.reader.rows("SELECT * FROM scenery ORDER BY rowid")
-            picture, placed = _measured(table, scenery, [piece for piece in pieces if piece["x"] is not None])
-        else:
-            picture, placed = _in_rows(pieces)
+        return self.with_pieces(self.lay_out(self.pieces(entry), _LONG_SIDE))
+
+    def pieces(self, entry: int) -> list[Json]:
+        return self.reader.rows(_PIECES_AT, entry)
+
+    def lay_out(self, pieces: list[Json], long_side: int) -> Layout:
+        """Pieces and words keep their size, so a shorter side makes them larger on the screen."""
+        table = self.reader.rows("SELECT * FROM tabletop")[0]
+        if not table["measured"]:
+            return _in_rows(pieces, min(_IN_A_ROW, long_side // _COLUMN))
+        scenery = self.reader.rows("SELECT * FROM scenery ORDER BY rowid")
+        return _measured(table, scenery, [piece for piece in pieces if piece["x"] is not None], long_side)
+
+    def with_pieces(self, layout: Layout) -> Picture:
+        colours, picture, placed = banners(self.players()), layout.picture, layout.placed
         picture.shapes += [_piece(piece, at, colours[piece["side"]]) for piece, at in placed]
-        picture.shapes += _captions(placed, picture)
+        picture.shapes += _captions(layout)
         sides = [Key(name, marks.shield(banner), Link("side", name)) for name, banner in colours.items()]
         picture.legend = [*sides, *_symbols([piece for piece, _at in placed]), *picture.legend]
         return picture
 
 
-def _measured(
-    table: Json, scenery: list[Json], pieces: list[Json]
-) -> tuple[Picture, list[tuple[Json, Point]]]:
+def _measured(table: Json, scenery: list[Json], pieces: list[Json], long_side: int) -> Layout:
     width, depth = table["width"], table["depth"]
-    scale = _LONG_SIDE / max(width, depth)
+    scale = long_side / max(width, depth)
 
     def place(x: float, y: float) -> Point:
         return _MARGIN + x * scale, _MARGIN / 2 + (depth - y) * scale
@@ -114,7 +130,7 @@ def _measured(
     ]
     right, bottom = place(width, 0)
     placed = [(piece, place(piece["x"], piece["y"])) for piece in pieces]
-    return Picture(right + _MARGIN, bottom + _MARGIN, shapes, legend), placed
+    return Layout(Picture(right + _MARGIN, bottom + _MARGIN, shapes, legend), placed, place(0, 0), scale)
 
 
 def _scenery(kind: str, left: float, top: float, right: float, bottom: float) -> list[Shape]:
@@ -127,16 +143,17 @@ def _scenery(kind: str, left: float, top: float, right: float, bottom: float) ->
     return [Area(outline, "town")]
 
 
-def _in_rows(pieces: list[Json]) -> tuple[Picture, list[tuple[Json, Point]]]:
+def _in_rows(pieces: list[Json], columns: int) -> Layout:
     placed, rows = [], 0
     for kind in ("token", "unit"):
         alike = [piece for piece in pieces if piece["kind"] == kind]
         for rank, piece in enumerate(alike):
-            row, column = divmod(rank, _IN_A_ROW)
-            placed.append((piece, (65.0 + 110 * column, 40.0 + _ROW * (rows + row))))
-        rows += -(-len(alike) // _IN_A_ROW)
-    width, height = 20 + 110 * _IN_A_ROW, 24 + _ROW * max(rows, 2)
-    return Picture(width, height, [Area([box(1, 1, width - 1, height - 1)], "land", "faint", 2)]), placed
+            row, column = divmod(rank, columns)
+            placed.append((piece, (65.0 + _COLUMN * column, 40.0 + _ROW * (rows + row))))
+        rows += -(-len(alike) // columns)
+    width, height = 20 + _COLUMN * columns, 24 + _ROW * max(rows, 2)
+    table = Area([box(1, 1, width - 1, height - 1)], "land", "faint", 2)
+    return Layout(Picture(width, height, [table]), placed)
 
 
 def _marker(kind: str, status: str, at: Point, text: str, colour: str) -> list[Shape]:
@@ -164,10 +181,11 @@ def _piece(piece: Json, at: Point, banner: Banner) -> Shape:
     return Group(shapes, f"{title} · {_(STATES[status])}", Link(kind, name))
 
 
-def _captions(placed: list[tuple[Json, Point]], picture: Picture) -> Iterator[Shape]:
+def _captions(layout: Layout) -> Iterator[Shape]:
     """Each goes on the side of its piece where it covers least."""
+    picture, placed = layout.picture, layout.placed
     taken = [shapely.box(x - _SIZE, y - _SIZE, x + _SIZE, y + _SIZE) for _piece, (x, y) in placed]
-    table = shapely.box(0, 0, picture.width, picture.height - _MARGIN * (picture.width > _LONG_SIDE))
+    table = shapely.box(0, 0, picture.width, picture.height - _MARGIN * bool(layout.scale))
     for piece, (x, y) in placed:
         if piece["kind"] == "token" and not piece["content"]:
             continue

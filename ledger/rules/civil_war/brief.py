@@ -14,7 +14,7 @@ _SCENERY = {"building": N_("building"), "ruin": N_("ruin"), "cover": N_("cover")
 def brief(state: Tabletop, actor: str) -> list[str]:
     has_key = actor != state.attacker
     lines = [_token_line(state, token, has_key) for token in state.numbered_tokens()]
-    lines += _secrets(state) if has_key else _deductions(state)
+    lines += _secrets(state) if has_key else still_to_find(state)
     for role, side in state.sides.items():
         lines.append(_("Command points of {side}: {points}.", side=side.name, points=side.command_points))
         lines += [_unit_line(unit) for unit in state.army(role) if has_key or not unit.is_hidden]
@@ -59,13 +59,16 @@ def _secrets(state: Tabletop) -> list[str]:
         _("Round {turn}: the hidden shot at {target} came from token {token}.", **shot._asdict())
         for shot in state.hidden_shots.values()
     ]
-    if left := unplaced(state):
-        parts = (content_text(name) + (f" × {count}" if count > 1 else "") for name, count in left.items())
-        lines.append(_("Still to place: {contents}.", contents=listing(parts)))
-    return lines
+    return [*lines, *still_to_place(state)]
 
 
-def _deductions(state: Tabletop) -> list[str]:
+def still_to_place(state: Tabletop) -> list[str]:
+    left = unplaced(state)
+    parts = (content_text(name) + (f" × {count}" if count > 1 else "") for name, count in left.items())
+    return [_("Still to place: {contents}.", contents=listing(parts))] if left else []
+
+
+def still_to_find(state: Tabletop) -> list[str]:
     left = all_contents(state) - Counter(token.content for token in state.tokens.values() if token.content)
     if not left:
         return []

@@ -41,13 +41,16 @@ class AllowLosses(Order):
         act.emit(LossesAllowed(side=act.actor, token=self.token))
 
 
+def is_allowed(state: Tabletop, actor: str, token: Token) -> bool:
+    return (state.opponent(actor), token.number) in state.allowed_losses
+
+
 def check_allowed(state: Tabletop, actor: str, token: Token) -> None:
-    other = state.defender if actor == state.attacker else state.attacker
-    if (other, token.number) not in state.allowed_losses:
+    if not is_allowed(state, actor, token):
         message = _(
             "Token {token} is unrevealed. Losses on it need a shot at it first, "
             "or that {other} agrees, with “allow losses on {token}”.",
             token=token.number,
-            other=other,
+            other=state.opponent(actor),
         )
         raise Refusal(message, "C9")

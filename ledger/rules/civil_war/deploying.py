@@ -6,6 +6,7 @@ from ledger.core.act import Act, Ahead
 from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
+from ledger.options.seat import Seat
 from ledger.rules.civil_war.geometry import INCH, Point, Walk, distance_down, within
 from ledger.rules.civil_war.notation import (
     CIVILIANS,
@@ -19,7 +20,7 @@ from ledger.rules.civil_war.notation import (
     place_text,
 )
 from ledger.rules.civil_war.play_order import PlayOrder
-from ledger.rules.civil_war.revealing import UnitFielded, look_around
+from ledger.rules.civil_war.revealing import UnitFielded, finds_text, look_around
 from ledger.rules.civil_war.state import Tabletop, Token
 
 SPACING = 12 * INCH
@@ -105,6 +106,14 @@ class Place(PlayOrder):
         filled = TokenFilled(token=self.token, content=self.content)
         act.seal(state.tokens[self.token].topic, filled, with_order=True)
 
+    def cautions(self, seat: Seat[Tabletop]) -> list[str]:
+        from ledger.rules.civil_war.proposal import free_spots  # it builds this order
+
+        left = seat.state.tokens_due - len(seat.state.tokens) - 1
+        if self.at is None or len(free_spots(seat.state, self.at)) >= left:
+            return []
+        return [_("With a token there, the table may have no room for all the others.")]
+
     @classmethod
     def stand_in(cls, state: Tabletop, ahead: Ahead) -> "Place":
         placed = ahead.first(TokenPlaced)
@@ -163,6 +172,9 @@ class Deploy(PlayOrder):
     WAITS_FOR_SPAWN = False
     unit: UnitName
     at: Position = None
+
+    def cautions(self, seat: Seat[Tabletop]) -> list[str]:
+        return finds_text(seat.state, Walk(self.at, self.at)) if self.at else []
 
     def decide(self, state: Tabletop, act: Act) -> None:
         if len(state.tokens) < state.tokens_due:

@@ -1,5 +1,6 @@
 """The Civil war scenario, as the kernel sees it."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from ledger.core.act import Act
@@ -7,6 +8,8 @@ from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited
 from ledger.inputs.starters import Wishes
+from ledger.options.offers import Offer
+from ledger.options.seat import Seat
 from ledger.rules.civil_war import (
     command_points,
     consent,
@@ -75,6 +78,11 @@ class CivilWar(RuleSet):
 
     def brief(self, state: Tabletop, actor: str) -> list[str]:
         return brief(state, actor)
+
+    def options(self, order: type[Order], seat: Seat[Tabletop]) -> Iterable[Offer] | None:
+        from ledger.rules.civil_war.options.menu import options_of  # only a page needs them
+
+        return options_of(order, seat)
 
     def house_rules(self, state: Tabletop) -> Json:
         return state.house_rules.fields()

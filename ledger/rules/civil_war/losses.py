@@ -33,6 +33,8 @@ class ModelsLost(Event):
 
     def apply(self, state: Tabletop) -> None:
         state.set_models(self.unit, self.left)
+        if not self.trap:
+            state.open_shot = None
         if state.active == "defender" and state.units[self.unit].role == "attacker" and not self.trap:
             state.defender_has_acted = True
 
@@ -63,6 +65,8 @@ class CiviliansKilled(Event):
 
     def apply(self, state: Tabletop) -> None:
         state.set_civilians(self.token, self.left)
+        if not self.trap:
+            state.open_shot = None
         if self.by:
             state.units[self.by].civilians_killed += self.lost
 
@@ -103,6 +107,9 @@ class HitsRolled(Event):
     save_on: int | None = None  # None where the AP leaves no save
     save_dice: list[int]
     saved: int
+
+    def apply(self, state: Tabletop) -> None:
+        state.open_shot = None
 
     def tell(self) -> str:
         text = _(
@@ -171,6 +178,13 @@ def _check_not_the_defenders_doing(state: Tabletop, actor: str, by: str | None) 
         raise Refusal(message, "C7")
 
 
+def would_end_reveals(state: Tabletop, actor: str, unit: Unit) -> bool:
+    """In the defender's turn, an attacking unit's losses count as his first action, whoever enters them."""
+    is_the_attackers_own = actor == state.attacker and unit.role == "attacker"
+    may_reveal = state.active == "defender" and not state.defender_has_acted
+    return is_the_attackers_own and may_reveal and any(each.is_hidden for each in state.units.values())
+
+
 class Losses(PlayOrder):
     VERB = "losses"
     ENGLISH = ("losses|loss {count} on {target} [by|from {by}]",)
@@ -193,6 +207,13 @@ class Losses(PlayOrder):
         for token in state.hidden_tokens():
             if self.target == token.number or (actor == state.defender and self.target == token.secret):
                 check_allowed(state, actor, token)
+        if isinstance(self.target, str) and would_end_reveals(state, actor, state.units[self.target]):
+            message = _(
+                "These losses would end the moment in which {side} may reveal units. "
+                "Enter them once that side has played.",
+                side=state.defender,
+            )
+            raise Refusal(message, "C6")
 
     def decide(self, state: Tabletop, act: Act) -> None:
         state.check_begun()

@@ -4,12 +4,13 @@ from ledger.core.act import Act
 from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
+from ledger.options.seat import Seat
 from ledger.rules.civil_war.command_points import can_play
 from ledger.rules.civil_war.geometry import INCH, Point, Walk, distance_down, distance_up, within
 from ledger.rules.civil_war.notation import Position, TokenNumber, UnitName, inches, place_text
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.rescuing import rescue_along
-from ledger.rules.civil_war.revealing import finds, look_around, reveal
+from ledger.rules.civil_war.revealing import finds, finds_text, look_around, reveal
 from ledger.rules.civil_war.state import Tabletop
 
 SHIFT_RANGE = 6 * INCH
@@ -25,6 +26,7 @@ class UnitMoved(Event):
     def apply(self, state: Tabletop) -> None:
         state.units[self.unit].at = self.to
         state.defender_has_acted |= state.active == "defender"
+        state.open_shot = None
 
     def tell(self) -> str:
         if self.start is None or self.to is None:
@@ -54,9 +56,14 @@ class Move(PlayOrder):
     def awaited_from(self, state: Tabletop) -> str:
         return state.sides[state.units[self.unit].role].name
 
+    def cautions(self, seat: Seat[Tabletop]) -> list[str]:
+        unit = seat.state.units[self.unit]
+        is_walk = unit.role == "attacker"
+        return finds_text(seat.state, Walk(unit.at, self.to)) if is_walk and unit.at and self.to else []
+
     def decide(self, state: Tabletop, act: Act) -> None:
         state.check_turn_of(act.actor, "C2")
-        unit = state.unit_in_play("attacker" if act.actor == state.attacker else "defender", self.unit)
+        unit = state.unit_in_play(state.role_of(act.actor), self.unit)
         state.check_position(self.to)
         start = unit.at
         act.emit(UnitMoved(unit=self.unit, start=start, to=self.to))
@@ -76,6 +83,7 @@ class TokenShifted(Event):
         state.shifted.append(self.token)
         state.just_shifted = self.token if self.trackable else None
         state.defender_has_acted = True
+        state.open_shot = None
 
     def tell(self) -> str:
         if self.to is None:
@@ -110,7 +118,7 @@ class Shift(PlayOrder):
             )
         state.check_position(self.to)
         if token.at and self.to:
-            self._check_distances(state, token.at, self.to)
+            self.check_distances(state, token.at, self.to)
         trackable = can_play(state.sides["attacker"], "satellite")
         act.emit(TokenShifted(token=self.token, to=self.to, trackable=trackable))
         for unit in state.army("attacker"):
@@ -118,7 +126,7 @@ class Shift(PlayOrder):
                 reveal(state, act, token, cause, unit.name)
                 break
 
-    def _check_distances(self, state: Tabletop, start: Point, to: Point) -> None:
+    def check_distances(self, state: Tabletop, start: Point, to: Point) -> None:
         if not within(start, to, SHIFT_RANGE):
             distance = inches(distance_up(start, to))
             raise Refusal(

@@ -37,9 +37,25 @@ def propose(state: Tabletop, chance: Random, decoys: int = 0) -> list[Command]:
     return [Command(state.defender, order) for order in orders]
 
 
-def _spots(state: Tabletop, count: int, chance: Random) -> list[Point]:
+def placing_zone(state: Tabletop) -> Rectangle:
     size, inset = state.table.high, MARGIN + 1
-    zone = Rectangle(Point(inset, inset), Point(size.x - inset, size.y - inset))
+    return Rectangle(Point(inset, inset), Point(size.x - inset, size.y - inset))
+
+
+def free_spots(state: Tabletop, *more: Point) -> list[Point]:
+    """Places that can all take a token, beside those that are placed and these."""
+    low, high = placing_zone(state)
+    if low.x > high.x or low.y > high.y:
+        return []
+    enough = 2 * _STEP * (isqrt(state.tokens_due) + 1)  # a vast table is not laid out whole
+    width = min(high.x - low.x, max(enough, enough**2 // max(high.y - low.y, _STEP)))
+    depth = min(high.y - low.y, max(enough, enough**2 // max(width, _STEP)))
+    placed = [token.at for token in state.tokens.values() if token.at]
+    return _fullest(Rectangle(low, Point(low.x + width, low.y + depth)), [*placed, *more])
+
+
+def _spots(state: Tabletop, count: int, chance: Random) -> list[Point]:
+    size, zone = state.table.high, placing_zone(state)
     placed = [token.at for token in state.tokens.values() if token.at]
     spots: list[Point] = []
     if zone.low.x <= zone.high.x and zone.low.y <= zone.high.y:
@@ -76,13 +92,17 @@ def _scattered(zone: Rectangle, placed: list[Point], count: int, chance: Random)
     return spots
 
 
-def _packed(zone: Rectangle, placed: list[Point], count: int, chance: Random) -> list[Point]:
-    """For a crowded table: part of the fullest regular layout, shaken as far as the spacing allows."""
+def _fullest(zone: Rectangle, placed: list[Point]) -> list[Point]:
     layouts = (
         [spot for x, y in layout if _is_clear(spot := Point(zone.low.x + x, zone.low.y + y), placed)]
         for layout in _layouts(zone.high.x - zone.low.x, zone.high.y - zone.low.y)
     )
-    fullest = max(layouts, key=len)
+    return max(layouts, key=len)
+
+
+def _packed(zone: Rectangle, placed: list[Point], count: int, chance: Random) -> list[Point]:
+    """For a crowded table: part of the fullest regular layout, shaken as far as the spacing allows."""
+    fullest = _fullest(zone, placed)
     spots = chance.sample(fullest, min(count, len(fullest)))
     for _round, index in product(range(_NUDGES_PER_TOKEN), range(len(spots))):
         reach = chance.choice((2, 10, 40))

@@ -5,7 +5,7 @@ from typing import Literal
 from ledger.core.act import Act
 from ledger.core.model import Event
 from ledger.errors import Refusal
-from ledger.i18n import N_, _
+from ledger.i18n import N_, _, listing, ngettext
 from ledger.rules.civil_war.command_points import can_play
 from ledger.rules.civil_war.geometry import INCH, Point, Walk, distance_up, within
 from ledger.rules.civil_war.notation import (
@@ -103,6 +103,18 @@ def finds(state: Tabletop, walk: Walk, token: Token) -> Cause | None:
     if walk.sees(token.at, SIGHT, [piece.area for piece in state.scenery]):
         return "sight"
     return "range" if walk.comes_within(token.at, CLOSE_RANGE) else None
+
+
+def finds_text(state: Tabletop, walk: Walk) -> list[str]:
+    """Which tokens a move will reveal: that much is public beforehand."""
+    found = [str(token.number) for token in state.hidden_tokens() if finds(state, walk, token)]
+    if not found:
+        return []
+    return [
+        ngettext(
+            "It reveals token {tokens}.", "It reveals tokens {tokens}.", len(found), tokens=listing(found)
+        )
+    ]
 
 
 def hiding_place(state: Tabletop, piece: int | str) -> Token | None:

@@ -11,7 +11,7 @@ from ledger.rules.civil_war.notation import CIVILIANS, Piece, Target, inches
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.rescuing import rescue_those_in_reach
 from ledger.rules.civil_war.revealing import hiding_place, reveal
-from ledger.rules.civil_war.state import HiddenShot, Tabletop, Token, Unit
+from ledger.rules.civil_war.state import HiddenShot, Shot, Tabletop, Token, Unit
 
 SHOT_TOPIC = "hidden shot"
 
@@ -23,6 +23,7 @@ class BlindShotFired(Event):
 
     def apply(self, state: Tabletop) -> None:
         state.fired_blind.append(self.unit)
+        state.open_shot = Shot(self.unit, self.token)
 
     def tell(self) -> str:
         return _("The unit {unit} fires blind at token {token}.", unit=self.unit, token=self.token)
@@ -35,6 +36,7 @@ class ShotFired(Event):
 
     def apply(self, state: Tabletop) -> None:
         state.defender_has_acted = True
+        state.open_shot = Shot(self.unit, self.target)
 
     def tell(self) -> str:
         return _("The unit {unit} fires at {target}.", unit=self.unit, target=self.target)
@@ -47,6 +49,7 @@ class HiddenShotFired(Event):
     def apply(self, state: Tabletop) -> None:
         state.hidden_shots[state.entry] = HiddenShot(state.turn, self.target)
         state.sniped = state.defender_has_acted = True
+        state.open_shot = Shot(None, self.target)
 
     def tell(self) -> str:
         return _("The unit {target} comes under fire from an unrevealed token.", target=self.target)
@@ -79,8 +82,23 @@ def _enemy(state: Tabletop, target: int | str) -> Unit:
     return state.unit_in_play("attacker", target)
 
 
+def in_range(unit: Unit, target: Point | None) -> bool:
+    return unit.at is None or target is None or unit.range is None or within(unit.at, target, unit.range)
+
+
+def in_range_from_hiding(state: Tabletop, token: Token, target: Unit) -> bool:
+    """Measured from the token or from its scenery. False if it holds no unit."""
+    if (unit := state.units.get(token.secret or "")) is None:
+        return False
+    if token.at is None or target.at is None or unit.range is None:
+        return True
+    muzzles = [token.at, *(piece.area.nearest_to(target.at) for piece in state.scenery_at(token.at))]
+    return any(within(muzzle, target.at, unit.range) for muzzle in muzzles)
+
+
 def _check_range(unit: Unit, target: Point | None) -> None:
-    if unit.at and target and unit.range is not None and not within(unit.at, target, unit.range):
+    if not in_range(unit, target):
+        assert unit.at and target and unit.range is not None
         raise Refusal(
             _(
                 "The target is {distance} away, and the range of {unit} is {range}.",
@@ -94,13 +112,8 @@ def _check_range(unit: Unit, target: Point | None) -> None:
 def _ambush(state: Tabletop, origin: int | str, target: Unit) -> tuple[Token, str]:
     """The token that fires and its unit. The refusal doesn't say which of the two conditions failed."""
     token = hiding_place(state, origin)
-    if token and token.secret:
-        reach = state.units[token.secret].range
-        if token.at is None or target.at is None or reach is None:
-            return token, token.secret
-        muzzles = [token.at, *(piece.area.nearest_to(target.at) for piece in state.scenery_at(token.at))]
-        if any(within(muzzle, target.at, reach) for muzzle in muzzles):
-            return token, token.secret
+    if token and token.secret and in_range_from_hiding(state, token, target):
+        return token, token.secret
     raise Refusal(
         _(
             "This shot needs a token that holds a unit, with {target} within its range, "

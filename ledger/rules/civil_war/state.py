@@ -77,6 +77,11 @@ class HiddenShot(NamedTuple):
     token: int | None = None  # None in a public state
 
 
+class Shot(NamedTuple):
+    shooter: str | None  # None for a hidden shot
+    target: int | str
+
+
 class Award(NamedTuple):
     side: str
     points: int
@@ -103,6 +108,7 @@ class Tabletop(GameState):
     trappable: dict[int, str] = field(default_factory=dict)  # the revealing unit, by token
     just_shifted: int | None = None
     delayed: dict[int, DelayedRescue] = field(default_factory=dict)
+    open_shot: Shot | None = None  # until its result is entered, or play goes on
     # Until the round ends:
     fired_blind: list[str] = field(default_factory=list)
     shifted: list[int] = field(default_factory=list)
@@ -147,7 +153,7 @@ class Tabletop(GameState):
         return Lexicon(N_("No unit is named “{name}”."), self.units, aliases if kind == "target" else ())
 
     def begin_turn(self) -> None:
-        self.active = "attacker"
+        self.active, self.open_shot = "attacker", None
         self.fired_blind, self.shifted, self.allowed_losses = [], [], []
         self.sniped = self.defender_has_acted = False
 
@@ -159,8 +165,14 @@ class Tabletop(GameState):
     def defender(self) -> str:
         return self.sides["defender"].name
 
+    def role_of(self, name: str) -> Role:
+        return "attacker" if name == self.attacker else "defender"
+
     def side(self, name: str) -> Side:
-        return self.sides["attacker" if name == self.attacker else "defender"]
+        return self.sides[self.role_of(name)]
+
+    def opponent(self, name: str) -> str:
+        return self.defender if name == self.attacker else self.attacker
 
     def army(self, role: Role) -> list[Unit]:
         return [unit for unit in self.units.values() if unit.role == role]

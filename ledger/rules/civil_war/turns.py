@@ -15,7 +15,7 @@ class TurnHandedOver(Event):
     side: str
 
     def apply(self, state: Tabletop) -> None:
-        state.active = "defender"
+        state.active, state.open_shot = "defender", None
 
     def tell(self) -> str:
         return _("It is the turn of {side}.", side=self.side)

@@ -80,3 +80,12 @@ def test_a_brief_shows_where_units_stand_now_and_the_scenery():
         assert any(line.startswith("Alpha") and "(34, 46)" in line for line in lines)
         assert any(": building, from (" in line for line in lines)
     assert "Snipers" not in str(RULES.brief(play.state, "Relief"))
+
+
+def test_c6_the_attacker_s_own_losses_wait_until_the_defender_has_had_his_reveals():
+    play = defending()
+    assert "may reveal units" in held(play, "Relief", "losses 1 on Alpha")
+    send(play, "Rebels", "reveal 4")
+    send(play, "Rebels", "spawn Militants at 57 36")
+    send(play, "Rebels", "move Militants to 50 36")
+    send(play, "Relief", "losses 1 on Alpha")

@@ -1,0 +1,1 @@
+"""What each side is offered on his page."""

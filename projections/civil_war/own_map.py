@@ -1,0 +1,59 @@
+"""A side's own tabletop, drawn for a phone. The defender's shows what each token hides."""
+
+import shapely
+
+from ledger.core.model import Json
+from ledger.i18n import _
+from ledger.options.seat import Seat
+from ledger.rules.civil_war.deploying import MARGIN, SPACING
+from ledger.rules.civil_war.geometry import INCH
+from ledger.rules.civil_war.options.pieces import spot_of
+from ledger.rules.civil_war.state import Tabletop
+from projections.civil_war.map import CivilWarCartographer, Layout
+from projections.database.reader import Reader
+from projections.drawing import marks
+from projections.drawing.shapes import SWATCH, Key, corners
+from projections.own_map import OwnMap
+
+_LONG_SIDE = 360
+_THUMB = 28  # the radius of a spot
+
+
+def draw(reader: Reader, seat: Seat[Tabletop]) -> OwnMap:
+    state, cartographer = seat.state, CivilWarCartographer(reader)
+    layout = cartographer.lay_out(_as_he_knows(cartographer.pieces(state.entry), state), _LONG_SIDE)
+    if layout.scale and seat.actor == state.defender and len(state.tokens) < state.tokens_due:
+        _hatch_what_is_forbidden(layout, state)
+    spots = {
+        spot_of(int(piece["name"]) if piece["kind"] == "token" else piece["name"]): corners(at, [_THUMB] * 16)
+        for piece, at in layout.placed
+    }
+    tenth = layout.scale / INCH or 1
+    return OwnMap(cartographer.with_pieces(layout), spots, layout.origin, (tenth, -tenth))
+
+
+def _as_he_knows(pieces: list[Json], state: Tabletop) -> list[Json]:
+    """With the key if he has it, and with the tokens that stand for units still to spawn."""
+    key = {str(token.number): token.secret for token in state.hidden_tokens()}
+    known = [
+        piece | {"content": key[piece["name"]]}
+        if piece["kind"] == "token" and piece["name"] in key
+        else piece
+        for piece in pieces
+    ]
+    for unit in state.unspawned():
+        at = state.tokens[unit.token or 0].at
+        x, y = (at.x / INCH, at.y / INCH) if at else (None, None)
+        token = {"kind": "token", "name": str(unit.token), "side": state.defender, "status": "hidden"}
+        known.append(token | {"content": unit.name, "models": unit.models, "x": x, "y": y})
+    return known
+
+
+def _hatch_what_is_forbidden(layout: Layout, state: Tabletop) -> None:
+    tenth, (left, bottom), (width, depth) = layout.scale / INCH, layout.origin, state.table.high
+    table = shapely.box(left, bottom - depth * tenth, left + width * tenth, bottom)
+    taken = [shapely.Point(at).buffer(SPACING * tenth) for _token, at in layout.placed]
+    free = table.buffer(-MARGIN * tenth).difference(shapely.union_all(taken))
+    layout.picture.shapes.append(marks.stripes(table.difference(free), 8, "grid"))
+    sample = marks.stripes(shapely.box(2, 2, SWATCH - 2, SWATCH - 2), 8, "grid")
+    layout.picture.legend.append(Key(_("Too near an edge or a token"), [sample]))
