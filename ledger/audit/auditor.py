@@ -27,7 +27,7 @@ from ledger.core.history import (
 from ledger.core.model import Order
 from ledger.core.packing import pack, unpack
 from ledger.core.seals import SALT_BYTES, SealOpened, SecretSealed, content_of
-from ledger.core.state import CampaignOpened, EntriesVoided, GameState, RulesRevised
+from ledger.core.state import CampaignEnded, CampaignOpened, EntriesVoided, GameState, RulesRevised
 from ledger.core.void import VOID_VERB, check_void, keep_traces
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
@@ -51,6 +51,7 @@ class Auditor:
     rolling_entries: list[int] = field(default_factory=list)  # the entries that rolled and still count
     opening_entries: list[int] = field(default_factory=list)  # which no void crosses
     missing_heads: list[str] = field(default_factory=list)  # the wanted hashes that no line has had yet
+    ending_entry: int = 0  # it ends the campaign, and so fails if any seal is still closed
     last_count: str = "verified"
     watch: Watch = field(default_factory=Watch)
     game: Game = field(init=False)
@@ -74,6 +75,11 @@ class Auditor:
             if opened:
                 self.known.update(opened)
                 self.opening_entries.append(n)
+                if (
+                    CampaignEnded.TYPE.encode() in line
+                    and read_entry(line).events[-1] == CampaignEnded().stored()
+                ):
+                    self.ending_entry = n
             if void := void_in(line):
                 self.voids_from[void.first] = b""
         except (Refusal, *MALFORMED):
@@ -148,8 +154,10 @@ class Auditor:
             try:
                 decide(game.rules, command, act)
             except StillSealed:
-                # These have no honest way to depend on a secret that is still closed.
-                if command.order.SEALED_AS or isinstance(command.order, EndCampaign):
+                # These have no honest way to depend on a secret that is still closed. In a finished
+                # campaign the fault lies with the later entry that should open it.
+                is_to_blame = command.order.SEALED_AS and entry.n >= self.ending_entry
+                if is_to_blame or isinstance(command.order, EndCampaign):
                     raise Refusal(_("It should open a seal, and doesn't open it as it was sealed.")) from None
                 raise
             as_sealed = standing_in or entry.order == {"verb": command.order.SEALED_AS}

@@ -19,7 +19,7 @@ def spawn(seat: Seat[Tabletop]) -> Iterator[Offer]:
     for unit in state.unspawned():
         assert unit.token is not None
         title = _("The unit {unit} is revealed, at token {token}", unit=unit.name, token=unit.token)
-        fact = _("Play waits until it is on the table, with its {models}.", models=models_text(unit.models))
+        fact = _("Play waits until it is on the table.")
         matter = Matter(title, [fact], [spot_of(unit.token)])
         at = state.tokens[unit.token].at
         label = _("Spawn it at its token")
