@@ -27,7 +27,7 @@ $(VENV)/.installed: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/.test: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[test,postgres]'
+	$(BIN)/python -m pip install --quiet --editable '.[test,postgres,notify]'
 	touch $@
 
 $(VENV)/.lint: pyproject.toml | $(BIN)/python

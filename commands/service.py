@@ -68,6 +68,7 @@ class Service:
     ledger: Ledger
     warn: Callable[[str], None] = field(default=lambda trouble: None)
     building: Callable[[Iterable[bytes], int], Iterable[bytes]] = field(default=lambda lines, total: lines)
+    written: Callable[[], object] = field(default=lambda: None)  # called after an order or a void
 
     def __post_init__(self) -> None:
         if notice := lost_entries(self.ledger):
@@ -123,6 +124,8 @@ class Service:
         """Bring the public tables up to what was just written, and give its receipt."""
         awaited = outcome.awaited if dry_run else self._awaited_after_writing()
         taken = outcome.records[-1] if outcome.records and not dry_run else None
+        if taken:
+            self.written()
         n, head = (taken.n, digest(taken.line)) if taken else self.ledger.head()
         return Receipt(outcome, self.ledger.rules, dry_run, awaited, n, head)
 

@@ -1,6 +1,7 @@
 """All that the shared projections know of a game: `VIEW`, in the module `view` of its package."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
@@ -20,6 +21,8 @@ class GameView:
     map_table: str  # the data behind the map
     turn_name: str = N_("Turn {turn}")
     routine: frozenset[str] = frozenset()  # the types of the events that a reader skims
+    # By type of event, the fields that name the players who hear of it.
+    news: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     @property
     def tables(self) -> Any:

@@ -40,9 +40,15 @@ def commands() -> Iterator[click.Context]:
     """The program itself, then each command."""
     root = click.Context(worded(campaign), info_name="campaign")
     yield root
-    for name in campaign.list_commands(root):
-        if command := campaign.get_command(root, name):
-            yield click.Context(command, root, info_name=name)
+    yield from _below(root)
+
+
+def _below(parent: click.Context) -> Iterator[click.Context]:
+    if isinstance(group := parent.command, click.Group):
+        for name in group.list_commands(parent):
+            if command := group.get_command(parent, name):
+                yield (ctx := click.Context(command, parent, info_name=name))
+                yield from _below(ctx)
 
 
 def pages() -> dict[Path, str]:

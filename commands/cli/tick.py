@@ -3,6 +3,7 @@ import click
 from commands.console.output import print_json, say, warn
 from commands.console.receipts import print_head, print_passage
 from commands.console.session import Session, json_option, subcommand
+from commands.news.courier import Courier
 from ledger.core import times
 from ledger.i18n import N_, _
 from projections.story import tell
@@ -33,6 +34,7 @@ def command(session: Session, as_json: bool) -> None:
                 if next_time
                 else _("Nothing is due.")
             )
+    Courier(session.service).go_round(wait=True)
     if refusal:
         warn(_("The clock waits for the referee. {reason}", reason=refusal))
         raise click.exceptions.Exit(1)

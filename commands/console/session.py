@@ -1,7 +1,7 @@
 """What commands share: the open campaign, its language, and their common options."""
 
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from commands.console.output import warn, with_progress
+from commands.news import has_news, start_sender
 from ledger.i18n import LANGUAGES, N_, _, set_language
 
 if TYPE_CHECKING:
@@ -46,7 +47,12 @@ class Session:
     def service(self) -> "Service":
         from commands.service import Service
 
-        return Service(self.ledger, warn, _building)
+        return Service(self.ledger, warn, _building, self._send_news)
+
+    def _send_news(self) -> None:
+        if (folder := self.ledger.folder) and has_news(folder):
+            with suppress(OSError):  # the news waits for the next order or tick
+                start_sender(folder, "gather", "patient")
 
     def refresh(self, *, rebuild: bool = False) -> "Game | None":
         """For commands that need `public.db` itself."""

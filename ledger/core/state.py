@@ -28,6 +28,10 @@ class Awaited(NamedTuple):
     turn: int | None = None  # by whose end, if not at once
 
 
+class Automatic(Awaited):
+    """It will be given without him, as by a standing order."""
+
+
 class Clock(Model):
     zone: str
     every: str | None = None  # a `Recurrence`

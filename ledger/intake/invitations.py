@@ -1,18 +1,17 @@
 """Players' invitations, and the key that signs their cookies. Private, and apart from the ledger."""
 
-import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from secrets import token_hex, token_urlsafe
 from typing import NamedTuple
 
 from ledger.campaign import Ledger
 from ledger.core.entry import digest, now
-from ledger.errors import Unavailable
-from ledger.i18n import _
+from ledger.i18n import N_
+from ledger.store.side_file import side_file
 
+PUBLIC_ADDRESS = "public address"  # a setting
 INVITATIONS_FILE = "invitations.db"
 
 _SCHEMA = """
@@ -23,7 +22,7 @@ CREATE TABLE IF NOT EXISTS invitations (
 CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 """
 _COLUMNS = "id, actor, made, used, revoked"
-_LOCK_SECONDS = 30
+_DAMAGED = N_("{file} can't be used ({cause}). If it is damaged, delete it and invite the players again.")
 
 
 class Invitation(NamedTuple):
@@ -98,23 +97,8 @@ class Invitations:
             )
             return [Invitation(*row) for row in rows]
 
-    @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        try:
-            if not self._path.exists():
-                os.close(os.open(self._path, os.O_CREAT | os.O_WRONLY, 0o600))
-            with closing(sqlite3.connect(self._path, timeout=_LOCK_SECONDS, isolation_level=None)) as db:
-                db.executescript(_SCHEMA)
-                yield db
-        except sqlite3.Error as error:
-            raise Unavailable(
-                _(
-                    "{file} can't be used ({cause}). If it is damaged, "
-                    "delete it and invite the players again.",
-                    file=self._path,
-                    cause=error,
-                )
-            ) from None
+    def _open(self) -> AbstractContextManager[sqlite3.Connection]:
+        return side_file(self._path, _SCHEMA, _DAMAGED)
 
 
 def _hashed(token: str) -> str:

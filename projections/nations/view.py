@@ -10,4 +10,16 @@ VIEW = GameView(
     routine=frozenset(
         {"income.collected", "upkeep.paid", "population.grew", "units.came_home", "losses.owed"}
     ),
+    news={
+        "war.declared": "enemy",
+        "attack.declared": "defender",
+        "battle.ended": "attacker defender",
+        "cell.occupied": "former",
+        "cell.retaken": "former",
+        "cell.ceded": "nation",
+        "payment.made": "payee",
+        "debt.incurred": "debtor beneficiary",
+        "units.leased": "host",
+        "units.stationed": "host",
+    },
 )

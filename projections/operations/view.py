@@ -10,4 +10,5 @@ VIEW = GameView(
     map_table="troops",
     turn_name=N_("Day {turn}"),
     routine=frozenset({"troop.sighted", "troop.hidden", "assets.sighted", "side.passed", "choice.given"}),
+    news={"encounter.began": "sides"},
 )

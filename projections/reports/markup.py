@@ -1,4 +1,4 @@
-"""Writing a report in BBCode or Markdown, so that no text in it can act as markup."""
+"""Writing a report in BBCode, Markdown or plain text, so that no text in it can act as markup."""
 
 import re
 from collections.abc import Iterator
@@ -166,5 +166,28 @@ class ChatMarkdown(Markdown):
         return Markup.table(self, table)
 
 
+class PlainText(Markup):
+    """For mail, and services that read no markup."""
+
+    def escaped(self, text: str) -> str:
+        return text.translate(str.maketrans({"<": "‹", ">": "›", "@": "@\u2060"}))
+
+    def title(self, text: str) -> str:
+        return text
+
+    heading = bold = title
+
+    def link(self, text: str, address: str) -> str:
+        return address
+
+    def proof(self, label: str, digits: str) -> str:
+        return f"{label} {digits}"
+
+    def items(self, items: list[Item]) -> Iterator[str]:
+        for item in items:
+            yield f"- {self._first_line(item)}"
+            yield from (f"    {self.text(detail)}" for detail in item.details)
+
+
 FORMATS = {"bbcode": BBCode(), "markdown": Markdown()}
-FOR_CHAT = FORMATS | {"markdown": ChatMarkdown()}
+FOR_CHAT = FORMATS | {"markdown": ChatMarkdown(), "text": PlainText()}

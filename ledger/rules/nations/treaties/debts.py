@@ -6,7 +6,7 @@ from itertools import groupby
 from ledger.agreements.terms import Arrears
 from ledger.agreements.verdicts import PromiseEvent, judge
 from ledger.core.act import Act
-from ledger.core.state import Awaited
+from ledger.core.state import Automatic, Awaited
 from ledger.i18n import _, listing, ngettext
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.money_clauses import Repays, money_promises
@@ -88,8 +88,9 @@ def awaited_payments(state: World) -> Iterator[Awaited]:
                     agreement=agreement.name,
                 )
                 if promise.debtor in agreement.autopay:
-                    what = _("{payment} (standing order)", payment=what)
-                yield Awaited(promise.debtor, what, due)
+                    yield Automatic(promise.debtor, _("{payment} (standing order)", payment=what), due)
+                else:
+                    yield Awaited(promise.debtor, what, due)
 
 
 def agreements_text(arrears: list[Arrears]) -> str:

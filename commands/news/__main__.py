@@ -1,0 +1,33 @@
+"""The sender: `python -m commands.news FOLDER [gather] [patient]`."""
+
+import os
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+_WAIT_SECONDS = 90
+
+
+def main(folder: Path, options: list[str]) -> None:
+    # One sender at a time. SQLite's lock works on every system, and a killed holder lets go.
+    with closing(sqlite3.connect(folder / "notify.lock", timeout=_WAIT_SECONDS)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        from commands.news.delivery import deliver
+        from commands.news.gathering import gather
+        from commands.news.outbox import Outbox
+        from commands.service import Service
+        from ledger.campaign import Ledger
+
+        with closing(Ledger.open(folder)) as ledger:
+            if "gather" in options:
+                gather(Service(ledger))
+            outbox = Outbox(ledger)
+        deliver(outbox, patient="patient" in options)
+
+
+if __name__ == "__main__":
+    try:
+        main(Path(sys.argv[1]), sys.argv[2:])
+    finally:
+        os._exit(0)  # Python would wait for the thread of a service that hangs

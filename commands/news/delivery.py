@@ -1,0 +1,69 @@
+"""All that is asked of Apprise: what a URL leads to, and sending."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from commands.news.outbox import Address, Channel, Outbox
+from ledger.errors import Refusal
+from ledger.i18n import _
+
+_SEND_SECONDS = 20
+_LEAST_ROOM = 500  # a hash must fit. A service with less room cuts the message itself
+
+
+def channel_of(url: str) -> Channel:
+    """The refusal doesn't repeat the URL, which is a password."""
+    service = _apprise().Apprise.instantiate(url) if url.isprintable() else None
+    if service is None:
+        raise Refusal(
+            _(
+                "This is no address that news can go to. Give a Discord webhook as it was copied, a mailbox "
+                "as mailtos://USER:PASSWORD@gmail.com?to=PLAYER@example.org, "
+                "or another webhook as jsons://example.org/PATH."
+            )
+        )
+    host = service.host if "." in (service.host or "") else ""  # some services keep a token there
+    name = str(service.service_name)
+    markup = "markdown" if service.resolve_format("markdown") == "markdown" else "text"
+    return Channel(f"{name} ({host})" if host else name, markup, max(service.body_maxlen, _LEAST_ROOM))
+
+
+def deliver(outbox: Outbox, *, patient: bool = False) -> None:
+    """Each address gets its messages in order, and holds up no other. `patient` waits out a failure."""
+    addresses = [each for each in outbox.addresses() if (each.is_due if patient else each.waiting)]
+    with ThreadPoolExecutor(len(addresses) or 1) as pool:
+        list(pool.map(partial(_empty, outbox), addresses))
+
+
+def _empty(outbox: Outbox, address: Address) -> None:
+    while message := outbox.oldest(address):
+        number, text = message
+        if trouble := _send(address, outbox.subject, text):
+            return outbox.failed(address, trouble)
+        outbox.sent(address, number)
+    return None
+
+
+def _send(address: Address, subject: str, text: str) -> str | None:
+    """Why it failed, if it did. A chat would print the subject above the text, which already has it."""
+    from projections.reports.markup import FOR_CHAT
+
+    try:
+        sender = _apprise().Apprise()
+    except Refusal as missing:
+        return str(missing)
+    sender.add([address.url])
+    title = FOR_CHAT["text"].text(subject) if address.markup == "text" else ""
+    result = sender.notify(text, title, body_format=address.markup, timeout=_SEND_SECONDS)
+    return None if result else next((entry.message for entry in result.logs()), result.status.name)
+
+
+def _apprise() -> Any:
+    try:
+        import apprise
+    except ImportError:
+        raise Refusal(
+            _("News needs the optional extra “notify”. Install campaign-ledger again, as “.[notify]”.")
+        ) from None
+    return apprise

@@ -1,0 +1,152 @@
+"""Who is told what. Messages are taken from the outbox, and never sent."""
+
+import re
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import datetime
+
+import pytest
+
+from commands.news.gathering import gather
+from commands.news.outbox import Channel, Outbox
+from commands.service import Service
+from ledger import Ledger
+from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
+
+ATTACK = "Bahamut: attack 8 with 6 elite"
+OFFER = 'Bahamut: propose contract "Toll" to Souricette for 3 turns: Bahamut pays Souricette 5 per turn'
+DEADLINE = "referee: deadline 2099-01-31 20:00 Europe/Paris"
+
+
+class Listeners:
+    def __init__(self, ledger, markup="text", room=2000):
+        self.ledger, self.service, self.outbox = ledger, Service(ledger), Outbox(ledger)
+        for actor in (None, "referee", *ledger.public_game().state.players()):
+            self.outbox.add("unused://", actor, Channel("Test", markup, room), ledger.head())
+
+    def __call__(self, *orders, at=None):
+        """What each hears after these orders."""
+        self.queue(*orders, at=at)
+        heard = {}
+        for address in self.outbox.addresses():
+            while message := self.outbox.oldest(address):
+                heard.setdefault(address.actor, []).append(message[1])
+                self.outbox.sent(address, message[0])
+        return heard
+
+    def queue(self, *orders, at=None):
+        for order in orders:
+            assert self.service.order(order).outcome.refusal is None
+        gather(self.service, at and datetime.fromisoformat(f"2099-01-{at}+01:00"))
+
+
+@pytest.fixture
+def ledger(war):
+    with closing(Ledger.open(war.folder)) as ledger:
+        yield ledger
+
+
+@pytest.fixture
+def hear(ledger):
+    return Listeners(ledger)
+
+
+def test_only_the_attacked_hears_and_only_once(hear):
+    heard = hear(ATTACK)
+    assert list(heard) == ["Souricette"]
+    assert "Bahamut attacks" in heard["Souricette"][0] and "defend or abandon 8" in heard["Souricette"][0]
+    assert hear() == hear("Condottieri: pass") == {}
+
+
+def test_an_offer_comes_with_its_clauses_and_its_signing_is_told(hear):
+    (offer,) = hear(OFFER)["Souricette"]
+    assert "pays Souricette 5" in offer and "sign or decline Toll" in offer
+    assert "pay Souricette 5 UM for Toll" in hear("Souricette: sign Toll")["Bahamut"][0]
+    assert "5 UM" in hear("Bahamut: pay Souricette 5 for Toll")["Souricette"][0]
+
+
+def test_what_is_already_answered_is_not_asked(hear):
+    assert "Awaited from you" not in hear(OFFER, "Souricette: decline Toll")["Souricette"][0]
+
+
+def test_a_secret_sends_nothing(hear):
+    assert hear('Bahamut: propose secret treaty "Pact" to Souricette: peace', "Souricette: sign Pact") == {}
+
+
+def test_a_voided_attack_is_untold_or_taken_back(hear):
+    hear.service.order(ATTACK)
+    hear.service.void("a slip")
+    assert hear() == {}
+    hear(ATTACK)
+    hear.service.void("a slip")
+    assert "is void: “a slip”" in hear()["Souricette"][0]
+
+
+def test_the_common_channel_gets_each_ended_turn_with_the_newest_hash(hear):
+    heard = hear("Bahamut: pass", "referee: end turn", "referee: end turn")
+    assert len(heard[None]) == 2 and hear.ledger.head()[1] in heard[None][1]
+    assert "Turn 3 begins." in heard["Bahamut"][0]
+
+
+@pytest.mark.parametrize("markup", ["text", "markdown"])
+def test_a_players_text_pings_nobody_and_fits(ledger, markup):
+    hear = Listeners(ledger, markup, room=500)
+    pings = "@everyone @here <@123> <@&456> <!channel>"
+    heard = hear(OFFER.replace("Toll", pings), f'Bahamut: declare "{pings}"', "referee: end turn")
+    for texts in (heard[None], heard["Souricette"]):
+        assert "everyone" in "".join(texts)
+        assert not any(re.search(r"@[\w&]|<[@!]", text) or len(text) > 500 for text in texts)
+
+
+def test_reminders_come_a_day_and_two_hours_before_to_whoever_still_owes(hear):
+    hear(ATTACK, DEADLINE)
+    assert hear(at="30T19:59") == {}
+    heard = hear(at="30T20:00")
+    assert list(heard) == ["Souricette"] and "31 January 2099 at 20:00" in heard["Souricette"][0]
+    assert hear(at="31T17:59") == {}
+    assert "a reminder for Souricette" in hear(at="31T18:30")["Souricette"][0]
+    assert hear(at="31T19:30") == hear(at="31T20:30") == {}
+
+
+def test_no_reminder_comes_in_a_pause_for_a_standing_order_or_too_late(hear):
+    hear(OFFER, "Souricette: sign Toll", "Bahamut: autopay Toll", ATTACK, DEADLINE)
+    assert hear("referee: pause", at="31T10:00") == {}
+    hear.queue("referee: resume", at="31T10:00")
+    assert [each.actor for each in hear.outbox.addresses() if each.waiting] == ["Souricette"]
+    assert hear(at="31T20:01") == {}
+
+
+def test_gatherings_that_overlap_queue_one_message(hear):
+    hear.service.order(ATTACK)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(gather, [hear.service] * 4))
+    assert len(hear()["Souricette"]) == 1
+
+
+def test_a_player_gets_the_sites_address_but_not_his_link(hear):
+    Invitations(hear.ledger).remember(PUBLIC_ADDRESS, "https://example.org")
+    assert hear(ATTACK)["Souricette"][0].endswith("\nhttps://example.org/play")
+
+
+def test_addresses_carried_to_a_restored_campaign_go_on(hear, war, tmp_path):
+    war("backup", tmp_path / "early.backup")
+    hear("Bahamut: pass", "referee: end turn")
+    war("restore", tmp_path / "early.backup", tmp_path / "restored")
+    shutil.copy(war.folder / "notify.db", tmp_path / "restored")
+    with closing(Ledger.open(tmp_path / "restored")) as ledger:
+        hear.ledger, hear.service, hear.outbox = ledger, Service(ledger), Outbox(ledger)
+        assert hear() == {}
+        assert list(hear(ATTACK)) == ["Souricette"]
+
+
+def test_a_side_hears_when_it_is_its_turn(cli):
+    cli("new", cli.folder, "--rules", "operations")
+    cli("new", cli.folder)
+    with closing(Ledger.open(cli.folder)) as ledger:
+        hear = Listeners(ledger)
+        for _ in range(4):
+            (owed,) = ledger.rules.awaited(ledger.public_game().state)
+            heard = hear(f"{owed.actor}: {'go first' if 'first' in owed.what else 'pass'}")
+            (following,) = ledger.rules.awaited(ledger.public_game().state)
+            assert following.what in heard[following.actor][0]
