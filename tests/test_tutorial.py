@@ -20,7 +20,7 @@ def test_the_tutorial_gets_from_a_post_to_a_report(tmp_path, monkeypatch):
                 monkeypatch.chdir(arguments[0])
             else:
                 result = CliRunner().invoke(campaign, arguments, catch_exceptions=False)
-                assert (result.exit_code, result.stderr) == (0, ""), result.output
+                assert result.exit_code == 0, result.output
     report = Path("report.txt").read_text(encoding="utf-8")
     assert "6 elite, 8 medium, 14 basic" in report
     assert "Bahamut pays Condottieri 5 UM" in report

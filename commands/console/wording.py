@@ -20,6 +20,7 @@ _Command = TypeVar("_Command", bound=click.Command)
 # The words that stand for values in a usage line.
 PLACEHOLDERS = (
     N_("ACTOR"),
+    N_("ANSWER"),
     N_("ARGS"),
     N_("COMMAND"),
     N_("DIR"),
