@@ -9,7 +9,10 @@ from email import message_from_bytes, policy
 
 import pytest
 
-from commands.news.delivery import channel_of
+from commands.news.book import AddressBook
+from commands.news.delivery import channel_of, deliver
+from commands.news.gathering import gather
+from commands.news.outbox import Outbox
 from commands.service import Service
 from commands.web.ticking import ticking
 from ledger import Ledger
@@ -125,3 +128,18 @@ def test_a_discord_webhook_is_taken_as_copied_and_not_shown():
 def test_without_the_extra_the_refusal_names_it(war, hook, monkeypatch):
     monkeypatch.setitem(sys.modules, "apprise", None)
     assert "“notify”" in war("notify", "add", hook.url("a"), status=1).stderr
+
+
+def test_discord_gets_a_players_text_with_no_mention(war, hook, monkeypatch):
+    monkeypatch.setattr(
+        "apprise.plugins.discord.NotifyDiscord.notify_url", hook.url("").replace("json", "http")
+    )
+    with closing(Ledger.open(war.folder)) as ledger:
+        AddressBook(Service(ledger)).add(f"discord://{'1' * 18}/{'t' * 68}")
+        ledger.order('Bahamut: declare "@everyone, see [this](https://example.org)"')
+        ledger.order("referee: end turn")
+        gather(Service(ledger))
+        deliver(Outbox(ledger))  # here, where Discord's address is this test's server
+        ((_path, payload),) = hook.got
+        assert ledger.head()[1] in payload["content"]
+    assert "@\u2060everyone, see \\[this\\]" in payload["content"] and "allow_mentions" not in payload
