@@ -51,7 +51,7 @@ class NationsCartographer(Cartographer):
         return self.reader.column("SELECT name FROM nations ORDER BY rowid")
 
     def draw(self, entry: int) -> Picture:
-        board, ground = self._ground(entry)
+        board, ground = self.ground(entry)
         colours = banners(self.players())
         land = {row["cell"]: row for row in self.reader.rows(_LAND_AT, entry)}
         landmarks = Landmarks(self.reader, entry)
@@ -92,9 +92,9 @@ class NationsCartographer(Cartographer):
             since,
             entry,
         )
-        return self._ground(entry)[1].outline(cells) if cells else []
+        return self.ground(entry)[1].outline(cells) if cells else []
 
-    def _ground(self, entry: int) -> tuple[Board, Survey]:
+    def ground(self, entry: int) -> tuple[Board, Survey]:
         """A revision moves no cell, unless the cells are laid out from their borders."""
         (opening, ground), board = self.reader.once(_surveyed), board_at(self.reader, entry)
         is_same = board is opening or (

@@ -156,7 +156,8 @@ class _Improve(Order):
     RULE = "N20"
     cell: CellName
 
-    def cost_and_happiness(self, rules: HouseRules) -> tuple[int, int]:
+    @staticmethod
+    def cost_and_happiness(rules: HouseRules) -> tuple[int, int]:
         raise NotImplementedError
 
     def decide(self, state: World, act: Act) -> None:
@@ -189,7 +190,8 @@ class Redevelop(_Improve):
     HELP = N_("Spend money on a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: redevelop B8"
 
-    def cost_and_happiness(self, rules: HouseRules) -> tuple[int, int]:
+    @staticmethod
+    def cost_and_happiness(rules: HouseRules) -> tuple[int, int]:
         return rules.redevelop_cost, rules.redevelop_happiness
 
 
@@ -204,7 +206,8 @@ class Govern(_Improve):
     HELP = N_("Set up a government in a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: govern B8"
 
-    def cost_and_happiness(self, rules: HouseRules) -> tuple[int, int]:
+    @staticmethod
+    def cost_and_happiness(rules: HouseRules) -> tuple[int, int]:
         return 0, rules.govern_happiness
 
 
@@ -219,5 +222,6 @@ class Police(_Improve):
     HELP = N_("Police a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: police B8"
 
-    def cost_and_happiness(self, rules: HouseRules) -> tuple[int, int]:
+    @staticmethod
+    def cost_and_happiness(rules: HouseRules) -> tuple[int, int]:
         return 0, rules.police_happiness

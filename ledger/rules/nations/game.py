@@ -1,5 +1,6 @@
 """The nation game, as the kernel sees it."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from ledger.agreements import topics as agreements
@@ -10,6 +11,8 @@ from ledger.core.state import Awaited
 from ledger.i18n import _
 from ledger.inputs.starters import Wishes
 from ledger.names import REFEREE
+from ledger.options.offers import Offer
+from ledger.options.seat import Seat
 from ledger.rules.nations import (
     amending,
     armies,
@@ -86,6 +89,11 @@ class Nations(RuleSet):
 
     def brief(self, state: World, actor: str) -> list[str]:
         return brief(state, actor)
+
+    def options(self, order: type[Order], seat: Seat[World]) -> Iterable[Offer] | None:
+        from ledger.rules.nations.options.menu import BY_VERB  # needed only on a player's page
+
+        return BY_VERB[order.VERB](seat) if order.VERB in BY_VERB else order.options(seat)
 
     def house_rules(self, state: World) -> Json:
         """Those that the ledger records: an older campaign doesn't list the rules that came after it."""

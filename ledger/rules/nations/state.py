@@ -102,7 +102,6 @@ class World(AgreementState):
     holding_types: dict[str, HoldingType] = field(default_factory=dict)
     holdings: list[Holding] = field(default_factory=list)
     actions: dict[str, Action] = field(default_factory=dict)
-    winners: list[str] = field(default_factory=list)
     edited: dict[Place, Edit] = field(default_factory=dict)  # the last word of revisions on each thing
     pending_edits: dict[Place, Edit] = field(default_factory=dict)  # in force from the next turn
     amendments: dict[str, bool | int] = field(default_factory=dict)  # in force from the next turn

@@ -49,6 +49,7 @@ class Action(Effects):
     verbs: Names = Field(default_factory=list)
     target: Literal["own", "unowned", "any"] | None = None
     near: Literal[False, True, "sea"] = False
+    terrain: Literal["land", "sea"] | None = None
     cost: Natural = 0
     cost_step: Natural = 0
     men: Natural = 0

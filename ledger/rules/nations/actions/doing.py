@@ -14,7 +14,7 @@ from ledger.rules.nations.actions.definitions import Action, holding_text
 from ledger.rules.nations.actions.effects import take_effect
 from ledger.rules.nations.actions.wording import price_text
 from ledger.rules.nations.armies import check_holds, check_not_surprised
-from ledger.rules.nations.battle.coasts import joined_by_sea
+from ledger.rules.nations.battle.coasts import reached_by_sea
 from ledger.rules.nations.founding import check_unowned
 from ledger.rules.nations.recruiting import men_from_cells, resources_at_hand, take_men
 from ledger.rules.nations.state import World
@@ -58,6 +58,13 @@ def cost_for(state: World, nation: str, name: str) -> int:
     return action.cost + action.cost_step * state.nations[nation].uses.get(name, 0)
 
 
+def near_cells(state: World, nation: str, action: Action) -> set[str]:
+    held = state.nations[nation].held
+    if action.near == "sea":
+        return held | reached_by_sea(state.board, held)
+    return held.union(*(state.board.cells[cell].neighbours for cell in held))
+
+
 class Do(Order):
     VERB = "do"
     ENGLISH = (
@@ -76,12 +83,10 @@ class Do(Order):
 
     def decide(self, state: World, act: Act) -> None:
         nation, action = act.actor, state.actions[state.canonical("action", self.action)]
-        self._check_target(state, nation, action)
-        self._check_means(state, nation, action)
-        self._check_no_reinforcement(state, nation, action)
+        self.check_target(state, nation, action)
+        self._check_distance(state, nation, action)
+        self.check_means(state, nation, action)
         cost = cost_for(state, nation, self.action)
-        if outlay := cost + max(-action.treasury, 0):
-            check_funds(state, nation, outlay)
         from_cells = men_from_cells(state, nation, action.men)
         formula = Formula.read(action.roll) if action.roll else None
         dice = formula.roll(act, "action") if formula else []
@@ -105,8 +110,8 @@ class Do(Order):
             outcome = next(outcome for outcome in action.outcomes if outcome.upto >= total)
             take_effect(state, act, self.action, self.cell, outcome)
 
-    def _check_target(self, state: World, nation: str, action: Action) -> None:
-        cell, held = self.cell, state.nations[nation].held
+    def check_target(self, state: World, nation: str, action: Action) -> None:
+        cell = self.cell
         if cell is None:
             if action.target:
                 raise Refusal(_("The action “{name}” needs a cell: say which.", name=self.action))
@@ -117,15 +122,30 @@ class Do(Order):
             check_holds(state, nation, cell)
         if action.target == "unowned" or action.takes_cell:
             check_unowned(state, [cell], self.RULE)
-        if not action.near or cell in held:
+        if action.terrain and (action.terrain == "sea") != bool(state.board.cells[cell].sea):
+            message = (
+                N_("The action “{name}” is done at sea, and {cell} is land.")
+                if action.terrain == "sea"
+                else N_("The action “{name}” is done on land, and {cell} is sea.")
+            )
+            raise Refusal(_(message, name=self.action, cell=cell))
+
+    def _check_distance(self, state: World, nation: str, action: Action) -> None:
+        cell = self.cell
+        if cell is None or not action.near or cell in near_cells(state, nation, action):
             return
         if action.near == "sea":
-            if not joined_by_sea(state.board, cell, held):
-                raise Refusal(_("No sea joins {cell} to the land of {nation}.", cell=cell, nation=nation))
-        elif held.isdisjoint(state.board.cells[cell].neighbours):
-            raise Refusal(_("Cell {cell} doesn't border the land of {nation}.", cell=cell, nation=nation))
+            raise Refusal(_("No sea joins {cell} to the land of {nation}.", cell=cell, nation=nation))
+        raise Refusal(_("Cell {cell} doesn't border the land of {nation}.", cell=cell, nation=nation))
 
-    def _check_means(self, state: World, nation: str, action: Action) -> None:
+    def check_means(self, state: World, nation: str, action: Action) -> None:
+        self._check_requirements(state, nation, action)
+        self._check_no_reinforcement(state, nation, action)
+        if outlay := cost_for(state, nation, self.action) + max(-action.treasury, 0):
+            check_funds(state, nation, outlay)
+        men_from_cells(state, nation, action.men)
+
+    def _check_requirements(self, state: World, nation: str, action: Action) -> None:
         here = (holding.name for holding in state.holdings_of(nation) if holding.cell in ("", self.cell))
         at_hand = resources_at_hand(state, nation).union(here)
         if missing := [name for name in action.requires if name not in at_hand]:

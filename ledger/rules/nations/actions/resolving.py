@@ -68,6 +68,8 @@ def _check_verb(verb: str, action: str, said: dict[str, str]) -> None:
 def _check_target(name: str, action: Action) -> None:
     if action.near and not action.target:
         raise Refusal(_("“near” needs a “target”: own, unowned or any."), key=["actions", name, "near"])
+    if action.terrain and not action.target:
+        raise Refusal(_("“terrain” needs a “target”: own, unowned or any."), key=["actions", name, "terrain"])
     if action.target in (None, "own") and any(part.takes_cell for part in (action, *action.outcomes)):
         message = _("An action that takes a cell needs the “target” unowned, or any.")
         raise Refusal(message, key=["actions", name, "takes_cell"])

@@ -28,6 +28,8 @@ def action_text(action: Action) -> str:
 def _terms(action: Action) -> Iterator[str]:
     if action.target:
         yield _(_TARGETS[action.target])
+    if action.terrain:
+        yield _("at sea only") if action.terrain == "sea" else _("on land only")
     if action.near:
         yield _("joined to your land by sea") if action.near == "sea" else _("bordering your land")
     price = price_text(action.cost, action.men)

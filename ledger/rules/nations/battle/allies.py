@@ -13,6 +13,7 @@ from ledger.rules.nations.battle.attack import AttackDropped, enlist, send
 from ledger.rules.nations.battle.coasts import check_may_stand
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.stages import check_defender, check_no_counter_attack, unanswered
+from ledger.rules.nations.offered import Cautioned
 from ledger.rules.nations.state import OTHER, Role, World
 from ledger.rules.nations.units import CellName, Troops, Units, troops_of, troops_text
 
@@ -59,7 +60,7 @@ class AllyCalled(BattleEvent):
         )
 
 
-class Join(Order):
+class Join(Cautioned):
     VERB = "join"
     ENGLISH = ("join (the) {side} (on|of|at) {cell} with {units}",)
     FRENCH = (

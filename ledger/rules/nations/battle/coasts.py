@@ -15,12 +15,17 @@ def touches_sea(board: Board, cell: str) -> bool:
     return any(board.cells[near].sea for near in (cell, *board.cells[cell].neighbours))
 
 
-def joined_by_sea(board: Board, cell: str, others: Set[str]) -> bool:
-    """Whether a ship could sail from one of `others` to the cell."""
-    seas = {name for name, near in board.cells.items() if near.sea}
-    waters = seas & {cell}
-    waters.update(*board.distances(cell, within=seas))
-    return any(sea in others or not others.isdisjoint(board.cells[sea].neighbours) for sea in waters)
+def reached_by_sea(board: Board, starts: Set[str]) -> set[str]:
+    """The waters that a ship could sail from some cells, and their coasts."""
+    ahead = [
+        near for cell in starts for near in (cell, *board.cells[cell].neighbours) if board.cells[near].sea
+    ]
+    reached = set(ahead)
+    while ahead:
+        beyond = set(board.cells[ahead.pop()].neighbours) - reached
+        reached |= beyond
+        ahead += (near for near in beyond if board.cells[near].sea)
+    return reached
 
 
 def is_ship(state: World, unit: str) -> bool:

@@ -17,6 +17,7 @@ from ledger.rules.nations.battle.coasts import check_may_stand, touches_sea, wit
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.fight import Fight
 from ledger.rules.nations.battle.stages import check_defender, check_no_counter_attack, unanswered
+from ledger.rules.nations.offered import Cautioned
 from ledger.rules.nations.state import Battle, Side, World
 from ledger.rules.nations.treaties.loans import still_serving
 from ledger.rules.nations.units import (
@@ -136,7 +137,7 @@ class Abandon(_Answer):
         end_battle(state, act, self.battle(state, act.actor), "abandoned")
 
 
-class Defend(_Answer):
+class Defend(_Answer, Cautioned):
     VERB = "defend"
     ENGLISH = (
         "defend {cell}",
@@ -282,6 +283,22 @@ def _called_cells(state: World, battle: Battle, answer: Defend) -> list[str]:
     return cells
 
 
+def answering_force(state: World, battle: Battle, answer: Defend) -> Force:
+    """All that an answer would add to the defence, if it broke no promise."""
+    force = defending_force(state, battle, answer)
+    for group, count in (half_army(state, battle, answer.units) if answer.units else {}).items():
+        add(force, group, count)
+    return force
+
+
+def free_elsewhere(state: World, battle: Battle) -> Force:
+    nation = battle.sides["defender"].nation
+    elsewhere = state.free_units(nation)
+    for group, count in standing_on(state, nation, [battle.cell])[battle.cell].items():
+        add(elsewhere, group, -count)
+    return elsewhere
+
+
 def half_army(state: World, battle: Battle, wanted: list[UnitCount]) -> Force:
     nation = battle.sides["defender"].nation
     if battle.assault < 2:
@@ -289,9 +306,7 @@ def half_army(state: World, battle: Battle, wanted: list[UnitCount]) -> Force:
             _("A first assault is a surprise: only units on the cell and on adjacent cells can defend."),
             "N16",
         )
-    elsewhere = state.free_units(nation)
-    for group, count in standing_on(state, nation, [battle.cell])[battle.cell].items():
-        add(elsewhere, group, -count)
+    elsewhere = free_elsewhere(state, battle)
     drawn = draw(elsewhere, wanted, nation, "N16")
     check_may_stand(state, battle.cell, drawn)
     for unit, count in by_type(drawn).items():

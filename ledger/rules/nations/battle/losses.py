@@ -98,11 +98,16 @@ def settle(state: World, act: Act, battle: Battle, role: Role, domain: Front, *,
                 )
             )
             return
+    fall(state, act, battle, role, domain, default_losses(exposed, fallen, battle.cell))
+
+
+def default_losses(exposed: Force, fallen: Mapping[str, int], cell: str) -> Force:
+    """Whose units fall, and from where, given how many of each type (N8)."""
     losses: Force = {}
     for unit, count in fallen.items():
         alike = {group: living for group, living in exposed.items() if group.unit == unit}
-        take(exposed, _in_falling_order(alike, battle.cell), count, losses)
-    fall(state, act, battle, role, domain, losses)
+        take(alike, _in_falling_order(alike, cell), count, losses)
+    return losses
 
 
 def lose_chosen(state: World, act: Act, battle: Battle, wanted: Sequence[UnitCount]) -> None:

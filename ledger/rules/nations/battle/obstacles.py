@@ -5,7 +5,7 @@ from typing import Literal
 from ledger.core.model import Model
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
-from ledger.rules.nations.battle.coasts import INLAND, can_hold, joined_by_sea, may_stand, ships_in
+from ledger.rules.nations.battle.coasts import INLAND, can_hold, may_stand, reached_by_sea, ships_in
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Force
 
@@ -69,4 +69,4 @@ def _in_range(state: World, attacker: str, cell: str, force: Force) -> bool:
     held = state.nations[attacker].held
     if not held.isdisjoint(state.board.cells[cell].neighbours):
         return True
-    return bool(ships_in(state, force)) and joined_by_sea(state.board, cell, held)
+    return bool(ships_in(state, force)) and cell in reached_by_sea(state.board, held)

@@ -1,11 +1,11 @@
 """The position of an open battle, as one actor may know it."""
 
-from ledger.rules.nations.battle.defence import Defend, defending_force, general_of, half_army
+from ledger.rules.nations.battle.defence import Defend, answering_force, general_of
 from ledger.rules.nations.battle.plans import plan_for
 from ledger.rules.nations.battle.standing_answers import default_defence
 from ledger.rules.nations.odds.position import Contender, Position
 from ledger.rules.nations.state import Battle, Role, World
-from ledger.rules.nations.units import Force, Group, add, by_type
+from ledger.rules.nations.units import Force, add, by_type
 
 
 def position_of(
@@ -18,7 +18,7 @@ def position_of(
     forces = {role: dict(side.force) for role, side in battle.sides.items()}
     answer = answer or default_defence(state, battle)
     if answer and not battle.engaged:
-        for group, count in _answering(state, battle, answer):
+        for group, count in answering_force(state, battle, answer).items():
             add(forces["defender"], group, count)
     attacker, defender = (_contender(state, battle, role, force, asker) for role, force in forces.items())
     return Position(
@@ -34,12 +34,6 @@ def position_of(
         at_sea=bool(state.board.cells[battle.cell].sea),
         abandoned=not (answer or battle.engaged),
     )
-
-
-def _answering(state: World, battle: Battle, answer: Defend) -> list[tuple[Group, int]]:
-    present = defending_force(state, battle, answer)
-    drawn = half_army(state, battle, answer.units) if answer.units else {}
-    return [*present.items(), *drawn.items()]
 
 
 def _contender(state: World, battle: Battle, role: Role, force: Force, asker: str | None) -> Contender:

@@ -102,23 +102,24 @@ def actions(own_resources: Sequence[str], *, has_sea: bool) -> str:
             _action(
                 "annex",
                 _("Annex an unowned cell that borders the nation's. Each one costs 5 UM more than the last."),
-                'target = "unowned"\nnear = true\ncost = 15\ncost_step = 5\nper_turn = 1',
+                'target = "unowned"\nterrain = "land"\nnear = true\ncost = 15\ncost_step = 5\nper_turn = 1',
                 "happiness = -2\ntakes_cell = true",
             ),
             _action(
                 "colonise",
                 _("Colonise a cell that the nation has explored, near or far. It takes settlers."),
-                f'target = "unowned"\n{surveyed}\ncost = 10\ncost_step = 5\nmen = 200\ntakes_cell = true',
+                f'target = "unowned"\nterrain = "land"\n{surveyed}',
+                "cost = 10\ncost_step = 5\nmen = 200\ntakes_cell = true",
             ),
             _action(
                 "fortify",
                 _("Build a fort, which adds to the defence of its cell."),
-                f'target = "own"\ncost = 15\nholding = "{fort}"',
+                f'target = "own"\nterrain = "land"\ncost = 15\nholding = "{fort}"',
             ),
             _action(
                 "mine",
                 _("Dig a mine, which pays every turn."),
-                f'target = "own"\ncost = 20\nper_turn = 1\nholding = "{mine}"',
+                f'target = "own"\nterrain = "land"\ncost = 20\nper_turn = 1\nholding = "{mine}"',
             ),
             _action(
                 "research",

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ledger.agreements.book import Agreement, Promise
-from ledger.agreements.terms import Clause, OneToOne, Status, Terms
+from ledger.agreements.terms import OneToOne, Status, Terms
 from ledger.agreements.verdicts import judge
 from ledger.core.act import Act
 from ledger.errors import Refusal
@@ -12,6 +12,7 @@ from ledger.language.slots import Name, Player
 from ledger.rules.nations.armies import draw
 from ledger.rules.nations.battle.coasts import check_may_stand
 from ledger.rules.nations.conquest import CellCeded, CellReturned, population_of, vacate
+from ledger.rules.nations.offered import OfferedClause
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import UnitsLeased, UnitsStationed, end_loan, loan_under
 from ledger.rules.nations.units import CellName, Units, troops_of
@@ -20,7 +21,7 @@ _SUPPLIES = "accorde|fournit|livre|accordent|fournissent|livrent"
 _SOME = "(de) (le|la|l'|les|du|des|son|sa|ses|leur|leurs)"
 
 
-class _Lends(Clause):
+class _Lends(OfferedClause):
     debtor: Player
     units: Units
 
@@ -118,7 +119,7 @@ class Stations(_Lends):
         self.lend(state, act, agreement, promise, self.cell)
 
 
-class Spares(OneToOne):
+class Spares(OneToOne, OfferedClause):
     KIND = PROMISE = "spare"
     ENGLISH = ("{debtor} spares|spare {beneficiary}",)
     FRENCH = ("{debtor} épargne|épargnent {beneficiary}",)
@@ -128,7 +129,7 @@ class Spares(OneToOne):
     BREACH_ENDS_AGREEMENT = True
 
 
-class _Defence(Clause):
+class _Defence(OfferedClause):
     PROMISE = "defend"
     MAY_BE_SECRET = True
 
@@ -157,7 +158,7 @@ class MutualDefence(_Defence):
         return terms.each_to_each()
 
 
-class Cedes(OneToOne):
+class Cedes(OneToOne, OfferedClause):
     KIND = PROMISE = "cede"
     ENGLISH = ("{debtor} cedes|cede {cell} to {beneficiary}",)
     FRENCH = ("{debtor} cède|cèdent (la) (case) {cell} à|au|aux {beneficiary}",)
@@ -202,7 +203,7 @@ class Cedes(OneToOne):
         judge(state, act, (agreement, promise), "kept", "handed over")
 
 
-class Returns(OneToOne):
+class Returns(OneToOne, OfferedClause):
     KIND, PROMISE = "return", "cede"
     ENGLISH = ("{debtor} returns|return {cell} to {beneficiary}",)
     FRENCH = ("{debtor} rend|restitue|rendent|restituent (la) (case) {cell} à|au|aux {beneficiary}",)
@@ -231,7 +232,7 @@ class Returns(OneToOne):
         judge(state, act, (agreement, promise), "kept", "handed over")
 
 
-class Grants(OneToOne):
+class Grants(OneToOne, OfferedClause):
     KIND = PROMISE = "grant"
     ENGLISH = (
         "{debtor} grants|grant {beneficiary} {resource}",

@@ -192,3 +192,14 @@ def test_n41_a_faulty_action_is_refused_with_its_line(lines, words, faulty):
     line = max(n for n, line in enumerate(text.splitlines(), 1) if line.startswith(faulty))
     assert str(caught.value).startswith(f"campaign.toml, line {line}: ")
     assert words in str(caught.value)
+
+
+def test_n41_an_action_may_keep_to_land_or_to_sea():
+    realm = Realm(
+        '[cells.X1]\nsea = true\n[actions.annex]\ntarget = "unowned"\nterrain = "land"\ntakes_cell = true\n'
+        '[actions.fish]\ntarget = "any"\nterrain = "sea"\ntreasury = 1'
+    )
+    assert "X1 is sea" in realm.refused("A: annex X1", "N41")
+    assert "X2 is land" in realm.refused("A: fish X2", "N41")
+    realm("A: annex X2", "A: fish X1")
+    assert (realm.state.holder("X2"), realm.nation("A")["treasury"]) == ("A", 101)

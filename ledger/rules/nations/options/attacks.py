@@ -1,0 +1,103 @@
+"""Starting a war or an attack, and taking back one that hasn't begun (N13, N33, N50)."""
+
+from collections.abc import Iterator
+
+from ledger.agreements.clause_forms import players
+from ledger.i18n import _, listing
+from ledger.i18n.naming import shown
+from ledger.options.fields import Counters, Pick
+from ledger.options.offers import Answer, Blank, Chosen, Matter, Offer
+from ledger.options.seat import Seat
+from ledger.rules.nations.armies import standing_on, take
+from ledger.rules.nations.battle.attack import Attack, attacks_are_sealed, sealed_attack_text
+from ledger.rules.nations.battle.cancelling import CancelAttack
+from ledger.rules.nations.battle.coasts import can_hold, reached_by_sea, ships_in
+from ledger.rules.nations.battle.obstacles import obstacle_to_target
+from ledger.rules.nations.options.pickers import able_on, cell_pick, features, force_text, units_field
+from ledger.rules.nations.options.plans import battle_plan
+from ledger.rules.nations.options.promises import promised_in
+from ledger.rules.nations.state import World
+from ledger.rules.nations.treaties.diplomacy import DeclareWar
+from ledger.rules.nations.units import Force, type_name
+
+
+def attacks(seat: Seat[World]) -> Iterator[Blank]:
+    state, actor = seat.state, seat.actor
+    pool = _unsent(state, actor)
+    peaces = {name: listing(promised_in(state, "peace", actor, name)) for name in state.players()}
+
+    def note(cell: str) -> str:
+        holder = state.land[cell].holder
+        breaks = [_("breaks {agreements}", agreements=peaces[holder])] if peaces[holder] else []
+        return " · ".join([shown(holder), *features(state, cell), *breaks])
+
+    def units(chosen: Chosen) -> Counters:
+        cell = chosen["cell"]
+        there = standing_on(state, state.land[cell].holder, [cell])[cell]
+        hint = _("Standing on {cell}: {units}.", cell=cell, units=force_text(there, state.land[cell].holder))
+        return units_field(state, actor, able_on(state, cell, pool), hint)
+
+    is_sealed = attacks_are_sealed(state)
+    yield Blank(
+        Attack,
+        _("Seal an attack") if is_sealed else _("Attack a cell"),
+        {"cell": cell_pick(state, _("Which cell?"), _targets(state, actor, pool), note), "units": units},
+        hint=_("Nobody sees it until the turn's attacks are opened together.")
+        if is_sealed
+        else _("The units are away until the turn ends."),
+        group=_("War"),
+        check=seat.refusal,
+    )
+
+
+def _unsent(state: World, nation: str) -> Force:
+    """Its free units, less those of the attacks that it has sealed."""
+    pool = state.free_units(nation)
+    for attack in state.sealed_attacks:
+        for ask in attack.units if attack.nation == nation else ():
+            kind = ask.owner or nation, ask.unit
+            take(
+                pool, [group for group in pool if (group.owner, type_name(group.unit)) == kind], ask.count, {}
+            )
+    return pool
+
+
+def _targets(state: World, nation: str, pool: Force) -> list[str]:
+    held, cells = state.nations[nation].held, set(state.land)
+    if state.house_rules.adjacent_attacks_only:
+        overseas = reached_by_sea(state.board, held) if ships_in(state, pool) else set()
+        cells &= overseas.union(*(state.board.cells[cell].neighbours for cell in held))
+    return [
+        cell
+        for cell in cells.difference(state.battles)
+        if not obstacle_to_target(state, nation, cell) and can_hold(state, cell, able_on(state, cell, pool))
+    ]
+
+
+def attacks_to_come(seat: Seat[World]) -> Iterator[Offer]:
+    state, actor = seat.state, seat.actor
+    sealed = [attack for attack in state.sealed_attacks if attack.nation == actor]
+    for cell in dict.fromkeys(attack.cell for attack in sealed):
+        facts = [sealed_attack_text(attack) for attack in sealed if attack.cell == cell]
+        matter = Matter(_("Your sealed attack on {cell}", cell=cell), facts, [cell], urgent=False)
+        unseen = _("The others only see one more sealed order.")
+        yield Answer(CancelAttack(cell=cell), _("Take it back"), unseen, about=matter)
+        if cell in state.land:
+            yield battle_plan(seat, cell, matter)
+    for cell in dict.fromkeys(attack.cell for attack in state.waiting_attacks if attack.nation == actor):
+        title = _("Your attack on {cell} waits for the battle there to end", cell=cell)
+        matter, kept = (
+            Matter(title, (), [cell], urgent=False),
+            _("Its units stay committed until the turn ends."),
+        )
+        yield Answer(CancelAttack(cell=cell), _("Cancel the attack"), kept, about=matter, confirm=True)
+
+
+def declarations_of_war(seat: Seat[World]) -> Iterator[Blank]:
+    state, actor = seat.state, seat.actor
+    others = [
+        name for name in state.players() if name != actor and frozenset((actor, name)) not in state.wars
+    ]
+    hint = _("An attack needs no declaration, but the record says whether there was one.")
+    fields = {"enemy": Pick(_("On whom?"), players(others))}
+    yield Blank(DeclareWar, _("Declare war"), fields, hint=hint, group=_("War"))

@@ -1,0 +1,65 @@
+"""What a preview tells a nation that no event does: its odds, its secret promises, its debts."""
+
+from collections.abc import Iterator
+
+from ledger.core.model import Order
+from ledger.i18n import _, listing
+from ledger.options.seat import Seat
+from ledger.rules.nations.armies import draw
+from ledger.rules.nations.battle.allies import Join
+from ledger.rules.nations.battle.attack import Attack
+from ledger.rules.nations.battle.defence import Defend
+from ledger.rules.nations.options.defences import defence_outlook
+from ledger.rules.nations.options.money import bills
+from ledger.rules.nations.options.promises import promised_in, promised_in_secret
+from ledger.rules.nations.state import Battle, Role, Side, World
+from ledger.rules.nations.treaties.payments import Pay
+
+
+def cautions(order: Order, seat: Seat[World]) -> Iterator[str]:
+    state = seat.state
+    if not seat.accepts(order):
+        return
+    match order:
+        case Attack(cell=cell):
+            yield from _secret_peace(seat, state.land[cell].holder)
+            yield from defence_outlook(seat, _battle_to_come(seat, order), "attacker")
+        case Join(cell=cell, side=side):
+            if side == "attacker":
+                yield from _secret_peace(seat, state.battles[cell].sides["defender"].nation)
+            joined = Seat(seat.rules, seat.trial(order, anyway=True).after, seat.actor)
+            if battle := joined.state.battles.get(cell):
+                yield from defence_outlook(joined, battle, side)
+        case Defend(cell=cell):
+            battle = state.battles[cell]
+            for ally in battle.called:
+                if ally not in battle.allies_come and promised_in(state, "defend", ally, seat.actor):
+                    yield _("{ally} hasn't come yet, and can't once the battle is engaged.", ally=ally)
+        case Pay(name=None, payee=payee):
+            if names := listing(bill.agreement.name for bill in bills(seat) if bill.payee == payee):
+                yield _(
+                    "This is a gift: it settles nothing of what you owe {payee} under {agreements}.",
+                    payee=payee,
+                    agreements=names,
+                )
+
+
+def _secret_peace(seat: Seat[World], enemy: str) -> Iterator[str]:
+    if names := listing(promised_in_secret(seat.state, "peace", seat.actor, enemy)):
+        yield _(
+            "This breaks your secret peace with {nation} ({agreements}). It is judged when disclosed.",
+            nation=enemy,
+            agreements=names,
+        )
+
+
+def _battle_to_come(seat: Seat[World], attack: Attack) -> Battle:
+    """As it would be declared now, even if the attack is to be sealed."""
+    state, attacker, cell = seat.state, seat.actor, attack.cell
+    defender, force = state.land[cell].holder, draw(state.free_units(attacker), attack.units, attacker)
+    sides: dict[Role, Side] = {
+        "attacker": Side(attacker, attacker, force),
+        "defender": Side(defender, defender),
+    }
+    assault = state.assaults.get((attacker, defender), 0) + 1
+    return Battle(0, cell, assault, attacker in state.lost_this_turn.get(cell, ()), sides, state.entry, False)

@@ -1,0 +1,31 @@
+"""A battle's odds, in the few words that fit on a button."""
+
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.rules.nations.battle.defence import Defend
+from ledger.rules.nations.odds import odds
+from ledger.rules.nations.odds.battles import position_of
+from ledger.rules.nations.state import Battle, Role, World
+
+_BUDGET = 300_000  # a page asks for several at once; `campaign odds` may take its time
+
+
+def chance_of(state: World, battle: Battle, role: Role, asker: str, answer: Defend | None = None) -> str:
+    """That the attacker takes the cell, or that the defender keeps it, as he does in a stalemate."""
+    position = position_of(state, battle, asker=asker, answer=answer)
+    try:
+        found = odds(position, state.types, state.house_rules, _BUDGET)
+    except Refusal:  # a fight too long to estimate must still be answered
+        return _("{number}%", number="?")
+    share = found.attacker if role == "attacker" else found.defender + found.stalemate
+    return percent(share) if found.exact else _("about {number}%", number=round(100 * share))
+
+
+def percent(share: float) -> str:
+    """Rounding never makes a certainty."""
+    number = round(100 * share)
+    if number == 0 and share > 1e-9:
+        return "< " + _("{number}%", number=1)
+    if number == 100 and share < 1 - 1e-9:
+        return "> " + _("{number}%", number=99)
+    return _("{number}%", number=number)

@@ -1,0 +1,84 @@
+"""The setup's own actions, the care of annexed cells, and the capital (N20, N41, N45)."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from ledger.i18n import _
+from ledger.i18n.naming import shown
+from ledger.options.offers import Blank
+from ledger.options.seat import Seat
+from ledger.rules.nations.actions.definitions import Action
+from ledger.rules.nations.actions.doing import Do, cost_for, near_cells
+from ledger.rules.nations.actions.wording import action_text, price_text
+from ledger.rules.nations.armies import check_not_surprised
+from ledger.rules.nations.conquest import Govern, Police, Redevelop
+from ledger.rules.nations.moving import MoveCapital
+from ledger.rules.nations.options.pickers import cell_pick, features, passes
+from ledger.rules.nations.state import World
+
+
+def actions(seat: Seat[World]) -> Iterator[Blank]:
+    state, actor = seat.state, seat.actor
+    for name, action in state.actions.items():
+        priced = action.model_copy(update={"cost": cost_for(state, actor, name)})
+        terms = action_text(priced)
+        blank = partial(
+            Blank,
+            Do,
+            name[0].upper() + name[1:],
+            fixed={"action": name},
+            hint=f"{terms[0].upper()}{terms[1:]}.",
+            group=_("Land and actions"),
+        )
+        if action.target:
+            cells = [
+                cell for cell in _in_reach(state, actor, action) if _may_do(seat, Do(action=name, cell=cell))
+            ]
+            yield blank({"cell": cell_pick(state, _("Which cell?"), cells, partial(_note, seat))})
+        elif _may_do(seat, Do(action=name)):
+            yield blank()
+
+
+def _in_reach(state: World, nation: str, action: Action) -> Iterable[str]:
+    if action.target == "own":
+        return state.nations[nation].held
+    return near_cells(state, nation, action) if action.near else state.board.cells
+
+
+def _may_do(seat: Seat[World], order: Do) -> bool:
+    action = seat.state.actions[order.action]
+    return all(
+        passes(check, seat.state, seat.actor, action) for check in (order.check_target, order.check_means)
+    )
+
+
+def _note(seat: Seat[World], cell: str) -> str:
+    state, holder = seat.state, seat.state.holder(cell)
+    words = [shown(holder)] if holder and holder != seat.actor else []
+    return " · ".join([*words, *[_("Sea")] * bool(state.board.cells[cell].sea), *features(state, cell)])
+
+
+def improvements(seat: Seat[World]) -> Iterator[Blank]:
+    state, nation = seat.state, seat.state.nations[seat.actor]
+    done = {cell: state.land[cell].improvements for cell in nation.held - nation.occupied}
+    labels = {Redevelop: _("Redevelop a cell"), Govern: _("Set up a government"), Police: _("Police a cell")}
+    for order, label in labels.items():
+        cells = [cell for cell, made in done.items() if made is not None and order.VERB not in made]
+        cost, happiness = order.cost_and_happiness(state.house_rules)
+        price = price_text(cost, 0) or _("costs nothing")
+        hint = _("Happiness +{happiness} ({price}).", happiness=happiness, price=price)
+        if not cost or cost <= nation.treasury:
+            fields = {"cell": cell_pick(state, _("Which cell?"), cells)}
+            yield Blank(order, label, fields, hint=hint, group=_("Land and actions"))
+
+
+def capitals(seat: Seat[World]) -> Iterator[Blank]:
+    state, nation = seat.state, seat.state.nations[seat.actor]
+    cells = [
+        cell
+        for cell in nation.held - {nation.capital}
+        if state.land[cell].metropole and passes(check_not_surprised, state, seat.actor, cell)
+    ]
+    fields = {"cell": cell_pick(state, _("To which cell?"), cells)}
+    hint = _("What is left over of the reserve stands there.")
+    yield Blank(MoveCapital, _("Move the capital"), fields, hint=hint, group=_("Land and actions"))

@@ -1,0 +1,133 @@
+"""The fields that many forms share: cells on the map, and units with counters."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.names import fold
+from ledger.options.fields import Counter, Counters, Option, Pick
+from ledger.rules.nations.battle.coasts import touches_sea, without_ships
+from ledger.rules.nations.state import World
+from ledger.rules.nations.units import (
+    DOMAIN_WORDS,
+    Force,
+    Group,
+    Troops,
+    UnitCount,
+    UnitType,
+    by_type,
+    troops_of,
+    troops_text,
+    type_name,
+    unit_name,
+)
+
+
+def passes(check: Callable[..., object], *arguments: object) -> bool:
+    """Asks one of the rules' own checks, which is far cheaper than a trial of the whole order."""
+    try:
+        check(*arguments)
+    except Refusal:
+        return False
+    return True
+
+
+def cell_pick(
+    state: World, label: str, cells: Iterable[str], note: Callable[[str], str] | None = None
+) -> Pick:
+    names = sorted(cells, key=_reading_order)
+    options = [Option(cell, _cell_label(state, cell), note(cell) if note else "", cell) for cell in names]
+    return Pick(label, options, names[0] if len(names) == 1 else None)
+
+
+def _reading_order(cell: str) -> tuple[str, str]:
+    """B9 comes before B10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), fold(cell)), cell
+
+
+def _cell_label(state: World, cell: str) -> str:
+    label = state.board.cells[cell].label
+    return f"{cell} · {label}" if label and label != cell else cell
+
+
+def features(state: World, cell: str) -> list[str]:
+    built = (holding.name for holding in state.holdings if holding.cell == cell and holding.nation)
+    return [*state.resources.get(cell, ()), *dict.fromkeys(built)]
+
+
+def scores_text(kind: UnitType) -> str:
+    text = _(
+        "attack {attack}, defence {defence}, {hit_points} HP",
+        attack=kind.attack,
+        defence=kind.defence,
+        hit_points=kind.hit_points,
+    )
+    return text if kind.domain == "land" else f"{text} ({_(DOMAIN_WORDS[kind.domain])})"
+
+
+def force_text(force: Mapping[Group, int], nation: str) -> str:
+    return troops_text(troops_of(force), nation)
+
+
+def hit_points(state: World, force: Mapping[Group, int]) -> int:
+    return state.combat.hit_points(by_type(force))
+
+
+def able_on(state: World, cell: str, force: Force) -> Force:
+    """Those that may stand on the cell (N37)."""
+    return force if touches_sea(state.board, cell) else without_ships(state, force)
+
+
+def own_free_units(state: World, nation: str) -> Force:
+    return {group: count for group, count in state.free_units(nation).items() if group.owner == nation}
+
+
+def unit_counters(
+    state: World, nation: str, pool: Mapping[Group, int], filled: Mapping[Group, int] | None = None
+) -> list[Counter]:
+    """One for each owner and name, which is all that an order can tell apart. Each weighs its hit points."""
+    most, default = _by_name(pool), _by_name(filled or {})
+    kinds = {(group.owner, type_name(group.unit)): state.types[group.unit] for group in pool}
+    counters = []
+    for owner, unit in sorted(most, key=lambda key: (key[0] != nation, key[0], -kinds[key].hit_points, key)):
+        kind, named = kinds[owner, unit], None if owner == nation else owner
+        label = type_label(unit)
+        counters.append(
+            Counter(
+                partial(so_many, unit, named),
+                _("{units} of {owner}", units=label, owner=owner) if named else label,
+                most[owner, unit],
+                default.get((owner, unit), 0),
+                scores_text(kind),
+                kind.hit_points,
+            )
+        )
+    return counters
+
+
+def units_field(state: World, nation: str, pool: Mapping[Group, int], hint: str = "") -> Counters:
+    return Counters(_("Which units?"), unit_counters(state, nation, pool), _("HP"), hint=hint)
+
+
+def type_label(unit: str) -> str:
+    name = unit_name(unit, 2)
+    return name[0].upper() + name[1:]
+
+
+def so_many(unit: str, owner: str | None, count: int) -> UnitCount:
+    return UnitCount(count=count, unit=unit, owner=owner)
+
+
+def asks_text(asks: Iterable[UnitCount], nation: str) -> str:
+    troops = [Troops(count=ask.count, unit=ask.unit, owner=ask.owner or nation) for ask in asks]
+    return troops_text(troops, nation)
+
+
+def _by_name(force: Mapping[Group, int]) -> dict[tuple[str, str], int]:
+    counts: dict[tuple[str, str], int] = {}
+    for group, count in force.items():
+        key = group.owner, type_name(group.unit)
+        counts[key] = counts.get(key, 0) + count
+    return {key: count for key, count in counts.items() if count}

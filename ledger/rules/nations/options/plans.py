@@ -1,0 +1,92 @@
+"""Sealed plans and standing answers: for the battles that a nation isn't there to see (N12, N49)."""
+
+from collections.abc import Iterator
+
+from ledger.i18n import _
+from ledger.options.fields import Field, Option, Pick, Quantity
+from ledger.options.offers import Blank, Chosen, Matter, Step
+from ledger.options.seat import Seat
+from ledger.rules.nations.battle.plans import MakePlan, plan_for, plan_text
+from ledger.rules.nations.battle.standing_answers import AlwaysAbandon, AlwaysDefend, answer_text
+from ledger.rules.nations.options.pickers import cell_pick, scores_text, type_label
+from ledger.rules.nations.state import Battle, World
+from ledger.rules.nations.units import type_name
+
+_RANKS = ("first", "second")
+
+
+def plan_facts(seat: Seat[World], battle: Battle) -> list[str]:
+    plan = plan_for(seat.state, battle, seat.actor)
+    return [plan_text(seat.actor, plan)] if plan else []
+
+
+def battle_plan(seat: Seat[World], cell: str, matter: Matter | None) -> Blank:
+    return Blank(
+        MakePlan,
+        _("Seal a plan for this battle"),
+        _plan_fields(seat),
+        fixed={"cell": cell},
+        hint=_("It picks your losses and your retreat for you, and stays secret until the turn ends."),
+        about=matter,
+        make=_plan,
+    )
+
+
+def plans(seat: Seat[World]) -> Iterator[Blank]:
+    state, fields = seat.state, _plan_fields(seat)
+    hint = _("For all your battles: which units fall first, and when to retreat.")
+    if standing := next((plan for plan in state.plans.get(seat.actor, ()) if plan.cell is None), None):
+        hint = _("{plan} A new one makes it public.", plan=plan_text(seat.actor, standing))
+    yield Blank(MakePlan, _("Seal a standing plan"), fields, hint=hint, group=_("War"), make=_plan)
+    exposed = [cell for cell in state.nations[seat.actor].held if not state.land[cell].metropole]
+    yield Blank(
+        MakePlan,
+        _("Seal a plan for one cell"),
+        {"cell": cell_pick(state, _("Which cell?"), exposed), **fields},
+        hint=_("In case it is attacked this turn."),
+        group=_("War"),
+        make=_plan,
+    )
+
+
+def _plan_fields(seat: Seat[World]) -> dict[str, Field | Step]:
+    state, actor = seat.state, seat.actor
+    forces = [side.force for battle in state.battles.values() for side in battle.sides.values()]
+    beside = [group for force in forces if any(one.commander == actor for one in force) for group in force]
+    his = [group for group, _count in state.all_units() if group.commander == actor]
+    kinds = {type_name(group.unit): state.types[group.unit] for group in sorted([*beside, *his])}
+    options = [Option(name, type_label(name), scores_text(kind)) for name, kind in kinds.items()]
+    weakest = _("Left empty, the weakest fall first.")
+    fields: dict[str, Field | Step] = {}
+    if len(options) > 1:
+        fields["first"] = Pick(_("Lose first"), options, optional=True, hint=weakest)
+    if len(options) > 2:
+        fields["second"] = Pick(_("Lose next"), options, optional=True)
+    share = _("Of your hit points at the start. Left empty, you fight to the end.")
+    return fields | {
+        "retreat_below": Quantity(_("Retreat below"), 1, 100, unit="%", hint=share, optional=True)
+    }
+
+
+def _plan(chosen: Chosen) -> MakePlan:
+    losing = list(dict.fromkeys(chosen[rank] for rank in _RANKS if rank in chosen))
+    return MakePlan(cell=chosen.get("cell"), losing=losing or None, retreat_below=chosen.get("retreat_below"))
+
+
+def standing_answers(seat: Seat[World]) -> Iterator[Blank]:
+    current = seat.state.standing_answers.get(seat.actor)
+    choices = {
+        "defend from all": Option(AlwaysDefend(all_around=True), _("Defend with the neighbours")),
+        "defend": Option(AlwaysDefend(), _("Defend alone")),
+        "abandon": Option(AlwaysAbandon(), _("Abandon the cell")),
+    }
+    options = [option for answer, option in choices.items() if answer != current]
+    hint = _("It is public. Without one, an attacked cell is defended alone when you don't answer in time.")
+    yield Blank(
+        AlwaysDefend,
+        _("Leave a standing answer to attacks"),
+        {"answer": Pick(_("If you don't answer in time"), options)},
+        hint=answer_text(seat.actor, current) if current else hint,
+        group=_("War"),
+        make=lambda chosen: chosen["answer"],
+    )

@@ -1,0 +1,186 @@
+"""What each nation may do about an attack that awaits its answer (N14–N17, N23, N45)."""
+
+from collections.abc import Iterator
+
+from ledger.i18n import _, listing
+from ledger.i18n.naming import shown
+from ledger.options.fields import Counters, Option, Pick
+from ledger.options.offers import Answer, Blank, Matter, Offer
+from ledger.options.seat import Seat
+from ledger.rules.nations.battle.allies import Call, Join
+from ledger.rules.nations.battle.cancelling import CancelAttack
+from ledger.rules.nations.battle.defence import (
+    Abandon,
+    Defend,
+    answering_force,
+    defending_force,
+)
+from ledger.rules.nations.battle.standing_answers import answer_text
+from ledger.rules.nations.options.chances import chance_of
+from ledger.rules.nations.options.defences import (
+    defence_outlook,
+    half_of_army,
+    neighbours_to_call,
+    ways_to_defend,
+)
+from ledger.rules.nations.options.pickers import (
+    able_on,
+    cell_pick,
+    force_text,
+    hit_points,
+    unit_counters,
+    units_field,
+)
+from ledger.rules.nations.options.plans import battle_plan, plan_facts
+from ledger.rules.nations.options.promises import promised_in
+from ledger.rules.nations.state import OTHER, Battle, Role, World
+from ledger.rules.nations.units import Force, Group
+
+
+def answers(seat: Seat[World]) -> Iterator[Offer]:
+    for battle in seat.state.battles.values():
+        if not battle.engaged:
+            is_attacked = battle.sides["defender"].nation == seat.actor
+            yield from (_as_defender if is_attacked else _as_another)(seat, battle)
+
+
+def _as_defender(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
+    state, cell = seat.state, battle.cell
+    facts = [*_forces(seat, battle), *_calls(battle), *plan_facts(seat, battle)]
+    if seat.actor in state.standing_answers:
+        facts.append(answer_text(seat.actor, state.standing_answers[seat.actor]))
+    title = _("{attacker} attacks you at {cell}", attacker=battle.sides["attacker"].nation, cell=cell)
+    matter = Matter(title, facts, [cell])
+    for way in ways_to_defend(state, battle):
+        yield Answer(way.order, way.label, _prospect(seat, battle, way.order), about=matter)
+    lost = _("No fight and no loss: {attacker} takes the cell.", attacker=battle.sides["attacker"].nation)
+    yield Answer(Abandon(cell=cell), _("Abandon the cell"), lost, about=matter, confirm=True)
+    if len(around := neighbours_to_call(state, battle)) > 1:
+        yield _some_neighbours(seat, battle, around, matter)
+    if half := half_of_army(state, battle):
+        yield _some_units(seat, battle, half, matter)
+    if not battle.is_counter_attack:
+        yield _call(seat, battle, matter)
+    yield battle_plan(seat, cell, matter)
+
+
+def _prospect(seat: Seat[World], battle: Battle, defence: Defend) -> str:
+    state, units = seat.state, dict[Group, int]()
+    for force in (battle.sides["defender"].force, answering_force(state, battle, defence)):
+        for group, count in force.items():
+            units[group] = units.get(group, 0) + count
+    return _(
+        "{hit_points} HP, {chance} to hold the cell: {units}.",
+        hit_points=hit_points(state, units),
+        chance=chance_of(state, battle, "defender", seat.actor, defence),
+        units=force_text(units, seat.actor),
+    )
+
+
+def _some_neighbours(seat: Seat[World], battle: Battle, around: list[str], matter: Matter) -> Blank:
+    state = seat.state
+    everyone = defending_force(state, battle, Defend(cell=battle.cell, all_around=True))
+
+    def note(cell: str) -> str:
+        there = {group: count for group, count in everyone.items() if group.stood == cell}
+        return f"{force_text(there, seat.actor)} · {hit_points(state, there)} {_('HP')}"
+
+    cells = cell_pick(state, _("Which cells do you call?"), around, note)
+    fields = {"called": Pick(cells.label, cells.options, many=True)}
+    return Blank(Defend, _("Choose the cells to call"), fields, fixed={"cell": battle.cell}, about=matter)
+
+
+def _some_units(seat: Seat[World], battle: Battle, half: Force, matter: Matter) -> Blank:
+    hint = _("From a second assault, up to half of each type may come from anywhere.")
+    counters = unit_counters(seat.state, seat.actor, half)
+    return Blank(
+        Defend,
+        _("Choose the units to bring"),
+        {"units": Counters(_("Which units?"), counters, _("HP"), hint=hint)},
+        fixed={"cell": battle.cell},
+        about=matter,
+        check=seat.refusal,
+    )
+
+
+def _call(seat: Seat[World], battle: Battle, matter: Matter) -> Blank:
+    state, taken = seat.state, {*battle.called, *(n for side in battle.sides.values() for n in side.nations)}
+    options = [
+        Option(name, shown(name), _("Has promised to defend you: {names}.", names=names) if names else "")
+        for name in state.players()
+        if name not in taken
+        for names in [listing(promised_in(state, "defend", name, seat.actor))]
+    ]
+    fields = {"ally": Pick(_("Whom do you call?"), sorted(options, key=lambda option: not option.note))}
+    hint = _("Give it time to come: its promise is judged when you defend.")
+    return Blank(Call, _("Call for help"), fields, fixed={"cell": battle.cell}, hint=hint, about=matter)
+
+
+def _as_another(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
+    state, cell, actor = seat.state, battle.cell, seat.actor
+    attacker, defender = (side.nation for side in battle.sides.values())
+    his = next((role for role, side in battle.sides.items() if actor in side.nations), None)
+    facts, matter = _forces(seat, battle), None
+    if his:
+        waiting = _("{defender} has yet to answer.", defender=defender)
+        title = _("{attacker} attacks {defender} at {cell}", attacker=attacker, defender=defender, cell=cell)
+        facts += [*defence_outlook(seat, battle, his), waiting, *plan_facts(seat, battle)]
+        matter = Matter(title, facts, [cell], urgent=False)
+    elif actor in battle.called:
+        facts += defence_outlook(seat, battle, "defender")
+        if names := listing(promised_in(state, "defend", actor, defender)):
+            facts.append(_("If you send nobody before the battle, you break {agreements}.", agreements=names))
+        title = _("{defender} calls you to defend {cell}", defender=defender, cell=cell)
+        matter = Matter(title, facts, [cell])
+    if pool := able_on(state, cell, state.free_units(actor)):
+        for role in ("defender", "attacker"):
+            if his != OTHER[role] and not (role == "defender" and battle.is_counter_attack):
+                yield _join(seat, battle, role, pool, matter if role == (his or "defender") else None)
+    if his:
+        yield battle_plan(seat, cell, matter)
+    if actor == attacker and seat.accepts(cancel := CancelAttack(cell=cell)):
+        kept = _("Its units stay committed until the turn ends.")
+        yield Answer(cancel, _("Cancel the attack"), kept, about=matter, confirm=True)
+
+
+def _join(seat: Seat[World], battle: Battle, role: Role, pool: Force, matter: Matter | None) -> Blank:
+    cell, nation = battle.cell, battle.sides[role].nation
+    if seat.actor in battle.sides[role].nations:
+        label = _("Send more units to {cell}", cell=cell)
+    elif role == "attacker":
+        label = _("Join the attack of {nation} on {cell}", nation=nation, cell=cell)
+    else:
+        label = _("Help {nation} to defend {cell}", nation=nation, cell=cell)
+    fields = {"units": units_field(seat.state, seat.actor, pool, " ".join(_forces(seat, battle)))}
+    return Blank(Join, label, fields, fixed={"side": role, "cell": cell}, about=matter, group=_("War"))
+
+
+def _forces(seat: Seat[World], battle: Battle) -> list[str]:
+    state, (attackers, defenders) = seat.state, battle.sides.values()
+    facts = [
+        _(
+            "In the attack: {units} ({hit_points} HP).",
+            units=force_text(attackers.force, attackers.nation),
+            hit_points=hit_points(state, attackers.force),
+        )
+    ]
+    if defenders.force:
+        facts.append(
+            _(
+                "Come to the defence: {units} ({hit_points} HP).",
+                units=force_text(defenders.force, defenders.nation),
+                hit_points=hit_points(state, defenders.force),
+            )
+        )
+    if bonus := state.cell_defence(battle.cell):
+        facts.append(_("What is built there adds {bonus} to the defence.", bonus=bonus))
+    if battle.is_counter_attack:
+        facts.append(
+            _("This is a counter-attack: only the survivors who took {cell} defend it.", cell=battle.cell)
+        )
+    return facts
+
+
+def _calls(battle: Battle) -> list[str]:
+    silent = [ally for ally in battle.called if ally not in battle.allies_come]
+    return [_("Called, and not come yet: {nations}.", nations=listing(silent))] if silent else []
