@@ -1,7 +1,7 @@
 """What the command line and the web do with a campaign. It returns data, and prints nothing."""
 
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -20,8 +20,9 @@ from ledger.i18n.naming import set_names
 from ledger.intake.submission import Outcome, Progress, Terms
 from ledger.language.parser import find_actor
 from projections.database import public
+from projections.database.past import past_tables
 from projections.database.projector import projector_of
-from projections.database.public import OutOfDate, current_tables, tables_at, turn_end
+from projections.database.public import OutOfDate, current_tables, turn_end
 from projections.database.record import names_in
 from projections.view import view_of
 
@@ -178,16 +179,18 @@ class Service:
     def public_game(self) -> Game:
         return self.refresh_if_possible() or self.ledger.public_game()
 
-    def tables(self, at: int | None = None, turn: int | None = None) -> "Database":
-        """The tables now, just after an entry, or as a turn ended. The caller closes them."""
-        if turn is not None:
-            with closing(self.tables()) as db:
-                at = turn_end(db, turn)
-        if at is None or at == self.ledger.head()[0]:
-            db = current_tables(self.ledger.public, self.building)
-        else:
-            self.refresh_if_possible()
-            db = tables_at(self.ledger.public, at, self.building)
+    def tables(self, at: int | None = None, turn: int | None = None, only: str | None = None) -> "Database":
+        """The tables now, just after an entry, or as a turn ended. The caller closes them.
+
+        The past comes much sooner to a caller who names the `only` table that he will read.
+        """
+        with ExitStack() as unless_shown:
+            db = unless_shown.enter_context(closing(current_tables(self.ledger.public, self.building)))
+            at = at if turn is None else turn_end(db, turn)
+            if at is None or at == self.ledger.head()[0]:
+                unless_shown.pop_all()
+            else:
+                db = past_tables(db, self.ledger.public, at, only, self.building)
         set_names(names_in(db))
         return db
 

@@ -2,8 +2,9 @@
 
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -25,7 +26,14 @@ from ledger.names import REFEREE
 from ledger.public import PublicLedger
 from ledger.store import Conflict, Store
 from ledger.store.disk import WAIT_SECONDS, still_busy
-from ledger.store.snapshots import SNAPSHOT_EVERY, load_game, save_game
+from ledger.store.snapshots import (
+    SNAPSHOT_EVERY,
+    Snapshot,
+    anchors_between,
+    load_game,
+    save_anchor,
+    save_game,
+)
 
 
 class Ledger(PublicLedger):
@@ -126,6 +134,8 @@ class Ledger(PublicLedger):
         if not terms.remembered and len(drafts) > 1:
             raise Refusal(_("Give one order at a time, or use “campaign submit” for several."))
         guarded = terms.remembered and not terms.again
+        anchors: list[Snapshot] = []
+        progress = partial(_anchoring, game, anchors, progress)
         if guarded and terms.source and (taken := taken_from(self.store, game, terms.source, drafts)):
             outcome = play_again(game, drafts, taken, terms, progress)
         else:
@@ -133,6 +143,9 @@ class Ledger(PublicLedger):
         outcome.warnings[:0] = warnings
         if outcome.records and not terms.dry_run:
             self.store.append(outcome.records)
+            for anchor in anchors:
+                if anchor.n < outcome.records[-1].n:
+                    save_anchor(self.store, anchor, private=True)
             if len(outcome.records) >= SNAPSHOT_EVERY and outcome.refusal is None:
                 if outcome.submission:
                     game.state.submissions[outcome.submission.fingerprint] = outcome.submission
@@ -154,6 +167,15 @@ class Ledger(PublicLedger):
         records = [Record(game.n, line)]
         self.store.append(records)
         return Outcome(records)
+
+
+def _anchoring(game: Game, anchors: list[Snapshot], progress: Progress, positions: range) -> Iterator[int]:
+    """Takes anchors while a long file is played, or a void of its last order would fold it all again."""
+    wanted = anchors_between(game.n, game.n + len(positions) - 1)
+    for position in progress(positions):
+        if game.n in wanted:
+            anchors.append(Snapshot.of(game))
+        yield position
 
 
 def _first_record(opened: CampaignOpened) -> Record:

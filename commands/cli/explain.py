@@ -35,9 +35,11 @@ def command(session: Session, nation: str, name: str, turn: int | None, as_json:
     items = []
     if figure == "upkeep":
         sql = "SELECT kind, name, count, each, amount FROM upkeep_items WHERE nation = ?"
-        items = list(session.public_tables(turn=turn).query(sql, [subject.nation]))
+        items = list(session.public_tables(turn=turn, only="upkeep_items").query(sql, [subject.nation]))
         if sum(item["amount"] for item in items) != rows[-1].total:  # the turn's end brought new prices
-            items = list(session.public_tables(at=subject.upto - 1).query(sql, [subject.nation]))
+            items = list(
+                session.public_tables(at=subject.upto - 1, only="upkeep_items").query(sql, [subject.nation])
+            )
     if as_json:
         mercenary = {"roles": {role: _as_json(found) for role, found in roles.items()}}
         about = {"nation": subject.nation, "figure": figure, "turn": turn} | (

@@ -64,8 +64,10 @@ class Session:
     def public_game(self) -> "Game":
         return self.service.public_game()
 
-    def public_tables(self, at: int | None = None, turn: int | None = None) -> "Database":
-        return self._ctx.with_resource(closing(self.service.tables(at, turn)))
+    def public_tables(
+        self, at: int | None = None, turn: int | None = None, only: str | None = None
+    ) -> "Database":
+        return self._ctx.with_resource(closing(self.service.tables(at, turn, only)))
 
 
 def _building(lines: Iterable[bytes], total: int) -> Iterable[bytes]:

@@ -12,7 +12,7 @@ from ledger.agreements.terms import Mark as Mark
 from ledger.agreements.terms import Promise as Promise
 from ledger.agreements.terms import Stage as Stage
 from ledger.agreements.terms import Terms
-from ledger.core.packing import pack, unpack
+from ledger.core.packing import Shelf, pack, unpack
 from ledger.core.state import Awaited, GameState
 from ledger.errors import Refusal
 from ledger.i18n import _
@@ -82,8 +82,8 @@ class Figure(NamedTuple):
 class Book:
     _live: dict[str, Agreement] = field(default_factory=dict)
     # Settled agreements are packed, so that a long campaign loads as quickly as a short one.
-    _shelved: dict[str, bytes] = field(default_factory=dict)
-    _shelved_arrears: dict[str, bytes] = field(default_factory=dict)
+    _shelved: Shelf = field(default_factory=Shelf)
+    _shelved_arrears: Shelf = field(default_factory=Shelf)
     secret: dict[int, SecretAgreement] = field(default_factory=dict)  # by the entry that proposed it
     reputations: dict[tuple[str, str], Reputation] = field(default_factory=dict)  # by player and role
     figures: dict[tuple[str, str], Figure] = field(default_factory=dict)

@@ -1,8 +1,10 @@
 """States as bytes, for snapshots and for records that are rarely needed again."""
 
+import copyreg
 import io
 import os
 import pickle
+from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -16,10 +18,20 @@ _CONTAINERS = {
 }
 
 
+class Shelf(dict[str, bytes]):
+    """Packed records, which pile up as a campaign goes on and seldom change."""
+
+
 class _StateUnpickler(pickle.Unpickler):
     """Builds only the ledger's own data classes, since a campaign folder may come from someone else."""
 
+    def __init__(self, packed: bytes, shelves: Iterable[Shelf] | None) -> None:
+        super().__init__(io.BytesIO(packed))
+        self._next_shelf = Shelf if shelves is None else iter(shelves).__next__
+
     def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == (__name__, Shelf.__name__):
+            return self._next_shelf
         if (module, name) in _CONTAINERS:
             return super().find_class(module, name)
         if module.startswith("ledger.") and "." not in name:
@@ -38,8 +50,22 @@ def pack(value: object) -> bytes:
     return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
 
 
-def unpack(packed: bytes) -> Any:
-    return _StateUnpickler(io.BytesIO(packed)).load()
+def pack_without_shelves(value: object) -> tuple[bytes, list[Shelf]]:
+    """`unpack` must be given the shelves back."""
+    shelves: list[Shelf] = []
+
+    def set_aside(shelf: Shelf) -> tuple[type[Shelf], tuple[()]]:
+        shelves.append(shelf)
+        return Shelf, ()
+
+    pickler = pickle.Pickler(packed := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = copyreg.dispatch_table | {Shelf: set_aside}
+    pickler.dump(value)
+    return packed.getvalue(), shelves
+
+
+def unpack(packed: bytes, shelves: Iterable[Shelf] | None = None) -> Any:
+    return _StateUnpickler(packed, shelves).load()
 
 
 @cache

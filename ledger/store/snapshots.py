@@ -1,39 +1,68 @@
 """Loading a state from the newest snapshot that still fits, and leaving a newer one behind."""
 
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
 from ledger.core.engine import Game
 from ledger.core.entry import digest
-from ledger.core.history import VOID_MARK, fold, voided_by
+from ledger.core.history import VOID_MARK, fold, void_in, voided_by
 from ledger.core.packing import code_stamp, pack, unpack
 from ledger.i18n.naming import set_names
 from ledger.store import Store
 from ledger.store.integrity import with_their_secrets
 
 SNAPSHOT_EVERY = 50
+ANCHOR_EVERY = 500  # anchors are older snapshots, for when a void reaches behind the newer ones
+
+
+class Snapshot(NamedTuple):
+    n: int
+    stamp: str
+    packed: bytes
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        return cls(game.n, _stamp(game.head), pack((game.rules_name, game.state)))
 
 
 def load_game(store: Store, upto: int, *, private: bool) -> Game:
     """The game just after an entry, with its secrets or as the public knows it."""
     start, voided = _starting_point(store, upto, private)
     after = start.n if start else 0
-    records = store.records(after, upto)
-    game = fold(start, with_their_secrets(records) if private else records, voided, private=private)
-    if game.n - after >= SNAPSHOT_EVERY:
+
+    def folded(game: Game | None, last: int) -> Game:
+        records = store.records(game.n if game else 0, last)
+        return fold(game, with_their_secrets(records) if private else records, voided, private=private)
+
+    # Saving one drops those after it, which a look at the distant past must not do.
+    is_worth_saving = upto - after >= SNAPSHOT_EVERY and store.newest().n - upto < ANCHOR_EVERY
+    for n in anchors_between(after, upto) if is_worth_saving else ():
+        if n not in voided and not void_in(store.newest(n).line):
+            start = folded(start, n)
+            save_anchor(store, Snapshot.of(start), private=private)
+    game = folded(start, upto)
+    if is_worth_saving:
         save_game(store, game, private=private)
     set_names(game.state)  # sentences name players as the game last loaded does
     return game
 
 
 def save_game(store: Store, game: Game, *, private: bool) -> None:
-    packed = pack((game.rules_name, game.state))
-    store.save_snapshot(_name(private), game.n, _stamp(game.head), packed)
+    store.save_snapshot(_name(private), *Snapshot.of(game))
+
+
+def anchors_between(after: int, upto: int) -> range:
+    """The last two, so that one is well behind the newest entry."""
+    return range(after - after % ANCHOR_EVERY + ANCHOR_EVERY, upto + 1, ANCHOR_EVERY)[-2:]
+
+
+def save_anchor(store: Store, snapshot: Snapshot, *, private: bool) -> None:
+    store.save_snapshot(f"{_name(private)} anchor", *snapshot)
 
 
 def _starting_point(store: Store, upto: int, private: bool) -> tuple[Game | None, set[int]]:
-    newest = upto
-    while snapshot := store.snapshot(_name(private), newest):
-        n, stamp, packed = snapshot
+    for n, stamp, packed in _candidates(store, upto, private):
         head = digest(store.newest(n).line)
-        newest = n - 1
         if stamp != _stamp(head):
             continue
         voided = voided_by(record.line for record in store.records(n, upto))
@@ -45,6 +74,14 @@ def _starting_point(store: Store, upto: int, private: bool) -> tuple[Game | None
         except Exception:  # whatever is wrong with a snapshot, the entries are still there
             continue
     return None, voided_by(store.lines_with(VOID_MARK, upto))
+
+
+def _candidates(store: Store, upto: int, private: bool) -> Iterator[tuple[int, str, bytes]]:
+    for name in _name(private), f"{_name(private)} anchor":
+        newest = upto
+        while snapshot := store.snapshot(name, newest):
+            yield snapshot
+            newest = snapshot[0] - 1
 
 
 def _name(private: bool) -> str:

@@ -83,6 +83,7 @@ TABLES = (
         N_("How many promises each player has made to each other, by verdict."),
         {"debtor": str, "beneficiary": str, **dict.fromkeys(STATUSES, int)},
         key=("debtor", "beneficiary"),
+        rests_on=("promises",),
     ),
     Table(
         "agreement_events",

@@ -14,10 +14,11 @@ from ledger.core.entry import Entry, digest
 from ledger.i18n import speaking
 from ledger.i18n.naming import Names, naming
 from ledger.public import PublicLedger
-from projections.database import entry_rows
+from projections.database import entry_rows, waypoints
 from projections.database.projection import Projection, in_batches
 from projections.database.record import tables_of
 from projections.database.tables import Rows, Table
+from projections.database.waypoints import Waypoints
 
 Progress = Callable[[Iterable[bytes], int], Iterable[bytes]]
 
@@ -45,7 +46,7 @@ def build(db: Database, ledger: PublicLedger, upto: int, built_by: str, progress
                 _index(db, [table for table in tables if table.name in entry_rows.TABLE_NAMES])
                 # Entries told without the state are right only if no name has changed since the first.
                 if result() and Names.of((game := ledger.public_game(upto)).state) == first:
-                    _copy(db, part, [table for table in tables if table.name not in entry_rows.TABLE_NAMES])
+                    _copy(db, part, ledger.opened.rules)
                     db.execute("UPDATE entries SET late = 1 WHERE n IN (SELECT entry FROM late_orders)")
                     return game
     start_afresh()
@@ -59,7 +60,9 @@ def _project(
 ) -> Game:
     game, _setup = blank_game(ledger.opened)
     with speaking(ledger.opened.language):
-        projection = Projection(db, game, ledger.voided(upto), with_entries=with_entries)
+        projection = Projection(
+            db, game, ledger.voided(upto), with_entries=with_entries, waypoints=Waypoints(db)
+        )
         projection.run(progress(ledger.published(0, upto), upto), built_by)
     if upto == ledger.head()[0]:
         ledger.remember(game, upto)
@@ -88,11 +91,20 @@ def _build_game_tables(folder: Path, upto: int, built_by: str, part: Path) -> bo
     return True
 
 
-def _copy(db: Database, part: Path, tables: list[Table]) -> None:
-    db.attach("part", part)
+def _copy(db: Database, part: Path, rules_name: str) -> None:
+    tables = [table for table in tables_of(rules_name) if table.name not in entry_rows.TABLE_NAMES]
+    db.execute("ATTACH ? AS part", [str(part)])
     for table in tables:
-        db.execute(f'INSERT INTO main."{table.name}" SELECT * FROM part."{table.name}"')
+        name, columns = table.name, table.columns_with_rowid
+        if table.key:  # waypoints know rows by their rowids, which `*` would leave behind
+            db.execute(f'INSERT INTO main."{name}" ({columns}) SELECT {columns} FROM part."{name}"')
+        else:
+            db.execute(f'INSERT INTO main."{name}" SELECT * FROM part."{name}"')
     _index(db, tables)
+    if db.execute("SELECT 1 FROM part.sqlite_master WHERE name = '_waypoints'").fetchone():
+        waypoints.create(db, rules_name)
+        for name in waypoints.TABLE_NAMES:
+            db.execute(f"INSERT INTO main.{name} SELECT * FROM part.{name}")
 
 
 def _index(db: Database, tables: list[Table]) -> None:

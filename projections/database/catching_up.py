@@ -17,6 +17,7 @@ from projections.database.building import Progress, build
 from projections.database.lookup import check_entry
 from projections.database.projection import Projection
 from projections.database.record import tables_of
+from projections.database.waypoints import Waypoints, go_back, nearest
 
 _LOCK_SECONDS = 60
 
@@ -41,15 +42,28 @@ def catch_up(
     with _writing(db):
         shown, newest = 0 if rebuild else checkpoint(db, ledger), ledger.head()[0]
         is_far_behind = second_core.is_worth_it(newest - shown) and shown < newest // 10
-        if not shown or is_far_behind or voided_by(ledger.published(shown, newest)):
+        if not shown or is_far_behind or not (game := _gone_back_for_voids(db, ledger, shown, newest)):
             return build(db, ledger, newest, _stamp(), progress)
-        game = ledger.public_game(shown)
+        start = game.n
         with speaking(game.state.language):
-            Projection(db, game, set()).run(
-                progress(ledger.published(shown, newest), newest - shown), _stamp()
+            projection = Projection(
+                db, game, voided_by(ledger.published(start, newest)), waypoints=Waypoints(db)
             )
-    ledger.remember(game, newest - shown)
+            projection.run(progress(ledger.published(start, newest), newest - start), _stamp())
+    # After a void, older snapshots may be of no use.
+    ledger.remember(game, newest if start < shown else newest - shown)
     return game
+
+
+def _gone_back_for_voids(db: Database, ledger: PublicLedger, shown: int, newest: int) -> Game | None:
+    """The game to play on from, which the tables then show. None if they must be built from the start."""
+    first = min(voided_by(ledger.published(shown, newest)), default=newest + 1)
+    if first > shown:
+        return ledger.public_game(shown)
+    if not (waypoint := nearest(db, first - 1)):
+        return None
+    go_back(db, waypoint)
+    return waypoint.game
 
 
 def tables_at(ledger: PublicLedger, n: int, progress: Progress = quietly) -> Database:

@@ -11,7 +11,8 @@ from ledger.language.writer import entry_text
 from projections.database.tables import Rows
 from projections.story import summary
 
-TABLE_NAMES = ("entries", "events", "rolls", "lines")
+ENTRY_COLUMNS = {"entries": "n", "events": "entry", "rolls": "entry", "lines": "n"}  # by table
+TABLE_NAMES = tuple(ENTRY_COLUMNS)
 
 
 def put_entry(

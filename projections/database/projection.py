@@ -8,7 +8,7 @@ from sqlite_utils import Database
 from ledger.core.dice import DiceRevealed
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, read_entry
-from ledger.core.history import MALFORMED, advance, damaged
+from ledger.core.history import MALFORMED, advance, damaged, is_void
 from ledger.core.lateness import is_late
 from ledger.core.model import Event
 from ledger.core.seals import SealOpened
@@ -18,9 +18,10 @@ from projections.database.entry_rows import put_entry
 from projections.database.projector import projector_of
 from projections.database.record import tables_of
 from projections.database.tables import Rows
+from projections.database.waypoints import Waypoints
 from projections.story import summary
 
-_BATCH = 2_000
+_BATCH = 1_000
 
 
 def in_batches(
@@ -38,9 +39,18 @@ def in_batches(
 
 
 class Projection:
-    def __init__(self, db: Database, game: Game, voided: set[int], *, with_entries: bool = True) -> None:
+    def __init__(
+        self,
+        db: Database,
+        game: Game,
+        voided: set[int],
+        *,
+        with_entries: bool = True,
+        waypoints: Waypoints | None = None,
+    ) -> None:
         """Without entries, the tables of `entry_rows` are left to someone else."""
         self.game, self.voided, self.with_entries = game, voided, with_entries
+        self.waypoints = waypoints
         self.rows = Rows(db, tables_of(game.rules_name))
         self.projector = projector_of(game.rules_name)(self.rows, game.state)
 
@@ -91,3 +101,6 @@ class Projection:
             self.projector.after(state, entry)
         if self.with_entries:
             put_entry(self.rows, rules, entry, line, game.head, voided, told, late)
+        if self.waypoints and game.n >= self.waypoints.due and not voided and not is_void(entry):
+            self._flush()
+            self.waypoints.leave(game)

@@ -15,11 +15,21 @@ class Table:
     name: str
     about: str  # untranslated
     columns: Mapping[str, type]
-    key: tuple[str, ...] = ()  # none: rows are numbered as they come, in a first column `id`
+    # With none, rows are numbered as they come, in a first column `id`, and are deleted all or not at all.
+    key: tuple[str, ...] = ()
     links: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # to a table and its column
     indexes: Sequence[tuple[str, ...]] = ()
     shown: tuple[str, ...] = ()  # the columns that fit a terminal; all of them by default
     ordered_by: str = "rowid"
+    rests_on: tuple[str, ...] = ()  # the other tables that its projector reads to fill it
+
+    @property
+    def stored_columns(self) -> list[str]:
+        return [*self.columns] if self.key else ["id", *self.columns]
+
+    @property
+    def columns_with_rowid(self) -> str:
+        return ", ".join(["rowid", *(f'"{name}"' for name in self.stored_columns)])
 
     def create(self, db: Database) -> None:
         columns = dict(self.columns) if self.key else {"id": int, **self.columns}

@@ -137,3 +137,27 @@ def test_only_a_few_snapshots_are_kept(war):
 def test_a_snapshot_builds_nothing_but_a_state():
     with pytest.raises(Exception, match="no place in a state"):
         unpack(pack(print))
+
+
+@pytest.mark.parametrize("in_one_file", [True, False])
+def test_voids_behind_every_snapshot_start_from_an_anchor(war, monkeypatch, in_one_file):
+    monkeypatch.setattr("ledger.store.snapshots.ANCHOR_EVERY", 10)
+    monkeypatch.setattr("ledger.campaign.SNAPSHOT_EVERY", 2)
+    with closing(Ledger.open(war.folder)) as ledger:
+        if in_one_file:
+            ledger.submit("\n".join([PAY] * 33))
+        else:
+            for _ in range(33):
+                ledger.order(PAY)
+        starts, records = [], ledger.store.records
+        with monkeypatch.context() as spying:
+            spying.setattr(
+                ledger.store, "records", lambda after, upto: starts.append(after) or records(after, upto)
+            )
+            for _ in range(12):
+                ledger.void("a slip")
+        assert min(starts) == 20
+        state = ledger.game().state
+        state.forget_names()
+        replayed = fold(None, ledger.store.records(), voided_by(ledger.published()), private=True)
+        assert plain(state) == plain(replayed.state)
