@@ -90,11 +90,11 @@ class Service:
     def void(self, because: str, first: int | None = None) -> Receipt:
         return self.settle(self.ledger.void(because, first))
 
-    def give(self, form: "Form", text: str) -> "Given":
+    def give(self, form: "Form", text: str, luck: str = "") -> "Given":
         """A player's order, from his own page."""
         from ledger.intake.forms import give
 
-        given = give(self.ledger, form, text)
+        given = give(self.ledger, form, text, luck)
         self._awaited_after_writing()
         return given
 

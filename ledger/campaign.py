@@ -131,7 +131,7 @@ class Ledger(PublicLedger):
             drafts, warnings = parse_post(text, game.rules, game.state, actor=actor, file=terms.file)
         except Refusals as refusals:
             raise pointing_to_read(refusals) from None
-        if not terms.remembered and len(drafts) > 1:
+        if not terms.remembered and len(drafts) > 1 + terms.with_luck:
             raise Refusal(_("Give one order at a time, or use “campaign submit” for several."))
         guarded = terms.remembered and not terms.again
         anchors: list[Snapshot] = []

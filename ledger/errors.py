@@ -48,6 +48,14 @@ class Refusals(Refusal):
         return "\n".join(map(str, self.faults))
 
 
+class NeedsAnyway(Refusal):
+    """The order is taken if it ends in "anyway"."""
+
+    def __init__(self, message: str, rule: str, warning: str) -> None:
+        super().__init__(message, rule)
+        self.warning = warning  # for a page, where he ticks a box and writes no word
+
+
 class Unavailable(Refusal):
     """The store's fault, not the order's. For the referee's eyes: it may name his files or his server."""
 

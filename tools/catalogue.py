@@ -40,7 +40,7 @@ FOLDERS = {
         "commands/cli/play.py",
         "commands/cli/deployment.py",
     ],
-    "site": ["projections/site", "projections/drawing", "commands/web"],
+    "site": ["projections/site", "projections/drawing", "commands/web", "commands/blanks"],
     "libraries": ["ledger/i18n/causes.py", "commands/console/click_words.py"],
 }
 CATALOGUES = [*FOLDERS, "examples", "columns"]

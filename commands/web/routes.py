@@ -12,14 +12,18 @@ from itsdangerous import BadData
 from commands.console.output import warn
 from commands.service import Service
 from commands.web import JOIN_PATH, PLAY_PATH, limits
+from commands.web.drafts import Draft, Drafts
 from commands.web.gate import TOKEN_KEY, apology
-from commands.web.sessions import player_of, sign_in, sign_out
-from commands.web.sheet import receipt_of, sheet_of
+from commands.web.handing_in import hand_in, is_giving
+from commands.web.news import news_for
+from commands.web.outlook import Outlooks
+from commands.web.screens import Screen, screen_of
+from commands.web.sessions import Seen, player_of, sign_in, sign_out
+from commands.web.sheet import receipt_of
 from ledger.campaign import Ledger
-from ledger.errors import Refusal, Unavailable
+from ledger.errors import Unavailable
 from ledger.i18n import N_, _, ngettext
-from ledger.inputs.text import decode
-from ledger.intake.forms import Form, Stale, preview
+from ledger.intake.forms import Form, Given
 from ledger.intake.invitations import Invitations
 from projections.site.pages import Page
 from projections.site.plugin import CampaignDatasette
@@ -44,6 +48,8 @@ class Desk:
         self._ledger = ledger
         self._service = Service(ledger, warn)
         self._invitations = Invitations(ledger)
+        self._outlooks = Outlooks(ledger)
+        self._drafts = Drafts()
         self._writing = asyncio.Lock()  # orders that wait for the store must not take up every thread
         self._forms = limits.RateLimit(limits.FORMS_PER_PLAYER)
         self._pages = limits.RateLimit(limits.PAGES_PER_PLAYER)
@@ -52,7 +58,7 @@ class Desk:
     def open_on(self, datasette: CampaignDatasette) -> None:
         datasette.player_routes = [
             (f"^{JOIN_PATH}$", _discreet(self.join)),
-            (f"^{PLAY_PATH}$", _discreet(self.play)),
+            (f"^{PLAY_PATH}(/send|/head)?$", _discreet(self.play)),
         ]
         if not pm.is_registered(_PLUGIN):
             pm.register(_PLUGIN, name="campaign-ledger-players")
@@ -75,55 +81,80 @@ class Desk:
             if request.actor:
                 sign_out(response)
             return response
-        if seconds := (self._forms if is_post else self._pages).wait(actor):
+        fields = await request.post_vars() if is_post else {}
+        is_order = is_post and (request.path == PLAY_PATH or is_giving(fields))
+        if seconds := (self._forms if is_order else self._pages).wait(actor):
             return await _too_often(datasette, request, seconds)
         if is_post:
-            return await self._take_form(datasette, request, actor, await request.post_vars())
-        given = request.args.get("given", "")
-        n = int(given) if given.isascii() and given.isdigit() and len(given) < 10 else 0
-        receipt = await asyncio.to_thread(receipt_of, self._ledger, actor, n) if n else None
-        return await self._page(datasette, request, actor, receipt=receipt, again="again" in request.args)
+            return await self._take_form(datasette, request, actor, fields)
+        if request.path.endswith("/head"):
+            return Response.text((await asyncio.to_thread(self._ledger.head))[1])
+        draft = None
+        if name := request.args.get("draft"):
+            draft = self._drafts.get(actor, name)
+        elif offer := request.args.get("offer"):
+            draft = Draft(None, {"offer": offer, "spot": request.args.get("spot", "")})
+        return await self._page(datasette, request, actor, draft)
 
     async def _take_form(
         self, datasette: CampaignDatasette, request: Any, actor: str, fields: Mapping[str, str]
     ) -> Any:
+        """The page's own forms are always sent on to a GET, so that no history holds a POST."""
         form = _form_of(datasette, request, fields)
+        # A program that posts to /play itself reads the outcome from the status of the answer.
+        is_direct = request.path == PLAY_PATH
         if form is None or form.actor != actor:
             refusal = _("This form was not made for {actor}, who is signed in. Use this one.", actor=actor)
-            return await self._page(datasette, request, actor, 403, refusal=refusal)
-        text = decode(fields.get("order", "").encode()).strip()
-        stale = None
-        try:
-            if fields.get("action") == "give":
-                try:
-                    async with self._writing:
-                        n, again = await asyncio.to_thread(self._service.give, form, text)
-                    return Response.redirect(f"{PLAY_PATH}?given={n}{'&again=1' * again}", status=303)
-                except Stale as refusal:
-                    stale = str(refusal)
-            shown = await asyncio.to_thread(preview, self._ledger, actor, text)
-        except Unavailable:
-            raise
-        except Refusal as refusal:
-            return await self._page(datasette, request, actor, 400, text=text, refusal=str(refusal))
-        status = 409 if stale else 200
-        return await self._page(datasette, request, actor, status, text=text, preview=shown, stale=stale)
+            draft = Draft(None, {}, refusal=refusal, status=403)
+        else:
+            form = _form_of(datasette, request, fields, "renewed") or form
+            draft = Draft(form._replace(actor=actor), dict(fields), is_direct=is_direct)
+            if is_giving(fields):
+                async with self._writing:
+                    given = await asyncio.to_thread(self._give, actor, draft)
+                if given and not draft.fields:
+                    return Response.redirect(
+                        f"{PLAY_PATH}?given={given.n}{'&again=1' * given.again}", status=303
+                    )
+                is_direct = is_direct and not given
+        if is_direct:
+            return await self._page(datasette, request, actor, draft)
+        return Response.redirect(f"{PLAY_PATH}?draft={self._drafts.keep(actor, draft)}", status=303)
 
-    async def _page(
-        self, datasette: CampaignDatasette, request: Any, actor: str, status: int = 200, **news: object
-    ) -> Any:
-        sheet = await asyncio.to_thread(sheet_of, self._ledger, actor)
+    def _give(self, actor: str, draft: Draft) -> Given | None:
+        with self._outlooks.of(actor) as outlook:
+            return hand_in(self._service, outlook, draft)
+
+    async def _page(self, datasette: CampaignDatasette, request: Any, actor: str, draft: Draft | None) -> Any:
+        seen = Seen.of(datasette, request, actor)
+
+        def compose() -> Screen:
+            with self._outlooks.of(actor) as outlook:
+                screen = screen_of(self._ledger, outlook, draft)
+                if given := (draft and draft.given) or _number(request, "given"):
+                    screen.receipt = receipt_of(self._ledger, actor, given)
+                if screen.is_home:
+                    since = seen.look(outlook.sheet.form.n, _number(request, "since"))
+                    screen.news = news_for(self._ledger, outlook, since, given)
+                return screen
+
+        screen = await asyncio.to_thread(compose)
+        if draft is None and "draft" in request.args:
+            screen.notice = _("That form has expired. If you gave its order, it is among the news below.")
         values = {
             "actor": actor,
-            "sheet": sheet,
-            "form": datasette.sign(sheet.form, _FORM_SIGNATURE),
+            "screen": screen,
+            "signed": lambda form: datasette.sign(form, _FORM_SIGNATURE),
             "csrftoken": request.scope["csrftoken"](),
-            **dict.fromkeys(("text", "refusal", "stale", "preview", "receipt"), ""),
-            **news,
+            "again": "again" in request.args,
         }
-        return await datasette.respond(
-            request, lambda visit: visit.render("play.html", **values), status=status
-        )
+
+        def render(visit: Visit) -> str:
+            return visit.render(screen.template, chart=screen.outlook.chart(visit), **values)
+
+        response = await datasette.respond(request, render, status=screen.status)
+        seen.keep(datasette, request, response)
+        return response
 
     async def _turn_away(self, datasette: CampaignDatasette, request: Any, *, dead_link: bool) -> Any:
         # Only failures count, so that strangers behind the same proxy can't shut a player out.
@@ -152,14 +183,21 @@ def _discreet(route: _Route) -> _Route:
     return answer
 
 
-def _form_of(datasette: CampaignDatasette, request: Any, fields: Mapping[str, str]) -> Form | None:
+def _form_of(
+    datasette: CampaignDatasette, request: Any, fields: Mapping[str, str], name: str = "form"
+) -> Form | None:
     # Datasette waives its own check for some requests, such as those with an Authorization header.
     if not compare_digest(fields.get("csrftoken", "").encode(), request.scope["csrftoken"]().encode()):
         return None
     try:
-        return Form(*datasette.unsign(fields.get("form", ""), _FORM_SIGNATURE))
+        return Form(*datasette.unsign(fields.get(name, ""), _FORM_SIGNATURE))
     except BadData:
         return None
+
+
+def _number(request: Any, name: str) -> int:
+    text = request.args.get(name, "")
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else 0
 
 
 async def _too_often(datasette: CampaignDatasette, request: Any, seconds: int) -> Any:
@@ -174,7 +212,7 @@ async def _too_often(datasette: CampaignDatasette, request: Any, seconds: int) -
 
 
 class _Plugin:
-    """Datasette's plugins are global: an instance has these routes only if a desk was opened on it."""
+    """Datasette's plugins are global: an instance has these routes only if they were opened on it."""
 
     __name__ = "campaign-ledger-players"
 

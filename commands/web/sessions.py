@@ -1,9 +1,11 @@
 """Who is signed in: Datasette's actor cookie, honoured while its invitation stands."""
 
 import time
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 from datasette.utils import baseconv
+from itsdangerous import BadData
 
 from ledger.intake.invitations import Invitation, Invitations
 
@@ -30,3 +32,32 @@ def sign_out(response: Any) -> None:
 def player_of(request: Any, invitations: Invitations) -> str | None:
     invitation = invitations.live(str(request.actor.get("id"))) if request.actor else None
     return invitation.actor if invitation else None
+
+
+@dataclass
+class Seen:
+    """How far he has read, in a cookie. The last news stays on his page until there is more."""
+
+    actor: str
+    since: int = 0
+    upto: int = 0
+
+    @classmethod
+    def of(cls, datasette: Any, request: Any, actor: str) -> Self:
+        try:
+            seen = cls(*datasette.unsign(request.cookies.get("seen", ""), "seen"))
+        except BadData:
+            return cls(actor)
+        return seen if seen.actor == actor else cls(actor)
+
+    def look(self, newest: int, since: int) -> int:
+        """The entry before the news, or 0 if he is new. A page that updates itself gives its `since`."""
+        if newest != self.upto:
+            self.since, self.upto = since or (self.upto if self.upto < newest else 0), newest
+        return since or self.since
+
+    def keep(self, datasette: Any, request: Any, response: Any) -> None:
+        value = datasette.sign([self.actor, self.since, self.upto], "seen")
+        response.set_cookie(
+            "seen", value, max_age=_SESSION_SECONDS, httponly=True, secure=request.scheme == "https"
+        )

@@ -1,7 +1,8 @@
 """What a player's own page holds. All that is private on it is picked here, for him alone."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import groupby
 from secrets import token_hex
 
@@ -25,6 +26,9 @@ class Sheet:
     deadline: str | None
     ended: bool
     orders: list[OrderPage]
+    others: list[Awaited] = field(default_factory=list)  # what is awaited from the other players
+    due_at: str | None = None  # the deadline as an instant, if it has a zone
+    paused: bool = False
 
 
 @dataclass
@@ -37,16 +41,20 @@ class Receipt:
     voided: bool
 
 
-def sheet_of(ledger: Ledger, actor: str) -> Sheet:
-    game = ledger.game()
+def sheet_of(ledger: Ledger, actor: str, upto: int | None = None) -> Sheet:
+    game = ledger.game(upto)
     state, rules = game.state, game.rules
+    awaited = rules.awaited(state)
     return Sheet(
         Form(actor, game.n, game.head, state.turn, token_hex(16)),
         _in_runs(rules.brief(state, actor)) if actor in state.players() else [],
-        [owed for owed in rules.awaited(state) if owed.actor == actor],
+        [owed for owed in awaited if owed.actor == actor],
         state.deadline and in_words(state.deadline, state.deadline_zone),
         state.ended,
         _players_orders(rules),
+        [owed for owed in awaited if owed.actor != actor],
+        state.deadline if state.deadline and datetime.fromisoformat(state.deadline).tzinfo else None,
+        state.paused_in is not None,
     )
 
 

@@ -8,7 +8,7 @@ from ledger.agreements.standing import update_standing
 from ledger.agreements.terms import Status
 from ledger.core.act import Act
 from ledger.core.model import Event
-from ledger.errors import Refusal
+from ledger.errors import NeedsAnyway
 from ledger.i18n import N_, _, listing
 
 Pledge = tuple[Agreement, Promise]
@@ -169,13 +169,14 @@ def breach(state: AgreementState, act: Act, pledges: Sequence[Pledge], reason: s
             )
             for agreement, promise in pledges
         ]
-        raise Refusal(
+        raise NeedsAnyway(
             _(
                 "This would break the promise {promises}. To do it all the same, "
                 "end the order with “anyway”.",
                 promises=listing(named),
             ),
             "N30",
+            _("This would break the promise {promises}.", promises=listing(named)),
         )
     break_promises(state, act, pledges, reason, state.turn)
 

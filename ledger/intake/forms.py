@@ -1,11 +1,12 @@
 """Orders that a player gives from a page: as himself, once, and only while they mean what they meant."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ledger.campaign import Ledger
 from ledger.core.act import Command, DependsOnSecret, DryAct
+from ledger.core.common_orders import Luck
 from ledger.core.dice import SEED_BYTES, die_value
 from ledger.core.engine import Game, decide
 from ledger.core.entry import Record, compact, digest, read_entry
@@ -19,6 +20,7 @@ from ledger.errors import Refusal, Unavailable
 from ledger.i18n import _
 from ledger.intake.submission import Terms
 from ledger.language.parser import Draft, parse_orders
+from ledger.language.patterns import write_phrase
 from ledger.language.writer import command_text
 
 
@@ -48,6 +50,7 @@ class Preview:
     sealed: bool = False
     rolled: bool = False
     stopped: str | None = None
+    command: Command | None = None
 
 
 def preview(ledger: Ledger, actor: str, text: str) -> Preview:
@@ -58,7 +61,10 @@ def preview(ledger: Ledger, actor: str, text: str) -> Preview:
         commands.append(_own_draft(game, actor, text).bind(game.state))
 
     outcome = ledger.order_if(check, text, actor, Terms(dry_run=True, remembered=False))
-    shown = Preview(command_text(commands[-1]), stopped=outcome.stopped)
+    shown = Preview(command_text(commands[-1]), stopped=outcome.stopped, command=commands[-1])
+    if outcome.stopped:
+        game = ledger.game()
+        shown.events = _meaning(game, _own_draft(game, actor, text)).certain
     for record in outcome.records:
         entry = read_entry(record.line)
         shown.events = told_to(actor, record, ledger.rules)
@@ -67,29 +73,54 @@ def preview(ledger: Ledger, actor: str, text: str) -> Preview:
     return shown
 
 
-def give(ledger: Ledger, form: Form, text: str) -> Given:
-    """Take the order written on a form, unless the same form has brought it before."""
-    ticket = digest(compact([form.actor, form.nonce, text.split()]).encode(errors="replace"))
+def give(ledger: Ledger, form: Form, text: str, luck: str = "") -> Given:
+    """Take the order written on a form, unless the same form has brought it before.
+
+    A `luck` phrase is recorded just before it, or not at all.
+    """
 
     def check(game: Game) -> None:
-        # Voided entries count here: resending a form must not undo the referee's void.
-        for record in ledger.store.records(form.n, game.n):
-            if ticket.encode() in record.private:
-                raise _SentBefore(record.n)
+        if n := sent_as(ledger, form, text):
+            raise _SentBefore(n)
         draft = _own_draft(game, form.actor, text)
         if (game.n, game.head) != (form.n, form.head):
             _check_same_meaning(ledger, form, game, draft)
 
+    phrase = " ".join(luck.replace('"', "'").split())
+    lines = f"{write_phrase(Luck(phrase=phrase))}\n{text}" if phrase else text
+    terms = Terms(remembered=False, ticket=_ticket(form, text), with_luck=bool(phrase))
     try:
-        outcome = ledger.order_if(check, text, form.actor, Terms(remembered=False, ticket=ticket))
+        outcome = ledger.order_if(check, lines, form.actor, terms)
     except _SentBefore as before:
         return Given(before.n, again=True)
-    return Given(outcome.records[0].n, again=False)
+    return Given(outcome.records[-1].n, again=False)
 
 
-def told_to(actor: str, record: Record, rules: RuleSet) -> list[str]:
+def sent_as(ledger: Ledger, form: Form, text: str) -> int | None:
+    """The entry that this order on this form became, even if voided: a resend must not undo the void."""
+    ticket = _ticket(form, text).encode()
+    return next((record.n for record in ledger.store.records(form.n) if ticket in record.private), None)
+
+
+def staleness(ledger: Ledger, form: Form, text: str) -> str | None:
+    """Why `give` would find this order stale."""
+    if ledger.head() != (form.n, form.head):
+        game = ledger.game()
+        try:
+            _check_same_meaning(ledger, form, game, _own_draft(game, form.actor, text))
+        except Stale as stale:
+            return str(stale)
+    return None
+
+
+def _ticket(form: Form, text: str) -> str:
+    return digest(compact([form.actor, form.nonce, text.split()]).encode(errors="replace"))
+
+
+def told_to(actor: str, record: Record, rules: RuleSet, without: Container[str] = ()) -> list[str]:
     """An entry's events in words, with what it seals for this player in place of the seal."""
-    return list(_told(actor, read_entry(record.line).events, read_private(record.private).preimages, rules))
+    events = [event for event in read_entry(record.line).events if event["type"] not in without]
+    return list(_told(actor, events, read_private(record.private).preimages, rules))
 
 
 def _told(actor: str, events: list[Json], preimages: dict[str, bytes], rules: RuleSet) -> Iterator[str]:
@@ -125,29 +156,40 @@ def _own_draft(game: Game, actor: str, text: str) -> Draft:
 
 def _check_same_meaning(ledger: Ledger, form: Form, game: Game, draft: Draft) -> None:
     now = _meaning(game, draft)  # an order that is refused now gets its own refusal
-    if form.turn != game.state.turn:
-        raise Stale(_("Your page was from turn {turn}, which is over.", turn=form.turn))
+    in_this_history, then = ledger.head(form.n) == (form.n, form.head), None
     try:
-        in_this_history = ledger.head(form.n) == (form.n, form.head)
-        unchanged = in_this_history and now.matches(_meaning(ledger.game(form.n), draft))
+        then = _meaning(ledger.game(form.n), draft) if in_this_history else None
     except Unavailable:
         raise
     except Refusal:
-        unchanged = False
-    if not unchanged or (now.is_answer and _answered_since(ledger, form, game, now)):
+        pass
+    if in_this_history and now.has_come_due(then) and not _was_for_earlier_answer(ledger, form, game, now):
+        return
+    if form.turn != game.state.turn:
+        raise Stale(_("Your page was from turn {turn}, which is over.", turn=form.turn))
+    if not (then and now.matches(then)) or (now.is_answer and _answered_since(ledger, form, game, now)):
         raise Stale(_("The campaign has moved on since your page was shown, and this order is affected."))
 
 
 def _answered_since(ledger: Ledger, form: Form, game: Game, now: "_Meaning") -> bool:
     """Whether he has given this answer since: what is awaited now then only looks the same."""
+    sealed = {"verb": game.rules.orders[now.order["verb"]].SEALED_AS}
+    return any(order in (now.order, sealed) for order in _orders_since(ledger, form, game))
+
+
+def _was_for_earlier_answer(ledger: Ledger, form: Form, game: Game, now: "_Meaning") -> bool:
+    """Whether its page awaited something, and he has since given an order of this kind."""
+    verbs = now.order["verb"], game.rules.orders[now.order["verb"]].SEALED_AS
+    return any(order["verb"] in verbs for order in _orders_since(ledger, form, game)) and any(
+        owed.actor == form.actor for owed in game.rules.awaited(ledger.game(form.n).state)
+    )
+
+
+def _orders_since(ledger: Ledger, form: Form, game: Game) -> list[Json]:
     lines = list(ledger.published(form.n, game.n))
     voided = voided_by(lines)
-    return any(
-        (entry.absent or entry.actor) == form.actor
-        and entry.order in (now.order, {"verb": game.rules.orders[now.order["verb"]].SEALED_AS})
-        for entry in map(read_entry, lines)
-        if entry.n not in voided
-    )
+    entries = (entry for entry in map(read_entry, lines) if entry.n not in voided)
+    return [entry.order for entry in entries if (entry.absent or entry.actor) == form.actor]
 
 
 class _Meaning(NamedTuple):
@@ -160,10 +202,19 @@ class _Meaning(NamedTuple):
     awaited: list[str]
     answered: list[str]  # what is no longer awaited after it
     whole: bool  # False if it stops at another's secret
+    certain: list[str]  # the events before any die
 
     @property
     def is_answer(self) -> bool:
         return bool(self.answered if self.whole else self.awaited)
+
+    def has_come_due(self, then: "_Meaning | None") -> bool:
+        """It answers what is awaited now, and answered nothing on its page. Terms must have been seen."""
+        if self.refers_to and not (then and then.refers_to == self.refers_to):
+            return False
+        if then is None:
+            return self.is_answer or bool(self.awaited and self.dice)
+        return bool(self.answered and not then.is_answer and not then.dice)
 
     def matches(self, other: "_Meaning") -> bool:
         if (self.order, self.refers_to) != (other.order, other.refers_to):
@@ -180,7 +231,11 @@ class _Meaning(NamedTuple):
 class _Rehearsal(DryAct):
     """A dry run whose throwaway dice are always the same, so that two of them can be compared."""
 
+    before_dice: int | None = None  # how many events there were at the first roll
+
     def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
+        if not self.rolls:
+            self.before_dice = len(self.events)
         return die_value(bytes(SEED_BYTES), "", "", len(self.rolls), sides)
 
 
@@ -204,4 +259,5 @@ def _meaning(game: Game, draft: Draft) -> _Meaning:
     preimages = {digest(preimage): preimage for preimage in act.preimages}
     events = list(_told(command.actor, act.events, preimages, rules))
     dice = [(roll["stream"], roll["n"]) for roll in act.rolls]
-    return _Meaning(command.stored_order(), refers_to, events, dice, awaited, answered, whole)
+    certain = list(_told(command.actor, act.events[: act.before_dice], preimages, rules))
+    return _Meaning(command.stored_order(), refers_to, events, dice, awaited, answered, whole, certain)

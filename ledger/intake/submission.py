@@ -47,6 +47,7 @@ class Terms:
     remembered: bool = True  # False for a single order, which may well be repeated
     ticket: str | None = None  # stands for a single order's fingerprint, when it comes from a form
     added: bool = False  # of a post that was edited since it was taken, take only the new orders
+    with_luck: bool = False  # a single order comes after its author's luck phrase
 
 
 def play_again(
@@ -73,7 +74,8 @@ def play_again(
 
 def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = iter) -> Outcome:
     """Decide the drafts, using them up to free memory. The caller stores the records, and drops the game."""
-    prints = _fingerprints(drafts, game.state) if terms.remembered else [terms.ticket] if terms.ticket else []
+    tickets = [terms.ticket] * len(drafts) if terms.ticket else []
+    prints = _fingerprints(drafts, game.state) if terms.remembered else tickets
     earlier = None if terms.again else _earlier_submission(game.state, prints)
     skipped = earlier.orders if earlier else 0
     outcome = Outcome(already=earlier.entries if earlier else [])

@@ -72,8 +72,11 @@ def example(order: type[Order], rules: RuleSet) -> str:
 
 
 def _order_text(order: Order, anyway: bool, write: _Write = write_phrase) -> str:
-    text = write(order)
-    return f"{text} {'quand même' if language() == 'fr' else 'anyway'}" if anyway else text
+    return with_anyway(write(order)) if anyway else write(order)
+
+
+def with_anyway(text: str) -> str:
+    return f"{text} {'quand même' if language() == 'fr' else 'anyway'}"
 
 
 def _line(actor: str, absent: str | None, text: str, dice: Sequence[int]) -> str:

@@ -7,6 +7,7 @@ import ssl
 import httpx
 import pytest
 
+from commands.web import limits
 from commands.web.app import application
 from ledger.campaign import Ledger
 from tests.commands.web.phone import SCREEN, Phone
@@ -104,8 +105,9 @@ def site(war, host):
 
 
 @pytest.fixture
-def phone(host, new_page):  # noqa: F811
-    """Gives a player's phone, signed in on a host that has started."""
+def phone(host, new_page, monkeypatch):  # noqa: F811
+    """Gives a player's phone, signed in on a host that has started. It may tap faster than anyone."""
+    monkeypatch.setattr(limits.RateLimit, "wait", lambda limit, caller: 0)
 
     def signed_in(actor, *, scripts=True, **options):
         return Phone(new_page(**SCREEN | options, java_script_enabled=scripts), host.link(actor))

@@ -1,0 +1,186 @@
+"""Each kind of field: what its inputs hold, and the value that they give."""
+
+import dataclasses
+import math
+import re
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from ledger.errors import Refusal
+from ledger.i18n import _, language, listing
+from ledger.options.fields import Counter, Counters, Field, Option, Pick, Place, Quantity, Words
+
+Values = Mapping[str, str]
+
+_WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
+_TENTHS = re.compile(r"[-+]?[0-9]{1,9}(\.[0-9]*)?")
+
+
+class Box(NamedTuple):
+    """A radio button or a checkbox."""
+
+    name: str
+    key: str
+    option: Option
+    checked: bool
+
+
+class Dial(NamedTuple):
+    name: str
+    counter: Counter
+    text: str
+
+
+@dataclasses.dataclass
+class Control:
+    name: str  # its inputs have this name, or begin with it and a tilde
+    field: Field
+    value: Any = None
+    told: str = ""  # the value in words
+    fault: str | None = None
+    text: str = ""
+    point: tuple[str, str] = ("", "")
+    boxes: list[Box] = dataclasses.field(default_factory=list)
+    dials: list[Dial] = dataclasses.field(default_factory=list)
+
+    @property
+    def kind(self) -> str:
+        return type(self.field).__name__.lower()
+
+    @property
+    def is_forced(self) -> bool:
+        """There is nothing to choose."""
+        return isinstance(self.field, Pick) and len(self.boxes) == 1 and not self.field.optional
+
+    @property
+    def spots(self) -> list[str]:
+        return [box.option.spot for box in self.boxes if box.option.spot]
+
+    def owns(self, name: str) -> bool:
+        return name.partition("~")[0] == self.name
+
+
+def keys_of(things: Iterable[object]) -> list[str]:
+    """Not their places in the list, which would mean something else once the game has moved on."""
+    keys: dict[str, None] = {}
+    for thing in things:
+        key = sha256(repr(thing).encode(errors="replace")).hexdigest()[:10]
+        while key in keys:
+            key += "x"
+        keys[key] = None
+    return list(keys)
+
+
+def control_of(name: str, asked: Field, values: Values) -> Control:
+    """Until its inputs have been sent, they hold the field's default."""
+    control = Control(name, asked)
+    try:
+        match asked:
+            case Pick():
+                _pick(control, asked, values)
+            case Quantity():
+                _quantity(control, asked, values)
+            case Words():
+                _words(control, asked, values)
+            case Counters():
+                _counters(control, asked, values)
+            case Place():
+                _place(control, asked, values)
+    except Refusal as refusal:
+        control.fault = str(refusal)
+    if control.value is None and not (asked.optional or control.fault):
+        control.fault = _("Make a choice.") if isinstance(asked, Pick | Place) else _("Fill this in.")
+    return control
+
+
+def _pick(control: Control, pick: Pick, values: Values) -> None:
+    name, is_sent = control.name, control.name in values
+    defaults = list(pick.default or ()) if pick.many else [] if pick.default is None else [pick.default]
+    is_forced = len(pick.options) == 1 and not pick.optional
+    for key, option in zip(keys_of(option.value for option in pick.options), pick.options, strict=True):
+        sent = f"{name}~{key}" in values if pick.many else values.get(name) == key
+        checked = sent if is_sent else is_forced or option.value in defaults
+        control.boxes.append(Box(f"{name}~{key}" if pick.many else name, key, option, checked))
+    if chosen := [box.option for box in control.boxes if box.checked]:
+        control.value = [option.value for option in chosen] if pick.many else chosen[0].value
+        control.told = listing(option.label for option in chosen)
+    elif not pick.many and values.get(name):
+        raise Refusal(_("What you had chosen is no longer possible."))
+
+
+def _quantity(control: Control, quantity: Quantity, values: Values) -> None:
+    control.text = values.get(control.name, "" if quantity.default is None else str(quantity.default))
+    if control.text.strip():
+        control.value = _whole(control.text, quantity.least, quantity.most)
+        control.told = f"{control.value}\xa0{quantity.unit}".strip()
+
+
+def _words(control: Control, words: Words, values: Values) -> None:
+    control.text = values.get(control.name, words.default)
+    text = " ".join(control.text.split())  # an order is one line
+    if '"' in text:  # and its text goes between the kind of quotation marks that it lacks
+        text = re.sub("« ?| ?»", '"', text)
+    if text:
+        control.value, control.told = words.read(text), text
+
+
+def _counters(control: Control, counters: Counters, values: Values) -> None:
+    keys = keys_of(counter.make(1) for counter in counters.counters)
+    for key, counter in zip(keys, counters.counters, strict=True):
+        name = f"{control.name}~{key}"
+        control.dials.append(Dial(name, counter, values.get(name, str(counter.default))))
+    counts = [
+        (dial.counter, _whole(dial.text.strip() or "0", 0, dial.counter.most)) for dial in control.dials
+    ]
+    total = sum(counter.weight * count for counter, count in counts)
+    if not any(count for _counter, count in counts):
+        if counters.optional:
+            return
+        if counters.least <= 1:
+            raise Refusal(_("Take at least one."))
+    words = {"total": f"{total}\xa0{counters.unit}".strip()}
+    if total < counters.least:
+        raise Refusal(_("That makes {total}, and it takes at least {least}.", least=counters.least, **words))
+    if counters.most is not None and total > counters.most:
+        raise Refusal(_("That makes {total}, and the most is {most}.", most=counters.most, **words))
+    control.value = [counter.make(count) for counter, count in counts if count]
+    control.told = listing(f"{counter.label} ×\xa0{count}" for counter, count in counts if count)
+
+
+def _place(control: Control, place: Place, values: Values) -> None:
+    name = control.name
+    for key, option in zip(keys_of(each.value for each in place.suggested), place.suggested, strict=True):
+        control.boxes.append(Box(name, key, option, values.get(name) == key))
+    x, y = (f"{tenths / 10:g}" for tenths in place.default) if place.default else ("", "")
+    control.point = values.get(f"{name}~x", x), values.get(f"{name}~y", y)
+    point = next((box.option.value for box in control.boxes if box.checked), None)
+    if point is None:
+        if not "".join(control.point).strip():
+            return
+        left, top, right, bottom = place.bounds
+        point = _tenths(control.point[0], left, right), _tenths(control.point[1], top, bottom)
+        if place.within and math.dist(point, place.within[:2]) > place.within[2]:
+            reach = f"{_decimal(place.within[2])}\xa0{place.unit}".strip()
+            raise Refusal(_("That is too far: the most is {most}.", most=reach))
+    control.value, control.told = place.make(*point), f"x\xa0{_decimal(point[0])}, y\xa0{_decimal(point[1])}"
+
+
+def _whole(text: str, least: int, most: int) -> int:
+    digits = "".join(text.split()).replace("−", "-")
+    if not (_WHOLE.fullmatch(digits) and least <= int(digits) <= most):
+        raise Refusal(_("Give a whole number from {least} to {most}.", least=least, most=most))
+    return int(digits)
+
+
+def _tenths(text: str, least: int, most: int) -> int:
+    digits = text.strip().replace(",", ".")
+    if not (_TENTHS.fullmatch(digits) and least <= (tenths := round(10 * float(digits))) <= most):
+        raise Refusal(
+            _("Here a number must be from {least} to {most}.", least=_decimal(least), most=_decimal(most))
+        )
+    return tenths
+
+
+def _decimal(tenths: int) -> str:
+    return f"{tenths / 10:g}".replace(".", "," if language() == "fr" else ".")

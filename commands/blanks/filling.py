@@ -1,0 +1,215 @@
+"""Going through a form step by step, from the values that have been sent so far.
+
+A field's input is named by its path, such as `f.clauses.0.debtor`. `PATH!` says that the step which begins
+with that field is done. A `Parts` lists its parts' numbers under its path, and each one's blank under theirs.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from commands.blanks.controls import Control, Values, control_of, keys_of
+from ledger.core.model import Phrase
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.i18n.prose import prose
+from ledger.language.patterns import write_phrase
+from ledger.options.fields import Field, Parts
+from ledger.options.offers import Blank, Chosen
+
+ROOT = "f"
+_MOST_PARTS = 100
+
+
+class Done(NamedTuple):
+    """A step that is behind him."""
+
+    path: str
+    lines: list[tuple[str, str]]  # each field's label, and its value in words
+    button: str = "undo"  # the one that opens it again
+
+
+class Listing(NamedTuple):
+    """The parts that there are, and those that may be added."""
+
+    path: str
+    field: Parts
+    parts: list[tuple[str, str]]  # each one's path and words
+    blanks: list[tuple[str, Blank]]  # by key
+
+
+@dataclass
+class Filling:
+    """Where a form stands: either it has made its `phrase`, or the step at `path` is open."""
+
+    blank: Blank
+    values: dict[str, str]
+    phrase: Phrase | None = None
+    done: list[Done] = field(default_factory=list)
+    path: str = ""
+    controls: list[Control] = field(default_factory=list)
+    listing: Listing | None = None
+    part: tuple[str, Blank] | None = None  # the one that the open step belongs to, and its path
+    fault: str | None = None
+
+    @property
+    def hidden(self) -> dict[str, str]:
+        """What the page must carry, besides the open step's inputs."""
+        return {
+            name: value
+            for name, value in self.values.items()
+            if not any(control.owns(name) for control in self.controls)
+        }
+
+
+def filled(blank: Blank, sent: Values) -> Filling:
+    """`sent` has the fields, and the button that was pressed: `ok`, `undo`, `add` or `drop`."""
+    values = {name: value for name, value in sent.items() if name.startswith(f"{ROOT}.")}
+    _press(values, sent)
+    filling = Filling(blank, values)
+    try:
+        filling.phrase = _Walk(filling).through(blank, ROOT)
+    except _Open:
+        values.pop(f"{filling.path}!", None)
+    return filling
+
+
+def blank_keys(blanks: Sequence[Blank]) -> list[str]:
+    return keys_of(
+        (each.phrase.__name__, each.label, each.fixed, each.about and each.about.title) for each in blanks
+    )
+
+
+def _press(values: dict[str, str], sent: Values) -> None:
+    if path := sent.get("ok"):
+        values[f"{path}!"] = "1"
+    elif path := sent.get("undo"):
+        values.pop(f"{path}!", None)
+    elif added := sent.get("add"):
+        _add(values, *added.rpartition("=")[::2])
+    elif part := sent.get("drop"):
+        _drop(values, part)
+
+
+def _add(values: dict[str, str], path: str, key: str) -> None:
+    numbers = values.get(path, "").split()[:_MOST_PARTS]
+    number = next(str(number) for number in range(_MOST_PARTS + 1) if str(number) not in numbers)
+    values[path], values[f"{path}.{number}"] = " ".join([*numbers, number]), key
+
+
+def _drop(values: dict[str, str], part: str) -> None:
+    path, _dot, number = part.rpartition(".")
+    for name in [name for name in values if f"{name}.".startswith(f"{part}.")]:
+        del values[name]
+    values[path] = " ".join(each for each in values.get(path, "").split() if each != number)
+    values.pop(f"{path}!", None)
+
+
+def _asks(step: list[Control]) -> bool:
+    return any(control.fault or not control.is_forced for control in step)
+
+
+class _Open(Exception):
+    """The walk has reached a step that he must fill in."""
+
+
+class _Walk:
+    def __init__(self, filling: Filling) -> None:
+        self.filling, self.values = filling, filling.values
+
+    def through(self, blank: Blank, path: str) -> Phrase:
+        chosen: Chosen = dict(blank.fixed)
+        step: list[Control] = []
+        last: list[Control] | Listing = []  # what opens again if the whole is at fault
+        for name, asked in blank.fields.items():
+            is_plain = isinstance(asked, Field) and not isinstance(asked, Parts)
+            if not is_plain and _asks(step):
+                last, step = self._finish(step), []
+            found = asked if isinstance(asked, Field) else asked(dict(chosen))
+            value: Any = None
+            if isinstance(found, Parts):
+                value, last = self._parts(f"{path}.{name}", found)
+            elif found:
+                step.append(control_of(f"{path}.{name}", found, self.values))
+                value = step[-1].value
+            if value is not None:
+                chosen[name] = value
+        if _asks(step) or (step and not last and path == ROOT):
+            last = self._finish(step)
+        try:
+            phrase = blank.made(chosen)
+            fault = blank.check(phrase) if blank.check else None
+        except Refusal as refusal:
+            fault = str(refusal)
+        except ValidationError:
+            fault = _("These choices don't make an order.")
+        if fault:
+            self._reopen(last, fault)
+        return phrase
+
+    def _finish(self, step: list[Control]) -> list[Control]:
+        path = step[0].name
+        is_sent = f"{path}!" in self.values
+        if is_sent and not any(control.fault for control in step):
+            lines = [(control.field.label, control.told) for control in step if control.told]
+            self.filling.done.append(Done(path, lines or [(step[0].field.label, "–")]))
+            return step
+        for control in step:
+            control.fault = control.fault if is_sent else None
+        self.filling.path, self.filling.controls = path, step
+        raise _Open
+
+    def _parts(self, path: str, parts: Parts) -> tuple[Any, Listing]:
+        made: list[Any] = []
+        shown: list[tuple[str, str]] = []
+        blanks = self._blanks(parts, made)
+        if path not in self.values and len(blanks) == 1 and not parts.optional:
+            _add(self.values, path, *blanks)
+        for number in self.values.get(path, "").split()[: 1 if parts.single else _MOST_PARTS]:
+            place = f"{path}.{number}"
+            if blank := blanks.get(self.values.get(place, "")):
+                made.append(self._part(blank, place, shown))
+                blanks = self._blanks(parts, made)
+            else:
+                _drop(self.values, place)
+                self.filling.fault = _("What you had chosen is no longer possible.")
+        listing = Listing(path, parts, shown, [] if parts.single and made else list(blanks.items()))
+        is_sent = f"{path}!" in self.values or (parts.single and made)
+        if not is_sent or not (made or parts.optional):
+            self.filling.path, self.filling.listing = path, listing
+            self.filling.fault = _("Add at least one.") if is_sent else self.filling.fault
+            raise _Open
+        if parts.single and made:
+            self.filling.done.append(Done(shown[0][0], [(parts.label, shown[0][1])], "drop"))
+        else:
+            self.filling.done.append(
+                Done(path, [(parts.label, "\n".join(text for _at, text in shown) or "–")])
+            )
+        return (made[0] if parts.single else made) if made else None, listing
+
+    def _part(self, blank: Blank, place: str, shown: list[tuple[str, str]]) -> Phrase:
+        before = len(self.filling.done)
+        try:
+            phrase = self.through(blank, place)
+        except _Open:
+            self.filling.part = self.filling.part or (place, blank)
+            raise
+        del self.filling.done[before:]
+        shown.append((place, prose(write_phrase, phrase)))
+        return phrase
+
+    def _blanks(self, parts: Parts, made: list[Any]) -> dict[str, Blank]:
+        blanks = [blank for blank in parts.blanks(list(made)) if blank.has_choices]
+        return dict(zip(blank_keys(blanks), blanks, strict=True))
+
+    def _reopen(self, last: list[Control] | Listing, fault: str) -> None:
+        self.filling.fault = fault
+        if last:
+            self.filling.done.pop()
+        if isinstance(last, Listing):
+            self.filling.path, self.filling.listing = last.path, last
+        elif last:
+            self.filling.path, self.filling.controls = last[0].name, last
+        raise _Open

@@ -1,0 +1,55 @@
+"""What has happened since a player last looked, as he may hear it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from commands.web.outlook import Outlook
+from ledger.campaign import Ledger
+from ledger.core.common_orders import LuckAdded
+from ledger.core.entry import read_entry
+from ledger.core.history import voided_by
+from ledger.core.seals import SecretSealed
+from ledger.core.state import TurnStarted
+from ledger.i18n import _
+from ledger.intake.forms import told_to
+from ledger.language.writer import actor_name
+from projections.site.story import ROUTINE
+from projections.view import view_of
+
+_MOST_ENTRIES = 30
+
+
+class Item(NamedTuple):
+    n: int
+    actor: str
+    lines: list[str]
+
+
+@dataclass
+class News:
+    since: int
+    items: list[Item] = field(default_factory=list)  # the oldest first
+    is_cut: bool = False
+
+
+def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
+    """Without `since`, it begins at his last order. The entry `given` has its receipt instead."""
+    actor, newest = outlook.seat.actor, outlook.sheet.form.n
+    first = max(since, newest - _MOST_ENTRIES, 1)
+    records = list(ledger.store.records(first, newest))
+    voided = voided_by(record.line for record in records)
+    routine = {*ROUTINE, *view_of(outlook.known.rules_name).routine, LuckAdded.TYPE}
+    routine -= {SecretSealed.TYPE, TurnStarted.TYPE}
+    news = News(since or first, is_cut=first > max(since, 1))
+    for record in records:
+        entry = read_entry(record.line)
+        if not since and entry.actor == actor:
+            news = News(entry.n - 1)
+        if entry.n == given or entry.n in voided:
+            continue
+        lines = told_to(actor, record, ledger.rules, routine)
+        if not lines and any(event.get("holds_order") for event in entry.events):
+            lines = [_("{actor} gives a sealed order.", actor=actor_name(entry.absent or entry.actor))]
+        if lines:
+            news.items.append(Item(entry.n, entry.actor, lines))
+    return news

@@ -1,0 +1,125 @@
+"""What a player's page shows of one moment of the game, worked out once for each player and head."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from secrets import token_hex
+from typing import NamedTuple
+
+from commands.blanks.filling import blank_keys
+from commands.blanks.maps import Chart
+from commands.web.sheet import sheet_of
+from ledger.campaign import Ledger
+from ledger.core.engine import Game
+from ledger.core.model import Order
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.i18n.naming import naming
+from ledger.intake.forms import Form
+from ledger.intake.seats import known_game, seat_of
+from ledger.language.parser import parse_orders
+from ledger.language.patterns import write_phrase
+from ledger.options.offering import offers
+from ledger.options.offers import Answer, Blank, Matter, Offer
+from projections.database.reader import Reader
+from projections.own_map import own_map_of
+
+
+class Button(NamedTuple):
+    offer: Offer
+    key: str  # a blank's key, or an answer's order in words
+
+    @property
+    def is_blank(self) -> bool:
+        return isinstance(self.offer, Blank)
+
+
+@dataclass
+class Card:
+    matter: Matter
+    buttons: list[Button] = field(default_factory=list)
+    leads_to_dice: bool = False
+
+
+class Outlook:
+    def __init__(self, ledger: Ledger, actor: str, earlier: Game | None) -> None:
+        self.known = known_game(ledger, actor, earlier)
+        self.sheet = sheet_of(ledger, actor, self.known.n)
+        self.seat = seat_of(ledger, actor, self.known)
+        self.offers = offers(self.seat)
+        blanks = [offer for offer in self.offers if isinstance(offer, Blank)]
+        self.blanks = dict(zip(blank_keys(blanks), blanks, strict=True))
+        self.cards: list[Card] = []
+        self.menu: dict[str, list[Button]] = {}
+        self._arrange()
+        self._chart: tuple[str, Chart] | None = None
+
+    def fresh_form(self) -> Form:
+        return self.sheet.form._replace(nonce=token_hex(16))
+
+    def order_in(self, text: str) -> Order | None:
+        """None unless the text is one order, in the order language."""
+        seat = self.seat
+        try:
+            drafts = parse_orders(text, seat.rules, seat.state, actor=seat.actor)
+            return drafts[0].bind(seat.state).order if len(drafts) == 1 else None
+        except Refusal:
+            return None
+
+    def answer_for(self, order: Order) -> Answer | None:
+        return next((each for each in self.offers if isinstance(each, Answer) and each.order == order), None)
+
+    def leads_to_dice(self, order: Order) -> bool:
+        answer = self.answer_for(order)
+        is_said = answer.leads_to_dice if answer else type(order) in self._classes_with_dice
+        return is_said or self.seat.trial(order, anyway=True).rolled
+
+    def chart(self, reader: Reader) -> Chart:
+        head = reader.campaign["head"]
+        if self._chart is None or self._chart[0] != head:
+            self._chart = head, Chart(own_map_of(reader, self.seat))
+        return self._chart[1]
+
+    @cached_property
+    def _classes_with_dice(self) -> set[type]:
+        return {
+            type(offer.order) if isinstance(offer, Answer) else offer.phrase
+            for offer in self.offers
+            if offer.leads_to_dice
+        }
+
+    def _arrange(self) -> None:
+        keys = iter(self.blanks)
+        cards: dict[str, Card] = {}
+        for offer in self.offers:
+            button = Button(offer, write_phrase(offer.order) if isinstance(offer, Answer) else next(keys))
+            if offer.about is None:
+                self.menu.setdefault(offer.group, []).append(button)
+                continue
+            card = cards.setdefault(offer.about.title, Card(offer.about))
+            card.buttons.append(button)
+            if isinstance(offer, Answer) and not (offer.confirm or card.leads_to_dice):
+                card.leads_to_dice = self.leads_to_dice(offer.order)
+        self.cards = sorted(cards.values(), key=lambda card: not card.matter.urgent)
+        if others := self.menu.pop("", None):
+            self.menu.setdefault(_("Other orders"), []).extend(others)
+
+
+class Outlooks:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._kept: dict[str, Outlook] = {}
+        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
+    @contextmanager
+    def of(self, actor: str) -> Iterator[Outlook]:
+        with self._locks[actor]:
+            outlook = self._kept.pop(actor, None)
+            if outlook is None or (outlook.sheet.form.n, outlook.sheet.form.head) != self._ledger.head():
+                outlook = Outlook(self._ledger, actor, outlook.known if outlook else None)
+            self._kept[actor] = outlook
+            with naming(outlook.seat.state):
+                yield outlook

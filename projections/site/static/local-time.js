@@ -1,0 +1,17 @@
+// Tells a deadline in the reader's own zone, where that differs from the campaign's.
+
+function tell() {
+  for (const line of document.querySelectorAll(".local-time")) {
+    const { moment } = line.dataset;
+    const date = new Date(moment);
+    const offset = moment.match(/([+-])(\d\d):(\d\d)$/);
+    const minutes = offset ? Number(`${offset[1]}1`) * (60 * offset[2] + Number(offset[3])) : 0;
+    line.querySelector("time").textContent = date.toLocaleString(document.documentElement.lang, {
+      weekday: "long", day: "numeric", month: "long", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
+    });
+    line.hidden = !/(Z|T.*[+-].*)$/.test(moment) || minutes === -date.getTimezoneOffset();
+  }
+}
+
+tell();
+document.addEventListener("updated", tell);
