@@ -41,6 +41,7 @@ FOLDERS = {
         "commands/cli/deployment.py",
     ],
     "site": ["projections/site", "projections/drawing", "commands/web", "commands/blanks"],
+    "desk": ["commands/desk", "commands/cli/desk.py"],
     "libraries": ["ledger/i18n/causes.py", "commands/console/click_words.py"],
 }
 CATALOGUES = [*FOLDERS, "examples", "columns"]

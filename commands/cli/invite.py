@@ -1,18 +1,13 @@
-from urllib.parse import urlsplit
-
 import click
 
 from commands.console.output import print_json, print_table, say
 from commands.console.session import Session, json_option, subcommand
-from commands.web import JOIN_PATH, SERVED_AT
+from commands.inviting import PUBLIC_ADDRESS, new_link, set_public_address
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.intake.invitations import Invitations
 from ledger.language.parser import find_actor
 from ledger.names import REFEREE, fold
-
-_PUBLIC_ADDRESS = "public address"
-_DEFAULT_ADDRESS = "http://127.0.0.1:8001"
 
 
 @subcommand("invite", N_("Make the private link with which a player gives his orders on the site."))
@@ -52,30 +47,16 @@ def _invited(session: Session, invitations: Invitations, name: str) -> str:
 
 def _invite(invitations: Invitations, actor: str, url: str | None, as_json: bool) -> None:
     if url is not None:
-        invitations.remember(_PUBLIC_ADDRESS, _checked_address(url))
-    public = invitations.setting(_PUBLIC_ADDRESS)
-    address = public or invitations.setting(SERVED_AT) or _DEFAULT_ADDRESS
-    link = f"{address}{JOIN_PATH}/{invitations.invite(actor)}"
+        set_public_address(invitations, url)
+    link = new_link(invitations, actor)
     if as_json:
         print_json({"actor": actor, "link": link})
         return
     say(_("Send this link to {actor} in private. Whoever has it plays as {actor}.", actor=actor))
     say(f"    {link}")
     say(_("It is shown only now, and works while “campaign serve --players” runs."))
-    if not public:
+    if not invitations.setting(PUBLIC_ADDRESS):
         say(_("If players reach the site at another address, give that one with --url."))
-
-
-def _checked_address(url: str) -> str:
-    url = url.strip().rstrip("/")
-    try:
-        parts = urlsplit(url)
-        is_site = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        is_site = False
-    if not is_site or not url.isprintable() or any(mark in url for mark in " ?#"):
-        raise Refusal(_("Give the site's address, as in --url https://example.org"))
-    return url
 
 
 def _revoke(invitations: Invitations, actor: str, as_json: bool) -> None:

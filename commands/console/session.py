@@ -27,9 +27,13 @@ class Session:
         self.folder = folder
         self._ctx = ctx
 
+    @property
+    def chosen_language(self) -> str | None:
+        return self._ctx.meta.get(_CHOSEN_LANGUAGE)
+
     def speak(self, language: str) -> None:
         """Follow a campaign's language, unless one was asked for."""
-        set_language(self._ctx.meta.get(_CHOSEN_LANGUAGE) or language)
+        set_language(self.chosen_language or language)
 
     def adopt(self, ledger: "Ledger") -> "Ledger":
         self._ctx.call_on_close(ledger.close)

@@ -9,7 +9,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _, language, listing, speaking
 from ledger.names import fold, suggesting
 
-_DAYS = (
+DAYS = (
     N_("Monday"),
     N_("Tuesday"),
     N_("Wednesday"),
@@ -53,7 +53,7 @@ def stored(moment: datetime, zone: str | None) -> str:
 def in_words(moment: str, zone: str | None = None) -> str:
     read = datetime.fromisoformat(moment)
     day = "1er" if read.day == 1 and language() == "fr" else read.day
-    weekday, month = _(_DAYS[read.weekday()]), _(_MONTHS[read.month - 1])
+    weekday, month = _(DAYS[read.weekday()]), _(_MONTHS[read.month - 1])
     date = f"{weekday} {day} {month} {read.year}"
     if "T" not in moment:
         return date
@@ -80,11 +80,11 @@ class Recurrence(NamedTuple):
         return cls(tuple(weekdays), time(int(found["hour"]), int(found["minute"] or 0)))
 
     def __str__(self) -> str:
-        days = "day" if len(self.weekdays) == 7 else ", ".join(_DAYS[day].lower() for day in self.weekdays)
+        days = "day" if len(self.weekdays) == 7 else ", ".join(DAYS[day].lower() for day in self.weekdays)
         return f"{days} {self.at:%H:%M}"
 
     def in_words(self) -> str:
-        days = _("day") if len(self.weekdays) == 7 else listing(_(_DAYS[day]) for day in self.weekdays)
+        days = _("day") if len(self.weekdays) == 7 else listing(_(DAYS[day]) for day in self.weekdays)
         return _("{date} at {time}", date=days, time=_time_in_words(self.at))
 
     def first_after(self, moment: datetime, zone: str) -> datetime:
@@ -108,5 +108,5 @@ def _time_in_words(at: time) -> str:
 
 def _weekdays() -> dict[str, tuple[int, ...]]:
     with speaking("fr"):
-        named = {fold(name): (number,) for number, day in enumerate(_DAYS) for name in (day, _(day))}
+        named = {fold(name): (number,) for number, day in enumerate(DAYS) for name in (day, _(day))}
     return dict.fromkeys(_EVERY_DAY, tuple(range(7))) | named

@@ -1,0 +1,92 @@
+"""A campaign that isn't open yet: the referee's files, the setup that names them, and what is wrong."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from commands.desk.uploads import without_folder
+from ledger import limits
+from ledger.core.state import CampaignOpened
+from ledger.errors import Refusal, Refusals
+from ledger.i18n import _
+from ledger.inputs.drafting import SETUP_FILE
+from ledger.inputs.maps.files import read_map
+from ledger.inputs.setup import parse_setup
+from ledger.inputs.sheets.grid import SheetFault
+from ledger.inputs.starters import Wishes
+from ledger.inputs.text import read_text
+from ledger.registry import rule_set
+
+_MAP_PARTS = (".tsx", ".tsj")  # Tiled's tilesets, which its maps name
+
+
+class Fault(NamedTuple):
+    place: str
+    row: int | None
+    column: str | None
+    message: str
+
+
+@dataclass
+class Draft:
+    rules: str
+    wishes: Wishes  # its folder holds the files, and its sheets are all but the map
+    own_setup: str = ""  # as he wrote or edited it; empty while the starter will do
+    setup: str = ""
+    opened: CampaignOpened | None = None
+    faults: list[Fault] = field(default_factory=list)
+
+    @property
+    def files(self) -> list[Path]:
+        return list(dict.fromkeys(filter(None, (self.wishes.map, *self.wishes.sheets))))
+
+    def with_files(self, maps: list[Path], others: list[Path], dropped: list[str]) -> "Draft":
+        """A file takes the place of its namesake."""
+        kept = [path for path in self.files if path.name not in dropped]
+        drawn = next(iter(maps), self.wishes.map if self.wishes.map in kept else None)
+        sheets = tuple(dict.fromkeys([*(path for path in kept if path != self.wishes.map), *others]))
+        own_setup = "" if any(path.suffix.lower() == ".toml" for path in others) else self.own_setup
+        return Draft(self.rules, replace(self.wishes, map=drawn, sheets=sheets), own_setup)
+
+    def checked(self) -> "Draft":
+        draft, folder = Draft(self.rules, self.wishes, self.own_setup), self.wishes.folder
+        try:
+            draft.setup = self.own_setup or self._given_setup() or self._starter()
+            draft.opened = parse_setup(draft.setup, folder, SETUP_FILE)
+        except Refusal as refusal:
+            faults = refusal.faults if isinstance(refusal, Refusals) else [refusal]
+            draft.faults = [_fault(fault, folder) for fault in faults]
+        return draft
+
+    def _given_setup(self) -> str:
+        setups = [path for path in self.files if path.suffix.lower() == ".toml"]
+        return read_text(setups[-1], limits.MAP_BYTES) if setups else ""
+
+    def _starter(self) -> str:
+        sheets = [path for path in self.wishes.sheets if path.suffix.lower() not in _MAP_PARTS]
+        drawn = self.wishes.map or _only_map(sheets)
+        if sheets and not drawn:
+            raise Refusal(_("Sheets need their map: add it below."))
+        sheets = [] if sheets == [drawn] and not self.wishes.map else sheets
+        return rule_set(self.rules).starter_for(replace(self.wishes, map=drawn, sheets=tuple(sheets)))
+
+
+def _only_map(paths: list[Path]) -> Path | None:
+    """For a referee who selects all his files at once."""
+    maps = []
+    for path in paths:
+        try:
+            read_map(path)
+        except Refusal:
+            continue
+        maps.append(path)
+    return maps[0] if len(maps) == 1 else None
+
+
+def _fault(fault: Refusal, folder: Path) -> Fault:
+    message = without_folder(Refusal(fault.message, fault.rule), folder)
+    if isinstance(fault, SheetFault):
+        name = Path(fault.path).name
+        place = name if fault.sheet is None else _("{file}, sheet “{sheet}”", file=name, sheet=fault.sheet)
+        return Fault(place, fault.row, fault.column, message)
+    return Fault(without_folder(fault.file or "", folder), fault.line, None, message)

@@ -1,0 +1,59 @@
+"""What each request passes before the desk sees it."""
+
+from secrets import compare_digest, token_urlsafe
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse, RedirectResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from commands.desk.hosting import LOOPBACK
+from ledger.i18n import LANGUAGES, N_, _, speaking
+
+_PRIVATE = {
+    "cache-control": "no-store",
+    "content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+_CLOSED = N_(
+    "This is a referee's desk. It opens only on his computer, with the link that it gave when it started."
+)
+
+
+class Guard:
+    """The secret starts every address. A cookie would also go to the players' site, whatever its port."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self.secret = token_urlsafe(24)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_private(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_PRIVATE)
+            await send(message)
+
+        if scope["type"] != "http":
+            return
+        key, slash, _rest = scope["path"].removeprefix("/").partition("/")
+        app = self._app
+        if not (_is_local(scope) and compare_digest(key.encode(errors="replace"), self.secret.encode())):
+            app = PlainTextResponse("\n\n".join(map(_closed, LANGUAGES)), 403)
+        elif not slash:
+            app = RedirectResponse(f"/{self.secret}/", 303)
+        await app({**scope, "root_path": f"/{self.secret}"}, receive, send_private)
+
+
+def _is_local(scope: Scope) -> bool:
+    """Not by a name that another site points at this computer, nor from a form of another site."""
+    headers, port = Headers(scope=scope), scope["server"][1]
+    host = headers.get("host", "")
+    is_own_host = (host if ":" in host else f"{host}:80") in (f"{LOOPBACK}:{port}", f"localhost:{port}")
+    return is_own_host and headers.get("origin", f"http://{host}") == f"http://{host}"
+
+
+def _closed(code: str) -> str:
+    with speaking(code):
+        return _(_CLOSED)

@@ -1,0 +1,106 @@
+"""What lasts from one request to the next: the open campaign, its clock and its site."""
+
+import re
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from itertools import count
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from commands.console.output import warn
+from commands.desk.hosting import PlayersSite
+from commands.service import Service
+from commands.web.ticking import ticking
+from ledger.campaign import Ledger
+from ledger.core.model import Json
+from ledger.errors import Refusal
+from ledger.i18n import speaking
+from ledger.names import fold
+from ledger.store import STORE_FILE
+
+_Value = TypeVar("_Value")
+_MOST_KEPT = 500
+
+
+class Recent(dict[str, _Value], Generic[_Value]):
+    """Forgets its oldest items."""
+
+    def __setitem__(self, key: str, value: _Value) -> None:
+        super().__setitem__(key, value)
+        if len(self) > _MOST_KEPT:
+            del self[next(iter(self))]
+
+
+class Office:
+    """The first campaign is in the folder that the desk was opened on, and any other in a folder inside."""
+
+    def __init__(self, root: Path, language: str | None = None) -> None:
+        self.root = root.resolve()
+        self.language = language  # if the referee has chosen one
+        self.service: Service | None = None
+        self.site: PlayersSite | None = None
+        self.troubles: list[str] = []  # shown on every page until they are dismissed
+        self.carried = Recent[Json]()  # what each form left for the page that follows it
+        self.answered = Recent[str]()  # where each form that changed something led
+        self.writing = threading.Lock()
+        self.on_leaving: Callable[[], None] = lambda: None
+        self._open = ExitStack()
+        self._scratch = tempfile.TemporaryDirectory(prefix="campaign-desk-", ignore_cleanup_errors=True)
+        if (self.root / STORE_FILE).exists():
+            try:
+                self.take_up(Ledger.open(self.root))
+            except Refusal as refusal:  # he can still restore a backup
+                self.note(str(refusal))
+
+    @property
+    def folder(self) -> Path | None:
+        return self.service.ledger.folder if self.service else None
+
+    def take_up(self, ledger: Ledger) -> None:
+        """In place of the campaign that was open."""
+        with ExitStack() as opening:
+            opening.enter_context(closing(ledger))
+            with speaking(self.language or ledger.opened.language):
+                service = Service(ledger, self.note)
+                service.public_game()
+                self._put_down()
+                self.service, self.site = service, opening.enter_context(closing(PlayersSite(ledger)))
+                opening.enter_context(ticking(service))
+                self._open = opening.pop_all()
+                try:
+                    self.site.resume()
+                except Refusal as refusal:
+                    self.note(str(refusal))
+
+    def campaigns(self) -> list[Path]:
+        stores = [*self.root.glob(STORE_FILE), *sorted(self.root.glob(f"*/{STORE_FILE}"))]
+        return [store.parent for store in stores]
+
+    def vacant_folder(self, name: str) -> Path:
+        if not any(self.root.glob(f"{STORE_FILE}*")):
+            return self.root
+        return unused(self.root, "campaign-" + "-".join(re.findall("[a-z0-9]+", fold(name))[:6]))
+
+    def scratch_folder(self) -> Path:
+        """For uploads. It is deleted when the desk closes."""
+        return Path(tempfile.mkdtemp(dir=self._scratch.name))
+
+    def note(self, trouble: str) -> None:
+        if trouble not in self.troubles:
+            self.troubles.append(trouble)
+            warn(trouble)
+
+    def close(self) -> None:
+        self._put_down()
+        self._scratch.cleanup()
+
+    def _put_down(self) -> None:
+        self.service = self.site = None
+        self._open.close()
+
+
+def unused(folder: Path, name: str) -> Path:
+    paths = (folder / (name if n == 1 else f"{name}-{n}") for n in count(1))
+    return next(path for path in paths if not path.exists())

@@ -1,0 +1,1 @@
+"""The desk's pages. Each module lists its own in `PAGES`."""

@@ -1,0 +1,69 @@
+"""Deadlines, their recurrence, and the pause."""
+
+from datetime import datetime, time
+from zoneinfo import ZoneInfo, available_timezones
+
+from starlette.responses import Response
+
+from commands.desk.pages.recording import propose
+from commands.desk.visit import Go, Page, Visit
+from ledger import limits
+from ledger.core import entry, times
+from ledger.core.deadlines import Deadline, SetClock, clock_in_words, due_by
+from ledger.core.times import Recurrence
+from ledger.errors import Refusal
+from ledger.i18n import _
+
+_WEEK = range(7)
+
+
+def show(visit: Visit) -> Response:
+    state = visit.game.state
+    clock = state.schedule
+    every = Recurrence.read(clock.every) if clock and clock.every else Recurrence((), time(20))
+    zone = (clock.zone if clock else state.deadline_zone) or ""
+    deadline = state.deadline and times.instant(state.deadline, zone).astimezone(ZoneInfo(zone or "UTC"))
+    values = {
+        "zone": zone,
+        "when": f"{deadline:%Y-%m-%dT%H:%M}" if deadline else "",
+        "at": f"{every.at:%H:%M}",
+        "auto": bool(clock and clock.auto),
+        "grace": clock.grace_hours if clock else 24,
+        **{f"day-{day}": day in every.weekdays for day in _WEEK},
+    }
+    typed = visit.carried.get("typed", {})
+    if "at" in typed:  # a box that isn't ticked isn't sent
+        values = {name: values[name] for name in ("when", "grace")}
+    return visit.render(
+        "clock",
+        state=state,
+        due=state.deadline and due_by(state.turn, state.deadline, state.deadline_zone),
+        words=clock_in_words(clock) if clock else [],
+        days=[_(name) for name in times.DAYS],
+        zones=sorted(available_timezones()),
+        typed=values | typed,
+    )
+
+
+def take_deadline(visit: Visit) -> Go:
+    zone = times.zone_named(visit.text("zone"))
+    try:
+        moment = times.instant(visit.text("when"), zone)
+    except (ValueError, OverflowError):
+        raise Refusal(_("There is no such date as {date}.", date=visit.text("when"))) from None
+    if moment <= datetime.fromisoformat(entry.now()):
+        raise Refusal(_("That time has already passed."))
+    return propose(visit, Deadline(when=times.stored(moment, zone)))
+
+
+def take_clock(visit: Visit) -> Go:
+    days = [name for day, name in enumerate(times.DAYS) if visit.text(f"day-{day}")]
+    every = str(Recurrence.read(f"{', '.join(days)} {visit.text('at')}")) if days else None
+    auto, grace = bool(visit.text("auto")) or None, visit.number("grace") or 0
+    if grace > limits.GRACE_HOURS:
+        raise Refusal(_("Here a number must be from {least} to {most}.", least=0, most=limits.GRACE_HOURS))
+    zone = times.zone_named(visit.text("zone"))
+    return propose(visit, SetClock(every=every, zone=zone, auto=auto, grace_hours=grace if auto else None))
+
+
+PAGES = [Page("clock", show, take_clock), Page("deadline", take=take_deadline)]

@@ -1,0 +1,42 @@
+"""The entries, newest first, and voiding the last of them."""
+
+from starlette.responses import Response
+
+from commands.desk.receipts import recorded
+from commands.desk.visit import Go, Page, Visit, done
+from ledger.core.void import check_void
+from ledger.errors import Refusal
+from ledger.i18n import _
+from projections.story import Hindsight, Passage
+
+_ENTRIES_A_PAGE = 40
+
+
+def _passages(visit: Visit, after: int, upto: int) -> list[Passage]:
+    game, ledger = visit.game, visit.ledger
+    hindsight = Hindsight(ledger.published(after, game.n))
+    return [hindsight.tell(line, game.rules) for line in ledger.published(after, upto)]
+
+
+def show(visit: Visit) -> Response:
+    upto = min(visit.number("upto") or visit.game.n, visit.game.n)
+    after = max(upto - _ENTRIES_A_PAGE, 0)
+    return visit.render("history", passages=_passages(visit, after, upto)[::-1], older=after)
+
+
+def show_void(visit: Visit) -> Response:
+    game = visit.game
+    first = visit.number("from") or game.state.entry
+    check_void(game.state, first, because="…")
+    passages = [passage for passage in _passages(visit, first - 1, game.n) if not passage.voided]
+    return visit.render("void", first=first, passages=passages)
+
+
+def void(visit: Visit) -> Go:
+    if visit.text("head") != visit.game.head:
+        raise Refusal(_("The campaign has moved on since this was shown. Nothing was recorded: look again."))
+    receipt = visit.service.void(" ".join(visit.text("because").split()), visit.number("first"))
+    return done("history", receipt=recorded(visit, receipt))
+
+
+PAGES = [Page("history", show), Page("void", show_void, void)]

@@ -1,0 +1,80 @@
+"""The first page: a post to paste, and what is awaited from whom."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from starlette.responses import Response
+
+from commands.desk.pages.recording import steps_due
+from commands.desk.visit import Go, Page, Visit, done
+from ledger.agreements.book import AgreementState
+from ledger.core.deadlines import due_by
+from ledger.core.state import GameState
+from ledger.i18n import LANGUAGES, _
+from ledger.language.slots import PLAYER
+from ledger.names import REFEREE
+
+
+class Dispute(NamedTuple):
+    words: str
+    address: str
+
+
+def show(visit: Visit) -> Response:
+    game = visit.game
+    state, rules = game.state, game.rules
+    return visit.render(
+        "home",
+        state=state,
+        due=state.deadline and due_by(state.turn, state.deadline, state.deadline_zone),
+        awaited=[owed for owed in rules.awaited(state) if owed.actor != REFEREE],
+        overdue=rules.overdue(state),
+        steps=steps_due(game),
+        disputes=list(_disputes(state)),
+        silent=visit.service.silent(game),
+        silent_turns=visit.service.silent_turns(game),
+    )
+
+
+def _disputes(state: GameState) -> Iterator[Dispute]:
+    for agreement in state.agreements.live() if isinstance(state, AgreementState) else ():
+        for promise in agreement.promises:
+            if promise.disputed:
+                words = _(
+                    "Disputed in {agreement}: “{clause}”.",
+                    agreement=agreement.name,
+                    clause=agreement.clause_of(promise),
+                )
+                fields = {
+                    "verb": "rule",
+                    "name": agreement.name,
+                    "clause": promise.clause,
+                    "debtor": PLAYER.write(promise.debtor),
+                    "beneficiary": PLAYER.write(promise.beneficiary),
+                }
+                yield Dispute(words, f"ruling?{urlencode(fields)}")
+
+
+def settings(visit: Visit) -> Go:
+    """The buttons that every page has."""
+    if visit.text("language") in LANGUAGES:
+        visit.office.language = visit.text("language")
+    if visit.text("dismiss"):
+        visit.office.troubles.clear()
+    if visit.text("leave"):
+        return done("closed", leaving=True)
+    return Go(visit.back, visit.office.carried.get(visit.text("r"), {}))
+
+
+def closed(visit: Visit) -> Response:
+    if visit.carried.get("leaving"):
+        visit.office.on_leaving()
+    return visit.render("closed")
+
+
+PAGES = [
+    Page("", show),
+    Page("settings", take=settings, needs_campaign=False),
+    Page("closed", closed, needs_campaign=False),
+]

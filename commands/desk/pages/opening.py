@@ -1,0 +1,162 @@
+"""Opening a campaign: an example, a new world, the referee's own files, or a backup."""
+
+import re
+import shutil
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from starlette.responses import RedirectResponse, Response
+
+from campaigns import shipped
+from commands.console.shipped import example_folder
+from commands.desk.drafts import Draft
+from commands.desk.office import unused
+from commands.desk.pages.report import map_picture
+from commands.desk.receipts import recorded
+from commands.desk.uploads import save_uploads, without_folder
+from commands.desk.visit import HOME, Go, Page, Visit, done, go
+from ledger import limits
+from ledger.campaign import Ledger
+from ledger.core.state import CampaignOpened
+from ledger.errors import Refusal
+from ledger.i18n import N_, _, language
+from ledger.inputs.documents import parse_toml
+from ledger.inputs.drafting import SETUP_FILE
+from ledger.inputs.setup import read_setup
+from ledger.inputs.starters import Wishes
+from ledger.inputs.text import read_text
+from ledger.intake.submission import Outcome
+from ledger.store.backup import restore
+from projections.database.public import tables_at
+from projections.story import tell
+
+PATH = "start"
+
+_GAMES = {
+    "nations": N_("Nations: land, armies and treaties"),
+    "operations": N_("Operations: two sides, with hidden moves"),
+    "civil-war": N_("Civil war: a battle on a tabletop"),
+}
+
+
+def show(visit: Visit) -> Response:
+    office = visit.office
+    setups = {name: read_text(path / SETUP_FILE, limits.MAP_BYTES) for name, path in shipped().items()}
+    return visit.render(
+        "start",
+        games={name: _(words) for name, words in _GAMES.items()},
+        examples={name: parse_toml(text) for name, text in setups.items()},
+        campaigns=[folder for folder in office.campaigns() if folder != office.folder],
+        has_setup=(office.root / SETUP_FILE).is_file() and office.root not in office.campaigns(),
+    )
+
+
+def switch(visit: Visit) -> Go:
+    folders = {str(folder): folder for folder in visit.office.campaigns()}
+    if visit.text("folder") not in folders:
+        raise Refusal(_("This form can't be read. Nothing was changed."))
+    visit.office.take_up(Ledger.open(folders[visit.text("folder")]))
+    return done(HOME)
+
+
+def open_example(visit: Visit) -> Go:
+    opened = read_setup(example_folder(visit.text("example")) / SETUP_FILE)
+    return _open(visit, opened.model_copy(update={"language": language()}))
+
+
+def restore_backup(visit: Visit) -> Go:
+    scratch = visit.office.scratch_folder()
+    if not (paths := save_uploads(visit, "backup", scratch)):
+        raise Refusal(_("Choose a file first."))
+    try:
+        ledger = restore(paths[0], visit.office.vacant_folder(paths[0].stem))
+    except Refusal as refusal:
+        raise Refusal(without_folder(refusal, scratch)) from None
+    finally:
+        shutil.rmtree(scratch)
+    visit.office.take_up(ledger)
+    notice = _("“{name}” is ready to play on in {folder}.", name=ledger.opened.name, folder=ledger.folder)
+    return done(HOME, notice=notice)
+
+
+def begin_draft(visit: Visit) -> Go:
+    if visit.text("found"):
+        root = visit.office.root
+        return go("draft", draft=Draft("", Wishes(root, sheets=(root / SETUP_FILE,))).checked())
+    names = [" ".join(part.split()) for part in re.split("[,;\n]", visit.text("nations")) if part.strip()]
+    rules = visit.text("rules")
+    wishes = Wishes(visit.office.scratch_folder(), " ".join(visit.text("name").split()) or None)
+    if rules == "nations":  # the other starters take none of these
+        size = "columns" in visit.form and f"{visit.number('columns') or 0}x{visit.number('rows') or 0}"
+        wishes = replace(wishes, nations=tuple(names), turn=visit.number("turn"), grid=size or None)
+    return go("draft", draft=_with_uploads(visit, Draft(rules, wishes)).checked())
+
+
+def show_draft(visit: Visit) -> Response:
+    if not (draft := visit.carried.get("draft")):
+        return RedirectResponse(PATH, 303)
+    events = []
+    if draft.opened:
+        with closing(Ledger.in_memory(draft.opened)) as ledger:
+            passage = tell(next(ledger.published()), ledger.rules)
+        # Not its commitment to dice, which the real campaign draws afresh.
+        told = zip(passage.entry.events, passage.events, strict=True)
+        events = [words for event, words in told if not event["type"].startswith(("dice.", "secret."))]
+    return visit.render("draft", events=events, takes_files=draft.wishes.folder != visit.office.root)
+
+
+def show_draft_map(visit: Visit) -> Response:
+    draft = visit.carried.get("draft")
+    if not (draft and draft.opened):
+        raise Refusal(_("The desk has no such page."))
+    with closing(Ledger.in_memory(draft.opened)) as ledger, closing(tables_at(ledger.public, 1)) as db:
+        return map_picture(db)
+
+
+def take_draft(visit: Visit) -> Go:
+    draft: Draft = visit.kept("draft")
+    if "setup" in visit.form and visit.text("setup") != draft.setup.strip():
+        draft = replace(draft, own_setup=visit.text("setup") and visit.text("setup") + "\n")
+    is_uploaded = draft.wishes.folder != visit.office.root
+    draft = (_with_uploads(visit, draft) if is_uploaded else draft).checked()
+    if not (visit.text("open") and draft.opened):
+        return go("draft", draft=draft)
+    result = _open(visit, draft.opened)
+    assert visit.office.folder
+    if is_uploaded:
+        _keep_files(draft, unused(visit.office.folder, "setup"))
+    return result
+
+
+def _with_uploads(visit: Visit, draft: Draft) -> Draft:
+    folder = draft.wishes.folder
+    dropped = [str(name) for name in visit.form.getlist("drop")]
+    return draft.with_files(
+        save_uploads(visit, "map", folder), save_uploads(visit, "sheets", folder), dropped
+    )
+
+
+def _keep_files(draft: Draft, folder: Path) -> None:
+    """The campaign no longer reads them, but a revision may start from them."""
+    folder.mkdir()
+    for path in draft.files:
+        shutil.copyfile(path, folder / path.name)
+    (folder / SETUP_FILE).write_text(draft.setup, encoding="utf-8")
+
+
+def _open(visit: Visit, opened: CampaignOpened) -> Go:
+    ledger = Ledger.create(visit.office.vacant_folder(opened.name), opened)
+    outcome = Outcome([ledger.store.newest()])
+    visit.office.take_up(ledger)
+    return done(HOME, receipt=recorded(visit, visit.service.settle(outcome)))
+
+
+PAGES = [
+    Page(PATH, show, begin_draft, needs_campaign=False),
+    Page("switch", take=switch, needs_campaign=False),
+    Page("example", take=open_example, needs_campaign=False),
+    Page("restore", take=restore_backup, needs_campaign=False),
+    Page("draft", show_draft, take_draft, needs_campaign=False),
+    Page("draft.png", show_draft_map, needs_campaign=False),
+]

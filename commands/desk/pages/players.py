@@ -1,0 +1,55 @@
+"""The players' site, and each player's link to it."""
+
+from starlette.responses import Response
+
+from commands.desk.hosting import EVERY_ADDRESS, LOOPBACK
+from commands.desk.visit import Go, Page, Visit, done
+from commands.inviting import PUBLIC_ADDRESS, new_link, set_public_address
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.intake.invitations import Invitations
+
+_HIGHEST_PORT = 65_535
+
+
+def show(visit: Visit) -> Response:
+    invitations, site = Invitations(visit.ledger), visit.office.site
+    assert site
+    live = [invitation for invitation in invitations.all() if not invitation.revoked]
+    return visit.render(
+        "players",
+        players=list(dict.fromkeys([*visit.game.state.players(), *(each.actor for each in live)])),
+        invited={each.actor for each in live},
+        came={each.actor for each in live if each.used},
+        site=site,
+        is_shared=site.host == EVERY_ADDRESS,
+        public=invitations.setting(PUBLIC_ADDRESS) or "",
+    )
+
+
+def invite(visit: Visit) -> Go:
+    invitations = Invitations(visit.ledger)
+    if player := visit.text("revoke"):
+        invitations.revoke(player)
+        return done("players", notice=_("The links of {player} no longer work.", player=player))
+    player = visit.player("invite")
+    return done("players", link=new_link(invitations, player), invitee=player)
+
+
+def host(visit: Visit) -> Go:
+    site, invitations = visit.office.site, Invitations(visit.ledger)
+    assert site
+    if visit.text("stop"):
+        site.stop()
+        return done("players", notice=_("The players' site is stopped."))
+    if (port := visit.number("port") or 0) > _HIGHEST_PORT:
+        raise Refusal(_("Here a number must be from {least} to {most}.", least=0, most=_HIGHEST_PORT))
+    if address := visit.text("public"):
+        set_public_address(invitations, address)
+    else:
+        invitations.remember(PUBLIC_ADDRESS, "")
+    site.start(EVERY_ADDRESS if visit.text("shared") else LOOPBACK, port)
+    return done("players")
+
+
+PAGES = [Page("players", show, invite), Page("host", take=host)]

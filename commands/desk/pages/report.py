@@ -1,0 +1,55 @@
+"""The report to copy into the forum, with its map."""
+
+from contextlib import closing
+
+from sqlite_utils import Database
+from starlette.responses import Response
+
+from commands.desk.visit import Page, Visit
+from ledger.errors import Refusal
+from ledger.i18n import N_, _, speaking
+from projections.database.public import turn_end
+from projections.database.reader import Reader
+from projections.drawing.png import png
+from projections.drawing.poster import poster
+
+# Each with its markup, and the longest message that it takes.
+_PLACES = {
+    "bbcode": (N_("A forum in BBCode (phpBB, Forumactif)"), "bbcode", None),
+    "markdown": (N_("A forum in Markdown (Discourse, Reddit)"), "markdown", None),
+    "discord": (N_("Discord, in several messages"), "markdown", 2_000),
+}
+_LONGEST_POST = 60_000  # phpBB's default
+
+
+def show(visit: Visit) -> Response:
+    if (place := visit.query.get("for", "bbcode")) not in _PLACES:
+        raise Refusal(_("The desk has no such page."))
+    _label, markup, limit = _PLACES[place]
+    turn, short, opened = visit.number("turn"), "short" in visit.query, visit.ledger.opened
+    with speaking(opened.language):  # it is for the players
+        post = visit.service.report(turn=turn, markup=markup, short=short, limit=limit)
+        if limit is None and len(post.text) > _LONGEST_POST:
+            post = visit.service.report(turn=turn, markup=markup, short=short, limit=_LONGEST_POST)
+    return visit.render(
+        "report",
+        post=post,
+        place=place,
+        places={name: _(label) for name, (label, _markup, _limit) in _PLACES.items()},
+        short=short,
+        turns=range(visit.game.state.turn, opened.turn - 1, -1),
+    )
+
+
+def show_map(visit: Visit) -> Response:
+    with closing(visit.service.tables()) as db, speaking(visit.ledger.opened.language):
+        return map_picture(db, visit.number("turn"))
+
+
+def map_picture(db: Database, turn: int | None = None) -> Response:
+    reader = Reader(db.conn)
+    entry = reader.campaign["entries"] if turn is None else turn_end(db, turn)
+    return Response(png(poster(reader, entry, turn)), media_type="image/png")
+
+
+PAGES = [Page("report", show), Page("map.png", show_map)]

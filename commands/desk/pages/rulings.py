@@ -1,0 +1,54 @@
+"""The referee's own orders, each as a form."""
+
+from starlette.responses import Response
+
+from commands.desk.order_forms import inputs_of, order_from, title_of
+from commands.desk.pages.recording import END_TURN, propose
+from commands.desk.visit import Go, Page, Visit
+from ledger.core.model import Order
+from ledger.errors import Refusal
+from ledger.i18n import _
+from projections.order_guide import guide
+
+_ELSEWHERE = ("deadline", "clock", "pause", "resume", "revise", END_TURN)  # they have pages of their own
+_SHARED = ("declare", "roll", "cancel attack")  # of those that anyone may give
+
+
+def _orders(visit: Visit) -> dict[str, type[Order]]:
+    return {
+        verb: order
+        for verb, order in visit.game.rules.orders.items()
+        if verb in _SHARED or (order.GIVEN_BY == "referee" and verb not in _ELSEWHERE)
+    }
+
+
+def _asked_for(visit: Visit) -> type[Order]:
+    if order := _orders(visit).get(visit.query.get("verb", "")):
+        return order
+    raise Refusal(_("The desk has no such page."))
+
+
+def show_all(visit: Visit) -> Response:
+    rules = visit.game.rules
+    forms = [(title_of(order), verb, _(order.HELP)) for verb, order in _orders(visit).items()]
+    return visit.render(
+        "rulings", forms=sorted(forms), may_revise="revise" in rules.orders, guide=guide(rules)
+    )
+
+
+def show(visit: Visit) -> Response:
+    order = _asked_for(visit)
+    return visit.render(
+        "ruling",
+        order=order,
+        title=title_of(order),
+        inputs=inputs_of(order, visit.game),
+        typed=visit.carried.get("typed", visit.query),
+    )
+
+
+def take(visit: Visit) -> Go:
+    return propose(visit, order_from(_asked_for(visit), visit.text, visit.game.state))
+
+
+PAGES = [Page("rulings", show_all), Page("ruling", show, take)]

@@ -1,0 +1,41 @@
+"""What an order would do, shown before it is recorded. It tells no secret and no throwaway die."""
+
+from typing import NamedTuple
+
+from commands.service import Service
+from ledger.agreements.verdicts import PromiseBroken
+from ledger.core.act import Command
+from ledger.core.dice import DiceCommitted, DiceRevealed
+from ledger.core.entry import read_entry
+from ledger.core.seals import SealOpened, SecretSealed
+from ledger.language.writer import command_text
+from ledger.names import REFEREE
+from ledger.options.seat import Seat
+
+_THROWAWAY = {event.TYPE for event in (DiceCommitted, DiceRevealed, SealOpened, SecretSealed)}
+
+
+class Preview(NamedTuple):
+    command: Command
+    text: str
+    head: str  # what it was worked out on
+    broken: list[str]  # the promises that it breaks
+    events: list[str]
+    is_certain: bool  # neither dice nor a secret have a say
+
+
+def preview(service: Service, command: Command) -> Preview:
+    """Refuses what the rules would."""
+    game, text = service.public_game(), command_text(command)
+    outcome = service.order(text, dry_run=True).outcome
+    entries = list(map(read_entry, outcome.lines))
+    events = [event for entry in entries for event in entry.events]
+    rolls = any(roll["source"] == "seed" for entry in entries for roll in entry.rolls)
+    if outcome.stopped and any(step.order == command.order for step in game.rules.closing(game.state)):
+        # A dry run that meets a seal tells nothing, but debts are judged before any is opened.
+        trial = Seat(game.rules, game.state, REFEREE).trial(command.order)
+        events, rolls = trial.events, trial.rolled
+    told = [(event["type"], game.rules.event(event).tell()) for event in events]
+    broken = [words for kind, words in told if kind == PromiseBroken.TYPE]
+    others = [words for kind, words in told if kind not in (*_THROWAWAY, PromiseBroken.TYPE)]
+    return Preview(command, text, game.head, broken, [] if rolls else others, not (rolls or outcome.stopped))

@@ -1,0 +1,27 @@
+"""What the desk shows once something is recorded. It is told from published lines alone."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from commands.desk.visit import Visit
+from commands.service import Receipt
+from projections.story import Passage, tell
+
+
+class Recorded(NamedTuple):
+    passages: list[Passage]
+    warnings: list[str]
+    head: str
+    ended_turn: int | None
+    backup: Path | None
+
+
+def recorded(visit: Visit, receipt: Receipt) -> Recorded:
+    """Whatever order ends a turn, a backup follows it."""
+    passages = [tell(line, receipt.rules) for line in receipt.outcome.lines]
+    state = visit.service.public_game().state
+    past = [passage.entry.turn for passage in passages if state.ended or passage.entry.turn < state.turn]
+    ended_turn = max(past, default=None)
+    backup = None if ended_turn is None else visit.service.back_up(ended_turn)
+    warnings = [warning.text for warning in receipt.outcome.warnings]
+    return Recorded(passages, warnings, receipt.head, ended_turn, backup)

@@ -1,0 +1,122 @@
+"""One request to the desk, as a page sees it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from secrets import token_urlsafe
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from starlette.datastructures import FormData, QueryParams
+from starlette.responses import HTMLResponse, Response
+
+from commands.desk.office import Office
+from commands.service import Service
+from ledger.campaign import Ledger
+from ledger.core.engine import Game
+from ledger.core.model import Json
+from ledger.errors import Refusal
+from ledger.i18n import _, language
+from ledger.i18n.naming import set_names
+from ledger.inputs.text import decode
+from projections.site.templating import environment
+from projections.view import view_of
+
+HOME = "./"
+CARRIED = "r"  # in an address: the key of what a form left for this page
+
+_TEMPLATES = environment([Path(__file__).parent / "templates"])
+
+
+class Go(NamedTuple):
+    """Where a form leads. Every form is answered by a redirection, so that no reload sends it again."""
+
+    address: str
+    carried: Json
+    done: bool = False  # it changed something: the same form, sent again, leads here and does nothing
+
+
+def go(address: str, **carried: Any) -> Go:
+    return Go(address, carried)
+
+
+def done(address: str, **carried: Any) -> Go:
+    return Go(address, carried, done=True)
+
+
+@dataclass
+class Visit:
+    office: Office
+    page: str
+    query: QueryParams
+    ticket: str  # for this page's forms
+    form: FormData = field(default_factory=FormData)
+    back: str = HOME  # the page that the form was on
+
+    @property
+    def service(self) -> Service:
+        assert self.office.service is not None
+        return self.office.service
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.service.ledger
+
+    @cached_property
+    def game(self) -> Game:
+        """As the public knows it."""
+        game = self.service.public_game()
+        set_names(game.state)
+        return game
+
+    @property
+    def carried(self) -> Json:
+        return self.office.carried.get(self.query.get(CARRIED, ""), {})
+
+    def text(self, name: str) -> str:
+        value = self.form.get(name)
+        return decode(value.encode(errors="replace")).strip() if isinstance(value, str) else ""
+
+    def number(self, name: str) -> int | None:
+        """Of the form, or else of the address. None if it is empty."""
+        text = self.text(name) or self.query.get(name, "")
+        if text and not (text.isascii() and text.isdigit() and len(text) < 10):
+            raise Refusal(_("“{text}” is not a whole number.", text=text[:80]))
+        return int(text) if text else None
+
+    def player(self, name: str) -> str:
+        return self.game.state.canonical("player", self.text(name) or self.query.get(name, ""))
+
+    def keep(self, values: Json) -> str:
+        self.office.carried[key := token_urlsafe(9)] = values
+        return key
+
+    def kept(self, name: str) -> Any:
+        """What the form's page was given under this name."""
+        value = self.office.carried.get(self.text(CARRIED), {}).get(name)
+        if value is None:
+            raise Refusal(_("This page is too old. Nothing was changed: please start again."))
+        return value
+
+    def turn_name(self, turn: int) -> str:
+        return _(view_of(self.game.rules_name).turn_name, turn=turn)
+
+    def render(self, template: str, status: int = 200, **values: Any) -> Response:
+        shared = dict.fromkeys(("refusal", "notice", "receipt")) | {"typed": {}, "language": language()}
+        html = _TEMPLATES.get_template(f"desk/{template}.html").render(
+            {**shared, **self.carried, **values}, visit=self
+        )
+        return HTMLResponse(html.encode(errors="replace"), status)
+
+
+class Page(NamedTuple):
+    path: str  # all are side by side, so that links are relative and never spell the secret
+    show: Callable[[Visit], Response] | None = None
+    take: Callable[[Visit], Go | Response] | None = None
+    needs_campaign: bool = True
+
+
+def download(data: bytes, name: str) -> Response:
+    disposition = f"attachment; filename*=utf-8''{quote(name)}"
+    return Response(data, media_type="application/octet-stream", headers={"content-disposition": disposition})
