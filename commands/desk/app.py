@@ -24,6 +24,7 @@ from commands.desk.pages import (
     files,
     history,
     home,
+    news,
     opening,
     players,
     posts,
@@ -41,7 +42,7 @@ from projections.site.templating import STATIC
 
 _MODULES = (
     *(home, opening, posts, recording, rulings, standing_in),
-    *(revising, history, clock, report, players, files),
+    *(revising, history, clock, report, players, news, files),
 )
 _TROUBLES = (Refusal, OSError, sqlite3.DatabaseError)
 

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from commands.desk.receipts import recorded
+from commands.desk.receipts import in_prose, recorded
 from commands.desk.visit import Go, Page, Visit, done
 from ledger.core.void import check_void
 from ledger.errors import Refusal
@@ -15,7 +15,8 @@ _ENTRIES_A_PAGE = 40
 def _passages(visit: Visit, after: int, upto: int) -> list[Passage]:
     game, ledger = visit.game, visit.ledger
     hindsight = Hindsight(ledger.published(after, game.n))
-    return [hindsight.tell(line, game.rules) for line in ledger.published(after, upto)]
+    told = (hindsight.tell(line, game.rules) for line in ledger.published(after, upto))
+    return [in_prose(passage, game.rules, hindsight.opened) for passage in told]
 
 
 def show(visit: Visit) -> Response:

@@ -1,0 +1,28 @@
+"""Where the news goes. An address is a password, so it is never shown again."""
+
+from starlette.responses import Response
+
+from commands.desk.visit import Go, Page, Visit, done, go
+from commands.news.book import AddressBook
+from ledger.i18n import _
+
+
+def show(visit: Visit) -> Response:
+    return visit.render("news", addresses=AddressBook(visit.service).all())
+
+
+def take(visit: Visit) -> Go:
+    book = AddressBook(visit.service)
+    if number := visit.text("test"):
+        ((_address, trouble),) = book.test(book.chosen(number))
+        if trouble:
+            return go("news", refusal=_("The message didn't arrive: {reason}", reason=trouble))
+        return done("news", notice=_("The message is sent."))
+    if number := visit.text("remove"):
+        book.remove(book.chosen(number)[0])
+        return done("news", notice=_("The address is removed."))
+    book.add(visit.text("url"), visit.text("for") or None)
+    return done("news", notice=_("The address is added. Send it a test, to be sure."))
+
+
+PAGES = [Page("news", show, take)]

@@ -1,0 +1,91 @@
+"""A running desk, and a referee at it."""
+
+import html
+import re
+from contextlib import ExitStack, closing
+
+import httpx
+import pytest
+
+from commands.desk.app import application
+from commands.desk.office import Office
+from tests.commands.web.conftest import TLS
+from tests.projections.site.conftest import browser, new_page, page, serve_app  # noqa: F401
+
+
+class Referee:
+    """His browser, without scripts. It sends the hidden fields of the form that it is told to send."""
+
+    def __init__(self, client, office):
+        self.client, self.office = client, office
+
+    def get(self, address):
+        return self._arrive(self.client.get(address))
+
+    def form(self, action):
+        forms = re.findall(r'<form[^>]* action="([^"]*)"(.*?)</form>', self.html, re.DOTALL)
+        address, body = next(form for form in forms if form[0].partition("?")[0] == action)
+        hidden = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)">', body)
+        return html.unescape(address), {name: html.unescape(value) for name, value in hidden}
+
+    def send(self, action, files=None, form=None, **fields):
+        address, hidden = form or self.form(action)
+        named = {name.rstrip("_").replace("__", "-"): value for name, value in fields.items()}
+        answer = self.client.post(address, data=hidden | named, files=files)
+        assert [step.status_code for step in answer.history][:1] == [303], answer.text
+        return self._arrive(answer)
+
+    def paste(self, post, author, **more):
+        self.get("./")
+        self.post = {"post": post, "author": author, **more}
+        return self.send("post", **self.post)
+
+    def record(self, how="once", form=None, **changes):
+        """The post that was pasted last, with the orders that are shown."""
+        shown = re.findall(r'<textarea name="order-(\d+)"[^>]*>(.*?)</textarea>', self.html, re.DOTALL)
+        orders = {f"order__{n}": html.unescape(text) for n, text in shown}
+        return self.send("post", form=form, record=how, **self.post, **orders | changes)
+
+    def rule(self, verb, **fields):
+        self.get(f"ruling?verb={verb}")
+        return self.send("ruling", **fields)
+
+    def order(self, text):
+        self.get("rulings")
+        self.send("order", order=text)
+        return self.send("confirm")
+
+    @property
+    def entries(self):
+        return self.office.service.ledger.head()[0]
+
+    def _arrive(self, answer):
+        """Returns the words on the page."""
+        assert answer.status_code < 500
+        self.html, self.url = answer.text, answer.url
+        main = self.html.partition("<main")[2].partition("</main>")[0]
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", main)).split())
+
+
+@pytest.fixture
+def open_desk(cli, serve_app):  # noqa: F811
+    with ExitStack() as stack:
+
+        def start(folder=cli.folder):
+            office = stack.enter_context(closing(Office(folder)))
+            app = application(office)
+            link = f"{serve_app(app)}/{app.secret}/"
+            client = httpx.Client(
+                base_url=link, follow_redirects=True, trust_env=False, verify=TLS, timeout=60
+            )
+            referee = Referee(stack.enter_context(client), office)
+            referee.get("./")
+            return referee
+
+        yield start
+
+
+@pytest.fixture
+def desk(war, open_desk):
+    """On a first-war campaign that has just opened."""
+    return open_desk()
