@@ -20,6 +20,7 @@ from projections.drawing.shapes import (
     Link,
     Picture,
     Point,
+    Ring,
     Shape,
     Text,
     box,
@@ -65,6 +66,9 @@ class OperationsCartographer(Cartographer):
         shapes: list[Shape] = [*map(_ground, cells.values()), *_axes(cells)]
         for cell, present in troops.items():
             shapes += _stack(_corner(cells[cell]), present, colours)
+        for cell in self.piles():
+            x, y = _corner(cells[cell])
+            shapes.append(_crate((x + _SIDE - 21, y + 6)))
         battles = reader.rows(
             """SELECT id, cell, attacker, defender, coalesce(ended_in > ?1, 1) AS raging FROM battles
             WHERE turn = ?2 AND declared_in <= ?1 ORDER BY id DESC LIMIT 100""",
@@ -76,6 +80,7 @@ class OperationsCartographer(Cartographer):
             shapes.append(marks.battle(battle, (x + _SIDE / 2, y + 12), 11))
         legend = [Key(name, marks.shield(banner), Link("side", name)) for name, banner in colours.items()]
         legend += [*_symbols(cells, [troop for present in troops.values() for troop in present])]
+        legend += [Key(_("Assets on the ground"), [_crate((6, 6))])] if self.piles() else []
         for cell, present in troops.items():
             for troop in present if len(present) > _ROOMY else ():
                 label = f"{cell} · {troop['troop']} {_count(troop)}"
@@ -91,19 +96,27 @@ class OperationsCartographer(Cartographer):
         )
         return Picture(width, height, shapes, [*legend, *marks.battle_keys(battles)])
 
+    def known_troops(self, side: str, entry: int) -> list[Json]:
+        """Once the seals are open, each troop is where it truly was, and nowhere else."""
+        known = {
+            row["troop"]: row | {"state": "hidden" if row["hidden"] else "seen"}
+            for row in self.reader.rows(_TROOPS_AT.format(table="positions"), side, entry)
+        }
+        if self.reader.campaign["ended"]:
+            for row in self.reader.rows(_TROOPS_AT.format(table="movements"), side, entry):
+                if row["sealed"] and row["cell"] != known.get(row["troop"], {}).get("cell"):
+                    known[row["troop"]] = row | {"state": "true"}
+        return list(known.values())
+
+    def piles(self) -> list[str]:
+        """The cells to mark as having assets on the ground."""
+        return []
+
     def _troops(self, entry: int) -> dict[str, list[Json]]:
-        """By cell. Once the seals are open, each troop is where it truly was, and nowhere else."""
+        """By cell."""
         troops = defaultdict(list)
         for side in self.players():
-            known = {
-                row["troop"]: row | {"state": "hidden" if row["hidden"] else "seen"}
-                for row in self.reader.rows(_TROOPS_AT.format(table="positions"), side, entry)
-            }
-            if self.reader.campaign["ended"]:
-                for row in self.reader.rows(_TROOPS_AT.format(table="movements"), side, entry):
-                    if row["sealed"] and row["cell"] != known.get(row["troop"], {}).get("cell"):
-                        known[row["troop"]] = row | {"state": "true"}
-            for row in known.values():
+            for row in self.known_troops(side, entry):
                 if row["cell"] and row.get("soldiers", True):
                     troops[row["cell"]].append(row)
         return troops
@@ -111,6 +124,16 @@ class OperationsCartographer(Cartographer):
 
 def _corner(cell: Json) -> Point:
     return _MARGIN + cell["x"] * _SIDE, _MARGIN + cell["y"] * _SIDE
+
+
+def outline_of(cell: Json) -> Ring:
+    x, y = _corner(cell)
+    return box(x + 2, y + 2, x + _SIDE - 2, y + _SIDE - 2)
+
+
+def _crate(at: Point) -> Shape:
+    braces = [Line([(0, top), (15, 15 - top)], "ink", 1.5) for top in (0, 15)]
+    return Group([Area([box(0, 0, 15, 15)], "paper", "ink", 1.5), *braces], at=at)
 
 
 def _terrain(terrain: str, at: Point, side: float) -> list[Shape]:
@@ -162,7 +185,7 @@ def _axes(cells: dict[str, Json]) -> Iterator[Shape]:
 
 
 def _plate(ring: list[Point], banner: Banner, state: str) -> Shape:
-    fill = {"seen": banner.deep, "hidden": WHITE, "true": banner.dark}[state]
+    fill = {"seen": banner.deep, "hidden": WHITE, "true": banner.dark, "unseen": banner.dark}[state]
     return Area([ring], fill, banner.dark, 1.5)
 
 
@@ -176,7 +199,11 @@ def _stack(corner: Point, troops: list[Json], colours: dict[str, Banner]) -> Ite
     for rank, troop in enumerate(troops):
         top = y + 25 + rank * height + 6 * (len(troops) == 1)
         state, banner = troop["state"], colours[troop["side"]]
-        ink, middle, inner = WHITE if state == "true" else DARK, x + _SIDE / 2, height - min(2, height / 8)
+        ink, middle, inner = (
+            WHITE if state in ("true", "unseen") else DARK,
+            x + _SIDE / 2,
+            height - min(2, height / 8),
+        )
         shapes = [_plate(list(box(x + 4, top, x + _SIDE - 4, top + inner)), banner, state)]
         if len(troops) <= _ROOMY:
             for k, line in enumerate((troop["troop"], f"{banner.tag} {_count(troop)}")):
@@ -194,6 +221,7 @@ def _stack(corner: Point, troops: list[Json], colours: dict[str, Banner]) -> Ite
             "seen": N_("{troop} ({side}), at {cell}"),
             "hidden": N_("{troop} ({side}), last seen at {cell}"),
             "true": N_("{troop} ({side}), in secret at {cell}"),
+            "unseen": N_("{troop} ({side}), in secret at {cell}"),
         }[state]
         title = _(sentence, troop=troop["troop"], side=troop["side"], cell=troop["cell"])
         yield Group(shapes, title, Link("troop", troop["troop"], troop["side"]))
@@ -208,6 +236,7 @@ def _symbols(cells: dict[str, Json], troops: list[Json]) -> Iterator[Key]:
     for state, sign, ground, ink, label in (
         ("hidden", "?", WHITE, DARK, _("Hidden, as last seen")),
         ("true", "!", DARK, WHITE, _("Where it truly was")),
+        ("unseen", "", DARK, WHITE, _("Yours, out of the enemy's sight")),
     ):
         if any(troop["state"] == state for troop in troops):
             yield Key(

@@ -1,6 +1,8 @@
 """The operations game, as the kernel sees it."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from ledger.agreements import topics as agreements
 from ledger.core.act import Act
@@ -15,6 +17,7 @@ from ledger.rules.operations.brief import brief
 from ledger.rules.operations.closing import closing
 from ledger.rules.operations.hearsay.witness import hearsay_if_sealed
 from ledger.rules.operations.movement import orders as moving
+from ledger.rules.operations.options.knowledge import known_forces
 from ledger.rules.operations.state import Setup, Theatre, new_theatre
 
 
@@ -78,6 +81,15 @@ class Operations(RuleSet):
 
     def brief(self, state: Theatre, actor: str) -> list[str]:
         return brief(state, actor)
+
+    def options(self, order: type[Order], seat: Any) -> Iterable[Any] | None:
+        from ledger.rules.operations.options.menu import options_of  # only a player's page needs it
+
+        return options_of(order, seat)
+
+    def recall(self, known: Theatre, whole: Theatre, actor: str) -> None:
+        if not known.knows_truth:
+            known.truth = known_forces(whole, actor)
 
     def house_rules(self, state: Theatre) -> Json:
         return state.house_rules.fields()

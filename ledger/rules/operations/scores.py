@@ -56,8 +56,12 @@ def battle_score(state: Theatre, battle: Battle, troops: Sequence[Troop], scored
 
 def army_combat(state: Theatre, battle: Battle, side: str) -> Score:
     lead = hit_points(state, battle, side) - hit_points(state, battle, battle.enemy_of(side))
-    numbers = Term(amount=min(LEAD_BONUS * max(lead, 0), MOST_LEAD_BONUS), why="numbers")
+    numbers = Term(amount=lead_bonus(lead), why="numbers")
     return battle_score(state, battle, state.truth.at(battle.cell, side), "combat").plus(numbers)
+
+
+def lead_bonus(lead: int) -> int:
+    return min(LEAD_BONUS * max(lead, 0), MOST_LEAD_BONUS)
 
 
 def hit_points(state: Theatre, battle: Battle, side: str) -> int:

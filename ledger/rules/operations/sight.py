@@ -6,7 +6,8 @@ from ledger.core.act import Act
 from ledger.core.model import Event
 from ledger.i18n import _, listing, ngettext
 from ledger.rules.operations.forces import Asset, Troop, assets_text
-from ledger.rules.operations.scores import troop_score
+from ledger.rules.operations.reasons import Score
+from ledger.rules.operations.scores import PENALTY, troop_score
 from ledger.rules.operations.state import TROOPS, Sighting, Theatre, View
 
 
@@ -94,6 +95,29 @@ def view_of(state: Theatre, troop: Troop) -> View:
         archers=troop.archers,
         consolidated=troop.consolidated,
         assets=outwardly(troop.assets),
+    )
+
+
+def troop_of(view: View) -> Troop:
+    """As far as a sighting shows it."""
+    return Troop(
+        side=view.side,
+        name=view.name,
+        cell=view.cell,
+        soldiers=view.soldiers,
+        combat=view.combat.base,
+        morale=view.morale.base,
+        commander=view.commander,
+        strategist=view.strategist,
+        archers=view.archers,
+        assets=tuple(view.assets),
+        convalescents=((0, view.wounded),),
+        dead=view.dead,
+        hunger=_penalties(view.morale, "hunger"),
+        worn=bool(_penalties(view.combat, "worn")),
+        consolidated=view.consolidated,
+        fatigue=_penalties(view.combat, "fatigue"),
+        withdrawals=_penalties(view.morale, "withdrawal"),
     )
 
 
@@ -199,3 +223,7 @@ def _sight(state: Theatre, act: Act, troop: Troop) -> None:
 def outwardly(assets: Iterable[Asset]) -> list[Asset]:
     plain = (Asset(kind=asset.kind, left=asset.left) for asset in assets)
     return sorted(plain, key=lambda asset: (asset.kind, asset.left or 0))
+
+
+def _penalties(score: Score, why: str) -> int:
+    return -sum(term.amount for term in score.terms if term.why == why) // PENALTY

@@ -1,5 +1,6 @@
 """The fields that this game's orders are made of."""
 
+import re
 from typing import Annotated
 
 from pydantic import Field
@@ -7,13 +8,14 @@ from pydantic import Field
 from ledger.core.model import Phrase
 from ledger.i18n import N_
 from ledger.language.patterns import Matches, Reader
-from ledger.language.slots import Choice, Listed, Name, Number, OneOf
+from ledger.language.slots import Choice, Listed, Name, NewName, Number, OneOf
 from ledger.language.tokens import quoted
 from ledger.rules.operations.kinds import kind_name
 
 MOST_ASSETS = 1_000
 
 _MOST_WORDS = 6
+_ORDER_ENDING = re.compile(r"\b(anyway|quand meme|malgre tout|(dice|die|des?) \d+)$")
 _JOINING_WORDS = frozenset(
     {
         "to",
@@ -51,6 +53,15 @@ class _TroopName(Name):
         return quoted(value) if value.lower() in _JOINING_WORDS else super().write(value)
 
 
+class _NewTroopName(NewName):
+    """The last step's name doesn't run on into the order's dice, or its "anyway"."""
+
+    def _spellings(self, reader: Reader, position: int) -> Matches:
+        for text, end in super()._spellings(reader, position):
+            if not _ORDER_ENDING.search(" ".join(token.key for token in reader.tokens[position + 1 : end])):
+                yield text, end
+
+
 class _CellName(Name):
     """Only what looks like a cell, so that a cell can be left out of an order."""
 
@@ -77,6 +88,7 @@ class Steps(Listed):
 
 CELL = _CellName("cell", N_("CELL"))
 TROOP = _TroopName("troop", N_("TROOP"))
+NEW_TROOP = _NewTroopName(N_("NAME"))
 TROOPS = Listed(TROOP, N_("TROOPS"))
 SCORED = Choice({"combat": ("combat", "le combat|combat"), "morale": ("morale", "le moral|moral")})
 STANCES = Choice(

@@ -87,7 +87,7 @@ def pass_the_night(state: Theatre, act: Act, *, until_dawn: bool) -> None:
     for side in state.players():
         hidden: list[TroopEvent] = []
         for troop in sorted(state.truth.of(side), key=lambda troop: troop.name):
-            events: list[TroopEvent] = [_meal(state, troop)] if troop.soldiers else []
+            events: list[TroopEvent] = [meal_of(state, troop)] if troop.soldiers else []
             healed = sum(count for day, count in troop.convalescents if day <= state.turn + 1)
             if healed and until_dawn:
                 events.append(
@@ -111,7 +111,7 @@ def feeding_place(state: Theatre, troop: Troop) -> str | None:
     return state.setup.sites[troop.cell] if state.place(troop.cell).feeds else troop.provisioned
 
 
-def _meal(state: Theatre, troop: Troop) -> Meal:
+def meal_of(state: Theatre, troop: Troop) -> Meal:
     side, name, day, units = troop.side, troop.name, state.turn, state.units(troop)
     if place := feeding_place(state, troop):
         return TroopFed(side=side, troop=name, day=day, units=units, place=place, eaten=[])

@@ -1,7 +1,7 @@
 """Encounters, and the sealed choices made at them, by an order or by a plan (O12, O22)."""
 
-from collections.abc import Iterable
-from typing import Annotated
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any
 
 from ledger.agreements.book import Deed
 from ledger.agreements.terms import Peace
@@ -179,12 +179,23 @@ class Choose(Order):
             )
         target = None
         if self.stance == "attack":
-            target = self.target or min(enemies, key=lambda enemy: at_peace(state, side, enemy))
+            target = self._target(state, side, encounter)
             check_truce(state, act, side, target)
         intent = Intent(stance=self.stance, target=target, favour=self.favour, anyway=act.anyway)
         act.seal(_topic(cell), ChoiceMade(cell=cell, side=side, intent=intent), with_order=True)
         act.emit(ChoiceGiven(cell=cell, side=side))
         _go_on(state, act, encounter)
+
+    def cautions(self, seat: Any) -> Iterator[str]:
+        state, side = seat.state, seat.actor
+        if self.stance == "attack":
+            target = self._target(state, side, _awaiting_choice(state, self.cell, side))
+            if secretly_at_peace(state, side, target):
+                yield _("It breaks your secret truce.")
+
+    def _target(self, state: Theatre, side: str, encounter: Encounter) -> str:
+        enemies = [other for other in encounter.sides if other != side]
+        return self.target or min(enemies, key=lambda enemy: at_peace(state, side, enemy))
 
     @classmethod
     def stand_in(cls, state: Theatre, ahead: Ahead) -> Order:

@@ -135,7 +135,7 @@ def withdraw(state: Theatre, act: Act, encounter: Encounter, troops: Sequence[Tr
     for troop in troops:
         act.emit(WithdrawalBegun(side=side, troop=troop.name, cell=troop.cell, battle=number))
         _keep_order(state, act, encounter, troop)
-        if assets := _abandoned(state, troop, routed=battle is not None and battle.routed == side):
+        if assets := abandoned(state, troop, routed=battle is not None and battle.routed == side):
             assets = as_dropped(state, troop, assets)
             act.emit(
                 AssetsDropped(side=side, troop=troop.name, cell=troop.cell, assets=assets, battle=number)
@@ -172,7 +172,7 @@ def _keep_order(state: Theatre, act: Act, encounter: Encounter, troop: Troop) ->
         fell(state, act, [troop], tenth(troop.soldiers) * (2 if doubled else 1), "withdrawal", number)
 
 
-def _abandoned(state: Theatre, troop: Troop, *, routed: bool) -> list[Asset]:
+def abandoned(state: Theatre, troop: Troop, *, routed: bool) -> list[Asset]:
     if routed:
         return list(troop.assets)
     food = [asset for asset in troop.assets if state.setup.assets[asset.kind].feeds]

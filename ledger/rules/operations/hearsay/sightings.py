@@ -1,12 +1,17 @@
 """Troops as the public knows them, and what a new sighting can honestly show."""
 
-from collections.abc import Iterable
-
 from ledger.core.act import Act, Ahead
 from ledger.rules.operations.forces import Asset, Forces, Key, Troop, in_units
-from ledger.rules.operations.reasons import Score, Scored, Term
+from ledger.rules.operations.reasons import Scored, Term
 from ledger.rules.operations.scores import PENALTY
-from ledger.rules.operations.sight import AssetsSighted, TowerHeld, TroopHidden, TroopSighted, outwardly
+from ledger.rules.operations.sight import (
+    AssetsSighted,
+    TowerHeld,
+    TroopHidden,
+    TroopSighted,
+    outwardly,
+    troop_of,
+)
 from ledger.rules.operations.state import TROOPS, Theatre, View
 from ledger.rules.operations.unseen import require
 
@@ -33,7 +38,7 @@ class Sightings:
             if in_encounter or sighting.entry > last_sealed.get(key[0], 0):
                 self.exact.add(key)
             if key in self.exact or not sighting.hidden:
-                state.truth.troops[key] = _troop_of(sighting.view)
+                state.truth.troops[key] = troop_of(sighting.view)
 
     def ahead(self) -> Ahead:
         return self.act.ahead() or Ahead([])
@@ -71,7 +76,7 @@ class Sightings:
     def check_all_was_shown(self) -> None:
         state = self.state
         for troop in self.exact_troops():
-            self._check_same(_troop_of(state.seen[troop.key].view), troop)
+            self._check_same(troop_of(state.seen[troop.key].view), troop)
             if troop.soldiers and state.place(troop.cell).watches:
                 require(troop.side in state.towers.get(troop.cell, ()))
         for cell in self.contested:
@@ -104,7 +109,7 @@ class Sightings:
 
     def _sight(self, sighted: TroopSighted, is_final: bool) -> None:
         state, view = self.state, sighted.troop
-        troop, last = _troop_of(view), state.seen.get((view.side, view.name))
+        troop, last = troop_of(view), state.seen.get((view.side, view.name))
         require(sighted.absorbed or last is None or last.hidden or last.view != view)
         encounter = state.encounters.get(view.cell)
         require(sighted.battle == (encounter.battle.id if encounter and encounter.battle else None))
@@ -166,33 +171,3 @@ class Sightings:
         facts = (*_SHOWN, "consolidated", *(() if self.state.commander(troop).blocks_penalty else _PENALTIES))
         require(all(getattr(shown, fact) == getattr(troop, fact) for fact in facts))
         require(list(shown.assets) == outwardly(troop.assets))
-
-
-def terms_of(score: Score, why: str) -> list[Term]:
-    return [term for term in score.terms if term.why == why]
-
-
-def _penalties(terms: Iterable[Term]) -> int:
-    return -sum(term.amount for term in terms) // PENALTY
-
-
-def _troop_of(view: View) -> Troop:
-    return Troop(
-        side=view.side,
-        name=view.name,
-        cell=view.cell,
-        soldiers=view.soldiers,
-        combat=view.combat.base,
-        morale=view.morale.base,
-        commander=view.commander,
-        strategist=view.strategist,
-        archers=view.archers,
-        assets=tuple(view.assets),
-        convalescents=((0, view.wounded),),
-        dead=view.dead,
-        hunger=_penalties(terms_of(view.morale, "hunger")),
-        worn=bool(terms_of(view.combat, "worn")),
-        consolidated=view.consolidated,
-        fatigue=_penalties(terms_of(view.combat, "fatigue")),
-        withdrawals=_penalties(terms_of(view.morale, "withdrawal")),
-    )

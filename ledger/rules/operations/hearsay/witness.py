@@ -19,7 +19,7 @@ from ledger.rules.operations.battle.withdrawal import WithdrawalBegun, Withdrawa
 from ledger.rules.operations.changes import AssetsDropped, AttackSpent, PlaceServed, TroopEvent, TroopMoved
 from ledger.rules.operations.forces import Asset, Troop
 from ledger.rules.operations.hearsay import night
-from ledger.rules.operations.hearsay.sightings import TERM_ORDER, Sightings, terms_of
+from ledger.rules.operations.hearsay.sightings import TERM_ORDER, Sightings
 from ledger.rules.operations.movement.travel import HALVES_A_DAY
 from ledger.rules.operations.reasons import Score, Scored, Term
 from ledger.rules.operations.scores import PENALTY
@@ -151,6 +151,10 @@ class Witness(Sightings):
 
     def _may_block(self, troop: Troop) -> bool:
         return self.state.commander(troop).blocks_penalty
+
+
+def terms_of(score: Score, why: str) -> list[Term]:
+    return [term for term in score.terms if term.why == why]
 
 
 def _is_about(event: Json, troop: Troop) -> bool:

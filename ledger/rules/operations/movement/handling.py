@@ -6,13 +6,13 @@ from pydantic import Field
 
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
-from ledger.language.slots import Choice, Count, Name, NewName
+from ledger.language.slots import Choice, Count, Name
 from ledger.names import spelled
 from ledger.rules.operations import changes
 from ledger.rules.operations.forces import Penalty, Troop
 from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.movement.march import March, Step, carried, picked
-from ledger.rules.operations.slots import LOTS, TROOPS, Lot, Lots, TroopName
+from ledger.rules.operations.slots import LOTS, NEW_TROOP, TROOPS, Lot, Lots, TroopName
 
 MOST_TROOPS = 200  # a side
 
@@ -106,7 +106,7 @@ class Split(Step):
     step: Literal["split"] = "split"
     troop: TroopName
     soldiers: Count
-    name: Annotated[str, NewName(N_("NAME"))]
+    name: Annotated[str, NEW_TROOP]
     assets: Annotated[list[Lot] | None, LOTS] = None
     commander: Annotated[str | None, Name("commander", N_("COMMANDER"))] = None
 

@@ -1,6 +1,6 @@
 """The orders that move and re-form troops: sealed, so the enemy learns what he sees (O8, O10, O22)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 from ledger.core.act import Act, Ahead
@@ -16,7 +16,7 @@ from ledger.rules.operations.movement.march import March, Step, rehearsed
 from ledger.rules.operations.movement.steps import STEPS, AnyStep
 from ledger.rules.operations.sight import discover, in_plain_sight, look, read_truth
 from ledger.rules.operations.state import TROOPS, Theatre
-from ledger.rules.operations.truces import check_truce
+from ledger.rules.operations.truces import check_truce, secretly_at_peace
 from ledger.rules.operations.unseen import require
 from ledger.rules.operations.waiting import out_of_turn
 
@@ -40,8 +40,23 @@ class _Marching(Order):
     RULE = "O8"
     SEALED_AS = "move"
 
+    @property
+    def takes_turn(self) -> bool:
+        return True
+
     def all_steps(self) -> Sequence[Step]:
         raise NotImplementedError
+
+    def cautions(self, seat: Any) -> Iterator[str]:
+        """A preview stops before the moves are made, so it can't tell their cost."""
+        state, side = seat.state, seat.actor
+        march = rehearsed(state, side, self.all_steps(), takes_turn=self.takes_turn)
+        yield from (event.tell() for event in march.events if getattr(event, "cost", None) == "tiring")
+        for cell in dict.fromkeys(troop.cell for troop in march.trail):
+            if any(view.side != side for view in state.in_view(cell)):
+                yield _("The enemy is in view at {cell}: expect an encounter.", cell=cell)
+        if any(secretly_at_peace(state, side, target) for target in march.attacks.values()):
+            yield _("It breaks your secret truce.")
 
     def decide(self, state: Theatre, act: Act) -> None:
         side = act.actor

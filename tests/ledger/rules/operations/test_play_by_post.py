@@ -65,6 +65,13 @@ def test_o22_only_a_lone_split_merge_or_block_takes_no_turn(order, turns):
     check_audit(field)
 
 
+@pytest.mark.parametrize("ending", ["dice 3", "with grain dice 3", "anyway dice 3", "quand même dés 3"])
+def test_o22_the_die_is_no_part_of_a_new_troop_s_name(ending):
+    field = Field({"Reds": troop("A1", assets=["grain"])})
+    assert "Stealth 3" in field(f"Red: move Reds to B1; split 5 from Reds as Garde de fer {ending}")
+    assert field.true("Garde de fer").soldiers == 5
+
+
 def test_o22_horses_that_were_just_captured_serve_in_a_move_that_plays():
     field = facing({"soldiers": 25}, {"assets": ["horses", "horses"]})
     field.clash("Reds to B1", blue="flee")

@@ -1,0 +1,1 @@
+"""What a side is offered on its page, worked out from what it knows."""
