@@ -1,14 +1,13 @@
 """Noticing that a ledger has fewer entries than its own public tables once showed."""
 
-import shutil
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
 from ledger.campaign import Ledger
 from ledger.i18n import _
-from ledger.store.disk import sqlite_address
 from projections.database.public import public_path
+from projections.database.read_only import reading
 
 
 def lost_entries(ledger: Ledger) -> str | None:
@@ -19,8 +18,9 @@ def lost_entries(ledger: Ledger) -> str | None:
     if not isinstance(shown, int) or shown <= held or opening != ledger.head(1)[1]:
         return None
     evidence = path.with_name(f"public-{shown}.db")
-    with suppress(OSError):
-        path = Path(shutil.copyfile(path, evidence))
+    with suppress(sqlite3.Error), closing(reading(path)) as db, closing(sqlite3.connect(evidence)) as copy:
+        db.backup(copy)
+        path = evidence
     return _(
         "The public tables reach entry {shown}, but the ledger stops at entry {held}. Unless you restored "
         "an older backup, entries were lost, as when ledger.db is copied without ledger.db-wal: go back to "
@@ -34,7 +34,7 @@ def lost_entries(ledger: Ledger) -> str | None:
 def _heading(path: Path) -> tuple[object, object] | None:
     sql = "SELECT (SELECT max(n) FROM entries), hash FROM entries WHERE n = 1"
     try:
-        with closing(sqlite3.connect(sqlite_address(path.resolve(), "mode=ro"), uri=True)) as db:
+        with closing(reading(path)) as db:
             heading: tuple[object, object] | None = db.execute(sql).fetchone()
             return heading
     except (sqlite3.Error, UnicodeDecodeError):  # whoever refreshes the tables deals with that

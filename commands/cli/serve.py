@@ -25,7 +25,13 @@ port_option = click.option(
     "--host", default=LOOPBACK, metavar="H", help=N_("The address to listen on (default: 127.0.0.1).")
 )
 @click.option("--players", is_flag=True, help=N_("Let invited players read their brief and give orders."))
-def command(session: Session, port: int, host: str, players: bool) -> None:
+@click.option("--url", metavar="URL", help=N_("The site's address as players reach it. It is remembered."))
+def command(session: Session, port: int, host: str, players: bool, url: str | None = None) -> None:
+    if url is not None:
+        from commands.inviting import set_public_address
+        from ledger.intake.invitations import Invitations
+
+        set_public_address(Invitations(session.ledger), url)
     serve(session, port=port, host=host, players=players)
 
 

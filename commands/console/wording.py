@@ -102,11 +102,10 @@ def _campaign_language(folder: Path) -> str | None:
 
 def _published_language(folder: Path) -> str | None:
     """Far quicker than opening the ledger."""
-    from ledger.store.disk import sqlite_address
+    from projections.database.read_only import reading
 
-    address = sqlite_address((folder / "public.db").resolve(), "mode=ro")
     try:
-        with closing(sqlite3.connect(address, uri=True, timeout=0)) as db:
+        with closing(reading(folder / "public.db", patience=0)) as db:
             return next((code for (code,) in db.execute("SELECT language FROM campaign")), None)
     except sqlite3.Error:
         return None

@@ -22,6 +22,7 @@ def application(ledger: Ledger, *, players: bool = False) -> Gate:
             "secret": Invitations(ledger).cookie_key(),
         }
     datasette = site(public_path(ledger), ledger.opened.name, ledger.opened.rules, **options)
+    datasette.live_site.stated_origin = Invitations(ledger).public_address
     if players:
         Desk(ledger).open_on(datasette)
-    return Gate(datasette, ledger.opened.language, Freshness(ledger, datasette))
+    return Gate(datasette, ledger.opened.language, Freshness(ledger))

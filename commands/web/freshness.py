@@ -1,10 +1,7 @@
 """Keeps a running site level with the ledger, whoever writes to it and whatever befalls `public.db`."""
 
 import asyncio
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from sqlite3 import Connection
 from typing import Any
 
 from commands.console.output import warn
@@ -18,9 +15,9 @@ _RETRY_SECONDS = 5
 
 
 class Freshness:
-    def __init__(self, ledger: Ledger, datasette: Any) -> None:
+    def __init__(self, ledger: Ledger, datasette: Any = None) -> None:
+        """`datasette` is not needed: the site keeps no connection to a file that may be replaced."""
         self._ledger = ledger
-        self._datasette = datasette
         self._lock = asyncio.Lock()
         self._head: tuple[int, str] | None = None
         self._file: _FileMark = None
@@ -32,7 +29,6 @@ class Freshness:
         async with self._lock:
             if time.monotonic() < self._retry_at:
                 return
-            before = self._file
             try:
                 await asyncio.to_thread(self._catch_up)
                 self._complaint = ""
@@ -40,8 +36,6 @@ class Freshness:
                 if str(error) != self._complaint:
                     warn(str(error))
                 self._complaint, self._retry_at = str(error), time.monotonic() + _RETRY_SECONDS
-            if self._file != before:
-                self._reconnect()
 
     def _catch_up(self) -> None:
         head = self._ledger.head()
@@ -55,20 +49,3 @@ class Freshness:
         except FileNotFoundError:
             return None
         return status.st_ino, status.st_size, status.st_mtime_ns
-
-    def _reconnect(self) -> None:
-        """Datasette's threads each keep their connection for life, even to a file that was deleted.
-
-        It has no public way to close them, and without one the site would show a deleted file for ever.
-        """
-        datasette, database = self._datasette, self._datasette.get_database()
-        retired = datasette.executor, database._all_file_connections
-        database._all_file_connections = []
-        datasette.executor = ThreadPoolExecutor(datasette.setting("num_sql_threads"))
-        threading.Thread(target=_close, args=retired, daemon=True).start()
-
-
-def _close(threads: ThreadPoolExecutor, connections: list[Connection]) -> None:
-    threads.shutdown()  # waits for the queries that are under way
-    for connection in connections:
-        connection.close()

@@ -85,6 +85,10 @@ class Invitations:
             row = db.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
         return row[0] if row else None
 
+    def public_address(self) -> str | None:
+        """Where the referee said that the site is. Asking makes no file."""
+        return self.setting(PUBLIC_ADDRESS) if self._path.exists() else None
+
     def remember(self, name: str, value: str) -> None:
         with self._open() as db:
             db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))

@@ -2,12 +2,11 @@
 
 import errno
 import os
-import re
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from ledger.errors import Unavailable
 from ledger.i18n import _
@@ -41,11 +40,6 @@ def _wait_for(descriptor: int) -> None:
 
 def still_busy() -> Unavailable:
     return Unavailable(_("Others keep writing to this campaign. Nothing was changed: try again."))
-
-
-def sqlite_address(path: PurePath, options: str) -> str:
-    """For an absolute path. SQLite takes no host, so a network share's goes in the path."""
-    return re.sub("^file://(?!/)", "file:////", path.as_uri()) + f"?{options}"
 
 
 def can_write(path: Path) -> bool:

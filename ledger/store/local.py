@@ -20,7 +20,8 @@ from eventsourcing.utils import Environment
 
 from ledger.errors import Damaged, Unavailable
 from ledger.i18n import _
-from ledger.store.disk import can_write, disk_full, folder_lock, read_only, sqlite_address
+from ledger.sqlite_files import has_log, sqlite_address
+from ledger.store.disk import can_write, disk_full, folder_lock, read_only
 from ledger.store.rows import LAYOUT, newer_layout, pages
 
 _APPLICATION_ID = int.from_bytes(b"CLdg")
@@ -232,14 +233,6 @@ def _check_sqlite() -> None:
                 needed=".".join(map(str, _OLDEST_SQLITE)),
             )
         )
-
-
-def has_log(path: Path) -> bool:
-    """Whether commits may be waiting beside the file, as they do while it is open or after a crash."""
-    try:
-        return Path(f"{path.resolve()}-wal").stat().st_size > 0
-    except OSError:
-        return False
 
 
 @contextmanager

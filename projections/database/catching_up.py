@@ -16,6 +16,7 @@ from ledger.public import PublicLedger
 from projections.database.building import Progress, build
 from projections.database.lookup import check_entry
 from projections.database.projection import Projection
+from projections.database.read_only import address_of
 from projections.database.record import tables_of
 from projections.database.waypoints import Waypoints, go_back, nearest
 
@@ -28,7 +29,8 @@ def quietly(lines: Iterable[bytes], total: int) -> Iterable[bytes]:
 
 def connect(path: Path | None) -> Database:
     """With no path, a temporary database, which stays in memory until it grows large."""
-    connection = sqlite3.connect(path or "", timeout=_LOCK_SECONDS, isolation_level=None)
+    address = address_of(path, "rwc") if path else ""
+    connection = sqlite3.connect(address, uri=True, timeout=_LOCK_SECONDS, isolation_level=None)
     return Database(connection, execute_plugins=False)
 
 
@@ -90,6 +92,9 @@ def _stamp() -> str:
 @contextmanager
 def _writing(db: Database) -> Iterator[None]:
     """One transaction, with the write lock from its start, so that two writers can't both catch up."""
+    # With a write-ahead log, no reader holds up a writer. It is folded in as far as readers allow.
+    for setting in ("journal_mode = WAL", "synchronous = NORMAL", "journal_size_limit = 0"):
+        db.conn.execute(f"PRAGMA main.{setting}")
     db.conn.execute("BEGIN IMMEDIATE")
     try:
         yield
@@ -97,3 +102,4 @@ def _writing(db: Database) -> Iterator[None]:
     except BaseException:
         db.rollback()
         raise
+    db.conn.execute("PRAGMA main.wal_checkpoint(PASSIVE)")

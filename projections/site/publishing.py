@@ -1,6 +1,7 @@
 """The site as files, for any static host."""
 
 import json
+import re
 import shutil
 import sqlite3
 import tempfile
@@ -17,6 +18,14 @@ from projections.site.templating import STATIC
 from projections.site.visit import EXPORT, Site, Visit
 
 MANIFEST = ".campaign-ledger.json"
+
+# What a system, a syncing tool or a static host leaves in a folder that its owner takes for empty.
+_IGNORED = re.compile(
+    r"\.DS_Store|\._.*|\.localized|Icon\r|\.Spotlight-V100|\.fseventsd|\.Trash.*|__MACOSX|\.directory"
+    r"|(eh)?thumbs\.db|desktop\.ini|\$RECYCLE\.BIN|System Volume Information|lost\+found"
+    r"|\.dropbox.*|\.stfolder|@eaDir|\.git(keep|ignore|attributes)?|\.nojekyll|CNAME",
+    re.IGNORECASE,
+)
 
 
 def publish(public: Path, folder: Path, url: str = "") -> int:
@@ -50,7 +59,7 @@ def publish(public: Path, folder: Path, url: str = "") -> int:
 def _written_before(folder: Path) -> set[str]:
     if folder.exists() and not folder.is_dir():
         raise Refusal(_("{folder} is a file: name a new or empty folder.", folder=folder))
-    if not folder.exists() or not any(folder.iterdir()):
+    if not folder.exists() or all(_IGNORED.fullmatch(path.name) for path in folder.iterdir()):
         return set()
     try:
         return {

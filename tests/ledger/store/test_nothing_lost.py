@@ -9,7 +9,7 @@ from urllib.parse import quote
 import pytest
 
 from ledger import Ledger, Unavailable
-from ledger.store.disk import sqlite_address
+from ledger.sqlite_files import sqlite_address
 from tests.ledger.store.support import PAY, beside, declarations, entries, sql
 
 

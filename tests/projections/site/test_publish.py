@@ -83,3 +83,12 @@ def test_a_long_campaign_is_published_in_few_files(fought, tmp_path, monkeypatch
     assert {"at-1", "at-29", "at-30"} <= moments and len(moments) <= 5
     assert not (out / "entry").exists()
     assert "chronicle/upto-40.html#entry-26" in (out / "promises.html").read_text(encoding="utf-8")
+
+
+def test_a_folder_that_looks_empty_is_taken_and_keeps_what_it_hides(war, tmp_path):
+    hidden = (".DS_Store", "._.DS_Store", "Thumbs.db", "Desktop.ini", ".directory", "CNAME")
+    (out := tmp_path / "out").joinpath(".git").mkdir(parents=True)
+    for name in hidden:
+        (out / name).write_text("kept")
+    war("publish", out)
+    assert (out / "index.html").exists() and all((out / name).read_text() == "kept" for name in hidden)

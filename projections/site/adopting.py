@@ -1,0 +1,51 @@
+"""Giving the site to a Datasette that someone started by hand on a campaign's `public.db`."""
+
+import logging
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from ledger.errors import Refusal
+from ledger.i18n import _, speaking
+from projections.database.read_only import reading
+from projections.database.reader import Reader
+from projections.database.record import tables_of
+from projections.site.live import LiveSite
+from projections.site.visit import Site
+
+_SECRET_FILES = ("ledger.db", "invitations.db")
+
+_warn = logging.getLogger(__name__).warning
+
+
+def adopt(datasette: Any) -> None:
+    """A `public.db` that is no campaign's is left alone."""
+    public = Path(datasette.databases["public"].path or "").resolve()
+    try:
+        with closing(reading(public)) as connection:
+            reader = Reader(connection)
+            name, rules, language, _stamp = (
+                reader.campaign[key] for key in ("name", "rules", "language", "built_by")
+            )
+            is_current = all(
+                set(table.columns) <= set(reader.column("SELECT name FROM pragma_table_info(?)", table.name))
+                for table in tables_of(rules)
+            )
+    except (sqlite3.Error, LookupError, Refusal):
+        return
+    with speaking(language):
+        _withhold_secrets(datasette, public.parent)
+        if is_current:
+            LiveSite(datasette, public, name, Site(rules))
+        else:
+            _warn(_("{file} is from another version. For the site, run “campaign rebuild”.", file=public))
+
+
+def _withhold_secrets(datasette: Any, folder: Path) -> None:
+    """`datasette FOLDER` takes every database that it finds there."""
+    secret = {folder / name for name in _SECRET_FILES}
+    for name, database in datasette.databases.items():
+        if database.path and Path(database.path).resolve() in secret:
+            datasette.remove_database(name)
+            _warn(_("{file} holds the campaign's secrets, so it is not served.", file=database.path))

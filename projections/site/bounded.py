@@ -1,0 +1,123 @@
+"""`public.db` as Datasette gets it: no connection is kept, and its SQL runs apart from the pages."""
+
+import asyncio
+import pickle
+import sqlite3
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from datasette.database import Database, QueryInterrupted, Results
+
+from ledger.i18n import _
+from projections.database.read_only import address_of, reading
+from projections.site import sql_process
+
+QUERY_BYTES = 8_000  # Datasette checks SQL with patterns whose time grows as the square of its length
+
+_AT_ONCE = 2
+_QUEUE_SECONDS = 10
+
+
+def limits_in_words() -> str:
+    return _(
+        "This query asks for too much. One may take {seconds} s and {memory} MB, "
+        "and give {answer} MB in {columns} columns. Narrow it, or try again in a moment.",
+        seconds=sql_process.SECONDS,
+        memory=sql_process.MEMORY_BYTES >> 20,
+        answer=sql_process.ANSWER_BYTES >> 20,
+        columns=sql_process.COLUMNS,
+    )
+
+
+class BoundedDatabase(Database):  # type: ignore[misc]
+    def __init__(self, datasette: Any, file: Path) -> None:
+        # Datasette shows `path` to visitors, so it holds none of the referee's folders.
+        super().__init__(datasette, file.name)
+        self._file = file.resolve()
+
+    @property
+    def size(self) -> int:
+        return self._file.stat().st_size
+
+    @property
+    def mtime_ns(self) -> int:
+        return self._file.stat().st_mtime_ns
+
+    def connect(self, write: bool = False) -> sqlite3.Connection:
+        return reading(self._file)
+
+    async def execute_fn(self, fn: Callable[[sqlite3.Connection], Any]) -> Any:
+        """For the site's own code. A connection that was kept would outlive a file that is replaced."""
+
+        def run() -> Any:
+            with closing(self.connect()) as connection:
+                connection.row_factory = sqlite3.Row
+                return fn(connection)
+
+        return await asyncio.get_running_loop().run_in_executor(self.ds.executor, run)
+
+    async def execute(
+        self,
+        sql: str,
+        params: Any = None,
+        truncate: bool = False,
+        custom_time_limit: int | None = None,
+        page_size: int | None = None,
+        log_sql_errors: bool = True,
+    ) -> Any:
+        """For all that Datasette asks, since a table's filters may hold a visitor's SQL too."""
+        seconds = min(sql_process.SECONDS, (custom_time_limit or self.ds.sql_time_limit_ms) / 1000)
+        most = self.ds.max_returned_rows if truncate else 0
+        most += most == (page_size or self.ds.page_size)  # a page looks one row ahead
+        values = dict(params) if isinstance(params, Mapping) else list(params or ())
+        question = address_of(self._file, "ro"), sql, values, seconds, most + 1 if most else None
+        found = await asyncio.wrap_future(_THREADS.submit(_PROCESS.ask, question, time.monotonic()))
+        if found == sql_process.TOO_LONG:
+            raise QueryInterrupted(sqlite3.OperationalError(found), sql, params)
+        if isinstance(found, str):
+            raise sqlite3.OperationalError(limits_in_words() if found == sql_process.TOO_LARGE else found)
+        columns, rows = found
+        return _results(columns, rows, most)
+
+
+def _results(columns: list[str], rows: list[tuple[Any, ...]], most: int) -> Any:
+    """Datasette wants `sqlite3.Row`, which takes its names from a cursor."""
+    quoted = ", ".join('NULL AS "{}"'.format(name.replace('"', '""')) for name in columns)
+    with closing(sqlite3.connect(":memory:")) as db:
+        cursor = db.execute(quoted and f"SELECT {quoted}")
+        named = [sqlite3.Row(cursor, row) for row in rows[: most or None]]
+        return Results(named, len(named) < len(rows), cursor.description or ())
+
+
+class _Process(threading.local):
+    """Each thread has one, started when it is needed. It ends by itself when the site does."""
+
+    running: Any = None
+
+    def ask(self, question: object, asked_at: float) -> Any:
+        if time.monotonic() - asked_at > _QUEUE_SECONDS:
+            return sql_process.TOO_LONG
+        if self.running is None or self.running.poll() is not None:
+            self.running = subprocess.Popen(
+                [sys.executable, "-I", "-S", sql_process.__file__],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+            )
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            pickle.dump(question, self.running.stdin)
+            self.running.stdin.flush()
+            return pickle.load(self.running.stdout)
+        self.running.communicate()  # its watchdog ended it
+        return sql_process.TOO_LONG
+
+
+_THREADS = ThreadPoolExecutor(_AT_ONCE, "public-sql")
+_PROCESS = _Process()

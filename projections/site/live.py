@@ -1,0 +1,176 @@
+"""The campaign's pages on a running Datasette."""
+
+import logging
+import re
+import sqlite3
+import traceback
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlencode
+
+from datasette import Request, Response
+from datasette.utils.asgi import AsgiStream, Base400, asgi_static
+from datasette.views.base import DatasetteError
+from starlette.middleware.gzip import GZipMiddleware
+
+from ledger.core.model import Json
+from ledger.i18n import _
+from ledger.names import spelled
+from projections.database.projector import projector_of
+from projections.database.record import tables_of
+from projections.database.tables import Query
+from projections.site.addresses import Address
+from projections.site.bounded import QUERY_BYTES, BoundedDatabase, limits_in_words
+from projections.site.page import HTML, Missing, Page
+from projections.site.proxies import as_asked, origin_of
+from projections.site.safe_csv import without_formulas
+from projections.site.templating import STATIC
+from projections.site.visit import EXPORT, Site, Visit, unknown
+
+_HEADERS = {
+    "cache-control": "no-cache",
+    "content-security-policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+_EXPORT_BATCH = 2_000
+
+
+class LiveSite:
+    """Once made, it is the instance's `live_site`, where the plugin's hooks find it."""
+
+    def __init__(self, datasette: Any, public: Path, name: str, site: Site) -> None:
+        self.site = site
+        self.metadata = metadata(name, site.rules_name)
+        self.stated_origin: Callable[[], str | None] = lambda: None  # the address that the referee gave
+        self._database = BoundedDatabase(datasette, public)
+        datasette.remove_database(public.stem)
+        datasette.add_database(self._database, public.stem)
+        datasette.live_site = self
+
+    def routes(self) -> list[tuple[str, Callable[..., Awaitable[Any]]]]:
+        return [
+            *map(self._route, self.site.pages),
+            (f"^/{re.escape(EXPORT)}$", self._export),
+            ("^/static/(?P<path>.*)$", asgi_static(STATIC)),
+        ]
+
+    def wrapped(self, app: Any) -> Any:
+        guarded: Any = without_formulas(partial(self._checked, app))
+        return GZipMiddleware(guarded, compresslevel=6)
+
+    async def respond(
+        self, request: Any, view: Callable[[Visit], str], *, status: int = 200, content_type: str = HTML
+    ) -> Any:
+        """Answer with what a view makes of the public tables. Inline scripts won't run."""
+        body = await self.read(request, view)
+        return Response(body, status=status, headers=dict(_HEADERS), content_type=content_type)
+
+    async def read(self, request: Any, view: Callable[[Visit], str]) -> str:
+        page, slash, name = request.path[1:].partition("/")
+        query = tuple((key, request.args[key]) for key in sorted(request.args))
+        address = Address(page, unquote(name) if slash else None, query)
+
+        def read(connection: sqlite3.Connection) -> str:
+            stated = self.stated_origin() if page == "feed.atom" else None
+            visit = Visit(self.site, connection, address, origin=stated or origin_of(request))
+            with visit.reading():
+                return view(visit)
+
+        return str(await self._database.execute_fn(read))
+
+    async def apology(self, request: Any, exception: Exception) -> Any:
+        status, message = _explained(exception)
+        if request.path.endswith(".json"):
+            return Response.json({"ok": False, "error": message, "status": status}, status=status)
+        try:
+            return await self.respond(
+                request,
+                lambda visit: visit.render("error.html", status=status, message=message),
+                status=status,
+            )
+        except (sqlite3.Error, LookupError):
+            return Response.text(_("The public tables can't be read just now. Try again in a moment."), 503)
+
+    def _route(self, page: Page) -> tuple[str, Callable[..., Awaitable[Any]]]:
+        async def answer(request: Any) -> Any:
+            return await self.respond(request, page.view, content_type=page.content_type)
+
+        return f"^/{re.escape(page.path)}{'/.+' * page.named}$", answer
+
+    async def _export(self) -> Any:
+        async def write(stream: Any) -> None:
+            sql, sent = "SELECT line FROM lines WHERE n > ? ORDER BY n LIMIT ?", 0
+            while rows := await self._database.execute_fn(partial(_fetch, sql, (sent, _EXPORT_BATCH))):
+                await stream.write("".join(f"{line}\n" for (line,) in rows))
+                sent += len(rows)
+
+        return AsgiStream(write, headers=dict(_HEADERS), content_type="application/jsonl; charset=utf-8")
+
+    async def _checked(self, app: Any, scope: Json, receive: Any, send: Any) -> None:
+        if scope["type"] == "http":
+            request = Request(as_asked(scope), receive)
+            try:
+                scope = request.scope | {"query_string": await self._arguments(request)}
+            except (Missing, DatasetteError, sqlite3.Error) as fault:
+                await (await self.apology(request, fault)).asgi_send(send)
+                return
+        await app(scope, receive, send)
+
+    async def _arguments(self, request: Any) -> bytes:
+        """A ready query takes a name as the pages do. A misspelt one would otherwise show a clean record."""
+        given: bytes = request.scope["query_string"]
+        if len(given) > QUERY_BYTES:
+            too_long = _("This query is too long: the limit is {count} characters.", count=QUERY_BYTES)
+            raise DatasetteError(too_long, status=414)
+        asked = request.path.removeprefix("/public/").partition(".")[0]
+        queries = projector_of(self.site.rules_name).QUERIES
+        if query := next((query for query in queries if query.name == asked and query.names), None):
+            return (await self.read(request, partial(_spelled_arguments, query))).encode()
+        return given
+
+
+def metadata(name: str, rules_name: str) -> Json:
+    tables = {table.name: {"description": _(table.about)} for table in tables_of(rules_name)}
+    queries = {
+        query.name: {"title": _(query.title), "sql": query.sql} for query in projector_of(rules_name).QUERIES
+    }
+    return {"title": name, "databases": {"public": {"tables": tables, "queries": queries}}}
+
+
+def _fetch(sql: str, values: Sequence[object], connection: sqlite3.Connection) -> list[Any]:
+    return connection.execute(sql, values).fetchall()
+
+
+def _spelled_arguments(query: Query, visit: Visit) -> str:
+    arguments = dict(visit.address.query)
+    for key, sql in query.names.items():
+        if (text := arguments.get(key)) and sql:
+            names = dict.fromkeys(visit.column(sql))
+            if (name := spelled(text, names)) is None:
+                raise unknown(text, names)
+            arguments[key] = name
+        elif text:
+            arguments[key] = visit.named_player(text)
+    return urlencode(arguments)
+
+
+def _explained(exception: Exception) -> tuple[int, str]:
+    """A status, and what a visitor may be told."""
+    if isinstance(exception, Missing):
+        return 404, str(exception)
+    if isinstance(exception, Base400 | DatasetteError) and exception.status == 404:
+        return 404, ""
+    if isinstance(exception, Base400):
+        return exception.status, str(exception)
+    if isinstance(exception, DatasetteError):
+        if exception.title == "SQL Interrupted":
+            return exception.status, limits_in_words()
+        return exception.status, exception.title if exception.message_is_html else exception.message
+    # The place and the kind only: a message or a variable may hold what a player typed.
+    place = "".join(traceback.format_tb(exception.__traceback__))
+    logging.getLogger(__name__).error("%s\n%s", type(exception).__name__, place)
+    return 500, ""
