@@ -1,10 +1,11 @@
-import csv
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 
 import click
 
-from commands.console.output import plain, print_json_list, print_table
+from commands.console.output import json_list, print_json_list, print_table
+from commands.console.saving import output_option, save
 from commands.console.session import Session, json_option, subcommand
 from ledger.core.model import Json
 from ledger.i18n import N_, _
@@ -18,10 +19,22 @@ from projections.readable import readable
 @click.option("--at", type=int, metavar="N", help=N_("As it was just after entry N."))
 @click.option("--turn", type=int, metavar="T", help=N_("As it was when turn T ended."))
 @click.option("--csv", "as_csv", is_flag=True, help=N_("Print CSV."))
+@click.option(
+    "--excel", is_flag=True, help=N_("CSV as Excel opens it in French: with semicolons, and its accents.")
+)
+@output_option
 @json_option
 def command(
-    session: Session, name: str | None, at: int | None, turn: int | None, as_csv: bool, as_json: bool
+    session: Session,
+    name: str | None,
+    at: int | None,
+    turn: int | None,
+    as_csv: bool,
+    as_json: bool,
+    excel: bool = False,
+    output: Path | None = None,
 ) -> None:
+    as_csv = as_csv or excel or (output is not None and not as_json)
     if (at is not None and turn is not None) or (as_csv and as_json):
         raise click.UsageError(_("Give only one of --at and --turn, and only one of --csv and --json."))
     rules_name = session.ledger.opened.rules
@@ -33,10 +46,19 @@ def command(
         table = find_table(rules_name, name)
         columns, shown = list(table.columns), list(table.shown)
         rows = rows_of(session.public_tables(at, turn), table)
-    if as_json:
+    if as_json and output:
+        save(output, (part.encode() for part in json_list(rows)))
+    elif as_json:
         print_json_list(rows)
     elif as_csv:
-        _print_csv(columns, rows)
+        from commands.console.spreadsheets import csv_lines
+
+        lines = csv_lines(columns, rows, excel=excel)
+        if output:
+            save(output, lines)
+        else:
+            sys.stdout.buffer.writelines(lines)
+            sys.stdout.buffer.flush()
     else:
         print_table(
             [
@@ -48,13 +70,3 @@ def command(
                 for row in rows
             ]
         )
-
-
-def _print_csv(columns: list[str], rows: Iterable[Json]) -> None:
-    from projections.site.safe_csv import inert
-
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(columns)
-    writer.writerows(
-        [inert(plain(value)) if isinstance(value, str) else value for value in row.values()] for row in rows
-    )

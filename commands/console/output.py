@@ -46,12 +46,17 @@ def print_json_with_list(fields: Mapping[str, object], key: str, items: Iterable
 
 
 def print_json_list(items: Iterable[object]) -> None:
+    for part in json_list(items):
+        click.echo(part, nl=False)
+
+
+def json_list(items: Iterable[object]) -> Iterator[str]:
     """One item a line, without holding them all."""
     opening = "["
     for item in items:
-        click.echo(f"{opening}\n  {_escaped(json.dumps(item, ensure_ascii=False))}", nl=False)
+        yield f"{opening}\n  {_escaped(json.dumps(item, ensure_ascii=False))}"
         opening = ","
-    click.echo("[]" if opening == "[" else "\n]")
+    yield "[]\n" if opening == "[" else "\n]\n"
 
 
 def _escaped(dumped: str) -> str:

@@ -110,6 +110,18 @@ def test_status_lists_arrears(played):
     assert [owed["actor"] for owed in played.json("status")["overdue"]] == ["Bahamut"]
 
 
+def test_show_writes_a_file_that_french_excel_opens(war, tmp_path):
+    war("order", 'Bahamut: declare "L’été; =1+1,=2"')
+    war("show", "entries", "--excel", "--output", file := tmp_path / "entries.csv")
+    assert file.read_bytes().startswith(b"\xef\xbb\xbfn;") and file.read_bytes().endswith(b"\r\n")
+    assert file.read_bytes() == war("show", "entries", "--csv", "--excel").stdout_bytes
+    with file.open(encoding="utf-8-sig", newline="") as text:
+        assert list(csv.DictReader(text, delimiter=";"))[1]["text"] == "declare \"L’été;' =1+1,'=2\""
+    for form in ("--csv", "--json"):
+        war("show", "entries", form, "--output", file)
+        assert file.read_bytes() == war("show", "entries", form).stdout_bytes
+
+
 def test_show_at_an_entry_and_as_csv(played):
     assert played.json("show", "battles", "--at", 6)[0]["outcome"] == "open"
     rows = list(csv.DictReader(io.StringIO(played("show", "nations", "--csv").stdout)))
