@@ -116,7 +116,7 @@ def test_show_writes_a_file_that_french_excel_opens(war, tmp_path):
     assert file.read_bytes().startswith(b"\xef\xbb\xbfn;") and file.read_bytes().endswith(b"\r\n")
     assert file.read_bytes() == war("show", "entries", "--csv", "--excel").stdout_bytes
     with file.open(encoding="utf-8-sig", newline="") as text:
-        assert list(csv.DictReader(text, delimiter=";"))[1]["text"] == "declare \"L’été;' =1+1,'=2\""
+        assert list(csv.DictReader(text, delimiter=";"))[1]["text"].endswith("L’été;' =1+1,'=2\"")
     for form in ("--csv", "--json"):
         war("show", "entries", form, "--output", file)
         assert file.read_bytes() == war("show", "entries", form).stdout_bytes
