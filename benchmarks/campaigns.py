@@ -1,19 +1,18 @@
 """Seeded nation campaigns of any length: contracts, payments, battles and turns."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count, islice
 
 NATIONS = ("Avalon", "Brume", "Corsairs", "Dune", "Elan", "Fjord", "Granit", "Havre")
-_PAIRS = list(zip(NATIONS[::2], NATIONS[1::2], strict=True))
 
 
-def setup() -> str:
+def setup(nations: Sequence[str] = NATIONS) -> str:
     lines = ['name = "Benchmark"', 'rules = "nations"', "[units.basic]", "cost = 1", "[map.borders]"]
-    for name in NATIONS:
-        lines.append(f"{name[0]}1 = {[f'{name[0]}{i}' for i in range(2, 10)]}")
-    for name in NATIONS:
-        cells = [f"{name[0]}{i}" for i in range(1, 10)]
+    for name in nations:
+        lines.append(f"{_land(name)}1 = {[f'{_land(name)}{i}' for i in range(2, 10)]}")
+    for name in nations:
+        cells = [f"{_land(name)}{i}" for i in range(1, 10)]
         lines += [
             f"[nations.{name}]",
             f"capital = '{cells[0]}'",
@@ -25,26 +24,31 @@ def setup() -> str:
     return "\n".join(lines) + "\n"
 
 
-def orders(entries: int, seed: int = 1) -> str:
+def _land(nation: str) -> str:
+    """How the names of its cells start."""
+    return nation[0] if nation in NATIONS else nation
+
+
+def orders(entries: int, seed: int = 1, nations: Sequence[str] = NATIONS) -> str:
     """Orders that make a ledger of so many entries, its opening included."""
     rng = random.Random(seed)
-    endless = (order for turn in count(1) for order in _turn(rng, turn))
+    endless = (order for turn in count(1) for order in _turn(rng, turn, nations))
     return "".join(f"{order}\n" for order in islice(endless, entries - 1))
 
 
-def _turn(rng: random.Random, turn: int) -> Iterator[str]:
-    for number in range(4):
-        yield from _contract(rng, f"K{turn}-{number}", lease=number == 0)
-    for _payment in range(10):
-        payer, payee = rng.sample(NATIONS, 2)
+def _turn(rng: random.Random, turn: int, nations: Sequence[str]) -> Iterator[str]:
+    for number in range(len(nations) // 2):
+        yield from _contract(rng, f"K{turn}-{number}", nations, lease=number % 4 == 0)
+    for _payment in range(len(nations) * 5 // 4):
+        payer, payee = rng.sample(nations, 2)
         yield f"{payer}: pay {payee} {rng.randint(1, 30)}"
-    for pair in _PAIRS:
+    for pair in zip(nations[::2], nations[1::2], strict=True):
         yield from _battle(pair, turn)
     yield "referee: end turn"
 
 
-def _contract(rng: random.Random, name: str, *, lease: bool) -> Iterator[str]:
-    supplier, buyer = rng.sample(NATIONS, 2)
+def _contract(rng: random.Random, name: str, nations: Sequence[str], *, lease: bool) -> Iterator[str]:
+    supplier, buyer = rng.sample(nations, 2)
     fee = rng.randint(2, 20)
     goods = (
         f"{supplier} leases {buyer} 1 medium; {buyer} repays losses"
@@ -62,7 +66,7 @@ def _contract(rng: random.Random, name: str, *, lease: bool) -> Iterator[str]:
 
 def _battle(pair: tuple[str, str], turn: int) -> Iterator[str]:
     """Two neighbours take a cell from each other by turns. The attacker is too strong for dice to matter."""
-    cell = f"{pair[1][0]}8"
+    cell = f"{_land(pair[1])}8"
     attacker, defender = pair if turn % 2 else pair[::-1]
     yield f"{defender}: recruit 3 basic"
     yield f"{defender}: garrison {cell} with 3 basic"

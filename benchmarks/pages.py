@@ -6,6 +6,7 @@ import urllib.request
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 from benchmarks.processes import Built
 from benchmarks.timing import campaign, print_ratio, seconds_of
@@ -28,7 +29,7 @@ _BROWSER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def pages(medium: Built, large: Built) -> None:
-    with _served(medium) as one, _served(large) as other:
+    with served(medium.folder) as one, served(large.folder) as other:
         for page in PAGES:
             before, after = (seconds_of(partial(_fetch, site + page), rounds=9) for site in (one, other))
             print_ratio(f"/{page} at {large.entries:,} against {medium.entries:,}", after, before, 2)
@@ -40,9 +41,9 @@ def _fetch(address: str) -> None:
 
 
 @contextmanager
-def _served(built: Built) -> Iterator[str]:
+def served(folder: Path) -> Iterator[str]:
     with subprocess.Popen(
-        campaign(built.folder, "serve", "--port", "0"), stdout=subprocess.PIPE, text=True
+        campaign(folder, "serve", "--port", "0"), stdout=subprocess.PIPE, text=True
     ) as server:
         try:
             assert server.stdout is not None

@@ -13,14 +13,19 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def svg(picture: Picture, label: str | None = None, link: Linker | None = None) -> str:
     """With no label it is only decoration. With `link`, what has a page on the site leads there."""
+    return "".join(svg_pieces(picture, label, link))
+
+
+def svg_pieces(picture: Picture, label: str | None, link: Linker | None) -> list[str]:
+    """The opening tag, each shape, and the closing tag."""
     width, height = _short(picture.width), _short(picture.height)
     role = f'role="group" aria-label="{xml_text(label)}"' if label else 'aria-hidden="true"'
-    return (
+    opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
         f'width="{width}" height="{height}" {role} font-family="system-ui, Arial, sans-serif" '
         'text-anchor="middle" fill-rule="evenodd" stroke-linejoin="round" stroke-linecap="round">'
-        f"{_all(picture.shapes, link)}</svg>"
     )
+    return [opening, *(_element(shape, link) for shape in picture.shapes), "</svg>"]
 
 
 def xml_text(text: str) -> str:

@@ -5,6 +5,7 @@ import re
 import shutil
 import sqlite3
 import tempfile
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -14,6 +15,7 @@ from ledger.i18n import _
 from projections.database.public import PUBLIC_FILE, connect
 from projections.database.reader import Reader
 from projections.site.addresses import Address
+from projections.site.atlas import atlas_of
 from projections.site.templating import STATIC
 from projections.site.visit import EXPORT, Site, Visit
 
@@ -98,23 +100,30 @@ def _write(public: Path, draft: Path, url: str) -> int:
             export.writelines(
                 f"{line}\n".encode() for (line,) in connection.execute("SELECT line FROM lines ORDER BY n")
             )
-        for name, text in _pages(connection, url):
-            (draft / name).parent.mkdir(exist_ok=True)
-            (draft / name).write_bytes(text.encode())
+        site = Site(Reader(connection).campaign["rules"])
+        for name, text in _pages(site, connection, url):
+            _save(draft / name, text)
             count += 1
+        atlas = Reader(connection, site.kept).once(atlas_of)
+        _save(draft / atlas.file, atlas.script())
     return count
 
 
-def _pages(connection: sqlite3.Connection, url: str) -> Iterator[tuple[str, str]]:
+def _save(path: Path, text: str) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(text.encode())
+
+
+def _pages(site: Site, connection: sqlite3.Connection, url: str) -> Iterator[tuple[str, str]]:
     """Every page that has no name, and every page that another links to: so no link is dead."""
-    site = Site(Reader(connection).campaign["rules"])
-    waiting = {Address(page.path) for page in site.pages if not page.named}
+    waiting = deque(Address(page.path) for page in site.pages if not page.named)
     seen = set(waiting)
     while waiting:
-        address, linked = waiting.pop(), set[Address]()
+        address, linked = waiting.popleft(), set[Address]()
         visit = Visit(site, connection, address, linked=linked, origin=url.rstrip("/"))
         with visit.reading():
             text = site.page_at(address).view(visit)
         yield address.file, text
-        waiting |= linked - seen
+        # In a set order, as the atlas numbers its pieces by it. Neighbouring moments share the most.
+        waiting += sorted(linked - seen, key=lambda new: (len(new.url), new.url))
         seen |= linked

@@ -6,6 +6,7 @@ from ledger.i18n import N_, _
 from projections.database.reader import Reader
 from projections.drawing.cartographer import cartographer
 from projections.drawing.poster import moment_of
+from projections.site.atlas import atlas_of
 from projections.site.charts import sampled
 from projections.site.figure import figure
 from projections.site.page import Missing, Page
@@ -20,9 +21,10 @@ _RECENT_TURNS = 60  # the picker offers each of these, and a sample of the older
 
 def replay(visit: Visit) -> str:
     newest, entry = visit.campaign["entries"], _entry(visit)
-    stops: list[int] = []
-    if visit.static:
+    if atlas := visit.once(atlas_of) if visit.static else None:
         stops = visit.once(_published_moments)
+        if not atlas.stops:
+            atlas.stops = [(stop, visit.link("map", at=stop).removeprefix(visit.file(""))) for stop in stops]
         earlier = next(reversed(stops[: bisect_left(stops, entry)]), None)
         later = next(iter(stops[bisect_right(stops, entry) :]), None)
     else:
@@ -36,7 +38,8 @@ def replay(visit: Visit) -> str:
     recent = max(first, now - _RECENT_TURNS)
     return visit.render(
         "map.html",
-        map=figure(visit, entry, since),
+        map=figure(visit, entry, since, atlas),
+        atlas=atlas,
         turn=turn,
         how=how,
         turns=sorted({*sampled(first, recent), *range(recent, now + 1)}),
@@ -44,7 +47,6 @@ def replay(visit: Visit) -> str:
         newest=newest,
         earlier=earlier,
         later=later,
-        stops=[(stop, visit.link("map", at=stop)) for stop in stops],
     )
 
 

@@ -3,8 +3,11 @@
 
 const form = document.querySelector("form.replay");
 const slider = form.elements.at;
-const stops = JSON.parse(form.dataset.stops || "null"); // a published site has only these moments
-const absoluteStops = stops?.map(([entry, address]) => [entry, new URL(address, location).href]);
+// A published site has only some moments, and its atlas holds the pieces that their maps share.
+const atlasScript = document.getElementById("atlas");
+const atlasAddress = atlasScript?.src;
+const root = atlasScript && new URL(atlasScript.dataset.root || ".", location);
+const stops = window.atlas?.stops.map(([entry, file]) => [entry, new URL(file, root).href]);
 const canFetch = location.protocol !== "file:";
 const KEYS = { ArrowLeft: "earlier", ArrowRight: "later" };
 let queue = Promise.resolve();
@@ -12,10 +15,21 @@ let wanted = null;
 
 slider.hidden = false;
 form.querySelector("button")?.remove();
+assemble();
+
+function assemble() {
+  for (const holder of document.querySelectorAll("[data-pieces]")) {
+    const pieces = JSON.parse(holder.dataset.pieces).flatMap(([from, to]) => window.atlas.pieces.slice(from, to));
+    holder.innerHTML = pieces.join("");
+    for (const link of holder.querySelectorAll("a")) {
+      link.setAttribute("href", new URL(link.getAttribute("href"), root));
+    }
+  }
+}
 
 function addressOf(entry) {
-  if (!absoluteStops) return `${form.action}?at=${entry}`;
-  return absoluteStops.findLast(([stop]) => stop <= entry)[1];
+  if (!stops) return `${form.action}?at=${entry}`;
+  return stops.findLast(([stop]) => stop <= entry)[1];
 }
 
 async function show(address, { moveSlider }) {
@@ -26,11 +40,15 @@ async function show(address, { moveSlider }) {
   const response = await fetch(address).catch(() => null);
   if (!response?.ok) return location.assign(address);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  // The site may have been published again since this page was loaded.
+  const named = page.getElementById("atlas")?.getAttribute("src");
+  if (named && new URL(named, address).href !== atlasAddress) return location.assign(address);
   const focused = document.activeElement.dataset?.step;
   const { scrollLeft, scrollTop } = document.querySelector(".sheet");
   for (const id of ["when", "steps", "turns", "picture", "moment"]) {
     document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
   }
+  assemble();
   document.querySelector(".sheet").scrollTo(scrollLeft, scrollTop);
   const { entry, newest } = page.getElementById("when").dataset;
   slider.max = newest;
@@ -56,7 +74,7 @@ function slide() {
   });
 }
 
-const swapsInPlace = canFetch && (!stops || new URL(".", absoluteStops[0][1]).href === new URL(".", location).href);
+const swapsInPlace = canFetch && (!stops || new URL(".", stops[0][1]).href === new URL(".", location).href);
 slider.addEventListener(swapsInPlace ? "input" : "change", slide);
 
 form.addEventListener("click", (event) => {

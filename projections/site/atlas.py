@@ -1,0 +1,39 @@
+"""What the moments of a published replay have in common, written once for them all."""
+
+import json
+from collections.abc import Iterable
+from hashlib import sha256
+
+from ledger.core.model import Json
+from projections.database.reader import Reader
+
+
+class Atlas:
+    """It is a script, since a page on a disk can load nothing else. `static/replay.js` reads it."""
+
+    def __init__(self, campaign: Json) -> None:
+        # A browser must not put the pieces that it kept from an earlier publication into a new page.
+        edition = sha256(f"{campaign['head']} {campaign['built_by']}".encode()).hexdigest()[:10]
+        self.file = f"map/atlas-{edition}.js"
+        self.stops: list[tuple[int, str]] = []  # each moment's entry and file
+        self._numbers: dict[str, int] = {}
+
+    def runs(self, pieces: Iterable[str]) -> list[list[int]]:
+        """Keeps pieces of markup, and returns their numbers as ranges. Most follow on from one another."""
+        found: list[list[int]] = []
+        for piece in pieces:
+            number = self._numbers.setdefault(piece, len(self._numbers))
+            if found and found[-1][1] == number:
+                found[-1][1] += 1
+            else:
+                found.append([number, number + 1])
+        return found
+
+    def script(self) -> str:
+        content = {"stops": self.stops, "pieces": list(self._numbers)}
+        return f"window.atlas = {json.dumps(content, separators=(',', ':'))};\n"
+
+
+def atlas_of(reader: Reader) -> Atlas:
+    """For `once`, so that all the pages of one publication fill the same atlas."""
+    return Atlas(reader.campaign)
