@@ -7,10 +7,10 @@ from typing import NamedTuple
 from ledger.campaign import Ledger
 from ledger.core.entry import compact, digest
 from ledger.core.state import GameState
-from ledger.i18n import language
 from ledger.intake.invitations import Invitations
 from ledger.intake.reading import Passage, read_in
 from ledger.language.pastes import Voice, post_lines
+from ledger.language.writer import with_anyway
 
 STORY, OWN = "story", "own"  # the answers to a question, besides a reading's number
 
@@ -57,9 +57,8 @@ class Sheet:
 def sheet_of(ledger: Ledger, post: Post) -> Sheet:
     reading = read_in(ledger, post.text, post.author, source=post.source or None)
     rows = [Row(order.words, order.text) for order in reading.orders]
-    anyway = "quand même" if language() == "fr" else "anyway"
     for question in reversed(reading.questions):
-        forced = [f"{text} {anyway}" for text in question.readings if anyway in question.why]
+        forced = [with_anyway(text) for text in question.readings if with_anyway("").strip() in question.why]
         readings = forced or question.readings
         rows.insert(question.after, Row(question.text, "".join(readings[:1]), question.why, readings))
     warnings = [warning.text for warning in reading.warnings]

@@ -8,6 +8,7 @@ from ledger.core.act import Command
 from ledger.core.dice import DiceCommitted, DiceRevealed
 from ledger.core.entry import read_entry
 from ledger.core.seals import SealOpened, SecretSealed
+from ledger.errors import NeedsAnyway
 from ledger.language.writer import command_text
 from ledger.names import REFEREE
 from ledger.options.seat import Seat
@@ -25,13 +26,22 @@ class Preview(NamedTuple):
 
 
 def preview(service: Service, command: Command) -> Preview:
-    """Refuses what the rules would."""
+    """Refuses what the rules would, except that a broken promise is only warned of."""
+    try:
+        return _preview(service, command)
+    except NeedsAnyway as refusal:
+        shown = _preview(service, command._replace(anyway=True))
+        return shown._replace(broken=shown.broken or [refusal.warning])
+
+
+def _preview(service: Service, command: Command) -> Preview:
     game, text = service.public_game(), command_text(command)
     outcome = service.order(text, dry_run=True).outcome
     entries = list(map(read_entry, outcome.lines))
     events = [event for entry in entries for event in entry.events]
     rolls = any(roll["source"] == "seed" for entry in entries for roll in entry.rolls)
-    if outcome.stopped and any(step.order == command.order for step in game.rules.closing(game.state)):
+    steps = game.rules.closing(game.state) if game.state.referee_ends_turns else []
+    if outcome.stopped and any(step.order == command.order for step in steps):
         # A dry run that meets a seal tells nothing, but debts are judged before any is opened.
         trial = Seat(game.rules, game.state, REFEREE).trial(command.order)
         events, rolls = trial.events, trial.rolled

@@ -26,7 +26,7 @@ from projections.view import view_of
 HOME = "./"
 CARRIED = "r"  # in an address: the key of what a form left for this page
 
-_TEMPLATES = environment([Path(__file__).parent / "templates"])
+_TEMPLATES = environment([Path(__file__).parent / "templates", Path(__file__).parents[1] / "web/templates"])
 
 
 class Go(NamedTuple):

@@ -22,7 +22,7 @@ END_TURN = "end turn"
 def steps_due(game: Game) -> list[str]:
     """What he must order before the turn can end, such as resolving each battle."""
     steps = [] if game.state.ended else game.rules.closing(game.state)
-    return [write_phrase(step.order) for step in steps if step.order.VERB != END_TURN]
+    return [write_phrase(step.order) for step in steps if step.order.VERB != END_TURN and not step.absent]
 
 
 def propose(visit: Visit, order: Order, *, absent: str | None = None) -> Go:

@@ -1,47 +1,101 @@
 """What only a player may know, and answering in his place. Neither is sent until it is asked for."""
 
+from contextlib import closing
+from typing import Any, NamedTuple
+
 from starlette.responses import Response
 
+from commands.blanks.filling import blank_keys, filled
+from commands.blanks.maps import Chart
 from commands.desk.pages.recording import propose
-from commands.desk.visit import Go, Page, Visit
+from commands.desk.visit import Go, Page, Visit, go
+from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.seats import seat_of
+from ledger.language.patterns import write_phrase
 from ledger.options.offering import offers
-from ledger.options.offers import Answer, Matter
+from ledger.options.offers import Blank, Matter, Offer
+from ledger.options.seat import Seat
+from projections.database.reader import Reader
+from projections.own_map import own_map_of
+
+
+class Choice(NamedTuple):
+    key: str
+    label: str
+    note: str
+    is_form: bool
+
+
+def _offers_by_key(seat: Seat[Any]) -> dict[str, Offer]:
+    found = offers(seat)
+    keys = iter(blank_keys([offer for offer in found if isinstance(offer, Blank)]))
+    return {next(keys) if isinstance(offer, Blank) else write_phrase(offer.order): offer for offer in found}
+
+
+def _no_longer_offered() -> Refusal:
+    return Refusal(_("The campaign has moved on, and that order is no longer offered."))
 
 
 def show_answers(visit: Visit) -> Response:
-    player, game = visit.player("player"), visit.game
-    owed = [*game.rules.awaited(game.state), *game.rules.overdue(game.state)]
-    is_folded = "unfold" not in visit.query and bool(game.state.seals.select())
-    answers: list[Answer] = []
-    if not is_folded:
-        found = offers(seat_of(visit.ledger, player))
-        answers = [offer for offer in found if isinstance(offer, Answer) and offer.about]
-    matters: dict[str, tuple[Matter, list[tuple[int, Answer]]]] = {}
-    for index, answer in enumerate(answers):
-        assert answer.about
-        matters.setdefault(answer.about.title, (answer.about, []))[1].append((index, answer))
+    player, rules, state = visit.player("player"), visit.game.rules, visit.game.state
+    is_folded = "unfold" not in visit.query and bool(state.seals.select())
+    matters: dict[str, tuple[Matter, list[Choice]]] = {}
+    others: list[Choice] = []
+    for key, offer in ({} if is_folded else _offers_by_key(seat_of(visit.ledger, player))).items():
+        note = offer.hint if isinstance(offer, Blank) else offer.consequence
+        choices = matters.setdefault(offer.about.title, (offer.about, []))[1] if offer.about else others
+        choices.append(Choice(key, offer.label, note, isinstance(offer, Blank)))
     return visit.render(
         "answer",
         player=player,
-        awaited=[each for each in owed if each.actor == player],
+        awaited=[owed for owed in (*rules.awaited(state), *rules.overdue(state)) if owed.actor == player],
         is_folded=is_folded,
-        matters=matters.values(),
-        key=visit.keep({"answers": answers}),
+        matters=sorted(matters.values(), key=lambda pair: not pair[0].urgent),
+        others=others,
     )
 
 
 def take_answer(visit: Visit) -> Go:
-    answers, index = visit.kept("answers"), visit.number("answer")
-    if index is None or index >= len(answers):
-        raise Refusal(_("This form can't be read. Nothing was changed."))
-    return propose(visit, answers[index].order, absent=visit.player("player"))
+    player = visit.player("player")
+    offer = _offers_by_key(seat_of(visit.ledger, player)).get(visit.text("answer"))
+    if offer is None or isinstance(offer, Blank):
+        raise _no_longer_offered()
+    return propose(visit, offer.order, absent=player)
+
+
+def _blank(visit: Visit) -> tuple[Seat[Any], Blank]:
+    seat = seat_of(visit.ledger, visit.player("player"))
+    offer = _offers_by_key(seat).get(visit.query.get("offer", ""))
+    if not isinstance(offer, Blank):
+        raise _no_longer_offered()
+    return seat, offer
+
+
+def show_blank(visit: Visit) -> Response:
+    """The form that the player has on his own page."""
+    seat, blank = _blank(visit)
+    with closing(visit.service.tables()) as db:
+        chart = Chart(own_map_of(Reader(db.conn), seat))
+    filling = filled(blank, visit.carried.get("typed", {}))
+    return visit.render("blank", player=seat.actor, filling=filling, chart=chart)
+
+
+def take_blank(visit: Visit) -> Go:
+    seat, blank = _blank(visit)
+    typed = {name: visit.text(name) for name in visit.form}
+    if isinstance(order := filled(blank, typed).phrase, Order):
+        return propose(visit, order, absent=seat.actor)
+    return go(visit.back, typed=typed)
 
 
 def show_brief(visit: Visit) -> Response:
     return visit.render("brief", brief=visit.service.brief(visit.query.get("player", "")))
 
 
-PAGES = [Page("answer", show_answers, take_answer), Page("brief", show_brief)]
+PAGES = [
+    Page("answer", show_answers, take_answer),
+    Page("blank", show_blank, take_blank),
+    Page("brief", show_brief),
+]
