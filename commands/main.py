@@ -16,7 +16,7 @@ from commands.console.terminal import speak_utf8
 from commands.console.wording import opening_language, worded
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, set_language
-from ledger.second_core import collect_less_often
+from ledger.second_core import collect_less_often, without_numpy
 
 _COMMANDS = Path(__file__).parent / "cli"
 
@@ -103,18 +103,10 @@ def campaign(ctx: click.Context, folder: Path) -> None:
     ctx.obj = Session(folder, ctx)
 
 
-def _import_sqlite_utils_alone() -> None:
-    """It imports numpy and pandas if it finds them, which would add a third to every command's time."""
-    hidden = [name for name in ("numpy", "pandas") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    import_module("sqlite_utils")
-    for name in hidden:
-        del sys.modules[name]
-
-
 def main() -> None:
     collect_less_often()
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
-    _import_sqlite_utils_alone()
+    with without_numpy():
+        import_module("sqlite_utils")
     speak_utf8()
     campaign(prog_name="campaign", windows_expand_args=False)  # or "$USERNAME" and "%%" change in an order

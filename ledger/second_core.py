@@ -1,5 +1,6 @@
 """Handing part of a long job to another process. It only saves time: if that fails, the caller does it."""
 
+import atexit
 import gc
 import os
 import pickle
@@ -21,6 +22,17 @@ def is_worth_it(entries: int) -> bool:
 def collect_less_often() -> None:
     """Replaying makes many short-lived objects and next to no cycles: collections only cost time."""
     gc.set_threshold(100_000, 50, 50)
+    atexit.register(gc.freeze)  # nor is it worth searching a process that ends
+
+
+@contextmanager
+def without_numpy() -> Iterator[None]:
+    """sqlite-utils imports numpy and pandas if it finds them, which adds a third to a command's time."""
+    hidden = [name for name in ("numpy", "pandas") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    yield
+    for name in hidden:
+        del sys.modules[name]
 
 
 @contextmanager
@@ -53,4 +65,6 @@ def started(job: Callable[[], _Result]) -> Iterator[Callable[[], _Result | None]
 
 if __name__ == "__main__":
     collect_less_often()
-    pickle.dump(pickle.loads(sys.stdin.buffer.read())(), sys.stdout.buffer)
+    with without_numpy():
+        job = pickle.loads(sys.stdin.buffer.read())
+    pickle.dump(job(), sys.stdout.buffer)

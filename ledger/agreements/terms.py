@@ -1,6 +1,6 @@
 """An agreement: its clauses, the promises that they make, and the two clauses that every game has."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple
 
@@ -137,7 +137,11 @@ class Terms(Model):
         return ngettext("{count} turn", "{count} turns", self.turns) if self.turns else _("no term")
 
     def clauses_text(self) -> str:
-        return _("; ").join(f"({number}) {clause}" for number, clause in enumerate(self.clauses, start=1))
+        return numbered(map(str, self.clauses))
+
+
+def numbered(clauses: Iterable[str]) -> str:
+    return _("; ").join([f"({number}) {clause}" for number, clause in enumerate(clauses, start=1)])
 
 
 @dataclass(slots=True)

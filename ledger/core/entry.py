@@ -3,9 +3,10 @@
 import json
 from datetime import UTC, datetime
 from hashlib import sha256
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from pydantic import ConfigDict, Field, ValidationError, with_config
+from pydantic_core import from_json
 from typing_extensions import TypedDict
 
 from ledger.core.model import Json, Model
@@ -70,6 +71,20 @@ def read_entry(line: bytes) -> Entry:
         raise Damaged(_("This line is not a ledger entry.")) from None
     _check_format(entry.format)
     return entry
+
+
+_USUAL_FIELDS = Entry.model_fields.keys() - {"format", "absent"}
+
+
+class _Skimmed:
+    format = absent = source = None
+
+
+def skim_entry(line: bytes) -> Entry:
+    """The same fields in half the time, with their types unchecked: only for a line from our own store."""
+    entry = _Skimmed()
+    entry.__dict__ = fields = from_json(line)
+    return cast(Entry, entry) if fields.keys() <= _USUAL_FIELDS else read_entry(line)
 
 
 def write_entry(

@@ -45,7 +45,11 @@ def speaking(code: str) -> Iterator[None]:
 def _(message: str, /, **values: object) -> str:
     """Translate a message and fill in its `{placeholders}`."""
     code = _language.get()
-    return _fill(message if code == "en" else _catalogue(code).gettext(message), values)
+    if code != "en":
+        return _fill(_catalogue(code).gettext(message), values)
+    if "~" in message or names().shown_as:
+        return _fill(message, values)
+    return message.format_map(values) if values else message  # a rebuild comes here a million times
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:

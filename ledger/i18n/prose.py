@@ -10,7 +10,7 @@ from ledger.i18n.naming import marked, shown
 
 _Value = TypeVar("_Value")
 
-# The players named in the phrase being told. Each leaves a number in the text, until the text is whole.
+# The players named in the phrase being told. In French each leaves a number, until the text is whole.
 _players: ContextVar[list[str] | None] = ContextVar("players", default=None)
 _PLAYER = re.compile(r"(?:\b(?P<preposition>à|de) )?\0(?P<index>[0-9]+)\0")
 _SUBJECT = re.compile(r"(?:^|(?<=[:;] ))\0(?P<index>[0-9]+)\0 \w+[ed]\b")
@@ -24,6 +24,8 @@ def name_in_prose(kind: str, name: str) -> str:
     players = _players.get()
     if kind != "player" or players is None:
         return name
+    if language() != "fr":
+        return shown(name)
     players.append(shown(name))
     return f"\0{len(players) - 1}\0"
 
@@ -41,7 +43,7 @@ def prose(write: Callable[[_Value], str], value: _Value) -> str:
     finally:
         _players.reset(token)
     if language() != "fr":
-        return _PLAYER.sub(lambda found: found[0].partition("\0")[0] + players[int(found["index"])], text)
+        return text
 
     def agreed(found: re.Match[str]) -> str:
         ending = "|nt" if found[0].endswith("e") else "|ent"

@@ -166,9 +166,12 @@ class LocalFile:
         return True
 
     def entries_with(self, mark: bytes, upto: int) -> list[int]:
-        sql = "SELECT originator_version FROM stored_events WHERE originator_version <= ? AND instr(state, ?)"
+        sql = (
+            "SELECT originator_version FROM stored_events"
+            " WHERE originator_id = ? AND originator_version <= ? AND instr(state, ?)"
+        )
         with self.explained(), self._datastore.transaction(commit=False) as cursor:
-            cursor.execute(sql, (upto, mark))
+            cursor.execute(sql, (self.stream, upto, mark))
             return [row[0] for row in cursor.fetchall()]
 
     def point_to(self, address: str, stream: str) -> None:

@@ -7,7 +7,7 @@ from typing import get_args
 from ledger.agreements.book import Agreement, AgreementState, Book
 from ledger.agreements.forming import AgreementProposed, ProposalDropped
 from ledger.agreements.standing import StandingMarked
-from ledger.agreements.terms import Status
+from ledger.agreements.terms import Status, numbered
 from ledger.core.entry import Entry
 from ledger.core.model import Event
 from ledger.i18n import N_
@@ -151,9 +151,8 @@ class AgreementRows:
             with naming(Names()):
                 about = terms.kind, ", ".join(terms.parties), event.how, terms.clauses_text()
             self.rows.put("dropped_proposals", name, *about, agreement.proposed_in, entry.n)
-        self.rows.put(
-            "agreement_events", entry.n, entry.turn, name, event.__dict__.get("promise"), event.TYPE, summary
-        )
+        row = entry.n, entry.turn, name, event.__dict__.get("promise"), event.TYPE, summary
+        self.rows.waiting["agreement_events"].append(row)
 
     def flush(self) -> list[Agreement]:
         """Returns those that have changed, or may have with the turn."""
@@ -171,6 +170,7 @@ class AgreementRows:
         return list(touched.values())
 
     def _write(self) -> None:
+        texts = {name: [*map(str, agreement.terms.clauses)] for name, agreement in self._changed.items()}
         for name, agreement in self._changed.items():
             terms = agreement.terms
             life = agreement.signed_turn, agreement.last_turn, agreement.status
@@ -181,7 +181,13 @@ class AgreementRows:
                 agreement.proposed_in == _OPENING,
             )
             self.rows.put(
-                "agreements", name, terms.kind, ", ".join(terms.parties), *life, terms.clauses_text(), *origin
+                "agreements",
+                name,
+                terms.kind,
+                ", ".join(terms.parties),
+                *life,
+                numbered(texts[name]),
+                *origin,
             )
         for name in self._binding:
             agreement = self._changed[name]
@@ -193,7 +199,7 @@ class AgreementRows:
                     name,
                     *duty,
                     *verdict,
-                    str(agreement.clause_of(promise)),
+                    texts[name][promise.clause - 1],
                     promise.paid,
                     promise.number,
                     promise.decided_by == _OPENING,

@@ -1,99 +1,152 @@
 """Building every public table from the first entry. A long campaign's are shared between two cores."""
 
 import tempfile
-from collections.abc import Callable, Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from ledger import second_core
 from ledger.core.engine import Game, blank_game
-from ledger.core.entry import Entry, digest
+from ledger.core.entry import digest, skim_entry
+from ledger.core.state import GameState
 from ledger.i18n import speaking
 from ledger.i18n.naming import Names, naming
 from ledger.public import PublicLedger
-from projections.database import entry_rows, waypoints
-from projections.database.projection import Projection, in_batches
+from projections.database import entry_rows, relay, waypoints
+from projections.database.projection import Projection, for_each
 from projections.database.record import tables_of
 from projections.database.tables import Rows, Table
 from projections.database.waypoints import Waypoints
 
 Progress = Callable[[Iterable[bytes], int], Iterable[bytes]]
 
+_PART = "part.db"
+_RELAYED_AT_ONCE = 250  # entries
 
-def build(db: Database, ledger: PublicLedger, upto: int, built_by: str, progress: Progress) -> Game:
-    """In place, never by swapping files: a running site keeps the old file open."""
-    names = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
+
+class _Renamed(Exception):
+    """Entries that are told without the state are right only while no name changes."""
+
+
+def build(
+    db: Database,
+    ledger: PublicLedger,
+    upto: int,
+    built_by: str,
+    progress: Progress,
+    after_commit: ExitStack | None = None,
+) -> Game:
+    """In place, never by swapping files: a running site keeps the old file open.
+
+    SQLite holds on to the second core's file until the transaction ends, and only then can Windows delete it.
+    """
     ledger, tables = ledger.public, tables_of(ledger.opened.rules)
-
-    def start_afresh() -> None:
-        for (name,) in db.execute(names).fetchall():
-            db.table(name).drop(ignore=True)
-        for table in tables:
-            table.create(db)
-
     if ledger.folder and second_core.is_worth_it(upto):
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            part = Path(scratch, "part.db")
-            with second_core.started(
-                partial(_build_game_tables, ledger.folder, upto, built_by, part)
-            ) as result:
-                start_afresh()
-                with naming(first := Names.of(ledger.public_game(1).state)):
-                    _fill_entry_tables(db, ledger, upto, progress)
-                _index(db, [table for table in tables if table.name in entry_rows.TABLE_NAMES])
-                # Entries told without the state are right only if no name has changed since the first.
-                if result() and Names.of((game := ledger.public_game(upto)).state) == first:
-                    _copy(db, part, ledger.opened.rules)
-                    db.execute("UPDATE entries SET late = 1 WHERE n IN (SELECT entry FROM late_orders)")
-                    return game
-    start_afresh()
-    game = _project(db, ledger, upto, built_by, progress, with_entries=True)
+        with ExitStack() as at_once:
+            tidying = after_commit or at_once
+            scratch = Path(tidying.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+            if _built_on_two_cores(db, ledger, upto, built_by, progress, scratch):
+                db.execute("ATTACH ? AS part", [str(scratch / _PART)])
+                if after_commit:
+                    after_commit.callback(db.execute, "DETACH part")
+                _copy_game_tables(db, ledger.opened.rules)
+                return ledger.public_game(upto)
+    _start_afresh(db, tables)
+    game, _setup = blank_game(ledger.opened)
+    with speaking(ledger.opened.language):
+        projection = Projection(db, game, ledger.voided(upto), waypoints=Waypoints(db))
+        projection.run(progress(ledger.published(0, upto), upto), built_by)
+    _remember(ledger, game)
     _index(db, tables)
     return game
 
 
-def _project(
-    db: Database, ledger: PublicLedger, upto: int, built_by: str, progress: Progress, *, with_entries: bool
-) -> Game:
-    game, _setup = blank_game(ledger.opened)
-    with speaking(ledger.opened.language):
-        projection = Projection(
-            db, game, ledger.voided(upto), with_entries=with_entries, waypoints=Waypoints(db)
-        )
-        projection.run(progress(ledger.published(0, upto), upto), built_by)
-    if upto == ledger.head()[0]:
-        ledger.remember(game, upto)
-    return game
+def _built_on_two_cores(
+    db: Database, ledger: PublicLedger, upto: int, built_by: str, progress: Progress, scratch: Path
+) -> bool:
+    """The tables that tell the entries are built here, and the game's own in a file of the scratch folder."""
+    tables = tables_of(ledger.opened.rules)
+    assert ledger.folder is not None
+    with second_core.started(partial(_build_game_tables, ledger.folder, upto, built_by, scratch)) as result:
+        relay.leave(scratch, "voided", voided := ledger.voided(upto))
+        _start_afresh(db, tables)
+        with naming(ledger.public_game(1).state), speaking(ledger.opened.language):
+            _fill_entry_tables(db, ledger, progress(ledger.published(0, upto), upto), voided, scratch)
+        _index(db, [table for table in tables if table.name in entry_rows.TABLE_NAMES])
+        return bool(result())
 
 
-def _fill_entry_tables(db: Database, ledger: PublicLedger, upto: int, progress: Progress) -> None:
-    rows, rules = Rows(db, tables_of(ledger.opened.rules)), ledger.rules
-    voided = ledger.voided(upto)
-
-    def take(entry: Entry, line: bytes) -> None:
-        entry_rows.put_entry(rows, rules, entry, line, digest(line), entry.n in voided)
-
-    with speaking(ledger.opened.language):
-        in_batches(progress(ledger.published(0, upto), upto), 1, take, rows.write)
-    rows.write()
+def _start_afresh(db: Database, tables: list[Table]) -> None:
+    names = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite_%'"
+    for (name,) in db.execute(names).fetchall():
+        db.table(name).drop(ignore=True)
+    for table in tables:
+        table.create(db)
 
 
-def _build_game_tables(folder: Path, upto: int, built_by: str, part: Path) -> bool:
-    with closing(PublicLedger.open(folder)) as ledger, closing(Database(part, execute_plugins=False)) as db:
+def _remember(ledger: PublicLedger, game: Game) -> None:
+    if game.n == ledger.head()[0]:
+        ledger.remember(game, game.n)
+
+
+def _fill_entry_tables(
+    db: Database, ledger: PublicLedger, published: Iterable[bytes], voided: set[int], scratch: Path
+) -> None:
+    rows = Rows(db, tables_of(ledger.opened.rules))
+    entries, remaining, first = entry_rows.EntryRows(rows, ledger.rules), iter(published), 1
+
+    def put(line: bytes) -> list[str]:
+        entry = skim_entry(line)
+        return entries.put(entry, line, digest(line), entry.n in voided)
+
+    while lines := list(islice(remaining, _RELAYED_AT_ONCE)):
+        relay.leave(scratch, first, (lines, for_each(first, put, lines)))
+        rows.write()
+        first += len(lines)
+
+
+def _build_game_tables(folder: Path, upto: int, built_by: str, scratch: Path) -> bool:
+    part = Database(scratch / _PART, execute_plugins=False)
+    with closing(PublicLedger.open(folder)) as ledger, closing(part) as db:
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        with db.atomic():
-            for table in tables_of(ledger.opened.rules):
-                table.create(db)
-            _project(db, ledger, upto, built_by, lambda lines, total: lines, with_entries=False)
-    return True
+        game, _setup = blank_game(ledger.opened)
+        names = Names.of(ledger.public_game(1).state)
+        heard: dict[int, list[str]] = {}
+
+        def lines() -> Iterator[bytes]:
+            for first in range(1, upto + 1, _RELAYED_AT_ONCE):
+                if left := relay.pick_up(scratch, first):
+                    batch, summaries = left
+                    heard.update(enumerate(summaries, first))
+                    yield from batch
+                else:
+                    yield from ledger.published(first - 1, min(first - 1 + _RELAYED_AT_ONCE, upto))
+
+        def told(n: int) -> list[str] | None:
+            if n > 1 and not _has_names(game.state, names):
+                raise _Renamed
+            return heard.pop(n, None)
+
+        with db.atomic(), speaking(ledger.opened.language):
+            _start_afresh(db, tables_of(game.rules_name))
+            if (voided := relay.pick_up(scratch, "voided")) is None:
+                voided = ledger.voided(upto)
+            projection = Projection(db, game, voided, with_entries=False, waypoints=Waypoints(db), told=told)
+            projection.run(lines(), built_by, skim_entry)
+        _remember(ledger, game)
+        return _has_names(game.state, names)
 
 
-def _copy(db: Database, part: Path, rules_name: str) -> None:
+def _has_names(state: GameState, names: Names) -> bool:
+    return (state.called, state.shown_as, state.plurals) == (names.called, names.shown_as, names.plurals)
+
+
+def _copy_game_tables(db: Database, rules_name: str) -> None:
     tables = [table for table in tables_of(rules_name) if table.name not in entry_rows.TABLE_NAMES]
-    db.execute("ATTACH ? AS part", [str(part)])
     for table in tables:
         name, columns = table.name, table.columns_with_rowid
         if table.key:  # waypoints know rows by their rowids, which `*` would leave behind
@@ -101,6 +154,7 @@ def _copy(db: Database, part: Path, rules_name: str) -> None:
         else:
             db.execute(f'INSERT INTO main."{name}" SELECT * FROM part."{name}"')
     _index(db, tables)
+    db.execute("UPDATE entries SET late = 1 WHERE n IN (SELECT entry FROM late_orders)")
     if db.execute("SELECT 1 FROM part.sqlite_master WHERE name = '_waypoints'").fetchone():
         waypoints.create(db, rules_name)
         for name in waypoints.TABLE_NAMES:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -41,11 +41,11 @@ def catch_up(
         return None
     # Some builds of SQLite zero what is deleted. Nothing here is secret, and a rebuild deletes it all.
     db.execute("PRAGMA secure_delete = OFF")
-    with _writing(db):
+    with ExitStack() as after_commit, _writing(db):
         shown, newest = 0 if rebuild else checkpoint(db, ledger), ledger.head()[0]
         is_far_behind = second_core.is_worth_it(newest - shown) and shown < newest // 10
         if not shown or is_far_behind or not (game := _gone_back_for_voids(db, ledger, shown, newest)):
-            return build(db, ledger, newest, _stamp(), progress)
+            return build(db, ledger, newest, _stamp(), progress, after_commit)
         start = game.n
         with speaking(game.state.language):
             projection = Projection(
@@ -72,8 +72,8 @@ def tables_at(ledger: PublicLedger, n: int, progress: Progress = quietly) -> Dat
     """The public tables as they were just after an entry, in a temporary database."""
     check_entry(n, ledger.head()[0])
     db = connect(None)
-    with _writing(db):
-        build(db, ledger, n, _stamp(), progress)
+    with ExitStack() as after_commit, _writing(db):
+        build(db, ledger, n, _stamp(), progress, after_commit)
     return db
 
 

@@ -1,6 +1,6 @@
 """The rows that tell an entry as it was published. They need no state."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from pydantic_core import to_json
 
@@ -14,6 +14,9 @@ from projections.story import summary
 ENTRY_COLUMNS = {"entries": "n", "events": "entry", "rolls": "entry", "lines": "n"}  # by table
 TABLE_NAMES = tuple(ENTRY_COLUMNS)
 
+_ABSENT = PlayerAbsent.TYPE
+_MOST_REMEMBERED = 20_000
+
 
 def put_entry(
     rows: Rows,
@@ -22,21 +25,58 @@ def put_entry(
     line: bytes,
     head: str,
     voided: bool,
-    told: Iterable[str] | None = None,
+    told: Sequence[str] | None = None,
     late: bool = False,
 ) -> None:
     """`told` is its events' summaries, if they are known already."""
-    n, turn, absent = entry.n, entry.turn, None
-    told = told or [summary(rules.event(stored), rules) for stored in entry.events]
-    events = rows.waiting["events"]
-    for stored, sentence in zip(entry.events, told, strict=True):
-        events.append((n, turn, stored["type"], sentence, to_json(stored).decode()))
-        if stored["type"] == PlayerAbsent.TYPE:
-            absent = stored["player"]
-    order = entry.actor, entry.order["verb"], entry_text(entry, rules)
-    rows.put("entries", n, turn, *order, head, entry.source, voided, absent, entry.at, late)
-    rows.put("lines", n, line.decode())
-    for roll in entry.rolls:
-        rows.put(
-            "rolls", n, roll["stream"], roll["n"], roll["sides"], roll["value"], roll["source"], roll["luck"]
+    EntryRows(rows, rules).put(entry, line, head, voided, told, late)
+
+
+class EntryRows:
+    """Remembers its words for orders and events that come again, so it is good only while no name changes."""
+
+    def __init__(self, rows: Rows, rules: RuleSet) -> None:
+        self._waiting, self._rules = rows.waiting, rules
+        self._words: dict[object, str] = {}
+
+    def put(
+        self,
+        entry: Entry,
+        line: bytes,
+        head: str,
+        voided: bool,
+        told: Sequence[str] | None = None,
+        late: bool = False,
+    ) -> list[str]:
+        """Returns its events' summaries."""
+        n, turn, absent = entry.n, entry.turn, None
+        waiting, words, rules = self._waiting, self._words, self._rules
+        if len(words) > _MOST_REMEMBERED:
+            words.clear()
+        sentences: list[str] = []
+        for stored in entry.events:
+            kind, data = stored["type"], to_json(stored).decode()
+            if (sentence := told[len(sentences)] if told else words.get(data)) is None:
+                sentence = words[data] = summary(rules.event(stored), rules)
+            sentences.append(sentence)
+            waiting["events"].append((n, turn, kind, sentence, data))
+            if kind == _ABSENT:
+                absent = stored["player"]
+        order = entry.actor, entry.order["verb"], self._text(entry)
+        waiting["entries"].append(
+            (n, turn, *order, head, entry.source, int(voided), absent, entry.at, int(late))
         )
+        waiting["lines"].append((n, line.decode()))
+        for roll in entry.rolls:
+            waiting["rolls"].append(
+                (n, roll["stream"], roll["n"], roll["sides"], roll["value"], roll["source"], roll["luck"])
+            )
+        return sentences
+
+    def _text(self, entry: Entry) -> str:
+        if entry.rolls or len(entry.order) == 1:  # its text may tell of table dice, or of a seal
+            return entry_text(entry, self._rules)
+        key = entry.actor, entry.absent, to_json(entry.order)
+        if (text := self._words.get(key)) is None:
+            text = self._words[key] = entry_text(entry, self._rules)
+        return text

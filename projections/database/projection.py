@@ -1,6 +1,8 @@
 """The loop that carries a public game on through published lines, and the tables with it."""
 
 from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import TypeVar
 
 from pydantic_core import to_json
 from sqlite_utils import Database
@@ -21,21 +23,39 @@ from projections.database.tables import Rows
 from projections.database.waypoints import Waypoints
 from projections.story import summary
 
-_BATCH = 1_000
+_Result = TypeVar("_Result")
+
+_READ_AT_ONCE = 100
+_FLUSH_EVERY = 2_000
+
+
+def for_each(first: int, step: Callable[[bytes], _Result], lines: Iterable[bytes]) -> list[_Result]:
+    """`map` over the entries from `first` on. If the step fails, the refusal names the entry."""
+    results: list[_Result] = []
+    try:
+        for result in map(step, lines):
+            results.append(result)
+    except Damaged as fault:
+        raise damaged(first + len(results), fault) from None
+    except MALFORMED:
+        raise damaged(first + len(results)) from None
+    return results
 
 
 def in_batches(
-    lines: Iterable[bytes], first: int, take: Callable[[Entry, bytes], None], flush: Callable[[], None]
+    lines: Iterable[bytes],
+    first: int,
+    take: Callable[[Entry, bytes], None],
+    flush: Callable[[], None],
+    read: Callable[[bytes], Entry] = read_entry,
 ) -> None:
-    for n, line in enumerate(lines, start=first):
-        try:
-            take(read_entry(line), line)
-            if n % _BATCH == 0:
-                flush()
-        except Damaged as fault:
-            raise damaged(n, fault) from None
-        except MALFORMED:
-            raise damaged(n) from None
+    remaining, flushed = iter(lines), first
+    while batch := list(islice(remaining, _READ_AT_ONCE)):
+        for_each(first, lambda line: take(read(line), line), batch)
+        first += len(batch)
+        if first - flushed >= _FLUSH_EVERY:
+            for_each(first - 1, lambda _last: flush(), batch[-1:])
+            flushed = first
 
 
 class Projection:
@@ -47,16 +67,20 @@ class Projection:
         *,
         with_entries: bool = True,
         waypoints: Waypoints | None = None,
+        told: Callable[[int], list[str] | None] = lambda n: None,
     ) -> None:
-        """Without entries, the tables of `entry_rows` are left to someone else."""
+        """Without entries, the tables of `entry_rows` are left to someone else.
+
+        `told` gives an entry's summaries where he has told them already.
+        """
         self.game, self.voided, self.with_entries = game, voided, with_entries
-        self.waypoints = waypoints
+        self.waypoints, self._told = waypoints, told
         self.rows = Rows(db, tables_of(game.rules_name))
         self.projector = projector_of(game.rules_name)(self.rows, game.state)
 
-    def run(self, lines: Iterable[bytes], built_by: str) -> None:
+    def run(self, lines: Iterable[bytes], built_by: str, read: Callable[[bytes], Entry] = read_entry) -> None:
         with naming(self.game.state):
-            in_batches(lines, self.game.n + 1, self._take, self._flush)
+            in_batches(lines, self.game.n + 1, self._take, self._flush, read)
             try:
                 self._show_the_present(built_by)
             except MALFORMED:
@@ -85,11 +109,12 @@ class Projection:
         game, see, voided = self.game, self.projector.see, entry.n in self.voided
         state, rules, commitment = game.state, game.rules, game.state.dice.commitment
         told: list[str] = []
+        heard = self._told(entry.n)
         if late := is_late(state, entry):
             self.rows.put("late_orders", entry.n, entry.actor, state.deadline)
 
         def watch(event: Event) -> None:
-            told.append(sentence := summary(event, rules))
+            told.append(sentence := heard[len(told)] if heard else summary(event, rules))
             if type(event) is DiceRevealed:
                 self.rows.put("turns", entry.turn, entry.n, commitment, event.seed)
             elif type(event) is SealOpened:

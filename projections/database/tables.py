@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from operator import length_hint
 
 from sqlite_utils import Database
 
 Row = Sequence[object]
+
+_ROWS_PER_STATEMENT = 50  # a third quicker than one at a time
 
 
 @dataclass(frozen=True)
@@ -43,8 +46,12 @@ class Table:
 
     @property
     def upsert(self) -> str:
+        return self.upsert_of(1)
+
+    def upsert_of(self, rows: int) -> str:
         names = [f'"{name}"' for name in self.columns]
-        insert = f'INSERT INTO "{self.name}" ({", ".join(names)}) VALUES ({", ".join("?" * len(names))})'
+        values = ", ".join([f"({', '.join('?' * len(names))})"] * rows)
+        insert = f'INSERT INTO "{self.name}" ({", ".join(names)}) VALUES {values}'
         if not self.key:
             return insert
         # Updating in place keeps the rows in one order, however the entries were batched.
@@ -86,13 +93,20 @@ class Rows:
 
     def write(self) -> None:
         for name, rows in self.waiting.items():
-            upsert, remaining = self._tables[name].upsert, iter(rows)
-            try:
-                self.db.conn.executemany(upsert, remaining)
-            except OverflowError:  # an accepted order must never leave tables that can't be built
-                failed = len(rows) - length_hint(remaining) - 1
-                self.db.conn.executemany(upsert, (tuple(map(_storable, row)) for row in rows[failed:]))
+            table, whole = self._tables[name], len(rows) - len(rows) % _ROWS_PER_STATEMENT
+            if whole:
+                starts = range(0, whole, _ROWS_PER_STATEMENT)
+                joined = [[*chain(*rows[start : start + _ROWS_PER_STATEMENT])] for start in starts]
+                self._run(table.upsert_of(_ROWS_PER_STATEMENT), joined)
+            self._run(table.upsert, rows[whole:])
         self.waiting.clear()
+
+    def _run(self, upsert: str, rows: Sequence[Row]) -> None:
+        try:
+            self.db.conn.executemany(upsert, remaining := iter(rows))
+        except OverflowError:  # an accepted order must never leave tables that can't be built
+            failed = len(rows) - length_hint(remaining) - 1
+            self.db.conn.executemany(upsert, (tuple(map(_storable, row)) for row in rows[failed:]))
 
 
 def _storable(value: object) -> object:

@@ -22,6 +22,8 @@ class BattleRows:
 
     def see(self, state: World, entry: Entry, event: Event) -> None:
         fields = event.__dict__
+        if "battle" not in fields and state.battles == self._open:
+            return
         if event.TYPE == "battle.settled":
             self._settled.add(fields["battle"])
         if state.battles != self._open:

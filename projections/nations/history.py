@@ -34,14 +34,32 @@ def _definitions(state: World) -> dict[str, dict[str, object]]:
     }
 
 
+def _sources(state: World) -> list[object]:
+    """All that `landmarks` and `_definitions` read, in a form that is quick to compare."""
+    capitals = [nation.left_turn is None and nation.capital for nation in state.nations.values()]
+    types = state.types, state.holding_types, state.actions, state.resource_income
+    return [capitals, state.resources, state.holdings, *types, state.house_rules, state.board]
+
+
+def _copied(value: object) -> object:
+    """Its lists and dictionaries. What they hold is frozen, and compares at once with itself."""
+    if isinstance(value, list):
+        return [*map(_copied, value)]
+    return {key: _copied(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
 class HistoryRows:
     def __init__(self, rows: Rows, state: World) -> None:
         self.rows = rows
         self._landmarks, self._definitions = [*landmarks(state)], _definitions(state)
+        self._sources = _copied(_sources(state))
 
     def after(self, state: World, entry: Entry) -> None:
         if entry.n == 1:  # all is new; but the entry holds the board, which is too large to keep twice
             self._landmarks, self._definitions = [], {"board": self._definitions["board"]}
+        elif self._sources == _sources(state):  # as after nearly every entry
+            return
+        self._sources = _copied(_sources(state))
         if (marks := [*landmarks(state)]) != self._landmarks:
             standing = set(marks)
             for mark in sorted(standing ^ set(self._landmarks)):

@@ -23,8 +23,14 @@ from projections.nations import present, tables
 from projections.nations.battles import BattleRows
 from projections.nations.history import HistoryRows
 
+_Note = Callable[["NationsProjector", World, Entry, Any, str], None]
+
 
 @cache
+def _traits(kind: type[Event]) -> tuple[_Note | None, bool, bool]:
+    return _NOTES.get(kind), issubclass(kind, Accounted) and kind is not NationFounded, _is_harmless(kind)
+
+
 def _is_harmless(kind: type[Event]) -> bool:
     """Whether it can't move land, units or prices: it changes only accounts, or knows only agreements."""
     return kind.apply in (Event.apply, Accounted.apply) or kind.apply.__module__.startswith(
@@ -54,13 +60,14 @@ class NationsProjector(Projector):
     def see(self, state: World, entry: Entry, event: Event, summary: str) -> None:
         self._agreements.see(state, entry, event, summary)
         self._battles.see(state, entry, event)
-        if note := _NOTES.get(type(event)):
+        note, is_accounted, is_harmless = _traits(type(event))
+        if note:
             note(self, state, entry, event, summary)
-        if Accounted in type(event).__mro__ and type(event) is not NationFounded:
+        if is_accounted:
             for nation, figure, amount in cast(Accounted, event).changes():
                 if amount:
-                    self.rows.put(figure, entry.n, entry.turn, nation, amount, summary)
-        if not _is_harmless(type(event)):
+                    self.rows.waiting[figure].append((entry.n, entry.turn, nation, amount, summary))
+        if not is_harmless:
             if has_moved := state.land != self._land:
                 self._note_land(state, entry)
             # Adding upkeep up is slow, and in many campaigns only occupation costs anything.
@@ -93,7 +100,8 @@ class NationsProjector(Projector):
 
     def _note_land(self, state: World, entry: Entry) -> None:
         before, self._land = self._land, dict(state.land)
-        for cell in (*state.land, *(cell for cell in before if cell not in state.land)):
+        replaced = [cell for cell, land in state.land.items() if before.get(cell) is not land]
+        for cell in (*replaced, *(cell for cell in before if cell not in state.land)):
             was, holders = before.get(cell), present.holders(state, cell)
             if not was or holders != (was.owner, was.occupier, was.metropole):
                 self.rows.put("territory_changes", entry.n, entry.turn, cell, *holders)
@@ -135,7 +143,7 @@ class NationsProjector(Projector):
             self.rows.put("nation_turns", event.turn, name, *figures.values())
 
 
-_NOTES: dict[type[Event], Callable[[NationsProjector, World, Entry, Any, str], None]] = {
+_NOTES: dict[type[Event], _Note] = {
     NationFounded: NationsProjector._founded,
     UpkeepPaid: NationsProjector._upkeep_paid,
     UnitsLeased: NationsProjector._leased,

@@ -1,7 +1,8 @@
 """Long campaigns are audited and rebuilt on two cores, with the same results as on one."""
 
 import json
-from contextlib import closing, contextmanager
+import tempfile
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 
 import pytest
@@ -11,7 +12,9 @@ from ledger.audit import verify
 from ledger.audit.exports import lines_of_export
 from ledger.campaign import Ledger
 from ledger.inputs.setup import parse_setup
-from projections.database.public import connect, public_path, refresh, rows_of
+from projections.database import building, waypoints
+from projections.database.past import past_tables
+from projections.database.public import catch_up, connect, public_path, refresh, rows_of, tables_at
 from projections.database.record import tables_of
 from tests.ledger.rules.nations.realm import setup
 from tests.support import audit_of, rechained
@@ -87,3 +90,60 @@ def test_a_rebuild_gives_the_same_tables(ledger, request, monkeypatch, second_co
         monkeypatch.setattr("sys.executable", "/nowhere/python")
     assert tables(ledger) == alone
     assert helped == [second_core_works or None]
+
+
+@pytest.mark.parametrize("name", ["l'été", 'a "b" #2 %41?', "file:x"])
+def test_any_temporary_folder_will_do_and_is_left_empty(ledger, request, monkeypatch, tmp_path, name):
+    alone = tables(ledger)
+    helped = request.getfixturevalue("helped")
+    (tmp_path / name).mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / name))
+    assert tables(ledger) == alone
+    assert helped == [True]
+    assert list((tmp_path / name).iterdir()) == []
+
+
+@pytest.fixture
+def in_turn(monkeypatch):
+    """The second core's job is done here, first or last, in small batches and with many waypoints."""
+
+    def arrange(*, is_ahead):
+        @contextmanager
+        def started(job):
+            def result():
+                with suppress(Exception):
+                    return job()
+
+            yield partial(lambda done: done, result()) if is_ahead else result
+
+        monkeypatch.setattr(second_core, "is_worth_it", lambda entries: True)
+        monkeypatch.setattr(second_core, "started", started)
+        monkeypatch.setattr(building, "_RELAYED_AT_ONCE", 7)
+        monkeypatch.setattr(waypoints, "EVERY", 5)
+
+    return arrange
+
+
+@pytest.mark.parametrize("is_ahead", [True, False])
+def test_either_core_may_be_ahead_and_the_waypoints_serve(ledger, in_turn, is_ahead):
+    def rows(db):
+        return [list(rows_of(db, table)) for table in tables_of("nations")]
+
+    moments = {n: rows(tables_at(ledger, n)) for n in (23, 44, ledger.head()[0])}
+    in_turn(is_ahead=is_ahead)
+    with closing(connect(None)) as db:
+        catch_up(db, ledger)
+        catch_up(db, ledger, rebuild=True)
+        assert len(db.execute("PRAGMA database_list").fetchall()) <= 2
+        assert waypoints.nearest(db, 23)
+        assert rows(db) == moments[ledger.head()[0]]
+        assert {n: rows(past_tables(db, ledger, n)) for n in moments} == moments
+
+
+def test_a_name_that_was_borne_for_a_while_is_in_its_entries(in_turn, tmp_path):
+    with closing(Ledger.create(tmp_path, parse_setup(setup(), tmp_path))) as ledger:
+        for order in "referee: rename A as Zed", "A: pay B 1", "referee: rename A as A", "A: pay B 1":
+            ledger.order(order)
+        alone = tables(ledger)
+        in_turn(is_ahead=False)
+        assert tables(ledger) == alone
