@@ -45,7 +45,7 @@ def command(
     else:
         table = find_table(rules_name, name)
         columns, shown = list(table.columns), list(table.shown)
-        rows = rows_of(session.public_tables(at, turn), table)
+        rows = rows_of(session.public_tables(at, turn, only=table.name), table)
     if as_json and output:
         save(output, (part.encode() for part in json_list(rows)))
     elif as_json:

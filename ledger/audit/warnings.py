@@ -51,19 +51,30 @@ class Caveat:
 
 def warnings_in(lines: Iterable[bytes], about: Collection[int] | None = None) -> list[Caveat]:
     """`lines` are whole turns: one, or all. `about` keeps what bears on some entries, such as a battle's."""
-    watch, turns, last_roll = Watch(), {}, {}
-    for entry in map(read_entry, lines):
-        watch.see(entry)
-        turns[entry.n] = entry.turn
-        if about and entry.rolls and entry.n in about:
-            last_roll[entry.turn] = entry.n
-    return [
-        found
-        for found in watch.found
-        if about is None
-        or found.entry in about
-        or (found.kind in _STEERING and found.entry < last_roll.get(turns[found.entry], 0))
-    ]
+    watched = Watched(lines)
+    return watched.found if about is None else watched.about(about)
+
+
+class Watched:
+    """The warnings of whole turns, for one who asks about several parts of them."""
+
+    def __init__(self, lines: Iterable[bytes]) -> None:
+        watch, self._turns, self._rolled = Watch(), dict[int, int](), set[int]()
+        for entry in map(read_entry, lines):
+            watch.see(entry)
+            self._turns[entry.n] = entry.turn
+            if entry.rolls:
+                self._rolled.add(entry.n)
+        self.found = watch.found
+
+    def about(self, entries: Collection[int]) -> list[Caveat]:
+        last_roll = {self._turns[n]: n for n in sorted(self._rolled.intersection(entries))}
+        return [
+            found
+            for found in self.found
+            if found.entry in entries
+            or (found.kind in _STEERING and found.entry < last_roll.get(self._turns[found.entry], 0))
+        ]
 
 
 def heading() -> str:

@@ -1,6 +1,7 @@
 """Symbols that tell things apart without colour."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import shapely
@@ -53,6 +54,7 @@ def waves(at: Point, size: float) -> Shape:
     )
 
 
+@lru_cache(1_000)
 def stripes(region: Any, step: float, fill: str, stroke: str | None = None) -> Shape:
     """Diagonal bands across a shapely geometry."""
     left, top, right, bottom = region.bounds

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import Any
 
@@ -15,6 +15,7 @@ from projections.drawing.shapes import Point, Ring, box, corners, rings_of
 
 ROOM = 30  # from the middle of an ordinary cell to its edge
 _MARGIN = 10
+_MOST_OUTLINES = 1_000
 _NODE_STEP = 2.6 * ROOM
 
 _Outline = tuple[list[Ring], Point]
@@ -48,14 +49,21 @@ class Survey:
     height: float
     plots: dict[str, Plot]
     roads: list[tuple[Point, Point]]  # borders, where shapes don't show them
+    _outlines: dict[tuple[tuple[str, ...], float], list[Ring]] = field(default_factory=dict, compare=False)
 
     def merged(self, cells: Iterable[str]) -> Any:
         return shapely.union_all([self.plots[cell].swollen for cell in cells])
 
     def outline(self, cells: Iterable[str], inset: float = 0) -> list[Ring]:
-        region = self.merged(cells)
-        region = region.buffer(-inset, join_style="mitre", mitre_limit=1.5) if inset else region
-        return list(rings_of(region.simplify(0.3)))
+        """Remembered, since few frontiers move from one moment to the next."""
+        key = tuple(cells), inset
+        if (rings := self._outlines.get(key)) is None:
+            if len(self._outlines) > _MOST_OUTLINES:
+                self._outlines.clear()
+            region = self.merged(key[0])
+            region = region.buffer(-inset, join_style="mitre", mitre_limit=1.5) if inset else region
+            rings = self._outlines[key] = list(rings_of(region.simplify(0.3)))
+        return list(rings)
 
 
 def survey(board: Board) -> Survey:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 Point = tuple[float, float]
@@ -126,6 +127,7 @@ def text_width(text: str, size: float) -> float:
     return size * sum(0.62 if ord(letter) < 0x2E80 else 1 for letter in text)
 
 
+@lru_cache(20_000)
 def fitted(text: str, width: float, size: float) -> tuple[str, float]:
     """The text and its size, shrunk by up to a third and then cut short to fit a width."""
     size = max(size * 0.66, min(size, width / max(text_width(text, 1), 1)))

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from html import escape
 
-from projections.drawing.shapes import INKS, Area, Disc, Line, Link, Picture, Ring, Shape, Text
+from projections.drawing.shapes import INKS, Area, Disc, Line, Link, Picture, Point, Ring, Shape, Text
 
 Linker = Callable[[Link], str]
 
+_MOST_KEPT = 20_000  # one moment of a map has nearly all the shapes of the one before
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -42,15 +44,12 @@ def _element(shape: Shape, link: Linker | None) -> str:
         return f'<path d="{path}"{_paint(shape.fill, shape.stroke, shape.width)}/>'
     if isinstance(shape, Line):
         return f'<path d="M{_points(shape.points)}"{_paint(None, shape.stroke, shape.width)}/>'
+    if isinstance(shape, Text):
+        return _text(shape)
     x, y = map(_short, shape.at)
     if isinstance(shape, Disc):
         paint = _paint(shape.fill, shape.stroke, shape.width)
         return f'<circle cx="{x}" cy="{y}" r="{_short(shape.radius)}"{paint}/>'
-    if isinstance(shape, Text):
-        style = ' font-weight="bold"' * shape.bold + ' text-anchor="start"' * (not shape.centred)
-        style += ' paint-order="stroke"' * bool(shape.halo) + _paint(shape.fill, shape.halo, shape.size / 4)
-        baseline, size = _short(shape.at[1] + 0.35 * shape.size), _short(shape.size)
-        return f'<text x="{x}" y="{baseline}" font-size="{size}"{style}>{xml_text(shape.text)}</text>'
     inside = (f"<title>{xml_text(shape.title)}</title>" if shape.title else "") + _all(shape.shapes, link)
     if link and shape.link:
         # The legend has the same links, so the keyboard need not pass through every cell.
@@ -60,6 +59,16 @@ def _element(shape: Shape, link: Linker | None) -> str:
     return f"<g{transform}>{inside}</g>"
 
 
+@lru_cache(_MOST_KEPT)
+def _text(shape: Text) -> str:
+    style = ' font-weight="bold"' * shape.bold + ' text-anchor="start"' * (not shape.centred)
+    style += ' paint-order="stroke"' * bool(shape.halo) + _paint(shape.fill, shape.halo, shape.size / 4)
+    baseline, size = _short(shape.at[1] + 0.35 * shape.size), _short(shape.size)
+    x = _short(shape.at[0])
+    return f'<text x="{x}" y="{baseline}" font-size="{size}"{style}>{xml_text(shape.text)}</text>'
+
+
+@lru_cache(_MOST_KEPT)
 def _paint(fill: str | None, stroke: str | None, width: float) -> str:
     paint = f' fill="{INKS.get(fill, fill) if fill else "none"}"'
     if stroke:
@@ -69,6 +78,11 @@ def _paint(fill: str | None, stroke: str | None, width: float) -> str:
 
 
 def _points(ring: Ring) -> str:
+    return _written(tuple(ring))
+
+
+@lru_cache(_MOST_KEPT)
+def _written(ring: tuple[Point, ...]) -> str:
     return " ".join(f"{_short(x)},{_short(y)}" for x, y in ring)
 
 

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 
-from ledger.audit.warnings import grouped, heading, warnings_in
+from ledger.audit.warnings import Watched, grouped, heading
 from ledger.core.model import Json
 from ledger.i18n import _
 from projections.site.page import Missing
@@ -36,11 +36,15 @@ def battle_events(visit: Visit, number: int) -> list[Json]:
     ]
 
 
+def _watched(visit: Visit, turn: int) -> Watched:
+    lines = visit.column("SELECT line FROM entries JOIN lines USING (n) WHERE turn = ? ORDER BY n", turn)
+    return Watched(line.encode() for line in lines)
+
+
 def paged_steps(visit: Visit, number: int, steps: list[Json]) -> Json:
     """A page of steps, with what in the battle rests on the referee's word."""
     entries = visit.column("SELECT entry FROM battle_entries WHERE battle = ?", number)
     turn = visit.value("SELECT turn FROM battles WHERE id = ?", number)
-    lines = visit.column("SELECT line FROM entries JOIN lines USING (n) WHERE turn = ? ORDER BY n", turn)
     by_hand = visit.connection.execute(
         """SELECT entry, sides, value FROM battle_entries JOIN rolls USING (entry)
         WHERE battle = ? AND source = 'table'""",
@@ -58,7 +62,7 @@ def paged_steps(visit: Visit, number: int, steps: list[Json]) -> Json:
     return {
         "caveats": (
             heading(),
-            grouped(warnings_in([line.encode() for line in lines], about=set(entries))),
+            grouped(visit.shared(_watched, turn).about(set(entries))),
             bool(unmarked),
         ),
         "source_of": source_of,

@@ -18,6 +18,7 @@ from starlette.middleware.gzip import GZipMiddleware
 from ledger.core.model import Json
 from ledger.i18n import _
 from ledger.names import spelled
+from projections.database import waypoints
 from projections.database.projector import projector_of
 from projections.database.record import tables_of
 from projections.database.tables import Query
@@ -134,7 +135,8 @@ class LiveSite:
 
 
 def metadata(name: str, rules_name: str) -> Json:
-    tables = {table.name: {"description": _(table.about)} for table in tables_of(rules_name)}
+    tables: Json = {table.name: {"description": _(table.about)} for table in tables_of(rules_name)}
+    tables |= {hidden: {"hidden": True} for hidden in waypoints.TABLE_NAMES}
     queries = {
         query.name: {"title": _(query.title), "sql": query.sql} for query in projector_of(rules_name).QUERIES
     }

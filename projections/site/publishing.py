@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ledger.errors import Refusal
 from ledger.i18n import _
+from projections.database import waypoints
 from projections.database.public import PUBLIC_FILE, connect
 from projections.database.reader import Reader
 from projections.site.addresses import Address
@@ -93,6 +94,10 @@ def _write(public: Path, draft: Path, url: str) -> int:
     # Everything is drawn from one copy, so that an order taken meanwhile can't make two pages disagree.
     with closing(connect(public)) as source:
         source.execute("VACUUM INTO ?", [str(draft / PUBLIC_FILE)])
+    with closing(connect(draft / PUBLIC_FILE)) as copy:
+        waypoints.drop(copy)
+        copy.execute("PRAGMA page_size = 1024")  # most tables are small, and each takes whole pages
+        copy.vacuum()
     shutil.copytree(STATIC, draft / "static", copy_function=shutil.copyfile)
     count = 0
     with closing(sqlite3.connect(draft / PUBLIC_FILE, isolation_level=None)) as connection:

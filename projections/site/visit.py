@@ -1,11 +1,11 @@
 """What a page is given: the public tables at one instant, its address, and ways to link and to render."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ledger.core.model import Json
 from ledger.i18n import _, speaking
@@ -19,6 +19,8 @@ from projections.site.addresses import Address
 from projections.site.page import Missing, Page, pages_of
 from projections.site.templating import environment
 from projections.view import view_of
+
+_Made = TypeVar("_Made")
 
 EXPORT = "export.jsonl"
 CHRONICLE_PAGE = 40
@@ -35,6 +37,7 @@ class Site:
         self.pages = pages_of(rules_name, pages)
         self.templates = environment([view_of(rules_name).folder / "templates", *templates])
         self.kept: dict[tuple[str, str], Any] = {}
+        self.shared: dict[Hashable, Any] = {}
 
     def page_at(self, address: Address) -> Page:
         named = address.name is not None
@@ -69,6 +72,16 @@ class Visit(Reader):
                 yield
         finally:
             self.connection.execute("ROLLBACK")
+
+    def shared(self, make: Callable[..., _Made], *arguments: Hashable) -> _Made:
+        """`make(self, …)`, worked out once for all the pages of a publication, whose tables don't change."""
+        if not self.static:
+            return make(self, *arguments)
+        key = make, arguments
+        if key not in self.site.shared:
+            self.site.shared[key] = make(self, *arguments)
+        made: _Made = self.site.shared[key]
+        return made
 
     def argument(self, key: str) -> str:
         return dict(self.address.query).get(key, "")
@@ -112,7 +125,7 @@ class Visit(Reader):
 
     @cached_property
     def banners(self) -> dict[str, Banner]:
-        return banners(cartographer(self).players())
+        return self.shared(_banners)
 
     def player_link(self, name: str) -> str | None:
         return self.link(self.view.player_page, name) if name in self.banners else None
@@ -137,6 +150,10 @@ class Visit(Reader):
             for page in self.site.pages
             if page.title
         ]
+
+
+def _banners(visit: Visit) -> dict[str, Banner]:
+    return banners(cartographer(visit).players())
 
 
 def unknown(name: str, names: Iterable[str]) -> Missing:

@@ -75,6 +75,10 @@ def tally(rows: Iterable[Json]) -> Counter[str]:
 
 
 def reputations(visit: Visit) -> list[Json]:
+    return visit.shared(_reputations)
+
+
+def _reputations(visit: Visit) -> list[Json]:
     made, roles = defaultdict(list), defaultdict[str, Json](dict)
     for row in visit.rows("SELECT * FROM promise_counts"):
         made[row["debtor"]].append(row)
@@ -98,14 +102,19 @@ def _status(visit: Visit, words: Mapping[str, str]) -> dict[str, str]:
     return {"status": spellings[found]}
 
 
+def _counts(visit: Visit) -> tuple[dict[tuple[str, str], Counter[str]], set[str], Counter[str]]:
+    """By debtor and beneficiary; the players among those; and in all."""
+    counts = visit.rows("SELECT * FROM promise_counts")
+    grid = {(row["debtor"], row["beneficiary"]): tally([row]) for row in counts}
+    return grid, {name for pair in grid for name in pair}, tally(counts)
+
+
 def promises(visit: Visit) -> str:
     where = {key: visit.named_player(name) for key, name in filters(visit, "debtor", "beneficiary").items()}
     where |= _status(visit, {status: WORDS[status] for status in STATUSES})
     found = leaf(visit, "promises", where, _PAGE)
-    counts = visit.rows("SELECT * FROM promise_counts")
-    grid = {(row["debtor"], row["beneficiary"]): tally([row]) for row in counts}
-    involved, is_front = {name for pair in grid for name in pair}, not where and not found.newer
-    total = tally(counts)
+    grid, involved, total = visit.shared(_counts)
+    is_front = not where and not found.newer
     return visit.render(
         "promises/audit.html",
         where=where,

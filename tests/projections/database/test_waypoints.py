@@ -146,3 +146,10 @@ def test_damaged_waypoints_are_done_without(paid, damage):
     paid("submit", "-", stdin="\n".join([PAY] * 6))
     paid("void", "--because", "a slip")
     assert (treasury(paid), treasury(paid, "--at", 18)) == (82, 83)
+
+
+def test_a_published_copy_has_none(paid, tmp_path):
+    paid("publish", tmp_path / "site")
+    with closing(connect(tmp_path / "site" / "public.db")) as db:
+        assert set(db.table_names()) == {table.name for table in tables_of("nations")}
+        assert db.triggers == []
