@@ -66,9 +66,6 @@ class OperationsCartographer(Cartographer):
         shapes: list[Shape] = [*map(_ground, cells.values()), *_axes(cells)]
         for cell, present in troops.items():
             shapes += _stack(_corner(cells[cell]), present, colours)
-        for cell in self.piles():
-            x, y = _corner(cells[cell])
-            shapes.append(_crate((x + _SIDE - 21, y + 6)))
         battles = reader.rows(
             """SELECT id, cell, attacker, defender, coalesce(ended_in > ?1, 1) AS raging FROM battles
             WHERE turn = ?2 AND declared_in <= ?1 ORDER BY id DESC LIMIT 100""",
@@ -80,7 +77,6 @@ class OperationsCartographer(Cartographer):
             shapes.append(marks.battle(battle, (x + _SIDE / 2, y + 12), 11))
         legend = [Key(name, marks.shield(banner), Link("side", name)) for name, banner in colours.items()]
         legend += [*_symbols(cells, [troop for present in troops.values() for troop in present])]
-        legend += [Key(_("Assets on the ground"), [_crate((6, 6))])] if self.piles() else []
         for cell, present in troops.items():
             for troop in present if len(present) > _ROOMY else ():
                 label = f"{cell} · {troop['troop']} {_count(troop)}"
@@ -108,10 +104,6 @@ class OperationsCartographer(Cartographer):
                     known[row["troop"]] = row | {"state": "true"}
         return list(known.values())
 
-    def piles(self) -> list[str]:
-        """The cells to mark as having assets on the ground."""
-        return []
-
     def _troops(self, entry: int) -> dict[str, list[Json]]:
         """By cell."""
         troops = defaultdict(list)
@@ -129,11 +121,6 @@ def _corner(cell: Json) -> Point:
 def outline_of(cell: Json) -> Ring:
     x, y = _corner(cell)
     return box(x + 2, y + 2, x + _SIDE - 2, y + _SIDE - 2)
-
-
-def _crate(at: Point) -> Shape:
-    braces = [Line([(0, top), (15, 15 - top)], "ink", 1.5) for top in (0, 15)]
-    return Group([Area([box(0, 0, 15, 15)], "paper", "ink", 1.5), *braces], at=at)
 
 
 def _terrain(terrain: str, at: Point, side: float) -> list[Shape]:

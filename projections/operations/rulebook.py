@@ -24,5 +24,6 @@ RULINGS = [
     ("O19", N_("An army that fails its morale test is routed, and loses all its assets.")),
     ("O20", N_("A troop may withdraw even if it has moved. It leaves its food and half of its assets.")),
     ("O21", N_("The setup may name a victory condition, and the referee may always end the campaign.")),
+    ("O22", N_("A move rolls for stealth by itself. A plan may make a side's choice at encounters.")),
     ("O23", N_("The referee may bring a new troop onto the map, in public and with a reason.")),
 ]

@@ -37,7 +37,7 @@ def test_a_game_is_played_to_its_end(ford, phone):
     garde.tap("Choisir d’avance").pick("Attendre").give()
     horde.tap("Jouer en premier").give()
 
-    horde.tap("Diviser une troupe").pick_on_map("troop Loups").go_on().fill("Combien", 20).go_on()
+    horde.tap("Diviser une troupe").pick_on_map("troop Loups").go_on().fill("Combien", 20)
     horde.fill("Nom", "Meute").give()
     horde.tap("Déplacer Loups").pick_on_map("C1").go_on()
     horde.tap("Déplacer Meute").pick_on_map("D2").go_on()
@@ -48,9 +48,9 @@ def test_a_game_is_played_to_its_end(ford, phone):
     garde.tap("Ramasser").go_on().tap("Déplacer Piques").pick_on_map("C2").give()
     horde.look()
     horde.tap("Déplacer Loups").pick_on_map("C2").go_on().go_on()
-    assert "−5" in horde.text and "L’ennemi est en vue en C2" in horde.text
+    assert "−5 en combat" in horde.text
     horde.give()
-    assert horde.asked() == ["Attaquer Garde", "Attendre", "Fuir", "Épier depuis votre tour de guet"]
+    assert horde.asked() == ["Attaquer la Garde", "Attendre", "Fuir", "Épier depuis votre tour de guet"]
     assert "4 PV contre 10, combat 45 contre 80" in horde.text
     horde.tap("Attaquer").give()
     horde.tap("Livrer le round 1").give()
@@ -73,7 +73,7 @@ def test_a_game_is_played_to_its_end(ford, phone):
 def test_a_move_and_a_plan_need_no_script(ford, phone):
     horde = phone("Horde", scripts=False)
     horde.tap("Jouer en premier").give()
-    horde.tap("Plan pour une case").pick("C2").go_on().pick("Fuir").go_on().pick("D2").fill("Se replier", 60)
+    horde.tap("Plan pour une case").pick("C2").go_on().pick("D2").pick("Fuir").fill("Se replier", 60)
     assert "fuir en cas de rencontre" in horde.give()
     horde.tap("Déplacer Loups").pick("D2").give()
     assert "Loups (Horde), en secret en D2" in on_his_map(horde)

@@ -1,6 +1,7 @@
 """Sealed battle plans, and playing a battle out by them (O21, O22)."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -95,6 +96,9 @@ class MakePlan(Order):
             )
         act.seal(PLANS, PlanMade(side=act.actor, plan=Plan(**dict(self))), with_order=True)
 
+    def cautions(self, seat: Any) -> Iterator[str]:
+        return _answered_at_once(seat.state, seat.actor, self.cell) if self.stance else iter(())
+
     @classmethod
     def stand_in(cls, state: Theatre, ahead: Ahead) -> Order:
         return cls()
@@ -125,6 +129,9 @@ class Always(Order):
         standing = state.plans.get((act.actor, None), Plan())
         plan = standing.model_copy(update={"stance": None if self.stance == "ask" else self.stance})
         act.seal(PLANS, PlanMade(side=act.actor, plan=plan), with_order=True)
+
+    def cautions(self, seat: Any) -> Iterator[str]:
+        return iter(()) if self.stance == "ask" else _answered_at_once(seat.state, seat.actor, None)
 
 
 class Resolve(Order):
@@ -164,6 +171,12 @@ def plan_text(side: str, plan: Plan) -> str:
     if plan.cell:
         return _("Plan of {side} at {cell}: {plan}.", side=side, cell=plan.cell, plan=_("; ").join(parts))
     return _("Standing plan of {side}: {plan}.", side=side, plan=_("; ").join(parts))
+
+
+def _answered_at_once(state: Theatre, side: str, cell: str | None) -> Iterator[str]:
+    for encounter in state.encounters.values():
+        if side in encounter.choosing and cell in (None, encounter.cell):
+            yield _("This also makes your choice at {cell}, at once.", cell=encounter.cell)
 
 
 def _plan(state: Theatre, act: Act, side: str, cell: str) -> Plan:

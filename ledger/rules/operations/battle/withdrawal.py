@@ -1,21 +1,21 @@
 """Withdrawing, at an encounter or after a round (O19, O20)."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
 
 from ledger.core.act import Act
 from ledger.core.model import Order
 from ledger.errors import Refusal
-from ledger.i18n import N_, _
+from ledger.i18n import N_, _, listing
 from ledger.rules.operations.battle.battles import settle, wear
 from ledger.rules.operations.battle.encounters import meet
 from ledger.rules.operations.battle.losses import as_dropped, fell
 from ledger.rules.operations.battle.rounds import is_dug_in, roll_test
 from ledger.rules.operations.changes import AssetsDropped, TroopEvent
-from ledger.rules.operations.forces import Asset, Forces, Troop, tenth
-from ledger.rules.operations.movement.travel import journey
+from ledger.rules.operations.forces import Asset, Forces, Troop, assets_text, tenth
+from ledger.rules.operations.movement.travel import has_free_move, journey
 from ledger.rules.operations.reasons import Trial
-from ledger.rules.operations.scores import battle_score, troop_score
+from ledger.rules.operations.scores import battle_score, mounts, troop_score
 from ledger.rules.operations.sight import discover, look, read_truth
 from ledger.rules.operations.slots import TROOPS, Cell, MaybeCell
 from ledger.rules.operations.state import Encounter, Theatre
@@ -87,6 +87,12 @@ class Withdraw(Order):
     def decide(self, state: Theatre, act: Act) -> None:
         side = act.actor
         read_truth(state, act)
+        withdraw(state, act, *self._leaving(state, side), self.cell)
+
+    def cautions(self, seat: Any) -> Iterator[str]:
+        yield " ".join(costs_of_leaving(seat.state, *self._leaving(seat.state, seat.actor)))
+
+    def _leaving(self, state: Theatre, side: str) -> tuple[Encounter, Sequence[Troop]]:
         named = list(
             {
                 troop.name: troop for troop in (state.truth.fit(side, text) for text in self.troops or ())
@@ -114,7 +120,7 @@ class Withdraw(Order):
                     )
                 )
             state.grid.check_step(troop.name, troop.cell, self.cell)
-        withdraw(state, act, encounter, troops, self.cell)
+        return encounter, troops
 
     def awaited_from(self, state: Theatre) -> str | None:
         return sole_awaited(state, self.origin)
@@ -128,6 +134,15 @@ def may_leave(state: Theatre, encounter: Encounter, side: str) -> bool:
     return after_a_tie or battle.deciding[:1] == [side]
 
 
+def costs_of_leaving(state: Theatre, encounter: Encounter, troops: Sequence[Troop]) -> Iterator[str]:
+    yield _("−5 morale until dawn, and a troop that fails a morale test loses a tenth.")
+    if tired := [t.name for t in troops if not (has_free_move(state, t) or mounts(state, t, fresh=True))]:
+        yield _("No free move left (−5 combat until dawn): {troops}.", troops=listing(tired))
+    routed = encounter.battle.routed if encounter.battle else None
+    if left := [asset for t in troops for asset in _abandoned(state, t, routed=t.side == routed)]:
+        yield _("Left behind: {assets}.", assets=assets_text(left))
+
+
 def withdraw(state: Theatre, act: Act, encounter: Encounter, troops: Sequence[Troop], cell: str) -> None:
     discover(state, act)
     side, battle = troops[0].side, encounter.battle
@@ -135,7 +150,7 @@ def withdraw(state: Theatre, act: Act, encounter: Encounter, troops: Sequence[Tr
     for troop in troops:
         act.emit(WithdrawalBegun(side=side, troop=troop.name, cell=troop.cell, battle=number))
         _keep_order(state, act, encounter, troop)
-        if assets := abandoned(state, troop, routed=battle is not None and battle.routed == side):
+        if assets := _abandoned(state, troop, routed=battle is not None and battle.routed == side):
             assets = as_dropped(state, troop, assets)
             act.emit(
                 AssetsDropped(side=side, troop=troop.name, cell=troop.cell, assets=assets, battle=number)
@@ -172,7 +187,7 @@ def _keep_order(state: Theatre, act: Act, encounter: Encounter, troop: Troop) ->
         fell(state, act, [troop], tenth(troop.soldiers) * (2 if doubled else 1), "withdrawal", number)
 
 
-def abandoned(state: Theatre, troop: Troop, *, routed: bool) -> list[Asset]:
+def _abandoned(state: Theatre, troop: Troop, *, routed: bool) -> list[Asset]:
     if routed:
         return list(troop.assets)
     food = [asset for asset in troop.assets if state.setup.assets[asset.kind].feeds]

@@ -10,8 +10,7 @@ from ledger.options.offers import Answer, Blank, Matter, Offer
 from ledger.options.seat import Seat
 from ledger.rules.operations.battle.encounters import Choose, Peek, intent_text
 from ledger.rules.operations.battle.orders import Favour, Fight, Shoot, Stay, has_archers
-from ledger.rules.operations.battle.withdrawal import Withdraw, abandoned, may_leave
-from ledger.rules.operations.forces import assets_text
+from ledger.rules.operations.battle.withdrawal import Withdraw, costs_of_leaving, may_leave
 from ledger.rules.operations.options.odds import Army, armies, chance
 from ledger.rules.operations.options.picks import pick_cell, pick_troop
 from ledger.rules.operations.sight import view_text
@@ -50,7 +49,7 @@ def _choices(seat: Seat[Theatre], encounter: Encounter) -> Iterator[Offer]:
     held = _odds(armies(state, cell, threat, side), side)
     waiting = _("No battle, unless you are attacked. Then: {odds}", odds=held)
     choices.append(Answer(Choose(stance="wait", cell=cell), _("Wait"), waiting, about=matter))
-    leaving = _cost_of_leaving(state, side, cell, routed=False)
+    leaving = " ".join(costs_of_leaving(state, encounter, state.truth.at(cell, side)))
     choices.append(Answer(Choose(stance="flee", cell=cell), _("Flee"), leaving, about=matter))
     yield from choices
     if any(side in holders for holders in state.towers.values()) and seat.accepts(Peek(cell=cell)):
@@ -140,14 +139,14 @@ def _fighting_on(state: Theatre, side: str, battle: Battle, matter: Matter, odds
 
 
 def _withdrawal(state: Theatre, side: str, encounter: Encounter, matter: Matter) -> Blank:
-    cell, battle = encounter.cell, encounter.battle
+    cell = encounter.cell
     troops = state.truth.at(cell, side)
     fields: dict[str, Any] = {"cell": pick_cell(state, side, _("Where to?"), state.grid.neighbours(cell))}
     if len(troops) > 1:
         who = pick_troop(_("Who leaves?"), troops, many=True)
         unspotted = [option._replace(spot=None) for option in who.options]  # one map to a screen
         fields["troops"] = replace(who, options=unspotted, default=[troop.name for troop in troops])
-    hint = _cost_of_leaving(state, side, cell, routed=bool(battle and battle.routed == side))
+    hint = " ".join(costs_of_leaving(state, encounter, troops))
     return Blank(
         Withdraw, _("Withdraw"), fields, fixed={"origin": cell}, hint=hint, about=matter, leads_to_dice=True
     )
@@ -175,9 +174,3 @@ def _odds(pair: dict[str, Army], side: str) -> str:
         enemy_combat=enemy.combat,
         chance=_chance_text(pair, side),
     )
-
-
-def _cost_of_leaving(state: Theatre, side: str, cell: str, *, routed: bool) -> str:
-    cost = _("−5 morale until dawn, and a troop that fails a morale test loses a tenth.")
-    left = [asset for troop in state.truth.at(cell, side) for asset in abandoned(state, troop, routed=routed)]
-    return _("{cost} Left behind: {assets}.", cost=cost, assets=assets_text(left)) if left else cost

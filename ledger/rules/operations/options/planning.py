@@ -19,7 +19,7 @@ def plans(seat: Seat[Theatre]) -> Iterator[Offer]:
     standing = state.plans.get((side, None))
     current = standing or Plan()
     stances = [
-        Option("attack", _("Attack"), _("But never against a truce.")),
+        Option("attack", _("Attack the enemy"), _("But never against a truce.")),
         Option("wait", _("Wait"), _("You fight only if you are attacked.")),
         Option("flee", _("Flee"), _("You, or the referee, then say where to.")),
     ]
@@ -49,8 +49,8 @@ def plans(seat: Seat[Theatre]) -> Iterator[Offer]:
 
     fields = {
         "cell": pick_cell(state, side, _("Which cell?"), _within_reach(state, side)),
-        "stance": lambda _chosen: Pick(question, stances, optional=True),
         "toward": way_out,
+        "stance": Pick(question, stances, optional=True),
         **tactics,
     }
     hint = _("It comes before your standing plan, until a battle is fought there.")

@@ -136,14 +136,12 @@ class NextSteps:
     def split(self) -> Iterator[Blank]:
         own = {troop.name: troop for troop in self.march.forces.of(self.side)}
 
+        free = next(new for n in count(1) if not spelled(new := f"{_('Detachment')}-{n}", own))
+        name: Any = field_of(Split, "name", self.state)
+
         def soldiers(troop: Troop) -> Field:
             hint = _("Soldiers to a unit: {size}.", size=self.state.setup.unit_size)
             return Quantity(_("How many soldiers?"), 1, troop.soldiers - 1, troop.soldiers // 2, hint=hint)
-
-        def name(troop: Troop) -> Field:
-            free = next(new for n in count(2) if not spelled(new := f"{troop.name[:40]}-{n}", own))
-            words: Any = field_of(Split, "name", self.state)
-            return replace(words, label=_("The new troop's name"), default=free)  # type: ignore[no-any-return]
 
         def assets(troop: Troop) -> Field | None:
             return (
@@ -162,7 +160,7 @@ class NextSteps:
             _("The new troop inherits every penalty and spent action."),
             [troop for troop in self.troops if troop.soldiers > 1 and len(own) < MOST_TROOPS],
             soldiers=soldiers,
-            name=name,
+            name=replace(name, label=_("The new troop's name"), default=free),
             assets=assets,
             commander=commander,
         )
@@ -206,7 +204,7 @@ class NextSteps:
         yield self._blank(Block, _("Block a penalty"), _("Once a day, until dawn."), able, penalty=penalty)
 
     def _blank(
-        self, step: type[Step], label: str, hint: str, troops: list[Troop], /, **asked: Question
+        self, step: type[Step], label: str, hint: str, troops: list[Troop], /, **asked: Question | Field
     ) -> Blank:
         """The troop is asked for first, unless there is only one."""
         by_name = {troop.name: troop for troop in troops}
@@ -214,9 +212,15 @@ class NextSteps:
         def about_troop(question: Question, chosen: Chosen) -> Field | None:
             return question(by_name[chosen["troop"]])
 
-        fields: dict[str, Any] = {} if len(troops) == 1 else {"troop": pick_troop(_("Which troop?"), troops)}
-        fields |= {name: partial(about_troop, question) for name, question in asked.items()}
-        fixed = {"troop": troops[0].name} if len(troops) == 1 else {}
+        if len(troops) == 1:
+            fixed = {"troop": troops[0].name}
+            found = {name: each(troops[0]) if callable(each) else each for name, each in asked.items()}
+            fields: dict[str, Any] = {name: field for name, field in found.items() if field}
+        else:
+            fixed, fields = {}, {"troop": pick_troop(_("Which troop?"), troops)}
+            fields |= {
+                name: partial(about_troop, each) if callable(each) else each for name, each in asked.items()
+            }
         return Blank(step, label, fields, fixed=fixed, hint=hint, check=self.fault)
 
     def _cost_of_moving(self, troop: Troop) -> str:

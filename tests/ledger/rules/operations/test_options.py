@@ -123,8 +123,12 @@ def test_the_ford_s_encounter_comes_with_its_odds():
     assert list(shown) == ["Attack Garde", "Wait", "Flee", "Peek from your tower"]
     assert shown["Attack Garde"] == "5 HP against 10, combat 50 against 80. 24% to win a round."
     assert "Left behind: cattle" in shown["Flee"]
+    assert cautions(ford, "Horde", "always flee") == ["This also makes your choice at C2, at once."]
     ford("Horde: choose attack", "Garde: choose wait", "Horde: fight dice 30 45")
     assert (list(cards(ford, "Horde")), cards(ford, "Garde")) == (["Stay", "Withdraw"], {})
+    assert cautions(ford, "Horde", "withdraw to D2")[0].endswith(
+        "No free move left (−5 combat until dawn): Loups. Left behind: cattle (for 5 units)."
+    )
 
 
 def test_the_scores_that_are_shown_are_those_of_the_round():
