@@ -76,6 +76,22 @@ def filled(blank: Blank, sent: Values) -> Filling:
     return filling
 
 
+def first_spots(blank: Blank) -> list[str]:
+    """Where the form can be begun from the map."""
+    return next((control.spots for control in filled(blank, {}).controls if control.spots), [])
+
+
+def begun_at(blank: Blank, spot: str) -> Filling:
+    """With that spot picked, and its step done if it asks nothing else."""
+    controls, sent = filled(blank, {}).controls, {}
+    for control in [control for control in controls if control.spots][:1]:
+        there = [box for box in control.boxes if box.option.spot == spot]
+        sent = {control.name: "", there[0].name: there[0].key} if there else {}
+        if len(there) == len(controls) == 1 and there[0].name == control.name:
+            sent["ok"] = control.name
+    return filled(blank, sent)
+
+
 def blank_keys(blanks: Sequence[Blank]) -> list[str]:
     return keys_of(
         (each.phrase.__name__, each.label, each.fixed, each.about and each.about.title) for each in blanks

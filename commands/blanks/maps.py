@@ -38,9 +38,14 @@ class Chart:
         return min(round(self.width * _THUMB / max(median(sizes), 1)), _WIDEST) if sizes else 0
 
     def drawn(
-        self, ringed: Iterable[str] = (), pickable: Iterable[str] = (), place: Place | None = None
+        self, ringed: Iterable[str], pickable: Iterable[str], place: Place | None, tappable: Iterable[str]
     ) -> Markup:
-        over = self._spots(ringed, "ringed") + (self._plane(place) if place else "")
+        """A tappable spot isn't marked until it is tapped."""
+        over = (
+            self._spots(ringed, "ringed")
+            + self._spots(tappable, "tappable")
+            + (self._plane(place) if place else "")
+        )
         return Markup(f"{self._unclosed}{over}{self._spots(pickable, 'pickable')}</svg>")
 
     @cached_property

@@ -9,7 +9,7 @@ from functools import cached_property
 from secrets import token_hex
 from typing import NamedTuple
 
-from commands.blanks.filling import blank_keys
+from commands.blanks.filling import blank_keys, first_spots
 from commands.blanks.maps import Chart
 from commands.web.sheet import sheet_of
 from ledger.campaign import Ledger
@@ -52,6 +52,7 @@ class Outlook:
         self.offers = offers(self.seat)
         blanks = [offer for offer in self.offers if isinstance(offer, Blank)]
         self.blanks = dict(zip(blank_keys(blanks), blanks, strict=True))
+        self.spots = {key: first_spots(blank) for key, blank in self.blanks.items()}
         self.cards: list[Card] = []
         self.menu: dict[str, list[Button]] = {}
         self._arrange()

@@ -153,7 +153,8 @@ class Desk:
             return visit.render(screen.template, chart=screen.outlook.chart(visit), **values)
 
         response = await datasette.respond(request, render, status=screen.status)
-        seen.keep(datasette, request, response)
+        if screen.is_home and "unseen" not in request.args:
+            seen.keep(datasette, request, response)
         return response
 
     async def _turn_away(self, datasette: CampaignDatasette, request: Any, *, dead_link: bool) -> Any:

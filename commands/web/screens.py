@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from commands.blanks.filling import Filling, filled
+from commands.blanks.filling import Filling, begun_at, filled
 from commands.web.drafts import Draft
 from commands.web.news import News
 from commands.web.outlook import Outlook
@@ -92,7 +92,8 @@ def _from_blank(screen: Screen, draft: Draft) -> list[str]:
     if blank is None:
         screen.notice = _("The campaign has moved on, and that order is no longer offered.")
         return []
-    screen.filling = filled(blank, draft.fields)
+    spot = draft.fields.get("spot")
+    screen.filling = begun_at(blank, spot) if spot else filled(blank, draft.fields)
     return [write_phrase(screen.filling.phrase)] if screen.filling.phrase else []
 
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from itertools import groupby
 from secrets import token_hex
 
@@ -27,7 +26,6 @@ class Sheet:
     ended: bool
     orders: list[OrderPage]
     others: list[Awaited] = field(default_factory=list)  # what is awaited from the other players
-    due_at: str | None = None  # the deadline as an instant, if it has a zone
     paused: bool = False
 
 
@@ -53,7 +51,6 @@ def sheet_of(ledger: Ledger, actor: str, upto: int | None = None) -> Sheet:
         state.ended,
         _players_orders(rules),
         [owed for owed in awaited if owed.actor != actor],
-        state.deadline if state.deadline and datetime.fromisoformat(state.deadline).tzinfo else None,
         state.paused_in is not None,
     )
 

@@ -10,6 +10,11 @@ function distance(event, shape) {
   return Math.hypot(across, Math.max(top - event.clientY, 0, event.clientY - bottom));
 }
 
+export function tapped(event, spots) {
+  const near = spots.filter((spot) => distance(event, spot) <= REACH);
+  return spots.includes(event.target) ? event.target : near.sort((a, b) => distance(event, a) - distance(event, b))[0];
+}
+
 function centre(sheet, shapes) {
   const frames = shapes.map((shape) => shape.getBoundingClientRect());
   if (!frames.length) return;
@@ -30,8 +35,7 @@ function pickOnMap(control) {
     control.querySelector(".picked")?.replaceChildren(...checked.map((input) => input.nextElementSibling.cloneNode(true)));
   };
   control.querySelector(".sheet svg").addEventListener("click", (event) => {
-    const near = spots.filter((spot) => distance(event, spot) <= REACH);
-    const spot = event.target.closest(".pickable") ?? near.sort((a, b) => distance(event, a) - distance(event, b))[0];
+    const spot = tapped(event, spots);
     const there = inputs.filter((input) => input.dataset.for === spot?.dataset.spot);
     // Several options on one spot take turns.
     there[(there.findIndex((input) => input.checked) + 1) % there.length]?.click();
@@ -102,4 +106,5 @@ all(document, ".pick:has(.pickable)").forEach(pickOnMap);
 all(document, ".place").forEach(pointOnMap);
 all(document, ".counters:has(output)").forEach(addUp);
 all(document, ".chart-view").forEach(lookAt);
+document.querySelector(".fault")?.scrollIntoView({ block: "center" });
 document.addEventListener("change", ({ target }) => target.closest(".zoom") && lookAt(target.closest(".chart-view")));

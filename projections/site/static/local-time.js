@@ -9,7 +9,8 @@ function tell() {
     line.querySelector("time").textContent = date.toLocaleString(document.documentElement.lang, {
       weekday: "long", day: "numeric", month: "long", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
     });
-    line.hidden = !/(Z|T.*[+-].*)$/.test(moment) || minutes === -date.getTimezoneOffset();
+    const hasZone = offset || moment.endsWith("Z");
+    line.hidden = !hasZone || minutes === -date.getTimezoneOffset();
   }
 }
 

@@ -1,8 +1,10 @@
-// Keeps a player's page up to date, and sends a fresh luck phrase with each order.
+// Keeps a player's page up to date, begins orders from his map, and sends a luck phrase with each.
+
+import { tapped } from "./blank.js";
 
 const POLL_MS = 4000;
 const page = document.getElementById("play");
-page.classList.add("lucky");
+page.classList.add("has-script");
 
 // The site records the phrase only with an order that leads to dice.
 document.addEventListener("formdata", ({ target, formData }) => {
@@ -10,6 +12,26 @@ document.addEventListener("formdata", ({ target, formData }) => {
   const words = crypto.getRandomValues(new Uint32Array(3));
   formData.set("luck", Array.from(words, (word) => word.toString(36)).join("-"));
 }, true);
+
+document.getElementById("own-map")?.addEventListener("click", (event) => {
+  const spots = [...page.querySelectorAll(".tappable")];
+  const spot = event.target.closest(".sheet") && tapped(event, spots);
+  if (!spot) return;
+  for (const each of spots) each.classList.toggle("chosen", each === spot);
+  const there = [...page.querySelectorAll("[data-spots]")].filter(
+    (offer) => JSON.parse(offer.dataset.spots).includes(spot.dataset.spot),
+  );
+  const here = document.getElementById("here");
+  here.className = "offers";
+  here.replaceChildren(...there.map((offer) => {
+    const copy = offer.cloneNode(true);
+    delete copy.dataset.spots;
+    copy.search += `&spot=${encodeURIComponent(spot.dataset.spot)}`;
+    copy.querySelector(".effect")?.remove();
+    return copy;
+  }));
+  here.scrollIntoView({ block: "nearest" });
+});
 
 function replace(old, fresh) {
   for (const fold of old.querySelectorAll("details[id]")) {
@@ -34,6 +56,7 @@ function replace(old, fresh) {
 async function update() {
   const address = new URL(location);
   address.searchParams.set("since", page.dataset.since);
+  if (document.hidden) address.searchParams.set("unseen", 1);
   const answer = await fetch(address);
   const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
   if (!fresh.getElementById("situation")) return;

@@ -139,3 +139,20 @@ def test_a_receipt_tells_only_the_players_own_seals():
     assert "Loups" in " ".join(told_to("Horde", play.ledger.store.newest(n), play.ledger.rules))
     assert "Loups" not in " ".join(receipt_of(play.ledger, "Garde", n).events)
     assert receipt_of(play.ledger, "Horde", n) is None
+
+
+@pytest.mark.parametrize(
+    ("example", "actor", "meanwhile", "order"),
+    [
+        ("first-war", "Souricette", BATTLE[:1], "defend 8"),
+        ("first-war", "Souricette", ["referee: end turn", BATTLE[0]], "defend 8"),
+        ("first-war", "Souricette", BATTLE, "strike 8"),
+        ("the-ford", "Garde", ["Horde: go first", "Horde: pass"], "pass"),
+        ("the-ford", "Garde", ["Horde: go first", "Horde: pass"], "play"),
+    ],
+)
+def test_an_order_that_has_come_due_is_taken_from_a_page_left_open(example, actor, meanwhile, order):
+    play = Play.example(example)
+    form = sheet_of(play.ledger, actor).form
+    play(*meanwhile)
+    assert give(play.ledger, form, order) == (form.n + len(meanwhile) + 1, False)
