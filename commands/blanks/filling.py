@@ -54,6 +54,11 @@ class Filling:
     part: tuple[str, Blank] | None = None  # the one that the open step belongs to, and its path
     fault: str | None = None
 
+    def steps(self, *, in_part: bool) -> list[Done]:
+        """Those that gave something, in the open part or before it."""
+        inside = f"{self.part[0]}." if self.part else "."
+        return [step for step in self.done if step.lines and step.path.startswith(inside) == in_part]
+
     @property
     def hidden(self) -> dict[str, str]:
         """What the page must carry, besides the open step's inputs."""
@@ -170,7 +175,7 @@ class _Walk:
         is_sent = f"{path}!" in self.values
         if is_sent and not any(control.fault for control in step):
             lines = [(control.field.label, control.told) for control in step if control.told]
-            self.filling.done.append(Done(path, lines or [(step[0].field.label, "–")]))
+            self.filling.done.append(Done(path, lines))
             return step
         for control in step:
             control.fault = control.fault if is_sent else None
@@ -201,7 +206,7 @@ class _Walk:
             self.filling.done.append(Done(shown[0][0], [(parts.label, shown[0][1])], "drop"))
         else:
             self.filling.done.append(
-                Done(path, [(parts.label, "\n".join(text for _at, text in shown) or "–")])
+                Done(path, [(parts.label, "\n".join(text for _at, text in shown))] * bool(made))
             )
         return (made[0] if parts.single else made) if made else None, listing
 

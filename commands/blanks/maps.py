@@ -12,7 +12,7 @@ from projections.drawing.shapes import SWATCH, Picture, Ring, box
 from projections.drawing.svg import svg, xml_text
 from projections.own_map import OwnMap
 
-_THUMB = 40  # pixels
+_THUMB = 32  # pixels: a tap beside a spot also picks it
 _WIDEST = 2400
 
 

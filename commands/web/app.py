@@ -5,7 +5,7 @@ from typing import Any
 
 from commands.web.freshness import Freshness
 from commands.web.gate import Gate
-from commands.web.routes import PLAY_PAGE, Desk
+from commands.web.routes import PLAY_PAGE, PlayerRoutes
 from ledger.campaign import Ledger
 from ledger.intake.invitations import Invitations
 from projections.database.public import public_path
@@ -24,5 +24,5 @@ def application(ledger: Ledger, *, players: bool = False) -> Gate:
     datasette = site(public_path(ledger), ledger.opened.name, ledger.opened.rules, **options)
     datasette.live_site.stated_origin = Invitations(ledger).public_address
     if players:
-        Desk(ledger).open_on(datasette)
+        PlayerRoutes(ledger).open_on(datasette)
     return Gate(datasette, ledger.opened.language, Freshness(ledger))

@@ -41,7 +41,7 @@ def _signed_out(visit: Visit, *, dead_link: bool = False) -> str:
 PLAY_PAGE = Page(PLAY_PATH[1:], _signed_out, N_("Play"), rank=95)
 
 
-class Desk:
+class PlayerRoutes:
     """Where players hand in their orders. The ledger is used off the event loop."""
 
     def __init__(self, ledger: Ledger) -> None:

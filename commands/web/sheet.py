@@ -6,15 +6,19 @@ from itertools import groupby
 from secrets import token_hex
 
 from ledger.campaign import Ledger
+from ledger.core.dice import DiceCommitted, DiceRevealed
 from ledger.core.entry import digest, read_entry
 from ledger.core.history import voided_by
 from ledger.core.private import read_private
 from ledger.core.ruleset import RuleSet
+from ledger.core.seals import SealOpened
 from ledger.core.state import Awaited
 from ledger.core.times import in_words
 from ledger.intake.forms import Form, told_to
 from ledger.language.writer import entry_text
 from projections.order_guide import OrderPage, guide
+
+_FOR_THE_AUDIT = {DiceCommitted.TYPE, DiceRevealed.TYPE, SealOpened.TYPE}
 
 
 @dataclass
@@ -65,7 +69,7 @@ def receipt_of(ledger: Ledger, actor: str, n: int) -> Receipt | None:
         n,
         digest(record.line),
         entry_text(entry, ledger.rules, read_private(record.private).preimages),
-        told_to(actor, record, ledger.rules),
+        told_to(actor, record, ledger.rules, _FOR_THE_AUDIT),
         any(event.get("holds_order") for event in entry.events),
         n in voided_by(ledger.published(n)),
     )

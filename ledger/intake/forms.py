@@ -51,6 +51,7 @@ class Preview:
     rolled: bool = False
     stopped: str | None = None
     command: Command | None = None
+    waits_for: str | None = None  # the player at whose secret it stopped
 
 
 def preview(ledger: Ledger, actor: str, text: str) -> Preview:
@@ -64,7 +65,8 @@ def preview(ledger: Ledger, actor: str, text: str) -> Preview:
     shown = Preview(command_text(commands[-1]), stopped=outcome.stopped, command=commands[-1])
     if outcome.stopped:
         game = ledger.game()
-        shown.events = _meaning(game, _own_draft(game, actor, text)).certain
+        meaning = _meaning(game, _own_draft(game, actor, text))
+        shown.events, shown.waits_for = meaning.certain, meaning.waits_for
     for record in outcome.records:
         entry = read_entry(record.line)
         shown.events = told_to(actor, record, ledger.rules)
@@ -201,8 +203,12 @@ class _Meaning(NamedTuple):
     dice: list[tuple[str, int]]  # which dice of which stream: the next strike is not this one
     awaited: list[str]
     answered: list[str]  # what is no longer awaited after it
-    whole: bool  # False if it stops at another's secret
+    waits_for: str | None  # the player at whose secret it stops
     certain: list[str]  # the events before any die
+
+    @property
+    def whole(self) -> bool:
+        return self.waits_for is None
 
     @property
     def is_answer(self) -> bool:
@@ -249,15 +255,15 @@ def _meaning(game: Game, draft: Draft) -> _Meaning:
 
     awaited = owed_by_him()
     state.entry = game.n + 1
-    act, whole = _Rehearsal(state, command), True
+    act, waits_for = _Rehearsal(state, command), None
     try:
         decide(rules, command, act)
-    except DependsOnSecret:
-        whole = False
-    still_awaited = owed_by_him() if whole else awaited
+    except DependsOnSecret as secret:
+        waits_for = secret.owner
+    still_awaited = awaited if waits_for else owed_by_him()
     answered = [what for what in awaited if what not in still_awaited]
     preimages = {digest(preimage): preimage for preimage in act.preimages}
     events = list(_told(command.actor, act.events, preimages, rules))
     dice = [(roll["stream"], roll["n"]) for roll in act.rolls]
     certain = list(_told(command.actor, act.events[: act.before_dice], preimages, rules))
-    return _Meaning(command.stored_order(), refers_to, events, dice, awaited, answered, whole, certain)
+    return _Meaning(command.stored_order(), refers_to, events, dice, awaited, answered, waits_for, certain)

@@ -14,7 +14,7 @@ from ledger.core.seals import Seal
 from ledger.core.state import GameState
 from ledger.errors import Refusal
 
-_State = TypeVar("_State", bound=GameState)
+_State = TypeVar("_State", bound=GameState, covariant=True)
 
 
 @dataclass

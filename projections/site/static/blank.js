@@ -19,9 +19,12 @@ function centre(sheet, shapes) {
   const frames = shapes.map((shape) => shape.getBoundingClientRect());
   if (!frames.length) return;
   const view = sheet.getBoundingClientRect();
-  const middle = (near, far) => (Math.min(...frames.map((f) => f[near])) + Math.max(...frames.map((f) => f[far]))) / 2;
-  sheet.scrollLeft += middle("left", "right") - view.left - view.width / 2;
-  sheet.scrollTop += middle("top", "bottom") - view.top - view.height / 2;
+  const offset = (near, far) => {
+    const [first, last] = [Math.min(...frames.map((f) => f[near])), Math.max(...frames.map((f) => f[far]))];
+    const one = frames[frames.length >> 1]; // if they don't all fit, there may be none at their middle
+    return ((last - first <= view[far] - view[near] ? first + last : one[near] + one[far]) - view[near] - view[far]) / 2;
+  };
+  sheet.scrollBy(offset("left", "right"), offset("top", "bottom"));
 }
 
 function pickOnMap(control) {
@@ -97,7 +100,7 @@ function step({ currentTarget: button }) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-const lookAt = (view) => centre(view.querySelector(".sheet"), all(view, ".pickable, .zone").concat(all(view, ".ringed")));
+const lookAt = (view) => centre(view.querySelector(".sheet"), all(view, view.querySelector(".pickable, .zone") ? ".pickable, .zone" : ".ringed"));
 
 for (const element of all(document, ".scripted, [data-step]")) element.hidden = false;
 for (const element of all(document, ".plain")) element.hidden = true;

@@ -27,7 +27,7 @@ def test_a_preview_keeps_the_stale_check_until_he_says_he_has_read_it(site):
     form = souricette.form()
     site.orders("Bahamut: withdraw Rent", CONTRACT.format(40))
     shown = souricette.send("preview", "sign Rent", form)
-    assert "40 UM" in shown.words
+    assert "pays Bahamut 40" in shown.words
     assert souricette.give("sign Rent", souricette.form_on(shown)).status_code == 409
     renewed = re.search('name="renewed" value="([^"]+)"', shown.text)[1]
     assert (
@@ -42,7 +42,7 @@ def test_a_button_from_before_a_swap_signs_nothing(site):
     site.orders("Bahamut: withdraw Rent", CONTRACT.format(40))
     refused = send(souricette, form, tap="sign Rent")
     assert (refused.status_code, site.entries) == (409, 4)
-    assert "40 UM" in refused.words
+    assert "pays Bahamut 40" in refused.words
 
 
 def test_the_pages_forms_lead_to_addresses_that_hold_no_order_and_are_his_alone(site):

@@ -1,5 +1,7 @@
 """The page's own workings, in a browser the size of a phone."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -127,7 +129,7 @@ def test_each_kind_of_screen_fits_a_phone_and_passes_axe(site, phone, scheme):
         bahamut.look,
         lambda: bahamut.tap("Attack a cell"),
         lambda: bahamut.pick_on_map("8").go_on().go_on(),
-        lambda: bahamut.fill("elite", 1).go_on(),
+        lambda: bahamut.fill(re.compile("elite", re.I), 1).go_on(),
         bahamut.give,
         lambda: write(bahamut, "If it rains, I pay Condottieri 7."),
     ):
