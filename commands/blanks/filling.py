@@ -83,7 +83,8 @@ def filled(blank: Blank, sent: Values) -> Filling:
 
 def first_spots(blank: Blank) -> list[str]:
     """Where the form can be begun from the map."""
-    return next((control.spots for control in filled(blank, {}).controls if control.spots), [])
+    spots = next((control.spots for control in filled(blank, {}).controls if control.spots), [])
+    return [*spots, blank.spot] if blank.spot else spots
 
 
 def begun_at(blank: Blank, spot: str) -> Filling:

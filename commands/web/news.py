@@ -40,6 +40,7 @@ def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
     voided = voided_by(record.line for record in records)
     routine = {*ROUTINE, *view_of(outlook.known.rules_name).routine, LuckAdded.TYPE}
     routine -= {SecretSealed.TYPE, TurnStarted.TYPE}
+    shared = {seal.digest for seal in outlook.known.state.seals.select() if seal.preimage}
     news = News(since or first, is_cut=first > max(since, 1))
     for record in records:
         entry = read_entry(record.line)
@@ -47,7 +48,7 @@ def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
             news = News(entry.n - 1)
         if entry.n == given or entry.n in voided:
             continue
-        lines = told_to(actor, record, ledger.rules, routine)
+        lines = told_to(actor, record, ledger.rules, routine, shared)
         if not lines and any(event.get("holds_order") for event in entry.events):
             lines = [_("{actor} gives a sealed order.", actor=actor_name(entry.absent or entry.actor))]
         if lines:

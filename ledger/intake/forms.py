@@ -119,16 +119,20 @@ def _ticket(form: Form, text: str) -> str:
     return digest(compact([form.actor, form.nonce, text.split()]).encode(errors="replace"))
 
 
-def told_to(actor: str, record: Record, rules: RuleSet, without: Container[str] = ()) -> list[str]:
-    """An entry's events in words, with what it seals for this player in place of the seal."""
+def told_to(
+    actor: str, record: Record, rules: RuleSet, without: Container[str] = (), shared: Container[str] = ()
+) -> list[str]:
+    """An entry's events in words. His own seals, and those `shared` with him, are told by what they hold."""
     events = [event for event in read_entry(record.line).events if event["type"] not in without]
-    return list(_told(actor, events, read_private(record.private).preimages, rules))
+    return list(_told(actor, events, read_private(record.private).preimages, rules, shared))
 
 
-def _told(actor: str, events: list[Json], preimages: dict[str, bytes], rules: RuleSet) -> Iterator[str]:
+def _told(
+    actor: str, events: list[Json], preimages: dict[str, bytes], rules: RuleSet, shared: Container[str] = ()
+) -> Iterator[str]:
     for event in map(rules.event, events):
         if type(event) is SecretSealed:
-            if event.owner == actor:
+            if event.owner == actor or event.seal in shared:
                 yield from rules.tell_sealed(preimages[event.seal])
         elif type(event) is SealOpened:
             yield from (event.tell(), *rules.tell_sealed(event.preimage))

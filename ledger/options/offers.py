@@ -50,6 +50,7 @@ class Blank:
     make: Callable[[Chosen], Phrase] | None = None  # where the form's fields aren't the phrase's own
     check: Callable[[Any], str | None] | None = None  # what is wrong with a phrase that each field allows
     leads_to_dice: bool = False
+    spot: str | None = None  # a tap there on his map offers it, as on a spot of its first pick
 
     @property
     def has_choices(self) -> bool:

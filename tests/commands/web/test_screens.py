@@ -92,6 +92,14 @@ def test_the_news_stays_until_there_is_more(site):
     assert "Second" in news and "First" not in news
 
 
+def test_a_secret_signature_is_news_to_the_parties_alone(site):
+    site.orders("Bahamut: propose secret treaty Nightjar with Souricette: peace")
+    party, stranger = site.player("Bahamut"), site.player("Condottieri")
+    site.orders("Souricette: sign Nightjar")
+    assert "Nightjar" in news_on(party.get("/play"))
+    assert "Nightjar" not in stranger.get("/play").words
+
+
 def test_he_is_told_whose_turn_it_is(site):
     site.orders("Bahamut: attack 8 with 14 basic")
     assert "Waiting for Souricette." in site.player("Bahamut").get("/play").words
