@@ -1,0 +1,89 @@
+"""Civil war from two phones, in French, with no typed order."""
+
+from tests.ledger.rules.civil_war.tabletop import SETUP
+
+KEY = {"Snipers": (120, 120), "Civils": (340, 240), "Militants": (600, 380), "Un leurre": (120, 380)}
+
+
+def sat_down(cli, host, phone, tmp_path, house_rules, **options):
+    setup = SETUP.replace('language = "en"', 'language = "fr"').replace("Chapel", "Chapelle")
+    setup = setup.replace("Relief", "Secours").replace("Rebels", "Rebelles")
+    (tmp_path / "table.toml").write_text(f"{setup}\n[house_rules]\n{house_rules}", encoding="utf-8")
+    cli("new", cli.folder, "--setup", tmp_path / "table.toml")
+    host.start()
+    return phone("Secours", **options), phone("Rebelles", **options)
+
+
+def own_map(player):
+    player.look()
+    return " ".join(player.page.locator("main svg text").all_text_contents())
+
+
+def test_a_measured_game_is_played_on_the_map(cli, host, phone, tmp_path):
+    relief, rebels = sat_down(cli, host, phone, tmp_path, "rounds = 2")
+    assert not relief.asked() and "Rebelles" in relief.text
+    rebels.tap("Acheter 1 leurre").give()
+    for content, at in [*KEY.items(), ("Civils", (600, 120))]:
+        rebels.tap("Placer le token").pick(content).point_on_map(*at).give()
+    assert "Snipers" in own_map(rebels) and "Snipers" not in own_map(relief)
+    relief.tap("Déployer une unité").pick("Le bord du haut").give()
+    relief.tap("Déployer une unité").point_on_map(460, 20).give()
+
+    relief.tap("Tirer à l’aveugle").pick_on_map("unit Bravo").go_on().pick_on_map("token 5").give()
+    assert not relief.asked() and "Noter des pertes" not in relief.offered()
+    rebels.look()
+    assert rebels.asked() == ["Déclencher le piège du token 5", "Laisser passer"]
+    assert "était piégé" in rebels.tap("Déclencher le piège").give()
+    relief.look()
+    relief.tap("Résoudre les touches de ce tir").fill("Combien de touches", 2).give()
+    relief.tap("Déplacer une unité").pick_on_map("unit Bravo").go_on().point_on_map(540, 60).give()
+    relief.tap("Finir mon tour").give()
+
+    rebels.look()
+    rebels.tap("Révéler une unité").pick_on_map("token 3").give()
+    rebels.tap("La poster ailleurs").point_on_map(575, 365).give()
+    rebels.tap("Déplacer une unité").go_on().point_on_map(500, 420).give()
+    rebels.tap("Ouvrir le feu").pick_on_map("unit Militants").go_on().pick("Alpha").give()
+    rebels.tap("Noter les pertes de ce tir").fill("Combien de figurines", 3).give()
+    rebels.tap("Déplacer un token").pick_on_map("token 4").go_on().pick("vers la droite").give()
+    assert not rebels.asked()
+    relief.look()
+    assert "leurre" in relief.tap("Utiliser le satellite").give()
+    rebels.look()
+    rebels.tap("Finir mon tour").give()
+
+    relief.look()
+    relief.tap("Déplacer une unité").pick("Alpha").go_on().point_on_map(340, 260).give()
+    relief.tap("Noter des pertes").pick_on_map("unit Militants").go_on().fill("Combien", 10).give()
+    relief.tap("Finir mon tour").give()
+    rebels.look()
+    rebels.tap("Tirer en restant caché").give()
+    assert "unrevealed" not in relief.look() and "depuis le token 1" not in relief.text
+    rebels.tap("Noter les pertes de ce tir").give()
+    assert "Victoire" in rebels.tap("Finir mon tour").give()
+
+    assert {side["name"]: side["score"] for side in cli.json("show", "sides")} == {"Secours": 4, "Rebelles": 1}
+    assert cli.json("verify")["pending"] == 0
+    relief.look()
+    assert not relief.offered()
+
+
+def test_an_unmeasured_game_is_played_without_scripts(cli, host, phone, tmp_path):
+    relief, rebels = sat_down(cli, host, phone, tmp_path, "rounds = 1\nmeasured = false", scripts=False)
+    for content in ("Civils", "Snipers", "Militants", "Civils"):
+        rebels.tap("Placer le token").pick(content).give()
+    relief.look()
+    for unit in ("Alpha", "Bravo"):
+        relief.tap(f"Déployer {unit}").give()
+    relief.tap("Repérer un token").pick("Token 1").pick("Alpha").give()
+    rebels.look()
+    rebels.tap("Laisser passer").give()
+    relief.look()
+    relief.tap("Sauver des civils").pick("Alpha").give()
+    relief.tap("Admettre des pertes").pick("Token 2").give()
+    relief.tap("Finir mon tour").give()
+    rebels.look()
+    rebels.tap("Noter des pertes").pick("Token 2").go_on().fill("Combien", 2).give()
+    rebels.tap("La poster sur son token").give()
+    assert "2 partout" in rebels.tap("Finir mon tour").give()
+    assert cli.json("verify")["pending"] == 0
