@@ -7,6 +7,7 @@ import shapely
 
 from ledger.core.model import Json
 from ledger.i18n import N_, _
+from ledger.rules.civil_war.notation import content_label
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import Cartographer
@@ -43,7 +44,7 @@ STATES = {
 }
 _SCENERY = {"building": N_("Building"), "ruin": N_("Ruin"), "cover": N_("Cover")}
 _LONG_SIDE = 720
-_MARGIN = 34
+_MARGIN, _TOP = 34, 22
 _SIZE = 15  # a piece's radius
 _IN_A_ROW = 5
 _ROW, _COLUMN = 72, 110
@@ -104,7 +105,7 @@ def _measured(table: Json, scenery: list[Json], pieces: list[Json], long_side: i
     scale = long_side / max(width, depth)
 
     def place(x: float, y: float) -> Point:
-        return _MARGIN + x * scale, _MARGIN / 2 + (depth - y) * scale
+        return _MARGIN + x * scale, _TOP + (depth - y) * scale
 
     shapes: list[Shape] = [Area([box(*place(0, depth), *place(width, 0))], "land", "faint", 2)]
     step = 12 * max(1, round(max(width, depth) / 120))
@@ -189,9 +190,8 @@ def _captions(layout: Layout) -> Iterator[Shape]:
     for piece, (x, y) in placed:
         if piece["kind"] == "token" and not piece["content"]:
             continue
-        text, size = fitted(
-            piece["name"] if piece["kind"] == "unit" else content_name(piece["content"]), 100, 14
-        )
+        name = piece["name"] if piece["kind"] == "unit" else content_label(piece["content"])
+        text, size = fitted(name, 100, 14)
         text = f"{text} ({piece['models']})" if piece["models"] else text
         half = text_width(text, size) * 0.45
         across, down = half + _SIZE + 5, _SIZE + 11

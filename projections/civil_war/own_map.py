@@ -7,6 +7,7 @@ from ledger.i18n import _
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.deploying import MARGIN, SPACING
 from ledger.rules.civil_war.geometry import INCH
+from ledger.rules.civil_war.notation import MOST_TOKENS
 from ledger.rules.civil_war.options.pieces import spot_of
 from ledger.rules.civil_war.state import Tabletop
 from projections.civil_war.map import CivilWarCartographer, Layout
@@ -16,7 +17,7 @@ from projections.drawing.shapes import SWATCH, Key, corners
 from projections.own_map import OwnMap
 
 _LONG_SIDE = 360
-_THUMB = 28  # the radius of a spot
+_SPOT = 19  # its radius: clear of the piece, and of its caption
 
 
 def draw(reader: Reader, seat: Seat[Tabletop]) -> OwnMap:
@@ -25,7 +26,7 @@ def draw(reader: Reader, seat: Seat[Tabletop]) -> OwnMap:
     if layout.scale and seat.actor == state.defender and len(state.tokens) < state.tokens_due:
         _hatch_what_is_forbidden(layout, state)
     spots = {
-        spot_of(int(piece["name"]) if piece["kind"] == "token" else piece["name"]): corners(at, [_THUMB] * 16)
+        spot_of(int(piece["name"]) if piece["kind"] == "token" else piece["name"]): corners(at, [_SPOT] * 16)
         for piece, at in layout.placed
     }
     tenth = layout.scale / INCH or 1
@@ -46,7 +47,9 @@ def _as_he_knows(pieces: list[Json], state: Tabletop) -> list[Json]:
         x, y = (at.x / INCH, at.y / INCH) if at else (None, None)
         token = {"kind": "token", "name": str(unit.token), "side": state.defender, "status": "hidden"}
         known.append(token | {"content": unit.name, "models": unit.models, "x": x, "y": y})
-    return known
+    return sorted(
+        known, key=lambda piece: int(piece["name"]) if piece["kind"] == "token" else MOST_TOKENS + 1
+    )
 
 
 def _hatch_what_is_forbidden(layout: Layout, state: Tabletop) -> None:
@@ -54,6 +57,6 @@ def _hatch_what_is_forbidden(layout: Layout, state: Tabletop) -> None:
     table = shapely.box(left, bottom - depth * tenth, left + width * tenth, bottom)
     taken = [shapely.Point(at).buffer(SPACING * tenth) for _token, at in layout.placed]
     free = table.buffer(-MARGIN * tenth).difference(shapely.union_all(taken))
-    layout.picture.shapes.append(marks.stripes(table.difference(free), 8, "grid"))
+    layout.picture.shapes.insert(1, marks.stripes(table.difference(free), 8, "grid"))  # just over the table
     sample = marks.stripes(shapely.box(2, 2, SWATCH - 2, SWATCH - 2), 8, "grid")
     layout.picture.legend.append(Key(_("Too near an edge or a token"), [sample]))

@@ -40,6 +40,11 @@ def content_text(content: str) -> str:
     return _("civilians") if content == CIVILIANS else _("a decoy") if content == DECOY else content
 
 
+def content_label(content: str) -> str:
+    """Standing alone, on a button or a map."""
+    return _("Civilians") if content == CIVILIANS else _("Decoy") if content == DECOY else content
+
+
 class _Position(Slot):
     """Two lengths in inches. A comma is decimal wherever something else parts the two."""
 

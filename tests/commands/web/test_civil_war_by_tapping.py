@@ -1,8 +1,8 @@
 """Civil war from two phones, in French, with no typed order."""
 
-from tests.ledger.rules.civil_war.tabletop import SETUP
+from tests.ledger.rules.civil_war.tabletop import KEY, SETUP, SPOTS
 
-KEY = {"Snipers": (120, 120), "Civils": (340, 240), "Militants": (600, 380), "Un leurre": (120, 380)}
+PLACES = {"Snipers": (120, 120), "Civils": (340, 240), "Militants": (600, 380), "Leurre": (120, 380)}
 
 
 def sat_down(cli, host, phone, tmp_path, house_rules, **options):
@@ -23,14 +23,15 @@ def test_a_measured_game_is_played_on_the_map(cli, host, phone, tmp_path):
     relief, rebels = sat_down(cli, host, phone, tmp_path, "rounds = 2")
     assert not relief.asked() and "Rebelles" in relief.text
     rebels.tap("Acheter 1 leurre").give()
-    for content, at in [*KEY.items(), ("Civils", (600, 120))]:
+    for content, at in [*PLACES.items(), ("Civils", (600, 120))]:
         rebels.tap("Placer le token").pick(content).point_on_map(*at).give()
     assert "Snipers" in own_map(rebels) and "Snipers" not in own_map(relief)
     relief.tap("Déployer une unité").pick("Le bord du haut").give()
     relief.tap("Déployer une unité").point_on_map(460, 20).give()
 
-    relief.tap("Tirer à l’aveugle").pick_on_map("unit Bravo").go_on().pick_on_map("token 5").give()
+    relief.tap("Tirer à l’aveugle").pick_on_map("unit Bravo").give()
     assert not relief.asked() and "Noter des pertes" not in relief.offered()
+    assert "On attend les Rebelles" in relief.text and "À vous de jouer" not in relief.text
     rebels.look()
     assert rebels.asked() == ["Déclencher le piège du token 5", "Laisser passer"]
     assert "était piégé" in rebels.tap("Déclencher le piège").give()
@@ -42,11 +43,11 @@ def test_a_measured_game_is_played_on_the_map(cli, host, phone, tmp_path):
     rebels.look()
     rebels.tap("Révéler une unité").pick_on_map("token 3").give()
     rebels.tap("La poster ailleurs").point_on_map(575, 365).give()
-    rebels.tap("Déplacer une unité").go_on().point_on_map(500, 420).give()
-    rebels.tap("Ouvrir le feu").pick_on_map("unit Militants").go_on().pick("Alpha").give()
+    rebels.tap("Déplacer une unité").point_on_map(500, 420).give()
+    rebels.tap("Ouvrir le feu").pick_on_map("unit Militants").give()
     rebels.tap("Noter les pertes de ce tir").fill("Combien de figurines", 3).give()
     rebels.tap("Déplacer un token").pick_on_map("token 4").go_on().pick("vers la droite").give()
-    assert not rebels.asked()
+    assert not rebels.asked() and "On attend le Secours" in rebels.text
     relief.look()
     assert "leurre" in relief.tap("Utiliser le satellite").give()
     rebels.look()
@@ -58,11 +59,14 @@ def test_a_measured_game_is_played_on_the_map(cli, host, phone, tmp_path):
     relief.tap("Finir mon tour").give()
     rebels.look()
     rebels.tap("Tirer en restant caché").give()
-    assert "unrevealed" not in relief.look() and "depuis le token 1" not in relief.text
+    assert "essuie le tir" in relief.look() and "venait du token" not in relief.text
     rebels.tap("Noter les pertes de ce tir").give()
     assert "Victoire" in rebels.tap("Finir mon tour").give()
 
-    assert {side["name"]: side["score"] for side in cli.json("show", "sides")} == {"Secours": 4, "Rebelles": 1}
+    assert {side["name"]: side["score"] for side in cli.json("show", "sides")} == {
+        "Secours": 4,
+        "Rebelles": 1,
+    }
     assert cli.json("verify")["pending"] == 0
     relief.look()
     assert not relief.offered()
@@ -85,5 +89,21 @@ def test_an_unmeasured_game_is_played_without_scripts(cli, host, phone, tmp_path
     rebels.look()
     rebels.tap("Noter des pertes").pick("Token 2").go_on().fill("Combien", 2).give()
     rebels.tap("La poster sur son token").give()
-    assert "2 partout" in rebels.tap("Finir mon tour").give()
+    assert "Match nul" in rebels.tap("Finir mon tour").give()
     assert cli.json("verify")["pending"] == 0
+
+
+def test_typing_gets_round_no_wait_and_opens_no_token(cli, host):
+    cli("new", cli.folder, "--example", "the-chapel")
+    host.start().orders(
+        "Rebels: decoys 1",
+        *(f"Rebels: place {token} at {SPOTS[token]} as {KEY[token]}" for token in SPOTS),
+        "Relief: deploy Alpha at 34 46",
+        "Relief: deploy Bravo at 46 2",
+    )
+    relief, before = host.player("Relief"), host.entries
+    assert "need a shot at it first" in relief.give("losses 5 on 1 by Alpha").words
+    relief.give("shoot 3 with Bravo")
+    for order in ("end turn", "Alpha advances to 34 45."):
+        assert "waits for Rebels to spring the trap" in relief.give(order).words
+    assert host.entries == before + 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from ledger.i18n import _, listing, ngettext
+from ledger.i18n import N_, _, listing, ngettext
 from ledger.options.fields import Field, Option, Pick
 from ledger.options.offers import Answer, Blank, Matter, Offer
 from ledger.options.seat import Seat
@@ -11,7 +11,7 @@ from ledger.rules.civil_war.brief import still_to_find, still_to_place
 from ledger.rules.civil_war.command_points import COSTS
 from ledger.rules.civil_war.deploying import SPACING, Deploy, Place, unplaced
 from ledger.rules.civil_war.geometry import INCH, Point, Walk, squared_distance, within
-from ledger.rules.civil_war.notation import CIVILIANS, content_text, place_text
+from ledger.rules.civil_war.notation import CIVILIANS, content_label, place_text
 from ledger.rules.civil_war.options.pieces import models_text, point_in, range_text, unit_option
 from ledger.rules.civil_war.proposal import free_spots, placing_zone
 from ledger.rules.civil_war.revealing import finds_text
@@ -19,6 +19,11 @@ from ledger.rules.civil_war.state import CIVILIAN_MODELS, Tabletop
 from ledger.rules.civil_war.stratagems import DECOY_COUNTS, Decoys
 
 _SUGGESTED = 3  # of each kind of place
+_REGIONS = (
+    (N_("Bottom left"), N_("Bottom centre"), N_("Bottom right")),
+    (N_("Middle left"), N_("In the centre"), N_("Middle right")),
+    (N_("Top left"), N_("Top centre"), N_("Top right")),
+)
 
 
 def decoys(seat: Seat[Tabletop]) -> Iterator[Offer]:
@@ -64,7 +69,7 @@ def _content_option(state: Tabletop, content: str) -> Option:
     if unit := state.units.get(content):
         return unit_option(unit, range_text(unit))._replace(spot=None)
     note = models_text(CIVILIAN_MODELS) if content == CIVILIANS else _("an empty token")
-    return Option(content, content_text(content).capitalize(), note)
+    return Option(content, content_label(content), note)
 
 
 def _hiding_places(state: Tabletop) -> list[Option]:
@@ -83,7 +88,12 @@ def _hiding_places(state: Tabletop) -> list[Option]:
         others = [*placed, *apart]
         apart.append(max(free, key=lambda at: min((squared_distance(at, to) for to in others), default=0)))
         free.remove(apart[-1])
-    return [*sheltered, *(Option(at, place_text(at)) for at in apart)]
+    return [*sheltered, *(Option(at, _region(state, at), place_text(at)) for at in apart)]
+
+
+def _region(state: Tabletop, at: Point) -> str:
+    width, depth = state.table.high
+    return _(_REGIONS[3 * at.y // depth][3 * at.x // width])
 
 
 def deploy(seat: Seat[Tabletop]) -> Iterator[Offer]:

@@ -28,12 +28,12 @@ def his_open_shot(seat: Seat[Tabletop]) -> Shot | None:
 
 
 def shot_matter(shot: Shot) -> Matter:
+    facts = [_("Play it on the table, and enter the result. If it missed, just play on.")]
     if isinstance(shot.target, int):
         title = _("Your shot has found civilians, at token {token}", token=shot.target)
-        facts = [_("Every 2 civilians that it kills cost the unit {unit} 1 Leadership.", unit=shot.shooter)]
+        facts += [_("Every 2 civilians that it kills cost the unit {unit} 1 Leadership.", unit=shot.shooter)]
     else:
-        title, facts = _("Your shot at {target}", target=shot.target), []
-    facts.append(_("Play it on the table, and enter the result. If it missed, just play on."))
+        title = _("Your shot at {target}", target=shot.target)
     return Matter(title, facts, [spot_of(shot.target)], urgent=False)
 
 
@@ -51,7 +51,7 @@ def at_the_table() -> dict[str, Any]:
 
 def _turn_matter(seat: Seat[Tabletop]) -> Matter:
     state = seat.state
-    points = listing(f"{side} {total(score(state), side)}" for side in state.players())
+    points = ", ".join(f"{side} {total(score(state), side)}" for side in state.players())
     facts = [_("Points secured: {points}.", points=points)]
     if seat.actor == state.attacker:
         facts += still_to_find(state)

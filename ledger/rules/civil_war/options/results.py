@@ -81,12 +81,13 @@ def _needs_cause(seat: Seat[Tabletop], token: Token) -> bool:
 
 
 def _fallen(state: Tabletop, target: int | str) -> Quantity:
-    if isinstance(target, str):
-        most = state.units[target].models
+    token = state.tokens[target] if isinstance(target, int) else None
+    if unit := state.units.get((token.secret or "") if token else str(target)):
+        most = unit.models
+    elif token and token.civilians:
+        most = token.civilians
     else:  # a hidden token may hold anything, and the count is cut down to what it does
-        most = state.tokens[target].civilians or max(
-            CIVILIAN_MODELS, *(u.models for u in state.army("defender"))
-        )
+        most = max(CIVILIAN_MODELS, *(unit.models for unit in state.army("defender")))
     return Quantity(_("How many models fell?"), 1, most, 1)
 
 
