@@ -61,6 +61,10 @@ class RuleSet:
     def awaited(self, state: Any) -> list[Awaited]:
         raise NotImplementedError
 
+    def awaited_on_page(self, state: Any) -> list[Awaited]:
+        """Without what a player's page holds back for now."""
+        return self.awaited(state)
+
     def overdue(self, state: Any) -> list[Awaited]:
         """What is still owed after its time, and no longer awaited."""
         return []

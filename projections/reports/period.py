@@ -45,10 +45,11 @@ class Period:
 
     @cached_property
     def warnings(self) -> list[Caveat]:
-        """What rests on the referee's word in it. Dice depend on what came earlier in their turn."""
-        sql = """SELECT line FROM lines JOIN entries USING (n)
-        WHERE turn BETWEEN (SELECT turn FROM entries WHERE n = ?) AND ? AND n <= ? ORDER BY n"""
-        lines = self.db.execute(sql, [self.first, self.turn, self.last])
+        """What rests on the referee's word in it. That depends on its whole turn, and the time before."""
+        sql = """SELECT line FROM lines WHERE n BETWEEN (
+          SELECT min(n) - 1 FROM entries WHERE turn = (SELECT turn FROM entries WHERE n = ?)
+        ) AND ? ORDER BY n"""
+        lines = self.db.execute(sql, [self.first, self.last])
         return warnings_in((line.encode() for (line,) in lines), self.passages)
 
     def rows(self, table: str) -> list[Json]:

@@ -6,6 +6,7 @@ from ledger.i18n import N_, _, listing, ngettext
 from ledger.rules.civil_war.deploying import all_contents, unplaced
 from ledger.rules.civil_war.notation import CIVILIANS, DECOY, content_text, inches, place_text
 from ledger.rules.civil_war.scenario import Scenery
+from ledger.rules.civil_war.scoring import verdict
 from ledger.rules.civil_war.state import Tabletop, Token, Unit
 
 _SCENERY = {"building": N_("building"), "ruin": N_("ruin"), "cover": N_("cover")}
@@ -13,7 +14,8 @@ _SCENERY = {"building": N_("building"), "ruin": N_("ruin"), "cover": N_("cover")
 
 def brief(state: Tabletop, actor: str) -> list[str]:
     has_key = actor != state.attacker
-    lines = [_token_line(state, token, has_key) for token in state.numbered_tokens()]
+    lines = [verdict(state).tell()] if state.ended else []
+    lines += [_token_line(state, token, has_key) for token in state.numbered_tokens()]
     lines += _secrets(state) if has_key else still_to_find(state)
     for role, side in state.sides.items():
         lines.append(_("Command points of {side}: {points}.", side=side.name, points=side.command_points))

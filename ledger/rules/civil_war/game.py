@@ -76,6 +76,9 @@ class CivilWar(RuleSet):
     def awaited(self, state: Tabletop) -> list[Awaited]:
         return turns.awaited(state)
 
+    def awaited_on_page(self, state: Tabletop) -> list[Awaited]:
+        return turns.answers_awaited(state) if stratagems.may_answer(state) else turns.awaited(state)
+
     def brief(self, state: Tabletop, actor: str) -> list[str]:
         return brief(state, actor)
 

@@ -64,6 +64,9 @@ class GameDecided(Event):
     totals: dict[str, int]
     winner: str | None = None
 
+    def apply(self, state: Tabletop) -> None:
+        state.winners = [self.winner] if self.winner else []
+
     def tell(self) -> str:
         low, high = sorted(self.totals.values())
         if self.winner is None:
@@ -108,6 +111,12 @@ def total(awards: list[Award], side: str) -> int:
     return sum(award.points for award in awards if award.side == side)
 
 
+def verdict(state: Tabletop) -> GameDecided:
+    totals = {side: total(state.final_score, side) for side in state.players()}
+    is_draw = totals[state.attacker] == totals[state.defender]
+    return GameDecided(totals=totals, winner=None if is_draw else max(totals, key=totals.__getitem__))
+
+
 def finish(state: Tabletop, act: Act) -> None:
     for token in state.hidden_tokens():
         act.emit(
@@ -117,7 +126,5 @@ def finish(state: Tabletop, act: Act) -> None:
         [*_secured(state), *_won_at_the_end(state)], key=lambda award: award.side != state.attacker
     )
     act.emit(*(PointsScored(**award._asdict()) for award in awards))
-    totals = {side: total(awards, side) for side in state.players()}
-    is_draw = totals[state.attacker] == totals[state.defender]
-    act.emit(GameDecided(totals=totals, winner=None if is_draw else max(totals, key=totals.__getitem__)))
+    act.emit(verdict(state))
     act.end_campaign()

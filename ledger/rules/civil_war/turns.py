@@ -68,6 +68,11 @@ class EndGame(PlayOrder, common_orders.EndCampaign):
 def awaited(state: Tabletop) -> list[Awaited]:
     if state.ended:
         return []
+    answers = answers_awaited(state)
+    return answers if state.active and state.unspawned() else [*answers, _next_step(state)]
+
+
+def answers_awaited(state: Tabletop) -> list[Awaited]:
     answers = [
         Awaited(
             state.defender, _("spawn the unit {unit}, from token {token}", unit=unit.name, token=unit.token)
@@ -83,7 +88,7 @@ def awaited(state: Tabletop) -> list[Awaited]:
                 state.attacker, _("call the satellite on token {token}, or pass", token=state.just_shifted)
             )
         )
-    return answers if state.active and state.unspawned() else [*answers, _next_step(state)]
+    return answers
 
 
 def _next_step(state: Tabletop) -> Awaited:

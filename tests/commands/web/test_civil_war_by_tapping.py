@@ -61,7 +61,8 @@ def test_a_measured_game_is_played_on_the_map(cli, host, phone, tmp_path):
     rebels.tap("Tirer en restant caché").give()
     assert "essuie le tir" in relief.look() and "venait du token" not in relief.text
     rebels.tap("Noter les pertes de ce tir").give()
-    assert "Victoire" in rebels.tap("Finir mon tour").give()
+    rebels.tap("Finir mon tour").give()
+    assert "Victoire" in rebels.page.inner_text("#whose")
 
     assert {side["name"]: side["score"] for side in cli.json("show", "sides")} == {
         "Secours": 4,
@@ -89,7 +90,8 @@ def test_an_unmeasured_game_is_played_without_scripts(cli, host, phone, tmp_path
     rebels.look()
     rebels.tap("Noter des pertes").pick("Token 2").go_on().fill("Combien", 2).give()
     rebels.tap("La poster sur son token").give()
-    assert "Match nul" in rebels.tap("Finir mon tour").give()
+    rebels.tap("Finir mon tour").give()
+    assert "Match nul" in relief.look()
     assert cli.json("verify")["pending"] == 0
 
 
