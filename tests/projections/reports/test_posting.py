@@ -93,6 +93,14 @@ def test_what_rests_on_the_referees_word(played):
     assert "referee's word" not in posted(played, turn=4).text
 
 
+def test_a_clock_set_back_between_two_turns_is_in_the_later_report(monkeypatch):
+    play = Play.example("first-war")
+    play("referee: end turn")
+    monkeypatch.setattr("ledger.core.entry.now", lambda: "2001-01-01T00:00:00Z")
+    play("Bahamut: pay Souricette 1")
+    assert [(each["entry"], each["kind"]) for each in posted(play, turn=2).warnings] == [(3, "clock")]
+
+
 def test_the_command_splits_and_saves(war, tmp_path):
     parts = war.json("report", "--split", "600")["parts"]
     assert len(parts) > 1

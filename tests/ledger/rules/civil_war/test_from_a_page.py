@@ -37,6 +37,7 @@ def test_c14_the_defender_waits_for_the_satellite_and_a_post_does_not():
     play = defending()
     send(play, "Rebels", "shift 5 to 14 38")
     assert "waits for Relief" in held(play, "Rebels", "end turn")
+    assert [owed.actor for owed in RULES.awaited_on_page(play.state)] == ["Relief"]
     assert "satellite is not called" in play("Rebels: end turn")
 
 
