@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import groupby
 from secrets import token_hex
 
@@ -14,6 +15,7 @@ from ledger.core.ruleset import RuleSet
 from ledger.core.seals import SealOpened
 from ledger.core.state import Awaited
 from ledger.core.times import in_words
+from ledger.i18n import language
 from ledger.intake.forms import Form, told_to
 from ledger.language.writer import entry_text
 from projections.order_guide import OrderPage, guide
@@ -53,7 +55,7 @@ def sheet_of(ledger: Ledger, actor: str, upto: int | None = None) -> Sheet:
         [owed for owed in awaited if owed.actor == actor],
         state.deadline and in_words(state.deadline, state.deadline_zone),
         state.ended,
-        _players_orders(rules),
+        _players_orders(rules, language()),
         [owed for owed in awaited if owed.actor != actor],
         state.paused_in is not None,
     )
@@ -81,7 +83,8 @@ def _in_runs(lines: list[str]) -> list[tuple[bool, list[str]]]:
     return [(is_drawing, list(run)) for is_drawing, run in runs]
 
 
-def _players_orders(rules: RuleSet) -> list[OrderPage]:
+@cache
+def _players_orders(rules: RuleSet, _language: str) -> list[OrderPage]:
     """With their examples as he would type them here: without a name in front."""
     return [
         replace(
