@@ -48,7 +48,7 @@ class Receipt:
 def sheet_of(ledger: Ledger, actor: str, upto: int | None = None) -> Sheet:
     game = ledger.game(upto)
     state, rules = game.state, game.rules
-    awaited = rules.awaited(state)
+    awaited = rules.awaited_on_page(state)
     return Sheet(
         Form(actor, game.n, game.head, state.turn, token_hex(16)),
         _in_runs(rules.brief(state, actor)) if actor in state.players() else [],
