@@ -1,8 +1,10 @@
+from pathlib import Path
 from random import SystemRandom
 
 import click
 
 from commands.console.output import print_json, say
+from commands.console.saving import output_option, save
 from commands.console.session import Session, json_option, subcommand
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
@@ -14,8 +16,11 @@ from ledger.language.writer import command_text
     N_("Propose a legal random deployment for a Civil war defender. It is his secret, and is not recorded."),
 )
 @click.option("--decoys", type=int, default=0, metavar="N", help=N_("Buy 1 or 3 decoys first."))
+@output_option
 @json_option
-def command(session: Session, decoys: int, as_json: bool) -> None:
+def command(session: Session, decoys: int, as_json: bool, output: Path | None = None) -> None:
+    if as_json and output:
+        raise click.UsageError(_("Give only one of --output and --json."))
     from ledger.rules.civil_war.proposal import propose
     from ledger.rules.civil_war.state import Tabletop
 
@@ -27,6 +32,9 @@ def command(session: Session, decoys: int, as_json: bool) -> None:
     if as_json:
         print_json({"actor": state.defender, "orders": orders})
         return
-    say("# " + _("For {side} alone. Edit at will, then give it to “campaign submit”.", side=state.defender))
-    for order in orders:
-        say(order)
+    note = _("For {side} alone. Edit at will, then give it to “campaign submit”.", side=state.defender)
+    text = "\n".join([f"# {note}", *orders])
+    if output:
+        save(output, [f"{text}\n".encode()])
+    else:
+        say(text)

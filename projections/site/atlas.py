@@ -14,7 +14,7 @@ class Atlas:
     def __init__(self, campaign: Json) -> None:
         # A browser must not put the pieces that it kept from an earlier publication into a new page.
         edition = sha256(f"{campaign['head']} {campaign['built_by']}".encode()).hexdigest()[:10]
-        self.file = f"map/atlas-{edition}.js"
+        self.file = f"atlas-{edition}.js"
         self.stops: list[tuple[int, str]] = []  # each moment's entry and file
         self._numbers: dict[str, int] = {}
 

@@ -47,7 +47,7 @@ def test_on_a_host_it_steps_in_place_until_the_site_is_published_again(shared, f
         fought("publish", shared)
         page.keyboard.press("ArrowLeft")
         expect(page.locator("#when")).to_contain_text("entry 6 of 31")
-        assert not page.evaluate("window.stayed") and len([*shared.glob("map/*.js")]) == 1
+        assert not page.evaluate("window.stayed") and len([*shared.glob("atlas-*.js")]) == 1
         host.shutdown()
 
 
