@@ -28,7 +28,8 @@ class Referee:
     def __call__(self, *arguments: object) -> str:
         print("campaign", arguments[0], flush=True)
         ran = subprocess.run([*self.command, *map(str, arguments)], capture_output=True, input=b"")
-        assert (ran.returncode, ran.stderr) == (0, b""), (ran.stdout + ran.stderr).decode(errors="replace")
+        is_quiet = not ran.stderr or "--output" in arguments  # which may say where the file is
+        assert ran.returncode == 0 and is_quiet, (ran.stdout + ran.stderr).decode(errors="replace")
         return ran.stdout.decode()
 
     @contextmanager

@@ -14,7 +14,7 @@ from projections.database.record import tables_of
 from projections.site.live import LiveSite
 from projections.site.visit import Site
 
-_SECRET_FILES = ("ledger.db", "invitations.db")
+_SECRET_FILES = ("ledger.db", "invitations.db", "notify.db")
 
 _warn = logging.getLogger(__name__).warning
 
