@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ledger.audit.checked_act import CheckedAct, OnlyASeal, StillSealed
-from ledger.audit.comparing import is_part_of, is_record_of
+from ledger.audit.comparing import is_part_of, is_record_of, is_written_as
 from ledger.audit.findings import Audit, Waiting
 from ledger.audit.lines import check_no_repeated_key, check_one_reading, commitments_to_what_shows, is_hash
 from ledger.audit.rolls import check_counters, check_values
@@ -38,6 +38,7 @@ UNKNOWN_REVISION = N_(
     "it is forged, or you must upgrade campaign-ledger."
 )
 _ONLY_FIRST = {CampaignOpened.TYPE, RulesRevised.TYPE, EntriesVoided.TYPE}
+_OF_SECRETS = {DiceRevealed.TYPE, SealOpened.TYPE, DiceCommitted.TYPE, SecretSealed.TYPE}
 
 
 @dataclass
@@ -178,7 +179,9 @@ class Auditor:
             stored = content_of(self.known[seal])["order"]
         order = self.game.rules.order(stored)
         command = Command(entry.actor, order, stored.get("anyway") is True, dice, entry.absent)
-        if not is_part_of(stored, command.stored_order()):
+        if not (
+            is_written_as(stored, "verb", order.VERB, order) or is_part_of(stored, command.stored_order())
+        ):
             raise Refusal(_("Its order is not the one that was decided."))
         return command, False
 
@@ -239,7 +242,8 @@ class Auditor:
     def _check_secrets(self, entry: Entry) -> None:
         state = self.game.state
         for event in entry.events:
-            kind = event["type"]
+            if (kind := event["type"]) not in _OF_SECRETS:
+                continue
             if kind == DiceRevealed.TYPE:
                 seed = bytes.fromhex(event["seed"])
                 if len(seed) != SEED_BYTES or seed != state.dice.seed:

@@ -67,8 +67,10 @@ class CheckedAct(Act):
         super().open(seals)
 
     def _next_published(self) -> Json:
-        events = self._entry.events
-        return events[len(self.events)] if len(self.events) < len(events) else {}
+        try:
+            return self._entry.events[len(self.events)]
+        except IndexError:
+            return {}
 
     def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
         return self._entry.rolls[len(self.rolls)]["value"]

@@ -3,10 +3,12 @@
 A field that was added since, with a default, is absent from old entries: that is the one difference allowed.
 """
 
+from functools import cache
+
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from ledger.core.model import Event, Json
+from ledger.core.model import Event, Json, Model
 
 
 def is_part_of(published: object, whole: object) -> bool:
@@ -22,10 +24,21 @@ def _is_within(published: object, whole: object) -> bool:
     return type(published) is type(whole) and published == whole
 
 
+def is_written_as(published: Json, key: str, kind: str, model: Model) -> bool:
+    """The usual case, at little cost: byte for byte as it would be stored today, under its kind."""
+    fields = model.__pydantic_serializer__.to_json(model, exclude_none=True)
+    return to_json(published) == _opening(key, kind, fields != b"{}") + fields[1:]
+
+
+@cache
+def _opening(key: str, kind: str, has_fields: bool) -> bytes:
+    return to_json({key: kind})[:-1] + b"," * has_fields
+
+
 def is_record_of(published: Json, event: Event) -> bool:
-    stored = event.stored()
-    if to_json(published) == to_json(stored):
+    if is_written_as(published, "type", event.TYPE, event):
         return True
+    stored = event.stored()
     if "type" not in published or not _is_within(published, stored):
         return False
     try:  # whatever it lacks must be the default

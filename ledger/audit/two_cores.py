@@ -9,12 +9,12 @@ from ledger.audit.auditor import Auditor
 from ledger.audit.findings import Audit
 from ledger.audit.walk import Lines, Progress, check_lines, concluded, look_ahead
 from ledger.core.engine import blank_game
-from ledger.core.entry import read_entry
+from ledger.core.entry import read_entry, skim_entry
 from ledger.core.history import advance, opening_of, voided_by
 from ledger.core.seals import SecretSealed
 
 # The second core must first replay the earlier part, so it takes less than half.
-_EARLIER_SHARE = 0.62
+_EARLIER_SHARE = 0.6
 
 
 def audit_on_two_cores(lines: Lines, heads: list[str], progress: Progress) -> Audit:
@@ -47,12 +47,14 @@ def _check_later_part(auditor: Auditor, lines: Lines, middle: int) -> tuple[str,
     """Takes the earlier part on trust, since the first core is checking it, and says on which hash."""
     voided = voided_by(islice(lines(), middle)) if auditor.voids_from else set()
     game = auditor.game = blank_game(opening_of(read_entry(next(lines()))))[0]
-    remaining = lines()
+    remaining, sealed = lines(), SecretSealed.TYPE
     for line in islice(remaining, middle):
-        entry = read_entry(line)
+        entry = skim_entry(line)
         advance(game, entry, line, auditor.known, voided=game.n + 1 in voided)
         auditor.watch.see(entry)
-        auditor.seals_given.update(e["seal"] for e in entry.events if e["type"] == SecretSealed.TYPE)
+        for event in entry.events:
+            if event["type"] == sealed:
+                auditor.seals_given.add(event["seal"])
     auditor.audit.warnings.clear()
     trusted = auditor.audit.head = game.head
     audit = check_lines(auditor, remaining, middle + 1)

@@ -81,7 +81,7 @@ class _Skimmed:
 
 
 def skim_entry(line: bytes) -> Entry:
-    """The same fields in half the time, with their types unchecked: only for a line from our own store."""
+    """The same in half the time, with types unchecked: for our own store, or a line checked elsewhere."""
     entry = _Skimmed()
     entry.__dict__ = fields = from_json(line)
     return cast(Entry, entry) if fields.keys() <= _USUAL_FIELDS else read_entry(line)

@@ -27,7 +27,8 @@ MALFORMED = (
     StopIteration,
 )
 
-VOID_MARK = f'"{EntriesVoided.TYPE}"'.encode()
+_VOIDED = EntriesVoided.TYPE
+VOID_MARK = f'"{_VOIDED}"'.encode()
 _OPENING_MARKS = (f'"{SealOpened.TYPE}"'.encode(), f'"{DiceRevealed.TYPE}"'.encode())
 
 
@@ -126,7 +127,7 @@ def advance(
 
 
 def is_void(entry: Entry) -> bool:
-    return bool(entry.events) and entry.events[0].get("type") == EntriesVoided.TYPE
+    return bool(entry.events) and entry.events[0].get("type") == _VOIDED
 
 
 def apply_events(game: Game, events: Iterable[Json], known: Preimages, watch: Watcher | None = None) -> None:

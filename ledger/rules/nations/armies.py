@@ -149,7 +149,7 @@ class GarrisonWithdrew(_UnitsMoved):
 def withdraw_garrisons(state: World, act: Act, cell: str) -> None:
     """Units on a cell that their nation has lost go to its nearest one (N11), ships to the reserve (N37)."""
     for name, nation in state.nations.items():
-        if cell in nation.held:
+        if cell in nation.held or cell not in [group.cell for group in nation.army]:
             continue
         left = {group: count for group, count in state.free_units(name).items() if group.cell == cell}
         if ships := ships_in(state, left):

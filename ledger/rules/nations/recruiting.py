@@ -143,7 +143,8 @@ class Recruit(Order):
 
     def decide(self, state: World, act: Act) -> None:
         troops = own_troops(act.actor, self.units, types=state.types)
-        at_hand = resources_at_hand(state, act.actor)
+        needs_resources = any(state.types[part.unit].requires for part in troops)
+        at_hand = resources_at_hand(state, act.actor) if needs_resources else set()
         cost = men = 0
         for part in troops:
             kind = state.types[part.unit]

@@ -21,7 +21,7 @@ class Blow(NamedTuple):
     reached: tuple[Domain, ...] = ()  # when it has no aim, the domains whose units can fall
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Combat:
     types: Mapping[str, UnitType]
     scaled_die: bool = False
@@ -57,6 +57,8 @@ class Combat:
 
     def aim(self, targets: Mapping[Domain, tuple[int, int]]) -> Domain | None:
         """Where attack minus defence is highest, of the domains where damage is possible if there are any."""
+        if len(targets) == 1:
+            return next(iter(targets))
         return max(
             targets,
             key=lambda domain: (self.can_hurt(*targets[domain]), targets[domain][0] - targets[domain][1]),
