@@ -133,9 +133,9 @@ def test_n40_a_void_undoes_a_revision(cli, revise):
         ("[nations.A]\ntreasury = 500", 2, "contradicts the opening"),
         ("[nations.Dune]\ntreasury = 500", 1, "“found”"),
         ('rules = "operations"', 1, "contradicts the opening"),
-        ('[map]\ngrid = "3x3"', 2, "contradicts the opening"),
+        ('[map]\ngrid = "3x3"', 1, "This map has no cell"),
         ("[house_rules]\nrebuy_cost = -1", 2, "at least 0"),
-        ("[units.pike]\ncost = 3", 1, "is missing"),
+        ("[units.pike]\ncost = 3", 1, "needs a tier"),
         ("[unit.pike]", 1, "Did you mean “units”"),
         ("units = 3", 1, "must be a table"),
     ],
@@ -155,3 +155,60 @@ def test_n41_a_campaigns_actions_are_among_its_orders(cli, revise):
     revise('[actions.pray]\nverbs = ["sing hymns"]\nhappiness = 1')
     assert "gives: happiness +1" in cli("orders", "sing hymns").output
     assert {"pray", "explore", "do"} <= {page["verb"] for page in cli.json("orders")}
+
+
+def test_n40_a_clock_is_added_and_merged_key_by_key(cli, revise):
+    clock = '[clock]\nzone = "Europe/Paris"\nevery = "dimanche 20h"'
+    assert "Orders are due every Sunday" in revise(f"{SETUP}\n{clock}")
+    revise("[clock]\nauto = true")
+    assert cli.json("status")["clock"].items() >= {"zone": "Europe/Paris", "auto": True}.items()
+    assert "line 2" in revise('[clock]\nzone = "Mars"', status=1)
+    assert cli.json("verify")["verified"] == 3
+
+
+def test_n40_a_map_of_borders_takes_a_cell_that_is_declared(cli, revise):
+    assert "no cell “Z1”" in revise('[map.borders]\nZ1 = ["A8"]', status=1)
+    assert "new cell Z1" in revise('[cells.Z1]\npopulation = 30\n[map.borders]\nZ1 = ["A8"]')
+    cli("order", "A: explore Z1")
+    assert row(cli, "territory", cell="Z1")["population"] == 30
+
+
+def test_n40_a_grid_grows_from_its_file_or_its_size(cli, tmp_path):
+    def grid(*rows):
+        lines = [";" + ";".join("ABCDEFGH"[: len(rows[0])])]
+        lines += [
+            f"{n};" + ";".join({".": "land", "~": "sea"}[c] for c in row) for n, row in enumerate(rows, 1)
+        ]
+        (cli.folder / "map.csv").write_text("\n".join(lines), encoding="utf-8")
+
+    def revise(name, status=0):
+        return cli("revise", cli.folder / name, "--because", "new lands", status=status).output
+
+    cli.folder.mkdir(exist_ok=True)
+    grid(*["......"] * 6)
+    cli("new", cli.folder, "--rules", "nations", "--map", cli.folder / "map.csv", "--nations", "North,South")
+    cli("new", cli.folder)
+    grid(*["......~"] * 6)
+    assert "At once: new sea cell G6." in revise("map.csv")
+    assert "changes nothing" in revise("campaign.toml")
+    grid(*["......~"] * 6, ".......")
+    assert "At once: new cell A7." in revise("campaign.toml")
+    (cli.folder / "more.toml").write_text('[map]\ngrid = "8x7"', encoding="utf-8")
+    assert "sea" not in revise("more.toml")
+    grid(*["....."] * 6)
+    assert "has no cell F1" in revise("map.csv", status=1)
+    cli("order", "referee: grant H7 to North")
+    assert len(cli.json("show", "territory")) == 56
+    assert cli("order", "North: explore H6") and cli.json("verify")["failed"] == 0
+    cli("map", "--svg", tmp_path / "map.svg")
+    assert "H7" in (tmp_path / "map.svg").read_text(encoding="utf-8")
+
+
+def test_n40_a_sheet_of_armies_is_not_taken_for_units_that_change_nothing(revise):
+    assert "“adjust”" in revise("nation,unit,count\nA,basic,9", name="armies.csv", status=1)
+    assert "cost 5 → 9" in revise("unit,cost\nbasic,9", name="prices.csv")
+
+
+def test_n40_a_slip_in_a_sheet_is_named_for_what_it_is(revise):
+    assert "Did you mean “basic”?" in revise("unit,cost\nbasik,9", name="prices.csv", status=1)
+    assert "two rows “1”" in revise(",A,B\n1,land,sea\n1,land,sea", name="map.csv", status=1)

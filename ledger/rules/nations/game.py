@@ -91,9 +91,9 @@ class Nations(RuleSet):
         return brief(state, actor)
 
     def options(self, order: type[Order], seat: Seat[World]) -> Iterable[Offer] | None:
-        from ledger.rules.nations.options.menu import BY_VERB  # needed only on a player's page
+        from ledger.rules.nations.options.menu import options  # needed only on a player's page
 
-        return BY_VERB[order.VERB](seat) if order.VERB in BY_VERB else order.options(seat)
+        return options(order, seat)
 
     def house_rules(self, state: World) -> Json:
         """Those that the ledger records: an older campaign doesn't list the rules that came after it."""

@@ -22,6 +22,7 @@ from ledger.rules.nations.battle.state import (
 )
 from ledger.rules.nations.battle.state import Side as Side
 from ledger.rules.nations.house_rules import HouseRules as HouseRules
+from ledger.rules.nations.nation_names import nation_lexicon
 from ledger.rules.nations.revision.edit import Edit, Place
 from ledger.rules.nations.units import (
     Force,
@@ -152,19 +153,11 @@ class World(AgreementState):
         return self._nation_lexicon()
 
     def _nation_lexicon(self) -> Lexicon:
-        """A name may come with an article. Those who have left keep their names, for their record."""
-        unknown = N_("There is no nation “{name}”.")
-        others = [*self.aliases.items(), *((called, name) for name, called in self.called.items())]
-        exact = Lexicon(unknown, self.nations, others)
-        introduced = [
-            (article + spelling, name)
-            for spelling, name in exact.spellings.items()
-            for article in ("le ", "la ", "les ", "l'", "the ")
-            if not exact.knows(article + spelling)
-        ]
-        lexicon = Lexicon(unknown, self.nations, [*others, *introduced])
-        lexicon.spellings = exact.spellings  # only these are worth suggesting
-        return lexicon
+        """Those who have left keep their names, for their record."""
+        aliases: dict[str, list[str]] = {name: [] for name in self.nations}
+        for alias, name in (*self.aliases.items(), *((called, name) for name, called in self.called.items())):
+            aliases.setdefault(name, []).append(alias)
+        return nation_lexicon(aliases, self.shown_as)
 
     def forget_names(self) -> None:
         """To be called when a name of any kind comes or goes."""

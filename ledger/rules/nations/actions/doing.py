@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from ledger.core.act import Act
-from ledger.core.model import Order
 from ledger.core.rolls import Formula
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing, ngettext
@@ -16,6 +15,7 @@ from ledger.rules.nations.actions.wording import price_text
 from ledger.rules.nations.armies import check_holds, check_not_surprised
 from ledger.rules.nations.battle.coasts import reached_by_sea
 from ledger.rules.nations.founding import check_unowned
+from ledger.rules.nations.offered import Cautioned
 from ledger.rules.nations.recruiting import men_from_cells, resources_at_hand, take_men
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import CELL
@@ -65,7 +65,7 @@ def near_cells(state: World, nation: str, action: Action) -> set[str]:
     return held.union(*(state.board.cells[cell].neighbours for cell in held))
 
 
-class Do(Order):
+class Do(Cautioned):
     VERB = "do"
     ENGLISH = (
         "do {action} [on|at|in (the) (cell) {cell}] ({cell})",

@@ -40,6 +40,10 @@ def _terms(action: Action) -> Iterator[str]:
         yield _("requires {names}", names=listing(action.requires))
     if action.per_turn:
         yield _("at most {count} a turn", count=action.per_turn)
+    yield from results_text(action)
+
+
+def results_text(action: Action) -> Iterator[str]:
     if action.has_effects:
         yield _("gives: {effects}", effects=effects_text(action))
     if action.roll:

@@ -47,6 +47,7 @@ def attacks(seat: Seat[World]) -> Iterator[Blank]:
         else _("The units are away until the turn ends."),
         group=_("War"),
         check=seat.refusal,
+        leads_to_dice=True,
     )
 
 
@@ -81,7 +82,8 @@ def attacks_to_come(seat: Seat[World]) -> Iterator[Offer]:
         facts = [sealed_attack_text(attack) for attack in sealed if attack.cell == cell]
         matter = Matter(_("Your sealed attack on {cell}", cell=cell), facts, [cell], urgent=False)
         unseen = _("The others only see one more sealed order.")
-        yield Answer(CancelAttack(cell=cell), _("Take it back"), unseen, about=matter)
+        # In public it must look like one more attack, and so come with a luck phrase too.
+        yield Answer(CancelAttack(cell=cell), _("Take it back"), unseen, about=matter, leads_to_dice=True)
         if cell in state.land:
             yield battle_plan(seat, cell, matter)
     for cell in dict.fromkeys(attack.cell for attack in state.waiting_attacks if attack.nation == actor):

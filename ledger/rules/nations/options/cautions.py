@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from ledger.core.model import Order
 from ledger.i18n import _, listing
 from ledger.options.seat import Seat
+from ledger.rules.nations.actions.doing import Do
 from ledger.rules.nations.armies import draw
 from ledger.rules.nations.battle.allies import Join
 from ledger.rules.nations.battle.attack import Attack
 from ledger.rules.nations.battle.defence import Defend
+from ledger.rules.nations.moving import Disband
 from ledger.rules.nations.options.defences import defence_outlook
+from ledger.rules.nations.options.land import is_in_vain
 from ledger.rules.nations.options.money import bills
+from ledger.rules.nations.options.pickers import passes
 from ledger.rules.nations.options.promises import promised_in, promised_in_secret
 from ledger.rules.nations.state import Battle, Role, Side, World
 from ledger.rules.nations.treaties.payments import Pay
@@ -35,6 +39,13 @@ def cautions(order: Order, seat: Seat[World]) -> Iterator[str]:
             for ally in battle.called:
                 if ally not in battle.allies_come and promised_in(state, "defend", ally, seat.actor):
                     yield _("{ally} hasn't come yet, and can't once the battle is engaged.", ally=ally)
+        case Do() if is_in_vain(seat, order):
+            yield _("You have what this action gives already: you would pay for nothing.")
+        case Disband():
+            left = seat.trial(order).after.free_units(seat.actor)
+            sealed = [ask for attack in state.sealed_attacks for ask in attack.units]
+            if not passes(draw, left, sealed, seat.actor):
+                yield _("This leaves too few units for your sealed attacks: one will be dropped.")
         case Pay(name=None, payee=payee):
             if names := listing(bill.agreement.name for bill in bills(seat) if bill.payee == payee):
                 yield _(

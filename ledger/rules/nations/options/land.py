@@ -9,7 +9,7 @@ from ledger.options.offers import Blank
 from ledger.options.seat import Seat
 from ledger.rules.nations.actions.definitions import Action
 from ledger.rules.nations.actions.doing import Do, cost_for, near_cells
-from ledger.rules.nations.actions.wording import action_text, price_text
+from ledger.rules.nations.actions.wording import price_text, results_text
 from ledger.rules.nations.armies import check_not_surprised
 from ledger.rules.nations.conquest import Govern, Police, Redevelop
 from ledger.rules.nations.moving import MoveCapital
@@ -20,14 +20,12 @@ from ledger.rules.nations.state import World
 def actions(seat: Seat[World]) -> Iterator[Blank]:
     state, actor = seat.state, seat.actor
     for name, action in state.actions.items():
-        priced = action.model_copy(update={"cost": cost_for(state, actor, name)})
-        terms = action_text(priced)
         blank = partial(
             Blank,
             Do,
             name[0].upper() + name[1:],
             fixed={"action": name},
-            hint=f"{terms[0].upper()}{terms[1:]}.",
+            hint=_gist(action, cost_for(state, actor, name)),
             group=_("Land and actions"),
         )
         if action.target:
@@ -39,6 +37,14 @@ def actions(seat: Seat[World]) -> Iterator[Blank]:
             yield blank()
 
 
+def _gist(action: Action, cost: int) -> str:
+    """Its price for him now, and what it brings. The cells on offer tell where it can be done."""
+    price = price_text(cost, action.men)
+    parts = [_("costs {price}", price=price) if price else _("costs nothing"), *results_text(action)]
+    text = _("; ").join(parts)
+    return f"{text[0].upper()}{text[1:]}."
+
+
 def _in_reach(state: World, nation: str, action: Action) -> Iterable[str]:
     if action.target == "own":
         return state.nations[nation].held
@@ -47,8 +53,19 @@ def _in_reach(state: World, nation: str, action: Action) -> Iterable[str]:
 
 def _may_do(seat: Seat[World], order: Do) -> bool:
     action = seat.state.actions[order.action]
-    return all(
+    return not is_in_vain(seat, order) and all(
         passes(check, seat.state, seat.actor, action) for check in (order.check_target, order.check_means)
+    )
+
+
+def is_in_vain(seat: Seat[World], order: Do) -> bool:
+    """Whether all that it brings is a holding that he has already. The rules let him pay for it again."""
+    action = seat.state.actions[order.action]
+    has_it = (seat.actor, action.holding, order.cell or "") in seat.state.holdings
+    return (
+        has_it
+        and not action.roll
+        and not action.model_copy(update={"holding": None, "text": None}).has_effects
     )
 
 

@@ -1,43 +1,44 @@
-"""Which function offers each of the nation game's own orders."""
+"""Which functions offer the nation game's own orders, in the order in which a player wants them."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
+from ledger.core.model import Order
 from ledger.options.offers import Offer
 from ledger.options.seat import Seat
 from ledger.rules.nations.options import army, attacks, engaged, land, money, plans, unanswered, withdrawing
 from ledger.rules.nations.state import World
 
 
-def _beside_another(_seat: Seat[World]) -> list[Offer]:
-    """The answers to one question come from one function, which puts the likeliest first."""
-    return []
+class _Section(NamedTuple):
+    verbs: tuple[str, ...]  # it is offered once, under the first
+    sources: tuple[Callable[[Seat[World]], Iterable[Offer]], ...]
 
 
-BY_VERB: dict[str, Callable[[Seat[World]], Iterable[Offer]]] = {
-    "attack": attacks.attacks,
-    "cancel attack": attacks.attacks_to_come,
-    "declare war": attacks.declarations_of_war,
-    "defend": unanswered.answers,
-    **dict.fromkeys(("abandon", "call", "join"), _beside_another),
-    "strike": engaged.commands,
-    **dict.fromkeys(("lose", "retreat"), _beside_another),
-    "plan": plans.plans,
-    "always defend": plans.standing_answers,
-    "always abandon": _beside_another,
-    "recruit": army.recruits,
-    "rebuy": army.rebuys,
-    "garrison": army.garrisons,
-    "muster": army.musters,
-    "move": army.moves,
-    "disband": army.disbandings,
-    "do": land.actions,
-    "redevelop": land.improvements,
-    **dict.fromkeys(("govern", "police"), _beside_another),
-    "move capital": land.capitals,
-    "pay": money.payments,
-    "autopay": money.standing_orders,
-    "recall": withdrawing.recalls,
-    "revoke": withdrawing.revocations,
-    "pass": withdrawing.passing,
-    "resign": withdrawing.resigning,
-}
+_SECTIONS = (
+    _Section(
+        ("garrison", "recruit", "rebuy", "move", "muster", "disband"),
+        (army.recruits, army.rebuys, army.garrisons, army.moves, army.musters, army.disbandings),
+    ),
+    _Section(
+        ("attack", "cancel attack", "declare war"),
+        (attacks.attacks, attacks.attacks_to_come, attacks.declarations_of_war),
+    ),
+    _Section(("join", "defend", "abandon", "call"), (unanswered.answers,)),
+    _Section(("strike", "lose", "retreat"), (engaged.commands,)),
+    _Section(("plan", "always defend", "always abandon"), (plans.standing_answers, plans.plans)),
+    _Section(
+        ("do", "redevelop", "govern", "police", "move capital"),
+        (land.actions, land.improvements, land.capitals),
+    ),
+    _Section(("pay", "autopay"), (money.payments, money.standing_orders)),
+    _Section(("recall", "revoke"), (withdrawing.recalls, withdrawing.revocations)),
+    _Section(("pass", "resign"), (withdrawing.passing, withdrawing.resigning)),
+)
+
+
+def options(order: type[Order], seat: Seat[World]) -> Iterable[Offer] | None:
+    for verbs, sources in _SECTIONS:
+        if order.VERB in verbs:
+            return [offer for source in sources for offer in source(seat)] if verbs[0] == order.VERB else []
+    return order.options(seat)

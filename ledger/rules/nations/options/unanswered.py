@@ -152,7 +152,15 @@ def _join(seat: Seat[World], battle: Battle, role: Role, pool: Force, matter: Ma
     else:
         label = _("Help {nation} to defend {cell}", nation=nation, cell=cell)
     fields = {"units": units_field(seat.state, seat.actor, pool, " ".join(_forces(seat, battle)))}
-    return Blank(Join, label, fields, fixed={"side": role, "cell": cell}, about=matter, group=_("War"))
+    return Blank(
+        Join,
+        label,
+        fields,
+        fixed={"side": role, "cell": cell},
+        about=matter,
+        group=_("War"),
+        leads_to_dice=True,
+    )
 
 
 def _forces(seat: Seat[World], battle: Battle) -> list[str]:

@@ -5,7 +5,9 @@ from typing import Any
 
 from ledger.core.model import Model
 from ledger.core.packing import pack, unpack
+from ledger.core.state import Clock
 from ledger.i18n import _
+from ledger.inputs.maps.board import Cell
 from ledger.rules.nations.actions.definitions import Action, HoldingType
 from ledger.rules.nations.revision.edit import Edit, Place
 from ledger.rules.nations.state import World
@@ -33,6 +35,10 @@ def value_at(state: World, place: Place) -> Any:
     match table:
         case "house_rules":
             return state.amendments.get(name, dict(state.house_rules)[name])
+        case "clock":
+            return state.schedule and state.schedule.fields()
+        case "cells":
+            return state.board.cells[name].fields() if name in state.board.cells else None
         case "sea":
             return bool(state.board.cells[name].sea)
         case "deposits":
@@ -50,6 +56,10 @@ def put(state: World, edit: Edit) -> None:
     value: Any = edit.value
     if edit.table == "sea":
         _redraw(state, name, sea=value or None)
+    elif edit.table == "clock":
+        state.schedule = Clock.model_validate(value)
+    elif edit.table == "cells":
+        _add_cell(state, name, Cell.model_validate(value))
     elif edit.table == "borders":
         for cell, other in ((name, item), (item, name)):
             others = set(state.board.cells[cell].neighbours) - {other}
@@ -67,6 +77,17 @@ def put(state: World, edit: Edit) -> None:
         _by_name(state, edit.table)[name] = model.model_validate(value) if model else value
     state.note_types()
     state.forget_names()
+
+
+def _add_cell(state: World, name: str, cell: Cell) -> None:
+    cells = state.board.cells | {name: cell}
+    for other in cell.neighbours:
+        cells[other] = cells[other].model_copy(
+            update={"neighbours": sorted([*cells[other].neighbours, name])}
+        )
+    state.board = state.board.model_copy(update={"cells": cells})
+    if cell.population is not None:
+        state.figures[name] = cell.population
 
 
 def _redraw(state: World, cell: str, **changes: object) -> None:

@@ -18,6 +18,8 @@ Table = Literal[
     "borders",  # a cell, and another for its item
     "aliases",  # a nation, and a name for its item
     "called",
+    "cells",  # only ever new ones
+    "clock",  # with no name
 ]
 Place = tuple[Table, str, str | None]
 

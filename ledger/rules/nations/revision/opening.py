@@ -7,8 +7,7 @@ from ledger.core.model import Json
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.inputs.clock import ClockKeys, opening_fields
-from ledger.inputs.setup import Heading, validated
+from ledger.inputs.setup import Heading
 from ledger.rules.nations.founding import Start
 from ledger.rules.nations.revision.keys import RevisionFile
 from ledger.rules.nations.setup.opening import Setup
@@ -20,13 +19,11 @@ _OF_THE_OPENING = ("map", "cells", "nations", "opening")
 
 
 def without_heading(data: Json, opened: CampaignOpened) -> Json:
-    """The keys that every game's setup has can only be repeated."""
-    for key in data.keys() & Heading.model_fields:
-        value = data[key]
-        if key == "clock":
-            value = opening_fields(validated(ClockKeys, value, [key]), may_be_automatic=True)[key]
-        if value != getattr(opened, key):
-            _contradiction(key)
+    """The keys that every game's setup has can only be repeated, but for the clock."""
+    for key in sorted(data.keys() & Heading.model_fields.keys() - {"clock"}):
+        if data[key] != getattr(opened, key):
+            message = _("“{key}” contradicts the opening, which set it for the whole campaign.", key=key)
+            raise Refusal(message, "N40", key=[key])
     return {key: value for key, value in data.items() if key not in Heading.model_fields}
 
 
@@ -60,8 +57,6 @@ def check_opening(file: RevisionFile, whole: Setup | None, state: World, opened:
     if whole:
         _check_whole(whole, first, starts)
         return
-    for key in sorted(file.map.model_fields_set - {"borders"}):
-        _contradiction("map", key)
     for key in sorted(file.opening.model_fields_set - {"turn", "units"}):
         _contradiction("opening", key)
     for name, keys in file.nations.items():
@@ -72,8 +67,6 @@ def check_opening(file: RevisionFile, whole: Setup | None, state: World, opened:
 
 
 def _check_whole(whole: Setup, first: Setup, starts: dict[str, Start]) -> None:
-    if whole.board.cells.keys() != first.board.cells.keys():
-        _contradiction("map")
     for start in whole.nations:
         if not (old := starts.get(start.name)):
             continue  # founded since

@@ -8,19 +8,22 @@ from ledger.core.model import Json
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
+from ledger.inputs.clock import ClockKeys, opening_fields
+from ledger.inputs.maps.board import Board, Cell
 from ledger.inputs.setup import under, validated
 from ledger.inputs.sheets.tables import Faults
 from ledger.names import Lexicon, check_actor_name, check_name, fold, near, spelled
 from ledger.rules.nations.actions.definitions import Action, HoldingType
 from ledger.rules.nations.actions.resolving import resolve_actions
-from ledger.rules.nations.revision.applying import foreseen, value_at
+from ledger.rules.nations.revision.applying import foreseen, put, value_at
 from ledger.rules.nations.revision.edit import Edit, Table
 from ledger.rules.nations.revision.keys import RevisionFile, take_removals
 from ledger.rules.nations.revision.opening import check_opening, whole_setup, without_heading
+from ledger.rules.nations.revision.redrawing import new_cells
 from ledger.rules.nations.setup.definitions import declared_key, resolve_holdings, resolve_types, resources_of
 from ledger.rules.nations.setup.keys import OpeningKeys, UnitKeys
 from ledger.rules.nations.setup.opening import Setup
-from ledger.rules.nations.setup.sheet_names import nation_lexicon
+from ledger.rules.nations.setup.resolver import map_of
 from ledger.rules.nations.setup.sheet_tables import read_tables
 from ledger.rules.nations.setup.sheet_units import unit_rows
 from ledger.rules.nations.state import World
@@ -35,7 +38,14 @@ def edits_of_sheet(path: Path, state: World) -> list[Edit]:
     return reading.changes()
 
 
+def edits_of_map(board: Board, state: World, opened: CampaignOpened) -> list[Edit]:
+    reading = _Reading(state)
+    reading.redraw(board, Setup.model_validate(opened.setup).board)
+    return reading.changes()
+
+
 def edits_of_setup(data: Json, folder: Path, state: World, opened: CampaignOpened) -> list[Edit]:
+    clock = data.get("clock")
     data, removals = take_removals(without_heading(data, opened))
     file = validated(RevisionFile, data)
     whole = whole_setup(data, folder, opened)
@@ -46,10 +56,18 @@ def edits_of_setup(data: Json, folder: Path, state: World, opened: CampaignOpene
             resource = reading.resource(name)
             if "income" in keys.model_fields_set:
                 reading.incomes[resource] = keys.income
+    first = Setup.model_validate(opened.setup)
     if whole:
-        reading.redraw(whole, Setup.model_validate(opened.setup), file)
+        reading.redraw(whole.board, first.board)
+        reading.repeople(whole, first, file)
     else:
+        if file.map.file or file.map.grid:
+            # A size alone says nothing of the sea on the cells that there are.
+            drawn = map_of(file.map.model_copy(update={"borders": None}), folder).board
+            (reading.redraw if file.map.file else reading.add_cells)(drawn, first.board)
         reading.describe_cells(file)
+    if clock is not None:
+        reading.set_clock(clock, opened, is_whole=bool(whole))
     reading.add_borders(file.map.borders or {})
     for resource in resources_of(file.actions):
         with under("actions"):
@@ -73,13 +91,8 @@ class _Reading:
 
     def __init__(self, state: World) -> None:
         self.future = future = foreseen(state)
-        self.cells = future.lexicon("cell")
-        self.nations = nation_lexicon(
-            {
-                name: [alias for alias, whose in future.aliases.items() if whose == name]
-                for name in future.nations
-            }
-        )
+        self.new_cells: list[Edit] = []
+        self.nations = future.lexicon("player")
         self.incomes, self.types = dict(future.resource_income), dict(future.types)
         self.edits: list[Edit] = []
 
@@ -93,7 +106,12 @@ class _Reading:
             *self.edits,
         ]
         last = {edit.place: edit for edit in edits}
-        return [edit for edit in last.values() if edit.value != value_at(self.future, edit.place)]
+        changed = (edit for edit in last.values() if edit.value != value_at(self.future, edit.place))
+        return [*self.new_cells, *changed]
+
+    @property
+    def cells(self) -> Lexicon:
+        return self.future.lexicon("cell")
 
     @property
     def resources(self) -> Lexicon:
@@ -129,6 +147,9 @@ class _Reading:
     def describe_cells(self, file: RevisionFile) -> None:
         for name, keys in file.cells.items():
             with under("cells", name):
+                is_bordered = name in (file.map.borders or ())
+                if self.future.board.layout == "borders" and is_bordered and not self.cells.knows(name):
+                    self._add_cell(check_name(name), Cell(neighbours=[], sea=keys.sea or None))
                 cell = self.cells.find(name)
                 if keys.population is not None:
                     self.set("population", cell, keys.population)
@@ -137,7 +158,7 @@ class _Reading:
                 if "resources" in keys.model_fields_set:
                     self._deposits(cell, self.future.resources.get(cell, []), keys.resources)
 
-    def redraw(self, setup: Setup, first: Setup, file: RevisionFile) -> None:
+    def repeople(self, setup: Setup, first: Setup, file: RevisionFile) -> None:
         """Play moves cells' people and resources, so a whole setup is compared with its last word."""
         edited = self.future.edited
         for cell, figure in setup.figures.items():
@@ -154,12 +175,38 @@ class _Reading:
             }
             stated = dict.fromkeys(first.resources.get(cell, ()), True) | since
             self._deposits(cell, [name for name, there in stated.items() if name and there], resources)
-        for name, drawn in setup.board.cells.items():
-            said = edited.get(("sea", name, None))
-            if bool(drawn.sea) != (said.value if said else bool(first.board.cells[name].sea)):
+
+    def redraw(self, board: Board, first: Board) -> None:
+        """Only what differs from the last word on a cell is a change, as other revisions may have come."""
+        self.add_cells(board, first)
+        edited = self.future.edited
+        for name, drawn in board.cells.items():
+            before, said = (
+                first.cells.get(name) or self.future.board.cells[name],
+                edited.get(("sea", name, None)),
+            )
+            if bool(drawn.sea) != (said.value if said else bool(before.sea)):
                 self.set("sea", name, bool(drawn.sea))
-            for other in sorted({*drawn.neighbours} - {*first.board.cells[name].neighbours}):
+            for other in sorted({*drawn.neighbours} - {*before.neighbours}):
                 self._border(name, other, True)
+
+    def add_cells(self, board: Board, first: Board) -> None:
+        for name, cell in list(new_cells(self.future.board, board, first)):
+            self._add_cell(name, cell)
+
+    def _add_cell(self, name: str, cell: Cell) -> None:
+        self.new_cells.append(edit := Edit(table="cells", name=name, value=cell.fields()))
+        put(self.future, edit)
+
+    def set_clock(self, keys: Any, opened: CampaignOpened, *, is_whole: bool) -> None:
+        """A whole setup that repeats its last word doesn't undo the order `clock`."""
+        now = self.future.schedule
+        if now and not is_whole and isinstance(keys, dict):
+            keys = now.fields() | keys
+        clock = opening_fields(validated(ClockKeys, keys, ["clock"]), may_be_automatic=True)["clock"].fields()
+        said = self.future.edited.get(("clock", "", None))
+        if not is_whole or clock != (said.value if said else opened.clock and opened.clock.fields()):
+            self.set("clock", "", clock)
 
     def _deposits(self, cell: str, old: Sequence[str], written: Sequence[str]) -> None:
         new = list(map(self.resource, written))

@@ -4,7 +4,9 @@ from pydantic import Field, JsonValue
 
 from ledger.core.act import Act
 from ledger.core.amend import french_with_reason
+from ledger.core.deadlines import clock_in_words
 from ledger.core.model import Event, Order
+from ledger.core.state import Clock
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Text
@@ -50,6 +52,8 @@ class EditMade(_Edited):
             state.pending_edits[self.edit.place] = self.edit
 
     def tell(self) -> str:
+        if self.edit.table == "clock":
+            return " ".join(clock_in_words(Clock.model_validate(self.edit.value)))
         change = edit_text(self.edit, self.before, self.people)
         if self.from_turn is None:
             return _("At once: {change}.", change=change)
@@ -110,7 +114,7 @@ class Revise(Order):
         act.emit(WorldRevised(because=self.because))
         for edit, before in zip(self.edits, befores, strict=True):
             is_new = before is None and edit.place not in state.pending_edits
-            if is_new or edit.table == "called":
+            if is_new or edit.table in ("called", "clock"):
                 act.emit(EditMade(edit=edit, before=before, people=newcomers(state, edit) or None))
             else:
                 act.emit(EditMade(edit=edit, before=before, from_turn=state.turn + 1))

@@ -50,8 +50,10 @@ def subject_of(edit: Edit) -> str:
 
 
 def edit_text(edit: Edit, before: Any, people: int | None = None) -> str:
-    subject = subject_of(edit)
     after: Any = edit.value
+    if edit.table == "cells":
+        return _(N_("new sea cell {cell}") if after.get("sea") else N_("new cell {cell}"), cell=edit.name)
+    subject = subject_of(edit)
     if after is None:
         return _("removal of {what}", what=subject)
     if edit.table == "resources":

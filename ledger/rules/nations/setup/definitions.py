@@ -6,7 +6,7 @@ from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.setup import under, validated
-from ledger.names import Lexicon, check_name, spelled
+from ledger.names import Lexicon, check_name, spelled, suggesting
 from ledger.rules.nations.actions.definitions import Action, HoldingType
 from ledger.rules.nations.actions.resolving import resolve_actions as resolve_actions
 from ledger.rules.nations.setup.keys import UnitKeys
@@ -29,6 +29,12 @@ def resolve_types(
                     fields["nation"] = nations.find(keys.nation)
             key = declared_key(types, name, fields.get("nation"))
             fields = _starting_point(types, key) | fields
+            if not fields.keys() & {"tier", "attack", "defence"}:  # most likely a slip in a name
+                message = _(
+                    "There is no unit type “{name}”, and a new one needs a tier, an attack and a defence.",
+                    name=name,
+                )
+                raise Refusal(suggesting(message, name, unit_lexicon(types).spellings))
             with under("units", name, "requires"):
                 fields["requires"] = list(map(resources.find, fields.get("requires", ())))
             types[key] = validated(UnitType, fields, ["units", name])

@@ -12,6 +12,7 @@ from ledger.inputs.setup import under
 from ledger.names import Lexicon, check_actor_name, check_name, fold
 from ledger.rules.nations.battle.coasts import INLAND, touches_sea
 from ledger.rules.nations.founding import Start, check_metropole
+from ledger.rules.nations.nation_names import nation_lexicon
 from ledger.rules.nations.setup.definitions import (
     resolve_actions,
     resolve_holdings,
@@ -20,7 +21,6 @@ from ledger.rules.nations.setup.definitions import (
 )
 from ledger.rules.nations.setup.keys import CellKeys, MapKeys, NationKeys, SetupFile, UnitKeys
 from ledger.rules.nations.setup.opening import Setup
-from ledger.rules.nations.setup.sheet_names import nation_lexicon
 from ledger.rules.nations.units import (
     Force,
     Group,
@@ -42,7 +42,7 @@ class Resolver:
     ) -> None:
         """`aliases` lists every nation, when sheets add some to the file's."""
         self.file = file
-        self.board, self.states = _read_map(file.map, folder)
+        self.board, self.states = map_of(file.map, folder)
         self.cells = self.board.lexicon()
         named = [*file.resources, *(resource for keys in file.cells.values() for resource in keys.resources)]
         self.resources = _resource_lexicon([*named, *more_resources, *resources_of(file.actions)])
@@ -198,7 +198,7 @@ class Resolver:
         )
 
 
-def _read_map(keys: MapKeys, folder: Path) -> MapFile:
+def map_of(keys: MapKeys, folder: Path) -> MapFile:
     if keys.file is not None and keys.grid is None:
         board, states = read_map_file(folder / keys.file)
     elif keys.file is None and keys.grid is not None:

@@ -10,7 +10,7 @@ from ledger.i18n import _
 from ledger.language.parser import read_phrase
 from ledger.language.tokens import tokenize
 from ledger.names import Lexicon, fold
-from ledger.rules.nations.setup.sheet_names import nation_lexicon
+from ledger.rules.nations.nation_names import nation_lexicon
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.diplomacy import CLAUSES
 

@@ -104,3 +104,11 @@ def test_n48_a_campaign_ends_with_winners(order):
     realm = Realm()
     assert "won by A and C" in realm(f"referee: {order}")
     assert [row["name"] for row in realm.rows("nations") if row["won"]] == ["A", "C"]
+
+
+def test_n46_any_part_of_a_name_that_fits_one_nation_will_do_in_orders():
+    realm = Realm()
+    realm('referee: rename A to "Royaume d\'Ys"', 'referee: rename B to "Royaume des Brumes"')
+    realm("Ys: paie 3 aux Brumes", "les Brumes: pay Ys 1")
+    assert (realm.nation("A")["treasury"], realm.nation("B")["treasury"]) == (98, 102)
+    assert "could mean" in realm.refused("C: pay Royaume 1")

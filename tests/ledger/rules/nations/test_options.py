@@ -117,6 +117,9 @@ def test_actions_are_offered_where_and_while_they_can_be_done():
     offered = menu(realm, "A")
     assert "Explore" not in offered and "Conscript" in offered
     assert values(offered["Colonise"], "cell") == ["X1"]
+    realm("A: fortify A8")
+    assert "A8" not in values(menu(realm, "A")["Fortify"], "cell")
+    assert "pay for nothing" in cautions(realm, "A", "fortify A8")
 
 
 def test_a_nation_recruits_its_own_types_as_far_as_its_means_go():
@@ -132,6 +135,8 @@ def test_sealed_units_are_not_offered_again():
     offered = menu(realm, "A")
     assert stock(offered["Seal an attack"], cell="B9") == {"Medium": 4, "Basic": 3}
     assert offered["Take it back"].about.title == "Your sealed attack on B8"
+    assert "too few units" in cautions(realm, "A", "disband 1 elite")
+    assert cautions(realm, "A", "disband 3 basic") == ""
 
 
 @pytest.mark.parametrize("rules", ["", SEALED])
@@ -195,3 +200,21 @@ def test_each_player_of_an_example_is_offered_orders_that_its_language_reads(exa
     play = Play.example(example)
     for actor in play.state.players():
         assert len(check_offers(play.ledger, actor)) > 10
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_battle_of_allies_and_hirelings_is_fought_to_its_end_by_what_is_offered(seed):
+    rng, verbs = random.Random(seed), set()
+    with patch("ledger.core.act.token_bytes", rng.randbytes):
+        realm = Realm(EXTRA + "[house_rules]\ncombined_arms = true" * seed, **dict.fromkeys("ABCD", ARMY))
+        realm.agree("D leases A 2 basic, 1 medium", kind="contract", parties="A, D")
+        realm("A: recruit 2 Archer", "B: recruit 9 Archer", "B: garrison B8 with 3 Archer, 1 galley")
+        realm("A: attack B8 with 1 elite, 3 basic, 2 Archer, 1 frigate, 2 basic of D, 1 medium of D")
+        realm("C: join defence B8 with 2 basic, 1 medium", "B: defend B8 from all")
+        while realm.state.battles:
+            actor = realm.awaited()[0][0]
+            tried = [order for offer, order in check_offers(realm.ledger, actor, rng, 1) if offer.about]
+            order = rng.choice([order for order in tried if order.VERB in ("strike", "lose")])
+            give_offered(realm.ledger, actor, order)
+            verbs.add(order.VERB)
+    assert verbs == {"strike", "lose"}
