@@ -62,7 +62,10 @@ def _placing(state: Tabletop) -> Matter:
         side=state.attacker,
     )
     title = _("Place your tokens: {placed} of {count}", placed=len(state.tokens), count=state.tokens_due)
-    return Matter(title, [*still_to_place(state), secrecy])
+    facts = [*still_to_place(state), secrecy]
+    if state.house_rules.measured and len(free_spots(state)) < state.tokens_due - len(state.tokens):
+        facts.append(_("The table may have no room for them all. The referee can void what is placed."))
+    return Matter(title, facts)
 
 
 def _content_option(state: Tabletop, content: str) -> Option:
