@@ -30,6 +30,9 @@ _TOLL = """SELECT total(dead), total(iif(back_on > ?2, wounded, 0)), (
     AND json_extract(data, '$.side') = ?1
     AND coalesce(json_extract(data, '$.figure'), 'soldiers') = 'soldiers'
 ) FROM losses WHERE side = ?1"""
+_ADJUSTED_IN_SECRET = """SELECT 1 FROM events AS made CROSS JOIN entries ON n = entry
+WHERE type = 'adjustment.made' AND NOT voided AND json_extract(data, '$.side') = ?
+  AND EXISTS (SELECT 1 FROM events WHERE entry = made.entry AND type = 'secret.sealed') LIMIT 1"""
 
 
 def standings(visit: Visit) -> Json:
@@ -39,18 +42,20 @@ def standings(visit: Visit) -> Json:
 
 
 def _strength(visit: Visit, side: str) -> Json:
-    """Hidden troops' last figures can't be added up: a part split from one may have been seen since."""
+    """Sightings can't be added up: a part split from a troop may have been seen since the troop was."""
     troops = _troops_of(visit, side)
 
     def summed(troops: list[Json]) -> dict[str, int]:
         return {key: sum(troop[key] for troop in troops) for key in ("soldiers", "wounded", "dead")}
 
     figures = summed([troop for troop in troops if not troop["hidden"]])
-    if any(troop["hidden"] for troop in troops):
+    is_unseen = any(troop["hidden"] for troop in troops)
+    is_reckonable = not visit.value(_ADJUSTED_IN_SECRET, side)
+    if not visit.campaign["ended"] and (is_reckonable or is_unseen):
         mustered = sum(troop["soldiers"] for troop in visit.setup["sides"][side])
         dead, wounded, adjusted = visit.connection.execute(_TOLL, [side, visit.campaign["turn"]]).fetchone()
         reckoned = {"soldiers": mustered + adjusted - dead - wounded, "wounded": wounded, "dead": dead}
-        figures = {key: max(figures[key], int(reckoned[key])) for key in figures}
+        figures = {key: max(0 if is_reckonable else figures[key], int(reckoned[key])) for key in figures}
     return figures | {"troops": len(troops)}
 
 

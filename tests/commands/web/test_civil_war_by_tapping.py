@@ -44,7 +44,7 @@ def test_a_measured_game_is_played_on_the_map(cli, host, phone, tmp_path):
     rebels.tap("Révéler une unité").pick_on_map("token 3").give()
     rebels.tap("La poster ailleurs").point_on_map(575, 365).give()
     rebels.tap("Déplacer une unité").point_on_map(500, 420).give()
-    rebels.tap("Ouvrir le feu").pick_on_map("unit Militants").give()
+    assert "Militants tire sur Alpha" in rebels.tap("Ouvrir le feu").give()
     rebels.tap("Noter les pertes de ce tir").fill("Combien de figurines", 3).give()
     rebels.tap("Déplacer un token").pick_on_map("token 4").go_on().pick("vers la droite").give()
     assert not rebels.asked() and "On attend le Secours" in rebels.text

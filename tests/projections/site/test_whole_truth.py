@@ -168,6 +168,15 @@ def test_a_hidden_split_is_counted_once_and_drawn_once(cli, tmp_path, visitor):
     assert "Soldiers 225" in text_of(site.get("/side/Red")) and "325" not in text_of(site.get("/")).split()
 
 
+def test_a_part_that_meets_the_enemy_is_counted_once_while_its_troop_is_still_shown(cli, tmp_path, visitor):
+    opened(cli, tmp_path, red={"Reds": troop("A1", 225)}, blue={"Blues": troop("B1", 100)})
+    give(cli, "Red: let Red go first", "Red: play dice 1")
+    give(cli, "Red: move split 100 from Reds as Scouts; Scouts to B1")
+    assert [row["hidden"] for row in cli.json("show", "troops") if row["side"] == "Red"] == [0, 0]
+    site = visitor(cli.folder)
+    assert "Soldiers 225" in text_of(site.get("/side/Red")) and "325" not in text_of(site.get("/")).split()
+
+
 def test_the_replay_draws_each_troop_once(cli):
     cli("new", cli.folder, "--example", "the-salt-road")
     cli("submit", shipped()["the-salt-road"] / "orders.txt")

@@ -136,8 +136,8 @@ def test_c1_the_suggested_places_fill_the_most_crowded_table():
 def test_c1_a_table_with_no_room_left_says_so():
     play = Play(SETUP.replace("width = 72", "width = 38").replace("depth = 48", "depth = 28"))
     assert "no room" not in str(offered(play, "Rebels")["Place token 1"].about)
-    play("Rebels: place 1 at 19 14 as Snipers")
-    assert "no room" in str(offered(play, "Rebels")["Place token 2"].about)
+    play("Rebels: place 1 at 12 14 as Snipers", "Rebels: place 2 at 26 14 as civilians")
+    assert "no room" in str(offered(play, "Rebels")["Place token 3"].about)
 
 
 def test_c3_a_preview_names_every_token_that_a_move_reveals():
