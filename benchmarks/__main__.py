@@ -5,7 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import odds, processes
+from benchmarks import hosting, odds, processes, reading
+from benchmarks.history import history
 from benchmarks.pages import pages
 from benchmarks.peer import peer
 from benchmarks.replay import replay
@@ -21,8 +22,11 @@ def main(entries: int) -> None:
         processes.short_commands(small, large)
         pages(medium, large)
         processes.peak_memory(large, costs)
+        history(large)
         replay(medium, scratch)
         peer(costs["verify"].seconds / large.entries, scratch)
+        hosting.main(scratch)
+    reading.main()
     odds.main()
 
 

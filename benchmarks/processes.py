@@ -8,6 +8,8 @@ from benchmarks import campaigns
 from benchmarks.timing import Cost, campaign, print_figure, print_ratio, python, run, typical
 from ledger.campaign import Ledger
 
+ORDER = ["order", "Avalon: pay Brume 1"]
+
 _IMPORTS = "import click, eventsourcing.sqlite, sqlite_utils; from pydantic import BaseModel"
 _PARSE_AND_HASH = """
 import hashlib, json, sys
@@ -53,9 +55,8 @@ def build(scratch: Path, entries: int) -> Built:
 
 
 def short_commands(small: Built, large: Built) -> None:
-    order = ["order", "Avalon: pay Brume 1"]
     commands = [
-        campaign(built.folder, *arguments) for arguments in (order, ["status"]) for built in (small, large)
+        campaign(built.folder, *arguments) for arguments in (ORDER, ["status"]) for built in (small, large)
     ]
     costs = typical([*commands, python("-c", _IMPORTS)], rounds=21)
     order_small, order_large, status_small, status_large, imports = (cost.seconds for cost in costs)
@@ -71,12 +72,12 @@ def long_commands(medium: Built, large: Built) -> dict[str, Cost]:
     names = ("submit", "rebuild", "verify")
     at_medium = dict(zip(names, [medium.submit, *costs[:2]], strict=True))
     at_large = dict(zip(names, [large.submit, *costs[2:]], strict=True))
-    for name in names[1:]:
+    for name, target in ("rebuild", 8), ("verify", 10):
         print_ratio(
             f"{name} at {large.entries:,} against parsing and hashing",
             at_large[name].seconds,
             floor.seconds,
-            10,
+            target,
         )
     for name in names:
         print_ratio(
