@@ -164,8 +164,10 @@ class Propose(Order):
         "[pour|pendant|durant {turns}] : {clauses}",
     )
     WORDS = (
-        "proposal, lease, ~offer, ~suggest",
-        "proposition, louer, mettre disposition, ~offrir, ~offre, ~soumettre, ~suggérer",
+        "proposal, lease, ~offer, ~suggest, sue peace, offer peace",
+        "proposition, louer, mettre disposition, ~offrir, ~offre, ~soumettre, ~suggérer, demander paix, "
+        "tendre offre, tendre main, présenter offre, faire offre, adresser offre, envoyer offre, "
+        "~projet {agreement}",
     )
     HELP = N_("Propose an agreement, which binds once every party has signed.")
     RULE = "N27"
@@ -271,12 +273,16 @@ class Sign(_OnAgreement):
     ENGLISH = ("sign|accept {name}",)
     FRENCH = ("signe|signer|accepte|accepter|ratifie {name}",)
     WORDS = (
-        "ratify, agree, approve, signature, countersign, ~take deal, ~take offer, ~seal, ~deal, ~say yes",
-        "signature, approuver, valider, parapher, contresigner, ratification, acceptation, apposer sceau,"
-        " apposer nom, apposer paraphe, mettre sceau, affaire conclue, accord conclu, banco, entériner, "
-        "souscrire, accéder, avaliser, ~voter, ~marche pour, ~va pour, ~accord pour, ~ok pour, ~oui à, "
+        "ratify, agree, approve, signature, countersign, ~take deal, ~take offer, ~seal, ~deal, ~say yes, "
+        "~join {agreement}, ~yes {agreement}",
+        "signature, approuver, valider, parapher, contresigner, ratification, acceptation, apposer sceau, "
+        "apposer nom, apposer paraphe, mettre sceau, affaire conclue, accord conclu, banco, entériner, "
+        "souscrire, accéder, avaliser, ~voter, ~marche pour, ~va pour, ~accord pour, ~ok pour, "
         "apposer signature, marché conclu, donner accord, dire oui, ~sceller, ~conclure, ~adhérer, "
-        "~consentir, ~est oui, ~sera oui, ~est accord, ~suis accord, ~sommes accord, ~toper",
+        "~consentir, ~est oui, ~sera oui, ~est accord, ~suis accord, ~sommes accord, ~toper, "
+        "apposer griffe, apposer cachet, apposer marque, mettre signature, donner aval, donner assentiment, "
+        "donner feu vert, agréer, ~rejoindre {agreement}, ~entrer {agreement}, ~adopter {agreement}, "
+        "~prendre {agreement}, ~oui {agreement}",
     )
     IMPLIED = ("name",)
     HELP = N_("Sign a proposed agreement. What it hands over moves at the last signature.")
@@ -318,9 +324,11 @@ class Decline(_OnAgreement):
     ENGLISH = ("decline|refuse {name}",)
     FRENCH = ("refuse|refuser|décline|décliner|rejette {name}",)
     WORDS = (
-        "reject, turn down, rejection, no deal, no thanks, ~say no, ~answer is no",
+        "reject, turn down, rejection, no deal, no thanks, ~say no, ~answer is no, ~no {agreement}",
         "refus, rejet, rejeter, repousser, non merci, sans façon, dire non, ~répondre non, ~est non, "
-        "~sera non, ~déchirer, donner pas suite, ~brûler, ~écarter, opposer refus, ~non à",
+        "~sera non, ~déchirer, donner pas suite, ~brûler, ~écarter, opposer refus, sera sans nous, "
+        "sera sans moi, fin non-recevoir, réponse négative, répondre négative, opposer veto, pas intéressé, "
+        "~jeter {agreement}, ~non {agreement}",
     )
     IMPLIED = ("name",)
     HELP = N_("Turn a proposal down, for all its parties.")

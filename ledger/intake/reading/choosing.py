@@ -103,7 +103,9 @@ class Chooser:
                 if sound:
                     return Verdict(why=_("It can be read in more than one way."), likely=sound)
                 tried += options
-        return _failure(tried, ranked[0].cue) if ranked else Verdict()
+        if not ranked:
+            return Verdict()
+        return _failure(tried, max(ranked, key=lambda call: filler.room_for(call.cue, tokens)).cue)
 
     def option(self, orders: list[Order], filling: Filling | None = None) -> Option:
         if self.last and len(orders) == 1 and (whole := self.scene.merged(self.last[0], orders[0])):
@@ -138,7 +140,8 @@ def _strength(call: Call) -> tuple[bool, int]:
 
 def _is_explained(token: Token, related: set[Any], happened: set[Any], scene: Scene) -> bool:
     """Whether it only repeats what the order does anyway, as a price or the enemy's name does."""
-    if token.kind in _LOOSE and (token.aside or token.bracketed):
+    is_pending = token.kind == "agreement" and scene.awaits_answer(token.kind, token.values[0])
+    if token.kind in _LOOSE and (token.aside or token.bracketed) and not is_pending:
         return True
     if token.kind == "army":
         return "army" in related

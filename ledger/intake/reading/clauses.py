@@ -67,7 +67,7 @@ class Clause:
 
 def is_infinitive(tokens: list[Token], index: int, language: str) -> bool:
     token = tokens[index]
-    if token.kind or token.is_plain or token.text[0].isupper():
+    if token.kind or token.is_plain or token.text[:1].isupper():
         return False
     before = tokens[index - 1] if index else token
     if language == "fr":

@@ -7,7 +7,7 @@ from text_to_num import text2num  # type: ignore[import-untyped]
 
 from ledger.intake.reading.tokens import ALL, Token
 
-_DOZEN = ("douzaine", "dozen")
+_DOZENS = {"douzaine": 12, "dozen": 12, "demi-douzaine": 6, "half-dozen": 6, "paire": 2, "pair": 2}
 _NEGLIGIBLE = ("filler", "troops", "of", "definite", "mine", "hired")
 
 
@@ -16,8 +16,8 @@ def number_at(words: list[Token], index: int, language: str) -> tuple[int | str,
     if word.key[0].isdigit() and not any(map(str.isalpha, word.key)):
         digits = re.sub(r"\s|[.,]0{1,2}$", "", word.text)
         return int(digits) if digits.isdecimal() and len(digits) < 16 else word.text, index + 1
-    if word.key in _DOZEN and index and words[index - 1].has("one"):
-        return 12, index + 1
+    if word.key in _DOZENS and index and words[index - 1].has("one"):
+        return _DOZENS[word.key], index + 1
     if _spelt(word.key, language) is None or (
         word.has("one") and not any(w.has("money") for w in words[index + 1 :][:1])
     ):
@@ -76,4 +76,6 @@ def is_whole(done: list[Token], after: list[Token]) -> bool:
     lead = next((token for token in before if not token.has("mine", "theirs", "definite", "of")), None)
     if after and after[0].has("fallen") and done and done[-1].has("mine", "definite"):
         return True
-    return bool(lead and lead.has("every")) or any(t.key in ("entiere", "complete") for t in after[:1])
+    return bool(lead and lead.has("every") and not any(t.key == "qui" for t in done[-5:])) or any(
+        t.key in ("entiere", "complete") for t in after[:1]
+    )

@@ -7,9 +7,9 @@ from ledger.intake.reading import stance
 from ledger.intake.reading.choosing import Verdict, stray_text
 from ledger.intake.reading.clauses import Clause, Subject
 from ledger.intake.reading.filling import Filling
-from ledger.intake.reading.inflection import Form
+from ledger.intake.reading.inflection import Form, is_french_infinitive
 from ledger.intake.reading.scene import Scene
-from ledger.intake.reading.tokens import Token
+from ledger.intake.reading.tokens import ALL, Token
 from ledger.intake.reading.vocabulary import DETERMINERS
 
 _NARRATIVE_ENDINGS = ("ait", "aient", "erent", "ed")
@@ -28,7 +28,7 @@ def doubt_about(clause: Clause, sentence: list[Token], verdict: Verdict, scene: 
     used = [token for token in clause.mentions if token not in filling.unused]
     if clause.subject is Subject.THEY or (not used and _has_unknown_doer(clause, filling)):
         return _(stance.WHO)
-    if used and (not filling.implied or any(token.is_quantity for token in used)):
+    if used and (not filling.implied or any(t.is_quantity or t.kind == "cell" for t in used)):
         return ""
     is_spelt_out = (
         not filling.implied and filling.fields and not any(call.cue.preset for call in clause.calls)
@@ -61,7 +61,19 @@ def is_statement(clause: Clause) -> bool:
         return True
     has_participle = any(token.text.endswith(("é", "ed")) for token in clause.tokens if not token.kind)
     states = any(t.has("stating", "was", "unreal") or t.key in ("ai", "avons") for t in clause.tokens)
-    return states and not has_participle
+    return states and not has_participle and not _says_what_is_done(clause)
+
+
+def _says_what_is_done(clause: Clause) -> bool:
+    """“4 archers stay to guard A6” and “the treasury is 50 UM lighter, for Avalon” are no mere accounts."""
+    verb = next((token for token in clause.tokens if token.has("stating")), None)
+    if verb is None or any(token.has("was", "unreal") for token in clause.tokens):
+        return False
+    kinds = {token.kind for token in clause.mentions}
+    is_subject = any(token.count for token in clause.tokens[: clause.tokens.index(verb)])
+    return (is_subject and verb.key.startswith("rest")) or (
+        verb.has("money") and {"money", "player"} <= kinds and ":" not in (t.key for t in clause.tokens)
+    )
 
 
 def touches_the_game(clause: Clause, mentions: list[Token], scene: Scene) -> bool:
@@ -69,10 +81,20 @@ def touches_the_game(clause: Clause, mentions: list[Token], scene: Scene) -> boo
     tokens = clause.tokens
     if any(scene.awaits_answer(token.kind, name) for token in mentions for name in token.values):
         return True
-    if clause.is_own and any(t.kind in ("cell", "agreement", "unknown", "troop", "unit") for t in mentions):
+    is_doer = clause.subject is Subject.NONE or any(
+        t.has("self", "troops") or scene.actor in t.values or t.kind == "unit" for t in tokens
+    )
+    if (
+        clause.is_own
+        and is_doer
+        and any(t.kind in ("cell", "agreement", "unknown", "troop", "unit") for t in mentions)
+    ):
         return True
     if clause.is_own and mentions and any(t.has("agreement") or t.key in ("guerre", "war") for t in tokens):
         return True
+    piece = next((token for token in tokens if not token.is_small), tokens[0])
+    if not scene.HAS_ARMIES and piece.kind in ("troop", "unit") and not scene.is_foreign(piece):
+        return len(mentions) > 1 and not is_narrated(clause)
     is_carried = any(token.has("carrier") for token in tokens)
     is_aimed = any(t.kind == "cell" and (is_carried or t.role in ("to", "at", "against")) for t in mentions)
     return is_aimed and not is_narrated(clause)
@@ -90,16 +112,28 @@ def deserves_question(clause: Clause, verdict: Verdict, actor: str) -> bool:
     is_firm = clause.is_own and is_strong and not is_past
     if not is_strong and not verdict.is_possible and clause.head and clause.head.has("stating"):
         return False
-    if any(token.is_quantity for token in clause.mentions):
+    if kinds == {"number"} and not (verdict.is_possible or clause.subject is Subject.SELF):
+        return False  # “Two attacks in one day!”
+    is_counted = any(token.is_quantity and token.count != ALL for token in clause.mentions)
+    if is_counted or (
+        any(token.is_quantity for token in clause.mentions) and (is_firm or verdict.is_possible)
+    ):
         return not is_past or verdict.is_possible or not verdict.likely
     if kinds:
         if verdict.is_possible and kinds != {"number"}:
             return True
-        is_named = clause.is_own and (
+        is_place = clause.subject is Subject.UNKNOWN and all(t.kind or t.is_small for t in clause.before_head)
+        is_named = (clause.is_own or is_place) and (
             kinds != {"player"} or any(t.has("money", "troops", "vague") for t in clause.core)
         )
         return not is_past and (is_firm or is_named or (is_strong and bool(kinds & {"cell", "agreement"})))
+    if any(token.has("perhaps") for token in clause.core) and not any(t.has("self") for t in clause.core):
+        return False
     is_elsewhere = _has_other_object(clause)
+    is_phrased = any(len(call.cue.words) > 1 and not call.cue.weak for call in clause.calls)
+    is_figurative = any(token.has("mine") for token in clause.after_head)  # “war on my alarm clock”
+    if is_firm and is_phrased and clause.subject is Subject.SELF and not is_figurative:
+        return True
     names_a_kind = any(
         t.has("agreement", "troops", "money", "foreign", "token") or t.key == "case"
         for t in clause.after_head
@@ -145,7 +179,7 @@ def _has_unknown_doer(clause: Clause, filling: Filling) -> bool:
         )
     has_object = any(
         t.has("agreement", "cell", "there") or t in cued for t in clause.core if t is not clause.head
-    )
+    ) or (clause.leader is not None and clause.form is Form.NOUN)
     return not clause.is_own and not has_object
 
 
@@ -159,6 +193,10 @@ def _has_other_object(clause: Clause) -> bool:
     ):
         return False
     for token in after:
+        if token.has("to") and any(
+            t.key in ("la", "le") and t.has("clitic") for t in clause.before_head[-1:]
+        ):
+            return False  # « je la laisse au duc »
         if token.kind or token.has(*_OBJECT_IS_OVER) or token.key == "jusque":
             return any(
                 t.text.istitle() and not t.kind and not t.is_plain and not t.has("self") for t in after
@@ -167,7 +205,8 @@ def _has_other_object(clause: Clause) -> bool:
             token.is_plain
             or token in cued
             or token.has("foreign", "self")
+            or (token.has("carrier") and not cued.isdisjoint(after[after.index(token) :]))
             or token.key.endswith(("ment", "ly"))
         ):
-            return not any(word.has("agreement") for word in after[:4])
+            return is_french_infinitive(token.key) or not any(word.has("agreement") for word in after[:4])
     return False

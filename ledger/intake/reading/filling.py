@@ -53,6 +53,11 @@ class Filler:
                             found.append(Filling(cue.phrase, fitted[0], list(unused), rank, implied))
         return sorted(found, key=lambda filling: -filling.score)
 
+    def room_for(self, cue: Cue, tokens: list[Token]) -> int:
+        """How many kinds of mention its order has a field for."""
+        kinds = {kind for part in fields_of(cue.phrase, self.language) for kind in part.kinds}
+        return len(kinds & {token.kind for token in tokens})
+
     def _choices(self, parts: list[Field], tokens: list[Token], cue: Cue) -> list[Fields]:
         words, muted = [], False
         for token in tokens:
@@ -136,7 +141,7 @@ class Filler:
             return None
         if mention.kind in self.scene.COUNTED and not part.lot and mention.count not in (None, ALL):
             return None
-        role, roles = mention.role, part.roles
+        role, roles = "to" if (mention.kind, mention.role) == ("cell", "for") else mention.role, part.roles
         index = tokens.index(mention)
         if (
             part.keywords
@@ -220,7 +225,11 @@ class Filler:
                         and not is_mentioned
                         and (at_hand := self.scene.at_hand(part.kinds[0], cue.phrase))
                     ):
-                        options[part.name] = at_hand
+                        options[part.name] = [
+                            name
+                            for name in at_hand
+                            if part.kinds[0] != "agreement" or not self.scene.is_of_another_kind(name, tokens)
+                        ]
                     if mentions or part.name in options:
                         implied.append(part.name)
             if mentions and part.lot:
@@ -279,7 +288,7 @@ class Filler:
 
 
 def _as_new_name(token: Token) -> Token:
-    is_name = not token.kind and not token.classes and token.text[0].isupper()
+    is_name = not token.kind and not token.classes and token.text[:1].isupper()
     return replace(token, kind="new", values=(token.text,)) if is_name else token
 
 

@@ -153,7 +153,9 @@ class Findings:
 
 def _is_covered(asked: _Asked, covered: set[Any], ordered: list[_Ordered]) -> bool:
     mentions = [
-        token for token in asked.tokens if token.kind and token.kind not in ("quoted", "date", "figure")
+        token
+        for token in asked.tokens
+        if token.kind and token.kind not in ("quoted", "date", "figure", "army")
     ]
     is_done = not asked.phrases or any(type(item.order) in asked.phrases for item in ordered)
     return bool(ordered) and is_done and all(not covered.isdisjoint(token.values) for token in mentions)

@@ -112,13 +112,17 @@ class Grammar:
     def _rest(self, words: Sequence[str], tokens: Sequence[Token], index: int) -> tuple[Token, ...]:
         found = [tokens[index]]
         for word in words:
-            gap, spellings = 0, forms(word, self.language)
+            gap, spellings, kind = 0, forms(word, self.language), word.removeprefix("_")
             while True:
                 index += 1
                 if index == len(tokens) or gap > _GAP:
                     return ()
                 token = tokens[index]
-                if not token.kind and token.key in spellings:
+                if (
+                    (kind == token.kind or token.has(kind))
+                    if kind != word
+                    else (not token.kind and token.key in spellings)
+                ):
                     break
                 if token.is_separator and not any(after.count for after in tokens[index + 1 : index + 2]):
                     return ()
@@ -212,7 +216,12 @@ def _declared(phrase: type[Phrase], language: str) -> Iterator[Cue]:
                 for choice in part.choices
                 if value in (str(choice), part.name)
             }
-            yield Cue(tuple(_keys(words)), phrase, preset, weak=entry[0] == "~", negative=entry[0] == "!")
+            keys = [
+                key
+                for word in words.split()
+                for key in ([f"_{word[1:-1]}"] if word[0] == "{" else _keys(word))
+            ]
+            yield Cue(tuple(keys), phrase, preset, weak=entry[0] == "~", negative=entry[0] == "!")
 
 
 def _modifiers(phrase: type[Phrase], language: str) -> Iterator[tuple[str, list[str]]]:

@@ -22,9 +22,13 @@ def calls_in(piece: list[Token], sentence: list[Token], grammar: Grammar) -> lis
             token.has("troops")
             and any(t.has("of", "from") and not t.has("some") for t in sentence[max(index - 2, 0) : index])
         )
-        if not (token.has("fallen", "hired") and index and sentence[index - 1].count)
+        if not (token.has("fallen", "hired") and index and _is_troops(sentence[index - 1]))
         for call in grammar.calls(sentence, index)
     ]
+
+
+def _is_troops(token: Token) -> bool:
+    return bool(token.count) or token.kind == "army" or token.has("troops")
 
 
 class _Head(NamedTuple):
@@ -62,11 +66,20 @@ def find_head(
         if (
             token.count
             and token.role == "by"
-            and (head.form is Form.NOUN or (head.passive and head.form is Form.PRESENT))
+            and (
+                head.form is Form.NOUN
+                or not clause.before_head
+                or (head.passive and head.form is Form.PRESENT)
+            )
         ):
             token.role = "with"
         elif described and token.kind == "cell" and token.role == "at" and token in clause.before_head:
             token.role = "from"  # “the units posted at G5 go back”
+    for units, word, *rest in (piece[at:] for at in range(piece.index(head.token) + 1, len(piece) - 2)):
+        cell = next((token for token in rest if token.kind), word)
+        if _is_troops(units) and word.has("posted") and (cell.kind, cell.role) == ("cell", "at"):
+            cell.role = "from"  # “I recall the units posted at G5”
+            described.append(word)
     if clause.is_open:
         phrases = {call.cue.phrase for call in head.calls}
         clause.calls = [
@@ -79,7 +92,12 @@ def find_head(
 
 def _foremost(heads: list[_Head], piece: list[Token]) -> _Head:
     """The first conjugated verb, or else the first word of any form."""
+    if len(heads) > 1 and heads[0].token.has("troops") and piece[0].has("definite", "mine"):
+        heads = heads[1:]  # “the garrison” is the subject
     first = heads[0]
+    is_paired = [head.token for head in heads[:2]] == piece[:2] and len(heads) > 1
+    if is_paired and first.token.has("agreement") and heads[1].form is Form.PARTICIPLE and heads[1].calls:
+        return heads[1]  # « offre déclinée »
     conjugated = [head for head in heads if head.form in FINITE]
     if first.form is Form.NOUN and first.calls and first.token is piece[0]:
         conjugated = [
@@ -164,6 +182,7 @@ def find_subject(clause: Clause, actor: str) -> None:
             t
             for t in words
             if t.has("self", "you", "they") and not (t.key in ("nous", "vous") and t is not words[0])
+            if not (t.key == "vous" and clause.form is Form.PRESENT)
         ),
         None,
     )
@@ -177,6 +196,8 @@ def find_subject(clause: Clause, actor: str) -> None:
     elif named and not clause.passive and (clause.head or words.index(named) < 2):
         clause.subject, clause.who = Subject.SELF if actor in named.values else Subject.OTHER, named.values[0]
         named.role = "subject" if clause.head else named.role
+    elif clause.passive and any(t.has("agreement") for t in words):
+        clause.subject = Subject.UNKNOWN  # “your offer is turned down”
     elif any(
         t.has("foreign") or t.key in ("vos", "votre", "your", "their", "leurs", "tes")
         for t in words[: None if clause.head else 2]

@@ -17,6 +17,7 @@ class Memory:
         self.recent: dict[str, list[Token]] = {}  # by kind, what was last mentioned
         self.subject = Subject.NONE  # of the last clause that named one
         self.looks_back = False
+        self.supposes: int | None = None  # the line on which a supposition was begun
 
     def note(self, tokens: list[Token]) -> None:
         mentions = [token for token in tokens if token.kind and self.scene.actor not in token.values]
@@ -26,6 +27,8 @@ class Memory:
 
     def note_time(self, tokens: list[Token], clauses: list[Clause]) -> None:
         is_present = any(clause.form is Form.PRESENT for clause in clauses)
+        if any(token.has("supposing") for token in tokens[:3]):
+            self.supposes = tokens[0].line
         self.looks_back = not is_present and is_earlier(tokens, self.scene.state.turn)
 
     def settle_subject(self, clause: Clause) -> None:
@@ -51,8 +54,8 @@ class Memory:
         found = {"cell": self._cell(clause, sentence, last), "player": self._player(clause, sentence)}
         if (troop := self.recent.get("troop")) and troop[0] in sentence.tokens:
             found["troop"] = troop
-        near = clause.before_head[-2:] if sentence.language == "fr" else clause.after_head
-        if any(token.has("them") for token in near):
+        near = clause.before_head[-4:] if sentence.language == "fr" else [clause.core[0], *clause.after_head]
+        if any(token.has("them") for token in near) and not any(token.count for token in clause.core):
             found |= {kind: self.recent.get(kind, []) for kind in self.scene.COUNTED}
         return {kind: mentions for kind, mentions in found.items() if mentions}
 
@@ -74,7 +77,8 @@ class Memory:
         phrases = [call.cue.phrase for call in clause.calls]
         if any("cell" in phrase.IMPLIED and self.scene.at_hand("cell", phrase) for phrase in phrases):
             return []  # “the cell” is one of those at stake, whichever was last named
-        if recent and any(token.has("there") for token in clause.core):
+        is_it = not clause.mentions and any(t.key in ("le", "la", "les") for t in clause.before_head[1:][-1:])
+        if recent and ((is_it and clause.form in FINITE) or any(token.has("there") for token in clause.core)):
             return recent
         if clause.mentions:
             return []

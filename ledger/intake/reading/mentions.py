@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from ledger import limits
 from ledger.intake.reading.counts import count_after, count_before, is_whole, number_at
 from ledger.intake.reading.grammar import Grammar
 from ledger.intake.reading.names import Found, Names
+from ledger.intake.reading.rewording import reword
 from ledger.intake.reading.roles import give_roles
 from ledger.intake.reading.scene import Scene
 from ledger.intake.reading.tokens import ALL, Token, sign_after, tokenize
@@ -52,10 +53,7 @@ class Marker:
             token, index = self._next(words, index, tokens, grammar)
             tokens.append(token)
         tokens = self._counted(tokens)
-        for index, token in enumerate(tokens[:-2]):
-            if token.has("escorted") and tokens[index + 1].has("by", "of") and tokens[index + 2].count:
-                for word in tokens[index : index + 2]:
-                    word.key, word.classes = "+", frozenset({"and"})
+        reword(tokens)
         give_roles(tokens)
         return self._with_owners(tokens)
 
@@ -85,6 +83,9 @@ class Marker:
             return (
                 _merged([word], "cell", cell) if cell else _merged([word], "unknown", word.text)
             ), index + 1
+        if word.has("everything") and self.scene.HAS_ARMIES:
+            inside = list(takewhile(lambda token: token.has("everything"), words[index:]))
+            return _merged(inside, "army", word.key), index + len(inside)
         if word.has("rate"):
             end = next((i for i in range(index, len(words)) if words[i].has("turn")), index) + 1
             return _merged(words[index:end], "rate", True), end
@@ -117,7 +118,7 @@ class Marker:
         """Whether the words are the name, rather than the common words that it is made of."""
         word, is_single = words[index], found.end == index + 1
         previous = before[-1] if before else sign_after(word, ".")
-        is_capital = word.text[0].isupper()
+        is_capital = word.text[:1].isupper()
         is_verb = (
             grammar.knows(word.key)
             and previous.has("self", "they", "clitic")
@@ -137,7 +138,7 @@ class Marker:
             if is_common:
                 return previous.kind == "number" or (is_capital and previous.has("mine"))
             if previous.has("of") and not any(t.kind == "number" or t.has("troops") for t in before[-2:]):
-                return is_capital
+                return is_capital or (previous.has("some") and any(grammar.knows(t.key) for t in before[-2:]))
             return is_counted or is_capital or previous.has(*DETERMINERS, "filler", "of") or not is_single
         if is_counted and not (is_capital and previous.kind):
             return False
@@ -173,7 +174,7 @@ class Marker:
             return (
                 word.text.isalpha() and word.text.islower() and not (word.classes or grammar.knows(word.key))
             )
-        return word.text[0].isupper()
+        return word.text[:1].isupper()
 
     def _measured(
         self, words: list[Token], index: int, value: int | str, end: int, before: list[Token]
@@ -189,6 +190,9 @@ class Marker:
                 return _merged(words[index:end], "date", value), end
             if previous.has("cell") and (cell := self.scene.cell(str(value))):
                 return _merged(words[index:end], "cell", cell), end
+        is_adjective = after.key.isalpha() and not (after.classes or names)
+        if is_adjective and any(word.key in ("um", "ums") for word in words[end + 1 : end + 2]):
+            end, after = end + 1, words[end + 1]  # « les 15 premières UM »
         kind = next((kind for kind in ("money", "turn", "figure") if after.has(kind)), "")
         if kind and not any(found.whole for found in names):
             end += 1
@@ -214,7 +218,7 @@ class Marker:
                 if start < len(done):
                     token.start = done[start].start
                     token.classes = frozenset().union(
-                        *(t.classes & {"hired"} for t in (*done[start:], *after[:1]))
+                        *(t.classes & {"hired"} for t in (*done[start:], *after[:2]))
                     )
                     del done[start:]
             elif token.has("troops") and self.scene.HAS_ARMIES and is_whole(done, after):

@@ -22,7 +22,7 @@ from ledger.intake.reading.stance import Stance
 from ledger.intake.reading.tokens import ALL, Token
 
 _MOST_PARTS = 24
-_NOT_AN_ACT = ("if", "that", "not", "be", "was", "have", "stating", "undone", "unreal")
+_NOT_AN_ACT = ("if", "that", "not", "be", "was", "have", "stating", "undone", "unreal", "obliged")
 
 
 class ClauseReader:
@@ -81,7 +81,8 @@ class ClauseReader:
             self._completes_unfinished(clause, sentence) or self._read_by_shape(clause, sentence)
         ):
             return
-        has_quantity = any(t.is_quantity and t.kind != "number" and t.count != ALL for t in mentions)
+        figures = [t for t in mentions if t.is_quantity and t.kind != "number" and t.count != ALL]
+        has_quantity = not all(map(self.scene.is_enemy_force, figures))
         if not has_quantity and not doubts.touches_the_game(clause, mentions, self.scene):
             self.found.tell(clause.tokens)
             return
@@ -100,16 +101,24 @@ class ClauseReader:
         if not doubts.deserves_question(clause, verdict, self.scene.actor):
             self.found.tell(clause.tokens)
             return
+        adds = any(
+            not option.trial.refusal and (option.replaces or any(t.kind == "army" for t in clause.mentions))
+            for option in verdict.options
+        )
         self.found.ask(
             clause.tokens,
             why or verdict.why,
             [option.text for option in verdict.options],
-            unless_covered=not any(token.is_quantity for token in clause.mentions),
+            unless_covered=not adds and not any(t.is_quantity and t.kind != "army" for t in clause.mentions),
             phrases={call.cue.phrase for call in clause.calls},
         )
 
     def _as_plan(self, clause: Clause, filler: Filler) -> Option | None:
-        """A condition on losses is what a plan is for."""
+        """A condition on losses is what a plan is for, and a game may have others."""
+        if held := self.scene.holding([token for token in clause.tokens if token not in clause.core]):
+            calls = [call for call in clause.calls if call.cue.phrase in held] or _calls_to(held)
+            option = self.chooser.choose(calls, _all_usable(clause.tokens), filler).chosen
+            return None if option is None or option.unused else option
         if not any(token.kind == "percent" for token in clause.tokens):
             return None
         calls = [
@@ -156,6 +165,8 @@ class ClauseReader:
         elif not clause.is_open and clause.form in FINITE and not any(t.count for t in clause.before_head):
             return False
         calls = [call for at in range(len(tokens)) for call in grammar.calls(tokens, at) if not call.cue.weak]
+        if clause.head is None and _is_bare_payment(tokens):
+            calls = _calls_to(self.scene.phrases())
         if option := self._choose(calls, _all_usable(tokens), sentence).chosen:
             self.accept(option, tokens, sentence)
         return option is not None
@@ -200,6 +211,15 @@ def _calls_to(phrases: Iterable[type[Phrase]]) -> list[Call]:
 
 def _all_usable(tokens: list[Token]) -> list[Token]:
     return [replace(token, aside=False) if token.aside else token for token in tokens]
+
+
+def _is_bare_payment(tokens: list[Token]) -> bool:
+    """“50 UM for Avalon” can only be one thing."""
+    words = [token for token in tokens if not token.is_small]
+    if [token.kind for token in words[:2]] != ["money", "player"] or words[1].role not in ("to", "for"):
+        return False
+    after = tokens[tokens.index(words[1]) + 1 :]
+    return not words[0].role and all(t.is_small or t.is_stop for t in after[:1]) and len(words) < 6
 
 
 def _leaves_too_much(option: Option) -> bool:

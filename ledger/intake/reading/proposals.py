@@ -34,7 +34,7 @@ def proposed_in(clause: Clause) -> type[Propose] | None:
         is_carried = clause.head is not None and clause.head.has("carrier") and not call.cue.weak
         if issubclass(call.cue.phrase, Propose) and (call.tokens[0] is clause.head or is_carried):
             if call.cue.weak:
-                objects = takewhile(lambda token: token.kind != "money", clause.after_head[:6])
+                objects = takewhile(lambda token: token.kind != "money", clause.after_head[:9])
                 is_proposal = any(token.has("agreement") for token in objects) or (
                     not clause.before_head
                     and not any(token.kind == "money" for token in clause.core)

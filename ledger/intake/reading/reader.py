@@ -69,6 +69,8 @@ class _PostReader(ClauseReader):
             self.found.tell(tokens)
             return
         framed = stance.of_place(sentence, self.scene.actor, turn)
+        if framed == stance.MEANT and self.memory.supposes == sentence.line.number:
+            framed = Stance(why=stance.UNSURE)
         if sentence.is_whole_line and framed == stance.MEANT and self._read_as_written(sentence):
             return
         if any(token.kind == "quoted" and "[code" in token.text.lower() for token in tokens):

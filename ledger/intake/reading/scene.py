@@ -14,6 +14,14 @@ from ledger.names import fold
 
 Fields = dict[str, Any]
 
+_AGREEMENT_KINDS = {
+    "alliance": "alliance",
+    "contrat": "contract",
+    "contract": "contract",
+    "paix": "treaty",
+    "peace": "treaty",
+}
+
 
 class Lot(NamedTuple):
     count: int  # type: ignore[assignment]
@@ -86,6 +94,10 @@ class Scene:
         """Whether it names another player's piece, whose deeds are story."""
         return False
 
+    def is_enemy_force(self, token: Token) -> bool:
+        """Whether it counts just the units that attack the poster, which he may well remark upon."""
+        return False
+
     def likeliest(self, kind: str, names: Sequence[str]) -> Sequence[str]:
         """Of the things that a short name fits."""
         return names
@@ -107,6 +119,13 @@ class Scene:
         """What the situation makes of the fields: several answers if it could be either, or none."""
         return [fields]
 
+    def is_of_another_kind(self, name: str, said: Sequence[Token]) -> bool:
+        """With an alliance and a contract both on offer, “the alliance” is only one of them."""
+        kinds = {_AGREEMENT_KINDS[t.key] for t in said if not t.kind and t.key in _AGREEMENT_KINDS}
+        book = self.agreements()
+        rivals = {book[other].terms.kind for other in book if self.awaits_answer("agreement", other)}
+        return name in book and book[name].terms.kind not in kinds and bool(kinds & rivals)
+
     def orders(self, said: Phrase, unused: list[Token], last: Order | None) -> list[Order]:
         """The orders that it takes to do what was said. It removes the mentions that it finds a use for."""
         assert isinstance(said, Order)
@@ -115,6 +134,10 @@ class Scene:
     def terms(self, said: list[Phrase], kind: str | None, name: str) -> list[Phrase]:
         """A proposal's clauses, with those that its kind or its name implies."""
         return said or ([Peace()] if fold(name).startswith(("paix", "treve", "peace", "truce")) else [])
+
+    def holding(self, condition: Sequence[Token]) -> list[type[Phrase]]:
+        """The standing orders that hang on just this condition."""
+        return []
 
     def goes_on(self, last: Order, said: Sequence[Token]) -> bool:
         """Whether a clause may add to the last order, rather than be one of its own."""

@@ -124,7 +124,7 @@ def _completes(last: Sentence, previous: PostLine, sentence: Sentence, grammar: 
             or (end.has("and", *ROLES, *DETERMINERS) and not end.has("filler"))
         )
         if (is_cut and not grammar.knows(first.key)) or (
-            first.text[0].islower() and first.has("if", *ROLES) and not first.has("self")
+            first.text[:1].islower() and first.has("if", *ROLES) and not first.has("self")
         ):
             return True
     opener = [token for token in last.tokens if token.line == last.line.number]

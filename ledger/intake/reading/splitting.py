@@ -1,5 +1,7 @@
 """Cutting a sentence into clauses. A part with no order in it hangs on its neighbour."""
 
+from itertools import groupby
+
 from ledger.intake.reading.clauses import Clause, Subject, is_infinitive
 from ledger.intake.reading.grammar import Grammar
 from ledger.intake.reading.heads import calls_in, find_head, find_subject
@@ -8,7 +10,7 @@ from ledger.intake.reading.tokens import Token
 from ledger.intake.reading.vocabulary import ROLES
 
 _STRESSING = [["ce", "est", word] for word in ("avec", "sans", "donc", "ainsi", "pour", "le", "la", "en")]
-_TELLING = ("sachez", "savoir", "informe", "informons", "know")
+_OR_ELSE = ("sinon", "quoi", "autrement", "otherwise", "else")
 
 
 def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool = False) -> list[Clause]:
@@ -24,8 +26,14 @@ def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool
         last = clauses[-1] if clauses else None
         is_remark = piece[0].bracketed and not sentence[0].bracketed
         if not clause.subordinate and not is_remark:
-            find_head(clause, sentence, grammar, taken, of_terms=of_terms)
+            is_second_object = last is not None and _is_second_object(piece, last, grammar)
+            find_head(clause, sentence, grammar, taken, of_terms=of_terms or is_second_object)
             find_subject(clause, actor)
+        if last and clause.form is Form.PARTICIPLE and last.passive and not clause.before_head[1:]:
+            clause.form, clause.passive = last.form, True  # “is rebuilt and given a government”
+        if last and _is_second_request(clause, last):
+            last.tokens += piece
+            continue
         if last and last.is_open and _goes_on(clause, last):
             last.tokens += piece
             last.calls += calls_in(piece, sentence, grammar)
@@ -66,9 +74,11 @@ def _headless(tokens: list[Token], subject: Subject, who: str | None, actor: str
 
 def _pieces(sentence: list[Token], grammar: Grammar) -> list[list[Token]]:
     pieces: list[list[Token]] = []
+    inline = _before_their_verb(sentence, grammar)
     for index, token in enumerate(sentence):
         piece = pieces[-1] if pieces else []
         opens = token.is_separator or token.has("if", "that") or _is_purpose(sentence, index, grammar)
+        opens = opens and token not in inline
         has_content = any(not (t.is_separator or t.has("filler", "if", "that")) for t in piece)
         is_subject = token.key in ("je", "i", "we") or (token.key == "nous" and _is_we(sentence[index + 1 :]))
         if (
@@ -79,12 +89,24 @@ def _pieces(sentence: list[Token], grammar: Grammar) -> list[list[Token]]:
             opens = False  # « ne … que »
         if (
             not piece
-            or token.bracketed != piece[-1].bracketed
+            or (token.bracketed != piece[-1].bracketed and not {token, piece[-1]} & inline)
             or (has_content and (opens or (is_subject and piece[-1].key != "nous")))
         ):
             pieces.append([])
         pieces[-1].append(token)
     return pieces
+
+
+def _before_their_verb(sentence: list[Token], grammar: Grammar) -> set[Token]:
+    """Units in brackets between a subject and its verb, as in “the garrison (3 archers) goes home”."""
+    found: set[Token] = set()
+    for is_bracketed, group in groupby(sentence, key=lambda token: token.bracketed):
+        inside = list(group)
+        after = sentence[sentence.index(inside[-1]) + 1 :][:1]
+        if is_bracketed and after and (grammar.knows(after[0].key) or after[0].has("be", "will")):
+            if all(token.count or token.is_small for token in inside) and not after[0].is_small:
+                found.update(inside)
+    return found
 
 
 def _is_we(after: list[Token]) -> bool:
@@ -103,16 +125,20 @@ def _is_purpose(sentence: list[Token], index: int, grammar: Grammar) -> bool:
 def _is_subordinate(piece: list[Token], sentence: list[Token], grammar: Grammar) -> bool:
     first = next((token for token in piece if not (token.is_separator or token.has("filler"))), piece[0])
     index = sentence.index(first)
-    if (
-        first.key == "que"
-        and index
-        and (sentence[index - 1].has("carrier") or sentence[index - 1].key in _TELLING)
-    ):
+    if first.key == "que" and index and _is_announced(sentence[:index]):
         return False
     if first.key == "que" and [token.key for token in sentence[:3]] in _STRESSING:
         return False
-    is_condition = first.has("if") and not any(t.key in ("sinon", "otherwise", "else") for t in piece[:3])
+    is_condition = first.has("if") and not any(t.key in _OR_ELSE for t in piece[:4])
     return is_condition or first.has("that") or _is_purpose(sentence, index, grammar)
+
+
+def _is_announced(before: list[Token]) -> bool:
+    """“We decree that …” is as good as what follows, whereas “my son wants that …” is not."""
+    if any(token.has("not", "unreal", "foreign", "you") for token in before[-5:]):
+        return False
+    is_own_wish = before[-1].has("carrier") and any(token.has("self") for token in before[-2:])
+    return is_own_wish or any(token.has("telling") for token in before[-5:])
 
 
 def _goes_on(clause: Clause, last: Clause) -> bool:
@@ -123,12 +149,29 @@ def _goes_on(clause: Clause, last: Clause) -> bool:
     return bool(first.count) and clause.head is not None and clause.form not in FINITE
 
 
+def _is_second_object(piece: list[Token], last: Clause, grammar: Grammar) -> bool:
+    """As in “the setting up of a government and of a police force”."""
+    return (
+        last.is_open
+        and piece[0].is_separator
+        and any(token.has("of") for token in piece[1:2])
+        and all(token.kind or token.is_plain or grammar.knows(token.key) for token in piece)
+    )
+
+
+def _is_second_request(clause: Clause, last: Clause) -> bool:
+    """As in « je lui demande de tenir parole et de venir en C5 », where he is the one who comes."""
+    is_listed = [token.key for token in clause.core[:2]] == ["et", "de"] and clause.form is Form.INFINITIVE
+    return is_listed and last.form in FINITE and not last.is_open
+
+
 def _end_that_is_a_subject(last: Clause, clause: Clause) -> list[Token]:
     """In “I recruit 2 archers, 3 knights and 2 pikes attack”, the knights attack too."""
-    if not (clause.core[0].has("and") and len(clause.core) > 1 and clause.core[1].count):
+    if not (clause.core[0].has("and") and len(clause.core) > 1 and clause.core[1].kind):
         return []
     end = last.tokens[-2:]
-    if len(end) == 2 and end[0].key == "," and end[1].count and end[1] not in last.core:
+    is_alike = end[-1].kind == clause.core[1].kind and (end[-1].count or end[-1].kind == "cell")
+    if len(end) == 2 and end[0].key in ",;" and is_alike and end[1] not in last.core:
         del last.tokens[-2:]
         return end
     return []

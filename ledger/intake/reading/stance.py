@@ -16,9 +16,11 @@ CHOICE = N_("It leaves a choice open.")
 
 _LONGEST_HEADING = 10
 _UNREAL_ENDINGS = ("rais", "rait", "rions", "raient")
+_FUTURE_ENDINGS = ("rai", "rons")
 _POLITE = ("voudrais", "voudrions", "aimerais", "aimerions", "souhaiterais", "souhaiterions", "like")
 _WISTFUL = ("bien", "tant", "tellement", "mais", "but")
 _CORRECTING = ("non", "enfin", "pardon", "finalement", "no", "sorry", "actually")
+_OR_ELSE = ("sinon", "quoi", "autrement", "otherwise")
 _NOT_NOW = ("later", "earlier", "hearsay", "unreal", "perhaps", "stating", "foreign", "undone", "habit")
 
 
@@ -39,7 +41,10 @@ def of_place(sentence: Sentence, actor: str, turn: int) -> Stance:
     above = sentence.frame.tokens if sentence.frame else []
     if _any(above, "if") and any(token.kind or token.has("not", "self", "you", "they") for token in above):
         return Stance(why=CONDITIONAL)
+    if _any(above[-2:], "speech") or (_any(above, "hearsay") and sentence.tokens[-1].key == "!"):
+        return Stance(why=UNSURE)
     above = above if len(above) <= _LONGEST_HEADING else above[-4:]
+    above = [token for token in above if token.key not in ("arrete", "arretons")]  # as a decree does
     is_foreign = any(
         t.kind == "player" and actor not in t.values and t.role in ("", "of", "subject") for t in above
     )
@@ -50,7 +55,15 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
     """`looks_back`: the sentence before told of an earlier turn."""
     tokens = sentence.tokens
     upto = tokens[: tokens.index(clause.core[-1]) + 1]
+    if clause.form is Form.YOU and _any(tokens, "referee") and not _any(tokens, "not"):
+        return STORY if tokens[-1].key == "?" else Stance(why=UNSURE)  # he may be asked to give the order
+    if _is_left_in_reserve(clause):
+        return STORY
     if clause.subject is Subject.OTHER or _is_denied(clause) or _is_threat(clause, upto, sentence.language):
+        return STORY
+    if _any([token for token in tokens if not token.has("filler", "and")][:1], "asking") and ":" not in (
+        t.key for t in upto
+    ):
         return STORY
     if tokens[-1].key == "?":  # “I recruit 3 archers, all right?” may be an order
         has_tag = clause.form is Form.PRESENT and [token.key for token in tokens[len(upto) :][:1]] == [","]
@@ -66,10 +79,15 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
     if clause.leader and (led := of_clause(clause.leader, sentence, turn, looks_back=looks_back)) != MEANT:
         is_shared = clause.leader.form is not Form.PRESENT or _is_denied(clause.leader)
         return STORY if led == STORY and is_shared else Stance(why=led.why or UNSURE)
-    if _is_conditional(clause, tokens):
+    if _is_conditional(clause, tokens) or _answers_a_move(clause, upto):
         return Stance(why=CONDITIONAL)
-    if any(token.has("or") for token in clause.tokens if not token.bracketed):
+    is_either = [token.key for token in upto].count("soit") > 1 or _any(
+        clause.fronted[-1:] or upto[: -len(clause.core)][-1:], "or"
+    )
+    if is_either or any(token.has("or") for token in clause.tokens if not token.bracketed):
         return Stance(why=CHOICE)
+    if clause.subject is Subject.UNKNOWN and _is_anybody(clause):
+        return Stance(why=WHO)
     if _is_hedged(clause, tokens, turn) or _may_be_governed(clause, sentence.language):
         return Stance(why=UNSURE)
     return MEANT
@@ -83,6 +101,8 @@ def takes_back(sentence: list[Token]) -> bool:
     has_figure = any(token.kind in ("number", "money") or token.count for token in words)
     if has_figure and words[0].key in _CORRECTING and len(words) < 8 and not _any(words, "self"):
         return True
+    if len(words) < 7 and _any(words, "scoffing") and not any(token.kind for token in words):
+        return True
     said = [index for index, token in enumerate(words) if token.has("unsaid")]
     return bool(said) and all(
         token.key not in ("ne", "not", "sans") for token in words[max(said[0] - 2, 0) : said[0]]
@@ -95,6 +115,14 @@ def is_earlier(tokens: list[Token], turn: int) -> bool:
 
 def _any(tokens: list[Token], *classes: str) -> bool:
     return any(token.has(*classes) for token in tokens)
+
+
+def _is_left_in_reserve(clause: Clause) -> bool:
+    """“The rest stays in reserve” changes nothing."""
+    tokens = clause.tokens
+    is_kept = clause.head.has("kept") if clause.head else _any(tokens, "kept")
+    has_place = any(token.kind == "cell" for token in tokens)
+    return is_kept and not has_place and any(token.key == "reserve" for token in clause.core)
 
 
 def _is_denied(clause: Clause) -> bool:
@@ -128,7 +156,7 @@ def _is_threat(clause: Clause, upto: list[Token], language: str) -> bool:
     ):
         return True
     before = upto[: upto.index(clause.head)]
-    if any(token.has("or") or token.key in ("sinon", "otherwise") for token in before):
+    if any(token.has("or") or token.key in _OR_ELSE for token in before):
         return is_addressed or any(token.has("you", "me") for token in before[:3] if token not in clause.core)
     is_dared = is_addressed or (first.has("threat") and first in clause.fronted)
     return is_dared and any(token.key in ("et", "and") for token in clause.core[:2])
@@ -170,6 +198,36 @@ def _is_conditional(clause: Clause, sentence: list[Token]) -> bool:
     return False
 
 
+def _answers_a_move(clause: Clause, upto: list[Token]) -> bool:
+    """“You move, I attack” is a condition with no “if”."""
+    before = upto[: -len(clause.core)]
+    start = next((at for at, token in enumerate(before) if not (token.kind or token.is_separator)), None)
+    if start is None or not before[start].has("you") or clause.core[0].key == ":":
+        return False
+    verb = next((token.key for token in before[start + 1 :] if not token.has("clitic")), "")
+    return verb not in (
+        "as",
+        "avez",
+        "auras",
+        "aurez",
+        "es",
+        "etes",
+        "have",
+        "are",
+        "were",
+    ) and not verb.endswith("ed")
+
+
+def _is_anybody(clause: Clause) -> bool:
+    """“A wise king garrisons B5”."""
+    words = [token for token in clause.before_head if not (token.is_separator or token.has("filler"))]
+    return (
+        _any(words[:1], "one")
+        and not clause.passive
+        and not any(t.kind or t.has("troops") or t in clause.cued for t in words)
+    )
+
+
 def _is_hedged(clause: Clause, sentence: list[Token], turn: int) -> bool:
     cued = clause.cued
     before = sentence[: sentence.index(clause.core[0])]
@@ -178,6 +236,10 @@ def _is_hedged(clause: Clause, sentence: list[Token], turn: int) -> bool:
     if any(token.has("hearsay", "habit") for token in sentence if token not in cued):
         return True
     if any(token.has("threat") and token.key != "que" for token in before) or _any(before[:4], "later"):
+        return True
+    if _any(before, "foreign") and ":" in (before[-1].key, clause.core[0].key) and len(before) < 6:
+        return True  # “The jester cries: I attack”
+    if clause.head and clause.head.key.endswith(_FUTURE_ENDINGS) and _any(core, "someday"):
         return True
     has_own_subject = _any(remarks, "self", "you", "they", "that")
     if _any(
@@ -242,6 +304,7 @@ def _may_be_governed(clause: Clause, language: str) -> bool:
             return True
     is_stated = any(t.has("be", "was", "have") and t.key not in ("a", "soit") for t in clause.after_head)
     has_article = _any(clause.before_head, "definite", "mine", "theirs") and not clause.leader
+    is_stated = is_stated or (has_article and _any(clause.trailing[:3], "be", "was"))
     says_more = any(not (token.kind or token.is_plain or token in cued) for token in clause.after_head)
     may_have_adjective = clause.form is Form.NOUN and not has_article and not _any(strangers, "self")
     return len(strangers) > may_have_adjective or is_stated or (has_article and says_more)
@@ -250,6 +313,8 @@ def _may_be_governed(clause: Clause, language: str) -> bool:
 def _carries_another_verb(clause: Clause, language: str) -> bool:
     """As in “I send 2 ships to explore”, where “explore” is no order here."""
     tokens, cued = clause.tokens, clause.cued
+    if {"money", "player"} <= {token.kind for token in clause.core} and language == "en":
+        return False  # “to keep them quiet” only says why
     start = len(clause.fronted) + len(clause.before_head)
     strong = [
         tokens.index(call.tokens[0])

@@ -9,7 +9,7 @@ from ledger.names import fold
 
 _PIECE = re.compile(
     r"""«(?P<quoted>[^«»]*)» | ["“„](?P<quoted2>[^"“”]*)["“”]
-      | (?P<skipped>https?://\S+ | (?<!\w)(?:[:;]-?[DPp)(]|[xX]D|\^\^)(?!\w))
+      | (?P<skipped>https?://\S+ | (?<!\w)(?:[:;]-?[DPp)(]|[xX]D|\^\^|[aAà@]\+)(?!\w))
       | (?P<arrow>[-=]+>|[→➜➔⇒])
       | (?P<number>(?:\d{1,3}(?:[ \u00a0\u202f]\d{3})+ | \d+(?:[.,]\d+(?!\s*[^\W\d]{4}))?)
             (?:(?!\w) | (?=(?i:ums?|po|pv|x)\b | [^\W\d]{5})) | [x×](?=\d+\b))
@@ -24,6 +24,8 @@ _FULL_FORMS = {
     "qu'": "que", "quelqu'": "quelque",
     "jusqu'": "jusque", "lorsqu'": "lorsque", "puisqu'": "puisque", "n't": "not",
     "'ll": "will", "'m": "am", "'re": "are", "'ve": "have", "'d": "would", "wo": "will", "×": "x",
+    "pr": "pour", "ds": "dans", "avc": "avec", "tt": "tout", "ttes": "toutes", "dc": "donc",
+    "ns": "nous", "qd": "quand",
 }  # fmt: skip
 _ACCENT_MATTERS = frozenset({"où", "dès", "sûr", "dû", "là", "ça"})
 _STOPS = frozenset(".!?")

@@ -127,7 +127,11 @@ class Shoot(PlayOrder):
     VERB = "shoot"
     ENGLISH = ("shoot|fire (at) {target} with|from {shooter}",)
     FRENCH = ("tire|tirer [sur] {target} avec|depuis {shooter}",)
-    WORDS = ("open fire", "tir, ouvrir feu, faire feu, mitrailler, arroser")
+    WORDS = (
+        "open fire, light up, blast, ~target",
+        "tir, ouvrir feu, faire feu, mitrailler, arroser, canarder, allumer, faire tirer, prendre cible, "
+        "~viser",
+    )
     HELP = N_(
         "The attacker fires blind at a token, and reveals it. The defender fires at a unit, "
         "and reveals the token that he fires from. Enter the result as losses."

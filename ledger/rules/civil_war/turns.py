@@ -35,8 +35,8 @@ class EndTurn(PlayOrder):
     ENGLISH = ("end (the) (my) turn",)
     FRENCH = ("fin du|de tour",)
     WORDS = (
-        "finish turn, turn over, turn done",
-        "terminer tour, finir tour, fin tour, tour terminé, tour fini",
+        "finish turn, turn over, turn done, over to you",
+        "terminer tour, finir tour, fin tour, tour terminé, tour fini, passer main, rendre main",
     )
     HELP = N_("Hand over to the other side. The defender's turn ends the round, and his last ends the game.")
     EXAMPLE = "Relief: end turn"

@@ -170,12 +170,16 @@ class Garrison(Order):
     )
     WORDS = (
         "station, post, deploy, fortify, guard, man, ~place, ~put, ~send, ~move, ~reinforce, ~position, "
-        "~assign, ~transfer, ~march, ~go, ~protect, ~defend, ~hold, ~leave",
+        "~assign, ~transfer, ~march, ~go, ~protect, ~defend, ~hold, ~leave, ~reposition, ~dispatch",
         "garnison, cantonner, stationner, déployer, positionner, affecter, caserner, garder, surveiller, "
         "prendre position, prendre quartiers, ~mettre, ~installer, ~envoyer, ~déplacer, ~renforcer, "
         "~transférer, occuper garnison, fortifier, camper, ~tenir, ~veiller, ~monter garde, ~dépêcher, "
         "~détacher, ~recevoir, ~accueillir, ~masser, ~disposer, ~loger, ~répartir, ~aller, ~partir, "
-        "~protéger, ~défendre, ~rejoindre, ~établir, ~laisser, ~ajouter, ~occuper",
+        "~protéger, ~défendre, ~rejoindre, ~établir, ~laisser, ~ajouter, ~occuper, faction, "
+        "quitter réserve, prendre poste, ~coller, ~caser, ~poser, ~planter, ~foutre, ~caler, ~expédier, "
+        "~acheminer, ~retrancher, ~patrouiller, ~sécuriser, ~couvrir, ~bivouaquer, ~assigner, ~amener, "
+        "~rendre, ~gagner, ~direction, ~garde, ~renfort, ~consolider, ~aligner, ~regrouper, "
+        "~rester protéger, ~rester garder, ~rester défendre",
     )
     HELP = N_("Move free units from the reserve to a cell that you hold.")
     EXAMPLE = "Avalon: garrison A8 with 2 elite, 4 basic"
@@ -197,11 +201,14 @@ class Muster(Order):
     ENGLISH = ("muster {units} from {cell}",)
     FRENCH = ("rassemble|rassembler|regroupe|regrouper {units} depuis|de|d' (la) (case) {cell}",)
     WORDS = (
-        "recall, pull, ~withdraw, ~return, ~bring, ~take, ~remove, ~leave, ~evacuate, ~gather, ~reserve",
-        "ramener, rapatrier, rappel, retrait, réintégrer, ~retour, ~renvoyer, dégarnir, rappeler, "
-        "~retirer, ~retourner, ~rentrer, ~revenir, ~regagner, ~quitter, ~sortir, ~reprendre, ~récupérer, "
-        "~enlever, ~évacuer, ~vider, ~replier, ~remettre, retour réserve, rendre réserve, mettre réserve,"
-        " remettre réserve, renvoyer réserve, rejoindre réserve, replacer réserve, repasser réserve",
+        "recall, pull, ~withdraw, ~return, ~bring, ~take, ~remove, ~leave, ~evacuate, ~gather, ~reserve, "
+        "stand down",
+        "ramener, rapatrier, rappel, retrait, réintégrer, ~retour, ~renvoyer, dégarnir, rappeler, ~retirer, "
+        "~retourner, ~rentrer, ~revenir, ~regagner, ~quitter, ~sortir, ~reprendre, ~récupérer, ~enlever, "
+        "~évacuer, ~vider, ~replier, ~remettre, retour réserve, rendre réserve, mettre réserve, "
+        "remettre réserve, renvoyer réserve, rejoindre réserve, replacer réserve, repasser réserve, "
+        "lever camp, plier bagage, rentrer bercail, revenir réserve, rentrer réserve, regagner réserve, "
+        "retourner réserve, reverser réserve, passer réserve, ~relever, ~rapatriement",
     )
     HELP = N_("Move free units from a garrison back to the reserve.")
     EXAMPLE = "Avalon: muster 4 basic from A8"

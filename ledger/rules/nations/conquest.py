@@ -185,7 +185,8 @@ class Redevelop(_Improve):
     FRENCH = ("réaménage|réaménager (la) (case) {cell}",)
     WORDS = (
         "rebuild, renovate, restore, develop",
-        "aménager, reconstruire, rénover, rebâtir, restaurer, reconstruction, remettre état, travaux",
+        "aménager, reconstruire, rénover, rebâtir, restaurer, reconstruction, remettre état, travaux, "
+        "réhabiliter, réparer, relever ruines, remise état, remettre neuf, chantier",
     )
     HELP = N_("Spend money on a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: redevelop B8"
@@ -202,7 +203,11 @@ class Govern(_Improve):
         "gouverne|gouverner (la) (case) {cell}",
         "installe|installer [un] gouvernement en|sur|dans|à (la) (case) {cell}",
     )
-    WORDS = ("government, governor, administration", "gouvernement, gouverneur, administration, administrer")
+    WORDS = (
+        "government, governor, administration",
+        "gouvernement, gouverneur, administration, administrer, préfet, intendant, bailli, vice-roi, "
+        "autorité civile",
+    )
     HELP = N_("Set up a government in a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: govern B8"
 
@@ -218,7 +223,11 @@ class Police(_Improve):
         "police|policer (en|sur) (la) (case) {cell}",
         "installe|installer [une|la] (des unités de) police en|sur|dans|à (la) (case) {cell}",
     )
-    WORDS = ("constabulary", "police, maréchaussée, gendarmerie, forces ordre, maintien ordre")
+    WORDS = (
+        "constabulary",
+        "police, maréchaussée, gendarmerie, forces ordre, maintien ordre, policier, gendarme, "
+        "maintenir ordre, rétablir ordre, assurer ordre",
+    )
     HELP = N_("Police a cell that a peace treaty gave you, to win back happiness.")
     EXAMPLE = "Avalon: police B8"
 

@@ -82,9 +82,11 @@ class Pass(Order):
     ENGLISH = ("pass",)
     FRENCH = ("passe|passer (son|mon|le) (tour)",)
     WORDS = (
-        "skip turn, do nothing, no orders, nothing report, nothing this turn, sit out",
+        "skip turn, do nothing, no orders, nothing report, nothing this turn, sit out, no move, no action",
         "~passer, passer tour, sauter tour, rien pour moi, ras, rien signaler, faire rien, rien faire, "
-        "rien tour, rien tour-ci, aucun ordre, aucune action, pas ordre, pas action",
+        "rien tour, rien tour-ci, aucun ordre, aucune action, pas ordre, pas action, tour blanc, "
+        "passer main, jouer pas tour, jouer pas tour-ci, bouger pas tour, bouger pas tour-ci, "
+        "faire impasse, rien déclarer, pas mouvement, aucun mouvement, tour passé, rien coup-ci, statu quo",
     )
     HELP = N_("Say that you have nothing to order this turn, so that you aren't taken for absent.")
     EXAMPLE = "Avalon: pass"

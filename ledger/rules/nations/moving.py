@@ -92,8 +92,9 @@ class Disband(Cautioned):
         "[en|sur|à|dans (la) (case) {cell}]",
     )
     WORDS = (
-        "dismiss, demobilise, demobilize, discharge",
-        "licencier, dissoudre, dissolution, démobiliser, congédier",
+        "dismiss, demobilise, demobilize, discharge, send home",
+        "licencier, dissoudre, dissolution, démobiliser, congédier, renvoyer foyers, renvoyer chez, "
+        "rendre vie civile, rendre champs, débander",
     )
     HELP = N_("Disband free units of your own. Their men go back to the population.")
     EXAMPLE = "Avalon: disband 2 basic"

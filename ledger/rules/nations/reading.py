@@ -1,6 +1,7 @@
 """What a nation's post may leave unsaid: the battle at hand, the units that it has, the debt that it pays."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 from ledger.core.model import Order, Phrase
@@ -8,16 +9,18 @@ from ledger.intake.reading.scene import Fields, Lot, Scene, counts_losses, says
 from ledger.intake.reading.tokens import Token
 from ledger.rules.nations.actions.doing import Do
 from ledger.rules.nations.armies import Garrison, Muster
-from ledger.rules.nations.battle.allies import Join
+from ledger.rules.nations.battle.allies import Call, Join
 from ledger.rules.nations.battle.attack import Attack
 from ledger.rules.nations.battle.defence import Defend
 from ledger.rules.nations.battle.orders import Lose
 from ledger.rules.nations.battle.plans import MakePlan
+from ledger.rules.nations.battle.standing_answers import AlwaysAbandon, AlwaysDefend
 from ledger.rules.nations.end_of_turn import Pass
 from ledger.rules.nations.moving import Disband, Move
 from ledger.rules.nations.recruiting import Rebuy, Recruit
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.clauses import MutualDefence
+from ledger.rules.nations.treaties.diplomacy import DeclareWar
 from ledger.rules.nations.treaties.payments import Pay
 from ledger.rules.nations.units import Force, type_name
 
@@ -27,8 +30,16 @@ _DUE = (
     "contract treaty deal tribute arrears fee"
 )
 _GIFT = "cadeau don gage offre offrons remercier bonus prime gift present donate thanks goodwill"
-_SUPPORT = "soutien appui aide secours rescousse support help aid"
+_SUPPORT = "soutien appui aide secours rescousse main-forte aider soutenir appuyer renforcer epauler support help aid"
 _HELP = "renfort renforts reinforcements"
+_ALLY = "allie alliee allies alliance pacte ally allies pact"
+_WHEN_ATTACKED = "attaque attaquee attaques absence absent absente attacked attack away"
+_COMING = "envoient envoie viennent vient accourent arrivent rejoignent send sends come join"
+# The words that stand for all the units that an order could take.
+_WHOLE: dict[type[Phrase], str] = {
+    Muster: "garnison troupes vide vidons degarnis degarnissons garrison troops",
+    Rebuy: "pertes morts losses casualties dead",
+}
 
 
 class NationScene(Scene):
@@ -48,6 +59,8 @@ class NationScene(Scene):
             yield words, Do, {"action": action}
 
     def at_hand(self, kind: str, phrase: type[Phrase]) -> list[str]:
+        if kind == "player" and phrase is Call:
+            return self._protectors(self.actor)
         if kind != "cell":
             return super().at_hand(kind, phrase)
         return [
@@ -61,6 +74,21 @@ class NationScene(Scene):
         if battle and not battle.engaged:
             return self.actor in (battle.sides["defender"].nation, *battle.called)
         return super().awaits_answer(kind, name)
+
+    def is_enemy_force(self, token: Token) -> bool:
+        return any(
+            (token.count, token.values) == (count, (type_name(unit),))
+            for cell, battle in self.state.battles.items()
+            if self.awaits_answer("cell", cell)
+            for unit, count in battle.sides["attacker"].army.items()
+        )
+
+    def holding(self, condition: Sequence[Token]) -> list[type[Phrase]]:
+        words = [token for token in condition if not (token.is_small or token.has("if", "self", "be"))]
+        is_held = (
+            words and all(says([word], _WHEN_ATTACKED) for word in words) and not self.at_hand("cell", Defend)
+        )
+        return [AlwaysDefend, AlwaysAbandon] if is_held else []
 
     def likeliest(self, kind: str, names: Sequence[str]) -> Sequence[str]:
         if kind != "unit":
@@ -98,13 +126,24 @@ class NationScene(Scene):
             for side in battle.sides.values():
                 found |= side.nations | {type_name(unit) for unit in side.army}
             found |= {(count, type_name(unit)) for unit, count in battle.sides["attacker"].army.items()}
+        if isinstance(said, Attack | Join | Call | DeclareWar):  # “as the Pact requires”
+            found |= {
+                name
+                for name, deal in self.agreements().items()
+                if deal.promises and self.actor in deal.terms.parties
+            }
         if isinstance(said, Attack | Join):
             found |= {("from", held) for held in self.state.nations[self.actor].held}
         if isinstance(said, Defend) and (said.all_around or said.called):
             found.add("army")
         if isinstance(said, Recruit):
-            bought = {lot.unit for lot in said.units}
-            found |= {kind.cost for key, kind in self.state.types.items() if type_name(key) in bought}
+            found |= {
+                kind.cost * times
+                for key, kind in self.state.types.items()
+                for lot in said.units
+                if kind.cost and type_name(key) == lot.unit
+                for times in (1, lot.count)
+            }
         return found
 
     def complete(self, phrase: type[Phrase], fields: Fields, said: Sequence[Token]) -> list[Fields]:
@@ -112,6 +151,13 @@ class NationScene(Scene):
             return self._with_side(fields, said)
         if phrase is Pay:
             return self._with_debt(fields, said)
+        if phrase in (Garrison, Muster) and _reserve_is(said) == ("from" if phrase is Muster else "to"):
+            return []
+        if "units" not in fields and phrase in _WHOLE and says(said, _WHOLE[phrase]):
+            is_counted = any(t.kind in ("unit", "number") or t.has("vague", "some", "one") for t in said)
+            lots = [] if is_counted else self.stock(phrase, fields, None)
+            units = [{"count": lot.count, "unit": lot.name} for lot in lots if not lot.owner]
+            return [{**fields, "units": units}] if units else []
         if phrase is MakePlan:
             if "retreat_below" in fields and counts_losses(said):
                 return [{**fields, "retreat_below": 100 - fields["retreat_below"]}]
@@ -145,8 +191,8 @@ class NationScene(Scene):
         if not isinstance(last, Defend):
             return False
         cells = [token.values[0] for token in said if token.kind == "cell"]
-        is_help = says(said, f"{_HELP} {_SUPPORT}") or (
-            not cells and any(t.has("cell", "troops") for t in said)
+        is_help = says(said, f"{_HELP} {_SUPPORT} voisinage alentours environs") or (
+            (not cells or says(said, _COMING)) and any(t.has("cell", "troops") for t in said)
         )
         return is_help and all(self.state.holder(cell) == self.actor for cell in cells)
 
@@ -158,6 +204,11 @@ class NationScene(Scene):
         if not is_same or (isinstance(earlier, Defend) and min(len(one), len(other)) > 1):
             return None
         return type(earlier)(**{**one, **other})
+
+    def _protectors(self, nation: str) -> list[str]:
+        promises = (promise for agreement in self.agreements().values() for promise in agreement.promises)
+        wanted = "defend", nation, "open"
+        return sorted({one.debtor for one in promises if (one.kind, one.beneficiary, one.status) == wanted})
 
     def _with_side(self, fields: Fields, said: Sequence[Token]) -> list[Fields]:
         """The side is that of the nation that he helps, or the other one than that of his enemy."""
@@ -181,7 +232,8 @@ class NationScene(Scene):
                 or not any(t.role in ("against", "") and t.kind == "player" and not t.aside for t in said)
                 else []
             )
-        if not sides and self.actor in battle.called:
+        is_ally = self.actor in self._protectors(battle.sides["defender"].nation) and says(said, _ALLY)
+        if not sides and (is_ally or self.actor in battle.called):
             sides = {"defender"}
         return [{**fields, "side": role} for role in battle.sides if role in sides or not sides]
 
@@ -211,6 +263,20 @@ class NationScene(Scene):
         if not found or (is_gift and not is_due):
             return [fields]
         return found if is_due else [fields, *found]
+
+
+def _reserve_is(said: Sequence[Token]) -> str:
+    """Whether the units go “to” the reserve or come “from” it, if that is said."""
+    words = [token for token in said if not token.has("definite", "mine") or token.has("of")]
+    for before, word in pairwise(words):
+        if word.key == "reserve" and not word.kind:
+            if before.has("of", "from") or says(said, "pris prises puise puises preleve preleves"):
+                return "from"
+            if before.key.startswith(("quitt", "leav")):
+                return "from"
+            if before.has("to") or before.key in ("en", "dans"):
+                return "to"
+    return ""
 
 
 SCENE = NationScene

@@ -100,7 +100,9 @@ class Rebuy(Order):
     FRENCH = ("rachète|racheter|ré-achète|ré-acheter|réachète {units}",)
     WORDS = (
         "buy back, repurchase, replace, recover, restore, ~rebuild",
-        "rachat, récupérer, remplacer, reconstituer, ressusciter, rééquiper, ~reformer, ~relever, ~repayer",
+        "rachat, récupérer, remplacer, reconstituer, ressusciter, rééquiper, ~reformer, ~relever, ~repayer, "
+        "remettre pied, réengager, réenrôler, ranimer, renflouer, ~refaire, ~soigner, ~reconstruire, "
+        "~reprendre",
     )
     HELP = N_("Buy back units of yours that fell last turn. By default each takes 10 UM and 200 men.")
     EXAMPLE = "Brume: rebuy 2 medium"
@@ -130,11 +132,14 @@ class Recruit(Order):
     FRENCH = ("recrute|recruter {units}",)
     WORDS = (
         "raise, enlist, hire, levy, train, buy, purchase, build, conscript, draft, ~muster, ~form, "
-        "~produce, ~order, ~commission",
+        "~produce, ~order, ~commission, ~spend, ~add, ~get",
         "lever, levée, ~engager, engagement, enrôler, embaucher, acheter, achat, former, entraîner, "
-        "construire, construction, ~mobiliser, grossir rangs, rejoindre rangs, rejoindre armée, mettre "
-        "pied, mettre chantier, appeler drapeaux, ~forger, ~ajouter, ~sortir, ~offrir, ~procurer, ~doter,"
-        " produire, production, fabriquer, ~armer, ~créer, ~équiper, ~commander, ~acquérir, ~bâtir",
+        "construire, construction, ~mobiliser, grossir rangs, rejoindre rangs, rejoindre armée, "
+        "mettre pied, mettre chantier, appeler drapeaux, ~forger, ~ajouter, ~sortir, ~offrir, ~procurer, "
+        "~doter, produire, production, fabriquer, ~armer, ~créer, ~équiper, ~commander, ~acquérir, ~bâtir, "
+        "recrue, adouber, conscription, appeler armes, passer commande, commande, emplette, acquisition, "
+        "~dépenser, ~investir, ~financer, ~payer, ~solder, ~instruire, ~élever, ~dresser, ~assembler, "
+        "~constituer, ~monter, ~livrer nouveau, ~étoffer, ~agrandir",
     )
     HELP = N_("Buy units of a type that has a cost, if you hold or are granted the resources it requires.")
     EXAMPLE = "Avalon: recruit 3 basic"

@@ -13,6 +13,7 @@ from ledger.rules.operations.movement.orders import Move
 from ledger.rules.operations.movement.steps import Go
 from ledger.rules.operations.state import Theatre
 
+_MEETING = "rencontre rencontrons croise croisons meet encounter"
 _EACH_ENCOUNTER = "always encounter encounters meet rencontre rencontres rencontrons"
 
 
@@ -59,13 +60,14 @@ class SideScene(Scene):
                         if seen.view.cell == encounter.cell
                     }
                     found |= {troop.name for troop in self.state.truth.at(encounter.cell, self.actor)}
+        found |= {troop.commander for troop in self.state.truth.of(self.actor)} - {None}
         return found | {
             t.cell for t in self.state.truth.of(self.actor) if t.name == getattr(said, "troop", None)
         }
 
     def complete(self, phrase: type[Phrase], fields: Fields, said: Sequence[Token]) -> list[Fields]:
         if phrase is Always:  # « nous attendons toujours » may only mean that they are still waiting
-            is_habit = says(said, _EACH_ENCOUNTER) or (
+            is_habit = says(said, f"{_EACH_ENCOUNTER} {_MEETING}") or (
                 says(said, "toujours") and fields.get("stance") != "wait"
             )
             return [fields] if is_habit and not (self.state.encounters and _is_about_this_one(said)) else []
@@ -81,6 +83,14 @@ class SideScene(Scene):
         order = Move(steps=[said]) if isinstance(said, Go) else said
         assert isinstance(order, Order)
         return [order]
+
+    def holding(self, condition: Sequence[Token]) -> list[type[Phrase]]:
+        words = [
+            t for t in condition if not (t.is_small or t.has("if", "self", "foreign") or t.kind == "cell")
+        ]
+        if len(words) != 1 or not says(words, _MEETING):
+            return []
+        return [MakePlan if any(token.kind == "cell" for token in condition) else Always]
 
     def merged(self, earlier: Order, later: Order) -> Order | None:
         if (

@@ -70,15 +70,18 @@ class Join(Cautioned):
     WORDS = (
         "help, aid, assist, support, side with, reinforce, reinforcement, rescue=defender, "
         "relieve=defender, ~back, ~enter, ~fight, ~defend=defender, ~attack with=attacker, "
-        "+assault=attacker, +offensive=attacker, +defend=defender",
-        "rejoindre, joindre, aider, aide, soutenir, soutien, appuyer, épauler, renforcer, renfort, "
-        "rallier, participer, intervenir, ranger côté, main-forte, prêter main-forte, prêter main forte, "
+        "+assault=attacker, +offensive=attacker, +defend=defender, come aid, lend hand, ~ride with {player}",
+        "rejoindre, joindre, aider, aide, soutenir, soutien, appuyer, épauler, renforcer, renfort, rallier, "
+        "participer, intervenir, ranger côté, main-forte, prêter main-forte, prêter main forte, "
         "prendre part, prendre parti, attaquer côtés=attacker, défendre côtés=defender, grossir rangs, "
-        "unir, associer, assister, mêler, assistance, honorer alliance=defender, répondre appel=defender,"
-        " ~engager, ~accompagner, ~camp, ~côté, secourir=defender, secours=defender, rescousse=defender, "
+        "unir, associer, assister, mêler, assistance, honorer alliance=defender, répondre appel=defender, "
+        "~engager, ~accompagner, ~camp, ~côté, secourir=defender, secours=defender, rescousse=defender, "
         "~entrer, ~combattre, ~battre, ~côtés, ~défendre=defender, ~défense=defender, +assaut=attacker, "
         "+offensive=attacker, +assaillant=attacker, +attaquant=attacker, +défenseur=defender, "
-        "+défendre=defender",
+        "+défendre=defender, ajouter attaque=attacker, ajouter assaut=attacker, ajouter défense=defender, "
+        "grossir défense=defender, grossir attaque=attacker, grossir assaut=attacker, coup main, "
+        "voler secours=defender, seconder, faire cause commune, choisir camp, entrer danse, "
+        "~marcher avec {player}, ~charger avec {player}",
     )
     IMPLIED = ("cell",)
     ASKED_AS = (
@@ -120,13 +123,16 @@ class Call(Order):
     ENGLISH = ("call {ally} to|at {cell}",)
     FRENCH = ("appelle|appeler {ally} (en renfort) (à l' aide) en|à|sur (la) (case) {cell}",)
     WORDS = (
-        "summon, ask help, ask aid, request help, request aid, appeal, ~ask defend",
-        "appel, convoquer, demander aide, demander secours, demander renfort, demander soutien, demander "
-        "venir, réclamer aide, solliciter, implorer, appeler défendre, appeler secours, demander "
-        "assistance, demander intervenir, demander rejoindre, demander défendre, besoin aide, requérir, "
-        "~alerter",
+        "summon, ask help, ask aid, request help, request aid, appeal, ~ask defend, call upon, "
+        "invoke {agreement}",
+        "appel, convoquer, demander aide, demander secours, demander renfort, demander soutien, "
+        "demander venir, réclamer aide, solliciter, implorer, appeler défendre, appeler secours, "
+        "demander assistance, demander intervenir, demander rejoindre, demander défendre, besoin aide, "
+        "requérir, ~alerter, demander honorer, invoquer {agreement}, faire jouer {agreement}, sommer, "
+        "prier venir, supplier, réclamer secours, réclamer renfort, réclamer soutien, réclamer assistance, "
+        "demander appui, demander main-forte, ~mander",
     )
-    IMPLIED = ("cell",)
+    IMPLIED = ("ally", "cell")
     HELP = N_("Call a nation to defend your cell. Give it time: its promise is judged when you engage.")
     EXAMPLE = "Brume: call Corsairs to B8"
     RULE = "N28"

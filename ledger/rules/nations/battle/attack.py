@@ -186,14 +186,20 @@ class Attack(Cautioned):
     WORDS = (
         "assault, invade, storm, besiege, raid, charge, seize, conquer, capture, counterattack, "
         "counter-attack, offensive, invasion, march on, march against, fall upon, advance on, ~take, "
-        "~retake, ~strike, ~hit, ~throw at, ~send against, ~move against, ~target",
+        "~retake, ~strike, ~hit, ~throw at, ~send against, ~move against, ~target, overrun, descend on, "
+        "move on, push into, ~objective",
         "assaut, offensive, invasion, raid, conquête, prise de, assaillir, assiéger, conquérir, "
         "reconquérir, emparer, charger, marcher sur, marcher contre, fondre sur, déferler, foncer, ruer, "
         "~prendre, ~reprendre, ~frapper, ~avancer sur, ~envoyer sur, ~envoyer contre, ~renvoyer sur, "
         "~lancer sur, ~lancer contre, ~jeter sur, ~jeter contre, ~balancer sur, ~lâcher sur, ~débarquer, "
         "~viser, ~cible, mettre siège, siège de, piller, razzia, ravager, annexer, agresser, investir, "
-        "abattre sur, tomber sur, ~engager contre, ~engager sur, ~entrer, ~pénétrer, ~occuper, ~lancer "
-        "vers, ~marcher vers",
+        "abattre sur, tomber sur, ~engager contre, ~engager sur, ~entrer, ~pénétrer, ~occuper, "
+        "~lancer vers, ~marcher vers, atk, att, attaq, sus, bombarder, raser, saccager, submerger, "
+        "tenter chance, tenter coup, forcer passage, faire main basse, porter guerre, porter fer, "
+        "expédition, incursion, percée, chevauchée, ~objectif, ~direction, ~ébranler, ~élancer, "
+        "~précipiter, ~pousser, ~percer, ~enfoncer, ~taper, ~cogner, ~rouler sur, ~descendre sur, "
+        "~débouler, ~converger, ~arracher, ~enlever, ~libérer, ~progresser, ~diriger sur, ~diriger contre, "
+        "~mener contre, ~partir sur, ~aller sur",
     )
     HELP = N_("Attack a cell that another nation holds. The units are away until the turn ends.")
     EXAMPLE = "Avalon: attack B8 with 6 elite, 4 medium of Corsairs"

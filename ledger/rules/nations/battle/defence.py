@@ -124,10 +124,12 @@ class Abandon(_Answer):
     FRENCH = ("abandonne|abandonner (la) (case) {cell}",)
     WORDS = (
         "give up, surrender, yield, concede, evacuate, relinquish, refuse battle, decline battle, ~cede, "
-        "~leave, ~let have",
-        "abandon, céder, évacuer, capituler, livrer sans, refuser combat, refuser bataille, renoncer "
-        "défendre, rendre armes, ouvrir portes, reddition, drapeau blanc, ~livrer, ~rendre, ~quitter, "
-        "~retirer sans combattre, ~laisser, ~lâcher, ~renoncer",
+        "~leave, ~let have, white flag, walk away",
+        "abandon, céder, évacuer, capituler, livrer sans, refuser combat, refuser bataille, "
+        "renoncer défendre, rendre armes, ouvrir portes, reddition, drapeau blanc, ~livrer, ~rendre, "
+        "~quitter, ~retirer sans combattre, ~laisser, ~lâcher, ~renoncer, déserter, baisser armes, "
+        "déposer armes, remettre clés, remettre clefs, faire croix, retirer sans, replier sans, "
+        "partir sans, ~sacrifier {cell}",
     )
     IMPLIED = ("cell",)
     HELP = N_("Give an attacked cell up, with no fight and no loss.")
@@ -153,14 +155,16 @@ class Defend(_Answer, Cautioned):
     )
     WORDS = (
         "defence, defense, resist, accept battle, accept fight, give battle, stand ground, stand firm, "
-        "~hold, ~fight, ~protect, +neighbouring=True, +neighboring=True, +adjacent=True, "
-        "+surrounding=True, +nearby=True, +everywhere=True, +neighbour=True, +neighbor=True",
-        "défense, résister, accepter combat, accepter bataille, livrer bataille, livrer combat, faire "
-        "face, ~appeler garnison, ~appeler voisin, ~appeler case, tenir bon, relever défi, tenir "
-        "position, repousser assaut, repousser attaque, engager combat, ~affronter, ~lutter, ~tenir, "
-        "~battre, ~combattre, ~protéger, +voisin=True, +adjacent=True, +alentour=True, +limitrophe=True, "
+        "~hold, ~fight, ~protect, +neighbouring=True, +neighboring=True, +adjacent=True, +surrounding=True, "
+        "+nearby=True, +everywhere=True, +neighbour=True, +neighbor=True, hold line, dig in",
+        "défense, résister, accepter combat, accepter bataille, livrer bataille, livrer combat, faire face, "
+        "~appeler garnison, ~appeler voisin, ~appeler case, tenir bon, relever défi, tenir position, "
+        "repousser assaut, repousser attaque, engager combat, ~affronter, ~lutter, ~tenir, ~battre, "
+        "~combattre, ~protéger, +voisin=True, +adjacent=True, +alentour=True, +limitrophe=True, "
         "+environnant=True, +environs=True, +attenant=True, +contigu=True, +avoisinant=True, "
-        "+voisinage=True, +proche=True, +autour=True, +frontalière=True",
+        "+voisinage=True, +proche=True, +autour=True, +frontalière=True, déf, vendre peau, "
+        "vendre chèrement, accepter affrontement, relever gant, faire front, tenir tête, barrer route, "
+        "accepter défi, ~barricader, ~rameuter, +mitoyen=True, attendre pied ferme",
     )
     IMPLIED = ("cell",)
     HELP = N_(

@@ -94,9 +94,11 @@ class Lose(_GeneralsOrder):
     ENGLISH = ("lose {units} at|in|on {cell}",)
     FRENCH = ("perd|perds|perdre {units} en|à|sur|dans (la) (case) {cell}",)
     WORDS = (
-        "loss, casualty, sacrifice, ~remove, ~take, ~die, ~fall",
+        "loss, casualty, sacrifice, ~remove, ~take, ~die, ~fall, ~write off",
         "perte, sacrifier, ~retirer, ~enlever, ~mourir, ~tomber, ~périr, ~succomber, ~déplorer, ~rayer, "
-        "~encaisser, ~laisser",
+        "~encaisser, ~laisser, rester carreau, rester tapis, rester champ, mordre poussière, faire frais, "
+        "laisser vie, laisser peau, passer trépas, trinquer, ~supprimer, ~tuer, ~écoper, ~disparaître, "
+        "~défausser, ~décompter, ~déduire, ~ôter, ~enterrer, ~subir, ~faucher",
     )
     IMPLIED = ("cell",)
     ASKED_AS = (
@@ -129,9 +131,11 @@ class Retreat(_GeneralsOrder):
     )
     WORDS = (
         "fall back, pull back, pull out, break off, disengage, flee, ~withdraw",
-        "repli, replier, fuir, reculer, décrocher, désengager, rompre combat, quitter champ, quitter "
-        "bataille, cesser combat, abandonner combat, abandonner assaut, rebrousser chemin, faire "
-        "demi-tour, lever siège, sauve qui, ~retirer",
+        "repli, replier, fuir, reculer, décrocher, désengager, rompre combat, quitter champ, "
+        "quitter bataille, cesser combat, abandonner combat, abandonner assaut, rebrousser chemin, "
+        "faire demi-tour, lever siège, sauve qui, ~retirer, enfuir, déguerpir, détaler, décamper, "
+        "prendre fuite, tourner bride, tourner talons, plier bagage, jeter éponge, rompre engagement, "
+        "rompre contact, arrêter frais, arrêter combat, cesser assaut, ~quitter {cell}, ~évacuer {cell}",
     )
     IMPLIED = ("cell",)
     HELP = N_("Leave a battle, after taking one more strike. A defender loses the cell.")

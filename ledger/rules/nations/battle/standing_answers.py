@@ -70,6 +70,11 @@ class AlwaysDefend(Order):
         "toujours défendre|défend|défends (la case seule) [depuis|de {all_around} (les cases) (voisines)]",
         "défend|défends|défendre toujours [depuis|de {all_around} (les cases) (voisines)]",
     )
+    WORDS = (
+        "defend default, default defend, +neighbouring=True, +adjacent=True",
+        "défendre défaut, défendre systématiquement, défense systématique, défense automatique, "
+        "défendre automatiquement, défendre office, +voisin=True, +adjacent=True, +alentour=True",
+    )
     HELP = N_("Leave a public answer, for attacks that are resolved before you answer them: defend.")
     EXAMPLE = "Brume: always defend from all"
     RULE = "N49"
@@ -83,6 +88,11 @@ class AlwaysAbandon(Order):
     VERB = "always abandon"
     ENGLISH = ("always abandon",)
     FRENCH = ("toujours abandonner|abandonne", "abandonne|abandonner toujours")
+    WORDS = (
+        "abandon default, default abandon",
+        "abandonner défaut, abandonner systématiquement, abandon systématique, abandon automatique, "
+        "abandonner automatiquement, abandonner office",
+    )
     HELP = N_("Leave a public answer, for attacks that are resolved before you answer them: abandon.")
     EXAMPLE = "Brume: always abandon"
     RULE = "N49"

@@ -62,11 +62,15 @@ class DeclareWar(Order):
     ENGLISH = ("declare war on|against|to {enemy}",)
     FRENCH = ("déclare|déclarer [la] guerre à|contre|au|aux {enemy}",)
     WORDS = (
-        "declaration war, go war, at war, wage war, are war, ~war on, ~war against",
-        "déclaration guerre, entrer guerre, entrée guerre, partir guerre, sommes guerre, suis guerre, est"
-        " guerre, sont guerre, voilà guerre, ouvrir hostilités, état guerre, engager hostilités, "
-        "déclencher guerre, faire guerre, ~guerre avec, ~guerre à, ~guerre au, ~guerre aux, ~guerre "
-        "contre, guerre déclarée",
+        "declaration war, go war, at war, wage war, are war, ~war on, ~war against, open hostilities, "
+        "take arms, ~this means war",
+        "déclaration guerre, entrer guerre, entrée guerre, partir guerre, sommes guerre, suis guerre, "
+        "est guerre, sont guerre, voilà guerre, ouvrir hostilités, état guerre, engager hostilités, "
+        "déclencher guerre, faire guerre, ~guerre avec, ~guerre à, ~guerre au, ~guerre aux, ~guerre contre, "
+        "guerre déclarée, déterrer hache, hache guerre, prendre armes, sera guerre, serons guerre, "
+        "lancer hostilités, déclencher hostilités, déclarer hostilités, hostilités ouvertes, "
+        "proclamer guerre, décréter guerre, signifier guerre, annoncer guerre, ~guerre entre, "
+        "~guerre {player}",
     )
     HELP = N_("Declare war. An attack needs no declaration, but the record says whether there was one.")
     EXAMPLE = "Avalon: declare war on Brume"

@@ -86,13 +86,16 @@ class Pay(Cautioned):
         "paie|paye|payer|verse|verser {amount} à|au|aux {payee} [pour {name}]",
     )
     WORDS = (
-        "transfer, wire, settle, donate, repay, remit, gift, ~give, ~send, ~offer, ~hand, ~grant, ~here "
-        "is, ~here are",
-        "virer, virement, régler, paiement, rembourser, acquitter, don, cadeau, ~donner, ~envoyer, "
-        "~offrir, ~transférer, ~transfert, ~remettre, ~filer, ~léguer, ~accorder, ~octroyer, ~allouer, "
-        "~céder, ~expédier, ~adresser, ~parvenir, ~recevoir part, ~->, ~partir, ~livrer, ~dédommager, "
-        "~indemniser, ~gratifier, ~récompenser, ~envoi, ~honorer, ~solder, ~lâcher, ~balancer, ~passer, "
-        "~porter, ~voici, ~voilà",
+        "transfer, wire, settle, donate, repay, remit, gift, ~give, ~send, ~offer, ~hand, ~grant, ~here is, "
+        "~here are, lend {money}, enclose, ~tip",
+        "virer, virement, régler, paiement, rembourser, acquitter, don, cadeau, ~donner, ~envoyer, ~offrir, "
+        "~transférer, ~transfert, ~remettre, ~filer, ~léguer, ~accorder, ~octroyer, ~allouer, ~céder, "
+        "~expédier, ~adresser, ~parvenir, ~recevoir part, ~->, ~partir, ~livrer, ~dédommager, ~indemniser, "
+        "~gratifier, ~récompenser, ~envoi, ~honorer, ~solder, ~lâcher, ~balancer, ~passer, ~porter, ~voici, "
+        "~voilà, prêter {money}, avancer {money}, ci-joint, créditer, débourser, reverser, "
+        "restituer {money}, rendre {money}, subvention, subside, aumône, tribut, dédommagement, indemnité, "
+        "~refiler, ~glisser, ~transmettre, ~apporter, ~acheminer, ~attribuer, ~débloquer, ~fournir, "
+        "déposer {money}",
     )
     ASKED_AS = (
         "pay {payee} {amount} of arrears [for {name}]",
@@ -143,6 +146,11 @@ class Autopay(Order):
     FRENCH = (
         "prélèvement|autopaie (automatique) (pour) {name} [{off}]",
         "paie|paye|payer automatiquement {name} [{off}]",
+    )
+    WORDS = (
+        "pay automatically, standing order, direct debit, automatic payment, +cancel=True",
+        "virement automatique, paiement automatique, virement permanent, régler automatiquement, "
+        "verser automatiquement, +arrêter=True, +annuler=True, +suspendre=True, +désactiver=True",
     )
     HELP = N_("Pay what falls due under an agreement as each turn ends, as far as your treasury goes.")
     EXAMPLE = "Avalon: autopay Blades"

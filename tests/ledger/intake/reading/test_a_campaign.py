@@ -8,6 +8,7 @@ from ledger.intake.reading import read_in
 from tests.support import Play
 
 AELYS = Path(__file__).parent / "aelys"
+WORLD = Path(__file__).parents[2] / "inputs" / "samples" / "aelys-reworked"
 TURNS = {
     20: "bahamut souricette sylvains ligue khaz ys",
     21: "bahamut sylvains souricette ys ligue khaz",
@@ -29,7 +30,7 @@ def test_every_line_that_holds_an_order_is_read_or_asked_about():
     with (AELYS / "lines.tsv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     actors = {row["post"]: row["actor"] for row in rows}
-    play = Play((AELYS / "reworked" / "campaign.toml").read_text(encoding="utf-8"), AELYS / "reworked")
+    play = Play((WORLD / "campaign.toml").read_text(encoding="utf-8"), WORLD)
     for turn, names in TURNS.items():
         for post in (f"t{turn}-{name}" for name in names.split()):
             text = (AELYS / "posts" / f"{post}.txt").read_text(encoding="utf-8")
