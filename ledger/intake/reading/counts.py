@@ -18,8 +18,10 @@ def number_at(words: list[Token], index: int, language: str) -> tuple[int | str,
         return int(digits) if digits.isdecimal() and len(digits) < 16 else word.text, index + 1
     if word.key in _DOZENS and index and words[index - 1].has("one"):
         return _DOZENS[word.key], index + 1
-    if _spelt(word.key, language) is None or (
-        word.has("one") and not any(w.has("money") for w in words[index + 1 :][:1])
+    if (
+        word.has("filler")
+        or _spelt(word.key, language) is None
+        or (word.has("one") and not any(w.has("money") for w in words[index + 1 :][:1]))
     ):
         return None
     for end in range(min(index + 7, len(words)), index, -1):

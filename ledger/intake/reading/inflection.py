@@ -107,6 +107,7 @@ def _french(word: str) -> Iterator[tuple[str, Form]]:
         ([participle + ending for ending in ("", "e", "s", "es")], Form.PARTICIPLE),
         ([soft + "ant"], Form.GERUND),
         ([word.replace("uire", "uction")] if word.endswith("uire") else [], Form.NOUN),
+        ([we + "tion"] if we.endswith("tu") else [], Form.NOUN),
         ([we + ending for ending in ("ement", "ements", "ation", "ations")], Form.NOUN),
     ):
         yield from ((spelling, form) for spelling in spellings)

@@ -139,7 +139,12 @@ class Marker:
                 return previous.kind == "number" or (is_capital and previous.has("mine"))
             if previous.has("of") and not any(t.kind == "number" or t.has("troops") for t in before[-2:]):
                 return is_capital or (previous.has("some") and any(grammar.knows(t.key) for t in before[-2:]))
-            return is_counted or is_capital or previous.has(*DETERMINERS, "filler", "of") or not is_single
+            return (
+                is_counted
+                or is_capital
+                or previous.has(*DETERMINERS, "filler", "of", "vague")
+                or not is_single
+            )
         if is_counted and not (is_capital and previous.kind):
             return False
         if found.kind == "player":

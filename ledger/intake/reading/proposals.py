@@ -30,7 +30,11 @@ def _grammar(order: type[Propose], language: str) -> Grammar:
 
 def proposed_in(clause: Clause) -> type[Propose] | None:
     """The game's order for proposals, if the clause makes one: “I offer” may as well be followed by money."""
-    for call in clause.calls:
+    others = [
+        call.cue for call in clause.calls if not (issubclass(call.cue.phrase, Propose) or call.cue.weak)
+    ]
+    is_answer = any("name" in cue.phrase.IMPLIED for cue in others)
+    for call in () if is_answer and clause.head and clause.head.has("carrier") else clause.calls:
         is_carried = clause.head is not None and clause.head.has("carrier") and not call.cue.weak
         if issubclass(call.cue.phrase, Propose) and (call.tokens[0] is clause.head or is_carried):
             if call.cue.weak:
@@ -48,6 +52,20 @@ def proposed_in(clause: Clause) -> type[Propose] | None:
             if is_proposal:
                 return call.cue.phrase
     return None
+
+
+def described_in(clause: Clause, scene: Scene) -> type[Propose] | None:
+    """With no word for it, an agreement that is new and has a term and a party can only be proposed."""
+    tokens = clause.tokens
+    kinds = {token.kind for token in tokens if scene.actor not in token.values}
+    is_answer = any("name" in call.cue.phrase.IMPLIED and not call.cue.weak for call in clause.calls)
+    if is_answer or "agreement" in kinds or not {"turn", "player"} <= kinds or not clause.is_own:
+        return None
+    if not any(token.has("agreement") for token in tokens) or any(
+        t.has("have", "was") and t.text != "à" for t in tokens
+    ):
+        return None
+    return next((phrase for phrase in scene.phrases() if issubclass(phrase, Propose)), None)
 
 
 class ProposalReader:

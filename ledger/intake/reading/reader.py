@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from ledger.agreements.forming import Propose
 from ledger.campaign import Ledger
 from ledger.core.engine import Game
 from ledger.core.entry import compact, read_entry
@@ -87,10 +88,12 @@ class _PostReader(ClauseReader):
                 continue
             if worth == stance.STORY:
                 self.found.tell(clause.tokens)
-            elif proposals.proposed_in(clause):
+            elif order := proposals.proposed_in(clause) or proposals.described_in(clause, self.scene):
                 rest = [token for later in clauses[index:] for token in later.tokens]
                 is_about_terms = own.why in (stance.CONDITIONAL, stance.CHOICE)
-                self._read_proposal(clause, rest, sentence, waiting, framed if is_about_terms else worth)
+                self._read_proposal(
+                    order, clause, rest, sentence, waiting, framed if is_about_terms else worth
+                )
                 break
             elif clause.calls:
                 self.read_clause(clause, sentence, worth)
@@ -125,10 +128,15 @@ class _PostReader(ClauseReader):
         return True
 
     def _read_proposal(
-        self, clause: Clause, tokens: list[Token], sentence: Sentence, waiting: deque[Sentence], worth: Stance
+        self,
+        order: type[Propose],
+        clause: Clause,
+        tokens: list[Token],
+        sentence: Sentence,
+        waiting: deque[Sentence],
+        worth: Stance,
     ) -> None:
-        order = proposals.proposed_in(clause)
-        assert order and clause.head
+        head = clause.head or next(token for token in clause.tokens if token.has("agreement"))
         reader = proposals.ProposalReader(order, self.scene, sentence.language)
         is_listed = tokens[-1].key in (":", ";")
         while waiting and waiting[0].is_own and waiting[0].line.number - tokens[-1].line <= 1 + is_listed:
@@ -138,7 +146,7 @@ class _PostReader(ClauseReader):
                 break
             tokens = [*tokens, sign_after(tokens[-1], ":"), *waiting.popleft().tokens]
         addressed = self.memory.recalled(clause, sentence, None).get("player")
-        proposal = reader.read(tokens, clause.head, addressed[0].values[0] if addressed else None)
+        proposal = reader.read(tokens, head, addressed[0].values[0] if addressed else None)
         self.memory.note(tokens)
         if proposal is None:
             self.found.ask(tokens, _("A proposal needs a name, its parties and its clauses."), [])

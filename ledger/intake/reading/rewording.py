@@ -18,6 +18,8 @@ def reword(tokens: list[Token]) -> None:
             _relative(before, token, after)
         elif token.kind == "number" or token.has("likewise"):
             _ellipsis(before, token, after)
+        elif token.key in ("autres", "others") and before and before[0].count and before[-1].has("definite"):
+            _put([token], "survivants", "troops")  # “4 archers fall, and the others retreat”
         elif token.key == "ce":
             _cleft(token, after)
         elif token.has("heading") and [(t.kind or t.key) for t in after[:2]] in (

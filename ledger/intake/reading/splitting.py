@@ -78,7 +78,7 @@ def _pieces(sentence: list[Token], grammar: Grammar) -> list[list[Token]]:
     for index, token in enumerate(sentence):
         piece = pieces[-1] if pieces else []
         opens = token.is_separator or token.has("if", "that") or _is_purpose(sentence, index, grammar)
-        opens = opens and token not in inline
+        opens = opens and token not in inline and not _joins_cells(sentence[max(index - 1, 0) : index + 3])
         has_content = any(not (t.is_separator or t.has("filler", "if", "that")) for t in piece)
         is_subject = token.key in ("je", "i", "we") or (token.key == "nous" and _is_we(sentence[index + 1 :]))
         if (
@@ -103,10 +103,15 @@ def _before_their_verb(sentence: list[Token], grammar: Grammar) -> set[Token]:
     for is_bracketed, group in groupby(sentence, key=lambda token: token.bracketed):
         inside = list(group)
         after = sentence[sentence.index(inside[-1]) + 1 :][:1]
-        if is_bracketed and after and (grammar.knows(after[0].key) or after[0].has("be", "will")):
-            if all(token.count or token.is_small for token in inside) and not after[0].is_small:
-                found.update(inside)
+        has_verb = any((grammar.knows(t.key) or t.has("be")) and not t.is_small for t in after)
+        if is_bracketed and has_verb and all(token.count or token.is_small for token in inside):
+            found.update(inside)
     return found
+
+
+def _joins_cells(around: list[Token]) -> bool:
+    """« les troupes de C6 et de C4 » are one subject."""
+    return [token.kind or token.key for token in around] == ["cell", "et", "de", "cell"]
 
 
 def _is_we(after: list[Token]) -> bool:
@@ -146,6 +151,9 @@ def _goes_on(clause: Clause, last: Clause) -> bool:
     first = next((token for token in clause.core if not token.is_separator), clause.core[0])
     if clause.subordinate:
         return first.key == "pour" and not clause.core[0].is_separator
+    is_whole = any(call.tokens[0] is last.head and not call.cue.weak for call in last.calls)
+    if is_whole and clause.core[0].key == ",":
+        return False
     return bool(first.count) and clause.head is not None and clause.form not in FINITE
 
 
@@ -167,14 +175,16 @@ def _is_second_request(clause: Clause, last: Clause) -> bool:
 
 def _end_that_is_a_subject(last: Clause, clause: Clause) -> list[Token]:
     """In “I recruit 2 archers, 3 knights and 2 pikes attack”, the knights attack too."""
-    if not (clause.core[0].has("and") and len(clause.core) > 1 and clause.core[1].kind):
-        return []
+    first = next((token for token in clause.core if not token.is_separator), clause.core[0])
     end = last.tokens[-2:]
-    is_alike = end[-1].kind == clause.core[1].kind and (end[-1].count or end[-1].kind == "cell")
-    if len(end) == 2 and end[0].key in ",;" and is_alike and end[1] not in last.core:
-        del last.tokens[-2:]
-        return end
-    return []
+    if not (clause.core[0].has("and") and len(end) == 2 and end[1] not in last.core):
+        return []
+    is_alike = end[1].kind == first.kind and (first.count or first.kind == "cell")
+    is_new = end[0].key in ",;" or (end[0].has("and") and not any(t.kind == first.kind for t in last.core))
+    if not (is_alike and is_new):
+        return []
+    del last.tokens[-2:]
+    return end
 
 
 def _set_aside(clause: Clause) -> None:

@@ -1,5 +1,6 @@
 """Whether a clause is meant, is story, or is for the referee to ask about."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.i18n import N_, _
@@ -164,7 +165,8 @@ def _is_threat(clause: Clause, upto: list[Token], language: str) -> bool:
 
 def _is_another_time(clause: Clause, upto: list[Token], turn: int, looks_back: bool) -> bool:
     opening = [token for token in (*clause.fronted, *clause.core) if token not in clause.cued]
-    if any(token.has("later") or (token.kind == "turn" and token.role == "at") for token in opening):
+    is_put_off = any(word.key in ("dans", "in") and after.kind == "turn" for word, after in pairwise(opening))
+    if is_put_off or _any(opening, "later"):
         return True
     if clause.head is None or clause.form in (Form.PAST, Form.PARTICIPLE):
         return looks_back or is_earlier([*upto, *clause.tokens], turn)

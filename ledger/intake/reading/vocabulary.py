@@ -11,6 +11,7 @@ ROLES = ("to", "at", "of", "from", "with", "for", "against", "by", "as", "under"
 DETERMINERS = frozenset({"definite", "one", "some", "mine", "theirs"})
 SMALL = DETERMINERS | {*ROLES, "every", "clitic", "filler", "and", "him", "me", "there", "will"}
 NOUNS = frozenset({"cell", "agreement", "troops", "token", "label", "turn"})
+_LOST = frozenset({"if", "that", "not", "have", "they", "and", "vague", "against"})
 
 
 class Vocabulary:
@@ -39,17 +40,9 @@ class Vocabulary:
             for rest, name in self._expressions.get(key, ()):
                 if list(keys[index + 1 : index + 1 + len(rest)]) == rest:
                     for inside in range(index, index + 1 + len(rest)):
-                        kept = found[inside] - {
-                            "if",
-                            "that",
-                            "not",
-                            "have",
-                            "they",
-                            "and",
-                            "vague",
-                            "against",
+                        found[inside] = (found[inside] if name == "scoffing" else found[inside] - _LOST) | {
+                            name
                         }
-                        found[inside] = kept | {name}
         return found
 
 

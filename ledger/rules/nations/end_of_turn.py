@@ -86,7 +86,7 @@ class Pass(Order):
         "~passer, passer tour, sauter tour, rien pour moi, ras, rien signaler, faire rien, rien faire, "
         "rien tour, rien tour-ci, aucun ordre, aucune action, pas ordre, pas action, tour blanc, "
         "passer main, jouer pas tour, jouer pas tour-ci, bouger pas tour, bouger pas tour-ci, "
-        "faire impasse, rien déclarer, pas mouvement, aucun mouvement, tour passé, rien coup-ci, statu quo",
+        "faire impasse, rien déclarer, pas mouvement, aucun mouvement, rien coup-ci, statu quo",
     )
     HELP = N_("Say that you have nothing to order this turn, so that you aren't taken for absent.")
     EXAMPLE = "Avalon: pass"

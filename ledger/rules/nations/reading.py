@@ -30,10 +30,14 @@ _DUE = (
     "contract treaty deal tribute arrears fee"
 )
 _GIFT = "cadeau don gage offre offrons remercier bonus prime gift present donate thanks goodwill"
-_SUPPORT = "soutien appui aide secours rescousse main-forte aider soutenir appuyer renforcer epauler support help aid"
+_SUPPORT = (
+    "soutien appui aide secours rescousse main-forte aider soutenir appuyer renforcer epauler "
+    "support help aid"
+)
 _HELP = "renfort renforts reinforcements"
 _ALLY = "allie alliee allies alliance pacte ally allies pact"
 _WHEN_ATTACKED = "attaque attaquee attaques absence absent absente attacked attack away"
+_BUYING = ("achet", "achat", "buy", "bought")
 _COMING = "envoient envoie viennent vient accourent arrivent rejoignent send sends come join"
 # The words that stand for all the units that an order could take.
 _WHOLE: dict[type[Phrase], str] = {
@@ -153,6 +157,8 @@ class NationScene(Scene):
             return self._with_debt(fields, said)
         if phrase in (Garrison, Muster) and _reserve_is(said) == ("from" if phrase is Muster else "to"):
             return []
+        if phrase is Garrison and any(not t.kind and t.key.startswith(_BUYING) for t in said):
+            return []  # units that are bought for a garrison don't come out of the reserve
         if "units" not in fields and phrase in _WHOLE and says(said, _WHOLE[phrase]):
             is_counted = any(t.kind in ("unit", "number") or t.has("vague", "some", "one") for t in said)
             lots = [] if is_counted else self.stock(phrase, fields, None)

@@ -132,14 +132,14 @@ class Recruit(Order):
     FRENCH = ("recrute|recruter {units}",)
     WORDS = (
         "raise, enlist, hire, levy, train, buy, purchase, build, conscript, draft, ~muster, ~form, "
-        "~produce, ~order, ~commission, ~spend, ~add, ~get",
+        "~produce, ~order, ~commission, ~spend, ~add, ~get, call up, call arms",
         "lever, levée, ~engager, engagement, enrôler, embaucher, acheter, achat, former, entraîner, "
         "construire, construction, ~mobiliser, grossir rangs, rejoindre rangs, rejoindre armée, "
         "mettre pied, mettre chantier, appeler drapeaux, ~forger, ~ajouter, ~sortir, ~offrir, ~procurer, "
         "~doter, produire, production, fabriquer, ~armer, ~créer, ~équiper, ~commander, ~acquérir, ~bâtir, "
         "recrue, adouber, conscription, appeler armes, passer commande, commande, emplette, acquisition, "
         "~dépenser, ~investir, ~financer, ~payer, ~solder, ~instruire, ~élever, ~dresser, ~assembler, "
-        "~constituer, ~monter, ~livrer nouveau, ~étoffer, ~agrandir",
+        "~constituer, ~monter, ~livrer nouveau, ~étoffer, ~agrandir, appeler service, incorporer",
     )
     HELP = N_("Buy units of a type that has a cost, if you hold or are granted the resources it requires.")
     EXAMPLE = "Avalon: recruit 3 basic"

@@ -81,7 +81,8 @@ class Join(Cautioned):
         "+défendre=defender, ajouter attaque=attacker, ajouter assaut=attacker, ajouter défense=defender, "
         "grossir défense=defender, grossir attaque=attacker, grossir assaut=attacker, coup main, "
         "voler secours=defender, seconder, faire cause commune, choisir camp, entrer danse, "
-        "~marcher avec {player}, ~charger avec {player}",
+        "~marcher avec {player}, ~charger avec {player}, apporter concours, prêter concours, "
+        "apporter soutien, apporter aide, apporter renfort, ~accourir",
     )
     IMPLIED = ("cell",)
     ASKED_AS = (
@@ -128,8 +129,8 @@ class Call(Order):
         "appel, convoquer, demander aide, demander secours, demander renfort, demander soutien, "
         "demander venir, réclamer aide, solliciter, implorer, appeler défendre, appeler secours, "
         "demander assistance, demander intervenir, demander rejoindre, demander défendre, besoin aide, "
-        "requérir, ~alerter, demander honorer, invoquer {agreement}, faire jouer {agreement}, sommer, "
-        "prier venir, supplier, réclamer secours, réclamer renfort, réclamer soutien, réclamer assistance, "
+        "requérir, ~alerter, demander honorer, invoquer {agreement}, faire jouer {agreement}, prier venir, "
+        "supplier, réclamer secours, réclamer renfort, réclamer soutien, réclamer assistance, "
         "demander appui, demander main-forte, ~mander",
     )
     IMPLIED = ("ally", "cell")
