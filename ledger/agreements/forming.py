@@ -282,7 +282,7 @@ class Sign(_OnAgreement):
         "~consentir, ~est oui, ~sera oui, ~est accord, ~suis accord, ~sommes accord, ~toper, "
         "apposer griffe, apposer cachet, apposer marque, mettre signature, donner aval, donner assentiment, "
         "donner feu vert, agréer, ~rejoindre {agreement}, ~entrer {agreement}, ~adopter {agreement}, "
-        "~prendre {agreement}, ~oui {agreement}",
+        "~prendre {agreement}, ~oui {agreement}, mettre nom, affaire faite, ~inscrire nom",
     )
     IMPLIED = ("name",)
     HELP = N_("Sign a proposed agreement. What it hands over moves at the last signature.")
@@ -327,8 +327,8 @@ class Decline(_OnAgreement):
         "reject, turn down, rejection, no deal, no thanks, ~say no, ~answer is no, ~no {agreement}",
         "refus, rejet, rejeter, repousser, non merci, sans façon, dire non, ~répondre non, ~est non, "
         "~sera non, ~déchirer, donner pas suite, ~brûler, ~écarter, opposer refus, sera sans nous, "
-        "sera sans moi, fin non-recevoir, réponse négative, répondre négative, opposer veto, pas intéressé, "
-        "~jeter {agreement}, ~non {agreement}",
+        "sera sans moi, fin non-recevoir, répondre négative, opposer veto, pas intéressé, "
+        "~jeter {agreement}, ~non {agreement}, réponse est négative, réponse négative",
     )
     IMPLIED = ("name",)
     HELP = N_("Turn a proposal down, for all its parties.")

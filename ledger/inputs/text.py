@@ -91,7 +91,9 @@ def _characters(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
     # Posts are full of markup, which the usual threshold takes for noise.
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    # It takes invisible characters for noise too, but bytes are not valid UTF-8 by chance.
+    match = next((one for one in matches if one.encoding == "utf_8" and b"\0" not in data), matches.best())
     if match is None:
         raise Refusal(
             _(

@@ -100,9 +100,9 @@ def touches_the_game(clause: Clause, mentions: list[Token], scene: Scene) -> boo
     return is_aimed and not is_narrated(clause)
 
 
-def deserves_question(clause: Clause, verdict: Verdict, actor: str) -> bool:
+def deserves_question(clause: Clause, verdict: Verdict, scene: Scene) -> bool:
     """Of a clause that has a cue, and gave no order. Story uses the same verbs."""
-    kinds = {token.kind for token in clause.mentions if actor not in token.values} - {
+    kinds = {token.kind for token in clause.mentions if scene.actor not in token.values} - {
         "quoted",
         "date",
         "figure",
@@ -112,7 +112,11 @@ def deserves_question(clause: Clause, verdict: Verdict, actor: str) -> bool:
     is_firm = clause.is_own and is_strong and not is_past
     if not is_strong and not verdict.is_possible and clause.head and clause.head.has("stating"):
         return False
-    if kinds == {"number"} and not (verdict.is_possible or clause.subject is Subject.SELF):
+    if not is_past and any(
+        scene.awaits_answer("agreement", t.values[0]) for t in clause.mentions if t.kind == "agreement"
+    ):
+        return True
+    if kinds == {"number"} and not (verdict.is_possible or (is_strong and clause.subject is Subject.SELF)):
         return False  # “Two attacks in one day!”
     is_counted = any(token.is_quantity and token.count != ALL for token in clause.mentions)
     if is_counted or (

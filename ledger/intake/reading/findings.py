@@ -28,7 +28,7 @@ class _Asked:
     why: str
     readings: list[str]
     unless_covered: bool = False  # it is only a title or a comment, if the post's orders say all that it does
-    phrases: Collection[type[Phrase]] = ()
+    phrases: Collection[set[type[Phrase]]] = ()
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Findings:
         readings: list[str],
         *,
         unless_covered: bool = False,
-        phrases: Collection[type[Phrase]] = (),
+        phrases: Collection[set[type[Phrase]]] = (),
     ) -> None:
         self._items.append(_Asked(tokens, why, readings[:_MOST_READINGS], unless_covered, phrases))
 
@@ -157,5 +157,5 @@ def _is_covered(asked: _Asked, covered: set[Any], ordered: list[_Ordered]) -> bo
         for token in asked.tokens
         if token.kind and token.kind not in ("quoted", "date", "figure", "army")
     ]
-    is_done = not asked.phrases or any(type(item.order) in asked.phrases for item in ordered)
+    is_done = all(any(type(item.order) in alike for item in ordered) for alike in asked.phrases)
     return bool(ordered) and is_done and all(not covered.isdisjoint(token.values) for token in mentions)

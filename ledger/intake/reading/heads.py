@@ -23,6 +23,7 @@ def calls_in(piece: list[Token], sentence: list[Token], grammar: Grammar) -> lis
             and any(t.has("of", "from") and not t.has("some") for t in sentence[max(index - 2, 0) : index])
         )
         if not (token.has("fallen", "hired") and index and _is_troops(sentence[index - 1]))
+        if not (token.has("as") and "é" in token.text[-3:] and index and not sentence[index - 1].has("be"))
         for call in grammar.calls(sentence, index)
     ]
 

@@ -80,7 +80,7 @@ class Memory:
         is_it = not clause.mentions and any(t.key in ("le", "la", "les") for t in clause.before_head[1:][-1:])
         if recent and ((is_it and clause.form in FINITE) or any(token.has("there") for token in clause.core)):
             return recent
-        if clause.mentions:
+        if any(token.role != "subject" for token in clause.mentions):
             return []
         later = [t for t in sentence.tokens[sentence.tokens.index(clause.tokens[-1]) :] if t.kind == "cell"]
         if len(later) == 1:

@@ -20,6 +20,7 @@ from ledger.language.patterns import Reader
 
 _CODE = re.compile(r"[A-Za-z]{0,3}-?\d+")  # as most cells are named
 _BEFORE_A_STOP = re.compile(r'(?:[^«»"“”„#.!?]|\.(?=\d))*')
+_ORDINAL_OR_HOUR = re.compile(r"\d+(?:e|er|ere|i?eme|nde?|st|rd|th|[ap]m|h\d*|min)s?")
 _NUMBERED = ("n°", "numero", "number")
 _FRACTIONS = {"moitie": 50, "half": 50, "tiers": 33, "third": 33, "quart": 25, "quarts": 25, "quarter": 25}
 
@@ -83,6 +84,8 @@ class Marker:
             return (
                 _merged([word], "cell", cell) if cell else _merged([word], "unknown", word.text)
             ), index + 1
+        if word.key[0].isdigit() and not _ORDINAL_OR_HOUR.fullmatch(word.key):
+            return _merged([word], "unknown", word.text), index + 1  # “2k”, “1O”
         if word.has("everything") and self.scene.HAS_ARMIES:
             inside = list(takewhile(lambda token: token.has("everything"), words[index:]))
             return _merged(inside, "army", word.key), index + len(inside)

@@ -98,7 +98,7 @@ class ClauseReader:
         return self.chooser.choose(calls, tokens, Filler(self.scene, sentence.language))
 
     def _ask(self, clause: Clause, verdict: Verdict, why: str) -> None:
-        if not doubts.deserves_question(clause, verdict, self.scene.actor):
+        if not doubts.deserves_question(clause, verdict, self.scene):
             self.found.tell(clause.tokens)
             return
         adds = any(
@@ -110,7 +110,7 @@ class ClauseReader:
             why or verdict.why,
             [option.text for option in verdict.options],
             unless_covered=not adds and not any(t.is_quantity and t.kind != "army" for t in clause.mentions),
-            phrases={call.cue.phrase for call in clause.calls},
+            phrases=_phrases_by_word(clause),
         )
 
     def _as_plan(self, clause: Clause, filler: Filler) -> Option | None:
@@ -207,6 +207,13 @@ class ClauseReader:
 
 def _calls_to(phrases: Iterable[type[Phrase]]) -> list[Call]:
     return [Call(Cue(("",), phrase, {}), (), Form.NOUN) for phrase in phrases]
+
+
+def _phrases_by_word(clause: Clause) -> list[set[type[Phrase]]]:
+    """For each word that surely calls for an order, the orders that it may call for."""
+    words = {call.tokens[0] for call in clause.calls if not call.cue.weak}
+    each = [{call.cue.phrase for call in clause.calls if word in call.tokens} for word in words]
+    return each or [{call.cue.phrase for call in clause.calls}]
 
 
 def _all_usable(tokens: list[Token]) -> list[Token]:

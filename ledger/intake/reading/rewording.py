@@ -5,6 +5,7 @@ from itertools import dropwhile
 from ledger.intake.reading.tokens import Token
 
 _OTHERS = ("autres", "others", "more")
+_INVITING = ("invite", "invitons", "invitent", "invites", "convie", "convions")
 _FUTURE = ("ra", "ront")
 _GOING = ("va", "vont", "part", "partent", "will")
 
@@ -20,6 +21,12 @@ def reword(tokens: list[Token]) -> None:
             _ellipsis(before, token, after)
         elif token.key in ("autres", "others") and before and before[0].count and before[-1].has("definite"):
             _put([token], "survivants", "troops")  # “4 archers fall, and the others retreat”
+        elif (
+            token.key in _INVITING
+            and any(t.kind == "turn" for t in after)
+            and any(t.has("agreement") for t in after)
+        ):
+            _put([token], "propose")
         elif token.key == "ce":
             _cleft(token, after)
         elif token.has("heading") and [(t.kind or t.key) for t in after[:2]] in (

@@ -220,6 +220,14 @@ def _answers_a_move(clause: Clause, upto: list[Token]) -> bool:
     ) and not verb.endswith("ed")
 
 
+def _is_shown(clause: Clause, before: list[Token]) -> bool:
+    """A bare verb after a sentence and a colon, as in “the wording is: recruit 2 archers”."""
+    is_bare = clause.form is Form.PRESENT and [token.key for token in clause.before_head] == [":"]
+    is_noun = _any(clause.after_head[:1], "of", "at", "with") and not _any(clause.after_head[:1], "some")
+    is_told = _any(before, "be", "that", "you", "theirs", "they", "obliged", "perhaps")
+    return is_bare and is_told and not is_noun
+
+
 def _is_anybody(clause: Clause) -> bool:
     """“A wise king garrisons B5”."""
     words = [token for token in clause.before_head if not (token.is_separator or token.has("filler"))]
@@ -241,6 +249,8 @@ def _is_hedged(clause: Clause, sentence: list[Token], turn: int) -> bool:
         return True
     if _any(before, "foreign") and ":" in (before[-1].key, clause.core[0].key) and len(before) < 6:
         return True  # “The jester cries: I attack”
+    if _is_shown(clause, before):
+        return True
     if clause.head and clause.head.key.endswith(_FUTURE_ENDINGS) and _any(core, "someday"):
         return True
     has_own_subject = _any(remarks, "self", "you", "they", "that")

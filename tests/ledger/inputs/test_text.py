@@ -32,6 +32,10 @@ def test_short_posts_and_single_rows(encoding):
     assert [decode(text.encode(encoding)) for text in texts] == texts
 
 
+def test_an_invisible_character_does_not_make_utf_8_look_like_another_encoding():
+    assert decode("pay Ys 1\u200b2".encode()) == "pay Ys 1\u200b2"
+
+
 def test_decomposed_accents():
     assert decode(unicodedata.normalize("NFD", "élite à").encode()) == "élite à"
 

@@ -135,7 +135,8 @@ class Retreat(_GeneralsOrder):
         "quitter bataille, cesser combat, abandonner combat, abandonner assaut, rebrousser chemin, "
         "faire demi-tour, lever siège, sauve qui, ~retirer, enfuir, déguerpir, détaler, décamper, "
         "prendre fuite, tourner bride, tourner talons, plier bagage, jeter éponge, rompre engagement, "
-        "rompre contact, arrêter frais, arrêter combat, cesser assaut, ~quitter {cell}, ~évacuer {cell}",
+        "rompre contact, arrêter frais, arrêter combat, cesser assaut, ~quitter {cell}, ~évacuer {cell}, "
+        "abandonner champ, abandonner bataille",
     )
     IMPLIED = ("cell",)
     HELP = N_("Leave a battle, after taking one more strike. A defender loses the cell.")

@@ -37,6 +37,12 @@ NOT_READ = (
     "Je renforce mon armée en",
     "Bon ben 4 basiques en moins.",
     "Ça me va, où est-ce que je signe",
+    "Tout ce qui sait mordre attaque",
+    "Argh. Deux lance-pierres et un",
+    "Je fais revenir mes 2 basiques",
+    "Affaire faite, Odon, topez là !",
+    "Nous remercions le Culte, mais",
+    "Le cœur en cendres, la prêtresse",
 )
 
 
