@@ -18,7 +18,7 @@ class VictoryDecided(Event):
     cells: list[str]
 
     def apply(self, state: Theatre) -> None:
-        state.winner = self.winner
+        state.winner, state.winners = self.winner, [self.winner] if self.winner else []
 
     def tell(self) -> str:
         cells = listing(self.cells)

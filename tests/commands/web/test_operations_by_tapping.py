@@ -64,7 +64,7 @@ def test_a_game_is_played_to_its_end(ford, phone):
         side.look()
         side.tap("Passer").give()
 
-    assert [row["name"] for row in ford.cli.json("show", "sides") if row["winner"]] == ["Garde"]
+    assert ford.cli.json("status")["winners"] == ["Garde"]
     assert "terminée" in horde.look() and horde.offered() == []
     assert horde.page.evaluate("document.documentElement.scrollWidth") <= 375
     ford.cli("verify")

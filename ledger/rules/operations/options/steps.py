@@ -19,7 +19,7 @@ from ledger.rules.operations.movement.handling import MOST_TROOPS, Block, Drop, 
 from ledger.rules.operations.movement.march import Step, rehearsed
 from ledger.rules.operations.movement.steps import Attack, Consolidate, Go
 from ledger.rules.operations.movement.travel import has_free_move
-from ledger.rules.operations.options.picks import enemies_seen, pick_cell, pick_troop, troop_note
+from ledger.rules.operations.options.picks import enemies_seen, pick_cell, pick_troop, troop_note, troop_spot
 from ledger.rules.operations.reasons import WORDS
 from ledger.rules.operations.scores import PENALTY, mounts
 from ledger.rules.operations.slots import MOST_ASSETS, Lot
@@ -82,7 +82,8 @@ class NextSteps:
                 if troop.name in self.march.acted
                 else _("Move {troop}", troop=troop.name)
             )
-            yield self._blank(Go, label, troop_note(troop), [troop], cell=way)
+            blank = self._blank(Go, label, troop_note(troop), [troop], cell=way)
+            yield replace(blank, spot=troop_spot(troop.name))
 
     def attack(self) -> Iterator[Blank]:
         ready = {troop.cell: troop for troop in self.troops if troop.name not in self.march.acted}

@@ -149,6 +149,12 @@ def test_the_chance_of_a_round_counts_ties_and_rerolls():
     assert (chance(plain, plain), chance(dug_in, plain), chance(plain, dug_in)) == (50, 62, 37)
 
 
+def test_a_large_army_has_one_button_to_move():
+    field = Field({name: troop("A1", 10) for name in ("One", "Two", "Three", "Four")})
+    assert list(cards(field, "Red")) == ["Move a troop", "Pass"]
+    assert any(order.VERB == "move" and order.steps for _offer, order in check_offers(field.ledger, "Red"))
+
+
 def test_an_enemy_who_slipped_away_is_not_there_to_attack():
     field = Field(blue={"Blues": troop("B1")})
     field("Red: move nothing", "Blue: move Blues to C1 dice 1", "Red: move Reds to B1", "Blue: pass")
