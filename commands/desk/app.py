@@ -1,5 +1,6 @@
 """The desk's application: it checks each form, and takes it once."""
 
+import mimetypes
 import sqlite3
 from functools import partial
 from hashlib import sha256
@@ -48,6 +49,8 @@ _TROUBLES = (Refusal, OSError, sqlite3.DatabaseError)
 
 
 def application(office: Office) -> Guard:
+    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
+    mimetypes.add_type("text/css", ".css")
     desk = _Desk(office)
     routes = [
         Route(f"/{page.path}", partial(desk.answer, page), methods=["GET", "POST"] if page.take else ["GET"])

@@ -68,7 +68,9 @@ class Draft:
         if sheets and not drawn:
             raise Refusal(_("Sheets need their map: add it below."))
         sheets = [] if sheets == [drawn] and not self.wishes.map else sheets
-        return rule_set(self.rules).starter_for(replace(self.wishes, map=drawn, sheets=tuple(sheets)))
+        nations = () if sheets else self.wishes.nations
+        wishes = replace(self.wishes, map=drawn, sheets=tuple(sheets), nations=nations)
+        return rule_set(self.rules).starter_for(wishes)
 
 
 def _only_map(paths: list[Path]) -> Path | None:

@@ -1,10 +1,11 @@
 """What lasts from one request to the next: the open campaign, its clock and its site."""
 
+import os
 import re
 import tempfile
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from itertools import count
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -22,6 +23,7 @@ from ledger.store import STORE_FILE
 
 _Value = TypeVar("_Value")
 _MOST_KEPT = 500
+_BOOKMARK = "desk.txt"  # names the inner folder whose campaign is open, if there is one
 
 
 class Recent(dict[str, _Value], Generic[_Value]):
@@ -48,9 +50,9 @@ class Office:
         self.on_leaving: Callable[[], None] = lambda: None
         self._open = ExitStack()
         self._scratch = tempfile.TemporaryDirectory(prefix="campaign-desk-", ignore_cleanup_errors=True)
-        if (self.root / STORE_FILE).exists():
+        if (folder := self._last_opened()) in self.campaigns():
             try:
-                self.take_up(Ledger.open(self.root))
+                self.take_up(Ledger.open(folder))
             except Refusal as refusal:  # he can still restore a backup
                 self.note(str(refusal))
 
@@ -63,6 +65,7 @@ class Office:
         with ExitStack() as opening:
             opening.enter_context(closing(ledger))
             with speaking(self.language or ledger.opened.language):
+                self.troubles.clear()
                 service = Service(ledger, self.note)
                 service.public_game()
                 self._put_down()
@@ -73,6 +76,17 @@ class Office:
                     self.site.resume()
                 except Refusal as refusal:
                     self.note(str(refusal))
+        with suppress(OSError):  # a read-only folder can still be looked at
+            if ledger.folder and ledger.folder != self.root:
+                (self.root / _BOOKMARK).write_bytes(os.fsencode(ledger.folder.name))
+            elif self._last_opened() != self.root:
+                (self.root / _BOOKMARK).unlink()
+
+    def _last_opened(self) -> Path:
+        with suppress(OSError, ValueError):
+            if (folder := self.root / os.fsdecode((self.root / _BOOKMARK).read_bytes())) in self.campaigns():
+                return folder
+        return self.root
 
     def campaigns(self) -> list[Path]:
         stores = [*self.root.glob(STORE_FILE), *sorted(self.root.glob(f"*/{STORE_FILE}"))]

@@ -18,6 +18,7 @@ from ledger.language.slots import Name, Quoted
 from ledger.options.fields import Pick
 
 _MOST_CHOICES = 300
+_SAID_OTHERWISE = {("settle", "nation")}  # by verb: fields that another field of the form stands for
 _TITLES = {
     "adjust": N_("Adjust a figure"),
     "adjust assets": N_("Give or take assets"),
@@ -95,8 +96,7 @@ def inputs_of(order: type[Order], game: Game) -> list[Input]:
         if isinstance(asked, Pick) and not asked.many and 0 < len(asked.options) <= _MOST_CHOICES:
             choices, is_closed = [(slot.write(each.value), each.label) for each in asked.options], True
         shown = "" if value is None or isinstance(slot, Quoted | Name) else slot.write(value)
-        required = order.model_fields[name].is_required()
-        inputs.append(Input(name, _label(name, slot), required, choices, is_closed, shown))
+        inputs.append(Input(name, _label(name, slot), name in _required(order), choices, is_closed, shown))
     return inputs
 
 
@@ -106,7 +106,7 @@ def order_from(order: type[Order], typed: Callable[[str], str], state: GameState
         try:
             if text := " ".join(typed(name).split()):
                 values[name] = _read(slot, text, state)
-            elif order.model_fields[name].is_required():
+            elif name in _required(order):
                 raise Refusal(_("This must be filled in."))
         except Refusal as refusal:
             raise refusal.at(_label(name, slot)) from None
@@ -118,10 +118,26 @@ def order_from(order: type[Order], typed: Callable[[str], str], state: GameState
         raise Refusal(_("The value “{value}” doesn't fit in this order.", value=value)) from None
 
 
+def _patterns(order: type[Order]) -> list[str]:
+    return [
+        pattern
+        for pattern in order.ENGLISH
+        if not any((order.VERB, name) in _SAID_OTHERWISE for name in _fields_in(pattern))
+    ]
+
+
 def _slots(order: type[Order]) -> dict[str, Slot]:
     """In the order in which they are written, with the reason last."""
-    names = sorted(dict.fromkeys(_fields_in(" ".join(order.ENGLISH))), key="because".__eq__)
+    names = sorted(dict.fromkeys(_fields_in(" ".join(_patterns(order)))), key="because".__eq__)
     return {name: slot for name in names if (slot := slot_of(order, name))}
+
+
+def _needed_by(pattern: str) -> set[str]:
+    return set(_fields_in(re.sub(r"\[.*?\]", "", pattern)))
+
+
+def _required(order: type[Order]) -> set[str]:
+    return set.intersection(*map(_needed_by, _patterns(order)))
 
 
 def _fields_in(pattern: str) -> list[str]:
@@ -149,12 +165,10 @@ def _read(slot: Slot, text: str, state: GameState) -> Any:
 
 def _check_combination(order: type[Order], given: set[str]) -> None:
     """Some fields exclude each other, as giving and taking away do."""
-    needs = [set(_fields_in(re.sub(r"\[.*?\]", "", pattern))) for pattern in order.ENGLISH]
-    if not any(
-        need <= given <= set(_fields_in(form)) for need, form in zip(needs, order.ENGLISH, strict=True)
-    ):
-        either = set.union(*needs) - set.intersection(*needs)
-        labels = [
-            _("“{text}”", text=_label(name, slot)) for name, slot in _slots(order).items() if name in either
-        ]
-        raise Refusal(_("Fill in just one of {fields}.", fields=listing(labels)))
+    patterns = _patterns(order)
+    if not any(_needed_by(pattern) <= given <= set(_fields_in(pattern)) for pattern in patterns):
+        either = set.union(*map(_needed_by, patterns)) - _required(order)
+        labels = (_label(name, slot) for name, slot in _slots(order).items() if name in either)
+        raise Refusal(
+            _("Fill in just one of {fields}.", fields=listing(_("“{text}”", text=each) for each in labels))
+        )

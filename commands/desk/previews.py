@@ -45,6 +45,8 @@ def _preview(service: Service, command: Command) -> Preview:
         # A dry run that meets a seal tells nothing, but debts are judged before any is opened.
         trial = Seat(game.rules, game.state, REFEREE).trial(command.order)
         events, rolls = trial.events, trial.rolled
+    if rolls:  # whether these break is for the real dice to say
+        events = [event for event in events if event.get("reason") != "lost"]
     told = [(event["type"], game.rules.event(event).tell()) for event in events]
     broken = [words for kind, words in told if kind == PromiseBroken.TYPE]
     others = [words for kind, words in told if kind not in (*_THROWAWAY, PromiseBroken.TYPE)]

@@ -19,7 +19,7 @@ from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import _, language
 from ledger.i18n.naming import set_names
-from ledger.inputs.text import decode
+from ledger.inputs.text import tidied
 from projections.site.templating import environment
 from projections.view import view_of
 
@@ -76,7 +76,7 @@ class Visit:
 
     def text(self, name: str) -> str:
         value = self.form.get(name)
-        return decode(value.encode(errors="replace")).strip() if isinstance(value, str) else ""
+        return tidied(value.replace("\0", "")).strip() if isinstance(value, str) else ""
 
     def number(self, name: str) -> int | None:
         """Of the form, or else of the address. None if it is empty."""

@@ -90,7 +90,12 @@ def begin_draft(visit: Visit) -> Go:
     if rules == "nations":  # the other starters take none of these
         size = "columns" in visit.form and f"{visit.number('columns') or 0}x{visit.number('rows') or 0}"
         wishes = replace(wishes, nations=tuple(names), turn=visit.number("turn"), grid=size or None)
-    return go("draft", draft=_with_uploads(visit, Draft(rules, wishes)).checked())
+    draft = _with_uploads(visit, Draft(rules, wishes)).checked()
+    if "map" in visit.form and not draft.files:
+        raise Refusal(_("Choose a file first."))
+    if not (draft.files or draft.setup):  # nothing on the draft's page could put it right
+        raise Refusal("\n".join(fault.message for fault in draft.faults))
+    return go("draft", draft=draft)
 
 
 def show_draft(visit: Visit) -> Response:

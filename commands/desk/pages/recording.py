@@ -2,6 +2,7 @@
 
 from starlette.responses import RedirectResponse, Response
 
+from commands.desk.order_forms import title_of
 from commands.desk.previews import Preview, preview
 from commands.desk.receipts import recorded
 from commands.desk.visit import HOME, Go, Page, Visit, done, go
@@ -19,10 +20,15 @@ from ledger.names import REFEREE
 END_TURN = "end turn"
 
 
-def steps_due(game: Game) -> list[str]:
-    """What he must order before the turn can end, such as resolving each battle."""
+def steps_due(game: Game) -> list[tuple[str, str]]:
+    """What he must order before the turn can end, such as resolving each battle, and each one's label."""
     steps = [] if game.state.ended else game.rules.closing(game.state)
-    return [write_phrase(step.order) for step in steps if step.order.VERB != END_TURN and not step.absent]
+    orders = [step.order for step in steps if step.order.VERB != END_TURN and not step.absent]
+    return [(write_phrase(order), _label(order)) for order in orders]
+
+
+def _label(order: Order) -> str:
+    return title_of(type(order)) + "".join(f" ({value})" for value in order.fields().values())
 
 
 def propose(visit: Visit, order: Order, *, absent: str | None = None) -> Go:
@@ -55,7 +61,13 @@ def take_order(visit: Visit) -> Go:
 
 
 def show_preview(visit: Visit) -> Response:
-    return visit.render("confirm") if "preview" in visit.carried else RedirectResponse(HOME, 303)
+    if not (shown := visit.carried.get("preview")):
+        return RedirectResponse(HOME, 303)
+    game = visit.game
+    is_step = any(
+        shown.command.order == step.order and step.asked_in for step in game.rules.closing(game.state)
+    )
+    return visit.render("confirm", overrides_a_player=is_step and not shown.command.absent)
 
 
 def show_end(visit: Visit) -> Response:
@@ -93,7 +105,8 @@ def record(visit: Visit) -> Go:
     receipt = recorded(visit, visit.service.settle(outcome))
     if _ends_turn(visit.game, shown.command) or (receipt.ended_turn and not shown.command.absent):
         return done(f"report?turn={receipt.ended_turn}", receipt=receipt)
-    return done(HOME, receipt=receipt)
+    origin = visit.kept("origin")
+    return done(origin if origin in ("end", "clock") else HOME, receipt=receipt)
 
 
 PAGES = [Page("order", take=take_order), Page("confirm", show_preview, record), Page("end", show_end)]

@@ -56,9 +56,8 @@ def test_from_an_empty_folder_to_a_copied_report(command, new_page, tmp_path):
     expect(page.locator("#silent")).to_contain_text("Tout le monde a joué")
 
     page.get_by_role("link", name="Terminer le tour").click()
-    page.get_by_role("button", name="Résout E3").click()
+    page.get_by_role("button", name="Résoudre une bataille (E3)").click()
     page.get_by_role("button", name="Enregistrer").click()
-    page.get_by_role("link", name="Terminer le tour").click()
     expect(page.locator("#broken")).to_contain_text("Ligue des Cités-Franches")
     page.get_by_role("button", name="Terminer le tour quand même").click()
     page.reload()
