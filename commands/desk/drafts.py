@@ -1,5 +1,6 @@
 """A campaign that isn't open yet: the referee's files, the setup that names them, and what is wrong."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -66,11 +67,14 @@ class Draft:
         sheets = [path for path in self.wishes.sheets if path.suffix.lower() not in _MAP_PARTS]
         drawn = self.wishes.map or _only_map(sheets)
         if sheets and not drawn:
-            raise Refusal(_("Sheets need their map: add it below."))
-        sheets = [] if sheets == [drawn] and not self.wishes.map else sheets
-        nations = () if sheets else self.wishes.nations
-        wishes = replace(self.wishes, map=drawn, sheets=tuple(sheets), nations=nations)
-        return rule_set(self.rules).starter_for(wishes)
+            raise Refusal(_("No map is recognised among these files. Send it below, as the map."))
+        starter, wishes = rule_set(self.rules).starter_for, replace(self.wishes, map=drawn, sheets=())
+        if set(sheets) - {drawn}:
+            return starter(replace(wishes, sheets=tuple(sheets), nations=()))
+        if drawn:
+            with suppress(Refusal):  # a workbook may hold the tables beside the map
+                return starter(replace(wishes, sheets=(drawn,), nations=()))
+        return starter(wishes)
 
 
 def _only_map(paths: list[Path]) -> Path | None:

@@ -15,6 +15,7 @@ from ledger.i18n import N_, _, listing
 from ledger.language.parser import parse_orders, read_phrase
 from ledger.language.patterns import Slot, slot_of, usages
 from ledger.language.slots import Name, Quoted
+from ledger.names import fold
 from ledger.options.fields import Pick
 
 _MOST_CHOICES = 300
@@ -65,6 +66,7 @@ _LABELS = {
     "removed": N_("To take away"),
     "soldiers": N_("Soldiers"),
     "strategist": N_("Strategist"),
+    "subject": N_("Whose figure"),
     "text": N_("Text"),
     "treasury": N_("Treasury"),
     "value": N_("New value"),
@@ -94,7 +96,12 @@ def inputs_of(order: type[Order], game: Game) -> list[Input]:
         asked, value = slot.form_field(game.state), getattr(example, name)
         choices, is_closed = _suggestions(slot, game.state), False
         if isinstance(asked, Pick) and not asked.many and 0 < len(asked.options) <= _MOST_CHOICES:
-            choices, is_closed = [(slot.write(each.value), each.label) for each in asked.options], True
+            choices = [(slot.write(each.value), each.label) for each in asked.options]
+            is_closed = type(slot) is Name or not isinstance(slot, Name)  # a subclass reads more than names
+        if isinstance(slot, Name):
+            choices.sort(
+                key=lambda choice: re.sub("[0-9]+", lambda digits: digits[0].zfill(9), fold(choice[1]))
+            )
         shown = "" if value is None or isinstance(slot, Quoted | Name) else slot.write(value)
         inputs.append(Input(name, _label(name, slot), name in _required(order), choices, is_closed, shown))
     return inputs
@@ -128,12 +135,13 @@ def _patterns(order: type[Order]) -> list[str]:
 
 def _slots(order: type[Order]) -> dict[str, Slot]:
     """In the order in which they are written, with the reason last."""
-    names = sorted(dict.fromkeys(_fields_in(" ".join(_patterns(order)))), key="because".__eq__)
+    places = {name: n for pattern in _patterns(order)[::-1] for n, name in enumerate(_fields_in(pattern))}
+    names = sorted(places, key=lambda name: (name == "because", places[name], name))
     return {name: slot for name in names if (slot := slot_of(order, name))}
 
 
 def _needed_by(pattern: str) -> set[str]:
-    return set(_fields_in(re.sub(r"\[.*?\]", "", pattern)))
+    return set(_fields_in(re.sub(r"\[.*?\]|\((?:[^()]|\(.*?\))*\)", "", pattern)))
 
 
 def _required(order: type[Order]) -> set[str]:

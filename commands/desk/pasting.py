@@ -71,7 +71,7 @@ def author_of(text: str, state: GameState) -> str:
     first = next((line for line in post_lines(text, players.knows) if line.text.strip()), None)
     if first is None or first.voice is not Voice.OWN:
         return ""
-    parts = [part.strip(" #*_=") for part in re.split(r"[—–|]| - ", first.text)]
+    parts = [part.strip(" *_=") for part in re.split(r"[—–|]| - ", first.text)]
     named = {players.find(part) for part in parts if players.knows(part)}
     return named.pop() if len(named) == 1 else ""
 

@@ -48,7 +48,7 @@ def _ends_turn(game: Game, command: Command) -> bool:
 
 def take_order(visit: Visit) -> Go:
     """A line in the order language, which is the referee's unless it names a player."""
-    game, text = visit.game, visit.text("order")
+    game, text = visit.ledger.game(), visit.text("order")  # a player's order may name what is sealed
     try:
         drafts = parse_orders(text, game.rules, game.state, actor=REFEREE)
     except Refusal:

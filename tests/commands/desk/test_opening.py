@@ -1,6 +1,9 @@
+import csv
+import io
 import subprocess
 import sys
 
+import openpyxl
 import pytest
 
 from tests.support import ROOT
@@ -83,9 +86,21 @@ def test_an_upload_stays_in_its_folder_whatever_its_name(cli, open_desk, name):
     assert len(list((cli.folder / "setup").iterdir())) == 2
 
 
+@pytest.mark.parametrize("field", ["map", "sheets"])
+def test_one_workbook_may_hold_the_map_and_the_sheets(open_desk, field):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for path in sorted(SHEETS.iterdir()):
+        sheet = book.create_sheet(path.stem)
+        for row in csv.reader(path.read_text(encoding="utf-8-sig").splitlines(), delimiter=";"):
+            sheet.append(row)
+    book.save(data)
+    page = open_desk().send("start", {field: ("aelys.xlsx", data.getvalue())}, rules="nations", turn="20")
+    assert "All is in order" in page and "Empire de Bahamut" in page
+
+
 def test_sheets_need_their_map(open_desk):
     without = [each for each in sheets() if each[1][0] != "carte.csv"]
-    assert "Sheets need their map" in open_desk().send("start", without, rules="nations", turn="20")
+    assert "No map is recognised" in open_desk().send("start", without, rules="nations", turn="20")
 
 
 def test_the_setup_can_be_edited_before_it_opens(cli, open_desk):

@@ -125,7 +125,7 @@ def test_what_cannot_be_read_is_kept_with_the_reason(desk, post, author, more, w
     ("post", "author"),
     [
         ("[b]Turn 3 — Bahamut[/b]\nI pass", "Bahamut"),
-        ("\n## souricette\nI pass", "Souricette"),
+        ("\n**souricette**\nI pass", "Souricette"),
         ('[quote="Bahamut"]Bahamut[/quote]\nI pass', ""),
         ("Bahamut, you will regret this.", ""),
         ("Bahamut - Souricette", ""),

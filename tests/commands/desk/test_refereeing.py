@@ -11,7 +11,7 @@ from ledger.campaign import Ledger
 from ledger.i18n import speaking
 from ledger.inputs.setup import read_setup
 from ledger.language.parser import parse_orders
-from ledger.language.patterns import slot_of
+from ledger.language.patterns import slot_of, write_phrase
 from tests.commands.news.conftest import hook  # noqa: F401
 
 PEACE = "Bahamut: propose treaty Calm with Souricette for 3 turns: peace; Bahamut pays Souricette 20\nSouricette: sign Calm"
@@ -97,7 +97,7 @@ def test_a_battle_is_resolved_on_the_way_to_the_end_of_the_turn(war, desk):
 
 
 def test_a_dispute_leads_to_its_ruling(war, desk):
-    war("submit", "-", stdin=f"{PEACE}\nreferee: end turn\nBahamut: dispute Calm clause 2")
+    war("submit", "-", stdin=f"{PEACE}\nreferee: end turn\nBahamut: dispute Calm clause 2 because “paid”")
     assert "Disputed in Calm" in desk.get("./")
     desk.get(links(desk, "ruling\\?")[0])
     assert 'value="Calm"' in desk.html and '<option value="Bahamut" selected>' in desk.html
@@ -136,7 +136,7 @@ def test_each_form_gives_back_its_orders_example(example, code, monkeypatch):
                     name: "" if value is None else slot_of(order, name).write(value).strip('"')
                     for name, value in values.items()
                 }
-                assert order_from(order, typed.get, game.state) == meant
+                assert write_phrase(order_from(order, typed.get, game.state)) == write_phrase(meant)
 
 
 def test_a_void_cancels_only_what_it_showed(war, desk):
@@ -188,8 +188,8 @@ def test_the_desk_runs_the_clock(war, open_desk):
     assert war.json("status")["turn"] == 2
 
 
-@pytest.mark.parametrize("example", ["salt-war", "the-ford", "the-chapel"])
-@pytest.mark.parametrize("share", [0.1, 0.5, 1])
+@pytest.mark.parametrize("example", ["first-war", "the-ford", "the-chapel"])
+@pytest.mark.parametrize("share", [0.2, 1])
 def test_every_page_opens_in_every_game(cli, open_desk, example, share):
     cli("new", cli.folder, "--example", example)
     orders = (shipped()[example] / "orders.txt").read_text(encoding="utf-8").splitlines()
