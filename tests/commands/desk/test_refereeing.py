@@ -14,7 +14,8 @@ from ledger.language.parser import parse_orders
 from ledger.language.patterns import slot_of, write_phrase
 from tests.commands.news.conftest import hook  # noqa: F401
 
-PEACE = "Bahamut: propose treaty Calm with Souricette for 3 turns: peace; Bahamut pays Souricette 20\nSouricette: sign Calm"
+PEACE = """Bahamut: propose treaty Calm with Souricette for 3 turns: peace; Bahamut pays Souricette 20
+Souricette: sign Calm"""
 
 
 def newest(cli):
