@@ -112,9 +112,11 @@ class Revise(Order):
             raise Refusal(_("A revision is read from a file: campaign revise FILE --because TEXT"))
         befores = self.check(state)
         act.emit(WorldRevised(because=self.because))
+        new_cells = {edit.name for edit in self.edits if edit.table == "cells"}
         for edit, before in zip(self.edits, befores, strict=True):
             is_new = before is None and edit.place not in state.pending_edits
-            if is_new or edit.table in ("called", "clock"):
+            describes_new_cell = edit.table in ("sea", "population") and edit.name in new_cells
+            if is_new or describes_new_cell or edit.table in ("called", "clock"):
                 act.emit(EditMade(edit=edit, before=before, people=newcomers(state, edit) or None))
             else:
                 act.emit(EditMade(edit=edit, before=before, from_turn=state.turn + 1))
