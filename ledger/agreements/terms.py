@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import PlainSerializer, PlainValidator
 
-from ledger.core.model import Json, Model, Phrase
+from ledger.core.model import Json, Model, Phrase, reader_of
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.i18n.prose import prose
 from ledger.language.patterns import write_phrase
@@ -104,7 +104,7 @@ def _read_clause(value: Any) -> Clause:
     if not isinstance(value, dict) or str(value.get("kind")) not in _CLAUSES:
         raise ValueError("not a clause")
     fields = dict(value)
-    clause: Clause = _CLAUSES[fields.pop("kind")].__pydantic_validator__.validate_python(fields)
+    clause: Clause = reader_of(_CLAUSES[fields.pop("kind")])(fields)
     return clause
 
 

@@ -84,7 +84,7 @@ def skim_entry(line: bytes) -> Entry:
     """The same in half the time, with types unchecked: for our own store, or a line checked elsewhere."""
     entry = _Skimmed()
     entry.__dict__ = fields = from_json(line)
-    return cast(Entry, entry) if fields.keys() <= _USUAL_FIELDS else read_entry(line)
+    return cast(Entry, entry) if _USUAL_FIELDS.issuperset(fields) else read_entry(line)
 
 
 def write_entry(

@@ -1,6 +1,7 @@
 """The three things a rule set declares: values, events and orders."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -16,6 +17,12 @@ class Model(BaseModel):
         """The stored form: plain JSON values, without the empty optional ones."""
         dumped: Json = self.__pydantic_serializer__.to_python(self, mode="json", exclude_none=True)
         return dumped
+
+
+@cache
+def reader_of(model: type[Model]) -> Callable[[Json], Any]:
+    """Its `model_validate`, without the look-ups that would add a third to each call."""
+    return model.__pydantic_validator__.validate_python
 
 
 class Event(Model):

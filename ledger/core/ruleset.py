@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from ledger.core import aliases, common_orders, deadlines, dice, rolls, seals
 from ledger.core import state as lifecycle
 from ledger.core.act import Act
-from ledger.core.model import Event, Json, Model, Order
+from ledger.core.model import Event, Json, Model, Order, reader_of
 from ledger.core.state import Awaited, GameState
 from ledger.core.topics import check_topics, declared
 from ledger.errors import Damaged
@@ -97,9 +97,9 @@ class RuleSet:
         return self._declared(Event, "TYPE")
 
     def event(self, stored: Json) -> Event:
-        fields = dict(stored)
+        fields = {**stored}
         try:
-            event: Event = self.events[fields.pop("type")].__pydantic_validator__.validate_python(fields)
+            event: Event = reader_of(self.events[fields.pop("type")])(fields)
         except (KeyError, TypeError, ValidationError):
             raise Damaged(
                 _(
@@ -117,7 +117,7 @@ class RuleSet:
         fields = dict(stored)
         fields.pop("anyway", None)
         try:
-            order: Order = self.orders[fields.pop("verb")].__pydantic_validator__.validate_python(fields)
+            order: Order = reader_of(self.orders[fields.pop("verb")])(fields)
         except (KeyError, TypeError, ValidationError):
             raise Damaged(
                 _(

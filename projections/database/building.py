@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -12,9 +13,8 @@ from sqlite_utils import Database
 from ledger import second_core
 from ledger.core.engine import Game, blank_game
 from ledger.core.entry import digest, skim_entry
-from ledger.core.state import GameState
 from ledger.i18n import speaking
-from ledger.i18n.naming import Names, naming
+from ledger.i18n.naming import naming
 from ledger.public import PublicLedger
 from projections.database import entry_rows, relay, waypoints
 from projections.database.projection import Projection, for_each
@@ -24,6 +24,7 @@ from projections.database.waypoints import Waypoints
 
 Progress = Callable[[Iterable[bytes], int], Iterable[bytes]]
 
+_names_of = attrgetter("called", "shown_as", "plurals")
 _PART = "part.db"
 _RELAYED_AT_ONCE = 250  # entries
 
@@ -114,7 +115,7 @@ def _build_game_tables(folder: Path, upto: int, built_by: str, scratch: Path) ->
     with closing(PublicLedger.open(folder)) as ledger, closing(part) as db:
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         game, _setup = blank_game(ledger.opened)
-        names = Names.of(ledger.public_game(1).state)
+        names = _names_of(ledger.public_game(1).state)
         heard: dict[int, list[str]] = {}
 
         def lines() -> Iterator[bytes]:
@@ -127,7 +128,7 @@ def _build_game_tables(folder: Path, upto: int, built_by: str, scratch: Path) ->
                     yield from ledger.published(first - 1, min(first - 1 + _RELAYED_AT_ONCE, upto))
 
         def told(n: int) -> list[str] | None:
-            if n > 1 and not _has_names(game.state, names):
+            if n > 1 and _names_of(game.state) != names:
                 raise _Renamed
             return heard.pop(n, None)
 
@@ -138,11 +139,7 @@ def _build_game_tables(folder: Path, upto: int, built_by: str, scratch: Path) ->
             projection = Projection(db, game, voided, with_entries=False, waypoints=Waypoints(db), told=told)
             projection.run(lines(), built_by, skim_entry)
         _remember(ledger, game)
-        return _has_names(game.state, names)
-
-
-def _has_names(state: GameState, names: Names) -> bool:
-    return (state.called, state.shown_as, state.plurals) == (names.called, names.shown_as, names.plurals)
+        return _names_of(game.state) == names
 
 
 def _copy_game_tables(db: Database, rules_name: str) -> None:

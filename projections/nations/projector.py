@@ -32,7 +32,7 @@ def _traits(kind: type[Event]) -> tuple[_Note | None, bool, bool]:
 
 
 def _is_harmless(kind: type[Event]) -> bool:
-    """Whether it can't move land, units or prices: it changes only accounts, or knows only agreements."""
+    """Whether it leaves land, units, battles and prices alone: it knows only accounts, or agreements."""
     return kind.apply in (Event.apply, Accounted.apply) or kind.apply.__module__.startswith(
         "ledger.agreements."
     )
@@ -56,11 +56,13 @@ class NationsProjector(Projector):
         self._silent_since = dict(rows.db.execute("SELECT name, silent_since FROM nations"))
         self._land = dict(state.land)
         self._upkeep, self._basis = present.upkeeps(state), _basis(state)
+        self._may_have_changed = 0  # the last entry with an event that wasn't harmless
 
     def see(self, state: World, entry: Entry, event: Event, summary: str) -> None:
-        self._agreements.see(state, entry, event, summary)
-        self._battles.see(state, entry, event)
         note, is_accounted, is_harmless = _traits(type(event))
+        self._agreements.see(state, entry, event, summary)
+        if not is_harmless or "battle" in event.__dict__:
+            self._battles.see(state, entry, event)
         if note:
             note(self, state, entry, event, summary)
         if is_accounted:
@@ -68,6 +70,7 @@ class NationsProjector(Projector):
                 if amount:
                     self.rows.waiting[figure].append((entry.n, entry.turn, nation, amount, summary))
         if not is_harmless:
+            self._may_have_changed = entry.n
             if has_moved := state.land != self._land:
                 self._note_land(state, entry)
             # Adding upkeep up is slow, and in many campaigns only occupation costs anything.
@@ -76,7 +79,8 @@ class NationsProjector(Projector):
                 self._note_upkeep(state, entry, event, summary)
 
     def after(self, state: World, entry: Entry) -> None:
-        self._history.after(state, entry)
+        if self._may_have_changed == entry.n:
+            self._history.after(state, entry)
         if is_own_order(entry):
             self._silent_since[entry.actor] = entry.turn + 1
 
