@@ -1,6 +1,6 @@
 """The Civil war tabletop: scenery, tokens and units. On an unmeasured table the pieces stand in rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import shapely
@@ -69,6 +69,7 @@ class Layout(NamedTuple):
     placed: list[tuple[Json, Point]]
     origin: Point = (0, 0)  # where the table's corner (0, 0) is drawn
     scale: float = 0  # to the inch; 0 on an unmeasured table
+    names: Sequence[Text] = ()  # of the scenery
 
 
 class CivilWarCartographer(Cartographer):
@@ -121,9 +122,11 @@ def _measured(table: Json, scenery: list[Json], pieces: list[Json], long_side: i
             Line([(x, y), place(width, inches)], "grid", 0.6),
             Text((x - 17, y), f'{inches}"', 13, "faint"),
         ]
+    names = []
     for piece in scenery:
         (left, top), (right, bottom) = place(piece["x1"], piece["y2"]), place(piece["x2"], piece["y1"])
         name = Text(((left + right) / 2, top - 9), *fitted(piece["name"], 160, 13), "faint")
+        names.append(name)
         shapes.append(Group([*_scenery(piece["kind"], left, top, right, bottom), name], piece["name"]))
     kinds = {piece["kind"] for piece in scenery}
     legend = [
@@ -131,7 +134,9 @@ def _measured(table: Json, scenery: list[Json], pieces: list[Json], long_side: i
     ]
     right, bottom = place(width, 0)
     placed = [(piece, place(piece["x"], piece["y"])) for piece in pieces]
-    return Layout(Picture(right + _MARGIN, bottom + _MARGIN, shapes, legend), placed, place(0, 0), scale)
+    return Layout(
+        Picture(right + _MARGIN, bottom + _MARGIN, shapes, legend), placed, place(0, 0), scale, names
+    )
 
 
 def _scenery(kind: str, left: float, top: float, right: float, bottom: float) -> list[Shape]:
@@ -186,6 +191,7 @@ def _captions(layout: Layout) -> Iterator[Shape]:
     """Each goes on the side of its piece where it covers least."""
     picture, placed = layout.picture, layout.placed
     taken = [shapely.box(x - _SIZE, y - _SIZE, x + _SIZE, y + _SIZE) for _piece, (x, y) in placed]
+    taken += [_frame(name.at, name.text, name.size) for name in layout.names]
     table = shapely.box(0, 0, picture.width, picture.height - _MARGIN * bool(layout.scale))
     for piece, (x, y) in placed:
         if piece["kind"] == "token" and not piece["content"]:
@@ -193,10 +199,9 @@ def _captions(layout: Layout) -> Iterator[Shape]:
         name = piece["name"] if piece["kind"] == "unit" else content_label(piece["content"])
         text, size = fitted(name, 100, 14)
         text = f"{text} ({piece['models']})" if piece["models"] else text
-        half = text_width(text, size) * 0.45
-        across, down = half + _SIZE + 5, _SIZE + 11
+        across, down = text_width(text, size) * 0.45 + _SIZE + 5, _SIZE + 11
         spots = [(x, y + down), (x, y - down), (x + across, y), (x - across, y)]
-        frames = [shapely.box(a - half, b - 8, a + half, b + 8) for a, b in spots]
+        frames = [_frame(spot, text, size) for spot in spots]
         covered = [
             round(shapely.area(shapely.intersection(frame, taken)).sum() + frame.difference(table).area)
             for frame in frames
@@ -204,6 +209,11 @@ def _captions(layout: Layout) -> Iterator[Shape]:
         best = covered.index(min(covered))
         taken.append(frames[best])
         yield Text(spots[best], text, size, "ink", halo="land")
+
+
+def _frame(at: Point, text: str, size: float) -> shapely.Polygon:
+    (x, y), half = at, text_width(text, size) * 0.45
+    return shapely.box(x - half, y - 8, x + half, y + 8)
 
 
 def _symbols(pieces: list[Json]) -> Iterator[Key]:
