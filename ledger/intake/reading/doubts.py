@@ -196,7 +196,8 @@ def _has_other_object(clause: Clause) -> bool:
         t.has("not") for t in cued
     ):
         return False
-    for token in after:
+    ends = {call.tokens[-1] for call in clause.calls if len(call.tokens) > 1 and not call.cue.weak}
+    for token in after[next((index for index, word in enumerate(after) if word in ends), 0) :]:
         if token.has("to") and any(
             t.key in ("la", "le") and t.has("clitic") for t in clause.before_head[-1:]
         ):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any, NamedTuple, get_args
 
@@ -129,6 +129,16 @@ class Grammar:
                 gap += 0 if token.kind or token.is_small else 1 if token.is_plain else 2
             found.append(tokens[index])
         return tuple(found)
+
+
+@lru_cache(maxsize=16)
+def grammar_of(
+    phrases: tuple[type[Phrase], ...],
+    verbs: tuple[tuple[str, type[Phrase], tuple[tuple[str, Any], ...]], ...],
+    language: str,
+) -> Grammar:
+    """Building one takes longer than reading a post with it."""
+    return Grammar(phrases, language, [(words, phrase, dict(preset)) for words, phrase, preset in verbs])
 
 
 @cache

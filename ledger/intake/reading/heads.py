@@ -11,6 +11,8 @@ from ledger.intake.reading.inflection import FINITE, Form
 from ledger.intake.reading.tokens import Token
 from ledger.intake.reading.vocabulary import DETERMINERS, ROLES
 
+_OFFERS = ("proposition", "proposal")  # « la proposition » is one that was made already
+
 
 def calls_in(piece: list[Token], sentence: list[Token], grammar: Grammar) -> list[Call]:
     start = sentence.index(piece[0])
@@ -24,6 +26,7 @@ def calls_in(piece: list[Token], sentence: list[Token], grammar: Grammar) -> lis
         )
         if not (token.has("fallen", "hired") and index and _is_troops(sentence[index - 1]))
         if not (token.has("as") and "é" in token.text[-3:] and index and not sentence[index - 1].has("be"))
+        if not (token.key in _OFFERS and index and sentence[index - 1].key in ("la", "votre", "ta", "your"))
         for call in grammar.calls(sentence, index)
     ]
 
@@ -59,7 +62,8 @@ def find_head(
     if not heads:
         return
     head = _foremost(heads, piece)
-    clause.head, clause.calls, clause.form, clause.passive = head
+    clause.head, clause.form, clause.passive = head.token, head.form, head.passive
+    clause.calls = [*head.calls, *(call for call in calls if head.token in call.tokens[1:])]
     described = [
         other.token for other in heads if other.form is Form.PARTICIPLE and other.token in clause.before_head
     ]
@@ -140,7 +144,7 @@ def _form_in_place(
             has_pronoun
             or Form.INFINITIVE in form
             or not previous.has(*DETERMINERS, *ROLES)
-            or (len(near) > 1 and near[-2].kind == "player")
+            or (len(near) > 1 and (near[-2].kind == "player" or near[-2].key == "se"))
             or (is_last and previous.key in ("le", "la") and len(near) > 2 and not near[-2].is_plain)
         )
     )

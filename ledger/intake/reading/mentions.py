@@ -140,7 +140,9 @@ class Marker:
         if found.kind in self.scene.COUNTED:
             if is_common:
                 return previous.kind == "number" or (is_capital and previous.has("mine"))
-            if previous.has("of") and not any(t.kind == "number" or t.has("troops") for t in before[-2:]):
+            if previous.has("of") and not any(
+                t.kind == "number" or t.has("troops", "vague") for t in before[-2:]
+            ):
                 return is_capital or (previous.has("some") and any(grammar.knows(t.key) for t in before[-2:]))
             return (
                 is_counted
@@ -162,6 +164,7 @@ class Marker:
             is_capital
             or not is_single
             or previous.has("to", "at")
+            or (previous.has("definite") and any(token.has("to", "at") for token in before[-2:-1]))
             or (found.kind != "cell" and previous.has("definite", "of"))
         )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import partial
 
 from ledger.core.engine import Game
 from ledger.core.model import Phrase
@@ -12,7 +12,7 @@ from ledger.intake.reading.choosing import Chooser, Option, Verdict
 from ledger.intake.reading.clauses import Clause
 from ledger.intake.reading.filling import Filler
 from ledger.intake.reading.findings import Findings
-from ledger.intake.reading.grammar import Call, Cue, Grammar, fields_of
+from ledger.intake.reading.grammar import Call, Cue, fields_of, grammar_of
 from ledger.intake.reading.inflection import FINITE, Form
 from ledger.intake.reading.memory import Memory
 from ledger.intake.reading.rehearsal import Rehearsal
@@ -31,7 +31,8 @@ class ClauseReader:
         self.chooser = Chooser(scene, Rehearsal(game))
         self.found = Findings(scene)
         self.memory = Memory(scene)
-        self.grammar = cache(lambda language: Grammar(scene.phrases(), language, scene.verbs()))
+        verbs = tuple((words, phrase, tuple(preset.items())) for words, phrase, preset in scene.verbs())
+        self.grammar = partial(grammar_of, tuple(scene.phrases()), verbs)
         self._unfinished: Clause | None = None  # the last clause, if it lacked something
 
     def accept(self, option: Option, tokens: list[Token], sentence: Sentence) -> None:

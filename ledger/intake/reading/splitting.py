@@ -31,7 +31,7 @@ def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool
             find_subject(clause, actor)
         if last and clause.form is Form.PARTICIPLE and last.passive and not clause.before_head[1:]:
             clause.form, clause.passive = last.form, True  # “is rebuilt and given a government”
-        if last and _is_second_request(clause, last):
+        if last and (_is_second_request(clause, last) or _spells_out(clause, last)):
             last.tokens += piece
             continue
         if last and last.is_open and _goes_on(clause, last):
@@ -165,6 +165,12 @@ def _is_second_object(piece: list[Token], last: Clause, grammar: Grammar) -> boo
         and any(token.has("of") for token in piece[1:2])
         and all(token.kind or token.is_plain or grammar.knows(token.key) for token in piece)
     )
+
+
+def _spells_out(clause: Clause, last: Clause) -> bool:
+    """As in « mon plan : attaquer », where the verb only gives one of the noun's choices."""
+    is_bare = clause.form is Form.INFINITIVE and [token.key for token in clause.core[:-1]] == [":"]
+    return is_bare and last.form not in (Form.PAST, Form.UNREAL) and last.core[-1] is last.head
 
 
 def _is_second_request(clause: Clause, last: Clause) -> bool:

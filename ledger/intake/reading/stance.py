@@ -203,6 +203,9 @@ def _is_conditional(clause: Clause, sentence: list[Token]) -> bool:
 def _answers_a_move(clause: Clause, upto: list[Token]) -> bool:
     """“You move, I attack” is a condition with no “if”."""
     before = upto[: -len(clause.core)]
+    is_joined = any(token.key in ("et", "and") for token in (*before[-1:], clause.core[0]))
+    if is_joined and before == clause.fronted and _any(before[:1], "one") and not clause.passive:
+        return True  # “One wrong look and we declare war”
     start = next((at for at, token in enumerate(before) if not (token.kind or token.is_separator)), None)
     if start is None or not before[start].has("you") or clause.core[0].key == ":":
         return False
@@ -311,6 +314,8 @@ def _may_be_governed(clause: Clause, language: str) -> bool:
             token.is_quantity for token in clause.tokens
         )
         if is_bound or any(token.has("gladly") or token.key in _POLITE for token in clause.before_head):
+            if clause.subject is Subject.UNKNOWN and _any(strangers[-1:], "gladly"):
+                return False
             return not all(token.has("self", "obliged", "gladly", "unreal") for token in strangers)
         if not clause.leader and any(not (t.kind or t.is_plain or t.bracketed) for t in clause.trailing):
             return True

@@ -133,8 +133,9 @@ class MoveCapital(Order):
         "déplace|déplacer|transfère|transférer [la|ma|sa|notre] capitale en|à|au|vers|sur (la) (case) {cell}",
     )
     WORDS = (
-        "relocate capital, transfer capital",
-        "transférer capitale, transfert capitale, installer capitale, établir capitale, déménager capitale",
+        "relocate capital, transfer capital, capital move, capital relocate",
+        "transférer capitale, transfert capitale, installer capitale, établir capitale, déménager capitale, "
+        "capitale transférer, capitale déplacer, capitale déménager",
     )
     HELP = N_("Move your capital to another cell of your métropole.")
     EXAMPLE = "Avalon: move capital to A2"

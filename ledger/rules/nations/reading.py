@@ -38,6 +38,7 @@ _HELP = "renfort renforts reinforcements"
 _ALLY = "allie alliee allies alliance pacte ally allies pact"
 _WHEN_ATTACKED = "attaque attaquee attaques absence absent absente attacked attack away"
 _BUYING = ("achet", "achat", "buy", "bought")
+_STANDING = ("toujours", "defaut", "systematique", "automatique", "office", "absence", "always", "default")
 _COMING = "envoient envoie viennent vient accourent arrivent rejoignent send sends come join"
 # The words that stand for all the units that an order could take.
 _WHOLE: dict[type[Phrase], str] = {
@@ -157,6 +158,8 @@ class NationScene(Scene):
             return self._with_debt(fields, said)
         if phrase in (Garrison, Muster) and _reserve_is(said) == ("from" if phrase is Muster else "to"):
             return []
+        if phrase in (AlwaysDefend, AlwaysAbandon):
+            return [fields] if any(not t.kind and t.key.startswith(_STANDING) for t in said) else []
         if phrase is Garrison and any(not t.kind and t.key.startswith(_BUYING) for t in said):
             return []  # units that are bought for a garrison don't come out of the reserve
         if "units" not in fields and phrase in _WHOLE and says(said, _WHOLE[phrase]):
@@ -180,6 +183,9 @@ class NationScene(Scene):
         places = [token for token in unused if token.kind == "cell" and len(token.values) == 1]
         if isinstance(said, Rebuy):  # where they fell
             unused[:] = [token for token in unused if token not in places]
+        elif isinstance(said, Disband) and not said.cell and [token.role for token in places] == ["from"]:
+            unused.remove(places[0])
+            return [Disband(units=said.units, cell=places[0].values[0])]
         elif (
             isinstance(said, Recruit)
             and len(places) == 1

@@ -71,9 +71,9 @@ class AlwaysDefend(Order):
         "défend|défends|défendre toujours [depuis|de {all_around} (les cases) (voisines)]",
     )
     WORDS = (
-        "defend default, default defend, +neighbouring=True, +adjacent=True",
+        "defend default, default defend, +neighbouring=True, +adjacent=True, ~defend",
         "défendre défaut, défendre systématiquement, défense systématique, défense automatique, "
-        "défendre automatiquement, défendre office, +voisin=True, +adjacent=True, +alentour=True",
+        "défendre automatiquement, défendre office, +voisin=True, +adjacent=True, +alentour=True, ~défendre",
     )
     HELP = N_("Leave a public answer, for attacks that are resolved before you answer them: defend.")
     EXAMPLE = "Brume: always defend from all"
@@ -89,9 +89,9 @@ class AlwaysAbandon(Order):
     ENGLISH = ("always abandon",)
     FRENCH = ("toujours abandonner|abandonne", "abandonne|abandonner toujours")
     WORDS = (
-        "abandon default, default abandon",
+        "abandon default, default abandon, ~abandon",
         "abandonner défaut, abandonner systématiquement, abandon systématique, abandon automatique, "
-        "abandonner automatiquement, abandonner office",
+        "abandonner automatiquement, abandonner office, ~abandonner",
     )
     HELP = N_("Leave a public answer, for attacks that are resolved before you answer them: abandon.")
     EXAMPLE = "Brume: always abandon"

@@ -104,6 +104,34 @@ def test_aliases_slips_rolls_and_a_setups_own_actions_are_read():
     ]
 
 
+@pytest.mark.parametrize(
+    ("post", "order"),
+    [
+        ("We send 5 UM to Lys to keep them quiet.", f'pay "{LYS}" 5'),
+        ("By default, we defend with the neighbouring cells.", "always defend from all"),
+        ("The king holds a grand feast.", "do feast"),
+    ],
+)
+def test_a_purpose_a_standing_answer_and_an_action_with_no_target(post, order):
+    play = Play(ISLES + '\n[actions.feast]\nverbs = ["hold a feast"]\ncost = 5\n')
+    assert texts(read_post(play.ledger.game(), post, VARN)) == [order]
+
+
+def test_a_garbled_figure_is_asked_about():
+    assert [question.text for question in read("I pay Lys 1O 2").questions] == ["I pay Lys 1O 2"]
+
+
+@pytest.mark.parametrize(
+    ("post", "order"),
+    [
+        ("Si je rencontre l'ennemi, j'attaque.", "always attack"),
+        ("Mon plan : attaquer, et repli vers D2 sous 60 %.", "plan attack withdraw below 60% to D2"),
+    ],
+)
+def test_a_choice_for_encounters_is_read_into_a_plan(post, order):
+    assert texts(read_post(game_after("ford", "Horde: go first"), post, "Horde")) == [order]
+
+
 def test_an_order_with_no_words_of_its_own_is_called_up_by_its_patterns():
     class Bless(Order):
         ENGLISH = ("bless {cell}",)
