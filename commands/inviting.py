@@ -25,5 +25,5 @@ def set_public_address(invitations: Invitations, url: str) -> None:
     except ValueError:
         is_site = False
     if not is_site or not url.isprintable() or any(mark in url for mark in " ?#"):
-        raise Refusal(_("Give the site's address, as in https://example.org"))
+        raise Refusal(_("Give the site's address, as in --url https://example.org"))
     invitations.remember(PUBLIC_ADDRESS, url)

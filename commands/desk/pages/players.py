@@ -5,7 +5,7 @@ from starlette.responses import Response
 from commands.desk.hosting import EVERY_ADDRESS, LOOPBACK
 from commands.desk.visit import Go, Page, Visit, done
 from commands.inviting import PUBLIC_ADDRESS, new_link, set_public_address
-from ledger.errors import Refusal
+from ledger.errors import Refusal, Unavailable
 from ledger.i18n import _
 from ledger.intake.invitations import Invitations
 
@@ -45,7 +45,12 @@ def host(visit: Visit) -> Go:
     if (port := visit.number("port") or 0) > _HIGHEST_PORT:
         raise Refusal(_("Here a number must be from {least} to {most}.", least=0, most=_HIGHEST_PORT))
     if address := visit.text("public"):
-        set_public_address(invitations, address)
+        try:
+            set_public_address(invitations, address)
+        except Unavailable:
+            raise
+        except Refusal:  # which names an option of the command line
+            raise Refusal(_("Give the site's address, as in https://example.org")) from None
     else:
         invitations.remember(PUBLIC_ADDRESS, "")
     site.start(EVERY_ADDRESS if visit.text("shared") else LOOPBACK, port)

@@ -83,6 +83,13 @@ def test_the_players_site_and_the_desk_are_apart(desk, open_desk):
         assert again.office.site.address is None
 
 
+def test_links_lead_to_the_address_that_players_reach(desk):
+    desk.get("players")
+    assert "as in https://example.org" in desk.send("host", port="0", public="war.example")
+    desk.send("host", port="0", public="https://war.example/")
+    assert " https://war.example/join/" in desk.send("players", invite="Bahamut")
+
+
 def test_a_port_that_is_taken_is_said_to_be(desk, war):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
