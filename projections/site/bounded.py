@@ -78,13 +78,22 @@ class BoundedDatabase(Database):  # type: ignore[misc]
         most += most == (page_size or self.ds.page_size)  # a page looks one row ahead
         values = dict(params) if isinstance(params, Mapping) else list(params or ())
         question = address_of(self._file, "ro"), sql, values, seconds, most + 1 if most else None
-        found = await asyncio.wrap_future(_THREADS.submit(_PROCESS.ask, question, time.monotonic()))
+        found = await asyncio.wrap_future(_THREADS.submit(self._ask, question, time.monotonic()))
         if found == sql_process.TOO_LONG:
             raise QueryInterrupted(sqlite3.OperationalError(found), sql, params)
         if isinstance(found, str):
             raise sqlite3.OperationalError(limits_in_words() if found == sql_process.TOO_LARGE else found)
         columns, rows = found
         return _results(columns, rows, most)
+
+    def _ask(self, question: object, asked_at: float) -> Any:
+        if time.monotonic() - asked_at > _QUEUE_SECONDS:
+            return sql_process.TOO_LONG
+        found = _PROCESS.ask(question)
+        # The process may only read, so it leaves the log's files for another to clear away.
+        with suppress(sqlite3.Error), closing(self.connect()) as connection:
+            connection.execute("PRAGMA schema_version")
+        return found
 
 
 def _results(columns: list[str], rows: list[tuple[Any, ...]], most: int) -> Any:
@@ -101,9 +110,7 @@ class _Process(threading.local):
 
     running: Any = None
 
-    def ask(self, question: object, asked_at: float) -> Any:
-        if time.monotonic() - asked_at > _QUEUE_SECONDS:
-            return sql_process.TOO_LONG
+    def ask(self, question: object) -> Any:
         if self.running is None or self.running.poll() is not None:
             self.running = subprocess.Popen(
                 [sys.executable, "-I", "-S", sql_process.__file__],

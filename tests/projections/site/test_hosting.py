@@ -92,7 +92,8 @@ def test_the_site_is_served_from_any_folder(war, visitor, tmp_path, name):
     site = visitor(folder)
     for address in ("/", "/public", "/public/nations.csv", "/export.jsonl"):
         assert site.get(address).status_code == 200
-    assert list(folder.parent.iterdir()) == [folder]
+    site.get("/public.json?sql=select+*+from+nations")
+    assert list(folder.parent.iterdir()) == [folder] and not list(folder.glob("public.db-*"))
 
 
 @pytest.mark.parametrize(
