@@ -133,7 +133,7 @@ def test_the_feed_takes_the_address_that_the_referee_gave(war, serve_app):
         assert (
             newest_link(httpx.get(f"{address}/feed.atom", trust_env=False)) == "https://war.example/entry/1"
         )
-    assert "--url" in war("serve", "--url", "war.example", status=1).stderr
+    assert "site's address" in war("serve", "--url", "war.example", status=1).stderr
 
 
 @pytest.fixture
