@@ -93,7 +93,7 @@ def play_the_week(home: Path) -> None:
         assert "asks for too much" in refusal
         assert "Souricette" in player.open(f"{site}public/nations")
 
-    referee("report", "--format", "bbcode", "--lang", "fr", "--output", home / "rapport.txt")
+    referee("report", "--turn", 1, "--lang", "fr", "--output", home / "rapport.txt")
     assert "L’été" in (home / "rapport.txt").read_text(encoding="utf-8")
     referee("map", "--png", home / "carte.png")
     referee("export", "--output", home / "export.jsonl")
