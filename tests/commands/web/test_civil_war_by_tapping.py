@@ -1,5 +1,7 @@
 """Civil war from two phones, in French, with no typed order."""
 
+from axe_playwright_python.sync_playwright import Axe
+
 from tests.ledger.rules.civil_war.tabletop import KEY, SETUP, SPOTS
 
 PLACES = {"Snipers": (120, 120), "Civils": (340, 240), "Militants": (600, 380), "Leurre": (120, 380)}
@@ -19,6 +21,12 @@ def own_map(player):
     return " ".join(player.page.locator("main svg text").all_text_contents())
 
 
+def check_screen(player):
+    found = Axe().run(player.page).response["violations"]
+    assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+    assert player.page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
 def test_a_measured_game_is_played_on_the_map(cli, host, phone, tmp_path):
     relief, rebels = sat_down(cli, host, phone, tmp_path, "rounds = 2")
     assert not relief.asked() and "Rebelles" in relief.text
@@ -34,6 +42,7 @@ def test_a_measured_game_is_played_on_the_map(cli, host, phone, tmp_path):
     assert "On attend les Rebelles" in relief.text and "À vous de jouer" not in relief.text
     rebels.look()
     assert rebels.asked() == ["Déclencher le piège du token 5", "Laisser passer"]
+    check_screen(rebels)
     assert "était piégé" in rebels.tap("Déclencher le piège").give()
     relief.look()
     relief.tap("Résoudre les touches de ce tir").fill("Combien de touches", 2).give()
@@ -42,7 +51,8 @@ def test_a_measured_game_is_played_on_the_map(cli, host, phone, tmp_path):
 
     rebels.look()
     rebels.tap("Révéler une unité").pick_on_map("token 3").give()
-    rebels.tap("La poster ailleurs").point_on_map(575, 365).give()
+    check_screen(rebels.tap("La poster ailleurs"))
+    rebels.point_on_map(575, 365).give()
     rebels.tap("Déplacer une unité").point_on_map(500, 420).give()
     assert "Militants tire sur Alpha" in rebels.tap("Ouvrir le feu").give()
     rebels.tap("Noter les pertes de ce tir").fill("Combien de figurines", 3).give()
@@ -68,7 +78,7 @@ def test_a_measured_game_is_played_on_the_map(cli, host, phone, tmp_path):
         "Secours": 4,
         "Rebelles": 1,
     }
-    assert cli.json("verify")["pending"] == 0
+    assert cli.json("verify", "--strict")["pending"] == 0  # the browsers' phrases went into every die
     relief.look()
     assert not relief.offered()
 
