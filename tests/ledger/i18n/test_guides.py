@@ -26,11 +26,7 @@ def test_the_quick_start_gets_from_sheets_and_a_map_to_a_report(cli, monkeypatch
     shutil.copytree(GUIDES / "exemple", cli.folder)
     monkeypatch.chdir(cli.folder)
     for line in blocks("demarrage.md", "sh"):
-        typed, _, file = line.partition(" > ")
-        result = cli(*shlex.split(typed)[1:])
-        assert result.stderr == ""
-        if file:
-            Path(file).write_text(result.stdout, encoding="utf-8")
+        assert cli(*shlex.split(line)[1:]).stderr in ("", "Le rapport est dans rapport.txt.\n")
     report = Path("rapport.txt").read_text(encoding="utf-8").replace("\xa0", " ")
     assert report.startswith("[b][u]La guerre du gué : rapport du tour 21")
     assert "Case D2 : Brume → Avalon" in report
