@@ -23,8 +23,10 @@ def hand_in(service: Service, outlook: Outlook, draft: Draft) -> Given | None:
     text, *rest = draft.exact or [draft.typed or ""]
     order = outlook.order_in(text)
     luck = draft.fields.get("luck", "")[:LUCK_CHARACTERS] if order and outlook.leads_to_dice(order) else ""
+    if draft.fields.get("anyway") and draft.exact:  # the tick is for the order that he saw
+        text = with_anyway(text)
     try:
-        given = service.give(form, with_anyway(text) if draft.fields.get("anyway") else text, luck)
+        given = service.give(form, text, luck)
     except Unavailable:
         raise
     except Stale as stale:

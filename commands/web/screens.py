@@ -113,8 +113,6 @@ def _from_words(ledger: Ledger, screen: Screen, draft: Draft) -> list[str]:
             screen.reading = reading.answered({n: given for n, given in answers.items() if given is not None})
             screen.refusal = screen.refusal if draft.exact else None
             return [] if screen.reading.questions else [order.text for order in screen.reading.orders]
-    elif reading.questions:
-        screen.reading = reading
     return [text]  # for its refusal
 
 

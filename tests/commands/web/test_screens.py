@@ -68,6 +68,14 @@ def test_prose_is_never_given_unseen(site):
     assert "as entry 2" in bahamut.give("I have sent Souricette five gold.", bahamut.form_on(shown)).words
 
 
+def test_a_tick_does_not_pass_to_other_words(site):
+    site.orders("Bahamut: propose treaty Pact with Souricette: peace", "Souricette: sign Pact")
+    bahamut = site.player("Bahamut")
+    form = bahamut.form_on(send(bahamut, bahamut.form(), action="preview", order="attack 8 with 1 basic"))
+    send(bahamut, form, action="give", order="attack 8 with 14 basic", anyway="1")
+    assert site.entries == 3
+
+
 def test_a_phrase_is_recorded_only_with_an_order_that_is_taken_and_leads_to_dice(site):
     bahamut = site.player("Bahamut")
     form = bahamut.form() | {"luck": "abc"}
