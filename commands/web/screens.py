@@ -108,12 +108,12 @@ def _from_words(ledger: Ledger, screen: Screen, draft: Draft) -> list[str]:
     answers = {
         question.number: screen.answers.get(f"answer{question.number}") for question in reading.questions
     }
-    if any(question.readings for question in reading.questions) or reading.orders:
-        if not (draft.is_direct and len(reading.orders) > 1):
-            screen.reading = reading.answered({n: given for n, given in answers.items() if given is not None})
-            screen.refusal = screen.refusal if draft.exact else None
-            return [] if screen.reading.questions else [order.text for order in screen.reading.orders]
-    return [text]  # for its refusal
+    is_understood = reading.orders or any(question.readings for question in reading.questions)
+    if not is_understood or (draft.is_direct and len(reading.orders) > 1):
+        return [text]  # for its refusal
+    screen.reading = reading.answered({n: given for n, given in answers.items() if given is not None})
+    screen.refusal = screen.refusal if draft.exact else None
+    return [] if screen.reading.questions else [order.text for order in screen.reading.orders]
 
 
 def _is_anothers(seat: Seat[Any], text: str) -> bool:
