@@ -42,7 +42,10 @@ def doubt_about(clause: Clause, sentence: list[Token], verdict: Verdict, scene: 
 def is_vague(clause: Clause) -> bool:
     tokens = clause.tokens
     return any(token.key in ("sauf", "except", "hormis") for token in tokens) or any(
-        near.is_quantity or near.kind == "number" or near.has("troops", "money") or near.role == "of"
+        (near.is_quantity and near.kind != "notation")
+        or near.kind == "number"
+        or near.has("troops", "money")
+        or near.role == "of"
         for index, token in enumerate(tokens)
         if token.has("vague")
         for near in tokens[max(index - 1, 0) : index + 4]

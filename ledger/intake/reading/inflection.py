@@ -34,6 +34,9 @@ _FRENCH_FAMILIES = {
     "faire": ("fais fait font fasse", "fais", "fer", "fait", "fit"),
     "clure": ("clus clut cluent", "clu", "clur", "clu", "clut"),
     "aitre": ("ais ait aissent", "aiss", "aitr", "u", "ut"),
+    "crire": ("cris crit crivent crive", "criv", "crir", "crit", "crivit"),
+    "foutre": ("fous fout foutent", "fout", "foutr", "foutu", "foutit"),
+    "suivre": ("suit suivent suive", "suiv", "suivr", "suivi", "suivit"),
     "dire": ("dis dit disent", "dis", "dir", "dit", "dit"),
     "tenir": ("tiens tient tiennent tienne", "ten", "tiendr", "tenu", "tint"),
     "venir": ("viens vient viennent vienne", "ven", "viendr", "venu", "vint"),
@@ -86,7 +89,7 @@ def french_infinitive(word: str) -> str:
 
 
 def is_french_infinitive(word: str) -> bool:
-    return word.endswith(("er", *_FRENCH_FAMILIES)) and not word.endswith(("ordre", "itaire"))
+    return word.endswith(("er", *_FRENCH_FAMILIES)) and word != "ordre" and not word.endswith("itaire")
 
 
 def _french(word: str) -> Iterator[tuple[str, Form]]:

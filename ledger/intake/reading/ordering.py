@@ -8,7 +8,7 @@ from ledger.core.engine import Game
 from ledger.core.model import Phrase
 from ledger.i18n import _
 from ledger.intake.reading import doubts, stance
-from ledger.intake.reading.choosing import Chooser, Option, Verdict
+from ledger.intake.reading.choosing import Chooser, Option, Verdict, stray_text
 from ledger.intake.reading.clauses import Clause
 from ledger.intake.reading.filling import Filler
 from ledger.intake.reading.findings import Findings
@@ -53,11 +53,13 @@ class ClauseReader:
         why = _(worth.why) if worth.why else doubts.doubt_about(clause, sentence.tokens, verdict, self.scene)
         if verdict.chosen and not why:
             self.accept(verdict.chosen, clause.tokens, sentence)
+            self._ask_about_passing_order(clause, sentence, verdict.chosen)
         elif why or not (
             self._read_in_parts(clause, sentence, filler) or self._read_by_shape(clause, sentence)
         ):
             self._ask(clause, verdict, why)
-            self._unfinished = None if why or (verdict.likely and not clause.is_open) else clause
+            is_story = not clause.mentions and all(call.cue.weak for call in clause.calls)
+            self._unfinished = None if why or is_story or (verdict.likely and not clause.is_open) else clause
 
     def adds_to_last_order(self, clause: Clause, sentence: Sentence) -> bool:
         """As “the neighbouring cells send their men” does after “I defend”."""
@@ -114,6 +116,32 @@ class ClauseReader:
             phrases=_phrases_by_word(clause),
         )
 
+    def _ask_about_passing_order(self, clause: Clause, sentence: Sentence, given: Option) -> None:
+        """One for the same cell that is named in passing, as in “I rebuild C5, with a governor”."""
+        tokens, grammar = clause.tokens, self.grammar(sentence.language)
+        cells = [token for token in tokens if token.kind == "cell"]
+        calls = [
+            call
+            for at, token in enumerate(tokens)
+            if token not in clause.cued and not any(t.has("not", "without") for t in tokens[:at])
+            for call in grammar.calls(tokens, at)
+            if not call.cue.weak and call.cue.phrase not in map(type, given.orders)
+        ]
+        option = self._choose(calls, cells, sentence).chosen if cells else None
+        if option and not option.unused and not option.replaces:
+            word = next(
+                call.tokens[0]
+                for call in calls
+                if option.filling and call.cue.phrase is option.filling.phrase
+            )
+            self.found.ask(
+                tokens,
+                stray_text([word]),
+                [option.text],
+                unless_covered=True,
+                phrases=[{type(option.orders[-1])}],
+            )
+
     def _as_plan(self, clause: Clause, filler: Filler) -> Option | None:
         """A condition on losses is what a plan is for, and a game may have others."""
         if held := self.scene.holding([token for token in clause.tokens if token not in clause.core]):
@@ -150,6 +178,7 @@ class ClauseReader:
             return False
         self.found.forget(first.tokens)
         self.accept(option, tokens, sentence)
+        self._ask_about_passing_order(clause, sentence, option)
         return True
 
     def _read_by_shape(self, clause: Clause, sentence: Sentence) -> bool:

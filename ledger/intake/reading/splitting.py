@@ -29,6 +29,8 @@ def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool
             is_second_object = last is not None and _is_second_object(piece, last, grammar)
             find_head(clause, sentence, grammar, taken, of_terms=of_terms or is_second_object)
             find_subject(clause, actor)
+        if of_terms and any(token.key in ("qui", "who", "which") for token in clause.before_head):
+            _take_antecedent(clause, sentence[: sentence.index(piece[0])], actor)
         if last and clause.form is Form.PARTICIPLE and last.passive and not clause.before_head[1:]:
             clause.form, clause.passive = last.form, True  # “is rebuilt and given a government”
         if last and (_is_second_request(clause, last) or _spells_out(clause, last)):
@@ -155,6 +157,14 @@ def _goes_on(clause: Clause, last: Clause) -> bool:
     if is_whole and clause.core[0].key == ",":
         return False
     return bool(first.count) and clause.head is not None and clause.form not in FINITE
+
+
+def _take_antecedent(clause: Clause, before: list[Token], actor: str) -> None:
+    """In “we lease them to Avalon, who pays 5 a turn”, Avalon pays."""
+    clause.subject, clause.who = Subject.UNKNOWN, None
+    if before and before[-1].kind == "player":
+        clause.who = before[-1].values[0]
+        clause.subject = Subject.SELF if clause.who == actor else Subject.OTHER
 
 
 def _is_second_object(piece: list[Token], last: Clause, grammar: Grammar) -> bool:

@@ -204,7 +204,12 @@ def _answers_a_move(clause: Clause, upto: list[Token]) -> bool:
     """“You move, I attack” is a condition with no “if”."""
     before = upto[: -len(clause.core)]
     is_joined = any(token.key in ("et", "and") for token in (*before[-1:], clause.core[0]))
-    if is_joined and before == clause.fronted and _any(before[:1], "one") and not clause.passive:
+    if (
+        is_joined
+        and before == clause.fronted
+        and _any(before[:1], "one")
+        and not any(t.count for t in clause.before_head)
+    ):
         return True  # “One wrong look and we declare war”
     start = next((at for at, token in enumerate(before) if not (token.kind or token.is_separator)), None)
     if start is None or not before[start].has("you") or clause.core[0].key == ":":

@@ -13,6 +13,7 @@ from ledger.intake.reading.grammar import Cue, Grammar
 from ledger.intake.reading.inflection import FINITE
 from ledger.intake.reading.scene import Fields, Scene
 from ledger.intake.reading.splitting import split
+from ledger.intake.reading.stance import WHO
 from ledger.intake.reading.tokens import Token, words_of
 
 GOING_ON = re.compile(
@@ -70,6 +71,18 @@ class TermsReader:
         parties = {"debtor": debtor, "beneficiary": other if debtor == actor else actor}
         return {role: party for role, party in parties.items() if party}
 
+    def _payer(self, clause: Clause, found: list[Phrase]) -> Fields:
+        """With no subject, as in “rent of 5 UM a turn”, it is whoever gets what comes before."""
+        is_money = any(t.kind == "money" or t.key in ("pertes", "losses") for t in clause.core)
+        is_said = any(t.kind == "player" or t.has("me", "self", "mine") for t in clause.core)
+        if not is_money or is_said or clause.form in FINITE:
+            return {}
+        given = next((term.fields() for term in found if "beneficiary" in term.fields()), {})
+        if not given or "amount" in given:
+            self.doubt = self.doubt or _(WHO)
+            return {}
+        return {"debtor": given["beneficiary"], "beneficiary": given["debtor"]}
+
     def _read_clause(self, clause: Clause, found: list[Phrase]) -> list[Token]:
         """Returns the mentions that it leaves."""
         is_denied = any(token.has("not") for token in clause.core)
@@ -78,7 +91,7 @@ class TermsReader:
             for call in clause.calls
             if call.cue.negative == is_denied or any(t.has("not") for t in call.tokens)
         ]
-        filler = Filler(self.scene, self.language, given=self._parties(clause))
+        filler = Filler(self.scene, self.language, given=self._payer(clause, found) or self._parties(clause))
         tokens = [
             token
             for token in clause.tokens

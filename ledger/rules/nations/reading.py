@@ -244,7 +244,9 @@ class NationScene(Scene):
                 or not any(t.role in ("against", "") and t.kind == "player" and not t.aside for t in said)
                 else []
             )
-        is_ally = self.actor in self._protectors(battle.sides["defender"].nation) and says(said, _ALLY)
+        is_ally = self.actor in self._protectors(battle.sides["defender"].nation) and says(
+            said, f"{_ALLY} {_HELP} {_SUPPORT}"
+        )
         if not sides and (is_ally or self.actor in battle.called):
             sides = {"defender"}
         return [{**fields, "side": role} for role in battle.sides if role in sides or not sides]

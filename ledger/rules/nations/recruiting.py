@@ -102,7 +102,7 @@ class Rebuy(Order):
         "buy back, repurchase, replace, recover, restore, ~rebuild",
         "rachat, récupérer, remplacer, reconstituer, ressusciter, rééquiper, ~reformer, ~relever, ~repayer, "
         "remettre pied, réengager, réenrôler, ranimer, renflouer, ~refaire, ~soigner, ~reconstruire, "
-        "~reprendre, ~revenir, ~ramener",
+        "~reprendre, ~revenir, ~ramener, réarmer",
     )
     HELP = N_("Buy back units of yours that fell last turn. By default each takes 10 UM and 200 men.")
     EXAMPLE = "Brume: rebuy 2 medium"

@@ -87,7 +87,7 @@ class Pay(Cautioned):
     )
     WORDS = (
         "transfer, wire, settle, donate, repay, remit, gift, ~give, ~send, ~offer, ~hand, ~grant, ~here is, "
-        "~here are, lend {money}, enclose, ~tip",
+        "~here are, lend {money}, enclose, ~tip, ~go {player}",
         "virer, virement, régler, paiement, rembourser, acquitter, don, cadeau, ~donner, ~envoyer, ~offrir, "
         "~transférer, ~transfert, ~remettre, ~filer, ~léguer, ~accorder, ~octroyer, ~allouer, ~céder, "
         "~expédier, ~adresser, ~parvenir, ~recevoir part, ~->, ~partir, ~livrer, ~dédommager, ~indemniser, "
@@ -95,7 +95,7 @@ class Pay(Cautioned):
         "~voilà, prêter {money}, avancer {money}, ci-joint, créditer, débourser, reverser, "
         "restituer {money}, rendre {money}, subvention, subside, aumône, tribut, dédommagement, indemnité, "
         "~refiler, ~glisser, ~transmettre, ~apporter, ~acheminer, ~attribuer, ~débloquer, ~fournir, "
-        "déposer {money}, joindre {money}",
+        "déposer {money}, joindre {money}, ~aller {player}",
     )
     ASKED_AS = (
         "pay {payee} {amount} of arrears [for {name}]",
