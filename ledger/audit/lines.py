@@ -2,6 +2,7 @@
 
 import json
 import re
+from binascii import unhexlify
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,8 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 
 _THIRTY_TWO_BYTES = re.compile(rb'"([0-9a-f]{64})"')
+_HEX_AS_ZEROS = bytes.maketrans(b"123456789abcdef", b"0" * 15)
+_QUOTED_ZEROS = b'"' + b"0" * 64 + b'"'
 
 
 def check_one_reading(entry: Entry, line: bytes) -> None:
@@ -24,7 +27,10 @@ def check_no_repeated_key(text: bytes | str) -> None:
 
 def commitments_to_what_shows(line: bytes) -> Iterator[str]:
     """Every hash, salt and seed on a line has a seed's length, and so could be committed to as one."""
-    return (digest(bytes.fromhex(value.decode())) for value in set(_THIRTY_TWO_BYTES.findall(line)))
+    shape, end = line.translate(_HEX_AS_ZEROS), 0  # several times quicker than the regular expression
+    while (start := shape.find(_QUOTED_ZEROS, end) + 1) > 0:
+        end = start + 64
+        yield digest(unhexlify(line[start:end]))
 
 
 def is_hash(value: str) -> bool:
