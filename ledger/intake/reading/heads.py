@@ -164,7 +164,10 @@ def find_subject(clause: Clause, actor: str) -> None:
         for token in clause.before_head
         if not (token.is_separator or token.has("filler", "not", "if", "that"))
     ]
-    if any(mine.has("mine") and word.key == "part" for mine, word in pairwise(clause.core)):
+    if any(
+        (one.has("mine") and other.key == "part") or (one.key == "from" and other.key in ("us", "me"))
+        for one, other in pairwise(clause.core)
+    ):
         clause.subject = Subject.SELF  # « X recevra de notre part »
         return
     if not words:

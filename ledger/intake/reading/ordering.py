@@ -50,6 +50,9 @@ class ClauseReader:
             self.accept(plan, clause.tokens, sentence)
             return
         verdict = self.chooser.choose(clause.calls, clause.tokens, filler)
+        if not verdict.options and (calls := self._calls_of_object(clause, sentence)):
+            clause.calls = [*clause.calls, *calls]
+            verdict = self.chooser.choose(clause.calls, clause.tokens, filler)
         why = _(worth.why) if worth.why else doubts.doubt_about(clause, sentence.tokens, verdict, self.scene)
         if verdict.chosen and not why:
             self.accept(verdict.chosen, clause.tokens, sentence)
@@ -115,6 +118,13 @@ class ClauseReader:
             unless_covered=not adds and not any(t.is_quantity and t.kind != "army" for t in clause.mentions),
             phrases=_phrases_by_word(clause),
         )
+
+    def _calls_of_object(self, clause: Clause, sentence: Sentence) -> list[Call]:
+        """As in “we station a police force there”, where the verb alone would want units."""
+        after = clause.after_head
+        if len(after) < 2 or not after[0].has("one") or any(token.is_quantity for token in clause.tokens):
+            return []
+        return [call for call in self.grammar(sentence.language).calls(after, 1) if not call.cue.weak]
 
     def _ask_about_passing_order(self, clause: Clause, sentence: Sentence, given: Option) -> None:
         """One for the same cell that is named in passing, as in “I rebuild C5, with a governor”."""

@@ -27,6 +27,8 @@ def reword(tokens: list[Token]) -> None:
             and any(t.has("agreement") for t in after)
         ):
             _put([token], "propose")
+        elif token.key == "soit" and after and after[0].kind == "money":
+            _put([token], "aussi", "filler")
         elif token.key == "ce":
             _cleft(token, after)
         elif token.has("heading") and [(t.kind or t.key) for t in after[:2]] in (

@@ -7,10 +7,9 @@ from ledger.intake.reading.grammar import Grammar
 from ledger.intake.reading.heads import calls_in, find_head, find_subject
 from ledger.intake.reading.inflection import FINITE, Form
 from ledger.intake.reading.tokens import Token
-from ledger.intake.reading.vocabulary import ROLES
+from ledger.intake.reading.vocabulary import OR_ELSE, ROLES
 
 _STRESSING = [["ce", "est", word] for word in ("avec", "sans", "donc", "ainsi", "pour", "le", "la", "en")]
-_OR_ELSE = ("sinon", "quoi", "autrement", "otherwise", "else")
 
 
 def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool = False) -> list[Clause]:
@@ -136,7 +135,7 @@ def _is_subordinate(piece: list[Token], sentence: list[Token], grammar: Grammar)
         return False
     if first.key == "que" and [token.key for token in sentence[:3]] in _STRESSING:
         return False
-    is_condition = first.has("if") and not any(t.key in _OR_ELSE for t in piece[:4])
+    is_condition = first.has("if") and not any(t.key in OR_ELSE for t in piece[:4])
     return is_condition or first.has("that") or _is_purpose(sentence, index, grammar)
 
 

@@ -8,7 +8,7 @@ from ledger.intake.reading.clauses import Clause, Subject, is_infinitive
 from ledger.intake.reading.inflection import FINITE, Form
 from ledger.intake.reading.sentences import Sentence
 from ledger.intake.reading.tokens import Token
-from ledger.intake.reading.vocabulary import ROLES
+from ledger.intake.reading.vocabulary import OR_ELSE, ROLES
 
 CONDITIONAL = N_("It hangs on a condition, which an order can't hold.")
 UNSURE = N_("It isn't clear that this is done now.")
@@ -21,7 +21,6 @@ _FUTURE_ENDINGS = ("rai", "rons")
 _POLITE = ("voudrais", "voudrions", "aimerais", "aimerions", "souhaiterais", "souhaiterions", "like")
 _WISTFUL = ("bien", "tant", "tellement", "mais", "but")
 _CORRECTING = ("non", "enfin", "pardon", "finalement", "no", "sorry", "actually")
-_OR_ELSE = ("sinon", "quoi", "autrement", "otherwise")
 _NOT_NOW = ("later", "earlier", "hearsay", "unreal", "perhaps", "stating", "foreign", "undone", "habit")
 
 
@@ -157,7 +156,7 @@ def _is_threat(clause: Clause, upto: list[Token], language: str) -> bool:
     ):
         return True
     before = upto[: upto.index(clause.head)]
-    if any(token.has("or") or token.key in _OR_ELSE for token in before):
+    if any(token.has("or") or (token.has("if") and token.key in OR_ELSE) for token in before):
         return is_addressed or any(token.has("you", "me") for token in before[:3] if token not in clause.core)
     is_dared = is_addressed or (first.has("threat") and first in clause.fronted)
     return is_dared and any(token.key in ("et", "and") for token in clause.core[:2])

@@ -11,6 +11,7 @@ ROLES = ("to", "at", "of", "from", "with", "for", "against", "by", "as", "under"
 DETERMINERS = frozenset({"definite", "one", "some", "mine", "theirs"})
 SMALL = DETERMINERS | {*ROLES, "every", "clitic", "filler", "and", "him", "me", "there", "will"}
 NOUNS = frozenset({"cell", "agreement", "troops", "token", "label", "turn"})
+OR_ELSE = ("sinon", "quoi", "autrement", "otherwise", "else")  # « quoi » as in « sans quoi »
 _LOST = frozenset({"if", "that", "not", "have", "they", "and", "vague", "against"})
 
 
