@@ -6,6 +6,7 @@ import click
 
 from commands.console.output import say
 from commands.console.session import Session, subcommand
+from commands.web.listening import LOOPBACK, listen, server_of
 from ledger.i18n import N_, _
 
 
@@ -20,7 +21,6 @@ from ledger.i18n import N_, _
 @click.option("--no-browser", is_flag=True, help=N_("Only print the desk's link."))
 def command(session: Session, port: int, no_browser: bool) -> None:
     from commands.desk.app import application
-    from commands.desk.hosting import LOOPBACK, listen, server_of
     from commands.desk.office import Office
 
     with (

@@ -1,4 +1,3 @@
-import socket
 from contextlib import suppress
 
 import click
@@ -6,13 +5,10 @@ import click
 from commands.console.output import say, warn
 from commands.console.session import Session, subcommand
 from commands.web import SERVED_AT
-from ledger.errors import Refusal
+from commands.web.listening import LOOPBACK, listen, server_of
 from ledger.i18n import N_, _
 
-LOOPBACK = "127.0.0.1"
-
 _EVERY_ADDRESS = ("", "0.0.0.0", "::")
-_STOP_SECONDS = 5
 
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), default=8001, metavar="P", help=N_("The port (default: 8001).")
@@ -38,9 +34,7 @@ def command(session: Session, port: int, host: str, players: bool, url: str | No
 def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = False) -> None:
     """Until Ctrl-C, which uvicorn raises again once it has stopped."""
     session.refresh()
-    with _listener(host, port) as listener, suppress(KeyboardInterrupt):
-        import uvicorn
-
+    with listen(host, port) as listener, suppress(KeyboardInterrupt):
         from commands.web.app import application
         from commands.web.ticking import ticking
         from ledger.intake.invitations import Invitations
@@ -54,26 +48,8 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
             say(_("Players can give orders. Make each one's link with “campaign invite NAME”."))
             if host not in (LOOPBACK, "::1", "localhost"):
                 warn(_("Over plain http, others on the network can read a player's link. Prefer https."))
-        # No access log: an invitation's link is a password.
-        config = uvicorn.Config(
-            app, log_level="warning", access_log=False, lifespan="on", timeout_graceful_shutdown=_STOP_SECONDS
-        )
         with ticking(session.service):
-            uvicorn.Server(config).run([listener])
-
-
-def _listener(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        raise Refusal(
-            _(
-                "Port {port} of {host} can't be used ({cause}). Choose another with --port.",
-                port=port,
-                host=host,
-                cause=error.strerror,
-            )
-        ) from None
+            server_of(app, lifespan=True).run([listener])
 
 
 def _address(host: str, port: int) -> str:

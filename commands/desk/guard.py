@@ -6,7 +6,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from commands.desk.hosting import LOOPBACK
+from commands.web.listening import LOOPBACK
 from ledger.i18n import LANGUAGES, N_, _, speaking
 
 _PRIVATE = {

@@ -1,44 +1,20 @@
-"""The desk's two servers: its own, and the players' site, which has its own port."""
+"""The players' site, which the desk runs on a port of its own."""
 
 import socket
 import threading
 from contextvars import copy_context
-from typing import Any
 
 import uvicorn
 
 from commands.web import SERVED_AT
+from commands.web.listening import LOOPBACK, listen, server_of
 from ledger.campaign import Ledger
-from ledger.errors import Refusal
-from ledger.i18n import _
+from ledger.i18n import N_
 from ledger.intake.invitations import Invitations
 
-LOOPBACK = "127.0.0.1"
 EVERY_ADDRESS = "0.0.0.0"
 
-_STOP_SECONDS = 5
 _RUNS_ON = "desk runs the site on"  # a setting: host and port, or nothing
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server((host, port))
-    except OSError as error:
-        raise Refusal(
-            _("Port {port} can't be used ({cause}). Choose another.", port=port, cause=error.strerror)
-        ) from None
-
-
-def server_of(app: Any, *, lifespan: bool = False) -> uvicorn.Server:
-    # No access log: a link is a password.
-    config = uvicorn.Config(
-        app,
-        log_level="warning",
-        access_log=False,
-        lifespan="on" if lifespan else "off",
-        timeout_graceful_shutdown=_STOP_SECONDS,
-    )
-    return uvicorn.Server(config)
 
 
 class PlayersSite:
@@ -63,7 +39,7 @@ class PlayersSite:
 
         self.close()
         server = server_of(application(self._ledger, players=True), lifespan=True)
-        listener = listen(host, port)
+        listener = listen(host, port, N_("Port {port} can't be used ({cause}). Choose another."))
         self.host, self.port = host, listener.getsockname()[1]
         thread = threading.Thread(target=copy_context().run, args=(server.run, [listener]), daemon=True)
         thread.start()

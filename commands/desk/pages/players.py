@@ -2,9 +2,10 @@
 
 from starlette.responses import Response
 
-from commands.desk.hosting import EVERY_ADDRESS, LOOPBACK
+from commands.desk.hosting import EVERY_ADDRESS
 from commands.desk.visit import Go, Page, Visit, done
 from commands.inviting import PUBLIC_ADDRESS, new_link, set_public_address
+from commands.web.listening import LOOPBACK
 from ledger.errors import Refusal, Unavailable
 from ledger.i18n import _
 from ledger.intake.invitations import Invitations

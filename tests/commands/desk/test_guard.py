@@ -95,7 +95,7 @@ def test_a_port_that_is_taken_is_said_to_be(desk, war):
         port = taken.getsockname()[1]
         desk.get("players")
         assert f"Port {port} can't be used" in desk.send("host", port=port)
-        assert f"Port {port} can't be used" in war("desk", "--no-browser", "--port", port, status=1).stderr
+        assert "with --port" in war("desk", "--no-browser", "--port", port, status=1).stderr
 
 
 def test_secrets_are_not_sent_until_they_are_asked_for(war, desk):

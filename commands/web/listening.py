@@ -1,0 +1,36 @@
+"""The socket and the server under the site and the desk."""
+
+import socket
+from typing import TYPE_CHECKING, Any
+
+from ledger.errors import Refusal
+from ledger.i18n import N_, _
+
+if TYPE_CHECKING:
+    import uvicorn
+
+LOOPBACK = "127.0.0.1"
+
+_STOP_SECONDS = 5
+_UNUSABLE = N_("Port {port} of {host} can't be used ({cause}). Choose another with --port.")
+
+
+def listen(host: str, port: int, unusable: str = _UNUSABLE) -> socket.socket:
+    """`unusable` is the untranslated refusal."""
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise Refusal(_(unusable, port=port, host=host, cause=error.strerror)) from None
+
+
+def server_of(app: Any, *, lifespan: bool = False) -> "uvicorn.Server":
+    import uvicorn
+
+    config = uvicorn.Config(
+        app,
+        log_level="warning",
+        access_log=False,  # a link is a password
+        lifespan="on" if lifespan else "off",
+        timeout_graceful_shutdown=_STOP_SECONDS,
+    )
+    return uvicorn.Server(config)
