@@ -30,9 +30,12 @@ class Go(Step):
         "case) {onward}]",
     )
     WORDS = (
-        "move, go, march, advance, ride, head, ->, ~send, ~reach, ~enter",
+        "move, go, march, advance, ride, head, ->, ~send, ~reach, ~enter, push on, proceed, ~fall back, "
+        "~pull back, ~rush",
         "déplacer, aller, ->, avancer, marcher, bouger, diriger, ~vers, rendre, partir, mouvement, "
-        "progresser, ~envoyer, ~gagner, ~rejoindre, ~filer, ~galoper, ~entrer, ~descendre, ~monter",
+        "progresser, ~envoyer, ~gagner, ~rejoindre, ~filer, ~galoper, ~entrer, ~descendre, ~monter, foncer, "
+        "cheminer, faire route, ~remonter, ~redescendre, ~reculer, ~replier, ~pousser, ~courir, ~approcher, "
+        "~revenir, ~retourner",
     )
     IMPLIED = ("troop",)
     step: Literal["go"] = "go"

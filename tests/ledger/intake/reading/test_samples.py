@@ -20,7 +20,6 @@ NOT_READ = (
     "Rien à signaler de mon côté,",
     "Chers amis d'Azkhar, nous vous",
     "Tour passé pour l'Ordre.",
-    "Mes Loups foncent en C1 pendant",
     "Rien ce coup-ci, je laisse",
     "I'll take my action now: Guet",
     "Je scinde les Loups : 50 hommes",
