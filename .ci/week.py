@@ -40,7 +40,8 @@ class Referee:
             [*self.command, *arguments, "--port", "0"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         ) as server:
             try:
-                yield re.search(r"http://[!-~]+", server.stdout.readline().decode())[0]
+                said = (re.search(rb"http://[!-~]+", line) for line in server.stdout)
+                yield next(filter(None, said))[0].decode()
             finally:
                 server.kill()
 

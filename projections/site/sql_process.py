@@ -55,7 +55,7 @@ def _without_paths(action: int, table: str | None, *_rest: object) -> int:
 
 if __name__ == "__main__":
     if sys.platform != "win32":
-        os.nice(5)
+        os.nice(2)
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         question = pickle.load(sys.stdin.buffer)
         # A watchdog that needs neither the interpreter nor the site, which may have been killed.

@@ -108,4 +108,6 @@ def fought(war):
 def visitor(serve):
     """Gives an HTTP client on the site of the campaign in a folder."""
     with ExitStack() as clients:
-        yield lambda folder: clients.enter_context(httpx.Client(base_url=serve(folder), trust_env=False))
+        yield lambda folder: clients.enter_context(
+            httpx.Client(base_url=serve(folder), trust_env=False, timeout=60)
+        )
