@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from commands.main import campaign
 from ledger.i18n import speaking
+from ledger.i18n.naming import Names, naming
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -39,7 +40,7 @@ def english(monkeypatch):
     """Each test starts in English, whatever the one before chose and whatever the machine speaks."""
     for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG", "CAMPAIGN_DIR"):
         monkeypatch.delenv(name, raising=False)
-    with speaking("en"):
+    with speaking("en"), naming(Names()):
         yield
 
 

@@ -57,7 +57,8 @@ def command(
         if output:
             save(output, lines)
         else:
-            sys.stdout.buffer.writelines(lines)
+            for line in lines:
+                sys.stdout.buffer.write(line)
             sys.stdout.buffer.flush()
     else:
         print_table(

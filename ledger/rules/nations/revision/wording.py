@@ -52,7 +52,8 @@ def subject_of(edit: Edit) -> str:
 def edit_text(edit: Edit, before: Any, people: int | None = None) -> str:
     after: Any = edit.value
     if edit.table == "cells":
-        return _(N_("new sea cell {cell}") if after.get("sea") else N_("new cell {cell}"), cell=edit.name)
+        words = N_("new sea cell {cell}") if after.get("sea") else N_("new cell {cell}")
+        return _(words, cell=edit.name)
     subject = subject_of(edit)
     if after is None:
         return _("removal of {what}", what=subject)
