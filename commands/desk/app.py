@@ -2,6 +2,7 @@
 
 import mimetypes
 import sqlite3
+from contextlib import nullcontext
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -121,7 +122,7 @@ class _Desk:
             message = _("This form doesn't come from this desk. Nothing was changed.")
             return visit.render("trouble", 403, refusal=message)
         fingerprint = _fingerprint(page, visit.form)
-        with self._office.writing:
+        with self._office.writing if page.waits_its_turn else nullcontext():
             if address := self._office.answered.get(fingerprint):
                 return RedirectResponse(address, 303)
             if campaign != self._campaign() or (page.needs_campaign and not self._office.service):

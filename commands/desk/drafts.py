@@ -14,7 +14,7 @@ from ledger.inputs.drafting import SETUP_FILE
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.setup import parse_setup
 from ledger.inputs.sheets.grid import SheetFault
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import UnwantedOption, Wishes
 from ledger.inputs.text import read_text
 from ledger.registry import rule_set
 
@@ -41,6 +41,11 @@ class Draft:
     def files(self) -> list[Path]:
         return list(dict.fromkeys(filter(None, (self.wishes.map, *self.wishes.sheets))))
 
+    @property
+    def follows_wishes(self) -> bool:
+        """Whether its setup is still written for him."""
+        return not (self.own_setup or any(path.suffix.lower() == ".toml" for path in self.files))
+
     def with_files(self, maps: list[Path], others: list[Path], dropped: list[str]) -> "Draft":
         """A file takes the place of its namesake."""
         kept = [path for path in self.files if path.name not in dropped]
@@ -54,6 +59,9 @@ class Draft:
         try:
             draft.setup = self.own_setup or self._given_setup() or self._starter()
             draft.opened = parse_setup(draft.setup, folder, SETUP_FILE)
+        except UnwantedOption:
+            message = _("This game takes no such files. Leave them out, or send a setup that names them.")
+            draft.faults = [Fault("", None, None, message)]
         except Refusal as refusal:
             faults = refusal.faults if isinstance(refusal, Refusals) else [refusal]
             draft.faults = [_fault(fault, folder) for fault in faults]

@@ -1,14 +1,13 @@
 """A pasted post while the referee looks it over: its orders and its questions, in the order of the post."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ledger.campaign import Ledger
-from ledger.core.entry import compact, digest
 from ledger.core.state import GameState
-from ledger.intake.invitations import Invitations
-from ledger.intake.reading import Passage, read_in
+from ledger.i18n import _
+from ledger.intake.reading import Passage, Reading, read_in
 from ledger.language.pastes import Voice, post_lines
 from ledger.language.writer import with_anyway
 
@@ -45,10 +44,13 @@ class Row:
 @dataclass
 class Sheet:
     post: Post
+    read_at: int = 0  # the newest entry when it was read
+    turn: int = 0  # the one that the referee knows it will count in
     rows: list[Row] = field(default_factory=list)  # the last is blank, for an order that the reading missed
     story: list[Passage] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     fault: str | None = None
+    notice: str | None = None
     taken_as: list[tuple[int, int]] = field(default_factory=list)  # the entries that it became before
     added: list[str] = field(default_factory=list)  # how it was edited since
     removed: list[str] = field(default_factory=list)
@@ -56,13 +58,29 @@ class Sheet:
 
 def sheet_of(ledger: Ledger, post: Post) -> Sheet:
     reading = read_in(ledger, post.text, post.author, source=post.source or None)
+    game, warnings = ledger.public_game(), [warning.text for warning in reading.warnings]
+    return Sheet(post, game.n, game.state.turn, [*_rows(reading), Row("", "")], reading.story, warnings)
+
+
+def _rows(reading: Reading) -> list[Row]:
     rows = [Row(order.words, order.text) for order in reading.orders]
+    refusal = _("The rules would refuse it: {reason}", reason="").strip()
     for question in reversed(reading.questions):
         forced = [with_anyway(text) for text in question.readings if with_anyway("").strip() in question.why]
         readings = forced or question.readings
-        rows.insert(question.after, Row(question.text, "".join(readings[:1]), question.why, readings))
-    warnings = [warning.text for warning in reading.warnings]
-    return Sheet(post, [*rows, Row("", "")], reading.story, warnings, taken_as=taken_as(ledger, post))
+        # The answer to an earlier question may be all that a refused order lacks.
+        is_hopeless = question.why.startswith(refusal) and not forced and question is reading.questions[0]
+        row = Row(question.text, "".join(readings[:1]), question.why, [] if is_hopeless else readings)
+        rows.insert(question.after, row)
+    return rows
+
+
+def reworded(ledger: Ledger, post: Post, row: Row) -> list[Row]:
+    """A correction in plain words, read as a post is. Empty if that finds nothing but the same orders."""
+    rows = _rows(read_in(ledger, "\n".join(row.orders), post.author))
+    if [line for each in rows for line in each.text.splitlines()] in ([], row.orders):
+        return []
+    return [replace(each, words=row.words or each.words) for each in rows]
 
 
 def author_of(text: str, state: GameState) -> str:
@@ -74,22 +92,3 @@ def author_of(text: str, state: GameState) -> str:
     parts = [part.strip(" *_=") for part in re.split(r"[—–|]| - ", first.text)]
     named = {players.find(part) for part in parts if players.knows(part)}
     return named.pop() if len(named) == 1 else ""
-
-
-def remember(ledger: Ledger, post: Post, first: int, last: int) -> None:
-    """Once recorded, a post reads differently, so its orders' fingerprint would not tell that it is back."""
-    Invitations(ledger).remember(_key(ledger, post), f"{first} {last} {ledger.head(last)[1]}")
-
-
-def taken_as(ledger: Ledger, post: Post) -> list[tuple[int, int]]:
-    """The entries that these very words became in this turn, unless they are void."""
-    if not (setting := Invitations(ledger).setting(_key(ledger, post))):
-        return []
-    first, last, head = setting.split()
-    counts = ledger.head(int(last))[1] == head and int(first) not in ledger.voided(ledger.head()[0])
-    return [(int(first), int(last))] if counts else []
-
-
-def _key(ledger: Ledger, post: Post) -> str:
-    words = compact([ledger.public_game().state.turn, post.author, post.text.split()])
-    return f"post {digest(words.encode(errors='replace'))}"

@@ -115,6 +115,7 @@ class Page(NamedTuple):
     show: Callable[[Visit], Response] | None = None
     take: Callable[[Visit], Go | Response] | None = None
     needs_campaign: bool = True
+    waits_its_turn: bool = True  # False for a form that may wait on another server: it must hold up no order
 
 
 def download(data: bytes, name: str) -> Response:

@@ -3,6 +3,7 @@
 from commands.news import letters, start_sender
 from commands.news.delivery import channel_of
 from commands.news.outbox import NEWS, TEST, Address, Outbox
+from commands.news.troubles import NO_ANSWER, worded
 from commands.service import Service
 from ledger.errors import Refusal
 from ledger.i18n import _, speaking
@@ -19,7 +20,9 @@ class AddressBook:
         self._outbox = Outbox(service.ledger)
 
     def all(self) -> list[Address]:
-        return self._outbox.addresses()
+        """With each one's trouble in words."""
+        addresses = self._outbox.addresses()
+        return [each._replace(trouble=each.trouble and worded(each.trouble)) for each in addresses]
 
     def add(self, url: str, name: str | None = None) -> Address:
         """With no name, for the common channel. A player hears at once what he already owes."""
@@ -61,7 +64,7 @@ class AddressBook:
             for address in addresses:
                 self._outbox.put(address, TEST, letters.trial(self._service, address))
         start_sender(self._folder).wait()
-        troubles = {each.number: each.trouble or _("no answer") for each in self.all()}
+        troubles = {each.number: each.trouble or worded(NO_ANSWER) for each in self.all()}
         return [
             (each, troubles[each.number] if self._outbox.drop(each, TEST) else None) for each in addresses
         ]

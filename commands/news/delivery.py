@@ -5,10 +5,12 @@ from functools import partial
 from typing import Any
 
 from commands.news.outbox import Address, Channel, Outbox
+from commands.news.troubles import NO_EXTRA, trouble_in, worded
 from ledger.errors import Refusal
 from ledger.i18n import _
 
 _SEND_SECONDS = 20
+_ANSWER_SECONDS = 15  # with Apprise's 4, a slow service would take the same message at every retry
 _LEAST_ROOM = 500  # a hash must fit. A service with less room cuts the message itself
 
 
@@ -50,20 +52,21 @@ def _send(address: Address, subject: str, text: str) -> str | None:
     from projections.reports.markup import FOR_CHAT
 
     try:
-        sender = _apprise().Apprise()
-    except Refusal as missing:
-        return str(missing)
-    sender.add([address.url])
+        apprise = _apprise()
+    except Refusal:
+        return NO_EXTRA
+    sender = apprise.Apprise([address.url])
+    for service in sender:
+        if service.socket_read_timeout == apprise.URLBase.socket_read_timeout:
+            service.socket_read_timeout = _ANSWER_SECONDS
     title = FOR_CHAT["text"].text(subject) if address.markup == "text" else ""
     result = sender.notify(text, title, body_format=address.markup, timeout=_SEND_SECONDS)
-    return None if result else next((entry.message for entry in result.logs()), result.status.name)
+    return None if result else trouble_in(entry.message for entry in result.logs())
 
 
 def _apprise() -> Any:
     try:
         import apprise
     except ImportError:
-        raise Refusal(
-            _("News needs the optional extra “notify”. Install campaign-ledger again, as “.[notify]”.")
-        ) from None
+        raise Refusal(worded(NO_EXTRA)) from None
     return apprise

@@ -28,6 +28,10 @@ class Wishes:
         return Path(os.path.relpath(file, folder) if is_near else file).as_posix()
 
 
+class UnwantedOption(Refusal):
+    """The game's starter has no use for something that was asked of it."""
+
+
 def heading(rules: str, wishes: Wishes) -> str:
     """The keys that every setup has."""
     return "\n".join(
@@ -51,7 +55,7 @@ def heading(rules: str, wishes: Wishes) -> str:
 def check_takes_only(wishes: Wishes, *options: str) -> None:
     """Every starter takes a folder and a name."""
     if wishes != Wishes(wishes.folder, wishes.name, **{name: getattr(wishes, name) for name in options}):
-        raise Refusal(_("The starter of these rules takes no other option: write it, then edit it."))
+        raise UnwantedOption(_("The starter of these rules takes no other option: write it, then edit it."))
 
 
 def toml_text(text: str) -> str:

@@ -117,7 +117,7 @@ def _heading(line: bytes) -> Heading:
         raise Refusal(
             _(
                 "This is a public export, without the secrets that play needs. "
-                "“campaign backup” makes a backup."
+                "Look for a file that ends in .backup, in the campaign's folder “backups”."
             )
         )
     try:
@@ -128,7 +128,12 @@ def _heading(line: bytes) -> Heading:
             return Heading(fields["entries"], fields["head"])
     except (*MALFORMED, RecursionError):
         pass
-    raise Refusal(_("This is not a campaign's backup. “campaign backup” makes one."))
+    raise Refusal(
+        _(
+            "This is not a campaign's backup. "
+            "Look for a file that ends in .backup, in the campaign's folder “backups”."
+        )
+    )
 
 
 def _records(file: IO[bytes]) -> Iterator[Record]:

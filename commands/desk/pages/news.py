@@ -25,4 +25,4 @@ def take(visit: Visit) -> Go:
     return done("news", notice=_("The address is added. Send it a test, to be sure."))
 
 
-PAGES = [Page("news", show, take)]
+PAGES = [Page("news", show, take, waits_its_turn=False)]

@@ -84,18 +84,30 @@ def begin_draft(visit: Visit) -> Go:
     if visit.text("found"):
         root = visit.office.root
         return go("draft", draft=Draft("", Wishes(root, sheets=(root / SETUP_FILE,))).checked())
-    names = [" ".join(part.split()) for part in re.split("[,;\n]", visit.text("nations")) if part.strip()]
     rules = visit.text("rules")
-    wishes = Wishes(visit.office.scratch_folder(), " ".join(visit.text("name").split()) or None)
-    if rules == "nations":  # the other starters take none of these
-        size = "columns" in visit.form and f"{visit.number('columns') or 0}x{visit.number('rows') or 0}"
-        wishes = replace(wishes, nations=tuple(names), turn=visit.number("turn"), grid=size or None)
+    wishes = _wished(visit, rules, Wishes(visit.office.scratch_folder()))
     draft = _with_uploads(visit, Draft(rules, wishes)).checked()
     if "map" in visit.form and not draft.files:
         raise Refusal(_("Choose a file first."))
     if not (draft.files or draft.setup):  # nothing on the draft's page could put it right
         raise Refusal("\n".join(fault.message for fault in draft.faults))
     return go("draft", draft=draft)
+
+
+def _wished(visit: Visit, rules: str, wishes: Wishes) -> Wishes:
+    """With what the form's fields say."""
+    if "name" in visit.form:
+        wishes = replace(wishes, name=" ".join(visit.text("name").split()) or None)
+    if rules != "nations":  # the other starters take none of these
+        return wishes
+    if "turn" in visit.form:
+        wishes = replace(wishes, turn=visit.number("turn"))
+    if "nations" in visit.form:
+        names = (" ".join(part.split()) for part in re.split("[,;\n]", visit.text("nations")))
+        wishes = replace(wishes, nations=tuple(filter(None, names)))
+    if "columns" in visit.form:
+        wishes = replace(wishes, grid=f"{visit.number('columns') or 0}x{visit.number('rows') or 0}")
+    return wishes
 
 
 def show_draft(visit: Visit) -> Response:
@@ -120,7 +132,8 @@ def show_draft_map(visit: Visit) -> Response:
 
 
 def take_draft(visit: Visit) -> Go:
-    draft: Draft = visit.kept("draft")
+    shown: Draft = visit.kept("draft")
+    draft = replace(shown, wishes=_wished(visit, shown.rules, shown.wishes))
     if "setup" in visit.form and visit.text("setup") != draft.setup.strip():
         draft = replace(draft, own_setup=visit.text("setup") and visit.text("setup") + "\n")
     is_uploaded = draft.wishes.folder != visit.office.root

@@ -169,3 +169,16 @@ def test_the_shortcut_opens_the_desk_in_the_browser(war, desk, tmp_path):
             assert "Bahamut" in desk.get(link)
         finally:
             run.terminate()
+
+
+def test_a_forgotten_turn_is_given_without_sending_the_files_again(cli, open_desk):
+    desk = open_desk()
+    assert "What is wrong accords.csv" in desk.send("start", sheets(), rules="nations", turn="")
+    assert 'name="turn"' in desk.html
+    assert "All is in order" in desk.send("draft", turn="20", name="Aelys")
+    desk.send("draft", open="yes")
+    assert (cli.json("status")["name"], cli.json("status")["turn"]) == ("Aelys", 20)
+
+
+def test_sheets_for_a_game_that_takes_none_are_said_to_be(open_desk):
+    assert "takes no such files" in open_desk().send("start", sheets(), rules="operations")

@@ -133,3 +133,56 @@ def test_what_cannot_be_read_is_kept_with_the_reason(desk, post, author, more, w
 )
 def test_only_a_heading_names_the_author(desk, post, author):
     assert author_of(post, desk.office.service.public_game().state) == author
+
+
+def test_a_correction_may_be_in_plain_words(war, desk):
+    desk.paste("I pay Souricette 5 UM.", "Bahamut")
+    page = desk.record(order__0="I give 7 UM to Souricette.", order__1="I declare war on Condottieri.")
+    assert "I pay Souricette 5 UM. pay Souricette 7" in page and "An order that was missed" in page
+    assert desk.entries == 1
+    assert "2 entries are recorded" in desk.record()
+    assert treasury(war, "Bahamut") == 93
+
+
+def test_a_correction_that_cannot_be_read_sends_nobody_to_a_terminal(desk):
+    desk.paste("I pay Souricette 5 UM.", "Bahamut")
+    assert "campaign read" not in desk.record(order__0="The weather is fine.")
+    assert "faulty" in desk.html
+
+
+def test_what_the_rules_refuse_is_no_choice_unless_an_earlier_answer_may_allow_it(desk):
+    desk.paste("I pay Souricette 5000 UM.\nI pay Condottieri 5000 UM.", "Bahamut")
+    assert 'name="answer-0" value="0"' not in desk.html
+    assert 'name="answer-1" value="0"' in desk.html
+
+
+def test_a_post_does_not_slip_into_the_next_turn_unawares(war, desk):
+    desk.paste("I pay Souricette 5 UM.", "Bahamut")
+    war("order", "referee: end turn")
+    page = desk.record(order__0="pay Souricette 6")
+    assert "it will count in the new one: Turn 2" in page and "Last report: Turn 1" in page
+    assert desk.entries == 2
+    assert "Bahamut pays Souricette 6 UM" in desk.record()
+
+
+def test_an_older_tab_is_held_after_the_turn_ends_and_a_new_paste_is_warned_of(war, desk):
+    desk.paste("I pay Souricette 5 UM.", "Bahamut")
+    older_tab = str(desk.url)
+    desk.record()
+    war("order", "referee: end turn")
+    desk.get(older_tab)
+    assert "already recorded, from entry 2" in desk.record()
+    assert "recorded before, as entry 2" in desk.paste("I pay Souricette 5 UM.", "Bahamut")
+    assert "1 entry is recorded" in desk.record()
+
+
+def test_a_side_may_pass_again_when_its_turn_comes_back(open_desk):
+    desk = open_desk()
+    desk.send("example", example="the-ford")
+    for side, post in [("Horde", "go first"), ("Horde", "move Loups to C1"), ("Garde", "I pass.")]:
+        desk.paste(post, side)
+        desk.record()
+    assert "already recorded" in desk.paste("I pass.", "Garde")
+    for side, post in [("Horde", "move Loups to D1"), ("Garde", "I pass.")]:
+        desk.paste(post, side)
+        assert "1 entry is recorded" in desk.record()

@@ -2,6 +2,7 @@ import html
 import io
 import re
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -258,3 +259,16 @@ def test_an_address_for_news_is_added_tried_and_never_shown(desk, hook):  # noqa
     assert "is sent" in desk.send("news", test="1")
     assert hook.texts("hunter2") and "hunter2" not in desk.html
     assert "No address gets the news" in desk.send("news", remove="1")
+
+
+def test_a_test_that_hangs_holds_up_no_order(desk, hook):  # noqa: F811
+    hook.moods["down"] = "hang"
+    desk.get("news")
+    desk.send("news", url=hook.url("down"))
+    address, hidden = desk.form("news")
+    with ThreadPoolExecutor() as other_tab:
+        tried = other_tab.submit(desk.client.post, address, data=hidden | {"test": "1"})
+        hook.wait_for(lambda: hook.tries)
+        assert "1 entry is recorded" in desk.order("Bahamut: pay Souricette 1")
+        assert not tried.done()
+        hook.released.set()

@@ -7,7 +7,7 @@ import pytest
 
 
 class Hook(ThreadingHTTPServer):
-    """A webhook on loopback. `moods` gives a path its status, or "hang"."""
+    """A webhook on loopback. `moods` gives a path its status, or "hang", or "slow"."""
 
     daemon_threads = True
 
@@ -38,6 +38,9 @@ class _Handler(BaseHTTPRequestHandler):
         if mood == "hang":
             hook.released.wait()
             return
+        if mood == "slow":
+            hook.released.wait(5)
+            mood = 200
         if mood == 200:
             hook.got.append((path, body))
         self.send_response(mood)

@@ -13,6 +13,7 @@ from commands.news.book import AddressBook
 from commands.news.delivery import channel_of, deliver
 from commands.news.gathering import gather
 from commands.news.outbox import Outbox
+from commands.news.troubles import trouble_in, worded
 from commands.service import Service
 from commands.web.ticking import ticking
 from ledger import Ledger
@@ -33,7 +34,7 @@ def test_an_order_alone_sends_its_news(war, hook):
 def test_a_failing_service_holds_up_nothing_and_gets_its_message_later(war, hook, mood):
     hook.moods["down"] = mood
     for path in ("down", "up"):
-        war("notify", "add", hook.url(path), "--for", "Souricette")
+        war("notify", "add", hook.url(path) + "?rto=3", "--for", "Souricette")
     assert war("order", ATTACK).stderr == ""
     hook.wait_for(lambda: hook.texts("up") and war.json("notify", "list")[0]["trouble"])
     assert [each["waiting"] for each in war.json("notify", "list")] == [1, 0]
@@ -41,6 +42,28 @@ def test_a_failing_service_holds_up_nothing_and_gets_its_message_later(war, hook
     war("tick")
     assert hook.texts("down") == hook.texts("up") and len(hook.texts("up")) == 1
     assert [(each["waiting"], each["trouble"]) for each in war.json("notify", "list")] == [(0, None)] * 2
+
+
+def test_a_slow_service_gets_its_message_once(war, hook):
+    hook.moods["slow"] = "slow"
+    war("notify", "add", hook.url("slow"))
+    assert war.json("notify", "test")[0]["sent"]
+    assert hook.tries == ["slow"]
+
+
+@pytest.mark.parametrize(
+    ("logged", "words"),
+    [
+        ('Sending email to "mouse@example.org" failed.', "refuses the message"),
+        ("Failed to send to mouse: Not found., error=404.", "may have been deleted"),
+        ("Failed to send to mouse: error=429.", "fewer messages"),
+        ("Failed to send to mouse: error=503.", "out of order"),
+        ("A Connection error occurred sending to mouse.", "doesn't answer"),
+    ],
+)
+def test_a_failure_is_told_without_its_recipient(logged, words):
+    told = worded(trouble_in([logged]))
+    assert words in told and "mouse" not in told
 
 
 def test_a_running_site_sends_what_was_written_without_it(war, hook):
