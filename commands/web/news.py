@@ -6,7 +6,7 @@ from typing import NamedTuple
 from commands.web.outlook import Outlook
 from ledger.campaign import Ledger
 from ledger.core.common_orders import LuckAdded
-from ledger.core.entry import read_entry
+from ledger.core.entry import compact, read_entry
 from ledger.core.history import voided_by
 from ledger.core.seals import SecretSealed
 from ledger.core.state import TurnStarted
@@ -16,13 +16,15 @@ from ledger.language.writer import actor_name
 from projections.site.story import ROUTINE
 from projections.view import view_of
 
-_MOST_ENTRIES = 30
+_MOST_ENTRIES = 100
+_HEADLINES = 3
 
 
 class Item(NamedTuple):
     n: int
     actor: str
     lines: list[str]
+    concerns_him: bool
 
 
 @dataclass
@@ -30,6 +32,12 @@ class News:
     since: int
     items: list[Item] = field(default_factory=list)  # the oldest first
     is_cut: bool = False
+
+    @property
+    def headlines(self) -> list[Item]:
+        """The newest items, after the newest that concern him, which others' orders mustn't bury."""
+        earlier = [item for item in self.items[:-_HEADLINES] if item.concerns_him]
+        return earlier[-_HEADLINES:] + self.items[-_HEADLINES:]
 
 
 def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
@@ -52,5 +60,8 @@ def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
         if not lines and any(event.get("holds_order") for event in entry.events):
             lines = [_("{actor} gives a sealed order.", actor=actor_name(entry.absent or entry.actor))]
         if lines:
-            news.items.append(Item(entry.n, entry.actor, lines))
+            is_named = any(
+                compact(actor) in compact(event) for event in entry.events if event["type"] not in routine
+            )
+            news.items.append(Item(entry.n, entry.actor, lines, is_named and entry.actor != actor))
     return news

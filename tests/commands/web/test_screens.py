@@ -100,6 +100,20 @@ def test_the_news_stays_until_there_is_more(site):
     assert "Second" in news and "First" not in news
 
 
+def test_others_orders_do_not_bury_the_news_that_concerns_him(site):
+    bahamut = site.player("Bahamut")
+    site.orders("Souricette: pay Bahamut 9", *(f'Condottieri: declare "Boast {k}."' for k in range(40)))
+    folded, _end, shown = news_on(bahamut.get("/play")).partition("</details>")
+    assert "pays Bahamut 9" in shown and "pays Bahamut 9" not in folded
+    assert "Boast 39." in shown and "Boast 0." in folded
+
+
+def test_a_later_instalment_is_not_shown_as_awaited(site):
+    site.orders(CONTRACT.format(5), "Souricette: sign Rent")
+    receipt = site.player("Souricette").give("pay Bahamut 5 for Rent").words
+    assert "Coming up for you" in receipt and "Awaited from you" not in receipt
+
+
 def test_a_secret_signature_is_news_to_the_parties_alone(site):
     site.orders("Bahamut: propose secret treaty Nightjar with Souricette: peace")
     party, stranger = site.player("Bahamut"), site.player("Condottieri")
@@ -111,6 +125,7 @@ def test_a_secret_signature_is_news_to_the_parties_alone(site):
 def test_he_is_told_whose_turn_it_is(site):
     site.orders("Bahamut: attack 8 with 14 basic")
     assert "Waiting for Souricette." in site.player("Bahamut").get("/play").words
+    assert "Meanwhile, you can give" in site.player("Condottieri").get("/play").words
     assert "Your move" in site.player("Souricette").get("/play").words
 
 
