@@ -18,6 +18,7 @@ class OwnMap:
     # A `Place` at (x, y), in tenths, is drawn at origin + scale × (x, y).
     origin: Point = (0, 0)
     scale: Point = (1, 1)
+    home: str | None = None  # the spot on which an enlarged map opens
 
 
 def own_map_of(reader: Reader, seat: Seat[Any]) -> OwnMap:

@@ -1,6 +1,6 @@
 """A player's own map in a page, with the spots that he can tap."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from statistics import median
 
@@ -8,12 +8,13 @@ from markupsafe import Markup
 
 from ledger.i18n import _
 from ledger.options.fields import Place
-from projections.drawing.shapes import SWATCH, Picture, Ring, box
+from projections.drawing.shapes import SWATCH, Group, Picture, Ring, Shape, Text, box
 from projections.drawing.svg import svg, xml_text
 from projections.own_map import OwnMap
 
 _THUMB = 32  # pixels: a tap beside a spot also picks it
 _WIDEST = 2400
+_LEGIBLE = 10  # pixels, for a label
 
 
 class Chart:
@@ -27,6 +28,12 @@ class Chart:
             (Markup(svg(Picture(SWATCH, SWATCH, list(key.sample)))), key.label)
             for key in self._own.picture.legend
         ]
+
+    @cached_property
+    def width_to_read(self) -> int:
+        """In pixels, at which a usual label is legible."""
+        sizes = list(_label_sizes(self._own.picture.shapes))
+        return round(self.width * _LEGIBLE / median(sizes)) if sizes else 0
 
     def has(self, spots: Iterable[str]) -> bool:
         return any(spot in self._own.spots for spot in spots)
@@ -42,7 +49,8 @@ class Chart:
     ) -> Markup:
         """A tappable spot isn't marked until it is tapped."""
         over = (
-            self._spots(ringed, "ringed")
+            self._spots([self._own.home or ""], "home")
+            + self._spots(ringed, "ringed")
             + self._spots(tappable, "tappable")
             + (self._plane(place) if place else "")
         )
@@ -73,6 +81,14 @@ class Chart:
             f'<g class="plane" transform="translate({x:g} {y:g}) scale({across:g} {down:g})">{zone}'
             '<path class="pin halo" d=""/><path class="pin" d=""/></g>'
         )
+
+
+def _label_sizes(shapes: Iterable[Shape]) -> Iterator[float]:
+    for shape in shapes:
+        if isinstance(shape, Text):
+            yield shape.size
+        elif isinstance(shape, Group):
+            yield from (shape.scale * size for size in _label_sizes(shape.shapes))
 
 
 def _outline(ring: Ring) -> str:

@@ -50,7 +50,8 @@ class NationsCartographer(Cartographer):
     def players(self) -> list[str]:
         return self.reader.column("SELECT name FROM nations ORDER BY rowid")
 
-    def draw(self, entry: int) -> Picture:
+    def draw(self, entry: int, *, close_up: bool = False) -> Picture:
+        """Unless it is seen `close_up`, a large map has marks that can be read from afar."""
         board, ground = self.ground(entry)
         colours = banners(self.players())
         land = {row["cell"]: row for row in self.reader.rows(_LAND_AT, entry)}
@@ -70,7 +71,7 @@ class NationsCartographer(Cartographer):
                 labels += [Group(words, at=(0, -lift))] if lift else words
         borders, border_keys = border_marks(board_at(self.reader, 1), board, ground)
         shapes += [*_frontiers(ground, land, colours), *labels, *borders, *landmarks.shapes(ground, colours)]
-        zoom = max(1, max(ground.width, ground.height) / _WIDE)
+        zoom = 1 if close_up else max(1, max(ground.width, ground.height) / _WIDE)
         if zoom > 1:
             for name, nation in capitals.items():
                 x, y = ground.plots[name].at

@@ -19,7 +19,7 @@ _WAX = "#6a2c91"  # no public mark has this colour
 
 def draw(reader: Reader, seat: Seat[World]) -> OwnMap:
     cartographer, entry = NationsCartographer(reader), reader.campaign["entries"]
-    picture, plots = cartographer.draw(entry), cartographer.ground(entry)[1].plots
+    picture, plots = cartographer.draw(entry, close_up=True), cartographer.ground(entry)[1].plots
     for label, symbol, (right, down), secrets in (
         (_("Your sealed attack"), _target, (0.6, -0.62), _attacks(seat)),
         (_("Your sealed plan"), _letter, (-0.62, -0.6), _plans(seat)),
@@ -31,7 +31,8 @@ def draw(reader: Reader, seat: Seat[World]) -> OwnMap:
             picture.shapes.append(Group(symbol(at, 0.4 * plot.room), text))
         if marked:
             picture.legend.append(Key(label, symbol(marks.MIDDLE, 12)))
-    return OwnMap(picture, {name: max(plot.rings, key=len) for name, plot in plots.items() if plot.rings})
+    spots = {name: max(plot.rings, key=len) for name, plot in plots.items() if plot.rings}
+    return OwnMap(picture, spots, home=seat.state.nations[seat.actor].capital)
 
 
 def _attacks(seat: Seat[World]) -> Iterator[tuple[str, str]]:

@@ -100,7 +100,17 @@ function step({ currentTarget: button }) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-const lookAt = (view) => centre(view.querySelector(".sheet"), all(view, view.querySelector(".pickable, .zone") ? ".pickable, .zone" : ".ringed"));
+function lookAt(view) {
+  const kinds = [".pickable, .zone", ".ringed", ".home", ".tappable"].map((kind) => all(view, kind));
+  centre(view.querySelector(".sheet"), kinds.find((shapes) => shapes.length) ?? []);
+}
+
+// A map whose labels are too small to read opens enlarged, on what matters to him.
+function openMap(view) {
+  const width = view.querySelector(".sheet svg").clientWidth;
+  if (width && width < 0.8 * view.dataset.legible) view.querySelector(".zoom input").checked = true;
+  lookAt(view);
+}
 
 for (const element of all(document, ".scripted, [data-step]")) element.hidden = false;
 for (const element of all(document, ".plain")) element.hidden = true;
@@ -108,6 +118,6 @@ for (const button of all(document, "[data-step]")) button.addEventListener("clic
 all(document, ".pick:has(.pickable)").forEach(pickOnMap);
 all(document, ".place").forEach(pointOnMap);
 all(document, ".counters:has(output)").forEach(addUp);
-all(document, ".chart-view").forEach(lookAt);
+all(document, ".chart-view").forEach(openMap);
 document.querySelector(".fault")?.scrollIntoView({ block: "center" });
 document.addEventListener("change", ({ target }) => target.closest(".zoom") && lookAt(target.closest(".chart-view")));

@@ -137,3 +137,14 @@ def test_each_kind_of_screen_fits_a_phone_and_passes_axe(site, phone, scheme):
         found = Axe().run(bahamut.page).response["violations"]
         assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
         assert bahamut.page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_a_large_map_opens_legible_on_his_capital(cli, host, phone):
+    cli("new", cli.folder, "--rules", "nations", "--map", "24x16", "--nations", "Avalon,Brume")
+    cli("new", cli.folder)
+    host.start()
+    page = phone("Brume").page
+    label = page.locator("#own-map .sheet text").first
+    assert label.evaluate("text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a") > 9
+    view, capital = (page.locator(f"#own-map {part}").bounding_box() for part in (".sheet", ".home"))
+    assert 0 <= capital["x"] - view["x"] < view["width"] and 0 <= capital["y"] - view["y"] < view["height"]
