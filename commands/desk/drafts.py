@@ -1,5 +1,6 @@
 """A campaign that isn't open yet: the referee's files, the setup that names them, and what is wrong."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,9 +17,11 @@ from ledger.inputs.setup import parse_setup
 from ledger.inputs.sheets.grid import SheetFault
 from ledger.inputs.starters import UnwantedOption, Wishes
 from ledger.inputs.text import read_text
+from ledger.names import fold
 from ledger.registry import rule_set
 
 _MAP_PARTS = (".tsx", ".tsj")  # Tiled's tilesets, which its maps name
+_MAP_NAME = re.compile("(?<![a-z])(map|carte|grid|grille)(?![a-z])")
 
 
 class Fault(NamedTuple):
@@ -86,7 +89,7 @@ class Draft:
 
 
 def _only_map(paths: list[Path]) -> Path | None:
-    """For a referee who selects all his files at once."""
+    """For a referee who selects all his files at once. A faulty map is known by its name."""
     maps = []
     for path in paths:
         try:
@@ -94,6 +97,7 @@ def _only_map(paths: list[Path]) -> Path | None:
         except Refusal:
             continue
         maps.append(path)
+    maps = maps or [path for path in paths if _MAP_NAME.search(fold(path.stem))]
     return maps[0] if len(maps) == 1 else None
 
 

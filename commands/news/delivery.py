@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
+from urllib.parse import quote, urlencode
 
 from commands.news.outbox import Address, Channel, Outbox
 from commands.news.troubles import NO_EXTRA, trouble_in, worded
@@ -29,6 +30,15 @@ def channel_of(url: str) -> Channel:
     name = str(service.service_name)
     markup = "markdown" if service.resolve_format("markdown") == "markdown" else "text"
     return Channel(f"{name} ({host})" if host else name, markup, max(service.body_maxlen, _LEAST_ROOM))
+
+
+def mail_url(sender: str, password: str, to: str, server: str = "") -> str:
+    """Apprise knows the servers of the large providers. Another is given as HOST or HOST:PORT."""
+    host, colon, port = server.partition(":")
+    fields = {"user": sender, "from": sender, "to": to, "smtp": host, "mode": "ssl" * (port == "465")}
+    fields["pass"] = quote(password)  # Apprise unquotes it twice
+    query = urlencode({name: value for name, value in fields.items() if value}, quote_via=quote)
+    return f"mailtos://{quote(host or sender.rpartition('@')[2])}{colon}{quote(port)}?{query}"
 
 
 def deliver(outbox: Outbox, *, patient: bool = False) -> None:

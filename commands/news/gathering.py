@@ -10,6 +10,7 @@ from ledger.core import entry, times
 from ledger.core.engine import Game
 from ledger.core.state import Automatic, Awaited, GameState
 from ledger.i18n import speaking
+from ledger.names import REFEREE
 from projections.news import News, news_between
 
 REMINDER_HOURS = (2, 24)
@@ -42,7 +43,7 @@ def _tell(service: Service, outbox: Outbox, address: Address, news: News, remind
 
 
 def _remind(service: Service, outbox: Outbox, address: Address, game: Game, reminder: str | None) -> None:
-    due = _due(game, address.actor) if reminder else []
+    due = _due(game, address.actor) if reminder and address.actor != REFEREE else []  # his part comes after
     if address.waiting and (not due or address.reminded != reminder):
         outbox.drop(address, REMINDER)
     if due and address.reminded != reminder:

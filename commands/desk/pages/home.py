@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from starlette.responses import Response
 
 from commands.desk.pages.recording import steps_due
+from commands.desk.repeats import mark_repeat
 from commands.desk.visit import Go, Page, Visit, done
 from ledger.agreements.book import AgreementState
 from ledger.core.deadlines import due_by
@@ -24,6 +25,8 @@ class Dispute(NamedTuple):
 def show(visit: Visit) -> Response:
     game = visit.game
     state, rules = game.state, game.rules
+    if (sheet := visit.carried.get("sheet")) and sheet.rows:  # Back leads to a post that is recorded by now
+        mark_repeat(visit.ledger, sheet)
     return visit.render(
         "home",
         state=state,

@@ -4,6 +4,8 @@ from starlette.responses import Response
 
 from commands.desk.visit import Go, Page, Visit, done, go
 from commands.news.book import AddressBook
+from commands.news.delivery import mail_url
+from ledger.errors import Refusal
 from ledger.i18n import _
 
 
@@ -21,8 +23,17 @@ def take(visit: Visit) -> Go:
     if number := visit.text("remove"):
         book.remove(book.chosen(number)[0])
         return done("news", notice=_("The address is removed."))
-    book.add(visit.text("url"), visit.text("for") or None)
+    book.add(visit.text("url") or _mailbox(visit), visit.text("for") or None)
     return done("news", notice=_("The address is added. Send it a test, to be sure."))
+
+
+def _mailbox(visit: Visit) -> str:
+    sender, password, to = (visit.text(name) for name in ("sender", "password", "to"))
+    if not (password and "@" in sender and "@" in to):
+        raise Refusal(
+            _("Give an address, or for mail the recipient, the mailbox that sends and its password.")
+        )
+    return mail_url(sender, password, to, visit.text("server"))
 
 
 PAGES = [Page("news", show, take, waits_its_turn=False)]

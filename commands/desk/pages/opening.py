@@ -138,7 +138,9 @@ def take_draft(visit: Visit) -> Go:
         draft = replace(draft, own_setup=visit.text("setup") and visit.text("setup") + "\n")
     is_uploaded = draft.wishes.folder != visit.office.root
     draft = (_with_uploads(visit, draft) if is_uploaded else draft).checked()
-    if not (visit.text("open") and draft.opened):
+    # Enter, in a field that he has just changed, presses the button that opens.
+    is_seen = replace(draft.wishes, map=shown.wishes.map, sheets=shown.wishes.sheets) == shown.wishes
+    if not (visit.text("open") and draft.opened and is_seen):
         return go("draft", draft=draft)
     result = _open(visit, draft.opened)
     assert visit.office.folder

@@ -182,3 +182,16 @@ def test_a_forgotten_turn_is_given_without_sending_the_files_again(cli, open_des
 
 def test_sheets_for_a_game_that_takes_none_are_said_to_be(open_desk):
     assert "takes no such files" in open_desk().send("start", sheets(), rules="operations")
+
+
+def test_a_faulty_map_among_the_sheets_is_the_file_that_is_blamed(open_desk):
+    faulty = (SHEETS / "carte.csv").read_bytes().replace(b"\n2;", b"\n;")
+    page = open_desk().send("start", sheets(carte=faulty), rules="nations", turn="20")
+    assert "What is wrong carte.csv" in page
+
+
+def test_a_changed_field_is_shown_before_the_campaign_opens(cli, open_desk):
+    desk = open_desk()
+    desk.send("start", rules="nations", columns="12", rows="9")
+    assert "Lys enters the game" in desk.send("draft", nations="Lys, Ys", open="yes")
+    assert not cli.folder.exists()

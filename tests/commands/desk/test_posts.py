@@ -170,7 +170,7 @@ def test_an_older_tab_is_held_after_the_turn_ends_and_a_new_paste_is_warned_of(w
     older_tab = str(desk.url)
     desk.record()
     war("order", "referee: end turn")
-    desk.get(older_tab)
+    assert "already recorded, from entry 2" in desk.get(older_tab)
     assert "already recorded, from entry 2" in desk.record()
     assert "recorded before, as entry 2" in desk.paste("I pay Souricette 5 UM.", "Bahamut")
     assert "1 entry is recorded" in desk.record()

@@ -4,10 +4,12 @@ import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
+import apprise
 import pytest
 
 from campaigns import shipped
 from commands.desk.order_forms import inputs_of, order_from
+from commands.news.outbox import Outbox
 from ledger.campaign import Ledger
 from ledger.i18n import speaking
 from ledger.inputs.setup import read_setup
@@ -101,7 +103,7 @@ def test_a_battle_is_resolved_on_the_way_to_the_end_of_the_turn(war, desk):
 def test_a_dispute_leads_to_its_ruling(war, desk):
     war("submit", "-", stdin=f"{PEACE}\nreferee: end turn\nBahamut: dispute Calm clause 2 because “paid”")
     assert "Disputed in Calm" in desk.get("./")
-    desk.get(links(desk, "ruling\\?")[0])
+    desk.get(links(desk, "ruling\\?verb=rule")[0])
     assert 'value="Calm"' in desk.html and '<option value="Bahamut" selected>' in desk.html
     desk.send("ruling", name="Calm", clause="2", debtor="Bahamut", verdict="kept", because='a "late" «post»')
     assert "Disputed" not in desk.send("confirm")
@@ -272,3 +274,15 @@ def test_a_test_that_hangs_holds_up_no_order(desk, hook):  # noqa: F811
         assert "1 entry is recorded" in desk.order("Bahamut: pay Souricette 1")
         assert not tried.done()
         hook.released.set()
+
+
+def test_mail_is_set_up_without_a_url_and_its_password_never_comes_back(desk):
+    desk.get("news")
+    mail = {"sender": "mj@example.org", "password": "hunter2 &%41é", "server": "127.0.0.1:465"}
+    assert "the recipient" in desk.send("news", **mail) and "hunter2" not in desk.html
+    assert "is added" in desk.send("news", to="x+y@example.org", **mail)
+    (address,) = Outbox(desk.office.service.ledger).addresses()
+    service = apprise.Apprise.instantiate(address.url)
+    assert (service.user, service.password) == (mail["sender"], mail["password"])
+    assert (service.smtp_host, service.port, service.secure_mode) == ("127.0.0.1", 465, "ssl")
+    assert service.targets == [(False, "x+y@example.org")]

@@ -117,6 +117,11 @@ def test_no_reminder_comes_in_a_pause_for_a_standing_order_or_too_late(hear):
     assert hear(at="31T20:01") == {}
 
 
+def test_the_referee_is_not_urged_to_open_attacks_before_the_deadline(hear):
+    hear('referee: amend sealed_attacks to true because "fairer"', "referee: end turn", ATTACK, DEADLINE)
+    assert hear(at="31T19:00") == {}
+
+
 def test_gatherings_that_overlap_queue_one_message(hear):
     hear.service.order(ATTACK)
     with ThreadPoolExecutor(4) as pool:
