@@ -100,7 +100,7 @@ function step({ currentTarget: button }) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-function lookAt(view) {
+export function lookAt(view) {
   const kinds = [".pickable, .zone", ".ringed", ".home", ".tappable"].map((kind) => all(view, kind));
   centre(view.querySelector(".sheet"), kinds.find((shapes) => shapes.length) ?? []);
 }

@@ -1,6 +1,6 @@
 // Keeps a player's page up to date, begins orders from his map, and sends a luck phrase with each.
 
-import { tapped } from "./blank.js";
+import { lookAt, tapped } from "./blank.js";
 
 const POLL_MS = 4000;
 const page = document.getElementById("play");
@@ -33,6 +33,8 @@ document.getElementById("own-map")?.addEventListener("click", (event) => {
   here.scrollIntoView({ block: "nearest" });
 });
 
+const ringed = (root) => [...root.querySelectorAll(".ringed")].map((spot) => spot.dataset.spot);
+
 function replace(old, fresh) {
   for (const fold of old.querySelectorAll("details[id]")) {
     fresh.querySelector(`#${CSS.escape(fold.id)}`)?.toggleAttribute("open", fold.open);
@@ -40,6 +42,7 @@ function replace(old, fresh) {
   const sheet = old.querySelector(".sheet");
   const scrolled = sheet && [sheet.scrollLeft, sheet.scrollTop];
   const zoomed = old.querySelector(".zoom input")?.checked;
+  const hasNewRing = ringed(fresh).some((spot) => !ringed(old).includes(spot));
   if (old.textContent !== fresh.textContent && old.querySelector(".offer")) {
     // A thumb that is already on its way must not land on a button that has just changed.
     old.inert = true;
@@ -50,6 +53,7 @@ function replace(old, fresh) {
   if (sheet) {
     old.querySelector(".zoom input").checked = zoomed;
     old.querySelector(".sheet").scrollTo(...scrolled);
+    if (hasNewRing) lookAt(old.querySelector(".chart-view"));
   }
 }
 

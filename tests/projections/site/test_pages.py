@@ -129,7 +129,7 @@ def test_a_battle_has_its_dice_and_the_odds_of_the_command_line(fought, visitor)
     assert "Attack 36 + 4 = 40 Defence 16 + 6 = 22" in told
     assert "Hit points left: 24 of 48" in told
     assert fought.json("odds", "4 medium", "3 elite, 3 medium")["attacker"] < 0.005
-    assert re.search(r"Bahamut (< 1|0)% .*Souricette (> 99|100)%", told)
+    assert re.search(r"Bahamut (<\s1|0)% .*Souricette (>\s99|100)%", told)
 
 
 def test_each_figure_is_the_sum_of_its_reasons(cli, visitor):

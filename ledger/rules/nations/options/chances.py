@@ -25,7 +25,7 @@ def percent(share: float) -> str:
     """Rounding never makes a certainty."""
     number = round(100 * share)
     if number == 0 and share > 1e-9:
-        return "< " + _("{number}%", number=1)
+        return "<\N{NO-BREAK SPACE}" + _("{number}%", number=1)
     if number == 100 and share < 1 - 1e-9:
-        return "> " + _("{number}%", number=99)
+        return ">\N{NO-BREAK SPACE}" + _("{number}%", number=99)
     return _("{number}%", number=number)
