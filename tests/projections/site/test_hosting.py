@@ -29,9 +29,7 @@ COUNTING = "with recursive c(n) as (select 1 union all select n + 1 from c) "
         COUNTING + "select count(*) from c",
         "select hex(zeroblob(100000000))",
         COUNTING + "select zeroblob(1000000) from c",
-        "select "
-        + ", ".join(f"length(randomblob(15000000 + {k}) || x)" for k in range(20))
-        + " from (select 1 x)",
+        "select length(max(" + ", ".join(f"hex(zeroblob(7000000 + {k}))" for k in range(20)) + "))",
     ],
     ids=["one long call", "a loop", "one value", "many rows", "many values"],
 )
