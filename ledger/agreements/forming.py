@@ -328,7 +328,8 @@ class Decline(_OnAgreement):
         "refus, rejet, rejeter, repousser, non merci, sans façon, dire non, ~répondre non, ~est non, "
         "~sera non, ~déchirer, donner pas suite, ~brûler, ~écarter, opposer refus, sera sans nous, "
         "sera sans moi, fin non-recevoir, répondre négative, opposer veto, pas intéressé, "
-        "~jeter {agreement}, ~non {agreement}, réponse est négative, réponse négative",
+        "~jeter {agreement}, ~non {agreement}, réponse est négative, réponse négative, "
+        "aura pas {agreement}",
     )
     IMPLIED = ("name",)
     HELP = N_("Turn a proposal down, for all its parties.")

@@ -49,6 +49,8 @@ def count_before(done: list[Token], unit: Token) -> tuple[int, int | None]:
     for index in range(len(done) - 1, max(len(done) - 6, -1), -1):
         token = done[index]
         if token.kind == "number":
+            if index > 1 and done[index - 1].key == "des" and done[index - 2].has("one"):
+                return index - 2, 1  # « une des deux basiques »
             return index, token.values[0]
         if token.has("one") and not token.has("to"):
             return index, 1
@@ -58,7 +60,7 @@ def count_before(done: list[Token], unit: Token) -> tuple[int, int | None]:
             if count is None or start == index + 1:
                 start, count = index, ALL
         elif not (token.has(*_NEGLIGIBLE) or token.key == "x"):
-            is_adjective = not token.classes and index and done[index - 1].kind == "number"
+            is_adjective = token.classes <= {"foreign"} and index and done[index - 1].kind == "number"
             if not is_adjective or index < len(done) - 1:
                 break
     return start, count

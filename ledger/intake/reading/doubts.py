@@ -25,6 +25,8 @@ def doubt_about(clause: Clause, sentence: list[Token], verdict: Verdict, scene: 
         return stray_text(unread)
     if _names_another_agreement(filling, scene):
         return _("It can be read in more than one way.")
+    if "cell" in filling.fields and _qualifies_a_denial(clause):
+        return _(stance.UNSURE)
     used = [token for token in clause.mentions if token not in filling.unused]
     if clause.subject is Subject.THEY or (not used and _has_unknown_doer(clause, filling)):
         return _(stance.WHO)
@@ -167,6 +169,13 @@ def _unread_item(clause: Clause, sentence: list[Token]) -> list[Token]:
     return []
 
 
+def _qualifies_a_denial(clause: Clause) -> bool:
+    """« Je ne défends pas C5 sans mon allié » doesn't give C5 up."""
+    cued = clause.cued
+    others = [token for token in clause.after_head if not (token.kind or token.is_plain or token in cued)]
+    return bool(others) and any(token.has("not") for token in cued)
+
+
 def _names_another_agreement(filling: Filling, scene: Scene) -> bool:
     """As when he thanks one nation for its offer, and only another's is pending."""
     named = [t for t in filling.unused if t.kind in ("player", "agreement") and scene.actor not in t.values]
@@ -195,9 +204,8 @@ def _has_other_object(clause: Clause) -> bool:
     cued, after = clause.cued, clause.after_head
     if clause.head and clause.head.has("carrier") and not cued.isdisjoint(clause.before_head):
         return False
-    if (clause.form is Form.NOUN and not clause.before_head and len(after) < 3) or any(
-        t.has("not") for t in cued
-    ):
+    is_bare_noun = clause.form is Form.NOUN and all(token.is_separator for token in clause.before_head)
+    if (is_bare_noun and len(after) < 3) or any(t.has("not") for t in cued):
         return False
     ends = {call.tokens[-1] for call in clause.calls if len(call.tokens) > 1 and not call.cue.weak}
     for token in after[next((index for index, word in enumerate(after) if word in ends), 0) :]:

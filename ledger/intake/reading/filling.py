@@ -141,7 +141,11 @@ class Filler:
             return None
         if mention.kind in self.scene.COUNTED and not part.lot and mention.count not in (None, ALL):
             return None
-        role, roles = "to" if (mention.kind, mention.role) == ("cell", "for") else mention.role, part.roles
+        role, roles = mention.role, part.roles
+        if (mention.kind, role) == ("cell", "for") and not any(
+            "cell" in other.kinds and "for" in other.roles for other in fields_of(cue.phrase, self.language)
+        ):
+            role = "to"  # “they leave for C5”
         index = tokens.index(mention)
         if (
             part.keywords
@@ -177,7 +181,10 @@ class Filler:
                 if role == "at" and mention.values[0] in self.scene.at_hand(mention.kind, cue.phrase)
                 else None
             )
-        if role in ("from", "without") and not (role == "from" and (part.lot or "of" in roles)):
+        is_whence = any(token.count for token in tokens[max(index - 2, 0) : index])  # “the 3 archers of C5”
+        if role in ("from", "without") and not (
+            role == "from" and (part.lot or ("of" in roles and not is_whence))
+        ):
             return None
         if (
             role == "of"

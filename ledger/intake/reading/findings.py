@@ -29,6 +29,7 @@ class _Asked:
     readings: list[str]
     unless_covered: bool = False  # it is only a title or a comment, if the post's orders say all that it does
     phrases: Collection[set[type[Phrase]]] = ()
+    unanswered: tuple[str, str] | None = None  # it is story, unless the post's orders leave this waiting
 
 
 @dataclass
@@ -51,6 +52,10 @@ class Findings:
         phrases: Collection[set[type[Phrase]]] = (),
     ) -> None:
         self._items.append(_Asked(tokens, why, readings[:_MOST_READINGS], unless_covered, phrases))
+
+    def ask_if_unanswered(self, tokens: list[Token], kind: str, name: str) -> None:
+        why = _("It says what isn't done, and leaves the answer open.")
+        self._items.append(_Asked(tokens, why, [], unanswered=(kind, name)))
 
     def forget(self, tokens: list[Token]) -> None:
         """What was made of some words, now that they are found to be part of an order."""
@@ -120,7 +125,8 @@ class Findings:
         for item in self._items:
             line, words = item.tokens[0].line, words_of(item.tokens)
             if isinstance(item, _Asked):
-                if item.unless_covered and _is_covered(item, covered, ordered):
+                is_idle = item.unanswered and not (ordered and self.scene.awaits_answer(*item.unanswered))
+                if is_idle or (item.unless_covered and _is_covered(item, covered, ordered)):
                     self.tell(item.tokens)
                 else:
                     reading.questions.append(

@@ -25,6 +25,7 @@ def calls_in(piece: list[Token], sentence: list[Token], grammar: Grammar) -> lis
             and any(t.has("of", "from") and not t.has("some") for t in sentence[max(index - 2, 0) : index])
         )
         if not (token.has("fallen", "hired") and index and _is_troops(sentence[index - 1]))
+        if not (token.has("fallen") and index > 1 and _is_place_said_to_be(sentence[index - 2 : index]))
         if not (token.has("as") and "é" in token.text[-3:] and index and not sentence[index - 1].has("be"))
         if not (token.key in _OFFERS and index and sentence[index - 1].key in ("la", "votre", "ta", "your"))
         for call in grammar.calls(sentence, index)
@@ -33,6 +34,11 @@ def calls_in(piece: list[Token], sentence: list[Token], grammar: Grammar) -> lis
 
 def _is_troops(token: Token) -> bool:
     return bool(token.count) or token.kind == "army" or token.has("troops")
+
+
+def _is_place_said_to_be(before: list[Token]) -> bool:
+    """« C5 est perdue » names no losses."""
+    return before[0].kind == "cell" and not before[0].role and before[1].has("be")
 
 
 class _Head(NamedTuple):
@@ -73,7 +79,7 @@ def find_head(
             and token.role == "by"
             and (
                 head.form is Form.NOUN
-                or not clause.before_head
+                or all(t.kind == "cell" or t.is_small for t in clause.before_head)
                 or (head.passive and head.form is Form.PRESENT)
             )
         ):
@@ -93,6 +99,9 @@ def find_head(
             if call.tokens[0] not in described
             if head.token.has("carrier") or call.cue.phrase in phrases or not call.tokens[0].has("troops")
         ]
+    denials = [call for call in clause.calls if any(token.has("not") for token in call.tokens)]
+    if denials and not of_terms:  # « je ne défends pas » is no defence
+        clause.calls = denials
 
 
 def _foremost(heads: list[_Head], piece: list[Token]) -> _Head:
@@ -206,7 +215,7 @@ def find_subject(clause: Clause, actor: str) -> None:
         named.role = "subject" if clause.head else named.role
     elif clause.passive and any(t.has("agreement") for t in words):
         clause.subject = Subject.UNKNOWN  # “your offer is turned down”
-    elif any(
+    elif (words[0].key == "leur" and not all(t.is_small for t in words)) or any(
         t.has("foreign") or t.key in ("vos", "votre", "your", "their", "leurs", "tes")
         for t in words[: None if clause.head else 2]
     ):

@@ -1,5 +1,6 @@
 """What earlier words leave behind: who “he” is, where “there” is, and whether the post is looking back."""
 
+from ledger.agreements.forming import Propose
 from ledger.core.model import Order
 from ledger.intake.reading.clauses import Clause, Subject
 from ledger.intake.reading.inflection import FINITE, Form
@@ -7,8 +8,10 @@ from ledger.intake.reading.scene import Scene
 from ledger.intake.reading.sentences import Sentence
 from ledger.intake.reading.stance import is_earlier
 from ledger.intake.reading.tokens import Token
+from ledger.names import fold
 
 _YOURS = ("vos", "votre", "your")
+_ENCLOSING = ("y", "ci-joint", "accompagnent", "joins", "joignons", "gage", "enclose")  # with an offer
 
 
 class Memory:
@@ -33,7 +36,13 @@ class Memory:
 
     def settle_subject(self, clause: Clause) -> None:
         first = next((token for token in clause.before_head if token.kind), None)
-        if first and not first.role and clause.form in FINITE and self.scene.is_foreign(first):
+        is_suffered = any(call.cue.phrase in self.scene.SUFFERED for call in clause.calls)
+        if (
+            first
+            and not (first.role or is_suffered)
+            and clause.form in FINITE
+            and self.scene.is_foreign(first)
+        ):
             clause.subject = Subject.OTHER
         elif clause.subject is Subject.THEY:
             is_plural = any(token.key in ("ils", "elles", "they") for token in clause.tokens)
@@ -52,6 +61,8 @@ class Memory:
     def recalled(self, clause: Clause, sentence: Sentence, last: Order | None) -> dict[str, list[Token]]:
         """By kind, what may fill a field that the clause leaves empty."""
         found = {"cell": self._cell(clause, sentence, last), "player": self._player(clause, sentence)}
+        if isinstance(last, Propose) and any(token.key in _ENCLOSING for token in clause.core):
+            found["player"] = found["player"] or self.recent.get("player", [])
         if (troop := self.recent.get("troop")) and troop[0] in sentence.tokens:
             found["troop"] = troop
         near = clause.before_head[-4:] if sentence.language == "fr" else [clause.core[0], *clause.after_head]
@@ -68,7 +79,15 @@ class Memory:
         others = [
             t for t in clause.mentions if t.kind == "player" and t.aside and self.scene.actor not in t.values
         ]
-        return others[-1:] or self.recent.get("player", [])
+        named = [  # and not just a common word from the middle of a name
+            token
+            for token in self.recent.get("player", [])
+            if token in sentence.tokens
+            or not token.text.islower()
+            or token.source.islower()
+            or fold(token.values[0]).startswith(token.key)
+        ]
+        return others[-1:] or named
 
     def _cell(self, clause: Clause, sentence: Sentence, last: Order | None) -> list[Token]:
         recent = self.recent.get("cell", [])
@@ -85,4 +104,6 @@ class Memory:
         later = [t for t in sentence.tokens[sentence.tokens.index(clause.tokens[-1]) :] if t.kind == "cell"]
         if len(later) == 1:
             return later
+        if clause.is_own and any(phrase.model_fields.keys() == {"cell"} for phrase in phrases):
+            return recent
         return recent if recent and getattr(last, "cell", None) in recent[0].values else []

@@ -74,7 +74,7 @@ class Marker:
             return special
         number = number_at(words, index, grammar.language)
         for found in self.names.at(words, index):
-            is_longer = not number or (found.whole and found.end > number[1])
+            is_longer = not number or (found.end > number[1] and (found.whole or found.kind == "player"))
             if is_longer and self._is_meant(found, words, index, before, grammar):
                 return _merged(words[index : found.end], found.kind, *found.names), found.end
         if number:
@@ -136,7 +136,7 @@ class Marker:
         ):
             return False
         is_common = is_single and (bool(word.classes) or grammar.knows(word.key))
-        is_counted = previous.kind == "number" or previous.has("one")
+        is_counted = previous.kind == "number" or previous.has("one") or previous.key == "autres"
         if found.kind in self.scene.COUNTED:
             if is_common:
                 return previous.kind == "number" or (is_capital and previous.has("mine"))
@@ -154,7 +154,7 @@ class Marker:
             return False
         if found.kind == "player":
             is_capital = is_capital and not (is_common and previous.is_stop)
-            is_aimed_at = any(token.has("to", "against") for token in before[-2:])
+            is_aimed_at = any(token.has("to", "against", "with") for token in before[-2:])
             return not previous.has("mine") and (is_capital or is_aimed_at or not word.classes)
         if found.kind == "agreement":
             return not is_common and (is_capital or not is_single)
@@ -204,6 +204,8 @@ class Marker:
         is_adjective = after.key.isalpha() and not (after.classes or names)
         if is_adjective and any(word.key in ("um", "ums") for word in words[end + 1 : end + 2]):
             end, after = end + 1, words[end + 1]  # « les 15 premières UM »
+        if after.key == "de" and any(word.has("figure") for word in words[end + 1 : end + 2]):
+            end, after = end + 1, words[end + 1]  # « 24 de dégâts »
         kind = next((kind for kind in ("money", "turn", "figure") if after.has(kind)), "")
         if kind and not any(found.whole for found in names):
             end += 1

@@ -3,16 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from ledger.core.engine import Game
 from ledger.core.model import Phrase
 from ledger.i18n import _
 from ledger.intake.reading import doubts, stance
 from ledger.intake.reading.choosing import Chooser, Option, Verdict, stray_text
-from ledger.intake.reading.clauses import Clause
+from ledger.intake.reading.clauses import Clause, Subject
 from ledger.intake.reading.filling import Filler
 from ledger.intake.reading.findings import Findings
 from ledger.intake.reading.grammar import Call, Cue, fields_of, grammar_of
+from ledger.intake.reading.heads import calls_in
 from ledger.intake.reading.inflection import FINITE, Form
 from ledger.intake.reading.memory import Memory
 from ledger.intake.reading.rehearsal import Rehearsal
@@ -72,7 +74,9 @@ class ClauseReader:
         if any(token.has("not", "if", "unreal", "perhaps", "later", "earlier") for token in tokens):
             return False
         option = self._choose(_calls_to([type(last)]), _all_usable(tokens), sentence).chosen
-        if option is None or not option.replaces or option.orders == [last] or option.unused:
+        if option is None or not option.replaces or option.orders == [last]:
+            return False
+        if any(token.kind != "army" for token in option.unused):
             return False
         self.accept(option, tokens, sentence)
         return True
@@ -90,7 +94,8 @@ class ClauseReader:
         figures = [t for t in mentions if t.is_quantity and t.kind != "number" and t.count != ALL]
         has_quantity = not all(map(self.scene.is_enemy_force, figures))
         if not has_quantity and not doubts.touches_the_game(clause, mentions, self.scene):
-            self.found.tell(clause.tokens)
+            if not (is_meant and self._ask_about_named_order(clause, sentence)):
+                self.found.tell(clause.tokens)
             return
         verdict = self._choose(_calls_to(self.scene.phrases()), _all_usable(clause.tokens), sentence)
         readings = [
@@ -99,6 +104,30 @@ class ClauseReader:
         why = _(worth.why) if worth.why == stance.CONDITIONAL else _("No order was recognised in it.")
         self.found.ask(clause.tokens, why, readings, unless_covered=not has_quantity)
         self._unfinished = clause if is_meant else None
+
+    def read_story(self, clause: Clause, sentence: Sentence) -> None:
+        """What one won't do about an offer or an attack may be one's answer: « je ne signe pas »."""
+        is_said = clause.subject is not Subject.OTHER and clause.form is Form.PRESENT
+        is_firm = not any(t.has("if", "perhaps", "later", "earlier") or t.key == "?" for t in sentence.tokens)
+        if is_said and is_firm and stance.is_denied(clause):
+            option = self._choose(clause.calls, clause.tokens, sentence).chosen
+            said = option.orders[-1].fields() if option else {}
+            for kind, name in (("cell", said.get("cell")), ("agreement", said.get("name"))):
+                if name and self.scene.awaits_answer(kind, name):
+                    self.found.ask_if_unanswered(clause.tokens, kind, name)
+                    return
+        self.found.tell(clause.tokens)
+
+    def _ask_about_named_order(self, clause: Clause, sentence: Sentence) -> bool:
+        """One that a verb which isn't known leads to, as in “we retort with a declaration of war on Ys”."""
+        tokens, grammar = _all_usable(clause.tokens), self.grammar(sentence.language)
+        calls = [call for call in calls_in(tokens, tokens, grammar) if not call.cue.weak]
+        option = self._choose(calls, tokens, sentence).chosen
+        if option is None or option.unused or any(t.has("not", "that", "if", "theirs") for t in tokens):
+            return False
+        phrases = [{type(option.orders[-1])}]
+        self.found.ask(clause.tokens, _(stance.UNSURE), [option.text], unless_covered=True, phrases=phrases)
+        return True
 
     def _choose(self, calls: list[Call], tokens: list[Token], sentence: Sentence) -> Verdict:
         return self.chooser.choose(calls, tokens, Filler(self.scene, sentence.language))
@@ -184,7 +213,7 @@ class ClauseReader:
             return False
         tokens = [*first.tokens, *clause.tokens]
         option = self._choose(calls, tokens, sentence).chosen
-        if option is None or _leaves_too_much(option):
+        if option is None or _leaves_too_much(option) or not _is_what_it_began(first, option):
             return False
         self.found.forget(first.tokens)
         self.accept(option, tokens, sentence)
@@ -196,7 +225,8 @@ class ClauseReader:
         tokens, grammar = clause.tokens, self.grammar(sentence.language)
         if not any(token.is_quantity for token in tokens) or doubts.is_vague(clause):
             return False
-        if any(token.has(*_NOT_AN_ACT) and token.text != "à" for token in tokens):
+        aiming = {word for sum_, word in pairwise(tokens) if sum_.kind == "money" and word.key == "a"}
+        if any(token.has(*_NOT_AN_ACT) and token.text != "à" and token not in aiming for token in tokens):
             return False
         if clause.head is None:
             opening = tokens[: tokens.index(clause.mentions[0])]
@@ -205,7 +235,7 @@ class ClauseReader:
         elif not clause.is_open and clause.form in FINITE and not any(t.count for t in clause.before_head):
             return False
         calls = [call for at in range(len(tokens)) for call in grammar.calls(tokens, at) if not call.cue.weak]
-        if clause.head is None and _is_bare_payment(tokens):
+        if clause.head is None and _is_bare_payment(tokens, self.scene.actor):
             calls = _calls_to(self.scene.phrases())
         if option := self._choose(calls, _all_usable(tokens), sentence).chosen:
             self.accept(option, tokens, sentence)
@@ -260,13 +290,21 @@ def _all_usable(tokens: list[Token]) -> list[Token]:
     return [replace(token, aside=False) if token.aside else token for token in tokens]
 
 
-def _is_bare_payment(tokens: list[Token]) -> bool:
+def _is_bare_payment(tokens: list[Token], actor: str) -> bool:
     """“50 UM for Avalon” can only be one thing."""
-    words = [token for token in tokens if not token.is_small]
+    words = [
+        t for t in tokens if not (t.is_small or (t.kind == "player" and t.role == "of" and actor in t.values))
+    ]
     if [token.kind for token in words[:2]] != ["money", "player"] or words[1].role not in ("to", "for"):
         return False
     after = tokens[tokens.index(words[1]) + 1 :]
     return not words[0].role and all(t.is_small or t.is_stop for t in after[:1]) and len(words) < 6
+
+
+def _is_what_it_began(clause: Clause, option: Option) -> bool:
+    """An attack doesn't finish « je lui déclare la guerre »."""
+    begun = {call.cue.phrase for call in clause.calls if len(call.tokens) > 1 and not call.cue.weak}
+    return not begun or option.filling is None or option.filling.phrase in begun
 
 
 def _leaves_too_much(option: Option) -> bool:

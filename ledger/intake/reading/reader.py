@@ -87,7 +87,7 @@ class _PostReader(ClauseReader):
             if framed == stance.MEANT and self.adds_to_last_order(clause, sentence):
                 continue
             if worth == stance.STORY:
-                self.found.tell(clause.tokens)
+                self.read_story(clause, sentence)
             elif order := proposals.proposed_in(clause) or proposals.described_in(clause, self.scene):
                 rest = [token for later in clauses[index:] for token in later.tokens]
                 is_about_terms = own.why in (stance.CONDITIONAL, stance.CHOICE)

@@ -27,8 +27,14 @@ def reword(tokens: list[Token]) -> None:
             and any(t.has("agreement") for t in after)
         ):
             _put([token], "propose")
+        elif [word.key for word in (token, *after[:3])] == ["tant", "que", "a", "faire"] or (
+            token.key == "allez" and after and after[0].key in (",", "hop")
+        ):
+            _put([token, *after[: 3 * (token.key == "tant")]], "aussi", "filler")
         elif token.key == "soit" and after and after[0].kind == "money":
             _put([token], "aussi", "filler")
+        elif token.key == "ce" and [word.key for word in after[:2]] == ["qui", "reste"]:
+            _put([token, *after[:2]], "survivants", "troops")
         elif token.key == "ce":
             _cleft(token, after)
         elif token.has("heading") and [(t.kind or t.key) for t in after[:2]] in (
@@ -71,6 +77,7 @@ def _relative(before: list[Token], token: Token, after: list[Token]) -> None:
         _put([token, after[0]], "from", "from")
     elif thing.count and not any(t.has("definite", "mine") for t in before[: before.index(thing)][-1:]):
         is_coming = token.key != "que" and (words[0].key in _GOING or words[0].key.endswith(_FUTURE))
+        is_coming = is_coming or any(word.key in ("voici", "voila") for word in before)
         if thing.count > 0 and (is_doing or is_coming):
             _put([token], "et", "and", "them")
 
@@ -88,7 +95,8 @@ def _ellipsis(before: list[Token], token: Token, after: list[Token]) -> None:
         return
     lead = next(word for word in reversed(before) if not word.has("filler", "likewise") or word.kind)
     if before[-1].has("likewise") or (
-        token.kind and not (lead.is_separator or lead.is_stop or lead.key == "en")
+        token.kind
+        and not (lead.is_separator or lead.is_stop or any(word.key == "en" for word in before[-2:]))
     ):
         return
     last = lots[-1]
@@ -105,7 +113,7 @@ def _ellipsis(before: list[Token], token: Token, after: list[Token]) -> None:
 
 def _cleft(token: Token, after: list[Token]) -> None:
     """« C'est H5 que nous attaquons »."""
-    if after[:1] and after[0].key in ("est", "sont"):
+    if after[:1] and after[0].key in ("est", "sont", "sera", "seront"):
         end = next((word for word in after[1:] if not (word.kind or word.is_small)), token)
         if end.key in ("que", "qui") and any(word.kind for word in after[: after.index(end)]):
             _put([token, after[0], end], "aussi", "filler")

@@ -39,7 +39,7 @@ def _role(tokens: list[Token], index: int) -> str:
             if role == "of" and any(t.count or t.kind == "army" for t in before[-1:]):
                 return "from"
             return role
-        if not token.is_plain:
+        if token.is_stop or not token.is_plain:
             break
     return ""
 

@@ -35,6 +35,7 @@ class Scene:
     KINDS: ClassVar[tuple[str, ...]] = ("player",)  # of names; the first wins where words fit several
     COUNTED: ClassVar[tuple[str, ...]] = ()
     SAME_KIND: ClassVar[Mapping[str, str]] = {}  # a slot's kind, and the one that prose marks
+    SUFFERED: ClassVar[tuple[type[Phrase], ...]] = ()  # orders whose subject may be another's piece
     HAS_ARMIES: ClassVar[bool] = False  # whether “all my troops” is a list of units
     COUNTS_ARE_OPTIONAL: ClassVar[bool] = False  # whether “some grain” is all the grain
     IDLE: ClassVar[type[Order] | None] = None  # the order that says there is no other

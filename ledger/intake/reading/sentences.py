@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ledger.intake.reading.grammar import Grammar
 from ledger.intake.reading.mentions import Marker
-from ledger.intake.reading.tokens import Token, sign_after, tokenize
+from ledger.intake.reading.tokens import Token, is_speech_tag, sign_after, tokenize
 from ledger.intake.reading.vocabulary import DETERMINERS, ROLES, vocabulary
 from ledger.language.pastes import PostLine, Voice
 
@@ -97,12 +97,19 @@ def _cut(tokens: list[Token]) -> Iterator[list[Token]]:
             or index - start == _LONGEST
             or (
                 token.is_stop
-                and not tokens[index + 1].is_stop
+                and not (tokens[index + 1].is_stop or _tags_speech(tokens, index + 1))
+                and not (token.key == "…" and tokens[start].has("if"))
                 and not (token.bracketed and tokens[index + 1].bracketed)
             )
         ):
             yield tokens[start : index + 1]
             start = index + 1
+
+
+def _tags_speech(tokens: list[Token], index: int) -> bool:
+    """As « crie le fou » does after an exclamation mark."""
+    word = tokens[index]
+    return word.text[:1].islower() and tokens[index - 1].key != "." and is_speech_tag(word)
 
 
 def _completes(last: Sentence, previous: PostLine, sentence: Sentence, grammar: Grammar) -> bool:

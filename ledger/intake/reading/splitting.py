@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from ledger.intake.reading.clauses import Clause, Subject, is_infinitive
-from ledger.intake.reading.grammar import Grammar
+from ledger.intake.reading.grammar import Grammar, fields_of
 from ledger.intake.reading.heads import calls_in, find_head, find_subject
 from ledger.intake.reading.inflection import FINITE, Form
 from ledger.intake.reading.tokens import Token
@@ -32,7 +32,7 @@ def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool
             _take_antecedent(clause, sentence[: sentence.index(piece[0])], actor)
         if last and clause.form is Form.PARTICIPLE and last.passive and not clause.before_head[1:]:
             clause.form, clause.passive = last.form, True  # “is rebuilt and given a government”
-        if last and (_is_second_request(clause, last) or _spells_out(clause, last)):
+        if last and (_is_second_request(clause, last) or _spells_out(clause, last, grammar.language)):
             last.tokens += piece
             continue
         if last and last.is_open and _goes_on(clause, last):
@@ -50,9 +50,9 @@ def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool
         if clause.head and (clause.calls or (clause.is_open and not last)):
             if last and (subjects := _end_that_is_a_subject(last, clause)):
                 waiting = subjects
-            if piece[0].has("and") and piece[1] is clause.head and waiting and waiting[0].count:
-                for token in waiting:  # the units that do both things
-                    token.aside = token.aside and not token.count
+            if piece[0].has("and") and piece[1] is clause.head and waiting and waiting[0].is_quantity:
+                for token in waiting:  # the units or the money that both verbs bear on
+                    token.aside = token.aside and not token.is_quantity
             clause.tokens, waiting = waiting + piece, []
             clauses.append(clause)
             taken.update(token for call in clause.calls for token in call.tokens)
@@ -79,7 +79,7 @@ def _pieces(sentence: list[Token], grammar: Grammar) -> list[list[Token]]:
     for index, token in enumerate(sentence):
         piece = pieces[-1] if pieces else []
         opens = token.is_separator or token.has("if", "that") or _is_purpose(sentence, index, grammar)
-        opens = opens and token not in inline and not _joins_cells(sentence[max(index - 1, 0) : index + 3])
+        opens = opens and token not in inline and not _joins_cells(piece, sentence[index : index + 3])
         has_content = any(not (t.is_separator or t.has("filler", "if", "that")) for t in piece)
         is_subject = token.key in ("je", "i", "we") or (token.key == "nous" and _is_we(sentence[index + 1 :]))
         if (
@@ -110,9 +110,11 @@ def _before_their_verb(sentence: list[Token], grammar: Grammar) -> set[Token]:
     return found
 
 
-def _joins_cells(around: list[Token]) -> bool:
+def _joins_cells(piece: list[Token], after: list[Token]) -> bool:
     """« les troupes de C6 et de C4 » are one subject."""
-    return [token.kind or token.key for token in around] == ["cell", "et", "de", "cell"]
+    shape = [token.kind or token.key for token in (*piece[-1:], *after)]
+    is_subject = any(t.has("troops") for t in piece) and all(t.is_plain or t.kind == "cell" for t in piece)
+    return shape == ["cell", "et", "de", "cell"] or (is_subject and shape[:3] == ["cell", "et", "cell"])
 
 
 def _is_we(after: list[Token]) -> bool:
@@ -176,8 +178,13 @@ def _is_second_object(piece: list[Token], last: Clause, grammar: Grammar) -> boo
     )
 
 
-def _spells_out(clause: Clause, last: Clause) -> bool:
+def _spells_out(clause: Clause, last: Clause, language: str) -> bool:
     """As in « mon plan : attaquer », where the verb only gives one of the noun's choices."""
+    if clause.head and clause.core[0].key == ":" and not any(t.has("not") for t in clause.core):
+        parts = (part for call in last.calls for part in fields_of(call.cue.phrase, language))
+        choices = [spelling for part in parts for each in part.choices.values() for spelling in each]
+        if last.head and last.head.key == "plan" and [clause.head.key] in choices:
+            return True
     is_bare = clause.form is Form.INFINITIVE and [token.key for token in clause.core[:-1]] == [":"]
     return is_bare and last.form not in (Form.PAST, Form.UNREAL) and last.core[-1] is last.head
 
@@ -191,6 +198,14 @@ def _is_second_request(clause: Clause, last: Clause) -> bool:
 def _end_that_is_a_subject(last: Clause, clause: Clause) -> list[Token]:
     """In “I recruit 2 archers, 3 knights and 2 pikes attack”, the knights attack too."""
     first = next((token for token in clause.core if not token.is_separator), clause.core[0])
+    hanging = last.trailing
+    starts = [at for at, token in enumerate(hanging) if token.key in ("et", "and", ":")]
+    is_list = clause.core[0].has("and") and first.count and clause.form in FINITE and starts
+    if is_list and hanging[-1].count and not any(t.count for t in (*last.core, *hanging[: starts[-1]])):
+        del last.tokens[starts[-1] - len(hanging) :]
+        for token in hanging[starts[-1] :]:
+            token.aside = token.aside and not token.count
+        return hanging[starts[-1] :]
     end = last.tokens[-2:]
     if not (clause.core[0].has("and") and len(end) == 2 and end[1] not in last.core):
         return []

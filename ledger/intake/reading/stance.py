@@ -7,7 +7,7 @@ from ledger.i18n import N_, _
 from ledger.intake.reading.clauses import Clause, Subject, is_infinitive
 from ledger.intake.reading.inflection import FINITE, Form
 from ledger.intake.reading.sentences import Sentence
-from ledger.intake.reading.tokens import Token
+from ledger.intake.reading.tokens import Token, is_speech_tag
 from ledger.intake.reading.vocabulary import OR_ELSE, ROLES
 
 CONDITIONAL = N_("It hangs on a condition, which an order can't hold.")
@@ -21,6 +21,7 @@ _FUTURE_ENDINGS = ("rai", "rons")
 _POLITE = ("voudrais", "voudrions", "aimerais", "aimerions", "souhaiterais", "souhaiterions", "like")
 _WISTFUL = ("bien", "tant", "tellement", "mais", "but")
 _CORRECTING = ("non", "enfin", "pardon", "finalement", "no", "sorry", "actually")
+_RECITING = ("vu", "considerant", "attendu", "whereas")  # the grounds of a decree
 _NOT_NOW = ("later", "earlier", "hearsay", "unreal", "perhaps", "stating", "foreign", "undone", "habit")
 
 
@@ -39,6 +40,8 @@ def of_place(sentence: Sentence, actor: str, turn: int) -> Stance:
             why=sentence.line.doubt or _("Part of this line is struck out, or shown as an example.")
         )
     above = sentence.frame.tokens if sentence.frame else []
+    if above and above[0].key in _RECITING:
+        return MEANT
     if _any(above, "if") and any(token.kind or token.has("not", "self", "you", "they") for token in above):
         return Stance(why=CONDITIONAL)
     if _any(above[-2:], "speech") or (_any(above, "hearsay") and sentence.tokens[-1].key == "!"):
@@ -59,7 +62,7 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
         return STORY if tokens[-1].key == "?" else Stance(why=UNSURE)  # he may be asked to give the order
     if _is_left_in_reserve(clause):
         return STORY
-    if clause.subject is Subject.OTHER or _is_denied(clause) or _is_threat(clause, upto, sentence.language):
+    if clause.subject is Subject.OTHER or is_denied(clause) or _is_threat(clause, upto, sentence.language):
         return STORY
     if _any([token for token in tokens if not token.has("filler", "and")][:1], "asking") and ":" not in (
         t.key for t in upto
@@ -71,13 +74,13 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
     is_polite = any(token.key in _POLITE for token in (*clause.before_head, clause.head) if token)
     if is_polite and any(token.key in _WISTFUL for token in tokens):
         return Stance(why=UNSURE)
-    if _is_another_time(clause, upto, turn, looks_back) or (not is_polite and _is_unreal(clause)):
+    if _is_another_time(clause, upto, turn, looks_back) or (not is_polite and _is_unreal(clause, tokens)):
         return STORY
     is_by_others = _any(clause.after_head, "by") and not any(token.count for token in clause.after_head)
     if clause.passive and (is_by_others or _any(clause.before_head, "self")):
         return STORY
     if clause.leader and (led := of_clause(clause.leader, sentence, turn, looks_back=looks_back)) != MEANT:
-        is_shared = clause.leader.form is not Form.PRESENT or _is_denied(clause.leader)
+        is_shared = clause.leader.form is not Form.PRESENT or is_denied(clause.leader)
         return STORY if led == STORY and is_shared else Stance(why=led.why or UNSURE)
     if _is_conditional(clause, tokens) or _answers_a_move(clause, upto):
         return Stance(why=CONDITIONAL)
@@ -125,7 +128,7 @@ def _is_left_in_reserve(clause: Clause) -> bool:
     return is_kept and not has_place and any(token.key == "reserve" for token in clause.core)
 
 
-def _is_denied(clause: Clause) -> bool:
+def is_denied(clause: Clause) -> bool:
     if _any(list(clause.cued), "not"):
         return False
     if clause.head is None:
@@ -170,19 +173,26 @@ def _is_another_time(clause: Clause, upto: list[Token], turn: int, looks_back: b
     if clause.head is None or clause.form in (Form.PAST, Form.PARTICIPLE):
         return looks_back or is_earlier([*upto, *clause.tokens], turn)
     is_reminder = is_earlier(clause.tokens, turn) and _any(clause.tokens, "self")
+    is_reminder = is_reminder and not _any(clause.tokens, "fallen")
     return clause.form is Form.NOUN and (is_reminder or _any(clause.after_head, "was"))
 
 
-def _is_unreal(clause: Clause) -> bool:
+def _is_unreal(clause: Clause, sentence: list[Token]) -> bool:
     if clause.form is Form.UNREAL or _any(clause.before_head, "unreal"):
         return True
+    is_topic = clause.form is Form.INFINITIVE and not clause.before_head
+    if is_topic and any(map(_is_supposed, sentence)):
+        return True  # « Signer, ce serait tout perdre »
     if any(token.has("unreal") and token.key in ("place", "were") for token in clause.fronted):
         return True
     return clause.form not in FINITE and any(
-        token.has("unreal") or (token.key.endswith(_UNREAL_ENDINGS) and token.key not in ("retrait", "frais"))
-        for token in clause.core
-        if not token.kind and token is not clause.head
+        _is_supposed(token) for token in clause.core if token is not clause.head
     )
+
+
+def _is_supposed(token: Token) -> bool:
+    has_ending = token.key.endswith(_UNREAL_ENDINGS) and token.key not in ("retrait", "frais")
+    return not token.kind and (token.has("unreal") or has_ending)
 
 
 def _is_conditional(clause: Clause, sentence: list[Token]) -> bool:
@@ -194,7 +204,8 @@ def _is_conditional(clause: Clause, sentence: list[Token]) -> bool:
                 t.has("if") or t.is_small or t.key in ("où", "possible", "besoin") for t in sentence[index:]
             )
             opens_another = index > start and sentence[index - 1].key in ("et", "mais", "and", "but", ";")
-            if not is_idle and (is_last or not opens_another):
+            is_for_a_plan = token not in clause.tokens and any(t.kind == "percent" for t in sentence[index:])
+            if not (is_idle or is_for_a_plan) and (is_last or not opens_another):
                 return True
     return False
 
@@ -235,11 +246,32 @@ def _is_shown(clause: Clause, before: list[Token]) -> bool:
     return is_bare and is_told and not is_noun
 
 
+def _is_dialogue(clause: Clause, sentence: list[Token]) -> bool:
+    """« J'attaque C5 ! braille l'acteur »."""
+    after = sentence[sentence.index(clause.core[0]) :]
+    return any(
+        (sign.is_stop or sign.key == ",")
+        and is_speech_tag(word)
+        and not any(token.kind not in ("", "player") for token in rest[:1])
+        and not (word.key == "dit" and rest and rest[0].text.istitle() and _any(after, "agreement"))
+        for sign, word, *rest in (after[at:] for at in range(len(after) - 1))
+    )
+
+
+def _is_urged(clause: Clause) -> bool:
+    """“My generals want to attack”, which is no decision yet."""
+    is_by_others = not clause.who and not any(token.has("self") for token in clause.before_head)
+    is_wished = clause.head is not None and clause.head.has("urging") and clause.is_open
+    has_verb = any(call.form is Form.INFINITIVE for call in clause.calls)
+    return is_wished and has_verb and is_by_others and not all(t.is_small for t in clause.before_head)
+
+
 def _is_anybody(clause: Clause) -> bool:
     """“A wise king garrisons B5”."""
-    words = [token for token in clause.before_head if not (token.is_separator or token.has("filler"))]
+    words = [token for token in clause.before_head if not (token.is_separator or token.has("filler", "and"))]
     return (
         _any(words[:1], "one")
+        and len(words) > 1
         and not clause.passive
         and not any(t.kind or t.has("troops") or t in clause.cued for t in words)
     )
@@ -251,6 +283,8 @@ def _is_hedged(clause: Clause, sentence: list[Token], turn: int) -> bool:
     core = [token for token in clause.core if token not in cued]
     remarks = [token for token in clause.tokens if token not in clause.core]
     if any(token.has("hearsay", "habit") for token in sentence if token not in cued):
+        return True
+    if _is_dialogue(clause, sentence) or _is_urged(clause):
         return True
     if any(token.has("threat") and token.key != "que" for token in before) or _any(before[:4], "later"):
         return True
@@ -323,7 +357,11 @@ def _may_be_governed(clause: Clause, language: str) -> bool:
             return not all(token.has("self", "obliged", "gladly", "unreal") for token in strangers)
         if not clause.leader and any(not (t.kind or t.is_plain or t.bracketed) for t in clause.trailing):
             return True
+    is_entrusted = any(t.count and t.role == "to" for t in clause.after_head)  # « sa garde est confiée à »
+    if is_entrusted and not _any(clause.after_head, "was") and not strangers:
+        return False
     is_stated = any(t.has("be", "was", "have") and t.key not in ("a", "soit") for t in clause.after_head)
+    is_stated = is_stated or (clause.form is Form.INFINITIVE and _any(clause.after_head, "stating"))
     has_article = _any(clause.before_head, "definite", "mine", "theirs") and not clause.leader
     is_stated = is_stated or (has_article and _any(clause.trailing[:3], "be", "was"))
     says_more = any(not (token.kind or token.is_plain or token in cued) for token in clause.after_head)

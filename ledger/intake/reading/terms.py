@@ -73,7 +73,12 @@ class TermsReader:
 
     def _payer(self, clause: Clause, found: list[Phrase]) -> Fields:
         """With no subject, as in “rent of 5 UM a turn”, it is whoever gets what comes before."""
-        is_money = any(t.kind == "money" or t.key in ("pertes", "losses") for t in clause.core)
+        has_goods = any(token.count for token in clause.core)  # and the sum is their price
+        is_money = any(
+            (t.kind == "money" and not (t.role in ("against", "for") and has_goods))
+            or t.key in ("pertes", "losses")
+            for t in clause.core
+        )
         is_said = any(t.kind == "player" or t.has("me", "self", "mine") for t in clause.core)
         if not is_money or is_said or clause.form in FINITE:
             return {}

@@ -27,6 +27,7 @@ _FULL_FORMS = {
     "pr": "pour", "ds": "dans", "avc": "avec", "tt": "tout", "ttes": "toutes", "dc": "donc",
     "ns": "nous", "qd": "quand",
 }  # fmt: skip
+_INVERTED = re.compile(r"(?!soit|faut|est|peut|semble|a-)\w+-(?:t-)?(?:il|elle)s?")
 _ACCENT_MATTERS = frozenset({"où", "dès", "sûr", "dû", "là", "ça"})
 _STOPS = frozenset(".!?")
 _SEPARATORS = frozenset(",;:/|=-")
@@ -95,6 +96,11 @@ def tokenize(text: str, line: int = 0) -> list[Token]:
             token.kind, token.values = "quoted", (found[group].strip(),)
         tokens.append(token)
     return tokens
+
+
+def is_speech_tag(token: Token) -> bool:
+    """A verb that says who speaks a line of dialogue."""
+    return not token.kind and (token.has("speech") or bool(_INVERTED.fullmatch(token.key)))
 
 
 def sign_after(token: Token, sign: str) -> Token:

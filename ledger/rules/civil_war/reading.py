@@ -7,12 +7,14 @@ from ledger.core.model import Phrase
 from ledger.intake.reading.scene import Fields, Scene, says
 from ledger.intake.reading.tokens import Token
 from ledger.rules.civil_war.deploying import Place
+from ledger.rules.civil_war.losses import Losses
 from ledger.rules.civil_war.notation import CONTENT_SPELLINGS, DECOY
 from ledger.rules.civil_war.stratagems import Decoys
 
 
 class TableScene(Scene):
     KINDS = ("unit", "player")
+    SUFFERED = (Losses,)
     SAME_KIND: ClassVar[Mapping[str, str]] = {"target": "unit", "content": "unit", "side or unit": "unit"}
 
     def names(self, kind: str) -> Mapping[str, str]:

@@ -179,7 +179,7 @@ class Garrison(Order):
         "quitter réserve, prendre poste, ~coller, ~caser, ~poser, ~planter, ~foutre, ~caler, ~expédier, "
         "~acheminer, ~retrancher, ~patrouiller, ~sécuriser, ~couvrir, ~bivouaquer, ~assigner, ~amener, "
         "~rendre, ~gagner, ~direction, ~garde, ~renfort, ~consolider, ~aligner, ~regrouper, "
-        "~rester protéger, ~rester garder, ~rester défendre",
+        "~rester protéger, ~rester garder, ~rester défendre, ~coller",
     )
     HELP = N_("Move free units from the reserve to a cell that you hold.")
     EXAMPLE = "Avalon: garrison A8 with 2 elite, 4 basic"

@@ -39,7 +39,10 @@ _ALLY = "allie alliee allies alliance pacte ally allies pact"
 _WHEN_ATTACKED = "attaque attaquee attaques absence absent absente attacked attack away"
 _BUYING = ("achet", "achat", "buy", "bought")
 _STANDING = ("toujours", "defaut", "systematique", "automatique", "office", "absence", "always", "default")
-_COMING = "envoient envoie viennent vient accourent arrivent rejoignent send sends come join"
+_COMING = (
+    "envoient envoie enverront enverra viennent vient viendront viendra accourent arrivent rejoignent "
+    "send sends come join"
+)
 # The words that stand for all the units that an order could take.
 _WHOLE: dict[type[Phrase], str] = {
     Muster: "garnison troupes vide vidons degarnis degarnissons garrison troops",
@@ -174,6 +177,8 @@ class NationScene(Scene):
         if phrase is Defend and fields.get("cell") in fields.get("called", ()):
             return []
         if phrase is Defend and fields.keys() == {"cell"} and says(said, _HELP):
+            if any(token.kind == "cell" and fields["cell"] not in token.values for token in said):
+                return []
             is_alone = any(token.has("without", "not") for token in said)
             return [fields] if is_alone else [fields, {**fields, "all_around": True}]
         return [fields]

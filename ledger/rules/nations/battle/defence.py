@@ -129,7 +129,8 @@ class Abandon(_Answer):
         "renoncer défendre, rendre armes, ouvrir portes, reddition, drapeau blanc, ~livrer, ~rendre, "
         "~quitter, ~retirer sans combattre, ~laisser, ~lâcher, ~renoncer, déserter, baisser armes, "
         "déposer armes, remettre clés, remettre clefs, faire croix, retirer sans, replier sans, "
-        "partir sans, ~sacrifier {cell}, cession",
+        "partir sans, ~sacrifier {cell}, cession, défendre pas, pas défendu, pas défense, "
+        "aucune défense, ~sans combat, ~sans combattre",
     )
     IMPLIED = ("cell",)
     HELP = N_("Give an attacked cell up, with no fight and no loss.")

@@ -98,7 +98,7 @@ class Lose(_GeneralsOrder):
         "perte, sacrifier, ~retirer, ~enlever, ~mourir, ~tomber, ~périr, ~succomber, ~déplorer, ~rayer, "
         "~encaisser, ~laisser, rester carreau, rester tapis, rester champ, mordre poussière, faire frais, "
         "laisser vie, laisser peau, passer trépas, trinquer, ~supprimer, ~tuer, ~écoper, ~disparaître, "
-        "~défausser, ~décompter, ~déduire, ~ôter, ~enterrer, ~subir, ~faucher",
+        "~défausser, ~décompter, ~déduire, ~ôter, ~enterrer, ~subir, ~faucher, ~y passer",
     )
     IMPLIED = ("cell",)
     ASKED_AS = (

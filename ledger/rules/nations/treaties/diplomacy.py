@@ -70,7 +70,7 @@ class DeclareWar(Order):
         "guerre déclarée, déterrer hache, hache guerre, prendre armes, sera guerre, serons guerre, "
         "lancer hostilités, déclencher hostilités, déclarer hostilités, hostilités ouvertes, "
         "proclamer guerre, décréter guerre, signifier guerre, annoncer guerre, ~guerre entre, "
-        "~guerre {player}",
+        "~guerre {player}, répondre déclaration guerre, répondre guerre",
     )
     HELP = N_("Declare war. An attack needs no declaration, but the record says whether there was one.")
     EXAMPLE = "Avalon: declare war on Brume"

@@ -95,7 +95,7 @@ class Pay(Cautioned):
         "~voilà, prêter {money}, avancer {money}, ci-joint, créditer, débourser, reverser, "
         "restituer {money}, rendre {money}, subvention, subside, aumône, tribut, dédommagement, indemnité, "
         "~refiler, ~glisser, ~transmettre, ~apporter, ~acheminer, ~attribuer, ~débloquer, ~fournir, "
-        "déposer {money}, joindre {money}, ~aller {player}",
+        "déposer {money}, joindre {money}, ~aller {player}, ~accompagner",
     )
     ASKED_AS = (
         "pay {payee} {amount} of arrears [for {name}]",
