@@ -282,7 +282,8 @@ class Sign(_OnAgreement):
         "~consentir, ~est oui, ~sera oui, ~est accord, ~suis accord, ~sommes accord, ~toper, "
         "apposer griffe, apposer cachet, apposer marque, mettre signature, donner aval, donner assentiment, "
         "donner feu vert, agréer, ~rejoindre {agreement}, ~entrer {agreement}, ~adopter {agreement}, "
-        "~prendre {agreement}, ~oui {agreement}, mettre nom, affaire faite, ~inscrire nom",
+        "~prendre {agreement}, ~oui {agreement}, mettre nom, affaire faite, ~inscrire nom, tracer nom, "
+        "écrire nom",
     )
     IMPLIED = ("name",)
     HELP = N_("Sign a proposed agreement. What it hands over moves at the last signature.")
@@ -329,7 +330,7 @@ class Decline(_OnAgreement):
         "~sera non, ~déchirer, donner pas suite, ~brûler, ~écarter, opposer refus, sera sans nous, "
         "sera sans moi, fin non-recevoir, répondre négative, opposer veto, pas intéressé, "
         "~jeter {agreement}, ~non {agreement}, réponse est négative, réponse négative, "
-        "aura pas {agreement}",
+        "aura pas {agreement}, réponse est non, réponse sera non",
     )
     IMPLIED = ("name",)
     HELP = N_("Turn a proposal down, for all its parties.")

@@ -124,6 +124,8 @@ class Grammar:
                     else (not token.kind and token.key in spellings)
                 ):
                     break
+                if token.has("without"):
+                    return ()  # « livrer sans combat » is no « livrer combat »
                 if token.is_separator and not any(after.count for after in tokens[index + 1 : index + 2]):
                     return ()
                 gap += 0 if token.kind or token.is_small else 1 if token.is_plain else 2

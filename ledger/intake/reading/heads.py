@@ -213,7 +213,7 @@ def find_subject(clause: Clause, actor: str) -> None:
     elif named and not clause.passive and (clause.head or words.index(named) < 2):
         clause.subject, clause.who = Subject.SELF if actor in named.values else Subject.OTHER, named.values[0]
         named.role = "subject" if clause.head else named.role
-    elif clause.passive and any(t.has("agreement") for t in words):
+    elif clause.passive and (any(t.has("agreement") for t in words) or (named and words[0].has("mine"))):
         clause.subject = Subject.UNKNOWN  # “your offer is turned down”
     elif (words[0].key == "leur" and not all(t.is_small for t in words)) or any(
         t.has("foreign") or t.key in ("vos", "votre", "your", "their", "leurs", "tes")

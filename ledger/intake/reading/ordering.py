@@ -125,7 +125,7 @@ class ClauseReader:
         option = self._choose(calls, tokens, sentence).chosen
         if option is None or option.unused or any(t.has("not", "that", "if", "theirs") for t in tokens):
             return False
-        phrases = [{type(option.orders[-1])}]
+        phrases: list[set[type[Phrase]]] = [{type(option.orders[-1])}]
         self.found.ask(clause.tokens, _(stance.UNSURE), [option.text], unless_covered=True, phrases=phrases)
         return True
 

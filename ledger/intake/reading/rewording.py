@@ -13,7 +13,9 @@ _GOING = ("va", "vont", "part", "partent", "will")
 def reword(tokens: list[Token]) -> None:
     for index in range(len(tokens)):
         before, token, after = tokens[:index], tokens[index], tokens[index + 1 :]
-        if token.has("escorted"):
+        if [word.key for word in (token, *after[:2])] == ["de", "meme", "que"]:
+            _put([token, *after[:2]], "et", "and")
+        elif token.has("escorted"):
             _escort(before, token, after)
         elif token.key in ("que", "qui", "où", "which", "where", "who"):
             _relative(before, token, after)
@@ -33,6 +35,8 @@ def reword(tokens: list[Token]) -> None:
             _put([token, *after[: 3 * (token.key == "tant")]], "aussi", "filler")
         elif token.key == "soit" and after and after[0].kind == "money":
             _put([token], "aussi", "filler")
+        elif token.key == "," and before and before[-1].kind == "player":
+            _apposition(token, after)
         elif token.key == "ce" and [word.key for word in after[:2]] == ["qui", "reste"]:
             _put([token, *after[:2]], "survivants", "troops")
         elif token.key == "ce":
@@ -48,6 +52,13 @@ def reword(tokens: list[Token]) -> None:
 def _put(tokens: list[Token], key: str, *classes: str) -> None:
     for token in tokens:
         token.key, token.kind, token.classes = key, "", frozenset(classes)
+
+
+def _apposition(comma: Token, after: list[Token]) -> None:
+    """In “we ask Ys, our ally, to come”, the ally is nobody new."""
+    end = next((at for at, word in enumerate(after[:5]) if word.key == ","), 0)
+    if end and after[0].has("mine") and not any(word.kind for word in after[:end]):
+        _put([comma, *after[: end + 1]], "aussi", "filler")
 
 
 def _escort(before: list[Token], token: Token, after: list[Token]) -> None:

@@ -22,6 +22,7 @@ _POLITE = ("voudrais", "voudrions", "aimerais", "aimerions", "souhaiterais", "so
 _WISTFUL = ("bien", "tant", "tellement", "mais", "but")
 _CORRECTING = ("non", "enfin", "pardon", "finalement", "no", "sorry", "actually")
 _RECITING = ("vu", "considerant", "attendu", "whereas")  # the grounds of a decree
+_DECREEING = ("arrete", "arretons", "pouvant")
 _NOT_NOW = ("later", "earlier", "hearsay", "unreal", "perhaps", "stating", "foreign", "undone", "habit")
 
 
@@ -47,7 +48,7 @@ def of_place(sentence: Sentence, actor: str, turn: int) -> Stance:
     if _any(above[-2:], "speech") or (_any(above, "hearsay") and sentence.tokens[-1].key == "!"):
         return Stance(why=UNSURE)
     above = above if len(above) <= _LONGEST_HEADING else above[-4:]
-    above = [token for token in above if token.key not in ("arrete", "arretons")]  # as a decree does
+    above = [token for token in above if token.key not in _DECREEING]
     is_foreign = any(
         t.kind == "player" and actor not in t.values and t.role in ("", "of", "subject") for t in above
     )
@@ -62,8 +63,10 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
         return STORY if tokens[-1].key == "?" else Stance(why=UNSURE)  # he may be asked to give the order
     if _is_left_in_reserve(clause):
         return STORY
-    if clause.subject is Subject.OTHER or is_denied(clause) or _is_threat(clause, upto, sentence.language):
+    if is_denied(clause) or _is_threat(clause, upto, sentence.language):
         return STORY
+    if clause.subject is Subject.OTHER:
+        return Stance(why=WHO) if _may_be_his_own(clause) and tokens[-1].key != "?" else STORY
     if _any([token for token in tokens if not token.has("filler", "and")][:1], "asking") and ":" not in (
         t.key for t in upto
     ):
@@ -118,6 +121,15 @@ def is_earlier(tokens: list[Token], turn: int) -> bool:
 
 def _any(tokens: list[Token], *classes: str) -> bool:
     return any(token.has(*classes) for token in tokens)
+
+
+def _may_be_his_own(clause: Clause) -> bool:
+    """“Ys will get 30 UM”, and “Ys is arming, so 4 archers to C5”, where Ys may not be the doer."""
+    if clause.who and _any(clause.core, "receiving"):
+        return any(token.kind == "money" for token in clause.core)
+    has_no_subject = all(token.is_small or token.count for token in clause.before_head)
+    is_listed = clause.head is not None and clause.form is Form.NOUN and clause.core[0].key == ","
+    return is_listed and has_no_subject and any(token.count for token in clause.core)
 
 
 def _is_left_in_reserve(clause: Clause) -> bool:
@@ -294,7 +306,7 @@ def _is_hedged(clause: Clause, sentence: list[Token], turn: int) -> bool:
         return True
     if clause.head and clause.head.key.endswith(_FUTURE_ENDINGS) and _any(core, "someday"):
         return True
-    has_own_subject = _any(remarks, "self", "you", "they", "that")
+    has_own_subject = _any(remarks, "self", "you", "they", "that") or any(t.key == "rien" for t in remarks)
     if _any(
         [*core, *(token for token in remarks if token.bracketed or not has_own_subject)], "perhaps", "later"
     ):

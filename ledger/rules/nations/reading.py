@@ -27,7 +27,7 @@ from ledger.rules.nations.units import Force, type_name
 _DUE = (
     "echeance echeances loyer dette dettes dû tribut solde convenu promis traite contrat accord pacte "
     "arrieres mensualite location indemnite instalment installment rent debt due owed owe agreed promised "
-    "contract treaty deal tribute arrears fee"
+    "contract treaty deal tribute arrears fee premier premiere"
 )
 _GIFT = "cadeau don gage offre offrons remercier bonus prime gift present donate thanks goodwill"
 _SUPPORT = (

@@ -131,7 +131,7 @@ class Call(Order):
         "demander assistance, demander intervenir, demander rejoindre, demander défendre, besoin aide, "
         "requérir, ~alerter, demander honorer, invoquer {agreement}, faire jouer {agreement}, prier venir, "
         "supplier, réclamer secours, réclamer renfort, réclamer soutien, réclamer assistance, "
-        "demander appui, demander main-forte, ~mander",
+        "demander appui, demander main-forte, ~mander, prier secourir, prier aider, prier défendre",
     )
     IMPLIED = ("ally", "cell")
     HELP = N_("Call a nation to defend your cell. Give it time: its promise is judged when you engage.")

@@ -70,6 +70,8 @@ NOT_READ = (
     "[b]Opération Ressac[/b]",
     "C'est gentil à l'Ordre d'avoir",
     "> La République propose la Trêve",
+    "Nous sommes flattés, mais la",
+    "Mise en place d'un gouvernement",
 )
 
 
