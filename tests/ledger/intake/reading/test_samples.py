@@ -71,7 +71,7 @@ NOT_READ = (
     "C'est gentil à l'Ordre d'avoir",
     "> La République propose la Trêve",
     "Nous sommes flattés, mais la",
-    "Mise en place d'un gouvernement",
+    "Mise en place d'un gouvernement en C6, ainsi",
 )
 
 
