@@ -24,6 +24,8 @@ from projections.database.waypoints import Waypoints
 
 Progress = Callable[[Iterable[bytes], int], Iterable[bytes]]
 
+LARGE_PAGES = "page_size = 16384"  # for a new file: a long rebuild then makes far fewer writes
+
 _names_of = attrgetter("called", "shown_as", "plurals")
 _PART = "part.db"
 _RELAYED_AT_ONCE = 250  # entries
@@ -113,7 +115,7 @@ def _fill_entry_tables(
 def _build_game_tables(folder: Path, upto: int, built_by: str, scratch: Path) -> bool:
     part = Database(scratch / _PART, execute_plugins=False)
     with closing(PublicLedger.open(folder)) as ledger, closing(part) as db:
-        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        db.executescript(f"PRAGMA {LARGE_PAGES}; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         game, _setup = blank_game(ledger.opened)
         names = _names_of(ledger.public_game(1).state)
         heard: dict[int, list[str]] = {}

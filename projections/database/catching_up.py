@@ -13,7 +13,7 @@ from ledger.core.history import voided_by
 from ledger.core.packing import code_stamp
 from ledger.i18n import speaking
 from ledger.public import PublicLedger
-from projections.database.building import Progress, build
+from projections.database.building import LARGE_PAGES, Progress, build
 from projections.database.lookup import check_entry
 from projections.database.projection import Projection
 from projections.database.read_only import address_of
@@ -93,7 +93,7 @@ def _stamp() -> str:
 def _writing(db: Database) -> Iterator[None]:
     """One transaction, with the write lock from its start, so that two writers can't both catch up."""
     # With a write-ahead log, no reader holds up a writer. It is folded in as far as readers allow.
-    for setting in ("journal_mode = WAL", "synchronous = NORMAL", "journal_size_limit = 0"):
+    for setting in (LARGE_PAGES, "journal_mode = WAL", "synchronous = NORMAL", "journal_size_limit = 0"):
         db.conn.execute(f"PRAGMA main.{setting}")
     db.conn.execute("BEGIN IMMEDIATE")
     try:
