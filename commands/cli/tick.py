@@ -1,3 +1,6 @@
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
 import click
 
 from commands.console.output import print_json, say, warn
@@ -29,12 +32,15 @@ def command(session: Session, as_json: bool) -> None:
         if passages:
             print_head(receipt.n, receipt.head)
         elif not refusal:
-            say(
-                _("Nothing is due before {when}.", when=times.in_words(next_time))
-                if next_time
-                else _("Nothing is due.")
-            )
+            say(_nothing_due(next_at, session.public_game().state.deadline_zone))
     Courier(session.service).go_round(wait=True)
     if refusal:
         warn(_("The clock waits for the referee. {reason}", reason=refusal))
         raise click.exceptions.Exit(1)
+
+
+def _nothing_due(next_at: datetime | None, zone: str | None) -> str:
+    if next_at is None:
+        return _("Nothing is due.")
+    moment = times.stored(next_at.astimezone(ZoneInfo(zone)) if zone else next_at, None)
+    return _("Nothing is due before {when}.", when=times.in_words(moment, zone))

@@ -185,5 +185,6 @@ def test_ticks_at_once_end_one_turn_and_leave_one_backup(war):
     status = war.json("status")
     assert (status["turn"], status["entries"]) == (2, 5)
     assert datetime.fromisoformat(status["deadline"]) > datetime.now(UTC)
-    assert "Nothing is due before Sunday" in war("tick").stdout
+    said = war("tick").stdout
+    assert said.startswith("Nothing is due before Sunday") and said.endswith(" at 20:00 (Europe/Paris).\n")
     war("restore", backup, war.folder.parent / "restored")
