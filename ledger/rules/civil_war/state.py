@@ -12,6 +12,7 @@ from ledger.rules.civil_war.geometry import Point, Rectangle
 from ledger.rules.civil_war.notation import CIVILIANS, CONTENT_SPELLINGS, DECOY, inches, place_text
 from ledger.rules.civil_war.scenario import Army, HouseRules, Role, Scenario, Scenery
 
+ALL_REVEALED_POINTS = 3  # as every stored game plays: another figure must be recorded in the setup
 CIVILIAN_MODELS = 10
 
 
@@ -98,7 +99,7 @@ class Tabletop(GameState):
     units: dict[str, Unit]
     tokens: dict[int, Token] = field(default_factory=dict)
     decoys: int = 0
-    all_revealed_points: int = 3  # as every stored game plays: another figure must be recorded in the setup
+    all_revealed_points: int = ALL_REVEALED_POINTS
     active: Role | None = None  # whose turn it is; None during the deployment
     destroyed: list[str] = field(default_factory=list)  # military units, in the order of their fall
     hidden_shots: dict[int, HiddenShot] = field(default_factory=dict)  # by entry
