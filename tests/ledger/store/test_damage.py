@@ -142,7 +142,8 @@ def from_another_campaign(cli, path):
 
 def scrambled_table(cli, path):
     ((page,),) = sql(path, "SELECT rootpage FROM sqlite_master WHERE name = 'nations'")
-    rewrite(path, lambda data: data[: (page - 1) * 4096] + b"\xff" * 4096 + data[page * 4096 :])
+    ((size,),) = sql(path, "PRAGMA page_size")
+    rewrite(path, lambda data: data[: (page - 1) * size] + b"\xff" * size + data[page * size :])
 
 
 def linked_to_the_ledger(cli, path):
