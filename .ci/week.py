@@ -29,7 +29,8 @@ class Referee:
         print("campaign", arguments[0], flush=True)
         ran = subprocess.run([*self.command, *map(str, arguments)], capture_output=True, input=b"")
         is_quiet = not ran.stderr or "--output" in arguments  # which may say where the file is
-        assert ran.returncode == 0 and is_quiet, (ran.stdout + ran.stderr).decode(errors="replace")
+        said = (ran.stdout + ran.stderr).decode(errors="replace")
+        assert ran.returncode == 0 and is_quiet, f"exit status {ran.returncode}: {said}"
         return ran.stdout.decode()
 
     @contextmanager
