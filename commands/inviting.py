@@ -5,15 +5,13 @@ from urllib.parse import urlsplit
 from commands.web import JOIN_PATH, SERVED_AT
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.intake.invitations import Invitations
-
-PUBLIC_ADDRESS = "public address"
+from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
 
 _DEFAULT_ADDRESS = "http://127.0.0.1:8001"
 
 
 def new_link(invitations: Invitations, actor: str) -> str:
-    address = invitations.setting(PUBLIC_ADDRESS) or invitations.setting(SERVED_AT) or _DEFAULT_ADDRESS
+    address = invitations.public_address() or invitations.setting(SERVED_AT) or _DEFAULT_ADDRESS
     return f"{address}{JOIN_PATH}/{invitations.invite(actor)}"
 
 

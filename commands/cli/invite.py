@@ -2,7 +2,7 @@ import click
 
 from commands.console.output import print_json, print_table, say
 from commands.console.session import Session, json_option, subcommand
-from commands.inviting import PUBLIC_ADDRESS, new_link, set_public_address
+from commands.inviting import new_link, set_public_address
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.intake.invitations import Invitations
@@ -55,7 +55,7 @@ def _invite(invitations: Invitations, actor: str, url: str | None, as_json: bool
     say(_("Send this link to {actor} in private. Whoever has it plays as {actor}.", actor=actor))
     say(f"    {link}")
     say(_("It is shown only now, and works while “campaign serve --players” runs."))
-    if not invitations.setting(PUBLIC_ADDRESS):
+    if not invitations.public_address():
         say(_("If players reach the site at another address, give that one with --url."))
 
 

@@ -8,7 +8,7 @@ from ledger.core.engine import Game
 from ledger.core.state import Awaited
 from ledger.i18n import N_, _
 from ledger.i18n.naming import naming
-from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
+from ledger.intake.invitations import Invitations
 from ledger.language.writer import actor_name
 from ledger.names import REFEREE
 from projections.news import News
@@ -57,7 +57,7 @@ def _letter(
             Section("", [due_by(state.turn, deadline, state.deadline_zone)] if deadline else []),
         ]
         report = Report(_(title, name=state.name, player=actor_name(address.actor or "")), sections)
-    site = address.actor not in (None, REFEREE) and Invitations(service.ledger).setting(PUBLIC_ADDRESS)
+    site = address.actor not in (None, REFEREE) and Invitations(service.ledger).public_address()
     link = f"\n\n{site}{PLAY_PATH}" if site else ""
     *first, last = split(report, FOR_CHAT[address.markup], address.room - len(link))
     return [*first, last + link]

@@ -4,11 +4,11 @@ from starlette.responses import Response
 
 from commands.desk.hosting import EVERY_ADDRESS
 from commands.desk.visit import Go, Page, Visit, done
-from commands.inviting import PUBLIC_ADDRESS, new_link, set_public_address
+from commands.inviting import new_link, set_public_address
 from commands.web.listening import LOOPBACK
 from ledger.errors import Refusal, Unavailable
 from ledger.i18n import _
-from ledger.intake.invitations import Invitations
+from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
 
 _HIGHEST_PORT = 65_535
 
@@ -24,7 +24,7 @@ def show(visit: Visit) -> Response:
         came={each.actor for each in live if each.used},
         site=site,
         is_shared=site.host == EVERY_ADDRESS,
-        public=invitations.setting(PUBLIC_ADDRESS) or "",
+        public=invitations.public_address() or "",
     )
 
 
