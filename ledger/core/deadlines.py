@@ -12,72 +12,8 @@ from ledger.core.state import Clock, GameState
 from ledger.core.times import Recurrence
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
-from ledger.language.patterns import Matches, Reader, Slot
-from ledger.language.slots import Choice, Moment, Number
-
-
-class _Zone(Slot):
-    _LEAD_IN = ("heure", "de", "d'", "in", "en")
-
-    def match(self, reader: Reader, position: int) -> Matches:
-        while reader.key(position) in self._LEAD_IN:
-            position += 1
-        if position >= len(reader.tokens) or reader.tokens[position].is_punctuation:
-            reader.expect(position, N_("a time zone such as Europe/Paris"))
-            return
-        try:
-            yield times.zone_named(reader.tokens[position].text.strip("()")), position + 1
-        except Refusal as refusal:
-            reader.complain(position + 1, refusal)
-
-    def placeholder(self) -> str:
-        return N_("ZONE")
-
-
-class _When(Moment):
-    """A moment with no offset is in the zone that follows it, or else in the campaign's."""
-
-    def match(self, reader: Reader, position: int) -> Matches:
-        for moment, end in super().match(reader, position):
-            clock = reader.state and reader.state.schedule
-            is_bare = len(moment) <= len("2027-01-31T20:00")
-            zones = list(_Zone().match(reader, end)) if is_bare and end < len(reader.tokens) else []
-            for zone, after in zones or [(clock.zone if clock and is_bare else None, end)]:
-                try:
-                    yield times.stored(times.instant(moment, zone), zone) if zone else moment, after
-                except OverflowError:
-                    reader.complain(after, Refusal(_("There is no such date as {date}.", date=moment)))
-
-    def write(self, value: str) -> str:
-        moment, zone = _parts(value)
-        return f"{moment[:16]} {zone}" if zone else value
-
-    def placeholder(self) -> str:
-        return N_("YYYY-MM-DD [HH:MM] [ZONE]")
-
-
-class _Every(Slot):
-    _MOST_WORDS = 20
-
-    def match(self, reader: Reader, position: int) -> Matches:
-        for end in range(min(position + self._MOST_WORDS, len(reader.tokens)), position, -1):
-            try:
-                every = Recurrence.read(reader.span(position, end))
-            except Refusal:
-                continue
-            yield str(every), end
-        reader.expect(position, N_("days and a time, such as sunday 20:00"))
-
-    def write(self, value: str) -> str:
-        return Recurrence.read(value).in_words()
-
-    def placeholder(self) -> str:
-        return N_("DAY HH:MM")
-
-
-def _parts(when: str) -> tuple[str, str | None]:
-    moment, _bracket, zone = when.removesuffix("]").partition("[")
-    return moment, zone or None
+from ledger.language.slots import Choice, Number
+from ledger.language.time_slots import Every, When, Zone, moment_and_zone
 
 
 def due_by(turn: int, deadline: str, zone: str | None = None) -> str:
@@ -106,10 +42,10 @@ class Deadline(Order):
     HELP = N_("Announce when this turn's orders are due. Later ones are taken, and marked as late.")
     EXAMPLE = "referee: deadline 2027-01-31 20:00 Europe/Paris"
     GIVEN_BY = "referee"
-    when: Annotated[str, _When()]
+    when: Annotated[str, When()]
 
     def decide(self, state: GameState, act: Act) -> None:
-        deadline, zone = _parts(self.when)
+        deadline, zone = moment_and_zone(self.when)
         act.emit(DeadlineSet(turn=state.turn, deadline=deadline, zone=zone))
 
 
@@ -156,8 +92,8 @@ class SetClock(Order):
     HELP = N_("Set the campaign's clock: its zone, when deadlines recur, and whether they end the turn.")
     EXAMPLE = "referee: clock every sunday 20:00 Europe/Paris"
     GIVEN_BY = "referee"
-    every: Annotated[str | None, _Every()] = None
-    zone: Annotated[str, _Zone()]
+    every: Annotated[str | None, Every()] = None
+    zone: Annotated[str, Zone()]
     auto: Annotated[bool | None, Choice({True: ("auto|automatic", "automatique|auto")})] = None
     grace_hours: Annotated[int | None, Field(ge=0, le=limits.GRACE_HOURS), Number(0, limits.GRACE_HOURS)] = (
         None
