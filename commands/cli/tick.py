@@ -1,5 +1,4 @@
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 import click
 
@@ -8,6 +7,7 @@ from commands.console.receipts import print_head, print_passage
 from commands.console.session import Session, json_option, subcommand
 from commands.news.courier import Courier
 from ledger.core import times
+from ledger.core.zones import zone_rules
 from ledger.i18n import N_, _
 from projections.story import tell
 
@@ -42,5 +42,5 @@ def command(session: Session, as_json: bool) -> None:
 def _nothing_due(next_at: datetime | None, zone: str | None) -> str:
     if next_at is None:
         return _("Nothing is due.")
-    moment = times.stored(next_at.astimezone(ZoneInfo(zone)) if zone else next_at, None)
+    moment = times.stored(next_at.astimezone(zone_rules(zone)) if zone else next_at, None)
     return _("Nothing is due before {when}.", when=times.in_words(moment, zone))

@@ -10,6 +10,7 @@ from ledger.core.act import Act
 from ledger.core.model import Event, Order
 from ledger.core.state import Clock, GameState
 from ledger.core.times import Recurrence
+from ledger.core.zones import zone_in_words
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.language.slots import Choice, Number
@@ -63,9 +64,9 @@ class ClockSet(Event):
 def clock_in_words(clock: Clock) -> list[str]:
     every = clock.every and Recurrence.read(clock.every).in_words()
     told = [
-        _("Orders are due every {when} ({zone}).", when=every, zone=clock.zone)
+        _("Orders are due every {when} ({zone}).", when=every, zone=zone_in_words(clock.zone))
         if every
-        else _("The referee sets each deadline ({zone}).", zone=clock.zone)
+        else _("The referee sets each deadline ({zone}).", zone=zone_in_words(clock.zone))
     ]
     if clock.auto:
         told.append(_("At the deadline, battles are resolved and the turn ends by itself."))
@@ -88,7 +89,7 @@ def check_may_be_automatic(is_possible: bool) -> None:
 class SetClock(Order):
     VERB = "clock"
     ENGLISH = ("clock [every {every}] {zone} [{auto}] [grace {grace_hours} hours|hour|h]",)
-    FRENCH = ("horloge [chaque {every}] {zone} [{auto}] [délai (de) {grace_hours} heures|heure|h]",)
+    FRENCH = ("horloge [chaque|tous {every}] {zone} [{auto}] [délai (de) {grace_hours} heures|heure|h]",)
     HELP = N_("Set the campaign's clock: its zone, when deadlines recur, and whether they end the turn.")
     EXAMPLE = "referee: clock every sunday 20:00 Europe/Paris"
     GIVEN_BY = "referee"

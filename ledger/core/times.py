@@ -1,13 +1,15 @@
-"""Time zones, times that recur, and moments in words. Nothing here looks at the clock."""
+"""Moments, times that recur, and both in words. Nothing here looks at the clock."""
 
 import re
 from datetime import UTC, datetime, time, timedelta
+from functools import lru_cache
 from typing import NamedTuple, Self
-from zoneinfo import ZoneInfo, available_timezones
 
+from ledger.core.time_of_day import TIME_OF_DAY, since_day_began
+from ledger.core.zones import offset_in_words, zone_in_words, zone_rules
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, language, listing, speaking
-from ledger.names import fold, suggesting
+from ledger.names import fold
 
 DAYS = (
     N_("Monday"),
@@ -18,31 +20,52 @@ DAYS = (
     N_("Saturday"),
     N_("Sunday"),
 )
-_MONTHS = (
+MONTHS = (
     *(N_("January"), N_("February"), N_("March"), N_("April"), N_("May"), N_("June")),
     *(N_("July"), N_("August"), N_("September"), N_("October"), N_("November"), N_("December")),
 )
-_EVERY_DAY = ("day", "daily", "jour")
-_LINKS = ("every", "each", "at", "and", "chaque", "tous", "les", "le", "a", "et")
-_RECURRENCE = re.compile(r"(?P<days>\D+?)\s*(?P<hour>[01]?\d|2[0-3])\s?[:h]\s?(?P<minute>[0-5]\d)?")
+RECURRENCE = re.compile(rf"(?P<days>\D{{1,120}}?) (?<![^\W\d]) {TIME_OF_DAY}", re.VERBOSE | re.IGNORECASE)
+_EVERY_DAY = ("day", "days", "daily", "jour", "jours")
+_LINKS = ("every", "each", "on", "at", "and", "chaque", "tous", "les", "le", "a", "et")
 _END_OF_DAY = "T23:59"
-
-
-def zone_named(text: str) -> str:
-    """The IANA name of a zone that is given in any case, or by its city alone."""
-    names = sorted(available_timezones() - {"Factory", "localtime"}, key=len, reverse=True)
-    known = {fold(name.rpartition("/")[2]): name for name in names} | {fold(name): name for name in names}
-    known |= {"cest": "CET", "bruxelles": "Europe/Brussels", "geneve": "Europe/Zurich"}
-    if name := known.get(fold(text).replace(" ", "_")):
-        return name
-    message = _("There is no time zone “{name}”: write one such as Europe/Paris.", name=text)
-    raise Refusal(suggesting(message, text, known.values()))
 
 
 def instant(moment: str, zone: str | None = None) -> datetime:
     """An ISO moment with no offset is in `zone`, or else in UTC. A bare date lasts to its end."""
     read = datetime.fromisoformat(moment if "T" in moment else moment + _END_OF_DAY)
-    return read if read.tzinfo else _real(read.replace(tzinfo=ZoneInfo(zone) if zone else UTC))
+    return read if read.tzinfo else _real(read.replace(tzinfo=zone_rules(zone)))
+
+
+def sole_instant(moment: str, zone: str) -> datetime:
+    """As `instant`, for what someone has just typed: an hour that comes twice in one night is refused."""
+    try:
+        first = instant(moment, zone)
+        second = first.astimezone(zone_rules(zone)).replace(fold=1)
+    except (ValueError, OverflowError):
+        raise no_such_date(moment) from None
+    if second.utcoffset() != first.utcoffset():
+        message = _(
+            "This time comes twice when the clocks go back. As its zone, write {first} or {second}.",
+            first=offset_in_words(first),
+            second=offset_in_words(second),
+        )
+        raise Refusal(message)
+    return first
+
+
+def no_such_date(text: str) -> Refusal:
+    return Refusal(_("There is no such date as {date}.", date=text))
+
+
+@lru_cache(maxsize=256)
+def number_among(names: tuple[str, ...], word: str) -> int | None:
+    """Which of `DAYS` or `MONTHS` a word names or abbreviates, in English or French."""
+    start = fold(word)
+    with speaking("fr"):
+        found = {
+            n for n, name in enumerate(names) for said in (name, _(name)) if fold(said).startswith(start)
+        }
+    return found.pop() if len(found) == 1 and len(start) >= 3 else None
 
 
 def stored(moment: datetime, zone: str | None) -> str:
@@ -53,12 +76,14 @@ def stored(moment: datetime, zone: str | None) -> str:
 def in_words(moment: str, zone: str | None = None) -> str:
     read = datetime.fromisoformat(moment)
     day = "1er" if read.day == 1 and language() == "fr" else read.day
-    weekday, month = _(DAYS[read.weekday()]), _(_MONTHS[read.month - 1])
+    weekday, month = _(DAYS[read.weekday()]), _(MONTHS[read.month - 1])
     date = f"{weekday} {day} {month} {read.year}"
     if "T" not in moment:
         return date
     text = _("{date} at {time}", date=date, time=_time_in_words(read.time()))
-    return f"{text} ({zone or read.tzname()})" if read.tzinfo else text
+    if zone in ("CET", "MET", "EET", "WET") and read.tzinfo:  # in summer, they go by another name
+        zone = read.astimezone(zone_rules(zone)).tzname()
+    return f"{text} ({zone_in_words(zone) if zone else offset_in_words(read)})" if read.tzinfo else text
 
 
 class Recurrence(NamedTuple):
@@ -69,15 +94,14 @@ class Recurrence(NamedTuple):
 
     @classmethod
     def read(cls, text: str) -> Self:
-        found = _RECURRENCE.fullmatch(fold(text))
-        words = (
-            [word for word in re.findall(r"[^\s,]+", found["days"]) if word not in _LINKS] if found else []
-        )
-        days = [_weekdays().get(word.removesuffix("s")) for word in words]
+        found = RECURRENCE.fullmatch(fold(text))
+        words = re.findall(r"[^\s,.&/@]+", found["days"]) if found else []
+        days = [_weekdays(word) for word in words if word not in _LINKS]
         if not found or not days or not all(days):
             raise Refusal(_("Write the days and the time as in “sunday 20:00”, not “{text}”.", text=text))
-        weekdays = sorted({day for some in days for day in some or ()})
-        return cls(tuple(weekdays), time(int(found["hour"]), int(found["minute"] or 0)))
+        since = since_day_began(found)  # Sunday's midnight is Monday's 00:00
+        weekdays = sorted({(day + since.days) % 7 for some in days for day in some})
+        return cls(tuple(weekdays), (datetime.min + since).time())
 
     def __str__(self) -> str:
         days = "day" if len(self.weekdays) == 7 else ", ".join(DAYS[day].lower() for day in self.weekdays)
@@ -89,9 +113,9 @@ class Recurrence(NamedTuple):
 
     def first_after(self, moment: datetime, zone: str) -> datetime:
         """By the wall clock of the zone, so that 20:00 stays 20:00 across summer time."""
-        today = moment.astimezone(ZoneInfo(zone)).date()
+        today = moment.astimezone(zone_rules(zone)).date()
         dates = (today + timedelta(days) for days in range(9))
-        times = (datetime.combine(date, self.at, ZoneInfo(zone)) for date in dates)
+        times = (datetime.combine(date, self.at, zone_rules(zone)) for date in dates)
         return next(_real(at) for at in times if at.weekday() in self.weekdays and _real(at) > moment)
 
 
@@ -106,7 +130,8 @@ def _time_in_words(at: time) -> str:
     return f"{at:%H:%M}"
 
 
-def _weekdays() -> dict[str, tuple[int, ...]]:
-    with speaking("fr"):
-        named = {fold(name): (number,) for number, day in enumerate(DAYS) for name in (day, _(day))}
-    return dict.fromkeys(_EVERY_DAY, tuple(range(7))) | named
+def _weekdays(word: str) -> tuple[int, ...]:
+    if word in _EVERY_DAY:
+        return tuple(range(7))
+    day = number_among(DAYS, word.removesuffix("s"))
+    return () if day is None else (day,)

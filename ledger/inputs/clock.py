@@ -9,6 +9,7 @@ from ledger.core import entry, times
 from ledger.core.deadlines import check_may_be_automatic
 from ledger.core.model import Json, Model
 from ledger.core.state import Clock
+from ledger.core.zones import zone_named
 from ledger.errors import Refusal
 
 
@@ -23,7 +24,7 @@ def opening_fields(keys: ClockKeys, *, may_be_automatic: bool) -> Json:
     """What the first entry holds of it: the clock, and the first deadline if they recur."""
     key = "zone"
     try:
-        zone, key = times.zone_named(keys.zone), "every"
+        zone, key = zone_named(keys.zone), "every"
         every, key = None if keys.every is None else times.Recurrence.read(keys.every), "auto"
         check_may_be_automatic(may_be_automatic or not keys.auto)
     except Refusal as refusal:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from ledger.campaign import Ledger
 from ledger.core import times
@@ -13,6 +12,7 @@ from ledger.core.engine import Game
 from ledger.core.entry import read_entry
 from ledger.core.model import Order
 from ledger.core.state import GameState
+from ledger.core.zones import zone_rules
 from ledger.errors import Refusal, Unavailable
 from ledger.intake.submission import Outcome
 from ledger.names import REFEREE
@@ -88,7 +88,7 @@ def _next_deadline(state: GameState, now: datetime, or_else: datetime | None = N
         moment = times.Recurrence.read(state.schedule.every).first_after(now, state.schedule.zone)
     elif or_else:
         zone = state.deadline_zone
-        moment = or_else.astimezone(ZoneInfo(zone)) if zone else or_else
+        moment = or_else.astimezone(zone_rules(zone)) if zone else or_else
     else:
         return Due()
     return Due(Deadline(when=times.stored(moment, zone)))

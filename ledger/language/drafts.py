@@ -9,7 +9,7 @@ from ledger.core.act import Command
 from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.language.patterns import Parsed, Unbound
+from ledger.language.patterns import Deferred, Parsed, Unbound
 from ledger.names import REFEREE, REFEREE_NAMES, fold, near, suggesting
 
 
@@ -58,6 +58,8 @@ def names_in(value: Any) -> Iterator[Unbound]:
 def bound(value: Any, state: GameState | None) -> Any:
     if isinstance(value, Unbound):
         return state.canonical(*value) if state else value.text
+    if isinstance(value, Deferred):
+        return value.complete(value.text, state) if state else value.text
     if isinstance(value, Parsed):
         try:
             return value.phrase(**{name: bound(item, state) for name, item in value.fields.items()})
@@ -83,6 +85,8 @@ def _plain_name(name: Unbound, state: GameState, made: set[str]) -> str:
 def _plain(value: Any, state: GameState, made: set[str]) -> Any:
     if isinstance(value, Unbound):
         return _plain_name(value, state, made)
+    if isinstance(value, Deferred):
+        return value.text
     if isinstance(value, Parsed):
         name = getattr(value.phrase, "VERB", None) or getattr(value.phrase, "KIND", "")
         return name, sorted((field, _plain(item, state, made)) for field, item in value.fields.items())

@@ -10,7 +10,7 @@ An order's ASKED_AS holds more patterns, in the words of the prompts that ask fo
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
@@ -112,6 +112,13 @@ class Unbound(NamedTuple):
 
     kind: str
     text: str
+
+
+class Deferred(NamedTuple):
+    """A value that the state completes when its order's turn comes, as the lines above may change that."""
+
+    text: str
+    complete: Callable[[str, GameState], str]
 
 
 class Parsed(NamedTuple):

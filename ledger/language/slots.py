@@ -4,7 +4,6 @@ import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -203,45 +202,6 @@ class Amount(Number):
 
     def placeholder(self) -> str:
         return "+N" if self.least < 0 else N_("AMOUNT")
-
-
-class Moment(Slot):
-    """A date, with a time and an offset if wanted. Stored as ISO 8601.
-
-    The day may come first, as in 31/01/2027: in a French campaign, or where that can be read only one way.
-    """
-
-    _DATE = re.compile(
-        r"(?P<date>[0-9]{4}-[0-9]{2}-[0-9]{2}|(?P<day>[0-9]{1,2})/(?P<month>[0-9]{1,2})/(?P<year>[0-9]{4}))"
-        r"(?:(?:T|\s+(?:at\s+|à\s+)?)(?P<hour>[0-9]{1,2})[:hH](?P<minute>[0-9]{2})?(?::00)?"
-        r"(?:\s*(?P<zone>Z|UTC|[-+][0-9]{2}:[0-9]{2})(?!\S*\w))?)?"
-    )
-
-    def match(self, reader: Reader, position: int) -> Matches:
-        if not (matched := match_text(self._DATE, reader, position)):
-            reader.expect(position, N_("a date such as 2027-01-31 20:00"))
-            return
-        found, end = matched
-        text = found["date"]
-        if found["day"]:
-            could_be_month_first = int(found["day"]) <= 12 and int(found["day"]) != int(found["month"])
-            if could_be_month_first and not (reader.state and reader.state.language == "fr"):
-                reader.expect(position, N_("a date such as 2027-01-31 20:00"))
-                return
-            text = f"{found['year']}-{found['month']:0>2}-{found['day']:0>2}"
-        if found["hour"]:
-            text += (
-                f"T{found['hour']:0>2}:{found['minute'] or '00'}{(found['zone'] or '').replace('UTC', 'Z')}"
-            )
-        try:
-            datetime.fromisoformat(text)
-        except ValueError:
-            reader.complain(end, Refusal(_("There is no such date as {date}.", date=found[0])))
-        else:
-            yield text, end
-
-    def placeholder(self) -> str:
-        return N_("YYYY-MM-DD [HH:MM]")
 
 
 class Choice(Slot):

@@ -1,7 +1,6 @@
 """Deadlines, their recurrence, and the pause."""
 
 from datetime import datetime, time
-from zoneinfo import ZoneInfo, available_timezones
 
 from starlette.responses import Response
 
@@ -11,6 +10,7 @@ from ledger import limits
 from ledger.core import entry, times
 from ledger.core.deadlines import Deadline, SetClock, clock_in_words, due_by
 from ledger.core.times import Recurrence
+from ledger.core.zones import offered_zones, zone_in_words, zone_named, zone_rules
 from ledger.errors import Refusal
 from ledger.i18n import _
 
@@ -22,9 +22,9 @@ def show(visit: Visit) -> Response:
     clock = state.schedule
     every = Recurrence.read(clock.every) if clock and clock.every else Recurrence((), time(20))
     zone = (clock.zone if clock else state.deadline_zone) or ""
-    deadline = state.deadline and times.instant(state.deadline, zone).astimezone(ZoneInfo(zone or "UTC"))
+    deadline = state.deadline and times.instant(state.deadline, zone).astimezone(zone_rules(zone))
     values = {
-        "zone": zone,
+        "zone": zone_in_words(zone),
         "when": f"{deadline:%Y-%m-%dT%H:%M}" if deadline else "",
         "at": f"{every.at:%H:%M}",
         "auto": bool(clock and clock.auto),
@@ -40,17 +40,14 @@ def show(visit: Visit) -> Response:
         due=state.deadline and due_by(state.turn, state.deadline, state.deadline_zone),
         words=clock_in_words(clock) if clock else [],
         days=[_(name) for name in times.DAYS],
-        zones=sorted(available_timezones()),
+        zones=offered_zones(),
         typed=values | typed,
     )
 
 
 def take_deadline(visit: Visit) -> Go:
-    zone = times.zone_named(visit.text("zone"))
-    try:
-        moment = times.instant(visit.text("when"), zone)
-    except (ValueError, OverflowError):
-        raise Refusal(_("There is no such date as {date}.", date=visit.text("when"))) from None
+    zone = zone_named(visit.text("zone"))
+    moment = times.sole_instant(visit.text("when"), zone)
     if moment <= datetime.fromisoformat(entry.now()):
         raise Refusal(_("That time has already passed."))
     return propose(visit, Deadline(when=times.stored(moment, zone)))
@@ -62,7 +59,7 @@ def take_clock(visit: Visit) -> Go:
     auto, grace = bool(visit.text("auto")) or None, visit.number("grace") or 0
     if grace > limits.GRACE_HOURS:
         raise Refusal(_("Here a number must be from {least} to {most}.", least=0, most=limits.GRACE_HOURS))
-    zone = times.zone_named(visit.text("zone"))
+    zone = zone_named(visit.text("zone"))
     return propose(visit, SetClock(every=every, zone=zone, auto=auto, grace_hours=grace if auto else None))
 
 

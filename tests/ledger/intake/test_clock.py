@@ -132,7 +132,8 @@ def test_an_unknown_zone_is_named(play):
     ("old", "new", "line", "fault"),
     [
         ("Europe/Paris", "Mars", 2, "no time zone"),
-        ("sunday 20:00", "sunday 25:00", 3, "days and the time"),
+        ("sunday 20:00", "sunday 25:00", 3, "no such time of day"),
+        ("sunday 20:00", "sunday evening", 3, "days and the time"),
         ("sunday 20:00", "someday 20:00", 3, "days and the time"),
         ("grace_hours", "grace_hour", 5, "grace_hours"),
     ],
