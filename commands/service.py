@@ -1,6 +1,6 @@
 """What the command line and the web do with a campaign. It returns data, and prints nothing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,7 +14,7 @@ from ledger.core.engine import Game
 from ledger.core.entry import digest
 from ledger.core.model import Json
 from ledger.core.ruleset import RuleSet
-from ledger.core.state import Awaited
+from ledger.core.state import Awaited, CampaignEnded
 from ledger.errors import Refusal
 from ledger.i18n.naming import set_names
 from ledger.intake.submission import Outcome, Progress, Terms
@@ -40,6 +40,7 @@ class Receipt(NamedTuple):
     awaited: list[Awaited]
     n: int  # the newest entry, and its hash
     head: str
+    voided: Container[int] = ()  # known only at the campaign's end, which opens their seals
 
 
 class Ticked(NamedTuple):
@@ -128,7 +129,10 @@ class Service:
         if taken:
             self.written()
         n, head = (taken.n, digest(taken.line)) if taken else self.ledger.head()
-        return Receipt(outcome, self.ledger.rules, dry_run, awaited, n, head)
+        ends = outcome.records and CampaignEnded.TYPE.encode() in outcome.records[-1].line
+        return Receipt(
+            outcome, self.ledger.rules, dry_run, awaited, n, head, self.ledger.voided(n) if ends else ()
+        )
 
     def status(self) -> Status:
         game = self.public_game()

@@ -1,6 +1,6 @@
 """Entries in words."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from ledger.core.entry import Entry, digest, read_entry
@@ -8,6 +8,7 @@ from ledger.core.history import openings_in, voided_by
 from ledger.core.model import Event, Json
 from ledger.core.ruleset import RuleSet
 from ledger.core.seals import SealOpened, SecretSealed
+from ledger.core.void import as_voided
 from ledger.language.writer import entry_text
 
 
@@ -37,13 +38,17 @@ class Passage:
         }
 
 
-def summary(event: Event, rules: RuleSet) -> str:
+def summary(event: Event, rules: RuleSet, voided: Container[int] = ()) -> str:
+    """The campaign's end opens the seals of `voided` entries too."""
     if type(event) is SealOpened:
-        return " ".join([event.tell(), *rules.tell_sealed(event.preimage)])
+        held = rules.tell_sealed(event.preimage)
+        return " ".join([event.tell(), *(map(as_voided, held) if event.entry in voided else held)])
     return event.tell()
 
 
-def tell(line: bytes, rules: RuleSet, opened: Mapping[str, bytes] | None = None) -> Passage:
+def tell(
+    line: bytes, rules: RuleSet, opened: Mapping[str, bytes] | None = None, voided: Container[int] = ()
+) -> Passage:
     """With `opened`, a seal that was opened later is told by what it held."""
     entry = read_entry(line)
     told = []
@@ -51,8 +56,10 @@ def tell(line: bytes, rules: RuleSet, opened: Mapping[str, bytes] | None = None)
         if opened and type(event) is SecretSealed and event.seal in opened:
             told += rules.tell_sealed(opened[event.seal])
         else:
-            told.append(event.tell() if opened else summary(event, rules))
-    return Passage(entry, digest(line), entry_text(entry, rules, opened), told)
+            told.append(event.tell() if opened else summary(event, rules, voided))
+    if is_voided := entry.n in voided:
+        told = list(map(as_voided, told))
+    return Passage(entry, digest(line), entry_text(entry, rules, opened), told, is_voided)
 
 
 class Hindsight:
@@ -68,6 +75,4 @@ class Hindsight:
             yield line
 
     def tell(self, line: bytes, rules: RuleSet) -> Passage:
-        passage = tell(line, rules, self.opened)
-        passage.voided = passage.entry.n in self.voided
-        return passage
+        return tell(line, rules, self.opened, self.voided)

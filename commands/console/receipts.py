@@ -47,7 +47,7 @@ def print_receipt(
 
 def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
     """Exits with 1 if a refusal cut the file short."""
-    outcome, rules, dry_run, awaited, n, head = receipt
+    outcome, rules, dry_run, awaited, n, head, voided = receipt
     if as_json:
         fields = {
             "already": [n for first, last in outcome.already for n in range(first, last + 1)],
@@ -59,10 +59,12 @@ def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
         }
         unhashed = {"hash": None} if dry_run else {}
         print_json_with_list(
-            fields, "entries", (tell(line, rules).as_json() | unhashed for line in outcome.lines)
+            fields,
+            "entries",
+            (tell(line, rules, voided=voided).as_json() | unhashed for line in outcome.lines),
         )
     else:
-        passages = [tell(line, rules) for line in outcome.lines[-_MOST_RECEIPTS:]]
+        passages = [tell(line, rules, voided=voided) for line in outcome.lines[-_MOST_RECEIPTS:]]
         _print_opening_notes(outcome, len(passages))
         for passage in passages:
             print_passage(passage)

@@ -22,7 +22,10 @@ class Recorded(NamedTuple):
 
 def recorded(visit: Visit, receipt: Receipt) -> Recorded:
     """Whatever order ends a turn, a backup follows it."""
-    passages = [in_prose(tell(line, receipt.rules), receipt.rules) for line in receipt.outcome.lines]
+    passages = [
+        in_prose(tell(line, receipt.rules, voided=receipt.voided), receipt.rules)
+        for line in receipt.outcome.lines
+    ]
     state = visit.service.public_game().state
     past = [passage.entry.turn for passage in passages if state.ended or passage.entry.turn < state.turn]
     ended_turn = max(past, default=None)

@@ -49,7 +49,8 @@ class Auditor:
     seals_given: set[str] = field(default_factory=set)
     voids_from: dict[int, bytes] = field(default_factory=dict)  # the packed state before each such entry
     to_be_voided: list[Entry] = field(default_factory=list)
-    rolling_entries: list[int] = field(default_factory=list)  # the entries that rolled and still count
+    # The entries that rolled and still count, each with its number of table dice.
+    rolling_entries: list[tuple[int, int]] = field(default_factory=list)
     opening_entries: list[int] = field(default_factory=list)  # which no void crosses
     missing_heads: list[str] = field(default_factory=list)  # the wanted hashes that no line has had yet
     ending_entry: int = 0  # it ends the campaign, and so fails if any seal is still closed
@@ -216,11 +217,12 @@ class Auditor:
         has_seed = True
         if entry.rolls:
             dice = dice if entry.n > 1 else state.dice
-            self.rolling_entries.append(entry.n)
+            at_the_table = sum(roll["source"] == "table" for roll in entry.rolls)
+            self.rolling_entries.append((entry.n, at_the_table))
             for roll in () if decided else entry.rolls:
                 dice.count(roll)
             has_seed = check_values(entry.rolls, dice.seed, table_allowed=state.table_dice)
-            self.audit.table_rolls += sum(roll["source"] == "table" for roll in entry.rolls)
+            self.audit.table_rolls += at_the_table
         if revision != self.game.rules.REVISION:
             self.count("other_revision")
         elif decided and has_seed and not act.waits_for:
@@ -268,7 +270,7 @@ class Auditor:
         void, state = void_in(line), self.game.state
         assert void is not None
         check_void(state, void.first, void.because)
-        dice_seen = bool(self.rolling_entries) and self.rolling_entries[-1] >= void.first
+        dice_seen = bool(self.rolling_entries) and self.rolling_entries[-1][0] >= void.first
         due = EntriesVoided(first=void.first, last=state.entry, because=void.because, dice_seen=dice_seen)
         order = {"verb": VOID_VERB, "first": void.first, "because": void.because}
         if (
@@ -285,8 +287,8 @@ class Auditor:
                 self.voids_from.pop(cancelled.n, None)  # no later void starts there
         if self.to_be_voided[0].n == void.first:
             self.to_be_voided.clear()
-        while self.rolling_entries and self.rolling_entries[-1] >= void.first:
-            self.rolling_entries.pop()
+        while self.rolling_entries and self.rolling_entries[-1][0] >= void.first:
+            self.audit.table_rolls -= self.rolling_entries.pop()[1]
         self.count("verified")
 
 

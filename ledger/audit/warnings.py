@@ -1,6 +1,7 @@
 """What is legal, but rests on the referee's word. It is read off the published lines, with no secret."""
 
-from collections.abc import Collection, Iterable
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -8,6 +9,7 @@ from ledger.core.common_orders import LuckAdded
 from ledger.core.entry import Entry, read_entry
 from ledger.core.model import Json
 from ledger.core.state import CampaignOpened, EntriesVoided, RulesRevised
+from ledger.core.void import as_voided
 from ledger.i18n import N_, _, ngettext
 from ledger.names import REFEREE
 from ledger.registry import rule_set
@@ -31,6 +33,8 @@ KINDS = {
     "clock": N_("The time goes backwards: the referee's clock was changed."),
 }
 _STEERING = ("referee_luck", "void_after_dice", "void_of_luck")  # these bear on the turn's later dice
+_UNDONE_BY_A_VOID = ("table_dice", "other_revision", "attested", "adjustment")
+_TOLD_AS_VOIDED = ("referee_luck", "no_luck")  # a stream keeps the luck of its first roll, voided or not
 _BY_HAND = ("adjust", "reinforce")  # how the stored verbs of such orders begin
 
 
@@ -40,10 +44,11 @@ class Caveat:
 
     entry: int
     kind: str
+    voided: bool = False
 
     @property
     def text(self) -> str:
-        return _(KINDS[self.kind])
+        return _worded(KINDS[self.kind], self.voided)
 
     def fields(self) -> Json:
         return {"entry": self.entry, "kind": self.kind, "text": self.text}
@@ -81,12 +86,22 @@ def heading() -> str:
     return _("What rests on the referee's word")
 
 
-def grouped(warnings: Iterable[Caveat]) -> list[str]:
-    """One line for each kind, with its entries."""
-    entries: dict[str, list[int]] = {kind: [] for kind in KINDS}
+def grouped(warnings: Iterable[Caveat], wording: Mapping[str, str] = KINDS) -> list[str]:
+    """One line for each kind, with its entries, and another for those that are voided."""
+    entries: dict[tuple[str, bool], list[int]] = {
+        (kind, voided): [] for kind in KINDS for voided in (False, True)
+    }
     for warning in warnings:
-        entries[warning.kind].append(warning.entry)
-    return [about_entries(found, _(KINDS[kind])) for kind, found in entries.items() if found]
+        entries[warning.kind, warning.voided].append(warning.entry)
+    return [
+        about_entries(found, _worded(wording[kind], voided))
+        for (kind, voided), found in entries.items()
+        if found
+    ]
+
+
+def _worded(message: str, voided: bool) -> str:
+    return as_voided(_(message)) if voided else _(message)
 
 
 def about_entries(entries: list[int], text: str, most: int = 12) -> str:
@@ -152,6 +167,7 @@ class Watch:
             if entry.actor == REFEREE:
                 yield "referee_luck"
         elif kind == EntriesVoided.TYPE:
+            self._void_from(event["first"])
             if event["dice_seen"]:
                 yield "void_after_dice"
             if self._phrases and self._phrases[-1][0] >= event["first"]:
@@ -164,6 +180,14 @@ class Watch:
                 yield "other_revision"
         elif kind.endswith(".attested"):
             yield "attested"
+
+    def _void_from(self, first: int) -> None:
+        start = bisect_left(self.found, first, key=lambda warning: warning.entry)
+        self.found[start:] = [
+            replace(warning, voided=warning.kind in _TOLD_AS_VOIDED)
+            for warning in self.found[start:]
+            if warning.kind not in _UNDONE_BY_A_VOID
+        ]
 
 
 _WATCHED = {LuckAdded.TYPE, EntriesVoided.TYPE, RulesRevised.TYPE}

@@ -11,6 +11,11 @@ from ledger.i18n import _
 VOID_VERB = "void"
 
 
+def as_voided(sentence: str) -> str:
+    """A sentence about what was voided, which says so wherever it is quoted."""
+    return _("[voided] {sentence}", sentence=sentence)
+
+
 def check_void(state: GameState, first: int, because: str) -> None:
     """`state.entry` is the newest entry that counts."""
     if not because.strip():

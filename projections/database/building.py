@@ -100,11 +100,10 @@ def _fill_entry_tables(
     db: Database, ledger: PublicLedger, published: Iterable[bytes], voided: set[int], scratch: Path
 ) -> None:
     rows = Rows(db, tables_of(ledger.opened.rules))
-    entries, remaining, first = entry_rows.EntryRows(rows, ledger.rules), iter(published), 1
+    entries, remaining, first = entry_rows.EntryRows(rows, ledger.rules, voided), iter(published), 1
 
     def put(line: bytes) -> list[str]:
-        entry = skim_entry(line)
-        return entries.put(entry, line, digest(line), entry.n in voided)
+        return entries.put(skim_entry(line), line, digest(line))
 
     while lines := list(islice(remaining, _RELAYED_AT_ONCE)):
         relay.leave(scratch, first, (lines, for_each(first, put, lines)))

@@ -1,12 +1,13 @@
 """The rows that tell an entry as it was published. They need no state."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from pydantic_core import to_json
 
 from ledger.core.entry import Entry
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import PlayerAbsent
+from ledger.core.void import as_voided
 from ledger.language.writer import entry_text
 from projections.database.tables import Rows
 from projections.story import summary
@@ -18,38 +19,18 @@ _ABSENT = PlayerAbsent.TYPE
 _MOST_REMEMBERED = 20_000
 
 
-def put_entry(
-    rows: Rows,
-    rules: RuleSet,
-    entry: Entry,
-    line: bytes,
-    head: str,
-    voided: bool,
-    told: Sequence[str] | None = None,
-    late: bool = False,
-) -> None:
-    """`told` is its events' summaries, if they are known already."""
-    EntryRows(rows, rules).put(entry, line, head, voided, told, late)
-
-
 class EntryRows:
     """Remembers its words for orders and events that come again, so it is good only while no name changes."""
 
-    def __init__(self, rows: Rows, rules: RuleSet) -> None:
-        self._waiting, self._rules = rows.waiting, rules
+    def __init__(self, rows: Rows, rules: RuleSet, voided: Container[int]) -> None:
+        self._waiting, self._rules, self._voided = rows.waiting, rules, voided
         self._words: dict[object, str] = {}
 
     def put(
-        self,
-        entry: Entry,
-        line: bytes,
-        head: str,
-        voided: bool,
-        told: Sequence[str] | None = None,
-        late: bool = False,
+        self, entry: Entry, line: bytes, head: str, told: Sequence[str] | None = None, late: bool = False
     ) -> list[str]:
-        """Returns its events' summaries."""
-        n, turn, absent = entry.n, entry.turn, None
+        """Returns its events' summaries. `told` gives them, if they are known already."""
+        n, turn, absent, voided = entry.n, entry.turn, None, int(entry.n in self._voided)
         waiting, words, rules = self._waiting, self._words, self._rules
         if len(words) > _MOST_REMEMBERED:
             words.clear()
@@ -57,20 +38,19 @@ class EntryRows:
         for stored in entry.events:
             kind, data = stored["type"], to_json(stored).decode()
             if (sentence := told[len(sentences)] if told else words.get(data)) is None:
-                sentence = words[data] = summary(rules.event(stored), rules)
+                sentence = words[data] = summary(rules.event(stored), rules, self._voided)
             sentences.append(sentence)
-            waiting["events"].append((n, turn, kind, sentence, data))
+            waiting["events"].append(
+                (n, turn, kind, as_voided(sentence) if voided else sentence, data, voided)
+            )
             if kind == _ABSENT:
                 absent = stored["player"]
         order = entry.actor, entry.order["verb"], self._text(entry)
-        waiting["entries"].append(
-            (n, turn, *order, head, entry.source, int(voided), absent, entry.at, int(late))
-        )
+        waiting["entries"].append((n, turn, *order, head, entry.source, voided, absent, entry.at, int(late)))
         waiting["lines"].append((n, line.decode()))
         for roll in entry.rolls:
-            waiting["rolls"].append(
-                (n, roll["stream"], roll["n"], roll["sides"], roll["value"], roll["source"], roll["luck"])
-            )
+            die = roll["stream"], roll["n"], roll["sides"], roll["value"], roll["source"], roll["luck"]
+            waiting["rolls"].append((n, *die, voided))
         return sentences
 
     def _text(self, entry: Entry) -> str:

@@ -13,10 +13,10 @@ from ledger.core.entry import Entry, read_entry
 from ledger.core.history import MALFORMED, advance, damaged, is_void
 from ledger.core.lateness import is_late
 from ledger.core.model import Event
-from ledger.core.seals import SealOpened
+from ledger.core.seals import VOIDED, SealOpened
 from ledger.errors import Damaged
 from ledger.i18n.naming import Names, naming
-from projections.database.entry_rows import put_entry
+from projections.database.entry_rows import EntryRows
 from projections.database.projector import projector_of
 from projections.database.record import tables_of
 from projections.database.tables import Rows
@@ -73,7 +73,9 @@ class Projection:
 
         `told` gives an entry's summaries where he has told them already.
         """
-        self.game, self.voided, self.with_entries = game, voided, with_entries
+        self.game, self.with_entries = game, with_entries
+        # Of the entries that were voided earlier, only those whose seals are still to be opened matter.
+        self.voided = voided | {seal.entry for seal in game.state.seals.select(VOIDED)}
         self.waypoints, self._told = waypoints, told
         self.rows = Rows(db, tables_of(game.rules_name))
         self.projector = projector_of(game.rules_name)(self.rows, game.state)
@@ -110,22 +112,22 @@ class Projection:
         state, rules, commitment = game.state, game.rules, game.state.dice.commitment
         told: list[str] = []
         heard = self._told(entry.n)
-        if late := is_late(state, entry):
+        if late := not voided and is_late(state, entry):
             self.rows.put("late_orders", entry.n, entry.actor, state.deadline)
 
         def watch(event: Event) -> None:
-            told.append(sentence := heard[len(told)] if heard else summary(event, rules))
+            told.append(sentence := heard[len(told)] if heard else summary(event, rules, self.voided))
             if type(event) is DiceRevealed:
                 self.rows.put("turns", entry.turn, entry.n, commitment, event.seed)
             elif type(event) is SealOpened:
-                self.rows.put("openings", event.entry, entry.n, sentence)
+                self.rows.put("openings", event.entry, entry.n, sentence, event.entry in self.voided)
             see(state, entry, event, sentence)
 
         advance(game, entry, line, {}, voided=voided, watch=watch)
         if not voided:
             self.projector.after(state, entry)
         if self.with_entries:
-            put_entry(self.rows, rules, entry, line, game.head, voided, told, late)
+            EntryRows(self.rows, rules, self.voided).put(entry, line, game.head, told, late)
         if self.waypoints and game.n >= self.waypoints.due and not voided and not is_void(entry):
             self._flush()
             self.waypoints.leave(game)

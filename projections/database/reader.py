@@ -87,7 +87,7 @@ class Reader:
         side, order = (">=", "ASC") if later else ("<=", "DESC")
         return self.rows(
             f"""SELECT id, entry, events.turn, type, summary, source FROM events
-            CROSS JOIN entries ON n = entry WHERE type = ? AND id {side} ? AND NOT voided
+            CROSS JOIN entries ON n = entry WHERE type = ? AND id {side} ? AND NOT events.voided
             ORDER BY id {order} LIMIT ?""",
             kind,
             edge,

@@ -25,12 +25,12 @@ _FIGURES = {"soldiers": N_("Soldiers"), "combat": N_("Combat"), "morale": N_("Mo
 _TOLL = """SELECT total(dead), total(iif(back_on > ?2, wounded, 0)), (
   SELECT total(json_extract(data, '$.muster.soldiers'))
     + total(json_extract(data, '$.after') - json_extract(data, '$.before'))
-  FROM events CROSS JOIN entries ON n = entry
+  FROM events
   WHERE type IN ('troop.arrived', 'figure.adjusted') AND NOT voided
     AND json_extract(data, '$.side') = ?1
     AND coalesce(json_extract(data, '$.figure'), 'soldiers') = 'soldiers'
 ) FROM losses WHERE side = ?1"""
-_ADJUSTED_IN_SECRET = """SELECT 1 FROM events AS made CROSS JOIN entries ON n = entry
+_ADJUSTED_IN_SECRET = """SELECT 1 FROM events AS made
 WHERE type = 'adjustment.made' AND NOT voided AND json_extract(data, '$.side') = ?
   AND EXISTS (SELECT 1 FROM events WHERE entry = made.entry AND type = 'secret.sealed') LIMIT 1"""
 

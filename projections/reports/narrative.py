@@ -7,6 +7,7 @@ from typing import ClassVar
 from ledger.core.entry import Roll
 from ledger.core.history import sealed_order_of
 from ledger.core.model import Json
+from ledger.core.void import as_voided
 from ledger.i18n import N_, _, language, ngettext
 from ledger.i18n.naming import marked, shown
 from ledger.language.writer import actor_name, entry_prose
@@ -63,7 +64,8 @@ def _told(period: Period, passage: Passage, telling: Telling) -> Item:
             if event["type"] not in telling.TOLD_ELSEWHERE
         ]
     first = _heading(period, passage, details, telling) or details.pop(0)
-    return Item(first, [*details, *_dice(entry.rolls)], entry.source, lead=f"#{entry.n} ·")
+    lines = [*details, *_dice(entry.rolls)]
+    return Item(as_voided(first) if passage.voided else first, lines, entry.source, lead=f"#{entry.n} ·")
 
 
 def _heading(period: Period, passage: Passage, details: list[str], telling: Telling) -> str | None:

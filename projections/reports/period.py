@@ -24,14 +24,13 @@ class Period:
         self.last = numbers[-1] if numbers else turn_end(db, turn)
         self.first = numbers[0] if numbers else self.last + 1
         self.campaign: Json = next(db.query("SELECT * FROM campaign"))
-        sql = "SELECT n, line, voided FROM lines JOIN entries USING (n) WHERE n BETWEEN ? AND ? ORDER BY n"
-        wanted = set(numbers)
+        sql = "SELECT n, line FROM lines WHERE n BETWEEN ? AND ? ORDER BY n"
+        wanted, voided = set(numbers), {n for (n,) in db.execute("SELECT n FROM entries WHERE voided")}
         self.game = ledger.public_game(self.last)  # just after it. Sentences take its names
         self.passages: dict[int, Passage] = {}
-        for n, line, voided in db.execute(sql, [self.first, self.last]):
+        for n, line in db.execute(sql, [self.first, self.last]):
             if n in wanted:
-                self.passages[n] = tell(line.encode(), ledger.rules)
-                self.passages[n].voided = bool(voided)
+                self.passages[n] = tell(line.encode(), ledger.rules, voided=voided)
 
     @property
     def is_over(self) -> bool:

@@ -1,7 +1,5 @@
 """The sections that every game's report has."""
 
-from collections import defaultdict
-
 from ledger.audit import warnings
 from ledger.core.deadlines import due_by
 from ledger.core.model import Json
@@ -65,13 +63,8 @@ def awaited(period: Period, *, short: bool = False) -> Section:
 
 def referees_word(period: Period, *, short: bool = False) -> Section:
     """What is legal, but can't be checked."""
-    found = period.warnings
-    if not short:
-        return listed(warnings.heading(), list(map(Item, warnings.grouped(found))))
-    entries = defaultdict(list)
-    for warning in found:
-        entries[_(_WARNINGS_IN_SHORT[warning.kind])].append(warning.entry)
-    return listed(warnings.heading(), [Item(warnings.about_entries(n, text)) for text, n in entries.items()])
+    lines = warnings.grouped(period.warnings, _WARNINGS_IN_SHORT if short else warnings.KINDS)
+    return listed(warnings.heading(), list(map(Item, lines)))
 
 
 def proofs(period: Period, *, short: bool = False) -> Section:

@@ -78,7 +78,7 @@ def passages(visit: Visit, entries: Sequence[Json], most_events: int = 25) -> li
                 "dice": dice[:_MOST_DICE],
                 "is_cut": len(events) > most_events or len(dice) > _MOST_DICE,
                 "is_ruling": any(is_ruling(event["type"]) for event in events),
-                "openings": visit.rows("SELECT * FROM openings WHERE entry = ? ORDER BY id LIMIT 10", n),
+                "openings": visit.rows("SELECT * FROM openings WHERE entry = ? ORDER BY id", n),
                 "subjects": subjects,
                 "dropped": {
                     name: _superseded(visit, name, n) for page, name in subjects if page == "agreement"

@@ -159,7 +159,7 @@ def entry(visit: Visit) -> str:
 
 def _void_of(visit: Visit, n: int) -> Json | None:
     return visit.row(
-        """SELECT entry, json_extract(data, '$.because') AS because FROM events
+        """SELECT entry, json_extract(data, '$.because') AS because, at FROM events JOIN entries ON n = entry
         WHERE type = ?1 AND entry > ?2 AND json_extract(data, '$.first') <= ?2 ORDER BY id LIMIT 1""",
         EntriesVoided.TYPE,
         n,
@@ -174,6 +174,7 @@ def feed(visit: Visit) -> str:
     return visit.render(
         "feed.xml",
         passages=passages(visit, entries),
+        voids={entry["n"]: _void_of(visit, entry["n"]) for entry in entries if entry["voided"]},
         first_hash=visit.value("SELECT hash FROM entries WHERE n = 1"),
         absolute=absolute,
         xml_text=xml_text,

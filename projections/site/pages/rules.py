@@ -44,7 +44,7 @@ def _rulings(visit: Visit) -> tuple[list[Json], int | None]:
         for kind in filter(is_ruling, rule_set(visit.campaign["rules"]).events)
         for event in visit.rows(
             """SELECT id, entry, events.turn, type, summary, source FROM events
-            CROSS JOIN entries ON n = entry WHERE type = ? AND id <= ? AND NOT voided
+            CROSS JOIN entries ON n = entry WHERE type = ? AND id <= ? AND NOT events.voided
             ORDER BY id DESC LIMIT ?""",
             kind,
             visit.number("upto") or 2**62,

@@ -239,6 +239,7 @@ const Audit = (() => {
         this.revision = cancelled.revision;
         for (const roll of [...cancelled.entry.rolls].reverse()) this.dice.rolled.set(roll.stream, roll.n);
         rolled = rolled || cancelled.entry.rolls.length > 0;
+        this.counts.tableDice -= cancelled.entry.rolls.filter((roll) => roll.source === "table").length;
         this.counts.voided++;
       }
       need(cancelled.entry.n === first && diceSeen === rolled, "wrongVoid");
