@@ -17,6 +17,7 @@ class AnyNames:
 
     def __init__(self, state):
         self.state, self.lexicon = state, state.lexicon
+        self.schedule = self.deadline_zone = None
 
     def canonical(self, kind, text):
         try:
