@@ -20,11 +20,12 @@ _for_option = click.option("--for", "actor", metavar="ACTOR", help=N_("The playe
 @_for_option
 @json_option
 def _add(session: Session, url: str, actor: str | None, as_json: bool) -> None:
-    address = _book(session).add(url, actor)
+    first, *others = _book(session).add(url, actor)
     if as_json:
-        print_json(_public(address))
+        print_json(_public(first) | {"others": [_public(address) for address in others]})
     else:
-        say(_("Address {number}: {service}, for {whom}.", **_words(address)))
+        for address in (first, *others):
+            say(_("Address {number}: {service}, for {whom}.", **_words(address)))
         say(_("Try it with “campaign notify test”."))
 
 

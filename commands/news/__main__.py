@@ -16,6 +16,7 @@ def main(folder: Path, options: list[str]) -> None:
         from commands.news.delivery import deliver
         from commands.news.gathering import gather
         from commands.news.outbox import Outbox
+        from commands.news.recipients import sort_out
         from commands.service import Service
         from ledger.campaign import Ledger
 
@@ -23,7 +24,9 @@ def main(folder: Path, options: list[str]) -> None:
             if "gather" in options:
                 gather(Service(ledger))
             outbox = Outbox(ledger)
-        deliver(outbox, patient="patient" in options)
+        if any(address.waiting for address in outbox.addresses()):
+            sort_out(outbox)
+            deliver(outbox, patient="patient" in options)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,19 @@
 """The rounds of a running site or desk, and the one that `tick` makes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from subprocess import Popen
 
 from commands.news import has_news, start_sender
+from commands.news.troubles import worded
 from commands.service import Service
+from ledger.i18n import _
 
 
 @dataclass
 class Courier:
     service: Service
     _sender: "Popen[bytes] | None" = None
+    _told: set[tuple[int, str]] = field(default_factory=set)
 
     def go_round(self, *, wait: bool = False) -> None:
         """The first round tries again at once all that waits. Later ones give a failing service time."""
@@ -23,9 +26,17 @@ class Courier:
         gather(self.service)
         addresses = Outbox(ledger).addresses()
         if self._sender is None:
-            if any(address.waiting for address in addresses):
+            if any(address.may_be_tried for address in addresses):
                 self._sender = start_sender(ledger.folder)
         elif self._sender.poll() is not None and any(address.is_due for address in addresses):
             self._sender = start_sender(ledger.folder, "patient")
         if wait and self._sender:
             self._sender.wait()
+            addresses = Outbox(ledger).addresses()
+        self._warn_of({(each.number, each.trouble) for each in addresses if each.waiting and each.trouble})
+
+    def _warn_of(self, troubles: set[tuple[int, str]]) -> None:
+        """A trouble that lasts is told once."""
+        for number, trouble in sorted(troubles - self._told):
+            self.service.warn(_("News waits for address {number}. {why}", number=number, why=worded(trouble)))
+        self._told = troubles

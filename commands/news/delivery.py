@@ -1,23 +1,35 @@
-"""All that is asked of Apprise: what a URL leads to, and sending."""
+"""What a URL with one recipient leads to, and sending to it."""
 
+import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
-from urllib.parse import quote, urlencode
+from importlib.util import find_spec
+from typing import Any, NamedTuple
 
+from commands.news.mailboxes import is_mail
+from commands.news.mailing import send_mail
 from commands.news.outbox import Address, Channel, Outbox
-from commands.news.troubles import NO_EXTRA, trouble_in, worded
+from commands.news.troubles import NO_EXTRA, OF_ONE_MESSAGE, REFUSED, trouble_in, worded
 from ledger.errors import Refusal
 from ledger.i18n import _
 
 _SEND_SECONDS = 20
-_ANSWER_SECONDS = 15  # with Apprise's 4, a slow service would take the same message at every retry
-_LEAST_ROOM = 500  # a hash must fit. A service with less room cuts the message itself
+_ANSWER_SECONDS = 15.0  # with Apprise's 4, a slow service would take the same message at every retry
+_PATIENCE_SECONDS = 15  # of pauses that a sender sits out, as Discord asks between a long report's parts
+_SENDS_AT_ONCE = 1000  # with Apprise's few, services that hang would keep the others waiting
+_LEAST_ROOM = 500  # a hash must fit. A service with less room gets each message in pieces
 
 
-def channel_of(url: str) -> Channel:
+class _Outcome(NamedTuple):
+    trouble: str | None = None
+    pause: float = 0  # the seconds that the service asked for
+    rest: str = ""  # what it had no room for
+
+
+def service_at(url: str) -> Any:
     """The refusal doesn't repeat the URL, which is a password."""
-    service = _apprise().Apprise.instantiate(url) if url.isprintable() else None
+    service = load_apprise().Apprise.instantiate(url) if url.isprintable() else None
     if service is None:
         raise Refusal(
             _(
@@ -26,57 +38,92 @@ def channel_of(url: str) -> Channel:
                 "or another webhook as jsons://example.org/PATH."
             )
         )
+    service.retry, service.optional = 0, False  # the outbox tries again, and must learn of every failure
+    if service.socket_read_timeout == load_apprise().URLBase.socket_read_timeout:
+        service.socket_read_timeout = _ANSWER_SECONDS
+    if service.service_name == "Discord" and (thread := re.search(r"[?&;]thread_id=(\w+)", url)):
+        service.thread_id = thread[1]
+    return service
+
+
+def channel_of(url: str) -> Channel:
+    service = service_at(url)
     host = service.host if "." in (service.host or "") else ""  # some services keep a token there
+    if is_mail(url):  # enough to tell one recipient from another
+        host = ", ".join(f"{mailbox[0]}…@{mailbox.rpartition('@')[2]}" for _name, mailbox in service.targets)
     name = str(service.service_name)
     markup = "markdown" if service.resolve_format("markdown") == "markdown" else "text"
     return Channel(f"{name} ({host})" if host else name, markup, max(service.body_maxlen, _LEAST_ROOM))
 
 
-def mail_url(sender: str, password: str, to: str, server: str = "") -> str:
-    """Apprise knows the servers of the large providers. Another is given as HOST or HOST:PORT."""
-    host, colon, port = server.partition(":")
-    fields = {"user": sender, "from": sender, "to": to, "smtp": host, "mode": "ssl" * (port == "465")}
-    fields["pass"] = quote(password)  # Apprise unquotes it twice
-    query = urlencode({name: value for name, value in fields.items() if value}, quote_via=quote)
-    return f"mailtos://{quote(host or sender.rpartition('@')[2])}{colon}{quote(port)}?{query}"
-
-
 def deliver(outbox: Outbox, *, patient: bool = False) -> None:
     """Each address gets its messages in order, and holds up no other. `patient` waits out a failure."""
-    addresses = [each for each in outbox.addresses() if (each.is_due if patient else each.waiting)]
+    addresses = [each for each in outbox.addresses() if each.is_due or (each.may_be_tried and not patient)]
     with ThreadPoolExecutor(len(addresses) or 1) as pool:
         list(pool.map(partial(_empty, outbox), addresses))
 
 
-def _empty(outbox: Outbox, address: Address) -> None:
-    while message := outbox.oldest(address):
-        number, text = message
-        if trouble := _send(address, outbox.subject, text):
-            return outbox.failed(address, trouble)
-        outbox.sent(address, number)
-    return None
-
-
-def _send(address: Address, subject: str, text: str) -> str | None:
-    """Why it failed, if it did. A chat would print the subject above the text, which already has it."""
-    from projections.reports.markup import FOR_CHAT
-
-    try:
-        apprise = _apprise()
-    except Refusal:
-        return NO_EXTRA
-    sender = apprise.Apprise([address.url])
-    for service in sender:
-        if service.socket_read_timeout == apprise.URLBase.socket_read_timeout:
-            service.socket_read_timeout = _ANSWER_SECONDS
-    title = FOR_CHAT["text"].text(subject) if address.markup == "text" else ""
-    result = sender.notify(text, title, body_format=address.markup, timeout=_SEND_SECONDS)
-    return None if result else trouble_in(entry.message for entry in result.logs())
-
-
-def _apprise() -> Any:
+def load_apprise() -> Any:
     try:
         import apprise
     except ImportError:
         raise Refusal(worded(NO_EXTRA)) from None
+    apprise.apprise.set_pool_size(_SENDS_AT_ONCE)
     return apprise
+
+
+def _empty(outbox: Outbox, address: Address) -> None:
+    """A message that is refused for itself stays, and lets the later ones by."""
+    patience: float = _PATIENCE_SECONDS
+    passed, refusal = 0, None
+    while message := outbox.oldest(address, after=passed):
+        number, text = message
+        trouble, pause, rest = _send(address, outbox.subject, text)
+        if not trouble:
+            outbox.sent(address, number, rest)
+        elif pause:
+            outbox.pause(address, pause)
+            patience -= max(pause, 1)
+            if patience < 0:
+                return
+            time.sleep(pause)
+        elif trouble in OF_ONE_MESSAGE:
+            passed, refusal = number, trouble
+        else:
+            outbox.failed(address, trouble)
+            return
+    if refusal:
+        outbox.failed(address, refusal)
+
+
+def _send(address: Address, subject: str, text: str) -> _Outcome:
+    from projections.reports.markup import FOR_CHAT
+
+    try:
+        service = service_at(address.url)
+    except Refusal:
+        return _Outcome(REFUSED if find_spec("apprise") else NO_EXTRA)
+    from commands.news.pauses import listening_for_pause  # which needs the extra
+
+    title = FOR_CHAT["text"].text(subject)
+    if is_mail(address.url):
+        return _Outcome(send_mail(service, title, text))
+    if address.markup != "text" or service.title_maxlen <= 0 or service.overflow_amalgamate_title:
+        title = ""  # it would be printed above the text, which already has it
+    piece = _first_piece(text, service.body_maxlen)
+    sender = load_apprise().Apprise(service)
+    with listening_for_pause() as pause:
+        result = sender.notify(piece, title, body_format=address.markup, timeout=_SEND_SECONDS)
+    if result:
+        return _Outcome(rest=text[len(piece) :].lstrip())
+    if pause.status:
+        return _Outcome(str(pause.status), pause.seconds)
+    return _Outcome(trouble_in(entry.message for entry in result.logs()))
+
+
+def _first_piece(text: str, room: int) -> str:
+    """Cut here, between words: if Apprise cut it, one lost piece would repeat the others."""
+    if not 0 < room < len(text):
+        return text
+    words = re.match(r".*\S(?=\s)", text[: room + 1], re.DOTALL)
+    return words[0] if words else text[:room]

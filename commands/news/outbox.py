@@ -2,16 +2,18 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from commands.news import NEWS_FILE
+from commands.news.troubles import PAUSED
 from ledger.i18n import N_
 from ledger.public import PublicLedger
 from ledger.store.side_file import side_file
 
 _SCHEMA = """
+PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS addresses (
     number INTEGER PRIMARY KEY AUTOINCREMENT, campaign TEXT NOT NULL, url TEXT NOT NULL, actor TEXT,
     service TEXT NOT NULL, markup TEXT NOT NULL, room INTEGER NOT NULL,
@@ -22,6 +24,7 @@ CREATE TABLE IF NOT EXISTS messages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, address INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL
 );
 """
+_WHERE_TO, _WHAT_FOR = "url, service, markup, room", "campaign, actor, seen, head, reminded"
 _DAMAGED = N_("{file} can't be used ({cause}). If it is damaged, delete it and give the addresses again.")
 _FIRST_RETRY_SECONDS = 10
 _LAST_RETRY_SECONDS = 3600
@@ -55,6 +58,11 @@ class Address(NamedTuple):
     def is_due(self) -> bool:
         return self.waiting > 0 and self.retry_at <= time.time()
 
+    @property
+    def may_be_tried(self) -> bool:
+        """Even before it is due, unless the service itself asked for the pause."""
+        return self.is_due or (self.waiting > 0 and self.trouble != PAUSED)
+
 
 class Outbox:
     def __init__(self, ledger: PublicLedger) -> None:
@@ -85,9 +93,28 @@ class Outbox:
             )
             return added.lastrowid or 0
 
+    def replace(self, address: Address, channels: Mapping[str, Channel]) -> None:
+        """The first URL keeps the number. Each gets what waits, unless another process did this meanwhile."""
+        (first, channel), *others = channels.items()
+        with self._open() as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            sql = f"UPDATE addresses SET ({_WHERE_TO}) = (?, ?, ?, ?) WHERE number = ? AND url = ?"
+            if not db.execute(sql, (first, *channel, address.number, address.url)).rowcount:
+                return
+            for url, channel in others:
+                added = db.execute(
+                    f"INSERT INTO addresses ({_WHERE_TO}, {_WHAT_FOR}) "
+                    f"SELECT ?, ?, ?, ?, {_WHAT_FOR} FROM addresses WHERE number = ?",
+                    (url, *channel, address.number),
+                )
+                db.execute(
+                    "INSERT INTO messages "
+                    "SELECT NULL, ?, kind, text FROM messages WHERE address = ? ORDER BY id",
+                    (added.lastrowid, address.number),
+                )
+
     def remove(self, address: Address) -> None:
         with self._open() as db:
-            db.execute("PRAGMA secure_delete = ON")
             db.execute("DELETE FROM addresses WHERE number = ?", (address.number,))
             db.execute("DELETE FROM messages WHERE address = ?", (address.number,))
 
@@ -101,7 +128,8 @@ class Outbox:
                     return db.rollback()
             for text in texts:
                 db.execute("INSERT INTO messages VALUES (NULL, ?, ?, ?)", (address.number, kind, text))
-                db.execute("UPDATE addresses SET retry_at = 0 WHERE number = ?", (address.number,))
+                sql = "UPDATE addresses SET retry_at = 0 WHERE number = ? AND trouble IS NOT ?"
+                db.execute(sql, (address.number, PAUSED))
         return None
 
     def drop(self, address: Address, kind: str) -> int:
@@ -109,14 +137,18 @@ class Outbox:
             sql = "DELETE FROM messages WHERE address = ? AND kind = ?"
             return db.execute(sql, (address.number, kind)).rowcount
 
-    def oldest(self, address: Address) -> tuple[int, str] | None:
+    def oldest(self, address: Address, after: int = 0) -> tuple[int, str] | None:
         with self._open() as db:
-            sql = "SELECT id, text FROM messages WHERE address = ? ORDER BY id"
-            return next(iter(db.execute(sql, (address.number,)).fetchmany(1)), None)
+            sql = "SELECT id, text FROM messages WHERE address = ? AND id > ? ORDER BY id"
+            return next(iter(db.execute(sql, (address.number, after)).fetchmany(1)), None)
 
-    def sent(self, address: Address, message: int) -> None:
+    def sent(self, address: Address, message: int, rest: str = "") -> None:
+        """`rest` is the part of its text that has yet to go."""
         with self._open() as db:
-            db.execute("DELETE FROM messages WHERE id = ?", (message,))
+            if rest:
+                db.execute("UPDATE messages SET text = ? WHERE id = ?", (rest, message))
+            else:
+                db.execute("DELETE FROM messages WHERE id = ?", (message,))
             sql = "UPDATE addresses SET failures = 0, retry_at = 0, trouble = NULL WHERE number = ?"
             db.execute(sql, (address.number,))
 
@@ -128,6 +160,12 @@ class Outbox:
                 "retry_at = ? + min(? << min(failures, 16), ?) WHERE number = ?",
                 (trouble, time.time(), _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS, address.number),
             )
+
+    def pause(self, address: Address, seconds: float) -> None:
+        """At the service's request, which holds for whoever else is told at the same URL."""
+        with self._open() as db:
+            sql = "UPDATE addresses SET trouble = ?, retry_at = ? WHERE url = ?"
+            db.execute(sql, (PAUSED, time.time() + seconds, address.url))
 
     def _open(self) -> AbstractContextManager[sqlite3.Connection]:
         return side_file(self._path, _SCHEMA, _DAMAGED)

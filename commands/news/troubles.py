@@ -6,11 +6,23 @@ from collections.abc import Iterable
 from ledger.i18n import N_, _
 
 NO_EXTRA, NO_ANSWER, REFUSED = "no extra", "no answer", "refused"
+NO_SIGN_IN, NOT_SECURE, RECIPIENT = "no sign-in", "not secure", "recipient"
+THIS_MESSAGE, TRY_LATER, PAUSED = "this message", "try later", "paused"
+OF_ONE_MESSAGE = (THIS_MESSAGE, "400", "413", "422")
 
 _WORDS = {
     NO_EXTRA: N_("News needs the optional extra “notify”. Install campaign-ledger again, as “.[notify]”."),
     NO_ANSWER: N_("The service doesn't answer, or won't let this address sign in."),
     REFUSED: N_("The service refuses the message. Check the address."),
+    NO_SIGN_IN: N_(
+        "The mail server refuses the sending mailbox or its password. Gmail, Yahoo and iCloud want an "
+        "“app password”; Outlook and Hotmail take none. Add the address again to correct it."
+    ),
+    NOT_SECURE: N_("No secure connection can be made with the mail server. Check its name and its port."),
+    RECIPIENT: N_("The mail server refuses this recipient. Check their address."),
+    THIS_MESSAGE: N_("The mail server refuses a message, perhaps as spam. Later ones are still tried."),
+    TRY_LATER: N_("The mail server can't take the message for now. It will be tried again."),
+    PAUSED: N_("The service asks for fewer messages, and for a pause. The news will go once it is over."),
 }
 
 
@@ -27,6 +39,10 @@ def worded(trouble: str) -> str:
         return _(_WORDS[trouble])
     if trouble == "429":
         return _("The service asks for fewer messages (error {status}).", status=trouble)
+    if trouble in OF_ONE_MESSAGE:
+        return _(
+            "The service refuses a message (error {status}). Later ones are still tried.", status=trouble
+        )
     if trouble.startswith("5"):
         return _("The service is out of order (error {status}).", status=trouble)
     return _("The service refuses this address (error {status}): it may have been deleted.", status=trouble)

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from commands.desk.visit import Go, Page, Visit, done, go
 from commands.news.book import AddressBook
-from commands.news.delivery import mail_url
+from commands.news.mailboxes import mail_url
 from ledger.errors import Refusal
 from ledger.i18n import _
 
@@ -23,12 +23,15 @@ def take(visit: Visit) -> Go:
     if number := visit.text("remove"):
         book.remove(book.chosen(number)[0])
         return done("news", notice=_("The address is removed."))
-    book.add(visit.text("url") or _mailbox(visit), visit.text("for") or None)
+    added = book.add(visit.text("url") or _mailbox(visit), visit.text("for") or None)
+    if len(added) > 1:
+        return done("news", notice=_("Each recipient now has an address. Send each a test, to be sure."))
     return done("news", notice=_("The address is added. Send it a test, to be sure."))
 
 
 def _mailbox(visit: Visit) -> str:
-    sender, password, to = (visit.text(name) for name in ("sender", "password", "to"))
+    sender, to = visit.text("sender"), visit.text("to")
+    password = str(visit.form.get("password", ""))  # exactly as it was typed
     if not (password and "@" in sender and "@" in to):
         raise Refusal(
             _("Give an address, or for mail the recipient, the mailbox that sends and its password.")

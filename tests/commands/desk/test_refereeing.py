@@ -286,3 +286,6 @@ def test_mail_is_set_up_without_a_url_and_its_password_never_comes_back(desk):
     assert (service.user, service.password) == (mail["sender"], mail["password"])
     assert (service.smtp_host, service.port, service.secure_mode) == ("127.0.0.1", 465, "ssl")
     assert service.targets == [(False, "x+y@example.org")]
+    assert "Each recipient" in desk.send("news", to="x+y@example.org, z@example.org", **mail)
+    assert len(Outbox(desk.office.service.ledger).addresses()) == 2
+    assert "server of example.org" in desk.send("news", to="z@example.org", **mail | {"server": ""})
