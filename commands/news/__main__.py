@@ -6,7 +6,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-_WAIT_SECONDS = 90
+_WAIT_SECONDS = 900  # for the sender before, which may have many messages for a slow service
 
 
 def main(folder: Path, options: list[str]) -> None:

@@ -33,7 +33,10 @@ class Courier:
         if wait and self._sender:
             self._sender.wait()
             addresses = Outbox(ledger).addresses()
-        self._warn_of({(each.number, each.trouble) for each in addresses if each.waiting and each.trouble})
+        if self._sender is None or self._sender.poll() is not None:  # or it may yet get through
+            self._warn_of(
+                {(each.number, each.trouble) for each in addresses if each.waiting and each.trouble}
+            )
 
     def _warn_of(self, troubles: set[tuple[int, str]]) -> None:
         """A trouble that lasts is told once."""

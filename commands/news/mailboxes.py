@@ -29,10 +29,11 @@ _PROVIDERS = (
 _SERVERS = {name: (host, port) for host, port, names in _PROVIDERS for name in (host, *names.split())}
 
 _TYPED_SIGN_IN = re.compile(
-    r"(?P<scheme>\w+://)(?P<user>[^:/?]+):"
-    r"(?!\d+(?:/|\?\w+=))"  # a port, where nobody signs in
+    r"^(?P<scheme>\w+://)(?!localhost:)(?P<user>[^:/?]+):"
+    r"(?!\d+/.*[?&](?:from|user)=)"  # a port, where nobody signs in
     r"(?P<password>(?:(?!\?\w\w+=).)*?)(?=@(?:localhost|[\w-]+\.[\w.-]+)(?::\d+)?(?:[/?]|$))"
 )
+_PASSWORD_FIELD = re.compile(r"([?&]pass(?:word)?=)(.*?)(?=&\w\w+=|$)")
 _RECIPIENT_FIELD = re.compile(r"[?&;](?:to|b?cc)=(.*?)(?=&|;\w+=|$)", re.IGNORECASE)
 _APP_PASSWORD = re.compile(r"\s*[a-z]{4}(\s[a-z]{4}){3}\s*")
 _EARLIER_FORM = re.compile(r"(mailtos://[^?]+\?user=[^&]+&from=[^&]+&to=.+&pass=)([^&]+)")
@@ -54,16 +55,19 @@ def mail_url(sender: str, password: str, to: str, server: str = "") -> str:
 
 
 def with_password_quoted(url: str) -> str:
-    """People type a password as it is, with its @, / or ?."""
-    if not (typed := _TYPED_SIGN_IN.match(url)):
-        return url
-    password = typed["password"]
+    """People type a password as it is, with its @, /, ? or &."""
+    url = _TYPED_SIGN_IN.sub(
+        lambda typed: f"{typed['scheme']}{_quoted(typed['user'])}:{_quoted(typed['password'])}", url
+    )
+    return _PASSWORD_FIELD.sub(lambda field: field[1] + _quoted(field[2]), url)
+
+
+def _quoted(typed: str) -> str:
     with suppress(UnicodeDecodeError):  # then its % is only a %
-        password = unquote(password, errors="strict")
-    if _APP_PASSWORD.fullmatch(password):  # Google shows it with no-break spaces
-        password = " ".join(password.split())
-    user = quote(unquote(typed["user"]))
-    return f"{typed['scheme']}{user}:{quote(password, safe='')}{url[typed.end() :]}"
+        typed = unquote(typed, errors="strict")
+    if _APP_PASSWORD.fullmatch(typed):  # Google shows it with no-break spaces
+        typed = " ".join(typed.split())
+    return quote(typed, safe="")
 
 
 def with_password_quoted_once(stored: str) -> str:

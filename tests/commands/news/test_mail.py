@@ -33,6 +33,17 @@ def test_any_password_reaches_the_server_as_it_was_typed(post, smtp, methods):
         assert smtp.sign_ins[-2:] == [("mj", password), ("mj@example.org", password)]
 
 
+@pytest.mark.parametrize("password", [*PASSWORDS, "12/3"])
+def test_a_typed_url_keeps_any_password(password):
+    assert read(f"mailtos://mj:{password}@gmail.com/{ANN}").password == password
+    assert read(f"mailtos://gmail.com?user=mj&pass={password}&to={ANN}").password == password
+
+
+def test_a_port_is_no_password():
+    for url in (f"mailto://127.0.0.1:25/{ANN}?from={BOB}", f"mailto://127.0.0.1:25?to={ANN}&from={BOB}"):
+        assert (read(url).smtp_host, read(url).port, read(url).password) == ("127.0.0.1", 25, None)
+
+
 def test_the_form_keeps_any_password():
     dice = random.Random(1)
     for _ in range(100):
