@@ -7,6 +7,8 @@ from ledger.core.act import Command
 from ledger.core.engine import Game
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.inputs.sheets.notices import noticing
+from ledger.language.cautions import Caution
 from ledger.names import REFEREE
 from ledger.rules.nations.revision.files import read_revision
 from ledger.rules.nations.state import World
@@ -24,4 +26,7 @@ def revise(service: Service, path: Path, because: str, *, dry_run: bool = False)
         order = read_revision(path, because, game.state, ledger.opened)
         return Command(REFEREE, order) if order else None
 
-    return service.settle(ledger.give(command, dry_run=dry_run), dry_run=dry_run)
+    with noticing() as notices:
+        outcome = ledger.give(command, dry_run=dry_run)
+    outcome.warnings += [Caution(None, line) for line in notices.lines()]
+    return service.settle(outcome, dry_run=dry_run)

@@ -3,11 +3,12 @@ from pathlib import Path
 
 import click
 
-from commands.console.output import print_json, say
+from commands.console.output import print_json, say, warn
 from commands.console.session import Session, json_option, subcommand
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.inputs.maps.files import read_map
+from ledger.inputs.sheets.notices import noticing
 
 _STANDARD_OUTPUT = "-"
 
@@ -87,12 +88,16 @@ def _check_target(kind: str, target: str, *, alone: bool) -> None:
 
 
 def _check(file: Path, as_json: bool) -> None:
-    board = read_map(file)
+    with noticing() as notices:
+        board = read_map(file)
     neighbours = {name: cell.neighbours for name, cell in board.cells.items()}
     counts = {"land": len(board.cells) - board.seas, "sea": board.seas}
     if as_json:
-        print_json({"cells": len(board.cells), **counts, "borders": board.borders, "neighbours": neighbours})
+        facts = {"cells": len(board.cells), **counts, "borders": board.borders, "neighbours": neighbours}
+        print_json(facts | {"warnings": notices.lines()})
         return
+    for line in notices.lines():
+        warn(_("Warning: {text}", text=line))
     say(_("Cells: {cells}. Borders: {borders}.", cells=len(board.cells), borders=board.borders))
     say(_("Land: {land}. Sea: {sea}.", **counts))
     if alone := [name for name, near in neighbours.items() if not near]:

@@ -16,9 +16,11 @@ from ledger.i18n import N_, _
 from ledger.inputs.drafting import SETUP_FILE, Draft, draft_setup
 from ledger.inputs.maps.spreadsheet import is_size
 from ledger.inputs.setup import read_setup
+from ledger.inputs.sheets.notices import noticing
 from ledger.inputs.starters import Wishes
 from ledger.inputs.text import composed
 from ledger.intake.submission import Outcome
+from ledger.language.cautions import Caution
 
 
 @subcommand(
@@ -91,16 +93,21 @@ def command(
         raise click.UsageError(_("Give one of --setup, --example and --rules."))
     setup = setup or folder / SETUP_FILE
     session.speak(setup_language(setup))
-    ledger = session.adopt(Ledger.create(folder, read_setup(setup), store))
-    show_receipt(session.service.settle(Outcome([ledger.store.newest()])), as_json=as_json)
+    with noticing() as notices:
+        opened = read_setup(setup)
+    ledger = session.adopt(Ledger.create(folder, opened, store))
+    outcome = Outcome([ledger.store.newest()], warnings=[Caution(None, line) for line in notices.lines()])
+    show_receipt(session.service.settle(outcome), as_json=as_json)
 
 
 def _show(draft: Draft, *, as_json: bool) -> None:
     path, folder = draft.setup, draft.setup.parent
     faults = [line for fault in draft.faults for line in str(fault).splitlines()]
     if as_json:
-        print_json({"setup": str(path), "faults": faults})
+        print_json({"setup": str(path), "faults": faults, "warnings": draft.notices})
         return
+    for line in draft.notices:
+        warn(_("Warning: {text}", text=line))
     if faults:
         warn("\n".join([_("Before the campaign can open, put this right:"), *faults]))
     say(_("{file} is written. Edit it, then open the campaign with:", file=path))

@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from commands.console.output import say
-from commands.console.receipts import print_passage, show_receipt
+from commands.console.receipts import print_passage, print_warnings, show_receipt
 from commands.console.session import Session, json_option, subcommand
 from commands.revising import revise
 from ledger.i18n import N_, _
@@ -20,6 +20,8 @@ from projections.story import tell
 def command(session: Session, file: Path, because: str, dry_run: bool, yes: bool, as_json: bool) -> None:
     asks = not (dry_run or yes or as_json) and sys.stdin.isatty() and sys.stdout.isatty()
     receipt = revise(session.service, file, because, dry_run=dry_run or asks)
+    if asks or not (receipt.outcome.records or as_json):
+        print_warnings(receipt.outcome)
     if not receipt.outcome.records and not as_json:
         say(_("This file changes nothing, so nothing was recorded."))
         return

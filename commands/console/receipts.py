@@ -39,6 +39,11 @@ def print_head(n: int, head: str) -> None:
     say(_("Hash of entry {n}: {hash}", n=n, hash=head))
 
 
+def print_warnings(outcome: Outcome) -> None:
+    for warning in outcome.warnings:
+        warn(_("Warning: {text}", text=warning.text))
+
+
 def print_receipt(
     session: Session, outcome: Outcome, *, dry_run: bool = False, as_json: bool = False
 ) -> None:
@@ -73,8 +78,7 @@ def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
             _print_dry_run_notes(outcome, passages)
         else:
             print_head(n, head)
-    for warning in outcome.warnings:
-        warn(_("Warning: {text}", text=warning.text))
+    print_warnings(outcome)
     if outcome.refusal:
         warn(str(outcome.refusal))
         warn(_kept_note(outcome, dry_run))

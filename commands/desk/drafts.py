@@ -14,7 +14,9 @@ from ledger.i18n import _
 from ledger.inputs.drafting import SETUP_FILE
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.setup import parse_setup
+from ledger.inputs.sheets.finding import NoTable
 from ledger.inputs.sheets.grid import SheetFault
+from ledger.inputs.sheets.notices import noticing
 from ledger.inputs.starters import UnwantedOption, Wishes
 from ledger.inputs.text import read_text
 from ledger.names import fold
@@ -35,10 +37,11 @@ class Fault(NamedTuple):
 class Draft:
     rules: str
     wishes: Wishes  # its folder holds the files, and its sheets are all but the map
-    own_setup: str = ""  # as he wrote or edited it; empty while the starter will do
+    own_setup: str = ""  # as the referee wrote or edited it; empty while the starter will do
     setup: str = ""
     opened: CampaignOpened | None = None
     faults: list[Fault] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
 
     @property
     def files(self) -> list[Path]:
@@ -46,8 +49,8 @@ class Draft:
 
     @property
     def follows_wishes(self) -> bool:
-        """Whether its setup is still written for him."""
-        return not (self.own_setup or any(path.suffix.lower() == ".toml" for path in self.files))
+        """Whether its setup is still written for the referee."""
+        return not (self.own_setup or self._setups)
 
     def with_files(self, maps: list[Path], others: list[Path], dropped: list[str]) -> "Draft":
         """A file takes the place of its namesake."""
@@ -61,7 +64,9 @@ class Draft:
         draft, folder = Draft(self.rules, self.wishes, self.own_setup), self.wishes.folder
         try:
             draft.setup = self.own_setup or self._given_setup() or self._starter()
-            draft.opened = parse_setup(draft.setup, folder, SETUP_FILE)
+            with noticing() as notices:
+                draft.opened = parse_setup(draft.setup, folder, self.setup_name)
+            draft.notices = notices.lines(given=self.files)
         except UnwantedOption:
             message = _("This game takes no such files. Leave them out, or send a setup that names them.")
             draft.faults = [Fault("", None, None, message)]
@@ -70,9 +75,17 @@ class Draft:
             draft.faults = [_fault(fault, folder) for fault in faults]
         return draft
 
+    @property
+    def setup_name(self) -> str:
+        """What its faults are blamed on: nothing, if the referee neither sent nor edited it."""
+        return "" if self.follows_wishes else SETUP_FILE if self.own_setup else self._setups[-1].name
+
+    @property
+    def _setups(self) -> list[Path]:
+        return [path for path in self.files if path.suffix.lower() == ".toml"]
+
     def _given_setup(self) -> str:
-        setups = [path for path in self.files if path.suffix.lower() == ".toml"]
-        return read_text(setups[-1], limits.MAP_BYTES) if setups else ""
+        return read_text(self._setups[-1], limits.MAP_BYTES) if self._setups else ""
 
     def _starter(self) -> str:
         sheets = [path for path in self.wishes.sheets if path.suffix.lower() not in _MAP_PARTS]
@@ -83,13 +96,13 @@ class Draft:
         if set(sheets) - {drawn}:
             return starter(replace(wishes, sheets=tuple(sheets), nations=()))
         if drawn:
-            with suppress(Refusal):  # a workbook may hold the tables beside the map
+            with suppress(NoTable, UnwantedOption):  # a workbook may hold the tables beside the map
                 return starter(replace(wishes, sheets=(drawn,), nations=()))
         return starter(wishes)
 
 
 def _only_map(paths: list[Path]) -> Path | None:
-    """For a referee who selects all his files at once. A faulty map is known by its name."""
+    """For a referee who selects all the files at once. A faulty map is known by its name."""
     maps = []
     for path in paths:
         try:
@@ -107,4 +120,4 @@ def _fault(fault: Refusal, folder: Path) -> Fault:
         name = Path(fault.path).name
         place = name if fault.sheet is None else _("{file}, sheet “{sheet}”", file=name, sheet=fault.sheet)
         return Fault(place, fault.row, fault.column, message)
-    return Fault(without_folder(fault.file or "", folder), fault.line, None, message)
+    return Fault(without_folder(fault.file or "", folder), fault.line if fault.file else None, None, message)

@@ -26,7 +26,6 @@ _TOML_TEXT = (
 )
 _STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in _STEPS)
-_MOST_XML_ELEMENTS = 20 * limits.MAP_CELLS
 
 
 def parse_json(text: str) -> Any:
@@ -80,7 +79,7 @@ def parse_xml(text: str) -> "Element":
         depth, elements = depth + 1, elements + 1
         if depth > limits.NESTING:
             raise too_deep()
-        if elements > _MOST_XML_ELEMENTS:
+        if elements > limits.XML_ELEMENTS:
             raise Refusal(_("A map has at most {limit} cells.", limit=limits.MAP_CELLS))
         builder.start(tag, attributes)
 

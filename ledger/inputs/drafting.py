@@ -3,10 +3,14 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from ledger import limits
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
-from ledger.inputs.setup import read_setup
+from ledger.inputs.documents import parse_toml
+from ledger.inputs.setup import resolve_setup
+from ledger.inputs.sheets.notices import noticing
 from ledger.inputs.starters import Wishes
+from ledger.inputs.text import read_text
 from ledger.registry import rule_set
 from ledger.store.founding import check_vacant
 
@@ -16,6 +20,7 @@ SETUP_FILE = "campaign.toml"
 class Draft(NamedTuple):
     setup: Path
     faults: list[Refusal]  # a `SheetFault` has its path, sheet, row and column
+    notices: list[str]
 
 
 def draft_setup(rules: str, wishes: Wishes) -> Draft:
@@ -31,12 +36,12 @@ def draft_setup(rules: str, wishes: Wishes) -> Draft:
         raise Refusal(_("A file's name here is not in UTF-8. Rename it, without accents.")) from None
     wishes.folder.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
-    return Draft(path, faults_of(path))
-
-
-def faults_of(setup: Path) -> list[Refusal]:
-    try:
-        read_setup(setup)
-    except Refusal as refusal:
-        return refusal.faults if isinstance(refusal, Refusals) else [refusal]
-    return []
+    faults = []
+    with noticing() as notices:
+        try:
+            resolve_setup(
+                parse_toml(read_text(path, limits.MAP_BYTES)), wishes.folder
+            )  # with no place: the referee didn't write it
+        except Refusal as refusal:
+            faults = refusal.faults if isinstance(refusal, Refusals) else [refusal]
+    return Draft(path, faults, notices.lines())

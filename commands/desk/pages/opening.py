@@ -14,13 +14,14 @@ from commands.desk.drafts import Draft
 from commands.desk.office import unused
 from commands.desk.pages.report import map_picture
 from commands.desk.receipts import recorded
+from commands.desk.samples import sample_workbook
 from commands.desk.uploads import save_uploads, without_folder
-from commands.desk.visit import HOME, Go, Page, Visit, done, go
+from commands.desk.visit import HOME, Go, Page, Visit, done, download, go
 from ledger import limits
 from ledger.campaign import Ledger
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
-from ledger.i18n import N_, _, language
+from ledger.i18n import LANGUAGES, N_, _, language, speaking
 from ledger.inputs.documents import parse_toml
 from ledger.inputs.drafting import SETUP_FILE
 from ledger.inputs.setup import read_setup
@@ -50,6 +51,12 @@ def show(visit: Visit) -> Response:
         campaigns=[folder for folder in office.campaigns() if folder != office.folder],
         has_setup=(office.root / SETUP_FILE).is_file() and office.root not in office.campaigns(),
     )
+
+
+def sample(visit: Visit) -> Response:
+    code = visit.query.get("in", "")
+    with speaking(code if code in LANGUAGES else language()):
+        return download(sample_workbook(), _("my-campaign.xlsx"))
 
 
 def switch(visit: Visit) -> Go:
@@ -174,6 +181,7 @@ def _open(visit: Visit, opened: CampaignOpened) -> Go:
 
 PAGES = [
     Page(PATH, show, begin_draft, needs_campaign=False),
+    Page("sample.xlsx", sample, needs_campaign=False),
     Page("switch", take=switch, needs_campaign=False),
     Page("example", take=open_example, needs_campaign=False),
     Page("restore", take=restore_backup, needs_campaign=False),

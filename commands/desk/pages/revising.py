@@ -35,10 +35,11 @@ def take(visit: Visit) -> Go:
         receipt = revise(visit.service, candidates[0], because, dry_run=True)
     except Refusal as refusal:
         raise Refusal(without_folder(refusal, folder)) from None
+    warnings = [warning.text for warning in receipt.outcome.warnings]
     if not receipt.outcome.records:
-        raise Refusal(_("This file changes nothing, so nothing was recorded."))
+        raise Refusal("\n".join([_("This file changes nothing, so nothing was recorded."), *warnings]))
     changes = tell(receipt.outcome.lines[0], receipt.rules).events
-    return go("revise", revision=(candidates[0], because, head), changes=changes)
+    return go("revise", revision=(candidates[0], because, head), changes=changes, warnings=warnings)
 
 
 PAGES = [Page("revise", show, take)]

@@ -1,7 +1,7 @@
 """A map drawn in a spreadsheet, one terrain to a cell; and a blank one of a given size."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import pairwise
 
 from ledger.errors import Refusal
@@ -9,7 +9,9 @@ from ledger.i18n import _, listing
 from ledger.inputs.maps.board import Board, Cell, check_cells, check_count
 from ledger.inputs.maps.grids import Position, grid_name, grid_neighbours
 from ledger.inputs.maps.grounds import GROUNDS, marks, written_ground
+from ledger.inputs.sheets.cells import column_letters, flaw, own
 from ledger.inputs.sheets.grid import HEADER_WITHIN, Grid, Line, SheetFault
+from ledger.inputs.sheets.notices import mark_used, notice, some
 from ledger.names import fold
 
 _HEXAGONS = "even-q"  # columns B, D… are half a cell lower
@@ -47,6 +49,7 @@ def read_drawn(grids: Sequence[Grid], *, squares: bool) -> Board | None:
     if not maps:
         return None
     grid, drawn = maps[0]
+    mark_used(grid)
     legend = _legend(grids, grid, {terrain for _place, terrain in drawn.values()})
     spelt = {name: (place, legend.get(terrain, terrain)) for name, (place, terrain) in drawn.items()}
     return _board(spelt, "square" if squares else _HEXAGONS)
@@ -68,6 +71,7 @@ def _legend(grids: Sequence[Grid], drawing: Grid, terrains: set[str]) -> dict[st
                     and written_ground(meaning)
                 ):
                     legend[sign] = meaning
+                    mark_used(grid)
     return {sign: meaning for sign, meaning in legend.items() if fold(sign) not in GROUNDS}
 
 
@@ -111,7 +115,7 @@ def _columns(cells: list[str]) -> dict[int, str]:
 def _header(grid: Grid) -> int | None:
     for index, (_number, cells) in enumerate(grid.lines[:HEADER_WITHIN]):
         columns = _columns(cells)
-        if not columns or sum(map(bool, cells[: min(columns)])) > 1:
+        if not columns or len(own(cells[: min(columns)])) > 1:
             continue
         # Numbers that count up are also the start of many a row of figures, or of terrains by number.
         is_figures = not min(columns) or any(_looks_full(row) for _number, row in grid.lines[:index])
@@ -121,7 +125,7 @@ def _header(grid: Grid) -> int | None:
 
 
 def _looks_full(cells: list[str]) -> bool:
-    return sum(map(bool, cells)) > 2
+    return len(own(cells)) > 2
 
 
 def _labelled(grid: Grid) -> _Drawn:
@@ -148,14 +152,36 @@ def _labelled(grid: Grid) -> _Drawn:
             y = (_rank(label) or 0) - lowest
             for index, terrain in enumerate(cells[left : right + 1]):
                 if terrain not in _NO_CELL:
-                    drawn[_name(columns[left + index], label, index)] = (index, y), terrain
+                    name = _name(columns[left + index], label, index)
+                    drawn[name] = (index, y), _terrain(grid, number, left + index, name, terrain)
             check_count(len(drawn))
     if not drawn:
         message = _(
             "This grid is empty. Colours are not read: write a terrain in each cell, such as land or sea."
         )
         raise SheetFault(message, None, grid)
+    _name_left_out(grid, labels, drawn)
     return drawn
+
+
+def _name_left_out(grid: Grid, rows: Container[int], drawn: _Drawn) -> None:
+    """A row of terrains that stands apart is taken for a legend, and may be an island."""
+    terrains = {terrain for _place, terrain in drawn.values()}
+    others = [(number, own(cells)) for number, cells in grid.lines if number not in rows]
+    if left_out := [
+        str(number)
+        for number, words in others
+        if words and (terrains.issuperset(words) or all(map(written_ground, words)))
+    ]:
+        notice(grid, _("rows that are not taken as part of the map: {rows}.", rows=some(left_out)))
+
+
+def _terrain(grid: Grid, row: int, column: int, name: str, text: str) -> str:
+    """Any unknown word is land, so an error would be too."""
+    if cause := flaw(text):
+        message = _("For the map's cell {cell}: {message}", cell=name, message=cause)
+        raise SheetFault(message, None, grid, row, column_letters(column))
+    return text
 
 
 def _row_label(cells: list[str], left: int) -> str:
@@ -173,7 +199,7 @@ def _check_labels(grid: Grid, body: list[Line], labels: dict[int, str], columns:
             if _rank(labels[number]) in seen:
                 raise SheetFault(_("The grid has two rows “{row}”.", row=labels[number]), None, grid, number)
             seen.add(_rank(labels[number]))
-        elif sum(map(bool, across)) > max(2, len(columns) // 2) and across != list(columns.values()):
+        elif len(own(across)) > max(2, len(columns) // 2) and across != list(columns.values()):
             raise SheetFault(_("This row of the grid has no number before it."), None, grid, number)
 
 
@@ -186,10 +212,8 @@ def _name(column: str, row: str, index: int) -> str:
 
 def _first_block(lines: list[Line]) -> list[Line]:
     """Up to the last row that is too full to be a legend's."""
-    width = max((sum(map(bool, cells)) for _number, cells in lines), default=0)
-    full = [
-        index for index, (_number, cells) in enumerate(lines) if sum(map(bool, cells)) > min(2, width - 1)
-    ]
+    width = max((len(own(cells)) for _number, cells in lines), default=0)
+    full = [index for index, (_number, cells) in enumerate(lines) if len(own(cells)) > min(2, width - 1)]
     end = full[-1] + 1 if full else 0
     while 0 < end < len(lines) and lines[end][0] == lines[end - 1][0] + 1:
         end += 1
@@ -199,10 +223,12 @@ def _first_block(lines: list[Line]) -> list[Line]:
 def _bare(grid: Grid) -> _Drawn:
     """With no labels, a cell keeps the name that the spreadsheet gives it."""
     lines = _first_block(grid.lines)
-    words = [fold(cell) for _number, cells in lines for cell in cells]
-    if lines and sum(map(bool, lines[0][1])) == 1 and words.count(fold("".join(lines[0][1]))) == 1:
-        lines = lines[1:]  # a title
-    check_count(sum(map(bool, words)))
+    check_count(sum(sum(map(bool, cells)) for _number, cells in lines))
+    words = [fold(cell) for _number, cells in lines for cell in own(cells)]
+    first = own(lines[0][1]) if lines else []
+    is_merged_ground = len(first) == 1 and lines[0][1].count(first[0]) > 1 and written_ground(first[0])
+    if len(first) == 1 and words.count(fold(first[0])) == 1 and not is_merged_ground and not flaw(first[0]):
+        lines = [line for line in lines[1:] if line[1] != lines[0][1]]  # a title
     rows = [[fold(cell) for cell in cells if cell] for _number, cells in lines]
     if len(rows) < 2 or max(map(len, rows)) < 2:
         return {}
@@ -213,9 +239,11 @@ def _bare(grid: Grid) -> _Drawn:
     if not (is_drawing or "sea" in map(written_ground, rows[0])):
         return {}
     top = lines[0][0] if lines[0] is not grid.lines[0] else 1
-    return {
-        grid_name(x, number - top): ((x, number - top), terrain)
-        for number, cells in lines
-        for x, terrain in enumerate(cells)
-        if terrain not in _NO_CELL
-    }
+    drawn = {}
+    for number, cells in lines:
+        for x, terrain in enumerate(cells):
+            if terrain not in _NO_CELL:
+                name = grid_name(x, number - top)
+                drawn[name] = (x, number - top), _terrain(grid, number, x, name, terrain)
+    _name_left_out(grid, dict(lines), drawn)
+    return drawn

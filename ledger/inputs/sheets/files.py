@@ -10,7 +10,9 @@ from pathlib import Path
 from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.inputs.sheets.grid import HEADER_WITHIN, Grid, Line, filled, trimmed
+from ledger.inputs.sheets.grid import HEADER_WITHIN, Grid, Line, Room, filled, trimmed
+from ledger.inputs.sheets.markdown import is_markdown, markdown_rows
+from ledger.inputs.sheets.notices import mark_seen
 from ledger.inputs.text import decode, on_line, read_bytes
 
 _SEPARATORS = ";,\t|"
@@ -38,22 +40,28 @@ def grids_in(data: bytes, file: str, is_header: Callable[[str], bool]) -> list[G
         if is_workbook(data):
             from ledger.inputs.sheets.workbooks import read_workbook
 
-            return [Grid(file, name, filled(rows)) for name, rows in read_workbook(data)]
-        return [Grid(file, None, _csv_lines(decode(data), is_header))]
+            mark_seen(grids := read_workbook(data, file))
+            return grids
+        Room().take(max(map(data.count, f"{_SEPARATORS}\n".encode())))
+        return [_text_grid(decode(data), file, is_header)]
     except Refusal as refusal:
         raise refusal.at(file, refusal.line) from None
 
 
-def _csv_lines(text: str, is_header: Callable[[str], bool]) -> list[Line]:
-    if declared := re.match(r'"?sep=(.)"?[;,]*\n', text, re.IGNORECASE):
-        return filled(_csv_rows(text[declared.end() :], declared[1]))
+def _text_grid(text: str, file: str, is_header: Callable[[str], bool]) -> Grid:
+    if is_markdown(text):
+        return Grid(file, None, filled(markdown_rows(text)))
 
     def headers_found(separator: str) -> int:
         start = csv.reader(io.StringIO(text[:100_000]), delimiter=separator, skipinitialspace=True)
         lines = islice(trimmed(enumerate(start)), HEADER_WITHIN)
         return max((sum(map(is_header, cells)) for _number, cells in lines), default=0)
 
-    return filled(_csv_rows(text, max(_SEPARATORS, key=headers_found)))
+    if declared := re.match(r'"?sep=(.)"?[;,]*\n', text, re.IGNORECASE):
+        text, separator = text[declared.end() :], declared[1]
+    else:
+        separator = max(_SEPARATORS, key=headers_found)
+    return Grid(file, None, filled(_csv_rows(text, separator)), separator=separator)
 
 
 def _csv_rows(text: str, separator: str) -> Iterator[Line]:
@@ -61,14 +69,16 @@ def _csv_rows(text: str, separator: str) -> Iterator[Line]:
         separator = ";"
     # Left alone, an unclosed quote would swallow the rows after it: this last row shows whether it did.
     rows = csv.reader(io.StringIO(text + "\n\x1a"), delimiter=separator, skipinitialspace=True)
-    number = 1
+    number, last_line = 1, 0
     try:
         for row in rows:
             if row == ["\x1a"]:
                 return
             yield number, row
-            number += 1
+            number, last_line = number + 1, rows.line_num
         number -= 1
-    except csv.Error:
-        pass
+    except csv.Error:  # a cell that is far too long
+        if rows.line_num - last_line < 2:
+            message = _("A line has at most {limit} characters.", limit=limits.LINE_CHARACTERS)
+            raise on_line(Refusal(message), number) from None
     raise on_line(Refusal(_("A quotation mark is opened and not closed.")), number)

@@ -7,8 +7,12 @@ from ledger.errors import Refusal
 from ledger.i18n import _, listing
 from ledger.inputs.sheets.files import read_grids
 from ledger.inputs.sheets.grid import Grid
-from ledger.inputs.sheets.tables import Layout
+from ledger.inputs.sheets.layouts import Layout
 from ledger.names import fold, suggesting
+
+
+class NoTable(Refusal):
+    """A file holds none of the tables."""
 
 
 class Finder:
@@ -46,7 +50,7 @@ class Finder:
             message = _(
                 "No table is recognised here, by name or by headers. The tables are: {tables}.", tables=tables
             )
-            raise Refusal(message).at(str(path))
+            raise NoTable(message).at(str(path))
         return found
 
     def _grids(self, path: Path) -> list[Grid]:

@@ -195,3 +195,31 @@ def test_a_changed_field_is_shown_before_the_campaign_opens(cli, open_desk):
     desk.send("start", rules="nations", columns="12", rows="9")
     assert "Lys enters the game" in desk.send("draft", nations="Lys, Ys", open="yes")
     assert not cli.folder.exists()
+
+
+@pytest.mark.parametrize(("code", "title"), [("en", "Armies"), ("fr", "Armées")])
+@pytest.mark.parametrize("field", ["map", "sheets"])
+def test_the_sample_workbook_opens(cli, open_desk, code, title, field):
+    desk = open_desk()
+    desk.get("start")
+    assert f'href="sample.xlsx?in={code}"' in desk.html
+    book = desk.client.get(f"sample.xlsx?in={code}").content
+    assert title in openpyxl.load_workbook(io.BytesIO(book)).sheetnames
+    assert "All is in order" in desk.send("start", [(field, ("m.xlsx", book))], rules="nations")
+    desk.send("draft", open="yes")
+    assert sum(row["count"] for row in cli.json("show", "armies")) == 22
+    assert len(cli.json("show", "agreements")) == 1
+
+
+def test_a_map_and_nations_are_enough_and_what_is_unused_is_shown(cli, open_desk):
+    desk, drawn = open_desk(), ("map", ("carte.csv", (SHEETS / "carte.csv").read_bytes()))
+    page = desk.send("start", [drawn, ("sheets", ("n.csv", b"Nation;Capitale\n"))], rules="nations")
+    assert "What is wrong A campaign needs at least one nation" in page
+    nations = b"Nation;Capitale;Troupes;Notes\nArdel;B2;3 milices;x"
+    page = desk.send("draft", [("sheets", ("n.csv", nations))])
+    assert "n.csv: columns not used: “Notes”." in page and "B2, A2, A3, B1, B3, C2, C3" in page
+    desk.send("draft", open="yes")
+    assert cli.json("show", "armies")[0]["count"] == 3
+    desk.get("revise")
+    units = ("files", ("u.csv", b"Unit,Cost,Notes\nbasic,7,x"))
+    assert "u.csv: columns not used: “Notes”." in desk.send("revise", [units], because="prices")

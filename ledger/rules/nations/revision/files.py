@@ -11,7 +11,8 @@ from ledger.inputs.documents import parse_toml
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.setup import located
 from ledger.inputs.sheets.finding import Finder
-from ledger.inputs.sheets.grid import SheetFault
+from ledger.inputs.sheets.grid import SUFFIXES, SheetFault
+from ledger.inputs.sheets.markdown import is_markdown
 from ledger.inputs.text import read_text
 from ledger.rules.nations.revision.edit import Edit
 from ledger.rules.nations.revision.reading import edits_of_map, edits_of_setup, edits_of_sheet
@@ -19,7 +20,6 @@ from ledger.rules.nations.revision.revising import Revise
 from ledger.rules.nations.setup.sheet_layouts import LAYOUTS
 from ledger.rules.nations.state import World
 
-_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _MAPS = (".hexjson", ".json", ".geojson", ".tmx", ".tmj")
 
 
@@ -29,10 +29,10 @@ def read_revision(path: Path, because: str, state: World, opened: CampaignOpened
         raise Refusal(_("A line has at most {limit} characters.", limit=limits.LINE_CHARACTERS))
     if not (reason := " ".join(because.encode(errors="replace").decode().split())):
         raise Refusal(_("A revision needs a reason, which everyone will see."), "N40")
-    is_sheet, is_map = (path.suffix.lower() in suffixes for suffixes in (_SHEETS, _MAPS))
+    is_sheet, is_map = (path.suffix.lower() in suffixes for suffixes in (SUFFIXES, _MAPS))
     text = "" if is_sheet or is_map else read_text(path, limits.MAP_BYTES)
     with located(text, str(path)):
-        if is_sheet:
+        if is_sheet or is_markdown(text):
             edits = _edits_of_spreadsheet(path, state, opened)
         elif is_map:
             edits = edits_of_map(read_map(path), state, opened)

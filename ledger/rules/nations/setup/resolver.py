@@ -106,7 +106,9 @@ class Resolver:
     def resolve(self, nations: dict[str, NationKeys]) -> Setup:
         if not nations:
             raise Refusal(
-                _("A campaign needs at least one nation, under [nations.NAME]."), "N2", key=["nations"]
+                _("A campaign needs at least one nation: a row in a sheet of nations, or a [nations.NAME]."),
+                "N2",
+                key=["nations"],
             )
         owners = self._owners(nations)
         occupiers = self._occupiers(nations, owners)

@@ -4,32 +4,33 @@ from pathlib import Path
 
 from ledger.core.act import Act
 from ledger.core.model import Json
-from ledger.errors import Refusal
-from ledger.i18n import _
 from ledger.inputs.setup import validated
+from ledger.inputs.sheets.notices import notice_columns
 from ledger.inputs.sheets.tables import Faults, Row
 from ledger.rules.nations.setup.keys import SetupFile
 from ledger.rules.nations.setup.opening import Setup, begin, new_world
 from ledger.rules.nations.setup.resolver import Resolver
 from ledger.rules.nations.setup.sheet_agreements import read_agreements
-from ledger.rules.nations.setup.sheet_armies import add_armies, declare_units
+from ledger.rules.nations.setup.sheet_armies import SheetArmies
 from ledger.rules.nations.setup.sheet_cells import cell_by_cell, lands_of_nations
 from ledger.rules.nations.setup.sheet_names import aliases_by_nation
 from ledger.rules.nations.setup.sheet_nations import SheetNations
 from ledger.rules.nations.setup.sheet_tables import Tables, read_tables, resources_named
+from ledger.rules.nations.setup.sheet_types import declare_units
 
 
 def read_setup(data: Json, folder: Path) -> tuple[Setup, int]:
     file = validated(SetupFile, data)
     turn, faults = file.opening.turn, Faults()
-    tables = read_tables(file.opening, folder, faults)
+    tables = read_tables(file.opening, folder, faults, file.unit_rows())
     aliases = aliases_by_nation(file.nations, tables["nations"] or ())
     resolver = Resolver(file, folder, resources_named(tables), aliases)
-    tables = {**tables, "territory": _territory(tables, resolver, faults)}
+    tables = {**tables, "territory": _territory(tables, resolver)}
     sheets = SheetNations(resolver, tables)
     if tables["nations"] is not None:
-        doubtful = declare_units(resolver, tables["units"])
-        add_armies(sheets, resolver, tables["armies"] or (), doubtful)
+        armies = SheetArmies(sheets, resolver, in_doubt=declare_units(resolver, tables["units"]))
+        armies.add_table(tables["armies"] or ())
+        armies.add_columns(tables["nations"])
     if faults.found:
         read_agreements(tables, None, turn)
         faults.check()
@@ -43,13 +44,15 @@ def read_setup(data: Json, folder: Path) -> tuple[Setup, int]:
     return setup, turn
 
 
-def _territory(tables: Tables, resolver: Resolver, faults: Faults) -> list[Row] | None:
+def _territory(tables: Tables, resolver: Resolver) -> list[Row] | None:
     """No row at all leaves it to the map's states."""
     rows, nations = tables["territory"], tables["nations"]
-    if rows or rows is None or not nations:
+    if not nations:
         return rows and list(cell_by_cell(rows, resolver.cells))
-    if (lands := lands_of_nations(nations, resolver.cells)) or resolver.states:
-        return lands
-    message = _("A table of nations needs a table of territory, which gives their métropoles.")
-    faults.add(Refusal(message, key=["opening"]))
-    return None
+    columns = nations[0].columns
+    has_lands = rows == [] and ("metropole" in columns or not resolver.states)
+    unused = ["id"] if has_lands else ["metropole", "cells", *["id"] * (rows != [])]
+    notice_columns(nations[0].grid, [columns[key][1] for key in unused if key in columns])
+    if has_lands:
+        return lands_of_nations(nations, resolver) or None
+    return rows and list(cell_by_cell(rows, resolver.cells))

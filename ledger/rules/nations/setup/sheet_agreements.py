@@ -152,7 +152,7 @@ def _parties(text: str, names: Lexicon) -> list[str]:
 def _verdict(row: Row, draft: _Draft | None, world: World | None, turn: int) -> None:
     number = row.whole("clause", least=1)
     status = row.read("status", one_of(_STATUSES))
-    arrears = row.whole("arrears", least=0, unit="UM", optional=True) or 0
+    arrears = row.amount("arrears", 0, "UM", optional=True) or 0
     when = row.whole("turn", least=draft.signed_turn if draft else 1, unit=TURNS, optional=True)
     if when and when > turn:
         row.refuse(

@@ -1,6 +1,6 @@
 """The tables that a campaign already under way is read from."""
 
-from ledger.inputs.sheets.tables import Layout
+from ledger.inputs.sheets.layouts import Layout
 
 _PEOPLE = "peuple|people|faction|état|state|royaume|kingdom|empire|civilisation"
 _NATION = f"nation|nation|pays|owner|propriétaire||{_PEOPLE}|country|joueur|player"
@@ -54,6 +54,7 @@ ARMIES_BY_TYPE = Layout(
     extra=(_GARRISON, "about||id|total|population|rate|war alert"),
     signs="elite|medium|moyenne|basic|basique|militia|milice|improvised|improvisee|"
     "infantry|archer|cavalry|artillery|fleet",
+    unlike="capital|capitale",
 )
 UNITS = Layout(
     "units|unités|unit types|types d'unités|types|troupes|troops",

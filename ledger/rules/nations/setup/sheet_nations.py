@@ -9,6 +9,7 @@ from ledger.rules.nations.founding import METROPOLE_CELLS, check_metropole
 from ledger.rules.nations.setup.keys import CellKeys, NationKeys
 from ledger.rules.nations.setup.metropoles import evident_metropole, metropoles_of_states
 from ledger.rules.nations.setup.resolver import Resolver
+from ledger.rules.nations.setup.sheet_cells import refuse_for_room
 from ledger.rules.nations.setup.sheet_tables import Tables, resources_in
 
 _CAPITAL = ("capital", "capitale")
@@ -56,10 +57,10 @@ class SheetNations:
         is_town = not self._resolver.cells.knows(row["capital"]) and self._places_capitals()
         capital = None if is_town else row.read("capital", self._resolver.cells.find)
         figures = {
-            "treasury": row.whole("treasury", unit="UM"),
-            "population": row.whole("population", least=0, unit=PEOPLE),
+            "treasury": row.amount("treasury", None, "UM"),
+            "population": row.amount("population", 0, PEOPLE),
             "happiness": row.whole("happiness", unit="%"),
-            "income": row.whole("income", unit="UM"),
+            "income": row.amount("income", None, "UM"),
         }
         if name:
             given = {key: value for key, value in figures.items() if value is not None}
@@ -93,12 +94,7 @@ class SheetNations:
                 self.nations[name] = self.nations[name].model_copy(update=land)
                 self._holders |= dict.fromkeys(metropole, name)
             else:
-                message = _(
-                    "{nation} has no room for a métropole of 7 connected cells. Enlarge it on the map, "
-                    "or start this row with “# ” to leave it out.",
-                    nation=name,
-                )
-                self._rows[name].refuse("name", message, "N2")
+                refuse_for_room(self._rows[name], name)
 
     def _add_cell(self, row: Row) -> None:
         cell = row.read("cell", self._resolver.cells.find)
@@ -109,7 +105,7 @@ class SheetNations:
         owner = (
             row.read("owner", self.nation) if occupier or metropole else row.optional("owner", self._holder)
         )
-        population = row.whole("population", least=0, unit=PEOPLE, optional=True)
+        population = row.amount("population", 0, PEOPLE, optional=True)
         if cell in self._cell_rows:
             row.refuse(
                 "cell", _("Cell {cell} is already in row {row}.", cell=cell, row=self._cell_rows[cell or ""])
@@ -142,7 +138,7 @@ class SheetNations:
 
     def _check_nation(self, name: str, row: Row) -> None:
         keys = self.nations[name]
-        is_sure = not self._in_doubt & {name, None}
+        is_sure = not self._in_doubt & {name, None} and (row.is_sound or name in self._first_rows)
         if not keys.capital and row.is_sound and is_sure:
             row.read("capital", self._resolver.cells.find)
         if keys.capital and is_sure:

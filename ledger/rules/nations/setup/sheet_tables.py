@@ -1,48 +1,93 @@
 """The rows of every table that a setup's [opening] names."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ledger.errors import Refusal
 from ledger.inputs.sheets.finding import Finder
 from ledger.inputs.sheets.grid import Grid
-from ledger.inputs.sheets.tables import Faults, Row, read_table
+from ledger.inputs.sheets.layouts import header_key, header_name
+from ledger.inputs.sheets.reading import read_table
+from ledger.inputs.sheets.tables import Faults, Row
 from ledger.inputs.sheets.values import listed
 from ledger.names import check_name, fold
-from ledger.rules.nations.setup.keys import OpeningKeys
-from ledger.rules.nations.setup.sheet_layouts import ARMIES, LAYOUTS, TABLES, UNITS
+from ledger.rules.nations.setup.keys import OpeningKeys, UnitKeys
+from ledger.rules.nations.setup.sheet_layouts import ARMIES, LAYOUTS, NATIONS, TABLES, UNITS
+from ledger.rules.nations.units import built_in_types, unit_lexicon
 
 Tables = Mapping[str, list[Row] | None]  # None for a table that couldn't be read
 
-_NOTHING = ("-", "—", "aucune", "aucun", "rien", "non", "none", "no")
+_FORCES = re.compile(
+    r"(armee|army|armie|troupe|troop|unite|unit|force|effectif|reserve|garnison|garrison|military|militaire|"
+    r"flotte|fleet|navy|marine|aviation)s?( (de|d'|armee|militaire|terrestre|navale|aerienne).*)?"
+)
+NOTHING = ("-", "—", "aucune", "aucun", "rien", "non", "none", "no")
 # Scores tell a sheet of units from others, but one that only changes prices needs none.
 _ANY_UNITS = replace(UNITS, required=UNITS.required[:1], usual=(*UNITS.required[1:], *UNITS.usual))
 
 
-def read_tables(keys: OpeningKeys, folder: Path, faults: Faults) -> Tables:
+def read_tables(
+    keys: OpeningKeys, folder: Path, faults: Faults, declared: Iterable[tuple[str, UnitKeys]] = ()
+) -> Tables:
+    """`declared` are the setup's own unit types, which may head columns of the nations."""
     finder = Finder(LAYOUTS)
     named = [table for table in TABLES if getattr(keys, table)]
     grids: dict[str, Grid] = finder.tables(folder / keys.workbook, but=named) if keys.workbook else {}
-    tables: dict[str, list[Row] | None] = {}
-    for table in TABLES:
+    tables: dict[str, list[Row] | None] = {table: [] for table in TABLES}
+    for table in named:
         try:
-            name = getattr(keys, table)
             usual = next(layout for layout in LAYOUTS if layout.name == table)
-            grid = finder.table(folder, name, usual) if name else grids.get(table)
+            grids[table] = finder.table(folder, getattr(keys, table), usual)
         except Refusal as fault:
             faults.add(fault)
             tables[table] = None
-        else:
-            tables[table] = table_rows(table, grid, faults) if grid else []
-    return tables
+    types = [*types_in(grids), *(word for name, unit in declared for word in (name, unit.plural) if word)]
+    return tables | {table: table_rows(table, grids, faults, types) for table in TABLES if table in grids}
 
 
-def table_rows(table: str, grid: Grid, faults: Faults) -> list[Row] | None:
+def table_rows(
+    table: str, grids: Mapping[str, Grid], faults: Faults, types: Iterable[str] = ()
+) -> list[Row] | None:
+    if (grid := grids.get(table)) is None:
+        return []
     layout = Finder(LAYOUTS).layout_for(table, grid)
-    if layout is UNITS:
-        return read_table(grid, _ANY_UNITS, faults, beside=ARMIES)
-    return read_table(grid, layout, faults, beside=UNITS if layout is ARMIES else None)
+    if layout is NATIONS:
+        units = unit_lexicon([*built_in_types(), *types])
+
+        def is_army(header: str) -> bool:
+            return lists_units(header) or units.knows(header) or units.knows(header_type(header))
+
+        return read_table(grid, layout, faults, is_army)
+    if layout not in (UNITS, ARMIES):
+        return read_table(grid, layout, faults)
+    own, beside = (_ANY_UNITS, ARMIES) if layout is UNITS else (ARMIES, UNITS)
+    return read_table(grid, own, faults, beside=beside, is_shared=grids.get("units") is grids.get("armies"))
+
+
+def types_in(grids: Mapping[str, Grid]) -> list[str]:
+    """The names and plurals in the sheet of units. Its faults are reported when it is read for good."""
+    with suppress(Refusal):
+        rows = table_rows("units", grids, Faults()) or ()
+        return [row[key] for row in rows for key in ("name", "plural") if row[key]]
+    return []
+
+
+def lists_units(header: str) -> bool:
+    """As “Army” does, over “10 basic, 2 elite”."""
+    return bool(_FORCES.fullmatch(header_key(header)))
+
+
+def header_type(header: str) -> str:
+    """The unit type of a column such as “Archers (milliers)”, “Nb d'archers” or “Unités d'élite”."""
+    return without_unit(re.sub(r"(?i)^(nb\.?|nombre|number) (of |de |d['’])?", "", header_name(header)))
+
+
+def without_unit(text: str) -> str:
+    """As in “unité d'élite” and “basic units”."""
+    return re.sub(r"(?i)^(unit[ée]s?|troupes?) (d['’]|de )?| units?$", "", text)
 
 
 def resources_named(tables: Tables) -> list[str]:
@@ -53,4 +98,4 @@ def resources_named(tables: Tables) -> list[str]:
 
 
 def resources_in(text: str) -> list[str]:
-    return [] if fold(text) in _NOTHING else list(map(check_name, listed(text)))
+    return [] if fold(text) in NOTHING else list(map(check_name, listed(text)))

@@ -11,7 +11,7 @@ from ledger.inputs.sheets.tables import Row, grouped
 from ledger.inputs.sheets.values import PEOPLE, flag, listed, one_of
 from ledger.names import check_name, fold
 from ledger.rules.nations.setup.keys import UnitKeys
-from ledger.rules.nations.setup.sheet_tables import resources_in
+from ledger.rules.nations.setup.sheet_tables import resources_in, without_unit
 from ledger.rules.nations.units import DOMAINS, Domain, Tier
 
 _TIERS: dict[Tier, str] = {
@@ -91,11 +91,6 @@ def _figure(row: Row, key: str, unit: str = "", least: int = 0) -> int | None:
     if unit and fold(row[key]) in ("gratuit", "gratuite", "free"):
         return 0
     return row.whole(key, least, unit, optional=True)
-
-
-def without_unit(text: str) -> str:
-    """As in “unité d'élite” and “basic units”."""
-    return re.sub(r"(?i)^(unit[ée]s?|troupes?) (d['’]|de )?| units?$", "", text)
 
 
 def _required(text: str) -> list[str]:

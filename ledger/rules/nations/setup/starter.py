@@ -13,6 +13,7 @@ from ledger.inputs.starters import Wishes, comment, heading, toml_key, toml_list
 from ledger.names import check_actor_name
 from ledger.rules.nations.setup import starter_sheets
 from ledger.rules.nations.setup.metropoles import metropoles_of_states, place_metropoles
+from ledger.rules.nations.setup.sheet_tables import types_in
 from ledger.rules.nations.setup.starter_actions import actions, resources
 from ledger.rules.nations.units import built_in_types, unit_lexicon
 
@@ -165,6 +166,6 @@ def _unit_types(grids: Mapping[str, Grid]) -> Iterator[str]:
         "A type needs a cost to be recruited. New types also need a tier, an attack and a defence."
     )
     basic = unit_lexicon({"basic": built_in_types()["basic"]})
-    if not any(map(basic.knows, starter_sheets.types_in(grids))):
+    if not any(map(basic.knows, types_in(grids))):
         yield f"{comment(explanation)}\n[units.basic]\ncost = 15\nmen = 200"
     yield from starter_sheets.azgaar_types(grids)

@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.inputs.sheets.finding import Finder
+from ledger.inputs.sheets.finding import Finder, NoTable
 from ledger.inputs.sheets.grid import Grid, SheetFault
 from ledger.inputs.sheets.tables import Faults
 from ledger.inputs.starters import Wishes, comment, toml_key, toml_text
 from ledger.names import fold
 from ledger.rules.nations.setup.sheet_layouts import ARMIES_BY_TYPE, LAYOUTS, TABLES
-from ledger.rules.nations.setup.sheet_tables import resources_named, table_rows
+from ledger.rules.nations.setup.sheet_tables import resources_named, table_rows, types_in
 from ledger.rules.nations.units import BUILT_IN_SCORES, Domain, Tier, unit_lexicon
 
 _AZGAAR_TYPES: dict[str, tuple[Tier, Domain]] = {
@@ -33,7 +32,7 @@ def find_tables(wishes: Wishes) -> dict[str, Grid]:
     for path in dict.fromkeys(wishes.sheets):
         try:
             found = finder.tables(path)
-        except Refusal:
+        except NoTable:
             if path != wishes.map or len(wishes.sheets) == 1:
                 raise
             continue
@@ -63,14 +62,9 @@ def opening(wishes: Wishes, grids: Mapping[str, Grid]) -> str:
     return "\n".join(lines)
 
 
-def types_in(grids: Mapping[str, Grid]) -> list[str]:
-    rows = table_rows("units", grids["units"], Faults()) if "units" in grids else None
-    return [row["name"] for row in rows or ()]
-
-
 def resources_in(grids: Mapping[str, Grid]) -> list[str]:
     """The commonest first."""
-    rows = table_rows("territory", grids["territory"], Faults()) if "territory" in grids else None
+    rows = table_rows("territory", grids, Faults())
     names = resources_named({"territory": rows})
     spellings = {fold(name): name for name in reversed(names)}
     return [spellings[key] for key, _count in Counter(map(fold, names)).most_common()]
@@ -80,6 +74,9 @@ def azgaar_types(grids: Mapping[str, Grid]) -> Iterator[str]:
     """Its table of armies names these types, and gives them no scores."""
     declared = unit_lexicon(types_in(grids))
     headers = ARMIES_BY_TYPE.headers(grids["armies"]) if "armies" in grids else []
+    for row in table_rows("nations", grids, Faults(), _AZGAAR_TYPES) or ():
+        # A "Fleet" may also list its ships.
+        headers = [*headers, *(text for key, (_index, text) in row.columns.items() if row[key].isdigit())]
     for name in {fold(header): header for header in headers}.values():
         if fold(name) in _AZGAAR_TYPES and not declared.knows(name):
             tier, domain = _AZGAAR_TYPES[fold(name)]

@@ -1,0 +1,231 @@
+"""No column, cell or scale of a sheet is dropped or misread in silence."""
+
+import pytest
+
+from ledger.inputs.drafting import draft_setup
+from ledger.inputs.maps.files import read_map
+from ledger.inputs.setup import read_setup
+from ledger.inputs.starters import Wishes
+from tests.ledger.inputs.spreadsheets import rows_of, write_xlsx
+
+FIGURES = "Nation;Capitale;Trésor;Population;Bonheur;Revenu"
+LAND = "Case;Propriétaire;Ressources\nC3 C2 C4 B2 B3 D2 D3;Ardel;\nF5;Ardel;{}"
+
+
+@pytest.fixture
+def draft(tmp_path):
+    def write(**sheets):
+        paths = [tmp_path / f"{name}.csv" for name in sheets]
+        for path, text in zip(paths, sheets.values(), strict=True):
+            path.write_text(text, encoding="utf-8")
+        return draft_setup("nations", Wishes(tmp_path, grid="14x10", sheets=paths))
+
+    return write
+
+
+def nations(drafted):
+    assert [str(fault) for fault in drafted.faults] == []
+    return read_setup(drafted.setup).setup["nations"]
+
+
+def troops(drafted):
+    return {(part["unit"], part["count"], part.get("cell", "")) for part in nations(drafted)[0]["troops"]}
+
+
+def fault_of(drafted):
+    (fault,) = drafted.faults
+    return str(fault)
+
+
+@pytest.mark.parametrize(
+    ("headers", "cells"),
+    [
+        ("Army", "10 basic, 2 elite"),
+        ("Armée", "10 unités basiques et 2 élites."),
+        ("Troupes", "basique x10 + élite (2)"),
+        ("Units", '"- Basic: 10\n- Elite: 2"'),
+        ("Réserve;Flotte;Garnison", "4× basique,6 basiques;aucune;2 élites"),
+        ("Élites;Moyennes;Basiques;Milices;Improvisées", "2;;10;0;-"),
+        ("Nb d'élites;Armée", "2;10 basiques"),
+    ],
+)
+def test_a_sheet_of_nations_gives_their_armies(draft, headers, cells):
+    drafted = draft(sheet=f"Nation;Capitale;{headers}\nArdel;C3;{cells}")
+    assert troops(drafted) == {("basic", 10, ""), ("elite", 2, "")}
+    assert not [line for line in drafted.notices if "not used" in line]
+
+
+def test_an_army_may_be_placed(draft):
+    drafted = draft(nations="Nation;Capitale;Armée\nArdel;C3;3 basiques en C2, 2 élites (capitale), 1 milice")
+    assert troops(drafted) == {("basic", 3, "C2"), ("elite", 2, "C3"), ("militia", 1, "")}
+
+
+def test_columns_for_the_campaigns_own_types(draft):
+    drafted = draft(
+        nations=f"{FIGURES};Mille-pattes;Cavalry;Milices (milliers)\nArdel;C3;1;1;1;1;3;4;1,5",
+        units="Unité;Type;Attaque;Défense\nMille-pattes;basique;1;1",
+    )
+    assert troops(drafted) == {("Mille-pattes", 3, ""), ("Cavalry", 4, ""), ("militia", 1500, "")}
+
+
+@pytest.mark.parametrize(
+    ("army", "cause"),
+    [
+        ("12", "not a number and a unit type"),
+        ("3 dragons", "no unit type “dragons”"),
+        ("1 élite en H8", "hold"),
+    ],
+)
+def test_an_army_that_cannot_be_read(draft, army, cause):
+    fault = fault_of(draft(nations=f"Nation;Capitale;Armée\nArdel;C3;{army}"))
+    assert "row 2, column “Armée”" in fault and cause in fault
+
+
+@pytest.mark.parametrize("summary", ["5", "5 élites", "6 élites"])
+def test_an_army_in_both_tables_never_counts_twice(draft, summary):
+    drafted = draft(
+        nations=f"Nation;Capitale;Armée\nArdel;C3;{summary}", armies="Nation;Unité;Nombre\nArdel;élite;5"
+    )
+    if summary == "6 élites":
+        assert "gives Ardel other units" in fault_of(drafted)
+    else:
+        assert troops(drafted) == {("elite", 5, "")}
+        assert ("nations.csv: columns not used: “Armée”." in drafted.notices) == (summary == "5")
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "people"),
+    [
+        ("Population (millions)", "3", 3_000_000),
+        ("Population en milliers", "52,5", 52_500),
+        ("Pop. (k)", "12", 12_000),
+        ("Population ×1000", "12", 12_000),
+        ("Population (x 1 000)", "12", 12_000),
+        ("Population ('000)", "12", 12_000),
+        ("Population [M hab.]", "0.25", 250_000),
+        ("Millions d'habitants", "2", 2_000_000),
+        ("Population (en centaines de milliers)", "2", 200_000),
+        ("Population (millions)", "3 M", 3_000_000),
+        ("Population", "3,5 M", 3_500_000),
+        ("Population", "12k", 12_000),
+        ("Population", "2 millions d'habitants", 2_000_000),
+        ("Population (tour 20)", "12", 12),
+        ("Population (1850)", "12", 12),
+    ],
+)
+def test_a_scale_is_applied(draft, header, cell, people):
+    assert nations(draft(nations=f"Nation;Capitale;{header}\nArdel;C3;{cell}"))[0]["population"] == people
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "cause"),
+    [
+        ("Bonheur (/10)", "7", "can't be applied"),
+        ("Bonheur (milliers)", "7", "can't be applied"),
+        ("Revenu (%)", "7", "can't be applied"),
+        ("Trésor (x25)", "7", "can't be applied"),
+        ("Population (millions)", "3 k", "one scale"),
+        ("Population (millions)", "1,250", "two ways"),
+        ("Population (k)", "1,2345", "not a whole"),
+        ("Population (milliards)", "2000", "limit"),
+    ],
+)
+def test_a_doubtful_scale_is_refused_once(draft, header, cell, cause):
+    fault = fault_of(draft(nations=f"Nation;Capitale;{header}\nArdel;C3;{cell}"))
+    assert f"column “{header}”" in fault and cause in fault
+
+
+def test_a_scale_in_a_title_is_refused(draft):
+    assert "row 1" in fault_of(draft(nations="Chiffres en milliers\nNation;Capitale;Trésor\nArdel;C3;4"))
+
+
+@pytest.mark.parametrize(
+    ("text", "people"),
+    [
+        ('Nation,Capital,Population\nArdel,C3,"52,000"', 52_000),
+        ("Nation\tCapital\tPopulation (k)\nArdel\tC3\t1.250", 1250),
+        ("Nation;Capitale;Population\nArdel;C3;52 000", 52_000),
+        ("Nation;Capital;Population\nArdel;C3;52,000", None),
+        ('Nation,Capitale,Population\nArdel,C3,"52,000"', None),
+        ('Nation,Capital,Population,Income (k)\nArdel,C3,"52,000","2,5"', None),
+        ("Nation,Capital,Population\nArdel,C3,52.000", None),
+    ],
+)
+def test_a_comma_parts_thousands_only_in_an_english_table(draft, text, people):
+    drafted = draft(nations=text)
+    assert nations(drafted)[0]["population"] == people if people else "two ways" in fault_of(drafted)
+
+
+@pytest.mark.parametrize(
+    "error",
+    ["#N/A", "#REF!", "#VALEUR!", "#DIV/0!", "#NOM ?", "#¡VALOR!", "#NV", "#Н/Д", "Err:502", "Err :508"],
+)
+def test_an_error_value_is_refused_in_a_csv_file(draft, tmp_path, error):
+    fault = fault_of(draft(nations="Nation;Capitale\nArdel;C3", land=LAND.format(error)))
+    assert f"land.csv, row 3, column “Ressources”: “{error}” is a spreadsheet's error" in fault
+    for grid in (f";A;B\n1;mer;terre\n2;terre;{error}", f"mer;terre\nterre;{error}"):
+        (tmp_path / "map.csv").write_text(grid, encoding="utf-8")
+        with pytest.raises(Exception, match=r"cell B2: .* error"):
+            read_map(tmp_path / "map.csv")
+
+
+def test_a_formula_that_was_never_worked_out_is_no_name(tmp_path):
+    sheets = {"Nations": rows_of("Nation;Capitale\nArdel;C3"), "Cases": rows_of(LAND.format("=A1"))}
+    book = write_xlsx(tmp_path / "m.xlsx", sheets)
+    assert "no result yet" in fault_of(draft_setup("nations", Wishes(tmp_path, grid="9x9", sheets=[book])))
+
+
+def test_every_unused_column_is_named(draft):
+    drafted = draft(
+        nations=f"Édition;3\n{FIGURES};Prestige;;Notes;Or;Culture;Cases;Vide\nArdel;C3;1;1;1;1;a;b;c;d;e;7;",
+        land=LAND.format("fer"),
+    )
+    assert drafted.faults == [] and drafted.notices == [
+        "nations.csv: rows above the header are not used: 1.",
+        "nations.csv: columns not used: “Prestige”, “H”, “Notes”, “Or” and “Culture”.",
+        "nations.csv: columns not used: “Cases”.",
+    ]
+
+
+def test_a_markdown_table(draft):
+    table = (
+        "## Nations\n\n| **Nation** | Capital | Treasury |\n|:--|:-:|--:|\n| **Ardel** | C3 | 1,200 |\n\nEnd."
+    )
+    (ardel,) = nations(draft(nations=table))
+    assert (ardel["name"], ardel["treasury"]) == ("Ardel", 1200)
+
+
+def test_with_no_territory_each_metropole_is_offered(draft):
+    drafted = draft(nations="Nation;Capitale;Colonies\nArdel;C3;H8\nBorsk;A1;\nCyr;D3;")
+    ardel, borsk, cyr = (set(nation["metropole"]) for nation in nations(drafted))
+    assert ardel > {"C3", "C2", "C4", "B2", "B3", "D2"} and "A1" in borsk and "D3" in cyr
+    assert len(ardel | borsk | cyr) == 21 and nations(drafted)[0]["cells"] == ["H8"]
+    assert "no métropole is given for Ardel" in drafted.notices[0]
+
+
+@pytest.mark.parametrize("rows", ["", "Ardel;Z99", "Ardel;Tessel", "Ardel;C3\nBorsk;C3", "MJ;C3"])
+def test_no_fault_is_blamed_on_a_setup_that_the_referee_did_not_write(draft, rows):
+    assert "campaign.toml" not in fault_of(draft(nations=f"Nation;Capitale\n{rows}"))
+
+
+def test_what_is_unused_reaches_the_referee_through_every_command(cli, tmp_path):
+    sheets = {
+        "Carte": [["terre"] * 5] * 5,
+        "Nations": rows_of(f"{FIGURES};Prestige\nArdel;C3;1;1;1;1;9"),
+        "Scores": [["Ardel", "3"]],
+    }
+    book = write_xlsx(tmp_path / "m.xlsx", sheets)
+    assert cli.json("map", book)["warnings"] == ["m.xlsx: sheets not used: “Nations” and “Scores”."]
+    warnings = cli.json("new", "--rules", "nations", "--map", book, "--sheet", book)["warnings"]
+    assert "“Prestige”" in warnings[0] and warnings[-1] == "m.xlsx: sheets not used: “Scores”."
+    assert "“Prestige”" in cli("new").stderr
+    (units := tmp_path / "units.txt").write_text("| Unit | Cost | Count |\n|---|---|---|\n| basic | 7 | 3 |")
+    for _changing_then_not in range(2):
+        assert "columns not used: “Count”" in cli("revise", units, "--because", "prices").stderr
+    cli("order", "referee: end turn")
+    assert {row["name"]: row["cost"] for row in cli.json("show", "unit_types")}["basic"] == 7
+
+
+def test_a_row_that_is_left_out_of_a_map_is_named(cli, tmp_path):
+    (tmp_path / "map.csv").write_text("mer;terre;mer\nmer;terre;mer\n\n;terre")
+    assert "not taken as part of the map: 4." in cli("map", tmp_path / "map.csv").stderr
