@@ -14,7 +14,7 @@ from commands.console.output import plain, warn
 from commands.console.session import Session, language_option
 from commands.console.terminal import speak_utf8
 from commands.console.wording import opening_language, worded
-from ledger.errors import Refusal
+from ledger.errors import Refusal, TooLate
 from ledger.i18n import N_, _, set_language
 from ledger.second_core import collect_less_often, without_numpy
 
@@ -68,6 +68,8 @@ class _Campaign(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             warn(str(refusal))
+            if isinstance(refusal, TooLate):
+                warn(_("To let it in, add --allow-late."))
         except sqlite3.DatabaseError:  # only the public tables are read outside the store
             warn(_("The public tables are damaged. The ledger is unharmed: run “campaign rebuild”."))
         except BrokenPipeError:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from commands.lost_entries import lost_entries
+from commands.news import has_news
 from ledger.campaign import Ledger
 from ledger.core import entry
 from ledger.core.engine import Game
@@ -19,6 +20,7 @@ from ledger.errors import Refusal
 from ledger.i18n.naming import set_names
 from ledger.intake.submission import Outcome, Progress, Terms
 from ledger.language.parser import find_actor
+from ledger.store.hold import Hold, hold_on, set_hold
 from projections.database import public
 from projections.database.past import past_tables
 from projections.database.projector import projector_of
@@ -41,6 +43,7 @@ class Receipt(NamedTuple):
     n: int  # the newest entry, and its hash
     head: str
     voided: Container[int] = ()  # known only at the campaign's end, which opens their seals
+    hold: Hold | None = None
 
 
 class Ticked(NamedTuple):
@@ -71,15 +74,22 @@ class Service:
     warn: Callable[[str], None] = field(default=lambda trouble: None)
     building: Callable[[Iterable[bytes], int], Iterable[bytes]] = field(default=lambda lines, total: lines)
     written: Callable[[], object] = field(default=lambda: None)  # called after an order or a void
+    _backup_trouble: str = field(default="", init=False)
 
     def __post_init__(self) -> None:
         if notice := lost_entries(self.ledger):
             self.warn(notice)
 
     def order(
-        self, text: str, *, actor: str | None = None, source: str | None = None, dry_run: bool = False
+        self,
+        text: str,
+        *,
+        actor: str | None = None,
+        source: str | None = None,
+        dry_run: bool = False,
+        allow_late: bool = False,
     ) -> Receipt:
-        outcome = self.ledger.order(text, actor=actor, source=source, dry_run=dry_run)
+        outcome = self.ledger.order(text, actor=actor, source=source, dry_run=dry_run, allow_late=allow_late)
         return self.settle(outcome, dry_run=dry_run)
 
     def submit(
@@ -89,7 +99,11 @@ class Service:
         return self.settle(outcome, dry_run=terms.dry_run)
 
     def void(self, because: str, first: int | None = None) -> Receipt:
-        return self.settle(self.ledger.void(because, first))
+        outcome = self.ledger.void(because, first)
+        steps = self.ledger.timetable(self.ledger.public_game()).steps
+        if any(step.at <= _now() for step in steps):
+            self.hold_clock(Hold.VOIDED)
+        return self.settle(outcome)
 
     def give(self, form: "Form", text: str, luck: str = "") -> "Given":
         """A player's order, from his own page."""
@@ -99,28 +113,48 @@ class Service:
         self._awaited_after_writing()
         return given
 
-    def tick(self, now: datetime | None = None) -> Ticked:
-        """Do what the clock has due."""
+    def tick(self) -> Ticked:
+        """Do what the clock has due, whether or not it is held."""
         from ledger.intake.clock import tick
 
-        outcome, ended_turn, next_at = tick(self.ledger, now or datetime.fromisoformat(entry.now()))
-        backup = None if ended_turn is None else self.back_up(ended_turn)
-        return Ticked(self.settle(outcome), backup, next_at)
+        outcome, next_at = tick(self.ledger, _now())
+        return Ticked(self.settle(outcome), self.back_up(), next_at)
 
-    def back_up(self, ended_turn: int) -> Path | None:
-        """Into the campaign's own folder. The turn has ended whether or not this works."""
-        from ledger.store.backup import back_up
-
+    def start_clock(self) -> Ticked:
+        """The referee's own tick."""
         assert self.ledger.folder is not None
-        # With the hash, a turn that is played again after a restore doesn't meet its namesake.
-        path = self.ledger.folder / "backups" / f"turn-{ended_turn}-{self.ledger.head()[1][:8]}.backup"
+        set_hold(self.ledger.folder, None)
+        return self.tick()
+
+    def hold(self) -> Hold | None:
+        """Why a running site or desk must leave the clock alone. A new deadline lifts all but a restore's."""
+        hold = hold_on(folder := self.ledger.folder)
+        if hold is Hold.RESTORED:
+            return hold if has_news(folder) or self.ledger.public_game().state.schedule else None
+        if folder and hold and not self.is_closing():
+            set_hold(folder, hold := None)
+        return hold
+
+    def hold_clock(self, hold: Hold) -> None:
+        if self.ledger.folder and not self.hold() and self.is_closing():
+            set_hold(self.ledger.folder, hold)
+
+    def is_closing(self) -> bool:
+        """Whether the deadline of an automatic clock has passed."""
+        state = self.ledger.public_game().state
+        return state.is_automatic and state.is_overdue(entry.now())
+
+    def back_up(self) -> Path | None:
+        """The last turn that ended, if it has no backup yet. It has ended whether or not this works."""
+        from ledger.store.backup import back_up_turn
+
         try:
-            path.parent.mkdir(mode=0o700, exist_ok=True)
-            back_up(self.ledger, path)
-        except (Refusal, OSError) as trouble:
-            self.warn(str(trouble))
+            return back_up_turn(self.ledger, self.ledger.public_game())
+        except Refusal as trouble:
+            if str(trouble) != self._backup_trouble:  # a running site tries again at every tick
+                self.warn(str(trouble))
+            self._backup_trouble = str(trouble)
             return None
-        return path
 
     def settle(self, outcome: Outcome, *, dry_run: bool = False) -> Receipt:
         """Bring the public tables up to what was just written, and give its receipt."""
@@ -130,9 +164,8 @@ class Service:
             self.written()
         n, head = (taken.n, digest(taken.line)) if taken else self.ledger.head()
         ends = outcome.records and CampaignEnded.TYPE.encode() in outcome.records[-1].line
-        return Receipt(
-            outcome, self.ledger.rules, dry_run, awaited, n, head, self.ledger.voided(n) if ends else ()
-        )
+        voided, hold = self.ledger.voided(n) if ends else (), self.hold() if taken else None
+        return Receipt(outcome, self.ledger.rules, dry_run, awaited, n, head, voided, hold)
 
     def status(self) -> Status:
         game = self.public_game()
@@ -205,3 +238,7 @@ class Service:
             self.warn(str(refusal))
             return []
         return game.rules.awaited(game.state)
+
+
+def _now() -> datetime:
+    return datetime.fromisoformat(entry.now())

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from ledger import limits
+from ledger.core import entry
 from ledger.core.act import Act, Command
 from ledger.core.engine import Game, open_game
 from ledger.core.entry import Record, read_entry
@@ -19,7 +20,7 @@ from ledger.core.void import VOID_VERB, check_void
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
 from ledger.intake.reposts import taken_from
-from ledger.intake.submission import Outcome, Progress, Terms, play, play_again
+from ledger.intake.submission import Outcome, Progress, Terms, play, play_again, take
 from ledger.language.diagnosis import pointing_to_read
 from ledger.language.parser import parse_post
 from ledger.names import REFEREE
@@ -60,10 +61,16 @@ class Ledger(PublicLedger):
         return load_game(self.store, upto or self.store.newest().n, private=True)
 
     def order(
-        self, text: str, *, actor: str | None = None, source: str | None = None, dry_run: bool = False
+        self,
+        text: str,
+        *,
+        actor: str | None = None,
+        source: str | None = None,
+        dry_run: bool = False,
+        allow_late: bool = False,
     ) -> Outcome:
         """Take exactly one order."""
-        terms = Terms(source=source, dry_run=dry_run, remembered=False)
+        terms = Terms(source=source, dry_run=dry_run, remembered=False, allow_late=allow_late)
         return self._write(lambda game: self._play(game, text, actor, terms, iter), dry_run=dry_run)
 
     def order_if(self, check: Callable[[Game], None], text: str, actor: str, terms: Terms) -> Outcome:
@@ -88,11 +95,11 @@ class Ledger(PublicLedger):
         def decide(game: Game) -> Outcome:
             if (command := make(game)) is None:
                 return Outcome()
-            line, act = game.take(command, dry_run=dry_run)
-            records = [Record(game.n, line, write_private(act.preimages))]
+            outcome = Outcome()
+            take(game, command, Terms(dry_run=dry_run), outcome)
             if not dry_run:
-                self.store.append(records)
-            return Outcome(records)
+                self.store.append(outcome.records)
+            return outcome
 
         return self._write(decide, dry_run=dry_run)
 
@@ -158,10 +165,10 @@ class Ledger(PublicLedger):
         check_void(state, first, because)
         lines = list(self.published(first - 1, game.n))
         gone = voided_by(lines)
-        cancelled = [entry for entry in map(read_entry, lines) if entry.n not in gone and not is_void(entry)]
+        cancelled = [each for each in map(read_entry, lines) if each.n not in gone and not is_void(each)]
         first = cancelled[0].n
-        dice_seen = any(entry.rolls for entry in cancelled)
-        act = Act(state, None)
+        dice_seen = any(each.rolls for each in cancelled)
+        act, state.now = Act(state, None), entry.now()
         act.emit(EntriesVoided(first=first, last=state.entry, because=because, dice_seen=dice_seen))
         line = game.write(state.turn, REFEREE, {"verb": VOID_VERB, "first": first, "because": because}, act)
         records = [Record(game.n, line)]

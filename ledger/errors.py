@@ -56,6 +56,10 @@ class NeedsAnyway(Refusal):
         self.warning = warning  # for a page, where he ticks a box and writes no word
 
 
+class TooLate(Refusal):
+    """The deadline keeps this order out, and only the referee can let it in."""
+
+
 class Unavailable(Refusal):
     """The store's fault, not the order's. For the referee's eyes: it may name his files or his server."""
 

@@ -6,11 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from ledger.core import times
 from ledger.core.engine import Game
 from ledger.core.entry import digest, read_entry
 from ledger.core.history import MALFORMED, VOID_MARK, damaged, opening_of, voided_by
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import CampaignOpened
+from ledger.core.timetable import Timetable
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.registry import rule_set
@@ -78,6 +80,9 @@ class PublicLedger:
     def public_game(self, upto: int | None = None) -> Game:
         """The state as the published entries alone give it."""
         return load_game(self.__store, upto or self.__store.newest().n, private=False)
+
+    def timetable(self, public_game: Game) -> Timetable:
+        return Timetable(public_game, lambda n: times.instant(read_entry(self.__store.newest(n).line).at))
 
     def remember(self, public_game: Game, folded: int) -> None:
         """Leave a snapshot of a public game, if so many entries were folded that it is worth one."""

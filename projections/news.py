@@ -3,12 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
+from typing import NamedTuple
 
+from ledger.core.deadlines import ClockResumed, clock_in_words
 from ledger.core.engine import Game
 from ledger.core.entry import read_entry
 from ledger.core.history import advance, void_in
 from ledger.core.model import Event
-from ledger.core.state import Awaited, CampaignEnded, TurnStarted
+from ledger.core.state import Awaited, CampaignEnded, Clock, GameState, TurnStarted
+from ledger.i18n import _
 from ledger.public import PublicLedger
 from projections.view import view_of
 
@@ -28,23 +32,38 @@ class News:
     told: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     asked: set[Awaited] = field(default_factory=set)  # anew, and perhaps answered since
     ended_turns: list[int] = field(default_factory=list)
+    clock: list[str] = field(default_factory=list)  # how it changed, beyond what its present state tells
+    is_retimed: bool = False  # the deadline, a pause or the clock changed when everyone must act
+
+    def concerns(self, actor: str | None) -> bool:
+        """With no actor, whether the common channel has anything to hear."""
+        if actor is None:
+            return self.is_retimed or bool(self.ended_turns)
+        return bool(self.told[actor] or self.awaited_from(actor)) or (
+            self.is_retimed and actor in self.game.state.players()
+        )
 
     def awaited_from(self, actor: str) -> list[Awaited]:
-        """All that he owes, if any of it is new."""
-        owed = [each for each in self.game.rules.awaited(self.game.state) if each.actor == actor]
+        """All that the player owes, if any of it is new."""
+        owed = (
+            [each for each in self.game.rules.awaited(self.game.state) if each.actor == actor]
+            if self.asked
+            else []
+        )
         return owed if self.asked.intersection(owed) else []
 
 
 def news_between(ledger: PublicLedger, seen: int, newest: int) -> News:
     news = News(ledger.public_game(seen))
     voided = ledger.voided(newest)
-    before = _awaited(news.game)
+    before, timing = _awaited(news.game), _Timing.of(news.game.state)
     for line in ledger.published(seen, newest):
         entry, events = read_entry(line), list[Event]()
         if void := void_in(line):
             news.game = ledger.public_game(entry.n)
             if void.first <= seen:
-                for actor in {owed.actor for owed in before ^ _awaited(news.game)}:
+                untold = _concerned_by(ledger, void.first, seen, news.game)
+                for actor in untold | {owed.actor for owed in before ^ _awaited(news.game)}:
                     news.told[actor].append(void.tell())
         else:
             advance(news.game, entry, line, {}, voided=entry.n in voided, watch=events.append)
@@ -56,7 +75,47 @@ def news_between(ledger: PublicLedger, seen: int, newest: int) -> News:
         after = _awaited(news.game)
         news.asked |= after - before
         before = after
+    now = _Timing.of(news.game.state)
+    news.clock = list(now.changes_from(timing))
+    news.is_retimed = (
+        bool(news.clock) or now.deadline not in (None, timing.deadline) or now.is_paused > timing.is_paused
+    )
     return news
+
+
+class _Timing(NamedTuple):
+    """All that says when players must act."""
+
+    turn: int
+    deadline: datetime | None
+    clock: Clock | None
+    is_paused: bool
+    pauses: int
+
+    @classmethod
+    def of(cls, state: GameState) -> "_Timing":
+        turn = state.turn + state.ended
+        return cls(turn, state.due_at, state.schedule, bool(state.paused_at), len(state.pauses))
+
+    def changes_from(self, old: "_Timing") -> Iterator[str]:
+        is_same_turn = self.turn == old.turn
+        if self.clock != old.clock:
+            yield from clock_in_words(self.clock) if self.clock else [_("The clock is taken away.")]
+        if not self.is_paused and (old.is_paused or (is_same_turn and self.pauses != old.pauses)):
+            yield ClockResumed().tell()
+        if is_same_turn and old.deadline and self.deadline != old.deadline:
+            yield _("The deadline has moved.") if self.deadline else _("This turn has no deadline.")
+
+
+def _concerned_by(ledger: PublicLedger, first: int, last: int, game: Game) -> set[str]:
+    """Who was told of these entries."""
+    gone = ledger.voided(last)
+    return {
+        player
+        for entry in map(read_entry, ledger.published(first - 1, last))
+        for event in (() if entry.n in gone else entry.events)
+        for player in set(_concerned(game.rules.event(event), game)) - {entry.actor}
+    }
 
 
 def _awaited(game: Game) -> set[Awaited]:

@@ -1,5 +1,6 @@
 import json
 import random
+from datetime import datetime
 from unittest.mock import patch
 
 import pytest
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from commands.main import campaign
 from ledger.i18n import speaking
 from ledger.i18n.naming import Names, naming
+from ledger.intake.clock import tick
 
 pytest.register_assert_rewrite("tests.support")
 
@@ -56,6 +58,29 @@ def pytest_runtest_call():
         return result
     finally:
         Play.made.clear()
+
+
+class Calendar:
+    """The time in UTC, for entries and ticks alike."""
+
+    now = "2027-03-15T10:00:00Z"  # a Monday, 13 days before summer time
+
+    def at(self, moment):
+        self.now = f"2027-{moment}:00Z"
+
+    def tick(self, play, moment):
+        """The verbs that the clock gave."""
+        self.at(moment)
+        before = len(play.lines)
+        assert tick(play.ledger, datetime.fromisoformat(self.now)).outcome.refusal is None
+        return [entry["order"]["verb"] for entry in play.entries[before:]]
+
+
+@pytest.fixture
+def calendar(monkeypatch):
+    calendar = Calendar()
+    monkeypatch.setattr("ledger.core.entry.now", lambda: calendar.now)
+    return calendar
 
 
 class Cli:

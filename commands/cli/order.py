@@ -1,6 +1,12 @@
 import click
 
-from commands.console.ordering import as_option, checked_source, dry_run_option, source_option
+from commands.console.ordering import (
+    allow_late_option,
+    as_option,
+    checked_source,
+    dry_run_option,
+    source_option,
+)
 from commands.console.receipts import show_receipt
 from commands.console.session import Session, json_option, subcommand
 from ledger.i18n import N_
@@ -10,6 +16,7 @@ from ledger.i18n import N_
 @click.argument("text", nargs=-1, required=True)
 @as_option
 @dry_run_option
+@allow_late_option
 @source_option
 @json_option
 def command(
@@ -17,10 +24,11 @@ def command(
     text: tuple[str, ...],
     actor: str | None,
     dry_run: bool,
+    allow_late: bool,
     source: str | None,
     as_json: bool,
 ) -> None:
     receipt = session.service.order(
-        " ".join(text), actor=actor, source=checked_source(source), dry_run=dry_run
+        " ".join(text), actor=actor, source=checked_source(source), dry_run=dry_run, allow_late=allow_late
     )
     show_receipt(receipt, as_json=as_json)

@@ -5,7 +5,13 @@ from string import ascii_lowercase
 
 import click
 
-from commands.console.ordering import added_option, check_added, checked_source, source_option
+from commands.console.ordering import (
+    added_option,
+    allow_late_option,
+    check_added,
+    checked_source,
+    source_option,
+)
 from commands.console.output import one_line, print_json, say, warn
 from commands.console.receipts import show_receipt
 from commands.console.session import Session, json_option, subcommand
@@ -32,6 +38,7 @@ _STORY_WIDTH = 100
 )
 @click.option("--again", is_flag=True, help=N_("Apply the file even if it was already taken."))
 @added_option
+@allow_late_option
 @source_option
 @json_option
 def command(
@@ -42,6 +49,7 @@ def command(
     answers: Sequence[str],
     again: bool,
     added: bool,
+    allow_late: bool,
     source: str | None,
     as_json: bool,
 ) -> None:
@@ -74,7 +82,9 @@ def command(
             )
             raise click.exceptions.Exit(1)
         return
-    terms = Terms(_("the orders read in {file}", file=file), source, again=again, added=added)
+    terms = Terms(
+        _("the orders read in {file}", file=file), source, again=again, added=added, allow_late=allow_late
+    )
     receipt = service.submit(reading.text, terms, actor=reading.actor)
     if not as_json:
         show_receipt(receipt)

@@ -1,7 +1,6 @@
 from commands.console.output import print_json, print_table, say
-from commands.console.receipts import print_awaited, print_head
+from commands.console.receipts import how_to_start, print_awaited, print_head
 from commands.console.session import Session, json_option, subcommand
-from ledger.core.deadlines import ClockPaused, due_by
 from ledger.core.model import Json
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.i18n.keywords import keyword
@@ -23,7 +22,12 @@ def command(session: Session, as_json: bool) -> None:
             "turn": state.turn,
             "ended": state.ended,
             "deadline": state.deadline,
-            "paused": bool(state.paused_in),
+            "paused": bool(state.paused_at),
+            "graces": [
+                {"actor": step.closing.player, "cell": step.closing.cell, "until": step.at.isoformat()}
+                for step in session.ledger.timetable(game).graces()
+            ],
+            "clock_waits": (hold := session.service.hold()) and hold.name.lower(),
             "clock": state.schedule and state.schedule.fields(),
             "standings": standings,
             "awaited": [owed._asdict() for owed in awaited],
@@ -43,12 +47,12 @@ def print_status(session: Session) -> None:
     state = game.state
     heading = N_("{name}: over, in turn {turn}") if state.ended else N_("{name}: turn {turn}")
     say(_(heading, name=state.name, turn=state.turn), bold=True)
-    if state.paused_in:
-        say(ClockPaused().tell())
-    elif state.deadline:
-        say(due_by(state.turn, state.deadline, state.deadline_zone))
-        if silent := session.service.silent(game):
-            say(_("No order yet from {players}.", players=listing(silent)))
+    for line in session.ledger.timetable(game).in_words():
+        say(line)
+    if hold := session.service.hold():
+        say(how_to_start(hold))
+    if state.deadline and not state.paused_at and (silent := session.service.silent(game)):
+        say(_("No order yet from {players}.", players=listing(silent)))
     if state.winners:
         say(_("The campaign is won by {winners}.", winners=listing(state.winners)))
     for player, turns in session.service.silent_turns(game).items():

@@ -5,6 +5,7 @@ import click
 
 from commands.console.ordering import (
     added_option,
+    allow_late_option,
     as_option,
     check_added,
     checked_source,
@@ -26,6 +27,7 @@ from ledger.intake.submission import Terms
 @dry_run_option
 @click.option("--again", is_flag=True, help=N_("Apply the file even if it was already taken."))
 @added_option
+@allow_late_option
 @source_option
 @json_option
 def command(
@@ -37,6 +39,7 @@ def command(
     source: str | None,
     as_json: bool,
     added: bool = False,
+    allow_late: bool = False,
 ) -> None:
     check_added(added, source, again)
     service = session.service
@@ -47,7 +50,7 @@ def command(
         text = decode_file(data, file)
     else:
         text = read_text(Path(file), limits.ORDER_FILE_BYTES)
-    terms = Terms(file, checked_source(source), dry_run, again, added=added)
+    terms = Terms(file, checked_source(source), dry_run, again, added=added, allow_late=allow_late)
     receipt = service.submit(
         text,
         terms,

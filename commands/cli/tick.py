@@ -7,7 +7,6 @@ from commands.console.receipts import print_head, print_passage
 from commands.console.session import Session, json_option, subcommand
 from commands.news.courier import Courier
 from ledger.core import times
-from ledger.core.zones import zone_rules
 from ledger.i18n import N_, _
 from projections.story import tell
 
@@ -15,7 +14,7 @@ from projections.story import tell
 @subcommand("tick", N_("Do whatever the clock says is due, once."))
 @json_option
 def command(session: Session, as_json: bool) -> None:
-    receipt, backup, next_at = session.service.tick()
+    receipt, backup, next_at = session.service.start_clock()
     refusal = receipt.outcome.refusal
     passages = [tell(line, receipt.rules) for line in receipt.outcome.lines]
     next_time = next_at and times.stored(next_at, None)
@@ -32,15 +31,15 @@ def command(session: Session, as_json: bool) -> None:
         if passages:
             print_head(receipt.n, receipt.head)
         elif not refusal:
-            say(_nothing_due(next_at, session.public_game().state.deadline_zone))
+            say(_nothing_due(session, next_at))
     Courier(session.service).go_round(wait=True)
     if refusal:
         warn(_("The clock waits for the referee. {reason}", reason=refusal))
         raise click.exceptions.Exit(1)
 
 
-def _nothing_due(next_at: datetime | None, zone: str | None) -> str:
+def _nothing_due(session: Session, next_at: datetime | None) -> str:
     if next_at is None:
         return _("Nothing is due.")
-    moment = times.stored(next_at.astimezone(zone_rules(zone)) if zone else next_at, None)
-    return _("Nothing is due before {when}.", when=times.in_words(moment, zone))
+    timetable = session.ledger.timetable(session.public_game())
+    return _("Nothing is due before {when}.", when=timetable.moment_in_words(next_at))

@@ -19,6 +19,9 @@ added_option = click.option(
     is_flag=True,
     help=N_("For a post that was edited since it was taken, with its --source: record only its new orders."),
 )
+allow_late_option = click.option(
+    "--allow-late", is_flag=True, help=N_("Let in an attack although the clock's deadline has passed.")
+)
 source_option = click.option(
     "--source", metavar="URL", help=N_("The address of the forum post, kept with its entries.")
 )

@@ -11,6 +11,7 @@ from ledger.core.state import Awaited
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.intake.submission import Outcome
 from ledger.language.writer import actor_name
+from ledger.store.hold import Hold
 from projections.story import Passage, tell
 
 # A longer file gets the receipts of its last orders only.
@@ -52,7 +53,7 @@ def print_receipt(
 
 def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
     """Exits with 1 if a refusal cut the file short."""
-    outcome, rules, dry_run, awaited, n, head, voided = receipt
+    outcome, rules, dry_run, awaited, n, head, voided, hold = receipt
     if as_json:
         fields = {
             "already": [n for first, last in outcome.already for n in range(first, last + 1)],
@@ -79,10 +80,20 @@ def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
         else:
             print_head(n, head)
     print_warnings(outcome)
+    if hold:
+        warn(how_to_start(hold))
     if outcome.refusal:
         warn(str(outcome.refusal))
         warn(_kept_note(outcome, dry_run))
         raise click.exceptions.Exit(1)
+
+
+def how_to_start(hold: Hold) -> str:
+    return _(
+        "{reason} “campaign tick” starts it, and does what is due: to keep this turn open, "
+        "first set a new deadline or pause the clock.",
+        reason=hold,
+    )
 
 
 def _print_opening_notes(outcome: Outcome, shown: int) -> None:

@@ -54,7 +54,9 @@ class Session:
         return Service(self.ledger, warn, _building, self._send_news)
 
     def _send_news(self) -> None:
-        if (folder := self.ledger.folder) and has_news(folder):
+        from ledger.store.hold import Hold
+
+        if (folder := self.ledger.folder) and has_news(folder) and self.service.hold() is not Hold.RESTORED:
             with suppress(OSError):  # the news waits for the next order or tick
                 start_sender(folder, "gather", "patient")
 

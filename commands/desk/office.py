@@ -70,7 +70,7 @@ class Office:
                 service.public_game()
                 self._put_down()
                 self.service, self.site = service, opening.enter_context(closing(PlayersSite(ledger)))
-                opening.enter_context(ticking(service))
+                opening.enter_context(ticking(service, on_a_desk=True))
                 self._open = opening.pop_all()
                 try:
                     self.site.resume()

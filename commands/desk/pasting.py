@@ -51,6 +51,7 @@ class Sheet:
     warnings: list[str] = field(default_factory=list)
     fault: str | None = None
     notice: str | None = None
+    allow_late: bool = False
     taken_as: list[tuple[int, int]] = field(default_factory=list)  # the entries that it became before
     added: list[str] = field(default_factory=list)  # how it was edited since
     removed: list[str] = field(default_factory=list)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from commands.service import Service
 from ledger.agreements.verdicts import PromiseBroken
 from ledger.core.act import Command
+from ledger.core.deadlines import Deadline, at_the_deadline
 from ledger.core.dice import DiceCommitted, DiceRevealed
 from ledger.core.entry import read_entry
 from ledger.core.seals import SealOpened, SecretSealed
@@ -23,6 +24,7 @@ class Preview(NamedTuple):
     broken: list[str]  # the promises that it breaks
     events: list[str]
     is_certain: bool  # neither dice nor a secret have a say
+    warnings: list[str]
 
 
 def preview(service: Service, command: Command) -> Preview:
@@ -31,6 +33,8 @@ def preview(service: Service, command: Command) -> Preview:
         return _preview(service, command)
     except NeedsAnyway as refusal:
         shown = _preview(service, command._replace(anyway=True))
+        if isinstance(command.order, Deadline):
+            return shown._replace(warnings=[refusal.warning, *shown.warnings])
         return shown._replace(broken=shown.broken or [refusal.warning])
 
 
@@ -50,4 +54,7 @@ def _preview(service: Service, command: Command) -> Preview:
     told = [(event["type"], game.rules.event(event).tell()) for event in events]
     broken = [words for kind, words in told if kind == PromiseBroken.TYPE]
     others = [words for kind, words in told if kind not in (*_THROWAWAY, PromiseBroken.TYPE)]
-    return Preview(command, text, game.head, broken, [] if rolls else others, not (rolls or outcome.stopped))
+    if isinstance(command.order, Deadline):
+        others.append(at_the_deadline(game.state))
+    is_certain, warnings = not (rolls or outcome.stopped), [warning.text for warning in outcome.warnings]
+    return Preview(command, text, game.head, broken, [] if rolls else others, is_certain, warnings)

@@ -29,7 +29,7 @@ def recorded(visit: Visit, receipt: Receipt) -> Recorded:
     state = visit.service.public_game().state
     past = [passage.entry.turn for passage in passages if state.ended or passage.entry.turn < state.turn]
     ended_turn = max(past, default=None)
-    backup = None if ended_turn is None else visit.service.back_up(ended_turn)
+    backup = None if ended_turn is None else visit.service.back_up()
     warnings = [warning.text for warning in receipt.outcome.warnings]
     return Recorded(passages, warnings, receipt.head, ended_turn, backup)
 

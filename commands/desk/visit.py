@@ -1,6 +1,7 @@
 """One request to the desk, as a page sees it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +21,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _, language
 from ledger.i18n.naming import set_names
 from ledger.inputs.text import tidied
+from ledger.store.hold import Hold
 from projections.site.templating import environment
 from projections.view import view_of
 
@@ -69,6 +71,12 @@ class Visit:
         game = self.service.public_game()
         set_names(game.state)
         return game
+
+    @property
+    def hold(self) -> Hold | None:
+        with suppress(Refusal, OSError):  # the page that tells of a trouble must still open
+            return self.office.service.hold() if self.office.service else None
+        return None
 
     @property
     def carried(self) -> Json:

@@ -53,7 +53,7 @@ class AddressBook:
         (address,) = (each for each in self._outbox.addresses() if each.number == number)
         with speaking(game.state.language):
             owed = News(game, asked=set(game.rules.awaited(game.state)))
-            self._outbox.put(address, NEWS, letters.news(self._service, address, owed))
+            self._outbox.put(address, NEWS, letters.for_player(self._service, address, owed))
         return number
 
     def chosen(self, which: str | None = None, name: str | None = None) -> list[Address]:

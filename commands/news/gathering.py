@@ -1,14 +1,13 @@
 """What is new, and any reminder, goes to wait in the outbox. Time arrives as input."""
 
 from datetime import datetime, timedelta
-from functools import cache, partial
+from functools import cache, cached_property
 
 from commands.news import letters
 from commands.news.outbox import NEWS, REMINDER, Address, Outbox
 from commands.service import Service
-from ledger.core import entry, times
-from ledger.core.engine import Game
-from ledger.core.state import Automatic, Awaited, GameState
+from ledger.core import entry
+from ledger.core.state import Automatic, Awaited
 from ledger.i18n import speaking
 from ledger.names import REFEREE
 from projections.news import News, news_between
@@ -18,50 +17,67 @@ REMINDER_HOURS = (2, 24)
 
 def gather(service: Service, now: datetime | None = None) -> None:
     """Gatherings may repeat and overlap: each message is queued once."""
-    ledger, outbox = service.ledger, Outbox(service.ledger)
-    if not (addresses := outbox.addresses()):
-        return
-    with speaking(ledger.opened.language):
-        game = ledger.public_game()  # after the addresses, so that none has seen further
-        reminder = _reminder(game.state, now or datetime.fromisoformat(entry.now()))
-        news_since = cache(partial(news_between, ledger.public, newest=game.n))
-        for address in addresses:
-            if ledger.head(address.seen) != (address.seen, address.head):  # a backup was restored
-                outbox.put(address, NEWS, [], seen=game.n, head=game.head)
-            elif address.seen < game.n:
-                address = _tell(service, outbox, address, news_since(address.seen), reminder)
-            _remind(service, outbox, address, game, reminder)
+    outbox = Outbox(service.ledger)
+    if addresses := outbox.addresses():  # before the game, so that none has seen further
+        with speaking(service.ledger.opened.language):
+            gathering = _Gathering(service, outbox, now or datetime.fromisoformat(entry.now()))
+            for address in addresses:
+                gathering.serve(address)
 
 
-def _tell(service: Service, outbox: Outbox, address: Address, news: News, reminder: str | None) -> Address:
-    """News that lists what he owes stands for the reminder."""
-    game = news.game
-    reminded = reminder if address.actor and news.awaited_from(address.actor) else address.reminded
-    texts = letters.news(service, address, news) if address.actor else letters.reports(service, address, news)
-    outbox.put(address, NEWS, texts, seen=game.n, head=game.head, reminded=reminded)
-    return address._replace(reminded=reminded)
+class _Gathering:
+    def __init__(self, service: Service, outbox: Outbox, now: datetime) -> None:
+        self._service, self._outbox, self._now = service, outbox, now
+        self._game = game = service.ledger.public_game()
+        self._timetable = service.ledger.timetable(game)
+        self._news_since = cache(lambda seen: news_between(service.ledger.public, seen, game.n))
 
+    def serve(self, address: Address) -> None:
+        service, outbox, game = self._service, self._outbox, self._game
+        if service.ledger.head(address.seen) != (address.seen, address.head):  # a backup was restored
+            outbox.put(address, NEWS, [], seen=game.n, head=game.head)
+            address = address._replace(seen=game.n, head=game.head)
+        reminder = self._reminder(address.actor)
+        if address.waiting and reminder != address.reminded:
+            outbox.drop(address, REMINDER)
+        news = self._news_since(address.seen) if address.seen < game.n else News(game)
+        is_to_remind = reminder not in (None, address.reminded)
+        if address.actor is None:
+            texts = letters.for_everyone(service, address, news)
+        else:
+            is_idle = is_to_remind and self._is_idle(address.actor)
+            texts = letters.for_player(service, address, news, reminds=is_to_remind, is_idle=is_idle)
+        if address.seen < game.n or is_to_remind:
+            kind = NEWS if news.concerns(address.actor) else REMINDER
+            reminded = reminder or address.reminded
+            outbox.put(address, kind, texts, seen=game.n, head=game.head, reminded=reminded)
 
-def _remind(service: Service, outbox: Outbox, address: Address, game: Game, reminder: str | None) -> None:
-    due = _due(game, address.actor) if reminder and address.actor != REFEREE else []  # his part comes after
-    if address.waiting and (not due or address.reminded != reminder):
-        outbox.drop(address, REMINDER)
-    if due and address.reminded != reminder:
-        outbox.put(address, REMINDER, letters.reminder(service, address, game, due), reminded=reminder)
+    def _reminder(self, actor: str | None) -> str | None:
+        """A name for the reminder whose time it is, if the player needs one."""
+        state = self._game.state
+        if actor in (None, REFEREE) or state.paused_at or not state.due_at:  # the referee's part comes after
+            return None
+        moments = [state.due_at, *(step.at for step in self._timetable.graces(actor))]
+        moment = min((each for each in moments if each > self._now), default=None)
+        near = [hours for hours in REMINDER_HOURS if moment and moment - self._now <= timedelta(hours=hours)]
+        if not (
+            moment and near and (any(owed.actor == actor for owed in self._owed) or self._is_idle(actor))
+        ):
+            return None
+        return f"{near[0]} hours before {state.deadline if moment == state.due_at else moment}"
 
+    @cached_property
+    def _owed(self) -> list[Awaited]:
+        state = self._game.state
+        awaited = self._game.rules.awaited(state)
+        return [
+            owed for owed in awaited if owed.turn in (None, state.turn) and not isinstance(owed, Automatic)
+        ]
 
-def _reminder(state: GameState, now: datetime) -> str | None:
-    """A name for the reminder whose time it is."""
-    if state.deadline is None or state.paused_in is not None:
-        return None
-    left = times.instant(state.deadline, state.schedule.zone if state.schedule else None) - now
-    near = (hours for hours in REMINDER_HOURS if timedelta() < left <= timedelta(hours=hours))
-    return next((f"{hours} hours before {state.deadline}" for hours in near), None)
+    def _is_idle(self, actor: str | None) -> bool:
+        """Where players take turns, one who isn't awaited has nothing to give."""
+        return self._game.state.referee_ends_turns and actor in self._silent
 
-
-def _due(game: Game, actor: str | None) -> list[Awaited]:
-    return [
-        owed
-        for owed in game.rules.awaited(game.state)
-        if owed.actor == actor and owed.turn in (None, game.state.turn) and not isinstance(owed, Automatic)
-    ]
+    @cached_property
+    def _silent(self) -> list[str]:
+        return self._service.silent(self._game)

@@ -1,9 +1,10 @@
 """The texts of messages, each in its address's markup and cut to its length."""
 
+from collections.abc import Sequence
+
 from commands.news.outbox import Address
 from commands.service import Service
 from commands.web import PLAY_PATH
-from ledger.core.deadlines import due_by
 from ledger.core.engine import Game
 from ledger.core.state import Awaited
 from ledger.i18n import N_, _
@@ -17,44 +18,52 @@ from projections.reports.markup import FOR_CHAT
 from projections.reports.splitting import split
 
 
-def reports(service: Service, address: Address, news: News) -> list[str]:
-    return [
+def for_everyone(service: Service, address: Address, news: News) -> list[str]:
+    """The newest report gives the deadline or the pause."""
+    reports = [
         part
         for turn in news.ended_turns
         for part in service.report(turn=turn, markup=address.markup, short=True, limit=address.room).parts
     ]
+    if not news.is_retimed or (reports and not news.clock):
+        return reports
+    return reports + _letter(service, address, news.game, "{name}", news.clock)
 
 
-def news(service: Service, address: Address, news: News) -> list[str]:
-    actor = address.actor or ""
-    told, owed = news.told[actor], news.awaited_from(actor)
-    return (
-        _letter(service, address, news.game, N_("{name}: news for {player}"), told, owed)
-        if told or owed
-        else []
-    )
-
-
-def reminder(service: Service, address: Address, game: Game, owed: list[Awaited]) -> list[str]:
-    return _letter(service, address, game, N_("{name}: a reminder for {player}"), [], owed)
+def for_player(
+    service: Service, address: Address, news: News, *, reminds: bool = False, is_idle: bool = False
+) -> list[str]:
+    """One letter for the news and the reminder, if there is either."""
+    actor, rules, state = address.actor or "", news.game.rules, news.game.state
+    has_news = news.concerns(actor)
+    if not (has_news or reminds):
+        return []
+    told, owed = [*news.told[actor], *news.clock], news.awaited_from(actor)
+    if reminds or news.is_retimed:
+        owed = [each for each in rules.awaited(state) if each.actor == actor]
+    if is_idle and not news.ended_turns:
+        told.append(_("You have given no order in this turn. If you have none to give, pass."))
+    if owed or reminds:
+        owed += [each for each in rules.overdue(state) if each.actor == actor]
+    title = N_("{name}: news for {player}") if has_news else N_("{name}: a reminder for {player}")
+    return _letter(service, address, news.game, title, told, owed)
 
 
 def trial(service: Service, address: Address) -> list[str]:
     told = [_("This is a test: the campaign's news will come here.")]
     title = N_("{name}: news for {player}") if address.actor else "{name}"
-    return _letter(service, address, service.ledger.public_game(), title, told, [])
+    return _letter(service, address, service.ledger.public_game(), title, told)
 
 
 def _letter(
-    service: Service, address: Address, game: Game, title: str, told: list[str], owed: list[Awaited]
+    service: Service, address: Address, game: Game, title: str, told: list[str], owed: Sequence[Awaited] = ()
 ) -> list[str]:
     state = game.state
     with naming(state):
-        deadline = state.deadline if state.paused_in is None else None
         sections = [
             listed("", [Item(sentence) for sentence in told]),
             listed(_("Awaited from you"), [Item(_owed(each)) for each in owed]),
-            Section("", [due_by(state.turn, deadline, state.deadline_zone)] if deadline else []),
+            Section("", [*service.ledger.timetable(game).in_words(address.actor)]),
         ]
         report = Report(_(title, name=state.name, player=actor_name(address.actor or "")), sections)
     site = address.actor not in (None, REFEREE) and Invitations(service.ledger).public_address()

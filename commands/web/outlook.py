@@ -13,6 +13,7 @@ from commands.blanks.filling import blank_keys, first_spots
 from commands.blanks.maps import Chart
 from commands.web.sheet import sheet_of
 from ledger.campaign import Ledger
+from ledger.core import entry
 from ledger.core.engine import Game
 from ledger.core.model import Order
 from ledger.errors import Refusal
@@ -49,6 +50,7 @@ class Outlook:
         self.known = known_game(ledger, actor, earlier)
         self.sheet = sheet_of(ledger, actor, self.known.n)
         self.seat = seat_of(ledger, actor, self.known)
+        self.was_overdue = self.seat.state.is_overdue(entry.now())  # which closes some orders
         self.offers = offers(self.seat)
         blanks = [offer for offer in self.offers if isinstance(offer, Blank)]
         self.blanks = dict(zip(blank_keys(blanks), blanks, strict=True))
@@ -57,6 +59,10 @@ class Outlook:
         self.menu: dict[str, list[Button]] = {}
         self._arrange()
         self._chart: tuple[str, Chart] | None = None
+
+    def is_current(self, head: tuple[int, str]) -> bool:
+        form = self.sheet.form
+        return (form.n, form.head) == head and self.was_overdue == self.seat.state.is_overdue(entry.now())
 
     def fresh_form(self) -> Form:
         return self.sheet.form._replace(nonce=token_hex(16))
@@ -119,7 +125,7 @@ class Outlooks:
     def of(self, actor: str) -> Iterator[Outlook]:
         with self._locks[actor]:
             outlook = self._kept.pop(actor, None)
-            if outlook is None or (outlook.sheet.form.n, outlook.sheet.form.head) != self._ledger.head():
+            if outlook is None or not outlook.is_current(self._ledger.head()):
                 outlook = Outlook(self._ledger, actor, outlook.known if outlook else None)
             self._kept[actor] = outlook
             with naming(outlook.seat.state):

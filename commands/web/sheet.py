@@ -14,7 +14,7 @@ from ledger.core.private import read_private
 from ledger.core.ruleset import RuleSet
 from ledger.core.seals import SealOpened
 from ledger.core.state import Awaited
-from ledger.core.times import in_words
+from ledger.core.timetable import Timetable
 from ledger.i18n import language
 from ledger.intake.forms import Form, told_to
 from ledger.language.writer import entry_text
@@ -28,11 +28,10 @@ class Sheet:
     form: Form
     brief: list[tuple[bool, list[str]]]  # runs of lines, and whether they are a drawing
     awaited: list[Awaited]
-    deadline: str | None
+    timetable: Timetable
     ended: bool
     orders: list[OrderPage]
     others: list[Awaited] = field(default_factory=list)  # what is awaited from the other players
-    paused: bool = False
 
 
 @dataclass
@@ -53,11 +52,10 @@ def sheet_of(ledger: Ledger, actor: str, upto: int | None = None) -> Sheet:
         Form(actor, game.n, game.head, state.turn, token_hex(16)),
         _in_runs(rules.brief(state, actor)) if actor in state.players() else [],
         [owed for owed in awaited if owed.actor == actor],
-        state.deadline and in_words(state.deadline, state.deadline_zone),
+        ledger.timetable(ledger.public_game(game.n)),
         state.ended,
         _players_orders(rules, language()),
         [owed for owed in awaited if owed.actor != actor],
-        state.paused_in is not None,
     )
 
 

@@ -2,30 +2,59 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
+from datetime import datetime, timedelta
 
+from commands.console.receipts import how_to_start
 from commands.news.courier import Courier
 from commands.service import Service
+from ledger.core import entry
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
+from ledger.store.hold import Hold
 
 TICK_SECONDS = 20
 NEWS_SECONDS = 3
+_ASLEEP_AFTER = timedelta(minutes=10)
+
+
+class RunningClock:
+    """K4: a desk that was closed or asleep may have posts to take, so it asks before it closes a turn."""
+
+    def __init__(self, service: Service, on_a_desk: bool) -> None:
+        self._service, self._on_a_desk = service, on_a_desk
+        self._last_tick: datetime | None = None
+        with suppress(OSError):  # the first tick tells of it
+            self._hold_if_missed()
+
+    def tick(self) -> None:
+        self._hold_if_missed()
+        if not (hold := self._service.hold()):
+            if refusal := self._service.tick().receipt.outcome.refusal:
+                raise refusal
+        elif not self._on_a_desk:  # whose pages ask
+            raise Refusal(how_to_start(hold))
+
+    def _hold_if_missed(self) -> None:
+        now = datetime.fromisoformat(entry.now())
+        if self._on_a_desk and not (self._last_tick and now - self._last_tick < _ASLEEP_AFTER):
+            self._service.hold_clock(Hold.MISSED)
+        self._last_tick = now
 
 
 @contextmanager
-def ticking(service: Service) -> Iterator[None]:
+def ticking(service: Service, *, on_a_desk: bool = False) -> Iterator[None]:
     """Each job runs at once, and then now and again. A trouble that lasts is told once."""
-    stop = threading.Event()
+    stop, clock, courier = threading.Event(), RunningClock(service, on_a_desk), Courier(service)
 
-    def tick() -> None:
-        if refusal := service.tick().receipt.outcome.refusal:
-            raise refusal
+    def send_news() -> None:
+        if service.hold() is not Hold.RESTORED:
+            courier.go_round()
 
     def repeat(job: Callable[[], None], seconds: float, warning: str) -> None:
         told = None
-        while not stop.is_set():
+        while True:
             try:
                 job()
                 told = None
@@ -33,11 +62,12 @@ def ticking(service: Service) -> Iterator[None]:
                 if str(trouble) != told:
                     service.warn(_(warning, reason=trouble))
                 told = str(trouble)
-            stop.wait(seconds)
+            if stop.wait(seconds):
+                return
 
     jobs = [
-        (tick, TICK_SECONDS, N_("The clock waits for the referee. {reason}")),
-        (Courier(service).go_round, NEWS_SECONDS, N_("The news waits. {reason}")),
+        (clock.tick, TICK_SECONDS, N_("The clock waits for the referee. {reason}")),
+        (send_news, NEWS_SECONDS, N_("The news waits. {reason}")),
     ]
     threads = [threading.Thread(target=copy_context().run, args=(repeat, *job), daemon=True) for job in jobs]
     for thread in threads:

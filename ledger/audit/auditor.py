@@ -139,7 +139,7 @@ class Auditor:
             self.to_be_voided.append(entry)
         if state.ended:
             raise Refusal(_("It comes after the campaign's end."))
-        state.entry = entry.n
+        state.entry, state.now = entry.n, entry.at
         revision = state.revision
         if entry.events and entry.events[0].get("type") == RulesRevised.TYPE:
             revision = entry.events[0]["revision"]

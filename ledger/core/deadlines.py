@@ -1,5 +1,7 @@
 """Deadlines and the clock's settings. No order reads the time: `ledger.intake.clock` acts on it."""
 
+from datetime import datetime, timedelta
+from itertools import pairwise
 from typing import Annotated
 
 from pydantic import Field
@@ -10,17 +12,42 @@ from ledger.core.act import Act
 from ledger.core.model import Event, Order
 from ledger.core.state import Clock, GameState
 from ledger.core.times import Recurrence
-from ledger.core.zones import zone_in_words
+from ledger.core.zones import zone_in_words, zone_rules
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.language.slots import Choice, Number
 from ledger.language.time_slots import Every, When, Zone, moment_and_zone
+
+GRACE_HOURS = 24  # K2: unless the setup or the order says otherwise
+_NOTICE_AFTER_A_PAUSE = timedelta(hours=24)
+
+
+def shortest_gap(every: str) -> timedelta:
+    days = Recurrence.read(every).weekdays
+    return timedelta(min(later - day for day, later in pairwise((*days, days[0] + 7))))
+
+
+def next_deadline(clock: Clock, now: datetime, *, is_new: bool = False) -> datetime | None:
+    """K1: the first that recurs at least half the shortest gap away.
+
+    A third is enough when the referee has just set the clock, in a turn that was already under way.
+    """
+    if not clock.every:
+        return None
+    notice = shortest_gap(clock.every) / (3 if is_new else 2)
+    return Recurrence.read(clock.every).first_after(now + notice - timedelta.resolution, clock.zone)
 
 
 def due_by(turn: int, deadline: str, zone: str | None = None) -> str:
     return _(
         "Orders for turn {turn} are due by {deadline}.", turn=turn, deadline=times.in_words(deadline, zone)
     )
+
+
+def at_the_deadline(state: GameState) -> str:
+    if state.is_automatic:
+        return _("At the deadline, battles are resolved and the turn ends by itself.")
+    return _("The deadline doesn't end the turn: later orders are still taken, and marked as late.")
 
 
 class DeadlineSet(Event):
@@ -30,7 +57,7 @@ class DeadlineSet(Event):
     zone: str | None = None
 
     def apply(self, state: GameState) -> None:
-        state.deadline, state.deadline_zone, state.pauses = self.deadline, self.zone, []
+        state.set_deadline(self.deadline, self.zone)
 
     def tell(self) -> str:
         return due_by(self.turn, self.deadline, self.zone)
@@ -41,12 +68,16 @@ class Deadline(Order):
     ENGLISH = ("deadline {when}", "set (the) deadline (to) {when}")
     FRENCH = ("échéance {when}", "date limite {when}")
     HELP = N_("Announce when this turn's orders are due. Later ones are taken, and marked as late.")
-    EXAMPLE = "referee: deadline 2027-01-31 20:00 Europe/Paris"
+    EXAMPLE = "referee: deadline 2038-01-31 20:00 Europe/Paris"
     GIVEN_BY = "referee"
     when: Annotated[str, When()]
 
+    @property
+    def moment_and_zone(self) -> tuple[str, str | None]:
+        return moment_and_zone(self.when)
+
     def decide(self, state: GameState, act: Act) -> None:
-        deadline, zone = moment_and_zone(self.when)
+        deadline, zone = self.moment_and_zone
         act.emit(DeadlineSet(turn=state.turn, deadline=deadline, zone=zone))
 
 
@@ -55,7 +86,7 @@ class ClockSet(Event):
     clock: Clock
 
     def apply(self, state: GameState) -> None:
-        state.schedule = self.clock
+        state.set_schedule(self.clock)
 
     def tell(self) -> str:
         return " ".join(clock_in_words(self.clock))
@@ -109,7 +140,7 @@ class ClockPaused(Event):
     TYPE = "clock.paused"
 
     def apply(self, state: GameState) -> None:
-        state.paused_in = state.entry
+        state.paused_at = state.now
 
     def tell(self) -> str:
         return _("The clock is paused: no deadline holds until it resumes.")
@@ -119,11 +150,30 @@ class ClockResumed(Event):
     TYPE = "clock.resumed"
 
     def apply(self, state: GameState) -> None:
-        assert state.paused_in is not None
-        state.pauses, state.paused_in = [*state.pauses, (state.paused_in, state.entry)], None
+        assert state.paused_at is not None
+        if moment := _put_back(state, times.instant(max(state.paused_at, state.deadline_set_at))):
+            zone = state.schedule.zone if state.schedule and state.schedule.every else state.deadline_zone
+            state.set_deadline(
+                times.stored(moment.astimezone(zone_rules(zone)) if zone else moment, None), zone
+            )
+            state.deadline_put_back = True
+        state.pauses, state.paused_at = [*state.pauses, (state.paused_at, state.now)], None
 
     def tell(self) -> str:
         return _("The clock runs again.")
+
+
+def _put_back(state: GameState, paused: datetime) -> datetime | None:
+    """The new deadline, if the old one fell in the pause, or lost most of its notice to it."""
+    due_at, clock, now = state.due_at, state.schedule, times.instant(state.now)
+    if due_at is None or due_at <= paused:
+        return None
+    notices = [(due_at - paused) / 2, _NOTICE_AFTER_A_PAUSE]
+    if clock and clock.every:
+        notices.append(shortest_gap(clock.every) / 2)
+    if due_at - now >= min(notices):
+        return None
+    return (clock and next_deadline(clock, now)) or due_at + (now - paused)
 
 
 class Pause(Order):
@@ -135,7 +185,7 @@ class Pause(Order):
     GIVEN_BY = "referee"
 
     def decide(self, state: GameState, act: Act) -> None:
-        if state.paused_in:
+        if state.paused_at:
             raise Refusal(_("The clock is already paused."))
         act.emit(ClockPaused())
 
@@ -149,6 +199,6 @@ class Resume(Order):
     GIVEN_BY = "referee"
 
     def decide(self, state: GameState, act: Act) -> None:
-        if not state.paused_in:
+        if not state.paused_at:
             raise Refusal(_("The clock is not paused."))
         act.emit(ClockResumed())

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ledger.core import entry
 from ledger.core.act import Act, Command, DryAct
 from ledger.core.entry import NO_HASH, digest, write_entry
 from ledger.core.model import Json, Model
@@ -33,7 +34,7 @@ class Game:
         """Decide an order and return its line. After a refusal this game must not be used again."""
         command = self._standing_in(command)
         turn = self.state.turn
-        self.state.entry = self.n + 1
+        self.state.entry, self.state.now = self.n + 1, entry.now()
         act = (DryAct if dry_run else Act)(self.state, command)
         decide(self.rules, command, act)
         order = {"verb": command.order.SEALED_AS} if act.order_is_sealed else command.stored_order()
@@ -49,8 +50,9 @@ class Game:
         absent: str | None = None,
         source: str | None = None,
     ) -> bytes:
+        at = self.state.now
         line = write_entry(
-            self.n + 1, self.head, turn, actor, order, act.rolls, act.events, absent=absent, source=source
+            self.n + 1, self.head, at, turn, actor, order, act.rolls, act.events, absent=absent, source=source
         )
         self.n, self.head = self.n + 1, digest(line)
         return line
@@ -95,6 +97,7 @@ def decide_opening(rules: RuleSet, opened: CampaignOpened, setup: Model, act: Ac
 
 def open_game(opened: CampaignOpened) -> tuple[bytes, Act]:
     game, setup = blank_game(opened)
+    game.state.now = entry.now()
     act = Act(game.state, None)
     decide_opening(game.rules, opened, setup, act)
     return game.write(opened.turn, REFEREE, {"verb": OPEN_VERB}, act), act

@@ -90,6 +90,7 @@ def skim_entry(line: bytes) -> Entry:
 def write_entry(
     n: int,
     prev: str,
+    at: str,
     turn: int,
     actor: str,
     order: Json,
@@ -103,7 +104,7 @@ def write_entry(
         "format": FORMAT if n == 1 else None,
         "n": n,
         "prev": prev,
-        "at": now(),
+        "at": at,
         "turn": turn,
         "actor": actor,
         "for": absent,

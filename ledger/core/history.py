@@ -118,7 +118,7 @@ def advance(
     if voided:
         keep_traces(game.state, entry, known)
     elif not is_void(entry):
-        game.state.entry = entry.n
+        game.state.entry, game.state.now = entry.n, entry.at
         dice = game.state.dice
         apply_events(game, entry.events, known, watch)
         for roll in entry.rolls:

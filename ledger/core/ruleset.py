@@ -27,6 +27,8 @@ class Closing(NamedTuple):
 
     order: Order
     asked_in: int | None = None  # the entry since which a player's answer is awaited, if it would do without
+    player: str = ""  # whose answer that is
+    cell: str | None = None  # where, if a player can owe several that were asked at different times
     absent: str | None = None  # the player for whom it is given
 
 

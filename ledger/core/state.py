@@ -1,8 +1,10 @@
 """What every campaign's state holds, whatever its rules, and the events of its life."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import ClassVar, NamedTuple
 
+from ledger.core import times
 from ledger.core.dice import TurnDice
 from ledger.core.model import Event, Json, Model
 from ledger.core.seals import Seals
@@ -53,9 +55,15 @@ class GameState:
     winners: list[str] = field(default_factory=list)
     deadline: str | None = None
     deadline_zone: str | None = None
+    deadline_set_at: str = ""
+    deadline_put_back: bool = False  # by a pause, and the clock has yet to record it
     schedule: Clock | None = None
-    paused_in: int | None = None  # an entry
-    pauses: list[tuple[int, int]] = field(default_factory=list)  # past ones, since the deadline was set
+    schedule_is_new: bool = False  # it has given no deadline yet
+    paused_at: str | None = None
+    pauses: list[tuple[str, str]] = field(default_factory=list)  # those that ended in this turn
+    late_since: dict[str, int] = field(default_factory=dict)  # each player's first answer after the deadline
+    now: str = field(default="", compare=False)  # when `entry` was written. No decision reads it
+    turn_began_in: int = 1  # an entry; once the campaign is over, the one that ended it
     entry: int = 0  # the newest entry that counts; while one is decided or applied, that one
     void_floor: int = 1  # no void reaches this entry or an older one
     dice: TurnDice = field(default_factory=TurnDice)
@@ -70,6 +78,34 @@ class GameState:
     def clock_may_end_turns(self) -> bool:
         """By `RuleSet.closing`."""
         return self.referee_ends_turns
+
+    @property
+    def due_at(self) -> datetime | None:
+        """The deadline, as an instant."""
+        zone = self.schedule.zone if self.schedule else None
+        return times.instant(self.deadline, zone) if self.deadline else None
+
+    @property
+    def is_automatic(self) -> bool:
+        return bool(self.schedule and self.schedule.auto)
+
+    def is_overdue(self, now: str) -> bool:
+        """Whether the deadline has passed. None holds during a pause."""
+        due_at = None if self.paused_at else self.due_at
+        return due_at is not None and due_at <= times.instant(now)
+
+    def set_deadline(self, deadline: str | None, zone: str | None = None) -> None:
+        self.deadline, self.deadline_set_at = deadline, self.now
+        self.deadline_zone = zone if deadline else zone or self.deadline_zone  # the next may name none
+        self.deadline_put_back, self.schedule_is_new, self.late_since = False, False, {}
+
+    def set_schedule(self, clock: Clock) -> None:
+        """K4: turning `auto` on drops a deadline that has passed, which would end the turn at once."""
+        old, self.schedule = self.schedule or Clock(zone=clock.zone), clock
+        if (due_at := self.due_at) is None:
+            self.schedule_is_new |= clock.every != old.every
+        elif clock.auto and not old.auto and due_at <= times.instant(self.paused_at or self.now):
+            self.set_deadline(None)
 
     def players(self) -> list[str]:
         raise NotImplementedError
@@ -114,8 +150,8 @@ class CampaignOpened(Event):
     def apply(self, state: GameState) -> None:
         state.name, state.language, state.table_dice = self.name, self.language, self.table_dice
         state.revision, state.turn = self.revision, self.turn
-        state.schedule, state.deadline = self.clock, self.deadline
-        state.deadline_zone = self.clock.zone if self.clock else None
+        state.schedule = self.clock
+        state.set_deadline(self.deadline, self.clock.zone if self.clock else None)
 
     def tell(self) -> str:
         return _("The campaign “{name}” opens.", name=self.name)
@@ -139,7 +175,9 @@ class TurnStarted(Event):
     turn: int
 
     def apply(self, state: GameState) -> None:
-        state.turn, state.deadline = self.turn, None
+        if self.turn != state.turn:  # a game may announce its first turn, which ends no other
+            state.turn, state.turn_began_in, state.pauses = self.turn, state.entry, []
+        state.set_deadline(None)
         state.submissions.clear()
         state.begin_turn()
 
@@ -151,7 +189,7 @@ class CampaignEnded(Event):
     TYPE = "campaign.ended"
 
     def apply(self, state: GameState) -> None:
-        state.ended, state.deadline = True, None
+        state.ended, state.deadline, state.turn_began_in = True, None, state.entry
 
     def tell(self) -> str:
         return _("The campaign is over.")

@@ -6,7 +6,7 @@ from pydantic import Field, StrictBool, StrictInt
 
 from ledger import limits
 from ledger.core import entry, times
-from ledger.core.deadlines import check_may_be_automatic
+from ledger.core.deadlines import GRACE_HOURS, check_may_be_automatic, next_deadline
 from ledger.core.model import Json, Model
 from ledger.core.state import Clock
 from ledger.core.zones import zone_named
@@ -17,7 +17,7 @@ class ClockKeys(Model):
     zone: str
     every: str | None = None
     auto: StrictBool = False
-    grace_hours: Annotated[StrictInt, Field(ge=0, le=limits.GRACE_HOURS)] = 0
+    grace_hours: Annotated[StrictInt, Field(ge=0, le=limits.GRACE_HOURS)] = GRACE_HOURS
 
 
 def opening_fields(keys: ClockKeys, *, may_be_automatic: bool) -> Json:
@@ -30,5 +30,5 @@ def opening_fields(keys: ClockKeys, *, may_be_automatic: bool) -> Json:
     except Refusal as refusal:
         raise Refusal(refusal.message, key=["clock", key]) from None
     clock = Clock(zone=zone, every=every and str(every), auto=keys.auto, grace_hours=keys.grace_hours)
-    first = every and times.stored(every.first_after(times.instant(entry.now()), zone), None)
-    return {"clock": clock, "deadline": first}
+    first = next_deadline(clock, times.instant(entry.now()))
+    return {"clock": clock, "deadline": first and times.stored(first, None)}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
-from ledger.core.act import DependsOnSecret
+from ledger.core.act import Act, Command, DependsOnSecret
 from ledger.core.engine import Game
 from ledger.core.entry import Record
 from ledger.core.private import write_private
@@ -13,8 +13,10 @@ from ledger.core.state import Awaited, GameState, Submission
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake import reposts, signatures
+from ledger.intake.timeliness import admitted, consequences
 from ledger.language.cautions import Caution
 from ledger.language.drafts import Draft
+from ledger.names import REFEREE
 
 Progress = Callable[[range], Iterable[int]]
 
@@ -48,6 +50,7 @@ class Terms:
     ticket: str | None = None  # stands for a single order's fingerprint, when it comes from a form
     added: bool = False  # of a post that was edited since it was taken, take only the new orders
     with_luck: bool = False  # a single order comes after its author's luck phrase
+    allow_late: bool = False  # the referee lets in what the deadline would keep out
 
 
 def play_again(
@@ -94,7 +97,7 @@ def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = ite
                 if terms.remembered and not is_replayed:
                     raise signatures.held(swap)
                 outcome.warnings.append(Caution(draft.line, swap.told))
-            line, act = game.take(command, source=terms.source, dry_run=terms.dry_run)
+            act = take(game, command, terms, outcome)
         except DependsOnSecret as secret:
             outcome.stopped = str(_stop_notice(secret).at(terms.file, draft.line))
             return outcome
@@ -104,7 +107,6 @@ def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = ite
                 raise
             outcome.refusal = refusal
             break
-        outcome.records.append(Record(game.n, line, write_private(act.preimages)))
         looked = act.met_secret or any(roll["source"] == "seed" for roll in act.rolls)
         if looked or not waiting:
             must_stay, preimages, turn = len(outcome.records), act.preimages, given_in
@@ -119,6 +121,18 @@ def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = ite
         outcome.submission = Submission(prints[taken - 1], taken, spans, turn, whole=not outcome.refusal)
         outcome.records[-1] = last._replace(private=write_private(preimages, outcome.submission))
     return outcome
+
+
+def take(game: Game, command: Command, terms: Terms, outcome: Outcome) -> Act:
+    """Decide one order, if the clock lets it in, and add its entry to the outcome."""
+    state, deadline = game.state, (game.state.turn, game.state.deadline)
+    line, act = game.take(
+        admitted(command, state, terms.allow_late), source=terms.source, dry_run=terms.dry_run
+    )
+    outcome.records.append(Record(game.n, line, write_private(act.preimages)))
+    if command.actor == REFEREE:
+        outcome.warnings += [Caution(None, text) for text in consequences(command, state, *deadline)]
+    return act
 
 
 def _stop_notice(secret: DependsOnSecret) -> Refusal:

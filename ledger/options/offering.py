@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from ledger.core.lateness import is_shut_out
 from ledger.core.model import Phrase
 from ledger.core.state import GameState
 from ledger.i18n import _
@@ -18,7 +19,7 @@ def offers(seat: Seat[Any]) -> list[Offer]:
         return []
     found: list[Offer] = []
     for order in seat.rules.orders.values():
-        if order.GIVEN_BY != "referee":
+        if order.GIVEN_BY != "referee" and not is_shut_out(order, seat.state):
             own = seat.rules.options(order, seat)
             found += [replace(blank_of(order, seat.state), hint=_(order.HELP))] if own is None else own
     return [offer for offer in found if not isinstance(offer, Blank) or offer.has_choices]

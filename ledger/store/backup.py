@@ -17,8 +17,9 @@ from ledger.core.ruleset import RuleSet
 from ledger.errors import Damaged, Refusal
 from ledger.i18n import _
 from ledger.language.writer import entry_text
-from ledger.store.disk import put_in_place, unwritable
+from ledger.store.disk import folder_lock, put_in_place, unwritable
 from ledger.store.founding import check_vacant, found
+from ledger.store.hold import Hold
 from ledger.store.integrity import chained, with_their_secrets
 from ledger.store.snapshots import save_game
 
@@ -62,6 +63,25 @@ def back_up(ledger: Ledger, path: Path) -> Heading:
     return heading
 
 
+def back_up_turn(ledger: Ledger, game: Game) -> Path | None:
+    """Into the campaign's own folder, unless the last turn that ended has its backup there."""
+    state = game.state
+    if ledger.folder is None or state.turn_began_in == 1:
+        return None
+    # With the hash, a turn that is played again after a restore doesn't meet its namesake.
+    turn, head = state.turn if state.ended else state.turn - 1, ledger.head(state.turn_began_in)[1]
+    path = ledger.folder / "backups" / f"turn-{turn}-{head[:8]}.backup"
+    try:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        with folder_lock(path.parent):
+            if path.exists():
+                return None
+            back_up(ledger, path)
+    except OSError as error:
+        raise unwritable(path, error) from None
+    return path
+
+
 def restore(path: Path, folder: Path, address: str | None = None) -> Ledger:
     """Nothing is created until the whole file is checked and replayed."""
     check_vacant(folder)
@@ -72,7 +92,7 @@ def restore(path: Path, folder: Path, address: str | None = None) -> Ledger:
             game = _replayed(file)
         except Refusal as fault:
             raise fault.at(str(path)) from None
-        found(folder, game.state.name, _records(file), address)
+        found(folder, game.state.name, _records(file), address, Hold.RESTORED)
     ledger = Ledger.open(folder)
     save_game(ledger.store, game, private=True)
     return ledger

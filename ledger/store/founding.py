@@ -10,6 +10,7 @@ from ledger.core.entry import Record
 from ledger.errors import Refusal
 from ledger.i18n import LANGUAGES, N_, _, speaking
 from ledger.store.disk import folder_lock, put_in_place, unwritable
+from ledger.store.hold import Hold, set_hold
 from ledger.store.local import LocalFile
 from ledger.store.rows import PAGE
 from ledger.store.streams import STORE_FILE, Store, connect
@@ -24,14 +25,16 @@ _NOTICE = N_(
 )
 
 
-def found(folder: Path, name: str, records: Iterable[Record], address: str | None = None) -> None:
+def found(
+    folder: Path, name: str, records: Iterable[Record], address: str | None = None, hold: Hold | None = None
+) -> None:
     """A new store with these entries, in the folder itself or on a server."""
     check_vacant(folder)
     if address is None:
-        with _draft(folder) as local:
+        with _draft(folder, hold) as local:
             _fill(Store(local), records)
         return
-    with closing(connect(address, token_hex(6), create=True)) as server, _draft(folder) as local:
+    with closing(connect(address, token_hex(6), create=True)) as server, _draft(folder, hold) as local:
         local.point_to(address, server.stream)
         _fill(Store(local, server), records)
         server.announce(name)
@@ -81,7 +84,7 @@ def _fill(store: Store, records: Iterable[Record]) -> None:
 
 
 @contextmanager
-def _draft(folder: Path) -> Iterator[LocalFile]:
+def _draft(folder: Path, hold: Hold | None = None) -> Iterator[LocalFile]:
     """Built aside, so that a crash never leaves half a campaign."""
     made = [path for path in (folder, *folder.parents) if not path.exists()]
     draft = folder / f"{_DRAFT}{token_hex(4)}"
@@ -93,6 +96,7 @@ def _draft(folder: Path) -> Iterator[LocalFile]:
                 with closing(LocalFile.create(draft)) as local:
                     yield local
                     local.fold_log_in()
+                set_hold(folder, hold)
                 put_in_place(draft, folder / STORE_FILE, replace=False)
                 _leave_notice(folder)
             finally:

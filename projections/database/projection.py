@@ -95,7 +95,7 @@ class Projection:
         self.rows.replace_all("house_rules", [(name, to_json(value).decode()) for name, value in house_rules])
         commitment = None if state.ended else state.dice.commitment
         heading = state.name, game.rules_name, state.language, state.turn, state.ended, state.deadline
-        clock = state.deadline_zone, state.paused_in is not None
+        clock = state.deadline_zone, state.paused_at is not None
         names = to_json(Names.of(state)).decode()
         self.rows.replace_all(
             "campaign", [(*heading, commitment, game.n, game.head, built_by, names, *clock)]

@@ -1,7 +1,6 @@
 """The sections that every game's report has."""
 
 from ledger.audit import warnings
-from ledger.core.deadlines import due_by
 from ledger.core.model import Json
 from ledger.i18n import N_, _, column_heading
 from ledger.i18n.naming import naming, shown
@@ -49,13 +48,13 @@ def awaited(period: Period, *, short: bool = False) -> Section:
             items.append(Item(line))
         elif not short:
             items.append(Item(_("{line}, by the end of turn {turn}", line=line, turn=turn)))
-    for actor, what, _turn in () if short else period.game.rules.overdue(state):
+    for actor, what, _turn in period.game.rules.overdue(state):
         items.append(Item(_("{actor}, overdue: {what}", actor=actor_name(actor), what=what)))
     blocks: list[Block] = [items] if items else [] if short else [_("Nobody owes an answer or a payment.")]
-    if campaign["deadline"] and campaign["turn"] == state.turn:
+    if (campaign["deadline"] or campaign["paused"]) and campaign["turn"] == state.turn:
         with naming(state):  # the deadline is often set after the turn has ended, so it is today's
-            zone = period.ledger.public_game().state.deadline_zone
-        blocks.append(due_by(state.turn, campaign["deadline"], zone))
+            today = period.ledger.public_game()
+        blocks += period.ledger.timetable(today).in_words()
     if state.ended:
         blocks = [] if short else [_("The campaign is over.")]
     return Section(_("What is awaited"), blocks)

@@ -11,7 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ledger import i18n
-from ledger.core.times import in_words
+from ledger.core import entry
+from ledger.core.times import in_words, instant
 from ledger.i18n.naming import Framed, shown
 from ledger.language.writer import actor_name
 from projections.site.addresses import web_address
@@ -41,8 +42,10 @@ def environment(folders: Sequence[Path] = ()) -> Environment:
         shortened=shortened,
         moment=moment,
         in_words=in_words,
+        instant=instant,
         percent=percent,
     )
+    env.tests.update(past=lambda moment: moment <= instant(entry.now()))
     return env
 
 

@@ -5,10 +5,11 @@ from datetime import datetime, time
 from starlette.responses import Response
 
 from commands.desk.pages.recording import propose
-from commands.desk.visit import Go, Page, Visit
+from commands.desk.receipts import recorded
+from commands.desk.visit import HOME, Go, Page, Visit, done, go
 from ledger import limits
 from ledger.core import entry, times
-from ledger.core.deadlines import Deadline, SetClock, clock_in_words, due_by
+from ledger.core.deadlines import GRACE_HOURS, Deadline, SetClock, at_the_deadline, clock_in_words
 from ledger.core.times import Recurrence
 from ledger.core.zones import offered_zones, zone_in_words, zone_named, zone_rules
 from ledger.errors import Refusal
@@ -28,7 +29,7 @@ def show(visit: Visit) -> Response:
         "when": f"{deadline:%Y-%m-%dT%H:%M}" if deadline else "",
         "at": f"{every.at:%H:%M}",
         "auto": bool(clock and clock.auto),
-        "grace": clock.grace_hours if clock else 24,
+        "grace": clock.grace_hours if clock and clock.auto else GRACE_HOURS,
         **{f"day-{day}": day in every.weekdays for day in _WEEK},
     }
     typed = visit.carried.get("typed", {})
@@ -37,7 +38,8 @@ def show(visit: Visit) -> Response:
     return visit.render(
         "clock",
         state=state,
-        due=state.deadline and due_by(state.turn, state.deadline, state.deadline_zone),
+        timing=visit.ledger.timetable(visit.game).in_words(),
+        at_the_deadline=at_the_deadline(state),
         words=clock_in_words(clock) if clock else [],
         days=[_(name) for name in times.DAYS],
         zones=offered_zones(),
@@ -56,11 +58,23 @@ def take_deadline(visit: Visit) -> Go:
 def take_clock(visit: Visit) -> Go:
     days = [name for day, name in enumerate(times.DAYS) if visit.text(f"day-{day}")]
     every = str(Recurrence.read(f"{', '.join(days)} {visit.text('at')}")) if days else None
-    auto, grace = bool(visit.text("auto")) or None, visit.number("grace") or 0
-    if grace > limits.GRACE_HOURS:
+    auto, grace = bool(visit.text("auto")) or None, visit.number("grace")
+    if grace and grace > limits.GRACE_HOURS:
         raise Refusal(_("Here a number must be from {least} to {most}.", least=0, most=limits.GRACE_HOURS))
     zone = zone_named(visit.text("zone"))
     return propose(visit, SetClock(every=every, zone=zone, auto=auto, grace_hours=grace if auto else None))
 
 
-PAGES = [Page("clock", show, take_clock), Page("deadline", take=take_deadline)]
+def start(visit: Visit) -> Go:
+    if not visit.service.hold():
+        return go(HOME)
+    receipt, backup, _next_at = visit.service.start_clock()
+    refusal = receipt.outcome.refusal and _(
+        "The clock waits for the referee. {reason}", reason=receipt.outcome.refusal
+    )
+    if not receipt.outcome.records:
+        return done(HOME, refusal=refusal, notice=None if refusal else _("The clock runs again."))
+    return done(HOME, refusal=refusal, receipt=recorded(visit, receipt)._replace(backup=backup))
+
+
+PAGES = [Page("clock", show, take_clock), Page("deadline", take=take_deadline), Page("tick", take=start)]

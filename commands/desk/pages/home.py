@@ -10,7 +10,7 @@ from commands.desk.pages.recording import steps_due
 from commands.desk.repeats import mark_repeat
 from commands.desk.visit import Go, Page, Visit, done
 from ledger.agreements.book import AgreementState
-from ledger.core.deadlines import due_by
+from ledger.core.lateness import is_shut_out
 from ledger.core.state import GameState
 from ledger.i18n import LANGUAGES, _
 from ledger.language.slots import PLAYER
@@ -30,7 +30,8 @@ def show(visit: Visit) -> Response:
     return visit.render(
         "home",
         state=state,
-        due=state.deadline and due_by(state.turn, state.deadline, state.deadline_zone),
+        timing=visit.ledger.timetable(game).in_words(),
+        shuts_out=any(is_shut_out(order, state) for order in rules.orders.values()),
         awaited=[owed for owed in rules.awaited(state) if owed.actor != REFEREE],
         overdue=rules.overdue(state),
         steps=steps_due(game),

@@ -36,6 +36,7 @@ def take(visit: Visit) -> Go:
         for n, row in enumerate(shown.rows)
     ]
     sheet = Sheet(post, shown.read_at, shown.turn, rows, shown.story, [*shown.warnings])
+    sheet.allow_late = bool(visit.text("allow_late"))
     return _record(visit, sheet, visit.text("record"))
 
 
@@ -110,7 +111,9 @@ def _submit(visit: Visit, sheet: Sheet, how: str) -> Outcome:
     ledger, post = visit.ledger, sheet.post
     start, actor = (f"for {PLAYER.write(post.author)}: ", REFEREE) if post.absent else ("", post.author)
     text = "\n".join(start + order for row in sheet.rows for order in row.orders)
-    terms = Terms(source=post.source or None, again=how == "again", added=how == "added")
+    terms = Terms(
+        source=post.source or None, again=how == "again", added=how == "added", allow_late=sheet.allow_late
+    )
     outcome = ledger.order_if(check, text, actor, terms)
     if outcome.already and not outcome.records and may_be_new(ledger, sheet, outcome.already[-1][1]):
         return ledger.order_if(check, text, actor, replace(terms, again=True))

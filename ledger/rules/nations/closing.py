@@ -13,7 +13,9 @@ def closing(state: World) -> list[Closing]:
         return [Closing(OpenAttacks())]
     # A standing answer is no answer: its giver has the same grace as any other defender.
     battles = [
-        Closing(Resolve(cell=cell), None if battle.engaged else battle.declared_in)
+        Closing(Resolve(cell=cell))
+        if battle.engaged
+        else Closing(Resolve(cell=cell), battle.declared_in, battle.sides["defender"].nation, cell)
         for cell, battle in state.battles.items()
     ]
     return battles or [Closing(EndTurn())]

@@ -12,7 +12,7 @@ from ledger.rules.operations.state import Theatre
 def closing(state: Theatre) -> list[Closing]:
     def answer(side: str, order: Order) -> Closing:
         """A side that has had its grace today, and hasn't come back, gets no other."""
-        return Closing(order, None if side in state.absent else state.asked_in, side)
+        return Closing(order, None if side in state.absent else state.asked_in, side, absent=side)
 
     if state.encounters:
         return [

@@ -32,7 +32,7 @@ class DayDawned(TurnStarted):
     def apply(self, state: GameState) -> None:
         deadline = state.deadline if state.turn == self.turn else None  # the setup's, on the first day
         super().apply(state)
-        state.deadline = deadline
+        state.set_deadline(deadline, state.deadline_zone)
 
     def tell(self) -> str:
         return _("Day {day} dawns.", day=self.turn)

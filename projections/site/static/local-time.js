@@ -1,6 +1,10 @@
 // Tells a deadline in the reader's own zone, where that differs from the campaign's.
+// A published page may be read long after it was written, so the deadline may have passed since.
 
 function tell() {
+  for (const badge of document.querySelectorAll("[data-until]")) {
+    if (new Date(badge.dataset.until) <= new Date()) badge.textContent = badge.dataset.then;
+  }
   for (const line of document.querySelectorAll(".local-time")) {
     const { moment } = line.dataset;
     const date = new Date(moment);

@@ -96,11 +96,11 @@ def test_status_lists_who_owes_what_by_when(war):
     war(
         "submit",
         "-",
-        stdin="referee: deadline 2027-01-31 20:00\n"
+        stdin="referee: deadline 2038-01-31 20:00\n"
         "Bahamut: propose treaty T with Souricette: Bahamut pays Souricette 5 by turn 2\nSouricette: sign T",
     )
     status = war("status").stdout
-    assert "due by Sunday 31 January 2027 at 20:00" in status
+    assert "due by Sunday 31 January 2038 at 20:00" in status
     assert "No order yet from Condottieri" in status
     assert "Bahamut: pay Souricette 5 UM for T, by the end of turn 2" in status
 

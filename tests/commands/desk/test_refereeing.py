@@ -186,12 +186,6 @@ def test_deadlines_are_set_made_to_recur_and_paused(war, desk):
     }
 
 
-def test_the_desk_runs_the_clock(war, open_desk):
-    war("submit", "-", stdin="referee: clock Europe/Paris auto\nreferee: deadline 2001-01-31 20:00")
-    open_desk().office.close()
-    assert war.json("status")["turn"] == 2
-
-
 @pytest.mark.parametrize("example", ["first-war", "the-ford", "the-chapel"])
 @pytest.mark.parametrize("share", [0.2, 1])
 def test_every_page_opens_in_every_game(cli, open_desk, example, share):

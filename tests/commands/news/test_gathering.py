@@ -100,7 +100,7 @@ def test_a_players_text_pings_nobody_and_fits(ledger, markup):
 
 
 def test_reminders_come_a_day_and_two_hours_before_to_whoever_still_owes(hear):
-    hear(ATTACK, DEADLINE)
+    hear(ATTACK, "Condottieri: pass", DEADLINE)
     assert hear(at="30T19:59") == {}
     heard = hear(at="30T20:00")
     assert list(heard) == ["Souricette"] and "31 January 2099 at 20:00" in heard["Souricette"][0]
@@ -110,16 +110,80 @@ def test_reminders_come_a_day_and_two_hours_before_to_whoever_still_owes(hear):
 
 
 def test_no_reminder_comes_in_a_pause_for_a_standing_order_or_too_late(hear):
-    hear(OFFER, "Souricette: sign Toll", "Bahamut: autopay Toll", ATTACK, DEADLINE)
-    assert hear("referee: pause", at="31T10:00") == {}
-    hear.queue("referee: resume", at="31T10:00")
+    hear(OFFER, "Souricette: sign Toll", "Bahamut: autopay Toll", ATTACK, "Condottieri: pass", DEADLINE)
+    hear("referee: pause")
+    assert hear(at="31T10:00") == {}
+    hear("referee: resume")
+    hear.queue(at="31T10:00")
     assert [each.actor for each in hear.outbox.addresses() if each.waiting] == ["Souricette"]
     assert hear(at="31T20:01") == {}
 
 
 def test_the_referee_is_not_urged_to_open_attacks_before_the_deadline(hear):
     hear('referee: amend sealed_attacks to true because "fairer"', "referee: end turn", ATTACK, DEADLINE)
-    assert hear(at="31T19:00") == {}
+    assert sorted(hear(at="31T19:00")) == ["Condottieri", "Souricette"]
+
+
+def test_a_player_with_no_order_is_reminded_until_they_give_one(hear):
+    hear("Bahamut: pass", "Condottieri: pass", DEADLINE)
+    (reminder,) = hear(at="30T21:00").pop("Souricette")
+    assert "You have given no order" in reminder and "31 January 2099 at 20:00" in reminder
+    assert hear("Souricette: pass", at="31T19:00") == {}
+
+
+def test_a_standing_order_that_would_fall_short_is_told_and_recalled(hear):
+    hear(OFFER, "Souricette: sign Toll", "Bahamut: autopay Toll", DEADLINE)
+    treasury = hear.ledger.game().state.nations["Bahamut"].treasury
+    assert "Bahamut" not in hear(f"Bahamut: pay Condottieri {treasury - 5}")
+    assert "can't cover" in hear("Bahamut: pay Condottieri 1")["Bahamut"][0]
+    assert "5 UM for Toll" in hear(at="31T19:00")["Bahamut"][0]
+    assert "5 UM of arrears" not in hear.service.report(short=True).parts[0]
+    assert "Bahamut, overdue: pay Souricette 1 UM of arrears" in hear("referee: end turn")[None][0]
+
+
+@pytest.mark.parametrize(
+    ("before", "order", "words"),
+    [
+        ([], DEADLINE, "due by Saturday 31 January 2099"),
+        ([DEADLINE], DEADLINE.replace("31", "29"), "due by Thursday 29 January 2099"),
+        ([DEADLINE], "referee: pause", "paused"),
+        ([DEADLINE, "referee: pause"], "referee: resume", "runs again"),
+        ([DEADLINE], "referee: clock Paris auto", "ends by itself"),
+        (["referee: deadline 2001-01-31 anyway"], "referee: clock Paris auto", "no deadline"),
+    ],
+)
+def test_everyone_hears_once_of_a_change_to_the_clock(hear, before, order, words):
+    hear(*before)
+    heard = hear(order)
+    assert set(heard) == {None, "Bahamut", "Condottieri", "Souricette"}
+    assert all(len(texts) == 1 and words in texts[0] for texts in heard.values())
+    assert hear() == {}
+
+
+def test_a_voided_deadline_or_payment_is_taken_back(hear):
+    hear(DEADLINE)
+    hear(DEADLINE.replace("01-31", "02-07"))
+    hear.service.void("a slip")
+    assert "31 January 2099" in hear()["Bahamut"][0]
+    hear("Bahamut: pay Souricette 1")
+    hear.service.void("another")
+    assert "is void: “another”" in hear()["Souricette"][0]
+
+
+def test_a_defender_is_told_when_the_grace_ends_and_reminded_of_it(hear, calendar):
+    hear("referee: clock UTC auto grace 48 hours", "referee: deadline 2027-03-16 20:00")
+    calendar.at("03-16T10:00")
+    until = "Souricette has until Thursday 18 March 2027 at 10:00 (UTC) to answer at 8."
+    assert until in hear(ATTACK)["Souricette"][0]
+    for moment, is_reminded in (
+        ("17T09:59", False),
+        ("17T10:00", True),
+        ("18T07:59", False),
+        ("18T08:00", True),
+    ):
+        calendar.at(f"03-{moment}")
+        texts = hear().get("Souricette", [])
+        assert [until in text and "due by" not in text for text in texts] == [True] * is_reminded
 
 
 def test_gatherings_that_overlap_queue_one_message(hear):

@@ -132,7 +132,7 @@ def test_he_is_told_whose_turn_it_is(site):
 def test_a_late_order_is_marked_in_its_receipt(site):
     bahamut = site.player("Bahamut")
     assert "after the deadline" not in bahamut.give("pay Souricette 1").words
-    site.orders("referee: deadline 2001-01-31 20:00")
+    site.orders("referee: deadline 2001-01-31 20:00 anyway")
     assert "after the deadline" in bahamut.give("pay Souricette 1").words
 
 

@@ -6,10 +6,10 @@ import time
 from commands.service import Service
 from commands.web.ticking import ticking
 from ledger.core.entry import read_entry
-from tests.ledger.intake.test_clock import CLOCK, WAR, calendar, setup  # noqa: F401
+from tests.ledger.intake.test_clock import CLOCK, WAR, setup
 
 
-def test_three_turns_run_themselves(cli, host, calendar, tmp_path, monkeypatch):  # noqa: F811
+def test_three_turns_run_themselves(cli, host, calendar, tmp_path, monkeypatch):
     monkeypatch.setattr("commands.web.ticking.TICK_SECONDS", 0.05)
     world = shutil.copytree(WAR, tmp_path / "world")
     text = setup(CLOCK + "[house_rules]\nsealed_attacks = true\n").replace("table_dice = true", "")

@@ -31,7 +31,7 @@ def test_the_quick_start_gets_from_sheets_and_a_map_to_a_report(cli, monkeypatch
     assert report.startswith("[b][u]La guerre du gué : rapport du tour 21")
     assert "Case D2 : Brume → Avalon" in report
     assert "[url=https://forum.example/t12#p345]" in report
-    assert "31 janvier 2027" in report
+    assert "31 janvier 2038" in report
     assert cli.json("verify")["head"] in report
 
     hints = re.findall(r"\| `campaign (.*)` \|", (GUIDES / "demarrage.md").read_text(encoding="utf-8"))

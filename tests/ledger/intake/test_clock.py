@@ -7,7 +7,12 @@ import pytest
 from campaigns import shipped
 from commands.service import Service
 from ledger import Ledger, Refusal, speaking
-from ledger.intake.clock import tick
+from ledger.core.act import Command
+from ledger.core.deadlines import SetClock
+from ledger.core.entry import Record
+from ledger.intake.seats import seat_of
+from ledger.options.offering import offers
+from ledger.rules.nations.battle.attack import Attack
 from tests.support import Play
 
 WAR = shipped()["first-war"]
@@ -17,29 +22,6 @@ ATTACK = "Bahamut: attack 8 with 6 elite"
 
 def setup(more=CLOCK, folder=WAR):
     return (folder / "campaign.toml").read_text(encoding="utf-8") + more
-
-
-class Calendar:
-    """The time in UTC, for entries and ticks alike."""
-
-    now = "2027-03-15T10:00:00Z"  # a Monday, 13 days before summer time
-
-    def at(self, moment):
-        self.now = f"2027-{moment}:00Z"
-
-    def tick(self, play, moment):
-        """The verbs that the clock gave."""
-        self.at(moment)
-        before = len(play.lines)
-        assert tick(play.ledger, datetime.fromisoformat(self.now)).outcome.refusal is None
-        return [entry["order"]["verb"] for entry in play.entries[before:]]
-
-
-@pytest.fixture
-def calendar(monkeypatch):
-    calendar = Calendar()
-    monkeypatch.setattr("ledger.core.entry.now", lambda: calendar.now)
-    return calendar
 
 
 @pytest.fixture
@@ -117,7 +99,8 @@ def test_a_deadline_that_falls_in_a_pause_is_put_back(play, calendar, clock, put
         ("2027-01-31 20:00 UTC", "2027-01-31T20:00Z", "(UTC)"),
     ],
 )
-def test_a_deadline_takes_a_zone_and_is_told_in_words(typed, deadline, words):
+def test_a_deadline_takes_a_zone_and_is_told_in_words(typed, deadline, words, calendar):
+    calendar.at("01-01T00:00")
     play = Play.example("the-ford")
     with speaking("fr"):
         assert words in play(f"arbitre : échéance {typed}").replace("\xa0", " ")
@@ -175,7 +158,7 @@ def test_a_game_on_a_table_is_never_automatic():
 
 def test_ticks_at_once_end_one_turn_and_leave_one_backup(war):
     war("order", "referee: clock every sunday 20:00 Europe/Paris auto")
-    war("order", "referee: deadline 2020-01-05 20:00")
+    war("order", "referee: deadline 2020-01-05 20:00 anyway")
 
     def one_tick(_number):
         with closing(Ledger.open(war.folder)) as ledger:
@@ -189,3 +172,168 @@ def test_ticks_at_once_end_one_turn_and_leave_one_backup(war):
     said = war("tick").stdout
     assert said.startswith("Nothing is due before Sunday") and said.endswith(" at 20:00 (Europe/Paris).\n")
     war("restore", backup, war.folder.parent / "restored")
+
+
+def test_k1_a_turn_that_is_ended_just_before_a_deadline_gets_the_next(play, calendar):
+    calendar.at("03-21T18:30")
+    play("referee: end turn")
+    assert calendar.tick(play, "03-21T18:30") == ["deadline"]
+    assert calendar.tick(play, "03-21T19:00") == []
+    assert play.state.deadline == "2027-03-28T20:00+02:00"
+
+
+@pytest.mark.parametrize(
+    ("every", "opened", "deadline"),
+    [
+        ("sunday 20:00", "03-18T07:00", "03-21"),
+        ("sunday 20:00", "03-18T07:01", "03-28"),
+        ("monday and saturday 20:00", "03-19T19:00", "03-20"),
+        ("monday and saturday 20:00", "03-19T19:01", "03-22"),
+        ("day 20:00", "03-19T07:01", "03-20"),
+    ],
+)
+def test_k1_the_first_turn_has_half_the_shortest_gap(calendar, every, opened, deadline):
+    calendar.at(opened)
+    assert Play(setup(CLOCK.replace("sunday 20:00", every)), WAR).state.deadline[5:10] == deadline
+
+
+@pytest.mark.parametrize(("given", "deadline"), [("03-15T09:00", "03-15"), ("03-15T12:01", "03-16")])
+def test_a_clock_set_in_a_running_turn_gives_it_a_third_of_the_gap(calendar, given, deadline):
+    calendar.at(given)
+    play = Play.example("first-war")
+    play("referee: clock every day 20:00 UTC auto")
+    calendar.tick(play, given)
+    assert play.state.deadline[5:10] == deadline
+
+
+def test_k2_the_grace_is_a_day_unless_it_is_given(calendar):
+    play = Play(setup(CLOCK.replace("grace_hours = 24\n", "")), WAR)
+    assert play.state.schedule.grace_hours == 24
+    for words, hours in (("grace 0 hours", 0), ("", 24)):
+        play(f"referee: clock Paris auto {words}")
+        assert play.state.schedule.grace_hours == hours
+    assert play.audit().failed == 0
+
+
+def test_a_stored_clock_order_without_a_grace_keeps_its_meaning(play):
+    game = play.ledger.game()
+    line, _act = game.take(Command("referee", SetClock(zone="UTC", auto=True)))
+    play.ledger.store.append([Record(game.n, line)])
+    assert (play.state.schedule.grace_hours, play.audit().failed) == (0, 0)
+
+
+def test_k2_the_grace_stands_still_in_a_pause(play, calendar):
+    calendar.at("03-21T18:00")
+    play(ATTACK)
+    for moment, order in (("21T20:00", "pause"), ("23T20:00", "resume"), ("23T21:00", "pause")):
+        calendar.at(f"03-{moment}")
+        play(f"referee: {order}")
+    calendar.at("03-25T10:00")
+    play("referee: resume")
+    assert play.ledger.timetable(play.ledger.public_game()).in_words() == [
+        "The deadline for turn 1 passed on Sunday 21 March 2027 at 20:00 (Europe/Paris).",
+        "Souricette has until Friday 26 March 2027 at 08:00 (Europe/Paris) to answer at 8.",
+    ]
+    assert calendar.tick(play, "03-26T06:59") == []
+    assert calendar.tick(play, "03-26T07:00") == ["resolve", "end turn", "deadline"]
+
+
+@pytest.mark.parametrize(
+    ("paused", "resumed", "deadline"),
+    [
+        ("03-16T10:00", "03-21T18:55", "03-28"),
+        ("03-16T10:00", "03-20T19:00", "03-21"),
+        ("03-21T10:00", "03-21T11:00", "03-21"),
+        ("03-20T10:00", "03-28T17:55", "04-04"),
+    ],
+)
+def test_a_pause_leaves_no_deadline_without_notice(play, calendar, paused, resumed, deadline):
+    calendar.at(paused)
+    play("referee: pause")
+    calendar.at(resumed)
+    warnings = play.ledger.order("referee: resume").warnings
+    assert play.state.deadline[5:10] == deadline
+    assert len(warnings) == (deadline != "03-21")
+    play(ATTACK)
+    assert play.rows("late_orders") == []
+
+
+def test_a_deadline_that_is_set_in_a_pause_stays(play, calendar):
+    play("referee: pause")
+    calendar.at("03-25T10:00")
+    play("referee: deadline 2027-03-25 14:00", "referee: resume")
+    assert play.state.deadline == "2027-03-25T14:00+01:00"
+
+
+@pytest.mark.parametrize("rules", ["", "[house_rules]\nsealed_attacks = true\n"])
+def test_k3_no_attack_holds_a_turn_open(calendar, rules):
+    play = Play(setup(CLOCK + rules), WAR)
+    calendar.at("03-21T19:00")
+    assert "no new attack" in play.refused(ATTACK, "K3")
+    play.refused(f"{ATTACK} anyway", "K3")
+    assert not any(
+        getattr(each, "phrase", None) is Attack for each in offers(seat_of(play.ledger, "Bahamut"))
+    )
+    play("Bahamut: pay Souricette 1")
+    play.ledger.order(ATTACK, allow_late=True)
+    assert play.audit().failed == 0
+
+
+def test_k3_without_auto_a_late_attack_is_taken(calendar):
+    play = Play(setup(CLOCK.replace("true", "false")), WAR)
+    calendar.at("03-22T10:00")
+    play(ATTACK)
+    assert len(play.rows("late_orders")) == 1
+
+
+def test_a_side_that_always_answers_at_the_last_minute_cannot_hold_a_day_open(calendar):
+    ford = Play(setup(folder=shipped()["the-ford"]))
+    calendar.tick(ford, "03-21T19:00")
+    for moment in ("03-22T18:00", "03-23T17:00", "03-24T16:00"):
+        calendar.tick(ford, moment)
+        ford("Garde: move nothing")
+        calendar.tick(ford, moment)
+    assert calendar.tick(ford, "03-24T17:59") == []
+    assert calendar.tick(ford, "03-25T18:00")[-1] == "deadline"
+
+
+def test_k4_a_deadline_in_the_past_needs_anyway(play, calendar):
+    assert "already passed" in play.refused("referee: deadline 2026-03-21 20:00", "K4")
+    (warning,) = play.ledger.order("referee: deadline 2026-03-21 20:00 anyway").warnings
+    assert "the clock will end the turn" in warning.text
+
+
+@pytest.mark.parametrize(("every", "verbs"), [("", []), ("every sunday 20:00", ["deadline"])])
+@pytest.mark.parametrize("before", [[], ["referee: pause"]])
+def test_k4_turning_auto_on_drops_a_deadline_that_has_passed(calendar, every, verbs, before):
+    play = Play(setup(CLOCK.replace("true", "false")), WAR)
+    calendar.at("03-28T17:55")
+    play("Bahamut: pass", *before)
+    (warning,) = play.ledger.order(f"referee: clock {every} Paris auto").warnings
+    assert "is dropped" in warning.text and play.state.deadline is None
+    if before:
+        play("referee: resume")
+    assert calendar.tick(play, "03-28T17:55") == verbs
+    assert calendar.tick(play, "03-28T18:00") == []
+
+
+def test_k4_so_does_a_revision(war, calendar, tmp_path):
+    war("order", "referee: deadline 2027-03-16 20:00")
+    calendar.at("03-17T10:00")
+    (tmp_path / "clock.toml").write_text('[clock]\nzone = "Paris"\nauto = true')
+    assert "is dropped" in war("revise", tmp_path / "clock.toml", "--because", "easier", "--yes").output
+    assert war.json("tick")["entries"] == []
+
+
+def test_the_next_tick_makes_the_backup_that_a_killed_one_owed(war, calendar):
+    war("submit", "-", stdin="referee: clock every sunday 20:00 Paris auto\nreferee: end turn")
+    backup = war.json("tick")["backup"]
+    assert "turn-1-" in backup and war.json("tick")["backup"] is None
+    war("restore", backup, war.folder.parent / "restored")
+
+
+def test_a_deadline_that_has_passed_is_told_as_past(war, calendar):
+    war("order", "referee: deadline 2027-03-16 20:00")
+    for moment, words in (("03-16T19:59", "are due by Tuesday"), ("03-16T20:00", "passed on Tuesday")):
+        calendar.at(moment)
+        assert words in war("status").stdout and words in war("report").stdout

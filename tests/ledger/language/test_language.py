@@ -103,8 +103,8 @@ def test_a_slip_is_explained(read, typed, message):
 
 def test_a_french_campaign_reads_the_day_first():
     play = Play("language = 'fr'\n" + setup())
-    play("MJ : échéance 01/02/2027")
-    assert play.state.deadline == "2027-02-01"
+    play("MJ : échéance 01/02/2038")
+    assert play.state.deadline == "2038-02-01"
 
 
 def test_with_an_actor_a_prefix_is_one_only_if_it_names_one(read):

@@ -112,9 +112,9 @@ def test_the_turn_just_ended_needs_no_earlier_state(played, monkeypatch):
 def test_the_usual_turn_is_the_open_one_once_something_has_happened():
     play = Play.example("first-war")
     assert report(play).startswith("# First war: turn 1 so far")
-    play("referee: end turn", "referee: deadline 2027-01-31 20:00")
+    play("referee: end turn", "referee: deadline 2038-01-31 20:00")
     assert report(play).startswith("# First war: report on turn 1")
-    assert "due by Sunday 31 January 2027 at 20:00" in report(play)
+    assert "due by Sunday 31 January 2038 at 20:00" in report(play)
     play("Bahamut: pass")
     assert report(play).startswith("# First war: turn 2 so far")
 

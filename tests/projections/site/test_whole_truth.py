@@ -193,7 +193,12 @@ def test_a_crowded_cell_names_every_troop(cli, tmp_path):
 
 
 def test_late_orders_and_silent_nations_are_marked(war, visitor):
-    give(war, "Bahamut: pass", "referee: deadline 2020-01-31 20:00 Europe/Paris", "Bahamut: pay Souricette 1")
+    give(
+        war,
+        "Bahamut: pass",
+        "referee: deadline 2020-01-31 20:00 Europe/Paris anyway",
+        "Bahamut: pay Souricette 1",
+    )
     give(war, "referee: pause", "Bahamut: pay Souricette 2", "referee: resume", "referee: end turn")
     give(war, "Souricette: pass", "referee: end turn", "Condottieri: pass")
     war("void", "--because", "not his")

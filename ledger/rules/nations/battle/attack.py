@@ -205,6 +205,7 @@ class Attack(Cautioned):
     EXAMPLE = "Avalon: attack B8 with 6 elite, 4 medium of Corsairs"
     RULE = "N13"
     SEALED_AS, SEALED_ALONE = SEALED_ATTACK, True
+    STARTS_A_GRACE = True
     cell: CellName
     units: Units
 

@@ -57,7 +57,7 @@ def put(state: World, edit: Edit) -> None:
     if edit.table == "sea":
         _redraw(state, name, sea=value or None)
     elif edit.table == "clock":
-        state.schedule = Clock.model_validate(value)
+        state.set_schedule(Clock.model_validate(value))
     elif edit.table == "cells":
         _add_cell(state, name, Cell.model_validate(value))
     elif edit.table == "borders":

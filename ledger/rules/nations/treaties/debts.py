@@ -10,6 +10,7 @@ from ledger.core.state import Automatic, Awaited
 from ledger.i18n import _, listing, ngettext
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.money_clauses import Repays, money_promises
+from ledger.rules.nations.treaties.payments import short_standing_orders
 from ledger.rules.nations.units import Force
 
 MOST_NAMED = 5  # agreements, in a line of arrears
@@ -75,6 +76,7 @@ def judge_debts(state: World, act: Act) -> None:
 
 def awaited_payments(state: World) -> Iterator[Awaited]:
     """The next instalment of each promise. Arrears are no longer awaited, but overdue."""
+    short = short_standing_orders(state)
     for agreement in state.agreements.live():
         for promise, clause in money_promises(agreement):
             coming = [debt for debt in clause.unpaid(agreement, promise, state.turn) if debt[0] >= state.turn]
@@ -87,7 +89,10 @@ def awaited_payments(state: World) -> Iterator[Awaited]:
                     amount=amount,
                     agreement=agreement.name,
                 )
-                if promise.debtor in agreement.autopay:
+                if due == state.turn and (agreement.name, promise.debtor) in short:
+                    what = _("{payment} (the treasury can't cover the standing order)", payment=what)
+                    yield Awaited(promise.debtor, what, due)
+                elif promise.debtor in agreement.autopay:
                     yield Automatic(promise.debtor, _("{payment} (standing order)", payment=what), due)
                 else:
                     yield Awaited(promise.debtor, what, due)

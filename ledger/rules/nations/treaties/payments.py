@@ -1,5 +1,6 @@
 """Paying, by an order or by a standing one (N29)."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import merge
 from itertools import repeat
@@ -177,11 +178,29 @@ class Autopay(Order):
 def make_standing_payments(state: World, act: Act) -> None:
     for agreement in state.agreements.live():
         for payer in agreement.autopay:
-            due = [debt for debt in _debts(agreement, payer, state.turn) if debt[0] <= state.turn]
-            covered = _covered(due, state.nations[payer].treasury)
+            covered = _covered(_due_now(state, agreement, payer), state.nations[payer].treasury)
             for payee in dict.fromkeys(promise.beneficiary for _due, promise, _amount in covered):
                 debts = [debt for debt in covered if debt[1].beneficiary == payee]
                 _pay(state, act, agreement, debts, standing_order=True)
+
+
+def short_standing_orders(state: World) -> set[tuple[str, str]]:
+    """Each agreement and payer whose standing order would fall short, if the turn ended now."""
+    short, received = set(), Counter[str]()
+    for agreement in state.agreements.live():
+        for payer in agreement.autopay:
+            due = _due_now(state, agreement, payer)
+            covered = _covered(due, state.nations[payer].treasury + received[payer])
+            for _due, promise, amount in covered:
+                received[payer] -= amount
+                received[promise.beneficiary] += amount
+            if covered != due:
+                short.add((agreement.name, payer))
+    return short
+
+
+def _due_now(state: World, agreement: Agreement, payer: str) -> list[Debt]:
+    return [debt for debt in _debts(agreement, payer, state.turn) if debt[0] <= state.turn]
 
 
 def _debts(agreement: Agreement, debtor: str, horizon: int) -> Iterator[Debt]:

@@ -238,7 +238,7 @@ class RandomOrders:
             f"rename {nation} to N{self.rng.randint(1, 99)}",
             f'alias {nation} "L{self.rng.randint(1, 99)}"',
             "clock every sunday 20:00 Europe/Paris",
-            "resume" if self.state.paused_in else "pause",
-            "deadline 2027-01-31 20:00",
+            "resume" if self.state.paused_at else "pause",
+            "deadline 2038-01-31 20:00",
         ]
         return "referee: " + self.rng.choice(["end turn"] * 8 + rare)

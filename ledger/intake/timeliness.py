@@ -1,0 +1,58 @@
+"""What the time of day has to say about an order (K2 to K4). No decision reads it, so intake does."""
+
+from collections.abc import Iterator
+
+from ledger.core import entry, times
+from ledger.core.act import Command
+from ledger.core.deadlines import GRACE_HOURS, Deadline, Resume, SetClock, due_by
+from ledger.core.lateness import is_shut_out
+from ledger.core.state import GameState
+from ledger.errors import NeedsAnyway, TooLate
+from ledger.i18n import _
+from ledger.names import REFEREE
+
+
+def admitted(command: Command, state: GameState, allow_late: bool) -> Command:
+    """The order as it is to be recorded, unless it is refused."""
+    order = command.order
+    if command.actor != REFEREE:
+        if not allow_late and is_shut_out(type(order), state):
+            raise TooLate(
+                _(
+                    "The deadline passed on {deadline}: no new attack is taken in this turn, "
+                    "unless the referee lets it in.",
+                    deadline=times.in_words(state.deadline or "", state.deadline_zone),
+                ),
+                "K3",
+            )
+    elif isinstance(order, Deadline) and not command.anyway:
+        _check_ahead(order, state)
+    elif isinstance(order, SetClock) and order.grace_hours is None:
+        # Written into the order, since a stored one that lacks it has no grace.
+        return command._replace(order=order.model_copy(update={"grace_hours": GRACE_HOURS}))
+    return command
+
+
+def consequences(command: Command, state: GameState, turn: int, deadline: str | None) -> Iterator[str]:
+    """What the referee's order did to the deadline that its turn had, where no event tells it."""
+    if state.turn != turn or state.ended:
+        return
+    if state.deadline != deadline and not isinstance(command.order, Deadline):
+        if state.deadline:
+            yield (
+                _("The pause puts the deadline back.")
+                + " "
+                + due_by(turn, state.deadline, state.deadline_zone)
+            )
+        else:
+            yield _("This turn's deadline had passed, so it is dropped: the turn doesn't end now.")
+    elif isinstance(command.order, Resume | Deadline) and state.is_automatic and state.is_overdue(state.now):
+        yield _("The deadline has passed, so the clock will end the turn as soon as nobody is in a grace.")
+
+
+def _check_ahead(order: Deadline, state: GameState) -> None:
+    moment, zone = order.moment_and_zone
+    if times.instant(moment, state.schedule.zone if state.schedule else None) <= times.instant(entry.now()):
+        warning = _("{deadline} has already passed.", deadline=times.in_words(moment, zone))
+        message = _("{text} Check the date. If it is meant, end the order with “anyway”.", text=warning)
+        raise NeedsAnyway(message, "K4", warning)
