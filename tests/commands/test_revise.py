@@ -1,8 +1,14 @@
 """`campaign revise` (N40)."""
 
+from random import Random
+
 import pytest
 
+from ledger.audit import verify
+from ledger.core.act import Command
+from ledger.rules.nations.revision.files import read_revision
 from tests.ledger.rules.nations.realm import ACTIONS, setup
+from tests.support import Play
 
 CELLS = '[cells]\nA8 = { population = 500, resources = ["iron"] }'
 SETUP = setup(f"{ACTIONS}[units.basic]\ncost = 5\nmen = 100\n{CELLS}")
@@ -212,3 +218,122 @@ def test_n40_a_sheet_of_armies_is_not_taken_for_units_that_change_nothing(revise
 def test_n40_a_slip_in_a_sheet_is_named_for_what_it_is(revise):
     assert "Did you mean “basic”?" in revise("unit,cost\nbasik,9", name="prices.csv", status=1)
     assert "two rows “1”" in revise(",A,B\n1,land,sea\n1,land,sea", name="map.csv", status=1)
+
+
+def whole(**figures):
+    """A setup with one key of each kind, as the opening has them unless `figures` says otherwise."""
+    tables = (table.format(figures.get(name, values[0])) for name, (table, values, _read) in KEYS.items())
+    return setup("\n".join(dict.fromkeys("\n".join(tables).split("\n"))))
+
+
+KEYS = {
+    "cost": ("[units.basic]\ncost = {}", (5, 6, 7), lambda w: w.types["basic"].cost),
+    "men": ("[units.basic]\nmen = {}", (100, 200, 300), lambda w: w.types["basic"].men),
+    "income": ("[resources.iron]\nincome = {}", (1, 2, 3), lambda w: w.resource_income["iron"]),
+    "upkeep": ("[holdings.fort]\nupkeep = {}", (1, 2, 3), lambda w: w.holding_types["fort"].upkeep),
+    "step": ("[actions.pray]\ncost_step = {}", (1, 2, 3), lambda w: w.actions["pray"].cost_step),
+    "often": ("[actions.pray]\nper_turn = {}", (1, 2, 3), lambda w: w.actions["pray"].per_turn),
+    "rule": ("[house_rules]\nrebuy_cost = {}", (10, 11, 12), lambda w: w.house_rules.rebuy_cost),
+    "people": ("[cells.A8]\npopulation = {}", (50, 60, 70), lambda w: w.figures["A8"]),
+    "sea": ("[cells.Y1]\nsea = {}", ("false", "true"), lambda w: str(bool(w.board.cells["Y1"].sea)).lower()),
+    "zone": ('[clock]\nzone = "{}"', ("Europe/Paris", "UTC", "UTC+05:30"), lambda w: w.schedule.zone),
+    "grace": ("[clock]\ngrace_hours = {}", (1, 2, 3), lambda w: w.schedule.grace_hours),
+}
+
+
+class Revised(Play):
+    def __init__(self, text, folder):
+        super().__init__(text)
+        self.folder = folder
+
+    def revise(self, text, name="change.toml"):
+        (path := self.folder / name).write_text(text, encoding="utf-8")
+        order, notes = read_revision(path, "a new age", self.state, self.ledger.opened)
+        if order:
+            assert not self.ledger.give(lambda game: Command("referee", order)).refusal
+        return order, " ".join(notes)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_n40_over_any_revisions_a_whole_setup_changes_only_what_was_edited(seed, tmp_path):
+    chance, play = Random(seed), Revised(whole(), tmp_path)
+    in_file = {name: values[0] for name, (_table, values, _read) in KEYS.items()}
+    expected = dict(in_file)
+    for _step in range(25):
+        name = chance.choice(list(KEYS))
+        value, before = chance.choice(KEYS[name][1]), (dict(in_file), dict(expected))
+        if chance.random() < 0.4:
+            order, expected[name] = play.revise(KEYS[name][0].format(value))[0], value
+        else:
+            if value != in_file[name]:
+                in_file[name] = expected[name] = value
+            order = play.revise(whole(**in_file))[0]
+        if order and chance.random() < 0.2:
+            play.ledger.void("a slip")
+            in_file, expected = before
+        elif chance.random() < 0.5:
+            play("referee: end turn")
+            assert {name: read(play.state) for name, (_table, _values, read) in KEYS.items()} == expected
+    assert not verify(play.ledger.published).failed
+
+
+def test_n40_a_whole_setup_undoes_no_order_and_says_what_it_left(tmp_path):
+    play = Revised(whole(), tmp_path)
+    play('referee: amend rebuy_cost to 30 because "x"', "referee: clock every sunday 8pm New York")
+    play("referee: rename A to Avalon", "D: resign")
+    order, notes = play.revise(whole())
+    assert order is None
+    assert "the clock and house rule" in notes
+    play.revise(whole(grace=3))
+    assert play.state.schedule.fields().items() >= {
+        ("zone", "America/New_York"),
+        ("every", "sunday 20:00"),
+        ("grace_hours", 3),
+    }
+
+
+def test_n40_a_whole_setup_brings_back_only_what_an_edit_needs(tmp_path):
+    play = Revised(whole(), tmp_path)
+    play.revise('[map.borders]\nB9 = { remove = ["B3"] }\n[cells.A8]\nresources = ["gold"]')
+    play.revise("\n".join(f"[{name}]\nremove = true" for name in ("actions.pray", "resources.iron")))
+    play("referee: end turn")
+    assert play.revise(whole())[0] is None
+    order, _notes = play.revise(whole().replace("men = 100", 'men = 100\nrequires = ["iron"]'))
+    assert [edit.name for edit in order.edits] == ["basic", "iron"]
+
+
+def test_n40_a_whole_sheet_undoes_no_revision(tmp_path):
+    play = Revised(setup("[units.basic]\ncost = 5\n[units.elite]\ncost = 20"), tmp_path)
+    play.revise("[units.basic]\ncost = 9")
+    for elite in (25, 20):
+        play.revise(f"unit,cost\nbasic,5\nelite,{elite}", "units.csv")
+        play("referee: end turn")
+        assert (play.state.types["basic"].cost, play.state.types["elite"].cost) == (9, elite)
+    assert play.revise("unit,cost\nbasic,5", "prices.csv")[0].edits[0].value["cost"] == 5
+
+
+def test_n40_a_map_undoes_no_revision_alone_or_with_its_setup(cli, tmp_path):
+    def revise(name, text=None):
+        if text:
+            (cli.folder / name).write_text(text, encoding="utf-8")
+        return cli("revise", cli.folder / name, "--because", "the tide").output
+
+    grid = ";A;B;C;D;E;F;G\n" + "".join(f"{n};{'land;' * 6}sea\n" for n in range(1, 7))
+    cli.folder.mkdir(exist_ok=True)
+    (cli.folder / "map.csv").write_text(grid, encoding="utf-8")
+    cli("new", cli.folder, "--rules", "nations", "--map", cli.folder / "map.csv", "--nations", "North,South")
+    cli("new", cli.folder)
+    revise("dry.toml", "[cells.G6]\nsea = false")
+    told = revise("map.csv", grid.replace("sea", "land", 1))
+    assert (told.count("From turn"), "G1 is sea, yes → no" in told) == (1, True)
+    revise("wet.toml", "[cells.G1]\nsea = true")
+    assert "nothing was recorded" in revise("campaign.toml")
+
+
+@pytest.mark.parametrize(("written", "stored"), [("EST", "EST"), ("GMT+1", "Etc/GMT+1"), ("Etc/GMT-2",) * 2])
+def test_n40_a_whole_setup_leaves_a_fixed_zone_as_it_was_stored(written, stored, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("ledger.inputs.clock.zone_named", lambda text: stored)
+        play = Revised(whole(zone=written), tmp_path)
+    play.revise(whole(zone=written, grace=3))
+    assert (play.state.schedule.zone, play.state.schedule.grace_hours) == (stored, 3)

@@ -23,7 +23,7 @@ from ledger.rules.nations.battle.state import (
 from ledger.rules.nations.battle.state import Side as Side
 from ledger.rules.nations.house_rules import HouseRules as HouseRules
 from ledger.rules.nations.nation_names import nation_lexicon
-from ledger.rules.nations.revision.edit import Edit, Place
+from ledger.rules.nations.revision.edit import Edit, Place, Source
 from ledger.rules.nations.units import (
     Force,
     Group,
@@ -104,6 +104,7 @@ class World(AgreementState):
     holdings: list[Holding] = field(default_factory=list)
     actions: dict[str, Action] = field(default_factory=dict)
     edited: dict[Place, Edit] = field(default_factory=dict)  # the last word of revisions on each thing
+    files_said: dict[Source, dict[Place, object]] = field(default_factory=dict)  # since the opening
     pending_edits: dict[Place, Edit] = field(default_factory=dict)  # in force from the next turn
     amendments: dict[str, bool | int] = field(default_factory=dict)  # in force from the next turn
     nations: dict[str, Nation] = field(default_factory=dict)

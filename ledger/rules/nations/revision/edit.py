@@ -22,6 +22,7 @@ Table = Literal[
     "clock",  # with no name
 ]
 Place = tuple[Table, str, str | None]
+Source = Literal["setup", "map", "units"]  # a whole file, which repeats much that nobody means to change
 
 
 class Edit(Model):

@@ -1,18 +1,20 @@
 """The entry that revises the world, and the moment when its changes take hold (N40)."""
 
+from typing import get_args
+
 from pydantic import Field, JsonValue
 
 from ledger.core.act import Act
 from ledger.core.amend import french_with_reason
 from ledger.core.deadlines import clock_in_words
-from ledger.core.model import Event, Order
+from ledger.core.model import Event, Model, Order
 from ledger.core.state import Clock
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Text
 from ledger.rules.nations.founding import check_metropole
 from ledger.rules.nations.revision.applying import foreseen, newcomers, put, use_of, value_at
-from ledger.rules.nations.revision.edit import Edit
+from ledger.rules.nations.revision.edit import Edit, Source
 from ledger.rules.nations.revision.wording import edit_text, subject_of
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import type_name
@@ -21,9 +23,24 @@ from ledger.rules.nations.units import type_name
 _REMOVAL_ORDER = {"actions": 1, "units": 2, "holdings": 3, "resources": 4}
 
 
+class Rewritten(Model):
+    """What a whole file says that it didn't say before."""
+
+    source: Source
+    said: list[Edit]
+
+
 class WorldRevised(Event):
     TYPE = "world.revised"
     because: str
+    file: Rewritten | None = None
+
+    def apply(self, state: World) -> None:
+        if self.file:
+            said = {edit.place: edit.value for edit in self.file.said}
+            # A setup speaks for the map and the sheet that it names.
+            for source in get_args(Source) if self.file.source == "setup" else [self.file.source]:
+                state.files_said[source] = state.files_said.get(source, {}) | said
 
     def tell(self) -> str:
         return _("The referee revises the world: “{because}”", because=self.because)
@@ -96,6 +113,7 @@ class Revise(Order):
     GIVEN_BY = "referee"
     because: Text
     edits: list[Edit] = Field(default_factory=list)
+    file: Rewritten | None = None
 
     def check(self, state: World) -> list[JsonValue]:
         """Refuse, or return what each edit replaces."""
@@ -108,10 +126,10 @@ class Revise(Order):
         return befores
 
     def decide(self, state: World, act: Act) -> None:
-        if not self.edits:
+        if not (self.edits or self.file):
             raise Refusal(_("A revision is read from a file: campaign revise FILE --because TEXT"))
         befores = self.check(state)
-        act.emit(WorldRevised(because=self.because))
+        act.emit(WorldRevised(because=self.because, file=self.file))
         new_cells = {edit.name for edit in self.edits if edit.table == "cells"}
         for edit, before in zip(self.edits, befores, strict=True):
             is_new = before is None and edit.place not in state.pending_edits

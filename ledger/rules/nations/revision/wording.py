@@ -21,6 +21,7 @@ _SUBJECTS = {
     "borders": N_("border between {name} and {item}"),
     "aliases": N_("“{item}” as another name for {name}"),
     "called": N_("French wording for {name}"),
+    "clock": N_("the clock"),
 }
 _FIELDS = {
     "nation": N_("nation"),
