@@ -15,7 +15,7 @@ from ledger.core.engine import Game
 from ledger.core.entry import digest
 from ledger.core.model import Json
 from ledger.core.ruleset import RuleSet
-from ledger.core.state import Awaited, CampaignEnded
+from ledger.core.state import Awaited, CampaignEnded, Overdue
 from ledger.errors import Refusal
 from ledger.i18n.naming import set_names
 from ledger.intake.submission import Outcome, Progress, Terms
@@ -56,7 +56,7 @@ class Status(NamedTuple):
     game: Game  # as the public knows it
     standings: list[Json]
     awaited: list[Awaited]
-    overdue: list[Awaited]
+    overdue: list[Overdue]
 
 
 class Brief(NamedTuple):

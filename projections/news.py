@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from ledger.agreements.verdicts import dated
 from ledger.core.deadlines import ClockResumed, clock_in_words
 from ledger.core.engine import Game
 from ledger.core.entry import read_entry
@@ -71,7 +72,7 @@ def news_between(ledger: PublicLedger, seen: int, newest: int) -> News:
             if isinstance(event, TurnStarted | CampaignEnded) and entry.turn not in news.ended_turns:
                 news.ended_turns.append(entry.turn)
             for player in set(_concerned(event, news.game)) - {entry.actor}:
-                news.told[player].append(event.tell())
+                news.told[player].append(dated(event, entry.n, news.game.state))
         after = _awaited(news.game)
         news.asked |= after - before
         before = after
@@ -126,6 +127,7 @@ def _concerned(event: Event, game: Game) -> Iterator[str]:
     state = game.state
     if isinstance(event, CampaignEnded) or (isinstance(event, TurnStarted) and state.referee_ends_turns):
         yield from state.players()
+    yield from filter(event.is_news_to, state.players())
     for name in (view_of(game.rules_name).news.get(event.TYPE) or _CONCERNED.get(event.TYPE, "")).split():
         named = getattr(event, name)
         yield from [named] if isinstance(named, str) else getattr(named, "parties", named)

@@ -5,6 +5,7 @@ from ledger.core.model import Json
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.i18n.keywords import keyword
 from ledger.i18n.naming import shown
+from ledger.language.writer import actor_name
 
 
 @subcommand("status", N_("The turn, the standings, and who owes which answer or payment."))
@@ -31,7 +32,7 @@ def command(session: Session, as_json: bool) -> None:
             "clock": state.schedule and state.schedule.fields(),
             "standings": standings,
             "awaited": [owed._asdict() for owed in awaited],
-            "overdue": [{"actor": owed.actor, "what": owed.what} for owed in overdue],
+            "overdue": [owed._asdict() for owed in overdue],
             "silent": session.service.silent(game),
             "silent_turns": session.service.silent_turns(game),
             "winners": state.winners,
@@ -69,7 +70,11 @@ def print_status(session: Session) -> None:
     print_table([_for_people(row) for row in standings])
     say()
     print_awaited(awaited)
-    print_awaited(overdue, N_("Overdue:"))
+    if overdue:
+        say(_("Overdue:"), bold=True)
+    for actor, what, instalments in overdue:
+        say("    " + _("{actor}: {what}", actor=actor_name(actor), what=what))
+        say(f"        {instalments}")
     if not (awaited or overdue or state.ended):
         say(_("Nobody owes an answer or a payment."))
     print_head(game.n, game.head)

@@ -8,7 +8,7 @@ from commands.console.output import one_line, print_json_with_list, say, warn
 from commands.console.session import Session
 from commands.service import Receipt
 from ledger.core.state import Awaited
-from ledger.i18n import N_, _, listing, ngettext
+from ledger.i18n import _, listing, ngettext
 from ledger.intake.submission import Outcome
 from ledger.language.writer import actor_name
 from ledger.store.hold import Hold
@@ -28,9 +28,9 @@ def print_passage(passage: Passage) -> None:
         say(f"    {one_line(event)}", struck=passage.voided)
 
 
-def print_awaited(awaited: Sequence[Awaited], heading: str = N_("Awaited:")) -> None:
+def print_awaited(awaited: Sequence[Awaited]) -> None:
     if awaited:
-        say(_(heading), bold=True)
+        say(_("Awaited:"), bold=True)
     for actor, what, turn in awaited:
         line = _("{actor}: {what}", actor=actor_name(actor), what=what)
         say("    " + (line if turn is None else _("{line}, by the end of turn {turn}", line=line, turn=turn)))

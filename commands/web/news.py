@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from commands.web.outlook import Outlook
+from ledger.agreements.verdicts import dated
 from ledger.campaign import Ledger
 from ledger.core.common_orders import LuckAdded
 from ledger.core.entry import compact, read_entry
@@ -11,7 +12,7 @@ from ledger.core.history import voided_by
 from ledger.core.seals import SecretSealed
 from ledger.core.state import TurnStarted
 from ledger.i18n import _
-from ledger.intake.forms import told_to
+from ledger.intake.forms import Salient, told_to
 from ledger.language.writer import actor_name
 from projections.site.story import ROUTINE
 from projections.view import view_of
@@ -25,6 +26,7 @@ class Item(NamedTuple):
     actor: str
     lines: list[str]
     concerns_him: bool
+    is_decisive: bool
 
 
 @dataclass
@@ -35,9 +37,12 @@ class News:
 
     @property
     def headlines(self) -> list[Item]:
-        """The newest items, after the newest that concern him, which others' orders mustn't bury."""
-        earlier = [item for item in self.items[:-_HEADLINES] if item.concerns_him]
-        return earlier[-_HEADLINES:] + self.items[-_HEADLINES:]
+        """The newest items, and earlier ones that others' orders mustn't bury."""
+        earlier = self.items[:-_HEADLINES]
+        own = [item for item in earlier if item.concerns_him]
+        decisive = [item for item in earlier if item.is_decisive]
+        kept = [*own[-_HEADLINES:], *decisive[-_HEADLINES:], *(item for item in own if item.is_decisive)]
+        return [item for item in earlier if item in kept] + self.items[-_HEADLINES:]
 
 
 def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
@@ -60,8 +65,15 @@ def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
         if not lines and any(event.get("holds_order") for event in entry.events):
             lines = [_("{actor} gives a sealed order.", actor=actor_name(entry.absent or entry.actor))]
         if lines:
-            is_named = any(
+            events = [*map(ledger.rules.event, entry.events)]
+            decisive = {event.tell(): event for event in events if event.DECISIVE}
+            lines = [
+                Salient(dated(decisive[line], entry.n, outlook.known.state)) if line in decisive else line
+                for line in lines
+            ]
+            is_concerned = any(event.is_news_to(actor) for event in events) or any(
                 compact(actor) in compact(event) for event in entry.events if event["type"] not in routine
             )
-            news.items.append(Item(entry.n, entry.actor, lines, is_named and entry.actor != actor))
+            concerns_him = is_concerned and entry.actor != actor
+            news.items.append(Item(entry.n, entry.actor, lines, concerns_him, bool(decisive)))
     return news

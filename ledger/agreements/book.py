@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ledger.core.act import Act
 
 OVERALL = "overall"  # the role in which all of a player's agreements count
+SECRET = "secret"  # the topic of a secret agreement's seals, and the only verb that the public sees
+BOUND_IN_SECRET = "agreement.bound_in_secret"
 
 # As in "signe le traité Concorde".
 KIND_WORDS = re.compile(r"^(the |le |l')?(treaty|alliance|contract|agreement|traite|contrat|accord) ")
@@ -46,10 +48,13 @@ def _unshelved(packed: bytes) -> Agreement:
     return agreement
 
 
+DeedKind = Literal["attacked", "left", "answered", "ignored"]  # the last two, of a call to defend
+
+
 class Deed(NamedTuple):
     """A public fact that bears on a promise, kept for the day a secret agreement is judged."""
 
-    what: Literal["attacked", "left", "answered", "ignored"]  # the last two, of a call to defend
+    what: DeedKind
     by: str
     toward: str
     turn: int
@@ -85,6 +90,10 @@ class Book:
     _shelved: Shelf = field(default_factory=Shelf)
     _shelved_arrears: Shelf = field(default_factory=Shelf)
     secret: dict[int, SecretAgreement] = field(default_factory=dict)  # by the entry that proposed it
+    # The public can't tell which deeds a seal bears on, so it keeps the first of each kind after each seal.
+    # By what was done, by whom and toward whom: their entries and turns.
+    first_deeds: dict[tuple[str, str, str], list[tuple[int, int]]] = field(default_factory=dict)
+    opened_signature: int = 0  # the entry of the last signature, of the secret agreement being disclosed
     reputations: dict[tuple[str, str], Reputation] = field(default_factory=dict)  # by player and role
     figures: dict[tuple[str, str], Figure] = field(default_factory=dict)
 
@@ -181,6 +190,17 @@ class AgreementState(GameState):
 
     def begin_turn(self) -> None:
         self.agreements.shelve(self.turn)
+
+    def witness(self, what: DeedKind, by: str, toward: str) -> None:
+        self.agreements.witness(Deed(what, by, toward, self.turn))
+        if sealed_in := max((seal.entry for seal in self.seals.newest(SECRET, self.players())), default=0):
+            deeds = self.agreements.first_deeds.setdefault((what, by, toward), [])
+            if not deeds or deeds[-1][0] < sealed_in:
+                deeds.append((self.entry, self.turn))
+
+    def read_opened_seal(self, entry: int, content: str) -> None:
+        if f'"{BOUND_IN_SECRET}"' in content:
+            self.agreements.opened_signature = entry
 
     def make_peace(self, act: "Act", one: str, other: str) -> None:
         """Emit what else a peace clause does in this game."""

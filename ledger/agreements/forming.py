@@ -7,7 +7,14 @@ from pydantic import Field
 
 from ledger import limits
 from ledger.agreements import clause_forms
-from ledger.agreements.book import KIND_WORDS, Agreement, AgreementState, SecretAgreement
+from ledger.agreements.book import (
+    BOUND_IN_SECRET,
+    KIND_WORDS,
+    SECRET,
+    Agreement,
+    AgreementState,
+    SecretAgreement,
+)
 from ledger.agreements.options import his_agreements, on_agreement, proposal_matter
 from ledger.agreements.signing import bind, duties_of, last_turn_of
 from ledger.agreements.terms import WORDS, AnyClause, Kind, Terms
@@ -20,8 +27,6 @@ from ledger.language.slots import PLAYER, Choice, Listed, Name, NewName, Turns
 from ledger.names import fold
 from ledger.options.offers import Answer, Offer
 from ledger.options.seat import Seat
-
-SECRET = "secret"  # the topic of these seals, and the only verb that the public sees
 
 
 class _AgreementName(Name):
@@ -106,7 +111,7 @@ class SignatureGiven(_Step):
 
 
 class SecretBound(_Step):
-    TYPE = "agreement.bound_in_secret"
+    TYPE = BOUND_IN_SECRET
     last_turn: int | None = None
 
     def change(self, agreement: Agreement, state: AgreementState) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import count
 
-from ledger.agreements.book import Agreement, AgreementState, Deed
-from ledger.agreements.forming import SECRET, AgreementName, secret_of
+from ledger.agreements.book import SECRET, Agreement, AgreementState, Deed
+from ledger.agreements.forming import AgreementName, secret_of
 from ledger.agreements.leaving import release_from
 from ledger.agreements.options import is_secret, on_agreement
 from ledger.agreements.signing import Binding, begin_clauses, duties_of
@@ -25,12 +25,15 @@ class AgreementDisclosed(Binding):
 
     def apply(self, state: AgreementState) -> None:
         state.agreements.secret.pop(self.proposed_in, None)
-        state.agreements.add(Agreement(self.terms, self.proposed_in, was_secret=True))
+        state.agreements.add(Agreement(self.terms, self.proposed_in))
         super().apply(state)
+        agreement = state.agreements[self.agreement]
+        agreement.signed_in, agreement.disclosed_in = state.agreements.opened_signature, state.entry
 
     def tell(self) -> str:
         return _(
-            "{agreement} is disclosed, signed in secret by {parties} in turn {turn}: {clauses}.",
+            "{agreement} is disclosed, signed in secret by {parties} in turn {turn}: {clauses}. "
+            "It is judged on what was done since.",
             agreement=self.agreement,
             parties=listing(self.parties),
             turn=self.signed_turn,

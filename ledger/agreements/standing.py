@@ -1,6 +1,7 @@
 """Standing (N32)."""
 
 from ledger.agreements.book import OVERALL, Agreement, AgreementState, Figure, Mark, Reputation
+from ledger.agreements.terms import BREACHES
 from ledger.core.act import Act
 from ledger.core.model import Event, Model
 from ledger.i18n import N_, _, ngettext
@@ -99,7 +100,7 @@ def _mark(agreement: Agreement, party: str) -> Mark:
         if promise.debtor != party:
             continue
         clause = agreement.clause_of(promise)
-        if promise.status in ("broken", "repaired", "forgiven"):
+        if promise.status in BREACHES:
             wronged.add(promise.beneficiary)
             blame = max(blame, clause.BLAME if promise.status == "broken" else MENDED_BLAME)
         elif promise.status == "kept" and clause.COSTLY and agreement.is_over:

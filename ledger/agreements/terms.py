@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ledger.core.act import Act
 
 Kind = Literal["treaty", "alliance", "contract"]
+BREACHES = ("broken", "repaired", "forgiven")
 Status = Literal["open", "kept", "broken", "repaired", "forgiven", "waived", "untested", "void"]
 Stage = Literal["proposed", "active", "ended", "broken", "declined", "withdrawn"]
 
@@ -72,6 +73,10 @@ class Clause(Phrase):
     def verdict_at_term(self, agreement: "Agreement", promise: "Promise") -> Status | None:
         """For a promise that is still open. None leaves it open."""
         return "kept"
+
+    def unpaid(self, agreement: "Agreement", promise: "Promise", horizon: int) -> Iterator[tuple[int, int]]:
+        """The turn due and the amount of each instalment still to pay, up to `horizon` if endless."""
+        return iter(())
 
     def owed(self, agreement: "Agreement", promise: "Promise", by_turn: int | None = None) -> int:
         """The money still to pay by the end of a turn, or in all."""
@@ -153,6 +158,7 @@ class Promise:
     beneficiary: str
     status: Status = "open"
     decided_by: int | None = None
+    broken_in: int | None = None  # the entry of the deed, which a disclosure judges only later
     disputed: bool = False
     disputed_by: tuple[str, ...] = ()
     tested: bool = False
@@ -174,7 +180,11 @@ class Arrears(NamedTuple):
     beneficiary: str
     proposed_in: int
     agreement: str
-    amount: int
+    instalments: tuple[tuple[int, int], ...]  # the turn due, and what is unpaid of it
+
+    @property
+    def amount(self) -> int:
+        return sum(amount for _due, amount in self.instalments)
 
 
 class Version(NamedTuple):
@@ -194,7 +204,7 @@ class Agreement:
     signed_in: int | None = None
     signed_turn: int | None = None
     last_turn: int | None = None
-    was_secret: bool = False
+    disclosed_in: int | None = None
     autopay: list[str] = field(default_factory=list)
     dropped_by: str | None = None
     earlier: list[Version] = field(default_factory=list)  # proposed under its name, until it binds
@@ -223,10 +233,14 @@ class Agreement:
 
     def arrears(self, turn: int) -> list[Arrears]:
         return [
-            Arrears(promise.debtor, promise.beneficiary, self.proposed_in, self.name, amount)
+            Arrears(promise.debtor, promise.beneficiary, self.proposed_in, self.name, late)
             for promise in self.promises
             if promise.status == "broken"
-            and (amount := self.clause_of(promise).owed(self, promise, turn - 1))
+            and (
+                late := tuple(
+                    debt for debt in self.clause_of(promise).unpaid(self, promise, turn - 1) if debt[0] < turn
+                )
+            )
         ]
 
     def is_settled(self, turn: int) -> bool:

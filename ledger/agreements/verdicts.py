@@ -5,9 +5,10 @@ from typing import ClassVar
 
 from ledger.agreements.book import Agreement, AgreementState, Promise
 from ledger.agreements.standing import update_standing
-from ledger.agreements.terms import Status
+from ledger.agreements.terms import BREACHES, Status
 from ledger.core.act import Act
 from ledger.core.model import Event
+from ledger.core.state import GameState
 from ledger.errors import NeedsAnyway
 from ledger.i18n import N_, _, listing
 
@@ -56,6 +57,8 @@ class Verdict(PromiseEvent):
     def apply(self, state: AgreementState) -> None:
         promise = self.of(state)
         promise.status, promise.decided_by = self.STATUS, state.entry
+        if self.STATUS not in BREACHES:
+            promise.broken_in = None
 
     def tell(self) -> str:
         return _(
@@ -74,7 +77,39 @@ class PromiseKept(Verdict):
 
 class PromiseBroken(Verdict):
     TYPE, STATUS = "promise.broken", "broken"
+    DECISIVE = True
     SENTENCE = N_("{debtor} BREAKS a promise to {beneficiary}")
+
+    def apply(self, state: AgreementState) -> None:
+        super().apply(state)
+        promise = self.of(state)
+        if not (self.reason == "ruling" and promise.broken_in):  # which upholds a breach, and is none
+            promise.broken_in = deed[0] if (deed := self.earlier_deed(state, state.entry)) else state.entry
+
+    def earlier_deed(self, state: AgreementState, entry: int) -> tuple[int, int] | None:
+        """Its entry and turn, if the verdict's own entry only disclosed the agreement."""
+        agreement = state.agreements[self.agreement]
+        if agreement.disclosed_in != entry:
+            return None
+        deeds = state.agreements.first_deeds.get((self.reason, self.debtor, self.beneficiary), ())
+        return next((deed for deed in deeds if deed[0] > (agreement.signed_in or 0)), None)
+
+
+def breach_dates(entry: int, turn: int, disclosed_in: int) -> str:
+    return _(
+        "This was done in turn {turn} (entry {entry}), and came to light with the disclosure (entry {n}).",
+        turn=turn,
+        entry=entry,
+        n=disclosed_in,
+    )
+
+
+def dated(event: Event, entry: int, state: GameState) -> str:
+    """The sentence of an entry's event, given any later state. A secret breach says when it was done."""
+    if type(event) is not PromiseBroken or not isinstance(state, AgreementState):
+        return event.tell()
+    deed = event.earlier_deed(state, entry)
+    return f"{event.tell()} {breach_dates(*deed, entry)}" if deed else event.tell()
 
 
 class PromiseRepaired(Verdict):

@@ -29,6 +29,7 @@ class Event(Model):
     """Something that happened, with its outcome: applying it needs no rule and no die."""
 
     TYPE: ClassVar[str]
+    DECISIVE: ClassVar[bool] = False  # it says who won, or who broke their word: no page folds it away
 
     def apply(self, state: Any) -> None:
         """Change the state. An event that only tells something changes nothing."""
@@ -36,6 +37,10 @@ class Event(Model):
     def tell(self) -> str:
         """One sentence for receipts and the chronicle, from the event's own fields."""
         raise NotImplementedError
+
+    def is_news_to(self, player: str) -> bool:
+        """Whether a player must hear of it though it doesn't name them, as of an enemy who is sighted."""
+        return False
 
     def shared_with(self, state: Any) -> Iterable[str]:
         """Who knows it while it is sealed, besides the seal's owner."""

@@ -12,7 +12,7 @@ from ledger.core import aliases, common_orders, deadlines, dice, rolls, seals
 from ledger.core import state as lifecycle
 from ledger.core.act import Act
 from ledger.core.model import Event, Json, Model, Order, reader_of
-from ledger.core.state import Awaited, GameState
+from ledger.core.state import Awaited, GameState, Overdue
 from ledger.core.topics import check_topics, declared
 from ledger.errors import Damaged
 from ledger.i18n import _
@@ -67,7 +67,7 @@ class RuleSet:
         """Without what a player's page holds back for now."""
         return self.awaited(state)
 
-    def overdue(self, state: Any) -> list[Awaited]:
+    def overdue(self, state: Any) -> list[Overdue]:
         """What is still owed after its time, and no longer awaited."""
         return []
 

@@ -93,6 +93,7 @@ class SealOpened(Event):
     def apply(self, state: Any) -> None:
         state.seals.remove(self.seal)
         state.void_floor = state.entry
+        state.read_opened_seal(self.entry, self.content)
 
     def tell(self) -> str:
         return _("The seal of {owner} in entry {entry} is opened.", owner=self.owner, entry=self.entry)

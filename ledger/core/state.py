@@ -34,6 +34,14 @@ class Automatic(Awaited):
     """It will be given without him, as by a standing order."""
 
 
+class Overdue(NamedTuple):
+    """A payment whose time has passed."""
+
+    actor: str
+    what: str
+    instalments: str  # when its parts fell due
+
+
 class Clock(Model):
     zone: str
     every: str | None = None  # a `Recurrence`
@@ -127,6 +135,9 @@ class GameState:
 
     def canonical(self, kind: str, text: str) -> str:
         return self.lexicon(kind).find(text)
+
+    def read_opened_seal(self, entry: int, content: str) -> None:
+        """Note what a game needs of an earlier entry's seal, as it becomes public."""
 
     def begin_turn(self) -> None:
         """Forget what lasts one turn."""

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ledger.i18n.french import elides, plural_of
 from ledger.i18n.naming import Listing, marked, names, shown
+from ledger.i18n.quotes import quotable
 
 LANGUAGES = ("en", "fr")
 LOCALE = Path(__file__).parent / "locale"
@@ -21,6 +22,8 @@ _language: ContextVar[str] = ContextVar("language", default="en")
 # A translation writes "de~{name}" where the word must elide before a vowel.
 _ELISION = re.compile(r"\b([Dd]|[Qq]u)e~(?=\{(\w+))")
 _MARKER = re.compile(r"\{(\w+):((?i:le|de|à|que)(?: accord)?|[^{}]*\|[^{}]*)\}")  # see `ledger.i18n.naming`
+# A message that ends with a quotation cites a player, who may have typed the marks too.
+_LAST_WORDS = re.compile(r"\{(text|because|phrase|label|words)\}\s?[”»]$")
 # A value that is a renamed player's name is shown as his new one, except under these placeholders.
 _LITERAL = frozenset({"name", "old", "new", "cell", "agreement", "unit", "text", "because"})
 
@@ -47,7 +50,7 @@ def _(message: str, /, **values: object) -> str:
     code = _language.get()
     if code != "en":
         return _fill(_catalogue(code).gettext(message), values)
-    if "~" in message or names().shown_as:
+    if "~" in message or names().shown_as or message[-1:] == "”":
         return _fill(message, values)
     return message.format_map(values) if values else message  # a rebuild comes here a million times
 
@@ -108,6 +111,8 @@ def _fill(template: str, values: dict[str, object]) -> str:
         template = template.replace("~tour", word).replace("~Tour", word.capitalize())
     if not values:
         return template
+    if cited := _LAST_WORDS.search(template[-20:]):
+        values[cited[1]] = quotable(str(values[cited[1]]), _language.get())
     if names().shown_as:
         values = {key: value if key in _LITERAL else _renamed(value) for key, value in values.items()}
     if _language.get() == "en":

@@ -119,11 +119,21 @@ def _ticket(form: Form, text: str) -> str:
     return digest(compact([form.actor, form.nonce, text.split()]).encode(errors="replace"))
 
 
+class Salient(str):
+    """A sentence that a page must not fold away."""
+
+    is_salient = True
+
+
 def told_to(
     actor: str, record: Record, rules: RuleSet, without: Container[str] = (), shared: Container[str] = ()
 ) -> list[str]:
     """An entry's events in words. His own seals, and those `shared` with him, are told by what they hold."""
-    events = [event for event in read_entry(record.line).events if event["type"] not in without]
+    events = [
+        event
+        for event in read_entry(record.line).events
+        if event["type"] not in without or rules.event(event).is_news_to(actor)
+    ]
     return list(_told(actor, events, read_private(record.private).preimages, rules, shared))
 
 
@@ -137,7 +147,7 @@ def _told(
         elif type(event) is SealOpened:
             yield from (event.tell(), *rules.tell_sealed(event.preimage))
         else:
-            yield event.tell()
+            yield Salient(event.tell()) if event.DECISIVE or event.is_news_to(actor) else event.tell()
 
 
 class _SentBefore(Exception):

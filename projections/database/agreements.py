@@ -8,6 +8,7 @@ from ledger.agreements.book import Agreement, AgreementState, Book
 from ledger.agreements.forming import AgreementProposed, ProposalDropped
 from ledger.agreements.standing import StandingMarked
 from ledger.agreements.terms import Status, numbered
+from ledger.agreements.verdicts import PromiseBroken, dated
 from ledger.core.entry import Entry
 from ledger.core.model import Event
 from ledger.i18n import N_
@@ -34,9 +35,10 @@ TABLES = (
             "proposed_in": int,
             "signed_in": int,
             "attested": int,
+            "disclosed_in": int,
         },
         key=("name",),
-        links={"proposed_in": ENTRY, "signed_in": ENTRY},
+        links={"proposed_in": ENTRY, "signed_in": ENTRY, "disclosed_in": ENTRY},
         indexes=[("status",)],
         shown=("name", "kind", "parties", "signed_turn", "last_turn", "status"),
     ),
@@ -58,7 +60,7 @@ TABLES = (
     ),
     Table(
         "promises",
-        N_("Who promised what to whom, the verdict, and the entry that decided it."),
+        N_("Who promised what to whom, the verdict, the entry that decided it, and that of a breach."),
         {
             "agreement": str,
             "clause": int,
@@ -72,11 +74,15 @@ TABLES = (
             "paid": int,
             "number": int,
             "attested": int,
+            "broken_in": int,
         },
         key=("agreement", "number"),
-        links={"agreement": _AGREEMENT, "decided_by": ENTRY},
-        indexes=[("status", "decided_by"), ("status",), ("debtor", "beneficiary"), ("debtor",)],
-        shown=("agreement", "clause", "kind", "debtor", "beneficiary", "status", "disputed", "decided_by"),
+        links={"agreement": _AGREEMENT, "decided_by": ENTRY, "broken_in": ENTRY},
+        indexes=[("status", "broken_in"), ("status",), ("debtor", "beneficiary"), ("debtor",)],
+        shown=(
+            *("agreement", "clause", "kind", "debtor", "beneficiary"),
+            *("status", "disputed", "broken_in", "decided_by"),
+        ),
     ),
     Table(
         "promise_counts",
@@ -87,10 +93,11 @@ TABLES = (
     ),
     Table(
         "agreement_events",
-        N_("Each agreement's timeline."),
-        {"entry": int, "turn": int, "agreement": str, "promise": int, "type": str, "summary": str},
-        links={"entry": ENTRY, "agreement": _AGREEMENT},
-        indexes=[("agreement",)],
+        N_("Each agreement's timeline. The breach of a secret one is dated at the deed, not the disclosure."),
+        {"entry": int, "turn": int, "agreement": str, "promise": int, "type": str, "summary": str}
+        | {"disclosed_in": int},
+        links={"entry": ENTRY, "agreement": _AGREEMENT, "disclosed_in": ENTRY},
+        indexes=[("agreement",), ("disclosed_in",)],
     ),
     Table(
         "standing_changes",
@@ -114,11 +121,11 @@ TABLES = (
 BROKEN_PROMISES = Query(
     "broken_promises",
     N_("Broken promises"),
-    """SELECT debtor, beneficiary, agreement, promises.text AS clause, status, disputed, turn, decided_by,
-  entries.text AS deciding_order, source
-FROM promises JOIN entries ON entries.n = decided_by
+    """SELECT debtor, beneficiary, agreement, promises.text AS clause, status, disputed, turn, broken_in,
+  entries.text AS breaking_order, source, decided_by
+FROM promises JOIN entries ON entries.n = coalesce(broken_in, decided_by)
 WHERE status IN ('broken', 'repaired', 'forgiven')
-ORDER BY decided_by DESC""",
+ORDER BY entries.n DESC""",
 )
 
 
@@ -151,7 +158,10 @@ class AgreementRows:
             with naming(Names()):
                 about = terms.kind, ", ".join(terms.parties), event.how, terms.clauses_text()
             self.rows.put("dropped_proposals", name, *about, agreement.proposed_in, entry.n)
-        row = entry.n, entry.turn, name, event.__dict__.get("promise"), event.TYPE, summary
+        when, disclosed_in = (entry.n, entry.turn), None
+        if type(event) is PromiseBroken and (deed := event.earlier_deed(state, entry.n)):
+            when, disclosed_in, summary = deed, entry.n, dated(event, entry.n, state)
+        row = *when, name, event.__dict__.get("promise"), event.TYPE, summary, disclosed_in
         self.rows.waiting["agreement_events"].append(row)
 
     def flush(self) -> list[Agreement]:
@@ -175,10 +185,11 @@ class AgreementRows:
             terms = agreement.terms
             life = agreement.signed_turn, agreement.last_turn, agreement.status
             origin = (
-                agreement.was_secret,
+                agreement.disclosed_in is not None,
                 agreement.proposed_in,
                 agreement.signed_in,
                 agreement.proposed_in == _OPENING,
+                agreement.disclosed_in,
             )
             self.rows.put(
                 "agreements",
@@ -203,6 +214,7 @@ class AgreementRows:
                     promise.paid,
                     promise.number,
                     promise.decided_by == _OPENING,
+                    promise.broken_in,
                 )
         if self._binding:
             self._recount()

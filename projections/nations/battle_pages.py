@@ -2,14 +2,15 @@
 
 import json
 from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.rules.nations.odds import BUDGET, Contender, Odds, Position, odds
 from ledger.rules.nations.state import HouseRules
-from ledger.rules.nations.units import UnitType, type_key, unit_name
+from ledger.rules.nations.units import DOMAIN_WORDS, UnitType, unit_name
 from projections.nations.definitions import board_at, defined
+from projections.nations.workings import Workings, total
 from projections.site.battles import battle_events, numbered_battle, paged_steps
 from projections.site.page import Page
 from projections.site.pages.replay import map_link
@@ -49,55 +50,49 @@ def battles(visit: Visit) -> str:
 def battle(visit: Visit) -> str:
     row = numbered_battle(visit)
     number = row["id"]
-    steps = _steps(visit, row)
+    steps = [step for step in battle_events(visit, number) if step["data"].get("battle", number) == number]
     engaged = next((step for step in steps if step["type"] == "battle.engaged"), None)
     units = visit.rows("SELECT * FROM battle_units WHERE battle = ? ORDER BY side, engaged DESC", number)
     entry = engaged["entry"] if engaged else row["declared_in"]
-    types = {key: UnitType.model_validate(kind) for key, kind in defined(visit, "unit", entry).items()}
+    types_at = cache(partial(_unit_types, visit))
+    armies: dict[str, Counter[str]] = {"attacker": Counter(), "defender": Counter()}
     for unit in units:
-        unit["key"] = type_key(types, unit["unit"], unit["owner"])
-        unit["type"] = types.get(unit["key"])
-    sides = {role: [unit for unit in units if unit["side"] == role] for role in ("attacker", "defender")}
+        unit["type"] = types_at(entry).get(unit["definition"])
+        armies[unit["side"]][unit["definition"]] += unit["engaged"]
+    fortification = engaged["data"].get("fortification", 0) if engaged else 0
+    workings = Workings(armies, fortification)
+    for step in steps if engaged else ():
+        step |= workings.of(step["type"], step["data"], types_at(step["entry"]))
     return visit.render(
         "nations/battle.html",
         battle=_described(row),
-        sides=sides,
+        sides={role: [unit for unit in units if unit["side"] == role] for role in armies},
+        has_domains=any(unit["type"] and unit["type"].domain != "land" for unit in units),
         hit_points=engaged and engaged["data"]["hit_points"],
-        odds=_odds(visit, engaged, sides)
-        if engaged and all(sides.values()) and not row["attested"]
+        odds=_odds(visit, engaged, armies)
+        if engaged and all(armies.values()) and not row["attested"]
         else None,
-        fortification=engaged and engaged["data"].get("fortification"),
-        scaled_die=defined(visit, "house_rules", entry)[""]["scaled_die"],
+        fortification=fortification,
+        house_rules=defined(visit, "house_rules", entry)[""],
         **paged_steps(visit, number, steps),
         on_map=map_link(visit, row["ended_in"] or row["declared_in"]),
         unit_name=unit_name,
+        total=total,
+        reach_of=_reach,
     )
 
 
-def _steps(visit: Visit, battle: Json) -> list[Json]:
-    """The battle's events and what they led to, with the hit points that each side has left after a loss."""
-    steps, left = [], []
-    for event in battle_events(visit, battle["id"]):
-        data = event["data"]
-        if data.get("battle", battle["id"]) != battle["id"]:
-            continue
-        if event["type"] == "battle.engaged":
-            left = list(data["hit_points"])
-        elif event["type"] == "units.fell" and left:
-            side = data["side"] == "defender"
-            left[side] -= data["hit_points"]
-            event["left"] = left[side]
-        steps.append(event)
-    return steps
+def _reach(kind: UnitType) -> str:
+    return ", ".join(_(DOMAIN_WORDS[domain]) for domain in dict.fromkeys((kind.domain, *kind.reach)))
 
 
-def _odds(visit: Visit, engaged: Json, sides: dict[str, list[Json]]) -> Odds:
+def _unit_types(visit: Visit, entry: int) -> dict[str, UnitType]:
+    return {key: UnitType.model_validate(kind) for key, kind in defined(visit, "unit", entry).items()}
+
+
+def _odds(visit: Visit, engaged: Json, armies: dict[str, Counter[str]]) -> Odds:
     """From the units that were engaged, with the figures and house rules of that moment."""
     entry, data = engaged["entry"], engaged["data"]
-    armies: dict[str, Counter[str]] = {role: Counter() for role in sides}
-    for role, units in sides.items():
-        for unit in units:
-            armies[role][unit["key"]] += unit["engaged"]
     at_sea = bool(board_at(visit, entry).cells[data["cell"]].sea)
     ground = {"fortification": data.get("fortification", 0), "at_sea": at_sea}
     setup = defined(visit, "unit", entry), defined(visit, "house_rules", entry)[""]

@@ -61,13 +61,14 @@ class BattleRows:
         self.rows.put("battles", battle.id, self._turns[battle.id], battle.cell, *nations, outcome, *marks)
         for role, side in battle.sides.items():
             living = _by_kind(side.force)
-            for kind, engaged in sorted(_by_kind(side.starting_force or side.force).items()):
-                self.rows.put("battle_units", battle.id, role, *kind, engaged, engaged - living.get(kind, 0))
+            for (owner, key), engaged in sorted(_by_kind(side.starting_force or side.force).items()):
+                lost = engaged - living.get((owner, key), 0)
+                self.rows.put("battle_units", battle.id, role, owner, type_name(key), engaged, lost, key)
 
 
 def _by_kind(force: Force) -> dict[tuple[str, str], int]:
     counts: dict[tuple[str, str], int] = {}
     for group, count in force.items():
-        kind = group.owner, type_name(group.unit)
+        kind = group.owner, group.unit
         counts[kind] = counts.get(kind, 0) + count
     return counts

@@ -131,8 +131,10 @@ TABLES = (
     Table(
         "battle_units",
         N_("The units on each side of a battle, and how many fell."),
-        {"battle": int, "side": str, "owner": str, "unit": str, "engaged": int, "lost": int},
-        key=("battle", "side", "owner", "unit"),
+        {"battle": int, "side": str, "owner": str, "unit": str, "engaged": int, "lost": int}
+        | {"definition": str},  # its name in `definitions`, since two types may have one name (N38)
+        key=("battle", "side", "owner", "definition"),
+        shown=("battle", "side", "owner", "unit", "engaged", "lost"),
         ordered_by="battle, side, owner, unit",
         links={"battle": _BATTLE, "owner": _NATION},
     ),

@@ -27,6 +27,7 @@ from projections.drawing.shapes import (
     fitted,
     text_width,
 )
+from projections.operations.truth import moment_at, true_history
 
 _SIDE = 90
 _MARGIN = 26
@@ -43,18 +44,18 @@ _ICONS: dict[str, list[Point]] = {
 
 # Each troop's newest row up to an entry. The names are found by stepping through the index.
 _TROOPS_AT = """WITH RECURSIVE named(troop) AS (
-  SELECT min(troop) FROM {table} WHERE side = ?1
-  UNION ALL SELECT (SELECT min(troop) FROM {table} WHERE side = ?1 AND troop > named.troop)
+  SELECT min(troop) FROM positions WHERE side = ?1
+  UNION ALL SELECT (SELECT min(troop) FROM positions WHERE side = ?1 AND troop > named.troop)
   FROM named WHERE troop NOTNULL
-) SELECT found.* FROM named CROSS JOIN {table} AS found ON found.id = (
-  SELECT id FROM {table} WHERE side = ?1 AND troop = named.troop AND entry <= ?2
+) SELECT found.* FROM named CROSS JOIN positions AS found ON found.id = (
+  SELECT id FROM positions WHERE side = ?1 AND troop = named.troop AND entry <= ?2
   ORDER BY entry DESC, id DESC LIMIT 1
 )"""
 
 
 class OperationsCartographer(Cartographer):
     CHANGES = ("positions", "movements")
-    EVENTS = ("battle.began", "battle.ended", "day.dawned")
+    EVENTS = ("battle.began", "battle.ended", "day.dawned", "adjustment.made")
 
     def players(self) -> list[str]:
         return self.reader.column("SELECT name FROM sides ORDER BY rowid")
@@ -93,15 +94,17 @@ class OperationsCartographer(Cartographer):
         return Picture(width, height, shapes, [*legend, *marks.battle_keys(battles)])
 
     def known_troops(self, side: str, entry: int) -> list[Json]:
-        """Once the seals are open, each troop is where it truly was, and nowhere else."""
+        """Once the seals are open, each troop is where it truly was, and as strong."""
         known = {
             row["troop"]: row | {"state": "hidden" if row["hidden"] else "seen"}
-            for row in self.reader.rows(_TROOPS_AT.format(table="positions"), side, entry)
+            for row in self.reader.rows(_TROOPS_AT, side, entry)
         }
-        if self.reader.campaign["ended"]:
-            for row in self.reader.rows(_TROOPS_AT.format(table="movements"), side, entry):
-                if row["sealed"] and row["cell"] != known.get(row["troop"], {}).get("cell"):
-                    known[row["troop"]] = row | {"state": "true"}
+        for (its_side, name), moments in true_history(self.reader).items():
+            if its_side == side:
+                _entry, cell, soldiers, _wounded = moment_at(moments, entry)
+                true = {"side": side, "troop": name, "cell": cell, "soldiers": soldiers, "state": "seen"}
+                is_seen = true.items() <= known.get(name, {}).items()
+                known[name] = true if is_seen else true | {"state": "true"}
         return list(known.values())
 
     def _troops(self, entry: int) -> dict[str, list[Json]]:
@@ -109,7 +112,7 @@ class OperationsCartographer(Cartographer):
         troops = defaultdict(list)
         for side in self.players():
             for row in self.known_troops(side, entry):
-                if row["cell"] and row.get("soldiers", True):
+                if row["cell"] and row["soldiers"]:
                     troops[row["cell"]].append(row)
         return troops
 
@@ -177,7 +180,7 @@ def _plate(ring: list[Point], banner: Banner, state: str) -> Shape:
 
 
 def _count(troop: Json) -> str:
-    return "!" if troop["state"] == "true" else f"{troop['soldiers']}{' ?' * (troop['state'] == 'hidden')}"
+    return str(troop["soldiers"]) + {"hidden": " ?", "true": " !"}.get(troop["state"], "")
 
 
 def _stack(corner: Point, troops: list[Json], colours: dict[str, Banner]) -> Iterator[Shape]:

@@ -3,7 +3,9 @@
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.names import fold
+from ledger.rules.operations.forces import in_units
 from ledger.rules.operations.kinds import kind_name
+from projections.operations.truth import true_history
 from projections.site.battles import battle_events, numbered_battle, paged_steps
 from projections.site.charts import chart
 from projections.site.page import Missing, Page
@@ -95,7 +97,10 @@ def troop(visit: Visit) -> str:
         return visit.rows(sql, side, name, _RECENT)
 
     sightings = recent("sightings")
-    by_entry = {row["entry"]: row for row in reversed(sightings)}
+    truth = true_history(visit).get((side, name), [])[-_RECENT:]
+    figures = {key: {row["entry"]: row[key] for row in reversed(sightings)} for key in _FIGURES}
+    if truth:
+        figures["soldiers"] = {moment.entry: moment.soldiers for moment in truth if moment.cell}
     return visit.render(
         "operations/troop.html",
         side=side,
@@ -104,10 +109,11 @@ def troop(visit: Visit) -> str:
         assets=visit.rows("SELECT * FROM assets WHERE side = ? AND troop = ?", side, name),
         asset_name=kind_name,
         sightings=sightings,
+        truth=truth[::-1],
         charts=[
-            (_(title), chart([(entry, row[key]) for entry, row in by_entry.items()], 0))
+            (_(title), chart([*figures[key].items()], 0), "true" if truth and key == "soldiers" else "seen")
             for key, title in _FIGURES.items()
-            if len(by_entry) > 1
+            if len(figures[key]) > 1
         ],
         entry_name=lambda n: _("entry {n}", n=n),
         movements=recent("movements"),
@@ -142,8 +148,11 @@ def battle(visit: Visit) -> str:
     steps = [
         event | {"round": rounds.get(event["data"]["round"]) if event["type"] == "round.fought" else None}
         for event in battle_events(visit, number)
-        if event["data"].get("battle") == number or event["data"].get("cell") == row["cell"]
+        if event["data"].get("battle") == number
+        or event["data"].get("cell") == row["cell"]
+        or event["type"] in ("promise.broken", "troop.sighted")
     ]
+    _count_soldiers(steps, row["cell"])
     return visit.render(
         "operations/battle.html",
         battle=_described(row),
@@ -155,7 +164,31 @@ def battle(visit: Visit) -> str:
         ),
         **paged_steps(visit, number, steps),
         on_map=map_link(visit, row["ended_in"] or row["declared_in"]),
+        in_units=in_units,
     )
+
+
+def _count_soldiers(steps: list[Json], cell: str) -> None:
+    """Give each test the fit soldiers that it was made with, by side and troop."""
+    sides: dict[str, dict[str, int]] = {}
+    is_shooting = False  # all shoot at once, before anyone falls
+    for step in steps:
+        kind, data = step["type"], step["data"]
+        if kind == "battle.began":
+            sides = {side: dict(troops) for side, troops in data["troops"].items()}
+        elif kind == "troop.sighted":
+            troops = sides.get(data["troop"]["side"], {})
+            troops |= dict.fromkeys(data.get("absorbed", ()), 0)
+            troops[data["troop"]["name"]] = data["troop"]["soldiers"] * (data["troop"]["cell"] == cell)
+        elif kind == "soldiers.fell" and data["troop"] in sides.get(data["side"], ()):
+            sides[data["side"]][data["troop"]] -= data["dead"] + data["wounded"]
+        elif "test" in data or "tests" in data:
+            if not (is_shooting and kind == "volley.loosed"):
+                step["soldiers"] = {
+                    side: {name: count for name, count in troops.items() if count}
+                    for side, troops in sides.items()
+                }
+            is_shooting = kind == "volley.loosed"
 
 
 PAGES = [

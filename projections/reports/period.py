@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from sqlite_utils import Database
 
+from ledger.agreements.verdicts import PromiseBroken, breach_dates
 from ledger.audit.warnings import Caveat, warnings_in
 from ledger.core.deadlines import Deadline
 from ledger.core.entry import Entry
@@ -31,6 +33,18 @@ class Period:
         for n, line in db.execute(sql, [self.first, self.last]):
             if n in wanted:
                 self.passages[n] = tell(line.encode(), ledger.rules, voided=voided)
+        # By disclosure, agreement and promise: the entry and turn of each deed that broke a secret agreement.
+        self.deeds = {row[:3]: row[3:] for row in _secret_breaches(db, self.first, self.last)}
+        for n in {n for n, *_promise in self.deeds} & wanted:
+            for index, event in enumerate(self.passages[n].entry.events):
+                if deed := self.deed_behind(event):
+                    self.passages[n].events[index] += f" {breach_dates(*deed, n)}"
+
+    def deed_behind(self, event: Json) -> tuple[int, int] | None:
+        """The entry and turn of a breach that was only judged when its agreement was disclosed."""
+        if event["type"] != PromiseBroken.TYPE:
+            return None
+        return self.deeds.get((self.entry_of(event).n, event["agreement"], event["promise"]))
 
     @property
     def is_over(self) -> bool:
@@ -87,6 +101,12 @@ class Period:
         events = zip(passage.entry.events, passage.events, strict=True)
         retold = dict(zip((summary for (summary,) in stored), events, strict=False))
         return retold.get(row["reason"], ({}, row["reason"]))
+
+
+def _secret_breaches(db: Database, first: int, last: int) -> list[Any]:
+    sql = """SELECT disclosed_in, agreement, promise, entry, turn FROM agreement_events
+    WHERE disclosed_in BETWEEN ? AND ?"""
+    return db.execute(sql, [first, last]).fetchall() if db["agreement_events"].exists() else []
 
 
 def turn_entries(db: Database, turn: int) -> list[int]:

@@ -43,7 +43,10 @@ def in_short(period: Period) -> list[str]:
             event = period.ledger.rules.event(stored)
             if isinstance(event, Verdict):
                 verdict = _(event.SENTENCE, debtor=event.debtor, beneficiary=event.beneficiary)
-                sentences.append(f"{verdict} ({event.agreement}).")
+                about = event.agreement
+                if deed := period.deed_behind(stored):
+                    about = _("{name}, then secret, in turn {turn}", name=about, turn=deed[1])
+                sentences.append(f"{verdict} ({about}).")
     return list(dict.fromkeys(sentences))
 
 

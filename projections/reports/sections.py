@@ -48,8 +48,9 @@ def awaited(period: Period, *, short: bool = False) -> Section:
             items.append(Item(line))
         elif not short:
             items.append(Item(_("{line}, by the end of turn {turn}", line=line, turn=turn)))
-    for actor, what, _turn in period.game.rules.overdue(state):
-        items.append(Item(_("{actor}, overdue: {what}", actor=actor_name(actor), what=what)))
+    for actor, what, instalments in period.game.rules.overdue(state):
+        told = what if short else f"{what} ({instalments})"
+        items.append(Item(_("{actor}, overdue: {what}", actor=actor_name(actor), what=told)))
     blocks: list[Block] = [items] if items else [] if short else [_("Nobody owes an answer or a payment.")]
     if (campaign["deadline"] or campaign["paused"]) and campaign["turn"] == state.turn:
         with naming(state):  # the deadline is often set after the turn has ended, so it is today's

@@ -2,12 +2,14 @@
 
 import json
 from collections import Counter
+from itertools import groupby
+from operator import itemgetter
 
 from ledger.audit.warnings import Watched, grouped, heading
 from ledger.core.model import Json
 from ledger.i18n import _
 from projections.site.page import Missing
-from projections.site.story import is_routine
+from projections.site.story import is_routine, secret_breaches
 from projections.site.visit import Visit, whole_number
 
 _STEPS_A_PAGE = 200
@@ -22,18 +24,18 @@ def numbered_battle(visit: Visit) -> Json:
 
 
 def battle_events(visit: Visit, number: int) -> list[Json]:
-    """The events of a battle's entries, but for the routine ones. `source` is the forum post."""
+    """The events of a battle's entries, and the secret promises they broke. `source` is the forum post."""
     events = visit.rows(
         """SELECT events.entry, type, summary, data, source FROM battle_entries
         JOIN events ON events.entry = battle_entries.entry JOIN entries ON n = events.entry
         WHERE battle = ? ORDER BY battle_entries.entry, events.id""",
         number,
     )
-    return [
-        event | {"data": json.loads(event["data"])}
-        for event in events
-        if not is_routine(visit, event["type"])
-    ]
+    steps = []
+    for entry, group in groupby(events, itemgetter("entry")):
+        steps += [event | {"data": json.loads(event["data"])} for event in group]
+        steps += [breach | {"data": {}, "source": None} for breach in secret_breaches(visit, entry)]
+    return steps
 
 
 def _watched(visit: Visit, turn: int) -> Watched:
@@ -42,7 +44,7 @@ def _watched(visit: Visit, turn: int) -> Watched:
 
 
 def paged_steps(visit: Visit, number: int, steps: list[Json]) -> Json:
-    """A page of steps, with what in the battle rests on the referee's word."""
+    """A page of the steps that aren't routine, with what in the battle rests on the referee's word."""
     entries = visit.column("SELECT entry FROM battle_entries WHERE battle = ?", number)
     turn = visit.value("SELECT turn FROM battles WHERE id = ?", number)
     by_hand = visit.connection.execute(
@@ -57,6 +59,7 @@ def paged_steps(visit: Visit, number: int, steps: list[Json]) -> Json:
         unmarked[entry, sides, value] -= 1
         return "table" if unmarked[entry, sides, value] >= 0 else "seed"
 
+    steps = [step for step in steps if not is_routine(visit, step["type"])]
     start = visit.number("skip") or 0
     end = start + _STEPS_A_PAGE
     return {

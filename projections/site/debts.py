@@ -1,8 +1,10 @@
 """The sums owed, in a game that has the table `debts`."""
 
+import json
 from itertools import groupby
 from operator import itemgetter
 
+from ledger.agreements.instalments import instalments_text
 from ledger.core.model import Json
 from projections.database.reader import Reader
 
@@ -15,7 +17,8 @@ def debts(reader: Reader, *, party: str | None = None, **where: str | None) -> l
         return []
     given = {column: value for column, value in where.items() if value}
     rows = reader.rows(
-        f"""SELECT debtor, creditor, agreement, overdue, min(due_turn) AS due_turn, sum(amount) AS amount
+        f"""SELECT debtor, creditor, agreement, overdue, min(due_turn) AS due_turn, sum(amount) AS amount,
+          json_group_array(json_array(due_turn, amount)) AS unpaid
         FROM debts WHERE (?1 ISNULL OR ?1 IN (debtor, creditor)) {"".join(f"AND {key} = ? " for key in given)}
         GROUP BY debtor, creditor, agreement, overdue ORDER BY debtor, creditor, overdue DESC, due_turn""",
         party,
@@ -30,7 +33,10 @@ def debts(reader: Reader, *, party: str | None = None, **where: str | None) -> l
                 "creditor": creditor,
                 "amount": sum(part["amount"] for part in parts),
                 "arrears": sum(part["amount"] for part in parts if part["overdue"]),
-                "parts": parts[:_MOST_NAMED],
+                "parts": [
+                    part | {"instalments": instalments_text(json.loads(part["unpaid"]))}
+                    for part in parts[:_MOST_NAMED]
+                ],
                 "rest": sum(part["amount"] for part in parts[_MOST_NAMED:]),
             }
         )

@@ -32,6 +32,8 @@ _RULING_ENDINGS = (
     "ruling.given",
     "entries.voided",
 )
+_DISCLOSED_BREACH = """SELECT summary, entry AS deed FROM agreement_events
+WHERE disclosed_in = ? AND agreement = ? AND promise = ?"""
 _MOST_DICE = 24
 _FROM_ONE_ENTRY = 4
 
@@ -56,11 +58,19 @@ def events_of(
     )
     for event in events:
         kind = event["type"]
-        event["data"] = json.loads(event["data"])
+        data = event["data"] = json.loads(event["data"])
+        if kind == "promise.broken":
+            event |= visit.row(_DISCLOSED_BREACH, entry, data["agreement"], data["promise"]) or {}
         event["tone"] = (
             "routine" if is_routine(visit, kind) else "warn" if is_ruling(kind) else _TONES.get(kind, "")
         )
     return events
+
+
+def secret_breaches(visit: Visit, entry: int) -> list[Json]:
+    """What an entry did against agreements that were secret then, and are disclosed by now."""
+    sql = "SELECT * FROM agreement_events WHERE disclosed_in > ?1 AND entry = ?1 ORDER BY id"
+    return visit.rows(sql, entry) if visit.has("agreement_events") else []
 
 
 def passages(visit: Visit, entries: Sequence[Json], most_events: int = 25) -> list[Json]:
@@ -79,6 +89,7 @@ def passages(visit: Visit, entries: Sequence[Json], most_events: int = 25) -> li
                 "is_cut": len(events) > most_events or len(dice) > _MOST_DICE,
                 "is_ruling": any(is_ruling(event["type"]) for event in events),
                 "openings": visit.rows("SELECT * FROM openings WHERE entry = ? ORDER BY id", n),
+                "secret_breaches": secret_breaches(visit, n),
                 "subjects": subjects,
                 "dropped": {
                     name: _superseded(visit, name, n) for page, name in subjects if page == "agreement"

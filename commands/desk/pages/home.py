@@ -46,7 +46,7 @@ def _disputes(state: GameState) -> Iterator[Dispute]:
         for promise in agreement.promises:
             if promise.disputed:
                 words = _(
-                    "Disputed in {agreement}: “{clause}”.",
+                    "Disputed in {agreement}: {clause}.",
                     agreement=agreement.name,
                     clause=agreement.clause_of(promise),
                 )

@@ -61,11 +61,15 @@ class PointsScored(Event):
 
 class GameDecided(Event):
     TYPE = "game.decided"
+    DECISIVE = True
     totals: dict[str, int]
     winner: str | None = None
 
     def apply(self, state: Tabletop) -> None:
         state.winners = [self.winner] if self.winner else []
+
+    def is_news_to(self, player: str) -> bool:
+        return True
 
     def tell(self) -> str:
         low, high = sorted(self.totals.values())

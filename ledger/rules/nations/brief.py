@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from ledger.agreements.instalments import instalments_text
 from ledger.agreements.secrecy import secret_brief
+from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.names import REFEREE
+from ledger.rules.nations.accounts import check_funds
 from ledger.rules.nations.actions.definitions import holding_text
-from ledger.rules.nations.actions.doing import cost_for
+from ledger.rules.nations.actions.doing import Do, cells_in_reach, cost_for
 from ledger.rules.nations.actions.wording import price_text
 from ledger.rules.nations.battle.attack import sealed_attack_text
 from ledger.rules.nations.battle.plans import plan_text
 from ledger.rules.nations.battle.standing_answers import answer_text
-from ledger.rules.nations.recruiting import resources_at_hand
+from ledger.rules.nations.recruiting import men_from_cells, resources_at_hand
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.debts import agreements_text
 from ledger.rules.nations.units import Group, troops_of, troops_text
@@ -54,11 +57,10 @@ def _means(state: World, name: str) -> list[str]:
         )
     if away := {group: count for group, count in state.committed.items() if group.commander == name}:
         lines.append(_("Committed until the turn ends: {units}.", units=troops_text(troops_of(away), name)))
-    if fallen := troops_of({Group(name, name, unit): count for unit, count in nation.rebuyable.items()}):
-        lines.append(_("May be rebought this turn: {units}.", units=troops_text(fallen)))
     if name in state.standing_answers:
         lines.append(answer_text(name, state.standing_answers[name]))
-    return [*lines, *_possessions(state, name)]
+    lines += _possessions(state, name)
+    return lines if state.ended else [*lines, *_rebuying(state, name), *_actions(state, name)]
 
 
 def _possessions(state: World, name: str) -> Iterator[str]:
@@ -70,13 +72,48 @@ def _possessions(state: World, name: str) -> Iterator[str]:
         yield _("Resources: {names}.", names=", ".join(resources))
     if holdings := [holding_text(holding.name, holding.cell) for holding in state.holdings_of(name)]:
         yield _("Holdings: {names}.", names=", ".join(holdings))
+
+
+def _rebuying(state: World, name: str) -> Iterator[str]:
+    fallen = {Group(name, name, unit): count for unit, count in state.nations[name].rebuyable.items()}
+    if not (units := troops_text(troops_of(fallen)) if fallen else ""):
+        return
+    try:
+        check_funds(state, name, state.house_rules.rebuy_cost)
+        men_from_cells(state, name, state.house_rules.rebuy_men)
+    except Refusal as refusal:
+        yield _("Not now: {what}. {why}", what=_("rebuying {units}", units=units), why=refusal.message)
+    else:
+        yield _("May be rebought this turn: {units}.", units=units)
+
+
+def _actions(state: World, name: str) -> list[str]:
+    obstacles = {key: _obstacle(state, name, key) for key in state.actions}
     prices = [
         f"{key} ({price_text(cost_for(state, name, key), action.men) or _('costs nothing')})"
         for key, action in state.actions.items()
-        if not action.per_turn or nation.uses_this_turn.get(key, 0) < action.per_turn
+        if not obstacles[key]
     ]
-    if prices:
-        yield _("Actions left this turn: {names}.", names=", ".join(prices))
+    lines = [_("Actions left this turn: {names}.", names=", ".join(prices))] if prices else []
+    return lines + [_("Not now: {what}. {why}", what=key, why=why) for key, why in obstacles.items() if why]
+
+
+def _obstacle(state: World, name: str, key: str) -> str | None:
+    """Why an action can't be done, on any cell."""
+    action, why = state.actions[key], None
+    for cell in sorted(cells_in_reach(state, name, action)) if action.target else [None]:
+        order = Do(action=key, cell=cell)
+        try:
+            order.check_target(state, name, action)
+        except Refusal:
+            continue
+        try:
+            order.check_means(state, name, action)
+        except Refusal as refusal:
+            why = why or refusal.message
+        else:
+            return None
+    return why or _("No cell suits it.")
 
 
 def _arrears(state: World, actor: str) -> Iterator[str]:
@@ -85,9 +122,10 @@ def _arrears(state: World, actor: str) -> Iterator[str]:
         if actor == REFEREE or actor in pair:
             debts = list(owed)
             yield _(
-                "Arrears: {debtor} owes {beneficiary} {amount} UM for {agreements}.",
+                "Arrears: {debtor} owes {beneficiary} {amount} UM for {agreements} ({instalments}).",
                 debtor=pair[0],
                 beneficiary=pair[1],
                 amount=sum(debt.amount for debt in debts),
                 agreements=agreements_text(debts),
+                instalments=instalments_text(part for debt in debts for part in debt.instalments),
             )

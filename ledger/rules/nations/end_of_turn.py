@@ -129,10 +129,14 @@ class EndTurn(Order):
 
 class CampaignWon(Event):
     TYPE = "campaign.won"
+    DECISIVE = True
     winners: list[str]
 
     def apply(self, state: World) -> None:
         state.winners = self.winners
+
+    def is_news_to(self, player: str) -> bool:
+        return True
 
     def tell(self) -> str:
         return _("The campaign is won by {winners}.", winners=listing(self.winners))

@@ -7,7 +7,7 @@ from ledger.agreements import topics as agreements
 from ledger.core.act import Act
 from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import Closing, RuleSet
-from ledger.core.state import Awaited
+from ledger.core.state import Awaited, Overdue
 from ledger.i18n import _
 from ledger.inputs.starters import Wishes
 from ledger.names import REFEREE
@@ -84,7 +84,7 @@ class Nations(RuleSet):
     def closing(self, state: World) -> list[Closing]:
         return closing(state)
 
-    def overdue(self, state: World) -> list[Awaited]:
+    def overdue(self, state: World) -> list[Overdue]:
         return list(debts.overdue_payments(state))
 
     def brief(self, state: World, actor: str) -> list[str]:

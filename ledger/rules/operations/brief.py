@@ -88,7 +88,7 @@ def _map(state: Theatre, own: list[Troop], enemies: list[Sighting]) -> Iterator[
 
 
 def _notes(state: Theatre, troop: Troop) -> Iterator[str]:
-    if troop.soldiers:
+    if troop.soldiers and not state.ended:
         free = [
             *([_("a move")] if has_free_move(state, troop) else []),
             *([_("a mounted move")] if mounts(state, troop, fresh=True) else []),
@@ -127,7 +127,8 @@ def _ground(state: Theatre, held: set[str]) -> Iterator[str]:
         if holders := state.towers.get(cell):
             notes.append(_("held by {sides}", sides=", ".join(holders)))
             notes.append(_("its peek is used") if cell in state.peeked else _("its peek is unused"))
-        if (kind := state.place(cell).yields) and cell in held and cell not in state.truth.harvested:
+        is_spent = state.ended or cell in state.truth.harvested
+        if (kind := state.place(cell).yields) and cell in held and not is_spent:
             notes.append(_("1 {asset} to take today", asset=kind_name(kind)))
         yield _("{cell}: {facts}.", cell=cell, facts=", ".join(notes))
     piles = {cell: tuple(assets) for cell, assets in state.seen_piles.items() if cell not in held}

@@ -13,12 +13,16 @@ from ledger.rules.operations.state import Theatre
 
 class VictoryDecided(Event):
     TYPE = "victory.decided"
+    DECISIVE = True
     winner: str | None = None
     how: Literal["held", "not_held", "last_standing"]
     cells: list[str]
 
     def apply(self, state: Theatre) -> None:
         state.winner, state.winners = self.winner, [self.winner] if self.winner else []
+
+    def is_news_to(self, player: str) -> bool:
+        return True
 
     def tell(self) -> str:
         cells = listing(self.cells)

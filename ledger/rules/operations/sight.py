@@ -22,6 +22,9 @@ class TroopSighted(Event):
             del state.seen[self.troop.side, name]
         state.seen[self.troop.side, self.troop.name] = Sighting(self.troop, state.entry)
 
+    def is_news_to(self, player: str) -> bool:
+        return player != self.troop.side and self.battle is None
+
     def tell(self) -> str:
         text = view_text(self.troop)
         return (

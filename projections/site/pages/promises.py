@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from operator import itemgetter
 
-from ledger.agreements.terms import WORDS
+from ledger.agreements.terms import BREACHES, WORDS
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.names import spelled
@@ -14,7 +15,6 @@ from projections.site.paging import filters, leaf
 from projections.site.visit import Visit, unknown
 
 _PAGE = 30
-_BREACHES = ("broken", "repaired", "forgiven")
 _STAGES = {
     "proposed": N_("awaiting signatures"),
     "active": N_("in force"),
@@ -23,6 +23,9 @@ _STAGES = {
     "declined": N_("turned down"),
     "withdrawn": N_("proposal withdrawn"),
 }
+_CITED = "SELECT n, turn, source FROM entries WHERE n = ?"
+_DISCLOSURE = """SELECT n, turn, source FROM agreements JOIN entries ON n = disclosed_in
+WHERE n > ? AND name = ?"""
 _MENDED_CONTRACTS = """SELECT debtor, role FROM (
   SELECT DISTINCT made.agreement, made.debtor, iif(lease.debtor = made.debtor, 'supplier', 'employer') AS role
   FROM promises AS made CROSS JOIN promises AS lease ON lease.agreement = made.agreement
@@ -34,12 +37,15 @@ _MENDED_CONTRACTS = """SELECT debtor, role FROM (
 
 
 def with_evidence(visit: Visit, promises: Iterable[Json]) -> list[Json]:
-    """Each promise with its verdict in words, and the turn and forum post of the entry that decided it."""
+    """Each promise with its verdict in words, and the entries that broke it and decided it."""
     return [
         promise
         | {
             "verdict": _(WORDS[promise["status"]]),
-            "deciding": visit.row("SELECT turn, source FROM entries WHERE n = ?", promise["decided_by"]),
+            "deciding": visit.row(_CITED, promise["decided_by"]),
+            "breaking": visit.row(_CITED, promise["broken_in"]),
+            "disclosure": promise["broken_in"]
+            and visit.row(_DISCLOSURE, promise["broken_in"], promise["agreement"]),
             "why": visit.value(
                 """SELECT summary FROM events WHERE entry = ? AND type LIKE 'promise.%'
                 AND json_extract(data, '$.agreement') = ? AND json_extract(data, '$.promise') = ?
@@ -48,7 +54,7 @@ def with_evidence(visit: Visit, promises: Iterable[Json]) -> list[Json]:
                 promise["agreement"],
                 promise["number"],
             )
-            if promise["status"] in (*_BREACHES, "void")
+            if promise["status"] in (*BREACHES, "void")
             else None,
         }
         for promise in promises
@@ -57,10 +63,10 @@ def with_evidence(visit: Visit, promises: Iterable[Json]) -> list[Json]:
 
 def latest_breaches(visit: Visit, count: int) -> list[Json]:
     """Those that still stand come before those that were mended."""
-    sql = "SELECT * FROM promises WHERE status = ? ORDER BY decided_by DESC, rowid DESC LIMIT ?"
-    found = [row for status in _BREACHES for row in visit.rows(sql, status, count)]
+    sql = "SELECT * FROM promises WHERE status = ? ORDER BY broken_in DESC, rowid DESC LIMIT ?"
+    found = [row for status in BREACHES for row in visit.rows(sql, status, count)]
     return with_evidence(
-        visit, sorted(found, key=lambda row: (row["status"] != "broken", -row["decided_by"]))[:count]
+        visit, sorted(found, key=lambda row: (row["status"] != "broken", -(row["broken_in"] or 0)))[:count]
     )
 
 
@@ -165,7 +171,7 @@ def agreement(visit: Visit) -> str:
     for promise in with_evidence(visit, made):
         clauses[promise["clause"]].append(promise)
     timeline = visit.rows(
-        """SELECT id, entry, entries.turn, type, summary, source FROM agreement_events
+        """SELECT id, entry, entries.turn, type, summary, source, disclosed_in FROM agreement_events
         JOIN entries ON n = entry WHERE agreement = ? AND id <= ? AND entry > ? AND entry <= ?
         ORDER BY id DESC LIMIT 101""",
         name,
@@ -180,7 +186,7 @@ def agreement(visit: Visit) -> str:
         clauses=clauses,
         debts=debts(visit, agreement=name) if is_latest else [],
         namesakes=[_described(other) for other in namesakes if other["proposed_in"] != row["proposed_in"]],
-        timeline=timeline[:100][::-1],
+        timeline=sorted(timeline[:100], key=itemgetter("entry", "id")),
         earlier=visit.link("agreement", name, upto=timeline[100]["id"]) if timeline[100:] else None,
     )
 

@@ -1,6 +1,6 @@
 """Giving an action: its conditions, its price and its roll (N41)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from ledger.core.act import Act
@@ -63,6 +63,12 @@ def near_cells(state: World, nation: str, action: Action) -> set[str]:
     if action.near == "sea":
         return held | reached_by_sea(state.board, held)
     return held.union(*(state.board.cells[cell].neighbours for cell in held))
+
+
+def cells_in_reach(state: World, nation: str, action: Action) -> Iterable[str]:
+    if action.target == "own":
+        return state.nations[nation].held
+    return near_cells(state, nation, action) if action.near else state.board.cells
 
 
 class Do(Cautioned):

@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from ledger.agreements.book import Deed
 from ledger.agreements.verdicts import answer_call
 from ledger.core.act import Act
 from ledger.core.model import Event
@@ -28,6 +27,7 @@ _SENTENCES = {
 
 class BattleEnded(Event):
     TYPE = "battle.ended"
+    DECISIVE = True
     battle: int
     cell: str
     attacker: str
@@ -39,7 +39,7 @@ class BattleEnded(Event):
     def apply(self, state: World) -> None:
         battle = state.battles.pop(self.cell)
         for ally in () if battle.engaged else battle.allies_come:
-            state.agreements.witness(Deed("answered", ally, self.defender, state.turn))
+            state.witness("answered", ally, self.defender)
         if self.outcome in ("abandoned", "conquered"):
             for group in [group for group in state.committed if group.stood == self.cell]:
                 add(state.committed, group._replace(stood=""), state.committed.pop(group))

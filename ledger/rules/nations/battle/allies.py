@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from ledger.agreements.book import Deed
 from ledger.core.act import Act
 from ledger.core.model import Order
 from ledger.errors import Refusal
@@ -35,7 +34,7 @@ class BattleJoined(BattleEvent):
         sides = state.battles[self.cell].sides
         enlist(state, sides[self.side], self.side, self.troops)
         if self.side == "attacker":
-            state.agreements.witness(Deed("attacked", self.nation, sides["defender"].nation, state.turn))
+            state.witness("attacked", self.nation, sides["defender"].nation)
 
     def tell(self) -> str:
         sentence = (

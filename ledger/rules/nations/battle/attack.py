@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ledger.agreements.book import Deed
 from ledger.agreements.verdicts import Pledge, breach, break_promises
 from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
@@ -53,7 +52,7 @@ class AttackDeclared(BattleEvent):
         state.battles_declared = self.battle
         state.assaults[self.attacker, self.defender] = self.assault
         enlist(state, sides["attacker"], "attacker", self.troops)
-        state.agreements.witness(Deed("attacked", self.attacker, self.defender, state.turn))
+        state.witness("attacked", self.attacker, self.defender)
 
     def tell(self) -> str:
         sentence = (

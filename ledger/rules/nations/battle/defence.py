@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from ledger.agreements.book import Deed
 from ledger.agreements.verdicts import answer_call
 from ledger.core.act import Act
 from ledger.core.model import Order
@@ -70,9 +69,9 @@ class BattleEngaged(BattleEvent):
                 dict(side.force),
             )
         for ally in self.answered:
-            state.agreements.witness(Deed("answered", ally, self.defender, state.turn))
+            state.witness("answered", ally, self.defender)
         for ally in self.ignored:
-            state.agreements.witness(Deed("ignored", ally, self.defender, state.turn))
+            state.witness("ignored", ally, self.defender)
 
     def tell(self) -> str:
         allies = self.allies or sorted({*self.answered, self.generals[1]} - {self.defender})

@@ -1,6 +1,6 @@
 """The setup's own actions, the care of annexed cells, and the capital (N20, N41, N45)."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from ledger.i18n import _
@@ -8,7 +8,7 @@ from ledger.i18n.naming import shown
 from ledger.options.offers import Blank
 from ledger.options.seat import Seat
 from ledger.rules.nations.actions.definitions import Action
-from ledger.rules.nations.actions.doing import Do, cost_for, near_cells
+from ledger.rules.nations.actions.doing import Do, cells_in_reach, cost_for
 from ledger.rules.nations.actions.wording import price_text, results_text
 from ledger.rules.nations.armies import check_not_surprised
 from ledger.rules.nations.conquest import Govern, Police, Redevelop
@@ -30,7 +30,9 @@ def actions(seat: Seat[World]) -> Iterator[Blank]:
         )
         if action.target:
             cells = [
-                cell for cell in _in_reach(state, actor, action) if _may_do(seat, Do(action=name, cell=cell))
+                cell
+                for cell in cells_in_reach(state, actor, action)
+                if _may_do(seat, Do(action=name, cell=cell))
             ]
             yield blank({"cell": cell_pick(state, _("Which cell?"), cells, partial(_note, seat))})
         elif _may_do(seat, Do(action=name)):
@@ -43,12 +45,6 @@ def _gist(action: Action, cost: int) -> str:
     parts = [_("costs {price}", price=price) if price else _("costs nothing"), *results_text(action)]
     text = _("; ").join(parts)
     return f"{text[0].upper()}{text[1:]}."
-
-
-def _in_reach(state: World, nation: str, action: Action) -> Iterable[str]:
-    if action.target == "own":
-        return state.nations[nation].held
-    return near_cells(state, nation, action) if action.near else state.board.cells
 
 
 def _may_do(seat: Seat[World], order: Do) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from ledger import limits
 from ledger.agreements.book import Agreement
 from ledger.agreements.clause_forms import players
+from ledger.agreements.instalments import instalments_text
 from ledger.agreements.options import his_agreements
 from ledger.i18n import _
 from ledger.options.fields import Option, Pick, Quantity
@@ -22,6 +23,7 @@ class Bill(NamedTuple):
     agreement: Agreement
     payee: str
     late: int
+    instalments: str  # of what is late
     due: int  # by the end of this turn, with what is late
     whole: int  # all that may be paid, ahead too
     clauses: list[str]
@@ -45,7 +47,8 @@ def bills(seat: Seat[Any]) -> list[Bill]:
                 clauses = [
                     _("Clause {number}: {clause}.", number=one.clause, clause=text) for one, text in owed
                 ]
-                found.append(Bill(agreement, payee, late, due, whole, clauses))
+                instalments = instalments_text(debt for debt in unpaid if debt[0] < turn)
+                found.append(Bill(agreement, payee, late, instalments, due, whole, clauses))
     return found
 
 
@@ -68,6 +71,7 @@ def _settlements(seat: Seat[World], bill: Bill, treasury: int) -> Iterator[Answe
     facts = list(bill.clauses)
     if bill.late:
         facts.append(_("Arrears: {amount} UM.", amount=bill.late))
+        facts.append(_("Unpaid: {instalments}", instalments=bill.instalments) + ".")
     if bill.due > bill.late:
         facts.append(
             _(

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from ledger.agreements.instalments import instalments_text
 from ledger.agreements.terms import Arrears
 from ledger.agreements.verdicts import PromiseEvent, judge
 from ledger.core.act import Act
-from ledger.core.state import Automatic, Awaited
+from ledger.core.state import Automatic, Awaited, Overdue
 from ledger.i18n import _, listing, ngettext
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.money_clauses import Repays, money_promises
@@ -105,7 +106,7 @@ def agreements_text(arrears: list[Arrears]) -> str:
     return listing(names)
 
 
-def overdue_payments(state: World) -> Iterator[Awaited]:
+def overdue_payments(state: World) -> Iterator[Overdue]:
     for (debtor, payee), found in groupby(state.agreements.arrears(state.turn), key=lambda owed: owed[:2]):
         arrears = list(found)
         what = _(
@@ -114,4 +115,4 @@ def overdue_payments(state: World) -> Iterator[Awaited]:
             amount=sum(owed.amount for owed in arrears),
             agreements=agreements_text(arrears),
         )
-        yield Awaited(debtor, what)
+        yield Overdue(debtor, what, instalments_text(debt for owed in arrears for debt in owed.instalments))

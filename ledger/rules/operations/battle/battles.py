@@ -80,6 +80,7 @@ class BattleBegan(BattleEvent):
 
 class BattleEnded(BattleEvent):
     TYPE = "battle.ended"
+    DECISIVE = True
     outcome: Outcome
     winner: str | None = None
 
@@ -87,6 +88,9 @@ class BattleEnded(BattleEvent):
         for side in state.battle_at(self.cell).sides:
             state.plans.pop((side, self.cell), None)
         state.encounters[self.cell].battle = None
+
+    def is_news_to(self, player: str) -> bool:
+        return True
 
     def tell(self) -> str:
         return _(_OUTCOMES[self.outcome], cell=self.cell, winner=self.winner)

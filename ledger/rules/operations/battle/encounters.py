@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
-from ledger.agreements.book import Deed
 from ledger.agreements.terms import Peace
 from ledger.agreements.verdicts import break_promises
 from ledger.core.act import Act, Ahead
@@ -120,7 +119,7 @@ class ChoicesMet(Event):
         encounter = state.encounters[self.cell]
         encounter.is_open, encounter.fleeing = True, self.fleeing
         for attacker, target in self.attacks:
-            state.agreements.witness(Deed("attacked", attacker, target, state.turn))
+            state.witness("attacked", attacker, target)
             if target not in self.fleeing and (target, attacker) not in encounter.fights:
                 encounter.fights.append((attacker, target))
 
