@@ -71,9 +71,11 @@ def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
                 Salient(dated(decisive[line], entry.n, outlook.known.state)) if line in decisive else line
                 for line in lines
             ]
-            is_concerned = any(event.is_news_to(actor) for event in events) or any(
+            is_named = any(
                 compact(actor) in compact(event) for event in entry.events if event["type"] not in routine
             )
-            concerns_him = is_concerned and entry.actor != actor
+            concerns_him = (is_named and entry.actor != actor) or any(
+                event.is_news_to(actor) for event in events
+            )
             news.items.append(Item(entry.n, entry.actor, lines, concerns_him, bool(decisive)))
     return news

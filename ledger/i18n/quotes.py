@@ -2,7 +2,7 @@
 
 import re
 
-_MARKS = ('""', "“”", "«»", "„“", "‘’")
+_MARKS = [('"', '"'), ("“", "”"), ("«", "»"), ("„", "“"), ("‘", "’")]
 _WHOLLY_QUOTED = re.compile("|".join(f"{left}([^{left}{right}]+){right}([.!?]*)" for left, right in _MARKS))
 _INNER = {"en": re.compile("“([^“”]*)”"), "fr": re.compile(r"«\s?([^«»]*?)\s?»")}
 _INNER_MARKS = {"en": r"‘\1’", "fr": r"“\1”"}

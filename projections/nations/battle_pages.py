@@ -11,7 +11,7 @@ from ledger.rules.nations.state import HouseRules
 from ledger.rules.nations.units import DOMAIN_WORDS, UnitType, unit_name
 from projections.nations.definitions import board_at, defined
 from projections.nations.workings import Workings, total
-from projections.site.battles import battle_events, numbered_battle, paged_steps
+from projections.site.battles import battle_events, described, numbered_battle, paged_steps
 from projections.site.page import Page
 from projections.site.pages.replay import map_link
 from projections.site.paging import leaf
@@ -27,10 +27,6 @@ _OUTCOMES = {
 }
 
 
-def _described(battle: Json) -> Json:
-    return battle | {"result": _(_OUTCOMES[battle["outcome"]])}
-
-
 def battles_of(visit: Visit, nation: str, count: int) -> list[Json]:
     found = [
         battle
@@ -39,12 +35,17 @@ def battles_of(visit: Visit, nation: str, count: int) -> list[Json]:
             f"SELECT * FROM battles WHERE {role} = ? ORDER BY id DESC LIMIT ?", nation, count
         )
     ]
-    return [_described(battle) for battle in sorted(found, key=lambda battle: -battle["id"])[:count]]
+    return [
+        described(visit, battle, _OUTCOMES)
+        for battle in sorted(found, key=lambda battle: -battle["id"])[:count]
+    ]
 
 
 def battles(visit: Visit) -> str:
     found = leaf(visit, "battles", {}, 40)
-    return visit.render("battles.html", leaf=found, battles=[*map(_described, found.rows)])
+    return visit.render(
+        "battles.html", leaf=found, battles=[described(visit, row, _OUTCOMES) for row in found.rows]
+    )
 
 
 def battle(visit: Visit) -> str:
@@ -65,7 +66,7 @@ def battle(visit: Visit) -> str:
         step |= workings.of(step["type"], step["data"], types_at(step["entry"]))
     return visit.render(
         "nations/battle.html",
-        battle=_described(row),
+        battle=described(visit, row, _OUTCOMES),
         sides={role: [unit for unit in units if unit["side"] == role] for role in armies},
         has_domains=any(unit["type"] and unit["type"].domain != "land" for unit in units),
         hit_points=engaged and engaged["data"]["hit_points"],

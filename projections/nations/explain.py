@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 from ledger.agreements.book import OVERALL
 from ledger.agreements.standing import StandingMarked
+from ledger.agreements.verdicts import breach_dates
 from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing, ngettext
@@ -17,6 +18,9 @@ from ledger.rules.nations.units import unit_name
 Figure = Literal["standing", "happiness", "upkeep", "treasury"]
 FIGURES: tuple[Figure, ...] = get_args(Figure)
 NEWCOMER = 50
+_DEED = """SELECT entry, turn FROM agreement_events AS told
+JOIN promises ON promises.agreement = told.agreement AND number = promise
+WHERE disclosed_in = ? AND told.agreement = ? AND debtor = ? ORDER BY entry"""
 
 _FRENCH = {
     "standing": ("réputation", "fiabilité", "cote"),
@@ -133,6 +137,10 @@ def standing_changes(subject: Subject, role: str = OVERALL) -> list[StandingChan
                     figure["kept"] - last.kept,
                     is_broken=_is_broken(subject, agreement, entry),
                 )
+                if mark["blame"] and (
+                    deed := subject.db.execute(_DEED, [entry, agreement, subject.nation]).fetchone()
+                ):
+                    reason = f"{reason} {breach_dates(deed[0], deed[1], entry)}"
                 terms = figure["kept"], figure["blame"], figure["partners"]
                 found.append(
                     StandingChange(entry, turn, standing - last.total, standing, reason, agreement, *terms)

@@ -6,7 +6,7 @@ from ledger.names import fold
 from ledger.rules.operations.forces import in_units
 from ledger.rules.operations.kinds import kind_name
 from projections.operations.truth import true_history
-from projections.site.battles import battle_events, numbered_battle, paged_steps
+from projections.site.battles import battle_events, described, numbered_battle, paged_steps
 from projections.site.charts import chart
 from projections.site.page import Missing, Page
 from projections.site.pages.promises import AGREEMENT_PAGES, latest_breaches, reputations
@@ -61,12 +61,11 @@ def _strength(visit: Visit, side: str) -> Json:
     return figures | {"troops": len(troops)}
 
 
-def _described(battle: Json) -> Json:
-    return battle | {"result": _(_OUTCOMES[battle["outcome"]])}
-
-
 def _latest_battles(visit: Visit, count: int) -> list[Json]:
-    return [*map(_described, visit.rows("SELECT * FROM battles ORDER BY id DESC LIMIT ?", count))]
+    return [
+        described(visit, row, _OUTCOMES)
+        for row in visit.rows("SELECT * FROM battles ORDER BY id DESC LIMIT ?", count)
+    ]
 
 
 def _troops_of(visit: Visit, side: str) -> list[Json]:
@@ -138,7 +137,9 @@ def _named_troop(visit: Visit) -> tuple[str, str]:
 
 def battles(visit: Visit) -> str:
     found = leaf(visit, "battles", {}, 40)
-    return visit.render("battles.html", leaf=found, battles=[*map(_described, found.rows)])
+    return visit.render(
+        "battles.html", leaf=found, battles=[described(visit, row, _OUTCOMES) for row in found.rows]
+    )
 
 
 def battle(visit: Visit) -> str:
@@ -155,7 +156,7 @@ def battle(visit: Visit) -> str:
     _count_soldiers(steps, row["cell"])
     return visit.render(
         "operations/battle.html",
-        battle=_described(row),
+        battle=described(visit, row, _OUTCOMES),
         troops=visit.rows(
             """SELECT role, side, troop, engaged, total(dead) AS dead, total(wounded) AS wounded
             FROM battle_troops LEFT JOIN losses USING (battle, side, troop) WHERE battle = ?

@@ -9,6 +9,7 @@ from ledger.core.engine import blank_game
 from ledger.core.entry import read_entry
 from ledger.core.history import advance, opening_of
 from ledger.rules.operations.forces import Key
+from ledger.rules.operations.state import Theatre
 from projections.database.reader import Reader
 from projections.story import Hindsight
 
@@ -48,13 +49,13 @@ def _histories(reader: Reader) -> dict[str, History]:
 def _replayed(lines: list[bytes]) -> History:
     hindsight, history = Hindsight(lines), defaultdict[Key, list[Moment]](list)
     game, _setup = blank_game(opening_of(read_entry(lines[0])))
+    state = game.state
+    assert isinstance(state, Theatre)
     before: dict[Key, tuple[str, int, int]] = {}
     for line in lines:
         entry = read_entry(line)
         advance(game, entry, line, hindsight.opened, voided=entry.n in hindsight.voided)
-        now = {
-            key: (troop.cell, troop.soldiers, troop.wounded) for key, troop in game.state.truth.troops.items()
-        }
+        now = {key: (troop.cell, troop.soldiers, troop.wounded) for key, troop in state.truth.troops.items()}
         for key in before | now:
             if now.get(key) != before.get(key):
                 history[key].append(Moment(entry.n, *now.get(key, ())))

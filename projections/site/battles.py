@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Mapping
 from itertools import groupby
 from operator import itemgetter
 
@@ -13,6 +14,12 @@ from projections.site.story import is_routine, secret_breaches
 from projections.site.visit import Visit, whole_number
 
 _STEPS_A_PAGE = 200
+
+
+def described(visit: Visit, battle: Json, outcomes: Mapping[str, str]) -> Json:
+    """With its outcome in words, given the game's own."""
+    is_left = battle["outcome"] == "open" and visit.campaign["ended"]
+    return battle | {"result": _("left unfinished") if is_left else _(outcomes[battle["outcome"]])}
 
 
 def numbered_battle(visit: Visit) -> Json:

@@ -50,7 +50,7 @@ def show_answers(visit: Visit) -> Response:
     return visit.render(
         "answer",
         player=player,
-        awaited=[owed for owed in (*rules.awaited(state), *rules.overdue(state)) if owed.actor == player],
+        awaited=[owed for owed in (*rules.awaited(state), *rules.overdue(state)) if owed[0] == player],
         is_folded=is_folded,
         matters=sorted(matters.values(), key=lambda pair: not pair[0].urgent),
         others=others,

@@ -88,14 +88,14 @@ def _rebuying(state: World, name: str) -> Iterator[str]:
 
 
 def _actions(state: World, name: str) -> list[str]:
-    obstacles = {key: _obstacle(state, name, key) for key in state.actions}
-    prices = [
-        f"{key} ({price_text(cost_for(state, name, key), action.men) or _('costs nothing')})"
-        for key, action in state.actions.items()
-        if not obstacles[key]
-    ]
-    lines = [_("Actions left this turn: {names}.", names=", ".join(prices))] if prices else []
-    return lines + [_("Not now: {what}. {why}", what=key, why=why) for key, why in obstacles.items() if why]
+    possible, others = [], []
+    for key, action in state.actions.items():
+        priced = f"{key} ({price_text(cost_for(state, name, key), action.men) or _('costs nothing')})"
+        if why := _obstacle(state, name, key):
+            others.append(_("Not now: {what}. {why}", what=priced, why=why))
+        else:
+            possible.append(priced)
+    return [_("Actions left this turn: {names}.", names=", ".join(possible)), *others] if possible else others
 
 
 def _obstacle(state: World, name: str, key: str) -> str | None:

@@ -27,11 +27,14 @@ def test_a_sighting_and_the_winner_of_a_battle_are_in_plain_view(cli, host, tmp_
     site.orders(
         "Blue: let Red go first",
         "Red: move Reds to C1 dice 4",
+        "Blue: pass",
+        "Red: pass",
+        "Blue: pass",
         *(f"Red: {boast}" for boast in BOASTS),
     )
     news = unfolded(blue)
     assert "Reds (Red) at C1: 300 soldiers" in news and "Blues (Blue)" not in news and "Boast 0" not in news
-    site.orders("Blue: pass", "Red: move Reds to C2 dice 4", "Red: choose attack", "Blue: choose wait")
+    site.orders("Red: move Reds to C2 dice 4", "Red: choose attack", "Blue: choose wait")
     site.orders("referee: resolve C2", *(f"Red: {boast}" for boast in BOASTS))
     assert "The battle of C2 is over" in unfolded(blue)
 

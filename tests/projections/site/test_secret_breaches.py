@@ -89,3 +89,10 @@ def test_a_secret_truce_is_broken_where_it_came_to_blows():
     field("referee: resolve B1", "Blue: disclose Hush")
     assert field.row("promises", status="broken")["broken_in"] == n
     assert f"(entry {n}), and came to light" in words(page_of(field, "battle", 1))
+
+
+def test_explain_dates_the_breach_behind_a_standing(war):
+    orders = ["Bahamut: propose secret treaty Hush with Souricette: peace", "Souricette: sign Hush"]
+    orders += ["Bahamut: attack 8 with 1 basic", "Souricette: abandon 8", "referee: end turn"]
+    war("submit", "-", stdin="\n".join([*orders, "Souricette: disclose Hush"]))
+    assert "done in turn 1 (entry 4)" in war.json("explain", "Bahamut", "standing")["entries"][-1]["reason"]

@@ -70,3 +70,10 @@ def test_words_that_have_their_quotation_marks_get_no_more(typed, english, frenc
             assert " ".join(told.split()).removesuffix(".").endswith(f" {expected}")
     realm("B: sign Vow")
     assert f'<span class="wording">A swears to B {english}</span>' in page_of(realm, "promises")
+
+
+def test_a_battle_is_not_under_way_once_the_campaign_has_ended():
+    realm = Realm()
+    realm("A: attack B8 with 1 basic", "referee: end campaign")
+    for page in page_of(realm, "battles"), page_of(realm, "battle", 1):
+        assert "left unfinished" in page and "under way" not in page

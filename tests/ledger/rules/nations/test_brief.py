@@ -37,10 +37,10 @@ def test_an_action_that_would_be_refused_comes_with_the_reason():
     realm("A: feast")
     assert [line for line in brief(realm, "A") if line.startswith(("Actions", "Not now"))] == [
         "Actions left this turn: patrol (costs nothing).",
-        "Not now: feast. The action “feast” can be done 1 time a turn, and A has done so.",
-        "Not now: palace. A has 95 UM, and this takes 500.",
-        "Not now: forge. The action “forge” requires iron, which A lacks.",
-        "Not now: dredge. No cell suits it.",
+        "Not now: feast (5 UM). The action “feast” can be done 1 time a turn, and A has done so.",
+        "Not now: palace (500 UM). A has 95 UM, and this takes 500.",
+        "Not now: forge (costs nothing). The action “forge” requires iron, which A lacks.",
+        "Not now: dredge (costs nothing). No cell suits it.",
     ]
     realm("referee: end campaign")
     assert "patrol" not in " ".join(brief(realm, "A"))
