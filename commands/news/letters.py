@@ -44,7 +44,8 @@ def for_player(
     if is_idle and not news.ended_turns:
         told.append(_("You have given no order in this turn. If you have none to give, pass."))
     if owed or reminds:
-        owed += [each for each in rules.overdue(state) if each.actor == actor]
+        late = [each for each in rules.overdue(state) if each.actor == actor]
+        owed += [Awaited(actor, f"{each.what} ({each.instalments})") for each in late]
     title = N_("{name}: news for {player}") if has_news else N_("{name}: a reminder for {player}")
     return _letter(service, address, news.game, title, told, owed)
 
