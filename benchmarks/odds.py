@@ -5,8 +5,9 @@ from functools import partial
 from time import process_time
 from typing import TypeVar
 
-from ledger.rules.nations.odds import Contender, Odds, Position, odds
-from ledger.rules.nations.state import HouseRules
+from ledger.rules.nations.house_rules import HouseRules
+from ledger.rules.nations.odds import Contender, Position, odds
+from ledger.rules.nations.odds.position import Odds
 from ledger.rules.nations.units import built_in_types
 from tests.ledger.rules.nations.odds.oracle import Oracle
 

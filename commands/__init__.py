@@ -1,3 +1,1 @@
 """The command line, and the web routes that write."""
-
-import ledger  # noqa: F401  (it keeps the moved import paths working)

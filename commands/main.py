@@ -76,7 +76,7 @@ class _Campaign(click.Group):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
         except OSError as error:
-            from ledger.i18n.causes import translated_cause
+            from ledger.i18n import translated_cause
 
             cause = translated_cause(error.strerror or str(error))
             warn(_("{file}: {message}", file=error.filename, message=cause) if error.filename else cause)

@@ -19,12 +19,13 @@ from ledger.core.state import Awaited, CampaignEnded, Overdue
 from ledger.errors import Refusal
 from ledger.i18n.naming import set_names
 from ledger.intake.submission import Outcome, Progress, Terms
-from ledger.language.parser import find_actor
+from ledger.language.drafts import find_actor
 from ledger.store.hold import Hold, hold_on, set_hold
 from projections.database import public
+from projections.database.lookup import turn_end
 from projections.database.past import past_tables
 from projections.database.projector import projector_of
-from projections.database.public import OutOfDate, current_tables, turn_end
+from projections.database.public import OutOfDate, current_tables
 from projections.database.record import names_in
 from projections.view import view_of
 

@@ -1,14 +1,11 @@
 """The record and the rules. The names here are the Python API, which docs/api.md describes."""
 
-import sys
+from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ledger import moved
-
-sys.meta_path.insert(0, moved.Finder)
-
 if TYPE_CHECKING:
-    from ledger.audit import Audit, verify
+    from ledger.audit import verify
+    from ledger.audit.findings import Audit
     from ledger.campaign import Ledger
     from ledger.core.entry import Entry, read_entry
     from ledger.errors import Refusal, Unavailable
@@ -18,7 +15,8 @@ if TYPE_CHECKING:
 else:
     # Each is imported when first asked for, so that auditing an export loads no store.
     _HOMES = {
-        "ledger.audit": ("Audit", "verify"),
+        "ledger.audit": ("verify",),
+        "ledger.audit.findings": ("Audit",),
         "ledger.campaign": ("Ledger",),
         "ledger.core.entry": ("Entry", "read_entry"),
         "ledger.errors": ("Refusal", "Unavailable"),
@@ -30,8 +28,8 @@ else:
     def __getattr__(name: str) -> object:
         for home, names in _HOMES.items():
             if name in names:
-                return moved.resolve(f"{home}:{name}")
-        return moved.lost_name(__name__, name)
+                return getattr(import_module(home), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass, replace
 from ledger.core.model import Json, Order
 from ledger.core.ruleset import RuleSet
 from ledger.i18n import _
-from ledger.language.parser import first_words
 from ledger.language.patterns import usages
 from ledger.language.slots import Listed, OneOf
+from ledger.language.verbs import first_words
 from ledger.language.writer import example
 from ledger.names import fold
 

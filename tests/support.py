@@ -17,8 +17,9 @@ from ledger.errors import Refusal
 from ledger.i18n import speaking
 from ledger.inputs.setup import parse_setup
 from ledger.intake.submission import Terms
+from projections.database.catching_up import catch_up, connect, tables_at
+from projections.database.lookup import find_table, rows_of, turn_end
 from projections.database.projection import Projection
-from projections.database.public import catch_up, connect, find_table, rows_of, tables_at, turn_end
 from projections.database.record import tables_of
 from projections.story import tell
 

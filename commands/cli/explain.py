@@ -8,7 +8,7 @@ from ledger.agreements.standing import ROLES
 from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
-from projections.database.public import turn_end
+from projections.database.lookup import turn_end
 from projections.nations import explain
 from projections.nations.explain import Change, StandingChange, Subject
 

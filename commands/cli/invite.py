@@ -6,7 +6,7 @@ from commands.inviting import new_link, set_public_address
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.intake.invitations import Invitations
-from ledger.language.parser import find_actor
+from ledger.language.drafts import find_actor
 from ledger.names import REFEREE, fold
 
 

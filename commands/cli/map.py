@@ -49,7 +49,7 @@ def command(
 
 
 def _draw(session: Session, targets: dict[str, str], at: int | None, turn: int | None) -> None:
-    from projections.database.public import check_entry, turn_end
+    from projections.database.lookup import check_entry, turn_end
     from projections.database.reader import Reader
     from projections.drawing.poster import poster
 

@@ -10,15 +10,19 @@ from commands.console.session import Session, json_option, subcommand
 from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, language, listing, ngettext
-from ledger.language.parser import find_actor, parse_orders
+from ledger.language.drafts import find_actor
+from ledger.language.parser import parse_orders
 from ledger.language.tokens import quoted
 from ledger.language.writer import actor_name
 from ledger.rules.nations.battle.defence import Defend
 from ledger.rules.nations.battle.standing_answers import answer_text
-from ledger.rules.nations.odds import BUDGET, Contender, Odds, Position, odds
+from ledger.rules.nations.battle.state import Battle, Role
+from ledger.rules.nations.house_rules import HouseRules
+from ledger.rules.nations.odds import BUDGET, Contender, Position, odds
 from ledger.rules.nations.odds.battles import position_of
+from ledger.rules.nations.odds.position import Odds
 from ledger.rules.nations.odds.reading import Vocabulary
-from ledger.rules.nations.state import Battle, HouseRules, Role, World
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import built_in_types, unit_name
 from ledger.store import STORE_FILE
 

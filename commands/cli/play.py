@@ -8,7 +8,7 @@ from commands.play.sitting import Sitting
 from ledger import limits
 from ledger.i18n import N_, _
 from ledger.inputs.text import check_size, decode
-from ledger.language.parser import find_actor
+from ledger.language.drafts import find_actor
 
 
 @subcommand("play", N_("A prompt for a real table, which keeps sealed orders off the shared screen."))

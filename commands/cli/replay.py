@@ -10,8 +10,8 @@ from ledger.core.engine import blank_game
 from ledger.core.history import advance, voided_by
 from ledger.core.model import Json
 from ledger.i18n import N_, _
+from projections.database.lookup import check_entry
 from projections.database.projector import projector_of
-from projections.database.public import check_entry
 from projections.story import Hindsight, Passage
 
 

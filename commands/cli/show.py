@@ -9,7 +9,7 @@ from commands.console.saving import output_option, save
 from commands.console.session import Session, json_option, subcommand
 from ledger.core.model import Json
 from ledger.i18n import N_, _
-from projections.database.public import find_table, rows_of
+from projections.database.lookup import find_table, rows_of
 from projections.database.record import tables_of
 from projections.readable import readable
 

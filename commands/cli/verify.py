@@ -9,8 +9,9 @@ import click
 
 from commands.console.output import print_json, say, warn, with_progress
 from commands.console.session import Session, json_option, subcommand
-from ledger.audit import Audit, verify
+from ledger.audit import verify
 from ledger.audit.exports import lines_of_export
+from ledger.audit.findings import Audit
 from ledger.audit.warnings import grouped, heading
 from ledger.campaign import Ledger
 from ledger.core.entry import read_entry

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import click
 
 from commands.console.output import one_line, print_json_with_list, say, warn
-from commands.console.session import Session
 from commands.service import Receipt
 from ledger.core.state import Awaited
 from ledger.i18n import _, listing, ngettext
@@ -43,12 +42,6 @@ def print_head(n: int, head: str) -> None:
 def print_warnings(outcome: Outcome) -> None:
     for warning in outcome.warnings:
         warn(_("Warning: {text}", text=warning.text))
-
-
-def print_receipt(
-    session: Session, outcome: Outcome, *, dry_run: bool = False, as_json: bool = False
-) -> None:
-    show_receipt(session.service.settle(outcome, dry_run=dry_run), as_json=as_json)
 
 
 def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:

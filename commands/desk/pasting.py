@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ledger.campaign import Ledger
 from ledger.core.state import GameState
 from ledger.i18n import _
-from ledger.intake.reading import Passage, Reading, read_in
+from ledger.intake.reading import Reading, read_in
+from ledger.intake.reading.result import Passage
 from ledger.language.pastes import Voice, post_lines
 from ledger.language.writer import with_anyway
 

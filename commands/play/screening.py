@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ledger.core.engine import Game
-from ledger.language.parser import first_words
+from ledger.language.verbs import first_words
 from ledger.names import REFEREE_NAMES, fold
 
 # They print public facts only.

@@ -25,7 +25,7 @@ from ledger.errors import Unavailable
 from ledger.i18n import N_, _, ngettext
 from ledger.intake.forms import Form, Given
 from ledger.intake.invitations import Invitations
-from projections.site.pages import Page
+from projections.site.page import Page
 from projections.site.plugin import CampaignDatasette
 from projections.site.visit import Visit
 

@@ -6,12 +6,7 @@ from dataclasses import dataclass, field, fields
 from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ledger.agreements.terms import Agreement as Agreement
-from ledger.agreements.terms import Arrears as Arrears
-from ledger.agreements.terms import Mark as Mark
-from ledger.agreements.terms import Promise as Promise
-from ledger.agreements.terms import Stage as Stage
-from ledger.agreements.terms import Terms
+from ledger.agreements.terms import Agreement, Arrears, Mark, Promise, Terms
 from ledger.core.packing import Shelf, pack, unpack
 from ledger.core.state import Awaited, GameState
 from ledger.errors import Refusal

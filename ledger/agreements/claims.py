@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from ledger.agreements.book import Agreement, AgreementState, Promise
+from ledger.agreements.book import AgreementState
 from ledger.agreements.forming import AgreementName, check_party, secret_of
 from ledger.agreements.options import on_clause
-from ledger.agreements.terms import WORDS
+from ledger.agreements.terms import WORDS, Agreement, Promise
 from ledger.agreements.verdicts import PromiseEvent, break_promises, judge
 from ledger.core.act import Act
 from ledger.core.model import Order

@@ -7,17 +7,10 @@ from pydantic import Field
 
 from ledger import limits
 from ledger.agreements import clause_forms
-from ledger.agreements.book import (
-    BOUND_IN_SECRET,
-    KIND_WORDS,
-    SECRET,
-    Agreement,
-    AgreementState,
-    SecretAgreement,
-)
+from ledger.agreements.book import BOUND_IN_SECRET, KIND_WORDS, SECRET, AgreementState, SecretAgreement
 from ledger.agreements.options import his_agreements, on_agreement, proposal_matter
 from ledger.agreements.signing import bind, duties_of, last_turn_of
-from ledger.agreements.terms import WORDS, AnyClause, Kind, Terms
+from ledger.agreements.terms import WORDS, Agreement, AnyClause, Kind, Terms
 from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
 from ledger.errors import Refusal

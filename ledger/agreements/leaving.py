@@ -2,9 +2,10 @@
 
 from typing import Literal
 
-from ledger.agreements.book import Agreement, AgreementState
+from ledger.agreements.book import AgreementState
 from ledger.agreements.forming import ProposalDropped
 from ledger.agreements.standing import update_standing
+from ledger.agreements.terms import Agreement
 from ledger.agreements.verdicts import AgreementEnded, judge
 from ledger.core.act import Act
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ledger.agreements.book import Agreement, AgreementState, Promise
-from ledger.agreements.terms import WORDS
+from ledger.agreements.book import AgreementState
+from ledger.agreements.terms import WORDS, Agreement, Promise
 from ledger.core.model import Order
 from ledger.i18n import _, listing
 from ledger.options.fields import Field, Option, Pick

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import count
 
-from ledger.agreements.book import SECRET, Agreement, AgreementState, Deed
+from ledger.agreements.book import SECRET, AgreementState, Deed
 from ledger.agreements.forming import AgreementName, secret_of
 from ledger.agreements.leaving import release_from
 from ledger.agreements.options import is_secret, on_agreement
 from ledger.agreements.signing import Binding, begin_clauses, duties_of
-from ledger.agreements.terms import Terms
+from ledger.agreements.terms import Agreement, Terms
 from ledger.agreements.verdicts import answer_call, break_promises, expire
 from ledger.core.act import Act
 from ledger.core.model import Order

@@ -1,7 +1,7 @@
 """The last signature, at which an agreement's promises are made (N27, N28)."""
 
-from ledger.agreements.book import Agreement, AgreementState, Promise
-from ledger.agreements.terms import Terms
+from ledger.agreements.book import AgreementState
+from ledger.agreements.terms import Agreement, Promise, Terms
 from ledger.core.act import Act
 from ledger.core.model import Event, Model
 from ledger.errors import Refusal

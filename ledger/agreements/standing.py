@@ -1,7 +1,7 @@
 """Standing (N32)."""
 
-from ledger.agreements.book import OVERALL, Agreement, AgreementState, Figure, Mark, Reputation
-from ledger.agreements.terms import BREACHES
+from ledger.agreements.book import OVERALL, AgreementState, Figure, Reputation
+from ledger.agreements.terms import BREACHES, Agreement, Mark
 from ledger.core.act import Act
 from ledger.core.model import Event, Model
 from ledger.i18n import N_, _, ngettext

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from ledger.agreements.book import Agreement, AgreementState, Promise
+from ledger.agreements.book import AgreementState
 from ledger.agreements.standing import update_standing
-from ledger.agreements.terms import BREACHES, Status
+from ledger.agreements.terms import BREACHES, Agreement, Promise, Status
 from ledger.core.act import Act
 from ledger.core.model import Event
 from ledger.core.state import GameState

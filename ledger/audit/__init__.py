@@ -10,8 +10,6 @@ from ledger.audit.findings import Audit
 from ledger.audit.two_cores import audit_on_two_cores
 from ledger.audit.walk import Lines, Progress, audit_lines
 
-__all__ = ["Audit", "verify"]
-
 
 def verify(
     lines: Lines | str | PathLike[str] | Iterable[bytes],

@@ -4,9 +4,7 @@ They exist only in English, and are all that his message says of the cause. They
 catalogue, in which `ledger.i18n.translated_cause` looks them up.
 """
 
-from ledger.i18n import N_, translated_cause
-
-__all__ = ["CAUSES", "translated_cause"]
+from ledger.i18n import N_
 
 CAUSES = (
     # The operating system

@@ -19,7 +19,8 @@ from ledger.core.seals import SealOpened, SecretSealed
 from ledger.errors import Refusal, Unavailable
 from ledger.i18n import _
 from ledger.intake.submission import Terms
-from ledger.language.parser import Draft, parse_orders
+from ledger.language.drafts import Draft
+from ledger.language.parser import parse_orders
 from ledger.language.patterns import write_phrase
 from ledger.language.writer import command_text
 

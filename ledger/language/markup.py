@@ -5,10 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.inputs.text import on_line
-from ledger.language.tags import Role, role_of
 
 HELD = "\0"  # stands for a text in quotes, which no markup rule may touch
 GAP = "\1"  # stands for the edge of a table cell, an image or a spoiler
@@ -89,10 +86,6 @@ class Fragment:
         return rest
 
 
-def is_styling(tag: str) -> bool:
-    return role_of(tag) in (Role.STYLE, Role.GAP, Role.LINE, Role.ROW, Role.CELL, Role.INLINE_CODE)
-
-
 def plain_text(fragment: Fragment, is_name: Callable[[str], bool]) -> str:
     """Also notes on the fragment a bullet, or a striking that no tag makes."""
     text = unescaped("".join(fragment.parts)).translate(dict.fromkeys(map(ord, _INVISIBLE + "`")))
@@ -109,13 +102,6 @@ def plain_text(fragment: Fragment, is_name: Callable[[str], bool]) -> str:
     fragment.struck |= _STRUCK_BY_LOOKS.search(text) is not None
     held = iter(fragment.held)
     return re.sub(HELD, lambda _found: next(held), re.sub(r"\\([-_*\[\].!()])", r"\1", text))
-
-
-def without_markup(number: int, fragment: Fragment, is_name: Callable[[str], bool]) -> str:
-    text = plain_text(fragment, is_name).partition("#")[0]
-    if text and (fragment.struck or "~~" in text):
-        raise on_line(Refusal(struck_out()), number)
-    return "" if text.startswith(">") else text
 
 
 def struck_out() -> str:

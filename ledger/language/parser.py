@@ -16,10 +16,7 @@ from ledger.language.pastes import PostLine, Voice
 from ledger.language.patterns import Reader, Slot
 from ledger.language.posts import sorted_lines
 from ledger.language.tokens import tokenize, without_comment
-from ledger.language.verbs import first_words
 from ledger.language.wrapping import Start, continued
-
-__all__ = ["Draft", "find_actor", "first_words", "parse_orders", "parse_post", "read_phrase"]
 
 _MOST_FAULTS = 200
 _MOST_REMEMBERED = 1000

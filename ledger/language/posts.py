@@ -8,18 +8,10 @@ from ledger.i18n import _
 from ledger.inputs.text import on_line
 from ledger.language.markup import struck_out
 from ledger.language.pastes import PostLine, Voice, post_lines
-from ledger.language.tokens import without_comment
 
 _MAY_HAVE_CODE = re.compile(r"[\[<](?i:code|pre)|```|~~~")
 _WHOLE_BLOCK = re.compile(r"(?i)[\[<](code|pre)\b.*[\[<]/\1|```.*```")
 _BLOCK_EDGE = re.compile(r"(?i)[\[<]/?(?:(?:block)?quote|s|noparse)[\]>=\s]|```")
-
-
-def order_lines(text: str, is_name: Callable[[str], bool] = lambda word: False) -> Iterator[tuple[int, str]]:
-    """Each line's number in the post, and its text without markup. `is_name` spares a name like _Ombre_."""
-    for line, is_due in sorted_lines(text, is_name):
-        if is_due:
-            yield line.number, without_comment(line.text)
 
 
 def sorted_lines(text: str, is_name: Callable[[str], bool]) -> Iterator[tuple[PostLine, bool]]:

@@ -7,7 +7,7 @@ from ledger.core.act import Command
 from ledger.core.engine import OPEN_VERB
 from ledger.core.entry import Entry
 from ledger.core.history import Preimages, sealed_order_of
-from ledger.core.model import Json, Order
+from ledger.core.model import Order
 from ledger.core.ruleset import RuleSet
 from ledger.core.seals import content_of
 from ledger.core.void import VOID_VERB
@@ -55,10 +55,6 @@ def _entry_order(entry: Entry, rules: RuleSet, opened: Preimages | None, write: 
 
 def _table_dice(entry: Entry) -> list[int]:
     return [roll["value"] for roll in entry.rolls if roll["source"] == "table"]
-
-
-def order_text(stored: Json, rules: RuleSet) -> str:
-    return _order_text(rules.order(stored), "anyway" in stored)
 
 
 def command_text(command: Command) -> str:

@@ -4,10 +4,10 @@ import json
 from collections import Counter, defaultdict
 from typing import get_args
 
-from ledger.agreements.book import Agreement, AgreementState, Book
+from ledger.agreements.book import AgreementState, Book
 from ledger.agreements.forming import AgreementProposed, ProposalDropped
 from ledger.agreements.standing import StandingMarked
-from ledger.agreements.terms import Status, numbered
+from ledger.agreements.terms import Agreement, Status, numbered
 from ledger.agreements.verdicts import PromiseBroken, dated
 from ledger.core.entry import Entry
 from ledger.core.model import Event

@@ -13,12 +13,6 @@ from ledger.i18n import _
 from ledger.public import PublicLedger
 from projections.database.building import Progress
 from projections.database.catching_up import catch_up, checkpoint, connect, quietly, tables_at
-from projections.database.lookup import check_entry, find_table, rows_of, turn_end
-
-__all__ = [
-    "PUBLIC_FILE", "OutOfDate", "catch_up", "check_entry", "connect", "current_tables", "find_table",
-    "public_path", "refresh", "rows_of", "tables_at", "turn_end",
-]  # fmt: skip
 
 PUBLIC_FILE = "public.db"
 

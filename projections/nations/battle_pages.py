@@ -6,8 +6,9 @@ from functools import cache, lru_cache, partial
 
 from ledger.core.model import Json
 from ledger.i18n import N_, _
-from ledger.rules.nations.odds import BUDGET, Contender, Odds, Position, odds
-from ledger.rules.nations.state import HouseRules
+from ledger.rules.nations.house_rules import HouseRules
+from ledger.rules.nations.odds import BUDGET, Contender, Position, odds
+from ledger.rules.nations.odds.position import Odds
 from ledger.rules.nations.units import DOMAIN_WORDS, UnitType, unit_name
 from projections.nations.definitions import board_at, defined
 from projections.nations.workings import Workings, total

@@ -2,7 +2,8 @@
 
 from ledger.core.entry import Entry
 from ledger.core.model import Event
-from ledger.rules.nations.state import Battle, World
+from ledger.rules.nations.battle.state import Battle
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Force, type_name
 from projections.database.tables import Rows
 

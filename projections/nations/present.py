@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from ledger.agreements.book import Agreement
+from ledger.agreements.terms import Agreement
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.money_clauses import money_promises
 from ledger.rules.nations.units import type_name

@@ -12,10 +12,11 @@ from ledger.core.model import Event, Json
 from ledger.core.state import TurnStarted
 from ledger.i18n import _
 from ledger.rules.nations.accounts import Accounted
-from ledger.rules.nations.end_of_turn import TurnEnded, UpkeepPaid
+from ledger.rules.nations.end_of_turn import TurnEnded
 from ledger.rules.nations.founding import NationFounded
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import UnitsLeased
+from ledger.rules.nations.upkeep import UpkeepPaid
 from projections.database.agreements import AgreementRows
 from projections.database.projector import Projector
 from projections.database.tables import Rows

@@ -12,7 +12,7 @@ from ledger.core.deadlines import Deadline
 from ledger.core.entry import Entry
 from ledger.core.model import Json
 from ledger.public import PublicLedger
-from projections.database.public import turn_end
+from projections.database.lookup import turn_end
 from projections.reports.document import Item
 from projections.story import Passage, tell
 

@@ -8,11 +8,9 @@ from datasette.app import Datasette
 from datasette.plugins import pm
 
 from projections import datasette_plugin
-from projections.site.live import LiveSite, metadata
+from projections.site.live import LiveSite
 from projections.site.page import HTML, Page
 from projections.site.visit import Site, Visit
-
-__all__ = ["CampaignDatasette", "metadata", "site"]
 
 
 class CampaignDatasette(Datasette):  # type: ignore[misc]

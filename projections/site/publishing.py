@@ -13,7 +13,8 @@ from pathlib import Path
 from ledger.errors import Refusal
 from ledger.i18n import _
 from projections.database import waypoints
-from projections.database.public import PUBLIC_FILE, connect
+from projections.database.catching_up import connect
+from projections.database.public import PUBLIC_FILE
 from projections.database.reader import Reader
 from projections.site.addresses import Address
 from projections.site.atlas import atlas_of

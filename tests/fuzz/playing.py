@@ -12,8 +12,8 @@ from ledger.errors import Damaged, Refusal
 from ledger.inputs.setup import read_setup
 from ledger.names import REFEREE
 from ledger.store import Store
+from projections.database.catching_up import tables_at
 from projections.database.projector import projector_of
-from projections.database.public import tables_at
 from projections.story import Hindsight
 
 

@@ -13,8 +13,10 @@ from ledger.audit.exports import lines_of_export
 from ledger.campaign import Ledger
 from ledger.inputs.setup import parse_setup
 from projections.database import building, waypoints
+from projections.database.catching_up import catch_up, connect, tables_at
+from projections.database.lookup import rows_of
 from projections.database.past import past_tables
-from projections.database.public import catch_up, connect, public_path, refresh, rows_of, tables_at
+from projections.database.public import public_path, refresh
 from projections.database.record import tables_of
 from tests.ledger.rules.nations.realm import setup
 from tests.support import audit_of, rechained

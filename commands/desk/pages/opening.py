@@ -29,7 +29,7 @@ from ledger.inputs.starters import Wishes
 from ledger.inputs.text import read_text
 from ledger.intake.submission import Outcome
 from ledger.store.backup import restore
-from projections.database.public import tables_at
+from projections.database.catching_up import tables_at
 from projections.story import tell
 
 PATH = "start"

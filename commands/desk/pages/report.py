@@ -8,7 +8,7 @@ from starlette.responses import Response
 from commands.desk.visit import Page, Visit
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, speaking
-from projections.database.public import turn_end
+from projections.database.lookup import turn_end
 from projections.database.reader import Reader
 from projections.drawing.png import png
 from projections.drawing.poster import poster

@@ -23,10 +23,6 @@ class _Feature(NamedTuple):
     area: Area
 
 
-def read_geojson(data: Json) -> Board:
-    return read_with_states(data)[0]
-
-
 def read_with_states(data: Json) -> tuple[Board, dict[str, list[str]]]:
     """The map, and on Azgaar's the cells of each state. Its state 0 is nobody."""
     features = list(_features(tables_in(data, "features") if "features" in data else [data]))

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any, ClassVar, NamedTuple
 
-from ledger.agreements.book import Agreement, AgreementState
-from ledger.agreements.terms import Peace
+from ledger.agreements.book import AgreementState
+from ledger.agreements.terms import Agreement, Peace
 from ledger.core.model import Order, Phrase
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal

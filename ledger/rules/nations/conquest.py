@@ -15,8 +15,6 @@ from ledger.rules.nations.state import Land, World
 from ledger.rules.nations.treaties.loans import end_loan
 from ledger.rules.nations.units import CellName, people_text
 
-ANNEXATION_UNREST = HouseRules().cession_happiness  # unless a campaign changes it
-
 
 class CellChanged(Event):
     cell: str

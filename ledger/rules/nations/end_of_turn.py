@@ -20,7 +20,6 @@ from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.debts import judge_debts
 from ledger.rules.nations.treaties.payments import make_standing_payments
 from ledger.rules.nations.units import Troops, troops_of, troops_text
-from ledger.rules.nations.upkeep import UpkeepPaid as UpkeepPaid
 from ledger.rules.nations.upkeep import collect_income, grow, pay_upkeep
 
 

@@ -14,8 +14,7 @@ from ledger.i18n import N_, _
 from ledger.language.patterns import Matches, Parsed, Reader, Slot
 from ledger.language.slots import Amount, Choice, Number, Player, Text
 from ledger.language.tokens import tokenize
-from ledger.rules.nations.accounts import FIGURE_WORDS as FIGURE_WORDS
-from ledger.rules.nations.accounts import Accounted, Change
+from ledger.rules.nations.accounts import FIGURE_WORDS, Accounted, Change
 from ledger.rules.nations.armies import check_holds, draw
 from ledger.rules.nations.battle.coasts import check_may_stand
 from ledger.rules.nations.conquest import population_of, vacate

@@ -12,16 +12,13 @@ from ledger.inputs.maps.board import Board
 from ledger.names import Lexicon
 from ledger.rules.nations.actions.definitions import Action, Holding, HoldingType
 from ledger.rules.nations.battle.combat import Combat
-from ledger.rules.nations.battle.state import OTHER as OTHER
-from ledger.rules.nations.battle.state import Battle as Battle
-from ledger.rules.nations.battle.state import Plan as Plan
-from ledger.rules.nations.battle.state import Role as Role
 from ledger.rules.nations.battle.state import (
+    Battle,
+    Plan,
     SealedAttack,
     WaitingAttack,
 )
-from ledger.rules.nations.battle.state import Side as Side
-from ledger.rules.nations.house_rules import HouseRules as HouseRules
+from ledger.rules.nations.house_rules import HouseRules as HouseRules  # docs/odds.md shows it here
 from ledger.rules.nations.nation_names import nation_lexicon
 from ledger.rules.nations.revision.edit import Edit, Place, Source
 from ledger.rules.nations.units import (

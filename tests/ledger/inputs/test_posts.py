@@ -8,10 +8,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.errors import Refusal
-from ledger.language.posts import order_lines
+from ledger.language.posts import sorted_lines
+from ledger.language.tokens import without_comment
 from tests.support import ROOT
 
 POSTS = Path(__file__).parent / "samples" / "posts"
+
+
+def order_lines(post, is_name=lambda word: False):
+    return [
+        (line.number, without_comment(line.text)) for line, is_due in sorted_lines(post, is_name) if is_due
+    ]
 
 
 def found(post):

@@ -7,7 +7,8 @@ import sqlite3
 
 import pytest
 
-from projections.database.public import connect, rows_of
+from projections.database.catching_up import connect
+from projections.database.lookup import rows_of
 from projections.database.tables import Rows, Table
 from tests.ledger.store.processes import Process, run
 from tests.ledger.store.support import (

@@ -2,7 +2,7 @@ import math
 from contextlib import closing
 
 from ledger.intake.seats import seat_of
-from projections.database.public import tables_at
+from projections.database.catching_up import tables_at
 from projections.database.reader import Reader
 from projections.drawing.shapes import Text
 from projections.own_map import own_map_of

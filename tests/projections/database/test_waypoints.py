@@ -9,8 +9,8 @@ import pytest
 from campaigns import shipped
 from ledger.errors import Refusal
 from projections.database import waypoints
+from projections.database.catching_up import catch_up, connect, tables_at
 from projections.database.past import past_tables
-from projections.database.public import catch_up, connect, tables_at
 from projections.database.record import tables_of
 from tests.ledger.rules.nations.test_random_games import play as random_game
 from tests.support import Play

@@ -2,7 +2,7 @@ import pytest
 
 from campaigns import DEFAULT, shipped
 from ledger.errors import Refusal
-from projections.database.public import turn_end
+from projections.database.lookup import turn_end
 from projections.nations import explain
 from tests.support import Play
 

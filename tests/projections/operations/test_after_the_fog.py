@@ -7,7 +7,7 @@ import pytest
 
 from ledger.core.history import fold
 from ledger.errors import Refusal
-from projections.database.public import catch_up
+from projections.database.catching_up import catch_up
 from projections.database.reader import Reader
 from projections.drawing.cartographer import cartographer
 from tests.ledger.rules.operations.field import Field, troop

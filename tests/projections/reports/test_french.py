@@ -6,7 +6,7 @@ import pytest
 
 from campaigns import shipped
 from ledger.i18n import speaking
-from projections.database.public import catch_up
+from projections.database.catching_up import catch_up
 from projections.reports.posting import post
 from tests.support import Play
 

@@ -5,7 +5,7 @@ import pytest
 from campaigns import shipped
 from ledger.i18n import LANGUAGES, speaking
 from ledger.public import PublicLedger
-from projections.database.public import catch_up
+from projections.database.catching_up import catch_up
 from projections.reports.markup import FORMATS
 from projections.reports.reporter import Reporter, reporter_of
 from tests.support import Play

@@ -4,7 +4,7 @@ import html
 import re
 from functools import cache
 
-from projections.database.public import catch_up
+from projections.database.catching_up import catch_up
 from projections.site.addresses import Address
 from projections.site.visit import Site, Visit
 

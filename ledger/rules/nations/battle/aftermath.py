@@ -9,8 +9,9 @@ from ledger.i18n import N_, _
 from ledger.rules.nations.armies import withdraw_garrisons
 from ledger.rules.nations.battle.coasts import can_hold
 from ledger.rules.nations.battle.event import BattleEvent
+from ledger.rules.nations.battle.state import Battle, Role
 from ledger.rules.nations.conquest import capture
-from ledger.rules.nations.state import Battle, Role, World
+from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import at_home
 from ledger.rules.nations.units import Force, Troops, add, troops_of
 

@@ -11,9 +11,9 @@ from ledger.i18n import N_, _, listing
 from ledger.rules.nations.armies import draw
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.obstacles import obstacle_to_target, obstacle_to_units, refuse_for
-from ledger.rules.nations.battle.state import SealedAttack
+from ledger.rules.nations.battle.state import Battle, Role, SealedAttack, Side
 from ledger.rules.nations.offered import Cautioned
-from ledger.rules.nations.state import Battle, Role, Side, World
+from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import end_loan, still_serving
 from ledger.rules.nations.units import CellName, Force, Troops, Units, add, troops_of, troops_text
 

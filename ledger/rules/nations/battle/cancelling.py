@@ -9,7 +9,8 @@ from ledger.rules.nations.battle.aftermath import end_battle
 from ledger.rules.nations.battle.attack import SEALED_ATTACK, attacks_are_sealed
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.sealed_attacks import withdraw_sealed
-from ledger.rules.nations.state import Battle, World
+from ledger.rules.nations.battle.state import Battle
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import CellName
 
 _BY_ITS_GIVER = N_("{nation} cancels the attack on {cell}. Its units stay committed until the turn ends.")

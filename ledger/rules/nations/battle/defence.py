@@ -16,8 +16,9 @@ from ledger.rules.nations.battle.coasts import check_may_stand, touches_sea, wit
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.fight import Fight
 from ledger.rules.nations.battle.stages import check_defender, check_no_counter_attack, unanswered
+from ledger.rules.nations.battle.state import Battle, Side
 from ledger.rules.nations.offered import Cautioned
-from ledger.rules.nations.state import Battle, Side, World
+from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import still_serving
 from ledger.rules.nations.units import (
     CELLS,

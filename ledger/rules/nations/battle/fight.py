@@ -7,8 +7,9 @@ from ledger.rules.nations.battle.aftermath import end_battle, end_beaten
 from ledger.rules.nations.battle.initiative import roll_initiative
 from ledger.rules.nations.battle.losses import settle
 from ledger.rules.nations.battle.retreat import plans_retreat, retreat
+from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.battle.strike import combat_at, strike
-from ledger.rules.nations.state import OTHER, Battle, Role, World
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Domain
 
 # Where hits are rare and units very tough, one `resolve` stops here and the next goes on.

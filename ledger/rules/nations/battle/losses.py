@@ -9,7 +9,8 @@ from ledger.names import fold
 from ledger.rules.nations.armies import draw, take
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.plans import consult_plan
-from ledger.rules.nations.state import OTHER, Battle, Role, World
+from ledger.rules.nations.battle.state import OTHER, Battle, Role
+from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.debts import charge_for_losses
 from ledger.rules.nations.units import (
     Force,

@@ -10,7 +10,8 @@ from ledger.rules.nations.battle.fight import Fight, next_to_strike
 from ledger.rules.nations.battle.losses import lose_chosen
 from ledger.rules.nations.battle.stages import engaged
 from ledger.rules.nations.battle.standing_answers import answer_by_default
-from ledger.rules.nations.state import Battle, Role, World
+from ledger.rules.nations.battle.state import Battle, Role
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import DOMAIN, DOMAIN_WORDS, CellName, Domain, Units
 
 

@@ -11,7 +11,8 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Listed, Percent
 from ledger.rules.nations.battle.stand_in import plan_as_published
-from ledger.rules.nations.state import Battle, Plan, World
+from ledger.rules.nations.battle.state import Battle, Plan
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import CELL, UNIT, unit_name
 
 BATTLE_PLAN = "battle plan"

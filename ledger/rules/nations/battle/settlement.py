@@ -13,7 +13,8 @@ from ledger.rules.nations.battle.coasts import can_hold
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.losses import fall, named_losses
 from ledger.rules.nations.battle.stages import engaged
-from ledger.rules.nations.state import Battle, Role, World
+from ledger.rules.nations.battle.state import Battle, Role
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import UNITS, CellName, UnitCount
 
 _WINNER = Choice(

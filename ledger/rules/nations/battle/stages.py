@@ -2,7 +2,8 @@
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.rules.nations.state import Battle, World
+from ledger.rules.nations.battle.state import Battle
+from ledger.rules.nations.state import World
 
 
 def unanswered(state: World, cell: str) -> Battle:

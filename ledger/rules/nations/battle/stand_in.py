@@ -4,7 +4,8 @@ from collections import Counter
 
 from ledger.core.act import Ahead
 from ledger.core.model import Json
-from ledger.rules.nations.state import OTHER, Battle, Plan, World
+from ledger.rules.nations.battle.state import OTHER, Battle, Plan
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import type_name
 
 

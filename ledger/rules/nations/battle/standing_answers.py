@@ -9,7 +9,8 @@ from ledger.i18n import N_, _
 from ledger.rules.nations.battle.aftermath import end_battle
 from ledger.rules.nations.battle.defence import ALL_AROUND, Defend, engage
 from ledger.rules.nations.battle.event import BattleEvent
-from ledger.rules.nations.state import Battle, World
+from ledger.rules.nations.battle.state import Battle
+from ledger.rules.nations.state import World
 
 _SENTENCES = {
     "defend": N_("Standing answer of {nation} to attacks: defend the cell alone."),

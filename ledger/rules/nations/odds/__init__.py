@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from ledger.rules.nations.battle.combat import Combat
+from ledger.rules.nations.house_rules import HouseRules
 from ledger.rules.nations.odds.duel import Duel, OverBudget
 from ledger.rules.nations.odds.exact import exact_odds
 from ledger.rules.nations.odds.position import Contender, Odds, Position
 from ledger.rules.nations.odds.sampling import sampled_odds
-from ledger.rules.nations.state import HouseRules
 from ledger.rules.nations.units import UnitType
 
-__all__ = ["BUDGET", "Contender", "Odds", "Position", "odds"]
+__all__ = ["Contender", "Position", "odds"]  # docs/odds.md shows them here
 
 # Counted in steps, not seconds, so that a question gets the same answer on every machine.
 BUDGET = 16_000_000

@@ -3,8 +3,9 @@
 from ledger.rules.nations.battle.defence import Defend, answering_force, general_of
 from ledger.rules.nations.battle.plans import plan_for
 from ledger.rules.nations.battle.standing_answers import default_defence
+from ledger.rules.nations.battle.state import Battle, Role
 from ledger.rules.nations.odds.position import Contender, Position
-from ledger.rules.nations.state import Battle, Role, World
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Force, add, by_type
 
 

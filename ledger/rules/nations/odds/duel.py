@@ -11,8 +11,8 @@ from itertools import product
 from typing import NamedTuple
 
 from ledger.rules.nations.battle.combat import SIDES, Blow, Combat
+from ledger.rules.nations.battle.state import OTHER, Role
 from ledger.rules.nations.odds.position import Contender, Odds, Position, Verdict
-from ledger.rules.nations.state import OTHER, Role
 from ledger.rules.nations.units import Domain, Front
 
 DICE = list(product(range(1, SIDES + 1), repeat=2))

@@ -8,9 +8,9 @@ from collections import defaultdict
 from heapq import heappop, heappush
 
 from ledger.rules.nations.battle.combat import Blow
+from ledger.rules.nations.battle.state import OTHER, Role
 from ledger.rules.nations.odds.duel import Condition, Duel, Endings, Matchup, OverBudget
 from ledger.rules.nations.odds.position import Odds
-from ledger.rules.nations.state import OTHER, Role
 
 # What comes next. A side that leads strikes first in a round, which only initiative_each_round tells apart.
 _ATTACKER, _DEFENDER, _ATTACKER_LEADS, _DEFENDER_LEADS, _INITIATIVE = _PHASES = range(5)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ledger.core.model import Json
 from ledger.rules.nations.battle.combat import Army
-from ledger.rules.nations.state import Role
+from ledger.rules.nations.battle.state import Role
 from ledger.rules.nations.units import Front
 
 Verdict = Literal["attacker", "defender", "stalemate"]

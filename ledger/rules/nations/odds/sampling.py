@@ -6,9 +6,9 @@ from random import Random
 
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.rules.nations.battle.state import OTHER, Role
 from ledger.rules.nations.odds.duel import DICE, Condition, Duel, Endings, Matchup
 from ledger.rules.nations.odds.position import Odds
-from ledger.rules.nations.state import OTHER, Role
 
 MOST_SAMPLES = 20_000
 _LEAST_STEPS = 200_000

@@ -10,13 +10,14 @@ from ledger.rules.nations.armies import draw
 from ledger.rules.nations.battle.allies import Join
 from ledger.rules.nations.battle.attack import Attack
 from ledger.rules.nations.battle.defence import Defend
+from ledger.rules.nations.battle.state import Battle, Role, Side
 from ledger.rules.nations.moving import Disband
 from ledger.rules.nations.options.defences import defence_outlook
 from ledger.rules.nations.options.land import is_in_vain
 from ledger.rules.nations.options.money import bills
 from ledger.rules.nations.options.pickers import passes
 from ledger.rules.nations.options.promises import promised_in, promised_in_secret
-from ledger.rules.nations.state import Battle, Role, Side, World
+from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.payments import Pay
 
 

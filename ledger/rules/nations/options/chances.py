@@ -3,9 +3,10 @@
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.rules.nations.battle.defence import Defend
+from ledger.rules.nations.battle.state import Battle, Role
 from ledger.rules.nations.odds import odds
 from ledger.rules.nations.odds.battles import position_of
-from ledger.rules.nations.state import Battle, Role, World
+from ledger.rules.nations.state import World
 
 _BUDGET = 300_000  # a page asks for several at once; `campaign odds` may take its time
 

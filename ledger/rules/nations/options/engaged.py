@@ -11,11 +11,12 @@ from ledger.rules.nations.battle.combat import SIDES, Blow
 from ledger.rules.nations.battle.fight import next_to_strike
 from ledger.rules.nations.battle.losses import default_losses, exposed_units
 from ledger.rules.nations.battle.orders import Lose, Retreat, Strike, awaited_general
+from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.battle.strike import blow_of
 from ledger.rules.nations.options.chances import chance_of, percent
 from ledger.rules.nations.options.pickers import asks_text, force_text, hit_points, unit_counters
 from ledger.rules.nations.options.plans import battle_plan, plan_facts
-from ledger.rules.nations.state import OTHER, Battle, Role, World
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import DOMAIN_WORDS, Force, Front, by_type, type_name
 
 _MOST_CHOICES = 3  # of losses, as buttons

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ledger import limits
-from ledger.agreements.book import Agreement
 from ledger.agreements.clause_forms import players
 from ledger.agreements.instalments import instalments_text
 from ledger.agreements.options import his_agreements
+from ledger.agreements.terms import Agreement
 from ledger.i18n import _
 from ledger.options.fields import Option, Pick, Quantity
 from ledger.options.offers import Answer, Blank, Chosen, Matter, Offer

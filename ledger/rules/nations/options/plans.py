@@ -8,8 +8,9 @@ from ledger.options.offers import Blank, Chosen, Matter, Step
 from ledger.options.seat import Seat
 from ledger.rules.nations.battle.plans import MakePlan, plan_for, plan_text
 from ledger.rules.nations.battle.standing_answers import AlwaysAbandon, AlwaysDefend, answer_text
+from ledger.rules.nations.battle.state import Battle
 from ledger.rules.nations.options.pickers import cell_pick, scores_text, type_label
-from ledger.rules.nations.state import Battle, World
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import type_name
 
 _RANKS = ("first", "second")

@@ -16,6 +16,7 @@ from ledger.rules.nations.battle.defence import (
     defending_force,
 )
 from ledger.rules.nations.battle.standing_answers import answer_text
+from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.options.chances import chance_of
 from ledger.rules.nations.options.defences import (
     defence_outlook,
@@ -33,7 +34,7 @@ from ledger.rules.nations.options.pickers import (
 )
 from ledger.rules.nations.options.plans import battle_plan, plan_facts
 from ledger.rules.nations.options.promises import promised_in
-from ledger.rules.nations.state import OTHER, Battle, Role, World
+from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Force, Group
 
 

@@ -8,7 +8,6 @@ from ledger.i18n import _
 from ledger.inputs.setup import under, validated
 from ledger.names import Lexicon, check_name, spelled, suggesting
 from ledger.rules.nations.actions.definitions import Action, HoldingType
-from ledger.rules.nations.actions.resolving import resolve_actions as resolve_actions
 from ledger.rules.nations.setup.keys import UnitKeys
 from ledger.rules.nations.units import UnitType, built_in_types, new_key, type_name, unit_lexicon
 

@@ -8,7 +8,8 @@ from ledger.i18n import _
 from ledger.inputs.maps.board import Board
 from ledger.rules.nations.actions.definitions import Action, HoldingType
 from ledger.rules.nations.founding import NationFounded, Start
-from ledger.rules.nations.state import HouseRules, World
+from ledger.rules.nations.house_rules import HouseRules
+from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.attested import Attestation, attest
 from ledger.rules.nations.units import UnitType
 

@@ -10,15 +10,11 @@ from ledger.inputs.maps.files import MapFile, read_map_file
 from ledger.inputs.maps.spreadsheet import blank_grid
 from ledger.inputs.setup import under
 from ledger.names import Lexicon, check_actor_name, check_name, fold
+from ledger.rules.nations.actions.resolving import resolve_actions
 from ledger.rules.nations.battle.coasts import INLAND, touches_sea
 from ledger.rules.nations.founding import Start, check_metropole
 from ledger.rules.nations.nation_names import nation_lexicon
-from ledger.rules.nations.setup.definitions import (
-    resolve_actions,
-    resolve_holdings,
-    resolve_types,
-    resources_of,
-)
+from ledger.rules.nations.setup.definitions import resolve_holdings, resolve_types, resources_of
 from ledger.rules.nations.setup.keys import CellKeys, MapKeys, NationKeys, SetupFile, UnitKeys
 from ledger.rules.nations.setup.opening import Setup
 from ledger.rules.nations.units import (

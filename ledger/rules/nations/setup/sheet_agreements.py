@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ledger import limits
-from ledger.agreements.book import Agreement, Promise
 from ledger.agreements.signing import Duty, duties_of
-from ledger.agreements.terms import Kind, Status, Terms
+from ledger.agreements.terms import Agreement, Kind, Promise, Status, Terms
 from ledger.core.act import Act
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing

@@ -1,9 +1,9 @@
 """Agreements and verdicts from before the ledger, on the referee's word."""
 
-from ledger.agreements.book import Agreement, AgreementState, Promise
+from ledger.agreements.book import AgreementState
 from ledger.agreements.signing import Binding, Duty
 from ledger.agreements.standing import update_standing
-from ledger.agreements.terms import WORDS, Status, Terms
+from ledger.agreements.terms import WORDS, Agreement, Promise, Status, Terms
 from ledger.agreements.verdicts import AgreementEnded, PromiseEvent, judge
 from ledger.core.act import Act
 from ledger.core.model import Model

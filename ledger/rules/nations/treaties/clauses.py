@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from ledger.agreements.book import Agreement, Promise
-from ledger.agreements.terms import OneToOne, Status, Terms
+from ledger.agreements.terms import Agreement, OneToOne, Promise, Status, Terms
 from ledger.agreements.verdicts import judge
 from ledger.core.act import Act
 from ledger.errors import Refusal

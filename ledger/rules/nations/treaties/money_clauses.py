@@ -6,8 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.agreements.book import Agreement, Promise
-from ledger.agreements.terms import OneToOne, Status, Terms
+from ledger.agreements.terms import Agreement, OneToOne, Promise, Status, Terms
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.language.slots import Amount, Money, Number, Player

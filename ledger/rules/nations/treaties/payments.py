@@ -7,8 +7,8 @@ from itertools import repeat
 from typing import Annotated
 
 from ledger import limits
-from ledger.agreements.book import Agreement, Promise
 from ledger.agreements.forming import AgreementName, check_party
+from ledger.agreements.terms import Agreement, Promise
 from ledger.agreements.verdicts import judge
 from ledger.core.act import Act
 from ledger.core.model import Event, Model, Order

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ledger.campaign import Ledger
 from ledger.i18n import speaking
 from ledger.inputs.setup import parse_setup
-from ledger.intake.reading import read_post
+from ledger.intake.reading.reader import read_post
 from ledger.language.parser import parse_orders
 
 SAMPLES = Path(__file__).parent / "samples"

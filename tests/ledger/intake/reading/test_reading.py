@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from ledger.core.model import Order
 from ledger.core.packing import pack
-from ledger.intake.reading import read_post
 from ledger.intake.reading.grammar import Grammar
+from ledger.intake.reading.reader import read_post
 from ledger.intake.reading.tokens import tokenize
 from ledger.language.slots import Name
 from tests.ledger.intake.reading.cases import SAMPLES, game_after, load

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from ledger.rules.nations.house_rules import HouseRules
 from ledger.rules.nations.odds import Contender, Position, odds
-from ledger.rules.nations.state import HouseRules
 from ledger.rules.nations.units import TIERS, UnitType
 from tests.ledger.rules.nations.odds.oracle import TYPES, Oracle
 
