@@ -3,6 +3,8 @@
 ORDER_FILE_BYTES = 32 * 2**20
 LINE_CHARACTERS = 10_000
 MAP_BYTES = 64 * 2**20
+DESK_FORM_BYTES = 65 * 2**20  # the largest file, and the rest of its form
+DESK_BACKUP_BYTES = 256 * 2**20
 MAP_CELLS = 100_000
 NESTING = 50
 NUMBER = 10**12

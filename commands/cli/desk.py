@@ -6,7 +6,7 @@ import click
 
 from commands.console.output import say
 from commands.console.session import Session, subcommand
-from commands.web.listening import LOOPBACK, listen, server_of
+from commands.web.listening import LOOPBACK, listen, run_until_stopped, server_of
 from ledger.i18n import N_, _
 
 
@@ -37,4 +37,4 @@ def command(session: Session, port: int, no_browser: bool) -> None:
         say(_("Leave this window open while you use it. Ctrl-C stops it."))
         if not no_browser:  # some browsers don't return until they are closed
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
-        server.run([listener])
+        run_until_stopped(server, listener)

@@ -5,7 +5,7 @@ import click
 from commands.console.output import say, warn
 from commands.console.session import Session, subcommand
 from commands.web import SERVED_AT
-from commands.web.listening import LOOPBACK, listen, server_of
+from commands.web.listening import LOOPBACK, listen, run_until_stopped, server_of
 from ledger.i18n import N_, _
 
 _EVERY_ADDRESS = ("", "0.0.0.0", "::")
@@ -49,7 +49,7 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
             if host not in (LOOPBACK, "::1", "localhost"):
                 warn(_("Over plain http, others on the network can read a player's link. Prefer https."))
         with ticking(session.service):
-            server_of(app, lifespan=True).run([listener])
+            run_until_stopped(server_of(app, lifespan=True), listener)
 
 
 def _address(host: str, port: int) -> str:

@@ -36,6 +36,7 @@ from commands.desk.pages import (
     rulings,
     standing_in,
 )
+from commands.desk.uploads import TooLarge, within_limit
 from commands.desk.visit import CARRIED, HOME, Go, Page, Visit, go
 from ledger import limits
 from ledger.errors import Refusal
@@ -76,6 +77,7 @@ class _Desk:
         with speaking(self._language(request)):
             if request.method != "POST":
                 return await run_in_threadpool(self._show, page, visit)
+            request = within_limit(request, page.most_bytes)
             async with request.form(max_fields=10_000, max_part_size=limits.MAP_BYTES) as visit.form:
                 return await run_in_threadpool(self._take, page, visit)
 
@@ -87,6 +89,12 @@ class _Desk:
                 500: _("The desk met a fault of its own. Look at the history before you try again."),
             }
             message = messages.get(status) or _("This form can't be read. Nothing was changed.")
+            if isinstance(error, TooLarge):
+                message = _(
+                    "This is too large: the desk takes at most {size} MB here, all files together. "
+                    "Nothing was changed.",
+                    size=error.most_bytes // 2**20,
+                )
             return self._visit(request, "").render("trouble", status, refusal=message)
 
     def _visit(self, request: Request, path: str) -> Visit:

@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse, Response
 
 from commands.desk.office import Office
 from commands.service import Service
+from ledger import limits
 from ledger.campaign import Ledger
 from ledger.core.engine import Game
 from ledger.core.model import Json
@@ -124,6 +125,7 @@ class Page(NamedTuple):
     take: Callable[[Visit], Go | Response] | None = None
     needs_campaign: bool = True
     waits_its_turn: bool = True  # False for a form that may wait on another server: it must hold up no order
+    most_bytes: int = limits.DESK_FORM_BYTES
 
 
 def download(data: bytes, name: str) -> Response:

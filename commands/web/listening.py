@@ -1,5 +1,6 @@
 """The socket and the server under the site and the desk."""
 
+import signal
 import socket
 from typing import TYPE_CHECKING, Any
 
@@ -34,3 +35,11 @@ def server_of(app: Any, *, lifespan: bool = False) -> "uvicorn.Server":
         timeout_graceful_shutdown=_STOP_SECONDS,
     )
     return uvicorn.Server(config)
+
+
+def run_until_stopped(server: "uvicorn.Server", listener: socket.socket) -> None:
+    """Returns when the system or a closed window asks it to stop, so that the caller can tidy up."""
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda *_details: setattr(server, "should_exit", True))
+    server.run([listener])

@@ -9,6 +9,8 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_LOOKALIKES = ["cp1252", "mac-roman", "cp850"]
+_NEAR_TIE = 1.06  # within this ratio of chardet's best score, Windows-1252 wins, being far more common
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
 _BINARY_STARTS = (
     b"PK\x03\x04",
@@ -94,14 +96,26 @@ def _characters(data: bytes) -> str:
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
     # It takes invisible characters for noise too, but bytes are not valid UTF-8 by chance.
     match = next((one for one in matches if one.encoding == "utf_8" and b"\0" not in data), matches.best())
-    if match is None:
+    if match is None or (match.encoding == "cp1252" and not _reads_well_as_cp1252(data)):
         raise Refusal(
             _(
-                "This file is cut short, or its encoding is not UTF-8, UTF-16 or Windows-1252. "
-                "Save it again, as UTF-8."
+                "This file is cut short, or its encoding is not UTF-8, UTF-16 or Windows-1252: "
+                "it may be an old Mac or DOS one. Save it again, as UTF-8."
             )
         )
     return str(match)
+
+
+def _reads_well_as_cp1252(data: bytes) -> bool:
+    """Most bytes are valid in it, so only chardet's models of languages can tell."""
+    from chardet import detect_all
+
+    # The models know no no-break space, and lines without accents would only dilute the scores.
+    lines = [line for line in data.splitlines() if not line.isascii()]
+    sample = b"\n".join(lines).replace(b"\xa0", b" ")
+    guesses = detect_all(sample, ignore_threshold=True, include_encodings=_LOOKALIKES)
+    near = (guess for guess in guesses if guess["confidence"] * _NEAR_TIE >= guesses[0]["confidence"])
+    return sample.isascii() or any(guess["encoding"] == "Windows-1252" for guess in near)
 
 
 def _not_text() -> Refusal:

@@ -184,7 +184,7 @@ PAGES = [
     Page("sample.xlsx", sample, needs_campaign=False),
     Page("switch", take=switch, needs_campaign=False),
     Page("example", take=open_example, needs_campaign=False),
-    Page("restore", take=restore_backup, needs_campaign=False),
+    Page("restore", take=restore_backup, needs_campaign=False, most_bytes=limits.DESK_BACKUP_BYTES),
     Page("draft", show_draft, take_draft, needs_campaign=False),
     Page("draft.png", show_draft_map, needs_campaign=False),
 ]

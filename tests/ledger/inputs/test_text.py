@@ -52,3 +52,24 @@ def test_decomposed_accents():
 def test_what_is_not_readable_text_is_named(data, cause):
     with pytest.raises(Refusal, match=cause):
         decode(data)
+
+
+POSTS = [
+    'Avalon: declare "Sélune a parlé"\n',
+    "Je recrute 3 élites.",
+    "nom;unités;coût\nÉlite;3;12\nLégionnaire;4;5\n",
+    "A: pass\n" * 40_000 + "A : déclare « La paix est signée à Brume »\n",
+]
+
+
+@pytest.mark.parametrize("text", POSTS, ids=len)
+def test_an_old_mac_or_dos_encoding_is_not_taken_for_windows(text):
+    assert decode(text.encode("cp1252")) == text
+    for encoding in ("mac-roman", "cp850"):
+        with pytest.raises(Refusal, match="Mac or DOS"):
+            decode(text.encode(encoding))
+
+
+@pytest.mark.parametrize("text", ["Victoire\xa0: Brume.", "À qui\xa0?", "A: declare “it’s fine” – 5 €"])
+def test_windows_punctuation_is_no_sign_of_another_encoding(text):
+    assert decode(text.encode("cp1252")) == text
