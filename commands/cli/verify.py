@@ -46,6 +46,13 @@ def command(
         print_json(audit.fields())
     else:
         print_audit(audit)
+        if file and not head and not audit.failed:
+            say(
+                _(
+                    "A file that was cut short or forged anew would pass too. "
+                    "To rule that out, give the forum's newest hash with --head."
+                )
+            )
     if audit.failed:
         warn(_("The audit fails at entry {n}. {problem}", n=audit.first_bad, problem=audit.problem))
         raise click.exceptions.Exit(1)

@@ -25,4 +25,4 @@ def application(ledger: Ledger, *, players: bool = False) -> Gate:
     datasette.live_site.stated_origin = Invitations(ledger).public_address
     if players:
         PlayerRoutes(ledger).open_on(datasette)
-    return Gate(datasette, ledger.opened.language, Freshness(ledger))
+    return Gate(datasette, ledger.opened.language, Freshness(ledger, datasette.live_site))

@@ -2,12 +2,13 @@
 
 import asyncio
 import time
-from typing import Any
 
 from commands.console.output import warn
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
-from projections.database.public import public_path, refresh
+from ledger.sqlite_files import has_log
+from projections.database.public import OutOfDate, public_path, refresh, tables_in_memory
+from projections.site.live import LiveSite
 
 _FileMark = tuple[int, int, int] | None
 
@@ -15,9 +16,8 @@ _RETRY_SECONDS = 5
 
 
 class Freshness:
-    def __init__(self, ledger: Ledger, datasette: Any = None) -> None:
-        """`datasette` is not needed: the site keeps no connection to a file that may be replaced."""
-        self._ledger = ledger
+    def __init__(self, ledger: Ledger, live: LiveSite) -> None:
+        self._ledger, self._live = ledger, live
         self._lock = asyncio.Lock()
         self._head: tuple[int, str] | None = None
         self._file: _FileMark = None
@@ -36,12 +36,21 @@ class Freshness:
                 if str(error) != self._complaint:
                     warn(str(error))
                 self._complaint, self._retry_at = str(error), time.monotonic() + _RETRY_SECONDS
+            self._live.site.may_be_behind = bool(self._complaint)
 
     def _catch_up(self) -> None:
-        head = self._ledger.head()
-        if (head, self._file_mark()) != (self._head, self._file):
+        head, database = self._ledger.head(), self._live.database
+        # A file with a log beside it can't even be read on a full disk.
+        is_at_risk = not database.in_memory and has_log(public_path(self._ledger))
+        if (head, self._file_mark()) == (self._head, self._file) and not is_at_risk:
+            return
+        try:
             refresh(self._ledger)
-            self._head, self._file = head, self._file_mark()
+            database.in_memory = None
+        except OutOfDate as refusal:
+            warn(str(refusal))
+            database.in_memory = tables_in_memory(self._ledger)
+        self._head, self._file = head, self._file_mark()
 
     def _file_mark(self) -> _FileMark:
         try:

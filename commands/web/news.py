@@ -50,7 +50,10 @@ def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
     actor, newest = outlook.seat.actor, outlook.sheet.form.n
     first = max(since, newest - _MOST_ENTRIES, 1)
     records = list(ledger.store.records(first, newest))
-    voided = voided_by(record.line for record in records)
+    # The end opens the seals of voided entries, however old.
+    voided = (
+        ledger.voided(newest) if outlook.known.state.ended else voided_by(record.line for record in records)
+    )
     routine = {*ROUTINE, *view_of(outlook.known.rules_name).routine, LuckAdded.TYPE}
     routine -= {SecretSealed.TYPE, TurnStarted.TYPE}
     shared = {seal.digest for seal in outlook.known.state.seals.select() if seal.preimage}
@@ -61,7 +64,7 @@ def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
             news = News(entry.n - 1)
         if entry.n == given or entry.n in voided:
             continue
-        lines = told_to(actor, record, ledger.rules, routine, shared)
+        lines = told_to(actor, record, ledger.rules, routine, shared, voided)
         if not lines and any(event.get("holds_order") for event in entry.events):
             lines = [_("{actor} gives a sealed order.", actor=actor_name(entry.absent or entry.actor))]
         if lines:

@@ -49,7 +49,8 @@ def concluded(audit: Audit, total: int, missing_heads: list[str]) -> Audit:
     if audit.failed or not missing_heads:
         return audit
     problem = _(
-        "No entry has the hash {hash}: the end was cut off, or the history was rewritten.",
+        "No entry has the hash {hash}: the end was cut off, or the history was rewritten, "
+        "or this export is older than that hash.",
         hash=missing_heads[0],
     )
     return _failed(audit, total + 1, problem)

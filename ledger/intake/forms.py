@@ -16,6 +16,7 @@ from ledger.core.packing import pack, unpack
 from ledger.core.private import read_private
 from ledger.core.ruleset import RuleSet
 from ledger.core.seals import SealOpened, SecretSealed
+from ledger.core.void import as_voided
 from ledger.errors import Refusal, Unavailable
 from ledger.i18n import _
 from ledger.intake.submission import Terms
@@ -127,7 +128,12 @@ class Salient(str):
 
 
 def told_to(
-    actor: str, record: Record, rules: RuleSet, without: Container[str] = (), shared: Container[str] = ()
+    actor: str,
+    record: Record,
+    rules: RuleSet,
+    without: Container[str] = (),
+    shared: Container[str] = (),
+    voided: Container[int] = (),
 ) -> list[str]:
     """An entry's events in words. His own seals, and those `shared` with him, are told by what they hold."""
     events = [
@@ -135,18 +141,24 @@ def told_to(
         for event in read_entry(record.line).events
         if event["type"] not in without or rules.event(event).is_news_to(actor)
     ]
-    return list(_told(actor, events, read_private(record.private).preimages, rules, shared))
+    return list(_told(actor, events, read_private(record.private).preimages, rules, shared, voided))
 
 
 def _told(
-    actor: str, events: list[Json], preimages: dict[str, bytes], rules: RuleSet, shared: Container[str] = ()
+    actor: str,
+    events: list[Json],
+    preimages: dict[str, bytes],
+    rules: RuleSet,
+    shared: Container[str] = (),
+    voided: Container[int] = (),
 ) -> Iterator[str]:
     for event in map(rules.event, events):
         if type(event) is SecretSealed:
             if event.owner == actor or event.seal in shared:
                 yield from rules.tell_sealed(preimages[event.seal])
         elif type(event) is SealOpened:
-            yield from (event.tell(), *rules.tell_sealed(event.preimage))
+            held = rules.tell_sealed(event.preimage)
+            yield from (event.tell(), *(map(as_voided, held) if event.entry in voided else held))
         else:
             yield Salient(event.tell()) if event.DECISIVE or event.is_news_to(actor) else event.tell()
 

@@ -83,6 +83,7 @@ class LocalFile:
         self.server: tuple[str, str] | None = None  # its address, and the campaign's stream there
         self._unwritable: Unavailable | None = None
         _check_sqlite()
+        self._is_frozen = mode == "immutable=1"  # SQLite then sees no later write
         self._opened = (path.resolve(), path.stat()) if path else None
         name = sqlite_address(path.resolve(), mode) if path else ":memory:"
         settings = {"SQLITE_DBNAME": name, "ORIGINATOR_ID_TYPE": "text", "CREATE_TABLE": "no"}
@@ -139,7 +140,8 @@ class LocalFile:
             return
         path, status = self._opened
         with suppress(OSError):
-            if os.path.samestat(path.stat(), status):
+            now = path.stat()
+            if os.path.samestat(now, status) and (not self._is_frozen or now.st_mtime == status.st_mtime):
                 return
         raise Unavailable(
             _(

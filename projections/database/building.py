@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from itertools import islice
 from operator import attrgetter
@@ -49,7 +49,7 @@ def build(
     """
     ledger, tables = ledger.public, tables_of(ledger.opened.rules)
     if ledger.folder and second_core.is_worth_it(upto):
-        with ExitStack() as at_once:
+        with suppress(OSError), ExitStack() as at_once:  # one core needs no room for a scratch folder
             tidying = after_commit or at_once
             scratch = Path(tidying.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
             if _built_on_two_cores(db, ledger, upto, built_by, progress, scratch):

@@ -16,7 +16,7 @@ from ledger.public import PublicLedger
 from projections.database.building import LARGE_PAGES, Progress, build
 from projections.database.lookup import check_entry
 from projections.database.projection import Projection
-from projections.database.read_only import address_of
+from projections.database.read_only import address_of, address_to_read
 from projections.database.record import tables_of
 from projections.database.waypoints import Waypoints, go_back, nearest
 
@@ -27,9 +27,9 @@ def quietly(lines: Iterable[bytes], total: int) -> Iterable[bytes]:
     return lines
 
 
-def connect(path: Path | None) -> Database:
+def connect(path: Path | None, *, to_read: bool = False) -> Database:
     """With no path, a temporary database, which stays in memory until it grows large."""
-    address = address_of(path, "rwc") if path else ""
+    address = "" if not path else address_to_read(path, "rw") if to_read else address_of(path, "rwc")
     connection = sqlite3.connect(address, uri=True, timeout=_LOCK_SECONDS, isolation_level=None)
     return Database(connection, execute_plugins=False)
 

@@ -13,6 +13,7 @@ from ledger.i18n import _
 from ledger.public import PublicLedger
 from projections.database.building import Progress
 from projections.database.catching_up import catch_up, checkpoint, connect, quietly, tables_at
+from projections.database.read_only import reading
 
 PUBLIC_FILE = "public.db"
 
@@ -60,11 +61,28 @@ def current_tables(ledger: PublicLedger, progress: Progress = quietly) -> Databa
     return tables_at(ledger, newest, progress)
 
 
+def tables_in_memory(ledger: PublicLedger) -> bytes:
+    """What `public.db` would hold if it could be written. It takes no room on any disk."""
+
+    def caught_up(image: bytes) -> bytes:
+        memory = sqlite3.connect(":memory:", isolation_level=None)
+        with closing(Database(memory, execute_plugins=False)) as db:
+            if image:  # two bytes of its header say that it has a log, which memory can't have
+                memory.deserialize(image[:18] + b"\1\1" + image[20:])
+            db.execute("PRAGMA temp_store = MEMORY")
+            catch_up(db, ledger.public)
+            return memory.serialize()
+
+    with suppress(*_FAULTS), closing(reading(public_path(ledger))) as file:
+        return caught_up(file.serialize())
+    return caught_up(b"")
+
+
 def _opened_if_current(ledger: PublicLedger, newest: int, *, checked: bool = False) -> Database | None:
     path = public_path(ledger)
     with suppress(*_FAULTS, OSError), ExitStack() as unless_current:
         if path.exists() and not ledger.is_stored_in(path):
-            db = unless_current.enter_context(closing(connect(path)))
+            db = unless_current.enter_context(closing(connect(path, to_read=True)))
             if checkpoint(db, ledger) >= newest and (not checked or _is_sound(db, path)):
                 unless_current.pop_all()
                 return db

@@ -10,16 +10,22 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from datasette.database import Database, QueryInterrupted, Results
+from datasette.views.base import DatasetteError
 
 from ledger.i18n import _
-from projections.database.read_only import address_of, reading
+from projections.database.read_only import address_to_read, reading
 from projections.site import sql_process
 
 QUERY_BYTES = 8_000  # Datasette checks SQL with patterns whose time grows as the square of its length
+PAGE_ROWS = 1_000
+WHOLE_ROWS = 100_000
+
+WHOLE = ContextVar("whole", default=False)  # whether this request is refused sooner than cut
 
 _AT_ONCE = 2
 _QUEUE_SECONDS = 10
@@ -28,10 +34,11 @@ _QUEUE_SECONDS = 10
 def limits_in_words() -> str:
     return _(
         "This query asks for too much. One may take {seconds} s and {memory} MB, "
-        "and give {answer} MB in {columns} columns. Narrow it, or try again in a moment.",
+        "and give {answer} MB in {rows} rows and {columns} columns. Narrow it, or try again in a moment.",
         seconds=sql_process.SECONDS,
         memory=sql_process.MEMORY_BYTES >> 20,
         answer=sql_process.ANSWER_BYTES >> 20,
+        rows=WHOLE_ROWS,
         columns=sql_process.COLUMNS,
     )
 
@@ -41,17 +48,23 @@ class BoundedDatabase(Database):  # type: ignore[misc]
         # Datasette shows `path` to visitors, so it holds none of the referee's folders.
         super().__init__(datasette, file.name)
         self._file = file.resolve()
+        self.in_memory: bytes | None = None  # the tables, while the file can't be brought up to date
+        datasette.max_returned_rows = WHOLE_ROWS  # what `_size=max` means. `execute` holds pages to less
 
     @property
     def size(self) -> int:
-        return self._file.stat().st_size
+        return len(self.in_memory) if self.in_memory else self._file.stat().st_size
 
     @property
     def mtime_ns(self) -> int:
-        return self._file.stat().st_mtime_ns
+        return 0 if self.in_memory else self._file.stat().st_mtime_ns
 
     def connect(self, write: bool = False) -> sqlite3.Connection:
-        return reading(self._file)
+        if not (image := self.in_memory):
+            return reading(self._file)
+        connection = sqlite3.connect(":memory:", isolation_level=None)
+        connection.deserialize(image)
+        return connection
 
     async def execute_fn(self, fn: Callable[[sqlite3.Connection], Any]) -> Any:
         """For the site's own code. A connection that was kept would outlive a file that is replaced."""
@@ -74,22 +87,29 @@ class BoundedDatabase(Database):  # type: ignore[misc]
     ) -> Any:
         """For all that Datasette asks, since a table's filters may hold a visitor's SQL too."""
         seconds = min(sql_process.SECONDS, (custom_time_limit or self.ds.sql_time_limit_ms) / 1000)
-        most = self.ds.max_returned_rows if truncate else 0
-        most += most == (page_size or self.ds.page_size)  # a page looks one row ahead
+        whole = truncate and WHOLE.get()
+        most = WHOLE_ROWS if whole else PAGE_ROWS if truncate else 0
+        if (page_size or 0) > most:
+            raise DatasetteError(_("A page has at most {count} rows.", count=most), status=400)
+        most += not whole and most == (page_size or self.ds.page_size)  # a page looks one row ahead
         values = dict(params) if isinstance(params, Mapping) else list(params or ())
-        question = address_of(self._file, "ro"), sql, values, seconds, most + 1 if most else None
+        question = sql, values, seconds, most + 1 if most else None
         found = await asyncio.wrap_future(_THREADS.submit(self._ask, question, time.monotonic()))
+        if not isinstance(found, str) and not (whole and len(found[1]) > most):
+            columns, rows = found
+            return _results(columns, rows, most)
+        is_sqls_fault = isinstance(found, str) and found not in (sql_process.TOO_LONG, sql_process.TOO_LARGE)
+        fault = found if is_sqls_fault else limits_in_words()
+        if whole:  # of any other error, Datasette makes an empty CSV
+            raise DatasetteError(fault, status=400)
         if found == sql_process.TOO_LONG:
             raise QueryInterrupted(sqlite3.OperationalError(found), sql, params)
-        if isinstance(found, str):
-            raise sqlite3.OperationalError(limits_in_words() if found == sql_process.TOO_LARGE else found)
-        columns, rows = found
-        return _results(columns, rows, most)
+        raise sqlite3.OperationalError(fault)
 
-    def _ask(self, question: object, asked_at: float) -> Any:
+    def _ask(self, question: tuple[object, ...], asked_at: float) -> Any:
         if time.monotonic() - asked_at > _QUEUE_SECONDS:
             return sql_process.TOO_LONG
-        found = _PROCESS.ask(question)
+        found = _PROCESS.ask((self.in_memory or address_to_read(self._file, "ro"), *question))
         # The process may only read, so it leaves the log's files for another to clear away.
         with suppress(sqlite3.Error), closing(self.connect()) as connection:
             connection.execute("PRAGMA schema_version")

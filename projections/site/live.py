@@ -7,10 +7,11 @@ import traceback
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
-from urllib.parse import unquote, urlencode
+from typing import Any, TypeVar
+from urllib.parse import parse_qsl, unquote, urlencode
 
 from datasette import Request, Response
+from datasette.utils import tilde_decode, tilde_encode
 from datasette.utils.asgi import AsgiStream, Base400, asgi_static
 from datasette.views.base import DatasetteError
 from starlette.middleware.gzip import GZipMiddleware
@@ -21,14 +22,19 @@ from ledger.names import spelled
 from projections.database import waypoints
 from projections.database.projector import projector_of
 from projections.database.record import tables_of
-from projections.database.tables import Query
+from projections.database.tables import Query, Table
 from projections.site.addresses import Address
-from projections.site.bounded import QUERY_BYTES, BoundedDatabase, limits_in_words
+from projections.site.bounded import QUERY_BYTES, WHOLE, BoundedDatabase, limits_in_words
+from projections.site.downloads import Arguments, marked_json, sized, wants_whole
+from projections.site.named_filters import player_columns, with_first_names
 from projections.site.page import HTML, Missing, Page
 from projections.site.proxies import as_asked, origin_of
 from projections.site.safe_csv import without_formulas
 from projections.site.templating import STATIC
 from projections.site.visit import EXPORT, Site, Visit, unknown
+from projections.view import view_of
+
+_Read = TypeVar("_Read")
 
 _HEADERS = {
     "cache-control": "no-cache",
@@ -38,6 +44,7 @@ _HEADERS = {
     "x-content-type-options": "nosniff",
 }
 _EXPORT_BATCH = 2_000
+_DATA_ADDRESS = re.compile(r"/public(?:/(?P<name>[^/.]+)(?:/(?P<row>[^/.]+))?)?(?:\.(?P<form>\w+))?")
 
 
 class LiveSite:
@@ -47,9 +54,10 @@ class LiveSite:
         self.site = site
         self.metadata = metadata(name, site.rules_name)
         self.stated_origin: Callable[[], str | None] = lambda: None  # the address that the referee gave
-        self._database = BoundedDatabase(datasette, public)
+        self.database = BoundedDatabase(datasette, public)
         datasette.remove_database(public.stem)
-        datasette.add_database(self._database, public.stem)
+        datasette.add_database(self.database, public.stem)
+        datasette.renderers["json"] = marked_json, lambda: True
         datasette.live_site = self
 
     def routes(self) -> list[tuple[str, Callable[..., Awaitable[Any]]]]:
@@ -70,18 +78,19 @@ class LiveSite:
         body = await self.read(request, view)
         return Response(body, status=status, headers=dict(_HEADERS), content_type=content_type)
 
-    async def read(self, request: Any, view: Callable[[Visit], str]) -> str:
+    async def read(self, request: Any, view: Callable[[Visit], _Read]) -> _Read:
         page, slash, name = request.path[1:].partition("/")
         query = tuple((key, request.args[key]) for key in sorted(request.args))
         address = Address(page, unquote(name) if slash else None, query)
 
-        def read(connection: sqlite3.Connection) -> str:
+        def read(connection: sqlite3.Connection) -> _Read:
             stated = self.stated_origin() if page == "feed.atom" else None
             visit = Visit(self.site, connection, address, origin=stated or origin_of(request))
             with visit.reading():
                 return view(visit)
 
-        return str(await self._database.execute_fn(read))
+        found: _Read = await self.database.execute_fn(read)
+        return found
 
     async def apology(self, request: Any, exception: Exception) -> Any:
         status, message = _explained(exception)
@@ -105,7 +114,7 @@ class LiveSite:
     async def _export(self) -> Any:
         async def write(stream: Any) -> None:
             sql, sent = "SELECT line FROM lines WHERE n > ? ORDER BY n LIMIT ?", 0
-            while rows := await self._database.execute_fn(partial(_fetch, sql, (sent, _EXPORT_BATCH))):
+            while rows := await self.database.execute_fn(partial(_fetch, sql, (sent, _EXPORT_BATCH))):
                 await stream.write("".join(f"{line}\n" for (line,) in rows))
                 sent += len(rows)
 
@@ -115,23 +124,37 @@ class LiveSite:
         if scope["type"] == "http":
             request = Request(as_asked(scope), receive)
             try:
-                scope = request.scope | {"query_string": await self._arguments(request)}
+                scope = await self._as_meant(request)
             except (Missing, DatasetteError, sqlite3.Error) as fault:
                 await (await self.apology(request, fault)).asgi_send(send)
                 return
         await app(scope, receive, send)
 
-    async def _arguments(self, request: Any) -> bytes:
-        """A ready query takes a name as the pages do. A misspelt one would otherwise show a clean record."""
-        given: bytes = request.scope["query_string"]
-        if len(given) > QUERY_BYTES:
+    async def _as_meant(self, request: Any) -> Json:
+        """The scope, in which Datasette's addresses take a name as the pages do, and downloads are whole."""
+        scope: Json = request.scope
+        WHOLE.set(False)
+        if len(scope["query_string"]) > QUERY_BYTES:
             too_long = _("This query is too long: the limit is {count} characters.", count=QUERY_BYTES)
             raise DatasetteError(too_long, status=414)
-        asked = request.path.removeprefix("/public/").partition(".")[0]
-        queries = projector_of(self.site.rules_name).QUERIES
-        if query := next((query for query in queries if query.name == asked and query.names), None):
-            return (await self.read(request, partial(_spelled_arguments, query))).encode()
-        return given
+        if not (asked := _DATA_ADDRESS.fullmatch(request.path)):
+            return scope
+        name, row, form = asked.groups("")
+        rules, arguments = self.site.rules_name, parse_qsl(request.query_string, keep_blank_values=True)
+        table = next((table for table in tables_of(rules) if table.name == name), None)
+        query = next((query for query in projector_of(rules).QUERIES if query.name == name), None)
+        WHOLE.set(whole := wants_whole(form, arguments, of_table=bool(table)))
+        if query and query.names:
+            arguments = await self.read(request, partial(_spelled_arguments, query))
+        elif table and not row:
+            arguments = sized(
+                form, await self.read(request, partial(_filters, table, arguments)), whole=whole
+            )
+        elif table and name == view_of(rules).players_table:
+            player = await self.read(request, lambda visit: visit.player(tilde_decode(row)))
+            path = f"/public/{name}/{tilde_encode(player) if player else row}{form and '.'}{form}"
+            scope = scope | {"path": path, "raw_path": path.encode()}
+        return scope | {"query_string": urlencode(arguments).encode()}
 
 
 def metadata(name: str, rules_name: str) -> Json:
@@ -147,7 +170,13 @@ def _fetch(sql: str, values: Sequence[object], connection: sqlite3.Connection) -
     return connection.execute(sql, values).fetchall()
 
 
-def _spelled_arguments(query: Query, visit: Visit) -> str:
+def _filters(table: Table, arguments: Arguments, visit: Visit) -> Arguments:
+    columns = player_columns(table, visit.view.players_table)
+    return [with_first_names(visit, columns, key, text) for key, text in arguments]
+
+
+def _spelled_arguments(query: Query, visit: Visit) -> Arguments:
+    """A misspelt name is refused, since it would show a clean record."""
     arguments = dict(visit.address.query)
     for key, sql in query.names.items():
         if (text := arguments.get(key)) and sql:
@@ -157,7 +186,7 @@ def _spelled_arguments(query: Query, visit: Visit) -> str:
             arguments[key] = name
         elif text:
             arguments[key] = visit.named_player(text)
-    return urlencode(arguments)
+    return [*arguments.items()]
 
 
 def _explained(exception: Exception) -> tuple[int, str]:

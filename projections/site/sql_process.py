@@ -24,11 +24,14 @@ TOO_LARGE = "string or blob too big"
 _GRACE_SECONDS = 0.25
 
 
-def answer(address: str, sql: str, values: Any, seconds: float, most_rows: int | None) -> Any:
-    """The columns' names and the rows, or the words of a fault."""
+def answer(source: str | bytes, sql: str, values: Any, seconds: float, most_rows: int | None) -> Any:
+    """The columns' names and the rows, or the words of a fault. `source` is an address, or the tables."""
     deadline = time.monotonic() + seconds
     try:
-        with closing(sqlite3.connect(address, uri=True)) as db:
+        with closing(sqlite3.connect(source if isinstance(source, str) else ":memory:", uri=True)) as db:
+            if isinstance(source, bytes):
+                db.deserialize(source)
+                db.execute("PRAGMA query_only = ON")
             db.execute(f"PRAGMA hard_heap_limit = {MEMORY_BYTES}")
             db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, ANSWER_BYTES)
             db.setlimit(sqlite3.SQLITE_LIMIT_COLUMN, COLUMNS)

@@ -29,8 +29,8 @@ def test_events_and_rolls_are_marked_and_so_is_each_sentence(war):
     assert all(event["summary"].startswith("[voided] ") == event["voided"] for event in events)
     assert {(roll["entry"], roll["voided"]) for roll in war.json("show", "rolls")} == {(5, 1), (7, 0)}
     for command in (["log"], ["replay"], ["show", "events", "--csv"]):
-        (breach,) = [line for line in war(*command).stdout.splitlines() if "BREAKS" in line]
-        assert "[voided]" in breach
+        (attack,) = [line for line in war(*command).stdout.splitlines() if "Bahamut attacks" in line]
+        assert "[voided]" in attack
     assert not any(event["voided"] for event in war.json("show", "events", "--at", 5))
     assert any(event["voided"] for event in war.json("show", "events", "--at", 6))
 

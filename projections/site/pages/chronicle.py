@@ -2,7 +2,8 @@
 
 import json
 import re
-from functools import cache
+import unicodedata
+from itertools import islice
 
 from ledger.core.model import Json
 from ledger.core.state import EntriesVoided
@@ -17,13 +18,14 @@ from projections.site.templating import shortened
 from projections.site.visit import CHRONICLE_PAGE, Visit, whole_number
 
 _SEARCHED_AT_ONCE = 10_000
-_MOST_WORDS = 8
 _ENTRY_PAGE = 200
 _FEED_ENTRIES = 50
+_UNSEEN = re.compile("[\u00ad\u0300-\u036f\u200b-\u200f\u2060\ufeff]")  # accents, and invisible marks
+_SPELLED_OUT = {"œ": "oe", "æ": "ae", "’": "'", "ʼ": "'", "‐": "-", "–": "-", "−": "-"}
 
 
 def chronicle(visit: Visit) -> str:
-    actor, words = _actor(visit), fold(visit.argument("q")[:200]).split()[:_MOST_WORDS]
+    actor, words = _actor(visit), set(_searchable(visit.argument("q")).split())
     searched = None
     if words:
         found, searched = _search(visit, actor, words)
@@ -62,25 +64,20 @@ def _everything(visit: Visit) -> Leaf:
     )
 
 
-def _search(visit: Visit, actor: str, words: list[str]) -> tuple[Leaf, tuple[int, int] | None]:
+def _search(visit: Visit, actor: str, words: set[str]) -> tuple[Leaf, tuple[int, int] | None]:
     """The matches, and the entries that were read if older ones remain unread."""
     newest = visit.campaign["entries"]
     top = min(visit.number("upto") or newest, newest)
     floor = max(0, top - _SEARCHED_AT_ONCE)
-    tests = [
-        f"""(text GLOB ?{k} OR EXISTS (SELECT 1 FROM events WHERE entry = n AND summary GLOB ?{k})
-        OR EXISTS (SELECT 1 FROM openings WHERE entry = n AND summary GLOB ?{k}))"""
-        for k in range(5, 5 + len(words))
-    ]
-    rows = visit.rows(
-        f"""SELECT * FROM entries WHERE n > ?1 AND n <= ?2 AND ?3 IN ('', actor) AND {" AND ".join(tests)}
-        ORDER BY n DESC LIMIT ?4""",
-        floor,
-        top,
-        actor,
-        CHRONICLE_PAGE + 1,
-        *map(_pattern, words),
+    written = visit.connection.execute(
+        """SELECT n, text, (SELECT group_concat(summary, ' ') FROM events WHERE entry = n),
+          (SELECT group_concat(summary, ' ') FROM openings WHERE entry = n)
+        FROM entries WHERE n > ? AND n <= ? AND ? IN ('', actor) ORDER BY n DESC""",
+        [floor, top, actor],
     )
+    texts = ((n, _searchable(" ".join(filter(None, parts)))) for n, *parts in written)
+    matches = islice((n for n, text in texts if all(word in text for word in words)), CHRONICLE_PAGE + 1)
+    rows = [visit.rows("SELECT * FROM entries WHERE n = ?", n)[0] for n in matches]
     is_full = len(rows) > CHRONICLE_PAGE
     rest, same = rows[-1]["n"] if is_full else floor, {"q": visit.argument("q"), "actor": actor}
     found = Leaf(
@@ -91,25 +88,12 @@ def _search(visit: Visit, actor: str, words: list[str]) -> tuple[Leaf, tuple[int
     return found, (floor + 1, top) if floor and not is_full else None
 
 
-def _pattern(word: str) -> str:
-    """A GLOB that finds a folded word, whatever its case and accents."""
-    # GLOB has no alternatives: this finds "oe" and "œ" alike by stopping short of the pair.
-    parts = [part for part in re.split("oe|ae", word) if part] or [word]
-    return "*" + "*".join("".join(map(_any_form, part)) for part in parts) + "*"
-
-
-def _any_form(letter: str) -> str:
-    forms = _forms().get(letter, letter + letter.upper()[:1])
-    return letter if letter in "]^" else f"[{forms}]"
-
-
-@cache
-def _forms() -> dict[str, str]:
-    forms: dict[str, str] = {}
-    for code in (*range(0x27, 0x530), *range(0x1E00, 0x1F00), 0x2019):
-        if chr(code).isalpha() or chr(code) in "'’":
-            forms[fold(chr(code))] = forms.get(fold(chr(code)), "") + chr(code)
-    return forms
+def _searchable(text: str) -> str:
+    """Text as the pages show it, without case, accents or ligatures. `static/search.js` does the same."""
+    plain = _UNSEEN.sub("", unicodedata.normalize("NFKD", shortened(text)).casefold())
+    for sign, letters in _SPELLED_OUT.items():
+        plain = plain.replace(sign, letters)
+    return plain
 
 
 def search_index(visit: Visit) -> str:

@@ -16,7 +16,7 @@ _VERDICTS = {
     "failed": N_("The check fails at entry {n}."),
     "differs": N_("The check fails: this is not the history that the site shows."),
     "notThisSite": N_("Entry {n} doesn't have the hash that the site gives it: one of the two was edited."),
-    "uncompared": N_("This chain is intact, up to entry {n}, but it could not be compared with the site's."),
+    "uncompared": N_("This export could not be compared with the site's, so it may be forged."),
     "siteUnread": N_("The site's own hashes could not be read. Reload the page, and try again."),
     "partly": N_("Only the entries up to {n} could be compared with the site's, and they are the same."),
     "longerFile": N_("This export goes on to entry {count}. The site doesn't vouch for those later entries."),
@@ -28,8 +28,9 @@ _VERDICTS = {
     ),
     "forget": N_("Forget that hash"),
     "cutShort": N_("The export stops at entry {count}, and the site goes on to entry {n}."),
+    "onlyTheStart": N_("This file is not the whole ledger, though its entries are the same as the site's."),
     "olderFile": N_("This file stops at entry {count}, and the site goes on to entry {n}."),
-    "otherCampaign": N_("This file doesn't begin as this site's campaign does."),
+    "otherCampaign": N_("Even its first entry differs: it is forged, or it is of another campaign."),
     "fromFile": N_("File checked: {file}"),
     "unread": N_("The export could not be read."),
     "onDisk": N_("A page that is opened from a disk can't read the export by itself."),
@@ -75,12 +76,16 @@ _HASHES = {
     "allFound": N_("All these values are in the ledger."),
     "someMissing": N_("Not all these values are in the ledger."),
     "noEntryHash": N_("Only the hash of an entry vouches for the history: paste one too."),
-    "hashBeyond": N_("No entry before entry {n} has this hash, and the rest can't be trusted."),
-    "hashMissing": N_("No entry has this hash."),
-    "hashMissingWhy": N_(
-        "The history was rewritten, or this export is older than the post, "
-        "or the post is of another campaign."
+    "lookingUp": N_("Asking the site for its newest entries…"),
+    "hashRejected": N_("The export has failed the check, so it vouches for no hash."),
+    "hashUnsure": N_("This can't be looked up, since no export here is known to be the site's."),
+    "perhapsNewer": N_("Not found up to entry {n}, where this copy stops. The post may be newer."),
+    "unlessOlder": N_(
+        "If it is of entry {n} or an earlier one, the history was rewritten. "
+        "Otherwise, check it again on a newer copy."
     ),
+    "hashMissing": N_("No entry has this hash."),
+    "hashMissingWhy": N_("The history was rewritten, or the post is of another campaign."),
 }
 _LUCK = {
     "highDie": N_("D{sides}, high is good"),
@@ -102,6 +107,7 @@ def verify(visit: Visit) -> str:
         "export": visit.file(EXPORT),
         "entries": visit.campaign["entries"],
         "head": visit.campaign["head"],
+        "mayBeBehind": (visit.static or visit.site.may_be_behind) and not visit.campaign["ended"],
         "hashes": visit.link("hashes.js"),
         "revisions": {rules: rule_set(rules).REVISION},
         "messages": {key: _(message) for key, message in messages.items()},

@@ -8,8 +8,9 @@
   const FEWEST_DICE = 5;
   const WIDEST_SCORE = 3.5;
   const witness = Compare.witness(new URL(page.export, location.href).pathname);
-  let audit = null;
-  let newestRun = 0;
+  const isOnDisk = location.protocol === "file:";
+  let shown = null; // what the verdict on the page is about; null while a check runs
+  let newestCheck = 0, newestLookUp = 0;
 
   const say = (key, values = {}) => page.messages[key].replace(/{(\w+)}/g, (_, name) => values[name]);
   const number = (value, digits = 0) =>
@@ -30,16 +31,16 @@
 
   function showVerdict(state, ...words) {
     announce($("verdict"), { passed: "good", failed: "bad" }[state] || (state === "working" ? "" : "warn"), ...words);
-    // A chain that is sound in itself has passed, but it is green only if it was compared.
-    $("verdict").dataset.state = state === "uncompared" ? "passed" : state;
+    $("verdict").dataset.state = state;
   }
 
-  // The hash of each of the site's entries. It is a script, since a page on a disk can read nothing else.
+  // The hash of each of the site's entries, now. It is a script, since a page on a disk can read nothing else.
   function siteHashes() {
     return new Promise((resolve) => {
       const script = Object.assign(document.createElement("script"), { src: `${page.hashes}?${Date.now()}` });
       script.onload = script.onerror = () => {
         const hashes = (window.SITE_HASHES || "").match(/.{64}/g) || [];
+        window.SITE_HASHES = null;
         resolve(hashes[page.entries - 1] === page.head ? hashes : null);
       };
       document.head.append(script);
@@ -54,7 +55,7 @@
       request.responseType = "arraybuffer";
       request.setRequestHeader("Cache-Control", "no-cache");
       request.onload = () => (request.status === 200 || request.status === 0 ? resolve(request.response) : reject());
-      request.onerror = reject;
+      request.onerror = request.onabort = reject;
       request.send();
     });
   }
@@ -68,37 +69,44 @@
     });
   }
 
-  async function check(loading, fileName) {
-    const run = ++newestRun;
-    audit = null;
-    $("findings").hidden = $("luck").hidden = $("hash-result").hidden = true;
-    showVerdict("working", say("working", { percent: 0 }));
-    const bytes = await loading.then((buffer) => new Uint8Array(buffer), () => null);
-    const found = bytes && await Audit.run(bytes, page.revisions, (fraction) => {
-      if (run === newestRun) showVerdict("working", say("working", { percent: Math.round(100 * fraction) }));
-      return new Promise((resolve) => setTimeout(resolve));
-    });
-    const isTheSites = found && found.hashes.length === page.entries && found.hashes[page.entries - 1] === page.head;
-    const site = found && !found.fault && (isTheSites ? found.hashes : await siteHashes());
-    if (run !== newestRun) return;
-    if (!found) return showVerdict("unread", say("unread"), say("pick"));
-    audit = found;
-    report(site, fileName);
-    if (fileName) $("verdict").scrollIntoView({ block: "nearest" });
-    if ($("hash").value.trim()) checkHash();
+  // Audits some bytes, and holds them against the site. `fileName` is that of a visitor's own file.
+  async function examine(loading, fileName, progress = () => {}) {
+    const pause = (fraction) => new Promise((resolve) => setTimeout(resolve, 0, progress(fraction)));
+    const audit = await loading.then((buffer) => Audit.run(new Uint8Array(buffer), page.revisions, pause)).catch(() => null);
+    if (!audit) return { state: "unread", words: [say("unread"), say("pick")] };
+    const { fault, hashes } = audit;
+    if (fault) return { state: "failed", words: [say("failed", { n: fault.n }), say(fault.problem, fault.values)], fileName };
+    const isThePages = !fileName && hashes.length === page.entries && hashes[page.entries - 1] === page.head;
+    const site = isThePages ? hashes : await siteHashes();
+    const [state, ...words] = againstThisSite(hashes, site, fileName);
+    const seen = state !== "failed" && site && witness.contradicts(site);
+    return { state: seen ? "failed" : state, words, fileName, audit, seen };
   }
 
   // The last line of a chain vouches for all the others, but only a hash from elsewhere vouches for it.
-  function againstThisSite(site, fileName) {
-    const { hashes } = audit, n = hashes.length;
-    if (!site) return ["partial", say("uncompared", { n }), say("siteUnread")];
-    const same = Compare.common(hashes, site);
-    if (fileName && !same) return ["uncompared", say("uncompared", { n }), say("otherCampaign")];
-    if (same < Math.min(n, site.length)) return ["failed", say("differs"), say("notThisSite", { n: same + 1 })];
-    if (same < n) return ["partial", say("partly", { n: same }), say("longerFile", { count: n })];
-    const lengths = { count: n, n: site.length };
-    if (!fileName && n < page.entries) return ["failed", say("differs"), say("cutShort", lengths)];
-    return ["passed", say("passed", { n }), fileName && n < site.length && say("olderFile", lengths)];
+  function againstThisSite(hashes, site, fileName) {
+    if (!site) return ["uncompared", say("uncompared"), say("siteUnread")];
+    const same = Compare.common(hashes, site), lengths = { count: hashes.length, n: site.length };
+    if (!same) return ["failed", say("differs"), say("otherCampaign")];
+    if (same < Math.min(hashes.length, site.length)) return ["failed", say("differs"), say("notThisSite", { n: same + 1 })];
+    if (same < hashes.length) return ["longer", say("partly", { n: same }), say("longerFile", lengths)];
+    if (fileName && same < site.length) return ["shorter", say("onlyTheStart"), say("olderFile", lengths)];
+    if (same < page.entries) return ["failed", say("differs"), say("cutShort", lengths)];
+    return ["passed", say("passed", { n: same })];
+  }
+
+  async function check(loading, fileName) {
+    const run = ++newestCheck;
+    const progress = (fraction) => run === newestCheck && showVerdict("working", say("working", { percent: Math.round(100 * fraction) }));
+    shown = null;
+    forgetLookUp();
+    $("findings").hidden = $("luck").hidden = true;
+    progress(0);
+    const result = await examine(loading, fileName, progress);
+    if (run !== newestCheck) return;
+    report(result);
+    if (fileName) $("verdict").scrollIntoView({ block: "nearest" });
+    if ($("hash").value.trim()) lookUp();
   }
 
   function showWitness({ n, hash, at }) {
@@ -112,16 +120,13 @@
     $("verdict").append(element("p", "", forget));
   }
 
-  function report(site, fileName) {
-    const { fault, counts, hashes } = audit;
+  function report(result) {
+    const { state, words, fileName, audit, seen } = (shown = result);
     const source = fileName && say("fromFile", { file: fileName });
-    if (fault) {
-      return showVerdict("failed", say("failed", { n: fault.n }), say(fault.problem, fault.values), source);
-    }
-    const [state, ...words] = againstThisSite(site, fileName);
-    if (state === "failed") return showVerdict(state, ...words, source);
-    const seen = state === "passed" && witness.contradicts(site);
+    $("findings").hidden = $("luck").hidden = true;
     if (seen) return showWitness(seen);
+    if (!audit || state === "failed") return showVerdict(state, ...words, source);
+    const { counts, hashes } = audit;
     showVerdict(state, ...words, source, counts.pendingDice + counts.closed > 0 && say("waiting"));
     for (const cell of document.querySelectorAll("[data-count]")) cell.textContent = number(counts[cell.dataset.count]);
     $("head").textContent = hashes[hashes.length - 1];
@@ -154,18 +159,43 @@
     );
   }
 
-  function checkHash() {
-    const values = Compare.valuesIn($("hash").value);
-    const answer = (...words) => announce($("hash-result"), ...words);
+  const answer = (...words) => announce($("hash-result"), ...words);
+  const isTheSites = ({ state }) => state === "passed" || state === "shorter";
+
+  function forgetLookUp() {
+    $("hash-result").hidden = true;
+    return ++newestLookUp;
+  }
+
+  // The page may have been open for days, so the site is asked what it holds now.
+  async function lookUp() {
+    const run = forgetLookUp(), values = Compare.valuesIn($("hash").value), earlier = shown;
     if (!values.length) return answer("warn", say("notAHash"));
-    if (!audit) return answer("warn", say("noExportYet"));
+    if (!earlier || earlier.state === "unread") return answer("warn", say("noExportYet"));
+    if (earlier.state === "failed") return answer("bad", say("hashRejected"));
+    const isKnown = isTheSites(earlier) && values.every((value) => Compare.recognise(value, earlier.audit));
+    if (isKnown) showFound(values, earlier.audit);
+    else answer("", say("lookingUp"));
+    const site = await siteHashes();
+    const isWhole = (result) => site && isTheSites(result) && Compare.common(result.audit.hashes, site) === site.length;
+    const now = isWhole(earlier) || isOnDisk ? earlier : await examine(download(page.export));
+    if (run !== newestLookUp) return;
+    if (!earlier.fileName && now.state !== "unread") report(now);
+    if (now.state === "failed") return answer("bad", say("hashRejected"));
+    if (isTheSites(now)) showFound(values, now.audit, isWhole(now));
+    else if (!isKnown || now.audit) answer("warn", say("hashUnsure"), say(isOnDisk ? "pick" : "siteUnread"));
+  }
+
+  // Only the whole of a ledger that can't have gone on elsewhere shows that a value is not in it.
+  function showFound(values, audit, isWhole) {
     const found = values.map((value) => Compare.recognise(value, audit));
     const lines = values.map((value, i) => `${value.slice(0, 8)}… ${found[i] ? say(found[i].what, found[i]) : say("isUnknown")}`);
     const newest = Math.max(0, ...found.map((mark) => (mark && mark.what === "hashFound" ? mark.n : 0)));
-    const each = values.length > 1 ? lines : [];
-    if (found.includes(undefined)) {
-      if (audit.fault) answer("bad", say("hashBeyond", { n: audit.fault.n }), ...each);
-      else answer("bad", say(each.length ? "someMissing" : "hashMissing"), ...each, say("hashMissingWhy"));
+    const each = values.length > 1 ? lines : [], n = audit.hashes.length;
+    if (found.includes(undefined) && (!isWhole || page.mayBeBehind)) {
+      answer("warn", say("perhapsNewer", { n }), say("unlessOlder", { n }));
+    } else if (found.includes(undefined)) {
+      answer("bad", say(each.length ? "someMissing" : "hashMissing"), ...each, say("hashMissingWhy"));
     } else if (newest) {
       answer("good", each.length ? say("allFound") : say("hashFound", { n: newest }), ...each, say("hashVouches", { n: newest }));
     } else {
@@ -173,12 +203,25 @@
     }
   }
 
+  function checkFile([file]) {
+    if (file) check(readFile(file), file.name);
+    $("file").value = ""; // or the browser would say nothing when the same name is picked again
+  }
+
+  $("hash").addEventListener("input", forgetLookUp);
   $("hash-form").addEventListener("submit", (event) => {
     event.preventDefault();
-    checkHash();
+    lookUp();
   });
-  $("file").addEventListener("change", ({ target: { files: [file] } }) => file && check(readFile(file), file.name));
+  $("file").addEventListener("change", ({ target }) => checkFile(target.files));
+  for (const name of ["dragover", "drop"]) {
+    document.addEventListener(name, (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      if (name === "drop") checkFile(event.dataTransfer.files);
+    });
+  }
   $("tools").hidden = false;
-  if (location.protocol === "file:") showVerdict("unread", say("onDisk"), say("pick"));
+  if (isOnDisk) showVerdict("unread", say("onDisk"), say("pick"));
   else check(download(page.export));
 })();

@@ -1,9 +1,13 @@
 import os
 import re
+import resource
 import shutil
 import signal
 import subprocess
 import sys
+from contextlib import closing
+
+import pytest
 
 from ledger.campaign import Ledger
 from tests.commands.web.conftest import Visitor
@@ -79,3 +83,37 @@ def test_two_hosts_share_one_postgresql_store(host, postgres, tmp_path):  # noqa
     assert "as entry 3" in bahamut.give("pay Souricette 1", form).words
     assert "already been sent" in bahamut.give("pay Souricette 1", form).words
     assert elsewhere.json("verify")["verified"] == 3
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="it takes Linux to limit another process")
+@pytest.mark.parametrize("from_the_start", [False, True])
+def test_the_site_answers_on_a_full_disk_and_never_passes_off_old_tables(war, from_the_start):
+    def fill(process=0):
+        resource.prlimit(process, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+
+    with subprocess.Popen(
+        [sys.executable, "-B", "-u", "-m", "commands", "-C", war.folder, "serve", "--port", "0"],
+        cwd=ROOT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        preexec_fn=fill if from_the_start else None,
+    ) as server:
+        try:
+            visitor = Visitor(re.search(r"http://[\d.:]+", server.stdout.readline())[0])
+            assert shown(visitor) == 1
+            fill(server.pid)
+            for address in ("/", "/chronicle?q=war", "/public", "/public/events.csv", "/export.jsonl"):
+                assert visitor.get(address).status_code == 200, address
+            with closing(Ledger.open(war.folder)) as elsewhere:  # the ledger had room, and its tables none
+                elsewhere.order("Bahamut: pay Souricette 6")
+            if from_the_start:
+                assert "may not be the newest" in visitor.get("/").words
+            else:
+                assert shown(visitor) == 2 and "may not be" not in visitor.get("/").words
+                resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+                war("order", "Bahamut: pay Souricette 7")
+                assert shown(visitor) == 3
+            visitor.client.close()
+        finally:
+            server.kill()

@@ -9,6 +9,9 @@ from functools import partial
 
 import pytest
 from playwright.sync_api import expect
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
 
 from campaigns import shipped
 from ledger.core.entry import digest
@@ -53,6 +56,21 @@ def pick(page, content):
     return page.inner_text("#verdict")
 
 
+def show(page, lines):
+    """Makes the page that of a site which has these lines, and gives its verdict."""
+    html = page.request.get(page.url).text()
+    html = re.sub(r'"entries": \d+', f'"entries": {len(lines)}', html)
+    html = re.sub(r'"head": "\w+"', f'"head": "{digest(lines[-1])}"', html)
+    hashes = f'window.SITE_HASHES = "{"".join(map(digest, lines))}"'
+    page.route("**/verify", lambda route: route.fulfill(body=html, content_type="text/html"))
+    page.route("**/export.jsonl", lambda route: route.fulfill(body=export(lines)))
+    page.route("**/hashes.js?*", lambda route: route.fulfill(body=hashes))
+    page.evaluate("localStorage.clear()")
+    page.reload()
+    page.wait_for_selector("#verdict[data-state]:not([data-state=working])")
+    return page.inner_text("#verdict")
+
+
 def count(page, key):
     return int(page.inner_text(f"[data-count={key}]"))
 
@@ -71,6 +89,7 @@ def test_its_hashes_are_sha256(verify_page):
 
 
 def test_a_true_export_passes_and_says_what_waits(verify_page, story):
+    show(verify_page, story.lines)
     assert f"intact, up to entry {len(story.lines)}" in pick(verify_page, export(story.lines))
     seeded = [entry["turn"] for entry in story.entries for roll in entry["rolls"] if roll["source"] == "seed"]
     expected = {"dice": seeded.count(1), "pendingDice": seeded.count(2), "tableDice": 2}
@@ -80,6 +99,7 @@ def test_a_true_export_passes_and_says_what_waits(verify_page, story):
 
 
 def test_an_export_that_windows_saved_again_passes(verify_page, story):
+    show(verify_page, story.lines)
     text = export(story.lines).decode().replace("\n", "\r\n")
     for encoding in ("utf-8-sig", "utf-16"):
         assert "intact" in pick(verify_page, text.encode(encoding))
@@ -137,7 +157,7 @@ def test_a_forgery_with_its_chain_redone_fails_where_the_program_says(verify_pag
 def test_a_repeated_key_fails_and_another_spelling_does_not(verify_page, story):
     first, second = story.lines[:2]
     assert "same key twice" in pick(verify_page, export([first, second.replace(b'"n":2', b'"n":9,"n":2')]))
-    assert "intact" in pick(verify_page, export([first, json.dumps(story.entries[1]).encode()]))
+    assert "intact" in show(verify_page, [first, json.dumps(story.entries[1]).encode()])
 
 
 def test_an_export_that_powershell_garbled_names_the_cause(verify_page, story):
@@ -147,6 +167,7 @@ def test_an_export_that_powershell_garbled_names_the_cause(verify_page, story):
 def look_up(page, pasted):
     page.fill("#hash", pasted)
     page.get_by_role("button", name="Check", exact=True).click()
+    expect(page.locator("#hash-result")).not_to_contain_text("Asking the site")
     return page.inner_text("#hash-result")
 
 
@@ -176,17 +197,20 @@ def test_only_what_was_compared_with_the_site_is_green(site, page, story):
     page.goto(f"{site.address}/verify")
     expect(page.locator("#verdict")).to_have_attribute("data-state", "passed")
     for file, colour, words in (
-        (lines[:3], "good", "intact, up to entry 3"),
+        (lines, "good", "intact, up to entry 4"),
+        (lines[:3], "warn", "not the whole ledger"),
         (
             [*lines[:2], lines[2].replace(b'"amount":6', b'"amount":60')],
             "bad",
             "Entry 3 doesn't have the hash",
         ),
         (rechained(longer), "warn", "Only the entries up to 4"),
-        (story.lines, "warn", "could not be compared"),
+        (story.lines, "bad", "of another campaign"),
+        (rechained([longer[0] | {"at": "2001-01-01T00:00:00Z"}, *longer[1:4]]), "bad", "it is forged"),
     ):
         page.locator("#file").scroll_into_view_if_needed()
         assert (words in pick(page, export(file)), tone(page)) == (True, colour)
+        assert ("intact" in page.inner_text("#verdict")) == (colour == "good")
         expect(page.locator("#verdict")).to_be_in_viewport()
 
 
@@ -220,14 +244,103 @@ def test_what_rests_on_the_referees_word_is_there_without_a_script(site):
 def test_a_hash_from_the_forum_is_looked_up(verify_page, story):
     answer = partial(look_up, verify_page)
     posted = digest(story.lines[-3])
-    pick(verify_page, export(story.lines))
+    show(verify_page, story.lines)
     assert f"hash of entry {len(story.lines) - 2}." in answer(f"Hash of entry 17: [code]{posted}[/code]")
     assert "hash of entry" in answer(f"{posted[:30].upper()} {posted[30:]}")
     assert "whole hash" in answer(posted[:20])
     entries = story.entries
     entries[-3]["events"][0]["text"] = entries[-3]["order"]["text"] = "rewritten"
-    assert "intact" in pick(verify_page, export(rechained(entries)))
+    assert "intact" in show(verify_page, rechained(entries))
     assert "No entry has this hash" in answer(posted)
+
+
+@pytest.fixture
+def paid(site, page):
+    """The lines of a site whose page is open and green."""
+    site.orders("Bahamut: pay Souricette 5", "Bahamut: pay Souricette 6")
+    page.goto(f"{site.address}/verify")
+    expect(page.locator("#verdict")).to_have_attribute("data-state", "passed")
+    return site.visitor().get("/export.jsonl").content.splitlines()
+
+
+def drop(page, path):
+    files = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    browser = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": step, "x": 200, "y": 200, "data": files})
+
+
+@pytest.mark.parametrize(
+    "give", [lambda page, path: page.set_input_files("#file", path), drop], ids=["pick", "drop"]
+)
+def test_a_file_that_is_edited_and_given_again_is_checked_again(paid, page, tmp_path, give):
+    path, true = tmp_path / "export.jsonl", export(paid)
+    for content, words in (
+        (true, "intact"),
+        (true.replace(b'"amount":5', b'"amount":9'), "fails at entry 2"),
+    ) * 2:
+        path.write_bytes(content)
+        give(page, path)
+        expect(page.locator("#verdict")).to_contain_text(re.compile(f"{words}.*File checked"))
+
+
+def test_a_slow_check_does_not_overwrite_a_later_one(paid, page):
+    held = []
+    page.route("**/hashes.js?*", lambda route: held.append(route))
+    with page.expect_request("**/hashes.js?*"):
+        page.set_input_files("#file", {"name": "true", "mimeType": "text/plain", "buffer": export(paid)})
+    assert "fails at entry 1" in pick(page, b"junk")
+    held[0].continue_()
+    page.wait_for_function("() => window.SITE_HASHES === null")
+    assert tone(page) == "bad"
+
+
+def test_a_failed_read_or_fetch_leaves_no_earlier_verdict(paid, page):
+    assert "intact" in pick(page, export(paid))
+    page.route("**/hashes.js?*", lambda route: route.abort())
+    assert ("could not be compared" in pick(page, export(paid)), tone(page)) == (True, "warn")
+    page.evaluate("() => { FileReader.prototype.readAsArrayBuffer = function () { this.onerror() } }")
+    assert "could not be read" in pick(page, export(paid))
+    assert "No export" in look_up(page, digest(paid[1])) and page.is_hidden("#findings")
+
+
+def test_the_hash_box_vouches_for_nothing_from_a_file_that_is_not_the_sites(paid, page):
+    entries = [json.loads(line) for line in paid]
+    for lines in (
+        [*paid[:2], paid[2].replace(b'"amount":6', b'"amount":9')],
+        rechained([entries[0] | {"at": "2001-01-01T00:00:00Z"}, *entries[1:]]),
+        rechained([*entries, entries[2] | {"n": 4}]),
+    ):
+        pick(page, export(lines))
+        look_up(page, digest(lines[-1]))
+        assert tone(page, "#hash-result") == "bad"
+    pick(page, export([*paid, b"junk"]))
+    assert "vouches for no hash" in look_up(page, digest(paid[0]))
+
+
+def test_a_receipt_newer_than_the_page_is_looked_up_afresh(paid, site, page):
+    assert "hash of entry 4" in look_up(page, site.cli("order", "Bahamut: pay Souricette 7").stdout)
+    assert "intact, up to entry 4" in page.inner_text("#verdict")
+    pick(page, export(paid))
+    assert "hash of entry 5" in look_up(page, site.cli("order", "Bahamut: pay Souricette 8").stdout)
+    page.route("**/{hashes.js,export.jsonl}*", lambda route: route.abort())
+    look_up(page, site.cli("order", "Bahamut: pay Souricette 9").stdout)
+    assert tone(page, "#hash-result") == "warn"
+    page.fill("#hash", "something else")
+    assert page.is_hidden("#hash-result")
+
+
+@pytest.mark.parametrize("on_a_disk", [True, False])
+def test_a_published_copy_says_that_a_receipt_may_be_newer(war, tmp_path, page, serve_app, on_a_disk):
+    folder = tmp_path / "site"
+    war("publish", folder)
+    host = Starlette(routes=[Mount("", StaticFiles(directory=folder))])
+    page.goto(f"{folder.as_uri() if on_a_disk else serve_app(host)}/verify.html")
+    assert "intact" in pick(page, (folder / "export.jsonl").read_bytes())
+    receipt = war("order", "Bahamut: pay Souricette 7").stdout
+    assert ("may be newer" in look_up(page, receipt), tone(page, "#hash-result")) == (True, "warn")
+    war("publish", folder)
+    assert ("may be newer" if on_a_disk else "hash of entry 2") in look_up(page, receipt)
 
 
 def test_the_sites_own_export_is_caught_when_edited(site, page):
@@ -262,7 +375,7 @@ def page_of(cli, host, page):
 
 
 def luck_of(page, play):
-    assert "intact" in pick(page, export(play.lines))
+    assert "intact" in show(page, play.lines)
     return [row.split() for row in page.locator("#luck-rows tr").all_inner_texts()]
 
 
@@ -286,7 +399,7 @@ def test_a_published_folder_verifies_from_a_disk(war, tmp_path, page):
     true = (tmp_path / "site" / "export.jsonl").read_bytes()
     assert "intact, up to entry 3" in pick(page, true)
     shorter = export(true.splitlines()[:2])
-    assert ("intact, up to entry 2" in pick(page, shorter), tone(page)) == (True, "good")
+    assert ("stops at entry 2" in pick(page, shorter), tone(page)) == (True, "warn")
     assert "The check fails" in pick(page, shorter.replace(b'"amount":5', b'"amount":6'))
 
 
