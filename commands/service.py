@@ -100,9 +100,10 @@ class Service:
         return self.settle(outcome, dry_run=terms.dry_run)
 
     def void(self, because: str, first: int | None = None) -> Receipt:
+        closed_at = self.ledger.public_game().state.closes_at
         outcome = self.ledger.void(because, first)
-        steps = self.ledger.timetable(self.ledger.public_game()).steps
-        if any(step.at <= _now() for step in steps):
+        first_voided = entry.read_entry(outcome.lines[0]).order["first"]
+        if self.ledger.timetable(self.ledger.public_game()).is_sudden(_now(), closed_at, first_voided):
             self.hold_clock(Hold.VOIDED)
         return self.settle(outcome)
 
@@ -129,21 +130,20 @@ class Service:
 
     def hold(self) -> Hold | None:
         """Why a running site or desk must leave the clock alone. A new deadline lifts all but a restore's."""
-        hold = hold_on(folder := self.ledger.folder)
+        hold, deadline = hold_on(folder := self.ledger.folder)
         if hold is Hold.RESTORED:
             return hold if has_news(folder) or self.ledger.public_game().state.schedule else None
-        if folder and hold and not self.is_closing():
+        if folder and hold and deadline != str(self.ledger.public_game().state.closes_at):
             set_hold(folder, hold := None)
         return hold
 
     def hold_clock(self, hold: Hold) -> None:
-        if self.ledger.folder and not self.hold() and self.is_closing():
-            set_hold(self.ledger.folder, hold)
+        if self.ledger.folder and not self.hold():
+            set_hold(self.ledger.folder, hold, str(self.ledger.public_game().state.closes_at))
 
     def is_closing(self) -> bool:
         """Whether the deadline of an automatic clock has passed."""
-        state = self.ledger.public_game().state
-        return state.is_automatic and state.is_overdue(entry.now())
+        return self.ledger.public_game().state.is_closing(entry.now())
 
     def back_up(self) -> Path | None:
         """The last turn that ended, if it has no backup yet. It has ended whether or not this works."""

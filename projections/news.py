@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from ledger.agreements.book import AgreementState
+from ledger.agreements.forming import AgreementDenounced, ProposalDropped
 from ledger.agreements.verdicts import dated
 from ledger.core.deadlines import ClockResumed, clock_in_words
 from ledger.core.engine import Game
@@ -127,6 +129,9 @@ def _concerned(event: Event, game: Game) -> Iterator[str]:
     state = game.state
     if isinstance(event, CampaignEnded) or (isinstance(event, TurnStarted) and state.referee_ends_turns):
         yield from state.players()
+    if isinstance(event, AgreementDenounced | ProposalDropped) and isinstance(state, AgreementState):
+        agreement = None if event.secret else state.agreements.get(event.agreement)
+        yield from agreement.terms.parties if agreement else ()
     yield from filter(event.is_news_to, state.players())
     for name in (view_of(game.rules_name).news.get(event.TYPE) or _CONCERNED.get(event.TYPE, "")).split():
         named = getattr(event, name)

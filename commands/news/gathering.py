@@ -45,7 +45,7 @@ class _Gathering:
         if address.actor is None:
             texts = letters.for_everyone(service, address, news)
         else:
-            is_idle = is_to_remind and self._is_idle(address.actor)
+            is_idle = is_to_remind and not self._owes(address.actor)  # a pass settles nothing that is owed
             texts = letters.for_player(service, address, news, reminds=is_to_remind, is_idle=is_idle)
         if address.seen < game.n or is_to_remind:
             kind = NEWS if news.concerns(address.actor) else REMINDER
@@ -60,11 +60,12 @@ class _Gathering:
         moments = [state.due_at, *(step.at for step in self._timetable.graces(actor))]
         moment = min((each for each in moments if each > self._now), default=None)
         near = [hours for hours in REMINDER_HOURS if moment and moment - self._now <= timedelta(hours=hours)]
-        if not (
-            moment and near and (any(owed.actor == actor for owed in self._owed) or self._is_idle(actor))
-        ):
+        if not (near and (self._owes(actor) or self._is_idle(actor))):
             return None
         return f"{near[0]} hours before {state.deadline if moment == state.due_at else moment}"
+
+    def _owes(self, actor: str | None) -> bool:
+        return any(owed.actor == actor for owed in self._owed)
 
     @cached_property
     def _owed(self) -> list[Awaited]:

@@ -38,7 +38,8 @@ class RunningClock:
 
     def _hold_if_missed(self) -> None:
         now = datetime.fromisoformat(entry.now())
-        if self._on_a_desk and not (self._last_tick and now - self._last_tick < _ASLEEP_AFTER):
+        was_away = self._last_tick is None or now - self._last_tick >= _ASLEEP_AFTER
+        if self._on_a_desk and was_away and self._service.is_closing():
             self._service.hold_clock(Hold.MISSED)
         self._last_tick = now
 

@@ -19,7 +19,7 @@ from ledger.language.slots import Choice, Number
 from ledger.language.time_slots import Every, When, Zone, moment_and_zone
 
 GRACE_HOURS = 24  # K2: unless the setup or the order says otherwise
-_NOTICE_AFTER_A_PAUSE = timedelta(hours=24)
+_ENOUGH_NOTICE = timedelta(hours=24)
 
 
 def shortest_gap(every: str) -> timedelta:
@@ -36,6 +36,11 @@ def next_deadline(clock: Clock, now: datetime, *, is_new: bool = False) -> datet
         return None
     notice = shortest_gap(clock.every) / (3 if is_new else 2)
     return Recurrence.read(clock.every).first_after(now + notice - timedelta.resolution, clock.zone)
+
+
+def is_short_notice(due_at: datetime, since: datetime, now: datetime) -> bool:
+    """For a deadline that hasn't held `since` then: under a day is left, and under half of what was."""
+    return due_at - now < min((due_at - since) / 2, _ENOUGH_NOTICE)
 
 
 def due_by(turn: int, deadline: str, zone: str | None = None) -> str:
@@ -166,12 +171,9 @@ class ClockResumed(Event):
 def _put_back(state: GameState, paused: datetime) -> datetime | None:
     """The new deadline, if the old one fell in the pause, or lost most of its notice to it."""
     due_at, clock, now = state.due_at, state.schedule, times.instant(state.now)
-    if due_at is None or due_at <= paused:
+    if due_at is None or due_at <= paused or not is_short_notice(due_at, paused, now):
         return None
-    notices = [(due_at - paused) / 2, _NOTICE_AFTER_A_PAUSE]
-    if clock and clock.every:
-        notices.append(shortest_gap(clock.every) / 2)
-    if due_at - now >= min(notices):
+    if clock and clock.every and due_at - now >= shortest_gap(clock.every) / 2:
         return None
     return (clock and next_deadline(clock, now)) or due_at + (now - paused)
 

@@ -22,4 +22,4 @@ def is_late(state: GameState, entry: Entry) -> bool:
 
 def is_shut_out(order: type[Order], state: GameState) -> bool:
     """K3: whether such an order, given now, would let a player hold the turn open."""
-    return order.STARTS_A_GRACE and state.is_automatic and state.is_overdue(entries.now())
+    return order.STARTS_A_GRACE and state.is_closing(entries.now())

@@ -97,6 +97,14 @@ class GameState:
     def is_automatic(self) -> bool:
         return bool(self.schedule and self.schedule.auto)
 
+    @property
+    def closes_at(self) -> datetime | None:
+        """The deadline, if a running clock will act on it."""
+        return self.due_at if self.is_automatic and not self.paused_at else None
+
+    def is_closing(self, now: str) -> bool:
+        return self.is_automatic and self.is_overdue(now)
+
     def is_overdue(self, now: str) -> bool:
         """Whether the deadline has passed. None holds during a pause."""
         due_at = None if self.paused_at else self.due_at

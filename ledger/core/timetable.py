@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ledger.core import entry, times
-from ledger.core.deadlines import ClockPaused, due_by
+from ledger.core.deadlines import ClockPaused, due_by, is_short_notice
 from ledger.core.engine import Game
 from ledger.core.ruleset import Closing
 from ledger.core.zones import zone_rules
@@ -31,7 +31,7 @@ class Timetable:
     def steps(self) -> list[Step]:
         """What an automatic clock does next, unless someone answers first."""
         state = self.game.state
-        if state.paused_at or not state.is_automatic or not (due_at := state.due_at):
+        if not (due_at := state.closes_at):
             return []
         return [Step(closing, self._due_at(closing, due_at)) for closing in self.game.rules.closing(state)]
 
@@ -39,6 +39,13 @@ class Timetable:
         """The answers that are waited for beyond the deadline: everyone's, or one player's."""
         due_at = self.game.state.due_at
         return [step for step in self.steps if step.at != due_at and player in (None, step.closing.player)]
+
+    def is_sudden(self, now: datetime, closed_at: datetime | None, first_voided: int) -> bool:
+        """K4, after a void: whether a step is due at once, or an earlier deadline is back without notice."""
+        closes_at = self.game.state.closes_at
+        if closes_at and (closed_at is None or closes_at < closed_at):
+            return closes_at <= now or is_short_notice(closes_at, self.time_of(first_voided), now)
+        return any(step.at <= now for step in self.steps)
 
     def in_words(self, player: str | None = None) -> list[str]:
         """The pause or the deadline, and the graces that are running."""

@@ -125,13 +125,14 @@ def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = ite
 
 def take(game: Game, command: Command, terms: Terms, outcome: Outcome) -> Act:
     """Decide one order, if the clock lets it in, and add its entry to the outcome."""
-    state, deadline = game.state, (game.state.turn, game.state.deadline)
+    state = game.state
+    before = state.turn, state.deadline, state.schedule
     line, act = game.take(
         admitted(command, state, terms.allow_late), source=terms.source, dry_run=terms.dry_run
     )
     outcome.records.append(Record(game.n, line, write_private(act.preimages)))
     if command.actor == REFEREE:
-        outcome.warnings += [Caution(None, text) for text in consequences(command, state, *deadline)]
+        outcome.warnings += [Caution(None, text) for text in consequences(command, state, *before)]
     return act
 
 

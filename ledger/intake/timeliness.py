@@ -6,7 +6,7 @@ from ledger.core import entry, times
 from ledger.core.act import Command
 from ledger.core.deadlines import GRACE_HOURS, Deadline, Resume, SetClock, due_by
 from ledger.core.lateness import is_shut_out
-from ledger.core.state import GameState
+from ledger.core.state import Clock, GameState
 from ledger.errors import NeedsAnyway, TooLate
 from ledger.i18n import _
 from ledger.names import REFEREE
@@ -29,11 +29,14 @@ def admitted(command: Command, state: GameState, allow_late: bool) -> Command:
         _check_ahead(order, state)
     elif isinstance(order, SetClock) and order.grace_hours is None:
         # Written into the order, since a stored one that lacks it has no grace.
-        return command._replace(order=order.model_copy(update={"grace_hours": GRACE_HOURS}))
+        hours = max(GRACE_HOURS, _running_grace(state))
+        return command._replace(order=order.model_copy(update={"grace_hours": hours}))
     return command
 
 
-def consequences(command: Command, state: GameState, turn: int, deadline: str | None) -> Iterator[str]:
+def consequences(
+    command: Command, state: GameState, turn: int, deadline: str | None, clock: Clock | None
+) -> Iterator[str]:
     """What the referee's order did to the deadline that its turn had, where no event tells it."""
     if state.turn != turn or state.ended:
         return
@@ -46,8 +49,16 @@ def consequences(command: Command, state: GameState, turn: int, deadline: str | 
             )
         else:
             yield _("This turn's deadline had passed, so it is dropped: the turn doesn't end now.")
-    elif isinstance(command.order, Resume | Deadline) and state.is_automatic and state.is_overdue(state.now):
+    elif (isinstance(command.order, Resume | Deadline) or state.schedule != clock) and state.is_closing(
+        state.now
+    ):
         yield _("The deadline has passed, so the clock will end the turn as soon as nobody is in a grace.")
+
+
+def _running_grace(state: GameState) -> int:
+    """The hours that now keep the turn open, which only the referee's own figure may cut."""
+    is_late = state.is_automatic and state.due_at and state.due_at <= times.instant(entry.now())
+    return state.schedule.grace_hours if state.schedule and is_late else 0
 
 
 def _check_ahead(order: Deadline, state: GameState) -> None:

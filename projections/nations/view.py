@@ -13,6 +13,7 @@ VIEW = GameView(
     news={
         "war.declared": "enemy",
         "attack.declared": "defender",
+        "sealed_attack.dropped": "nation",
         "battle.ended": "attacker defender",
         "cell.occupied": "former",
         "cell.retaken": "former",

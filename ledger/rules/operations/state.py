@@ -207,7 +207,7 @@ class Theatre(AgreementState):
         self.asked_in = self.entry
         if self.absent.get(side) != self.entry:
             self.absent.pop(side, None)
-            if self.is_automatic and side not in self.late_since and self.is_overdue(self.now):
+            if side not in self.late_since and self.is_closing(self.now):
                 self.late_since[side] = self.entry
 
     def players(self) -> list[str]:

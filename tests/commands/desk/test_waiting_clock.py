@@ -102,3 +102,19 @@ def test_the_command_line_says_how_to_let_an_attack_in(war, calendar):
     calendar.at("03-21T20:00")
     assert "--allow-late" in war("order", ATTACK, status=1).stderr
     war("submit", "-", "--allow-late", stdin=ATTACK)
+
+
+@pytest.mark.parametrize("undone", ["deadline 2027-03-28 20:00", "pause", "clock UTC"])
+@pytest.mark.parametrize(
+    ("given", "voided", "waits"),
+    [("16T10:00", "21T19:55", True), ("16T10:00", "20T19:00", False), ("21T15:00", "21T15:05", False)],
+)
+def test_a_void_brings_back_no_deadline_without_notice(war, service, calendar, undone, given, voided, waits):
+    calendar.at(f"03-{given}")
+    war("order", f"referee: {undone}")
+    calendar.at(f"03-{voided}")
+    assert ("would close the turn" in war("void", "--because", "a slip").stderr) == waits
+    calendar.at("03-21T20:00")
+    assert bool(service.hold()) == waits
+    war("order", "referee: deadline 2027-03-21 22:00")
+    assert service.hold() is None

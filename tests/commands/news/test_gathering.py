@@ -131,6 +131,33 @@ def test_a_player_with_no_order_is_reminded_until_they_give_one(hear):
     assert hear("Souricette: pass", at="31T19:00") == {}
 
 
+def test_a_defender_is_not_told_to_pass(hear):
+    hear(ATTACK, DEADLINE)
+    (reminder,) = hear(at="31T19:00")["Souricette"]
+    assert "defend or abandon 8" in reminder and "pass." not in reminder
+
+
+@pytest.mark.parametrize(
+    ("before", "order", "hearer", "words"),
+    [
+        ([], "Bahamut: withdraw Pact", "Souricette", "withdraws Pact"),
+        ([], "Souricette: decline Pact", "Bahamut", "declines Pact"),
+        (["Souricette: sign Pact"], "Souricette: denounce Pact", "Bahamut", "denounces Pact"),
+    ],
+)
+@pytest.mark.parametrize("secret", ["", "secret"])
+def test_the_other_party_hears_that_a_public_agreement_is_off(hear, secret, before, order, hearer, words):
+    hear(f'Bahamut: propose {secret} treaty "Pact" to Souricette: peace', *before)
+    heard = {actor: words in text for actor, (text,) in hear(order).items()}
+    assert heard == ({} if secret else {hearer: True})
+
+
+def test_an_attacker_hears_that_a_sealed_attack_is_dropped(hear):
+    hear('referee: amend sealed_attacks to true because "fairer"', "referee: end turn", ATTACK)
+    hear('Bahamut: propose treaty "Pact" to Souricette: peace', "Souricette: sign Pact")
+    assert "is dropped" in hear("referee: open attacks")["Bahamut"][0]
+
+
 def test_a_standing_order_that_would_fall_short_is_told_and_recalled(hear):
     hear(OFFER, "Souricette: sign Toll", "Bahamut: autopay Toll", DEADLINE)
     treasury = hear.ledger.game().state.nations["Bahamut"].treasury

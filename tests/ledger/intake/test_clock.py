@@ -215,6 +215,18 @@ def test_k2_the_grace_is_a_day_unless_it_is_given(calendar):
     assert play.audit().failed == 0
 
 
+def test_k2_setting_the_clock_again_cuts_no_running_grace_unasked(calendar):
+    play = Play(setup(CLOCK.replace("= 24", "= 72")), WAR)
+    calendar.at("03-21T18:00")
+    play(ATTACK)
+    calendar.at("03-23T10:00")
+    play("referee: clock every saturday 20:00 Paris auto")
+    assert calendar.tick(play, "03-24T17:59") == []
+    (warning,) = play.ledger.order("referee: clock Paris auto grace 2 hours").warnings
+    assert "the clock will end the turn" in warning.text
+    assert calendar.tick(play, "03-24T17:59") == ["resolve", "end turn"]
+
+
 def test_a_stored_clock_order_without_a_grace_keeps_its_meaning(play):
     game = play.ledger.game()
     line, _act = game.take(Command("referee", SetClock(zone="UTC", auto=True)))
