@@ -70,14 +70,20 @@ def _history(visit: Visit, kind: str, name: object) -> list[Json]:
 def token(visit: Visit) -> str:
     row = visit.named_row("tokens", "CAST(token AS TEXT)")
     return visit.render(
-        "civil_war/token.html", token=_described([row])[0], history=_history(visit, "token", row["token"])
+        "civil_war/token.html",
+        token=_described([row])[0],
+        history=_history(visit, "token", row["token"]),
+        most=_RECENT,
     )
 
 
 def unit(visit: Visit) -> str:
     row = visit.named_row("forces")
     return visit.render(
-        "civil_war/unit.html", unit=_described([row])[0], history=_history(visit, "unit", row["name"])
+        "civil_war/unit.html",
+        unit=_described([row])[0],
+        history=_history(visit, "unit", row["name"]),
+        most=_RECENT,
     )
 
 

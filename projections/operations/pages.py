@@ -117,6 +117,7 @@ def troop(visit: Visit) -> str:
         entry_name=lambda n: _("entry {n}", n=n),
         movements=recent("movements"),
         meals=recent("supply", "turn"),
+        most=_RECENT,
         halves={half: _(word) for half, word in _HALVES.items()},
     )
 

@@ -283,3 +283,12 @@ def test_mail_is_set_up_without_a_url_and_its_password_never_comes_back(desk):
     assert "Each recipient" in desk.send("news", to="x+y@example.org, z@example.org", **mail)
     assert len(Outbox(desk.office.service.ledger).addresses()) == 2
     assert "server of example.org" in desk.send("news", to="z@example.org", **mail | {"server": ""})
+
+
+def test_the_audits_verdict_does_not_come_back_once_the_ledger_has_gone_on(desk, war):
+    desk.get("files")
+    address, hidden = desk.form("files")
+    verdict = desk.client.post(address, data=hidden | {"verify": "yes"}).url
+    assert "Failed: 0." in desk.get(verdict)
+    war("order", "Bahamut: pay Souricette 5")
+    assert "Failed: 0." not in desk.get(verdict)

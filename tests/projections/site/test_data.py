@@ -131,3 +131,15 @@ def test_the_search_finds_exactly_the_entries_that_hold_the_words(war, visitor, 
         published = [link.split()[-1] for link in page.locator("#found header a").all_inner_texts()]
         assert live == published, words
         assert [int(n) - 2 for n in reversed(live) if n != "1"] == places, words
+
+
+@pytest.mark.parametrize(
+    ("example", "game", "table", "page"),
+    [("the-ford", "operations", "troops", "troop"), ("the-chapel", "civil_war", "forces", "unit")],
+)
+def test_a_list_that_is_cut_says_so(cli, visitor, monkeypatch, example, game, table, page):
+    cli("demo", example, "--into", cli.folder, "--no-serve")
+    site, address = visitor(cli.folder), f"/{page}/{cli.json('show', table)[0]['name']}"
+    assert "Only the newest" not in site.get(address).text
+    monkeypatch.setattr(f"projections.{game}.pages._RECENT", 1)
+    assert "Only the newest 1 " in site.get(address).text
