@@ -1,28 +1,21 @@
-"""`ledger.db`: this host's snapshots, and either the entries or the address of the server that has them."""
+"""`ledger.db`: what is this host's own, and either the campaign or the address of the server that has it."""
 
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
 from zlib import crc32
 
 from eventsourcing.persistence import IntegrityError, PersistenceError, StoredEvent
-from eventsourcing.sqlite import (
-    SQLiteAggregateRecorder,
-    SQLiteConnection,
-    SQLiteConnectionPool,
-    SQLiteCursor,
-    SQLiteFactory,
-)
-from eventsourcing.utils import Environment
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLiteCursor, SQLiteDatastore
 
 from ledger.errors import Damaged, Unavailable
 from ledger.i18n import _
 from ledger.sqlite_files import has_log, sqlite_address
 from ledger.store.disk import can_write, disk_full, folder_lock, read_only
-from ledger.store.rows import LAYOUT, newer_layout, pages
+from ledger.store.rows import LAYOUT, newer_layout
+from ledger.store.tables import CREATE_TABLES, TABLE_NAMES, Execute, Row
 
 _APPLICATION_ID = int.from_bytes(b"CLdg")
 _LOCK_SECONDS = 60
@@ -52,52 +45,38 @@ _SCHEMA = (
 )
 
 
-class _DurablePool(SQLiteConnectionPool):
-    def _create_connection(self) -> SQLiteConnection:
-        connection = super()._create_connection()
-        try:
-            # Some builds of SQLite leave a commit in the system's cache by default.
-            connection.cursor().execute("PRAGMA synchronous = FULL")
-            connection.cursor().execute("PRAGMA fullfsync = ON")
-        except BaseException:
-            connection.close()
-            raise
-        return connection
-
-
-class _PagedRecorder(SQLiteAggregateRecorder):
-    def _insert_events(self, c: SQLiteCursor, stored_events: Sequence[StoredEvent], **_options: Any) -> None:
-        for page in pages(stored_events):
-            super()._insert_events(c, page)
-
-
-class _Factory(SQLiteFactory):
-    aggregate_recorder_class = _PagedRecorder
-
-
 class LocalFile:
     stream = "campaign"
 
     def __init__(self, path: Path | None, mode: str = "mode=rw", *, new: bool = False) -> None:
         self.path = path
         self.server: tuple[str, str] | None = None  # its address, and the campaign's stream there
-        self._unwritable: Unavailable | None = None
+        self.unwritable: Unavailable | None = None
+        self.has_tables = (
+            False  # those of `tables.py`, which a file from before them gets if it can be written
+        )
         _check_sqlite()
         self._is_frozen = mode == "immutable=1"  # SQLite then sees no later write
         self._opened = (path.resolve(), path.stat()) if path else None
         name = sqlite_address(path.resolve(), mode) if path else ":memory:"
-        settings = {"SQLITE_DBNAME": name, "ORIGINATOR_ID_TYPE": "text", "CREATE_TABLE": "no"}
-        factory = _Factory(Environment("", settings))
-        self._datastore = factory.datastore
-        self._datastore.pool = _DurablePool(
-            db_name=name, lock_timeout=_LOCK_SECONDS, pool_timeout=_LOCK_SECONDS
+        self._datastore = SQLiteDatastore(
+            name,
+            lock_timeout=_LOCK_SECONDS,
+            pool_timeout=_LOCK_SECONDS,
+            pool_size=5 if path else 1,  # in memory, a second connection would be another database
+            max_overflow=10 if path else 0,
+            originator_id_type="text",
         )
         # Or the library would write to a file that may turn out not to be a ledger.
         self._datastore.pool.is_journal_mode_wal = not new
-        self.entries = factory.aggregate_recorder("events")
-        self._snapshots = factory.aggregate_recorder("snapshots")
+        self.entries = SQLiteAggregateRecorder(self._datastore, "stored_events")
+        self._snapshots = SQLiteAggregateRecorder(self._datastore, "stored_snapshots")
         try:
-            self._create_tables() if new else self._read_heading()
+            if new:
+                self._create(*self.entries.create_table_statements, *_SCHEMA, *CREATE_TABLES)
+            self._read_heading()
+            if not self.has_tables and mode == "mode=rw":
+                self._create(*CREATE_TABLES)
         except BaseException:
             self.close()
             raise
@@ -125,7 +104,7 @@ class LocalFile:
                     unwritable = _refusal(path, error)
             # Even to read, SQLite makes two files. It can do without them if no commit waits in the log.
             local = cls(path, "mode=ro" if has_log(path) else "immutable=1")
-        local._unwritable = unwritable
+        local.unwritable = unwritable
         return local
 
     def close(self) -> None:
@@ -152,20 +131,47 @@ class LocalFile:
         )
 
     def exclusive(self) -> AbstractContextManager[None]:
-        if self._unwritable:
-            raise self._unwritable
+        if self.unwritable:
+            raise self.unwritable
         return folder_lock(self.path.parent) if self.path else nullcontext()
 
     def insert(self, rows: Sequence[StoredEvent]) -> bool:
         """False if another writer got in first."""
+        values = ((row.originator_id, row.originator_version, row.topic, row.state) for row in rows)
         with self.explained():
             try:
-                self.entries.insert_events(rows)
+                with self._writing() as cursor:
+                    # `insert_events` would first copy every row of a long file.
+                    cursor.executemany(self.entries.insert_events_statement, values)
             except IntegrityError:
                 return False
         with suppress(Unavailable):  # the entries are safe in the log, and the next write tries again
             self.fold_log_in()
         return True
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[Execute]:
+        def execute(sql: str, values: dict[str, object]) -> list[Row]:
+            cursor.execute(sql, values)
+            return [tuple(row) for row in cursor.fetchall()]
+
+        if write:
+            self.check_in_place()
+            if self.unwritable:
+                raise self.unwritable
+        with (
+            self.explained(),
+            self._writing() if write else self._datastore.transaction(commit=False) as cursor,
+        ):
+            if write:
+                cursor.execute("PRAGMA secure_delete = ON")  # an address is a password
+                cursor.execute(
+                    "DELETE FROM server WHERE FALSE"
+                )  # takes the write lock before anything is read
+            yield execute
+        if write:
+            with suppress(Unavailable):
+                self.fold_log_in()
 
     def entries_with(self, mark: bytes, upto: int) -> list[int]:
         sql = (
@@ -177,12 +183,12 @@ class LocalFile:
             return [row[0] for row in cursor.fetchall()]
 
     def point_to(self, address: str, stream: str) -> None:
-        with self.explained(), self._datastore.transaction(commit=True) as cursor:
+        with self.explained(), self._writing() as cursor:
             cursor.execute("INSERT INTO server VALUES (?, ?)", (address, stream))
 
     def fold_log_in(self) -> None:
         """So that a copy of this file alone is whole, even while a site has it open."""
-        with self.explained(), self._datastore.get_connection(commit=True) as connection:
+        with self.explained(), self._durable_connection() as connection:
             cursor = connection.cursor()
             cursor.execute(f"PRAGMA busy_timeout = {_READER_SECONDS * 1000}")
             try:
@@ -210,11 +216,24 @@ class LocalFile:
                 )
             self._snapshots.insert_events([StoredEvent(name, n, f"{stamp} {crc32(state)}", state)])
 
-    def _create_tables(self) -> None:
-        assert isinstance(self.entries, _PagedRecorder)
-        with self._datastore.transaction(commit=True) as cursor:
-            for statement in (*self.entries.create_table_statements, *_SCHEMA):
-                cursor.execute(statement)
+    @contextmanager
+    def _durable_connection(self) -> Iterator[SQLiteConnection]:
+        with self._datastore.get_connection(commit=True) as connection:
+            # Some builds of SQLite leave a commit in the system's cache by default.
+            connection.cursor().execute("PRAGMA synchronous = FULL")
+            connection.cursor().execute("PRAGMA fullfsync = ON")
+            yield connection
+
+    @contextmanager
+    def _writing(self) -> Iterator[SQLiteCursor]:
+        with self._durable_connection() as connection, connection.transaction(commit=True) as cursor:
+            yield cursor
+
+    def _create(self, *statements: str) -> None:
+        with self._durable_connection() as connection:
+            for statement in ("BEGIN IMMEDIATE", *statements, "COMMIT"):
+                connection.cursor().execute(statement)
+        self.has_tables = True
 
     def _read_heading(self) -> None:
         with self._datastore.transaction(commit=False) as cursor:
@@ -227,6 +246,8 @@ class LocalFile:
             cursor.execute("SELECT address, stream FROM server")
             if row := cursor.fetchone():
                 self.server = str(row["address"]), str(row["stream"])
+            cursor.execute("SELECT name FROM sqlite_master")
+            self.has_tables = set(TABLE_NAMES) <= {row["name"] for row in cursor.fetchall()}
 
 
 def _check_sqlite() -> None:

@@ -1,21 +1,30 @@
-"""Entries on a PostgreSQL server: one table for all campaigns, and one stream for each."""
+"""Campaigns on a PostgreSQL server: they share its tables, and each has a stream of its own."""
 
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 import psycopg
-from eventsourcing.persistence import IntegrityError, OperationalError, PersistenceError, StoredEvent
-from eventsourcing.postgres import PostgresAggregateRecorder, PostgresFactory
-from eventsourcing.utils import Environment
-from psycopg.rows import dict_row
-from psycopg.sql import Identifier
+from eventsourcing.persistence import (
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    PersistenceError,
+    StoredEvent,
+)
+from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
+from eventsourcing.utils import retry
+from psycopg.rows import dict_row, tuple_row
+from psycopg.sql import SQL, Identifier
 
 from ledger.errors import Unavailable
 from ledger.i18n import _
 from ledger.store.disk import WAIT_SECONDS, still_busy
 from ledger.store.rows import pages
+from ledger.store.tables import CREATE_TABLES, TABLE_NAMES, Execute, Row
 
+_POOL_SECONDS = 30
 _SCHEMA = """
 CREATE FUNCTION campaign_events_stay() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -44,9 +53,17 @@ CREATE TABLE campaign_streams (stream text PRIMARY KEY, name text NOT NULL);
 
 # Not always the first schema of the path: one named after the role may have been made since.
 _WHERE_THE_TABLES_ARE = """
-SELECT coalesce(max(nspname::text), current_schema()), count(*) > 0
+SELECT coalesce(max(nspname::text), current_schema()), count(*) > 0, bool_or(pg_has_role(relowner, 'USAGE'))
 FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
 WHERE pg_class.oid = to_regclass('campaign_streams')
+"""
+_COMMIT_TO_DISK = """
+SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'
+"""
+_RIGHTS = ["SELECT", "INSERT", "UPDATE", "DELETE"]
+_HAS_RIGHTS = """
+SELECT bool_and(has_table_privilege(to_regclass(name), needed) IS TRUE), current_user
+FROM unnest(%s::text[]) AS name, unnest(%s::text[]) AS needed
 """
 
 
@@ -57,58 +74,47 @@ class _SchemaName(str):
         return Identifier(str(self)).as_string()
 
 
-class _PagedRecorder(PostgresAggregateRecorder):
-    def _insert_stored_events(
-        self, curs: psycopg.Cursor[Any], stored_events: Sequence[StoredEvent], **_options: Any
-    ) -> None:
-        with curs.connection.transaction():
-            curs.execute(
-                "SELECT set_config('synchronous_commit', 'on', true)"
-                " WHERE current_setting('synchronous_commit') = 'off'"
-            )
-            for page in pages(stored_events):
-                super()._insert_stored_events(curs, page)
-
-
-class _Factory(PostgresFactory):
-    aggregate_recorder_class = _PagedRecorder
-
-
 class Server:
     def __init__(self, options: dict[str, Any], stream: str, *, create: bool = False) -> None:
         self._options, self.stream = options, stream
         # The library's pool would wait, and then say only that it timed out: a plain connection says why.
         with self.explained(), closing(self._connect()) as connection:
-            schema, has_tables = connection.execute(_WHERE_THE_TABLES_ARE).fetchall()[0]
-        if not has_tables and not create:
+            schema, has_entries, is_owner = connection.execute(_WHERE_THE_TABLES_ARE).fetchall()[0]
+            self.has_rights, self._role = connection.execute(_HAS_RIGHTS, (TABLE_NAMES, _RIGHTS)).fetchall()[
+                0
+            ]
+        if not has_entries and not create:
             raise Unavailable(_("This PostgreSQL database holds no campaign."))
-        settings = {
-            **dict.fromkeys(("POSTGRES_DBNAME", "POSTGRES_HOST", "POSTGRES_USER", "POSTGRES_PASSWORD"), ""),
-            "POSTGRES_POOL_SIZE": "1",
-            "POSTGRES_MAX_OVERFLOW": "4",
-            "POSTGRES_CONNECT_TIMEOUT": "2",  # for each of the library's ten attempts
-            "POSTGRES_IDLE_IN_TRANSACTION_SESSION_TIMEOUT": str(WAIT_SECONDS),
-            "ORIGINATOR_ID_TYPE": "text",
-            "CREATE_TABLE": "no",
-        }
-        self._factory = _Factory(Environment("campaign", settings))
-        self._factory.datastore.schema = _SchemaName(schema or "public")
-        pool = self._factory.datastore.pool
+        self._datastore = PostgresDatastore(
+            dbname="",
+            host="",
+            port="",
+            user="",
+            password="",
+            max_overflow=4,
+            connect_timeout=2,  # for each of ten attempts
+            idle_in_transaction_session_timeout=WAIT_SECONDS,
+            originator_id_type="text",
+        )
+        self._datastore.schema = _SchemaName(schema or "public")
+        pool = self._datastore.pool
         # Its settings have no place for the rest of an address, such as sslmode.
         pool.kwargs = options | {"row_factory": dict_row}
         pool.reconnect_timeout = 5
         try:
             with self.explained():
                 pool.open(wait=True)
-                self.entries = self._factory.aggregate_recorder("events")
-                if not has_tables:
+                self.entries = PostgresAggregateRecorder(self._datastore, events_table_name="campaign_events")
+                if not has_entries:
                     self._create_tables()
+            if not self.has_rights and (is_owner or not has_entries):
+                self._add_private_tables()
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
-        self._factory.close()
+        self._datastore.close()
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -128,9 +134,9 @@ class Server:
         """False if another writer got in first."""
         try:
             try:
-                self.entries.insert_events(rows)
+                self._insert(rows)
             except IntegrityError:
-                # The library writes again when a connection drops, even if the first try was committed.
+                # The write is tried again when a connection drops, even if the first try was committed.
                 last = rows[-1]
                 found = self.entries.select_events(self.stream, gt=last.originator_version - 1, limit=1)
                 return list(found) == [last]
@@ -147,6 +153,23 @@ class Server:
         except PersistenceError as error:
             raise _refusal(error) from None
         return True
+
+    @contextmanager
+    def transaction(self, *, write: bool) -> Iterator[Execute]:
+        def execute(sql: str, values: dict[str, object]) -> list[Row]:
+            cursor.execute(re.sub(r":(\w+)", r"%(\1)s", sql), values)
+            return cursor.fetchall() if cursor.description else []
+
+        if not self.has_rights:
+            raise self._lacks_rights()
+        pool = self._datastore.pool
+        pool.check()  # the server may have closed an idle connection
+        with self.explained(), pool.connection(_POOL_SECONDS) as connection:
+            cursor = connection.cursor(row_factory=tuple_row)
+            if write:  # the pool commits, or rolls back
+                _begin_locked(connection, f"{self.stream} tables")
+                connection.execute(_COMMIT_TO_DISK)
+            yield execute
 
     def announce(self, name: str) -> None:
         """List the campaign, once it is whole, for other hosts to join."""
@@ -170,21 +193,54 @@ class Server:
             connection = self._connect()
         with closing(connection):
             with self.explained():
-                connection.execute(
-                    f"BEGIN; SET LOCAL lock_timeout = '{WAIT_SECONDS}s';"
-                    " SET LOCAL idle_in_transaction_session_timeout = '10min'"
-                )
-                connection.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", (key,))
+                _begin_locked(connection, key)
             yield connection
 
+    @retry((InterfaceError, OperationalError), max_attempts=10, wait=0.2)
+    def _insert(self, rows: Sequence[StoredEvent]) -> None:
+        """Page by page: `insert_events` would hold several copies of a long file."""
+        make = self.entries.construct_pg_stored_event
+        with self._datastore.transaction(commit=True) as cursor:
+            cursor.execute(_COMMIT_TO_DISK)
+            for page in pages(rows):
+                values = [
+                    make(row.originator_id, row.originator_version, row.topic, row.state) for row in page
+                ]
+                cursor.execute(self.entries.insert_events_statement, (values,))
+
     def _create_tables(self) -> None:
-        assert isinstance(self.entries, _PagedRecorder)
         with self._locked("campaign tables") as connection:
             self.entries.create_table()
             query = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = %s"
             if not connection.execute(query, ("campaign_streams",)).fetchall():
                 connection.execute(_SCHEMA)
                 connection.execute("COMMIT")
+
+    def _add_private_tables(self) -> None:
+        """Beside the entries. If the server refuses, orders can still be given."""
+        with suppress(Unavailable, psycopg.Error), self._locked("campaign tables") as connection:
+            connection.execute(SQL("SET LOCAL search_path = {}").format(Identifier(self._datastore.schema)))
+            connection.execute("; ".join([*CREATE_TABLES, "COMMIT"]))
+            self.has_rights = connection.execute(_HAS_RIGHTS, (TABLE_NAMES, _RIGHTS)).fetchall()[0][0]
+
+    def _lacks_rights(self) -> Unavailable:
+        tables = ", ".join(Identifier(self._datastore.schema, name).as_string() for name in TABLE_NAMES)
+        return Unavailable(
+            _(
+                "Invitations, news and “restore” need more rights on the PostgreSQL server. Nothing is lost, "
+                "and orders can still be given. The owner of its tables must run “campaign status” once with "
+                "this version, then give the server this command:"
+            )
+            + f"\n    GRANT {', '.join(_RIGHTS)} ON {tables} TO {Identifier(self._role).as_string()};"
+        )
+
+
+def _begin_locked(connection: psycopg.Connection[Any], key: str) -> None:
+    connection.execute(
+        f"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = '{WAIT_SECONDS}s';"
+        " SET LOCAL idle_in_transaction_session_timeout = '10min'"
+    )
+    connection.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", (key,))
 
 
 def _refusal(error: Exception) -> Unavailable:

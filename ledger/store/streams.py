@@ -11,6 +11,7 @@ from ledger.errors import Damaged
 from ledger.i18n import _
 from ledger.store.local import LocalFile
 from ledger.store.rows import PAGE, Rows, record_of
+from ledger.store.tables import Tables
 
 if TYPE_CHECKING:
     from ledger.store.postgres import Server
@@ -26,6 +27,10 @@ class Store:
     def __init__(self, local: LocalFile, server: "Server | None" = None) -> None:
         self._local = local
         self._home = server or local
+        self.tables = Tables(self._home)
+        self.host_tables = Tables(local)
+        # A role that may only read and add entries can still play.
+        self.tables_for_play = self.host_tables if server and not server.has_rights else self.tables
 
     @classmethod
     def open(cls, path: Path) -> "Store":

@@ -6,7 +6,7 @@ import shutil
 import socket
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
 import httpx
@@ -191,21 +191,24 @@ def test_the_server_refuses_all_but_the_next_entry(shared, postgres, statement):
 @pytest.fixture
 def dropping(monkeypatch):
     """Make the first so many inserts lose their connection just after the server has committed."""
-    from ledger.store.postgres import _PagedRecorder
+    from eventsourcing.persistence import OperationalError
+    from eventsourcing.postgres import PostgresDatastore
 
-    insert = _PagedRecorder._insert_stored_events
+    transaction = PostgresDatastore.transaction
 
     def drop(times):
         drops = iter(range(times))
 
-        def insert_and_drop(recorder, cursor, rows):
+        @contextmanager
+        def commit_and_drop(datastore, *, commit):
             try:
-                insert(recorder, cursor, rows)
+                with transaction(datastore, commit=commit) as cursor:
+                    yield cursor
             finally:
-                if next(drops, None) is not None:
-                    raise psycopg.OperationalError("the connection is lost")
+                if commit and next(drops, None) is not None:
+                    raise OperationalError("the connection is lost")
 
-        monkeypatch.setattr(_PagedRecorder, "_insert_stored_events", insert_and_drop)
+        monkeypatch.setattr(PostgresDatastore, "transaction", commit_and_drop)
         monkeypatch.setattr("eventsourcing.utils.sleep", lambda seconds: None)
 
     return drop
