@@ -54,6 +54,13 @@ class Control:
         return isinstance(self.field, Pick) and len(self.boxes) == 1 and not self.field.optional
 
     @property
+    def fits_a_menu(self) -> bool:
+        """It is one choice among bare labels, which would be long, or may be left empty."""
+        is_single = isinstance(self.field, Pick) and not self.field.many
+        is_bare = not any(box.option.note for box in self.boxes)
+        return is_single and is_bare and (len(self.boxes) > 6 or self.field.optional)
+
+    @property
     def spots(self) -> list[str]:
         return [box.option.spot for box in self.boxes if box.option.spot]
 

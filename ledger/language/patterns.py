@@ -161,6 +161,17 @@ def first_slot(phrase: type[Phrase], pattern: str) -> Slot | None:
     return first.slot if isinstance(first, _Field) else None
 
 
+def pattern_fields(phrase: type[Phrase], pattern: str) -> dict[str, bool]:
+    """The fields that a pattern writes, in its order, and whether it needs each."""
+    fields = {}
+    for part in _compiled(phrase, pattern):
+        if isinstance(part, _Field):
+            fields[part.name] = True
+        elif isinstance(part, _Optional) and part.written:
+            fields |= dict.fromkeys(sorted(_field_names(part.parts)), False)
+    return fields
+
+
 def slot_of(phrase: type[Phrase], name: str) -> Slot | None:
     return next(
         (item for item in reversed(phrase.model_fields[name].metadata) if isinstance(item, Slot)), None

@@ -56,6 +56,7 @@ class Words(Field):
     default: str = ""
     long: bool = False
     read: Callable[[str], Any] = str  # may refuse
+    suggested: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

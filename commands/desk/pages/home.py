@@ -13,7 +13,6 @@ from ledger.agreements.book import AgreementState
 from ledger.core.lateness import is_shut_out
 from ledger.core.state import GameState
 from ledger.i18n import LANGUAGES, _
-from ledger.language.slots import PLAYER
 from ledger.names import REFEREE
 
 
@@ -54,8 +53,8 @@ def _disputes(state: GameState) -> Iterator[Dispute]:
                     "verb": "rule",
                     "name": agreement.name,
                     "clause": promise.clause,
-                    "debtor": PLAYER.write(promise.debtor),
-                    "beneficiary": PLAYER.write(promise.beneficiary),
+                    "debtor": promise.debtor,
+                    "beneficiary": promise.beneficiary,
                 }
                 yield Dispute(words, f"ruling?{urlencode(fields)}")
 

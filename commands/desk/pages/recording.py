@@ -2,7 +2,7 @@
 
 from starlette.responses import RedirectResponse, Response
 
-from commands.desk.order_forms import title_of
+from commands.blanks.rulings import title_of
 from commands.desk.previews import Preview, preview
 from commands.desk.receipts import recorded
 from commands.desk.visit import HOME, Go, Page, Visit, done, go

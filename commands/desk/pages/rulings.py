@@ -2,8 +2,9 @@
 
 from starlette.responses import Response
 
-from commands.desk.order_forms import inputs_of, order_from, title_of
-from commands.desk.pages.recording import END_TURN, propose
+from commands.blanks.rulings import ruling_form, title_of
+from commands.desk.forms import show_form, take_form
+from commands.desk.pages.recording import END_TURN
 from commands.desk.visit import Go, Page, Visit
 from ledger.core.model import Order
 from ledger.errors import Refusal
@@ -12,6 +13,7 @@ from projections.order_guide import guide
 
 _ELSEWHERE = ("deadline", "clock", "pause", "resume", "revise", END_TURN)  # they have pages of their own
 _SHARED = ("declare", "roll", "cancel attack")  # of those that anyone may give
+_IN_LINKS = ("name", "clause", "debtor", "beneficiary")  # the fields that a dispute's link fills in
 
 
 def _orders(visit: Visit) -> dict[str, type[Order]]:
@@ -37,18 +39,12 @@ def show_all(visit: Visit) -> Response:
 
 
 def show(visit: Visit) -> Response:
-    order = _asked_for(visit)
-    return visit.render(
-        "ruling",
-        order=order,
-        title=title_of(order),
-        inputs=inputs_of(order, visit.game),
-        typed=visit.carried.get("typed", visit.query),
-    )
+    given = {name: visit.query.get(name) for name in _IN_LINKS}
+    return show_form(visit, ruling_form(_asked_for(visit), visit.game, given), player=None, chart=None)
 
 
 def take(visit: Visit) -> Go:
-    return propose(visit, order_from(_asked_for(visit), visit.text, visit.game.state))
+    return take_form(visit, ruling_form(_asked_for(visit), visit.game, {}))
 
 
 PAGES = [Page("rulings", show_all), Page("ruling", show, take)]

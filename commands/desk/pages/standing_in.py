@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from starlette.responses import Response
 
-from commands.blanks.filling import blank_keys, filled
+from commands.blanks.filling import blank_keys
 from commands.blanks.maps import Chart
+from commands.desk.forms import show_form, take_form
 from commands.desk.pages.recording import propose
-from commands.desk.visit import Go, Page, Visit, go
-from ledger.core.model import Order
+from commands.desk.visit import Go, Page, Visit
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.seats import seat_of
@@ -78,16 +78,12 @@ def show_blank(visit: Visit) -> Response:
     seat, blank = _blank(visit)
     with closing(visit.service.tables()) as db:
         chart = Chart(own_map_of(Reader(db.conn), seat))
-    filling = filled(blank, visit.carried.get("typed", {}))
-    return visit.render("blank", player=seat.actor, filling=filling, chart=chart)
+    return show_form(visit, blank, player=seat.actor, chart=chart)
 
 
 def take_blank(visit: Visit) -> Go:
     seat, blank = _blank(visit)
-    typed = {name: visit.text(name) for name in visit.form}
-    if isinstance(order := filled(blank, typed).phrase, Order):
-        return propose(visit, order, absent=seat.actor)
-    return go(visit.back, typed=typed)
+    return take_form(visit, blank, absent=seat.actor)
 
 
 def show_brief(visit: Visit) -> Response:

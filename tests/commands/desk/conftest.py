@@ -48,7 +48,27 @@ class Referee:
 
     def rule(self, verb, **fields):
         self.get(f"ruling?verb={verb}")
-        return self.send("ruling", **fields)
+        return self.fill(**fields)
+
+    def held(self):
+        """What the open ruling's fields hold, by name. A choice is given by its label."""
+        found = dict(re.findall(r'<input [^>]*id="f\.(\w+)"[^>]* value="([^"]*)"', self.html))
+        found |= re.findall(r'<textarea id="f\.(\w+)"[^>]*>(.*?)</textarea>', self.html, re.DOTALL)
+        found |= {name: label for name, _key, label, is_chosen in self._choices() if is_chosen}
+        return {name: html.unescape(text) for name, text in found.items()}
+
+    def fill(self, **fields):
+        keys = {(name, html.unescape(label)): key for name, key, label, _is_chosen in self._choices()}
+        sent = {f"f.{name}": keys.get((name, text), text) for name, text in (self.held() | fields).items()}
+        return self.send("ruling", ok=re.search(r'name="ok" value="([^"]*)"', self.html)[1], **sent)
+
+    def _choices(self):
+        radio = r'type="radio" name="f\.(\w+)" value="(\w+)"( checked)?.*?class="label">([^<]*)'
+        for name, key, is_chosen, label in re.findall(radio, self.html, re.DOTALL):
+            yield name, key, label, is_chosen
+        for name, menu in re.findall(r'<select id="f\.(\w+)"(.*?)</select>', self.html, re.DOTALL):
+            for key, is_chosen, label in re.findall(r'value="(\w+)"( selected)?>([^<]*)', menu):
+                yield name, key, label, is_chosen
 
     def order(self, text):
         self.get("rulings")

@@ -3,18 +3,21 @@ import io
 import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import apprise
 import pytest
 
 from campaigns import shipped
-from commands.desk.order_forms import inputs_of, order_from
+from commands.blanks.filling import filled
+from commands.blanks.rulings import ruling_form
 from commands.news.outbox import Outbox
 from ledger.campaign import Ledger
 from ledger.i18n import speaking
 from ledger.inputs.setup import read_setup
 from ledger.language.parser import parse_orders
-from ledger.language.patterns import slot_of, write_phrase
+from ledger.language.patterns import write_phrase
+from ledger.options.fields import Option, Pick
 from tests.commands.news.conftest import hook  # noqa: F401
 
 PEACE = """Bahamut: propose treaty Calm with Souricette for 3 turns: peace; Bahamut pays Souricette 20
@@ -104,8 +107,9 @@ def test_a_dispute_leads_to_its_ruling(war, desk):
     war("submit", "-", stdin=f"{PEACE}\nreferee: end turn\nBahamut: dispute Calm clause 2 because “paid”")
     assert "Disputed in Calm" in desk.get("./")
     desk.get(links(desk, "ruling\\?verb=rule")[0])
-    assert 'value="Calm"' in desk.html and '<option value="Bahamut" selected>' in desk.html
-    desk.send("ruling", name="Calm", clause="2", debtor="Bahamut", verdict="kept", because='a "late" «post»')
+    held = {"name": "Calm", "clause": "2", "debtor": "Bahamut", "beneficiary": "Souricette", "because": ""}
+    assert desk.held() == held
+    desk.fill(verdict="kept", because='a "late" «post»')
     assert "Disputed" not in desk.send("confirm")
     assert "kept by Bahamut" in newest(war)
 
@@ -117,8 +121,8 @@ def test_a_dispute_leads_to_its_ruling(war, desk):
         ({"removed": "2 basic"}, "adjust Bahamut units -2 basic"),
         ({"added": "3 elite", "removed": "2 basic"}, "just one of “To give” and “To take away”"),
         ({}, "just one of"),
-        ({"added": "3 dragons"}, "To give: There is no unit"),
-        ({"added": "3 elite", "because": " "}, "must be filled in"),
+        ({"added": "3 dragons"}, "To give (optional) For instance: +3 elite There is no unit"),
+        ({"added": "3 elite", "because": " "}, "everyone will see Fill this in"),
     ],
 )
 def test_an_adjustment_is_previewed_or_explained(desk, fields, words):
@@ -135,12 +139,31 @@ def test_each_form_gives_back_its_orders_example(example, code, monkeypatch):
         if order.GIVEN_BY == "referee" and order.VERB != "revise":
             meant = parse_orders(order.EXAMPLE, game.rules, None)[0].bind(None).order
             with speaking(code):
-                values = {each.name: getattr(meant, each.name) for each in inputs_of(order, game)}
-                typed = {
-                    name: "" if value is None else slot_of(order, name).write(value).strip('"')
-                    for name, value in values.items()
+                form = ruling_form(order, game, dict(meant))
+                offered = {
+                    name: with_choice(each, getattr(meant, name)) for name, each in form.fields.items()
                 }
-                assert write_phrase(order_from(order, typed.get, game.state)) == write_phrase(meant)
+                form = replace(form, fields=offered)
+                made = filled(form, {"ok": filled(form, {}).path}).phrase
+                assert write_phrase(made) == write_phrase(meant)
+
+
+def with_choice(field, value):
+    """An example's names aren't those of the campaign."""
+    if not isinstance(field, Pick) or not isinstance(value, str) or not field.options[0].spot:
+        return field
+    return replace(field, options=[*field.options, Option(value, value)])
+
+
+@pytest.mark.parametrize(
+    "fields", [{"removed": "900 basic"}, {"removed": "2 dragons"}, {"added": "1 elite", "removed": "1 basic"}]
+)
+def test_a_refused_ruling_keeps_what_was_typed(desk, fields):
+    typed = {"nation": "Bahamut", "added": "", "cell": "A", "because": "<b>forgotten"} | fields
+    desk.rule("adjust units", **typed)
+    assert 'role="alert"' in desk.html and desk.held() == typed
+    desk.fill(added="1 elite", removed="", cell="")
+    assert "1 entry is recorded" in desk.send("confirm")
 
 
 def test_a_void_cancels_only_what_it_showed(war, desk):
