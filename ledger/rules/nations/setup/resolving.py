@@ -1,5 +1,6 @@
 """A nation game's setup: as its file says it, and resolved for the first entry."""
 
+from itertools import islice
 from pathlib import Path
 
 from ledger.core.act import Act
@@ -47,12 +48,16 @@ def read_setup(data: Json, folder: Path) -> tuple[Setup, int]:
 def _territory(tables: Tables, resolver: Resolver) -> list[Row] | None:
     """No row at all leaves it to the map's states."""
     rows, nations = tables["territory"], tables["nations"]
+    # More rows than the map has cells are sure to hold a fault, and lists may make millions of them.
+    lands = rows and list(
+        islice(cell_by_cell(rows, resolver.cells), len(rows) + len(resolver.board.cells) + 1)
+    )
     if not nations:
-        return rows and list(cell_by_cell(rows, resolver.cells))
+        return lands
     columns = nations[0].columns
     has_lands = rows == [] and ("metropole" in columns or not resolver.states)
     unused = ["id"] if has_lands else ["metropole", "cells", *["id"] * (rows != [])]
     notice_columns(nations[0].grid, [columns[key][1] for key in unused if key in columns])
     if has_lands:
         return lands_of_nations(nations, resolver) or None
-    return rows and list(cell_by_cell(rows, resolver.cells))
+    return lands

@@ -39,6 +39,7 @@ def cell_by_cell(rows: list[Row], cells: Lexicon) -> Iterator[Row]:
 def lands_of_nations(rows: list[Row], resolver: Resolver) -> list[Row]:
     """From a table of nations, which may list each one's métropole and other cells."""
     cells = resolver.cells
+    rows = list({row["name"]: row for row in rows}.values())  # a name that comes again is refused elsewhere
     offered = _offered_metropoles(rows, resolver)
     return [
         land
