@@ -63,8 +63,8 @@ class Draft:
     def checked(self) -> "Draft":
         draft, folder = Draft(self.rules, self.wishes, self.own_setup), self.wishes.folder
         try:
-            draft.setup = self.own_setup or self._given_setup() or self._starter()
             with noticing() as notices:
+                draft.setup = self.own_setup or self._given_setup() or self._starter()
                 draft.opened = parse_setup(draft.setup, folder, self.setup_name)
             draft.notices = notices.lines(given=self.files)
         except UnwantedOption:
@@ -106,7 +106,8 @@ def _only_map(paths: list[Path]) -> Path | None:
     maps = []
     for path in paths:
         try:
-            read_map(path)
+            with noticing():  # only a trial
+                read_map(path)
         except Refusal:
             continue
         maps.append(path)

@@ -25,8 +25,14 @@ class Draft(NamedTuple):
 
 def draft_setup(rules: str, wishes: Wishes) -> Draft:
     """Sheets may name what only the setup can declare, such as a unit type: so it is written all the same."""
-    text, path = rule_set(rules).starter_for(wishes), wishes.folder / SETUP_FILE
-    check_vacant(wishes.folder)
+    with noticing() as notices:
+        path = _written(rule_set(rules).starter_for(wishes), wishes.folder)
+        return Draft(path, _faults_of(path), notices.lines())
+
+
+def _written(text: str, folder: Path) -> Path:
+    path = folder / SETUP_FILE
+    check_vacant(folder)
     if path.exists():
         message = _("This setup already exists. Open it with “campaign new”, or delete it first.")
         raise Refusal(message).at(str(path))
@@ -34,14 +40,15 @@ def draft_setup(rules: str, wishes: Wishes) -> Draft:
         data = text.encode()
     except UnicodeEncodeError:
         raise Refusal(_("A file's name here is not in UTF-8. Rename it, without accents.")) from None
-    wishes.folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
-    faults = []
-    with noticing() as notices:
-        try:
-            resolve_setup(
-                parse_toml(read_text(path, limits.MAP_BYTES)), wishes.folder
-            )  # with no place: the referee didn't write it
-        except Refusal as refusal:
-            faults = refusal.faults if isinstance(refusal, Refusals) else [refusal]
-    return Draft(path, faults, notices.lines())
+    return path
+
+
+def _faults_of(setup: Path) -> list[Refusal]:
+    """None is blamed on the setup, which the referee didn't write."""
+    try:
+        resolve_setup(parse_toml(read_text(setup, limits.MAP_BYTES)), setup.parent)
+    except Refusal as refusal:
+        return refusal.faults if isinstance(refusal, Refusals) else [refusal]
+    return []

@@ -10,6 +10,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.documents import too_large, whole
 from ledger.inputs.maps.board import Board, Cell, both_ways, check_cells, check_count, label_of
+from ledger.inputs.maps.grounds import is_sea
 from ledger.inputs.maps.shapes import Area, drawn, touching
 from ledger.inputs.maps.tiles import tables_in
 from ledger.inputs.text import composed
@@ -47,7 +48,7 @@ def read_with_states(data: Json) -> tuple[Board, dict[str, list[str]]]:
     states: dict[str, list[str]] = {}
     for name, feature, (shape, at) in zip(names, features, drawings, strict=True):
         label = label_of(feature.properties.get("name"), feature.properties.get("nom"))
-        sea = feature.properties.get("type") in ("ocean", "sea", "lake")
+        sea = is_sea(feature.properties.get("type"))
         cells[name] = Cell(
             neighbours=neighbours[name],
             label=None if label == name else label,

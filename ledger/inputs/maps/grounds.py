@@ -33,6 +33,11 @@ def written_ground(text: str) -> str | None:
     )
 
 
+def is_sea(kind: object) -> bool:
+    """By a cell's type, in HexJSON and GeoJSON."""
+    return isinstance(kind, str) and GROUNDS.get(fold(kind[:40])) == "sea"
+
+
 def marks(ground: str | None, layout: str) -> Json:
     """The fields of a cell that has this ground."""
     if ground == "sea":

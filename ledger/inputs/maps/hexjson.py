@@ -8,6 +8,7 @@ from ledger.i18n import _
 from ledger.inputs.documents import whole
 from ledger.inputs.maps.board import Board, Cell, HexLayout, check_cells, label_of
 from ledger.inputs.maps.grids import Position, grid_neighbours
+from ledger.inputs.maps.grounds import is_sea
 
 
 def read_hexjson(data: Json) -> Board:
@@ -26,7 +27,7 @@ def read_hexjson(data: Json) -> Board:
             neighbours=neighbours[name],
             label=label_of(fields.get("n"), fields.get("name")),
             at=positions[name],
-            sea=fields.get("type") in ("sea", "ocean") or None,
+            sea=is_sea(fields.get("type")) or None,
         )
         for name, fields in hexes.items()
     }

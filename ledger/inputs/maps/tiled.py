@@ -15,6 +15,7 @@ from ledger.inputs.maps.grids import Position, grid_name, grid_neighbours
 from ledger.inputs.maps.grounds import GROUNDS, marks
 from ledger.inputs.maps.tiles import TileReader, number_in, tables_in
 from ledger.inputs.maps.tmx import as_json
+from ledger.inputs.sheets.notices import notice
 from ledger.inputs.text import read_text
 from ledger.names import fold
 
@@ -92,6 +93,10 @@ def _tile_grounds(data: Json, folder: Path) -> dict[int, str]:
         # os.path, unlike Path, answers "no" for a name that is too long or can't be spelled.
         if isinstance(source, str) and index < _MOST_TILESETS and os.path.isfile(folder / source):  # noqa: PTH113
             tileset = _external_tileset(folder / source)
+        elif isinstance(source, str):
+            notice(
+                Path(source), _("this tileset is not beside the map, so its tiles don't tell sea from land.")
+            )
         if isinstance(tileset.get("tiles"), list):
             for tile in tables_in(tileset, "tiles"):
                 if ground := _ground(tile):

@@ -50,8 +50,8 @@ def noticing() -> Iterator[Notices]:
         _listener.reset(token)
 
 
-def notice(grid: Grid, message: str) -> None:
-    place = grid._replace(file=Path(grid.file).name).place
+def notice(source: Grid | Path, message: str) -> None:
+    place = source.name if isinstance(source, Path) else source._replace(file=Path(source.file).name).place
     _listener.get(Notices()).told[_("{file}: {message}", file=place, message=message)] = None
 
 

@@ -89,7 +89,7 @@ def _rows(header: Row, layout: Layout, lines: list[Line]) -> Iterator[Row]:
     wide = [index for index, text in enumerate(header.cells) if isinstance(text, CoveredAcross)]
     is_english = _is_english(header, layout, lines)
     for number, cells in lines:
-        if not (written := own(cells)) or cells == header.cells or written[0].startswith("# "):
+        if not (written := own(cells)) or cells == header.cells or written[0].startswith(("# ", "```")):
             continue
         is_total = header_key(written[0]) in _TOTALS
         if is_total or (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from typing import TypeVar
 
@@ -43,14 +44,13 @@ def whole_number(text: str, unit: str = "", scale: int = 1, *, is_english: bool 
         if scale not in (1, factor_of(own)):
             raise Refusal(_("“{value}” has one scale, and its header another.", value=text[:40]))
         bare, scale = bare[: own.start()].strip(), factor_of(own)
-    if scientific := re.fullmatch(r"(-?[0-9])(?:[.,]([0-9]+))?[eE]\+?([0-9]{1,2})", bare):
-        first, decimals, power = scientific[1], scientific[2] or "", int(scientific[3])
-        if power > len(decimals):
+    if scientific := re.fullmatch(r"-?[0-9](?:[.,]([0-9]+))?[eE]([-+]?[0-9]{1,2})", bare):
+        if int(scientific[2]) > len(scientific[1] or ""):
             message = _(
                 "“{value}” may have been rounded by scientific notation: write all its digits.", value=text
             )
             raise Refusal(message)
-        bare = f"{first}{decimals[:power]}.{decimals[power:]}0000"
+        bare = f"{Decimal(bare.replace(',', '.')):.30f}"
     found = _NUMBER.fullmatch(bare)
     if not found or (found["mark"] and found["mark"] == found["between"]):
         raise _not_whole(text)

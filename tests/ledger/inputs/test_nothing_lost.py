@@ -66,6 +66,8 @@ def test_columns_for_the_campaigns_own_types(draft):
         units="Unité;Type;Attaque;Défense\nMille-pattes;basique;1;1",
     )
     assert troops(drafted) == {("Mille-pattes", 3, ""), ("Cavalry", 4, ""), ("militia", 1500, "")}
+    assert "“Cavalry”, so they are a guess" in drafted.notices[0]
+    assert not [line for line in drafted.notices if "not used" in line]
 
 
 @pytest.mark.parametrize(
@@ -107,6 +109,7 @@ def test_an_army_in_both_tables_never_counts_twice(draft, summary):
         ("Population (en centaines de milliers)", "2", 200_000),
         ("Population (millions)", "3 M", 3_000_000),
         ("Population", "3,5 M", 3_500_000),
+        ("Population (millions)", "2.5E-01", 250_000),
         ("Population", "12k", 12_000),
         ("Population", "2 millions d'habitants", 2_000_000),
         ("Population (tour 20)", "12", 12),
@@ -229,3 +232,31 @@ def test_what_is_unused_reaches_the_referee_through_every_command(cli, tmp_path)
 def test_a_row_that_is_left_out_of_a_map_is_named(cli, tmp_path):
     (tmp_path / "map.csv").write_text("mer;terre;mer\nmer;terre;mer\n\n;terre")
     assert "not taken as part of the map: 4." in cli("map", tmp_path / "map.csv").stderr
+
+
+def test_a_missing_tileset_is_named(cli, tmp_path):
+    (tmp_path / "m.tmx").write_text(
+        '<map orientation="orthogonal" width="2" height="1"><tileset firstgid="1" source="ground.tsx"/>'
+        '<layer><data encoding="csv">1,2</data></layer></map>'
+    )
+    assert cli.json("map", tmp_path / "m.tmx")["warnings"][0].startswith("ground.tsx: this tileset is not")
+
+
+def test_a_hexagons_type_may_be_any_word_for_sea(tmp_path):
+    (tmp_path / "m.hexjson").write_text(
+        '{"layout": "odd-r", "hexes": {"a": {"q": 0, "r": 0, "type": "Mer"}}}'
+    )
+    assert read_map(tmp_path / "m.hexjson").seas == 1
+
+
+def test_the_whole_setup_revises_when_its_own_types_head_columns(cli, tmp_path):
+    (tmp_path / "n.csv").write_text("Nation;Capitale;Ogres\nArdel;C3;4")
+    cli("new", "--rules", "nations", "--map", "9x9", "--sheet", tmp_path / "n.csv")
+    setup = cli.folder / "campaign.toml"
+    text = setup.read_text(encoding="utf-8") + '[units.Ogre]\ntier = "elite"\nattack = 9\ndefence = 4\n'
+    setup.write_text(text, encoding="utf-8")
+    cli("new")
+    assert cli.json("show", "armies")[0]["count"] == 4
+    setup.write_text(text + "cost = 50\n", encoding="utf-8")
+    revised = cli("revise", setup, "--because", "a price")
+    assert "50" in revised.stdout and "not used" not in revised.stderr

@@ -251,6 +251,7 @@ def territory(play):
 def test_azgaars_states_are_the_opening_territory(azgaar):
     drafted = draft_setup("nations", Wishes(azgaar.parent, map=azgaar))
     assert territory(played(drafted)) == {"State 1": list(range(8)), "State 2": list(range(9, 16))}
+    assert "7 cells: State 3." in drafted.notices[0]
     assert "7 cells: State 3." in drafted.setup.read_text(encoding="utf-8")
 
 

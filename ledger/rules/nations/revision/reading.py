@@ -179,7 +179,7 @@ class _Reading:
     def add_types(self, sheets: OpeningKeys, folder: Path, tables: list[tuple[str, UnitKeys]]) -> None:
         """As at the opening, a sheet's types come first, and the setup's own tables complete them."""
         faults, before = Faults(), self.types
-        rows = read_tables(sheets, folder, faults)["units"] or ()
+        rows = read_tables(sheets, folder, faults, tables)["units"] or ()
         for name, keys, row in sorted(
             unit_rows(rows, self.nations.find), key=lambda unit: bool(unit.keys.nation)
         ):

@@ -1,6 +1,7 @@
 """A commented setup that opens as it is, for a referee to edit."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from ledger.errors import Refusal
 from ledger.i18n import _, language
@@ -9,6 +10,7 @@ from ledger.inputs.maps.files import MapFile, read_map_file
 from ledger.inputs.maps.grids import grid_name
 from ledger.inputs.maps.spreadsheet import blank_grid
 from ledger.inputs.sheets.grid import Grid
+from ledger.inputs.sheets.notices import notice
 from ledger.inputs.starters import Wishes, comment, heading, toml_key, toml_list, toml_text
 from ledger.names import check_actor_name
 from ledger.rules.nations.setup import starter_sheets
@@ -38,8 +40,8 @@ def write_starter(wishes: Wishes) -> str:
         parts += _sketched_world(names)
     elif has_nations:
         parts.append(_map(wishes, drawn.board))
-    elif drawn.states and len(wishes.nations) in (0, len(drawn.states)):
-        parts += [_map(wishes, drawn.board), *_states_on(drawn, wishes.nations)]
+    elif wishes.map and drawn.states and len(wishes.nations) in (0, len(drawn.states)):
+        parts += [_map(wishes, drawn.board), *_states_on(wishes.map, drawn, wishes.nations)]
     else:
         parts += [_map(wishes, drawn.board), *_nations_on(drawn.board, names)]
     if grids:
@@ -93,7 +95,7 @@ def _map(wishes: Wishes, board: Board) -> str:
     )
 
 
-def _states_on(drawn: MapFile, names: Sequence[str]) -> Iterator[str]:
+def _states_on(file: Path, drawn: MapFile, names: Sequence[str]) -> Iterator[str]:
     states = sorted(drawn.states, key=lambda state: (len(state), state))
     names = names or [_("State {number}", number=state) if state.isdigit() else state for state in states]
     lands = {name: drawn.states[state] for name, state in zip(names, states, strict=True)}
@@ -102,9 +104,9 @@ def _states_on(drawn: MapFile, names: Sequence[str]) -> Iterator[str]:
     metropoles = metropoles_of_states(drawn.board, lands, taken, {})
     yield comment(_("Each state of the map is a nation. Rename them, and delete those that nobody plays."))
     if small := [name for name in lands if name not in metropoles]:
-        yield comment(
-            _("Left out, with no room for a métropole of 7 cells: {names}.", names=", ".join(small))
-        )
+        message = _("Left out, with no room for a métropole of 7 cells: {names}.", names=", ".join(small))
+        notice(file, message)
+        yield comment(message)
     for index, (name, metropole) in enumerate(metropoles.items()):
         others = [cell for cell in lands[name] if cell not in metropole]
         people = sum(drawn.board.cells[cell].population or 0 for cell in (*metropole, *others))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from ledger.i18n import _
 from ledger.inputs.sheets.finding import Finder, NoTable
 from ledger.inputs.sheets.grid import Grid, SheetFault
+from ledger.inputs.sheets.notices import notice, noticing
 from ledger.inputs.sheets.tables import Faults
 from ledger.inputs.starters import Wishes, comment, toml_key, toml_text
 from ledger.names import fold
@@ -73,14 +74,24 @@ def resources_in(grids: Mapping[str, Grid]) -> list[str]:
 def azgaar_types(grids: Mapping[str, Grid]) -> Iterator[str]:
     """Its table of armies names these types, and gives them no scores."""
     declared = unit_lexicon(types_in(grids))
-    headers = ARMIES_BY_TYPE.headers(grids["armies"]) if "armies" in grids else []
-    for row in table_rows("nations", grids, Faults(), _AZGAAR_TYPES) or ():
+    headers = [*ARMIES_BY_TYPE.headers(grids["armies"])] if "armies" in grids else []
+    with noticing():  # which are given when the nations are read for good, with all the types
+        nations = table_rows("nations", grids, Faults(), _AZGAAR_TYPES)
+    for row in nations or ():
         # A "Fleet" may also list its ships.
-        headers = [*headers, *(text for key, (_index, text) in row.columns.items() if row[key].isdigit())]
+        headers += [text for key, (_index, text) in row.columns.items() if row[key].isdigit()]
     for name in {fold(header): header for header in headers}.values():
         if fold(name) in _AZGAAR_TYPES and not declared.knows(name):
             tier, domain = _AZGAAR_TYPES[fold(name)]
             attack, defence, initiative = BUILT_IN_SCORES[tier]
+            message = _(
+                "no sheet gives the scores of “{name}”, so they are a guess: "
+                "attack {attack}, defence {defence}.",
+                name=name,
+                attack=attack,
+                defence=defence,
+            )
+            notice(grids.get("armies") or grids["nations"], message)
             yield "\n".join(
                 [
                     comment(
