@@ -11,7 +11,7 @@ from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.sheets.grid import HEADER_WITHIN, Grid, Line, Room, filled, trimmed
-from ledger.inputs.sheets.markdown import is_markdown, markdown_rows
+from ledger.inputs.sheets.markdown import is_markdown, markdown_grids
 from ledger.inputs.sheets.notices import mark_seen
 from ledger.inputs.text import decode, on_line, read_bytes
 
@@ -40,18 +40,18 @@ def grids_in(data: bytes, file: str, is_header: Callable[[str], bool]) -> list[G
         if is_workbook(data):
             from ledger.inputs.sheets.workbooks import read_workbook
 
-            mark_seen(grids := read_workbook(data, file))
-            return grids
-        Room().take(max(map(data.count, f"{_SEPARATORS}\n".encode())))
-        return [_text_grid(decode(data), file, is_header)]
+            grids = read_workbook(data, file)
+        else:
+            Room().take(max(map(data.count, f"{_SEPARATORS}\n".encode())))
+            text = decode(data)
+            grids = markdown_grids(text, file) if is_markdown(text) else [_csv_grid(text, file, is_header)]
     except Refusal as refusal:
         raise refusal.at(file, refusal.line) from None
+    mark_seen(grids)
+    return grids
 
 
-def _text_grid(text: str, file: str, is_header: Callable[[str], bool]) -> Grid:
-    if is_markdown(text):
-        return Grid(file, None, filled(markdown_rows(text)))
-
+def _csv_grid(text: str, file: str, is_header: Callable[[str], bool]) -> Grid:
     def headers_found(separator: str) -> int:
         start = csv.reader(io.StringIO(text[:100_000]), delimiter=separator, skipinitialspace=True)
         lines = islice(trimmed(enumerate(start)), HEADER_WITHIN)

@@ -6,7 +6,7 @@ from pathlib import Path
 from ledger.errors import Refusal
 from ledger.i18n import _, listing
 from ledger.inputs.sheets.files import read_grids
-from ledger.inputs.sheets.grid import Grid
+from ledger.inputs.sheets.grid import SUFFIXES, Grid
 from ledger.inputs.sheets.layouts import Layout
 from ledger.names import fold, suggesting
 
@@ -23,7 +23,7 @@ class Finder:
     def table(self, folder: Path, name: str, layout: Layout) -> Grid:
         """`name` is a file's, or "file#sheet"."""
         file, mark, sheet = name.rpartition("#")
-        if mark and file.lower().endswith((".xlsx", ".xlsm", ".ods")):
+        if mark and file.lower().endswith((*SUFFIXES, ".txt")):
             grids = {grid.sheet or "": grid for grid in self._grids(folder / file)}
             for title, grid in grids.items():
                 if fold(title) == fold(sheet):

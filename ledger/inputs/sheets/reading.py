@@ -100,7 +100,7 @@ def _rows(header: Row, layout: Layout, lines: list[Line]) -> Iterator[Row]:
         row = Row(header.grid, number, cells, header.columns, header.faults, is_english)
         if is_total and (layout.signs or not all(row[column_key(column)] for column in layout.required)):
             continue
-        if stray := own(cells[last + 1 :]):
+        if stray := own(cells[last + 1 :]) or _cut_number(row, header):
             message = _(
                 "“{value}” is under no header. In a CSV file, "
                 "a value with the separator in it goes between quotes.",
@@ -109,6 +109,12 @@ def _rows(header: Row, layout: Layout, lines: list[Line]) -> Iterator[Row]:
             row.refuse(None, message)
         else:
             yield row
+
+
+def _cut_number(row: Row, header: Row) -> list[str]:
+    """The end of a 52,000 that was typed with no quotes, in a row whose last cell is empty."""
+    is_long = row.grid.separator == "," and len(row.cells) > len(header.cells)
+    return [cell for cell in row.cells if is_long and re.fullmatch(r"0[0-9]{2}", cell)]
 
 
 def _joined(cells: list[str], continuing: list[int]) -> list[str]:

@@ -32,7 +32,8 @@ SCALE = re.compile(
 _ANNOUNCED = re.compile(
     r"(?i)(^\(?|\b(en|in) )(milliers|millions|milliards|thousands|billions)\b|[x×] ?1[ ,.]?000"
 )
-_YEAR = re.compile(r"[12][0-9]{3}")
+_POWERS = str.maketrans({"³": "^3", "⁶": "^6", "⁹": "^9"})
+_DOUBTFUL = re.compile(r"(?i)(?!(1[1-9]|20)[0-9]{2}$).*[\d%‰²⁴⁵]|mil|thou")  # but a year is no scale
 _HARMLESS = re.compile(r"(?i)\b(tour|turn|t) ?[0-9]+|(/ ?|\b(par|per) )(tour|turn|t)\b")
 _HUNDRED = re.compile(r"(?i)(/|sur|out of|0 ?(-|–|à|to)) ?100\b")
 
@@ -56,7 +57,7 @@ def announces_scale(text: str) -> bool:
 @lru_cache(maxsize=256)
 def header_scale(header: str, unit: str) -> tuple[int, str]:
     """What a column's figures are multiplied by, and the words of its header that aren't understood."""
-    rest, factor = _HARMLESS.sub("", header[:100]), 1
+    rest, factor = _HARMLESS.sub("", re.sub(r"_|(?<![0-9])-", " ", header[:100]).translate(_POWERS)), 1
     if unit == "%":
         rest = _HUNDRED.sub("", rest)
     for scale in SCALE.finditer(rest):
@@ -64,8 +65,7 @@ def header_scale(header: str, unit: str) -> tuple[int, str]:
     rest = "".join(re.split(r"([(\[%‰*:/])", SCALE.sub("", rest), maxsplit=1)[1:])
     units = {"en", "in", *fold(unit).split("|")}
     words = [word for word in re.findall(r"\w+|[%‰]", rest) if fold(word) not in units]
-    is_doubtful = any(re.search(r"[\d%‰]", word) and not _YEAR.fullmatch(word) for word in words)
-    if is_doubtful or (factor > 1 and not takes_scale(unit)):
+    if any(map(_DOUBTFUL.match, words)) or (factor > 1 and not takes_scale(unit)):
         raise Refusal(
             _("This header gives a scale that can't be applied. Write the figures in full, and leave it out.")
         )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ledger.errors import Refusal
 from ledger.inputs.drafting import draft_setup
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.setup import read_setup
@@ -110,6 +111,8 @@ def test_an_army_in_both_tables_never_counts_twice(draft, summary):
         ("Population (millions)", "3 M", 3_000_000),
         ("Population", "3,5 M", 3_500_000),
         ("Population (millions)", "2.5E-01", 250_000),
+        ("population_millions", "3", 3_000_000),
+        ("Population (×10⁶)", "3", 3_000_000),
         ("Population", "12k", 12_000),
         ("Population", "2 millions d'habitants", 2_000_000),
         ("Population (tour 20)", "12", 12),
@@ -125,6 +128,8 @@ def test_a_scale_is_applied(draft, header, cell, people):
     [
         ("Bonheur (/10)", "7", "can't be applied"),
         ("Bonheur (milliers)", "7", "can't be applied"),
+        ("Population/1000", "7", "can't be applied"),
+        ("Population (mill.)", "7", "can't be applied"),
         ("Revenu (%)", "7", "can't be applied"),
         ("Trésor (x25)", "7", "can't be applied"),
         ("Population (millions)", "3 k", "one scale"),
@@ -168,7 +173,7 @@ def test_an_error_value_is_refused_in_a_csv_file(draft, tmp_path, error):
     assert f"land.csv, row 3, column “Ressources”: “{error}” is a spreadsheet's error" in fault
     for grid in (f";A;B\n1;mer;terre\n2;terre;{error}", f"mer;terre\nterre;{error}"):
         (tmp_path / "map.csv").write_text(grid, encoding="utf-8")
-        with pytest.raises(Exception, match=r"cell B2: .* error"):
+        with pytest.raises(Refusal, match=r"cell B2: .* error"):
             read_map(tmp_path / "map.csv")
 
 
@@ -196,6 +201,25 @@ def test_a_markdown_table(draft):
     )
     (ardel,) = nations(draft(nations=table))
     assert (ardel["name"], ardel["treasury"]) == ("Ardel", 1200)
+
+
+def test_a_page_of_markdown_tables_is_a_workbook(draft):
+    page = (
+        "# Nations\nNation | Capital | Army\n--- | --- | ---\nArdel | C3 | 2 Pikes\n\n## Units\nOurs:\n"
+        "|Unit|Tier|Attack|Defence|\n|-|-|-|-|\n|Pike|basic|1|1|\n## Scores\n|Who|Points|\n|-|-|\n|Ardel|3|"
+    )
+    drafted = draft(rules=page)
+    assert troops(drafted) == {("Pike", 2, "")}
+    assert drafted.notices[-1] == "rules.csv: sheets not used: “Scores”."
+
+
+def test_a_markdown_map_has_no_gap_at_its_ruling(tmp_path):
+    (tmp_path / "m.md").write_text("# Map\nBy me\n\n| sea | land |\n|---|---|\n| sea | land |\nThe end")
+    assert list(read_map(tmp_path / "m.md").cells) == ["A1", "B1", "A2", "B2"]
+
+
+def test_thousands_typed_with_no_quotes_are_not_two_cells(draft):
+    assert "between quotes" in str(draft(nations="Nation,Capital,Population,Notes\nA,C3,52,000,").faults[0])
 
 
 def test_with_no_territory_each_metropole_is_offered(draft):
