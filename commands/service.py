@@ -1,7 +1,7 @@
 """What the command line and the web do with a campaign. It returns data, and prints nothing."""
 
 from collections.abc import Callable, Container, Iterable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -125,6 +125,11 @@ class Service:
     def start_clock(self) -> Ticked:
         """The referee's own tick."""
         assert self.ledger.folder is not None
+        if self.hold() is Hold.RESTORED:
+            from commands.news.gathering import gather
+
+            with suppress(Refusal):  # which the news will tell of
+                gather(self)  # so that addresses from before the restore hear of what this tick does
         set_hold(self.ledger.folder, None)
         return self.tick()
 

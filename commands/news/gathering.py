@@ -34,23 +34,30 @@ class _Gathering:
 
     def serve(self, address: Address) -> None:
         service, outbox, game = self._service, self._outbox, self._game
-        if service.ledger.head(address.seen) != (address.seen, address.head):  # a backup was restored
-            outbox.put(address, NEWS, [], seen=game.n, head=game.head)
-            address = address._replace(seen=game.n, head=game.head)
         reminder = self._reminder(address.actor)
         if address.waiting and reminder != address.reminded:
             outbox.drop(address, REMINDER)
-        news = self._news_since(address.seen) if address.seen < game.n else News(game)
+        news = self._news_for(address)
         is_to_remind = reminder not in (None, address.reminded)
         if address.actor is None:
             texts = letters.for_everyone(service, address, news)
         else:
             is_idle = is_to_remind and not self._owes(address.actor)  # a pass settles nothing that is owed
             texts = letters.for_player(service, address, news, reminds=is_to_remind, is_idle=is_idle)
-        if address.seen < game.n or is_to_remind:
+        if address.head != game.head or is_to_remind:
             kind = NEWS if news.concerns(address.actor) else REMINDER
             reminded = reminder or address.reminded
             outbox.put(address, kind, texts, seen=game.n, head=game.head, reminded=reminded)
+
+    def _news_for(self, address: Address) -> News:
+        game = self._game
+        if address.head == game.head:
+            return News(game)
+        if self._service.ledger.head(address.seen) == (address.seen, address.head):
+            return self._news_since(address.seen)
+        # A backup was restored, so what this address was last told may no longer hold.
+        is_ahead = game.state.due_at is not None and game.state.due_at > self._now
+        return News(game, asked=set(self._owed), is_retimed=is_ahead or bool(game.state.paused_at))
 
     def _reminder(self, actor: str | None) -> str | None:
         """A name for the reminder whose time it is, if the player needs one."""

@@ -236,6 +236,25 @@ def test_addresses_carried_to_a_restored_campaign_go_on(hear, war, tmp_path):
         assert list(hear(ATTACK)) == ["Souricette"]
 
 
+@pytest.mark.parametrize(
+    ("orders", "words"), [([], "report on turn 1"), ([DEADLINE], "due by Saturday 31 January 2099")]
+)
+def test_addresses_that_outlive_a_backup_hear_how_it_starts(calendar, hear, war, tmp_path, orders, words):
+    hear("referee: clock UTC auto", "referee: deadline 2027-03-16 20:00")
+    war("backup", tmp_path / "early.backup")
+    hear("Bahamut: pass")
+    calendar.at("03-17T10:00")
+    war("restore", tmp_path / "early.backup", tmp_path / "restored")
+    shutil.copy(war.folder / "notify.db", tmp_path / "restored")
+    with closing(Ledger.open(tmp_path / "restored")) as ledger:
+        hear.ledger, hear.service, hear.outbox = ledger, Service(ledger), Outbox(ledger)
+        for order in orders:
+            hear.service.order(order)
+        hear.service.start_clock()
+        heard = hear()
+        assert words in heard[None][0] and len(heard[None]) == len(heard["Bahamut"]) == 1
+
+
 def test_a_side_hears_when_it_is_its_turn(cli):
     cli("new", cli.folder, "--rules", "operations")
     cli("new", cli.folder)
