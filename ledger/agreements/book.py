@@ -188,7 +188,7 @@ class AgreementState(GameState):
 
     def witness(self, what: DeedKind, by: str, toward: str) -> None:
         self.agreements.witness(Deed(what, by, toward, self.turn))
-        if sealed_in := max((seal.entry for seal in self.seals.newest(SECRET, self.players())), default=0):
+        if sealed_in := self.seals.last_entry(SECRET):
             deeds = self.agreements.first_deeds.setdefault((what, by, toward), [])
             if not deeds or deeds[-1][0] < sealed_in:
                 deeds.append((self.entry, self.turn))

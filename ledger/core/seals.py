@@ -51,6 +51,11 @@ class Seals:
         piles = (self._piles.get((topic, owner)) for owner in owners)
         return [next(reversed(pile.values())) for pile in piles if pile]
 
+    def last_entry(self, topic: str) -> int:
+        """That of a topic's newest seal, whoever owns it; 0 if there is none."""
+        owners = [owner for its_topic, owner in self._piles if its_topic == topic]
+        return max((seal.entry for seal in self.newest(topic, owners)), default=0)
+
     def select(self, topic: str | None = None, owner: str | None = None) -> list[Seal]:
         """Oldest first."""
         found: Iterable[Seal] = (
