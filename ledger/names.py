@@ -36,9 +36,9 @@ def near(text: str, names: Iterable[str], cutoff: float = 0.6) -> str | None:
     return spellings[found[0]] if found else None
 
 
-def suggesting(message: str, text: str, names: Iterable[str]) -> str:
+def suggesting(message: str, text: str, names: Iterable[str], cutoff: float = 0.6) -> str:
     """The message, followed by the name that `text` is closest to, if any is close."""
-    match = near(text, names)
+    match = near(text, names, cutoff)
     return _("{message} Did you mean “{name}”?", message=message, name=match) if match else message
 
 

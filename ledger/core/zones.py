@@ -58,13 +58,14 @@ _AROUND_A_NAME = re.compile(
     r"|(?: (?:standard|daylight|summer|time))+$"
 )
 _OFFSET = re.compile(r"(?:utc|gmt|tu)?([-+])([0-9]{1,2})(?:[:h]?(00|30|45)|h)?")
+_MISLEADING = re.compile(r"Etc/GMT[-+][1-9]|Factory|localtime", re.IGNORECASE)
 _MOST_ASKED = 4
 
 
 def zone_named(text: str) -> str:
     """The zone to store for an IANA name, a city, a country, an abbreviation or an offset."""
     bare = fold(text).strip("() ").replace(" ", "")
-    if re.match(r"etc/gmt[-+][1-9]", bare):
+    if bare.startswith("etc/") and _MISLEADING.match(bare):
         message = _(
             "“{name}” counts its hours backwards. Write a city, or an offset such as UTC+1.", name=text
         )
@@ -75,7 +76,7 @@ def zone_named(text: str) -> str:
     if not zones:
         message = _("There is no time zone “{name}”: write one such as Europe/Paris.", name=text)
         cities = [name.rpartition("/")[2].replace("_", " ") for name in offered_zones()]
-        raise Refusal(suggesting(message, text, offered_zones() if "/" in text else cities))
+        raise Refusal(suggesting(message, text, offered_zones() if "/" in text else cities, cutoff=0.8))
     if len(zones) > 1:
         some = ", ".join(zones[:_MOST_ASKED]) + "…" * (len(zones) > _MOST_ASKED)
         raise Refusal(
@@ -121,14 +122,14 @@ def _offset_named(bare: str, text: str) -> str:
 
 def _key(name: str) -> str:
     """Alike for "New_York", "(New York time)" and "heure de New-York"."""
-    return _AROUND_A_NAME.sub("", " ".join(re.findall(r"[^\s_'(),.-]+", fold(name))))
+    return _AROUND_A_NAME.sub("", " ".join(re.findall(r"[^\s_'(),./-]+", fold(name))))
 
 
 @cache
 def _usual_names() -> dict[str, list[str]]:
     cities = sorted(offered_zones(), key=len, reverse=True)  # of one city's two names, the shorter wins
     names = {_key(zone.rpartition("/")[2]): [zone] for zone in cities}
-    names |= {_key(zone): [zone] for zone in available_timezones() - {"Factory", "localtime"}}
+    names |= {_key(zone): [zone] for zone in available_timezones() if not _MISLEADING.match(zone)}
     customary: dict[str, list[str]] = {}
     for zone, spellings in _CUSTOMARY.items():
         for spelling in spellings.split(", "):
@@ -155,4 +156,5 @@ def _places() -> Iterator[tuple[str, str]]:
     for locale in map(Locale, LANGUAGES):
         yield from ((names["city"], zone) for zone, names in locale.time_zones.items() if "city" in names)
         for country, zones in get_global("territory_zones").items():
-            yield from ((locale.territories.get(country, country), zone) for zone in sorted(zones, key=len))
+            best_known_first = sorted(zones, key=lambda zone: (not zone.startswith("Europe/"), len(zone)))
+            yield from ((locale.territories.get(country, country), zone) for zone in best_known_first)

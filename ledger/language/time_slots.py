@@ -50,7 +50,7 @@ class When(Slot):
           | (?: [0-9]{{1,2}}(?:er|st|nd|rd|th)?\s+(?:of\s+)?(?P<month>[^\W\d]{{3,9}})\.?
               | (?P<month_first>[^\W\d]{{3,9}})\.?\s+[0-9]{{1,2}}(?:st|nd|rd|th)? ) (?:,?\s+[0-9]{{4}})? )
         (?: (?:T|,?\s+(?:(?:at|à|a|@)\s+)?) {TIME_OF_DAY}
-            (?:\s*(?P<offset>Z|UTC(?!\s*[-+−–])|[-+](?:0[0-9]|1[0-4]):[0-5][0-9])(?!\S*\w))? )?""",
+            (?:\s*(?P<offset>Z|UTC(?!\s*[-+−–])|[-+](?:0[0-9]|1[0-4]):?[0-5][0-9])(?!\S*\w))? )?""",
         re.VERBOSE | re.IGNORECASE,
     )
 
@@ -66,7 +66,8 @@ class When(Slot):
         try:
             moment = _moment(found, is_french=bool(reader.state and reader.state.language == "fr"))
             if found["offset"]:
-                yield moment + found["offset"].upper().replace("UTC", "Z"), end
+                offset = found["offset"]
+                yield moment + ("Z" if offset.isalpha() else f"{offset[:3]}:{offset[-2:]}"), end
             elif zones:
                 yield from ((_in_zone(moment, zone), after) for zone, after in zones)
             else:

@@ -1,8 +1,10 @@
+import os
 import unicodedata
 from pathlib import Path
 
 import pytest
 
+from commands.console.terminal import speak_utf8
 from ledger.errors import Refusal
 from ledger.inputs.text import decode
 
@@ -73,3 +75,12 @@ def test_an_old_mac_or_dos_encoding_is_not_taken_for_windows(text):
 @pytest.mark.parametrize("text", ["Victoire\xa0: Brume.", "À qui\xa0?", "A: declare “it’s fine” – 5 €"])
 def test_windows_punctuation_is_no_sign_of_another_encoding(text):
     assert decode(text.encode("cp1252")) == text
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows gives arguments as text")
+def test_an_argument_in_an_old_encoding_is_refused_in_words(monkeypatch):
+    monkeypatch.setattr("sys.argv", ["campaign", "order", os.fsdecode(POSTS[0].encode("mac-roman"))])
+    monkeypatch.setattr("sys.stdout", None)
+    monkeypatch.setattr("sys.stderr", None)
+    with pytest.raises(SystemExit, match="encoding"):
+        speak_utf8()

@@ -32,7 +32,7 @@ def deadline_in_utc(play):
             "01:00",
             "00:00",
         ),
-        ("PST|PDT|Pacific Standard Time|Los Angeles", "04:00", "03:00"),
+        ("PST|PDT|US Pacific|Pacific Standard Time|Los Angeles", "04:00", "03:00"),
         (
             'CET|CEST|Paris time|(heure de Paris)|, heure française|Bruxelles|"Genève"|Allemagne',
             "19:00",
@@ -96,6 +96,7 @@ def test_a_date(ford, date):
         ("deadline 2035-07-12 20:00 IST", "Europe/Dublin, Asia/Jerusalem, Asia/Kolkata"),
         ("clock every sunday 8pm CST auto", "“CST” could mean several"),
         ("clock Cordoba", "Europe/Madrid, America/Argentina/Cordoba"),
+        ("clock Espagne", "(Europe/Madrid, Atlantic/Canary)"),
         ("clock Canada", "several time zones"),
         ("clock Etc/GMT+1", "backwards"),
         ("clock UTC+25", "not an offset"),
@@ -122,6 +123,12 @@ def test_a_date(ford, date):
 )
 def test_a_refusal_names_the_real_cause(ford, order, cause):
     assert cause in ford.refused(f"referee: {order}")
+
+
+@pytest.mark.parametrize("offset", ["+0530", "+05:30"])
+def test_an_offset_may_be_joined_to_its_time(ford, offset):
+    ford(f"referee: deadline 2035-07-12T20:00{offset}")
+    assert ford.state.deadline == "2035-07-12T20:00+05:30"
 
 
 def test_a_deadline_with_no_zone_follows_the_last(ford):
