@@ -30,6 +30,7 @@ HOME = "./"
 CARRIED = "r"  # in an address: the key of what a form left for this page
 
 _TEMPLATES = environment([Path(__file__).parent / "templates", Path(__file__).parents[1] / "web/templates"])
+_TEMPLATES.globals["limits"] = limits
 
 
 class Go(NamedTuple):

@@ -62,6 +62,14 @@ for (const form of document.querySelectorAll("[data-at-once]")) {
   form.querySelector("button").hidden = true;
   form.addEventListener("change", () => form.submit());
 }
+for (const input of document.querySelectorAll("[data-too-large]")) {
+  // A browser sends the whole of a file before it shows the desk's refusal.
+  input.addEventListener("change", () => {
+    const bytes = [...input.files].reduce((sum, file) => sum + file.size, 0);
+    input.setCustomValidity(bytes > input.dataset.most ? input.dataset.tooLarge : "");
+    input.reportValidity();
+  });
+}
 for (const zone of document.querySelectorAll("[name=zone]")) {
   zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

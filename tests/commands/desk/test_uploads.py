@@ -36,6 +36,15 @@ def test_a_form_of_no_stated_length_is_refused_at_the_limit(desk):
     assert (answer.status_code, "at most 65 MB" in answer.text) == (413, True)
 
 
+def test_a_browser_says_so_as_soon_as_the_file_is_picked(desk, page, tmp_path):
+    page.goto(f"{desk.client.base_url}revise")
+    for size, words in ((limits.DESK_FORM_BYTES + 1, "at most 65 MB"), (10, "^$")):
+        with (path := tmp_path / f"{size}.csv").open("wb") as file:
+            file.truncate(size)
+        page.set_input_files("[name=files]", path)
+        assert re.search(words, page.locator("[name=files]").evaluate("input => input.validationMessage"))
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_desk_that_is_stopped_leaves_no_upload_behind(war, tmp_path, name):
