@@ -64,8 +64,10 @@ def _told(period: Period, passage: Passage, telling: Telling) -> Item:
             if event["type"] not in telling.TOLD_ELSEWHERE
         ]
     first = _heading(period, passage, details, telling) or details.pop(0)
-    lines = [*details, *_dice(entry.rolls)]
-    return Item(as_voided(first) if passage.voided else first, lines, entry.source, lead=f"#{entry.n} ·")
+    lead = f"#{entry.n} ·"
+    return Item(
+        first, [*details, *_dice(entry.rolls)], entry.source, lead=as_voided(lead) if passage.voided else lead
+    )
 
 
 def _heading(period: Period, passage: Passage, details: list[str], telling: Telling) -> str | None:
