@@ -4,9 +4,10 @@ import os
 import sqlite3
 import sys
 from collections.abc import Sequence
+from contextlib import closing, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -18,12 +19,40 @@ from ledger.errors import Refusal, TooLate
 from ledger.i18n import N_, _, set_language
 from ledger.second_core import collect_less_often, without_numpy
 
+if TYPE_CHECKING:
+    from projections.view import GameView
+
 _COMMANDS = Path(__file__).parent / "cli"
 
 
 def _typed_so_far() -> list[str]:
     """The line that the shell asks to have completed, if it does."""
     return os.environ.get("COMP_WORDS", "").split() if "_CAMPAIGN_COMPLETE" in os.environ else []
+
+
+def _shared_commands() -> list[str]:
+    return [path.stem for path in _COMMANDS.glob("[!_]*.py")]
+
+
+def _game_with(command: str, folder: Path | None) -> "GameView | None":
+    """The game that has a command of this name. Of several, the campaign's own."""
+    from projections.view import views
+
+    found = {name: view for name, view in views().items() if command in view.commands}
+    if len(found) > 1 and folder:
+        from ledger.campaign import Ledger
+
+        with suppress(Refusal, KeyError), closing(Ledger.open(folder)) as ledger:
+            return found[ledger.opened.rules]
+    return next(iter(found.values()), None)
+
+
+def _refusing(name: str, refusal: Refusal) -> click.Command:
+    def refuse() -> None:
+        raise refusal
+
+    settings = {"ignore_unknown_options": True, "allow_extra_args": True}
+    return click.Command(name, settings, refuse, help=str(refusal))
 
 
 class _Campaign(click.Group):
@@ -35,23 +64,32 @@ class _Campaign(click.Group):
         return click.Group.main(worded(self), args, *more, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(path.stem for path in _COMMANDS.glob("[!_]*.py"))
+        from projections.view import views
+
+        return sorted({*_shared_commands(), *(name for view in views().values() for name in view.commands)})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name in _shared_commands():
+            command: click.Command = worded(import_module(f"commands.cli.{cmd_name}").command)
+        elif view := _game_with(cmd_name, ctx.params.get("folder")):
+            try:
+                command = worded(view.part(f"cli.{cmd_name}").command)
+            except Refusal as refusal:  # it must not keep the other commands out of the help
+                return _refusing(cmd_name, refusal)
+        else:
             return None
-        command: click.Command = import_module(f"commands.cli.{cmd_name}").command
         if ctx.resilient_parsing:
-            from commands.console.completing import with_completions
+            from commands.console.completing import add_completions
 
-            command = with_completions(command)
-        return worded(command)
+            add_completions(command)
+        return command
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, names = args[0], self.list_commands(ctx)
-        if name not in names and not name.startswith("-") and not ctx.resilient_parsing:
+        name = args[0]
+        is_settled = name in _shared_commands() or name.startswith("-") or ctx.resilient_parsing
+        if not is_settled and name not in (names := self.list_commands(ctx)):
             from ledger.names import suggesting
 
             ctx.fail(suggesting(_("There is no command “{name}”.", name=plain(name)), name, names))

@@ -5,13 +5,9 @@ from pathlib import Path
 from commands.service import Receipt, Service
 from ledger.core.act import Command
 from ledger.core.engine import Game
-from ledger.errors import Refusal
-from ledger.i18n import _
 from ledger.inputs.sheets.notices import noticing
 from ledger.language.cautions import Caution
 from ledger.names import REFEREE
-from ledger.rules.nations.revision.files import read_revision
-from ledger.rules.nations.state import World
 
 
 def revise(service: Service, path: Path, because: str, *, dry_run: bool = False) -> Receipt:
@@ -19,11 +15,7 @@ def revise(service: Service, path: Path, because: str, *, dry_run: bool = False)
     ledger, notes = service.ledger, list[str]()
 
     def command(game: Game) -> Command | None:
-        if not isinstance(game.state, World):
-            raise Refusal(
-                _("Only a nation game is revised. To change a house rule here, use the order “amend”.")
-            )
-        order, notes[:] = read_revision(path, because, game.state, ledger.opened)
+        order, notes[:] = game.rules.read_revision(path, because, game.state, ledger.opened)
         return Command(REFEREE, order) if order else None
 
     with noticing() as notices:

@@ -64,5 +64,9 @@ class Unavailable(Refusal):
     """The store's fault, not the order's. For the referee's eyes: it may name his files or his server."""
 
 
+class GameUnavailable(Unavailable):
+    """The fault of what is installed, which says nothing against a campaign."""
+
+
 class Damaged(Unavailable):
     """Stored or exported entries that can't be read as a ledger."""

@@ -1,8 +1,6 @@
 """A player's own map: the public one, with his secrets and the places that he can tap."""
 
 from dataclasses import dataclass, field
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from ledger.options.seat import Seat
@@ -23,8 +21,7 @@ class OwnMap:
 
 def own_map_of(reader: Reader, seat: Seat[Any]) -> OwnMap:
     """From `draw(reader, seat)` in the game's module `own_map`, if it has one."""
-    name = f"{reader.view.package}.own_map"
-    if find_spec(name) is None:
+    if not reader.view.has("own_map"):
         return OwnMap(cartographer(reader).draw(reader.campaign["entries"]))
-    drawn: OwnMap = import_module(name).draw(reader, seat)
+    drawn: OwnMap = reader.view.part("own_map").draw(reader, seat)
     return drawn

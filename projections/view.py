@@ -1,24 +1,36 @@
-"""All that the shared projections know of a game: `VIEW`, in the module `view` of its package."""
+"""All that the projections and the commands know of a game: the `GameView` that its entry point names."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
-from importlib.resources import files
-from pathlib import Path
-from typing import Any
+from importlib.util import find_spec
+from pkgutil import iter_modules
+from typing import Any, NamedTuple, cast
 
 from ledger.i18n import N_
-from ledger.registry import PACKAGES
+from ledger.registry import GamePackages, installed_game, installed_games, loading
 
 
-@dataclass(frozen=True)
-class GameView:
-    """Each part is a module of the game's package, imported on first use: an order never loads the site."""
+class PlayersOption(NamedTuple):
+    """How a referee is asked for the players of a starter setup. The texts are untranslated."""
 
-    package: str
+    name: str = "players"  # of the option of `new`, and of the desk's field
+    help: str = N_("With --rules: the players.")
+    label: str = N_("The players, with commas between them")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameView(GamePackages):
+    """Each part is a module of the game's package, imported on first use: an order never loads the site.
+
+    In its folder, `templates/PACKAGE/NAME` takes the place of the site's template NAME, and may extend it.
+    """
+
+    title: str  # untranslated; what the desk offers it as
     players_table: str  # with the column `name`
     player_page: str  # at /PAGE/NAME
     map_table: str  # the data behind the map
+    players_option: PlayersOption | None = None  # if its starter takes players
     turn_name: str = N_("Turn {turn}")
     routine: frozenset[str] = frozenset()  # the types of the events that a reader skims
     # By type of event, the fields that name the players who hear of it.
@@ -27,27 +39,27 @@ class GameView:
     @property
     def tables(self) -> Any:
         """A `Projector` class."""
-        return self._part("projector").PROJECTOR
+        return self.part("projector").PROJECTOR
 
     @property
     def map(self) -> Any:
         """A `Cartographer` class."""
-        return self._part("map").CARTOGRAPHER
+        return self.part("map").CARTOGRAPHER
 
     @property
     def report(self) -> Any:
         """A `Reporter` class."""
-        return self._part("report").REPORTER
+        return self.part("report").REPORTER
 
     @property
     def pages(self) -> Any:
         """A module with `PAGES`, and `standings(visit)`, which gives the home page its values."""
-        return self._part("pages")
+        return self.part("pages")
 
     @property
     def rulebook(self) -> Any:
         """A module with `HOUSE_RULES` and `RULINGS`."""
-        return self._part("rulebook")
+        return self.part("rulebook")
 
     @property
     def luck(self) -> str:
@@ -55,14 +67,23 @@ class GameView:
         return (self.folder / "luck.js").read_text(encoding="utf-8")
 
     @property
-    def folder(self) -> Path:
-        """In it, `templates/PACKAGE/NAME` takes the place of the site's template NAME, and may extend it."""
-        return Path(str(files(self.package)))
+    def commands(self) -> list[str]:
+        """The names of its own commands, each a module of `cli` as those of `commands.cli` are."""
+        return [module.name for module in iter_modules([str(self.folder / "cli")])]
 
-    def _part(self, name: str) -> Any:
-        return import_module(f"{self.package}.{name}")
+    def has(self, part: str) -> bool:
+        """A game may do without `own_map`, `guide` and `sample`."""
+        return find_spec(f"{self.package}.{part}") is not None
+
+    def part(self, name: str) -> Any:
+        with loading(self.package):
+            return import_module(f"{self.package}.{name}")
 
 
 def view_of(rules_name: str) -> GameView:
-    view: GameView = import_module(f"projections.{PACKAGES[rules_name]}.view").VIEW
-    return view
+    return cast(GameView, installed_game(rules_name))
+
+
+def views() -> dict[str, GameView]:
+    """Those of all the installed games, by name."""
+    return {name: view_of(name) for name in installed_games()}

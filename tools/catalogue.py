@@ -23,23 +23,18 @@ from ledger.inputs.setup import read_setup
 from projections.database.projector import projector_of
 from projections.database.record import tables_of
 from projections.order_guide import example_texts
+from tools import GAMES, ROOT
 
-ROOT = Path(__file__).parent.parent
 FRENCH = LOCALE / "fr"
 COMPILED = FRENCH / "LC_MESSAGES" / f"{DOMAIN}.mo"
 
 # Paths are matched by their longest prefix.
 FOLDERS = {
     "base": ["ledger", "projections", "commands"],
-    "nations": ["ledger/rules/nations", "projections/nations"],
-    "operations": ["ledger/rules/operations", "projections/operations"],
-    "civil_war": [
-        "ledger/rules/civil_war",
-        "projections/civil_war",
-        "commands/play",
-        "commands/cli/play.py",
-        "commands/cli/deployment.py",
-    ],
+    **{
+        view.folder.name: [package.replace(".", "/") for package in (view.rules_package, view.package)]
+        for view in GAMES.values()
+    },
     "site": ["projections/site", "projections/drawing", "commands/web", "commands/blanks"],
     "desk": ["commands/desk", "commands/cli/desk.py"],
     "libraries": ["ledger/i18n/causes.py", "commands/console/click_words.py"],
@@ -101,7 +96,7 @@ def messages() -> dict[str, set[Message]]:
         columns = [name for table in tables_of(game.rules_name) for name in table.shown or table.columns]
         columns += [name for row in projector_of(game.rules_name).standings(game.state) for name in row]
         found["columns"].update(Message(name, "", COLUMN) for name in [*columns, "table", "about"])
-    found["columns"].update(Message(word, "", KEYWORD) for word in KEYWORDS)
+    found["columns"].update(Message(word, "", KEYWORD) for word in (*KEYWORDS, *GAMES))
     seen: set[Message] = set()
     for used in found.values():
         used -= seen

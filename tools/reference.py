@@ -9,8 +9,9 @@ import click
 from commands.console.wording import worded
 from commands.main import campaign
 from ledger.i18n import speaking
-from ledger.registry import PACKAGES, rule_set
+from ledger.registry import rule_set
 from projections.order_guide import OrderPage, guide, with_parts_once
+from tools import GAMES
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -55,7 +56,7 @@ def pages() -> dict[Path, str]:
     with speaking("en"):
         texts = {
             "commands.md": [_COMMANDS, *(block for ctx in commands() for block in _command(ctx))],
-            "orders.md": [_ORDERS, *(block for name in PACKAGES for block in _game(name))],
+            "orders.md": [_ORDERS, *(block for name in GAMES for block in _game(name))],
         }
     return {DOCS / name: "\n\n".join(blocks) + "\n" for name, blocks in texts.items()}
 

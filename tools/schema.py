@@ -11,7 +11,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from ledger.registry import PACKAGES, rule_set
+from ledger.registry import rule_set
+from tools import GAMES
 
 FROZEN = Path(__file__).parent.parent / "tests" / "stored_schema.jsonl"
 
@@ -49,7 +50,7 @@ def schema_of(model: type[BaseModel]) -> Schema:
 
 def current() -> dict[str, Schema]:
     schemas = {}
-    for game in PACKAGES:
+    for game in GAMES:
         rules = rule_set(game)
         schemas[f"{game} setup"] = schema_of(rules.SETUP)
         schemas |= {f"{game} order {verb}": schema_of(order) for verb, order in rules.orders.items()}

@@ -1,4 +1,5 @@
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +22,15 @@ from ledger.inputs.starters import Wishes
 from ledger.inputs.text import composed
 from ledger.intake.submission import Outcome
 from ledger.language.cautions import Caution
+from projections.view import views
+
+
+def _players_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Each game has its own word for its players."""
+    helps = {option.name: option.help for view in views().values() if (option := view.players_option)}
+    for name, help in helps.items():
+        function = click.option(f"--{name}", metavar="A,B,C", help=help)(function)
+    return function
 
 
 @subcommand(
@@ -30,7 +40,9 @@ from ledger.language.cautions import Caution
 @click.option("--setup", type=click.Path(path_type=Path), metavar="FILE", help=N_("The setup file."))
 @click.option("--example", metavar="NAME", help=N_("Start from a shipped campaign's setup."))
 @click.option(
-    "--rules", metavar="NAME", help=N_("Write a commented setup for nations, operations or civil-war.")
+    "--rules",
+    metavar="NAME",
+    help=N_("Write a commented setup for a game. Any other name lists the games."),
 )
 @store_option
 @click.option(
@@ -42,7 +54,7 @@ from ledger.language.cautions import Caution
         "With --rules: the map, as a spreadsheet's grid, HexJSON, Tiled or GeoJSON; or a size, as in 14x10."
     ),
 )
-@click.option("--nations", metavar="A,B,C", help=N_("With --rules: the nations, which each get a métropole."))
+@_players_options
 @click.option(
     "--sheet",
     "sheets",
@@ -67,18 +79,19 @@ def command(
     rules: str | None,
     store: str | None,
     map_file: Path | None,
-    nations: str | None,
     sheets: tuple[Path, ...],
     turn: int | None,
     name: str | None,
     as_json: bool,
+    **lists: str | None,
 ) -> None:
     folder = folder or session.folder
     if sum(choice is not None for choice in (setup, example, rules)) > 1:
         raise click.UsageError(_("Give only one of --setup, --example and --rules."))
     if rules and store is not None:
         raise click.UsageError(_("--rules only writes a setup: give --store when you open the campaign."))
-    players = [" ".join(part.split()) for part in re.split("[,;]", composed(nations or "")) if part.strip()]
+    names = composed(",".join(filter(None, lists.values())))
+    players = [" ".join(part.split()) for part in re.split("[,;]", names) if part.strip()]
     wishes = Wishes(folder, name and composed(name), map_file, tuple(players), sheets, turn)
     if map_file and is_size(str(map_file)) and not map_file.exists():
         wishes = replace(wishes, map=None, grid="".join(str(map_file).split()))
@@ -86,7 +99,7 @@ def command(
         _show(draft_setup(rules, wishes), as_json=as_json)
         return
     if wishes != Wishes(folder):
-        raise click.UsageError(_("--map, --nations, --sheet, --turn and --name go with --rules."))
+        raise click.UsageError(_("A map, players, sheets, a turn and a name go with --rules."))
     if example:
         setup = example_folder(example) / SETUP_FILE
     if setup is None and not (folder / SETUP_FILE).exists():

@@ -7,6 +7,7 @@ from ledger.i18n import N_, _
 from ledger.names import suggesting
 from ledger.registry import rule_set
 from projections.order_guide import guide, matching, with_parts_once
+from projections.view import view_of
 
 
 @subcommand("orders", N_("List the orders of this rule set, with examples."))
@@ -16,10 +17,8 @@ from projections.order_guide import guide, matching, with_parts_once
 def command(session: Session, verb: tuple[str, ...], rules: str | None, as_json: bool) -> None:
     game_rules = rule_set(rules) if rules else session.ledger.rules
     pages = guide(game_rules)
-    if not rules and game_rules.NAME == "nations":
-        from projections.action_guide import with_actions
-
-        pages = with_actions(pages, session.ledger.public_game().state)
+    if not rules and (view := view_of(game_rules.NAME)).has("guide"):
+        pages = view.part("guide").in_campaign(pages, session.ledger.public_game().state)
     if wanted := " ".join(verb):
         spellings = [word for page in pages for word in page.spellings]
         if not (pages := matching(pages, wanted)):

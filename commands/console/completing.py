@@ -4,8 +4,6 @@ import os
 import shlex
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from copy import copy
-from functools import partial
 
 import click
 from click.shell_completion import CompletionItem
@@ -19,33 +17,44 @@ from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.i18n import language
 from ledger.language.patterns import patterns_in
-from ledger.language.slots import Listed, Name, OneOf
+from ledger.language.slots import name_kinds
 from ledger.language.writer import actor_name
 from ledger.names import REFEREE, fold
-from ledger.registry import PACKAGES, rule_set
+from ledger.registry import installed_games, rule_set
 
 _Source = Callable[[click.Context], Iterable[str]]
 _MOST_OFFERS = 500
 
 
-def with_completions(command: click.Command) -> click.Command:
+class Completed(click.ParamType):  # type: ignore[type-arg]
+    """Any text, for which the shell offers the words of a source."""
+
+    name = "text"
+
+    def __init__(self, source: _Source) -> None:
+        self.source = source
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        try:
+            words = [
+                word for word in dict.fromkeys(self.source(ctx)) if fold(word).startswith(fold(incomplete))
+            ]
+        except (Refusal, OSError):  # a message would land in the middle of the line being typed
+            return []
+        # bash inserts an offer as it is, and players choose names. The other shells quote by themselves.
+        is_bash = os.environ.get("_CAMPAIGN_COMPLETE", "").startswith("bash")
+        return [
+            CompletionItem(_quoted(word) if is_bash else word) for word in map(plain, words[:_MOST_OFFERS])
+        ]
+
+
+def add_completions(command: click.Command) -> None:
     """A parameter is known by its name, so that every command's actor completes alike."""
-    command = copy(command)
-    command.params = [copy(parameter) for parameter in command.params]
     for parameter in command.params:
         if source := _SOURCES.get(f"{command.name} {parameter.name}") or _SOURCES.get(str(parameter.name)):
-            vars(parameter)["shell_complete"] = partial(_complete, source)
-    return command
-
-
-def _complete(source: _Source, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
-    try:
-        words = [word for word in dict.fromkeys(source(ctx)) if fold(word).startswith(fold(incomplete))]
-    except (Refusal, OSError):  # a message would land in the middle of the line being typed
-        return []
-    # bash inserts an offer as it is, and players choose names. The other shells quote by themselves.
-    is_bash = os.environ.get("_CAMPAIGN_COMPLETE", "").startswith("bash")
-    return [CompletionItem(_quoted(word) if is_bash else word) for word in map(plain, words[:_MOST_OFFERS])]
+            parameter.type = Completed(source)
 
 
 def _quoted(word: str) -> str:
@@ -70,8 +79,12 @@ def _tables(ctx: click.Context) -> list[str]:
     return sorted(table.name for table in tables_of(_rules(ctx).NAME))
 
 
+def players(ctx: click.Context) -> list[str]:
+    return _game(ctx).state.players()
+
+
 def _actors(ctx: click.Context) -> list[str]:
-    return [*_game(ctx).state.players(), actor_name(REFEREE)]
+    return [*players(ctx), actor_name(REFEREE)]
 
 
 def _verbs(ctx: click.Context) -> list[str]:
@@ -90,29 +103,15 @@ def _order_words(ctx: click.Context) -> Iterable[str]:
 
 
 def _names(game: Game) -> Iterator[str]:
-    fields = (field for order in game.rules.orders.values() for field in order.model_fields.values())
-    for kind in dict.fromkeys(kind for field in fields for kind in _kinds(field.metadata)):
+    for kind in name_kinds(game.rules.orders.values()):
         yield from game.state.lexicon(kind).spellings.values()
     if isinstance(game.state, AgreementState):
         yield from (agreement.name for agreement in game.state.agreements.live())
 
 
-def _kinds(slots: Iterable[object]) -> Iterator[str]:
-    for slot in slots:
-        if isinstance(slot, Name) and not slot.any_words:
-            yield slot.kind
-        elif isinstance(slot, Listed):
-            yield from _kinds([slot.item])
-        elif isinstance(slot, OneOf):
-            for phrase in slot.phrases:
-                yield from _kinds(item for field in phrase.model_fields.values() for item in field.metadata)
-
-
 _SOURCES: dict[str, _Source] = {
     "actor": _actors,
-    "nation": lambda ctx: _game(ctx).state.players(),
-    "explain name": lambda ctx: ("standing", "happiness", "upkeep", "treasury"),
-    "rules": lambda ctx: PACKAGES,
+    "rules": lambda ctx: installed_games(),
     "example": lambda ctx: shipped(),
     "demo name": lambda ctx: shipped(),
     "show name": _tables,

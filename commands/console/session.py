@@ -31,6 +31,12 @@ class Session:
     def chosen_language(self) -> str | None:
         return self._ctx.meta.get(_CHOSEN_LANGUAGE)
 
+    @property
+    def has_campaign(self) -> bool:
+        from ledger.store import STORE_FILE
+
+        return (self.folder / STORE_FILE).is_file()
+
     def speak(self, language: str) -> None:
         """Follow a campaign's language, unless one was asked for."""
         set_language(self.chosen_language or language)

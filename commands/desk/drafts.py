@@ -92,12 +92,12 @@ class Draft:
         drawn = self.wishes.map or _only_map(sheets)
         if sheets and not drawn:
             raise Refusal(_("No map is recognised among these files. Send it below, as the map."))
-        starter, wishes = rule_set(self.rules).starter_for, replace(self.wishes, map=drawn, sheets=())
+        starter, wishes = rule_set(self.rules).starter, replace(self.wishes, map=drawn, sheets=())
         if set(sheets) - {drawn}:
-            return starter(replace(wishes, sheets=tuple(sheets), nations=()))
+            return starter(replace(wishes, sheets=tuple(sheets), players=()))
         if drawn:
             with suppress(NoTable, UnwantedOption):  # a workbook may hold the tables beside the map
-                return starter(replace(wishes, sheets=(drawn,), nations=()))
+                return starter(replace(wishes, sheets=(drawn,), players=()))
         return starter(wishes)
 
 

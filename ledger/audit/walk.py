@@ -6,7 +6,7 @@ from dataclasses import replace
 from ledger.audit.auditor import Auditor, BrokenLink
 from ledger.audit.findings import Audit
 from ledger.core.history import MALFORMED
-from ledger.errors import Refusal
+from ledger.errors import GameUnavailable, Refusal
 from ledger.i18n import _
 
 Lines = Callable[[], Iterator[bytes]]
@@ -35,6 +35,8 @@ def check_lines(auditor: Auditor, lines: Iterable[bytes], first: int) -> Audit:
         except BrokenLink as fault:
             auditor.withdraw_last()
             return _failed(auditor.audit, n - 1, fault.message)
+        except GameUnavailable:
+            raise
         except Refusal as fault:
             return _failed(auditor.audit, n, fault.message)
         except (*MALFORMED, RecursionError):

@@ -7,8 +7,11 @@ import pickle
 from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from typing import Any
+
+from ledger.registry import installed_games
 
 _CONTAINERS = {
     ("collections", "Counter"),
@@ -23,7 +26,7 @@ class Shelf(dict[str, bytes]):
 
 
 class _StateUnpickler(pickle.Unpickler):
-    """Builds only the ledger's own data classes, since a campaign folder may come from someone else."""
+    """Builds only the ledger's and the games' data classes, since a folder may come from someone else."""
 
     def __init__(self, packed: bytes, shelves: Iterable[Shelf] | None) -> None:
         super().__init__(io.BytesIO(packed))
@@ -34,11 +37,16 @@ class _StateUnpickler(pickle.Unpickler):
             return self._next_shelf
         if (module, name) in _CONTAINERS:
             return super().find_class(module, name)
-        if module.startswith("ledger.") and "." not in name:
+        if f"{module}.".startswith(_state_packages()) and "." not in name:
             found = super().find_class(module, name)
             if isinstance(found, type) and found.__module__ == module and _holds_data(found):
                 return found
         raise pickle.UnpicklingError(f"{module}.{name} has no place in a state")
+
+
+@cache
+def _state_packages() -> tuple[str, ...]:
+    return "ledger.", *(f"{game.rules_package}." for game in installed_games().values())
 
 
 def _holds_data(cls: type) -> bool:
@@ -70,9 +78,11 @@ def unpack(packed: bytes, shelves: Iterable[Shelf] | None = None) -> Any:
 
 @cache
 def code_stamp(package: Path = Path(__file__).parents[1]) -> str:
-    """Changes whenever a package's code or wording does, and with it whatever was derived by it."""
+    """Changes with the code or wording of a package or of any game, and so does what was derived by them."""
     stamp = sha256()
-    for folder, subfolders, files in os.walk(package):
+    games = (folder for game in installed_games().values() for folder in (game.rules_folder, game.folder))
+    roots = [package, *(folder for folder in games if not folder.is_relative_to(package))]
+    for folder, subfolders, files in chain.from_iterable(map(os.walk, roots)):
         subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
         for name in sorted(files):
             status = Path(folder, name).stat()

@@ -12,11 +12,11 @@ from ledger.core import aliases, common_orders, deadlines, dice, rolls, seals
 from ledger.core import state as lifecycle
 from ledger.core.act import Act
 from ledger.core.model import Event, Json, Model, Order, reader_of
-from ledger.core.state import Awaited, GameState, Overdue
+from ledger.core.state import Awaited, CampaignOpened, GameState, Overdue
 from ledger.core.topics import check_topics, declared
-from ledger.errors import Damaged
+from ledger.errors import Damaged, Refusal
 from ledger.i18n import _
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import Wishes, check_takes_only
 
 _Declared = TypeVar("_Declared", Event, Order)
 _KERNEL_TOPICS = (lifecycle, dice, seals, common_orders, deadlines, rolls, aliases)
@@ -37,18 +37,32 @@ class RuleSet:
     REVISION: ClassVar[int]  # raised by any fix that changes an outcome
     SETUP: ClassVar[type[Model]]  # the resolved setup, as the first entry stores it
     TOPICS: ClassVar[Sequence[ModuleType]]  # the modules that declare its orders and events
+    STARTER_TAKES: ClassVar[tuple[str, ...]] = ()  # the fields of `Wishes`, beside the folder and the name
+
+    @property
+    def package(self) -> str:
+        return type(self).__module__.rpartition(".")[0]
 
     def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:
         """Check a setup file's own keys; return the resolved setup and the first turn."""
         raise NotImplementedError
 
-    def starter(self) -> str:
-        """A commented setup file that opens as it is."""
-        return self.starter_for(Wishes())
+    def starter(self, wishes: Wishes | None = None) -> str:
+        """A commented setup that opens as it is, fitted to what a referee brings."""
+        wishes = wishes or Wishes()
+        check_takes_only(wishes, *self.STARTER_TAKES)
+        return self.write_starter(wishes)
 
-    def starter_for(self, wishes: Wishes) -> str:
-        """The starter, fitted to the map, players or sheets that a referee brings."""
-        raise NotImplementedError
+    def write_starter(self, wishes: Wishes) -> str:
+        raise Refusal(_("These rules write no setup for you: bring one of your own."))
+
+    def read_revision(
+        self, path: Path, because: str, state: Any, opened: CampaignOpened
+    ) -> tuple[Order | None, list[str]]:
+        """The referee's order that a file of changes amounts to, if any, and notes on it."""
+        raise Refusal(
+            _("This game is not revised from a file. To change a house rule, use the order “amend”.")
+        )
 
     def new_state(self, setup: Any) -> GameState:
         raise NotImplementedError
@@ -131,4 +145,4 @@ class RuleSet:
 
     def _declared(self, base: type[_Declared], key: str) -> dict[str, type[_Declared]]:
         check_topics(self.TOPICS)
-        return declared(base, key, (*_KERNEL_TOPICS, *self.TOPICS), type(self).__module__.rpartition(".")[0])
+        return declared(base, key, (*_KERNEL_TOPICS, *self.TOPICS), self.package)

@@ -18,6 +18,7 @@ DOMAIN = "campaign"
 COLUMN = "column"  # the gettext context of column headings
 KEYWORD = "keyword"  # and that of stored keywords
 
+_LOCALES = [LOCALE]
 _language: ContextVar[str] = ContextVar("language", default="en")
 # A translation writes "de~{name}" where the word must elide before a vowel.
 _ELISION = re.compile(r"\b([Dd]|[Qq]u)e~(?=\{(\w+))")
@@ -150,6 +151,16 @@ def _renamed(value: object) -> object:
     return shown(value) if isinstance(value, str) else value
 
 
+def add_catalogue(folder: Path) -> None:
+    """A game's own translations, if it has any, laid out as in `locale/`. They change none of ours."""
+    if folder.is_dir():
+        _LOCALES.append(folder)
+        _catalogue.cache_clear()
+
+
 @cache
 def _catalogue(code: str) -> gettext.NullTranslations:
-    return gettext.translation(DOMAIN, LOCALE, [code], fallback=True)
+    ours, *games = (gettext.translation(DOMAIN, folder, [code], fallback=True) for folder in _LOCALES)
+    for catalogue in games:
+        ours.add_fallback(catalogue)
+    return ours

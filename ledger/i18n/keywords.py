@@ -11,7 +11,7 @@ KEYWORDS = (
     *("overall", "supplier", "employer", "referee", "attacker", "defender"),
     *("abandoned", "conquered", "repelled", "stalemate", "cancelled", "taken", "truce", "annihilation"),
     *("improvised", "militia", "basic", "medium", "elite", "land", "naval", "air", "all", "sea"),
-    *("seed", "table", "nations", "operations", "civil-war"),
+    *("seed", "table"),
     *("capital", "resource", "holding", "units", "occupation"),
     *("morning", "afternoon", "urban", "impassable", "forge", "tower", "granary"),
     *("horses", "cattle", "grain", "medicine", "melee", "arrows", "withdrawal"),

@@ -26,7 +26,7 @@ class Draft(NamedTuple):
 def draft_setup(rules: str, wishes: Wishes) -> Draft:
     """Sheets may name what only the setup can declare, such as a unit type: so it is written all the same."""
     with noticing() as notices:
-        path = _written(rule_set(rules).starter_for(wishes), wishes.folder)
+        path = _written(rule_set(rules).starter(wishes), wishes.folder)
         return Draft(path, _faults_of(path), notices.lines())
 
 

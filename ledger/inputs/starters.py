@@ -16,7 +16,7 @@ class Wishes:
     folder: Path = Path()  # where the setup will be
     name: str | None = None
     map: Path | None = None
-    nations: Sequence[str] = ()
+    players: Sequence[str] = ()
     sheets: Sequence[Path] = ()
     turn: int | None = None
     grid: str | None = None  # instead of a map: the size of a blank one

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -300,3 +300,17 @@ Player = Annotated[str, PLAYER]
 Text = Annotated[str, Field(min_length=1), Quoted()]
 Count = Annotated[int, Field(ge=1, le=limits.NUMBER), Number()]
 Money = Annotated[int, Field(ge=1, le=limits.NUMBER), Amount()]
+
+
+def name_kinds(phrases: Iterable[type[Phrase]]) -> list[str]:
+    """The kinds of names that these phrases take, and that a game has lexicons of."""
+    slots = (slot for phrase in phrases for field in phrase.model_fields.values() for slot in field.metadata)
+    return list(dict.fromkeys(kind for slot in slots for kind in _kinds(slot)))
+
+
+def _kinds(slot: object) -> list[str]:
+    if isinstance(slot, Name) and not slot.any_words:
+        return [slot.kind]
+    if isinstance(slot, Listed):
+        return _kinds(slot.item)
+    return name_kinds(slot.phrases) if isinstance(slot, OneOf) else []

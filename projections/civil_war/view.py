@@ -4,7 +4,10 @@ from ledger.i18n import N_
 from projections.view import GameView
 
 VIEW = GameView(
-    __package__,
+    package=__package__,
+    rules_package="ledger.rules.civil_war",
+    rank=30,
+    title=N_("Civil war: a battle on a tabletop"),
     players_table="sides",
     player_page="side",
     map_table="tokens",

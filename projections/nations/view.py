@@ -1,12 +1,21 @@
 """The nation game, as the projections see it."""
 
-from projections.view import GameView
+from ledger.i18n import N_
+from projections.view import GameView, PlayersOption
 
 VIEW = GameView(
-    __package__,
+    package=__package__,
+    rules_package="ledger.rules.nations",
+    rank=10,
+    title=N_("Nations: land, armies and treaties"),
     players_table="nations",
     player_page="nation",
     map_table="territory",
+    players_option=PlayersOption(
+        "nations",
+        N_("With --rules: the nations, which each get a métropole."),
+        N_("The nations, with commas between them"),
+    ),
     routine=frozenset(
         {"income.collected", "upkeep.paid", "population.grew", "units.came_home", "losses.owed"}
     ),

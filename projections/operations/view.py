@@ -4,7 +4,10 @@ from ledger.i18n import N_
 from projections.view import GameView
 
 VIEW = GameView(
-    __package__,
+    package=__package__,
+    rules_package="ledger.rules.operations",
+    rank=20,
+    title=N_("Operations: two sides, with hidden moves"),
     players_table="sides",
     player_page="side",
     map_table="troops",

@@ -20,7 +20,6 @@ class Page:
     title: str | None = None  # untranslated; a page with one is in the navigation
     rank: int = 50  # its place there
     named: bool = False  # at /path/NAME
-    games: tuple[str, ...] = ()  # every game by default
     content_type: str = HTML
 
 
@@ -33,9 +32,5 @@ def pages_of(rules_name: str, more: Iterable[Page] = ()) -> list[Page]:
     view, shared = view_of(rules_name), import_module("projections.site.pages")
     modules = [import_module(f"{shared.__name__}.{found.name}") for found in iter_modules(shared.__path__)]
     declared = [page for module in (*modules, view.pages) for page in getattr(module, "PAGES", ())]
-    pages = {
-        (page.path, page.named): page
-        for page in (*declared, *more)
-        if rules_name in (page.games or [rules_name])
-    }
+    pages = {(page.path, page.named): page for page in (*declared, *more)}
     return sorted(pages.values(), key=lambda page: page.rank)

@@ -21,10 +21,11 @@ from ledger.errors import Refusal
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.setup import parse_setup, read_setup
 from ledger.inputs.text import decode
-from ledger.registry import PACKAGES, rule_set
+from ledger.registry import rule_set
 from tests.fuzz import mutations
 from tests.fuzz.playing import play_on, script_of
 from tests.support import ROOT
+from tools import GAMES
 
 SHEETS = ROOT / "tests/ledger/inputs/samples/sheets"
 TOML_VALUES = [
@@ -88,7 +89,7 @@ def test_the_largest_numbers_that_a_setup_takes_can_be_played(fuzz, name):
     fuzz.check()
 
 
-@pytest.mark.parametrize("rules", PACKAGES)
+@pytest.mark.parametrize("rules", GAMES)
 def test_a_mutated_starter_is_refused_or_plays(fuzz, rules, tmp_path):
     starter = rule_set(rules).starter()
     for _ in fuzz.rounds(15):

@@ -2,9 +2,10 @@
 
 import re
 import shutil
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from starlette.responses import RedirectResponse, Response
 
@@ -14,31 +15,41 @@ from commands.desk.drafts import Draft
 from commands.desk.office import unused
 from commands.desk.pages.report import map_picture
 from commands.desk.receipts import recorded
-from commands.desk.samples import sample_workbook
 from commands.desk.uploads import save_uploads, without_folder
 from commands.desk.visit import HOME, Go, Page, Visit, done, download, go
 from ledger import limits
 from ledger.campaign import Ledger
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
-from ledger.i18n import LANGUAGES, N_, _, language, speaking
+from ledger.i18n import LANGUAGES, _, language, speaking
 from ledger.inputs.documents import parse_toml
 from ledger.inputs.drafting import SETUP_FILE
 from ledger.inputs.setup import read_setup
 from ledger.inputs.starters import Wishes
 from ledger.inputs.text import read_text
 from ledger.intake.submission import Outcome
+from ledger.registry import rule_set
 from ledger.store.backup import restore
 from projections.database.catching_up import tables_at
 from projections.story import tell
+from projections.view import GameView, views
 
 PATH = "start"
 
-_GAMES = {
-    "nations": N_("Nations: land, armies and treaties"),
-    "operations": N_("Operations: two sides, with hidden moves"),
-    "civil-war": N_("Civil war: a battle on a tabletop"),
-}
+
+class _Game(NamedTuple):
+    """An installed game, and what the pages may ask for its starter."""
+
+    view: GameView
+    takes: tuple[str, ...]
+
+
+def _games() -> dict[str, _Game]:
+    games = {}
+    for name, view in views().items():
+        with suppress(Refusal):  # one that can't be loaded is not offered
+            games[name] = _Game(view, rule_set(name).STARTER_TAKES)
+    return games
 
 
 def show(visit: Visit) -> Response:
@@ -46,7 +57,8 @@ def show(visit: Visit) -> Response:
     setups = {name: read_text(path / SETUP_FILE, limits.MAP_BYTES) for name, path in shipped().items()}
     return visit.render(
         "start",
-        games={name: _(words) for name, words in _GAMES.items()},
+        games=_games(),
+        titles={name: _(game.view.title) for name, game in _games().items()},
         examples={name: parse_toml(text) for name, text in setups.items()},
         campaigns=[folder for folder in office.campaigns() if folder != office.folder],
         has_setup=(office.root / SETUP_FILE).is_file() and office.root not in office.campaigns(),
@@ -55,8 +67,11 @@ def show(visit: Visit) -> Response:
 
 def sample(visit: Visit) -> Response:
     code = visit.query.get("in", "")
+    samples = {name: view for name, view in views().items() if view.has("sample")}
+    if not (view := samples.get(visit.query.get("rules") or next(iter(samples), ""))):
+        raise Refusal(_("The desk has no such page."))
     with speaking(code if code in LANGUAGES else language()):
-        return download(sample_workbook(), _("my-campaign.xlsx"))
+        return download(view.part("sample").workbook(), _("my-campaign.xlsx"))
 
 
 def switch(visit: Visit) -> Go:
@@ -105,14 +120,14 @@ def _wished(visit: Visit, rules: str, wishes: Wishes) -> Wishes:
     """With what the form's fields say."""
     if "name" in visit.form:
         wishes = replace(wishes, name=" ".join(visit.text("name").split()) or None)
-    if rules != "nations":  # the other starters take none of these
+    if not (game := _games().get(rules)):
         return wishes
-    if "turn" in visit.form:
+    if "turn" in game.takes and "turn" in visit.form:
         wishes = replace(wishes, turn=visit.number("turn"))
-    if "nations" in visit.form:
-        names = (" ".join(part.split()) for part in re.split("[,;\n]", visit.text("nations")))
-        wishes = replace(wishes, nations=tuple(filter(None, names)))
-    if "columns" in visit.form:
+    if (option := game.view.players_option) and option.name in visit.form:
+        names = (" ".join(part.split()) for part in re.split("[,;\n]", visit.text(option.name)))
+        wishes = replace(wishes, players=tuple(filter(None, names)))
+    if "grid" in game.takes and "columns" in visit.form:
         wishes = replace(wishes, grid=f"{visit.number('columns') or 0}x{visit.number('rows') or 0}")
     return wishes
 
@@ -127,7 +142,12 @@ def show_draft(visit: Visit) -> Response:
         # Not its commitment to dice, which the real campaign draws afresh.
         told = zip(passage.entry.events, passage.events, strict=True)
         events = [words for event, words in told if not event["type"].startswith(("dice.", "secret."))]
-    return visit.render("draft", events=events, takes_files=draft.wishes.folder != visit.office.root)
+    return visit.render(
+        "draft",
+        game=_games().get(draft.rules),
+        events=events,
+        takes_files=draft.wishes.folder != visit.office.root,
+    )
 
 
 def show_draft_map(visit: Visit) -> Response:

@@ -1,7 +1,8 @@
-"""What a poster may know, and what his words may therefore leave out. Each game has its own, in `reading`."""
+"""What a poster may know, and what their words may leave out. A game may have its own, in `reading`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, ClassVar, NamedTuple
 
 from ledger.agreements.book import AgreementState
@@ -10,7 +11,9 @@ from ledger.core.model import Order, Phrase
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.intake.reading.tokens import Token
+from ledger.language.slots import name_kinds
 from ledger.names import fold
+from ledger.registry import loading
 
 Fields = dict[str, Any]
 
@@ -32,7 +35,7 @@ class Lot(NamedTuple):
 class Scene:
     """It may read the poster's own secrets, and nobody else's."""
 
-    KINDS: ClassVar[tuple[str, ...]] = ("player",)  # of names; the first wins where words fit several
+    KINDS: tuple[str, ...] = ("player",)  # of names; the first wins where words fit several
     COUNTED: ClassVar[tuple[str, ...]] = ()
     SAME_KIND: ClassVar[Mapping[str, str]] = {}  # a slot's kind, and the one that prose marks
     SUFFERED: ClassVar[tuple[type[Phrase], ...]] = ()  # orders whose subject may be another's piece
@@ -150,9 +153,14 @@ class Scene:
 
 
 def scene_of(rules: RuleSet, state: Any, actor: str) -> Scene:
-    module = import_module(f"{type(rules).__module__.rpartition('.')[0]}.reading")
-    scene: Scene = module.SCENE(rules, state, actor)
-    return scene
+    """The game's own `SCENE`, or else one that knows only the names that its orders take."""
+    if not find_spec(module := f"{rules.package}.reading"):
+        scene = Scene(rules, state, actor)
+        scene.KINDS = ("player", *name_kinds(rules.orders.values()), "agreement")
+        return scene
+    with loading(rules.NAME):
+        kind: type[Scene] = import_module(module).SCENE
+    return kind(rules, state, actor)
 
 
 def values_in(data: Any) -> set[Any]:

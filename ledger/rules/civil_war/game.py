@@ -44,7 +44,7 @@ class CivilWar(RuleSet):
 
         return read_scenario(data), 1
 
-    def starter_for(self, wishes: Wishes) -> str:
+    def write_starter(self, wishes: Wishes) -> str:
         from ledger.rules.civil_war.starter import write_starter
 
         return write_starter(wishes)

@@ -1,7 +1,7 @@
 """A commented setup that opens as it is, for a referee to edit."""
 
 from ledger.i18n import _
-from ledger.inputs.starters import Wishes, check_takes_only, comment, heading
+from ledger.inputs.starters import Wishes, comment, heading
 
 _STARTER = """\
 {heading}
@@ -47,7 +47,6 @@ Militants = {{ models = 10, leadership = 6, range = 18 }}
 
 
 def write_starter(wishes: Wishes) -> str:
-    check_takes_only(wishes)
     return _STARTER.format(
         heading=heading("civil-war", wishes),
         measured=comment(

@@ -7,7 +7,7 @@ from ledger.agreements import topics as agreements
 from ledger.core.act import Act
 from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import Closing, RuleSet
-from ledger.core.state import Awaited, Overdue
+from ledger.core.state import Awaited, CampaignOpened, Overdue
 from ledger.i18n import _
 from ledger.inputs.starters import Wishes
 from ledger.names import REFEREE
@@ -43,6 +43,7 @@ class Nations(RuleSet):
     NAME = "nations"
     REVISION = 1
     SETUP = opening.Setup
+    STARTER_TAKES = ("map", "grid", "players", "sheets", "turn")
     TOPICS = (
         *(opening, attested, world, armies, moving, *battles.TOPICS, conquest, recruiting, doing, effects),
         *(*agreements.TOPICS, diplomacy, payments, debts, loans, founding, leaving, renaming),
@@ -54,10 +55,17 @@ class Nations(RuleSet):
 
         return read_setup(data, folder)
 
-    def starter_for(self, wishes: Wishes) -> str:
+    def write_starter(self, wishes: Wishes) -> str:
         from ledger.rules.nations.setup.starter import write_starter
 
         return write_starter(wishes)
+
+    def read_revision(
+        self, path: Path, because: str, state: World, opened: CampaignOpened
+    ) -> tuple[Order | None, list[str]]:
+        from ledger.rules.nations.revision.files import read_revision
+
+        return read_revision(path, because, state, opened)
 
     def new_state(self, setup: opening.Setup) -> World:
         return opening.new_world(setup)

@@ -25,6 +25,7 @@ class Operations(RuleSet):
     NAME = "operations"
     REVISION = 1
     SETUP = Setup
+    STARTER_TAKES = ("map",)
     # A line is read as the first order that fits it: a troop's "withdraw" must come before a proposal's.
     TOPICS = (
         *(
@@ -48,7 +49,7 @@ class Operations(RuleSet):
 
         return read_setup(data, folder), 1
 
-    def starter_for(self, wishes: Wishes) -> str:
+    def write_starter(self, wishes: Wishes) -> str:
         from ledger.rules.operations.starter import write_starter
 
         return write_starter(wishes)

@@ -5,7 +5,7 @@ from ledger.i18n import _
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.maps.grids import grid_name
 from ledger.inputs.maps.squares import grid_rows
-from ledger.inputs.starters import Wishes, check_takes_only, comment, heading, toml_text
+from ledger.inputs.starters import Wishes, comment, heading, toml_text
 from ledger.rules.operations.grid import position
 
 _ROWS = ("..uu..", ".#uuu.", "...u#.", "......")
@@ -78,7 +78,6 @@ assets = ["horses", "grain"]
 
 
 def write_starter(wishes: Wishes) -> str:
-    check_takes_only(wishes, "map")
     if wishes.map:
         cells = _moved_onto(grid_rows(read_map(wishes.map, squares=True)))
         field = [f"file = {toml_text(wishes.path_to(wishes.map))}"]

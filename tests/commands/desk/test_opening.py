@@ -202,7 +202,7 @@ def test_a_changed_field_is_shown_before_the_campaign_opens(cli, open_desk):
 def test_the_sample_workbook_opens(cli, open_desk, code, title, field):
     desk = open_desk()
     desk.get("start")
-    assert f'href="sample.xlsx?in={code}"' in desk.html
+    assert f'href="sample.xlsx?in={code}&amp;rules=nations"' in desk.html
     book = desk.client.get(f"sample.xlsx?in={code}").content
     assert title in openpyxl.load_workbook(io.BytesIO(book)).sheetnames
     assert "All is in order" in desk.send("start", [(field, ("m.xlsx", book))], rules="nations")

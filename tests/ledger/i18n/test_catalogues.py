@@ -9,8 +9,8 @@ import polib
 import pytest
 
 from commands.console.wording import PLACEHOLDERS
-from ledger.registry import PACKAGES, rule_set
-from tools import catalogue, reference
+from ledger.registry import rule_set
+from tools import GAMES, catalogue, reference
 
 UPDATE = "run `python -m tools.catalogue`, and translate what it adds"
 
@@ -85,7 +85,7 @@ def test_no_message_is_built_before_it_is_translated():
 
 def test_all_help_is_marked_for_translation():
     known = {message.singular for messages in catalogue.messages().values() for message in messages}
-    helps = [order.HELP for name in PACKAGES for order in rule_set(name).orders.values()]
+    helps = [order.HELP for name in GAMES for order in rule_set(name).orders.values()]
     for ctx in reference.commands():
         options = [each for each in ctx.command.params if isinstance(each, click.Option)]
         helps += [ctx.command.help, *(option.help for option in options if option.help)]

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from ledger.language.parser import parse_orders
-from ledger.registry import PACKAGES, rule_set
+from ledger.registry import rule_set
 from tests.support import ROOT
+from tools import GAMES
 
 GUIDES = ROOT / "docs" / "fr"
 
@@ -40,7 +41,7 @@ def test_the_quick_start_gets_from_sheets_and_a_map_to_a_report(cli, monkeypatch
         cli(*shlex.split(hint), *["--help"] * (hint == "serve"))
 
 
-@pytest.mark.parametrize("game", PACKAGES)
+@pytest.mark.parametrize("game", GAMES)
 def test_the_order_guides_examples_parse(game):
     lines = blocks("ordres.md", game)
     drafts = parse_orders("\n".join(lines), rule_set(game), None, actor="Avalon")

@@ -7,9 +7,10 @@ from ledger.errors import Refusal
 from ledger.i18n import LANGUAGES, speaking
 from ledger.language.parser import parse_orders
 from ledger.language.writer import command_text
-from ledger.registry import PACKAGES, rule_set
+from ledger.registry import rule_set
 from projections.order_guide import guide
 from tests.support import Play, without_hashes
+from tools import GAMES
 
 
 class AnyNames:
@@ -59,7 +60,7 @@ def test_stored_entries_do_not_depend_on_the_language(name):
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
-@pytest.mark.parametrize("game", PACKAGES)
+@pytest.mark.parametrize("game", GAMES)
 def test_every_example_reads_the_same_when_written_back(game, code):
     rules = rule_set(game)
     names = AnyNames(next(play.state for play in map(Play.example, shipped()) if play.ledger.rules is rules))
@@ -70,7 +71,7 @@ def test_every_example_reads_the_same_when_written_back(game, code):
         assert parse_orders(written, rules, None)[0].bind(names) == command, written
 
 
-@pytest.mark.parametrize("game", PACKAGES)
+@pytest.mark.parametrize("game", GAMES)
 def test_the_examples_that_french_players_see_parse(game):
     rules = rule_set(game)
     with speaking("fr"):

@@ -39,7 +39,7 @@ ORDERS = {
 
 def starter(language="en", **wishes):
     with speaking(language):
-        return rule_set("nations").starter_for(Wishes(**wishes))
+        return rule_set("nations").starter(Wishes(**wishes))
 
 
 @pytest.fixture

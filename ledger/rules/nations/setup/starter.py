@@ -27,11 +27,11 @@ def write_starter(wishes: Wishes) -> str:
     drawn = MapFile(blank_grid(wishes.grid), {}) if wishes.grid else wishes.map and read_map_file(wishes.map)
     grids = starter_sheets.find_tables(wishes)
     has_nations = bool(grids.keys() & {"nations", "territory"})
-    if has_nations and (wishes.nations or not drawn):
+    if has_nations and (wishes.players or not drawn):
         raise Refusal(
             _("Sheets name the nations and their cells: give --sheet with --map, and without --nations.")
         )
-    names = wishes.nations or _NATIONS
+    names = wishes.players or _NATIONS
     for index, name in enumerate(names):
         check_actor_name(name, names[:index])
     has_sea = bool(drawn and drawn.board.seas)
@@ -40,8 +40,8 @@ def write_starter(wishes: Wishes) -> str:
         parts += _sketched_world(names)
     elif has_nations:
         parts.append(_map(wishes, drawn.board))
-    elif wishes.map and drawn.states and len(wishes.nations) in (0, len(drawn.states)):
-        parts += [_map(wishes, drawn.board), *_states_on(wishes.map, drawn, wishes.nations)]
+    elif wishes.map and drawn.states and len(wishes.players) in (0, len(drawn.states)):
+        parts += [_map(wishes, drawn.board), *_states_on(wishes.map, drawn, wishes.players)]
     else:
         parts += [_map(wishes, drawn.board), *_nations_on(drawn.board, names)]
     if grids:

@@ -89,7 +89,7 @@ def test_nothing_printed_depends_on_anothers_plan(war):
 
 
 def test_a_sampled_figure_says_so(cli, monkeypatch):
-    monkeypatch.setattr("commands.cli.odds.BUDGET", 0)
+    monkeypatch.setattr("projections.nations.cli.odds.BUDGET", 0)
     assert "too large to be exact" in cli("odds", *CLOSE).stdout
     found = cli.json("odds", *CLOSE)
     assert not found["exact"]

@@ -27,7 +27,7 @@ _TABLES = {
 }
 
 
-def sample_workbook() -> bytes:
+def workbook() -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Font
 

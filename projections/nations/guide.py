@@ -1,6 +1,5 @@
 """A campaign's own actions, listed among its orders."""
 
-from ledger.core.state import GameState
 from ledger.i18n import _, language
 from ledger.language.slots import PLAYER
 from ledger.rules.nations.actions.doing import Do
@@ -9,10 +8,8 @@ from ledger.rules.nations.state import World
 from projections.order_guide import OrderPage
 
 
-def with_actions(pages: list[OrderPage], state: GameState) -> list[OrderPage]:
-    """Each action has a page of its own, after that of `do`. Other games' pages are left as they are."""
-    if not isinstance(state, World):
-        return pages
+def in_campaign(pages: list[OrderPage], state: World) -> list[OrderPage]:
+    """Each action has a page of its own, after that of `do`."""
     after = next(index for index, page in enumerate(pages) if page.verb == Do.VERB) + 1
     return [*pages[:after], *(_page(state, name) for name in state.actions), *pages[after:]]
 

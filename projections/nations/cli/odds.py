@@ -24,7 +24,6 @@ from ledger.rules.nations.odds.position import Odds
 from ledger.rules.nations.odds.reading import Vocabulary
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import built_in_types, unit_name
-from ledger.store import STORE_FILE
 
 _SIDES: dict[Role, str] = {"attacker": N_("Attacker"), "defender": N_("Defender")}
 _HOUSE_RULES = ("initiative_each_round", "scaled_die", "combined_arms", "coasts")  # those that bear on odds
@@ -140,7 +139,7 @@ def command(
 
 def _world(session: Session, *, needed: bool) -> World | None:
     """The public state of the nation game in the folder, if there is one."""
-    if not needed and not (session.folder / STORE_FILE).is_file():
+    if not needed and not session.has_campaign:
         if session.folder != Path():
             warn(_("There is no campaign in {folder}: these are the built-in types.", folder=session.folder))
         return None

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from ledger.core.model import Event, Model, Order
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import GameState
+from ledger.i18n import _
 from ledger.inputs.setup import validated
+from ledger.inputs.starters import heading, toml_list
 
 
 class Setup(Model):
@@ -33,7 +35,7 @@ class Ran(Event):
         state.places[self.runner] += self.die
 
     def tell(self):
-        return f"{self.runner} runs {self.die} paces."
+        return _("{runner} runs {die} paces.", runner=self.runner, die=self.die)
 
 
 class Run(Order):
@@ -58,9 +60,15 @@ class EndLap(Order):
 class Race(RuleSet):
     NAME, REVISION, SETUP = "race", 1, Setup
     TOPICS = (sys.modules[__name__],)
+    STARTER_TAKES = ("players",)
 
     def read_setup(self, data, folder):
         return validated(Setup, data), 1
+
+    def write_starter(self, wishes):
+        return (
+            f"{heading(self.NAME, wishes)}\nrunners = {toml_list(wishes.players or ['Hare', 'Tortoise'])}\n"
+        )
 
     def new_state(self, setup):
         return Track(places=dict.fromkeys(setup.runners, 0))

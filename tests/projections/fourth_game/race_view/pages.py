@@ -6,7 +6,7 @@ def standings(visit):
 
 
 def runner(visit):
-    return visit.render("race/runner.html", runner=visit.named_row("runners"))
+    return visit.render("race_view/runner.html", runner=visit.named_row("runners"))
 
 
 PAGES = [Page("runner", runner, named=True)]

@@ -1,0 +1,1 @@
+"""The Civil war scenario's own commands, a module each."""

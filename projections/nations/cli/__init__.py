@@ -1,0 +1,1 @@
+"""The nation game's own commands, a module each."""
