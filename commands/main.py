@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from commands.console.click_words import click_speaking
 from commands.console.output import plain, warn
 from commands.console.session import Session, language_option
 from commands.console.terminal import speak_utf8
 from commands.console.wording import opening_language, worded
 from ledger.errors import Refusal, TooLate
-from ledger.i18n import N_, _, set_language
+from ledger.i18n import N_, _, language, set_language
 from ledger.second_core import collect_less_often, without_numpy
 
 if TYPE_CHECKING:
@@ -61,7 +62,8 @@ class _Campaign(click.Group):
     def main(self, args: Sequence[str] | None = None, *more: Any, **options: Any) -> Any:
         # Help and usage errors come before any campaign is opened, so the language is settled first.
         set_language(opening_language(_typed_so_far() or (sys.argv[1:] if args is None else args)))
-        return click.Group.main(worded(self), args, *more, **options)
+        with click_speaking(language()):
+            return click.Group.main(worded(self), args, *more, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         from projections.view import views

@@ -1,13 +1,11 @@
-"""click's own words, through this project's catalogues.
+"""click's own words, which it asks of gettext. They are listed here for the catalogue."""
 
-click calls gettext, whose language is the process's and can't follow a campaign. So `_` is replaced in its
-modules: without that, a French referee's every slip of an option would be answered in English.
-"""
+import gettext
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from functools import cache
-from importlib import import_module
-
-from ledger.i18n import N_, _, plural_template
+from ledger.i18n import DOMAIN, LOCALE, N_
 
 
 def Nn_(singular: str, plural: str) -> str:
@@ -47,7 +45,18 @@ WORDS = (
 )
 
 
-@cache
-def translate_click() -> None:
-    for name in ("core", "decorators", "exceptions", "formatting", "parser", "types"):
-        vars(import_module(f"click.{name}")).update(_=_, ngettext=plural_template)
+@contextmanager
+def click_speaking(code: str) -> Iterator[None]:
+    """gettext has one catalogue for the whole process, and takes its language from the environment."""
+    if code == "en":
+        yield
+        return
+    domain, asked = gettext.textdomain(), os.environ.get("LANGUAGE", "")
+    gettext.bindtextdomain(DOMAIN, LOCALE)
+    gettext.textdomain(DOMAIN)
+    os.environ["LANGUAGE"] = code
+    try:
+        yield
+    finally:
+        gettext.textdomain(domain)
+        os.environ["LANGUAGE"] = asked

@@ -55,10 +55,6 @@ def setup_language(path: Path) -> str:
 
 def worded(command: _Command) -> _Command:
     """A copy with its help in the current language. click fixes its own words on a command's first use."""
-    if language() != "en":
-        from commands.console.click_words import translate_click
-
-        translate_click()
     command = copy(command)
     command.help = command.help and _(command.help)
     command.params = [_worded_parameter(parameter) for parameter in command.params]

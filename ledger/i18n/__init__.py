@@ -59,12 +59,7 @@ def _(message: str, /, **values: object) -> str:
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
     """Translate a message that agrees with `count`, which is also its `{count}`."""
     values["count"] = count
-    return _fill(plural_template(singular, plural, count), values)
-
-
-def plural_template(singular: str, plural: str, count: int) -> str:
-    """The form that agrees with `count`, not filled in."""
-    return _catalogue(_language.get()).ngettext(singular, plural, abs(count))
+    return _fill(_catalogue(_language.get()).ngettext(singular, plural, abs(count)), values)
 
 
 def column_heading(column: str) -> str:

@@ -114,10 +114,12 @@ def test_its_posts_are_read(race, post):
     assert runs(race)[3:] == ["Tortoise"]
 
 
-def test_a_game_with_no_scene_of_its_own_is_read_with_all_its_names(war, monkeypatch):
+def test_a_game_with_no_scene_of_its_own_is_read_with_all_its_names(cli, monkeypatch):
     monkeypatch.setattr("ledger.intake.reading.scene.find_spec", lambda module: None)
-    said = war("read", "-", "--as", "Bahamut", stdin="We attack cell 8 with 6 elites.").stdout
-    assert "attack 8 with 6 elite" in said
+    cli("new", cli.folder, "--example", "the-ford")
+    cli("submit", "-", stdin="Horde: go first\nHorde: play dice 3")
+    said = cli("read", "-", "--as", "Horde", stdin="Hello all! We move the Loups to C1.").stdout
+    assert "Orders of Horde:\n  move Loups to C1" in said
 
 
 def test_with_no_entry_point_at_all_the_cure_is_named(war, monkeypatch):
@@ -144,6 +146,7 @@ def test_its_command_is_listed_and_those_of_other_games_refuse(race, tmp_path):
 
 
 def test_a_void_is_audited_and_a_change_of_its_code_outdates_what_it_derived(race, installed):
+    race("order", "Hare: run")
     race("void", "--because", "a false start")
     assert race.json("verify")["failed"] == 0
     for package in "race_rules", "race_view":
