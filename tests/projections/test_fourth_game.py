@@ -114,12 +114,10 @@ def test_its_posts_are_read(race, post):
     assert runs(race)[3:] == ["Tortoise"]
 
 
-def test_a_game_with_no_scene_of_its_own_is_read_with_all_its_names(cli, monkeypatch):
-    monkeypatch.setattr("ledger.intake.reading.scene.find_spec", lambda module: None)
-    cli("new", cli.folder, "--example", "the-ford")
-    cli("submit", "-", stdin="Horde: go first\nHorde: play dice 3")
-    said = cli("read", "-", "--as", "Horde", stdin="Hello all! We move the Loups to C1.").stdout
-    assert "Orders of Horde:\n  move Loups to C1" in said
+def test_a_game_with_no_scene_of_its_own_is_read_with_all_its_names(war, monkeypatch):
+    monkeypatch.setattr("ledger.intake.reading.reader.find_spec", lambda module: None)
+    said = war("read", "-", "--as", "Bahamut", stdin="Hello all! Today we attack 8 with 6 elites.").stdout
+    assert "Orders of Bahamut:\n  attack 8 with 6 elite" in said
 
 
 def test_with_no_entry_point_at_all_the_cure_is_named(war, monkeypatch):

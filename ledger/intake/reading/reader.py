@@ -1,6 +1,8 @@
 """Going through a post, sentence by sentence: each clause becomes an order, a question or story."""
 
 from collections import deque
+from importlib import import_module
+from importlib.util import find_spec
 
 from ledger.agreements.forming import Propose
 from ledger.campaign import Ledger
@@ -11,10 +13,11 @@ from ledger.i18n import _
 from ledger.intake.reading import proposals, stance
 from ledger.intake.reading.choosing import Option, refusal_text
 from ledger.intake.reading.clauses import Clause
+from ledger.intake.reading.grammar import fields_of
 from ledger.intake.reading.mentions import Marker
 from ledger.intake.reading.ordering import ClauseReader
 from ledger.intake.reading.result import Passage, Reading
-from ledger.intake.reading.scene import scene_of
+from ledger.intake.reading.scene import Scene
 from ledger.intake.reading.sentences import Sentence, sentences
 from ledger.intake.reading.splitting import split
 from ledger.intake.reading.stance import Stance
@@ -22,7 +25,9 @@ from ledger.intake.reading.tokens import Token, sign_after
 from ledger.language.drafts import find_actor
 from ledger.language.parser import parse_orders
 from ledger.language.pastes import Voice, post_lines
+from ledger.language.slots import name_kinds
 from ledger.names import REFEREE_NAMES
+from ledger.registry import loading
 
 _MOST_LINES = 1000
 
@@ -47,7 +52,7 @@ def read_post(game: Game, text: str, actor: str) -> Reading:
             "A post has at most {limit} lines. Give a longer file to “campaign submit”.", limit=_MOST_LINES
         )
         raise Refusal(message)
-    reader = _PostReader(game, scene_of(game.rules, game.state, find_actor(actor, game.state)))
+    reader = _PostReader(game, _scene_of(game, find_actor(actor, game.state)))
     reader.found.has_code = any(line.code for line in lines)
     waiting = deque(sentences(lines, Marker(reader.scene), reader.grammar, game.state.language))
     while waiting:
@@ -60,6 +65,18 @@ def read_post(game: Game, text: str, actor: str) -> Reading:
             if owed.actor == reading.actor
         ]
     return reading
+
+
+def _scene_of(game: Game, actor: str) -> Scene:
+    """The game's own `SCENE`, or else one that knows only what its orders name and count."""
+    if find_spec(module := f"{game.rules.package}.reading"):
+        with loading(game.rules_name):
+            own: type[Scene] = import_module(module).SCENE
+        return own(game.rules, game.state, actor)
+    scene, orders = Scene(game.rules, game.state, actor), game.rules.orders.values()
+    scene.KINDS = ("player", *name_kinds(orders), "agreement")
+    scene.COUNTED = tuple(part.kinds[0] for order in orders for part in fields_of(order, "en") if part.lot)
+    return scene
 
 
 class _PostReader(ClauseReader):

@@ -1,8 +1,6 @@
 """What a poster may know, and what their words may leave out. A game may have its own, in `reading`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, ClassVar, NamedTuple
 
 from ledger.agreements.book import AgreementState
@@ -11,9 +9,7 @@ from ledger.core.model import Order, Phrase
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.intake.reading.tokens import Token
-from ledger.language.slots import name_kinds
 from ledger.names import fold
-from ledger.registry import loading
 
 Fields = dict[str, Any]
 
@@ -36,7 +32,7 @@ class Scene:
     """It may read the poster's own secrets, and nobody else's."""
 
     KINDS: tuple[str, ...] = ("player",)  # of names; the first wins where words fit several
-    COUNTED: ClassVar[tuple[str, ...]] = ()
+    COUNTED: tuple[str, ...] = ()
     SAME_KIND: ClassVar[Mapping[str, str]] = {}  # a slot's kind, and the one that prose marks
     SUFFERED: ClassVar[tuple[type[Phrase], ...]] = ()  # orders whose subject may be another's piece
     HAS_ARMIES: ClassVar[bool] = False  # whether “all my troops” is a list of units
@@ -150,17 +146,6 @@ class Scene:
     def merged(self, earlier: Order, later: Order) -> Order | None:
         """One order for both, where the game takes as one what prose says in two sentences."""
         return None
-
-
-def scene_of(rules: RuleSet, state: Any, actor: str) -> Scene:
-    """The game's own `SCENE`, or else one that knows only the names that its orders take."""
-    if not find_spec(module := f"{rules.package}.reading"):
-        scene = Scene(rules, state, actor)
-        scene.KINDS = ("player", *name_kinds(rules.orders.values()), "agreement")
-        return scene
-    with loading(rules.NAME):
-        kind: type[Scene] = import_module(module).SCENE
-    return kind(rules, state, actor)
 
 
 def values_in(data: Any) -> set[Any]:
