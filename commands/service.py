@@ -80,6 +80,11 @@ class Service:
     def __post_init__(self) -> None:
         if notice := lost_entries(self.ledger):
             self.warn(notice)
+        for name in list(self.ledger.store.old_files):
+            try:
+                self.ledger.store.move_in(name)
+            except Refusal as trouble:
+                self.warn(str(trouble))
 
     def order(
         self,
@@ -124,27 +129,26 @@ class Service:
 
     def start_clock(self) -> Ticked:
         """The referee's own tick."""
-        assert self.ledger.folder is not None
         if self.hold() is Hold.RESTORED:
             from commands.news.gathering import gather
 
             with suppress(Refusal):  # which the news will tell of
                 gather(self)  # so that addresses from before the restore hear of what this tick does
-        set_hold(self.ledger.folder, None)
+        set_hold(self.ledger.store.private.for_play, None)
         return self.tick()
 
     def hold(self) -> Hold | None:
         """Why a running site or desk must leave the clock alone. A new deadline lifts all but a restore's."""
-        hold, deadline = hold_on(folder := self.ledger.folder)
+        hold, deadline = hold_on(tables := self.ledger.store.private.for_play)
         if hold is Hold.RESTORED:
-            return hold if has_news(folder) or self.ledger.public_game().state.schedule else None
-        if folder and hold and deadline != str(self.ledger.public_game().state.closes_at):
-            set_hold(folder, hold := None)
+            return hold if has_news(self.ledger) or self.ledger.public_game().state.schedule else None
+        if hold and deadline != str(self.ledger.public_game().state.closes_at):
+            set_hold(tables, hold := None)
         return hold
 
     def hold_clock(self, hold: Hold) -> None:
-        if self.ledger.folder and not self.hold():
-            set_hold(self.ledger.folder, hold, str(self.ledger.public_game().state.closes_at))
+        if not self.hold():
+            set_hold(self.ledger.store.private.for_play, hold, str(self.ledger.public_game().state.closes_at))
 
     def is_closing(self) -> bool:
         """Whether the deadline of an automatic clock has passed."""

@@ -62,7 +62,11 @@ class Session:
     def _send_news(self) -> None:
         from ledger.store.hold import Hold
 
-        if (folder := self.ledger.folder) and has_news(folder) and self.service.hold() is not Hold.RESTORED:
+        if (
+            (folder := self.ledger.folder)
+            and has_news(self.ledger)
+            and self.service.hold() is not Hold.RESTORED
+        ):
             with suppress(OSError):  # the news waits for the next order or tick
                 start_sender(folder, "gather", "patient")
 

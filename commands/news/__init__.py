@@ -3,13 +3,16 @@
 import subprocess
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-NEWS_FILE = "notify.db"
+if TYPE_CHECKING:
+    from ledger.campaign import Ledger
 
 
-def has_news(folder: Path | None) -> bool:
-    """Whether the referee ever gave an address."""
-    return folder is not None and (folder / NEWS_FILE).exists()
+def has_news(ledger: "Ledger") -> bool:
+    """Whether any address gets the news."""
+    sql = "SELECT 1 FROM campaign_addresses WHERE campaign = :campaign LIMIT 1"
+    return bool(ledger.store.private.for_play.read(sql))
 
 
 def start_sender(folder: Path, *options: str) -> "subprocess.Popen[bytes]":

@@ -10,7 +10,7 @@ _WAIT_SECONDS = 900  # for the sender before, which may have many messages for a
 
 
 def main(folder: Path, options: list[str]) -> None:
-    # One sender at a time. SQLite's lock works on every system, and a killed holder lets go.
+    # One sender at a time on this host. SQLite's lock works on every system, and a killed holder lets go.
     with closing(sqlite3.connect(folder / "notify.lock", timeout=_WAIT_SECONDS)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         from commands.news.delivery import deliver
@@ -24,9 +24,9 @@ def main(folder: Path, options: list[str]) -> None:
             if "gather" in options:
                 gather(Service(ledger))
             outbox = Outbox(ledger)
-        if any(address.waiting for address in outbox.addresses()):
-            sort_out(outbox)
-            deliver(outbox, patient="patient" in options)
+            if any(address.waiting for address in outbox.addresses()):
+                sort_out(outbox)
+                deliver(outbox, patient="patient" in options)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ class Courier:
     def go_round(self, *, wait: bool = False) -> None:
         """The first round tries again at once all that waits. Later ones give a failing service time."""
         ledger = self.service.ledger
-        if ledger.folder is None or not has_news(ledger.folder):
+        if ledger.folder is None or not has_news(ledger):
             return
         from commands.news.gathering import gather
         from commands.news.outbox import Outbox

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
@@ -58,9 +59,10 @@ def channel_of(url: str) -> Channel:
 
 def deliver(outbox: Outbox, *, patient: bool = False) -> None:
     """Each address gets its messages in order, and holds up no other. `patient` waits out a failure."""
-    addresses = [each for each in outbox.addresses() if each.is_due or (each.may_be_tried and not patient)]
-    with ThreadPoolExecutor(len(addresses) or 1) as pool:
-        list(pool.map(partial(_empty, outbox), addresses))
+    with outbox.sole_sender() as check:
+        ready = [each for each in outbox.addresses() if each.is_due or (each.may_be_tried and not patient)]
+        with ThreadPoolExecutor(len(ready) or 1) as pool:
+            list(pool.map(partial(_empty, outbox, check), ready))
 
 
 def load_apprise() -> Any:
@@ -72,11 +74,12 @@ def load_apprise() -> Any:
     return apprise
 
 
-def _empty(outbox: Outbox, address: Address) -> None:
+def _empty(outbox: Outbox, check_sole_sender: Callable[[], object], address: Address) -> None:
     """A message that is refused for itself stays, and lets the later ones by."""
     patience: float = _PATIENCE_SECONDS
     passed, refusal = 0, None
     while message := outbox.oldest(address, after=passed):
+        check_sole_sender()
         number, text = message
         trouble, pause, rest = _send(address, outbox.subject, text)
         if not trouble:

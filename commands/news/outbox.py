@@ -1,31 +1,16 @@
-"""The addresses that news goes to, and the messages that wait. Private, and apart from the ledger."""
+"""The addresses that news goes to, and the messages that wait. Private, and no part of the history."""
 
-import sqlite3
 import time
 from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from commands.news import NEWS_FILE
 from commands.news.troubles import PAUSED
-from ledger.i18n import N_
-from ledger.public import PublicLedger
-from ledger.store.side_file import side_file
+from ledger.campaign import Ledger
+from ledger.store.migration import NEWS_FILE
+from ledger.store.tables import Transaction
 
-_SCHEMA = """
-PRAGMA secure_delete = ON;
-CREATE TABLE IF NOT EXISTS addresses (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, campaign TEXT NOT NULL, url TEXT NOT NULL, actor TEXT,
-    service TEXT NOT NULL, markup TEXT NOT NULL, room INTEGER NOT NULL,
-    seen INTEGER NOT NULL, head TEXT NOT NULL, reminded TEXT,
-    failures INTEGER NOT NULL DEFAULT 0, retry_at REAL NOT NULL DEFAULT 0, trouble TEXT
-);
-CREATE TABLE IF NOT EXISTS messages (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, address INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL
-);
-"""
-_WHERE_TO, _WHAT_FOR = "url, service, markup, room", "campaign, actor, seen, head, reminded"
-_DAMAGED = N_("{file} can't be used ({cause}). If it is damaged, delete it and give the addresses again.")
+_ADDRESS = "campaign = :campaign AND number = :address"
+_ITS_MESSAGES = "campaign = :campaign AND address = :address"
 _FIRST_RETRY_SECONDS = 10
 _LAST_RETRY_SECONDS = 3600
 
@@ -65,107 +50,100 @@ class Address(NamedTuple):
 
 
 class Outbox:
-    def __init__(self, ledger: PublicLedger) -> None:
-        assert ledger.folder is not None
-        self._path = ledger.folder / NEWS_FILE
-        # The next campaign in the same folder must not write to this one's players.
-        self._campaign = ledger.head(1)[1]
+    def __init__(self, ledger: Ledger) -> None:
+        ledger.store.move_in(NEWS_FILE)
+        self._tables = ledger.store.private.shared
+        self.sole_sender = ledger.store.sole_sender
         self.subject = ledger.opened.name
 
     def addresses(self) -> list[Address]:
-        if not self._path.exists():
-            return []
-        with self._open() as db:
-            rows = db.execute(
-                f"SELECT {', '.join(Address._fields[:-1])}, "
-                "(SELECT count(*) FROM messages WHERE address = number) "
-                "FROM addresses WHERE campaign = ? ORDER BY number",
-                (self._campaign,),
-            )
-            return [Address(*row) for row in rows]
+        rows = self._tables.read(
+            f"SELECT {', '.join(Address._fields[:-1])}, "
+            "(SELECT count(*) FROM campaign_messages WHERE campaign = :campaign AND address = a.number) "
+            "FROM campaign_addresses AS a WHERE campaign = :campaign ORDER BY number"
+        )
+        return [Address(*row) for row in rows]
 
     def add(self, url: str, actor: str | None, channel: Channel, head: tuple[int, str]) -> int:
-        with self._open() as db:
-            added = db.execute(
-                "INSERT INTO addresses (campaign, url, actor, service, markup, room, seen, head) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                (self._campaign, url, actor, *channel, *head),
-            )
-            return added.lastrowid or 0
+        with self._tables.transaction() as db:
+            return _add(db, url, channel, actor=actor, seen=head[0], head=head[1])
 
     def replace(self, address: Address, channels: Mapping[str, Channel]) -> None:
         """The first URL keeps the number. Each gets what waits, unless another process did this meanwhile."""
         (first, channel), *others = channels.items()
-        with self._open() as db, db:
-            db.execute("BEGIN IMMEDIATE")
-            sql = f"UPDATE addresses SET ({_WHERE_TO}) = (?, ?, ?, ?) WHERE number = ? AND url = ?"
-            if not db.execute(sql, (first, *channel, address.number, address.url)).rowcount:
+        with self._tables.transaction() as db:
+            sql = f"SELECT seen, head, reminded FROM campaign_addresses WHERE {_ADDRESS} AND url = :url"
+            if not (found := db.run(sql, address=address.number, url=address.url)):
                 return
+            ((seen, head, reminded),) = found
+            _update(db, address, url=first, **channel._asdict())
+            sql = f"SELECT kind, text FROM campaign_messages WHERE {_ITS_MESSAGES} ORDER BY number"
+            waiting = db.run(sql, address=address.number)
             for url, channel in others:
-                added = db.execute(
-                    f"INSERT INTO addresses ({_WHERE_TO}, {_WHAT_FOR}) "
-                    f"SELECT ?, ?, ?, ?, {_WHAT_FOR} FROM addresses WHERE number = ?",
-                    (url, *channel, address.number),
-                )
-                db.execute(
-                    "INSERT INTO messages "
-                    "SELECT NULL, ?, kind, text FROM messages WHERE address = ? ORDER BY id",
-                    (added.lastrowid, address.number),
-                )
+                number = _add(db, url, channel, actor=address.actor, seen=seen, head=head, reminded=reminded)
+                for kind, text in waiting:
+                    db.add("campaign_messages", {"address": number, "kind": kind, "text": text})
 
     def remove(self, address: Address) -> None:
-        with self._open() as db:
-            db.execute("DELETE FROM addresses WHERE number = ?", (address.number,))
-            db.execute("DELETE FROM messages WHERE address = ?", (address.number,))
+        with self._tables.transaction() as db:
+            db.run(f"DELETE FROM campaign_addresses WHERE {_ADDRESS}", address=address.number)
+            db.run(f"DELETE FROM campaign_messages WHERE {_ITS_MESSAGES}", address=address.number)
 
     def put(self, address: Address, kind: str, texts: Iterable[str], **marks: object) -> None:
         """Queue messages and set the address's marks, unless another process has set them meanwhile."""
-        with self._open() as db, db:
-            db.execute("BEGIN IMMEDIATE")
-            for column, value in marks.items():
-                sql = f"UPDATE addresses SET {column} = ? WHERE number = ? AND {column} IS ?"
-                if not db.execute(sql, (value, address.number, getattr(address, column))).rowcount:
-                    return db.rollback()
-            for text in texts:
-                db.execute("INSERT INTO messages VALUES (NULL, ?, ?, ?)", (address.number, kind, text))
-                sql = "UPDATE addresses SET retry_at = 0 WHERE number = ? AND trouble IS NOT ?"
-                db.execute(sql, (address.number, PAUSED))
-        return None
+        messages = [{"address": address.number, "kind": kind, "text": text} for text in texts]
+        with self._tables.transaction() as db:
+            sql = f"SELECT {', '.join(['trouble', *marks])} FROM campaign_addresses WHERE {_ADDRESS}"
+            found = db.run(sql, address=address.number)
+            if not found or found[0][1:] != tuple(getattr(address, mark) for mark in marks):
+                return
+            for message in messages:
+                db.add("campaign_messages", message)
+            if messages and found[0][0] != PAUSED:
+                marks["retry_at"] = 0
+            if marks:
+                _update(db, address, **marks)
 
     def drop(self, address: Address, kind: str) -> int:
-        with self._open() as db:
-            sql = "DELETE FROM messages WHERE address = ? AND kind = ?"
-            return db.execute(sql, (address.number, kind)).rowcount
+        sql = f"DELETE FROM campaign_messages WHERE {_ITS_MESSAGES} AND kind = :kind RETURNING 1"
+        return len(self._tables.write(sql, address=address.number, kind=kind))
 
     def oldest(self, address: Address, after: int = 0) -> tuple[int, str] | None:
-        with self._open() as db:
-            sql = "SELECT id, text FROM messages WHERE address = ? AND id > ? ORDER BY id"
-            return next(iter(db.execute(sql, (address.number, after)).fetchmany(1)), None)
+        sql = (
+            f"SELECT number, text FROM campaign_messages WHERE {_ITS_MESSAGES} AND number > :after "
+            "ORDER BY number LIMIT 1"
+        )
+        return next(iter(self._tables.read(sql, address=address.number, after=after)), None)
 
     def sent(self, address: Address, message: int, rest: str = "") -> None:
         """`rest` is the part of its text that has yet to go."""
-        with self._open() as db:
-            if rest:
-                db.execute("UPDATE messages SET text = ? WHERE id = ?", (rest, message))
-            else:
-                db.execute("DELETE FROM messages WHERE id = ?", (message,))
-            sql = "UPDATE addresses SET failures = 0, retry_at = 0, trouble = NULL WHERE number = ?"
-            db.execute(sql, (address.number,))
+        change = "UPDATE campaign_messages SET text = :rest" if rest else "DELETE FROM campaign_messages"
+        with self._tables.transaction() as db:
+            sql = f"{change} WHERE {_ITS_MESSAGES} AND number = :message"
+            db.run(sql, address=address.number, message=message, rest=rest)
+            _update(db, address, failures=0, retry_at=0, trouble=None)
 
     def failed(self, address: Address, trouble: str) -> None:
         """Each failure in a row doubles the wait."""
-        with self._open() as db:
-            db.execute(
-                "UPDATE addresses SET failures = failures + 1, trouble = ?, "
-                "retry_at = ? + min(? << min(failures, 16), ?) WHERE number = ?",
-                (trouble, time.time(), _FIRST_RETRY_SECONDS, _LAST_RETRY_SECONDS, address.number),
-            )
+        with self._tables.transaction() as db:
+            sql = f"SELECT failures FROM campaign_addresses WHERE {_ADDRESS}"
+            for (failures,) in db.run(sql, address=address.number):
+                wait = min(_FIRST_RETRY_SECONDS << failures, _LAST_RETRY_SECONDS)
+                _update(db, address, failures=failures + 1, trouble=trouble, retry_at=time.time() + wait)
 
     def pause(self, address: Address, seconds: float) -> None:
         """At the service's request, which holds for whoever else is told at the same URL."""
-        with self._open() as db:
-            sql = "UPDATE addresses SET trouble = ?, retry_at = ? WHERE url = ?"
-            db.execute(sql, (PAUSED, time.time() + seconds, address.url))
+        sql = (
+            "UPDATE campaign_addresses SET trouble = :trouble, retry_at = :until "
+            "WHERE campaign = :campaign AND url = :url"
+        )
+        self._tables.write(sql, trouble=PAUSED, until=time.time() + seconds, url=address.url)
 
-    def _open(self) -> AbstractContextManager[sqlite3.Connection]:
-        return side_file(self._path, _SCHEMA, _DAMAGED)
+
+def _add(db: Transaction, url: str, channel: Channel, **columns: object) -> int:
+    return db.add("campaign_addresses", {"url": url, **channel._asdict(), **columns})
+
+
+def _update(db: Transaction, address: Address, **columns: object) -> None:
+    changes = ", ".join(f"{column} = :{column}" for column in columns)
+    db.run(f"UPDATE campaign_addresses SET {changes} WHERE {_ADDRESS}", address=address.number, **columns)

@@ -4,6 +4,7 @@ import json
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
+from functools import partial
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import IO, NamedTuple
 
 from ledger.campaign import Ledger
 from ledger.core.engine import Game
-from ledger.core.entry import Record, compact, read_entry
+from ledger.core.entry import Record, compact, digest, read_entry
 from ledger.core.history import MALFORMED, damaged, fold, voided_by
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Damaged, Refusal
@@ -19,9 +20,12 @@ from ledger.i18n import _
 from ledger.language.writer import entry_text
 from ledger.store.disk import folder_lock, put_in_place, unwritable
 from ledger.store.founding import check_vacant, found
-from ledger.store.hold import Hold
+from ledger.store.hold import Hold, set_hold
 from ledger.store.integrity import chained, with_their_secrets
+from ledger.store.merging import merge_addresses, merge_invitations
 from ledger.store.snapshots import save_game
+from ledger.store.streams import Store
+from ledger.store.tables import SHARED_SETTINGS
 
 VERSION = 1
 
@@ -29,7 +33,7 @@ _KIND = "campaign-ledger backup"
 _HEADING_BYTES = 4_096
 _CAMPAIGN_FILES = {
     database + suffix
-    for database in ("ledger.db", "public.db", "invitations.db")
+    for database in ("ledger.db", "public.db", "invitations.db", "notify.db")
     for suffix in ("", "-wal", "-shm", "-journal")
 }
 
@@ -82,8 +86,11 @@ def back_up_turn(ledger: Ledger, game: Game) -> Path | None:
     return path
 
 
-def restore(path: Path, folder: Path, address: str | None = None) -> Ledger:
-    """Nothing is created until the whole file is checked and replayed."""
+def restore(path: Path, folder: Path, address: str | None = None, links_from: Ledger | None = None) -> Ledger:
+    """Nothing is created until the whole file is checked and replayed.
+
+    A backup holds no invitation or address: `links_from` is a former copy of the campaign that has them.
+    """
     check_vacant(folder)
     if not path.is_file():
         raise Refusal(_("There is no such file.")).at(str(path))
@@ -92,10 +99,25 @@ def restore(path: Path, folder: Path, address: str | None = None) -> Ledger:
             game = _replayed(file)
         except Refusal as fault:
             raise fault.at(str(path)) from None
-        found(folder, game.state.name, _records(file), address, Hold.RESTORED)
+        if links_from and links_from.head(1)[1] != digest(next(_records(file)).line):
+            raise Refusal(_("{folder} holds another campaign than this backup.", folder=links_from.folder))
+        found(folder, game.state.name, _records(file), address, partial(_prepare, links_from))
     ledger = Ledger.open(folder)
     save_game(ledger.store, game, private=True)
     return ledger
+
+
+def _prepare(links_from: Ledger | None, store: Store) -> None:
+    set_hold(store.private.shared, Hold.RESTORED)
+    if links_from is None:
+        return
+    for name in list(links_from.store.old_files):
+        links_from.store.move_in(name)
+    former = links_from.store.private
+    store.private.adopt({name: value for name in SHARED_SETTINGS if (value := former.setting(name))})
+    with former.shared.transaction(write=False) as source, store.private.shared.transaction() as target:
+        merge_invitations(source, target)
+        merge_addresses(source, target)
 
 
 def _write(target: Path, lines: Iterable[bytes], *, replace: bool) -> None:

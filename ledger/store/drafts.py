@@ -16,13 +16,13 @@ class _HasStore(Protocol):
 class Drafts:
     def __init__(self, ledger_or_store: _HasStore | Store) -> None:
         store = ledger_or_store if isinstance(ledger_or_store, Store) else ledger_or_store.store
-        self._tables = store.tables_for_play
+        self._tables = store.private.for_play
 
     def keep(self, owner: str, name: str, body: str) -> None:
         """Add or replace a draft, and forget the owner's oldest if they have too many."""
         with self._tables.transaction() as db:
             db.run(f"DELETE FROM campaign_drafts WHERE {_OWNERS} AND name = :name", owner=owner, name=name)
-            db.add("campaign_drafts", owner=owner, name=name, body=body)
+            db.add("campaign_drafts", {"owner": owner, "name": name, "body": body})
             newest = f"SELECT number FROM campaign_drafts WHERE {_OWNERS} ORDER BY number DESC LIMIT {KEPT}"
             db.run(f"DELETE FROM campaign_drafts WHERE {_OWNERS} AND number NOT IN ({newest})", owner=owner)
 

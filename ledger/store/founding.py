@@ -1,6 +1,6 @@
 """Making a campaign's folder: whole, or not at all."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -10,7 +10,6 @@ from ledger.core.entry import Record
 from ledger.errors import Refusal
 from ledger.i18n import LANGUAGES, N_, _, speaking
 from ledger.store.disk import folder_lock, put_in_place, unwritable
-from ledger.store.hold import Hold, set_hold
 from ledger.store.local import LocalFile
 from ledger.store.rows import PAGE
 from ledger.store.streams import STORE_FILE, Store, connect
@@ -19,24 +18,28 @@ NOTICE_FILE = "PRIVATE.txt"
 
 _DRAFT = f"{STORE_FILE}.draft-"
 _NOTICE = N_(
-    "This folder holds the campaign's secrets, in ledger.db, invitations.db and its backups. "
+    "This folder holds the campaign's secrets, in ledger.db and its backups. "
     "Never share it, put it online, or run “datasette” on it: that would show them all. "
     "Players get the site with “campaign serve” or “campaign publish”. Only public.db is safe to hand out."
 )
 
 
 def found(
-    folder: Path, name: str, records: Iterable[Record], address: str | None = None, hold: Hold | None = None
+    folder: Path,
+    name: str,
+    records: Iterable[Record],
+    address: str | None = None,
+    prepare: Callable[[Store], None] = lambda store: None,
 ) -> None:
-    """A new store with these entries, in the folder itself or on a server."""
+    """A new store with these entries, in the folder itself or on a server. None opens it before `prepare`."""
     check_vacant(folder)
     if address is None:
-        with _draft(folder, hold) as local:
-            _fill(Store(local), records)
+        with _draft(folder) as local:
+            _fill(Store(local), prepare, records)
         return
-    with closing(connect(address, token_hex(6), create=True)) as server, _draft(folder, hold) as local:
+    with closing(connect(address, token_hex(6), create=True)) as server, _draft(folder) as local:
         local.point_to(address, server.stream)
-        _fill(Store(local, server), records)
+        _fill(Store(local, server), prepare, records)
         server.announce(name)
 
 
@@ -77,14 +80,15 @@ def _leave_notice(folder: Path) -> None:
                 print(_(_NOTICE), end="\n\n", file=notice)
 
 
-def _fill(store: Store, records: Iterable[Record]) -> None:
+def _fill(store: Store, prepare: Callable[[Store], None], records: Iterable[Record]) -> None:
+    prepare(store)
     remaining = iter(records)
     while page := list(islice(remaining, PAGE)):
         store.append(page)
 
 
 @contextmanager
-def _draft(folder: Path, hold: Hold | None = None) -> Iterator[LocalFile]:
+def _draft(folder: Path) -> Iterator[LocalFile]:
     """Built aside, so that a crash never leaves half a campaign."""
     made = [path for path in (folder, *folder.parents) if not path.exists()]
     draft = folder / f"{_DRAFT}{token_hex(4)}"
@@ -96,7 +100,6 @@ def _draft(folder: Path, hold: Hold | None = None) -> Iterator[LocalFile]:
                 with closing(LocalFile.create(draft)) as local:
                     yield local
                     local.fold_log_in()
-                set_hold(folder, hold)
                 put_in_place(draft, folder / STORE_FILE, replace=False)
                 _leave_notice(folder)
             finally:

@@ -1,11 +1,11 @@
-"""K4: why a folder's clock waits for its referee. It is a small file, so the ledger is unchanged."""
+"""K4: why a campaign's clock waits for its referee. It is a setting, and no part of the history."""
 
 from enum import Enum
-from pathlib import Path
 
 from ledger.i18n import N_, _
+from ledger.store.tables import Tables
 
-HOLD_FILE = "clock-waits.txt"
+_SETTING = "clock waits"
 
 
 class Hold(Enum):
@@ -17,20 +17,12 @@ class Hold(Enum):
         return _(self.value)
 
 
-def hold_on(folder: Path | None) -> tuple[Hold | None, str]:
+def hold_on(tables: Tables) -> tuple[Hold | None, str]:
     """With the deadline that it was set for."""
-    if folder is None:
-        return None, ""
-    try:
-        text = (folder / HOLD_FILE).read_text(encoding="ascii", errors="replace")
-    except FileNotFoundError:
-        return None, ""
-    name, _space, deadline = text.strip().partition(" ")
-    return Hold.__members__.get(name, Hold.RESTORED), deadline
+    name, _space, deadline = (tables.setting(_SETTING) or "").partition(" ")
+    return Hold.__members__.get(name), deadline
 
 
-def set_hold(folder: Path, hold: Hold | None, deadline: str = "") -> None:
-    if hold:
-        (folder / HOLD_FILE).write_text(f"{hold.name} {deadline}", encoding="ascii")
-    elif (folder / HOLD_FILE).exists():  # a read-only folder refuses even to unlink what it lacks
-        (folder / HOLD_FILE).unlink(missing_ok=True)
+def set_hold(tables: Tables, hold: Hold | None, deadline: str = "") -> None:
+    if hold or hold_on(tables)[0]:  # a read-only folder refuses even to delete what it lacks
+        tables.set(_SETTING, f"{hold.name} {deadline}" if hold else None)

@@ -1,7 +1,7 @@
 """Campaigns on a PostgreSQL server: they share its tables, and each has a stream of its own."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 
@@ -129,6 +129,15 @@ class Server:
     def exclusive(self) -> Iterator[None]:
         with self._locked(self.stream):
             yield
+
+    @contextmanager
+    def sole_sender(self) -> Iterator[Callable[[], object]]:
+        def check() -> None:
+            with self.explained():
+                connection.execute("SELECT 1")  # the lock lasts as long as its connection
+
+        with self._locked(f"{self.stream} sender") as connection:
+            yield check
 
     def insert(self, rows: Sequence[StoredEvent]) -> bool:
         """False if another writer got in first."""

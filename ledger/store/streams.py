@@ -1,17 +1,18 @@
-"""One campaign's stream of entries, wherever it is kept, and this host's snapshots of it."""
+"""One campaign's stream of entries and its private tables, wherever they are, and this host's snapshots."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ledger.core.entry import Record
+from ledger.core.entry import Record, digest
 from ledger.core.history import damaged
-from ledger.errors import Damaged
+from ledger.errors import Damaged, Unavailable
 from ledger.i18n import _
 from ledger.store.local import LocalFile
+from ledger.store.migration import INVITATIONS_FILE, NEWS_FILE, move_in
 from ledger.store.rows import PAGE, Rows, record_of
-from ledger.store.tables import Tables
+from ledger.store.tables import PrivateTables, Tables
 
 if TYPE_CHECKING:
     from ledger.store.postgres import Server
@@ -27,19 +28,28 @@ class Store:
     def __init__(self, local: LocalFile, server: "Server | None" = None) -> None:
         self._local = local
         self._home = server or local
-        self.tables = Tables(self._home)
-        self.host_tables = Tables(local)
-        # A role that may only read and add entries can still play.
-        self.tables_for_play = self.host_tables if server and not server.has_rights else self.tables
+        # A read-only file from before the private tables gets them in memory.
+        self._own = local if local.has_tables else LocalFile.create(None)
+        own = Tables(self._own)
+        shared = Tables(server) if server else own
+        self.private = PrivateTables(shared, own, shared if server and server.has_rights else own)
+        self.old_files: dict[str, Path] = {}  # by name: those that have yet to move in
 
     @classmethod
     def open(cls, path: Path) -> "Store":
         local = LocalFile.open(path)
         try:
-            return cls(local, connect(*local.server) if local.server else None)
+            store = cls(local, connect(*local.server) if local.server else None)
         except BaseException:
             local.close()
             raise
+        for name in (INVITATIONS_FILE, NEWS_FILE):
+            if path.with_name(name).is_file():
+                store.old_files[name] = path.with_name(name)
+                with suppress(Unavailable):  # orders need neither, and what does will say why
+                    store.move_in(name)
+        store._own.unwritable = local.unwritable
+        return store
 
     @classmethod
     def in_memory(cls) -> "Store":
@@ -53,6 +63,20 @@ class Store:
     def close(self) -> None:
         self._home.close()
         self._local.close()
+        self._own.close()
+
+    def move_in(self, name: str) -> None:
+        """Take in and remove the file of that name, if an earlier version left one."""
+        if path := self.old_files.get(name):
+            move_in(path, digest(self.newest(1).line), self.private)
+            if not self._local.unwritable:
+                with suppress(OSError):  # the next command tries again
+                    path.unlink()
+            self.old_files.pop(name, None)
+
+    def sole_sender(self) -> AbstractContextManager[Callable[[], object]]:
+        """Make other hosts' senders wait. Gives a function that raises if they no longer do."""
+        return nullcontext(lambda: None) if isinstance(self._home, LocalFile) else self._home.sole_sender()
 
     def exclusive(self) -> AbstractContextManager[None]:
         """Make other writers wait, so that short ones can't starve a long one. `append` is safe without."""

@@ -3,8 +3,9 @@
 A statement names its values, as in `:actor`. It can always use `:campaign`, since campaigns share a server.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from typing import Any, Protocol
 
 Row = tuple[Any, ...]
@@ -29,6 +30,7 @@ _COLUMNS = {
         owner TEXT NOT NULL, name TEXT NOT NULL, number BIGINT NOT NULL, body TEXT NOT NULL,
         PRIMARY KEY (campaign, owner, name)""",
 }
+SHARED_SETTINGS = ("cookie key", "public address")
 TABLE_NAMES = list(_COLUMNS)
 CREATE_TABLES = [
     f"CREATE TABLE IF NOT EXISTS {table} (campaign TEXT NOT NULL, {columns})"
@@ -51,10 +53,6 @@ class Transaction:
         storable = {name: _storable(value) for name, value in values.items()}
         return self._execute(sql, storable | {"campaign": self._campaign})
 
-    def insert(self, table: str, /, **row: object) -> None:
-        columns = ["campaign", *row]
-        self.run(f"INSERT INTO {table} ({', '.join(columns)}) VALUES (:{', :'.join(columns)})", **row)
-
     def setting(self, name: str) -> str | None:
         sql = "SELECT value FROM campaign_settings WHERE campaign = :campaign AND name = :name"
         return next((value for (value,) in self.run(sql, name=name)), None)
@@ -62,14 +60,18 @@ class Transaction:
     def set(self, name: str, value: str | None) -> None:
         self.run("DELETE FROM campaign_settings WHERE campaign = :campaign AND name = :name", name=name)
         if value is not None:
-            self.insert("campaign_settings", name=name, value=value)
+            self.run(
+                "INSERT INTO campaign_settings VALUES (:campaign, :name, :value)", name=name, value=value
+            )
 
-    def add(self, table: str, /, at_least: int = 1, **row: object) -> int:
+    def add(self, table: str, row: Mapping[str, object], at_least: int = 1) -> int:
         """Insert a row under the table's next number, which is returned and never given again."""
         counter = f"last number in {table}"
         number = max(int(self.setting(counter) or 0) + 1, at_least)
         self.set(counter, str(number))
-        self.insert(table, number=number, **row)
+        columns = ["campaign", "number", *row]
+        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES (:{', :'.join(columns)})"
+        self.run(sql, number=number, **row)
         return number
 
 
@@ -97,6 +99,40 @@ class Tables:
     def set(self, name: str, value: str | None) -> None:
         with self.transaction() as db:
             db.set(name, value)
+
+    def setting_or(self, name: str, value: str) -> str:
+        """The setting, which first takes this value if it has none."""
+        if self.setting(name) is None:
+            sql = "INSERT INTO campaign_settings VALUES (:campaign, :name, :value) ON CONFLICT DO NOTHING"
+            self.write(sql, name=name, value=value)
+        return self.setting(name) or ""
+
+
+@dataclass(frozen=True)
+class PrivateTables:
+    """In SQLite, the three are the same."""
+
+    shared: Tables  # by all the campaign's hosts
+    own: Tables  # to this host
+    for_play: Tables  # the shared ones, or this host's if the server lets it do no more than add entries
+
+    def setting(self, name: str) -> str | None:
+        own = self.own.setting(name)
+        return self.for_play.setting(name) if own is None else own
+
+    def set(self, name: str, value: str) -> None:
+        tables = self.shared if name in SHARED_SETTINGS else self.own
+        tables.set(name, value)
+        if tables is not self.own:
+            self.own.set(name, None)
+
+    def adopt(self, settings: Mapping[str, str]) -> None:
+        """Take those that are missing. A host keeps a key or an address that differs from the shared one."""
+        for name, value in settings.items():
+            self.own.setting_or(name, value)
+        for name in SHARED_SETTINGS if self.shared is not self.own else ():
+            if (own := self.own.setting(name)) and self.shared.setting_or(name, own) == own:
+                self.own.set(name, None)
 
 
 def _storable(value: object) -> object:

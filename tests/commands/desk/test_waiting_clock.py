@@ -1,6 +1,5 @@
 """K4: a running desk or site ends no turn by surprise."""
 
-import shutil
 from contextlib import closing
 
 import pytest
@@ -84,14 +83,14 @@ def test_a_restored_campaign_waits_with_its_news_until_it_is_started(war, servic
     war("backup", tmp_path / "war.backup")
     head, restored = service.ledger.head(), type(war)(tmp_path / "restored")
     calendar.at("04-20T08:00")
-    assert "wait to be started" in war("restore", tmp_path / "war.backup", restored.folder).stderr
-    shutil.copy(war.folder / "notify.db", restored.folder)
+    told = war("restore", tmp_path / "war.backup", restored.folder, "--links-from", war.folder).stderr
+    assert "wait to be started" in told
     with closing(Ledger.open(restored.folder)) as ledger:
         before, troubles = Outbox(ledger).addresses(), []
         with ticking(Service(ledger, troubles.append)):
             pass
         assert (ledger.head(), Outbox(ledger).addresses()) == (head, before)
-        (restored.folder / "notify.db").unlink()
+        Outbox(ledger).remove(*before)
     assert restored.json("status")["clock_waits"] == "restored"
     restored("tick")
     status = restored.json("status")

@@ -1,7 +1,6 @@
 """Who is told what. Messages are taken from the outbox, and never sent."""
 
 import re
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime
@@ -228,8 +227,7 @@ def test_a_player_gets_the_sites_address_but_not_his_link(hear):
 def test_addresses_carried_to_a_restored_campaign_go_on(hear, war, tmp_path):
     war("backup", tmp_path / "early.backup")
     hear("Bahamut: pass", "referee: end turn")
-    war("restore", tmp_path / "early.backup", tmp_path / "restored")
-    shutil.copy(war.folder / "notify.db", tmp_path / "restored")
+    war("restore", tmp_path / "early.backup", tmp_path / "restored", "--links-from", war.folder)
     with closing(Ledger.open(tmp_path / "restored")) as ledger:
         hear.ledger, hear.service, hear.outbox = ledger, Service(ledger), Outbox(ledger)
         assert hear() == {}
@@ -244,8 +242,7 @@ def test_addresses_that_outlive_a_backup_hear_how_it_starts(calendar, hear, war,
     war("backup", tmp_path / "early.backup")
     hear("Bahamut: pass")
     calendar.at("03-17T10:00")
-    war("restore", tmp_path / "early.backup", tmp_path / "restored")
-    shutil.copy(war.folder / "notify.db", tmp_path / "restored")
+    war("restore", tmp_path / "early.backup", tmp_path / "restored", "--links-from", war.folder)
     with closing(Ledger.open(tmp_path / "restored")) as ledger:
         hear.ledger, hear.service, hear.outbox = ledger, Service(ledger), Outbox(ledger)
         for order in orders:

@@ -113,10 +113,10 @@ def test_an_address_stays_in_its_private_file(war, hook, tmp_path):
     printed += war("tick").output + war("notify", "list").output + war("notify", "list", "--json").output
     war("backup", tmp_path / "saved.backup")
     holders = [path.name for path in tmp_path.rglob("*") if path.is_file() and b"s3cr3t" in path.read_bytes()]
-    assert holders == ["notify.db"] and "s3cr3t" not in printed
-    assert stat.S_IMODE((war.folder / "notify.db").stat().st_mode) == 0o600
+    assert holders == ["ledger.db"] and "s3cr3t" not in printed
+    assert stat.S_IMODE((war.folder / "ledger.db").stat().st_mode) == 0o600
     war("notify", "remove", hook.url("s3cr3t-token"))
-    assert b"s3cr3t" not in (war.folder / "notify.db").read_bytes()
+    assert b"s3cr3t" not in (war.folder / "ledger.db").read_bytes()
 
 
 @pytest.mark.parametrize(

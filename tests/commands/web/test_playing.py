@@ -180,7 +180,7 @@ def test_invitations_are_listed_without_their_tokens(site):
     listed = site.cli.json("invite", "--list")
     assert [(row["actor"], bool(row["used"])) for row in listed] == [("Bahamut", True), ("Souricette", False)]
     assert token not in json.dumps(listed) + site.cli("invite", "--list").output
-    assert (site.cli.folder / "invitations.db").stat().st_mode & 0o777 == 0o600
+    assert (site.cli.folder / "ledger.db").stat().st_mode & 0o777 == 0o600
 
 
 def test_only_players_are_invited(war):
@@ -195,11 +195,12 @@ def test_the_address_is_remembered(war):
     assert war.json("invite", "Souricette")["link"].startswith("https://example.org/join/")
 
 
-def test_a_link_does_not_open_the_next_campaign_in_the_folder(site, tmp_path):
+def test_a_link_does_not_open_the_next_campaign_in_the_folder(site):
     path = site.link("Bahamut").removeprefix(site.address)
-    earlier, site.cli.folder = site.cli.folder, tmp_path / "next"
+    (site.cli.folder / "ledger.db").unlink()
+    for log in site.cli.folder.glob("ledger.db-*"):
+        log.unlink()
     site.cli("new", site.cli.folder, "--example", "first-war")
-    (earlier / "invitations.db").rename(site.cli.folder / "invitations.db")
     assert site.start().visitor().get(path).status_code == 403
 
 

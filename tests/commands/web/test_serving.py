@@ -32,7 +32,7 @@ def test_the_running_site_shows_a_new_order_at_once(war, host):
     elsewhere.order("Bahamut: pay Souricette 6")
     elsewhere.close()
     assert shown(visitor) == 3
-    assert not (war.folder / "invitations.db").exists()
+    assert not host.ledgers[-1].store.private.setting("cookie key")
 
 
 def test_the_running_site_heals_its_tables(site, tmp_path):

@@ -29,5 +29,5 @@ def test_writers_at_once_lose_no_draft(either):
     with closing(Ledger.open(either.folder)) as one, closing(Ledger.open(either.folder)) as other:
         with ThreadPoolExecutor(8) as pool:
             list(pool.map(lambda n: Drafts((one, other)[n % 2]).keep("Bahamut", str(n), "{}"), range(24)))
-        numbers = one.store.tables.read("SELECT number FROM campaign_drafts ORDER BY number")
+        numbers = one.store.private.shared.read("SELECT number FROM campaign_drafts ORDER BY number")
     assert numbers == [(n,) for n in range(1, 25)]

@@ -156,8 +156,8 @@ def test_plain_datasette_shows_the_site(war, by_hand):
 
 
 def test_datasette_on_the_folder_withholds_the_secrets(war, by_hand, caplog):
-    war("invite", "Bahamut")
-    shutil.copy(war.folder / "invitations.db", war.folder / "notify.db")
+    for name in ("invitations.db", "notify.db"):  # as an earlier version left them
+        shutil.copy(war.folder / "ledger.db", war.folder / name)
     assert [found["name"] for found in by_hand("/-/databases.json", config_dir=war.folder).json()] == [
         "public"
     ]
