@@ -16,7 +16,7 @@ from commands.console.output import plain, warn
 from commands.console.session import Session, language_option
 from commands.console.terminal import speak_utf8
 from commands.console.wording import opening_language, worded
-from ledger.errors import Refusal, TooLate
+from ledger.errors import Refusal, Repeated, TooLate
 from ledger.i18n import N_, _, language, set_language
 from ledger.second_core import collect_less_often, without_numpy
 
@@ -108,8 +108,8 @@ class _Campaign(click.Group):
             return super().invoke(ctx)
         except Refusal as refusal:
             warn(str(refusal))
-            if isinstance(refusal, TooLate):
-                warn(_("To let it in, add --allow-late."))
+            if way_on := _way_on(refusal):
+                warn(way_on)
         except sqlite3.DatabaseError:  # only the public tables are read outside the store
             warn(_("The public tables are damaged. The ledger is unharmed: run “campaign rebuild”."))
         except BrokenPipeError:
@@ -121,6 +121,19 @@ class _Campaign(click.Group):
             cause = translated_cause(error.strerror or str(error))
             warn(_("{file}: {message}", file=error.filename, message=cause) if error.filename else cause)
         raise click.exceptions.Exit(1)
+
+
+def _way_on(refusal: Refusal) -> str | None:
+    """The option that lets in what a guard has held."""
+    if isinstance(refusal, TooLate):
+        return _("To let it in, add --allow-late.")
+    if not isinstance(refusal, Repeated):
+        return None
+    if refusal.may_add:
+        return _("To record just the added lines (+), use --added. To record it all again, use --again.")
+    if refusal.is_edit:
+        return _("If this is another post and no edit, give it its own address, or use --again.")
+    return _("To record it all again, use --again.")
 
 
 @click.group(

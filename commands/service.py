@@ -18,7 +18,7 @@ from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited, CampaignEnded, Overdue
 from ledger.errors import Refusal
 from ledger.i18n.naming import set_names
-from ledger.intake.submission import Outcome, Progress, Terms
+from ledger.intake.message import Message, Outcome, Progress
 from ledger.language.drafts import find_actor
 from ledger.store.hold import Hold, hold_on, set_hold
 from projections.database import public
@@ -32,7 +32,7 @@ from projections.view import view_of
 if TYPE_CHECKING:
     from sqlite_utils import Database
 
-    from ledger.intake.forms import Form, Given
+    from ledger.intake.preview import Preview
     from projections.reports.posting import Post
 
 
@@ -86,23 +86,13 @@ class Service:
             except Refusal as trouble:
                 self.warn(str(trouble))
 
-    def order(
-        self,
-        text: str,
-        *,
-        actor: str | None = None,
-        source: str | None = None,
-        dry_run: bool = False,
-        allow_late: bool = False,
-    ) -> Receipt:
-        outcome = self.ledger.order(text, actor=actor, source=source, dry_run=dry_run, allow_late=allow_late)
-        return self.settle(outcome, dry_run=dry_run)
+    def preview(self, message: Message) -> "Preview":
+        from ledger.intake.preview import preview
 
-    def submit(
-        self, text: str, terms: Terms, *, actor: str | None = None, progress: Progress = iter
-    ) -> Receipt:
-        outcome = self.ledger.submit(text, terms, actor=actor, progress=progress)
-        return self.settle(outcome, dry_run=terms.dry_run)
+        return preview(self.ledger, message)
+
+    def record(self, message: Message, progress: Progress = iter) -> Receipt:
+        return self.settle(self.ledger.take(message, progress), dry_run=message.terms.dry_run)
 
     def void(self, because: str, first: int | None = None) -> Receipt:
         closed_at = self.ledger.public_game().state.closes_at
@@ -111,14 +101,6 @@ class Service:
         if self.ledger.timetable(self.ledger.public_game()).is_sudden(_now(), closed_at, first_voided):
             self.hold_clock(Hold.VOIDED)
         return self.settle(outcome)
-
-    def give(self, form: "Form", text: str, luck: str = "") -> "Given":
-        """A player's order, from his own page."""
-        from ledger.intake.forms import give
-
-        given = give(self.ledger, form, text, luck)
-        self._awaited_after_writing()
-        return given
 
     def tick(self) -> Ticked:
         """Do what the clock has due, whether or not it is held."""

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ledger.errors import Refusal, Unavailable
     from ledger.i18n import speaking
     from ledger.inputs.setup import parse_setup, read_setup
-    from ledger.intake.submission import Outcome, Terms
+    from ledger.intake.message import Outcome, Terms
 else:
     # Each is imported when first asked for, so that auditing an export loads no store.
     _HOMES = {
@@ -22,7 +22,7 @@ else:
         "ledger.errors": ("Refusal", "Unavailable"),
         "ledger.i18n": ("speaking",),
         "ledger.inputs.setup": ("parse_setup", "read_setup"),
-        "ledger.intake.submission": ("Outcome", "Terms"),
+        "ledger.intake.message": ("Outcome", "Terms"),
     }
 
     def __getattr__(name: str) -> object:

@@ -17,12 +17,10 @@ from ledger.core.history import MALFORMED, damaged, is_void, voided_by
 from ledger.core.private import write_private
 from ledger.core.state import CampaignOpened, EntriesVoided
 from ledger.core.void import VOID_VERB, check_void
-from ledger.errors import Refusal, Refusals
+from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.intake.reposts import taken_from
-from ledger.intake.submission import Outcome, Progress, Terms, play, play_again, take
-from ledger.language.diagnosis import pointing_to_read
-from ledger.language.parser import parse_post
+from ledger.intake.message import Message, Outcome, Progress, Terms
+from ledger.intake.submission import decide_message, take
 from ledger.names import REFEREE
 from ledger.public import PublicLedger
 from ledger.store import Conflict, Store
@@ -60,34 +58,21 @@ class Ledger(PublicLedger):
         """The full state, secrets included."""
         return load_game(self.store, upto or self.store.newest().n, private=True)
 
+    def take(self, message: Message, progress: Progress = iter) -> Outcome:
+        """The one way in, for every door. No entry can come between the checks and the write."""
+        return self._write(partial(self._take, message, progress), dry_run=message.terms.dry_run)
+
     def order(
-        self,
-        text: str,
-        *,
-        actor: str | None = None,
-        source: str | None = None,
-        dry_run: bool = False,
-        allow_late: bool = False,
+        self, text: str, *, actor: str | None = None, source: str | None = None, dry_run: bool = False
     ) -> Outcome:
         """Take exactly one order."""
-        terms = Terms(source=source, dry_run=dry_run, remembered=False, allow_late=allow_late)
-        return self._write(lambda game: self._play(game, text, actor, terms, iter), dry_run=dry_run)
-
-    def order_if(self, check: Callable[[Game], None], text: str, actor: str, terms: Terms) -> Outcome:
-        """Take an order unless `check` raises. No entry can come between the state it saw and the order."""
-
-        def decide(game: Game) -> Outcome:
-            check(game)
-            return self._play(game, text, actor, terms, iter)
-
-        return self._write(decide, dry_run=terms.dry_run)
+        return self.take(Message(text, actor, Terms(source=source, dry_run=dry_run), is_deliberate=True))
 
     def submit(
         self, text: str, terms: Terms | None = None, *, actor: str | None = None, progress: Progress = iter
     ) -> Outcome:
         """Take a file of orders, or a pasted post."""
-        terms = terms or Terms()
-        return self._write(lambda game: self._play(game, text, actor, terms, progress), dry_run=terms.dry_run)
+        return self.take(Message(text, actor, terms or Terms()), progress)
 
     def give(self, make: Callable[[Game], Command | None], *, dry_run: bool = False) -> Outcome:
         """Take an order that a program builds from the newest state. With None, nothing is recorded."""
@@ -133,29 +118,15 @@ class Ledger(PublicLedger):
         if audit.first_bad:
             raise damaged(audit.first_bad, Refusal(audit.problem or "")) from None
 
-    def _play(self, game: Game, text: str, actor: str | None, terms: Terms, progress: Progress) -> Outcome:
-        try:
-            drafts, warnings = parse_post(text, game.rules, game.state, actor=actor, file=terms.file)
-        except Refusals as refusals:
-            raise pointing_to_read(refusals) from None
-        if not terms.remembered and len(drafts) > 1 + terms.with_luck:
-            raise Refusal(_("Give one order at a time, or use “campaign submit” for several."))
-        guarded = terms.remembered and not terms.again
+    def _take(self, message: Message, progress: Progress, game: Game) -> Outcome:
         anchors: list[Snapshot] = []
-        progress = partial(_anchoring, game, anchors, progress)
-        if guarded and terms.source and (taken := taken_from(self.store, game, terms.source, drafts)):
-            outcome = play_again(game, drafts, taken, terms, progress)
-        else:
-            outcome = play(game, drafts, terms, progress)
-        outcome.warnings[:0] = warnings
-        if outcome.records and not terms.dry_run:
+        outcome = decide_message(self.store, game, message, partial(_anchoring, game, anchors, progress))
+        if outcome.records and not message.terms.dry_run:
             self.store.append(outcome.records)
             for anchor in anchors:
                 if anchor.n < outcome.records[-1].n:
                     save_anchor(self.store, anchor, private=True)
             if len(outcome.records) >= SNAPSHOT_EVERY and outcome.refusal is None:
-                if outcome.submission:
-                    game.state.submissions[outcome.submission.fingerprint] = outcome.submission
                 save_game(self.store, game, private=True)
         return outcome
 

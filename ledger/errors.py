@@ -5,6 +5,8 @@ from typing import Self
 
 from ledger.i18n import _
 
+MOST_LISTED = 30
+
 
 class Refusal(Exception):
     """A clear "no", already in the user's language. Nothing has changed."""
@@ -51,9 +53,25 @@ class Refusals(Refusal):
 class NeedsAnyway(Refusal):
     """The order is taken if it ends in "anyway"."""
 
-    def __init__(self, message: str, rule: str, warning: str) -> None:
+    position = 0  # among the orders of its message
+
+    def __init__(self, message: str, rule: str | None, warning: str) -> None:
         super().__init__(message, rule)
         self.warning = warning  # for a page, where he ticks a box and writes no word
+
+
+class Repeated(Refusal):
+    """Orders that came before. `Terms.again` takes them all and, if `may_add`, `Terms.added` the new ones."""
+
+    def __init__(self, reason: str, *, old: list[str], new: list[str], is_edit: bool) -> None:
+        """`old` are the entries that an edit changes or removes, or else those that are repeated."""
+        self.reason, self.is_edit = reason, is_edit
+        self.old, self.new = (some[:MOST_LISTED] + ["…"] * (len(some) > MOST_LISTED) for some in (old, new))
+        self.may_add = bool(new) and not (is_edit and old)
+        lines = [f"  {'-' if is_edit else '='} {text}" for text in self.old] + [
+            f"  + {text}" for text in self.new
+        ]
+        super().__init__("\n".join([reason, *lines]))
 
 
 class TooLate(Refusal):

@@ -4,9 +4,9 @@ import math
 import random
 from dataclasses import fields
 
-from ledger.core.model import Order
 from ledger.i18n import speaking
-from ledger.intake.forms import Form, give, preview
+from ledger.intake.message import Message, Tap, Terms
+from ledger.intake.preview import preview
 from ledger.intake.seats import seat_of
 from ledger.language.parser import parse_orders
 from ledger.language.patterns import write_phrase
@@ -29,15 +29,18 @@ def check_offers(ledger, actor, rng=None, samples=2):
         for text, order in {write_phrase(order): order for _offer, order in tried}.items():
             (draft,) = parse_orders(text, seat.rules, seat.state, actor=actor)
             assert draft.bind(seat.state).order == order, f"“{text}” is read as another order"
-            preview(ledger, actor, text_of(seat, order))
+            assert not (refusal := preview(ledger, tapped(actor, order)).refusal), f"{text}: {refusal}"
     return tried
 
 
 def give_offered(ledger, actor, order):
     """As the page would, with "anyway" if it takes that."""
     with speaking(ledger.opened.language):
-        seat, (n, head) = seat_of(ledger, actor), ledger.head()
-        give(ledger, Form(actor, n, head, seat.state.turn, head), text_of(seat, order))
+        ledger.take(tapped(actor, order, anyway=(0,) * bool(seat_of(ledger, actor).trial(order).refusal)))
+
+
+def tapped(actor, order, **more):
+    return Message(Tap(order.stored()), actor, Terms(again=True), from_player=True, **more)
 
 
 def check_twins(first, second, actor):
@@ -51,10 +54,6 @@ def offered(ledger, actor):
         for offer in offers(seat_of(ledger, actor)):
             seen += [_plain(offer), *orders_from(offer, rng, 2, seen)]
     return seen
-
-
-def text_of(seat, order: Order):
-    return write_phrase(order) + " anyway" * bool(seat.trial(order).refusal)
 
 
 def orders_from(offer, rng, samples, seen=None):

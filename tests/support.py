@@ -16,7 +16,7 @@ from ledger.core.entry import compact, digest
 from ledger.errors import Refusal
 from ledger.i18n import speaking
 from ledger.inputs.setup import parse_setup
-from ledger.intake.submission import Terms
+from ledger.intake.message import Terms
 from projections.database.catching_up import catch_up, connect, tables_at
 from projections.database.lookup import find_table, rows_of, turn_end
 from projections.database.projection import Projection

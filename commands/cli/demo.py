@@ -16,7 +16,7 @@ from ledger.campaign import Ledger
 from ledger.i18n import N_, _
 from ledger.inputs.setup import read_setup
 from ledger.inputs.text import read_text
-from ledger.intake.submission import Terms
+from ledger.intake.message import Terms
 
 
 @subcommand("demo", N_("Play a shipped campaign, verify it and serve it."))

@@ -20,7 +20,7 @@ from ledger.inputs.setup import read_setup
 from ledger.inputs.sheets.notices import noticing
 from ledger.inputs.starters import Wishes
 from ledger.inputs.text import composed
-from ledger.intake.submission import Outcome
+from ledger.intake.message import Outcome
 from ledger.language.cautions import Caution
 from projections.view import views
 

@@ -10,6 +10,7 @@ from commands.console.ordering import (
 from commands.console.receipts import show_receipt
 from commands.console.session import Session, json_option, subcommand
 from ledger.i18n import N_
+from ledger.intake.message import Message, Terms
 
 
 @subcommand("order", N_('Take one order, as in: campaign order "Avalon: pay Brume 5"'))
@@ -28,7 +29,6 @@ def command(
     source: str | None,
     as_json: bool,
 ) -> None:
-    receipt = session.service.order(
-        " ".join(text), actor=actor, source=checked_source(source), dry_run=dry_run, allow_late=allow_late
-    )
+    terms = Terms(source=checked_source(source), dry_run=dry_run, allow_late=allow_late)
+    receipt = session.service.record(Message(" ".join(text), actor, terms, is_deliberate=True))
     show_receipt(receipt, as_json=as_json)

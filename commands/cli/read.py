@@ -19,8 +19,9 @@ from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.inputs.text import check_size, decode_file, read_text
+from ledger.intake.message import Message, Terms
 from ledger.intake.reading import Reading, read_in
-from ledger.intake.submission import Terms
+from ledger.intake.reading.reader import read_post
 
 _STORY_WIDTH = 100
 
@@ -53,7 +54,7 @@ def command(
     source: str | None,
     as_json: bool,
 ) -> None:
-    check_added(added, source, again)
+    check_added(added, again)
     service, source = session.service, checked_source(source)
     if file == "-":
         file = _("standard input")
@@ -63,7 +64,11 @@ def command(
     else:
         text = read_text(Path(file), limits.ORDER_FILE_BYTES)
     try:
-        reading = read_in(service.ledger, text, actor, source=None if again else source)
+        reading = (
+            read_post(service.ledger.game(), text, actor)
+            if again
+            else read_in(service.ledger, text, actor, source=source)
+        )
     except Refusal as refusal:
         raise refusal.at(file, refusal.line) if refusal.line else refusal from None
     reading = reading.answered(dict(_answer(answer, reading) for answer in answers))
@@ -85,7 +90,7 @@ def command(
     terms = Terms(
         _("the orders read in {file}", file=file), source, again=again, added=added, allow_late=allow_late
     )
-    receipt = service.submit(reading.text, terms, actor=reading.actor)
+    receipt = service.record(Message(reading.text, reading.actor, terms, post=text))
     if not as_json:
         show_receipt(receipt)
         return

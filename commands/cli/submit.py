@@ -18,7 +18,7 @@ from commands.console.session import Session, json_option, subcommand
 from ledger import limits
 from ledger.i18n import N_, _
 from ledger.inputs.text import check_size, decode_file, read_text
-from ledger.intake.submission import Terms
+from ledger.intake.message import Message, Terms
 
 
 @subcommand("submit", N_("Take a file of orders or a pasted post, all or nothing. “-” is standard input."))
@@ -41,7 +41,7 @@ def command(
     added: bool = False,
     allow_late: bool = False,
 ) -> None:
-    check_added(added, source, again)
+    check_added(added, again)
     service = session.service
     if file == "-":
         file = _("standard input")
@@ -51,10 +51,7 @@ def command(
     else:
         text = read_text(Path(file), limits.ORDER_FILE_BYTES)
     terms = Terms(file, checked_source(source), dry_run, again, added=added, allow_late=allow_late)
-    receipt = service.submit(
-        text,
-        terms,
-        actor=actor,
-        progress=lambda steps: with_progress(steps, len(steps), _("Taking orders")),
+    receipt = service.record(
+        Message(text, actor, terms), lambda steps: with_progress(steps, len(steps), _("Taking orders"))
     )
     show_receipt(receipt, as_json=as_json)

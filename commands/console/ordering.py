@@ -17,7 +17,7 @@ dry_run_option = click.option(
 added_option = click.option(
     "--added",
     is_flag=True,
-    help=N_("For a post that was edited since it was taken, with its --source: record only its new orders."),
+    help=N_("Record only the orders that weren't taken before, as those added to a post."),
 )
 allow_late_option = click.option(
     "--allow-late", is_flag=True, help=N_("Let in an attack although the clock's deadline has passed.")
@@ -41,6 +41,6 @@ def checked_source(source: str | None) -> str | None:
     return source
 
 
-def check_added(added: bool, source: str | None, again: bool = False) -> None:
-    if added and (again or not source):
-        raise click.UsageError(_("--added needs the post's --source, and doesn't go with --again."))
+def check_added(added: bool, again: bool) -> None:
+    if added and again:
+        raise click.UsageError(_("--added doesn't go with --again."))

@@ -8,7 +8,7 @@ from commands.console.output import one_line, print_json_with_list, say, warn
 from commands.service import Receipt
 from ledger.core.state import Awaited
 from ledger.i18n import _, listing, ngettext
-from ledger.intake.submission import Outcome
+from ledger.intake.message import Outcome
 from ledger.language.writer import actor_name
 from ledger.store.hold import Hold
 from projections.story import Passage, tell

@@ -13,6 +13,7 @@ from ledger.core.entry import read_entry
 from ledger.core.history import sealed_order_of
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.intake.message import Message
 from ledger.language.writer import actor_name
 
 Whisper = Callable[[list[str]], None]
@@ -40,7 +41,7 @@ class Sitting:
             elif not line.start and line.verb in SHARED_COMMANDS:
                 self._shared_command(line.verb, text)
             else:
-                receipt = self.session.service.order(text, actor=self.actor)
+                receipt = self.session.service.record(Message(text, self.actor, is_deliberate=True))
                 show_receipt(receipt)
                 is_public = not any(sealed_order_of(read_entry(entry)) for entry in receipt.outcome.lines)
         except Refusal as refusal:

@@ -1,5 +1,6 @@
 """What has happened since a player last looked, as he may hear it."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from ledger.core.history import voided_by
 from ledger.core.seals import SecretSealed
 from ledger.core.state import TurnStarted
 from ledger.i18n import _
-from ledger.intake.forms import Salient, told_to
+from ledger.intake.telling import Salient, told_to
 from ledger.language.writer import actor_name
 from projections.site.story import ROUTINE
 from projections.view import view_of
@@ -45,9 +46,9 @@ class News:
         return [item for item in earlier if item in kept] + self.items[-_HEADLINES:]
 
 
-def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
-    """Without `since`, it begins at his last order. The entry `given` has its receipt instead."""
-    actor, newest = outlook.seat.actor, outlook.sheet.form.n
+def news_for(ledger: Ledger, outlook: Outlook, since: int, given: Container[int]) -> News:
+    """Without `since`, it begins at his last order. The entries `given` have their receipt instead."""
+    actor, newest = outlook.seat.actor, outlook.sheet.seen.n
     first = max(since, newest - _MOST_ENTRIES, 1)
     records = list(ledger.store.records(first, newest))
     # The end opens the seals of voided entries, however old.
@@ -62,7 +63,7 @@ def news_for(ledger: Ledger, outlook: Outlook, since: int, given: int) -> News:
         entry = read_entry(record.line)
         if not since and entry.actor == actor:
             news = News(entry.n - 1)
-        if entry.n == given or entry.n in voided:
+        if entry.n in given or entry.n in voided:
             continue
         lines = told_to(actor, record, ledger.rules, routine, shared, voided)
         if not lines and any(event.get("holds_order") for event in entry.events):

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from secrets import token_hex
 from typing import NamedTuple
 
 from commands.blanks.filling import blank_keys, first_spots
@@ -19,7 +18,6 @@ from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.i18n.naming import naming
-from ledger.intake.forms import Form
 from ledger.intake.seats import known_game, seat_of
 from ledger.language.parser import parse_orders
 from ledger.language.patterns import write_phrase
@@ -55,17 +53,14 @@ class Outlook:
         blanks = [offer for offer in self.offers if isinstance(offer, Blank)]
         self.blanks = dict(zip(blank_keys(blanks), blanks, strict=True))
         self.spots = {key: first_spots(blank) for key, blank in self.blanks.items()}
+        self.answers = {write_phrase(each.order): each for each in self.offers if isinstance(each, Answer)}
         self.cards: list[Card] = []
         self.menu: dict[str, list[Button]] = {}
         self._arrange()
         self._chart: tuple[str, Chart] | None = None
 
     def is_current(self, head: tuple[int, str]) -> bool:
-        form = self.sheet.form
-        return (form.n, form.head) == head and self.was_overdue == self.seat.state.is_overdue(entry.now())
-
-    def fresh_form(self) -> Form:
-        return self.sheet.form._replace(nonce=token_hex(16))
+        return self.sheet.seen[:2] == head and self.was_overdue == self.seat.state.is_overdue(entry.now())
 
     def order_in(self, text: str) -> Order | None:
         """None unless the text is one order, in the order language."""

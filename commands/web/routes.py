@@ -1,7 +1,9 @@
 """The routes of `serve --players`: opening an invitation, and a player's own page."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
 from secrets import compare_digest
 from typing import Any
 
@@ -10,21 +12,19 @@ from datasette.plugins import pm
 from itsdangerous import BadData
 
 from commands.console.output import warn
+from commands.drafts import Draft, keep_draft, kept_draft
 from commands.service import Service
 from commands.web import JOIN_PATH, PLAY_PATH, limits
-from commands.web.drafts import Draft, Drafts
 from commands.web.gate import TOKEN_KEY, apology
-from commands.web.handing_in import hand_in, is_giving
 from commands.web.news import news_for
-from commands.web.outlook import Outlooks
-from commands.web.screens import Screen, screen_of
+from commands.web.outlook import Outlook, Outlooks
+from commands.web.screens import PageKey, Screen, draft_screen, hand_in, home_screen, is_giving
 from commands.web.sessions import Seen, player_of, sign_in, sign_out
-from commands.web.sheet import receipt_of
 from ledger.campaign import Ledger
 from ledger.errors import Unavailable
 from ledger.i18n import N_, _, ngettext
-from ledger.intake.forms import Form, Given
 from ledger.intake.invitations import Invitations
+from ledger.intake.message import Outcome
 from projections.site.page import Page
 from projections.site.plugin import CampaignDatasette
 from projections.site.visit import Visit
@@ -49,8 +49,6 @@ class PlayerRoutes:
         self._service = Service(ledger, warn)
         self._invitations = Invitations(ledger)
         self._outlooks = Outlooks(ledger)
-        self._drafts = Drafts()
-        self._writing = asyncio.Lock()  # orders that wait for the store must not take up every thread
         self._forms = limits.RateLimit(limits.FORMS_PER_PLAYER)
         self._pages = limits.RateLimit(limits.PAGES_PER_PLAYER)
         self._failures = limits.RateLimit(limits.FAILURES_PER_ADDRESS)
@@ -89,64 +87,78 @@ class PlayerRoutes:
             return await self._take_form(datasette, request, actor, fields)
         if request.path.endswith("/head"):
             return Response.text((await asyncio.to_thread(self._ledger.head))[1])
-        draft = None
-        if name := request.args.get("draft"):
-            draft = self._drafts.get(actor, name)
-        elif offer := request.args.get("offer"):
-            draft = Draft(None, {"offer": offer, "spot": request.args.get("spot", "")})
-        return await self._page(datasette, request, actor, draft)
+        return await self._page(datasette, request, actor, partial(self._screen, datasette, request))
+
+    def _screen(self, datasette: CampaignDatasette, request: Any, outlook: Outlook) -> Screen:
+        args, service = request.args, self._service
+        if draft := kept_draft(self._ledger, outlook.seat.actor, name := args.get("draft", "")):
+            return draft_screen(
+                service, outlook, _key_of(datasette, draft.fields) or PageKey.fresh(outlook), draft, name
+            )
+        if offer := args.get("offer"):
+            key, fields = PageKey.fresh(outlook), {"offer": offer, "spot": args.get("spot", "")}
+            begun = hand_in(service, outlook, key, fields, is_direct=False)
+            assert isinstance(begun, Draft)
+            name = keep_draft(self._ledger, key.actor, begun) if begun.message else ""
+            return draft_screen(service, outlook, key, begun, name)
+        screen = home_screen(service, outlook, _number(request, "given"), again="again" in args)
+        if name:
+            screen.notice = _("That form has expired. If you gave its order, it is among the news below.")
+        return screen
 
     async def _take_form(
-        self, datasette: CampaignDatasette, request: Any, actor: str, fields: Mapping[str, str]
+        self, datasette: CampaignDatasette, request: Any, actor: str, fields: dict[str, str]
     ) -> Any:
         """The page's own forms are always sent on to a GET, so that no history holds a POST."""
-        form = _form_of(datasette, request, fields)
+        # Datasette waives its own check for some requests, such as those with an Authorization header.
+        is_ours = compare_digest(fields.get("csrftoken", "").encode(), request.scope["csrftoken"]().encode())
+        key = _key_of(datasette, fields) if is_ours else None
         # A program that posts to /play itself reads the outcome from the status of the answer.
         is_direct = request.path == PLAY_PATH
-        if form is None or form.actor != actor:
+        if key is None or key.actor != actor:
             refusal = _("This form was not made for {actor}, who is signed in. Use this one.", actor=actor)
-            draft = Draft(None, {}, refusal=refusal, status=403)
-        else:
-            form = _form_of(datasette, request, fields, "renewed") or form
-            draft = Draft(form._replace(actor=actor), dict(fields), is_direct=is_direct)
-            if is_giving(fields):
-                async with self._writing:
-                    given = await asyncio.to_thread(self._give, actor, draft)
-                if given and not draft.fields:
-                    return Response.redirect(
-                        f"{PLAY_PATH}?given={given.n}{'&again=1' * given.again}", status=303
-                    )
-                is_direct = is_direct and not given
+
+            def refused(outlook: Outlook) -> Screen:
+                return replace(home_screen(self._service, outlook), refusal=refusal, status=403)
+
+            return await self._page(datasette, request, actor, refused)
+
+        def take() -> Draft | Outcome:
+            with self._outlooks.of(actor) as outlook:
+                return hand_in(self._service, outlook, key, fields, is_direct=is_direct)
+
+        result = await asyncio.to_thread(take)
+        if isinstance(result, Outcome):
+            last = result.records[-1].n if result.records else result.already[-1][1]
+            return Response.redirect(
+                f"{PLAY_PATH}?given={last}{'&again=1' * (not result.records)}", status=303
+            )
+        name = await asyncio.to_thread(keep_draft, self._ledger, actor, result)
         if is_direct:
-            return await self._page(datasette, request, actor, draft)
-        return Response.redirect(f"{PLAY_PATH}?draft={self._drafts.keep(actor, draft)}", status=303)
+            screen = partial(draft_screen, self._service, key=key, draft=result, name=name)
+            return await self._page(datasette, request, actor, screen)
+        return Response.redirect(f"{PLAY_PATH}?draft={name}", status=303)
 
-    def _give(self, actor: str, draft: Draft) -> Given | None:
-        with self._outlooks.of(actor) as outlook:
-            return hand_in(self._service, outlook, draft)
-
-    async def _page(self, datasette: CampaignDatasette, request: Any, actor: str, draft: Draft | None) -> Any:
+    async def _page(
+        self, datasette: CampaignDatasette, request: Any, actor: str, screen_of: Callable[[Outlook], Screen]
+    ) -> Any:
         seen = Seen.of(datasette, request, actor)
 
         def compose() -> Screen:
             with self._outlooks.of(actor) as outlook:
-                screen = screen_of(self._ledger, outlook, draft)
-                if given := (draft and draft.given) or _number(request, "given"):
-                    screen.receipt = receipt_of(self._ledger, actor, given)
+                screen = screen_of(outlook)
                 if screen.is_home:
-                    since = seen.look(outlook.sheet.form.n, _number(request, "since"))
+                    since = seen.look(outlook.sheet.seen.n, _number(request, "since"))
+                    given = [order.n for order in screen.receipt.orders] if screen.receipt else []
                     screen.news = news_for(self._ledger, outlook, since, given)
                 return screen
 
         screen = await asyncio.to_thread(compose)
-        if draft is None and "draft" in request.args:
-            screen.notice = _("That form has expired. If you gave its order, it is among the news below.")
         values = {
             "actor": actor,
             "screen": screen,
             "signed": lambda form: datasette.sign(form, _FORM_SIGNATURE),
             "csrftoken": request.scope["csrftoken"](),
-            "again": "again" in request.args,
         }
 
         def render(visit: Visit) -> str:
@@ -184,14 +196,9 @@ def _discreet(route: _Route) -> _Route:
     return answer
 
 
-def _form_of(
-    datasette: CampaignDatasette, request: Any, fields: Mapping[str, str], name: str = "form"
-) -> Form | None:
-    # Datasette waives its own check for some requests, such as those with an Authorization header.
-    if not compare_digest(fields.get("csrftoken", "").encode(), request.scope["csrftoken"]().encode()):
-        return None
+def _key_of(datasette: CampaignDatasette, fields: dict[str, str]) -> PageKey | None:
     try:
-        return Form(*datasette.unsign(fields.get(name, ""), _FORM_SIGNATURE))
+        return PageKey(*datasette.unsign(fields.get("form", ""), _FORM_SIGNATURE))
     except BadData:
         return None
 

@@ -1,59 +1,73 @@
-"""What a player is shown: his page, a step of a form, the reading of his words, or a preview."""
+"""A player's door: each form becomes a draft, and each draft a screen."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from secrets import token_hex
+from typing import NamedTuple
 
 from commands.blanks.filling import Filling, begun_at, filled
-from commands.web.drafts import Draft
+from commands.drafts import Draft, confirmed, keep_draft, kept_draft
+from commands.receipts import PageReceipt, recorded_orders
+from commands.service import Service
 from commands.web.news import News
 from commands.web.outlook import Outlook
-from commands.web.sheet import Receipt
-from ledger.campaign import Ledger
-from ledger.errors import NeedsAnyway, Refusal, Unavailable
+from ledger.core.entry import digest
+from ledger.core.model import Order
+from ledger.core.private import numbers_in, read_private
+from ledger.errors import NeedsAnyway, Refusal, Repeated, Unavailable
 from ledger.i18n import _
-from ledger.intake.forms import Form, Preview, preview, sent_as, staleness
-from ledger.intake.reading import Reading, read_in
+from ledger.inputs.text import tidied
+from ledger.intake.message import Message, Outcome, Seen, Tap
+from ledger.intake.preview import Preview
+from ledger.intake.reading import read_in
+from ledger.intake.staleness import Stale
 from ledger.language.parser import parse_orders
-from ledger.language.patterns import write_phrase
-from ledger.language.writer import with_anyway
 from ledger.options.offers import Answer, Matter
-from ledger.options.seat import Seat
+
+UNSENT = "words"  # the name of the draft that holds what the player last typed
+_MOST_CAUTIONED = 20  # orders of one preview: each takes a trial of its own
 
 
-@dataclass
-class Proof:
-    """An order that is ready to be given."""
+class PageKey(NamedTuple):
+    """Signed into each of a page's forms: whose it is, and the moment that it showed."""
 
-    orders: list[str]  # it, then those that wait behind it
-    preview: Preview | None = None
-    answer: Answer | None = None
-    cautions: list[str] = field(default_factory=list)
-    breach: str | None = None  # he must tick a box
-    leads_to_dice: bool = False
-    outdated: str | None = None  # why it would be refused as stale
-    sent_as: int | None = None
+    actor: str
+    n: int
+    head: str
+    turn: int
+    nonce: str
+
+    @classmethod
+    def fresh(cls, outlook: Outlook) -> "PageKey":
+        return cls(outlook.seat.actor, *outlook.sheet.seen, token_hex(16))
+
+    def message(self, orders: str | Tap, part: str) -> Message:
+        """`part` tells one of the page's buttons or forms from the others."""
+        token, seen = (
+            digest(f"{self.nonce} {part}".encode(errors="replace")),
+            Seen(self.n, self.head, self.turn),
+        )
+        return Message(orders, self.actor, token=token, seen=seen, needs_same="meaning", from_player=True)
 
 
 @dataclass
 class Screen:
     outlook: Outlook
-    form: Form
+    form: PageKey
+    draft: Draft = field(default_factory=Draft)
+    draft_name: str = ""
     status: int = 200
+    is_home: bool = True
     notice: str | None = None
     refusal: str | None = None
-    stale: str | None = None
-    receipt: Receipt | None = None
+    receipt: PageReceipt | None = None
     news: News | None = None
     typed: str | None = None
-    reading: Reading | None = None
-    answers: dict[str, str] = field(default_factory=dict)  # to the reading's questions, by input
     offer: str = ""
     filling: Filling | None = None
-    proof: Proof | None = None
-
-    @property
-    def is_home(self) -> bool:
-        return self.typed is None and not (self.filling or self.proof)
+    preview: Preview | None = None
+    answer: Answer | None = None
+    cautions: list[str] = field(default_factory=list)
+    leads_to_dice: bool = False
 
     @property
     def template(self) -> str:
@@ -61,84 +75,161 @@ class Screen:
 
     @property
     def matter(self) -> Matter | None:
-        offer = self.filling.blank if self.filling else self.proof and self.proof.answer
+        offer = self.filling.blank if self.filling else self.answer
         return offer.about if offer else None
 
 
-def screen_of(ledger: Ledger, outlook: Outlook, draft: Draft | None) -> Screen:
-    if draft is None:
-        return Screen(outlook, outlook.fresh_form())
-    screen = Screen(outlook, draft.form or outlook.fresh_form(), draft.status)
-    screen.refusal, screen.stale, screen.typed = draft.refusal, draft.stale, draft.typed
-    try:
-        if "offer" in draft.fields:
-            orders = _from_blank(screen, draft)
+def is_giving(fields: dict[str, str]) -> bool:
+    return fields.get("action") == "give" or "tap" in fields or "record" in fields
+
+
+def hand_in(
+    service: Service, outlook: Outlook, key: PageKey, fields: dict[str, str], *, is_direct: bool
+) -> Draft | Outcome:
+    """What a form led to: entries, or a draft to look at. A program, which `is_direct`, gives one order."""
+    draft, was_shown = _draft_of(service, outlook, key, fields, is_direct)
+    draft.was_sent = is_giving(fields)
+    if draft.message and draft.was_sent and (was_shown or not draft.rows):
+        message = confirmed(draft.message, fields if was_shown or is_direct else {})
+        if fields.get("luck") and any(map(outlook.leads_to_dice, _orders_in(draft, outlook))):
+            message = replace(message, luck=fields["luck"])
+        try:
+            outcome = service.record(message).outcome
+        except Unavailable:
+            raise
+        except Stale as stale:
+            draft.stale, draft.message = str(stale), replace(draft.message, seen=outlook.sheet.seen)
+        except Refusal as refusal:  # the preview asks about those that can be confirmed
+            draft.refusal = None if isinstance(refusal, Repeated | NeedsAnyway) else str(refusal)
         else:
-            orders = draft.exact if screen.typed is None else _from_words(ledger, screen, draft)
-        if orders:
-            screen.proof = _proof(ledger, screen, orders, is_direct=draft.is_direct)
-    except Unavailable:
-        raise
-    except Refusal as refusal:
-        screen.refusal, screen.status = str(refusal), 400
-    if screen.is_home:
-        screen.form = outlook.fresh_form()
-    return screen
+            if not outcome.refusal:
+                if "order" in fields and not is_direct:
+                    keep_draft(service.ledger, key.actor, Draft(), UNSENT)
+                return outcome
+            draft.refusal = str(outcome.refusal)
+    if "order" in fields and not is_direct:
+        keep_draft(service.ledger, key.actor, Draft({"order": fields["order"]}), UNSENT)
+    return draft
 
 
-def _from_blank(screen: Screen, draft: Draft) -> list[str]:
-    screen.offer = draft.fields["offer"]
-    blank = screen.outlook.blanks.get(screen.offer)
-    if blank is None:
-        screen.notice = _("The campaign has moved on, and that order is no longer offered.")
-        return []
-    spot = draft.fields.get("spot")
-    screen.filling = begun_at(blank, spot) if spot else filled(blank, draft.fields)
-    return [write_phrase(screen.filling.phrase)] if screen.filling.phrase else []
+def _draft_of(
+    service: Service, outlook: Outlook, key: PageKey, fields: dict[str, str], is_direct: bool
+) -> tuple[Draft, bool]:
+    """With whether its preview has been shown, just as it is."""
+    shown = kept_draft(service.ledger, key.actor, fields.get("draft", ""))
+    draft = Draft({name: value for name, value in fields.items() if name != "csrftoken"})
+    if "order" in fields:
+        words = draft.fields["order"] = tidied(fields["order"].replace("\0", "")).strip()
+        shown = shown if shown and shown.fields.get("order", "").split() == words.split() else None
+        _take_words(service, outlook, key, draft, shown, is_direct)
+        return draft, bool(shown and shown.message and shown.orders == draft.orders)
+    if shown and shown.message and is_giving(fields):
+        return replace(shown, refusal=None, stale=None), True
+    if text := fields.get("tap") or fields.get("ask"):
+        answer = outlook.answers.get(text)  # one that is no longer offered gets the rules' own refusal
+        draft.message = key.message(Tap(answer.order.stored()) if answer else text, text)
+    elif (filling := _filling(outlook, fields)) and isinstance(filling.phrase, Order):
+        draft.message = key.message(Tap(filling.phrase.stored()), fields["offer"])
+    return draft, False
 
 
-def _from_words(ledger: Ledger, screen: Screen, draft: Draft) -> list[str]:
+def _take_words(
+    service: Service, outlook: Outlook, key: PageKey, draft: Draft, shown: Draft | None, is_direct: bool
+) -> None:
     """An order in the order language is taken as it is. Anything else goes through the reader."""
-    text, actor = screen.typed or "", screen.form.actor
-    if screen.outlook.order_in(text) or _is_anothers(screen.outlook.seat, text):
-        return [text]
-    reading = read_in(ledger, text, actor)
-    if draft.fields.get("read_from", "").split() == text.split():
-        screen.answers = {name: value for name, value in draft.fields.items() if name.startswith("answer")}
-    answers = {
-        question.number: screen.answers.get(f"answer{question.number}") for question in reading.questions
-    }
-    is_understood = reading.orders or any(question.readings for question in reading.questions)
-    if not is_understood or (draft.is_direct and len(reading.orders) > 1):
-        return [text]  # for its refusal
-    screen.reading = reading.answered({n: given for n, given in answers.items() if given is not None})
-    screen.refusal = screen.refusal if draft.exact else None
-    return [] if screen.reading.questions else [order.text for order in screen.reading.orders]
+    words, part = draft.fields["order"], draft.fields["order"] if is_direct else UNSENT
+    if shown:
+        draft.rows, draft.story, draft.warnings = (
+            [replace(row) for row in shown.rows],
+            shown.story,
+            shown.warnings,
+        )
+    elif not (outlook.order_in(words) or _is_anothers(outlook, words)):
+        try:
+            draft.take_reading(read_in(service.ledger, words, key.actor))
+        except Unavailable:
+            raise
+        except Refusal as refusal:
+            draft.refusal = str(refusal)
+            return
+    for n, row in enumerate(draft.rows):
+        row.answer = draft.fields.get(f"answer-{n}", row.answer) if shown else ""
+    if is_direct and draft.orders[1:]:
+        draft.rows, draft.refusal = [], _("Give one order at a time.")
+    elif not any(row.text or row.readings for row in draft.rows):
+        draft.rows, draft.message = [], key.message(words, part)  # if it is no order, for its refusal
+    elif draft.is_settled:
+        draft.message = key.message("\n".join(draft.orders), part)
 
 
-def _is_anothers(seat: Seat[Any], text: str) -> bool:
+def _is_anothers(outlook: Outlook, text: str) -> bool:
+    seat = outlook.seat
     try:
         return any(
-            draft.bind(seat.state).actor != seat.actor for draft in parse_orders(text, seat.rules, seat.state)
+            line.bind(seat.state).actor != seat.actor for line in parse_orders(text, seat.rules, seat.state)
         )
     except Refusal:
         return False
 
 
-def _proof(ledger: Ledger, screen: Screen, orders: list[str], *, is_direct: bool) -> Proof:
-    text, form, outlook = orders[0], screen.form, screen.outlook
-    proof = Proof(orders, sent_as=sent_as(ledger, form, text) or sent_as(ledger, form, with_anyway(text)))
-    if proof.sent_as:
-        return proof
-    try:
-        proof.preview = preview(ledger, form.actor, text)
-    except NeedsAnyway as refusal:
-        if is_direct:
-            raise
-        text = with_anyway(text)
-        proof.breach, proof.preview = refusal.warning, preview(ledger, form.actor, text)
-    assert proof.preview.command is not None
-    order = proof.preview.command.order
-    proof.answer, proof.cautions = outlook.answer_for(order), list(order.cautions(outlook.seat))
-    proof.leads_to_dice, proof.outdated = outlook.leads_to_dice(order), staleness(ledger, form, text)
-    return proof
+def _orders_in(draft: Draft, outlook: Outlook) -> list[Order]:
+    """As far as the page's own state can name them."""
+    assert draft.message is not None
+    orders = draft.message.orders
+    if isinstance(orders, Tap):
+        return [outlook.seat.rules.order(orders.order)]
+    return list(filter(None, map(outlook.order_in, (draft.orders or [orders])[:_MOST_CAUTIONED])))
+
+
+def _filling(outlook: Outlook, fields: dict[str, str]) -> Filling | None:
+    if not (blank := outlook.blanks.get(fields.get("offer", ""))):
+        return None
+    return begun_at(blank, spot) if (spot := fields.get("spot")) else filled(blank, fields)
+
+
+def home_screen(service: Service, outlook: Outlook, given: int = 0, *, again: bool = False) -> Screen:
+    """`given` is the last entry of a message of the player's, whose receipt is shown."""
+    ledger, actor = service.ledger, outlook.seat.actor
+    unsent = kept_draft(ledger, actor, UNSENT)
+    screen = Screen(outlook, PageKey.fresh(outlook), typed=unsent.fields.get("order") if unsent else None)
+    if 0 < given <= ledger.head()[0]:
+        keys = read_private(ledger.store.newest(given).private).keys
+        if orders := recorded_orders(service, numbers_in(keys.entries[-1:]) if keys else [given], actor):
+            screen.receipt = PageReceipt(orders, again)
+    return screen
+
+
+def draft_screen(service: Service, outlook: Outlook, key: PageKey, draft: Draft, name: str) -> Screen:
+    if draft.stale and draft.message and draft.message.seen:
+        key = PageKey(key.actor, *draft.message.seen, key.nonce)
+    screen = Screen(
+        outlook, key, draft, name, is_home=False, refusal=draft.refusal, typed=draft.fields.get("order")
+    )
+    screen.offer, screen.filling = draft.fields.get("offer", ""), _filling(outlook, draft.fields)
+    if draft.message:
+        _show_preview(screen, service.preview(draft.message))
+    if screen.refusal:
+        screen.status = 400
+    if screen.typed is None and not (screen.filling or screen.preview):
+        notice = (
+            _("The campaign has moved on, and that order is no longer offered.") if screen.offer else None
+        )
+        home = home_screen(service, outlook)
+        return replace(home, notice=notice, refusal=screen.refusal, status=screen.status)
+    return screen
+
+
+def _show_preview(screen: Screen, preview: Preview) -> None:
+    if preview.refusal:
+        screen.refusal = str(preview.refusal)
+        return
+    screen.preview, outlook = preview, screen.outlook
+    if screen.draft.was_sent:
+        screen.status = 409 if screen.draft.stale or preview.repeat else 400
+    orders = [each.command.order for each in preview.orders[:_MOST_CAUTIONED]]
+    orders[1:] = filter(outlook.seat.accepts, orders[1:])  # the others rest on those before them
+    screen.answer = outlook.answer_for(orders[0]) if len(preview.orders) == 1 else None
+    screen.cautions = [caution for order in orders for caution in order.cautions(outlook.seat)]
+    screen.leads_to_dice = any(each.rolled for each in preview.orders) or any(
+        map(outlook.leads_to_dice, orders)
+    )

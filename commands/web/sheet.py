@@ -4,28 +4,19 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import groupby
-from secrets import token_hex
 
 from ledger.campaign import Ledger
-from ledger.core.dice import DiceCommitted, DiceRevealed
-from ledger.core.entry import digest, read_entry
-from ledger.core.history import voided_by
-from ledger.core.private import read_private
 from ledger.core.ruleset import RuleSet
-from ledger.core.seals import SealOpened
 from ledger.core.state import Awaited
 from ledger.core.timetable import Timetable
 from ledger.i18n import language
-from ledger.intake.forms import Form, told_to
-from ledger.language.writer import entry_text
+from ledger.intake.message import Seen
 from projections.order_guide import OrderPage, guide
-
-_FOR_THE_AUDIT = {DiceCommitted.TYPE, DiceRevealed.TYPE, SealOpened.TYPE}
 
 
 @dataclass
 class Sheet:
-    form: Form
+    seen: Seen
     brief: list[tuple[bool, list[str]]]  # runs of lines, and whether they are a drawing
     awaited: list[Awaited]
     timetable: Timetable
@@ -34,44 +25,18 @@ class Sheet:
     others: list[Awaited] = field(default_factory=list)  # what is awaited from the other players
 
 
-@dataclass
-class Receipt:
-    n: int
-    hash: str
-    order: str
-    events: list[str]
-    sealed: bool
-    voided: bool
-
-
 def sheet_of(ledger: Ledger, actor: str, upto: int | None = None) -> Sheet:
     game = ledger.game(upto)
     state, rules = game.state, game.rules
     awaited = rules.awaited_on_page(state)
     return Sheet(
-        Form(actor, game.n, game.head, state.turn, token_hex(16)),
+        Seen.of(game),
         _in_runs(rules.brief(state, actor)) if actor in state.players() else [],
         [owed for owed in awaited if owed.actor == actor],
         ledger.timetable(ledger.public_game(game.n)),
         state.ended,
         _players_orders(rules, language()),
         [owed for owed in awaited if owed.actor != actor],
-    )
-
-
-def receipt_of(ledger: Ledger, actor: str, n: int) -> Receipt | None:
-    """None unless the entry is his own."""
-    record = ledger.store.newest(n)
-    entry = read_entry(record.line)
-    if (record.n, entry.actor) != (n, actor):
-        return None
-    return Receipt(
-        n,
-        digest(record.line),
-        entry_text(entry, ledger.rules, read_private(record.private).preimages),
-        told_to(actor, record, ledger.rules, _FOR_THE_AUDIT),
-        any(event.get("holds_order") for event in entry.events),
-        n in voided_by(ledger.published(n)),
     )
 
 

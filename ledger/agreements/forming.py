@@ -286,6 +286,7 @@ class Sign(_OnAgreement):
     IMPLIED = ("name",)
     HELP = N_("Sign a proposed agreement. What it hands over moves at the last signature.")
     EXAMPLE = "Brume: sign Concord"
+    MAY_COME_AGAIN = True
 
     def objection(self, agreement: Agreement, actor: str) -> str | None:
         if agreement.status == "proposed" and actor in agreement.signed_by:
@@ -333,6 +334,7 @@ class Decline(_OnAgreement):
     IMPLIED = ("name",)
     HELP = N_("Turn a proposal down, for all its parties.")
     EXAMPLE = "Brume: decline Concord"
+    MAY_COME_AGAIN = True
 
     def objection(self, agreement: Agreement, actor: str) -> str | None:
         return _not_proposed(agreement)

@@ -221,9 +221,9 @@ class Act:
 class DependsOnSecret(Exception):
     """A dry run can go no further."""
 
-    def __init__(self, owner: str) -> None:
+    def __init__(self, owner: str, act: "DryAct") -> None:
         super().__init__(owner)
-        self.owner = owner
+        self.owner, self.act = owner, act
 
 
 class DryAct(Act):
@@ -231,12 +231,31 @@ class DryAct(Act):
 
     _UNSHOWN = frozenset({DiceRevealed.TYPE, DiceCommitted.TYPE, SealOpened.TYPE})
 
+    def __init__(self, state: GameState, command: Command, seed: bytes | None = None) -> None:
+        """Dry runs with the same `seed` roll the same dice."""
+        super().__init__(state, command)
+        self._seed = seed
+        self.events_before_dice: int | None = None
+
+    def open(self, seals: Iterable[Seal]) -> None:
+        """A state that is only one player's knowledge can't open the others' seals."""
+        seals = list(seals)
+        if closed := next((seal for seal in seals if seal.preimage is None), None):
+            self._meet_secret_of(closed.owner)
+        super().open(seals)
+
     def _publish(self, event: Json) -> None:
         if event["type"] not in self._UNSHOWN:
             self.events.append(event)
 
     def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
-        return die_value(token_bytes(SEED_BYTES), stream, luck, n, sides)
+        if not self.rolls:
+            self.events_before_dice = len(self.events)
+        return die_value(self._seed or token_bytes(SEED_BYTES), "", "", len(self.rolls), sides)
 
     def _meet_secret_of(self, owner: str) -> None:
-        raise DependsOnSecret(owner)
+        raise DependsOnSecret(owner, self)
+
+    def _reveal_seed(self) -> None:
+        if self.state.dice.seed:
+            super()._reveal_seed()

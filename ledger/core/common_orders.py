@@ -34,6 +34,7 @@ class Luck(Order):
     FRENCH = ("chance|hasard {phrase}",)
     HELP = N_("Mix a phrase into this turn's dice, so that the referee can't know them ahead.")
     EXAMPLE = 'Avalon: luck "fortune favours the bold"'
+    MAY_COME_AGAIN = True
     GIVEN_BY = "anyone"
     phrase: Text
 

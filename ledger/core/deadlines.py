@@ -184,6 +184,7 @@ class Pause(Order):
     FRENCH = ("pause", "suspend|suspends|suspendre (l') (horloge)")
     HELP = N_("Stop the clock, as for a holiday. Orders are still taken.")
     EXAMPLE = "referee: pause"
+    MAY_COME_AGAIN = True
     GIVEN_BY = "referee"
 
     def decide(self, state: GameState, act: Act) -> None:
@@ -198,6 +199,7 @@ class Resume(Order):
     FRENCH = ("reprise", "reprend|reprends|reprendre|relance|relancer (l') (horloge)")
     HELP = N_("Start the clock again. A deadline that fell during the pause is put back.")
     EXAMPLE = "referee: resume"
+    MAY_COME_AGAIN = True
     GIVEN_BY = "referee"
 
     def decide(self, state: GameState, act: Act) -> None:

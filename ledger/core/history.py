@@ -96,8 +96,6 @@ def fold(game: Game | None, records: Iterable[Record], voided: set[int], *, priv
             raise damaged(record.n, fault) from None
         except MALFORMED:
             raise damaged(record.n) from None
-        if secrets.submission and entry.n not in voided:
-            game.state.submissions[secrets.submission.fingerprint] = secrets.submission
     if game is None:
         raise damaged(1)
     return game

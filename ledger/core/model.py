@@ -69,6 +69,7 @@ class Order(Phrase):
     GIVEN_BY: ClassVar[Literal["player", "referee", "anyone"]] = "player"
     SEALED_AS: ClassVar[str | None] = None  # the verb that is published when the order goes in a seal
     SEALED_ALONE: ClassVar[bool] = False  # once sealed it has no public effect, which the audit holds it to
+    MAY_COME_AGAIN: ClassVar[bool] = False  # twice in a turn is no sign of a message that was sent twice
     STARTS_A_GRACE: ClassVar[bool] = False  # so an automatic clock takes none after the deadline
 
     def decide(self, state: Any, act: Any) -> None:

@@ -12,16 +12,6 @@ from ledger.i18n import _
 from ledger.names import Lexicon
 
 
-class Submission(NamedTuple):
-    """A file that was taken. Private: its fingerprint is derived from sealed orders too."""
-
-    fingerprint: str
-    orders: int
-    entries: list[tuple[int, int]]  # first and last; more than one span if it was resumed
-    turn: int
-    whole: bool  # False if a refusal stopped it after dice were seen
-
-
 class Awaited(NamedTuple):
     """An answer or a payment that someone owes. Built from public facts only."""
 
@@ -80,7 +70,6 @@ class GameState:
     called: dict[str, str] = field(default_factory=dict)  # how a French sentence names a player, if it is set
     shown_as: dict[str, str] = field(default_factory=dict)  # each renamed player's new name
     plurals: dict[str, str] = field(default_factory=dict)  # of unit types, where the setup gives one
-    submissions: dict[str, Submission] = field(default_factory=dict)
 
     @property
     def clock_may_end_turns(self) -> bool:
@@ -197,7 +186,6 @@ class TurnStarted(Event):
         if self.turn != state.turn:  # a game may announce its first turn, which ends no other
             state.turn, state.turn_began_in, state.pauses = self.turn, state.entry, []
         state.set_deadline(None)
-        state.submissions.clear()
         state.begin_turn()
 
     def tell(self) -> str:

@@ -9,7 +9,7 @@ from ledger.core.act import Command
 from ledger.core.deadlines import Deadline, next_deadline
 from ledger.core.timetable import Timetable
 from ledger.errors import Refusal, Unavailable
-from ledger.intake.submission import Outcome
+from ledger.intake.message import Outcome
 from ledger.names import REFEREE
 
 

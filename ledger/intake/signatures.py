@@ -7,12 +7,12 @@ from ledger.agreements.forming import Sign, secret_of
 from ledger.agreements.terms import Agreement, Terms, Version
 from ledger.core.act import Command
 from ledger.core.state import GameState
-from ledger.errors import Refusal
+from ledger.errors import NeedsAnyway
 from ledger.i18n import _
 from ledger.names import fold
 
 
-class Swapped(Refusal):
+class Swapped(NeedsAnyway):
     """Held until the order ends in "anyway"."""
 
 
@@ -59,7 +59,9 @@ def swap_under(command: Command, state: GameState) -> Swap | None:
 
 
 def held(swap: Swap) -> Swapped:
-    return Swapped(swap.told + "\n" + _("To sign the new text, end the order with “anyway”."))
+    return Swapped(
+        swap.told + "\n" + _("To sign the new text, end the order with “anyway”."), None, swap.told
+    )
 
 
 def _last_other(signed: Agreement, newest_first: list[Version], signer: str) -> Version | None:

@@ -1,125 +1,40 @@
-"""Taking a file of orders: all or nothing, never twice, and with no free look at dice or secrets."""
+"""Deciding a message's orders: all or nothing, never twice, and with no free look at dice or secrets."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from hashlib import sha256
 
-from ledger.core.act import Act, Command, DependsOnSecret
+from ledger.core.act import Act, Command, DependsOnSecret, DryAct
+from ledger.core.common_orders import Luck
 from ledger.core.engine import Game
 from ledger.core.entry import Record
 from ledger.core.private import write_private
-from ledger.core.state import Awaited, GameState, Submission
-from ledger.errors import Refusal
+from ledger.errors import NeedsAnyway, Refusal, Refusals
 from ledger.i18n import _
-from ledger.intake import reposts, signatures
+from ledger.intake import signatures
+from ledger.intake.message import Message, Outcome, Progress, ReadyOrder, Terms
+from ledger.intake.repeats import Line, Plan, plan_for
+from ledger.intake.staleness import check_fresh
 from ledger.intake.timeliness import admitted, consequences
 from ledger.language.cautions import Caution
-from ledger.language.drafts import Draft
+from ledger.language.diagnosis import pointing_to_read
+from ledger.language.parser import parse_post
 from ledger.names import REFEREE
+from ledger.store import Store
 
-Progress = Callable[[range], Iterable[int]]
-
-
-@dataclass
-class Outcome:
-    records: list[Record] = field(default_factory=list, repr=False)
-    already: list[tuple[int, int]] = field(default_factory=list)  # the entries it became before, as spans
-    refusal: Refusal | None = None  # a refusal that came after entries which must stay
-    kept_to_line: int | None = None
-    stopped: str | None = None  # why a dry run went no further
-    awaited: list[Awaited] = field(default_factory=list)  # after a dry run
-    submission: Submission | None = field(default=None, repr=False)
-    warnings: list[Caution] = field(default_factory=list)
-
-    @property
-    def lines(self) -> list[bytes]:
-        """The new entries, as published."""
-        return [record.line for record in self.records]
+LUCK_CHARACTERS = 200
 
 
-@dataclass(frozen=True)
-class Terms:
-    """How a file is to be taken."""
-
-    file: str | None = None  # its name, for messages
-    source: str | None = None
-    dry_run: bool = False
-    again: bool = False
-    remembered: bool = True  # False for a single order, which may well be repeated
-    ticket: str | None = None  # stands for a single order's fingerprint, when it comes from a form
-    added: bool = False  # of a post that was edited since it was taken, take only the new orders
-    with_luck: bool = False  # a single order comes after its author's luck phrase
-    allow_late: bool = False  # the referee lets in what the deadline would keep out
-
-
-def play_again(
-    game: Game, drafts: list[Draft], taken: list[reposts.Taken], terms: Terms, progress: Progress = iter
-) -> Outcome:
-    """As `play`, for a post whose address has brought orders before."""
-    spans = reposts.spans_of(taken)
-    earlier = _earlier_submission(game.state, _fingerprints(drafts, game.state))
-    edit = reposts.edit_of(taken, drafts, game.state)
-    if earlier:
-        gave_nothing_else = spans[0][0] >= earlier.entries[0][0] and spans[-1][1] <= earlier.entries[-1][1]
-        if gave_nothing_else or (earlier.whole and not edit.added):
-            return play(game, drafts, terms, progress)  # the same post, or one that resumes after a refusal
-    if (edit.added or edit.removed) and not terms.added:
-        raise reposts.held(edit, game).at(terms.file)
-    if edit.added:
-        outcome = play(game, edit.added, replace(terms, again=True), progress)
-    else:
-        outcome = Outcome(already=spans, awaited=game.rules.awaited(game.state))
-    if edit.removed:
-        outcome.warnings.append(Caution(None, reposts.still_recorded(edit)))
-    return outcome
-
-
-def play(game: Game, drafts: list[Draft], terms: Terms, progress: Progress = iter) -> Outcome:
-    """Decide the drafts, using them up to free memory. The caller stores the records, and drops the game."""
-    tickets = [terms.ticket] * len(drafts) if terms.ticket else []
-    prints = _fingerprints(drafts, game.state) if terms.remembered else tickets
-    earlier = None if terms.again else _earlier_submission(game.state, prints)
-    skipped = earlier.orders if earlier else 0
-    outcome = Outcome(already=earlier.entries if earlier else [])
-    must_stay = 0
-    preimages: list[bytes] = []
-    turn, before = game.state.turn, game.n
-    waiting = deque(drafts[skipped:])
-    drafts.clear()
-    for _position in progress(range(len(waiting))):
-        draft = waiting.popleft()
-        given_in = game.state.turn
-        try:
-            command = draft.bind(game.state)
-            if swap := signatures.swap_under(command, game.state):
-                is_replayed = terms.again and swap.proposed_in > before  # the file brings the new text too
-                if terms.remembered and not is_replayed:
-                    raise signatures.held(swap)
-                outcome.warnings.append(Caution(draft.line, swap.told))
-            act = take(game, command, terms, outcome)
-        except DependsOnSecret as secret:
-            outcome.stopped = str(_stop_notice(secret).at(terms.file, draft.line))
-            return outcome
-        except Refusal as refusal:
-            refusal.at(terms.file, draft.line)
-            if not must_stay:
-                raise
-            outcome.refusal = refusal
-            break
-        looked = act.met_secret or any(roll["source"] == "seed" for roll in act.rolls)
-        if looked or not waiting:
-            must_stay, preimages, turn = len(outcome.records), act.preimages, given_in
-            outcome.kept_to_line = draft.line
-    del outcome.records[must_stay:]
-    if terms.dry_run:
-        outcome.awaited = [] if outcome.refusal else game.rules.awaited(game.state)
-    elif prints and must_stay:
-        first, last = outcome.records[0], outcome.records[-1]
-        taken = skipped + must_stay
-        spans = [*outcome.already, (first.n, last.n)]
-        outcome.submission = Submission(prints[taken - 1], taken, spans, turn, whole=not outcome.refusal)
-        outcome.records[-1] = last._replace(private=write_private(preimages, outcome.submission))
+def decide_message(store: Store, game: Game, message: Message, progress: Progress) -> Outcome:
+    """The caller stores the records, and drops the game."""
+    lines, warnings = _lines_of(message, game)
+    if message.is_deliberate and len(lines) > 1:
+        raise Refusal(_("Give one order at a time, or use “campaign submit” for several."))
+    plan = plan_for(store, game, message, lines)
+    if plan.to_take:
+        check_fresh(store, game, message, [lines[position] for position in plan.to_take])
+    outcome = Outcome(already=plan.already, warnings=[*warnings, *plan.warnings])
+    waiting = deque((position, lines[position]) for position in plan.to_take)
+    lines.clear()  # a long file frees its memory as it is taken
+    _play(game, message, waiting, plan, outcome, progress)
     return outcome
 
 
@@ -127,41 +42,95 @@ def take(game: Game, command: Command, terms: Terms, outcome: Outcome) -> Act:
     """Decide one order, if the clock lets it in, and add its entry to the outcome."""
     state = game.state
     before = state.turn, state.deadline, state.schedule
-    line, act = game.take(
-        admitted(command, state, terms.allow_late), source=terms.source, dry_run=terms.dry_run
-    )
+    command = admitted(command, state, terms.allow_late)
+    line, act = game.take(command, source=terms.source, dry_run=terms.dry_run)
     outcome.records.append(Record(game.n, line, write_private(act.preimages)))
     if command.actor == REFEREE:
         outcome.warnings += [Caution(None, text) for text in consequences(command, state, *before)]
     return act
 
 
-def _stop_notice(secret: DependsOnSecret) -> Refusal:
-    return Refusal(
-        _("The dry run stops here: what happens next depends on a secret of {owner}.", owner=secret.owner)
-    )
+def _lines_of(message: Message, game: Game) -> tuple[list[Line], list[Caution]]:
+    if message.from_player and message.author not in game.state.players():
+        raise Refusal(_("{name} doesn't play in this campaign.", name=message.author))
+    if not isinstance(message.orders, str):
+        return [ReadyOrder.of(message.orders, message.author or REFEREE, game.rules)], []
+    try:
+        post = parse_post(
+            message.orders, game.rules, game.state, actor=message.author, file=message.terms.file
+        )
+    except Refusals as refusals:
+        raise refusals if message.token else pointing_to_read(refusals) from None  # a page has no commands
+    return [*post.drafts], post.warnings
 
 
-def _fingerprints(drafts: Sequence[Draft], state: GameState) -> list[str]:
-    """One for each beginning of the file, so that a corrected file can resume."""
-    running, prints, made = sha256(), [], set[str]()
-    previous, identity = None, b""
-    for draft in drafts:
-        if draft.order is not previous:  # the parser gives a repeated line the same order
-            previous, identity = draft.order, draft.identity(state, made).encode(errors="replace") + b"\n"
-        running.update(identity)
-        prints.append(running.hexdigest())
-    return prints
+def _play(
+    game: Game,
+    message: Message,
+    waiting: deque[tuple[int, Line]],
+    plan: Plan,
+    outcome: Outcome,
+    progress: Progress,
+) -> None:
+    terms, began_after = message.terms, game.n
+    if waiting and (phrase := " ".join(message.luck.replace('"', "'").split())[:LUCK_CHARACTERS]):
+        take(game, Command(message.author or REFEREE, Luck(phrase=phrase)), terms, outcome)
+    first = game.n + 1
+    must_stay, last_position, turn, preimages = 0, 0, game.state.turn, list[bytes]()
+    for _step in progress(range(len(waiting))):
+        (position, line), given_in = waiting.popleft(), game.state.turn
+        try:
+            command = _checked(line.bind(game.state), game, message, position)
+            if swap := signatures.swap_under(command, game.state):
+                is_replayed = (
+                    terms.again and swap.proposed_in > began_after
+                )  # the file brings the new text too
+                if not (message.is_deliberate or message.from_player or is_replayed):
+                    raise signatures.held(swap)
+                outcome.warnings.append(Caution(line.line, swap.told))
+            act = take(game, command, terms, outcome)
+        except DependsOnSecret as secret:
+            notice = _(
+                "The dry run stops here: what happens next depends on a secret of {owner}.",
+                owner=secret.owner,
+            )
+            outcome.stopped, outcome.waits_for = str(Refusal(notice).at(terms.file, line.line)), secret.owner
+            outcome.acts.append(secret.act)
+            return
+        except Refusal as refusal:
+            if isinstance(refusal, NeedsAnyway):
+                refusal.position = position
+            refusal.at(terms.file, line.line)
+            if not must_stay:
+                raise
+            outcome.refusal = refusal
+            break
+        if isinstance(act, DryAct) and message.token:  # a page's preview
+            outcome.acts.append(act)
+        if act.met_secret or any(roll["source"] == "seed" for roll in act.rolls) or not waiting:
+            must_stay, last_position, turn, preimages = (
+                len(outcome.records),
+                position,
+                given_in,
+                act.preimages,
+            )
+            outcome.kept_to_line = line.line
+    del outcome.records[must_stay:]
+    if terms.dry_run:
+        outcome.awaited = [] if outcome.refusal else game.rules.awaited(game.state)
+    elif must_stay and not message.is_deliberate:
+        last = outcome.records[-1]
+        keys = plan.keys(message, (first, last.n), turn, cut_after=last_position if outcome.refusal else None)
+        outcome.records[-1] = last._replace(private=write_private(preimages, keys))
 
 
-def _earlier_submission(state: GameState, prints: list[str]) -> Submission | None:
-    """The same file, or the longest beginning of it that had to stay."""
-    for fingerprint in reversed(prints):
-        taken = state.submissions.get(fingerprint)
-        if taken and _still_counts(taken, state) and (taken.orders == len(prints) or not taken.whole):
-            return taken
-    return None
-
-
-def _still_counts(taken: Submission, state: GameState) -> bool:
-    return taken.turn == state.turn or taken.entries[-1][1] == state.entry
+def _checked(command: Command, game: Game, message: Message, position: int) -> Command:
+    if message.from_player:
+        if command.absent is not None:
+            raise Refusal(_("Only the referee answers for an absent player."))
+        if command.dice is not None:
+            raise Refusal(
+                _("Here the ledger rolls the dice. Only the referee enters dice rolled at a table.")
+            )
+        command.order.check_from_page(game.state, command.actor)
+    return command._replace(anyway=True) if position in message.anyway else command

@@ -102,10 +102,13 @@ class Store:
                 return
 
     def lines_with(self, mark: bytes, upto: int) -> Iterator[bytes]:
-        """The few lines that hold some text. SQLite finds them without handing the others over."""
+        return (record.line for record in self.records_with(mark, upto))
+
+    def records_with(self, mark: bytes, upto: int) -> Iterator[Record]:
+        """The few entries that hold some text. SQLite finds them without handing the others over."""
         if self._home is self._local:
-            return (self.newest(n).line for n in self._local.entries_with(mark, upto))
-        return (record.line for record in self.records(0, upto) if mark in record.line)
+            return map(self.newest, self._local.entries_with(mark, upto))
+        return (each for each in self.records(0, upto) if mark in each.line or mark in each.private)
 
     def newest(self, upto: int | None = None) -> Record:
         self._local.check_in_place()

@@ -1,12 +1,13 @@
 """Deadlines, their recurrence, and the pause."""
 
+from dataclasses import replace
 from datetime import datetime, time
 
 from starlette.responses import Response
 
 from commands.desk.pages.recording import propose
-from commands.desk.receipts import recorded
 from commands.desk.visit import HOME, Go, Page, Visit, done, go
+from commands.receipts import referees_receipt
 from ledger import limits
 from ledger.core import entry, times
 from ledger.core.deadlines import GRACE_HOURS, Deadline, SetClock, at_the_deadline, clock_in_words
@@ -74,7 +75,9 @@ def start(visit: Visit) -> Go:
     )
     if not receipt.outcome.records:
         return done(HOME, refusal=refusal, notice=None if refusal else _("The clock runs again."))
-    return done(HOME, refusal=refusal, receipt=recorded(visit, receipt)._replace(backup=backup))
+    return done(
+        HOME, refusal=refusal, receipt=replace(referees_receipt(visit.service, receipt), backup=backup)
+    )
 
 
 PAGES = [Page("clock", show, take_clock), Page("deadline", take=take_deadline), Page("tick", take=start)]

@@ -1,12 +1,15 @@
 """The entries, newest first, and voiding the last of them."""
 
+from dataclasses import replace
+
 from starlette.responses import Response
 
-from commands.desk.receipts import in_prose, recorded
 from commands.desk.visit import Go, Page, Visit, done
+from commands.receipts import referees_receipt
 from ledger.core.void import check_void
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.language.writer import entry_prose
 from projections.story import Hindsight, Passage
 
 _ENTRIES_A_PAGE = 40
@@ -16,7 +19,7 @@ def _passages(visit: Visit, after: int, upto: int) -> list[Passage]:
     game, ledger = visit.game, visit.ledger
     hindsight = Hindsight(ledger.published(after, game.n))
     told = (hindsight.tell(line, game.rules) for line in ledger.published(after, upto))
-    return [in_prose(passage, game.rules, hindsight.opened) for passage in told]
+    return [replace(each, text=entry_prose(each.entry, game.rules, hindsight.opened)) for each in told]
 
 
 def show(visit: Visit) -> Response:
@@ -37,7 +40,7 @@ def void(visit: Visit) -> Go:
     if visit.text("head") != visit.game.head:
         raise Refusal(_("The campaign has moved on since this was shown. Nothing was recorded: look again."))
     receipt = visit.service.void(" ".join(visit.text("because").split()), visit.number("first"))
-    return done("history", receipt=recorded(visit, receipt))
+    return done("history", receipt=referees_receipt(visit.service, receipt))
 
 
 PAGES = [Page("history", show), Page("void", show_void, void)]

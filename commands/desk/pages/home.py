@@ -1,18 +1,20 @@
 """The first page: a post to paste, and what is awaited from whom."""
 
 from collections.abc import Iterator
+from secrets import token_hex
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from starlette.responses import Response
 
+from commands.desk.pages.posts import shown_post
 from commands.desk.pages.recording import steps_due
-from commands.desk.repeats import mark_repeat
 from commands.desk.visit import Go, Page, Visit, done
 from ledger.agreements.book import AgreementState
 from ledger.core.lateness import is_shut_out
 from ledger.core.state import GameState
 from ledger.i18n import LANGUAGES, _
+from ledger.intake.message import Seen
 from ledger.names import REFEREE
 
 
@@ -24,10 +26,13 @@ class Dispute(NamedTuple):
 def show(visit: Visit) -> Response:
     game = visit.game
     state, rules = game.state, game.rules
-    if (sheet := visit.carried.get("sheet")) and sheet.rows:  # Back leads to a post that is recorded by now
-        mark_repeat(visit.ledger, sheet)
+    draft, draft_name, preview = shown_post(visit)
     return visit.render(
         "home",
+        draft=draft,
+        draft_name=draft_name,
+        preview=preview,
+        post={"token": token_hex(16), "seen": str(Seen.of(game))} | draft.fields,
         state=state,
         timing=visit.ledger.timetable(game).in_words(),
         shuts_out=any(is_shut_out(order, state) for order in rules.orders.values()),

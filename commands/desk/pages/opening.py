@@ -14,9 +14,9 @@ from commands.console.shipped import example_folder
 from commands.desk.drafts import Draft
 from commands.desk.office import unused
 from commands.desk.pages.report import map_picture
-from commands.desk.receipts import recorded
 from commands.desk.uploads import save_uploads, without_folder
 from commands.desk.visit import HOME, Go, Page, Visit, done, download, go
+from commands.receipts import referees_receipt
 from ledger import limits
 from ledger.campaign import Ledger
 from ledger.core.state import CampaignOpened
@@ -27,7 +27,7 @@ from ledger.inputs.drafting import SETUP_FILE
 from ledger.inputs.setup import read_setup
 from ledger.inputs.starters import Wishes
 from ledger.inputs.text import read_text
-from ledger.intake.submission import Outcome
+from ledger.intake.message import Outcome
 from ledger.registry import rule_set
 from ledger.store.backup import restore
 from projections.database.catching_up import tables_at
@@ -196,7 +196,7 @@ def _open(visit: Visit, opened: CampaignOpened) -> Go:
     ledger = Ledger.create(visit.office.vacant_folder(opened.name), opened)
     outcome = Outcome([ledger.store.newest()])
     visit.office.take_up(ledger)
-    return done(HOME, receipt=recorded(visit, visit.service.settle(outcome)))
+    return done(HOME, receipt=referees_receipt(visit.service, visit.service.settle(outcome)))
 
 
 PAGES = [

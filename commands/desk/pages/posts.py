@@ -1,147 +1,200 @@
 """Reading a pasted post, and recording the orders that the referee has looked over."""
 
+import re
 from dataclasses import replace
+from secrets import token_urlsafe
 
 from commands.console.ordering import checked_source
-from commands.desk.pasting import Post, Row, Sheet, author_of, reworded, sheet_of
-from commands.desk.receipts import recorded
-from commands.desk.repeats import mark_repeat, may_be_new, remember
-from commands.desk.visit import CARRIED, HOME, Go, Page, Visit, done, go
-from ledger.core.engine import Game
-from ledger.errors import Refusal, Refusals, Unavailable
+from commands.desk.visit import HOME, Go, Page, Visit, go
+from commands.drafts import Draft, Row, confirmed, keep_draft, kept_draft
+from commands.receipts import referees_receipt
+from ledger.core.state import GameState
+from ledger.errors import NeedsAnyway, Refusal, Refusals, Repeated, Unavailable
 from ledger.i18n import _
-from ledger.intake.forms import Stale
-from ledger.intake.reposts import Reposted
-from ledger.intake.submission import Outcome, Terms
+from ledger.intake.message import Message, Seen, Terms
+from ledger.intake.preview import Preview
+from ledger.intake.reading import read_in
+from ledger.intake.staleness import Stale
+from ledger.language.pastes import Voice, post_lines
 from ledger.language.slots import PLAYER
-from ledger.language.writer import entry_text
 from ledger.names import REFEREE
 
-_READING = f"{HOME}#reading"
+UNRECORDED = "post"  # the name of the draft that the first page shows by itself
+_FIELDS = ("post", "author", "source", "absent", "allow_late", "token", "seen")
+
+
+def shown_post(visit: Visit) -> tuple[Draft, str, Preview | None]:
+    """The post that an address names, or else the last that wasn't recorded; its name; and its preview."""
+    name = visit.query.get("draft", UNRECORDED)
+    draft = kept_draft(visit.ledger, REFEREE, name) or Draft()
+    preview = visit.service.preview(draft.message) if draft.message else None
+    if preview and preview.refusal:
+        general = _blame(preview.refusal, draft)
+        draft.refusal, preview = draft.refusal or general, None
+    return draft, draft.fields.get("name", ""), preview
 
 
 def take(visit: Visit) -> Go:
-    text = visit.text("post")
-    author = visit.text("author") or author_of(text, visit.game.state)
-    post = Post(text, author, visit.text("source"), bool(visit.text("absent")))
-    if not visit.text("record"):
-        return go(_READING, sheet=_read(visit, post))
-    shown: Sheet | None = visit.office.carried.get(visit.text(CARRIED), {}).get("sheet")
-    if shown is None or shown.post != post:
-        sheet = _read(visit, post)
-        sheet.fault = sheet.fault or _("The post has changed, so it was read again. Nothing is recorded yet.")
-        return go(_READING, sheet=sheet)
-    rows = [
-        replace(row, text=visit.text(f"order-{n}"), answer=visit.text(f"answer-{n}"), fault=None)
-        for n, row in enumerate(shown.rows)
-    ]
-    sheet = Sheet(post, shown.read_at, shown.turn, rows, shown.story, [*shown.warnings])
-    sheet.allow_late = bool(visit.text("allow_late"))
-    return _record(visit, sheet, visit.text("record"))
-
-
-def _read(visit: Visit, post: Post) -> Sheet:
-    if not post.text:
-        return Sheet(post, warnings=[_("Paste a post first.")])
-    if not post.author:
-        return Sheet(post, warnings=[_("Pick the post's author.")])
+    if visit.text("clear"):
+        keep_draft(visit.ledger, REFEREE, Draft(), UNRECORDED)
+        return go(HOME)
+    shown = kept_draft(visit.ledger, REFEREE, visit.text("draft")) or Draft()
+    previewed = shown.orders
+    for n, row in enumerate(shown.rows):
+        text, answer = visit.text(f"order-{n}"), visit.text(f"answer-{n}")
+        if f"order-{n}" in visit.form:
+            row.is_corrected |= (text.split(), answer) != (row.text.split(), row.answer)
+            row.text, row.answer, row.fault = text, answer, None
+    draft = Draft({name: visit.text(name) for name in _FIELDS})
+    is_same = all(draft.fields[name] == shown.fields.get(name) for name in ("post", "author"))
     try:
-        checked_source(post.source or None)
-        visit.game.state.canonical("player", post.author)
-        sheet = sheet_of(visit.ledger, post)
-    except Refusal as refusal:
-        return Sheet(post, fault=str(refusal))
-    mark_repeat(visit.ledger, sheet)
-    return sheet
-
-
-def _record(visit: Visit, sheet: Sheet, how: str) -> Go:
-    """`how` is "again" or "added" for a post that was taken before."""
-    post, lines = sheet.post, [(row, order) for row in sheet.rows for order in row.orders]
-    unanswered = [row for row in sheet.rows if row.is_open]
-    for row in unanswered:
-        row.fault = _("Answer this question.")
-    mark_repeat(visit.ledger, sheet)
-    if unanswered or not lines:
-        sheet.fault = _("Nothing is recorded yet.") if unanswered else _("There is no order to record.")
-    if sheet.fault or (sheet.taken_as and how != "again"):
-        return go(_READING, sheet=sheet)
-    try:
-        receipt = visit.service.settle(_submit(visit, sheet, how))
-    except Stale as stale:
-        return go(
-            _READING, sheet=replace(sheet, turn=visit.ledger.public_game().state.turn, fault=str(stale))
-        )
-    except Reposted as held:
-        sheet.added = [lines[draft.line - 1][1] for draft in held.edit.added]
-        sheet.removed = [
-            f"#{taken.entry.n} {entry_text(taken.entry, visit.game.rules)}" for taken in held.edit.removed
-        ]
-        return go(_READING, sheet=sheet)
+        checked_source(draft.fields["source"] or None)
+        if visit.text("record") and is_same:
+            draft.rows, draft.story, draft.warnings = shown.rows, shown.story, shown.warnings
+            return _record(visit, draft, was_previewed=previewed == draft.orders)
+        _read(visit, draft, shown)
+        if visit.text("record"):
+            draft.refusal = _("The post has changed, so it was read again. Nothing is recorded yet.")
     except Unavailable:
         raise
     except Refusal as refusal:
-        sheet.fault = _blame(refusal, lines) or _("Nothing is recorded yet: put right what is marked.")
-        return go(_READING, sheet=_with_corrections_read(visit, sheet))
-    outcome = receipt.outcome
-    if outcome.refusal:
-        sheet.fault = _blame(outcome.refusal, lines) or _(
+        draft.rows, draft.refusal = shown.rows if is_same else [], str(refusal)
+    return _showing(visit, draft)
+
+
+def _showing(visit: Visit, draft: Draft, **carried: object) -> Go:
+    draft.message = _message(draft) if draft.is_settled else None
+    name = draft.fields["name"] = token_urlsafe(9)
+    keep_draft(visit.ledger, REFEREE, draft, name)
+    keep_draft(visit.ledger, REFEREE, draft, UNRECORDED)
+    return go(f"{HOME}?draft={name}#reading", **carried)
+
+
+def _message(draft: Draft) -> Message:
+    fields, author = draft.fields, draft.fields["author"]
+    start = f"for {PLAYER.write(author)}: " if fields["absent"] else ""
+    return Message(
+        "\n".join(start + order for order in draft.orders),
+        REFEREE if fields["absent"] else author,
+        Terms(source=fields["source"] or None, allow_late=bool(fields["allow_late"])),
+        post=fields["post"],
+        token=f"{fields['token']} {author}",
+        seen=Seen.read(fields["seen"]),
+    )
+
+
+def _read(visit: Visit, draft: Draft, shown: Draft) -> None:
+    fields, state = draft.fields, visit.game.state
+    heading, picked = heading_of(fields["post"], state), fields["author"]
+    # A new heading outweighs a pick that may be left over from the post before.
+    if heading and (not picked or heading != heading_of(shown.fields.get("post", ""), state)):
+        fields["author"] = heading
+    if not (fields["post"] and fields["author"]):
+        draft.warnings = [_("Pick the post's author.") if fields["post"] else _("Paste a post first.")]
+        return
+    fields["author"] = state.canonical("player", fields["author"])
+    draft.take_reading(
+        read_in(visit.ledger, fields["post"], fields["author"], source=fields["source"] or None), forcing=True
+    )
+    if heading and picked and heading != picked:
+        draft.warnings.append(
+            _(
+                "This post is headed by the name of {heading}. It is read as that of {author}.",
+                heading=heading,
+                author=fields["author"],
+            )
+        )
+    if fields["author"] == shown.fields.get("author"):
+        _keep_corrections(draft, shown)
+    draft.rows.append(Row("", ""))  # for an order that the reading missed
+
+
+def _keep_corrections(draft: Draft, shown: Draft) -> None:
+    """What the referee wrote stays with the same words. Two like sentences are told apart by their rank."""
+    if draft.fields["post"] == shown.fields["post"] and any(row.is_corrected for row in shown.rows):
+        draft.rows = [row for row in shown.rows if row.words or row.text]
+        return
+    earlier = {
+        words: iter([row for row in shown.rows if row.words == words])
+        for words in {row.words for row in shown.rows if row.is_corrected}
+    }
+    for n, row in enumerate(draft.rows):
+        if (old := next(earlier.get(row.words, iter(())), None)) and old.is_corrected:
+            draft.rows[n] = old
+
+
+def heading_of(text: str, state: GameState) -> str:
+    """The player whose name heads the post, as in "Turn 20 — Avalon". Empty if there is any doubt."""
+    players = state.lexicon("player")
+    first = next((line for line in post_lines(text, players.knows) if line.text.strip()), None)
+    if first is None or first.voice is not Voice.OWN:
+        return ""
+    parts = [part.strip(" *_=") for part in re.split(r"[—–|]| - ", first.text)]
+    named = {players.find(part) for part in parts if players.knows(part)}
+    return named.pop() if len(named) == 1 else ""
+
+
+def _record(visit: Visit, draft: Draft, *, was_previewed: bool) -> Go:
+    if not draft.is_settled:
+        unanswered = [row for row in draft.rows if row.is_open]
+        for row in unanswered:
+            row.fault = _("Answer this question.")
+        draft.refusal = _("Nothing is recorded yet.") if unanswered else _("There is no order to record.")
+        return _showing(visit, draft)
+    # A promise is broken only by the order that was shown to break it.
+    ticked = {name: visit.text(name) for name in ("record", "renewed", *["anyway"] * was_previewed)}
+    try:
+        receipt = visit.service.record(confirmed(_message(draft), ticked))
+    except Unavailable:
+        raise
+    except (Stale, Repeated, NeedsAnyway):  # its preview asks
+        draft.refusal = _("Nothing is recorded yet.")
+        return _showing(visit, draft)
+    except Refusal as refusal:
+        draft.refusal = _blame(refusal, draft) or _("Nothing is recorded yet: put right what is marked.")
+        _read_corrections(visit, draft)
+        return _showing(visit, draft)
+    shown = referees_receipt(visit.service, receipt)
+    if receipt.outcome.refusal:
+        draft.refusal = _blame(receipt.outcome.refusal, draft) or _(
             "The first orders stay recorded, since they rolled dice or met a secret. Put right what is "
             "marked and record again: they won't be taken twice."
         )
-        return done(HOME, sheet=sheet, receipt=recorded(visit, receipt))
-    if not outcome.records:
-        sheet.taken_as = outcome.already
-        return go(_READING, sheet=sheet)
-    result = done(HOME, receipt=recorded(visit, receipt))
-    remember(visit.ledger, post, outcome.records[0].n, outcome.records[-1].n)
-    return result
+        return _showing(visit, draft, receipt=shown)
+    keep_draft(visit.ledger, REFEREE, Draft(), UNRECORDED)
+    return go(HOME, receipt=shown)
 
 
-def _submit(visit: Visit, sheet: Sheet, how: str) -> Outcome:
-    def check(game: Game) -> None:
-        if game.state.turn != sheet.turn:
-            message = _(
-                "The turn has changed since this post was read, so nothing is recorded yet. "
-                "Record it again, and it will count in the new one: {turn}.",
-                turn=visit.turn_name(game.state.turn),
+def _read_corrections(visit: Visit, draft: Draft) -> None:
+    """The referee knows the order language no better than the players do."""
+    rows = []
+    for row in draft.rows:
+        reread = Draft()
+        if row.fault:
+            reread.take_reading(
+                read_in(visit.ledger, "\n".join(row.orders), draft.fields["author"]), forcing=True
             )
-            raise Stale(message)
-
-    ledger, post = visit.ledger, sheet.post
-    start, actor = (f"for {PLAYER.write(post.author)}: ", REFEREE) if post.absent else ("", post.author)
-    text = "\n".join(start + order for row in sheet.rows for order in row.orders)
-    terms = Terms(
-        source=post.source or None, again=how == "again", added=how == "added", allow_late=sheet.allow_late
-    )
-    outcome = ledger.order_if(check, text, actor, terms)
-    if outcome.already and not outcome.records and may_be_new(ledger, sheet, outcome.already[-1][1]):
-        return ledger.order_if(check, text, actor, replace(terms, again=True))
-    return outcome
-
-
-def _with_corrections_read(visit: Visit, sheet: Sheet) -> Sheet:
-    """The referee knows the order language no better than his players do."""
-    rows = [
-        each
-        for row in sheet.rows
-        for each in (row.fault and reworded(visit.ledger, sheet.post, row)) or [row]
-    ]
-    if rows == sheet.rows:
-        return sheet
-    notice = _("Your own words were read too. Nothing is recorded yet: look the orders over, then record.")
-    return replace(
-        sheet, rows=rows if not rows[-1].words else [*rows, Row("", "")], fault=None, notice=notice
-    )
+        is_new = [line for each in reread.rows for line in each.text.splitlines()] not in ([], row.orders)
+        rows += (
+            [replace(each, words=row.words or each.words, is_corrected=True) for each in reread.rows]
+            if is_new
+            else [row]
+        )
+    if rows != draft.rows:
+        draft.rows, draft.refusal = [*rows, Row("", "")] if rows[-1].words else rows, None
+        notice = _(
+            "Your own words were read too. Nothing is recorded yet: look the orders over, then record."
+        )
+        draft.warnings = [*dict.fromkeys([notice, *draft.warnings])]
 
 
-def _blame(refusal: Refusal, lines: list[tuple[Row, str]]) -> str:
+def _blame(refusal: Refusal, draft: Draft) -> str:
     """Marks the row of each fault. Returns those that have none."""
-    general, for_the_terminal = [], _("To have a post read as it was written, use “campaign read”.")
+    general, rows = [], [row for row in draft.rows for _order in row.orders]
     for fault in refusal.faults if isinstance(refusal, Refusals) else [refusal]:
-        if fault.line and fault.line <= len(lines):
-            lines[fault.line - 1][0].fault = str(fault).replace(for_the_terminal, "")
-        elif not isinstance(refusal, Refusals) or not any(each.line for each in refusal.faults):
+        if fault.line and fault.line <= len(rows):
+            rows[fault.line - 1].fault = str(fault)
+        else:
             general.append(str(fault))
     return "\n".join(general)
 

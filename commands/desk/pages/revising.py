@@ -2,9 +2,9 @@
 
 from starlette.responses import Response
 
-from commands.desk.receipts import recorded
 from commands.desk.uploads import save_uploads, without_folder
 from commands.desk.visit import HOME, Go, Page, Visit, done, go
+from commands.receipts import referees_receipt
 from commands.revising import revise
 from ledger.errors import Refusal
 from ledger.i18n import _
@@ -22,7 +22,7 @@ def take(visit: Visit) -> Go:
             raise Refusal(
                 _("The campaign has moved on since this was shown. Nothing was recorded: look again.")
             )
-        return done(HOME, receipt=recorded(visit, revise(visit.service, path, because)))
+        return done(HOME, receipt=referees_receipt(visit.service, revise(visit.service, path, because)))
     folder, because, head = visit.office.scratch_folder(), visit.text("because"), visit.game.head
     paths = save_uploads(visit, "files", folder)
     if text := visit.text("tables"):

@@ -18,7 +18,7 @@ function readAsItIsPasted(form) {
       const refusal = page.querySelector("#refusal");
       reading.replaceChildren(...(refusal ? [refusal] : []), ...page.querySelector("#reading").childNodes);
       const author = page.querySelector("[name=author]:checked")?.value;
-      isGuessed = !fields.has("author");
+      isGuessed = fields.get("author") !== author;
       for (const radio of form.querySelectorAll("[name=author]")) radio.checked = radio.value === author;
       history.replaceState(null, "", answer.url); // so that a reload keeps the post
     } catch (error) {

@@ -8,10 +8,11 @@ from pydantic import ValidationError
 
 from ledger.core.act import Command
 from ledger.core.model import Order, Phrase
+from ledger.core.packing import pack
+from ledger.core.trial import Trial, try_orders
 from ledger.i18n import _
 from ledger.intake.reading.filling import Filler, Filling
 from ledger.intake.reading.grammar import Call, Cue
-from ledger.intake.reading.rehearsal import Rehearsal, Trial
 from ledger.intake.reading.scene import Scene, values_in
 from ledger.intake.reading.tokens import ALL, Token, words_of
 from ledger.language.patterns import usages, write_phrase
@@ -58,8 +59,9 @@ class Verdict:
 
 
 class Chooser:
-    def __init__(self, scene: Scene, rehearsal: Rehearsal) -> None:
-        self.scene, self.rehearsal = scene, rehearsal
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self._packed: tuple[Any, bytes] | None = None
         self.last: tuple[Order, Any] | None = None  # the newest order, and the state before it
         self.by_chance = False  # whether dice or a secret have come into the orders so far
 
@@ -74,7 +76,7 @@ class Chooser:
         self.scene.state, self.last, self.by_chance = saved
 
     def as_given(self, command: Command) -> Option:
-        return Option([command.order], self.rehearsal.attempt(self.scene.state, [command]), command=command)
+        return Option([command.order], self._try(self.scene.state, [command]), command=command)
 
     def accept(self, option: Option) -> None:
         before = self.last[1] if option.replaces and self.last else self.scene.state
@@ -113,7 +115,16 @@ class Chooser:
         return Option(orders, self._attempt(self.scene.state, orders), filling)
 
     def _attempt(self, state: Any, orders: list[Order]) -> Trial:
-        return self.rehearsal.attempt(state, [Command(self.scene.actor, order) for order in orders])
+        return self._try(state, [Command(self.scene.actor, order) for order in orders])
+
+    def _try(self, state: Any, commands: list[Command]) -> Trial:
+        """A trial that doesn't reach its end leaves the state as it was."""
+        if self._packed is None or self._packed[0] is not state:
+            self._packed = state, pack(state)
+        trial = try_orders(self.scene.rules, self._packed[1], commands)
+        if trial.refusal or trial.waits_for:
+            trial.state = state
+        return trial
 
     def _tried(self, filling: Filling) -> list[Option]:
         unused = list(filling.unused)

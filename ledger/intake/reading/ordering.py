@@ -17,7 +17,6 @@ from ledger.intake.reading.grammar import Call, Cue, fields_of, grammar_of
 from ledger.intake.reading.heads import calls_in
 from ledger.intake.reading.inflection import FINITE, Form
 from ledger.intake.reading.memory import Memory
-from ledger.intake.reading.rehearsal import Rehearsal
 from ledger.intake.reading.scene import Scene
 from ledger.intake.reading.sentences import Sentence
 from ledger.intake.reading.stance import Stance
@@ -30,7 +29,7 @@ _NOT_AN_ACT = ("if", "that", "not", "be", "was", "have", "stating", "undone", "u
 class ClauseReader:
     def __init__(self, game: Game, scene: Scene) -> None:
         self.scene = scene
-        self.chooser = Chooser(scene, Rehearsal(game))
+        self.chooser = Chooser(scene)
         self.found = Findings(scene)
         self.memory = Memory(scene)
         verbs = tuple((words, phrase, tuple(preset.items())) for words, phrase, preset in scene.verbs())

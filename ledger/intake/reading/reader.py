@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from ledger.agreements.forming import Propose
 from ledger.campaign import Ledger
 from ledger.core.engine import Game
-from ledger.core.entry import compact, read_entry
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.intake.message import Message, Terms
 from ledger.intake.reading import proposals, stance
 from ledger.intake.reading.choosing import Option, refusal_text
 from ledger.intake.reading.clauses import Clause
@@ -22,6 +22,7 @@ from ledger.intake.reading.sentences import Sentence, sentences
 from ledger.intake.reading.splitting import split
 from ledger.intake.reading.stance import Stance
 from ledger.intake.reading.tokens import Token, sign_after
+from ledger.intake.repeats import Past
 from ledger.language.drafts import find_actor
 from ledger.language.parser import parse_orders
 from ledger.language.pastes import Voice, post_lines
@@ -33,14 +34,10 @@ _MOST_LINES = 1000
 
 
 def read_in(ledger: Ledger, text: str, actor: str, *, source: str | None = None) -> Reading:
-    """A post that comes again this turn from the same `source` is read as the game then stood."""
-    game = ledger.game()
-    if source:
-        same = source, find_actor(actor, game.state), game.state.turn
-        entries = map(read_entry, ledger.store.lines_with(f'"source":{compact(source)}'.encode(), game.n))
-        taken = {entry.n for entry in entries if (entry.source, entry.actor, entry.turn) == same}
-        if taken and (counting := taken - ledger.voided(game.n)):
-            game = ledger.game(min(counting) - 1)
+    """A post that comes again this turn, by its words or its `source`, is read as the game then stood."""
+    game, message = ledger.game(), Message("", actor, Terms(source=source), post=text)
+    if earlier := Past(ledger.store, game, message, [actor]).earlier_version():
+        game = game if earlier.is_outlived else ledger.game(earlier.entries[0] - 1)
     return read_post(game, text, actor)
 
 

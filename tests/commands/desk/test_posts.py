@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from commands.desk.pasting import author_of
+from commands.desk.pages.posts import heading_of
 
 SOURCE = "https://forum.example/t/7#p3"
 
@@ -17,7 +19,7 @@ def test_each_order_stands_beside_its_words_and_can_be_corrected(war, desk):
     assert "Taken for story: The Emperor smiles." in page
     assert desk.entries == 1
     page = desk.record(order__0="pay Souricette 7", order__1="", order__2="pay Condottieri 1")
-    assert "2 entries are recorded" in page
+    assert "as entries 2 to 3" in page
     assert treasury(war, "Bahamut") == 92
 
 
@@ -56,7 +58,7 @@ def test_a_form_that_is_sent_twice_is_taken_once(desk):
     desk.paste("I pay Souricette 5 UM.", "Bahamut")
     form = desk.form("post")
     pages = [desk.record("again", form=form, order__0="pay Souricette 5", order__1="") for _twice in range(2)]
-    assert pages[0] == pages[1]
+    assert "It is recorded, as entry 2" in pages[0] and "already been sent: it is entry 2" in pages[1]
     assert desk.entries == 2
 
 
@@ -65,10 +67,11 @@ def test_a_post_that_comes_back_is_held_though_it_now_reads_otherwise(war, desk,
     desk.paste(post, "Bahamut")
     desk.record()
     desk = open_desk()
-    assert "already recorded, from entry 2" in desk.paste(post, "Bahamut")
-    desk.record(answer__0="story")
+    assert "already been sent: it is entry 2" in desk.paste(post, "Bahamut")
+    desk.record()
     assert desk.entries == 3
-    desk.record("again", answer__0="story")
+    desk.paste(post, "Bahamut")
+    desk.record("again", order__0="")
     assert treasury(war, "Bahamut") == 98
 
 
@@ -76,7 +79,7 @@ def test_a_voided_post_is_taken_again(war, desk):
     desk.paste("I pay Souricette 5 UM.", "Bahamut")
     desk.record()
     war("void", "--because", "too early")
-    assert "already recorded" not in desk.paste("I pay Souricette 5 UM.", "Bahamut")
+    assert "already been sent" not in desk.paste("I pay Souricette 5 UM.", "Bahamut")
     desk.record()
     assert treasury(war, "Bahamut") == 95
 
@@ -85,7 +88,7 @@ def test_of_an_edited_post_only_what_is_new_is_taken(war, desk):
     desk.paste("I pay Souricette 5 UM.", "Bahamut", source=SOURCE)
     desk.record()
     desk.paste("I pay Souricette 5 UM.\nI pay Condottieri 1 UM.", "Bahamut", source=SOURCE)
-    assert "New in it pay Condottieri 1" in desk.record()
+    assert "New in it Bahamut: pay Condottieri 1" in desk.record()
     desk.record("added")
     assert treasury(war, "Bahamut") == 94
     assert war.json("log")[-1]["source"] == SOURCE
@@ -132,7 +135,7 @@ def test_what_cannot_be_read_is_kept_with_the_reason(desk, post, author, more, w
     ],
 )
 def test_only_a_heading_names_the_author(desk, post, author):
-    assert author_of(post, desk.office.service.public_game().state) == author
+    assert heading_of(post, desk.office.service.public_game().state) == author
 
 
 def test_a_correction_may_be_in_plain_words(war, desk):
@@ -140,7 +143,7 @@ def test_a_correction_may_be_in_plain_words(war, desk):
     page = desk.record(order__0="I give 7 UM to Souricette.", order__1="I declare war on Condottieri.")
     assert "I pay Souricette 5 UM. pay Souricette 7" in page and "An order that was missed" in page
     assert desk.entries == 1
-    assert "2 entries are recorded" in desk.record()
+    assert "as entries 2 to 3" in desk.record()
     assert treasury(war, "Bahamut") == 93
 
 
@@ -160,9 +163,11 @@ def test_a_post_does_not_slip_into_the_next_turn_unawares(war, desk):
     desk.paste("I pay Souricette 5 UM.", "Bahamut")
     war("order", "referee: end turn")
     page = desk.record(order__0="pay Souricette 6")
-    assert "it will count in the new one: Turn 2" in page and "Last report: Turn 1" in page
+    assert "This would count in turn 2" in page and "Last report: Turn 1" in page
     assert desk.entries == 2
-    assert "Bahamut pays Souricette 6 UM" in desk.record()
+    (renewed,) = re.findall('name="renewed" value="([^"]+)"', desk.html)
+    assert "It is recorded, as entry 3" in desk.record(renewed=renewed)
+    assert "Bahamut pays Souricette 6 UM" in war("log").stdout
 
 
 def test_an_older_tab_is_held_after_the_turn_ends_and_a_new_paste_is_warned_of(war, desk):
@@ -170,10 +175,10 @@ def test_an_older_tab_is_held_after_the_turn_ends_and_a_new_paste_is_warned_of(w
     older_tab = str(desk.url)
     desk.record()
     war("order", "referee: end turn")
-    assert "already recorded, from entry 2" in desk.get(older_tab)
-    assert "already recorded, from entry 2" in desk.record()
+    assert "already been sent: it is entry 2" in desk.get(older_tab)
+    assert "already been sent: it is entry 2" in desk.record()
     assert "recorded before, as entry 2" in desk.paste("I pay Souricette 5 UM.", "Bahamut")
-    assert "1 entry is recorded" in desk.record()
+    assert "It is recorded, as entry" in desk.record()
 
 
 def test_a_side_may_pass_again_when_its_turn_comes_back(open_desk):
@@ -182,7 +187,78 @@ def test_a_side_may_pass_again_when_its_turn_comes_back(open_desk):
     for side, post in [("Horde", "go first"), ("Horde", "move Loups to C1"), ("Garde", "I pass.")]:
         desk.paste(post, side)
         desk.record()
-    assert "already recorded" in desk.paste("I pass.", "Garde")
+    assert "already been sent" in desk.paste("I pass.", "Garde")
     for side, post in [("Horde", "move Loups to D1"), ("Garde", "I pass.")]:
         desk.paste(post, side)
-        assert "1 entry is recorded" in desk.record()
+        assert "It is recorded, as entry" in desk.record()
+
+
+def test_a_post_with_a_sentence_added_and_no_address_gives_only_that(war, desk):
+    post = "I garrison B8 with 2 basic. I send 10 gold to Souricette."
+    desk.paste(post, "Bahamut")
+    desk.record()
+    before = treasury(war, "Bahamut")
+    assert "are they meant again?" in desk.paste(f"{post} I pay Condottieri 1 UM.", "Bahamut")
+    assert 'value="once"' not in desk.html
+    desk.record()
+    desk.record("added")
+    assert treasury(war, "Bahamut") == before - 1
+
+
+@pytest.mark.parametrize(
+    ("edited", "source"),
+    [
+        ("I pay Souricette 6 UM. I garrison B8 with 1 basic.", SOURCE),
+        ("I pay Souricette 6 UM. I garrison B8 with 1 basic.", ""),
+        ("I garrison B8 with 1 basic.", SOURCE),
+    ],
+)
+def test_an_edit_that_changes_or_removes_an_order_is_never_added_on_top(desk, edited, source):
+    desk.paste("I pay Souricette 5 UM. I garrison B8 with 1 basic.", "Bahamut", source=source)
+    desk.record()
+    assert "changed or no longer in it #2 Bahamut: pay Souricette 5" in desk.paste(
+        edited, "Bahamut", source=source
+    )
+    assert 'value="once"' not in desk.html and 'value="added"' not in desk.html
+    for how in ("once", "added"):
+        assert "must first void entry 2" in desk.record(how)
+    assert desk.entries == 3
+
+
+@pytest.mark.parametrize(
+    "change", [{"source": SOURCE}, {"post": "I garrison B8 with 4 basic. The bells ring."}]
+)
+def test_corrections_outlast_a_new_reading(desk, change):
+    desk.paste("I garrison B8 with 4 basic.", "Bahamut")
+    desk.post |= change
+    desk.send("post", **desk.post, order__0="garrison B8 with 1 basic", order__1="")
+    assert "#2 Bahamut: garrison B8 with 1 basic" in desk.record()
+
+
+def test_a_heading_outweighs_the_author_who_was_picked_before(desk):
+    page = desk.paste("Turn 1 — Souricette\nI pay Condottieri 1 UM.", "Bahamut")
+    assert "Record the orders of Souricette" in page and "headed by the name of Souricette" in page
+    assert "Record the orders of Bahamut" in desk.send("post", **desk.post)
+
+
+def test_a_page_left_open_across_the_turn_records_nothing_unawares(war, desk):
+    form = desk.form("post")
+    war("order", "referee: end turn")
+    desk.post = {"post": "I pay Souricette 5 UM.", "author": "Bahamut"}
+    assert "This would count in turn 2" in desk.send("post", form=form, **desk.post)
+    desk.record()
+    assert desk.entries == 2
+
+
+def test_a_post_outlasts_the_desk_and_an_unnamed_proposal_is_not_taken_twice(desk, open_desk):
+    post = "I offer Souricette a truce for 3 turns."
+    desk.paste(post, "Bahamut")
+    desk = open_desk()
+    assert post in desk.get("./")
+    desk.post = {"post": post, "author": "Bahamut"}
+    assert "It is recorded, as entry 2" in desk.record(answer__0="0")
+    assert post not in desk.get("./")
+    for again in (post, f"{post} I pay Condottieri 1 UM."):
+        desk.paste(again, "Bahamut")
+        assert re.search("already been sent|meant again", desk.record(answer__0="0"))
+        assert desk.entries == 2

@@ -288,7 +288,7 @@ def test_a_test_that_hangs_holds_up_no_order(desk, hook):  # noqa: F811
     with ThreadPoolExecutor() as other_tab:
         tried = other_tab.submit(desk.client.post, address, data=hidden | {"test": "1"})
         hook.wait_for(lambda: hook.tries)
-        assert "1 entry is recorded" in desk.order("Bahamut: pay Souricette 1")
+        assert "It is recorded, as entry" in desk.order("Bahamut: pay Souricette 1")
         assert not tried.done()
         hook.released.set()
 

@@ -31,7 +31,7 @@ def test_a_desk_that_starts_late_takes_the_posts_and_then_asks(war, calendar, op
     assert "the desk was not running" in page and "passed on Sunday 21 March" in page and "due by" not in page
     desk.paste("We attack cell 8 with six elites.", "Bahamut")
     assert "no new attack" in desk.record()
-    assert "1 entry is recorded" in desk.record(allow_late="yes")
+    assert "It is recorded, as entry" in desk.record(allow_late="yes")
     desk.order("Souricette: defend 8")
     assert war.json("status")["turn"] == 1
     assert "backed up" in desk.send("tick")

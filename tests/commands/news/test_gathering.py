@@ -36,7 +36,7 @@ class Listeners:
 
     def queue(self, *orders, at=None):
         for order in orders:
-            assert self.service.order(order).outcome.refusal is None
+            assert self.ledger.order(order).refusal is None
         gather(self.service, at and datetime.fromisoformat(f"2099-01-{at}+01:00"))
 
 
@@ -74,7 +74,7 @@ def test_a_secret_sends_nothing(hear):
 
 
 def test_a_voided_attack_is_untold_or_taken_back(hear):
-    hear.service.order(ATTACK)
+    hear.ledger.order(ATTACK)
     hear.service.void("a slip")
     assert hear() == {}
     hear(ATTACK)
@@ -213,7 +213,7 @@ def test_a_defender_is_told_when_the_grace_ends_and_reminded_of_it(hear, calenda
 
 
 def test_gatherings_that_overlap_queue_one_message(hear):
-    hear.service.order(ATTACK)
+    hear.ledger.order(ATTACK)
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(gather, [hear.service] * 4))
     assert len(hear()["Souricette"]) == 1

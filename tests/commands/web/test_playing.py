@@ -75,7 +75,9 @@ def test_a_double_click_applies_once(site):
         answers = list(clicks.map(lambda _click: bahamut.give("pay Souricette 5", form), range(4)))
     assert sorted("already been sent" in answer.words for answer in answers) == [False, True, True, True]
     assert site.entries == 2
-    assert "as entry 3" in bahamut.give("pay Souricette 5").words
+    asked = bahamut.give("pay Souricette 5")
+    assert asked.status_code == 409 and "are they meant again?" in asked.words
+    assert "as entry 3" in bahamut.give("pay Souricette 5", bahamut.form() | {"record": "again"}).words
 
 
 def test_a_resent_form_applies_once_across_a_restart_and_a_turn(site):
@@ -149,7 +151,7 @@ def test_each_player_has_his_own_rate(war, host, monkeypatch):
     monkeypatch.setattr(limits, "FORMS_PER_PLAYER", 2)
     monkeypatch.setattr(limits, "FAILURES_PER_ADDRESS", 2)
     bahamut, stranger = host.start().player("Bahamut"), host.visitor()
-    answers = [bahamut.give("pay Souricette 1") for _try in range(3)]
+    answers = [bahamut.give(f"pay Souricette {amount}") for amount in (1, 2, 3)]
     assert [answer.status_code for answer in answers] == [200, 200, 429]
     assert 0 < int(answers[-1].headers["retry-after"]) <= 60
     assert [stranger.get("/join/wrong").status_code for _try in range(3)] == [403, 403, 429]

@@ -133,7 +133,7 @@ def test_a_late_order_is_marked_in_its_receipt(site):
     bahamut = site.player("Bahamut")
     assert "after the deadline" not in bahamut.give("pay Souricette 1").words
     site.orders("referee: deadline 2001-01-31 20:00 anyway")
-    assert "after the deadline" in bahamut.give("pay Souricette 1").words
+    assert "after the deadline" in bahamut.give("pay Souricette 2").words
 
 
 def test_offers_are_worked_out_once_for_a_head(site, monkeypatch):

@@ -1,8 +1,13 @@
 import pytest
 
-from commands.web.sheet import receipt_of, sheet_of
+from commands.receipts import recorded_orders
+from commands.service import Service
+from commands.web.screens import PageKey
 from ledger.errors import Refusal
-from ledger.intake.forms import Stale, give, preview, told_to
+from ledger.intake.message import Seen
+from ledger.intake.preview import preview
+from ledger.intake.staleness import Stale
+from ledger.intake.telling import told_to
 from tests.support import Play
 
 BATTLE = ("Bahamut: attack 8 with 14 basic", "Souricette: defend 8 from 5 dice 1 10")
@@ -10,11 +15,25 @@ OFFER = "Bahamut: propose {} treaty Pact with Souricette, Condottieri: Bahamut d
 SWITCH = "Bahamut: propose {} treaty Pact with Souricette, Condottieri: Souricette defends Bahamut"
 
 
+def form_of(ledger, actor):
+    seen = Seen.of(ledger.game())
+    return PageKey(actor, *seen, nonce=seen.head)
+
+
+def give(ledger, form, order):
+    """The entry that it became."""
+    return ledger.take(form.message(order, order)).records[-1].n
+
+
+def preview_of(ledger, actor, order):
+    return preview(ledger, form_of(ledger, actor).message(order, order))
+
+
 def form_then(actor, before, meanwhile):
     play = Play.example("first-war")
     if before:
         play(*before)
-    form = sheet_of(play.ledger, actor).form
+    form = form_of(play.ledger, actor)
     play(*meanwhile)
     return play, form
 
@@ -33,7 +52,7 @@ def form_then(actor, before, meanwhile):
 )
 def test_an_order_that_still_means_the_same_is_taken(before, meanwhile, order):
     play, form = form_then("Souricette", before, meanwhile)
-    assert give(play.ledger, form, order) == (form.n + 2, False)
+    assert give(play.ledger, form, order) == form.n + 2
     assert not play.audit().failed
 
 
@@ -69,7 +88,7 @@ def test_a_page_from_another_history_is_stale():
 
 def test_the_check_is_made_again_if_another_writer_gets_in_first(monkeypatch):
     play = Play.example("first-war")
-    form, store = sheet_of(play.ledger, "Souricette").form, play.ledger.store
+    form, store = form_of(play.ledger, "Souricette"), play.ledger.store
 
     def overtaken(records):
         monkeypatch.undo()
@@ -87,13 +106,13 @@ def test_a_preview_is_the_same_whatever_anothers_plan_holds():
     for plan in ("plan 8 losing elite retreat below 99%", "plan 8"):
         play = Play.example("first-war")
         play(f"Bahamut: {plan}", *BATTLE)
-        previews.append(preview(play.ledger, "Souricette", "strike 8"))
+        previews.append(preview_of(play.ledger, "Souricette", "strike 8"))
     assert previews[0] == previews[1]
-    assert "a secret of Bahamut" in previews[0].stopped
+    assert previews[0].waits_for == "Bahamut"
 
 
 def test_a_preview_tells_a_player_what_he_would_seal():
-    shown = preview(Play.example("first-war").ledger, "Bahamut", "plan retreat below 40%")
+    (shown,) = preview_of(Play.example("first-war").ledger, "Bahamut", "plan retreat below 40%").orders
     assert shown.sealed
     assert "retreat below 40%" in shown.events[0]
 
@@ -101,7 +120,7 @@ def test_a_preview_tells_a_player_what_he_would_seal():
 def test_a_name_that_no_longer_plays_gives_no_order():
     play = Play.example("first-war")
     with pytest.raises(Refusal, match="doesn't play"):
-        give(play.ledger, sheet_of(play.ledger, "referee").form, "end turn")
+        give(play.ledger, form_of(play.ledger, "referee"), "end turn")
 
 
 @pytest.mark.parametrize(
@@ -123,22 +142,22 @@ def test_a_name_that_no_longer_plays_gives_no_order():
 def test_an_answer_for_one_turn_of_play_is_not_taken_for_the_next(before, meanwhile, order):
     play = Play.example("the-ford")
     play("Horde: go first", *before)
-    form = sheet_of(play.ledger, "Horde").form
+    form = form_of(play.ledger, "Horde")
     play(*meanwhile)
     with pytest.raises(Stale):
         give(play.ledger, form, order)
-    form = sheet_of(play.ledger, "Horde").form
+    form = form_of(play.ledger, "Horde")
     play('Garde: declare "Hurry up"')
-    assert not give(play.ledger, form, order).again
+    assert give(play.ledger, form, order)
 
 
 def test_a_receipt_tells_only_the_players_own_seals():
     play = Play.example("the-ford")
     play("Horde: go first", "Horde: pass", "Garde: pass", "Horde: pass")
-    n = give(play.ledger, sheet_of(play.ledger, "Garde").form, "pass").n
+    n = give(play.ledger, form_of(play.ledger, "Garde"), "pass")
     assert "Loups" in " ".join(told_to("Horde", play.ledger.store.newest(n), play.ledger.rules))
-    assert "Loups" not in " ".join(receipt_of(play.ledger, "Garde", n).events)
-    assert receipt_of(play.ledger, "Horde", n) is None
+    assert "Loups" not in " ".join(recorded_orders(Service(play.ledger), [n], "Garde")[0].events)
+    assert recorded_orders(Service(play.ledger), [n], "Horde") == []
 
 
 @pytest.mark.parametrize(
@@ -153,6 +172,6 @@ def test_a_receipt_tells_only_the_players_own_seals():
 )
 def test_an_order_that_has_come_due_is_taken_from_a_page_left_open(example, actor, meanwhile, order):
     play = Play.example(example)
-    form = sheet_of(play.ledger, actor).form
+    form = form_of(play.ledger, actor)
     play(*meanwhile)
-    assert give(play.ledger, form, order) == (form.n + len(meanwhile) + 1, False)
+    assert give(play.ledger, form, order) == form.n + len(meanwhile) + 1

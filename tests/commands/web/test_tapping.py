@@ -46,8 +46,33 @@ def test_back_and_reload_never_give_an_order_twice(site, phone):
     bahamut.page.go_back()
     bahamut.page.reload()
     assert set(methods) == {"GET"}
-    assert "already been sent: it is entry 2" in bahamut.give()
+    assert "already been sent: it is entry 2" in bahamut.text and not bahamut.page.locator("#give").count()
     assert site.entries == 2
+
+
+def test_going_back_through_a_form_pays_nothing_twice_unasked(site, phone):
+    bahamut = phone("Bahamut", scripts=False)
+    form = bahamut.tap("Give money").page.url
+    for _time in range(2):
+        bahamut.page.goto(form)
+        bahamut.pick("Souricette").fill("How much", 5).go_on()
+        if site.entries == 1:
+            bahamut.give()
+    assert "are they meant again?" in bahamut.text and not bahamut.page.locator("#give").count()
+    bahamut.page.get_by_text("They are meant again", exact=True).tap()
+    press(bahamut, "Record it all")
+    assert texts(site) == ["Bahamut: pay Souricette 5"] * 2
+
+
+def test_typed_words_outlast_back_and_a_restart_until_they_are_given(site, phone):
+    bahamut = phone("Bahamut", scripts=False)
+    write(bahamut, "I send Souricette 5 gold.")
+    bahamut.page.go_back()
+    expect(bahamut.page.locator("#order")).to_have_value("I send Souricette 5 gold.")
+    assert "I send Souricette 5 gold." in site.start().player("Bahamut").get("/play").text
+    press(bahamut, "Preview")
+    bahamut.give()
+    expect(bahamut.page.locator("#order")).to_have_value("")
 
 
 def test_the_page_updates_and_keeps_his_words_on_their_form(site, phone):
@@ -100,15 +125,15 @@ def test_a_promise_is_broken_only_with_a_tick(site, phone):
     assert texts(site)[-1] == f"{ATTACK} anyway"
 
 
-def test_his_words_are_read_asked_about_and_given_one_by_one(site, phone):
+def test_his_words_are_read_asked_about_and_given_together(site, phone):
     bahamut = phone("Bahamut", scripts=False)
     write(bahamut, "The sun rises. I send Souricette 5 gold. If it rains, I pay Condottieri 7.")
     assert not bahamut.page.locator("#give").count()
     bahamut.page.locator(".option", has_text="pay Condottieri 7").tap()
     press(bahamut, "Preview")
-    press(bahamut, "Give the order")
     expect(bahamut.page.locator("#preview")).to_contain_text("Condottieri 7")
-    press(bahamut, "Give the order")
+    press(bahamut, "Give the 2 orders")
+    assert not bahamut.page.locator("#give").count()
     assert texts(site) == ["Bahamut: pay Souricette 5", "Bahamut: pay Condottieri 7"]
 
 

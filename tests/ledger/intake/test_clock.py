@@ -10,6 +10,7 @@ from ledger import Ledger, Refusal, speaking
 from ledger.core.act import Command
 from ledger.core.deadlines import SetClock
 from ledger.core.entry import Record
+from ledger.intake.message import Terms
 from ledger.intake.seats import seat_of
 from ledger.options.offering import offers
 from ledger.rules.nations.battle.attack import Attack
@@ -287,7 +288,7 @@ def test_k3_no_attack_holds_a_turn_open(calendar, rules):
         getattr(each, "phrase", None) is Attack for each in offers(seat_of(play.ledger, "Bahamut"))
     )
     play("Bahamut: pay Souricette 1")
-    play.ledger.order(ATTACK, allow_late=True)
+    play.ledger.submit(ATTACK, Terms(allow_late=True))
     assert play.audit().failed == 0
 
 

@@ -2,10 +2,9 @@
 
 import pytest
 
-from ledger.errors import Refusal
-from ledger.intake.reposts import Reposted
+from ledger.errors import Refusal, Repeated
+from ledger.intake.message import Terms
 from ledger.intake.signatures import Swapped
-from ledger.intake.submission import Terms
 from tests.ledger.language.test_pastes import sample
 from tests.support import Play
 
@@ -36,24 +35,66 @@ def test_an_edited_post_is_held_shows_the_change_and_can_be_completed(war):
     submit("edited-1")
     assert submit("edited-2", status=1).stderr.splitlines()[1:3] == [
         "  - #3 Bahamut: garrison B8 with 2 basic",
-        "  + line 2: Bahamut: garrison B8 with 3 basic",
+        "  + Bahamut: garrison B8 with 3 basic",
     ]
-    assert "stays recorded" in submit("edited-2", "--added").stderr
+    assert "must first void entry 3" in submit("edited-2", "--added", status=1).stderr
+    war("void", "--because", "edited")
+    submit("edited-2", "--added")
     assert "already taken" in submit("edited-2", "--added").stdout
-    assert [row["verb"] for row in war.json("show", "entries")][1:] == ["pay", "garrison", "garrison"]
+    assert [row["verb"] for row in war.json("show", "entries")][1:] == ["pay", "garrison", "void", "garrison"]
 
 
-def test_orders_are_compared_whatever_their_words_sequence_or_turn(play):
+def test_orders_are_compared_whatever_their_words_or_sequence(play):
     post(play, "pay Souricette 20\npay Condottieri 1")
-    play("referee: end turn")
     before = treasury(play)
     assert post(play, "- paie condottieri 1 UM\n- [b]Je paie Souricette 20[/b]").already == [(2, 3)]
     longer = "pay Souricette 20\npay Condottieri 1\npay Souricette 20"
-    with pytest.raises(Reposted, match="--added"):
+    with pytest.raises(Repeated, match="have been added"):
         post(play, longer)
     post(play, longer, added=True)
     assert post(play, longer).already
     assert treasury(play) == before - 20
+
+
+def test_an_address_counts_for_one_turn(play):
+    for turn in (1, 2):
+        assert post(play, "pay Souricette 1").records and play.state.turn == turn
+        play("referee: end turn")
+
+
+@pytest.mark.parametrize("source", [SOURCE, None])
+def test_a_post_that_was_half_voided_gives_its_other_half(play, source):
+    post(play, "pay Souricette 1\npay Condottieri 2", source=source)
+    play.ledger.void("a slip")
+    outcome = post(play, "pay Souricette 1\npay Condottieri 2", source=source)
+    assert (outcome.already, len(outcome.records), treasury(play)) == ([(2, 2)], 1, 97)
+
+
+def test_a_file_that_was_cut_short_and_edited_above_the_cut_starts_no_order_again(play):
+    text = 'pay Souricette 10\ndeclare "{}"\nroll 1d6 for "luck"\npay Condottieri {}'
+    assert post(play, text.format("Helo", 5000), source=None).refusal
+    with pytest.raises(Repeated, match=r"- #3 .*Helo"):
+        post(play, text.format("Hello", 5), source=None)
+    post(play, text.format("Helo", 5), source=None)
+    assert treasury(play) == 85
+
+
+def test_an_answer_from_a_threads_address_is_asked_about_and_never_skipped():
+    ford = Play.example("the-ford")
+    ford("Horde: go first", "Horde: move nothing")
+    post(ford, "pass", actor="Garde")
+    assert post(ford, "pass", actor="Garde").already
+    ford("Horde: move nothing")
+    with pytest.raises(Repeated, match="meant again"):
+        post(ford, "pass", actor="Garde")
+    assert post(ford, "pass", actor="Garde", source=None).records
+
+
+def test_a_file_that_ended_the_turn_is_known_after_the_clock_has_set_a_deadline(play):
+    text = "Bahamut: pay Souricette 1\nreferee: end turn"
+    play.ledger.submit(text)
+    play.ledger.order("referee: deadline 2099-01-01")
+    assert play.ledger.submit(text).already == [(2, 3)]
 
 
 def test_another_author_another_address_a_void_and_again_are_not_held(play):
@@ -69,7 +110,7 @@ def test_another_author_another_address_a_void_and_again_are_not_held(play):
 
 def test_a_sealed_order_is_recognised_and_not_shown(play):
     post(play, f"propose secret {PEACE}")
-    with pytest.raises(Reposted) as held:
+    with pytest.raises(Repeated) as held:
         post(play, "pay Souricette 1")
     assert "(sealed order)" in str(held.value)
     assert "Deal" not in str(held.value)
@@ -80,7 +121,7 @@ def test_a_post_that_was_cut_short_resumes_once(play):
     start = 'roll 1d6 for "luck"\npay Souricette '
     assert post(play, start + "5000").refusal
     assert len(post(play, start + "5").records) == 1
-    with pytest.raises(Reposted):
+    with pytest.raises(Repeated):
         post(play, start + "6")
     assert treasury(play) == 95
 

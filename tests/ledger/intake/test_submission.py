@@ -1,7 +1,7 @@
 import pytest
 
-from ledger.errors import Refusal
-from ledger.intake.submission import Terms
+from ledger.errors import Refusal, Repeated
+from ledger.intake.message import Terms
 from tests.ledger.rules.nations.realm import Realm
 
 FIGHT = "A: pay B 1\nA: attack B8 with 4 medium\nB: defend B8\n"
@@ -59,7 +59,8 @@ def test_the_same_orders_apply_once_a_turn_however_they_are_written():
     assert realm.ledger.submit("paie b 5,00 UM # encore\ngarnit a8 avec 1 moyenne.", actor="a").already == [
         (2, 3)
     ]
-    assert realm.ledger.submit("A: pay B 5").records
+    with pytest.raises(Repeated, match="= #2 A: pay B 5"):
+        realm.ledger.submit("A: pay B 5")
     assert realm.ledger.submit("A: pay B 5", Terms(again=True)).records
     realm.end_turns()
     assert realm.ledger.submit("A: pay B 5").records

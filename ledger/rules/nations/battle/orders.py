@@ -159,6 +159,7 @@ class Resolve(Order):
         "standing answer, or is marked absent."
     )
     EXAMPLE = "referee: resolve B8"
+    MAY_COME_AGAIN = True
     RULE = "N12"
     GIVEN_BY = "referee"
     cell: CellName

@@ -32,7 +32,7 @@ def cautions(order: Order, seat: Seat[World]) -> Iterator[str]:
         case Join(cell=cell, side=side):
             if side == "attacker":
                 yield from _secret_peace(seat, state.battles[cell].sides["defender"].nation)
-            joined = Seat(seat.rules, seat.trial(order, anyway=True).after, seat.actor)
+            joined = Seat(seat.rules, seat.trial(order, anyway=True).state, seat.actor)
             if battle := joined.state.battles.get(cell):
                 yield from defence_outlook(joined, battle, side)
         case Defend(cell=cell):
@@ -43,7 +43,7 @@ def cautions(order: Order, seat: Seat[World]) -> Iterator[str]:
         case Do() if is_in_vain(seat, order):
             yield _("You have what this action gives already: you would pay for nothing.")
         case Disband():
-            left = seat.trial(order).after.free_units(seat.actor)
+            left = seat.trial(order).state.free_units(seat.actor)
             sealed = [ask for attack in state.sealed_attacks for ask in attack.units]
             if not passes(draw, left, sealed, seat.actor):
                 yield _("This leaves too few units for your sealed attacks: one will be dropped.")

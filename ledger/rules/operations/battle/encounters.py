@@ -153,6 +153,7 @@ class Choose(Order):
     )
     HELP = N_("At an encounter, seal your choice. A strategist may add which score he will raise if he wins.")
     EXAMPLE = "Horde: choose attack at C2"
+    MAY_COME_AGAIN = True
     RULE = "O12"
     SEALED_AS = "choose"
     stance: Annotated[Stance, STANCES]

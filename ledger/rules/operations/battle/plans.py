@@ -143,6 +143,7 @@ class Resolve(Order):
         "a side stays until routed."
     )
     EXAMPLE = "referee: resolve C2"
+    MAY_COME_AGAIN = True
     RULE = "O21"
     GIVEN_BY = "referee"
     cell: MaybeCell = None

@@ -3,19 +3,19 @@
 import pytest
 
 from ledger.errors import Refusal
-from ledger.intake.forms import Form, give, preview
+from ledger.intake.message import Message
+from ledger.intake.preview import preview
 from ledger.rules.civil_war.game import RULES
 from tests.ledger.rules.civil_war.tabletop import begun, defending, token
 
 
 def send(play, actor, text):
-    give(play.ledger, Form(actor, *play.ledger.head(), play.state.turn, "nonce"), text)
+    play.ledger.take(Message(text, actor, from_player=True))
 
 
 def held(play, actor, text):
     before = play.ledger.head()
-    with pytest.raises(Refusal):
-        preview(play.ledger, actor, text)
+    assert preview(play.ledger, Message(text, actor, from_player=True)).refusal
     with pytest.raises(Refusal) as caught:
         send(play, actor, text)
     assert play.ledger.head() == before

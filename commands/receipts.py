@@ -1,0 +1,78 @@
+"""What a page shows once something is recorded."""
+
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from sqlite3 import DatabaseError
+
+from commands.service import Receipt, Service
+from ledger.core.dice import DiceCommitted, DiceRevealed
+from ledger.core.entry import digest, read_entry
+from ledger.core.history import sealed_order_of
+from ledger.core.private import numbers_in, read_private
+from ledger.core.seals import SealOpened
+from ledger.errors import Refusal
+from ledger.intake.telling import told_to
+from ledger.language.writer import entry_prose
+
+_FOR_THE_AUDIT = {DiceCommitted.TYPE, DiceRevealed.TYPE, SealOpened.TYPE}
+
+
+@dataclass
+class RecordedOrder:
+    n: int
+    hash: str
+    text: str
+    events: list[str]
+    sealed: bool
+    voided: bool
+    late: bool
+
+
+@dataclass
+class PageReceipt:
+    orders: list[RecordedOrder]
+    again: bool = False  # they had been recorded before, and this changed nothing
+    warnings: list[str] = field(default_factory=list)
+    ended_turn: int | None = None
+    backup: Path | None = None
+
+
+def recorded_orders(
+    service: Service, numbers: Iterable[int], reader: str | None = None
+) -> list[RecordedOrder]:
+    """With a `reader`, only that player's own entries, and what they sealed. Otherwise no secret is told."""
+    ledger, orders = service.ledger, []
+    records = [ledger.store.newest(n) for n in numbers]
+    voided, late = ledger.voided(ledger.head()[0]), _late(service, [record.n for record in records])
+    for record in records:
+        entry = read_entry(record.line)
+        if reader in (None, entry.actor):
+            text = entry_prose(
+                entry, ledger.rules, read_private(record.private).preimages if reader else None
+            )
+            events = told_to(reader, record, ledger.rules, _FOR_THE_AUDIT if reader else (), voided=voided)
+            marks = bool(sealed_order_of(entry)), entry.n in voided, entry.n in late
+            orders.append(RecordedOrder(entry.n, digest(record.line), text, events, *marks))
+    return orders
+
+
+def referees_receipt(service: Service, receipt: Receipt) -> PageReceipt:
+    """Whatever order ends a turn, a backup follows it."""
+    outcome, state = receipt.outcome, service.public_game().state
+    numbers = [record.n for record in outcome.records]
+    shown = PageReceipt(recorded_orders(service, numbers or numbers_in(outcome.already)), again=not numbers)
+    shown.warnings = [warning.text for warning in outcome.warnings]
+    if state.turn_began_in > 1 and state.turn_began_in in numbers:
+        shown.ended_turn, shown.backup = state.turn - (not state.ended), service.back_up()
+    return shown
+
+
+def _late(service: Service, numbers: list[int]) -> set[int]:
+    if service.ledger.folder is None:
+        return set()
+    sql = "SELECT entry FROM late_orders WHERE entry BETWEEN ? AND ?"
+    with suppress(Refusal, DatabaseError), closing(service.tables()) as db:  # the receipt is due all the same
+        return {n for (n,) in db.execute(sql, [min(numbers, default=0), max(numbers, default=0)])}
+    return set()

@@ -1,0 +1,126 @@
+"""What every door hands to the ledger, and what it gets back."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ledger.core.act import Command, DryAct
+from ledger.core.engine import Game
+from ledger.core.entry import Record, compact, digest
+from ledger.core.model import Json
+from ledger.core.private import Spans
+from ledger.core.ruleset import RuleSet
+from ledger.core.state import Awaited, GameState
+from ledger.errors import Refusal
+from ledger.language.cautions import Caution
+
+Progress = Callable[[range], Iterable[int]]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How orders are to be taken."""
+
+    file: str | None = None  # its name, for messages
+    source: str | None = None
+    dry_run: bool = False
+    again: bool = False  # they are meant, whatever came before
+    added: bool = False  # take only those that didn't come before
+    allow_late: bool = False  # the referee lets in what the deadline would keep out
+
+
+class Seen(NamedTuple):
+    """The moment that a page showed."""
+
+    n: int
+    head: str
+    turn: int
+
+    @classmethod
+    def of(cls, game: Game) -> "Seen":
+        return cls(game.n, game.head, game.state.turn)
+
+    @classmethod
+    def read(cls, text: str) -> "Seen | None":
+        """As a form carries it."""
+        found = re.fullmatch(r"([0-9]{1,9}) (\w+) ([0-9]{1,9})", text)
+        return cls(int(found[1]), found[2], int(found[3])) if found else None
+
+    def __str__(self) -> str:
+        return f"{self.n} {self.head} {self.turn}"
+
+
+class Tap(NamedTuple):
+    """An order that a button or a form built. It is never written as text to be parsed again."""
+
+    order: Json  # as it is stored
+    absent: str | None = None  # the player for whom the referee gives it
+
+
+@dataclass(frozen=True)
+class Message:
+    orders: str | Tap  # words in the order language, or one order
+    author: str | None = None  # with none, each line names its own
+    terms: Terms = field(default_factory=Terms)
+    post: str | None = None  # the words as their author wrote them, if the orders were read from those
+    token: str | None = None  # the form's, which is its key for good
+    seen: Seen | None = None
+    needs_same: Literal["head", "turn", "meaning"] | None = "turn"  # what must not have changed since
+    is_deliberate: bool = False  # one order, typed at the command line: it has no key, and may be repeated
+    from_player: bool = False  # no referee has looked it over
+    anyway: tuple[int, ...] = ()  # which of its orders were confirmed as breaking a promise, from 0
+    luck: str = ""  # a phrase that is recorded just before the orders, or not at all
+
+    @property
+    def post_digest(self) -> str | None:
+        return self.post and digest(compact(self.post.split()).encode(errors="replace"))
+
+
+class ReadyOrder(NamedTuple):
+    """Stands where a parsed line would."""
+
+    command: Command
+    line: int | None = None
+
+    @classmethod
+    def of(cls, tap: Tap, author: str, rules: RuleSet) -> "ReadyOrder":
+        return cls(Command(author, rules.order(tap.order), "anyway" in tap.order, absent=tap.absent))
+
+    @property
+    def actor(self) -> str:
+        return self.command.actor
+
+    @property
+    def absent(self) -> str | None:
+        return self.command.absent
+
+    @property
+    def order(self) -> object:
+        return self.command.order
+
+    def bind(self, state: GameState | None) -> Command:
+        return self.command
+
+    def identity(self, state: GameState, made: set[str]) -> str:
+        return compact([self.command.actor, self.command.absent, self.command.order.stored()])
+
+
+@dataclass
+class Outcome:
+    records: list[Record] = field(default_factory=list, repr=False)
+    already: Spans = field(default_factory=list)  # the entries that it became before
+    refusal: Refusal | None = None  # a refusal that came after entries which must stay
+    kept_to_line: int | None = None
+    stopped: str | None = None  # why a dry run went no further
+    waits_for: str | None = None  # and at whose secret
+    acts: list[DryAct] = field(
+        default_factory=list, repr=False
+    )  # of a dry run: each order, as far as it went
+    awaited: list[Awaited] = field(default_factory=list)  # after a dry run
+    warnings: list[Caution] = field(default_factory=list)
+
+    @property
+    def lines(self) -> list[bytes]:
+        """The new entries, as published."""
+        return [record.line for record in self.records]
