@@ -41,8 +41,8 @@ def _players_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--example", metavar="NAME", help=N_("Start from a shipped campaign's setup."))
 @click.option(
     "--rules",
-    metavar="NAME",
-    help=N_("Write a commented setup for a game. Any other name lists the games."),
+    metavar="|".join(views()),
+    help=N_("Write a commented setup for this game."),
 )
 @store_option
 @click.option(
