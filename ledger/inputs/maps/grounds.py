@@ -10,7 +10,8 @@ GROUNDS = {
     for ground, words in {
         "urban": "urban urbain urbaine town towns city cities ville villes village villages",
         "impassable": "impassable infranchissable infranchissables blocked obstacle obstacles",
-        "sea": "sea seas ocean oceans water waters lake lakes mer mers eau eaux lac lacs",
+        "sea": "sea seas ocean oceans water waters lake lakes mer mers eau eaux lac lacs "
+        "mare mares etang etangs pond ponds golfe gulf lagon lagune lagoon",
         "land": "land lands terre terres island islands ile iles",
     }.items()
     for word in words.split()
@@ -19,11 +20,20 @@ GROUNDS = {
 _WRITTEN = {
     "sea": re.compile(
         r"((haute|pleine) )?(mers?|oceans?|eaux?|lacs?)( .*)?|(.* )?(sea|ocean|water|lake)s?( \(.*\))?"
-        r"|detroit|strait|maritime|[~≈🌊]+"
+        r"|detroit|strait|maritime|oceanique|bras de mer|[~≈🌊]+"
     ),
     "urban": re.compile("u"),
     "impassable": re.compile("#"),
 }
+
+_PLAIN_LAND = re.compile(
+    r"(plain|plaine|prairie|grass|grassland|field|champ|forest|foret|wood|bois|jungle|hill|colline|"
+    r"mountain|montagne|desert|steppe|tundra|toundra|swamp|marsh|marais|coast|cote|\.)s?"
+)
+
+
+def is_known_terrain(text: str) -> bool:
+    return bool(written_ground(text) or _PLAIN_LAND.fullmatch(fold(text[:80])))
 
 
 def written_ground(text: str) -> str | None:

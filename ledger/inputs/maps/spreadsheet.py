@@ -8,10 +8,10 @@ from ledger.errors import Refusal
 from ledger.i18n import _, listing
 from ledger.inputs.maps.board import Board, Cell, check_cells, check_count
 from ledger.inputs.maps.grids import Position, grid_name, grid_neighbours
-from ledger.inputs.maps.grounds import GROUNDS, marks, written_ground
+from ledger.inputs.maps.grounds import GROUNDS, is_known_terrain, marks, written_ground
 from ledger.inputs.sheets.cells import column_letters, flaw, own
 from ledger.inputs.sheets.grid import HEADER_WITHIN, Grid, Line, SheetFault
-from ledger.inputs.sheets.notices import mark_used, notice, some
+from ledger.inputs.sheets.notices import mark_used, notice, quoted, some
 from ledger.names import fold
 
 _HEXAGONS = "even-q"  # columns B, D… are half a cell lower
@@ -52,6 +52,9 @@ def read_drawn(grids: Sequence[Grid], *, squares: bool) -> Board | None:
     mark_used(grid)
     legend = _legend(grids, grid, {terrain for _place, terrain in drawn.values()})
     spelt = {name: (place, legend.get(terrain, terrain)) for name, (place, terrain) in drawn.items()}
+    words = dict.fromkeys(terrain for _place, terrain in spelt.values())
+    if unknown := [word for word in words if not is_known_terrain(word)]:
+        notice(grid, _("taken for land: {words}. For water, write “sea”.", words=quoted(unknown)))
     return _board(spelt, "square" if squares else _HEXAGONS)
 
 

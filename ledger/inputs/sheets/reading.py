@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from ledger.i18n import _, language
 from ledger.inputs.sheets.cells import Covered, CoveredAcross, column_letters, flaw, own
@@ -12,13 +13,15 @@ from ledger.inputs.sheets.scales import announces_scale
 from ledger.inputs.sheets.tables import DATA, Faults, Row
 from ledger.names import suggesting
 
+_NOTES = re.compile(r"(note|comment|commentaire|remark|remarque|description)s?")
 _REMARKS = re.compile(
-    r"#.*|(note|comment|commentaire|remark|remarque|player|joueur|description|image|illustration|"
+    rf"#.*|{_NOTES.pattern}|(player|joueur|image|illustration|"
     r"color|colour|couleur|flag|drapeau|lien|link|religion|regime|gouvernement|government|"
     r"dirigeant|ruler|race|devise|motto|histoire|lore|terrain|biome|region|nom|name)s?|n|no"
 )
 _TOTALS = ("total", "totals", "totaux", "somme")
 _UNUSED = "about"  # the key of columns that a layout knows, and has no use for
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2},[0-9]{3}( ?[^\d,]+)?")
 _DECIMAL_COMMA = re.compile(r"-?[0-9]+,[0-9]{1,2}( ?[^\d,]+)?|[0-9]{1,3}(\s[0-9]{3})+")
 
 
@@ -100,7 +103,14 @@ def _rows(header: Row, layout: Layout, lines: list[Line]) -> Iterator[Row]:
         row = Row(header.grid, number, cells, header.columns, header.faults, is_english)
         if is_total and (layout.signs or not all(row[column_key(column)] for column in layout.required)):
             continue
-        if stray := own(cells[last + 1 :]) or _cut_number(row, header):
+        if cut := _cut_number(row, header):
+            message = _(
+                "“{value}” may be one number, cut in two at its comma. Write it between quotes or with no "
+                "comma. If these are two numbers, end the row as its header ends.",
+                value=cut,
+            )
+            row.refuse(None, message)
+        elif stray := own(cells[last + 1 :]):
             message = _(
                 "“{value}” is under no header. In a CSV file, "
                 "a value with the separator in it goes between quotes.",
@@ -111,10 +121,18 @@ def _rows(header: Row, layout: Layout, lines: list[Line]) -> Iterator[Row]:
             yield row
 
 
-def _cut_number(row: Row, header: Row) -> list[str]:
-    """The end of a 52,000 that was typed with no quotes, in a row whose last cell is empty."""
-    is_long = row.grid.separator == "," and len(row.cells) > len(header.cells)
-    return [cell for cell in row.cells if is_long and re.fullmatch(r"0[0-9]{2}", cell)]
+def _cut_number(row: Row, header: Row) -> str | None:
+    """A 52,500 that was typed with no quotes pushes the rest of its row along, perhaps into the notes."""
+    if row.grid.separator != ",":
+        return None
+    is_pushed = len(row.cells) > len(header.cells) or any(
+        cell.isdigit() and _NOTES.fullmatch(header_key(text))
+        for text, cell in zip(header.cells, row.cells, strict=False)
+    )
+    pairs = [pair for pair in map(",".join, pairwise(row.cells)) if _THOUSANDS.fullmatch(pair)]
+    # No figure is written 000, so that is sure to be the end of one.
+    sure = [pair for pair in pairs if pair.endswith(",000")]
+    return next(iter(sure or (pairs if is_pushed else ())), None)
 
 
 def _joined(cells: list[str], continuing: list[int]) -> list[str]:

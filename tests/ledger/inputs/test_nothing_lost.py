@@ -222,6 +222,51 @@ def test_thousands_typed_with_no_quotes_are_not_two_cells(draft):
     assert "between quotes" in str(draft(nations="Nation,Capital,Population,Notes\nA,C3,52,000,").faults[0])
 
 
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Population,Notes\nA,C3,52,500",
+        "Population,Notes\nA,C3,52,500,",
+        "Population,Happiness,Comments\nA,C3,52,500,75",
+        "Population,Player\nA,C3,52,500,",
+        "Population,Player\nA,C3,52,000",
+    ],
+)
+def test_a_number_that_spills_into_an_empty_column_is_refused(draft, sheet):
+    assert "may be one number" in str(draft(nations=f"Nation,Capital,{sheet}").faults[0])
+
+
+def test_two_figures_side_by_side_stay_two(draft):
+    (nation,) = nations(draft(nations="Nation,Capital,Treasury,Happiness,Notes\nA,C3,52,100,rich"))
+    assert (nation["treasury"], nation["happiness"]) == (52, 100)
+
+
+def test_a_map_names_the_words_that_it_takes_for_land(cli, tmp_path):
+    (tmp_path / "m.csv").write_text(
+        ";A;B;C\n1;Océan;Forêts;mre\n2;mare;récif;mre\n3;Étang;eau;plaine", "utf-8"
+    )
+    assert "taken for land: “mre” and “récif”." in cli("map", tmp_path / "m.csv").stderr
+    assert read_map(tmp_path / "m.csv").seas == 4
+
+
+@pytest.mark.parametrize(
+    ("header", "cell"),
+    [("Army", "4 basic"), ("Armée", "5000 hommes"), ("Population (millions)", "3"), ("Bonheur (/10)", "7")],
+)
+def test_an_opening_that_lacks_a_sheets_armies_or_scales_is_revised(cli, tmp_path, header, cell):
+    sheet, setup = tmp_path / "n.csv", cli.folder / "campaign.toml"
+    sheet.write_text(f"Nation;Capitale;Revenu;{header.split()[0] if '(' in header else '#'}\nA;C3;5;{cell}")
+    cli("new", "--rules", "nations", "--map", "9x9", "--sheet", sheet)
+    cli("new")
+    sheet.write_text(f"Nation;Capitale;Revenu;{header}\nA;C3;5;{cell}", "utf-8")
+    setup.write_text(setup.read_text("utf-8").replace("cost = 15\nmen", "cost = 16\nmen"), "utf-8")
+    told = cli("revise", setup, "--because", "prices", "--yes").output
+    assert "cost 15 → 16" in told
+    assert f"opened without the armies or the scales of “{header}”" in told
+    sheet.write_text(f"Nation;Capitale;Revenu;{header}\nA;C3;6;{cell}", "utf-8")
+    cli("revise", setup, "--because", "prices", "--yes", status=1)
+
+
 def test_with_no_territory_each_metropole_is_offered(draft):
     drafted = draft(nations="Nation;Capitale;Colonies\nArdel;C3;H8\nBorsk;A1;\nCyr;D3;")
     ardel, borsk, cyr = (set(nation["metropole"]) for nation in nations(drafted))

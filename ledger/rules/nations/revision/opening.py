@@ -1,5 +1,6 @@
 """A revision may repeat the opening, but not contradict it: no past figure moves (N40)."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -8,10 +9,14 @@ from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.setup import Heading
+from ledger.inputs.sheets.layouts import header_name
+from ledger.inputs.sheets.notices import notice, quoted
+from ledger.inputs.sheets.tables import DATA
 from ledger.rules.nations.founding import Start
 from ledger.rules.nations.revision.keys import RevisionFile
 from ledger.rules.nations.setup.opening import Setup
 from ledger.rules.nations.setup.resolving import read_setup
+from ledger.rules.nations.setup.sheet_tables import Tables
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import type_name
 
@@ -42,7 +47,35 @@ def whole_setup(data: Json, folder: Path, opened: CampaignOpened) -> Setup | Non
     fields["opening"] = {key: value for key, value in data.get("opening", {}).items() if key != "units"}
     fields["opening"].setdefault("turn", opened.turn)
     resources: Json = {name: {} for name in (*first.resource_income, *data.get("resources", ()))}
-    return read_setup(fields | {"units": units, "resources": resources}, folder)[0]
+    fields |= {"units": units, "resources": resources}
+    try:
+        return _agreeing(read_setup(fields, folder)[0], first)
+    except Refusal:
+        with suppress(Refusal):
+            return _agreeing(read_setup(fields, folder, _without_armies_and_scales)[0], first)
+        raise
+
+
+def _without_armies_and_scales(tables: Tables) -> None:
+    """Some stored openings were made without the scales in headers, or the armies among the nations."""
+    for table, rows in tables.items():
+        if not rows:
+            continue
+        written = rows[0].columns
+        columns = {
+            key: (index, header_name(header))
+            for key, (index, header) in written.items()
+            if not (table == "nations" and key.startswith(DATA))
+        }
+        for row in rows:
+            row.columns = columns
+        if left_out := [column[1] for key, column in written.items() if columns.get(key) != column]:
+            message = _(
+                "the campaign opened without the armies or the scales of {columns}, and this revision "
+                "leaves them out too. To put a nation right, use the order “adjust”.",
+                columns=quoted(left_out),
+            )
+            notice(rows[0].grid, message)
 
 
 def check_opening(file: RevisionFile, whole: Setup | None, state: World, opened: CampaignOpened) -> None:
@@ -55,7 +88,6 @@ def check_opening(file: RevisionFile, whole: Setup | None, state: World, opened:
             message = _("“{name}” isn't in the campaign. A nation enters with the order “found”.", name=name)
             raise Refusal(message, "N40", key=["nations", name])
     if whole:
-        _check_whole(whole, first, starts)
         return
     for key in sorted(file.opening.model_fields_set - {"turn", "units"}):
         _contradiction("opening", key)
@@ -66,7 +98,8 @@ def check_opening(file: RevisionFile, whole: Setup | None, state: World, opened:
                 _contradiction("nations", name, key)
 
 
-def _check_whole(whole: Setup, first: Setup, starts: dict[str, Start]) -> None:
+def _agreeing(whole: Setup, first: Setup) -> Setup:
+    starts = {start.name: start for start in first.nations}
     for start in whole.nations:
         if not (old := starts.get(start.name)):
             continue  # founded since
@@ -88,6 +121,7 @@ def _check_whole(whole: Setup, first: Setup, starts: dict[str, Start]) -> None:
         _contradiction("nations", "occupies")
     if whole.agreements and whole.fields()["agreements"] != first.fields().get("agreements"):
         _contradiction("opening", "agreements")
+    return whole
 
 
 def _figures(setup: Setup, start: Start) -> int:

@@ -1,5 +1,6 @@
 """A nation game's setup: as its file says it, and resolved for the first entry."""
 
+from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
@@ -20,10 +21,14 @@ from ledger.rules.nations.setup.sheet_tables import Tables, read_tables, resourc
 from ledger.rules.nations.setup.sheet_types import declare_units
 
 
-def read_setup(data: Json, folder: Path) -> tuple[Setup, int]:
+def read_setup(
+    data: Json, folder: Path, amend: Callable[[Tables], None] = lambda _tables: None
+) -> tuple[Setup, int]:
+    """`amend` may alter the sheets' tables before they are used."""
     file = validated(SetupFile, data)
     turn, faults = file.opening.turn, Faults()
     tables = read_tables(file.opening, folder, faults, file.unit_rows())
+    amend(tables)
     aliases = aliases_by_nation(file.nations, tables["nations"] or ())
     resolver = Resolver(file, folder, resources_named(tables), aliases)
     tables = {**tables, "territory": _territory(tables, resolver)}
