@@ -246,7 +246,7 @@ def test_addresses_that_outlive_a_backup_hear_how_it_starts(calendar, hear, war,
     with closing(Ledger.open(tmp_path / "restored")) as ledger:
         hear.ledger, hear.service, hear.outbox = ledger, Service(ledger), Outbox(ledger)
         for order in orders:
-            hear.service.order(order)
+            hear.ledger.order(order)
         hear.service.start_clock()
         heard = hear()
         assert words in heard[None][0] and len(heard[None]) == len(heard["Bahamut"]) == 1
