@@ -130,7 +130,7 @@ def killed_at_statement(number):
 def killed_before_public_tables():
     import projections.database.public
 
-    projections.public.refresh = lambda *arguments, **options: os.kill(os.getpid(), signal.SIGKILL)
+    projections.database.public.refresh = lambda *arguments, **options: os.kill(os.getpid(), signal.SIGKILL)
 
 
 def disk_full_at(size):

@@ -12,6 +12,7 @@ from itsdangerous import URLSafeSerializer
 from commands.news.outbox import Outbox
 from ledger.campaign import Ledger
 from ledger.intake.invitations import Invitations
+from ledger.store.drafts import Drafts
 from tests.commands.news.conftest import hook  # noqa: F401
 from tests.ledger.store.processes import (
     KILLED,
@@ -210,6 +211,9 @@ def test_a_role_with_the_former_rights_plays_and_is_told_the_grant(old, store):
         sql(old.folder / "ledger.db", f"UPDATE server SET address = '{address}%20-crole%3D{role}'")
         assert "GRANT" in old("order", PAY).stderr
         old("tick")
+        with closing(Ledger.open(old.folder)) as ledger:
+            Drafts(ledger).keep("Bahamut", "a", "{}")
+            assert Drafts(ledger).get("Bahamut", "a") == "{}"
         owner = beside(old, "owner")
         owner("join", owner.folder, "--store", address)
         old("notify", "list", status=1)

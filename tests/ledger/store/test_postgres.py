@@ -14,6 +14,7 @@ import pytest
 
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
+from ledger.intake.invitations import Invitations
 from tests.ledger.store.processes import Process, together
 from tests.ledger.store.support import (
     PAY,
@@ -236,6 +237,30 @@ def test_an_open_campaign_outlives_its_connections(cli, postgres):
         )
         assert on_server(postgres, ending)
         assert ledger.order(PAY).records[0].n == 2
+
+
+def test_private_tables_outlive_their_connections_but_a_senders_turn_does_not(cli, postgres):
+    name = f"sender-{os.getpid()}"
+    cli("new", cli.folder, *OPEN, f"{postgres}&application_name={name}")
+    with closing(Ledger.open(cli.folder)) as ledger, ledger.store.sole_sender() as check:
+        check()
+        on_server(
+            postgres,
+            f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = '{name}'",
+        )
+        assert Invitations(ledger).accept(Invitations(ledger).invite("Bahamut"))
+        with pytest.raises(Refusal):
+            check()
+
+
+def test_campaigns_on_one_server_share_no_invitation(shared, postgres):
+    other = beside(shared, "other")
+    other("new", other.folder, *OPEN, postgres)
+    token = shared.json("invite", "Bahamut", "--url", "http://127.0.0.1:1")["link"].rpartition("/")[2]
+    with closing(Ledger.open(other.folder)) as ledger:
+        invitations = Invitations(ledger)
+        assert (invitations.accept(token), invitations.public_address()) == (None, None)
+        assert invitations.revoke("Bahamut") == 0
 
 
 def test_a_running_site_shows_what_another_host_has_written(shared, postgres):
