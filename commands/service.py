@@ -1,7 +1,7 @@
 """What the command line and the web do with a campaign. It returns data, and prints nothing."""
 
 from collections.abc import Callable, Container, Iterable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -108,16 +108,6 @@ class Service:
 
         outcome, next_at = tick(self.ledger, _now())
         return Ticked(self.settle(outcome), self.back_up(), next_at)
-
-    def start_clock(self) -> Ticked:
-        """The referee's own tick."""
-        if self.hold() is Hold.RESTORED:
-            from commands.news.gathering import gather
-
-            with suppress(Refusal):  # which the news will tell of
-                gather(self)  # so that addresses from before the restore hear of what this tick does
-        set_hold(self.ledger.store.private.for_play, None)
-        return self.tick()
 
     def hold(self) -> Hold | None:
         """Why a running site or desk must leave the clock alone. A new deadline lifts all but a restore's."""

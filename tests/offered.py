@@ -10,9 +10,8 @@ from ledger.intake.preview import preview
 from ledger.intake.seats import seat_of
 from ledger.language.parser import parse_orders
 from ledger.language.patterns import write_phrase
-from ledger.options.fields import Counters, Field, Parts, Pick, Place, Quantity, Words
 from ledger.options.offering import offers
-from ledger.options.offers import Answer
+from ledger.options.offers import Answer, Counters, Field, Parts, Pick, Place, Quantity, Words
 
 TRIES = 40
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ledger.errors import Refusal
 from ledger.i18n import _, language, listing
-from ledger.options.fields import Counter, Counters, Field, Option, Pick, Place, Quantity, Words
+from ledger.options.offers import Counter, Counters, Field, Option, Pick, Place, Quantity, Words
 
 Values = Mapping[str, str]
 

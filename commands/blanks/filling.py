@@ -16,8 +16,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.i18n.prose import prose
 from ledger.language.patterns import write_phrase
-from ledger.options.fields import Field, Parts
-from ledger.options.offers import Blank, Chosen
+from ledger.options.offers import Blank, Chosen, Field, Parts
 
 ROOT = "f"
 _MOST_PARTS = 100

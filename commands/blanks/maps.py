@@ -7,7 +7,7 @@ from statistics import median
 from markupsafe import Markup
 
 from ledger.i18n import _
-from ledger.options.fields import Place
+from ledger.options.offers import Place
 from projections.drawing.shapes import SWATCH, Group, Picture, Ring, Shape, Text, box
 from projections.drawing.svg import svg, xml_text
 from projections.own_map import OwnMap

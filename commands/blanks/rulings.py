@@ -16,8 +16,8 @@ from ledger.language.parser import parse_orders, read_phrase
 from ledger.language.patterns import Slot, pattern_fields, slot_of, usages
 from ledger.language.slots import Name, Number, Quoted
 from ledger.names import fold
-from ledger.options.fields import Field, Option, Pick, Words
-from ledger.options.offers import Blank, Chosen
+from ledger.options.offering import slot_field
+from ledger.options.offers import Blank, Chosen, Field, Option, Pick, Words
 
 _MOST_CHOICES, _MOST_CHECKBOXES = 300, 12  # beyond these, typing is quicker than searching
 _SAID_OTHERWISE = {("settle", "nation")}  # by verb: fields that another field of the form stands for
@@ -108,7 +108,7 @@ def _wordings(order: type[Order]) -> list[dict[str, bool]]:
 
 def _field(slot: Slot, state: GameState, value: Any, example: Any) -> Field:
     """The slot's own field if it is quick to fill in, and otherwise a box to type in."""
-    own = slot.form_field(state)
+    own = slot_field(slot, state)
     options = list(own.options) if isinstance(own, Pick) else []
     if isinstance(slot, Name):
         options.sort(key=_in_natural_order)

@@ -6,6 +6,7 @@ from commands.console.output import print_json, say, warn
 from commands.console.receipts import print_head, print_passage
 from commands.console.session import Session, json_option, subcommand
 from commands.news.courier import Courier
+from commands.web.ticking import start_clock
 from ledger.core import times
 from ledger.i18n import N_, _
 from projections.story import tell
@@ -14,7 +15,7 @@ from projections.story import tell
 @subcommand("tick", N_("Do whatever the clock says is due, once."))
 @json_option
 def command(session: Session, as_json: bool) -> None:
-    receipt, backup, next_at = session.service.start_clock()
+    receipt, backup, next_at = start_clock(session.service)
     refusal = receipt.outcome.refusal
     passages = [tell(line, receipt.rules) for line in receipt.outcome.lines]
     next_time = next_at and times.stored(next_at, None)

@@ -229,7 +229,9 @@ def _show_preview(screen: Screen, preview: Preview) -> None:
     orders = [each.command.order for each in preview.orders[:_MOST_CAUTIONED]]
     orders[1:] = filter(outlook.seat.accepts, orders[1:])  # the others rest on those before them
     screen.answer = outlook.answer_for(orders[0]) if len(preview.orders) == 1 else None
-    screen.cautions = [caution for order in orders for caution in order.cautions(outlook.seat)]
+    screen.cautions = [
+        caution for order in orders for caution in outlook.seat.rules.cautions(order, outlook.seat)
+    ]
     screen.leads_to_dice = any(each.rolled for each in preview.orders) or any(
         map(outlook.leads_to_dice, orders)
     )

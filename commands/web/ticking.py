@@ -8,15 +8,26 @@ from datetime import datetime, timedelta
 
 from commands.console.receipts import how_to_start
 from commands.news.courier import Courier
-from commands.service import Service
+from commands.service import Service, Ticked
 from ledger.core import entry
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.store.hold import Hold
+from ledger.store.hold import Hold, set_hold
 
 TICK_SECONDS = 20
 NEWS_SECONDS = 3
 _ASLEEP_AFTER = timedelta(minutes=10)
+
+
+def start_clock(service: Service) -> Ticked:
+    """The referee's own tick, which ends any wait."""
+    if service.hold() is Hold.RESTORED:
+        from commands.news.gathering import gather
+
+        with suppress(Refusal):  # which the news will tell of
+            gather(service)  # so that addresses from before the restore hear of what this tick does
+    set_hold(service.ledger.store.private.for_play, None)
+    return service.tick()
 
 
 class RunningClock:

@@ -14,8 +14,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.language.slots import PLAYER, Choice, Number, Text
 from ledger.names import REFEREE
-from ledger.options.fields import Words
-from ledger.options.offers import Offer
+from ledger.options.offers import Offer, Words
 from ledger.options.seat import Seat
 
 Ruling = Literal["kept", "broken", "void"]

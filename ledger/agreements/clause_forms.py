@@ -1,6 +1,6 @@
 """The form in which an agreement is built, clause by clause."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -8,31 +8,15 @@ from typing import Any
 from ledger import limits
 from ledger.agreements.book import AgreementState
 from ledger.agreements.signing import duties_of
-from ledger.agreements.terms import WORDS, Clause, Terms
+from ledger.agreements.terms import WORDS, Clause, Terms, players
 from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.i18n.naming import shown
 from ledger.language.patterns import slot_of
 from ledger.language.slots import Listed, OneOf
 from ledger.names import check_name
-from ledger.options.fields import Field, Option, Parts, Pick, Quantity, Words
-from ledger.options.offers import Blank, Chosen, Step
+from ledger.options.offers import Blank, Chosen, Field, Option, Parts, Pick, Quantity, Step, Words
 from ledger.options.seat import Seat
-
-
-def players(names: Sequence[str]) -> list[Option]:
-    return [Option(name, shown(name)) for name in names]
-
-
-def who(parties: Sequence[str]) -> dict[str, Field | Step]:
-    """A clause's debtor and beneficiary."""
-    return {
-        "debtor": Pick(_("Who promises?"), players(parties), parties[0]),
-        "beneficiary": lambda chosen: Pick(
-            _("To whom?"), players([party for party in parties if party != chosen["debtor"]])
-        ),
-    }
 
 
 def proposal(order: type[Order], seat: Seat[AgreementState]) -> Iterator[Blank]:
@@ -50,7 +34,7 @@ def proposal(order: type[Order], seat: Seat[AgreementState]) -> Iterator[Blank]:
                 for kind in kinds
                 if kind.MAY_BE_SECRET or not chosen.get("secret")
                 if not any(type(part) is kind for part in parts) or kind.model_fields
-                for blank in kind.blanks(seat, parties)
+                for blank in seat.rules.clause_forms(kind, seat, parties)
             ]
 
         return Parts(_("Clauses"), blanks)

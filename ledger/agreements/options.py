@@ -7,8 +7,7 @@ from ledger.agreements.book import AgreementState
 from ledger.agreements.terms import WORDS, Agreement, Promise
 from ledger.core.model import Order
 from ledger.i18n import _, listing
-from ledger.options.fields import Field, Option, Pick
-from ledger.options.offers import Blank, Chosen, Matter
+from ledger.options.offers import Blank, Chosen, Field, Matter, Option, Pick
 from ledger.options.seat import Seat
 
 

@@ -8,12 +8,13 @@ from pydantic import PlainSerializer, PlainValidator
 
 from ledger.core.model import Json, Model, Phrase, reader_of
 from ledger.i18n import N_, _, listing, ngettext
+from ledger.i18n.naming import shown
 from ledger.i18n.prose import prose
 from ledger.language.patterns import write_phrase
 from ledger.language.slots import Player, Text
-from ledger.options.fields import Words
 from ledger.options.offering import blank_of
-from ledger.options.offers import Blank
+from ledger.options.offers import Blank, Option, Pick, Step, Words
+from ledger.options.offers import Field as FormField
 from ledger.options.seat import Seat
 
 if TYPE_CHECKING:
@@ -89,8 +90,6 @@ class Clause(Phrase):
     @classmethod
     def blanks(cls, seat: Seat[Any], parties: Sequence[str]) -> Iterator[Blank]:
         """Its forms, in a proposal between these parties."""
-        from ledger.agreements.clause_forms import who
-
         plain = blank_of(cls, seat.state)
         named = {name: field for name, field in who(parties).items() if name in plain.fields}
         if plain.has_choices:
@@ -299,7 +298,19 @@ class Oath(OneToOne):
 
     @classmethod
     def blanks(cls, seat: Seat[Any], parties: Sequence[str]) -> Iterator[Blank]:
-        from ledger.agreements.clause_forms import who
-
         fields = {"text": Words(_("The oath"), long=True), **who(parties)}
         yield Blank(cls, _("Oath"), fields, hint=_("Any promise in words, which its beneficiary confirms."))
+
+
+def players(names: Sequence[str]) -> list[Option]:
+    return [Option(name, shown(name)) for name in names]
+
+
+def who(parties: Sequence[str]) -> dict[str, FormField | Step]:
+    """A clause's debtor and beneficiary."""
+    return {
+        "debtor": Pick(_("Who promises?"), players(parties), parties[0]),
+        "beneficiary": lambda chosen: Pick(
+            _("To whom?"), players([party for party in parties if party != chosen["debtor"]])
+        ),
+    }

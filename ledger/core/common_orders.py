@@ -9,8 +9,7 @@ from ledger.core.state import GameState
 from ledger.i18n import N_, _
 from ledger.language.slots import Text
 from ledger.names import REFEREE
-from ledger.options.fields import Words
-from ledger.options.offers import Blank
+from ledger.options.offers import Blank, Words
 
 
 class LuckAdded(Event):

@@ -12,8 +12,7 @@ from ledger.i18n import N_, _
 from ledger.language.patterns import Matches, Reader, Slot
 from ledger.language.slots import Quoted, match_text
 from ledger.names import REFEREE
-from ledger.options.fields import Words
-from ledger.options.offers import Blank
+from ledger.options.offers import Blank, Words
 
 _FORMULA = re.compile(
     r"(?P<dice>[0-9]{1,9})?\s?[dD](?P<sides>[0-9]{1,9})(?:\s*(?P<sign>[-+−–])\s*(?P<bonus>[0-9]{1,9}))?"

@@ -97,6 +97,15 @@ class RuleSet:
         """The place for what a game does to every order's options, such as offering none out of turn."""
         return order.options(seat)
 
+    def cautions(self, order: Order, seat: Any) -> Iterable[str]:
+        """The same for its cautions."""
+        return order.cautions(seat)
+
+    def clause_forms(self, clause: Any, seat: Any, parties: Sequence[str]) -> Iterable[Any]:
+        """And for the forms of a class of clause."""
+        forms: Iterable[Any] = clause.blanks(seat, parties)
+        return forms
+
     def recall(self, known: Any, whole: Any, actor: str) -> None:
         """Copy into a player's state what he knows, where his own seals aren't enough to work it out."""
 

@@ -21,7 +21,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _, language
 from ledger.language.tokens import Token
 from ledger.names import fold
-from ledger.options.fields import Field, Words
+from ledger.options.offers import Field
 
 Matches = Iterator[tuple[Any, int]]  # each possible value, and the position after it
 
@@ -93,15 +93,9 @@ class Slot:
     def usage(self) -> str:
         return _(self.placeholder())
 
-    def form_field(self, state: GameState) -> Field:
-        """How a form asks for it, where the order's options don't say better."""
-
-        def read(text: str) -> Any:
-            from ledger.language.parser import read_phrase
-
-            return read_phrase(self, text, state)
-
-        return Words(self.label(), read=read)
+    def form_field(self, state: GameState) -> Field | None:
+        """How a form asks for it, where the order's options don't say better. With None, it is typed."""
+        return None
 
     def label(self) -> str:
         return self.usage().capitalize()

@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -17,7 +16,7 @@ from ledger.i18n.prose import cited, in_prose, name_in_prose
 from ledger.language.patterns import Matches, Reader, Slot, Unbound, match_phrase, write_phrase
 from ledger.language.tokens import quoted
 from ledger.names import check_name, fold
-from ledger.options import fields
+from ledger.options import offers
 
 _BARE_NAME = re.compile(r"[^\s,;:\"«»“”„#]*[^\s,;:\"«»“”„#.!…]")
 _MOST_WORDS = 16
@@ -53,11 +52,11 @@ class Name(Slot):
     def placeholder(self) -> str:
         return self._placeholder
 
-    def form_field(self, state: GameState) -> fields.Field:
+    def form_field(self, state: GameState) -> offers.Field:
         if self.any_words:
-            return fields.Words(self.label(), read=check_name)
+            return offers.Words(self.label(), read=check_name)
         names = dict.fromkeys(state.lexicon(self.kind).spellings.values())
-        return fields.Pick(self.label(), [fields.Option(name, name, spot=name) for name in names])
+        return offers.Pick(self.label(), [offers.Option(name, name, spot=name) for name in names])
 
     def _spellings(self, reader: Reader, position: int) -> Matches:
         tokens = reader.tokens
@@ -117,8 +116,8 @@ class Quoted(Slot):
     def placeholder(self) -> str:
         return '"…"'
 
-    def form_field(self, state: GameState) -> fields.Field:
-        return fields.Words(_("Text"), long=True)
+    def form_field(self, state: GameState) -> offers.Field:
+        return offers.Words(_("Text"), long=True)
 
 
 class Number(Slot):
@@ -138,8 +137,8 @@ class Number(Slot):
     def placeholder(self) -> str:
         return "N"
 
-    def form_field(self, state: GameState) -> fields.Field:
-        return fields.Quantity(self.label(), self.least, self.most)
+    def form_field(self, state: GameState) -> offers.Field:
+        return offers.Quantity(self.label(), self.least, self.most)
 
     def _in_range(self, reader: Reader, end: int, sign: str, digits: str) -> Matches:
         digits = digits.lstrip("0")[:20] or "0"
@@ -224,8 +223,8 @@ class Choice(Slot):
     def placeholder(self) -> str:
         return "|".join(map(self.write, self.spellings))
 
-    def form_field(self, state: GameState) -> fields.Field:
-        return fields.Pick(_("Choice"), [fields.Option(value, self.write(value)) for value in self.spellings])
+    def form_field(self, state: GameState) -> offers.Field:
+        return offers.Pick(_("Choice"), [offers.Option(value, self.write(value)) for value in self.spellings])
 
 
 class OneOf(Slot):
@@ -240,13 +239,6 @@ class OneOf(Slot):
 
     def write(self, value: Phrase) -> str:
         return write_phrase(value)
-
-    def form_field(self, state: GameState) -> fields.Field:
-        from ledger.options.offering import blank_of
-
-        return fields.Parts(
-            self.label(), lambda parts: [blank_of(phrase, state) for phrase in self.phrases], single=True
-        )
 
     def placeholder(self) -> str:
         return self._placeholder
@@ -278,14 +270,6 @@ class Listed(Slot):
 
     def placeholder(self) -> str:
         return self._placeholder
-
-    def form_field(self, state: GameState) -> fields.Field:
-        item = self.item.form_field(state)
-        if isinstance(item, fields.Pick):
-            return replace(item, label=self.label(), many=True)
-        if isinstance(item, fields.Parts):
-            return replace(item, label=self.label(), single=False)
-        return super().form_field(state)
 
     def _after_separator(self, reader: Reader, position: int) -> int:
         if self.semicolons:

@@ -2,15 +2,17 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ledger.core.lateness import is_shut_out
 from ledger.core.model import Phrase
 from ledger.core.state import GameState
 from ledger.i18n import _
-from ledger.language.patterns import slot_of, usages
-from ledger.options.fields import Field
-from ledger.options.offers import Blank, Offer
+from ledger.language.parser import read_phrase
+from ledger.language.patterns import Slot, slot_of, usages
+from ledger.language.slots import Listed, OneOf
+from ledger.options.offers import Blank, Field, Offer, Parts, Pick, Words
 from ledger.options.seat import Seat
 
 
@@ -37,4 +39,18 @@ def blank_of(phrase: type[Phrase], state: GameState) -> Blank:
 def field_of(phrase: type[Phrase], name: str, state: GameState) -> Field:
     slot = slot_of(phrase, name)
     assert slot is not None
-    return replace(slot.form_field(state), optional=not phrase.model_fields[name].is_required())
+    return replace(slot_field(slot, state), optional=not phrase.model_fields[name].is_required())
+
+
+def slot_field(slot: Slot, state: GameState) -> Field:
+    """The slot's own field, one made of those of its parts, or else a box to type in."""
+    if isinstance(slot, OneOf):
+        return Parts(
+            slot.label(), lambda parts: [blank_of(phrase, state) for phrase in slot.phrases], single=True
+        )
+    item = slot_field(slot.item, state) if isinstance(slot, Listed) else None
+    if isinstance(item, Pick):
+        return replace(item, label=slot.label(), many=True)
+    if isinstance(item, Parts):
+        return replace(item, label=slot.label(), single=False)
+    return slot.form_field(state) or Words(slot.label(), read=partial(read_phrase, slot, state=state))

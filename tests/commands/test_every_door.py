@@ -1,5 +1,6 @@
 """Whatever is resent, edited or killed at a door, each order applies once, for its author, in its turn."""
 
+# ruff: noqa: F811 (fixtures of other folders)
 import html
 import random
 import re
@@ -94,7 +95,7 @@ class OnAPhone(Post):
 
 
 class Table:
-    def __init__(self, seed, cli, host, open_desk, monkeypatch):  # noqa: F811
+    def __init__(self, seed, cli, host, open_desk, monkeypatch):
         self.random, self.cli, self.host, self.open_desk = random.Random(seed), cli, host, open_desk
         self.monkeypatch, self.numbers = monkeypatch, count()
         self.turn, self.posts, self.expected = 1, [], []
@@ -181,7 +182,7 @@ def test_each_order_applies_once_for_its_author_in_the_turn_that_was_shown(
     war,
     host,
     open_desk,
-    monkeypatch,  # noqa: F811
+    monkeypatch,
 ):
     monkeypatch.setattr(limits.RateLimit, "wait", lambda limit, caller: 0)
     table = Table(seed, war, host.start(), open_desk, monkeypatch)

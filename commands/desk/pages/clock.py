@@ -8,6 +8,7 @@ from starlette.responses import Response
 from commands.desk.pages.recording import propose
 from commands.desk.visit import HOME, Go, Page, Visit, done, go
 from commands.receipts import referees_receipt
+from commands.web.ticking import start_clock
 from ledger import limits
 from ledger.core import entry, times
 from ledger.core.deadlines import GRACE_HOURS, Deadline, SetClock, at_the_deadline, clock_in_words
@@ -69,7 +70,7 @@ def take_clock(visit: Visit) -> Go:
 def start(visit: Visit) -> Go:
     if not visit.service.hold():
         return go(HOME)
-    receipt, backup, _next_at = visit.service.start_clock()
+    receipt, backup, _next_at = start_clock(visit.service)
     refusal = receipt.outcome.refusal and _(
         "The clock waits for the referee. {reason}", reason=receipt.outcome.refusal
     )

@@ -106,14 +106,6 @@ class Place(PlayOrder):
         filled = TokenFilled(token=self.token, content=self.content)
         act.seal(state.tokens[self.token].topic, filled, with_order=True)
 
-    def cautions(self, seat: Seat[Tabletop]) -> list[str]:
-        from ledger.rules.civil_war.proposal import free_spots  # it builds this order
-
-        left = seat.state.tokens_due - len(seat.state.tokens) - 1
-        if self.at is None or len(free_spots(seat.state, self.at)) >= left:
-            return []
-        return [_("With a token there, the table may have no room for all the others.")]
-
     @classmethod
     def stand_in(cls, state: Tabletop, ahead: Ahead) -> "Place":
         placed = ahead.first(TokenPlaced)

@@ -87,6 +87,11 @@ class CivilWar(RuleSet):
 
         return options_of(order, seat)
 
+    def cautions(self, order: Order, seat: Seat[Tabletop]) -> Iterable[str]:
+        from ledger.rules.civil_war.options.deployment import crowding
+
+        return crowding(order, seat.state) if isinstance(order, deploying.Place) else order.cautions(seat)
+
     def house_rules(self, state: Tabletop) -> Json:
         return state.house_rules.fields()
 

@@ -1,9 +1,10 @@
 """The nation game, as the kernel sees it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ledger.agreements import topics as agreements
+from ledger.agreements.terms import Clause
 from ledger.core.act import Act
 from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import Closing, RuleSet
@@ -11,7 +12,7 @@ from ledger.core.state import Awaited, CampaignOpened, Overdue
 from ledger.i18n import _
 from ledger.inputs.starters import Wishes
 from ledger.names import REFEREE
-from ledger.options.offers import Offer
+from ledger.options.offers import Blank, Offer
 from ledger.options.seat import Seat
 from ledger.rules.nations import (
     amending,
@@ -102,6 +103,18 @@ class Nations(RuleSet):
         from ledger.rules.nations.options.menu import options  # needed only on a player's page
 
         return options(order, seat)
+
+    def cautions(self, order: Order, seat: Seat[World]) -> Iterable[str]:
+        from ledger.rules.nations.options.cautions import cautions
+
+        return cautions(order, seat)
+
+    def clause_forms(
+        self, clause: type[Clause], seat: Seat[World], parties: Sequence[str]
+    ) -> Iterable[Blank]:
+        from ledger.rules.nations.options.clauses import blanks_of
+
+        return blanks_of(clause, seat, parties)
 
     def house_rules(self, state: World) -> Json:
         """Those that the ledger records: an older campaign doesn't list the rules that came after it."""

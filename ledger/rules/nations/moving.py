@@ -8,7 +8,6 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.rules.nations.armies import check_holds, check_not_surprised, draw, standing_on
 from ledger.rules.nations.battle.coasts import check_may_stand
-from ledger.rules.nations.offered import Cautioned
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import CELL, CellName, Troops, Units, troops_of, troops_text
 
@@ -84,7 +83,7 @@ class UnitsDisbanded(Event):
         return ngettext("{text} {count} man goes home.", "{text} {count} men go home.", self.men, text=text)
 
 
-class Disband(Cautioned):
+class Disband(Order):
     VERB = "disband"
     ENGLISH = ("disband {units} [from|on|at|in {cell}]",)
     FRENCH = (

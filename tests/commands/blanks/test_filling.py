@@ -3,8 +3,7 @@ import pytest
 from commands.blanks.controls import control_of
 from commands.blanks.filling import blank_keys, filled
 from ledger.core.common_orders import Declare
-from ledger.options.fields import Counter, Counters, Option, Parts, Pick, Place, Quantity, Words
-from ledger.options.offers import Blank
+from ledger.options.offers import Blank, Counter, Counters, Option, Parts, Pick, Place, Quantity, Words
 
 POINT = Place("Where?", lambda x, y: (x, y), (0, 0, 720, 480), within=(100, 100, 50))
 

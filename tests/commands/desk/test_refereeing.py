@@ -17,7 +17,7 @@ from ledger.i18n import speaking
 from ledger.inputs.setup import read_setup
 from ledger.language.parser import parse_orders
 from ledger.language.patterns import write_phrase
-from ledger.options.fields import Option, Pick
+from ledger.options.offers import Option, Pick
 from tests.commands.news.conftest import hook  # noqa: F401
 
 PEACE = """Bahamut: propose treaty Calm with Souricette for 3 turns: peace; Bahamut pays Souricette 20

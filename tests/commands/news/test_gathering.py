@@ -10,6 +10,7 @@ import pytest
 from commands.news.gathering import gather
 from commands.news.outbox import Channel, Outbox
 from commands.service import Service
+from commands.web.ticking import start_clock
 from ledger import Ledger
 from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
 
@@ -247,7 +248,7 @@ def test_addresses_that_outlive_a_backup_hear_how_it_starts(calendar, hear, war,
         hear.ledger, hear.service, hear.outbox = ledger, Service(ledger), Outbox(ledger)
         for order in orders:
             hear.ledger.order(order)
-        hear.service.start_clock()
+        start_clock(hear.service)
         heard = hear()
         assert words in heard[None][0] and len(heard[None]) == len(heard["Bahamut"]) == 1
 

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from ledger.i18n import N_, _, listing, ngettext
-from ledger.options.fields import Field, Option, Pick
-from ledger.options.offers import Answer, Blank, Matter, Offer
+from ledger.options.offers import Answer, Blank, Field, Matter, Offer, Option, Pick
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.brief import still_to_find, still_to_place
 from ledger.rules.civil_war.command_points import COSTS
@@ -137,3 +136,10 @@ def _edges(state: Tabletop) -> list[Option]:
         _("The right edge"): Point(width - INCH, depth // 2),
     }
     return [Option(at, label, " ".join(finds_text(state, Walk(at, at)))) for label, at in edges.items()]
+
+
+def crowding(order: Place, state: Tabletop) -> list[str]:
+    left = state.tokens_due - len(state.tokens) - 1
+    if order.at is None or len(free_spots(state, order.at)) >= left:
+        return []
+    return [_("With a token there, the table may have no room for all the others.")]

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.i18n import _
-from ledger.options.fields import Field, Option
-from ledger.options.offers import Blank, Offer, Step
+from ledger.options.offers import Blank, Field, Offer, Option, Step
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.options.matters import in_turn
 from ledger.rules.civil_war.options.pieces import (

@@ -5,7 +5,7 @@ from math import hypot
 from typing import Any
 
 from ledger.i18n import _, ngettext
-from ledger.options.fields import Option, Pick, Place
+from ledger.options.offers import Option, Pick, Place
 from ledger.rules.civil_war.geometry import Point, Rectangle, distance_up
 from ledger.rules.civil_war.notation import content_text, inches
 from ledger.rules.civil_war.scenario import Role

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.i18n import _
-from ledger.options.fields import Field, Option, Pick, Quantity
-from ledger.options.offers import Blank, Chosen, Offer, Step
+from ledger.options.offers import Blank, Chosen, Field, Offer, Option, Pick, Quantity, Step
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.consent import AllowLosses, is_allowed
 from ledger.rules.civil_war.losses import MOST_HITS, Hits, Losses, would_end_reveals

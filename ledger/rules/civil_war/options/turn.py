@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.options.fields import Field, Option
-from ledger.options.offers import Answer, Blank, Chosen, Offer, Step
+from ledger.options.offers import Answer, Blank, Chosen, Field, Offer, Option, Step
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.command_points import can_play
 from ledger.rules.civil_war.geometry import INCH, Point, Rectangle, Walk, squared_distance

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from ledger.core.act import Act
+from ledger.core.model import Order
 from ledger.core.rolls import Formula
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing, ngettext
@@ -15,7 +16,6 @@ from ledger.rules.nations.actions.wording import price_text
 from ledger.rules.nations.armies import check_holds, check_not_surprised
 from ledger.rules.nations.battle.coasts import reached_by_sea
 from ledger.rules.nations.founding import check_unowned
-from ledger.rules.nations.offered import Cautioned
 from ledger.rules.nations.recruiting import men_from_cells, resources_at_hand, take_men
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import CELL
@@ -71,7 +71,7 @@ def cells_in_reach(state: World, nation: str, action: Action) -> Iterable[str]:
     return near_cells(state, nation, action) if action.near else state.board.cells
 
 
-class Do(Cautioned):
+class Do(Order):
     VERB = "do"
     ENGLISH = (
         "do {action} [on|at|in (the) (cell) {cell}] ({cell})",

@@ -13,7 +13,6 @@ from ledger.rules.nations.battle.coasts import check_may_stand
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.stages import check_defender, check_no_counter_attack, unanswered
 from ledger.rules.nations.battle.state import OTHER, Role
-from ledger.rules.nations.offered import Cautioned
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import CellName, Troops, Units, troops_of, troops_text
 
@@ -60,7 +59,7 @@ class AllyCalled(BattleEvent):
         )
 
 
-class Join(Cautioned):
+class Join(Order):
     VERB = "join"
     ENGLISH = ("join (the) {side} (on|of|at) {cell} with {units}",)
     FRENCH = (

@@ -12,7 +12,6 @@ from ledger.rules.nations.armies import draw
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.obstacles import obstacle_to_target, obstacle_to_units, refuse_for
 from ledger.rules.nations.battle.state import Battle, Role, SealedAttack, Side
-from ledger.rules.nations.offered import Cautioned
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import end_loan, still_serving
 from ledger.rules.nations.units import CellName, Force, Troops, Units, add, troops_of, troops_text
@@ -175,7 +174,7 @@ def declare(state: World, act: Act, attacker: str, cell: str, force: Force) -> N
     )
 
 
-class Attack(Cautioned):
+class Attack(Order):
     VERB = "attack"
     ENGLISH = ("attack (cell) {cell} with {units}",)
     FRENCH = (

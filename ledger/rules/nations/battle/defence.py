@@ -17,7 +17,6 @@ from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.fight import Fight
 from ledger.rules.nations.battle.stages import check_defender, check_no_counter_attack, unanswered
 from ledger.rules.nations.battle.state import Battle, Side
-from ledger.rules.nations.offered import Cautioned
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import still_serving
 from ledger.rules.nations.units import (
@@ -140,7 +139,7 @@ class Abandon(_Answer):
         end_battle(state, act, self.battle(state, act.actor), "abandoned")
 
 
-class Defend(_Answer, Cautioned):
+class Defend(_Answer):
     VERB = "defend"
     ENGLISH = (
         "defend {cell}",

@@ -5,8 +5,7 @@ from functools import partial
 
 from ledger import limits
 from ledger.i18n import _
-from ledger.options.fields import Counter, Counters, Pick
-from ledger.options.offers import Blank, Chosen
+from ledger.options.offers import Blank, Chosen, Counter, Counters, Pick
 from ledger.options.seat import Seat
 from ledger.rules.nations.actions.wording import price_text
 from ledger.rules.nations.armies import Garrison, Muster, check_not_surprised, standing_on

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from ledger.agreements.clause_forms import players
+from ledger.agreements.terms import players
 from ledger.i18n import _, listing
 from ledger.i18n.naming import shown
-from ledger.options.fields import Counters, Pick
-from ledger.options.offers import Answer, Blank, Chosen, Matter, Offer
+from ledger.options.offers import Answer, Blank, Chosen, Counters, Matter, Offer, Pick
 from ledger.options.seat import Seat
 from ledger.rules.nations.armies import standing_on, take
 from ledger.rules.nations.battle.attack import Attack, attacks_are_sealed, sealed_attack_text

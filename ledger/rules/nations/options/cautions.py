@@ -23,7 +23,7 @@ from ledger.rules.nations.treaties.payments import Pay
 
 def cautions(order: Order, seat: Seat[World]) -> Iterator[str]:
     state = seat.state
-    if not seat.accepts(order):
+    if not (isinstance(order, Attack | Join | Defend | Do | Disband | Pay) and seat.accepts(order)):
         return
     match order:
         case Attack(cell=cell):

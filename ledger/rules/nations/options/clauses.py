@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from ledger.agreements.clause_forms import players, who
-from ledger.agreements.terms import Clause
+from ledger.agreements.terms import Clause, players, who
 from ledger.i18n import _
 from ledger.i18n.naming import shown
-from ledger.options.fields import Counters, Field, Option, Pick, Quantity
-from ledger.options.offers import Blank, Chosen, Step
+from ledger.options.offers import Blank, Chosen, Counters, Field, Option, Pick, Quantity, Step
+from ledger.options.seat import Seat
 from ledger.rules.nations.options.pickers import able_on, cell_pick, own_free_units, units_field
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties import clauses, money_clauses
@@ -15,8 +14,10 @@ from ledger.rules.nations.treaties import clauses, money_clauses
 Parties = Sequence[str]
 
 
-def blanks_of(clause: type[Clause], state: World, parties: Parties) -> Iterator[Blank]:
-    if (blank := _FORMS[clause](state, parties)).has_choices:
+def blanks_of(clause: type[Clause], seat: Seat[World], parties: Parties) -> Iterator[Blank]:
+    if clause not in _FORMS:
+        yield from clause.blanks(seat, parties)
+    elif (blank := _FORMS[clause](seat.state, parties)).has_choices:
         yield blank
 
 

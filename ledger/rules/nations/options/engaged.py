@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from ledger.i18n import _
-from ledger.options.fields import Counters
-from ledger.options.offers import Answer, Blank, Matter, Offer
+from ledger.options.offers import Answer, Blank, Counters, Matter, Offer
 from ledger.options.seat import Seat
 from ledger.rules.nations.battle.combat import SIDES, Blow
 from ledger.rules.nations.battle.fight import next_to_strike

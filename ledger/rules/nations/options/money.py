@@ -4,13 +4,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ledger import limits
-from ledger.agreements.clause_forms import players
 from ledger.agreements.instalments import instalments_text
 from ledger.agreements.options import his_agreements
-from ledger.agreements.terms import Agreement
+from ledger.agreements.terms import Agreement, players
 from ledger.i18n import _
-from ledger.options.fields import Option, Pick, Quantity
-from ledger.options.offers import Answer, Blank, Chosen, Matter, Offer
+from ledger.options.offers import Answer, Blank, Chosen, Matter, Offer, Option, Pick, Quantity
 from ledger.options.seat import Seat
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.money_clauses import MoneyClause, money_promises

@@ -7,7 +7,7 @@ from functools import partial
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.names import fold
-from ledger.options.fields import Counter, Counters, Option, Pick
+from ledger.options.offers import Counter, Counters, Option, Pick
 from ledger.rules.nations.battle.coasts import touches_sea, without_ships
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import (

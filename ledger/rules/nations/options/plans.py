@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.i18n import _
-from ledger.options.fields import Field, Option, Pick, Quantity
-from ledger.options.offers import Blank, Chosen, Matter, Step
+from ledger.options.offers import Blank, Chosen, Field, Matter, Option, Pick, Quantity, Step
 from ledger.options.seat import Seat
 from ledger.rules.nations.battle.plans import MakePlan, plan_for, plan_text
 from ledger.rules.nations.battle.standing_answers import AlwaysAbandon, AlwaysDefend, answer_text

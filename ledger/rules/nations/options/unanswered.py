@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from ledger.i18n import _, listing
 from ledger.i18n.naming import shown
-from ledger.options.fields import Counters, Option, Pick
-from ledger.options.offers import Answer, Blank, Matter, Offer
+from ledger.options.offers import Answer, Blank, Counters, Matter, Offer, Option, Pick
 from ledger.options.seat import Seat
 from ledger.rules.nations.battle.allies import Call, Join
 from ledger.rules.nations.battle.cancelling import CancelAttack

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ledger.agreements.terms import Agreement, OneToOne, Promise, Status, Terms
+from ledger.agreements.terms import Agreement, Clause, OneToOne, Promise, Status, Terms
 from ledger.agreements.verdicts import judge
 from ledger.core.act import Act
 from ledger.errors import Refusal
@@ -11,7 +11,6 @@ from ledger.language.slots import Name, Player
 from ledger.rules.nations.armies import draw
 from ledger.rules.nations.battle.coasts import check_may_stand
 from ledger.rules.nations.conquest import CellCeded, CellReturned, population_of, vacate
-from ledger.rules.nations.offered import OfferedClause
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import UnitsLeased, UnitsStationed, end_loan, loan_under
 from ledger.rules.nations.units import CellName, Units, troops_of
@@ -20,7 +19,7 @@ _SUPPLIES = "accorde|fournit|livre|accordent|fournissent|livrent"
 _SOME = "(de) (le|la|l'|les|du|des|son|sa|ses|leur|leurs)"
 
 
-class _Lends(OfferedClause):
+class _Lends(Clause):
     debtor: Player
     units: Units
 
@@ -118,7 +117,7 @@ class Stations(_Lends):
         self.lend(state, act, agreement, promise, self.cell)
 
 
-class Spares(OneToOne, OfferedClause):
+class Spares(OneToOne):
     KIND = PROMISE = "spare"
     ENGLISH = ("{debtor} spares|spare {beneficiary}",)
     FRENCH = ("{debtor} épargne|épargnent {beneficiary}",)
@@ -128,7 +127,7 @@ class Spares(OneToOne, OfferedClause):
     BREACH_ENDS_AGREEMENT = True
 
 
-class _Defence(OfferedClause):
+class _Defence(Clause):
     PROMISE = "defend"
     MAY_BE_SECRET = True
 
@@ -157,7 +156,7 @@ class MutualDefence(_Defence):
         return terms.each_to_each()
 
 
-class Cedes(OneToOne, OfferedClause):
+class Cedes(OneToOne):
     KIND = PROMISE = "cede"
     ENGLISH = ("{debtor} cedes|cede {cell} to {beneficiary}",)
     FRENCH = ("{debtor} cède|cèdent (la) (case) {cell} à|au|aux {beneficiary}",)
@@ -202,7 +201,7 @@ class Cedes(OneToOne, OfferedClause):
         judge(state, act, (agreement, promise), "kept", "handed over")
 
 
-class Returns(OneToOne, OfferedClause):
+class Returns(OneToOne):
     KIND, PROMISE = "return", "cede"
     ENGLISH = ("{debtor} returns|return {cell} to {beneficiary}",)
     FRENCH = ("{debtor} rend|restitue|rendent|restituent (la) (case) {cell} à|au|aux {beneficiary}",)
@@ -231,7 +230,7 @@ class Returns(OneToOne, OfferedClause):
         judge(state, act, (agreement, promise), "kept", "handed over")
 
 
-class Grants(OneToOne, OfferedClause):
+class Grants(OneToOne):
     KIND = PROMISE = "grant"
     ENGLISH = (
         "{debtor} grants|grant {beneficiary} {resource}",

@@ -6,11 +6,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ledger.agreements.terms import Agreement, OneToOne, Promise, Status, Terms
+from ledger.agreements.terms import Agreement, Clause, OneToOne, Promise, Status, Terms
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.language.slots import Amount, Money, Number, Player
-from ledger.rules.nations.offered import OfferedClause
 from ledger.rules.nations.state import World
 
 DEFAULT_BLOOD_PRICE = 10
@@ -18,7 +17,7 @@ DEFAULT_BLOOD_PRICE = 10
 Instalment = tuple[int, int]  # the turn by whose end it is due, and the amount
 
 
-class MoneyClause(OfferedClause):
+class MoneyClause(Clause):
     debtor: Player
 
     def instalments(self, agreement: Agreement, promise: Promise, horizon: int) -> Iterable[Instalment]:

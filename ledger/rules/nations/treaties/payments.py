@@ -16,7 +16,6 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Choice, Money, Name, Player
 from ledger.rules.nations.accounts import Accounted, Change, check_funds
-from ledger.rules.nations.offered import Cautioned
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.money_clauses import MoneyClause, money_promises
 
@@ -79,7 +78,7 @@ class AutopaySet(Event):
         )
 
 
-class Pay(Cautioned):
+class Pay(Order):
     VERB = "pay"
     ENGLISH = ("pay {payee} {amount} [for {name}]", "pay {amount} to {payee} [for {name}]")
     FRENCH = (

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ledger.i18n import _
-from ledger.options.fields import Option, Pick
-from ledger.options.offers import Answer, Blank, Matter, Offer
+from ledger.options.offers import Answer, Blank, Matter, Offer, Option, Pick
 from ledger.options.seat import Seat
 from ledger.rules.operations.battle.encounters import Choose, Peek, intent_text
 from ledger.rules.operations.battle.orders import Favour, Fight, Shoot, Stay, has_archers

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ledger.i18n import N_, _, listing, ngettext
-from ledger.options.fields import Option, Pick
+from ledger.options.offers import Option, Pick
 from ledger.rules.operations.forces import Troop, assets_text
 from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.state import Theatre

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ledger.i18n import _
-from ledger.options.fields import Field, Option, Pick, Quantity
-from ledger.options.offers import Blank, Chosen, Offer
+from ledger.options.offers import Blank, Chosen, Field, Offer, Option, Pick, Quantity
 from ledger.options.seat import Seat
 from ledger.rules.operations.battle.plans import Always, MakePlan, plan_text
 from ledger.rules.operations.options.meetings import favouring

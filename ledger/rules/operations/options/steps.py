@@ -10,9 +10,8 @@ from typing import Any
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.names import spelled
-from ledger.options.fields import Counter, Counters, Field, Option, Pick, Quantity
 from ledger.options.offering import field_of
-from ledger.options.offers import Blank, Chosen
+from ledger.options.offers import Blank, Chosen, Counter, Counters, Field, Option, Pick, Quantity
 from ledger.rules.operations.forces import Asset, Troop, assets_text
 from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.movement.handling import MOST_TROOPS, Block, Drop, Give, Merge, Split, Take

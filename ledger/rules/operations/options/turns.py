@@ -6,8 +6,7 @@ from typing import Any
 
 from ledger.core.model import Order
 from ledger.i18n import _, listing
-from ledger.options.fields import Field, Parts
-from ledger.options.offers import Answer, Blank, Chosen, Matter, Offer
+from ledger.options.offers import Answer, Blank, Chosen, Field, Matter, Offer, Parts
 from ledger.options.seat import Seat
 from ledger.rules.operations.day import STEALTH_DIE, GoFirst, Pass, Play, stays_hidden
 from ledger.rules.operations.ending import is_last_day

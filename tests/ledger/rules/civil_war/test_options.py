@@ -123,7 +123,7 @@ def test_c1_the_suggested_places_fill_the_most_crowded_table():
     assert on_cards(play, "Rebels") == ["Place token 1", "Buy 1 decoy"]
     play("Rebels: decoys 1")
     spoiler = Place(token=1, at=(120, 120), content="U1")
-    assert "no room" in spoiler.cautions(seat_of(play.ledger, "Rebels"))[0]
+    assert "no room" in play.ledger.rules.cautions(spoiler, seat_of(play.ledger, "Rebels"))[0]
     for number in range(1, 22):
         content, at = offered(play, "Rebels")[f"Place token {number}"].fields.values()
         assert content.default is None

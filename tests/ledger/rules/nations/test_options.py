@@ -8,8 +8,8 @@ import pytest
 from ledger.errors import Refusal
 from ledger.intake.seats import seat_of
 from ledger.language.parser import parse_orders
-from ledger.options.fields import Field
 from ledger.options.offering import offers
+from ledger.options.offers import Field
 from tests.ledger.rules.nations.random_orders import RandomOrders
 from tests.ledger.rules.nations.realm import ACTIONS, Realm, duel
 from tests.ledger.rules.nations.test_random_games import ARMY, EXTRA, SWITCHES
@@ -43,7 +43,7 @@ def stock(blank, **chosen):
 def cautions(play, actor, text):
     seat = seat_of(play.ledger, actor)
     (draft,) = parse_orders(text, seat.rules, seat.state, actor=actor)
-    return " ".join(draft.bind(seat.state).order.cautions(seat))
+    return " ".join(seat.rules.cautions(draft.bind(seat.state).order, seat))
 
 
 def test_an_attack_comes_with_its_forces_and_the_odds_of_each_answer():
