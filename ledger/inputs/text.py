@@ -8,7 +8,8 @@ from pathlib import Path
 from ledger.errors import Refusal
 from ledger.i18n import _
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UNMARKED = ["utf_16_le", "utf_16_be"]
 _LOOKALIKES = ["cp1252", "mac-roman", "cp850"]
 _NEAR_TIE = 1.06  # within this ratio of chardet's best score, Windows-1252 wins, being far more common
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
@@ -92,8 +93,10 @@ def on_line(refusal: Refusal, line: int | None) -> Refusal:
 def _characters(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
+    # Any even number of bytes is Chinese in UTF-16, while a real one has a zero in each space and digit.
+    encodings = _ENCODINGS + _UNMARKED if b"\0" in data else _ENCODINGS
     # Posts are full of markup, which the usual threshold takes for noise.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    matches = from_bytes(data, cp_isolation=encodings, threshold=1, preemptive_behaviour=False)
     # It takes invisible characters for noise too, but bytes are not valid UTF-8 by chance.
     match = next((one for one in matches if one.encoding == "utf_8" and b"\0" not in data), matches.best())
     if match is None or (match.encoding == "cp1252" and not _reads_well_as_cp1252(data)):

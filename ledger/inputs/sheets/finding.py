@@ -6,7 +6,7 @@ from pathlib import Path
 from ledger.errors import Refusal
 from ledger.i18n import _, listing
 from ledger.inputs.sheets.files import read_grids
-from ledger.inputs.sheets.grid import SUFFIXES, Grid
+from ledger.inputs.sheets.grid import HEADER_WITHIN, SUFFIXES, Grid, SheetFault
 from ledger.inputs.sheets.layouts import Layout
 from ledger.names import fold, suggesting
 
@@ -88,11 +88,22 @@ class Finder:
         if not candidates:
             return []
         best = max(candidates, key=lambda layout: _likeness(layout, grid))
+        if best.signs or not best.is_complete(grid):
+            self._check_upright(grid)
         pairs = [(layout, layout.shares_with) for layout in self._layouts if layout.shares_with]
         for pair in pairs:
             if best in pair and all(layout.is_complete(grid) for layout in pair):
                 return [layout.name for layout in pair]
         return [best.name]
+
+    def _check_upright(self, grid: Grid) -> None:
+        turned = grid._replace(lines=[(1, [cells[0] for _number, cells in grid.lines[:HEADER_WITHIN]])])
+        if any(layout.is_complete(turned) for layout in self._layouts if not layout.signs):
+            message = _(
+                "This table's headers run down its first column. They must run along a row: "
+                "copy the table, and paste it with “Transpose”."
+            )
+            raise SheetFault(message, None, grid)
 
     def layout_for(self, name: str, grid: Grid) -> Layout:
         """Which of a table's layouts this grid has."""

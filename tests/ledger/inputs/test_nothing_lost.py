@@ -43,6 +43,7 @@ def fault_of(drafted):
     [
         ("Army", "10 basic, 2 elite"),
         ("Armée", "10 unités basiques et 2 élites."),
+        ("Soldats", "10 basiques, 2 élites"),
         ("Troupes", "basique x10 + élite (2)"),
         ("Units", '"- Basic: 10\n- Elite: 2"'),
         ("Réserve;Flotte;Garnison", "4× basique,6 basiques;aucune;2 élites"),
@@ -234,6 +235,11 @@ def test_thousands_typed_with_no_quotes_are_not_two_cells(draft):
 )
 def test_a_number_that_spills_into_an_empty_column_is_refused(draft, sheet):
     assert "may be one number" in str(draft(nations=f"Nation,Capital,{sheet}").faults[0])
+
+
+def test_a_table_on_its_side_is_refused_for_that(draft):
+    with pytest.raises(Refusal, match="run down its first column"):
+        draft(sheet="Nation;Ardel;Borsk\nCapitale;C3;K7\nTrésor;10;20")
 
 
 def test_two_figures_side_by_side_stay_two(draft):

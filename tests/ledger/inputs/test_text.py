@@ -1,5 +1,6 @@
 import os
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -84,3 +85,11 @@ def test_an_argument_in_an_old_encoding_is_refused_in_words(monkeypatch):
     monkeypatch.setattr("sys.stderr", None)
     with pytest.raises(SystemExit, match="encoding"):
         speak_utf8()
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("cœur", "cp1252"), ("Où est le trésor ?", "mac-roman"), ("Khâz-Dûm", "cp850")]
+)
+def test_a_short_text_is_never_taken_for_utf_16(text, encoding):
+    with suppress(Refusal):
+        assert decode(text.encode(encoding)) == text
