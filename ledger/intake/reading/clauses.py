@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import Any
 
 from ledger.intake.reading.grammar import Call
 from ledger.intake.reading.inflection import Form, is_french_infinitive
@@ -29,6 +30,7 @@ class Clause:
     passive: bool = False
     subordinate: bool = False
     leader: "Clause | None" = None  # the clause whose verb it shares, as in “I may recruit and attack”
+    led: Any = None  # its leader's `Stance`, kept so that a chain of clauses is gone through once
 
     @property
     def mentions(self) -> list[Token]:

@@ -71,7 +71,8 @@ class Findings:
 
     def is_repeated(self, option: Option, tokens: list[Token], in_code: bool) -> bool:
         """Prose often says a thing twice. Where twice would count double, that is asked about."""
-        same = next((item for item in self._ordered() if item.text == option.text), None)
+        text = option.text
+        same = next((item for item in self._items if isinstance(item, _Ordered) and item.text == text), None)
         if same is None or (in_code and same.in_code) or not self.scene.IDLE:
             return False
         if in_code:

@@ -49,9 +49,15 @@ class _Head(NamedTuple):
 
 
 def find_head(
-    clause: Clause, sentence: list[Token], grammar: Grammar, taken: set[Token], *, of_terms: bool
+    clause: Clause,
+    sentence: list[Token],
+    grammar: Grammar,
+    taken: set[Token],
+    agents: list[Token],
+    *,
+    of_terms: bool,
 ) -> None:
-    """`taken` holds the words that an earlier clause's cue runs on to."""
+    """`taken` holds the words that an earlier clause's cue runs on to, and `agents` the units after a “by”."""
     piece, calls = clause.core, calls_in(clause.core, sentence, grammar)
     heads = []
     for index, token in enumerate(piece):
@@ -73,18 +79,16 @@ def find_head(
     described = [
         other.token for other in heads if other.form is Form.PARTICIPLE and other.token in clause.before_head
     ]
-    for token in sentence:
-        if (
-            token.count
-            and token.role == "by"
-            and (
-                head.form is Form.NOUN
-                or all(t.kind == "cell" or t.is_small for t in clause.before_head)
-                or (head.passive and head.form is Form.PRESENT)
-            )
-        ):
-            token.role = "with"
-        elif described and token.kind == "cell" and token.role == "at" and token in clause.before_head:
+    if (
+        head.form is Form.NOUN
+        or all(t.kind == "cell" or t.is_small for t in clause.before_head)
+        or (head.passive and head.form is Form.PRESENT)
+    ):
+        for token in agents:
+            token.role = "with" if token.role == "by" else token.role
+        agents.clear()
+    for token in clause.before_head if described else ():
+        if token.kind == "cell" and token.role == "at":
             token.role = "from"  # “the units posted at G5 go back”
     for units, word, *rest in (piece[at:] for at in range(piece.index(head.token) + 1, len(piece) - 2)):
         cell = next((token for token in rest if token.kind), word)

@@ -19,7 +19,7 @@ from ledger.language import tokens as order_tokens
 from ledger.language.patterns import Reader
 
 _CODE = re.compile(r"[A-Za-z]{0,3}-?\d+")  # as most cells are named
-_BEFORE_A_STOP = re.compile(r'(?:[^«»"“”„#.!?]|\.(?=\d))*')
+_BEFORE_A_STOP = re.compile(r'(?:[^«»"“”„#.!?]|\.(?=\d)){0,80}')  # no notation is longer
 _ORDINAL_OR_HOUR = re.compile(r"\d+(?:e|er|ere|i?eme|nde?|st|rd|th|[ap]m|h\d*|min)s?")
 _NUMBERED = ("n°", "numero", "number")
 _FRACTIONS = {"moitie": 50, "half": 50, "tiers": 33, "third": 33, "quart": 25, "quarts": 25, "quarter": 25}
@@ -109,7 +109,7 @@ class Marker:
         for slot in grammar.special_slots:
             for value, end in slot.match(reader, 0):
                 stop = word.start + reader.tokens[end - 1].end
-                inside = [token for token in words[index:] if token.start < stop]
+                inside = [token for token in words[index : index + stop - word.start] if token.start < stop]
                 return replace(_merged(inside, "notation", value), owner=type(slot).__name__), index + len(
                     inside
                 )

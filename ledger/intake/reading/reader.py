@@ -158,7 +158,7 @@ class _PostReader(ClauseReader):
             is_item = is_listed and (after.line.item or tokens[-1].key in (":", ";"))
             if not (is_item or reader.goes_on(after.tokens)) or self._is_new_proposal(after):
                 break
-            tokens = [*tokens, sign_after(tokens[-1], ":"), *waiting.popleft().tokens]
+            tokens += [sign_after(tokens[-1], ":"), *waiting.popleft().tokens]
         addressed = self.memory.recalled(clause, sentence, None).get("player")
         proposal = reader.read(tokens, head, addressed[0].values[0] if addressed else None)
         self.memory.note(tokens)

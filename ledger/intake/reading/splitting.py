@@ -20,13 +20,14 @@ def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool
     waiting: list[Token] = []  # what comes before the first head
     subject, who = Subject.NONE, None
     taken: set[Token] = set()
+    agents = [token for token in sentence if token.count and token.role == "by"]
     for piece in _pieces(sentence, grammar):
         clause = Clause(piece, subordinate=not of_terms and _is_subordinate(piece, sentence, grammar))
         last = clauses[-1] if clauses else None
         is_remark = piece[0].bracketed and not sentence[0].bracketed
         if not clause.subordinate and not is_remark:
             is_second_object = last is not None and _is_second_object(piece, last, grammar)
-            find_head(clause, sentence, grammar, taken, of_terms=of_terms or is_second_object)
+            find_head(clause, sentence, grammar, taken, agents, of_terms=of_terms or is_second_object)
             find_subject(clause, actor)
         if of_terms and any(token.key in ("qui", "who", "which") for token in clause.before_head):
             _take_antecedent(clause, sentence[: sentence.index(piece[0])], actor)

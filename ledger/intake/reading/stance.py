@@ -82,7 +82,9 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
     is_by_others = _any(clause.after_head, "by") and not any(token.count for token in clause.after_head)
     if clause.passive and (is_by_others or _any(clause.before_head, "self")):
         return STORY
-    if clause.leader and (led := of_clause(clause.leader, sentence, turn, looks_back=looks_back)) != MEANT:
+    if clause.leader and clause.led is None:
+        clause.led = of_clause(clause.leader, sentence, turn, looks_back=looks_back)
+    if clause.leader and (led := clause.led) != MEANT:
         is_shared = clause.leader.form is not Form.PRESENT or is_denied(clause.leader)
         return STORY if led == STORY and is_shared else Stance(why=led.why or UNSURE)
     if _is_conditional(clause, tokens) or _answers_a_move(clause, upto):
@@ -266,7 +268,7 @@ def _is_dialogue(clause: Clause, sentence: list[Token]) -> bool:
         and is_speech_tag(word)
         and not any(token.kind not in ("", "player") for token in rest[:1])
         and not (word.key == "dit" and rest and rest[0].text.istitle() and _any(after, "agreement"))
-        for sign, word, *rest in (after[at:] for at in range(len(after) - 1))
+        for sign, word, *rest in (after[at : at + 3] for at in range(len(after) - 1))
     )
 
 

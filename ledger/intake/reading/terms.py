@@ -52,7 +52,7 @@ class TermsReader:
                 token.aside = False
             left = self._read_clause(clause, found)
             self._check_all_is_read(clause, self._read_prices(clause, left, found))
-        return [clause for index, clause in enumerate(found) if clause not in found[:index]]
+        return list({repr(clause): clause for clause in found}.values())
 
     def _parties(self, clause: Clause) -> Fields:
         actor, other = self.scene.actor, self.others[0] if len(self.others) == 1 else None

@@ -66,6 +66,10 @@ class NationScene(Scene):
         for words, action in self.state.lexicon("action").spellings.items():
             yield words, Do, {"action": action}
 
+    def cell(self, text: str) -> str | None:
+        """Without the search for a near name that a refusal makes, through the whole map."""
+        return super().cell(text) if self.state.lexicon("cell").knows(text) else None
+
     def at_hand(self, kind: str, phrase: type[Phrase]) -> list[str]:
         if kind == "player" and phrase is Call:
             return self._protectors(self.actor)
