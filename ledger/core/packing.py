@@ -11,9 +11,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ledger.core.model import Model
-from ledger.names import Lexicon
-
 from ledger.registry import installed_games
 
 _CONTAINERS = {
@@ -28,40 +25,16 @@ class Shelf(dict[str, bytes]):
     """Packed records, which pile up as a campaign goes on and seldom change."""
 
 
-class _Sharing(bytes):
-    """A packed state that refers to some of its parts, rather than holding them."""
-
-    shared: list[object]
-
-
-class _SharingPickler(pickle.Pickler):
-    shared: list[object]
-
-    def reducer_override(self, value: object) -> Any:
-        if not _never_changes(type(value)):
-            return NotImplemented
-        self.shared.append(value)
-        return _Sharing, (len(self.shared) - 1,)
-
-
-@cache
-def _never_changes(kind: type) -> bool:
-    return issubclass(kind, Model | Lexicon)
-
-
 class _StateUnpickler(pickle.Unpickler):
     """Builds only the ledger's and the games' data classes, since a folder may come from someone else."""
 
     def __init__(self, packed: bytes, shelves: Iterable[Shelf] | None) -> None:
         super().__init__(io.BytesIO(packed))
         self._next_shelf = Shelf if shelves is None else iter(shelves).__next__
-        self._shared = packed.shared if isinstance(packed, _Sharing) else []
 
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) == (__name__, Shelf.__name__):
             return self._next_shelf
-        if (module, name) == (__name__, _Sharing.__name__):
-            return self._shared.__getitem__
         if (module, name) in _CONTAINERS:
             return super().find_class(module, name)
         if f"{module}.".startswith(_state_packages()) and "." not in name:
@@ -78,21 +51,11 @@ def _state_packages() -> tuple[str, ...]:
 
 def _holds_data(cls: type) -> bool:
     marks = ("__dataclass_fields__", "__pydantic_validator__", "_fields", "__members__")
-    return cls is Lexicon or any(hasattr(cls, mark) for mark in marks)
+    return cls.__name__ == "Lexicon" or any(hasattr(cls, mark) for mark in marks)
 
 
 def pack(value: object) -> bytes:
     return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-
-
-def pack_for_copies(value: object) -> bytes:
-    """For this process alone. What `unpack` makes of it shares the frozen parts, such as the map."""
-    pickler = _SharingPickler(written := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
-    pickler.shared = []
-    pickler.dump(value)
-    packed = _Sharing(written.getvalue())
-    packed.shared = pickler.shared
-    return packed
 
 
 def pack_without_shelves(value: object) -> tuple[bytes, list[Shelf]]:

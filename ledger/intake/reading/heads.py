@@ -57,7 +57,7 @@ def find_head(
     *,
     of_terms: bool,
 ) -> None:
-    """`taken` holds the words that an earlier clause's cue runs on to, and `agents` the units after a “by”."""
+    """`taken` has the words that an earlier clause's cue runs on to, and `agents` the units after a “by”."""
     piece, calls = clause.core, calls_in(clause.core, sentence, grammar)
     heads = []
     for index, token in enumerate(piece):

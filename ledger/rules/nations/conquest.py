@@ -137,7 +137,7 @@ class CellImproved(Accounted):
     def apply(self, state: World) -> None:
         super().apply(state)
         land = state.land[self.cell]
-        land.improvements = [*(land.improvements or ()), self.how]
+        state.land[self.cell] = replace(land, improvements=[*(land.improvements or ()), self.how])
 
     def tell(self) -> str:
         sentences = {

@@ -53,7 +53,7 @@ class Nation:
     left_turn: int | None = None
 
 
-@dataclass
+@dataclass(frozen=True)
 class Land:
     owner: str
     occupier: str | None = None

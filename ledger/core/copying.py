@@ -1,0 +1,58 @@
+"""Quick copies of a state, for trials. A copy shares whatever never changes, which is most of a state."""
+
+from collections.abc import Collection
+from copy import copy, deepcopy
+from dataclasses import fields, is_dataclass
+from functools import cache
+from itertools import chain
+from typing import Any, TypeVar
+
+from ledger.core.model import Model
+from ledger.names import Lexicon
+
+_Value = TypeVar("_Value")
+
+
+def copied(value: _Value) -> _Value:
+    """As `deepcopy`, but it takes frozen models and frozen data classes at their word."""
+    result: _Value = _copied(value, {})
+    return result
+
+
+def _copied(value: Any, done: dict[int, Any]) -> Any:
+    """`done` has the copies so far, by their originals' ids: what is held twice is still held twice."""
+    if _is_frozen(type(value)):
+        return value
+    if id(value) in done:
+        return done[id(value)]
+    if isinstance(value, tuple):
+        return tuple.__new__(type(value), [_copied(item, done) for item in value])
+    if not (isinstance(value, dict | list | set) or is_dataclass(value)):
+        return deepcopy(value, done)
+    twin = done[id(value)] = copy(value)
+    if isinstance(value, dict):
+        if not _are_frozen(value.values()):
+            for key, item in value.items():
+                twin[key] = _copied(item, done)
+    elif isinstance(value, list):
+        if not _are_frozen(value):
+            twin[:] = [_copied(item, done) for item in value]
+    elif not isinstance(value, set):
+        for field in fields(value):
+            setattr(twin, field.name, _copied(getattr(value, field.name), done))
+    return twin
+
+
+def _are_frozen(values: Collection[Any]) -> bool:
+    """By their few types, and not one by one: a map has thousands of cells."""
+    kinds = set(map(type, values))
+    if kinds and all(issubclass(kind, tuple) for kind in kinds):
+        return _are_frozen(list(chain.from_iterable(values)))
+    return all(map(_is_frozen, kinds))
+
+
+@cache
+def _is_frozen(kind: type) -> bool:
+    if is_dataclass(kind):
+        return bool(kind.__dataclass_params__.frozen)  # type: ignore[attr-defined]
+    return issubclass(kind, (str, int, float, bytes, frozenset, type(None), Model, Lexicon))
