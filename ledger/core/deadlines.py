@@ -89,9 +89,10 @@ class Deadline(Order):
 class ClockSet(Event):
     TYPE = "clock.set"
     clock: Clock
+    drops_deadline: bool | None = None
 
     def apply(self, state: GameState) -> None:
-        state.set_schedule(self.clock)
+        state.set_schedule(self.clock, drops_deadline=bool(self.drops_deadline))
 
     def tell(self) -> str:
         return " ".join(clock_in_words(self.clock))
@@ -138,7 +139,9 @@ class SetClock(Order):
 
     def decide(self, state: GameState, act: Act) -> None:
         check_may_be_automatic(state.clock_may_end_turns or not self.auto)
-        act.emit(ClockSet(clock=Clock(**{key: value for key, value in self if value is not None})))
+        clock = Clock(**{key: value for key, value in self if value is not None})
+        drops = state.would_close_at_once(clock) and not _was_left_out(act, ClockSet, "drops_deadline")
+        act.emit(ClockSet(clock=clock, drops_deadline=drops or None))
 
 
 class ClockPaused(Event):
@@ -153,14 +156,13 @@ class ClockPaused(Event):
 
 class ClockResumed(Event):
     TYPE = "clock.resumed"
+    deadline: str | None = None  # if the pause puts it back
+    zone: str | None = None
 
     def apply(self, state: GameState) -> None:
         assert state.paused_at is not None
-        if moment := _put_back(state, times.instant(max(state.paused_at, state.deadline_set_at))):
-            zone = state.schedule.zone if state.schedule and state.schedule.every else state.deadline_zone
-            state.set_deadline(
-                times.stored(moment.astimezone(zone_rules(zone)) if zone else moment, None), zone
-            )
+        if self.deadline:
+            state.set_deadline(self.deadline, self.zone)
             state.deadline_put_back = True
         state.pauses, state.paused_at = [*state.pauses, (state.paused_at, state.now)], None
 
@@ -168,14 +170,22 @@ class ClockResumed(Event):
         return _("The clock runs again.")
 
 
-def _put_back(state: GameState, paused: datetime) -> datetime | None:
-    """The new deadline, if the old one fell in the pause, or lost most of its notice to it."""
-    due_at, clock, now = state.due_at, state.schedule, times.instant(state.now)
+def put_back(state: GameState, paused_at: str, resumed_at: str) -> tuple[datetime, str | None] | None:
+    """The new deadline and its zone, if the old one fell in a pause, or lost most of its notice to it."""
+    due_at, clock, now = state.due_at, state.schedule, times.instant(resumed_at)
+    paused = times.instant(max(paused_at, state.deadline_set_at))
     if due_at is None or due_at <= paused or not is_short_notice(due_at, paused, now):
         return None
     if clock and clock.every and due_at - now >= shortest_gap(clock.every) / 2:
         return None
-    return (clock and next_deadline(clock, now)) or due_at + (now - paused)
+    moment = (clock and next_deadline(clock, now)) or due_at + (now - paused)
+    zone = clock.zone if clock and clock.every else state.deadline_zone
+    return moment.astimezone(zone_rules(zone)) if zone else moment, zone
+
+
+def _was_left_out(act: Act, event: type[Event], field: str) -> bool:
+    """Whether this is the audit of an entry that records no such outcome, as older ones never do."""
+    return (ahead := act.ahead()) is not None and field not in ahead.next(event)
 
 
 class Pause(Order):
@@ -205,4 +215,8 @@ class Resume(Order):
     def decide(self, state: GameState, act: Act) -> None:
         if not state.paused_at:
             raise Refusal(_("The clock is not paused."))
-        act.emit(ClockResumed())
+        moved = put_back(state, state.paused_at, state.now)
+        if moved and not _was_left_out(act, ClockResumed, "deadline"):
+            act.emit(ClockResumed(deadline=times.stored(moved[0], None), zone=moved[1]))
+        else:
+            act.emit(ClockResumed())

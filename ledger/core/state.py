@@ -60,7 +60,7 @@ class GameState:
     paused_at: str | None = None
     pauses: list[tuple[str, str]] = field(default_factory=list)  # those that ended in this turn
     late_since: dict[str, int] = field(default_factory=dict)  # each player's first answer after the deadline
-    now: str = field(default="", compare=False)  # when `entry` was written. No decision reads it
+    now: str = field(default="", compare=False)  # when `entry` was written. Only the clock's orders read it
     turn_began_in: int = 1  # an entry; once the campaign is over, the one that ended it
     entry: int = 0  # the newest entry that counts; while one is decided or applied, that one
     void_floor: int = 1  # no void reaches this entry or an older one
@@ -104,12 +104,17 @@ class GameState:
         self.deadline_zone = zone if deadline else zone or self.deadline_zone  # the next may name none
         self.deadline_put_back, self.schedule_is_new, self.late_since = False, False, {}
 
-    def set_schedule(self, clock: Clock) -> None:
-        """K4: turning `auto` on drops a deadline that has passed, which would end the turn at once."""
+    def would_close_at_once(self, clock: Clock) -> bool:
+        """K4: whether this clock turns `auto` on after the deadline, which must then be dropped."""
+        if not (self.deadline and clock.auto) or self.is_automatic:
+            return False
+        return times.instant(self.deadline, clock.zone) <= times.instant(self.paused_at or self.now)
+
+    def set_schedule(self, clock: Clock, *, drops_deadline: bool) -> None:
         old, self.schedule = self.schedule or Clock(zone=clock.zone), clock
-        if (due_at := self.due_at) is None:
+        if self.deadline is None:
             self.schedule_is_new |= clock.every != old.every
-        elif clock.auto and not old.auto and due_at <= times.instant(self.paused_at or self.now):
+        elif drops_deadline:
             self.set_deadline(None)
 
     def players(self) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ledger.campaign import Ledger
 from ledger.core import times
 from ledger.core.act import Command
-from ledger.core.deadlines import Deadline, next_deadline
+from ledger.core.deadlines import Deadline, next_deadline, put_back
 from ledger.core.timetable import Timetable
 from ledger.errors import Refusal, Unavailable
 from ledger.intake.message import Outcome
@@ -44,6 +44,9 @@ def due(timetable: Timetable, now: datetime) -> Due:
     if (due_at := state.due_at) is None:
         moment = clock and next_deadline(clock, now, is_new=state.schedule_is_new)
         return _setting(moment, clock.zone) if clock and moment else Due()
+    for paused, resumed in state.pauses:  # whose end, in an older entry, recorded no new deadline
+        if due_at <= times.instant(resumed) and (moved := put_back(state, paused, resumed)):
+            return _setting(*moved)
     if now < due_at:
         return _setting(due_at, state.deadline_zone) if state.deadline_put_back else Due(next_at=due_at)
     for closing, at in timetable.steps:

@@ -93,10 +93,10 @@ def _unit_types(visit: Visit, entry: int) -> dict[str, UnitType]:
 
 
 def _odds(visit: Visit, engaged: Json, armies: dict[str, Counter[str]]) -> Odds:
-    """From the units that were engaged, with the figures and house rules of that moment."""
+    """From the units that were engaged, with the figures, dice and house rules of that moment."""
     entry, data = engaged["entry"], engaged["data"]
     at_sea = bool(board_at(visit, entry).cells[data["cell"]].sea)
-    ground = {"fortification": data.get("fortification", 0), "at_sea": at_sea}
+    ground = {"fortification": data.get("fortification", 0), "at_sea": at_sea, "die": data.get("sides", 10)}
     setup = defined(visit, "unit", entry), defined(visit, "house_rules", entry)[""]
     return _worked_out(json.dumps([armies, ground, *setup], sort_keys=True))
 

@@ -41,9 +41,21 @@ class Army(Model):
     units: list[Profile]
 
 
+class Points(Model):
+    """What each deed scores (C13). Older first entries mean these defaults, so none may ever change."""
+
+    rescued: int = 1
+    alive: int = 1
+    all_revealed: int = 3
+    wiped_out: int = 1
+    unrevealed: int = 1
+    blood: int = 1
+
+
 class Scenario(Model):
     house_rules: HouseRules
     size: Point | None = None  # an unmeasured game needs none
     scenery: list[Scenery]
     attacker: Army
     defender: Army
+    points: Points = Points()

@@ -79,18 +79,19 @@ class GameDecided(Event):
 
 
 def _blood(state: Tabletop, reason: str, unit: str) -> Award:
-    return Award(state.attacker if state.units[unit].role == "defender" else state.defender, 1, reason, unit)
+    side = state.attacker if state.units[unit].role == "defender" else state.defender
+    return Award(side, state.points.blood, reason, unit)
 
 
 def _secured(state: Tabletop) -> Iterator[Award]:
     """The points that further play can't take away."""
     for token in state.numbered_tokens():
         if token.rescued_by and token.civilians:
-            yield Award(state.attacker, 1, "rescued", token.number)
+            yield Award(state.attacker, state.points.rescued, "rescued", token.number)
         elif token.content == CIVILIANS and not token.civilians:
-            yield Award(state.defender, 1, "wiped out", token.number)
+            yield Award(state.defender, state.points.wiped_out, "wiped out", token.number)
     if state.tokens and all(token.revealed for token in state.tokens.values()):
-        yield Award(state.attacker, state.all_revealed_points, "all revealed")
+        yield Award(state.attacker, state.points.all_revealed, "all revealed")
     if state.destroyed:
         yield _blood(state, "first blood", state.destroyed[0])
     yield from state.adjustments
@@ -99,9 +100,9 @@ def _secured(state: Tabletop) -> Iterator[Award]:
 def _won_at_the_end(state: Tabletop) -> Iterator[Award]:
     for token in state.numbered_tokens():
         if token.civilians and not token.rescued_by and not state.house_rules.rescued_only:
-            yield Award(state.attacker, 1, "alive", token.number)
+            yield Award(state.attacker, state.points.alive, "alive", token.number)
         if not token.revealed:
-            yield Award(state.defender, 1, "unrevealed", token.number)
+            yield Award(state.defender, state.points.unrevealed, "unrevealed", token.number)
     if state.destroyed:
         yield _blood(state, "last blood", state.destroyed[-1])
 

@@ -10,9 +10,8 @@ from ledger.i18n import N_, _
 from ledger.names import Lexicon
 from ledger.rules.civil_war.geometry import Point, Rectangle
 from ledger.rules.civil_war.notation import CIVILIANS, CONTENT_SPELLINGS, DECOY, inches, place_text
-from ledger.rules.civil_war.scenario import Army, HouseRules, Role, Scenario, Scenery
+from ledger.rules.civil_war.scenario import Army, HouseRules, Points, Role, Scenario, Scenery
 
-ALL_REVEALED_POINTS = 3  # as every stored game plays: another figure must be recorded in the setup
 CIVILIAN_MODELS = 10
 
 
@@ -93,13 +92,13 @@ class Award(NamedTuple):
 @dataclass(kw_only=True)
 class Tabletop(GameState):
     house_rules: HouseRules
+    points: Points
     size: Point | None
     scenery: list[Scenery]
     sides: dict[Role, Side]
     units: dict[str, Unit]
     tokens: dict[int, Token] = field(default_factory=dict)
     decoys: int = 0
-    all_revealed_points: int = ALL_REVEALED_POINTS
     active: Role | None = None  # whose turn it is; None during the deployment
     destroyed: list[str] = field(default_factory=list)  # military units, in the order of their fall
     hidden_shots: dict[int, HiddenShot] = field(default_factory=dict)  # by entry
@@ -125,6 +124,7 @@ class Tabletop(GameState):
         )
         return cls(
             house_rules=scenario.house_rules,
+            points=scenario.points,
             size=scenario.size,
             scenery=scenario.scenery,
             sides={role: Side(army.name, army.command_points) for role, army in armies},

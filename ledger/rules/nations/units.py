@@ -33,12 +33,15 @@ class UnitType(Model):
     requires: tuple[str, ...] = ()
     nation: str | None = None  # the only one that recruits it (N38)
     plural: str | None = None
+    # The default is what a ledger means by leaving it out, so it may never change.
+    hit_points_per_defence: int = Field(3, exclude_if=lambda points: points == 3)
 
     @property
     def hit_points(self) -> int:
-        return 3 * self.defence
+        return self.hit_points_per_defence * self.defence
 
 
+HIT_POINTS_PER_DEFENCE = 3  # N1, for the types that are defined today
 BUILT_IN_SCORES: dict[Tier, tuple[int, int, int]] = {
     "elite": (7, 5, 3),
     "medium": (5, 4, 2),
@@ -58,7 +61,13 @@ _FRENCH = {
 
 def built_in_types() -> dict[str, UnitType]:
     return {
-        tier: UnitType(tier=tier, attack=attack, defence=defence, initiative=initiative)
+        tier: UnitType(
+            tier=tier,
+            attack=attack,
+            defence=defence,
+            initiative=initiative,
+            hit_points_per_defence=HIT_POINTS_PER_DEFENCE,
+        )
         for tier, (attack, defence, initiative) in BUILT_IN_SCORES.items()
     }
 

@@ -27,6 +27,7 @@ class Combat:
     scaled_die: bool = False
     combined_arms: bool = False
     needs_boots: bool = False  # whether ships alone lose the fight (N37)
+    sides: int = SIDES  # of its dice
 
     def initiative(self, army: Army) -> int:
         return sum(self.types[unit].initiative * count for unit, count in army.items())
@@ -107,14 +108,14 @@ class Combat:
         )
 
     def can_hurt(self, attack: int, defence: int) -> bool:
-        return self.damage(attack, defence, SIDES, 1) > 0
+        return self.damage(attack, defence, self.sides, 1) > 0
 
     def harm(self, blow: Blow, attack_die: int, defence_die: int) -> int:
         damage = self.damage(blow.attack, blow.defence, attack_die, defence_die)
         return damage if blow.most is None else min(damage, blow.most)
 
     def is_harmless(self, blow: Blow | None) -> bool:
-        return blow is None or not self.harm(blow, SIDES, 1)
+        return blow is None or not self.harm(blow, self.sides, 1)
 
     def is_stalemate(self, one: Army, other: Army, cover: int = 0) -> bool:
         """`cover` is that of `other`."""

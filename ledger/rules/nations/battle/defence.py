@@ -13,6 +13,7 @@ from ledger.rules.nations.armies import check_holds, draw, standing_on
 from ledger.rules.nations.battle.aftermath import end_battle
 from ledger.rules.nations.battle.attack import send, spared_lessors
 from ledger.rules.nations.battle.coasts import check_may_stand, touches_sea, without_ships
+from ledger.rules.nations.battle.combat import SIDES
 from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.fight import Fight
 from ledger.rules.nations.battle.stages import check_defender, check_no_counter_attack, unanswered
@@ -48,6 +49,7 @@ class BattleEngaged(BattleEvent):
     ignored: list[str]  # called, with free units, and sent none
     fortification: int | None = None  # the defence of his holdings on the cell (N43)
     allies: list[str] | None = None  # who joined him; older campaigns don't say
+    sides: int = 10  # of the dice that it is fought with
 
     def apply(self, state: World) -> None:
         battle = state.battles[self.cell]
@@ -211,6 +213,7 @@ def engage(state: World, act: Act, battle: Battle, answer: Defend) -> None:
             ignored=[ally for ally in could if ally not in came],
             fortification=state.cell_defence(battle.cell) or None,
             allies=(sorted(came - {defenders.nation}) or None) if names_allies else None,
+            sides=SIDES,
         )
     )
     for ally in could:

@@ -21,7 +21,7 @@ def odds(
 ) -> Odds:
     """Exact if that takes at most `budget` steps; otherwise a seeded sample, for half as many."""
     needs_boots = house_rules.coasts and not position.at_sea
-    combat = Combat(types, house_rules.scaled_die, house_rules.combined_arms, needs_boots)
+    combat = Combat(types, house_rules.scaled_die, house_rules.combined_arms, needs_boots, position.die)
     try:
         return exact_odds(Duel(position, combat, house_rules.initiative_each_round, budget))
     except OverBudget:

@@ -10,16 +10,14 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from ledger.rules.nations.battle.combat import SIDES, Blow, Combat
+from ledger.rules.nations.battle.combat import Blow, Combat
 from ledger.rules.nations.battle.state import OTHER, Role
 from ledger.rules.nations.odds.position import Contender, Odds, Position, Verdict
 from ledger.rules.nations.units import Domain, Front
 
-DICE = list(product(range(1, SIDES + 1), repeat=2))
-
 # What new things cost, in steps. A step is about the time it takes to follow one move that is known.
 _STEPS_PER_TYPE = 15
-_STEPS_PER_SPREAD = 5 * len(DICE)
+_STEPS_PER_THROW = 5
 
 
 class OverBudget(Exception):
@@ -67,6 +65,7 @@ class Duel:
     def __init__(self, position: Position, combat: Combat, each_round: bool, budget: int) -> None:
         self.position, self.combat, self.each_round = position, combat, each_round
         self.steps_left = budget
+        self.throws = _throws(combat.sides)
         self.camps = {role: Camp(self, side) for role, side in position.sides.items()}
         for role, side in position.sides.items():
             reached = tuple(combat.targets(position.sides[OTHER[role]].units, side.units))
@@ -85,10 +84,10 @@ class Duel:
 
     def spread(self, blow: Blow | None) -> Spread:
         if blow and blow not in self._spreads:
-            self.steps_left -= _STEPS_PER_SPREAD
-            ways = Counter(self.combat.harm(blow, *dice) for dice in DICE)
-            miss = ways.pop(0, 0) / len(DICE)
-            self._spreads[blow] = Spread(miss, [(damage, n / len(DICE)) for damage, n in ways.items()])
+            self.steps_left -= _STEPS_PER_THROW * len(self.throws)
+            ways = Counter(self.combat.harm(blow, *dice) for dice in self.throws)
+            miss = ways.pop(0, 0) / len(self.throws)
+            self._spreads[blow] = Spread(miss, [(damage, n / len(self.throws)) for damage, n in ways.items()])
         return self._spreads[blow]
 
     def _new_matchup(self, attackers: Ranks, defenders: Ranks) -> Matchup:
@@ -107,20 +106,22 @@ class Duel:
         # Both can be below their thresholds only in a battle that was fought by hand so far.
         first = self.position.owing or "attacker"
         flees = {"attacker": attackers.flees, "defender": defenders.flees}
+        advantage = combat.initiative(one) - combat.initiative(other)
         return Matchup(
             None,
             next((role for role in (first, OTHER[first]) if flees[role]), None),
             blows,
-            _chance_to_lead(max(-SIDES, min(SIDES, combat.initiative(one) - combat.initiative(other)))),
+            _chance_to_lead(max(-combat.sides, min(combat.sides, advantage)), combat.sides),
         )
 
     def _blow(self, striker: dict[str, int], struck: dict[str, int], cover: int) -> Blow | None:
         """Without a cap that no dice reach, so that more blows are alike."""
         combat = self.combat
         blow = combat.blow(striker, struck, cover)
-        if blow and blow.most is not None and blow.most >= combat.damage(blow.attack, blow.defence, SIDES, 1):
-            return blow._replace(most=None)
-        return blow
+        if blow is None or blow.most is None:
+            return blow
+        worst = combat.damage(blow.attack, blow.defence, combat.sides, 1)
+        return blow._replace(most=None) if blow.most >= worst else blow
 
 
 class Camp:
@@ -226,8 +227,12 @@ class Endings:
         )
 
 
+def _throws(sides: int) -> list[tuple[int, ...]]:
+    return list(product(range(1, sides + 1), repeat=2))
+
+
 @cache
-def _chance_to_lead(advantage: int) -> float:
+def _chance_to_lead(advantage: int, sides: int) -> float:
     """A tie is rolled again, so it doesn't count (N5)."""
-    leads = [lead > 0 for own, other in DICE if (lead := advantage + own - other)]
+    leads = [lead > 0 for own, other in _throws(sides) if (lead := advantage + own - other)]
     return sum(leads) / len(leads)

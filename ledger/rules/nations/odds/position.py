@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ledger.core.model import Json
-from ledger.rules.nations.battle.combat import Army
+from ledger.rules.nations.battle.combat import SIDES, Army
 from ledger.rules.nations.battle.state import Role
 from ledger.rules.nations.units import Front
 
@@ -34,6 +34,7 @@ class Position:
     fortification: int = 0  # what holdings add to the defender's defence (N43)
     at_sea: bool = False  # where ships can win alone (N37)
     abandoned: bool = False  # by a standing answer (N49)
+    die: int = SIDES
 
     @property
     def sides(self) -> dict[Role, Contender]:

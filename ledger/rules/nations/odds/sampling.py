@@ -7,7 +7,7 @@ from random import Random
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.rules.nations.battle.state import OTHER, Role
-from ledger.rules.nations.odds.duel import DICE, Condition, Duel, Endings, Matchup
+from ledger.rules.nations.odds.duel import Condition, Duel, Endings, Matchup
 from ledger.rules.nations.odds.position import Odds
 
 MOST_SAMPLES = 20_000
@@ -67,7 +67,8 @@ class _Trial:
     def _strike(self, role: Role, matchup: Matchup) -> None:
         duel, struck = self.duel, OTHER[role]
         duel.steps_left -= _STEPS_PER_STRIKE
-        if (blow := matchup.blows[role]) and (damage := duel.combat.harm(blow, *self.dice.choice(DICE))):
+        blow = matchup.blows[role]
+        if blow and (damage := duel.combat.harm(blow, *self.dice.choice(duel.throws))):
             self.sides[struck] = duel.camps[struck].wounded(
                 self.sides[struck], blow.domain, damage, blow.reached
             )

@@ -57,7 +57,8 @@ def put(state: World, edit: Edit) -> None:
     if edit.table == "sea":
         _redraw(state, name, sea=value or None)
     elif edit.table == "clock":
-        state.set_schedule(Clock.model_validate(value))
+        clock = Clock.model_validate(value)
+        state.set_schedule(clock, drops_deadline=state.would_close_at_once(clock))
     elif edit.table == "cells":
         _add_cell(state, name, Cell.model_validate(value))
     elif edit.table == "borders":

@@ -9,7 +9,7 @@ from ledger.inputs.setup import under, validated
 from ledger.names import Lexicon, check_name, spelled, suggesting
 from ledger.rules.nations.actions.definitions import Action, HoldingType
 from ledger.rules.nations.setup.keys import UnitKeys
-from ledger.rules.nations.units import UnitType, built_in_types, new_key, type_name, unit_lexicon
+from ledger.rules.nations.units import LEVY, UnitType, built_in_types, new_key, type_name, unit_lexicon
 
 
 def resolve_types(
@@ -58,7 +58,9 @@ def declared_key(types: Mapping[str, UnitType], name: str, nation: str | None) -
 def _starting_point(types: Mapping[str, UnitType], key: str) -> Json:
     """A nation's own version of a common type starts from that type's figures."""
     model = types.get(key) or types.get(type_name(key))
-    return model.fields() if model and (key in types or model.nation is None) else {"initiative": 0}
+    if model and (key in types or model.nation is None):
+        return model.fields()
+    return {"initiative": 0, "hit_points_per_defence": types[LEVY].hit_points_per_defence}
 
 
 def resolve_holdings(declared: Mapping[str, HoldingType], resources: Lexicon) -> dict[str, HoldingType]:

@@ -12,7 +12,7 @@ from ledger.inputs.sheets.values import PEOPLE, flag, listed, one_of
 from ledger.names import check_name, fold
 from ledger.rules.nations.setup.keys import UnitKeys
 from ledger.rules.nations.setup.sheet_tables import resources_in, without_unit
-from ledger.rules.nations.units import DOMAINS, Domain, Tier
+from ledger.rules.nations.units import DOMAINS, HIT_POINTS_PER_DEFENCE, Domain, Tier
 
 _TIERS: dict[Tier, str] = {
     "elite": "élite",
@@ -78,10 +78,10 @@ def _keys(row: Row, find_nation: Callable[[str], str]) -> UnitKeys:
         requires=row.optional("requires", _required),
         plural=row.optional("plural", check_name),
     )
-    if keys.defence and _figure(row, "hit_points") not in (None, 3 * keys.defence):
+    if keys.defence and _figure(row, "hit_points") not in (None, HIT_POINTS_PER_DEFENCE * keys.defence):
         message = _(
             "Hit points are 3 × defence, so {points} here. To leave this column out, start its name with #.",
-            points=3 * keys.defence,
+            points=HIT_POINTS_PER_DEFENCE * keys.defence,
         )
         row.refuse("hit_points", message, "N1")
     return keys
