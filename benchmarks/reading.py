@@ -1,6 +1,7 @@
-"""What reading a post of 30 lines costs, against a dry run of the orders that it holds."""
+"""What reading a post costs: one of 30 lines against a dry run of its orders, and long ones by length."""
 
 import tempfile
+import time
 from pathlib import Path
 
 from benchmarks.timing import campaign, print_ratio, run, typical
@@ -37,6 +38,17 @@ Je recrute {many} basiques et j'envoie {row} UM à la Ligue.
 Les bourgeois des cités nous jettent encore des harengs.
 Au tour dernier, nous avions perdu bien des braves.
 """
+_LONG = {
+    "payments": "We pay the Ligue {n} UM.\n",
+    "payments in one line": "pay Ligue 1 UM and ",
+    "figures in one line": "{n} et ",
+}
+
+
+def _seconds(ledger: Ledger, line: str, count: int) -> float:
+    post, start = "".join(line.format(n=n + 1) for n in range(count)), time.process_time()
+    read_in(ledger, post, _ACTOR)
+    return time.process_time() - start
 
 
 def main() -> None:
@@ -59,6 +71,9 @@ def main() -> None:
         run(campaign(folder, "new", "--setup", setup_file))
         ledger = Ledger.open(folder)
         reading = read_in(ledger, post, _ACTOR)
+        for shape, line in _LONG.items():
+            short, long = (_seconds(ledger, line, count) for count in (130, 520))
+            print_ratio(f"reading 520 {shape} / 130 of them", long, short, 5)
         ledger.close()
         if reading.questions or len(reading.orders) != 18:
             raise SystemExit(f"The post is no longer read whole: {reading}")

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ledger.core.act import Command, DependsOnSecret, DryAct
+from ledger.core.copying import copied
 from ledger.core.dice import SEED_BYTES
 from ledger.core.engine import decide
 from ledger.core.model import Json
-from ledger.core.packing import unpack
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 
@@ -34,11 +34,9 @@ class Trial:
         return self.rolled or self.waits_for is not None
 
 
-def try_orders(
-    rules: RuleSet, packed: bytes, commands: Iterable[Command | Callable[[Any], Command]]
-) -> Trial:
-    """`packed` is the state, as `pack` gives it. A function makes its command once its turn has come."""
-    trial = Trial(state := unpack(packed))
+def try_orders(rules: RuleSet, state: Any, commands: Iterable[Command | Callable[[Any], Command]]) -> Trial:
+    """`state` is left as it is. A function makes its command once its turn has come."""
+    trial = Trial(state := copied(state))
     try:
         for command in commands:
             command = command if isinstance(command, Command) else command(state)

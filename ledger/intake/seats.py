@@ -3,10 +3,10 @@
 from typing import Any
 
 from ledger.campaign import Ledger
+from ledger.core.copying import copied
 from ledger.core.engine import Game, blank_game
 from ledger.core.entry import Entry, read_entry
 from ledger.core.history import advance
-from ledger.core.packing import pack, unpack
 from ledger.core.private import read_private
 from ledger.core.seals import SecretSealed, content_of
 from ledger.i18n.naming import set_names
@@ -16,7 +16,7 @@ from ledger.options.seat import Seat
 def seat_of(ledger: Ledger, actor: str, known: Game | None = None) -> Seat[Any]:
     """`known` is his `known_game`, which is left as it is."""
     game = known or known_game(ledger, actor)
-    state = unpack(pack(game.state))
+    state = copied(game.state)
     game.rules.recall(state, ledger.game(game.n).state, actor)
     set_names(state)
     return Seat(game.rules, state, actor)

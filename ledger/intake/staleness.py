@@ -9,7 +9,6 @@ from ledger.core.engine import Game
 from ledger.core.entry import digest, read_entry
 from ledger.core.history import voided_by
 from ledger.core.model import Json
-from ledger.core.packing import pack
 from ledger.core.state import GameState
 from ledger.core.trial import try_orders
 from ledger.errors import Refusal
@@ -123,7 +122,7 @@ def _meaning(game: Game, author: str, lines: Sequence[Line]) -> _Meaning | None:
     def owed_in(state: GameState) -> list[str]:
         return [owed.what for owed in rules.awaited(state) if owed.actor == author]
 
-    trial = try_orders(rules, pack(game.state), [partial(command_of, line) for line in lines])
+    trial = try_orders(rules, game.state, [partial(command_of, line) for line in lines])
     if trial.refusal and not any(act.rolls for act in trial.acts):
         return None
     whole, awaited = not (trial.waits_for or trial.refusal), owed_in(game.state)

@@ -1,12 +1,10 @@
 """The game from one player's seat. Options are worked out from this alone."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Generic, TypeVar
 
 from ledger.core.act import Command
 from ledger.core.model import Order
-from ledger.core.packing import pack
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import GameState
 from ledger.core.trial import Trial, try_orders
@@ -27,7 +25,7 @@ class Seat(Generic[_State]):
             order.check_from_page(self.state, self.actor)
         except Refusal as refusal:
             return Trial(self.state, refusal=refusal)
-        trial = try_orders(self.rules, self._packed, [Command(self.actor, order, anyway)])
+        trial = try_orders(self.rules, self.state, [Command(self.actor, order, anyway)])
         return Trial(self.state, refusal=trial.refusal) if trial.refusal else trial
 
     def refusal(self, order: Order) -> str | None:
@@ -37,7 +35,3 @@ class Seat(Generic[_State]):
 
     def accepts(self, order: Order) -> bool:
         return self.refusal(order) is None
-
-    @cached_property
-    def _packed(self) -> bytes:
-        return pack(self.state)

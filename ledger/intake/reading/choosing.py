@@ -8,7 +8,6 @@ from pydantic import ValidationError
 
 from ledger.core.act import Command
 from ledger.core.model import Order, Phrase
-from ledger.core.packing import pack
 from ledger.core.trial import Trial, try_orders
 from ledger.i18n import _
 from ledger.intake.reading.filling import Filler, Filling
@@ -61,7 +60,6 @@ class Verdict:
 class Chooser:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self._packed: tuple[Any, bytes] | None = None
         self.last: tuple[Order, Any] | None = None  # the newest order, and the state before it
         self.by_chance = False  # whether dice or a secret have come into the orders so far
 
@@ -119,9 +117,7 @@ class Chooser:
 
     def _try(self, state: Any, commands: list[Command]) -> Trial:
         """A trial that doesn't reach its end leaves the state as it was."""
-        if self._packed is None or self._packed[0] is not state:
-            self._packed = state, pack(state)
-        trial = try_orders(self.scene.rules, self._packed[1], commands)
+        trial = try_orders(self.scene.rules, state, commands)
         if trial.refusal or trial.waits_for:
             trial.state = state
         return trial

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ledger.core.copying import copied
 from ledger.core.model import Model
-from ledger.core.packing import pack, unpack
 from ledger.core.state import Clock
 from ledger.i18n import _
 from ledger.inputs.maps.board import Cell
@@ -109,7 +109,7 @@ def newcomers(state: World, edit: Edit) -> int:
 
 def foreseen(state: World) -> World:
     """A copy, as the revisions that are waiting will leave it."""
-    future: World = unpack(pack(state))
+    future: World = copied(state)
     for edit in state.pending_edits.values():
         put(future, edit)
     return future
