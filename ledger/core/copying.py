@@ -27,20 +27,29 @@ def _copied(value: Any, done: dict[int, Any]) -> Any:
         return done[id(value)]
     if isinstance(value, tuple):
         return tuple.__new__(type(value), [_copied(item, done) for item in value])
-    if not (isinstance(value, dict | list | set) or is_dataclass(value)):
-        return deepcopy(value, done)
-    twin = done[id(value)] = copy(value)
+    twin: Any
     if isinstance(value, dict):
-        if not _are_frozen(value.values()):
+        twin = done[id(value)] = copy(value)
+        if value and not _are_frozen(value.values()):
             for key, item in value.items():
                 twin[key] = _copied(item, done)
-    elif isinstance(value, list):
-        if not _are_frozen(value):
-            twin[:] = [_copied(item, done) for item in value]
-    elif not isinstance(value, set):
-        for field in fields(value):
-            setattr(twin, field.name, _copied(getattr(value, field.name), done))
+    elif type(value) is list:
+        twin = done[id(value)] = []
+        twin += value if not value or _are_frozen(value) else [_copied(item, done) for item in value]
+    elif type(value) is set:
+        twin = done[id(value)] = value.copy()
+    elif names := _field_names(type(value)):
+        twin = done[id(value)] = object.__new__(type(value))
+        for name in getattr(value, "__dict__", names):
+            setattr(twin, name, _copied(getattr(value, name), done))
+    else:
+        twin = deepcopy(value, done)
     return twin
+
+
+@cache
+def _field_names(kind: type) -> list[str]:
+    return [field.name for field in fields(kind)] if is_dataclass(kind) else []
 
 
 def _are_frozen(values: Collection[Any]) -> bool:
