@@ -28,7 +28,8 @@ _WRITTEN = {
 
 _PLAIN_LAND = re.compile(
     r"(plain|plaine|prairie|grass|grassland|field|champ|forest|foret|wood|bois|jungle|hill|colline|"
-    r"mountain|montagne|desert|steppe|tundra|toundra|swamp|marsh|marais|coast|cote|\.)s?"
+    r"mountain|montagne|desert|steppe|tundra|toundra|swamp|marsh|marais|moor|lande|dune|cliff|falaise|"
+    r"pass|col|valley|vallee|vineyard|vigne|beach|plage|coast|cote|\.)s?"
 )
 
 

@@ -1,6 +1,7 @@
 """No column, cell or scale of a sheet is dropped or misread in silence."""
 
 import pytest
+from openpyxl import load_workbook
 
 from ledger.errors import Refusal
 from ledger.inputs.drafting import draft_setup
@@ -271,6 +272,23 @@ def test_an_opening_that_lacks_a_sheets_armies_or_scales_is_revised(cli, tmp_pat
     assert f"opened without the armies or the scales of “{header}”" in told
     sheet.write_text(f"Nation;Capitale;Revenu;{header}\nA;C3;6;{cell}", "utf-8")
     cli("revise", setup, "--because", "prices", "--yes", status=1)
+
+
+def test_an_opening_that_counted_a_merged_figure_twice_is_revised(cli, tmp_path):
+    def save(merged):
+        armies = rows_of("Nation;Unité;Nombre\nA;milice;9\nA;élite;9")
+        book = load_workbook(
+            write_xlsx(tmp_path / "w.xlsx", {"Nations": rows_of("Nation;Capitale\nA;C3"), "Armées": armies})
+        )
+        if merged:
+            book["Armées"].merge_cells(merged)
+        book.save(tmp_path / "w.xlsx")
+
+    save(None)
+    cli("new", "--rules", "nations", "--map", "9x9", "--sheet", tmp_path / "w.xlsx")
+    cli("new")
+    save("C2:C3")
+    assert "changes nothing" in cli("revise", cli.folder / "campaign.toml", "--because", "x").output
 
 
 def test_with_no_territory_each_metropole_is_offered(draft):

@@ -69,6 +69,8 @@ def _without_armies_and_scales(tables: Tables) -> None:
         }
         for row in rows:
             row.columns = columns
+            if table == "armies":  # a merged count stood in each of its rows
+                row.cells = list(map(str, row.cells))
         if left_out := [column[1] for key, column in written.items() if columns.get(key) != column]:
             message = _(
                 "the campaign opened without the armies or the scales of {columns}, and this revision "

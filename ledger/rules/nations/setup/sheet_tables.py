@@ -22,7 +22,8 @@ Tables = Mapping[str, list[Row] | None]  # None for a table that couldn't be rea
 
 _FORCES = re.compile(
     r"(armee|army|armie|troupe|troop|unite|unit|force|effectif|reserve|garnison|garrison|military|militaire|"
-    r"soldat|soldier|flotte|fleet|navy|marine|aviation)s?( (de|d'|armee|militaire|terrestre|navale|aerienne).*)?"
+    r"soldat|soldier|flotte|fleet|navy|marine|aviation)s?"
+    r"( (de|d'|armee|militaire|terrestre|navale|aerienne).*)?"
 )
 NOTHING = ("-", "—", "aucune", "aucun", "rien", "non", "none", "no")
 # Scores tell a sheet of units from others, but one that only changes prices needs none.
