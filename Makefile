@@ -2,14 +2,24 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 
-.PHONY: demo test lint bench constraints
+.PHONY: demo test test-all lint bench constraints
 
 demo: $(VENV)/.installed
 	$(BIN)/campaign demo $(ARGS)
 
+# The quick tests, or all those of a path that ARGS names.
 test: $(VENV)/.test
-	$(BIN)/python -m pytest -n auto $(ARGS)
+ifeq ($(findstring tests,$(ARGS)),)
+	$(PYTEST) -m 'not slow' $(ARGS)
+	@echo 'Those were the quick tests. "make test-all" adds the browser, PostgreSQL, forgery and long sample tests.'
+else
+	$(PYTEST) $(ARGS)
+endif
+
+test-all: $(VENV)/.test
+	.ci/with-postgres $(PYTEST) $(ARGS)
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -1,4 +1,5 @@
 import json
+import os
 import random
 from datetime import datetime
 from unittest.mock import patch
@@ -23,6 +24,25 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks as slow what needs Chromium or PostgreSQL, and every `seed` of a test but 0."""
+    for item in items:
+        case = item.callspec.params if hasattr(item, "callspec") else {}
+        needs_a_program = {"browser", "postgres"} & {*item.fixturenames} or case.get("store") == "postgresql"
+        if needs_a_program or case.get("seed"):
+            item.add_marker("slow")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """Under .ci/run, a test that skips has failed."""
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -1,6 +1,7 @@
 """Given / when / then, for every game's rule tests."""
 
 import json
+import os
 import re
 import tomllib
 from contextlib import closing
@@ -24,8 +25,18 @@ from projections.database.record import tables_of
 from projections.story import tell
 
 ROOT = Path(__file__).parent.parent
-MAPS = ROOT.parent / "shared" / "maps"
-needs_maps = pytest.mark.skipif(not MAPS.is_dir(), reason="the public test maps are not beside the checkout")
+
+
+def maps_to_try(made, *published):
+    """The names of maps that a test makes, and of others' maps if CAMPAIGN_TEST_MAPS names their folder."""
+    return [*made, *published] if os.environ.get("CAMPAIGN_TEST_MAPS") else [*made]
+
+
+def map_file(name, made, folder):
+    if name not in made:
+        return Path(os.environ["CAMPAIGN_TEST_MAPS"], name)
+    (folder / name).write_text(made[name], encoding="utf-8")
+    return folder / name
 
 
 class Play:

@@ -11,8 +11,19 @@ from ledger.inputs.maps.board import board_from_borders
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.maps.grids import grid_name
 from ledger.inputs.maps.squares import grid_rows
-from tests.support import MAPS, needs_maps
+from tests.ledger.inputs import made_maps
+from tests.support import map_file, maps_to_try
 
+MADE_MAPS = {
+    "rows.hexjson": made_maps.hexjson(12, 10),
+    "columns.hexjson": made_maps.hexjson(12, 10, "even-q"),
+    "hexagons.tmx": made_maps.tmx(12, 10, 'orientation="hexagonal" staggeraxis="x" staggerindex="even"'),
+    "squares.tmx": made_maps.tmx(12, 10, 'orientation="orthogonal"'),
+    "squares.geojson": made_maps.squares(12, 10),
+}
+HEXAGONS, SQUARES = (120, 11 * 10 + 12 * 9 + 11 * 9), (120, 11 * 10 + 12 * 9)
+# From odileeds/hexmaps, mapeditor/tiled, adrien-bon/bevy_ecs_tiled, pythonarcade/pytiled_parser,
+# Uvenam/AzgaarToEU4 and gregoiredavid/france-geojson, on GitHub.
 PUBLIC_MAPS = {
     "wales-senedd-constituencies.hexjson": (40, 81),
     "uk-nuts3.hexjson": (173, 427),
@@ -61,13 +72,15 @@ def collection(*features):
     return {"type": "FeatureCollection", "features": features}
 
 
-@needs_maps
-@pytest.mark.parametrize("name", PUBLIC_MAPS)
-def test_a_public_map_gives_its_counts_and_a_campaign(cli, name):
-    board = read_map(MAPS / name)
-    assert (len(board.cells), board.borders) == PUBLIC_MAPS[name]
+@pytest.mark.parametrize("name", maps_to_try(MADE_MAPS, *PUBLIC_MAPS))
+def test_a_whole_map_gives_its_counts_and_a_campaign(cli, tmp_path, name):
+    path = map_file(name, MADE_MAPS, tmp_path)
+    board = read_map(path)
+    assert (len(board.cells), board.borders) == PUBLIC_MAPS.get(
+        name, SQUARES if "squares" in name else HEXAGONS
+    )
     assert all(cell.at for cell in board.cells.values())
-    cli("new", "--rules", "nations", "--map", MAPS / name, "--nations", "A" if "regions" in name else "A,B,C")
+    cli("new", "--rules", "nations", "--map", path, "--nations", "A" if "regions" in name else "A,B,C")
     cli("new")
     metropoles = [row["cell"] for row in cli.json("show", "territory") if row["metropole"]]
     assert len(metropoles) in (7, 21) and not any(board.cells[cell].sea for cell in metropoles)

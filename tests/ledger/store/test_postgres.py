@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
 import httpx
+import psycopg
 import pytest
 
 from ledger.campaign import Ledger
@@ -27,8 +28,6 @@ from tests.ledger.store.support import (
     treasury,
 )
 from tests.support import ROOT
-
-psycopg = pytest.importorskip("psycopg")
 
 OPEN = ("--example", "first-war", "--store")
 

@@ -16,7 +16,10 @@ from projections.drawing import png
 from projections.drawing.banners import banners
 from projections.drawing.plots import ROOM, survey
 from projections.drawing.shapes import Area, Picture, Text, box
-from tests.support import MAPS, needs_maps
+from tests.ledger.inputs.made_maps import horseshoe
+from tests.support import map_file, maps_to_try
+
+REGIONS = {"horseshoe.geojson": horseshoe()}
 
 
 def titles(cli, *options):
@@ -54,11 +57,11 @@ def test_no_two_nodes_of_a_diagram_overlap(borders):
     assert max(drawn.width, drawn.height) < 5_000
 
 
-@needs_maps
-def test_each_region_s_name_is_inside_it():
+@pytest.mark.parametrize("name", maps_to_try(REGIONS, "regions-version-simplifiee.geojson"))
+def test_each_region_s_name_is_inside_it(name, tmp_path):
     import shapely
 
-    plots = survey(read_map(MAPS / "regions-version-simplifiee.geojson")).plots
+    plots = survey(read_map(map_file(name, REGIONS, tmp_path))).plots
     assert all(plot.region.contains(shapely.Point(plot.at)) for plot in plots.values())
 
 

@@ -1,7 +1,15 @@
+import pytest
+
 from ledger.inputs.maps.files import read_map
-from tests.support import MAPS, Play, needs_maps
+from tests.ledger.inputs.made_maps import hexjson
+from tests.support import Play, map_file, maps_to_try
 
 UK = "uk-constituencies-2023.hexjson"
+MADE = {"vales.hexjson": hexjson(26, 25)}
+CAPITALS = {
+    "vales.hexjson": ("Vale 5 and Hill 20", "Vale 18 and Hill 6"),
+    UK: ("Barnsley North", "Beckenham and Penge"),
+}
 
 
 def realm_around(board, capital):
@@ -9,19 +17,18 @@ def realm_around(board, capital):
     return f"capital = '{capital}'\nmetropole = {[capital, *near[:6]]}\ncells = {near[6:18]}", near[6:18]
 
 
-@needs_maps
-def test_a_war_of_several_turns_on_a_real_map_verifies():
-    board = read_map(MAPS / UK)
+@pytest.mark.parametrize("file", maps_to_try(MADE, UK))
+def test_a_war_of_several_turns_on_a_large_map_verifies(file, tmp_path):
+    path = map_file(file, MADE, tmp_path)
+    board = read_map(path)
     find = board.lexicon().find
-    (north, _), (south, marches) = (
-        realm_around(board, find(name)) for name in ("Barnsley North", "Beckenham and Penge")
-    )
+    (north, _), (south, marches) = (realm_around(board, find(name)) for name in CAPITALS[file])
     means = "treasury = 200\npopulation = 95000\nincome = 5"
     play = Play(
-        f"name = 'Roses'\nrules = 'nations'\nmap.file = '{UK}'\n"
+        f"name = 'Roses'\nrules = 'nations'\nmap.file = '{file}'\n"
         f"[nations.North]\n{north}\n{means}\nreserve = {{ elite = 60 }}\n"
         f"[nations.'Le Sud']\n{south}\n{means}\nreserve = {{ basic = 40 }}",
-        MAPS,
+        path.parent,
     )
     play("North: declare war on le sud")
     for cell in marches[:4]:
