@@ -92,7 +92,7 @@ def test_verify_reads_an_export_as_windows_saves_it_and_names_a_bad_entry(played
     assert "entry 8" in result.stderr
 
 
-def test_status_lists_who_owes_what_by_when(war):
+def test_status_lists_who_owes_what_by_when(calendar, war):
     war(
         "submit",
         "-",

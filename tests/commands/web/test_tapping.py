@@ -138,7 +138,7 @@ def test_his_words_are_read_asked_about_and_given_together(site, phone):
 
 
 def test_the_deadline_is_told_in_the_readers_zone(site, phone):
-    site.orders("referee: deadline 2037-01-31 20:00 Europe/Paris")
+    site.orders("referee: deadline 2037-01-31 20:00 Europe/Paris anyway")
     assert "Where you are" not in phone("Bahamut", timezone_id="Europe/Brussels").text
     far = phone("Bahamut", timezone_id="America/Toronto")
     expect(far.page.locator(".local-time")).to_contain_text("14:00")

@@ -23,7 +23,7 @@ def blocks(page, kind):
     ]
 
 
-def test_the_quick_start_gets_from_sheets_and_a_map_to_a_report(cli, monkeypatch):
+def test_the_quick_start_gets_from_sheets_and_a_map_to_a_report(calendar, cli, monkeypatch):
     shutil.copytree(GUIDES / "exemple", cli.folder)
     monkeypatch.chdir(cli.folder)
     for line in blocks("demarrage.md", "sh"):

@@ -101,7 +101,7 @@ def test_a_slip_is_explained(read, typed, message):
         read(typed)
 
 
-def test_a_french_campaign_reads_the_day_first():
+def test_a_french_campaign_reads_the_day_first(calendar):
     play = Play("language = 'fr'\n" + setup())
     play("MJ : échéance 01/02/2038")
     assert play.state.deadline == "2038-02-01"

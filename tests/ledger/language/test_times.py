@@ -10,6 +10,8 @@ from ledger.core.state import Clock
 from ledger.core.zones import offered_zones, zone_in_words, zone_named, zone_rules
 from tests.support import Play
 
+pytestmark = pytest.mark.usefixtures("calendar")
+
 
 @pytest.fixture
 def ford():

@@ -109,7 +109,7 @@ def test_the_turn_just_ended_needs_no_earlier_state(played, monkeypatch):
     assert loaded == [30]
 
 
-def test_the_usual_turn_is_the_open_one_once_something_has_happened():
+def test_the_usual_turn_is_the_open_one_once_something_has_happened(calendar):
     play = Play.example("first-war")
     assert report(play).startswith("# First war: turn 1 so far")
     play("referee: end turn", "referee: deadline 2038-01-31 20:00")

@@ -239,6 +239,6 @@ class RandomOrders:
             f'alias {nation} "L{self.rng.randint(1, 99)}"',
             "clock every sunday 20:00 Europe/Paris",
             "resume" if self.state.paused_at else "pause",
-            "deadline 2038-01-31 20:00",
+            "deadline 2038-01-31 20:00 anyway",
         ]
         return "referee: " + self.rng.choice(["end turn"] * 8 + rare)
