@@ -23,7 +23,7 @@ class StockCampaign(Aggregate):
 
     @event("EntryTaken")
     def take(self, entry: Json) -> None:
-        self.game.state.entry = entry["n"]
+        self.game.state.entry, self.game.state.now = entry["n"], entry["at"]
         apply_events(self.game, entry["events"], {})
         for roll in entry["rolls"]:
             self.game.state.dice.count(roll)
