@@ -11,37 +11,37 @@ from typing import Any
 from datasette import hookimpl
 
 
-def _live(datasette: Any) -> Any:
-    return getattr(datasette, "live_site", None)
+def _data_pages(datasette: Any) -> Any:
+    return getattr(datasette, "campaign_data", None)
 
 
 @hookimpl  # type: ignore[untyped-decorator]
-def register_routes(datasette: Any) -> list[Any]:
-    """The first hook that an instance calls."""
-    if not _live(datasette) and "public" in datasette.databases:
+def register_output_renderer(datasette: Any) -> list[Any]:
+    """The first hook that an instance calls once it has its databases."""
+    if not _data_pages(datasette) and "public" in datasette.databases:
         from projections.site.adopting import adopt
 
         adopt(datasette)
-    return live.routes() if (live := _live(datasette)) else []
+    return [data.install(datasette)] if (data := _data_pages(datasette)) else []
 
 
 @hookimpl  # type: ignore[untyped-decorator]
 def asgi_wrapper(datasette: Any) -> Any:
-    return live.wrapped if (live := _live(datasette)) else lambda app: app
+    return getattr(datasette, "campaign_site", lambda app: app)
 
 
 @hookimpl  # type: ignore[untyped-decorator]
 def get_metadata(datasette: Any) -> Any:
-    return live.metadata if (live := _live(datasette)) else {}
+    return data.metadata if (data := _data_pages(datasette)) else {}
 
 
 @hookimpl  # type: ignore[untyped-decorator]
 def extra_css_urls(datasette: Any) -> list[str]:
-    return ["/static/datasette.css"] if _live(datasette) else []
+    return ["/static/datasette.css"] if _data_pages(datasette) else []
 
 
 @hookimpl(wrapper=True)  # type: ignore[untyped-decorator]
 def handle_exception(datasette: Any, request: Any, exception: Exception) -> Generator[None, Any, Any]:
     """In place of Datasette's own handler, which may log local variables."""
     handlers = yield
-    return [partial(live.apology, request, exception)] if (live := _live(datasette)) else handlers
+    return [partial(data.apology, request, exception)] if (data := _data_pages(datasette)) else handlers

@@ -21,6 +21,7 @@ from ledger.i18n import N_, _
 @click.option("--no-browser", is_flag=True, help=N_("Only print the desk's link."))
 def command(session: Session, port: int, no_browser: bool) -> None:
     from commands.desk.app import application
+    from commands.desk.guard import Guard
     from commands.desk.office import Office
 
     with (
@@ -28,7 +29,7 @@ def command(session: Session, port: int, no_browser: bool) -> None:
         closing(Office(session.folder, session.chosen_language)) as office,
         suppress(KeyboardInterrupt),
     ):
-        app = application(office)
+        app = Guard(application(office))
         server = server_of(app)
         office.on_leaving = lambda: setattr(server, "should_exit", True)
         link = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{app.secret}/"

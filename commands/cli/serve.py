@@ -49,7 +49,7 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
             if host not in (LOOPBACK, "::1", "localhost"):
                 warn(_("Over plain http, others on the network can read a player's link. Prefer https."))
         with ticking(session.service):
-            run_until_stopped(server_of(app, lifespan=True), listener)
+            run_until_stopped(server_of(app), listener)
 
 
 def _address(host: str, port: int) -> str:

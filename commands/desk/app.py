@@ -1,25 +1,18 @@
-"""The desk's application: it checks each form, and takes it once."""
+"""The desk's application: its pages, and where each form leads."""
 
-import mimetypes
 import sqlite3
-from contextlib import nullcontext
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from secrets import token_hex
+from secrets import token_hex, token_urlsafe
 from urllib.parse import urlencode
 
-from itsdangerous import BadData, URLSafeSerializer
-from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
+from anyio import CapacityLimiter, to_thread
 from starlette.datastructures import FormData
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import Mount
+from starlette.types import ASGIApp
 
-from commands.desk.guard import Guard
 from commands.desk.office import Office
 from commands.desk.pages import (
     clock,
@@ -36,11 +29,11 @@ from commands.desk.pages import (
     rulings,
     standing_in,
 )
-from commands.desk.uploads import TooLarge, within_limit
 from commands.desk.visit import CARRIED, HOME, Go, Page, Visit, go
-from ledger import limits
+from commands.web.section import Section
 from ledger.errors import Refusal
-from ledger.i18n import LANGUAGES, _, speaking
+from ledger.i18n import LANGUAGES, _
+from projections.site.live import Assets
 from projections.site.templating import STATIC
 
 _MODULES = (
@@ -50,63 +43,43 @@ _MODULES = (
 _TROUBLES = (Refusal, OSError, sqlite3.DatabaseError)
 
 
-def application(office: Office) -> Guard:
-    mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
-    mimetypes.add_type("text/css", ".css")
-    desk = _Desk(office)
-    routes = [
-        Route(f"/{page.path}", partial(desk.answer, page), methods=["GET", "POST"] if page.take else ["GET"])
-        for module in _MODULES
-        for page in module.PAGES
-    ]
-    statics = [
-        Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
-        Mount("/site", StaticFiles(directory=STATIC)),
-    ]
-    handlers = {HTTPException: desk.apologise, Exception: desk.apologise}
-    return Guard(Starlette(routes=[*routes, *statics], exception_handlers=handlers))
+def application(office: Office) -> ASGIApp:
+    """It lets anyone in: whoever serves or mounts it puts a guard in front."""
+    assets = [Mount("/static", Assets(Path(__file__).parent / "static")), Mount("/site", Assets(STATIC))]
+    return _DeskSection(office).application([page for module in _MODULES for page in module.PAGES], assets)
 
 
-class _Desk:
+class _DeskSection(Section[Page]):
     def __init__(self, office: Office) -> None:
+        super().__init__(token_hex(32))
         self._office = office
-        self._tickets = URLSafeSerializer(token_hex(32))
+        self._writer = CapacityLimiter(1)
 
-    async def answer(self, page: Page, request: Request) -> Response:
+    async def answer(self, page: Page, request: Request, form: FormData) -> Response:
         visit = self._visit(request, page.path)
-        with speaking(self._language(request)):
-            if request.method != "POST":
-                return await run_in_threadpool(self._show, page, visit)
-            request = within_limit(request, page.most_bytes)
-            async with request.form(max_fields=10_000, max_part_size=limits.MAP_BYTES) as visit.form:
-                return await run_in_threadpool(self._take, page, visit)
+        if request.method != "POST":
+            return await to_thread.run_sync(self._show, page, visit)
+        visit.form, (_nonce, visit.back, campaign) = form, request.state.notes
+        thread = self._writer if page.waits_its_turn else None
+        return await to_thread.run_sync(self._take, page, visit, campaign, limiter=thread)
 
-    def apologise(self, request: Request, error: Exception) -> Response:
-        status = error.status_code if isinstance(error, HTTPException) else 500
-        with speaking(self._language(request)):
-            messages = {
-                404: _("The desk has no such page."),
-                500: _("The desk met a fault of its own. Look at the history before you try again."),
-            }
-            message = messages.get(status) or _("This form can't be read. Nothing was changed.")
-            if isinstance(error, TooLarge):
-                message = _(
-                    "This is too large: the desk takes at most {size} MB here, all files together. "
-                    "Nothing was changed.",
-                    size=error.most_bytes // 2**20,
-                )
-            return self._visit(request, "").render("trouble", status, refusal=message)
+    async def error_page(self, request: Request, status: int, message: str) -> Response:
+        fault = _("The desk met a fault of its own. Look at the history before you try again.")
+        message = message or (_("The desk has no such page.") if status == 404 else fault)
+        return await to_thread.run_sync(
+            lambda: self._visit(request, "").render("trouble", status, refusal=message)
+        )
 
     def _visit(self, request: Request, path: str) -> Visit:
         query = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != CARRIED])
         here = (path or HOME) + f"?{query}" * bool(query)
-        ticket = self._tickets.dumps([token_hex(8), here, self._campaign()])
-        return Visit(self._office, path, request.query_params, ticket)
+        token = self.csrf_token("", token_hex(8), here, self._campaign())
+        return Visit(self._office, path, request.query_params, token)
 
     def _campaign(self) -> str:
         return sha256(bytes(self._office.folder or Path())).hexdigest()[:16]
 
-    def _language(self, request: Request) -> str:
+    def language(self, request: Request) -> str:
         service = self._office.service
         browsers = (part.strip()[:2] for part in request.headers.get("accept-language", "").split(","))
         wanted = [self._office.language, service and service.ledger.opened.language, *browsers]
@@ -122,33 +95,30 @@ class _Desk:
         except _TROUBLES as trouble:
             return visit.render("trouble", 400, refusal=_worded(trouble))
 
-    def _take(self, page: Page, visit: Visit) -> Response:
+    def _take(self, page: Page, visit: Visit, campaign: str) -> Response:
+        """What a form changed is carried under its fingerprint, so that a resend finds it there."""
         assert page.take
-        try:
-            _nonce, visit.back, campaign = self._tickets.loads(visit.text("ticket"))
-        except BadData:
-            message = _("This form doesn't come from this desk. Nothing was changed.")
-            return visit.render("trouble", 403, refusal=message)
-        fingerprint = _fingerprint(page, visit.form)
-        with self._office.writing if page.waits_its_turn else nullcontext():
-            if address := self._office.answered.get(fingerprint):
-                return RedirectResponse(address, 303)
-            if campaign != self._campaign() or (page.needs_campaign and not self._office.service):
-                message = _("That page was for another campaign than the one now open. Nothing was changed.")
-                result: Go | Response = go(HOME, refusal=message)
-            else:
-                try:
-                    result = page.take(visit)
-                except _TROUBLES as trouble:
-                    result = _refused(visit, _worded(trouble))
-            if not isinstance(result, Go):
-                return result
-            path, mark, anchor = result.address.partition("#")
-            key = visit.keep(result.carried)
-            address = f"{path}{'&' if '?' in path else '?'}{CARRIED}={key}{mark}{anchor}"
-            if result.done:
-                self._office.answered[fingerprint] = address
-        return RedirectResponse(address, 303)
+        key = _fingerprint(page, visit.form)
+        if earlier := self._office.carried.get(key):
+            return _redirection(earlier["leads_to"], key)
+        if campaign != self._campaign() or (page.needs_campaign and not self._office.service):
+            message = _("That page was for another campaign than the one now open. Nothing was changed.")
+            result: Go | Response = go(HOME, refusal=message)
+        else:
+            try:
+                result = page.take(visit)
+            except _TROUBLES as trouble:
+                result = _refused(visit, _worded(trouble))
+        if not isinstance(result, Go):
+            return result
+        key = key if result.done else token_urlsafe(9)
+        self._office.carried[key] = result.carried | {"leads_to": result.address}
+        return _redirection(result.address, key)
+
+
+def _redirection(address: str, key: str) -> Response:
+    path, mark, anchor = address.partition("#")
+    return RedirectResponse(f"{path}{'&' if '?' in path else '?'}{CARRIED}={key}{mark}{anchor}", 303)
 
 
 def _refused(visit: Visit, message: str) -> Go:
@@ -163,7 +133,7 @@ def _fingerprint(page: Page, form: FormData) -> str:
         (name, value if isinstance(value, str) else (value.filename, value.size))
         for name, value in form.multi_items()
     ]
-    return sha256(ascii((page.path, fields)).encode()).hexdigest()
+    return sha256(ascii((page.path, fields)).encode()).hexdigest()[:24]
 
 
 def _worded(trouble: Exception) -> str:

@@ -2,21 +2,13 @@
 
 from secrets import compare_digest, token_urlsafe
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse, RedirectResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from commands.web.listening import LOOPBACK
 from ledger.i18n import LANGUAGES, N_, _, speaking
 
-_PRIVATE = {
-    "cache-control": "no-store",
-    "content-security-policy": "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
-    "cross-origin-resource-policy": "same-origin",
-    "referrer-policy": "same-origin",
-    "x-content-type-options": "nosniff",
-}
 _CLOSED = N_(
     "This is a referee's desk. It opens only on his computer, with the link that it gave when it started."
 )
@@ -30,11 +22,6 @@ class Guard:
         self.secret = token_urlsafe(24)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_private(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_PRIVATE)
-            await send(message)
-
         if scope["type"] != "http":
             return
         key, slash, _rest = scope["path"].removeprefix("/").partition("/")
@@ -43,7 +30,7 @@ class Guard:
             app = PlainTextResponse("\n\n".join(map(_closed, LANGUAGES)), 403)
         elif not slash:
             app = RedirectResponse(f"/{self.secret}/", 303)
-        await app({**scope, "root_path": f"/{self.secret}"}, receive, send_private)
+        await app({**scope, "root_path": f"/{self.secret}"}, receive, send)
 
 
 def _is_local(scope: Scope) -> bool:

@@ -38,7 +38,7 @@ class PlayersSite:
         from commands.web.app import application
 
         self.close()
-        server = server_of(application(self._ledger, players=True), lifespan=True)
+        server = server_of(application(self._ledger, players=True))
         listener = listen(host, port, N_("Port {port} can't be used ({cause}). Choose another."))
         self.host, self.port = host, listener.getsockname()[1]
         thread = threading.Thread(target=copy_context().run, args=(server.run, [listener]), daemon=True)

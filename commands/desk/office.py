@@ -3,12 +3,10 @@
 import os
 import re
 import tempfile
-import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from itertools import count
 from pathlib import Path
-from typing import Generic, TypeVar
 
 from commands.console.output import warn
 from commands.desk.hosting import PlayersSite
@@ -21,15 +19,14 @@ from ledger.i18n import speaking
 from ledger.names import fold
 from ledger.store import STORE_FILE
 
-_Value = TypeVar("_Value")
 _MOST_KEPT = 500
 _BOOKMARK = "desk.txt"  # names the inner folder whose campaign is open, if there is one
 
 
-class Recent(dict[str, _Value], Generic[_Value]):
+class Recent(dict[str, Json]):
     """Forgets its oldest items."""
 
-    def __setitem__(self, key: str, value: _Value) -> None:
+    def __setitem__(self, key: str, value: Json) -> None:
         super().__setitem__(key, value)
         if len(self) > _MOST_KEPT:
             del self[next(iter(self))]
@@ -44,9 +41,7 @@ class Office:
         self.service: Service | None = None
         self.site: PlayersSite | None = None
         self.troubles: list[str] = []  # shown on every page until they are dismissed
-        self.carried = Recent[Json]()  # what each form left for the page that follows it
-        self.answered = Recent[str]()  # where each form that changed something led
-        self.writing = threading.Lock()
+        self.carried = Recent()  # what each form left for the page that follows it
         self.on_leaving: Callable[[], None] = lambda: None
         self._open = ExitStack()
         self._scratch = tempfile.TemporaryDirectory(prefix="campaign-desk-", ignore_cleanup_errors=True)

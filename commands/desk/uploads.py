@@ -6,39 +6,10 @@ import unicodedata
 from pathlib import Path, PureWindowsPath
 
 from starlette.datastructures import UploadFile
-from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.types import Message
 
 from commands.desk.visit import Visit
 
 _NAME_BYTES = 150
-
-
-class TooLarge(HTTPException):
-    def __init__(self, most_bytes: int) -> None:
-        super().__init__(413)
-        self.most_bytes = most_bytes
-
-
-def within_limit(request: Request, most_bytes: int) -> Request:
-    """Its body is refused unread if it claims to be too large, and else as soon as it proves to be.
-
-    Starlette's own limit would answer with a bare line of English, in place of a page.
-    """
-    received = 0
-
-    async def receive() -> Message:
-        nonlocal received
-        message = await request.receive()
-        received += len(message.get("body", b""))
-        if received > most_bytes:
-            raise TooLarge(most_bytes)
-        return message
-
-    if int(request.headers.get("content-length", 0)) > most_bytes:
-        raise TooLarge(most_bytes)
-    return Request(request.scope, receive)
 
 
 def save_uploads(visit: Visit, field: str, folder: Path) -> list[Path]:

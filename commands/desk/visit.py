@@ -1,11 +1,9 @@
 """One request to the desk, as a page sees it."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from secrets import token_urlsafe
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -14,6 +12,7 @@ from starlette.responses import HTMLResponse, Response
 
 from commands.desk.office import Office
 from commands.service import Service
+from commands.web import section
 from ledger import limits
 from ledger.campaign import Ledger
 from ledger.core.engine import Game
@@ -54,7 +53,7 @@ class Visit:
     office: Office
     page: str
     query: QueryParams
-    ticket: str  # for this page's forms
+    csrftoken: str  # for this page's forms
     form: FormData = field(default_factory=FormData)
     back: str = HOME  # the page that the form was on
 
@@ -98,10 +97,6 @@ class Visit:
     def player(self, name: str) -> str:
         return self.game.state.canonical("player", self.text(name) or self.query.get(name, ""))
 
-    def keep(self, values: Json) -> str:
-        self.office.carried[key := token_urlsafe(9)] = values
-        return key
-
     def kept(self, name: str) -> Any:
         """What the form's page was given under this name."""
         value = self.office.carried.get(self.text(CARRIED), {}).get(name)
@@ -120,13 +115,12 @@ class Visit:
         return HTMLResponse(html.encode(errors="replace"), status)
 
 
-class Page(NamedTuple):
-    path: str  # all are side by side, so that links are relative and never spell the secret
-    show: Callable[[Visit], Response] | None = None
-    take: Callable[[Visit], Go | Response] | None = None
-    needs_campaign: bool = True
-    waits_its_turn: bool = True  # False for a form that may wait on another server: it must hold up no order
+@dataclass(frozen=True)
+class Page(section.Page):
+    """All are side by side, so that links are relative and never spell the secret."""
+
     most_bytes: int = limits.DESK_FORM_BYTES
+    needs_campaign: bool = True
 
 
 def download(data: bytes, name: str) -> Response:

@@ -1,28 +1,35 @@
-"""The application that `campaign serve` runs."""
+"""A campaign's site: its public pages, Datasette, and the players' pages."""
 
 from pathlib import Path
-from typing import Any
+from secrets import token_hex
+
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from commands.web.freshness import Freshness
-from commands.web.gate import Gate
-from commands.web.routes import PLAY_PAGE, PlayerRoutes
+from commands.web.routes import PLAY_PAGE, SiteSection
 from ledger.campaign import Ledger
 from ledger.intake.invitations import Invitations
 from projections.database.public import public_path
-from projections.site.plugin import site
+from projections.site.data_pages import DataPages
+from projections.site.live import LiveSite
+from projections.site.proxies import under_prefix
+from projections.site.visit import Site
 
 
-def application(ledger: Ledger, *, players: bool = False) -> Gate:
-    """Datasette is given `public.db` alone. The ledger stays with the code around it."""
-    options: dict[str, Any] = {}
-    if players:
-        options = {
-            "pages": [PLAY_PAGE],
-            "templates": [Path(__file__).parent / "templates"],
-            "secret": Invitations(ledger).cookie_key(),
-        }
-    datasette = site(public_path(ledger), ledger.opened.name, ledger.opened.rules, **options)
-    datasette.live_site.stated_origin = Invitations(ledger).public_address
-    if players:
-        PlayerRoutes(ledger).open_on(datasette)
-    return Gate(datasette, ledger.opened.language, Freshness(ledger, datasette.live_site))
+def application(ledger: Ledger, *, players: bool = False) -> ASGIApp:
+    """It works under the path where it is mounted, or under that of the address that the referee gave."""
+    site = Site(ledger.opened.rules, [PLAY_PAGE] if players else [], [Path(__file__).parent / "templates"])
+    live = LiveSite(public_path(ledger), site)
+    freshness = Freshness(ledger, live)
+    section = SiteSection(ledger, live, Invitations(ledger).cookie_key() if players else token_hex(32))
+    data = Route("/{path:path}", DataPages(live, ledger.opened.name), methods=["GET"])
+    app = section.application(section.pages() if players else [], [*live.routes(), data])
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            await freshness.ensure()
+            await app(under_prefix(scope, live.stated_address, site.first_names), receive, send)
+
+    return GZipMiddleware(answer, compresslevel=6)

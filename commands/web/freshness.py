@@ -6,6 +6,7 @@ import time
 from commands.console.output import warn
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
+from ledger.intake.invitations import Invitations
 from ledger.sqlite_files import has_log
 from projections.database.public import OutOfDate, public_path, refresh, tables_in_memory
 from projections.site.live import LiveSite
@@ -25,7 +26,7 @@ class Freshness:
         self._retry_at = 0.0  # a server that is down is slow to say so
 
     async def ensure(self) -> None:
-        """When nothing has changed, this reads one entry and the file's date."""
+        """When nothing has changed, this reads one setting, one entry and the file's date."""
         async with self._lock:
             if time.monotonic() < self._retry_at:
                 return
@@ -39,17 +40,18 @@ class Freshness:
             self._live.site.may_be_behind = bool(self._complaint)
 
     def _catch_up(self) -> None:
-        head, database = self._ledger.head(), self._live.database
+        self._live.stated_address = Invitations(self._ledger).public_address() or ""
+        head, tables = self._ledger.head(), self._live.tables
         # A file with a log beside it can't even be read on a full disk.
-        is_at_risk = not database.in_memory and has_log(public_path(self._ledger))
+        is_at_risk = not tables.in_memory and has_log(public_path(self._ledger))
         if (head, self._file_mark()) == (self._head, self._file) and not is_at_risk:
             return
         try:
             refresh(self._ledger)
-            database.in_memory = None
+            tables.in_memory = None
         except OutOfDate as refusal:
             warn(str(refusal))
-            database.in_memory = tables_in_memory(self._ledger)
+            tables.in_memory = tables_in_memory(self._ledger)
         self._head, self._file = head, self._file_mark()
 
     def _file_mark(self) -> _FileMark:

@@ -24,14 +24,14 @@ def listen(host: str, port: int, unusable: str = _UNUSABLE) -> socket.socket:
         raise Refusal(_(unusable, port=port, host=host, cause=error.strerror)) from None
 
 
-def server_of(app: Any, *, lifespan: bool = False) -> "uvicorn.Server":
+def server_of(app: Any) -> "uvicorn.Server":
     import uvicorn
 
     config = uvicorn.Config(
         app,
         log_level="warning",
         access_log=False,  # a link is a password
-        lifespan="on" if lifespan else "off",
+        lifespan="off",
         timeout_graceful_shutdown=_STOP_SECONDS,
     )
     return uvicorn.Server(config)

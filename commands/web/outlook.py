@@ -1,7 +1,5 @@
 """What a player's page shows of one moment of the game, worked out once for each player and head."""
 
-import threading
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -111,17 +109,17 @@ class Outlook:
 
 
 class Outlooks:
+    """Each player's latest. The caller lets in one request of a player at a time."""
+
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._kept: dict[str, Outlook] = {}
-        self._locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
     @contextmanager
     def of(self, actor: str) -> Iterator[Outlook]:
-        with self._locks[actor]:
-            outlook = self._kept.pop(actor, None)
-            if outlook is None or not outlook.is_current(self._ledger.head()):
-                outlook = Outlook(self._ledger, actor, outlook.known if outlook else None)
-            self._kept[actor] = outlook
-            with naming(outlook.seat.state):
-                yield outlook
+        outlook = self._kept.pop(actor, None)
+        if outlook is None or not outlook.is_current(self._ledger.head()):
+            outlook = Outlook(self._ledger, actor, outlook.known if outlook else None)
+        self._kept[actor] = outlook
+        with naming(outlook.seat.state):
+            yield outlook

@@ -1,232 +1,230 @@
-"""The routes of `serve --players`: opening an invitation, and a player's own page."""
+"""The routes of `serve --players`: signing in and out, and a player's own page."""
 
-import asyncio
-from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from functools import partial
-from secrets import compare_digest
-from typing import Any
 
-from datasette import Response, hookimpl
-from datasette.plugins import pm
-from itsdangerous import BadData
+from anyio import CapacityLimiter, to_thread
+from itsdangerous import BadData, URLSafeSerializer
+from starlette.datastructures import FormData
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
 from commands.console.output import warn
 from commands.drafts import Draft, keep_draft, kept_draft
 from commands.service import Service
 from commands.web import JOIN_PATH, PLAY_PATH, limits
-from commands.web.gate import TOKEN_KEY, apology
 from commands.web.news import news_for
 from commands.web.outlook import Outlook, Outlooks
 from commands.web.screens import PageKey, Screen, draft_screen, hand_in, home_screen, is_giving
-from commands.web.sessions import Seen, player_of, sign_in, sign_out
+from commands.web.section import Page, Section
+from commands.web.sessions import Cookies
 from ledger.campaign import Ledger
-from ledger.errors import Unavailable
 from ledger.i18n import N_, _, ngettext
-from ledger.intake.invitations import Invitations
+from ledger.intake.invitations import Invitation, Invitations
 from ledger.intake.message import Outcome
-from projections.site.page import Page
-from projections.site.plugin import CampaignDatasette
+from projections.site import page as public
+from projections.site.live import LiveSite
+from projections.site.proxies import root_of
 from projections.site.visit import Visit
 
-_FORM_SIGNATURE = "order form"
-
-_Route = Callable[[CampaignDatasette, Any], Awaitable[Any]]
+_PLAY = PLAY_PATH[1:]
+_HEAD = f"{_PLAY}/head"
 
 
 def _signed_out(visit: Visit, *, dead_link: bool = False) -> str:
     return visit.render("signed_out.html", dead_link=dead_link)
 
 
-PLAY_PAGE = Page(PLAY_PATH[1:], _signed_out, N_("Play"), rank=95)
+PLAY_PAGE = public.Page(_PLAY, _signed_out, N_("Play"), rank=95)
 
 
-class PlayerRoutes:
-    """Where players hand in their orders. The ledger is used off the event loop."""
+@dataclass
+class PlayerVisit:
+    """One request of a player's, as a page sees it."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    request: Request
+    invitation: Invitation
+    cookies: Cookies
+    fields: dict[str, str]
+
+    @property
+    def actor(self) -> str:
+        return self.invitation.actor
+
+    def number(self, name: str) -> int:
+        text = self.request.query_params.get(name, "")
+        return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else 0
+
+    def redirect(self, address: str) -> Response:
+        return RedirectResponse(root_of(self.request.scope) + address, 303)
+
+
+class SiteSection(Section[Page]):
+    """Each player has one thread at a time, and it is theirs alone: nobody waits for another's work."""
+
+    def __init__(self, ledger: Ledger, live: LiveSite, key: str) -> None:
+        super().__init__(key)
+        self._ledger, self._live, self._key = ledger, live, key
         self._service = Service(ledger, warn)
         self._invitations = Invitations(ledger)
         self._outlooks = Outlooks(ledger)
+        self._page_keys = URLSafeSerializer(key, "order form")
+        self._threads: defaultdict[str, CapacityLimiter] = defaultdict(lambda: CapacityLimiter(1))
         self._forms = limits.RateLimit(limits.FORMS_PER_PLAYER)
         self._pages = limits.RateLimit(limits.PAGES_PER_PLAYER)
         self._failures = limits.RateLimit(limits.FAILURES_PER_ADDRESS)
 
-    def open_on(self, datasette: CampaignDatasette) -> None:
-        datasette.player_routes = [
-            (f"^{JOIN_PATH}$", _discreet(self.join)),
-            (f"^{PLAY_PATH}(/send|/head)?$", _discreet(self.play)),
+    def pages(self) -> list[Page]:
+        return [
+            Page(f"{JOIN_PATH[1:]}/{{token:path}}", self._show_invitation, self._sign_in, is_password=True),
+            Page(_PLAY, self._show, partial(self._take, is_direct=True)),
+            Page(f"{_PLAY}/send", self._show, partial(self._take, is_direct=False)),
+            Page(_HEAD, lambda _visit: PlainTextResponse(self._ledger.head()[1]), waits_its_turn=False),
+            Page("-/logout", take=self._sign_out, waits_its_turn=False),
         ]
-        if not pm.is_registered(_PLUGIN):
-            pm.register(_PLUGIN, name="campaign-ledger-players")
 
-    async def join(self, datasette: CampaignDatasette, request: Any) -> Any:
-        invitation = await asyncio.to_thread(self._invitations.accept, request.scope.get(TOKEN_KEY, ""))
-        if invitation is None:
-            return await self._turn_away(datasette, request, dead_link=True)
-        response = Response.redirect(PLAY_PATH, status=303)
-        sign_in(datasette, request, response, invitation)
+    def language(self, request: Request) -> str:
+        return self._ledger.opened.language
+
+    async def error_page(self, request: Request, status: int, message: str) -> Response:
+        return await self._live.error_page(request, status, message)
+
+    async def admit(self, page: Page, request: Request) -> str | Response:
+        cookies = Cookies(request, self._key)
+        if page.is_password:
+            token = request.path_params["token"].rstrip("/.,)")  # as a chat program may link it
+            invitation = await to_thread.run_sync(self._invitations.of_token, token)
+        elif seat := cookies.invitation_id():
+            invitation = await to_thread.run_sync(self._invitations.live, seat)
+        else:
+            invitation = None
+        if invitation:
+            request.state.invitation = invitation
+            return invitation.id
+        return (
+            Response(status_code=403) if page.path == _HEAD else await self._turn_away(page, request, cookies)
+        )
+
+    async def answer(self, page: Page, request: Request, form: FormData) -> Response:
+        fields = {name: value for name, value in form.items() if isinstance(value, str)}
+        visit = PlayerVisit(request, request.state.invitation, Cookies(request, self._key), fields)
+        is_post = request.method == "POST"
+        is_order = is_post and (page.path == _PLAY or is_giving(fields))
+        _count(self._forms if is_order else self._pages, visit.actor)
+        if not (work := page.take if is_post else page.show):
+            return visit.redirect(_PLAY)
+        thread = self._threads[visit.actor] if page.waits_its_turn else None
+        response: Response = await to_thread.run_sync(work, visit, limiter=thread)
         return response
 
-    async def play(self, datasette: CampaignDatasette, request: Any) -> Any:
-        is_post = request.method == "POST"
-        actor = await asyncio.to_thread(player_of, request, self._invitations)
-        if actor is None:
-            if not is_post and not request.actor:
-                return await datasette.respond(request, _signed_out)
-            response = await self._turn_away(datasette, request, dead_link=bool(request.actor))
-            if request.actor:
-                sign_out(response)
-            return response
-        fields = await request.post_vars() if is_post else {}
-        is_order = is_post and (request.path == PLAY_PATH or is_giving(fields))
-        if seconds := (self._forms if is_order else self._pages).wait(actor):
-            return await _too_often(datasette, request, seconds)
-        if is_post:
-            return await self._take_form(datasette, request, actor, fields)
-        if request.path.endswith("/head"):
-            return Response.text((await asyncio.to_thread(self._ledger.head))[1])
-        return await self._page(datasette, request, actor, partial(self._screen, datasette, request))
+    async def _turn_away(self, page: Page, request: Request, cookies: Cookies) -> Response:
+        is_dead = page.is_password or bool(cookies.invitation_id())
+        # Only failures count, so that strangers behind the same proxy can't shut a player out.
+        if has_failed := is_dead or request.method == "POST":
+            _count(self._failures, request.client.host if request.client else "")
+        body = await self._live.read_apart(request, partial(_signed_out, dead_link=is_dead))
+        response = HTMLResponse(body, 403 if has_failed else 200)
+        if is_dead and not page.is_password:
+            cookies.sign_out(response)
+        return response
 
-    def _screen(self, datasette: CampaignDatasette, request: Any, outlook: Outlook) -> Screen:
-        args, service = request.args, self._service
-        if draft := kept_draft(self._ledger, outlook.seat.actor, name := args.get("draft", "")):
-            return draft_screen(
-                service, outlook, _key_of(datasette, draft.fields) or PageKey.fresh(outlook), draft, name
-            )
+    def _show_invitation(self, visit: PlayerVisit) -> Response:
+        """It changes nothing, since chat programs and mail scanners open links too."""
+        return HTMLResponse(
+            self._live.read(visit.request, lambda page: page.render("join.html", actor=visit.actor))
+        )
+
+    def _sign_in(self, visit: PlayerVisit) -> Response:
+        self._invitations.mark_used(visit.invitation)
+        response = visit.redirect(_PLAY)
+        visit.cookies.sign_in(response, visit.invitation)
+        return response
+
+    def _sign_out(self, visit: PlayerVisit) -> Response:
+        response = visit.redirect("")
+        visit.cookies.sign_out(response)
+        return response
+
+    def _show(self, visit: PlayerVisit) -> Response:
+        with self._outlooks.of(visit.actor) as outlook:
+            return self._page(visit, self._screen(visit, outlook))
+
+    def _screen(self, visit: PlayerVisit, outlook: Outlook) -> Screen:
+        args, service = visit.request.query_params, self._service
+        if draft := kept_draft(self._ledger, visit.actor, name := args.get("draft", "")):
+            key = self._key_of(draft.fields) or PageKey.fresh(outlook)
+            return draft_screen(service, outlook, key, draft, name)
         if offer := args.get("offer"):
             key, fields = PageKey.fresh(outlook), {"offer": offer, "spot": args.get("spot", "")}
             begun = hand_in(service, outlook, key, fields, is_direct=False)
             assert isinstance(begun, Draft)
             name = keep_draft(self._ledger, key.actor, begun) if begun.message else ""
             return draft_screen(service, outlook, key, begun, name)
-        screen = home_screen(service, outlook, _number(request, "given"), again="again" in args)
+        screen = home_screen(service, outlook, visit.number("given"), again="again" in args)
         if name:
             screen.notice = _("That form has expired. If you gave its order, it is among the news below.")
         return screen
 
-    async def _take_form(
-        self, datasette: CampaignDatasette, request: Any, actor: str, fields: dict[str, str]
-    ) -> Any:
-        """The page's own forms are always sent on to a GET, so that no history holds a POST."""
-        # Datasette waives its own check for some requests, such as those with an Authorization header.
-        is_ours = compare_digest(fields.get("csrftoken", "").encode(), request.scope["csrftoken"]().encode())
-        key = _key_of(datasette, fields) if is_ours else None
-        # A program that posts to /play itself reads the outcome from the status of the answer.
-        is_direct = request.path == PLAY_PATH
-        if key is None or key.actor != actor:
-            refusal = _("This form was not made for {actor}, who is signed in. Use this one.", actor=actor)
+    def _take(self, visit: PlayerVisit, *, is_direct: bool) -> Response:
+        """The page's own forms are always sent on to a GET, so that no history holds a POST.
 
-            def refused(outlook: Outlook) -> Screen:
-                return replace(home_screen(self._service, outlook), refusal=refusal, status=403)
-
-            return await self._page(datasette, request, actor, refused)
-
-        def take() -> Draft | Outcome:
-            with self._outlooks.of(actor) as outlook:
-                return hand_in(self._service, outlook, key, fields, is_direct=is_direct)
-
-        result = await asyncio.to_thread(take)
+        A program, which `is_direct`, reads the outcome from the status of the answer.
+        """
+        actor, key = visit.actor, self._key_of(visit.fields)
+        with self._outlooks.of(actor) as outlook:
+            if key is None or key.actor != actor:
+                refusal = _(
+                    "This form was not made for {actor}, who is signed in. Use this one.", actor=actor
+                )
+                return self._page(
+                    visit, replace(home_screen(self._service, outlook), refusal=refusal, status=403)
+                )
+            result = hand_in(self._service, outlook, key, visit.fields, is_direct=is_direct)
         if isinstance(result, Outcome):
             last = result.records[-1].n if result.records else result.already[-1][1]
-            return Response.redirect(
-                f"{PLAY_PATH}?given={last}{'&again=1' * (not result.records)}", status=303
+            return visit.redirect(f"{_PLAY}?given={last}{'&again=1' * (not result.records)}")
+        name = keep_draft(self._ledger, actor, result)
+        if not is_direct:
+            return visit.redirect(f"{_PLAY}?draft={name}")
+        with self._outlooks.of(actor) as outlook:
+            return self._page(visit, draft_screen(self._service, outlook, key, result, name))
+
+    def _page(self, visit: PlayerVisit, screen: Screen) -> Response:
+        bookmark, outlook = visit.cookies.bookmark(visit.actor), screen.outlook
+        if screen.is_home:
+            since = bookmark.look(outlook.sheet.seen.n, visit.number("since"))
+            given = [order.n for order in screen.receipt.orders] if screen.receipt else []
+            screen.news = news_for(self._ledger, outlook, since, given)
+
+        def render(page: Visit) -> str:
+            return page.render(
+                screen.template,
+                chart=outlook.chart(page),
+                actor=visit.actor,
+                screen=screen,
+                signed=self._page_keys.dumps,
+                csrftoken=self.csrf_token(visit.invitation.id),
             )
-        name = await asyncio.to_thread(keep_draft, self._ledger, actor, result)
-        if is_direct:
-            screen = partial(draft_screen, self._service, key=key, draft=result, name=name)
-            return await self._page(datasette, request, actor, screen)
-        return Response.redirect(f"{PLAY_PATH}?draft={name}", status=303)
 
-    async def _page(
-        self, datasette: CampaignDatasette, request: Any, actor: str, screen_of: Callable[[Outlook], Screen]
-    ) -> Any:
-        seen = Seen.of(datasette, request, actor)
-
-        def compose() -> Screen:
-            with self._outlooks.of(actor) as outlook:
-                screen = screen_of(outlook)
-                if screen.is_home:
-                    since = seen.look(outlook.sheet.seen.n, _number(request, "since"))
-                    given = [order.n for order in screen.receipt.orders] if screen.receipt else []
-                    screen.news = news_for(self._ledger, outlook, since, given)
-                return screen
-
-        screen = await asyncio.to_thread(compose)
-        values = {
-            "actor": actor,
-            "screen": screen,
-            "signed": lambda form: datasette.sign(form, _FORM_SIGNATURE),
-            "csrftoken": request.scope["csrftoken"](),
-        }
-
-        def render(visit: Visit) -> str:
-            return visit.render(screen.template, chart=screen.outlook.chart(visit), **values)
-
-        response = await datasette.respond(request, render, status=screen.status)
-        if screen.is_home and "unseen" not in request.args:
-            seen.keep(datasette, request, response)
+        response = HTMLResponse(self._live.read(visit.request, render), screen.status)
+        if screen.is_home and "unseen" not in visit.request.query_params:
+            visit.cookies.keep(response, bookmark)
         return response
 
-    async def _turn_away(self, datasette: CampaignDatasette, request: Any, *, dead_link: bool) -> Any:
-        # Only failures count, so that strangers behind the same proxy can't shut a player out.
-        address, *_port = request.scope.get("client") or [""]
-        if seconds := self._failures.wait(address):
-            return await _too_often(datasette, request, seconds)
-        return await datasette.respond(
-            request, lambda visit: _signed_out(visit, dead_link=dead_link), status=403
-        )
-
-
-def _discreet(route: _Route) -> _Route:
-    """What is wrong with the store is told to the referee, not to the player."""
-
-    async def answer(datasette: CampaignDatasette, request: Any) -> Any:
+    def _key_of(self, fields: dict[str, str]) -> PageKey | None:
         try:
-            return await route(datasette, request)
-        except Unavailable as trouble:
-            warn(str(trouble))
-            message = _(
-                "The ledger can't be reached just now. Reload this page in a moment: "
-                "an order that is sent again is not applied twice."
-            )
-            return await apology(datasette, request, 503, message)
-
-    return answer
+            return PageKey(*self._page_keys.loads(fields.get("form", "")))
+        except BadData:
+            return None
 
 
-def _key_of(datasette: CampaignDatasette, fields: dict[str, str]) -> PageKey | None:
-    try:
-        return PageKey(*datasette.unsign(fields.get("form", ""), _FORM_SIGNATURE))
-    except BadData:
-        return None
-
-
-def _number(request: Any, name: str) -> int:
-    text = request.args.get(name, "")
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else 0
-
-
-async def _too_often(datasette: CampaignDatasette, request: Any, seconds: int) -> Any:
-    message = ngettext(
-        "Too many requests. Nothing was changed: try again in {count} second.",
-        "Too many requests. Nothing was changed: try again in {count} seconds.",
-        seconds,
-    )
-    response = await apology(datasette, request, 429, message)
-    response.headers["retry-after"] = str(seconds)
-    return response
-
-
-class _Plugin:
-    """Datasette's plugins are global: an instance has these routes only if they were opened on it."""
-
-    __name__ = "campaign-ledger-players"
-
-    @hookimpl(tryfirst=True)  # type: ignore[untyped-decorator]
-    def register_routes(self, datasette: Any) -> list[Any]:
-        return getattr(datasette, "player_routes", [])
-
-
-_PLUGIN = _Plugin()
+def _count(limit: limits.RateLimit, caller: str) -> None:
+    if seconds := limit.wait(caller):
+        message = ngettext(
+            "Too many requests. Nothing was changed: try again in {count} second.",
+            "Too many requests. Nothing was changed: try again in {count} seconds.",
+            seconds,
+        )
+        raise HTTPException(429, message, {"retry-after": str(seconds)})

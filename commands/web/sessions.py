@@ -1,63 +1,71 @@
-"""Who is signed in: Datasette's actor cookie, honoured while its invitation stands."""
+"""A browser's cookies for one campaign: whose seat it holds, and how far that player has read."""
 
 import time
 from dataclasses import dataclass
-from typing import Any, Self
+from hashlib import sha256
+from typing import Any
 
 from datasette.utils import baseconv
-from itsdangerous import BadData
+from itsdangerous import BadData, URLSafeSerializer
+from starlette.requests import Request
+from starlette.responses import Response
 
-from ledger.intake.invitations import Invitation, Invitations
+from ledger.intake.invitations import Invitation
+from projections.site.proxies import root_of
 
 _SESSION_SECONDS = 180 * 24 * 3600
-
-
-def sign_in(datasette: Any, request: Any, response: Any, invitation: Invitation) -> None:
-    # The id is never the player's name: Datasette grants powers to an actor whose id is "root".
-    actor = {"id": invitation.id, "name": invitation.actor}
-    expiry = baseconv.base62.encode(int(time.time()) + _SESSION_SECONDS)
-    response.set_cookie(
-        "ds_actor",
-        datasette.sign({"a": actor, "e": expiry}, "actor"),
-        max_age=_SESSION_SECONDS,
-        httponly=True,
-        secure=request.scheme == "https",
-    )
-
-
-def sign_out(response: Any) -> None:
-    response.set_cookie("ds_actor", "", max_age=0)
-
-
-def player_of(request: Any, invitations: Invitations) -> str | None:
-    invitation = invitations.live(str(request.actor.get("id"))) if request.actor else None
-    return invitation.actor if invitation else None
+_EARLIER_SEAT = "ds_actor"  # the cookie's name when a host name had only one. Browsers still hold it
 
 
 @dataclass
-class Seen:
-    """How far he has read, in a cookie. The last news stays on his page until there is more."""
+class Bookmark:
+    """How far a player has read. The last news stays on their page until there is more."""
 
     actor: str
     since: int = 0
     upto: int = 0
 
-    @classmethod
-    def of(cls, datasette: Any, request: Any, actor: str) -> Self:
-        try:
-            seen = cls(*datasette.unsign(request.cookies.get("seen", ""), "seen"))
-        except BadData:
-            return cls(actor)
-        return seen if seen.actor == actor else cls(actor)
-
     def look(self, newest: int, since: int) -> int:
-        """The entry before the news, or 0 if he is new. A page that updates itself gives its `since`."""
+        """The entry before the news, or 0 for a newcomer. A page that updates itself gives its `since`."""
         if newest != self.upto:
             self.since, self.upto = since or (self.upto if self.upto < newest else 0), newest
         return since or self.since
 
-    def keep(self, datasette: Any, request: Any, response: Any) -> None:
-        value = datasette.sign([self.actor, self.since, self.upto], "seen")
-        response.set_cookie(
-            "seen", value, max_age=_SESSION_SECONDS, httponly=True, secure=request.scheme == "https"
-        )
+
+class Cookies:
+    """Their names are the campaign's own, since a browser sends a host's cookies to all its ports."""
+
+    def __init__(self, request: Request, key: str) -> None:
+        self._request, self._signer, self._root = request, URLSafeSerializer(key), root_of(request.scope)
+        suffix = sha256(f"cookie name {self._root} {key}".encode()).hexdigest()[:12]
+        self._seat, self._bookmark = f"seat_{suffix}", f"seen_{suffix}"
+
+    def invitation_id(self) -> str | None:
+        seat = self._read(self._seat, "actor") or self._read(_EARLIER_SEAT, "actor")
+        return seat["a"]["id"] if seat and time.time() < int(baseconv.base62.decode(seat["e"])) else None
+
+    def sign_in(self, response: Response, invitation: Invitation) -> None:
+        expiry = baseconv.base62.encode(int(time.time()) + _SESSION_SECONDS)
+        self._write(response, self._seat, "actor", {"a": {"id": invitation.id}, "e": expiry})
+
+    def sign_out(self, response: Response) -> None:
+        response.delete_cookie(self._seat, self._root)
+        if self._read(_EARLIER_SEAT, "actor"):
+            response.delete_cookie(_EARLIER_SEAT)
+
+    def bookmark(self, actor: str) -> Bookmark:
+        kept = self._read(self._bookmark, "seen")
+        return Bookmark(*kept) if kept and kept[0] == actor else Bookmark(actor)
+
+    def keep(self, response: Response, bookmark: Bookmark) -> None:
+        self._write(response, self._bookmark, "seen", [bookmark.actor, bookmark.since, bookmark.upto])
+
+    def _read(self, name: str, purpose: str) -> Any:
+        try:
+            return self._signer.loads(self._request.cookies.get(name, ""), purpose)
+        except BadData:
+            return None
+
+    def _write(self, response: Response, name: str, purpose: str, value: object) -> None:
+        signed, is_https = self._signer.dumps(value, purpose), self._request.scope["scheme"] == "https"
+        response.set_cookie(name, signed, _SESSION_SECONDS, path=self._root, secure=is_https, httponly=True)

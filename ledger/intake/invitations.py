@@ -17,7 +17,7 @@ class Invitation(NamedTuple):
     id: str
     actor: str
     made: str
-    used: str | None  # when its link was last opened
+    used: str | None  # when its link last signed a browser in
     revoked: str | None
 
 
@@ -43,14 +43,12 @@ class Invitations:
         )
         return len(self._tables().write(sql, now=now(), actor=actor))
 
-    def accept(self, token: str) -> Invitation | None:
-        """The token's invitation, which is marked as used."""
-        found = self._select("token_hash = :hash AND revoked IS NULL", hash=_hashed(token))
-        if not found:
-            return None
+    def of_token(self, token: str) -> Invitation | None:
+        return next(iter(self._select("token_hash = :hash AND revoked IS NULL", hash=_hashed(token))), None)
+
+    def mark_used(self, invitation: Invitation) -> None:
         sql = "UPDATE campaign_invitations SET used = :now WHERE campaign = :campaign AND id = :id"
-        self._tables().write(sql, now=now(), id=found[0].id)
-        return found[0]
+        self._tables().write(sql, now=now(), id=invitation.id)
 
     def live(self, invitation_id: str) -> Invitation | None:
         return next(iter(self._select("id = :id AND revoked IS NULL", id=invitation_id)), None)

@@ -3,15 +3,24 @@
 import logging
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import Mount
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ledger.errors import Refusal
 from ledger.i18n import _, speaking
 from projections.database.read_only import reading
 from projections.database.reader import Reader
 from projections.database.record import tables_of
+from projections.site.data_pages import DataPages
 from projections.site.live import LiveSite
+from projections.site.proxies import under_prefix
 from projections.site.visit import Site
 
 _SECRET_FILES = ("ledger.db", "invitations.db", "notify.db")
@@ -37,9 +46,25 @@ def adopt(datasette: Any) -> None:
     with speaking(language):
         _withhold_secrets(datasette, public.parent)
         if is_current:
-            LiveSite(datasette, public, name, Site(rules))
+            data = datasette.campaign_data = DataPages(LiveSite(public, Site(rules)), name)
+            datasette.campaign_site = partial(_site_around, data, datasette.setting("base_url"))
         else:
             _warn(_("{file} is from another version. For the site, run “campaign rebuild”.", file=public))
+
+
+def _site_around(data: DataPages, root: str, datasette: ASGIApp) -> ASGIApp:
+    live, data.apps[root] = data.live, datasette
+    site = Starlette(
+        routes=[*live.routes(), Mount("", data)], exception_handlers={HTTPException: live.apology}
+    )
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            await site(under_prefix(scope, root, live.site.first_names), receive, send)
+        else:
+            await datasette(scope, receive, send)
+
+    return GZipMiddleware(answer, compresslevel=6)
 
 
 def _withhold_secrets(datasette: Any, folder: Path) -> None:

@@ -11,15 +11,16 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from contextvars import ContextVar
-from pathlib import Path
 from typing import Any
 
+from anyio import to_thread
 from datasette.database import Database, QueryInterrupted, Results
 from datasette.views.base import DatasetteError
 
 from ledger.i18n import _
-from projections.database.read_only import address_to_read, reading
+from projections.database.read_only import address_to_read
 from projections.site import sql_process
+from projections.site.live import PublicTables
 
 QUERY_BYTES = 8_000  # Datasette checks SQL with patterns whose time grows as the square of its length
 PAGE_ROWS = 1_000
@@ -44,37 +45,31 @@ def limits_in_words() -> str:
 
 
 class BoundedDatabase(Database):  # type: ignore[misc]
-    def __init__(self, datasette: Any, file: Path) -> None:
+    def __init__(self, datasette: Any, tables: PublicTables) -> None:
         # Datasette shows `path` to visitors, so it holds none of the referee's folders.
-        super().__init__(datasette, file.name)
-        self._file = file.resolve()
-        self.in_memory: bytes | None = None  # the tables, while the file can't be brought up to date
+        super().__init__(datasette, tables.file.name)
+        self._tables = tables
         datasette.max_returned_rows = WHOLE_ROWS  # what `_size=max` means. `execute` holds pages to less
 
     @property
     def size(self) -> int:
-        return len(self.in_memory) if self.in_memory else self._file.stat().st_size
+        return len(self._tables.in_memory) if self._tables.in_memory else self._tables.file.stat().st_size
 
     @property
     def mtime_ns(self) -> int:
-        return 0 if self.in_memory else self._file.stat().st_mtime_ns
+        return 0 if self._tables.in_memory else self._tables.file.stat().st_mtime_ns
 
     def connect(self, write: bool = False) -> sqlite3.Connection:
-        if not (image := self.in_memory):
-            return reading(self._file)
-        connection = sqlite3.connect(":memory:", isolation_level=None)
-        connection.deserialize(image)
-        return connection
+        return self._tables.connect()
 
     async def execute_fn(self, fn: Callable[[sqlite3.Connection], Any]) -> Any:
-        """For the site's own code. A connection that was kept would outlive a file that is replaced."""
+        """Datasette's own would keep its connection."""
 
         def run() -> Any:
             with closing(self.connect()) as connection:
-                connection.row_factory = sqlite3.Row
                 return fn(connection)
 
-        return await asyncio.get_running_loop().run_in_executor(self.ds.executor, run)
+        return await to_thread.run_sync(run)
 
     async def execute(
         self,
@@ -86,12 +81,13 @@ class BoundedDatabase(Database):  # type: ignore[misc]
         log_sql_errors: bool = True,
     ) -> Any:
         """For all that Datasette asks, since a table's filters may hold a visitor's SQL too."""
-        seconds = min(sql_process.SECONDS, (custom_time_limit or self.ds.sql_time_limit_ms) / 1000)
+        seconds = min(sql_process.SECONDS, (custom_time_limit or self.ds.setting("sql_time_limit_ms")) / 1000)
         whole = truncate and WHOLE.get()
         most = WHOLE_ROWS if whole else PAGE_ROWS if truncate else 0
         if (page_size or 0) > most:
             raise DatasetteError(_("A page has at most {count} rows.", count=most), status=400)
-        most += not whole and most == (page_size or self.ds.page_size)  # a page looks one row ahead
+        page_size = page_size or self.ds.setting("default_page_size")
+        most += not whole and most == page_size  # a page looks one row ahead
         values = dict(params) if isinstance(params, Mapping) else list(params or ())
         question = sql, values, seconds, most + 1 if most else None
         found = await asyncio.wrap_future(_THREADS.submit(self._ask, question, time.monotonic()))
@@ -109,7 +105,7 @@ class BoundedDatabase(Database):  # type: ignore[misc]
     def _ask(self, question: tuple[object, ...], asked_at: float) -> Any:
         if time.monotonic() - asked_at > _QUEUE_SECONDS:
             return sql_process.TOO_LONG
-        found = _PROCESS.ask((self.in_memory or address_to_read(self._file, "ro"), *question))
+        found = _PROCESS.ask((self._tables.in_memory or address_to_read(self._tables.file, "ro"), *question))
         # The process may only read, so it leaves the log's files for another to clear away.
         with suppress(sqlite3.Error), closing(self.connect()) as connection:
             connection.execute("PRAGMA schema_version")

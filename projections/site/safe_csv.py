@@ -4,14 +4,10 @@ import asyncio
 import csv
 import io
 import re
-from collections.abc import Awaitable, Callable
-from typing import Any
 
-from ledger.core.model import Json
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
 from ledger.i18n import _
-
-_Send = Callable[[Json], Awaitable[None]]
-_App = Callable[[Json, Any, _Send], Awaitable[None]]
 
 # A spreadsheet set to French splits on semicolons, so a formula may also start after one.
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@])""")
@@ -23,14 +19,14 @@ def inert(cell: str) -> str:
     return cell if _NUMBER.fullmatch(cell) else _FORMULA.sub(r"\1'", cell)
 
 
-def without_formulas(app: _App) -> _App:
+def without_formulas(app: ASGIApp) -> ASGIApp:
     # The first entry's line holds the whole map.
     csv.field_size_limit(2**31 - 1)
 
-    async def guarded(scope: Json, receive: Any, send: _Send) -> None:
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         is_csv, rows = False, bytearray()
 
-        async def send_inert(message: Json) -> None:
+        async def send_inert(message: Message) -> None:
             nonlocal is_csv
             if message["type"] == "http.response.start":
                 kind = {key.lower(): value for key, value in message["headers"]}.get(b"content-type", b"")
@@ -42,7 +38,7 @@ def without_formulas(app: _App) -> _App:
                 rows.extend(row if not row or row.endswith(b"\r\n") else _cut_here())
                 if message.get("more_body") and len(rows) < _SENT_AT_ONCE:
                     return
-                message = message | {"body": _rewritten(rows)}
+                message = {**message, "body": _rewritten(rows)}
                 rows.clear()
                 await asyncio.sleep(0)  # a long download leaves other visitors their turn
             await send(message)

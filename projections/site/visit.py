@@ -40,6 +40,17 @@ class Site:
         self.shared: dict[Hashable, Any] = {}
         self.may_be_behind = False  # while a live site can't reach its ledger
 
+    @cached_property
+    def first_names(self) -> set[str]:
+        """What a path of the live site may start with, up to a slash or a dot."""
+        return {page.path.partition(".")[0] for page in self.pages} | {
+            "-",
+            "export",
+            "join",
+            "public",
+            "static",
+        }
+
     def page_at(self, address: Address) -> Page:
         named = address.name is not None
         return next(page for page in self.pages if (page.path, page.named) == (address.page, named))
@@ -54,6 +65,7 @@ class Visit(Reader):
         *,
         linked: set[Address] | None = None,
         origin: str = "",
+        root: str = "/",
     ) -> None:
         """With `linked`, the page is for a static file, and each address that it links to is added there."""
         super().__init__(connection, site.kept)
@@ -62,7 +74,7 @@ class Visit(Reader):
         self.origin = origin  # the scheme and host, when they are known
         self.static = linked is not None
         self._linked = linked
-        self._root = "/" if linked is None else "../" * address.file.count("/")
+        self._root = root if linked is None else "../" * address.file.count("/")
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -112,7 +124,7 @@ class Visit(Reader):
         pairs = tuple(sorted((key, str(value)) for key, value in query.items() if value not in (None, "")))
         address = Address(page, None if name is None else str(name), pairs)
         if self._linked is None:
-            return address.url
+            return self._root + address.url[1:]
         self._linked.add(address)
         return self._root + address.file
 
@@ -135,7 +147,7 @@ class Visit(Reader):
         return turn_name(self, turn)
 
     def file(self, path: str) -> str:
-        """The address of `static/NAME` or of the export."""
+        """The address of `static/NAME`, of the export, or of one of Datasette's pages."""
         return self._root + path
 
     def render(self, template: str, /, **values: object) -> str:

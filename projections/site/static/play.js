@@ -8,7 +8,7 @@ page.classList.add("has-script");
 
 // The site records the phrase only with an order that leads to dice.
 document.addEventListener("formdata", ({ target, formData }) => {
-  if (!target.matches("[action='/play/send']")) return;
+  if (!target.matches("[action$='/play/send']")) return;
   const words = crypto.getRandomValues(new Uint32Array(3));
   formData.set("luck", Array.from(words, (word) => word.toString(36)).join("-"));
 }, true);
@@ -82,7 +82,8 @@ async function poll() {
   if (polling) return;
   polling = true;
   try {
-    const answer = await fetch("/play/head");
+    const answer = await fetch(`${page.dataset.address}/head`);
+    if (answer.status === 403) return location.replace(page.dataset.address); // revoked, or signed out
     const head = await answer.text();
     if (!/^[0-9a-f]{64}$/.test(head) || head === page.dataset.head) return;
     if (page.dataset.since) await update();

@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from commands.desk.app import application
+from commands.desk.guard import Guard
 from commands.desk.office import Office
 from tests.commands.web.conftest import TLS
 from tests.projections.site.conftest import browser, new_page, page, serve_app  # noqa: F401
@@ -93,7 +94,7 @@ def open_desk(cli, serve_app):  # noqa: F811
 
         def start(folder=cli.folder):
             office = stack.enter_context(closing(Office(folder)))
-            app = application(office)
+            app = Guard(application(office))
             link = f"{serve_app(app)}/{app.secret}/"
             client = httpx.Client(
                 base_url=link, follow_redirects=True, trust_env=False, verify=TLS, timeout=60

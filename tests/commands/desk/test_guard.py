@@ -42,11 +42,11 @@ def test_a_form_from_another_site_is_refused(desk, origin):
 
 
 def test_a_form_needs_a_ticket_of_this_desk(desk, open_desk):
-    others = open_desk().form("post")[1]["ticket"]
+    others = open_desk().form("post")[1]["csrftoken"]
     desk.rule("adjust", nation="Bahamut", figure="treasury", amount="+5", because="luck")
     address, fields = desk.form("confirm")
     for ticket in ("", "x", others):
-        assert desk.client.post(address, data=fields | {"ticket": ticket}).status_code == 403
+        assert desk.client.post(address, data=fields | {"csrftoken": ticket}).status_code == 403
     assert desk.entries == 1
 
 
@@ -68,7 +68,7 @@ def test_the_players_site_and_the_desk_are_apart(desk, open_desk):
     site = desk.office.site.address
     link = next(word for word in desk.send("players", invite="Bahamut").split() if "/join/" in word)
     with httpx.Client(follow_redirects=True, trust_env=False, verify=TLS, timeout=60) as player:
-        assert "You play Bahamut" in player.get(link).text
+        assert "You play Bahamut" in player.post(link).text
         assert player.cookies
         assert player.get(root_of(desk)).status_code == 403
         assert player.get(site + desk.client.base_url.path).status_code == 404

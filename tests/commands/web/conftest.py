@@ -37,6 +37,10 @@ class Visitor:
     def get(self, path):
         return self.request("GET", path)
 
+    def sign_in(self, link):
+        """Opens an invitation, and presses its button."""
+        return self.request("POST", link, data=self.form_on(self.get(link)))
+
     def form(self):
         """The hidden fields of a page that is loaded now."""
         return self.form_on(self.get("/play"))
@@ -77,7 +81,7 @@ class Host:
 
     def player(self, actor):
         visitor = self.visitor()
-        assert visitor.get(self.link(actor)).url.path == "/play"
+        assert visitor.sign_in(self.link(actor)).url == f"{self.address}/play"
         return visitor
 
     def orders(self, *orders):

@@ -10,6 +10,8 @@ class Phone:
         self.page = page
         page.set_default_timeout(15_000)
         page.goto(link)
+        page.locator("main button").click()
+        page.wait_for_url("**/play")
         self.address = page.url
 
     @property

@@ -52,7 +52,7 @@ def test_a_player_acts_as_himself_only(site, action):
 def test_a_form_is_good_for_its_own_player_only(site):
     visitor = site.player("Bahamut")
     form = visitor.form()
-    visitor.get(site.link("Souricette"))
+    visitor.sign_in(site.link("Souricette"))
     assert visitor.give("pay Condottieri 5", form).status_code == 403
     assert site.entries == 1
 

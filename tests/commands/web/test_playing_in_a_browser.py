@@ -6,6 +6,7 @@ def test_a_player_gives_an_order_and_is_refused_as_another(site, new_page):
     link, referrers = site.link("Bahamut"), []
     page.on("request", lambda request: referrers.append(request.headers.get("referer", "")))
     page.goto(link)
+    page.get_by_role("button", name="Sign in and play").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("You play Bahamut")
     assert page.url == f"{site.address}/play"
 

@@ -88,8 +88,8 @@ def test_no_secret_gets_out(host, tmp_path, capfd, caplog, example, orders, plot
     ledger = host.ledgers[0]
     links = [host.link(plot[0]), host.link(rival[0])]
     keeper, spy, stranger = host.visitor(), host.visitor(), host.visitor()
-    keeper.get(links[0])
-    spy.get(links[1])
+    keeper.sign_in(links[0])
+    spy.sign_in(links[1])
     stale_form = spy.form()
     assert "recorded, as entry" in keeper.give(plot[1]).words
     assert any(word in keeper.answers[-1].words for word in words)

@@ -60,7 +60,7 @@ def test_the_command_serves_players_and_stops_cleanly(war):
             visitor = Visitor(re.search(r"http://[\d.:]+", server.stdout.readline())[0])
             link = war.json("invite", "Bahamut")["link"]
             with visitor.client:
-                visitor.get(link)
+                visitor.sign_in(link)
                 assert "as entry 2" in visitor.give("plan retreat below 37%").words
                 assert visitor.get("/nowhere").status_code == 404
             server.send_signal(signal.SIGINT)

@@ -83,8 +83,8 @@ def check_signs_in(cli, host="first", actor="Bahamut"):
         invitations = Invitations(ledger)
         session = URLSafeSerializer(invitations.cookie_key(), "actor").loads(LINKS[host]["cookie"])
         assert invitations.live(session["a"]["id"]).actor == actor
-        assert invitations.accept(LINKS[host]["link"]).actor == actor
-        assert invitations.accept(LINKS[host]["revoked"]) is None
+        assert invitations.of_token(LINKS[host]["link"]).actor == actor
+        assert invitations.of_token(LINKS[host]["revoked"]) is None
 
 
 def check_moved_once(cli):

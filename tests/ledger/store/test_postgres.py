@@ -247,7 +247,7 @@ def test_private_tables_outlive_their_connections_but_a_senders_turn_does_not(cl
             postgres,
             f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = '{name}'",
         )
-        assert Invitations(ledger).accept(Invitations(ledger).invite("Bahamut"))
+        assert Invitations(ledger).of_token(Invitations(ledger).invite("Bahamut"))
         with pytest.raises(Refusal):
             check()
 
@@ -258,7 +258,7 @@ def test_campaigns_on_one_server_share_no_invitation(shared, postgres):
     token = shared.json("invite", "Bahamut", "--url", "http://127.0.0.1:1")["link"].rpartition("/")[2]
     with closing(Ledger.open(other.folder)) as ledger:
         invitations = Invitations(ledger)
-        assert (invitations.accept(token), invitations.public_address()) == (None, None)
+        assert (invitations.of_token(token), invitations.public_address()) == (None, None)
         assert invitations.revoke("Bahamut") == 0
 
 

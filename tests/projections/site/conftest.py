@@ -10,11 +10,9 @@ from contextlib import ExitStack
 import httpx
 import pytest
 import uvicorn
+from datasette.app import Datasette
 
 from campaigns import shipped
-from ledger.campaign import Ledger
-from projections.database.public import public_path
-from projections.site.plugin import site
 
 QUIET = [
     "--disable-gpu",
@@ -89,10 +87,8 @@ def serve(serve_app):
     """Serves the site of the campaign in a folder."""
 
     def start(folder):
-        ledger = Ledger.open(folder)
-        datasette = site(public_path(ledger), ledger.opened.name, ledger.opened.rules)
-        ledger.close()
-        return serve_app(datasette.app())
+        settings = {"suggest_facets": False, "default_cache_ttl": 0}
+        return serve_app(Datasette([str(folder / "public.db")], settings=settings).app())
 
     return start
 

@@ -1,0 +1,27 @@
+"""Forms that give no order, and so have no stored key."""
+
+from ledger.intake.invitations import Invitations
+
+
+def test_an_invitation_that_is_sent_twice_makes_one_link(desk):
+    desk.get("players")
+    form = desk.form("players")
+    first, second = (desk.send("players", form=form, invite="Bahamut") for _twice in range(2))
+    assert first == second and "/join/" in first
+    assert len(Invitations(desk.office.service.ledger).all()) == 1
+
+
+def test_a_void_that_is_sent_twice_voids_once(war, desk):
+    war("submit", "-", stdin="Bahamut: pay Souricette 5\nBahamut: pay Souricette 6")
+    desk.get("void")
+    form = desk.form("void")
+    first, second = (desk.send("void", form=form, because="slip") for _twice in range(2))
+    assert first == second and desk.entries == 4
+
+
+def test_a_revision_that_is_sent_twice_revises_once(desk):
+    desk.get("revise")
+    desk.send("revise", tables="[units.basic]\ncost = 12", because="prices")
+    form = desk.form("revise")
+    first, second = (desk.send("revise", form=form, record="yes") for _twice in range(2))
+    assert first == second and desk.entries == 2
