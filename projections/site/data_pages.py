@@ -59,7 +59,8 @@ class DataPages:
         return {"extension": "json", "render": marked_json}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        root = root_of(scope)
+        # Datasette would strip this one prefix from its own /public/TABLE, were it spelt alike.
+        root = root_of(scope).replace("/public/", "/%70ublic/")
 
         async def send_under_prefix(message: Message) -> None:
             headers = MutableHeaders(raw=message.get("headers", []))
