@@ -21,7 +21,8 @@ def copied(value: _Value) -> _Value:
 
 def _copied(value: Any, done: dict[int, Any]) -> Any:
     """`done` has the copies so far, by their originals' ids: what is held twice is still held twice."""
-    if _is_frozen(type(value)):
+    kind: type = type(value)
+    if _is_frozen(kind):
         return value
     if id(value) in done:
         return done[id(value)]
@@ -33,13 +34,13 @@ def _copied(value: Any, done: dict[int, Any]) -> Any:
         if value and not _are_frozen(value.values()):
             for key, item in value.items():
                 twin[key] = _copied(item, done)
-    elif type(value) is list:
+    elif kind is list:
         twin = done[id(value)] = []
         twin += value if not value or _are_frozen(value) else [_copied(item, done) for item in value]
-    elif type(value) is set:
+    elif kind is set:
         twin = done[id(value)] = value.copy()
-    elif names := _field_names(type(value)):
-        twin = done[id(value)] = object.__new__(type(value))
+    elif names := _field_names(kind):
+        twin = done[id(value)] = object.__new__(kind)
         for name in getattr(value, "__dict__", names):
             setattr(twin, name, _copied(getattr(value, name), done))
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ledger.core.model import Order, Phrase
@@ -14,15 +15,19 @@ from ledger.intake.reading.tokens import Token, words_of
 _MOST_READINGS = 4
 
 
-@dataclass
+@dataclass(eq=False)
 class _Ordered:
     order: Order
     text: str
     tokens: list[Token]
     in_code: bool
 
+    @cached_property
+    def values(self) -> set[Any]:
+        return values_in(self.order.fields()) - {None}
 
-@dataclass
+
+@dataclass(eq=False)
 class _Asked:
     tokens: list[Token]
     why: str
@@ -93,7 +98,7 @@ class Findings:
         figures = [token for token in tokens if token.kind in ("money", "number") or token.count]
         said = {value for token in tokens if token.kind for value in (*token.values, token.count)}
         item = next(
-            (item for item in reversed(ordered) if said & values_in(item.order.fields()) - {None}),
+            (item for item in reversed(ordered) if not said.isdisjoint(item.values)),
             ordered[-1],
         )
         readings = [item.text]

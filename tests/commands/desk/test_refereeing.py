@@ -163,7 +163,8 @@ def test_a_refused_ruling_keeps_what_was_typed(desk, fields):
     desk.rule("adjust units", **typed)
     assert 'role="alert"' in desk.html and desk.held() == typed
     desk.fill(added="1 elite", removed="", cell="")
-    assert "1 entry is recorded" in desk.send("confirm")
+    desk.send("confirm")
+    assert desk.entries == 2
 
 
 def test_a_void_cancels_only_what_it_showed(war, desk):
