@@ -22,16 +22,16 @@ from ledger.i18n import N_, _
 def command(session: Session, port: int, no_browser: bool) -> None:
     from commands.desk.app import application
     from commands.desk.guard import Guard
-    from commands.desk.office import Office
+    from commands.desk.state import DeskState
 
     with (
         listen(LOOPBACK, port) as listener,
-        closing(Office(session.folder, session.chosen_language)) as office,
+        closing(DeskState(session.folder, session.chosen_language)) as desk,
         suppress(KeyboardInterrupt),
     ):
-        app = Guard(application(office))
+        app = Guard(application(desk))
         server = server_of(app)
-        office.on_leaving = lambda: setattr(server, "should_exit", True)
+        desk.on_leaving = lambda: setattr(server, "should_exit", True)
         link = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{app.secret}/"
         say(_("Your desk is at this link, which is for you alone:"))
         say(f"    {link}")

@@ -13,7 +13,6 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Mount
 from starlette.types import ASGIApp
 
-from commands.desk.office import Office
 from commands.desk.pages import (
     clock,
     files,
@@ -29,6 +28,7 @@ from commands.desk.pages import (
     rulings,
     standing_in,
 )
+from commands.desk.state import DeskState
 from commands.desk.visit import CARRIED, HOME, Go, Page, Visit, go
 from commands.web.section import Section
 from ledger.errors import Refusal
@@ -43,16 +43,16 @@ _MODULES = (
 _TROUBLES = (Refusal, OSError, sqlite3.DatabaseError)
 
 
-def application(office: Office) -> ASGIApp:
+def application(desk: DeskState) -> ASGIApp:
     """It lets anyone in: whoever serves or mounts it puts a guard in front."""
     assets = [Mount("/static", Assets(Path(__file__).parent / "static")), Mount("/site", Assets(STATIC))]
-    return _DeskSection(office).application([page for module in _MODULES for page in module.PAGES], assets)
+    return _DeskSection(desk).application([page for module in _MODULES for page in module.PAGES], assets)
 
 
 class _DeskSection(Section[Page]):
-    def __init__(self, office: Office) -> None:
+    def __init__(self, desk: DeskState) -> None:
         super().__init__(token_hex(32))
-        self._office = office
+        self._desk = desk
         self._writer = CapacityLimiter(1)
 
     async def answer(self, page: Page, request: Request, form: FormData) -> Response:
@@ -74,19 +74,19 @@ class _DeskSection(Section[Page]):
         query = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != CARRIED])
         here = (path or HOME) + f"?{query}" * bool(query)
         token = self.csrf_token("", token_hex(8), here, self._campaign())
-        return Visit(self._office, path, request.query_params, token)
+        return Visit(self._desk, path, request.query_params, token)
 
     def _campaign(self) -> str:
-        return sha256(bytes(self._office.folder or Path())).hexdigest()[:16]
+        return sha256(bytes(self._desk.folder or Path())).hexdigest()[:16]
 
     def language(self, request: Request) -> str:
-        service = self._office.service
+        service = self._desk.service
         browsers = (part.strip()[:2] for part in request.headers.get("accept-language", "").split(","))
-        wanted = [self._office.language, service and service.ledger.opened.language, *browsers]
+        wanted = [self._desk.language, service and service.ledger.opened.language, *browsers]
         return next((str(code) for code in wanted if code in LANGUAGES), "en")
 
     def _show(self, page: Page, visit: Visit) -> Response:
-        if page.needs_campaign and not self._office.service:
+        if page.needs_campaign and not self._desk.service:
             return RedirectResponse(opening.PATH, 303)
         if not page.show:
             return RedirectResponse(HOME, 303)
@@ -99,9 +99,9 @@ class _DeskSection(Section[Page]):
         """What a form changed is carried under its fingerprint, so that a resend finds it there."""
         assert page.take
         key = _fingerprint(page, visit.form)
-        if earlier := self._office.carried.get(key):
+        if earlier := self._desk.carried.get(key):
             return _redirection(earlier["leads_to"], key)
-        if campaign != self._campaign() or (page.needs_campaign and not self._office.service):
+        if campaign != self._campaign() or (page.needs_campaign and not self._desk.service):
             message = _("That page was for another campaign than the one now open. Nothing was changed.")
             result: Go | Response = go(HOME, refusal=message)
         else:
@@ -112,7 +112,7 @@ class _DeskSection(Section[Page]):
         if not isinstance(result, Go):
             return result
         key = key if result.done else token_urlsafe(9)
-        self._office.carried[key] = result.carried | {"leads_to": result.address}
+        self._desk.carried[key] = result.carried | {"leads_to": result.address}
         return _redirection(result.address, key)
 
 
@@ -123,7 +123,7 @@ def _redirection(address: str, key: str) -> Response:
 
 def _refused(visit: Visit, message: str) -> Go:
     """Back to the form, as it was filled in."""
-    earlier = visit.office.carried.get(visit.text(CARRIED), {})
+    earlier = visit.desk.carried.get(visit.text(CARRIED), {})
     typed = {name: value for name, value in visit.form.items() if isinstance(value, str)}
     return Go(visit.back, earlier | {"refusal": message, "typed": typed, "notice": None, "receipt": None})
 

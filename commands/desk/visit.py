@@ -10,7 +10,7 @@ from urllib.parse import quote
 from starlette.datastructures import FormData, QueryParams
 from starlette.responses import HTMLResponse, Response
 
-from commands.desk.office import Office
+from commands.desk.state import DeskState
 from commands.service import Service
 from commands.web import section
 from ledger import limits
@@ -50,7 +50,7 @@ def done(address: str, **carried: Any) -> Go:
 
 @dataclass
 class Visit:
-    office: Office
+    desk: DeskState
     page: str
     query: QueryParams
     csrftoken: str  # for this page's forms
@@ -59,8 +59,8 @@ class Visit:
 
     @property
     def service(self) -> Service:
-        assert self.office.service is not None
-        return self.office.service
+        assert self.desk.service is not None
+        return self.desk.service
 
     @property
     def ledger(self) -> Ledger:
@@ -76,12 +76,12 @@ class Visit:
     @property
     def hold(self) -> Hold | None:
         with suppress(Refusal, OSError):  # the page that tells of a trouble must still open
-            return self.office.service.hold() if self.office.service else None
+            return self.desk.service.hold() if self.desk.service else None
         return None
 
     @property
     def carried(self) -> Json:
-        return self.office.carried.get(self.query.get(CARRIED, ""), {})
+        return self.desk.carried.get(self.query.get(CARRIED, ""), {})
 
     def text(self, name: str) -> str:
         value = self.form.get(name)
@@ -99,7 +99,7 @@ class Visit:
 
     def kept(self, name: str) -> Any:
         """What the form's page was given under this name."""
-        value = self.office.carried.get(self.text(CARRIED), {}).get(name)
+        value = self.desk.carried.get(self.text(CARRIED), {}).get(name)
         if value is None:
             raise Refusal(_("This page is too old. Nothing was changed: please start again."))
         return value

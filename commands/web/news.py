@@ -4,7 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from commands.web.outlook import Outlook
+from commands.web.player_view import PlayerView
 from ledger.agreements.verdicts import dated
 from ledger.campaign import Ledger
 from ledger.core.common_orders import LuckAdded
@@ -46,18 +46,16 @@ class News:
         return [item for item in earlier if item in kept] + self.items[-_HEADLINES:]
 
 
-def news_for(ledger: Ledger, outlook: Outlook, since: int, given: Container[int]) -> News:
+def news_for(ledger: Ledger, view: PlayerView, since: int, given: Container[int]) -> News:
     """Without `since`, it begins at his last order. The entries `given` have their receipt instead."""
-    actor, newest = outlook.seat.actor, outlook.sheet.seen.n
+    actor, newest = view.seat.actor, view.sheet.seen.n
     first = max(since, newest - _MOST_ENTRIES, 1)
     records = list(ledger.store.records(first, newest))
     # The end opens the seals of voided entries, however old.
-    voided = (
-        ledger.voided(newest) if outlook.known.state.ended else voided_by(record.line for record in records)
-    )
-    routine = {*ROUTINE, *view_of(outlook.known.rules_name).routine, LuckAdded.TYPE}
+    voided = ledger.voided(newest) if view.known.state.ended else voided_by(record.line for record in records)
+    routine = {*ROUTINE, *view_of(view.known.rules_name).routine, LuckAdded.TYPE}
     routine -= {SecretSealed.TYPE, TurnStarted.TYPE}
-    shared = {seal.digest for seal in outlook.known.state.seals.select() if seal.preimage}
+    shared = {seal.digest for seal in view.known.state.seals.select() if seal.preimage}
     news = News(since or first, is_cut=first > max(since, 1))
     for record in records:
         entry = read_entry(record.line)
@@ -72,7 +70,7 @@ def news_for(ledger: Ledger, outlook: Outlook, since: int, given: Container[int]
             events = [*map(ledger.rules.event, entry.events)]
             decisive = {event.tell(): event for event in events if event.DECISIVE}
             lines = [
-                Salient(dated(decisive[line], entry.n, outlook.known.state)) if line in decisive else line
+                Salient(dated(decisive[line], entry.n, view.known.state)) if line in decisive else line
                 for line in lines
             ]
             is_named = any(

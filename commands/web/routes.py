@@ -16,7 +16,7 @@ from commands.drafts import Draft, keep_draft, kept_draft
 from commands.service import Service
 from commands.web import JOIN_PATH, PLAY_PATH, limits
 from commands.web.news import news_for
-from commands.web.outlook import Outlook, Outlooks
+from commands.web.player_view import PlayerView, PlayerViews
 from commands.web.screens import PageKey, Screen, draft_screen, hand_in, home_screen, is_giving
 from commands.web.section import Page, Section
 from commands.web.sessions import Cookies
@@ -69,7 +69,7 @@ class SiteSection(Section[Page]):
         self._ledger, self._live, self._key = ledger, live, key
         self._service = Service(ledger, warn)
         self._invitations = Invitations(ledger)
-        self._outlooks = Outlooks(ledger)
+        self._views = PlayerViews(ledger)
         self._page_keys = URLSafeSerializer(key, "order form")
         self._threads: defaultdict[str, CapacityLimiter] = defaultdict(lambda: CapacityLimiter(1))
         self._forms = limits.RateLimit(limits.FORMS_PER_PLAYER)
@@ -148,21 +148,21 @@ class SiteSection(Section[Page]):
         return response
 
     def _show(self, visit: PlayerVisit) -> Response:
-        with self._outlooks.of(visit.actor) as outlook:
-            return self._page(visit, self._screen(visit, outlook))
+        with self._views.of(visit.actor) as view:
+            return self._page(visit, self._screen(visit, view))
 
-    def _screen(self, visit: PlayerVisit, outlook: Outlook) -> Screen:
+    def _screen(self, visit: PlayerVisit, view: PlayerView) -> Screen:
         args, service = visit.request.query_params, self._service
         if draft := kept_draft(self._ledger, visit.actor, name := args.get("draft", "")):
-            key = self._key_of(draft.fields) or PageKey.fresh(outlook)
-            return draft_screen(service, outlook, key, draft, name)
+            key = self._key_of(draft.fields) or PageKey.fresh(view)
+            return draft_screen(service, view, key, draft, name)
         if offer := args.get("offer"):
-            key, fields = PageKey.fresh(outlook), {"offer": offer, "spot": args.get("spot", "")}
-            begun = hand_in(service, outlook, key, fields, is_direct=False)
+            key, fields = PageKey.fresh(view), {"offer": offer, "spot": args.get("spot", "")}
+            begun = hand_in(service, view, key, fields, is_direct=False)
             assert isinstance(begun, Draft)
             name = keep_draft(self._ledger, key.actor, begun) if begun.message else ""
-            return draft_screen(service, outlook, key, begun, name)
-        screen = home_screen(service, outlook, visit.number("given"), again="again" in args)
+            return draft_screen(service, view, key, begun, name)
+        screen = home_screen(service, view, visit.number("given"), again="again" in args)
         if name:
             screen.notice = _("That form has expired. If you gave its order, it is among the news below.")
         return screen
@@ -173,35 +173,35 @@ class SiteSection(Section[Page]):
         A program, which `is_direct`, reads the outcome from the status of the answer.
         """
         actor, key = visit.actor, self._key_of(visit.fields)
-        with self._outlooks.of(actor) as outlook:
+        with self._views.of(actor) as view:
             if key is None or key.actor != actor:
                 refusal = _(
                     "This form was not made for {actor}, who is signed in. Use this one.", actor=actor
                 )
                 return self._page(
-                    visit, replace(home_screen(self._service, outlook), refusal=refusal, status=403)
+                    visit, replace(home_screen(self._service, view), refusal=refusal, status=403)
                 )
-            result = hand_in(self._service, outlook, key, visit.fields, is_direct=is_direct)
+            result = hand_in(self._service, view, key, visit.fields, is_direct=is_direct)
         if isinstance(result, Outcome):
             last = result.records[-1].n if result.records else result.already[-1][1]
             return visit.redirect(f"{_PLAY}?given={last}{'&again=1' * (not result.records)}")
         name = keep_draft(self._ledger, actor, result)
         if not is_direct:
             return visit.redirect(f"{_PLAY}?draft={name}")
-        with self._outlooks.of(actor) as outlook:
-            return self._page(visit, draft_screen(self._service, outlook, key, result, name))
+        with self._views.of(actor) as view:
+            return self._page(visit, draft_screen(self._service, view, key, result, name))
 
     def _page(self, visit: PlayerVisit, screen: Screen) -> Response:
-        bookmark, outlook = visit.cookies.bookmark(visit.actor), screen.outlook
+        bookmark, view = visit.cookies.bookmark(visit.actor), screen.view
         if screen.is_home:
-            since = bookmark.look(outlook.sheet.seen.n, visit.number("since"))
+            since = bookmark.look(view.sheet.seen.n, visit.number("since"))
             given = [order.n for order in screen.receipt.orders] if screen.receipt else []
-            screen.news = news_for(self._ledger, outlook, since, given)
+            screen.news = news_for(self._ledger, view, since, given)
 
         def render(page: Visit) -> str:
             return page.render(
                 screen.template,
-                chart=outlook.chart(page),
+                chart=view.chart(page),
                 actor=visit.actor,
                 screen=screen,
                 signed=self._page_keys.dumps,

@@ -9,7 +9,7 @@ from commands.drafts import Draft, confirmed, keep_draft, kept_draft
 from commands.receipts import PageReceipt, recorded_orders
 from commands.service import Service
 from commands.web.news import News
-from commands.web.outlook import Outlook
+from commands.web.player_view import PlayerView
 from ledger.core.entry import digest
 from ledger.core.model import Order
 from ledger.core.private import numbers_in, read_private
@@ -37,8 +37,8 @@ class PageKey(NamedTuple):
     nonce: str
 
     @classmethod
-    def fresh(cls, outlook: Outlook) -> "PageKey":
-        return cls(outlook.seat.actor, *outlook.sheet.seen, token_hex(16))
+    def fresh(cls, view: PlayerView) -> "PageKey":
+        return cls(view.seat.actor, *view.sheet.seen, token_hex(16))
 
     def message(self, orders: str | Tap, part: str) -> Message:
         """`part` tells one of the page's buttons or forms from the others."""
@@ -51,7 +51,7 @@ class PageKey(NamedTuple):
 
 @dataclass
 class Screen:
-    outlook: Outlook
+    view: PlayerView
     form: PageKey
     draft: Draft = field(default_factory=Draft)
     draft_name: str = ""
@@ -84,21 +84,21 @@ def is_giving(fields: dict[str, str]) -> bool:
 
 
 def hand_in(
-    service: Service, outlook: Outlook, key: PageKey, fields: dict[str, str], *, is_direct: bool
+    service: Service, view: PlayerView, key: PageKey, fields: dict[str, str], *, is_direct: bool
 ) -> Draft | Outcome:
     """What a form led to: entries, or a draft to look at. A program, which `is_direct`, gives one order."""
-    draft, was_shown = _draft_of(service, outlook, key, fields, is_direct)
+    draft, was_shown = _draft_of(service, view, key, fields, is_direct)
     draft.was_sent = is_giving(fields)
     if draft.message and draft.was_sent and (was_shown or not draft.rows):
         message = confirmed(draft.message, fields if was_shown or is_direct else {})
-        if fields.get("luck") and any(map(outlook.leads_to_dice, _orders_in(draft, outlook))):
+        if fields.get("luck") and any(map(view.leads_to_dice, _orders_in(draft, view))):
             message = replace(message, luck=fields["luck"])
         try:
             outcome = service.record(message).outcome
         except Unavailable:
             raise
         except Stale as stale:
-            draft.stale, draft.message = str(stale), replace(draft.message, seen=outlook.sheet.seen)
+            draft.stale, draft.message = str(stale), replace(draft.message, seen=view.sheet.seen)
         except Refusal as refusal:  # the preview asks about those that can be confirmed
             draft.refusal = None if isinstance(refusal, Repeated | NeedsAnyway) else str(refusal)
         else:
@@ -113,7 +113,7 @@ def hand_in(
 
 
 def _draft_of(
-    service: Service, outlook: Outlook, key: PageKey, fields: dict[str, str], is_direct: bool
+    service: Service, view: PlayerView, key: PageKey, fields: dict[str, str], is_direct: bool
 ) -> tuple[Draft, bool]:
     """With whether its preview has been shown, just as it is."""
     shown = kept_draft(service.ledger, key.actor, fields.get("draft", ""))
@@ -121,20 +121,20 @@ def _draft_of(
     if "order" in fields:
         words = draft.fields["order"] = tidied(fields["order"].replace("\0", "")).strip()
         shown = shown if shown and shown.fields.get("order", "").split() == words.split() else None
-        _take_words(service, outlook, key, draft, shown, is_direct)
+        _take_words(service, view, key, draft, shown, is_direct)
         return draft, bool(shown and shown.message and shown.orders == draft.orders)
     if shown and shown.message and is_giving(fields):
         return replace(shown, refusal=None, stale=None), True
     if text := fields.get("tap") or fields.get("ask"):
-        answer = outlook.answers.get(text)  # one that is no longer offered gets the rules' own refusal
+        answer = view.answers.get(text)  # one that is no longer offered gets the rules' own refusal
         draft.message = key.message(Tap(answer.order.stored()) if answer else text, text)
-    elif (filling := _filling(outlook, fields)) and isinstance(filling.phrase, Order):
+    elif (filling := _filling(view, fields)) and isinstance(filling.phrase, Order):
         draft.message = key.message(Tap(filling.phrase.stored()), fields["offer"])
     return draft, False
 
 
 def _take_words(
-    service: Service, outlook: Outlook, key: PageKey, draft: Draft, shown: Draft | None, is_direct: bool
+    service: Service, view: PlayerView, key: PageKey, draft: Draft, shown: Draft | None, is_direct: bool
 ) -> None:
     """An order in the order language is taken as it is. Anything else goes through the reader."""
     words, part = draft.fields["order"], draft.fields["order"] if is_direct else UNSENT
@@ -144,7 +144,7 @@ def _take_words(
             shown.story,
             shown.warnings,
         )
-    elif not (outlook.order_in(words) or _is_anothers(outlook, words)):
+    elif not (view.order_in(words) or _is_anothers(view, words)):
         try:
             draft.take_reading(read_in(service.ledger, words, key.actor))
         except Unavailable:
@@ -162,8 +162,8 @@ def _take_words(
         draft.message = key.message("\n".join(draft.orders), part)
 
 
-def _is_anothers(outlook: Outlook, text: str) -> bool:
-    seat = outlook.seat
+def _is_anothers(view: PlayerView, text: str) -> bool:
+    seat = view.seat
     try:
         return any(
             line.bind(seat.state).actor != seat.actor for line in parse_orders(text, seat.rules, seat.state)
@@ -172,26 +172,26 @@ def _is_anothers(outlook: Outlook, text: str) -> bool:
         return False
 
 
-def _orders_in(draft: Draft, outlook: Outlook) -> list[Order]:
+def _orders_in(draft: Draft, view: PlayerView) -> list[Order]:
     """As far as the page's own state can name them."""
     assert draft.message is not None
     orders = draft.message.orders
     if isinstance(orders, Tap):
-        return [outlook.seat.rules.order(orders.order)]
-    return list(filter(None, map(outlook.order_in, (draft.orders or [orders])[:_MOST_CAUTIONED])))
+        return [view.seat.rules.order(orders.order)]
+    return list(filter(None, map(view.order_in, (draft.orders or [orders])[:_MOST_CAUTIONED])))
 
 
-def _filling(outlook: Outlook, fields: dict[str, str]) -> Filling | None:
-    if not (blank := outlook.blanks.get(fields.get("offer", ""))):
+def _filling(view: PlayerView, fields: dict[str, str]) -> Filling | None:
+    if not (blank := view.blanks.get(fields.get("offer", ""))):
         return None
     return begun_at(blank, spot) if (spot := fields.get("spot")) else filled(blank, fields)
 
 
-def home_screen(service: Service, outlook: Outlook, given: int = 0, *, again: bool = False) -> Screen:
+def home_screen(service: Service, view: PlayerView, given: int = 0, *, again: bool = False) -> Screen:
     """`given` is the last entry of a message of the player's, whose receipt is shown."""
-    ledger, actor = service.ledger, outlook.seat.actor
+    ledger, actor = service.ledger, view.seat.actor
     unsent = kept_draft(ledger, actor, UNSENT)
-    screen = Screen(outlook, PageKey.fresh(outlook), typed=unsent.fields.get("order") if unsent else None)
+    screen = Screen(view, PageKey.fresh(view), typed=unsent.fields.get("order") if unsent else None)
     if 0 < given <= ledger.head()[0]:
         keys = read_private(ledger.store.newest(given).private).keys
         if orders := recorded_orders(service, numbers_in(keys.entries[-1:]) if keys else [given], actor):
@@ -199,13 +199,13 @@ def home_screen(service: Service, outlook: Outlook, given: int = 0, *, again: bo
     return screen
 
 
-def draft_screen(service: Service, outlook: Outlook, key: PageKey, draft: Draft, name: str) -> Screen:
+def draft_screen(service: Service, view: PlayerView, key: PageKey, draft: Draft, name: str) -> Screen:
     if draft.stale and draft.message and draft.message.seen:
         key = PageKey(key.actor, *draft.message.seen, key.nonce)
     screen = Screen(
-        outlook, key, draft, name, is_home=False, refusal=draft.refusal, typed=draft.fields.get("order")
+        view, key, draft, name, is_home=False, refusal=draft.refusal, typed=draft.fields.get("order")
     )
-    screen.offer, screen.filling = draft.fields.get("offer", ""), _filling(outlook, draft.fields)
+    screen.offer, screen.filling = draft.fields.get("offer", ""), _filling(view, draft.fields)
     if draft.message:
         _show_preview(screen, service.preview(draft.message))
     if screen.refusal:
@@ -214,7 +214,7 @@ def draft_screen(service: Service, outlook: Outlook, key: PageKey, draft: Draft,
         notice = (
             _("The campaign has moved on, and that order is no longer offered.") if screen.offer else None
         )
-        home = home_screen(service, outlook)
+        home = home_screen(service, view)
         return replace(home, notice=notice, refusal=screen.refusal, status=screen.status)
     return screen
 
@@ -223,15 +223,11 @@ def _show_preview(screen: Screen, preview: Preview) -> None:
     if preview.refusal:
         screen.refusal = str(preview.refusal)
         return
-    screen.preview, outlook = preview, screen.outlook
+    screen.preview, view = preview, screen.view
     if screen.draft.was_sent:
         screen.status = 409 if screen.draft.stale or preview.repeat else 400
     orders = [each.command.order for each in preview.orders[:_MOST_CAUTIONED]]
-    orders[1:] = filter(outlook.seat.accepts, orders[1:])  # the others rest on those before them
-    screen.answer = outlook.answer_for(orders[0]) if len(preview.orders) == 1 else None
-    screen.cautions = [
-        caution for order in orders for caution in outlook.seat.rules.cautions(order, outlook.seat)
-    ]
-    screen.leads_to_dice = any(each.rolled for each in preview.orders) or any(
-        map(outlook.leads_to_dice, orders)
-    )
+    orders[1:] = filter(view.seat.accepts, orders[1:])  # the others rest on those before them
+    screen.answer = view.answer_for(orders[0]) if len(preview.orders) == 1 else None
+    screen.cautions = [caution for order in orders for caution in view.seat.rules.cautions(order, view.seat)]
+    screen.leads_to_dice = any(each.rolled for each in preview.orders) or any(map(view.leads_to_dice, orders))

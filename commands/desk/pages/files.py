@@ -28,14 +28,14 @@ def take(visit: Visit) -> Go:
         visit.service.refresh(rebuild=True)
         return done("files", notice=_("The public tables are built again."))
     if visit.text("launcher"):
-        path = write_launcher(visit.office.folder or visit.office.root)
+        path = write_launcher(visit.desk.folder or visit.desk.root)
         return done("files", notice=_("From now on, a double click on {file} opens this desk.", file=path))
     audit = verify(visit.ledger.published)
     return go("files#audit", audit=audit, caveats=grouped(audit.warnings), caveats_heading=heading())
 
 
 def backup(visit: Visit) -> Response:
-    path = visit.office.scratch_folder() / "backup"
+    path = visit.desk.scratch_folder() / "backup"
     n, head = back_up(visit.ledger, path)
     return _handed_over(path, f"campaign-{n}-{head[:8]}.backup")
 
@@ -46,7 +46,7 @@ def export(visit: Visit) -> Response:
 
 def site(visit: Visit) -> Response:
     visit.service.refresh()
-    folder = visit.office.scratch_folder() / "site"
+    folder = visit.desk.scratch_folder() / "site"
     publish(public_path(visit.ledger), folder)
     return _handed_over(Path(shutil.make_archive(str(folder), "zip", folder)), "site.zip")
 

@@ -67,17 +67,17 @@ def _disputes(state: GameState) -> Iterator[Dispute]:
 def settings(visit: Visit) -> Go:
     """The buttons that every page has."""
     if visit.text("language") in LANGUAGES:
-        visit.office.language = visit.text("language")
+        visit.desk.language = visit.text("language")
     if visit.text("dismiss"):
-        visit.office.troubles.clear()
+        visit.desk.troubles.clear()
     if visit.text("leave"):
         return done("closed", leaving=True)
-    return Go(visit.back, visit.office.carried.get(visit.text("r"), {}))
+    return Go(visit.back, visit.desk.carried.get(visit.text("r"), {}))
 
 
 def closed(visit: Visit) -> Response:
     if visit.carried.get("leaving"):
-        visit.office.on_leaving()
+        visit.desk.on_leaving()
     return visit.render("closed")
 
 

@@ -12,8 +12,8 @@ from starlette.responses import RedirectResponse, Response
 from campaigns import shipped
 from commands.console.shipped import example_folder
 from commands.desk.drafts import Draft
-from commands.desk.office import unused
 from commands.desk.pages.report import map_picture
+from commands.desk.state import unused
 from commands.desk.uploads import save_uploads, without_folder
 from commands.desk.visit import HOME, Go, Page, Visit, done, download, go
 from commands.receipts import referees_receipt
@@ -53,15 +53,15 @@ def _games() -> dict[str, _Game]:
 
 
 def show(visit: Visit) -> Response:
-    office = visit.office
+    desk = visit.desk
     setups = {name: read_text(path / SETUP_FILE, limits.MAP_BYTES) for name, path in shipped().items()}
     return visit.render(
         "start",
         games=_games(),
         titles={name: _(game.view.title) for name, game in _games().items()},
         examples={name: parse_toml(text) for name, text in setups.items()},
-        campaigns=[folder for folder in office.campaigns() if folder != office.folder],
-        has_setup=(office.root / SETUP_FILE).is_file() and office.root not in office.campaigns(),
+        campaigns=[folder for folder in desk.campaigns() if folder != desk.folder],
+        has_setup=(desk.root / SETUP_FILE).is_file() and desk.root not in desk.campaigns(),
     )
 
 
@@ -75,10 +75,10 @@ def sample(visit: Visit) -> Response:
 
 
 def switch(visit: Visit) -> Go:
-    folders = {str(folder): folder for folder in visit.office.campaigns()}
+    folders = {str(folder): folder for folder in visit.desk.campaigns()}
     if visit.text("folder") not in folders:
         raise Refusal(_("This form can't be read. Nothing was changed."))
-    visit.office.take_up(Ledger.open(folders[visit.text("folder")]))
+    visit.desk.take_up(Ledger.open(folders[visit.text("folder")]))
     return done(HOME)
 
 
@@ -88,26 +88,26 @@ def open_example(visit: Visit) -> Go:
 
 
 def restore_backup(visit: Visit) -> Go:
-    scratch = visit.office.scratch_folder()
+    scratch = visit.desk.scratch_folder()
     if not (paths := save_uploads(visit, "backup", scratch)):
         raise Refusal(_("Choose a file first."))
     try:
-        ledger = restore(paths[0], visit.office.vacant_folder(paths[0].stem))
+        ledger = restore(paths[0], visit.desk.vacant_folder(paths[0].stem))
     except Refusal as refusal:
         raise Refusal(without_folder(refusal, scratch)) from None
     finally:
         shutil.rmtree(scratch)
-    visit.office.take_up(ledger)
+    visit.desk.take_up(ledger)
     notice = _("“{name}” is ready to play on in {folder}.", name=ledger.opened.name, folder=ledger.folder)
     return done(HOME, notice=notice)
 
 
 def begin_draft(visit: Visit) -> Go:
     if visit.text("found"):
-        root = visit.office.root
+        root = visit.desk.root
         return go("draft", draft=Draft("", Wishes(root, sheets=(root / SETUP_FILE,))).checked())
     rules = visit.text("rules")
-    wishes = _wished(visit, rules, Wishes(visit.office.scratch_folder()))
+    wishes = _wished(visit, rules, Wishes(visit.desk.scratch_folder()))
     draft = _with_uploads(visit, Draft(rules, wishes)).checked()
     if "map" in visit.form and not draft.files:
         raise Refusal(_("Choose a file first."))
@@ -146,7 +146,7 @@ def show_draft(visit: Visit) -> Response:
         "draft",
         game=_games().get(draft.rules),
         events=events,
-        takes_files=draft.wishes.folder != visit.office.root,
+        takes_files=draft.wishes.folder != visit.desk.root,
     )
 
 
@@ -163,16 +163,16 @@ def take_draft(visit: Visit) -> Go:
     draft = replace(shown, wishes=_wished(visit, shown.rules, shown.wishes))
     if "setup" in visit.form and visit.text("setup") != draft.setup.strip():
         draft = replace(draft, own_setup=visit.text("setup") and visit.text("setup") + "\n")
-    is_uploaded = draft.wishes.folder != visit.office.root
+    is_uploaded = draft.wishes.folder != visit.desk.root
     draft = (_with_uploads(visit, draft) if is_uploaded else draft).checked()
     # Enter, in a field that he has just changed, presses the button that opens.
     is_seen = replace(draft.wishes, map=shown.wishes.map, sheets=shown.wishes.sheets) == shown.wishes
     if not (visit.text("open") and draft.opened and is_seen):
         return go("draft", draft=draft)
     result = _open(visit, draft.opened)
-    assert visit.office.folder
+    assert visit.desk.folder
     if is_uploaded:
-        _keep_files(draft, unused(visit.office.folder, "setup"))
+        _keep_files(draft, unused(visit.desk.folder, "setup"))
     return result
 
 
@@ -193,9 +193,9 @@ def _keep_files(draft: Draft, folder: Path) -> None:
 
 
 def _open(visit: Visit, opened: CampaignOpened) -> Go:
-    ledger = Ledger.create(visit.office.vacant_folder(opened.name), opened)
+    ledger = Ledger.create(visit.desk.vacant_folder(opened.name), opened)
     outcome = Outcome([ledger.store.newest()])
-    visit.office.take_up(ledger)
+    visit.desk.take_up(ledger)
     return done(HOME, receipt=referees_receipt(visit.service, visit.service.settle(outcome)))
 
 

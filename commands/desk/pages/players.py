@@ -14,7 +14,7 @@ _HIGHEST_PORT = 65_535
 
 
 def show(visit: Visit) -> Response:
-    invitations, site = Invitations(visit.ledger), visit.office.site
+    invitations, site = Invitations(visit.ledger), visit.desk.site
     assert site
     live = [invitation for invitation in invitations.all() if not invitation.revoked]
     return visit.render(
@@ -38,7 +38,7 @@ def invite(visit: Visit) -> Go:
 
 
 def host(visit: Visit) -> Go:
-    site, invitations = visit.office.site, Invitations(visit.ledger)
+    site, invitations = visit.desk.site, Invitations(visit.ledger)
     assert site
     if visit.text("stop"):
         site.stop()

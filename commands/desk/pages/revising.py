@@ -23,7 +23,7 @@ def take(visit: Visit) -> Go:
                 _("The campaign has moved on since this was shown. Nothing was recorded: look again.")
             )
         return done(HOME, receipt=referees_receipt(visit.service, revise(visit.service, path, because)))
-    folder, because, head = visit.office.scratch_folder(), visit.text("because"), visit.game.head
+    folder, because, head = visit.desk.scratch_folder(), visit.text("because"), visit.game.head
     paths = save_uploads(visit, "files", folder)
     if text := visit.text("tables"):
         paths.append(folder / "revision.toml")

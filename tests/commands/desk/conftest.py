@@ -9,7 +9,7 @@ import pytest
 
 from commands.desk.app import application
 from commands.desk.guard import Guard
-from commands.desk.office import Office
+from commands.desk.state import DeskState
 from tests.commands.web.conftest import TLS
 from tests.projections.site.conftest import browser, new_page, page, serve_app  # noqa: F401
 
@@ -17,8 +17,8 @@ from tests.projections.site.conftest import browser, new_page, page, serve_app  
 class Referee:
     """His browser, without scripts. It sends the hidden fields of the form that it is told to send."""
 
-    def __init__(self, client, office):
-        self.client, self.office = client, office
+    def __init__(self, client, state):
+        self.client, self.state = client, state
 
     def get(self, address):
         return self._arrive(self.client.get(address))
@@ -78,7 +78,7 @@ class Referee:
 
     @property
     def entries(self):
-        return self.office.service.ledger.head()[0]
+        return self.state.service.ledger.head()[0]
 
     def _arrive(self, answer):
         """Returns the words on the page."""
@@ -93,13 +93,13 @@ def open_desk(cli, serve_app):  # noqa: F811
     with ExitStack() as stack:
 
         def start(folder=cli.folder):
-            office = stack.enter_context(closing(Office(folder)))
-            app = Guard(application(office))
+            state = stack.enter_context(closing(DeskState(folder)))
+            app = Guard(application(state))
             link = f"{serve_app(app)}/{app.secret}/"
             client = httpx.Client(
                 base_url=link, follow_redirects=True, trust_env=False, verify=TLS, timeout=60
             )
-            referee = Referee(stack.enter_context(client), office)
+            referee = Referee(stack.enter_context(client), state)
             referee.get("./")
             return referee
 

@@ -65,7 +65,7 @@ def test_pages_are_neither_kept_nor_framed(desk):
 def test_the_players_site_and_the_desk_are_apart(desk, open_desk):
     desk.get("players")
     desk.send("host", port="0")
-    site = desk.office.site.address
+    site = desk.state.site.address
     link = next(word for word in desk.send("players", invite="Bahamut").split() if "/join/" in word)
     with httpx.Client(follow_redirects=True, trust_env=False, verify=TLS, timeout=60) as player:
         assert "You play Bahamut" in player.post(link).text
@@ -73,14 +73,14 @@ def test_the_players_site_and_the_desk_are_apart(desk, open_desk):
         assert player.get(root_of(desk)).status_code == 403
         assert player.get(site + desk.client.base_url.path).status_code == 404
 
-        desk.office.close()
+        desk.state.close()
         again = open_desk()
         assert "link opened" in again.get("players")
         assert "You play Bahamut" in player.get(f"{site}/play").text
         again.send("players", revoke="Bahamut")
         assert player.get(f"{site}/play").status_code == 403
         again.send("host", stop="yes")
-        assert again.office.site.address is None
+        assert again.state.site.address is None
 
 
 def test_links_lead_to_the_address_that_players_reach(desk):

@@ -23,7 +23,7 @@ def test_an_example_opens_once_in_the_language_of_the_browser(cli, open_desk):
     form = desk.form("example")
     for _twice in range(2):
         assert "Jour 1" in desk.send("example", form=form, example="the-ford")
-    assert desk.office.campaigns() == [cli.folder]
+    assert desk.state.campaigns() == [cli.folder]
 
 
 @pytest.mark.parametrize("rules", ["nations", "operations", "civil-war"])
@@ -106,7 +106,7 @@ def test_sheets_need_their_map(open_desk):
 def test_the_setup_can_be_edited_before_it_opens(cli, open_desk):
     desk = open_desk()
     desk.send("start", rules="nations", columns="12", rows="9")
-    setup = desk.office.carried[desk.url.params["r"]]["draft"].setup
+    setup = desk.state.carried[desk.url.params["r"]]["draft"].setup
     assert "Unknown key" in desk.send("draft", setup=setup.replace("treasury", "treasure"), open="yes")
     desk.send("draft", setup=setup.replace("treasury = 100", "treasury = 555"), open="yes")
     assert cli.json("status")["standings"][0]["treasury"] == 555

@@ -135,7 +135,7 @@ def test_what_cannot_be_read_is_kept_with_the_reason(desk, post, author, more, w
     ],
 )
 def test_only_a_heading_names_the_author(desk, post, author):
-    assert heading_of(post, desk.office.service.public_game().state) == author
+    assert heading_of(post, desk.state.service.public_game().state) == author
 
 
 def test_a_correction_may_be_in_plain_words(war, desk):

@@ -299,13 +299,13 @@ def test_mail_is_set_up_without_a_url_and_its_password_never_comes_back(desk):
     mail = {"sender": "mj@example.org", "password": "hunter2 &%41é", "server": "127.0.0.1:465"}
     assert "the recipient" in desk.send("news", **mail) and "hunter2" not in desk.html
     assert "is added" in desk.send("news", to="x+y@example.org", **mail)
-    (address,) = Outbox(desk.office.service.ledger).addresses()
+    (address,) = Outbox(desk.state.service.ledger).addresses()
     service = apprise.Apprise.instantiate(address.url)
     assert (service.user, service.password) == (mail["sender"], mail["password"])
     assert (service.smtp_host, service.port, service.secure_mode) == ("127.0.0.1", 465, "ssl")
     assert service.targets == [(False, "x+y@example.org")]
     assert "Each recipient" in desk.send("news", to="x+y@example.org, z@example.org", **mail)
-    assert len(Outbox(desk.office.service.ledger).addresses()) == 2
+    assert len(Outbox(desk.state.service.ledger).addresses()) == 2
     assert "server of example.org" in desk.send("news", to="z@example.org", **mail | {"server": ""})
 
 

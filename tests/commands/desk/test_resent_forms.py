@@ -8,7 +8,7 @@ def test_an_invitation_that_is_sent_twice_makes_one_link(desk):
     form = desk.form("players")
     first, second = (desk.send("players", form=form, invite="Bahamut") for _twice in range(2))
     assert first == second and "/join/" in first
-    assert len(Invitations(desk.office.service.ledger).all()) == 1
+    assert len(Invitations(desk.state.service.ledger).all()) == 1
 
 
 def test_a_void_that_is_sent_twice_voids_once(war, desk):

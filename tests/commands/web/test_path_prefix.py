@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.routing import Mount
 
 from commands.desk import app as desk_app
-from commands.desk.office import Office
+from commands.desk.state import DeskState
 from commands.web.app import application
 from ledger.campaign import Ledger
 from tests.commands.desk.conftest import Referee
@@ -96,7 +96,7 @@ def test_a_prefix_may_be_the_name_of_a_page(behind, prefix, strips):
 
 
 def test_a_campaign_is_mounted_with_its_desk_beside_it(war, host, serve_app):
-    with closing(Office(war.folder)) as state:
+    with closing(DeskState(war.folder)) as state:
         site = application(state.service.ledger, players=True)
         mounts = [Mount("/war/desk", desk_app.application(state)), Mount("/war", site)]
         host.address = serve_app(Starlette(routes=mounts)) + "/war"

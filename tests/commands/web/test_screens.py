@@ -1,6 +1,6 @@
 import re
 
-from commands.web import outlook
+from commands.web import player_view
 
 CONTRACT = "Bahamut: propose contract Rent with Souricette for 3 turns: Souricette pays Bahamut {} per turn"
 
@@ -137,8 +137,8 @@ def test_a_late_order_is_marked_in_its_receipt(site):
 
 
 def test_offers_are_worked_out_once_for_a_head(site, monkeypatch):
-    heads, offers = [], outlook.offers
-    monkeypatch.setattr(outlook, "offers", lambda seat: heads.append(seat.state.entry) or offers(seat))
+    heads, offers = [], player_view.offers
+    monkeypatch.setattr(player_view, "offers", lambda seat: heads.append(seat.state.entry) or offers(seat))
     bahamut = site.player("Bahamut")
     bahamut.preview("pay Souricette 1")
     site.orders("Souricette: pay Bahamut 1")

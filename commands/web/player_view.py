@@ -41,7 +41,7 @@ class Card:
     leads_to_dice: bool = False
 
 
-class Outlook:
+class PlayerView:
     def __init__(self, ledger: Ledger, actor: str, earlier: Game | None) -> None:
         self.known = known_game(ledger, actor, earlier)
         self.sheet = sheet_of(ledger, actor, self.known.n)
@@ -108,18 +108,18 @@ class Outlook:
             self.menu.setdefault(_("Other orders"), []).extend(others)
 
 
-class Outlooks:
+class PlayerViews:
     """Each player's latest. The caller lets in one request of a player at a time."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._kept: dict[str, Outlook] = {}
+        self._kept: dict[str, PlayerView] = {}
 
     @contextmanager
-    def of(self, actor: str) -> Iterator[Outlook]:
-        outlook = self._kept.pop(actor, None)
-        if outlook is None or not outlook.is_current(self._ledger.head()):
-            outlook = Outlook(self._ledger, actor, outlook.known if outlook else None)
-        self._kept[actor] = outlook
-        with naming(outlook.seat.state):
-            yield outlook
+    def of(self, actor: str) -> Iterator[PlayerView]:
+        view = self._kept.pop(actor, None)
+        if view is None or not view.is_current(self._ledger.head()):
+            view = PlayerView(self._ledger, actor, view.known if view else None)
+        self._kept[actor] = view
+        with naming(view.seat.state):
+            yield view

@@ -32,7 +32,7 @@ class Recent(dict[str, Json]):
             del self[next(iter(self))]
 
 
-class Office:
+class DeskState:
     """The first campaign is in the folder that the desk was opened on, and any other in a folder inside."""
 
     def __init__(self, root: Path, language: str | None = None) -> None:
