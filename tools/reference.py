@@ -23,8 +23,8 @@ _COMMANDS = f"""# Commands
 {_GENERATED} `campaign COMMAND --help` prints the same, in English or French.
 
 The exit status is 0 when done, 1 for a refusal or a failed audit, and 2 for a usage error. Errors go to
-standard error. Every command also takes `--lang` and `--help`. [Languages and completion](languages.md) says
-how the language is chosen, and how to set up Tab completion."""
+standard error. Every command also takes `--lang` and `--help`. [Languages](reference/languages.md)
+says how the language is chosen, and how to set up Tab completion."""
 
 _ORDERS = f"""# Orders
 

@@ -1,6 +1,6 @@
-"""Reading a post as its player wrote it. It only proposes text in the order language: see docs/reading.md."""
+"""Reading a post as its player wrote it. It only proposes orders: see docs/reference/reading.md."""
 
 from ledger.intake.reading.reader import read_in
 from ledger.intake.reading.result import Reading
 
-__all__ = ["Reading", "read_in"]  # docs/reading.md shows them here
+__all__ = ["Reading", "read_in"]  # docs/reference/reading.md shows them here

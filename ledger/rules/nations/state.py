@@ -18,7 +18,7 @@ from ledger.rules.nations.battle.state import (
     SealedAttack,
     WaitingAttack,
 )
-from ledger.rules.nations.house_rules import HouseRules as HouseRules  # docs/odds.md shows it here
+from ledger.rules.nations.house_rules import HouseRules as HouseRules  # docs/reference/odds.md shows it here
 from ledger.rules.nations.nation_names import nation_lexicon
 from ledger.rules.nations.revision.edit import Edit, Place, Source
 from ledger.rules.nations.units import (

@@ -1,6 +1,6 @@
 """Every small forgery of some games, each tried as the newest entry of an export.
 
-`python -m tests.ledger.audit.mutating` prints the figures of docs/audit.md.
+`python -m tests.ledger.audit.mutating` prints the figures of docs/reference/audit.md.
 """
 
 import copy

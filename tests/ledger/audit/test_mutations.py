@@ -8,7 +8,7 @@ from tests.support import ROOT
 
 @pytest.mark.parametrize("game", GAMES)
 def test_each_forgery_is_caught_at_once_or_documented_and_caught_at_the_end(game):
-    page = (ROOT / "docs" / "audit.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "audit.md").read_text(encoding="utf-8")
     rows = re.findall(rf"^\| (?:all|{game}) \|.*", page.partition("## What waits")[2], re.MULTILINE)
     listed = set(re.findall(r"`([a-z_.]+)`", "".join(rows)))
     total, waiting, missed = measure(game)

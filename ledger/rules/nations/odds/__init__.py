@@ -10,7 +10,7 @@ from ledger.rules.nations.odds.position import Contender, Odds, Position
 from ledger.rules.nations.odds.sampling import sampled_odds
 from ledger.rules.nations.units import UnitType
 
-__all__ = ["Contender", "Position", "odds"]  # docs/odds.md shows them here
+__all__ = ["Contender", "Position", "odds"]  # docs/reference/odds.md shows them here
 
 # Counted in steps, not seconds, so that a question gets the same answer on every machine.
 BUDGET = 16_000_000
