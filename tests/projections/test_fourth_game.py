@@ -72,7 +72,7 @@ def race(cli):
     cli("new", cli.folder, "--rules", "race", "--runners", "Hare, Tortoise")
     cli("new", cli.folder)
     cli("order", "Hare: run")
-    cli("submit", "-", stdin="Tortoise: court\nHare: run\nreferee: end lap")
+    cli("submit", "-", "--again", stdin="Tortoise: court\nHare: run\nreferee: end lap")
     return cli
 
 

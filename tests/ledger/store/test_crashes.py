@@ -27,6 +27,7 @@ from tests.ledger.store.support import (
 def test_a_killed_file_is_taken_whole_or_not_at_all_and_once_when_run_again(either):
     survived = set()
     for point in count(1):
+        either("order", "referee: end turn")  # or the same payment would be asked about
         before = either.json("status")["entries"]
         file = file_of(either, declarations(3, f"attempt {point}") + PAY)
         status = Process(either.folder, "submit", file, before=(killed_at_statement, point)).result().status

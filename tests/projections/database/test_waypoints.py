@@ -143,7 +143,7 @@ def test_damaged_waypoints_are_done_without(paid, damage):
     with closing(connect(paid.folder / "public.db")) as db:
         db.execute(damage)
     assert treasury(paid, "--at", 10) == 91
-    paid("submit", "-", stdin="\n".join([PAY] * 6))
+    paid("submit", "-", "--again", stdin="\n".join([PAY] * 6))
     paid("void", "--because", "a slip")
     assert (treasury(paid), treasury(paid, "--at", 18)) == (82, 83)
 
