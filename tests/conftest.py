@@ -28,11 +28,12 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Marks as slow what needs Chromium or PostgreSQL, and every `seed` of a test but 0."""
+    """Marks as slow what needs Chromium or PostgreSQL, and every case of a sample but the first."""
     for item in items:
         case = item.callspec.params if hasattr(item, "callspec") else {}
         needs_a_program = {"browser", "postgres"} & {*item.fixturenames} or case.get("store") == "postgresql"
-        if needs_a_program or case.get("seed"):
+        is_sample = "seed" in case or item.get_closest_marker("long_sample")
+        if needs_a_program or (is_sample and any(item.callspec.indices.values())):
             item.add_marker("slow")
 
 

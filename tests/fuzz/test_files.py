@@ -63,6 +63,7 @@ def open_and_play(opened, orders):
         play_on(ledger, [*orders, "referee: end turn", "referee: end campaign"])
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("name", shipped())
 def test_a_mutated_setup_is_refused_or_plays(fuzz, name):
     folder = shipped()[name]
@@ -74,6 +75,7 @@ def test_a_mutated_setup_is_refused_or_plays(fuzz, name):
     fuzz.check()
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("name", shipped())
 def test_the_largest_numbers_that_a_setup_takes_can_be_played(fuzz, name):
     """Each in turn is raised to the limit, and stays there if it is accepted."""

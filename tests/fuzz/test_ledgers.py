@@ -40,6 +40,7 @@ def forged(chance, records):
     return lines, (at + 1, lines[at][max(start - 80, 0) : start + 60])
 
 
+@pytest.mark.long_sample
 @every_game
 def test_a_mutated_export_is_audited(fuzz, name, tmp_path):
     records, path = records_of(name)[:50], tmp_path / "export"
@@ -64,6 +65,7 @@ def test_no_changed_byte_passes_the_audit_against_the_posted_hash(name, data):
     assert audit_of([*lines[:n], bytes(changed), *lines[n + 1 :]], head).failed
 
 
+@pytest.mark.long_sample
 @every_game
 def test_a_mutated_backup_is_refused_or_gives_a_campaign_that_answers(fuzz, name, tmp_path):
     records, path, folder = records_of(name)[:30], tmp_path / "backup", tmp_path / "restored"

@@ -30,6 +30,7 @@ def examples_for(game, chance):
         yield f"{actor if actor == 'referee' else chance.choice(players)}:{rest}"
 
 
+@pytest.mark.long_sample
 @every_game
 def test_a_mutated_order_is_refused_or_leaves_a_sound_campaign(fuzz, name):
     script, records, chance = script_of(name)[:60], records_of(name), fuzz.chance
@@ -68,6 +69,7 @@ def test_a_mutated_file_or_post_is_read_or_refused(fuzz, name):
     fuzz.check()
 
 
+@pytest.mark.long_sample
 @every_game
 @settings(max_examples=10)
 @given(text=ANY_TEXT, data=st.data())
@@ -85,6 +87,7 @@ def test_any_text_anywhere_in_an_order(name, text, data):
         play_on(ledger, [])
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize(
     "odd", [*mutations.ODD_TEXTS, "9" * 30, "-1", "9" * 5_000], ids=lambda odd: ascii(odd[:9])
 )

@@ -31,6 +31,7 @@ def checkout_copy(folder):
     return folder
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_the_installed_demo_plays_verifies_and_serves(origin, tmp_path):
     source = checkout_copy(tmp_path / "source")

@@ -30,6 +30,7 @@ def test_an_order_alone_sends_its_news(war, hook):
     assert "Bahamut attacks" in text and "defend or abandon 8" in text
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("mood", [500, 429, "hang"])
 def test_a_failing_service_holds_up_nothing_and_gets_its_message_later(war, hook, mood):
     hook.moods["down"] = mood

@@ -85,6 +85,7 @@ def test_two_hosts_share_one_postgresql_store(host, postgres, tmp_path):  # noqa
     assert elsewhere.json("verify")["verified"] == 3
 
 
+@pytest.mark.long_sample
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="it takes Linux to limit another process")
 @pytest.mark.parametrize("from_the_start", [False, True])
 def test_the_site_answers_on_a_full_disk_and_never_passes_off_old_tables(war, from_the_start):

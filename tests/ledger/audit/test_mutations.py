@@ -6,6 +6,7 @@ from tests.ledger.audit.mutating import GAMES, measure
 from tests.support import ROOT
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_each_forgery_is_caught_at_once_or_documented_and_caught_at_the_end(game):
     page = (ROOT / "docs" / "reference" / "audit.md").read_text(encoding="utf-8")

@@ -170,6 +170,7 @@ PUBLIC_DAMAGE = {
 }
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("kind", PUBLIC_DAMAGE)
 @pytest.mark.parametrize("first", [["show", "nations"], ["order", 'Bahamut: declare "peace"'], ["rebuild"]])
 def test_a_public_db_that_cannot_be_trusted_is_built_again(played, kind, first):

@@ -72,6 +72,7 @@ def with_slips(name):
                     yield play, False
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("name", ["mer-d-ambre", "the-salt-road", "market-town"])
 def test_voids_and_the_past_give_the_rebuilt_tables(name, builds):
     shown, voids = {}, []

@@ -75,6 +75,7 @@ NOT_READ = (
 )
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("batch", BATCHES)
 def test_orders_are_read_exactly_and_nothing_else_is_recorded(batch):
     wrong = {}

@@ -54,6 +54,11 @@ def play_at_random(play, rng):
     return given
 
 
+def test_offers_alone_end_a_short_game():
+    assert "end turn" in play_at_random(opened(rounds=1, scenery=HEDGE), random.Random(0))
+
+
+@pytest.mark.slow
 def test_every_offer_is_accepted_and_offers_alone_end_a_game():
     given = set()
     for seed in range(4):

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -154,12 +155,18 @@ def check(realm):
     assert (audit.problem, audit.pending, audit.verified) == (None, 0, len(realm.lines))
 
 
+def test_one_random_game_conserves_money_men_and_units_and_verifies():
+    check(play(0, 150))
+
+
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.integers(0, 2**32))
 def test_a_random_game_conserves_money_men_and_units_and_verifies(seed):
     check(play(seed, 150))
 
 
+@pytest.mark.slow
 def test_long_random_games_use_every_order():
     used = set()
     for seed in range(12):

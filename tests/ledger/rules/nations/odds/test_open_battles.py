@@ -72,6 +72,7 @@ def resolved(state, trials):
         yield copy.holder("B8") == "Avalon", sum(copy.nations["Brume"].fallen.values()) - before
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize(
     ("orders", "rule"),
     [
@@ -98,6 +99,7 @@ def test_the_engine_wins_and_loses_as_often_as_the_odds_say(orders, rule):
     assert sum(dead) / TRIALS == pytest.approx(sum(found.losses["defender"].values()), abs=0.4)
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("rule", ["", EACH_ROUND, COMBINED])
 def test_the_odds_before_a_strike_are_the_mean_of_those_after_it(rule):
     """This ties every phase, tally and owed loss to the engine's exactly, with no sampling."""
