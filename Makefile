@@ -4,6 +4,9 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 
+# Without cached bytecode, each process that a test starts would compile the whole program.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-all lint bench constraints
 
 demo: $(VENV)/.installed

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import random
@@ -33,8 +34,12 @@ def pytest_collection_modifyitems(items):
         case = item.callspec.params if hasattr(item, "callspec") else {}
         needs_a_program = {"browser", "postgres"} & {*item.fixturenames} or case.get("store") == "postgresql"
         is_sample = "seed" in case or item.get_closest_marker("long_sample")
-        if needs_a_program or (is_sample and any(item.callspec.indices.values())):
+        if needs_a_program or (case and is_sample and any(item.callspec.indices.values())):
             item.add_marker("slow")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection searches every module and test again
 
 
 @pytest.hookimpl(wrapper=True)

@@ -94,6 +94,7 @@ def test_a_rebuild_gives_the_same_tables(ledger, request, monkeypatch, second_co
     assert helped == [second_core_works or None]
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("name", ["l'été", 'a "b" #2 %41?', "file:x"])
 def test_any_temporary_folder_will_do_and_is_left_empty(ledger, request, monkeypatch, tmp_path, name):
     alone = tables(ledger)

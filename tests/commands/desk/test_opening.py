@@ -66,6 +66,7 @@ def test_a_faulty_cell_is_shown_and_its_file_sent_again(cli, open_desk):
     assert (cli.folder / "setup/armees.csv").read_bytes() == armies
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize(
     "data", [b"", b"\x89PNG\r\n\x1a\n\0\0", b"PK\x03\x04junk", b"\xd0\xcf\x11\xe0", b"{", b"\0\xff" * 50]
 )
@@ -197,6 +198,7 @@ def test_a_changed_field_is_shown_before_the_campaign_opens(cli, open_desk):
     assert not cli.folder.exists()
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize(("code", "title"), [("en", "Armies"), ("fr", "Armées")])
 @pytest.mark.parametrize("field", ["map", "sheets"])
 def test_the_sample_workbook_opens(cli, open_desk, code, title, field):

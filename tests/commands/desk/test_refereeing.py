@@ -210,6 +210,7 @@ def test_deadlines_are_set_made_to_recur_and_paused(war, desk):
     }
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("example", ["first-war", "the-ford", "the-chapel"])
 @pytest.mark.parametrize("share", [0.2, 1])
 def test_every_page_opens_in_every_game(cli, open_desk, example, share):

@@ -45,6 +45,7 @@ def test_a_browser_says_so_as_soon_as_the_file_is_picked(desk, page, tmp_path):
         assert re.search(words, page.locator("[name=files]").evaluate("input => input.validationMessage"))
 
 
+@pytest.mark.long_sample
 @pytest.mark.skipif(os.name != "posix", reason="sends signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_desk_that_is_stopped_leaves_no_upload_behind(war, tmp_path, name):

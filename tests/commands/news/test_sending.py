@@ -45,6 +45,7 @@ def test_a_failing_service_holds_up_nothing_and_gets_its_message_later(war, hook
     assert [(each["waiting"], each["trouble"]) for each in war.json("notify", "list")] == [(0, None)] * 2
 
 
+@pytest.mark.slow
 def test_a_slow_service_gets_its_message_once(war, hook):
     hook.moods["slow"] = "slow"
     war("notify", "add", hook.url("slow"))

@@ -65,6 +65,7 @@ def test_a_pause_that_is_asked_for_is_kept(post, hook, monkeypatch, answer):
     assert post.send() == [0] and contents(hook) == ["one", "two"]
 
 
+@pytest.mark.slow
 def test_neither_a_tick_nor_a_test_breaks_a_pause(war, hook):
     hook.moods["busy"] = (429, {"Retry-After": "600"}, "")
     war("notify", "add", hook.url("busy"))

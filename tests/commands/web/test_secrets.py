@@ -80,6 +80,7 @@ def bytes_of(answer):
     return b"\n".join([*(name + b": " + value for name, value in answer.headers.raw), answer.content])
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize(("example", "orders", "plot", "words", "rival"), PLOTS, ids=[p[0] for p in PLOTS])
 def test_no_secret_gets_out(host, tmp_path, capfd, caplog, example, orders, plot, words, rival):
     cli = host.cli

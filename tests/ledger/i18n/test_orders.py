@@ -39,6 +39,7 @@ def test_french_orders_give_the_same_tables():
     assert without_hashes(str(french.tables())) == without_hashes(str(english.tables()))
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("name", shipped())
 def test_a_shipped_campaigns_orders_read_the_same_when_written_back(name):
     play = Play.example(name, played=True)
@@ -52,6 +53,7 @@ def test_a_shipped_campaigns_orders_read_the_same_when_written_back(name):
             assert parse_orders(written, rules, state)[0].bind(names) == command, written
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("name", shipped())
 def test_stored_entries_do_not_depend_on_the_language(name):
     with speaking("fr"):

@@ -84,6 +84,7 @@ def test_aelys_opens_as_written_and_is_the_reworked_world(cli):
     cli("verify")
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize(("write", "name"), [(write_xlsx, "m.xlsx"), (write_ods, "m.ods")])
 @pytest.mark.parametrize("titled", [True, False])
 def test_one_workbook_holds_the_map_and_every_table(folder, tmp_path, write, name, titled):

@@ -17,6 +17,7 @@ def saved(war, tmp_path):
     return tmp_path / "saved"
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("name", shipped())
 def test_every_shipped_campaign_comes_back_the_same(cli, store, tmp_path, name):
     cli("new", cli.folder, "--example", name)

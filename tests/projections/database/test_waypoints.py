@@ -73,7 +73,7 @@ def with_slips(name):
 
 
 @pytest.mark.long_sample
-@pytest.mark.parametrize("name", ["mer-d-ambre", "the-salt-road", "market-town"])
+@pytest.mark.parametrize("name", ["market-town", "the-salt-road", "mer-d-ambre"])
 def test_voids_and_the_past_give_the_rebuilt_tables(name, builds):
     shown, voids = {}, []
     for play, is_void in with_slips(name):

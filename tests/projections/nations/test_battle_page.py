@@ -170,6 +170,7 @@ def worked_out(play):
     return met
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize(
     ("name", "kinds"),
     [("first-war", []), ("salt-war", ["spared"]), ("mer-d-ambre", ["cap"])],
@@ -180,6 +181,7 @@ def test_every_strike_of_a_shipped_campaign_can_be_worked_out(name, kinds):
     assert met["strike"] == len(play.events("strike.made")) and all(met[kind] for kind in kinds)
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("switches", [0, 1, 3, 6, 9, 12, 15])
 def test_every_strike_of_a_random_war_can_be_worked_out(switches):
     pick = random.Random(switches)

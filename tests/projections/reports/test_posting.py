@@ -32,6 +32,7 @@ def test_the_short_form_gives_each_player_a_line(played):
     assert played.ledger.head()[1] in text
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("name", shipped())
 def test_the_short_form_is_about_a_quarter_and_repeats_no_line(name):
     play, words = Play.example(name, played=True), {False: 0, True: 0}

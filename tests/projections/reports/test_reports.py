@@ -163,6 +163,7 @@ def test_the_civil_war_reports_rounds_and_the_whole_game():
     assert report(play, battle=1).count("- **#") == len(play.lines)
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("name", shipped())
 def test_every_turn_and_battle_of_every_shipped_campaign(name):
     play = Play.example(name, played=True)

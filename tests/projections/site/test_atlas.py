@@ -59,6 +59,7 @@ def test_without_javascript_it_leads_to_the_present_map(shared, new_page):
     expect(page.locator(".sheet svg")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_salt_war_is_published_in_four_megabytes(cli, tmp_path):
     cli("demo", "salt-war", "--into", cli.folder, "--no-serve")
     cli("publish", out := tmp_path / "out")

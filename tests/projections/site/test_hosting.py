@@ -22,6 +22,7 @@ ENDLESS = "select instr(printf('%.*c',9000000,'a'), printf('%.*c',4000000,'a')||
 COUNTING = "with recursive c(n) as (select 1 union all select n + 1 from c) "
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize(
     "sql",
     [
@@ -40,6 +41,7 @@ def test_a_greedy_query_is_stopped_and_the_next_one_answered(war, visitor, sql):
     assert site.get("/public.json", params={"sql": "select count(*) from nations"}).json()["rows"] == [[3]]
 
 
+@pytest.mark.slow
 def test_a_table_s_filter_is_bounded_too_and_the_pages_go_on(war, visitor):
     site = visitor(war.folder)
     with ThreadPoolExecutor(4) as greedy:
@@ -84,6 +86,7 @@ def test_public_db_alone_is_whole_while_the_site_runs(war, visitor, tmp_path):
     assert [path.name for path in war.folder.glob("public*")] == ["public.db"]
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("name", ["Campagne #2", "Qui ? Où ?", "100%25 d'été", "a&mode=rwc", "[old] {x}"])
 def test_the_site_is_served_from_any_folder(war, visitor, tmp_path, name):
     folder = shutil.copytree(war.folder, tmp_path / "wars" / name)

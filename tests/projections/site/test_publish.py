@@ -14,6 +14,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("example", shipped())
 @pytest.mark.parametrize("played", [False, True], ids=["opened", "played"])
 def test_every_link_is_relative_and_leads_to_a_file(cli, tmp_path, example, played):

@@ -202,6 +202,7 @@ def test_each_player_of_an_example_is_offered_orders_that_its_language_reads(exa
         assert len(check_offers(play.ledger, actor)) > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_a_battle_of_allies_and_hirelings_is_fought_to_its_end_by_what_is_offered(seed):
     rng, verbs = random.Random(seed), set()
