@@ -87,11 +87,16 @@ def _one_of(data: Json, key: str, choices: tuple[str, ...]) -> str:
 
 def _tile_grounds(data: Json, folder: Path) -> dict[int, str]:
     grounds = {}
-    for index, tileset in enumerate(tables_in(data, "tilesets")):
+    tilesets = tables_in(data, "tilesets")
+    if sum("source" in tileset for tileset in tilesets) > _MOST_TILESETS:
+        raise Refusal(
+            _("This map has more than {limit} tileset files. Embed or remove some.", limit=_MOST_TILESETS)
+        )
+    for tileset in tilesets:
         first = number_in(tileset, "firstgid", 1)
         source = tileset.get("source")
         # os.path, unlike Path, answers "no" for a name that is too long or can't be spelled.
-        if isinstance(source, str) and index < _MOST_TILESETS and os.path.isfile(folder / source):  # noqa: PTH113
+        if isinstance(source, str) and os.path.isfile(folder / source):  # noqa: PTH113
             tileset = _external_tileset(folder / source)
         elif isinstance(source, str):
             notice(

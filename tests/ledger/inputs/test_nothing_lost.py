@@ -327,6 +327,22 @@ def test_a_row_that_is_left_out_of_a_map_is_named(cli, tmp_path):
     assert "not taken as part of the map: 4." in cli("map", tmp_path / "map.csv").stderr
 
 
+def test_a_tileset_file_is_read_wherever_it_is_listed_or_the_map_is_refused(tmp_path):
+    def read(earlier):
+        (tmp_path / "m.tmx").write_text(
+            f'<map orientation="orthogonal" width="2" height="1">{earlier}'
+            '<tileset firstgid="9" source="sea.tsx"/><layer><data encoding="csv">1,9</data></layer></map>'
+        )
+        return read_map(tmp_path / "m.tmx")
+
+    (tmp_path / "sea.tsx").write_text('<tileset><tile id="0" class="sea"/></tileset>')
+    (tmp_path / "plain.tsx").write_text("<tileset/>")
+    in_a_file = '<tileset firstgid="1" source="plain.tsx"/>'
+    assert read('<tileset firstgid="1"/>' * 60 + in_a_file * 49).cells["B1"].sea
+    with pytest.raises(Refusal, match="more than 50 tileset files"):
+        read(in_a_file * 50)
+
+
 def test_a_missing_tileset_is_named(cli, tmp_path):
     (tmp_path / "m.tmx").write_text(
         '<map orientation="orthogonal" width="2" height="1"><tileset firstgid="1" source="ground.tsx"/>'
