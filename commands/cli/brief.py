@@ -7,7 +7,7 @@ from ledger.i18n import N_, _
 from ledger.language.writer import actor_name
 
 
-@subcommand("brief", N_("What one player alone may know. Send it to him in private."))
+@subcommand("brief", N_("What one player alone may know. Send it to them in private."))
 @click.argument("actor")
 @json_option
 def command(session: Session, actor: str, as_json: bool) -> None:

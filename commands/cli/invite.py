@@ -10,10 +10,10 @@ from ledger.language.drafts import find_actor
 from ledger.names import REFEREE, fold
 
 
-@subcommand("invite", N_("Make the private link with which a player gives his orders on the site."))
+@subcommand("invite", N_("Make the private link with which a player gives their orders on the site."))
 @click.argument("actor", required=False)
 @click.option("--url", metavar="URL", help=N_("The site's address as players reach it. It is remembered."))
-@click.option("--revoke", is_flag=True, help=N_("End this player's links, and sign him out everywhere."))
+@click.option("--revoke", is_flag=True, help=N_("End this player's links, and sign them out everywhere."))
 @click.option("--list", "as_list", is_flag=True, help=N_("List the invitations."))
 @json_option
 def command(

@@ -1,1 +1,1 @@
-"""The referee's desk: pages for him alone, apart from the players' site. See docs/reference/desk.md."""
+"""The desk: pages for the referee alone, apart from the players' site. See docs/reference/desk.md."""

@@ -55,7 +55,7 @@ class Phrase(Model):
 
     ENGLISH: ClassVar[tuple[str, ...]]
     FRENCH: ClassVar[tuple[str, ...]]
-    # For `campaign read`, beyond what the patterns give: docs/reference/reading.md describes both.
+    # For `campaign read`, beyond what the patterns give: docs/reference/extending.md describes both.
     WORDS: ClassVar[tuple[str, str]] = ("", "")  # other ways to say it, in English and in French
     IMPLIED: ClassVar[tuple[str, ...]] = ()  # the fields that a post may leave to the situation
 

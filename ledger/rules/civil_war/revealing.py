@@ -149,7 +149,7 @@ class Reveal(PlayOrder):
     ENGLISH = ("reveal {piece}",)
     FRENCH = ("révèle|révéler {piece}",)
     WORDS = ("uncover, flip", "dévoiler, retourner")
-    HELP = N_("At the start of the defender's turn, reveal one of his units so as to play it.")
+    HELP = N_("At the start of the defender's turn, reveal one of their units so as to play it.")
     EXAMPLE = "Rebels: reveal 4"
     RULE = "C6"
     ROLE = "defender"

@@ -134,7 +134,7 @@ class Shoot(PlayOrder):
     )
     HELP = N_(
         "The attacker fires blind at a token, and reveals it. The defender fires at a unit, "
-        "and reveals the token that he fires from. Enter the result as losses."
+        "and reveals the token that they fire from. Enter the result as losses."
     )
     EXAMPLE = "Relief: shoot 3 with Bravo"
     RULE = "C5"

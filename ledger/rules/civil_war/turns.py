@@ -38,7 +38,7 @@ class EndTurn(PlayOrder):
         "finish turn, turn over, turn done, over to you",
         "terminer tour, finir tour, fin tour, tour terminé, tour fini, passer main, rendre main",
     )
-    HELP = N_("Hand over to the other side. The defender's turn ends the round, and his last ends the game.")
+    HELP = N_("Hand over to the other side. The defender's turn ends the round, and the last ends the game.")
     EXAMPLE = "Relief: end turn"
     RULE = "C2"
 

@@ -13,7 +13,7 @@ from ledger.language.writer import command_text
 
 @subcommand(
     "deployment",
-    N_("Propose a legal random deployment for a Civil war defender. It is his secret, and is not recorded."),
+    N_("Propose a legal random deployment for a Civil war defender. It is secret, and is not recorded."),
 )
 @click.option("--decoys", type=int, default=0, metavar="N", help=N_("Buy 1 or 3 decoys first."))
 @output_option

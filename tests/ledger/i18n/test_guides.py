@@ -23,10 +23,10 @@ def blocks(page, kind):
     ]
 
 
-def test_the_quick_start_gets_from_sheets_and_a_map_to_a_report(calendar, cli, monkeypatch):
+def test_the_terminal_guide_gets_from_sheets_and_a_map_to_a_report(calendar, cli, monkeypatch):
     shutil.copytree(GUIDES / "exemple", cli.folder)
     monkeypatch.chdir(cli.folder)
-    for line in blocks("demarrage.md", "sh"):
+    for line in blocks("terminal.md", "sh"):
         assert cli(*shlex.split(line)[1:]).stderr in ("", "Le rapport est dans rapport.txt.\n")
     report = Path("rapport.txt").read_text(encoding="utf-8").replace("\xa0", " ")
     assert report.startswith("[b][u]La guerre du gué : rapport du tour 21")
@@ -35,7 +35,7 @@ def test_the_quick_start_gets_from_sheets_and_a_map_to_a_report(calendar, cli, m
     assert "31 janvier 2038" in report
     assert cli.json("verify")["head"] in report
 
-    hints = re.findall(r"\| `campaign (.*)` \|", (GUIDES / "demarrage.md").read_text(encoding="utf-8"))
+    hints = re.findall(r"\| `campaign (.*)` \|", (GUIDES / "terminal.md").read_text(encoding="utf-8"))
     assert hints
     for hint in hints:
         cli(*shlex.split(hint), *["--help"] * (hint == "serve"))

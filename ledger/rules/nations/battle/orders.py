@@ -155,7 +155,7 @@ class Resolve(Order):
     ENGLISH = ("resolve {cell}",)
     FRENCH = ("résout|résous|résoudre ((la) bataille) (en|de|d'|sur) (la) (case) {cell}",)
     HELP = N_(
-        "Play a battle to its end, with each side's plan. A defender who hasn't answered follows his "
+        "Play a battle to its end, with each side's plan. A defender who hasn't answered follows their "
         "standing answer, or is marked absent."
     )
     EXAMPLE = "referee: resolve B8"

@@ -151,7 +151,7 @@ class Choose(Order):
         "{stance} [at|on|in|from {cell}] [against {target}]",
         "{stance} [en|à|sur ((la) case) {cell}] [contre {target}]",
     )
-    HELP = N_("At an encounter, seal your choice. A strategist may add which score he will raise if he wins.")
+    HELP = N_("At an encounter, seal your choice. A strategist may add which score a win will raise.")
     EXAMPLE = "Horde: choose attack at C2"
     MAY_COME_AGAIN = True
     RULE = "O12"

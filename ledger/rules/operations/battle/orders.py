@@ -143,7 +143,7 @@ class Favour(_InBattle):
     ENGLISH = ("favour|favor {favour} [at {cell}]",)
     FRENCH = ("favorise {favour} [en|à ((la) case) {cell}]",)
     HELP = N_(
-        "Before the first round, say which score your strategist raises if he wins. It is combat otherwise."
+        "Before the first round, say which score your strategist raises by winning. It is combat otherwise."
     )
     EXAMPLE = "Garde: favour morale at C2"
     RULE = "O15"

@@ -185,7 +185,7 @@ class Attack(steps.Attack, _Led):
 
 class Consolidate(steps.Consolidate, _Led):
     VERB = "consolidate"
-    HELP = N_("In place of a move, have Xargul consolidate his cell: its defenders reroll a failure.")
+    HELP = N_("In place of a move, have Xargul consolidate the cell: its defenders reroll a failure.")
     EXAMPLE = "Horde: consolidate with Loups"
     RULE = "O6"
 

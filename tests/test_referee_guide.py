@@ -8,9 +8,9 @@ from commands.main import campaign
 from tests.support import ROOT
 
 
-def test_the_tutorial_gets_from_a_post_to_a_report(tmp_path, monkeypatch):
+def test_the_guide_gets_from_a_post_to_a_report(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "referee.md").read_text(encoding="utf-8")
     for kind, block in re.findall(r"```(sh|text)\n(.*?)```", page, re.DOTALL):
         if kind == "text":
             Path("post.txt").write_text(block, encoding="utf-8")
