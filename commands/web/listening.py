@@ -19,9 +19,14 @@ _UNUSABLE = N_("Port {port} of {host} can't be used ({cause}). Choose another wi
 def listen(host: str, port: int, unusable: str = _UNUSABLE) -> socket.socket:
     """`unusable` is the untranslated refusal."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
         raise Refusal(_(unusable, port=port, host=host, cause=error.strerror)) from None
+    # Or each answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def server_of(app: Any) -> "uvicorn.Server":

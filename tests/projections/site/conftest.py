@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import threading
 import time
 from contextlib import ExitStack
@@ -13,6 +12,7 @@ import uvicorn
 from datasette.app import Datasette
 
 from campaigns import shipped
+from commands.web.listening import LOOPBACK, listen
 
 QUIET = [
     "--disable-gpu",
@@ -66,7 +66,7 @@ def serve_app():
     running = []
 
     def start(app):
-        listener = socket.create_server(("127.0.0.1", 0))
+        listener = listen(LOOPBACK, 0)
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, access_log=False, lifespan="on"))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -158,6 +158,12 @@ def test_plain_datasette_shows_the_site(war, by_hand):
     assert "asks for too much" in by_hand(f"/public?sql=select+zeroblob({10**8})", files=files).text
 
 
+def test_plain_datasette_shows_the_site_under_its_base_url(war, by_hand):
+    options = {"files": [str(war.folder / "public.db")], "settings": {"base_url": "/war/"}}
+    assert 'href="/war/nation/Bahamut"' in by_hand("/", **options).text
+    assert 'href="/war/static/datasette.css"' in by_hand("/public/nations", **options).text
+
+
 def test_datasette_on_the_folder_withholds_the_secrets(war, by_hand, caplog):
     for name in ("invitations.db", "notify.db"):  # as an earlier version left them
         shutil.copy(war.folder / "ledger.db", war.folder / name)
