@@ -63,10 +63,12 @@ class DataPages:
         root = root_of(scope).replace("/public/", "/%70ublic/")
 
         async def send_under_prefix(message: Message) -> None:
-            headers = MutableHeaders(raw=message.get("headers", []))
-            # Datasette forgets its `base_url` when it corrects an address.
-            if (place := headers.get("location", "")).startswith("/") and not place.startswith(root):
-                headers["location"] = root + place[1:]
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(raw=[(name.lower(), value) for name, value in message["headers"]])
+                # Datasette forgets its `base_url` when it corrects an address.
+                if (place := headers.get("location", "")).startswith("/") and not place.startswith(root):
+                    headers["location"] = root + place[1:]
+                message = {**message, "headers": headers.raw}
             await send(message)
 
         if root not in self.apps:

@@ -59,7 +59,8 @@ def test_from_an_empty_folder_to_a_copied_report(command, new_page, tmp_path):
     page.get_by_role("button", name="Résoudre une bataille (E3)").click()
     page.get_by_role("button", name="Enregistrer").click()
     expect(page.locator("#broken")).to_contain_text("Ligue des Cités-Franches")
-    page.get_by_role("button", name="Terminer le tour quand même").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Terminer le tour quand même").click()
     page.reload()
 
     page.get_by_role("button", name="Copier le rapport").click()

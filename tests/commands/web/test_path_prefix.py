@@ -18,7 +18,7 @@ from ledger.campaign import Ledger
 from tests.commands.desk.conftest import Referee
 
 DATA = (
-    *("public/nations?_facet=name", "public/entries?_size=1", "public/nations/bahamut", "public/nations/"),
+    *("public/entries?_facet=actor", "public/entries?_size=1", "public/nations/bahamut"),
     *("public/nations?_filter_column=name&_filter_op=exact&_filter_value=Bahamut", "-/versions"),
     "public/nations?_sort=name&_sort_by_desc=on",
 )
@@ -49,13 +49,12 @@ def behind(war, host, serve_app):
 
 def crawl(visitor, root):
     """Every address must be under the root. One of each shape is opened, and the shapes are returned."""
-    queue, shapes = [root, *(root + path for path in DATA)], set()
-    while queue:
-        address = queue.pop(0)
+    queue, shapes = [*(root + path for path in DATA), root], set()
+    for address in queue:
         parts = urlsplit(address.removeprefix(root))
         path = re.sub(r"^((?:public/\w+|(?!static|-|public|play)\w+)/).*", r"\1*", parts.path)
         shape = re.sub(r"^public/\w+", "public/*", path), re.sub("=[^&]*", "", parts.query)[:12]
-        if shape in shapes:
+        if shape in shapes and address.removeprefix(root) not in DATA:
             continue
         shapes.add(shape)
         answer = visitor.get(address)
@@ -65,7 +64,7 @@ def crawl(visitor, root):
                 found = urldefrag(urljoin(str(answer.url), html.unescape(link))).url
                 if urlsplit(found).netloc == urlsplit(root).netloc:
                     assert found.startswith(root), (address, link)
-                    queue += [found] * ("logout" not in found)
+                    queue += [found] * ("logout" not in found and found not in queue)
     return {path for path, _query in shapes}
 
 
@@ -78,6 +77,8 @@ def test_every_link_stays_under_the_prefix(behind, prefix, strips):
     reached = crawl(bahamut, f"{site.address}/")
     assert {"play", "feed.atom", "export.jsonl", "entry/*", "public/*.csv", "static/play.js"} <= reached
     assert f'href="{site.address}/entry/2"' in bahamut.get("/feed.atom").text
+    for typed, meant in (("/play/", "/play"), ("/public/nations/", "/public/nations")):
+        assert bahamut.get(typed).url == site.address + meant
     following = bahamut.get("/public/entries.json?_size=1").json()["next_url"]
     assert following.startswith(f"{site.address}/public/entries.json?")
     for path in ("/nowhere", "/static/nothing.css", "/nation/nobody", "/public/nothing"):

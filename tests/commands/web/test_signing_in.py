@@ -29,6 +29,13 @@ def test_a_link_signs_in_only_when_its_button_is_pressed(site):
     assert opened(site) == [True]
 
 
+def test_an_invitation_is_in_the_campaigns_language(host):
+    host.cli("new", host.cli.folder, "--example", "mer-d-ambre")
+    player = host.cli.json("show", "nations")[0]["name"]
+    words = host.start().visitor().get(host.link(player)).words
+    assert "Se connecter et jouer" in words and "joue au nom d" in words
+
+
 @pytest.mark.parametrize("cookie", ['g_state={"i_l":0}', "a/b=1", 'x="', "ds_actor=é", "ds_a/b=1; ;="])
 def test_another_sites_cookie_harms_nothing(site, cookie):
     bahamut = site.player("Bahamut")
