@@ -59,7 +59,7 @@ def read_post(game: Game, text: str, actor: str) -> Reading:
         reading.warnings += [
             Passage(None, _("Still awaited after this post: {what}.", what=owed.what))
             for owed in game.rules.awaited(reader.scene.state)
-            if owed.actor == reading.actor
+            if owed.actor == reading.actor and (owed.turn or 0) <= reader.scene.state.turn
         ]
     return reading
 
