@@ -68,6 +68,7 @@ def crawl(visitor, root):
     return {path for path, _query in shapes}
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize(("prefix", "strips"), [("/war", False), ("/jeux/l été", True)])
 def test_every_link_stays_under_the_prefix(behind, prefix, strips):
     site = behind(prefix, strips=strips)

@@ -36,6 +36,7 @@ def test_an_invitation_is_in_the_campaigns_language(host):
     assert "Se connecter et jouer" in words and "joue au nom d" in words
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("cookie", ['g_state={"i_l":0}', "a/b=1", 'x="', "ds_actor=é", "ds_a/b=1; ;="])
 def test_another_sites_cookie_harms_nothing(site, cookie):
     bahamut = site.player("Bahamut")
