@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from commands.console.click_words import click_speaking
-from commands.console.output import plain, warn
+from commands.console.output import plain, speak_utf8, warn
 from commands.console.session import Session, language_option
-from commands.console.terminal import speak_utf8
 from commands.console.wording import opening_language, worded
 from ledger.errors import Refusal, Repeated, TooLate
 from ledger.i18n import N_, _, language, set_language

@@ -19,7 +19,7 @@ from ledger.core.state import Awaited, CampaignEnded, Overdue
 from ledger.errors import Refusal
 from ledger.i18n.naming import set_names
 from ledger.intake.message import Message, Outcome, Progress
-from ledger.language.drafts import find_actor
+from ledger.language.order_lines import find_actor
 from ledger.store.hold import Hold, hold_on, set_hold
 from projections.database import public
 from projections.database.lookup import turn_end
@@ -163,7 +163,7 @@ class Service:
         return [player for player in game.state.players() if player not in heard]
 
     def silent_turns(self, game: Game) -> dict[str, int]:
-        """The turns in a row that each player has let pass, in a game whose turns can end without him."""
+        """The turns in a row that each player has let pass, in a game whose turns can end without them."""
         with closing(self.tables()) as db:
             rows = list(db.table(view_of(game.rules_name).players_table).rows)
         return {row["name"]: row["silent_turns"] for row in rows if "silent_turns" in row}
@@ -201,7 +201,7 @@ class Service:
     def tables(self, at: int | None = None, turn: int | None = None, only: str | None = None) -> "Database":
         """The tables now, just after an entry, or as a turn ended. The caller closes them.
 
-        The past comes much sooner to a caller who names the `only` table that he will read.
+        The past comes much sooner to a caller who names the `only` table that they will read.
         """
         with ExitStack() as unless_shown:
             db = unless_shown.enter_context(closing(current_tables(self.ledger.public, self.building)))

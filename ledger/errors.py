@@ -57,7 +57,7 @@ class NeedsAnyway(Refusal):
 
     def __init__(self, message: str, rule: str | None, warning: str) -> None:
         super().__init__(message, rule)
-        self.warning = warning  # for a page, where he ticks a box and writes no word
+        self.warning = warning  # for a page, where a box is ticked instead
 
 
 class Repeated(Refusal):
@@ -79,7 +79,7 @@ class TooLate(Refusal):
 
 
 class Unavailable(Refusal):
-    """The store's fault, not the order's. For the referee's eyes: it may name his files or his server."""
+    """The store's fault, not the order's. For the referee's eyes: it may name their files or their server."""
 
 
 class GameUnavailable(Unavailable):

@@ -1,4 +1,4 @@
-"""A player's own map: the public one, with his secrets and the places that he can tap."""
+"""A player's own map: the public one, with their secrets and the places that they can tap."""
 
 from dataclasses import dataclass, field
 from typing import Any

@@ -71,9 +71,9 @@ class _DeadEnd(Exception):
     pass
 
 
-def _filled(blank, rng, seen, *, as_it_comes=False):
-    chosen = dict(blank.fixed)
-    for name, step in blank.fields.items():
+def _filled(form, rng, seen, *, as_it_comes=False):
+    chosen = dict(form.fixed)
+    for name, step in form.fields.items():
         if (field := step if isinstance(step, Field) else step(dict(chosen))) is None:
             continue
         seen.append(_plain(field))
@@ -87,8 +87,8 @@ def _filled(blank, rng, seen, *, as_it_comes=False):
             return None
         if value is not None:
             chosen[name] = value
-    phrase = blank.made(chosen)
-    return None if blank.check and blank.check(phrase) else phrase
+    phrase = form.made(chosen)
+    return None if form.check and form.check(phrase) else phrase
 
 
 def _default(field):
@@ -133,9 +133,9 @@ def _random(field, rng, seen):
         case Parts():
             parts = []
             for _part in range(1 if field.single else rng.randint(1, 3)):
-                blanks = field.blanks(list(parts))
-                seen += map(_plain, blanks)
-                if blanks and (part := _filled(rng.choice(blanks), rng, seen)):
+                forms = field.forms(list(parts))
+                seen += map(_plain, forms)
+                if forms and (part := _filled(rng.choice(forms), rng, seen)):
                     parts.append(part)
             if parts:
                 return parts[0] if field.single else parts

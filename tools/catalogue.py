@@ -35,7 +35,7 @@ FOLDERS = {
         view.folder.name: [package.replace(".", "/") for package in (view.rules_package, view.package)]
         for view in GAMES.values()
     },
-    "site": ["projections/site", "projections/drawing", "commands/web", "commands/blanks"],
+    "site": ["projections/site", "projections/drawing", "commands/web", "commands/forms"],
     "desk": ["commands/desk", "commands/cli/desk.py"],
     "libraries": ["ledger/i18n/causes.py", "commands/console/click_words.py"],
 }
@@ -120,7 +120,7 @@ def catalogue_of(entries: Iterable[polib.POEntry]) -> polib.POFile:
 
 def write(known: dict[Message, polib.POEntry]) -> None:
     for name, used in messages().items():
-        entries = (_spaced(known.get(message) or _blank(message)) for message in sorted(used))
+        entries = (_spaced(known.get(message) or _form(message)) for message in sorted(used))
         catalogue_of(entries).save(str(FRENCH / f"{name}.po"))
     COMPILED.write_bytes(catalogue_of(translated().values()).to_binary())
 
@@ -137,7 +137,7 @@ def _name_for(path: Path) -> str:
     return max((len(folder), name) for folder, name in folders if path.is_relative_to(ROOT / folder))[1]
 
 
-def _blank(message: Message) -> polib.POEntry:
+def _form(message: Message) -> polib.POEntry:
     singular, plural, context = message
     forms = {0: "", 1: ""} if plural else {}
     return polib.POEntry(msgid=singular, msgid_plural=plural, msgstr_plural=forms, msgctxt=context)

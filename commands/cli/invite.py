@@ -6,7 +6,7 @@ from commands.inviting import new_link, set_public_address
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.intake.invitations import Invitations
-from ledger.language.drafts import find_actor
+from ledger.language.order_lines import find_actor
 from ledger.names import REFEREE, fold
 
 
@@ -35,12 +35,12 @@ def command(
 def _player(session: Session, name: str) -> str:
     actor = find_actor(name, session.public_game().state)
     if actor == REFEREE:
-        raise Refusal(_("Only players are invited. The referee gives his orders on the command line."))
+        raise Refusal(_("Only players are invited. The referee gives orders on the command line."))
     return actor
 
 
 def _invited(session: Session, invitations: Invitations, name: str) -> str:
-    """A player keeps his links even if the entry that brought him in is voided."""
+    """A player keeps their links even if the entry that brought them in is voided."""
     known = (invitation.actor for invitation in invitations.all() if fold(invitation.actor) == fold(name))
     return next(known, None) or _player(session, name)
 

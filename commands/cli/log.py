@@ -6,7 +6,7 @@ from commands.console.output import print_json_list, say
 from commands.console.receipts import print_passage
 from commands.console.session import Session, json_option, subcommand
 from ledger.i18n import N_, _
-from ledger.language.drafts import find_actor
+from ledger.language.order_lines import find_actor
 from projections.story import Hindsight, Passage
 
 

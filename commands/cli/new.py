@@ -14,11 +14,11 @@ from commands.console.wording import setup_language
 from ledger import limits
 from ledger.campaign import Ledger
 from ledger.i18n import N_, _
-from ledger.inputs.drafting import SETUP_FILE, Draft, draft_setup
+from ledger.inputs.drafting import SETUP_FILE, Starter, draft_setup
 from ledger.inputs.maps.spreadsheet import is_size
 from ledger.inputs.setup import read_setup
 from ledger.inputs.sheets.notices import noticing
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import StarterOptions
 from ledger.inputs.text import composed
 from ledger.intake.message import Outcome
 from ledger.language.cautions import Caution
@@ -92,13 +92,13 @@ def command(
         raise click.UsageError(_("--rules only writes a setup: give --store when you open the campaign."))
     names = composed(",".join(filter(None, lists.values())))
     players = [" ".join(part.split()) for part in re.split("[,;]", names) if part.strip()]
-    wishes = Wishes(folder, name and composed(name), map_file, tuple(players), sheets, turn)
+    options = StarterOptions(folder, name and composed(name), map_file, tuple(players), sheets, turn)
     if map_file and is_size(str(map_file)) and not map_file.exists():
-        wishes = replace(wishes, map=None, grid="".join(str(map_file).split()))
+        options = replace(options, map=None, grid="".join(str(map_file).split()))
     if rules:
-        _show(draft_setup(rules, wishes), as_json=as_json)
+        _show(draft_setup(rules, options), as_json=as_json)
         return
-    if wishes != Wishes(folder):
+    if options != StarterOptions(folder):
         raise click.UsageError(_("A map, players, sheets, a turn and a name go with --rules."))
     if example:
         setup = example_folder(example) / SETUP_FILE
@@ -113,7 +113,7 @@ def command(
     show_receipt(session.service.settle(outcome), as_json=as_json)
 
 
-def _show(draft: Draft, *, as_json: bool) -> None:
+def _show(draft: Starter, *, as_json: bool) -> None:
     path, folder = draft.setup, draft.setup.parent
     faults = [line for fault in draft.faults for line in str(fault).splitlines()]
     if as_json:

@@ -4,11 +4,11 @@ import click
 
 from commands.console.ordering import as_option
 from commands.console.session import Session, subcommand
-from commands.play.sitting import Sitting
+from commands.play.sitting import TableSession
 from ledger import limits
 from ledger.i18n import N_, _
 from ledger.inputs.text import check_size, decode
-from ledger.language.drafts import find_actor
+from ledger.language.order_lines import find_actor
 
 
 @subcommand("play", N_("A prompt for a real table, which keeps sealed orders off the shared screen."))
@@ -20,7 +20,7 @@ def command(session: Session, actor: str | None) -> None:
 
         Prompt(session, actor).run()
         return
-    sitting = Sitting(session, actor)
+    sitting = TableSession(session, actor)
     # Line by line, so that a script may wait for each receipt.
     for number, line in enumerate(
         iter(lambda: sys.stdin.buffer.readline(limits.ORDER_FILE_BYTES + 1), b""), start=1

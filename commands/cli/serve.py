@@ -35,8 +35,8 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
     """Until Ctrl-C, which uvicorn raises again once it has stopped."""
     session.refresh()
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
+        from commands.ticking import ticking
         from commands.web.app import application
-        from commands.web.ticking import ticking
         from ledger.intake.invitations import Invitations
 
         app = application(session.ledger, players=players)

@@ -6,7 +6,7 @@ from commands.console.output import print_json, say, warn
 from commands.console.receipts import print_head, print_passage
 from commands.console.session import Session, json_option, subcommand
 from commands.news.courier import Courier
-from commands.web.ticking import start_clock
+from commands.ticking import start_clock
 from ledger.core import times
 from ledger.i18n import N_, _
 from projections.story import tell

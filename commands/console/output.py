@@ -1,6 +1,8 @@
-"""Printing: plain text with no control codes, aligned tables, JSON and progress."""
+"""Printing: UTF-8 text with no control codes, aligned tables, JSON and progress."""
 
+import io
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,7 +10,9 @@ from typing import TypeVar
 
 import click
 
+from ledger.errors import Refusal
 from ledger.i18n import _, column_heading
+from ledger.inputs.text import typed
 
 _Item = TypeVar("_Item")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -101,3 +105,13 @@ def with_progress(items: Iterable[_Item], total: int, label: str) -> Iterator[_I
         return
     with click.progressbar(items, total, label, file=sys.stderr, update_min_steps=total // 200) as bar:
         yield from bar
+
+
+def speak_utf8() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    try:
+        sys.argv[1:] = [word if os.path.lexists(word) else typed(word) for word in sys.argv[1:]]
+    except Refusal:
+        sys.exit(_("The accents of this command can't be read. Set the terminal's encoding to UTF-8."))

@@ -29,7 +29,7 @@ from commands.desk.pages import (
     standing_in,
 )
 from commands.desk.state import DeskState
-from commands.desk.visit import CARRIED, HOME, Go, Page, Visit, go
+from commands.desk.visit import CARRIED, HOME, Page, Redirect, Visit, go
 from commands.web.section import Section
 from ledger.errors import Refusal
 from ledger.i18n import LANGUAGES, _
@@ -103,13 +103,13 @@ class _DeskSection(Section[Page]):
             return _redirection(earlier["leads_to"], key)
         if campaign != self._campaign() or (page.needs_campaign and not self._desk.service):
             message = _("That page was for another campaign than the one now open. Nothing was changed.")
-            result: Go | Response = go(HOME, refusal=message)
+            result: Redirect | Response = go(HOME, refusal=message)
         else:
             try:
                 result = page.take(visit)
             except _TROUBLES as trouble:
                 result = _refused(visit, _worded(trouble))
-        if not isinstance(result, Go):
+        if not isinstance(result, Redirect):
             return result
         key = key if result.done else token_urlsafe(9)
         self._desk.carried[key] = result.carried | {"leads_to": result.address}
@@ -121,11 +121,13 @@ def _redirection(address: str, key: str) -> Response:
     return RedirectResponse(f"{path}{'&' if '?' in path else '?'}{CARRIED}={key}{mark}{anchor}", 303)
 
 
-def _refused(visit: Visit, message: str) -> Go:
+def _refused(visit: Visit, message: str) -> Redirect:
     """Back to the form, as it was filled in."""
     earlier = visit.desk.carried.get(visit.text(CARRIED), {})
     typed = {name: value for name, value in visit.form.items() if isinstance(value, str)}
-    return Go(visit.back, earlier | {"refusal": message, "typed": typed, "notice": None, "receipt": None})
+    return Redirect(
+        visit.back, earlier | {"refusal": message, "typed": typed, "notice": None, "receipt": None}
+    )
 
 
 def _fingerprint(page: Page, form: FormData) -> str:

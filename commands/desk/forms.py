@@ -4,22 +4,22 @@ from typing import Any
 
 from starlette.responses import Response
 
-from commands.blanks.filling import filled
 from commands.desk.pages.recording import propose
-from commands.desk.visit import Go, Visit, go
+from commands.desk.visit import Redirect, Visit, go
+from commands.forms.filling import filled
 from ledger.core.model import Order
-from ledger.options.offers import Blank
+from ledger.options.offers import Form
 
 
-def show_form(visit: Visit, blank: Blank, **values: Any) -> Response:
+def show_form(visit: Visit, form: Form, **values: Any) -> Response:
     typed = dict(visit.carried.get("typed", {}))
     if visit.carried.get("refusal"):  # its last step opens again, as it was filled in
         typed.pop("ok", None)
-    return visit.render("blank", filling=filled(blank, typed), **values)
+    return visit.render("form", filling=filled(form, typed), **values)
 
 
-def take_form(visit: Visit, blank: Blank, *, absent: str | None = None) -> Go:
+def take_form(visit: Visit, form: Form, *, absent: str | None = None) -> Redirect:
     typed = {name: visit.text(name) for name in visit.form}
-    if isinstance(order := filled(blank, typed).phrase, Order):
+    if isinstance(order := filled(form, typed).phrase, Order):
         return propose(visit, order, absent=absent)
     return go(visit.back, typed=typed)

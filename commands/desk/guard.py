@@ -10,7 +10,7 @@ from commands.web.listening import LOOPBACK
 from ledger.i18n import LANGUAGES, N_, _, speaking
 
 _CLOSED = N_(
-    "This is a referee's desk. It opens only on his computer, with the link that it gave when it started."
+    "This is a referee's desk. It opens only on their computer, with the link that it gave when it started."
 )
 
 

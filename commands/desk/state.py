@@ -11,7 +11,7 @@ from pathlib import Path
 from commands.console.output import warn
 from commands.desk.hosting import PlayersSite
 from commands.service import Service
-from commands.web.ticking import ticking
+from commands.ticking import ticking
 from ledger.campaign import Ledger
 from ledger.core.model import Json
 from ledger.errors import Refusal
@@ -48,7 +48,7 @@ class DeskState:
         if (folder := self._last_opened()) in self.campaigns():
             try:
                 self.take_up(Ledger.open(folder))
-            except Refusal as refusal:  # he can still restore a backup
+            except Refusal as refusal:  # the referee can still restore a backup
                 self.note(str(refusal))
 
     @property

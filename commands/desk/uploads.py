@@ -1,4 +1,4 @@
-"""Files that the referee sends from his browser."""
+"""Files that the referee sends from their browser."""
 
 import re
 import shutil
@@ -24,7 +24,7 @@ def save_uploads(visit: Visit, field: str, folder: Path) -> list[Path]:
 
 
 def without_folder(message: object, folder: Path) -> str:
-    """He knows his files by their names alone."""
+    """The referee knows the files by their names alone."""
     return re.sub(re.escape(str(folder)) + r"[/\\]", "", str(message))
 
 

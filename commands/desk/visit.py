@@ -32,7 +32,7 @@ _TEMPLATES = environment([Path(__file__).parent / "templates", Path(__file__).pa
 _TEMPLATES.globals["limits"] = limits
 
 
-class Go(NamedTuple):
+class Redirect(NamedTuple):
     """Where a form leads. Every form is answered by a redirection, so that no reload sends it again."""
 
     address: str
@@ -40,12 +40,12 @@ class Go(NamedTuple):
     done: bool = False  # it changed something: the same form, sent again, leads here and does nothing
 
 
-def go(address: str, **carried: Any) -> Go:
-    return Go(address, carried)
+def go(address: str, **carried: Any) -> Redirect:
+    return Redirect(address, carried)
 
 
-def done(address: str, **carried: Any) -> Go:
-    return Go(address, carried, done=True)
+def done(address: str, **carried: Any) -> Redirect:
+    return Redirect(address, carried, done=True)
 
 
 @dataclass

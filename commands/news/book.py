@@ -11,7 +11,7 @@ from commands.service import Service
 from ledger.core.engine import Game
 from ledger.errors import Refusal
 from ledger.i18n import _, speaking
-from ledger.language.drafts import find_actor
+from ledger.language.order_lines import find_actor
 from projections.news import News
 
 

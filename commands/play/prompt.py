@@ -15,7 +15,7 @@ from prompt_toolkit.widgets import Label, TextArea
 from commands.console.output import plain, say
 from commands.console.receipts import print_awaited
 from commands.console.session import Session
-from commands.play.sitting import Sitting
+from commands.play.sitting import TableSession
 from commands.play.suggesting import suggestions
 from ledger.core.entry import read_entry
 from ledger.core.history import is_void, sealed_order_of
@@ -37,7 +37,7 @@ class _PublicHistory(InMemoryHistory):
 
 class Prompt(Processor, Completer):
     def __init__(self, session: Session, actor: str | None) -> None:
-        self.sitting = Sitting(session, actor, whisper)
+        self.sitting = TableSession(session, actor, whisper)
         self.history = _PublicHistory(list(_earlier_orders(session)))
         self._peeking = False
 

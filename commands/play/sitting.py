@@ -19,7 +19,7 @@ from ledger.language.writer import actor_name
 Whisper = Callable[[list[str]], None]
 
 
-class Sitting:
+class TableSession:
     def __init__(self, session: Session, actor: str | None, whisper: Whisper | None = None) -> None:
         """`whisper` shows lines to one player and then wipes them. Piped input has no such way."""
         self.session, self.actor, self.whisper = session, actor, whisper

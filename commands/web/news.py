@@ -1,4 +1,4 @@
-"""What has happened since a player last looked, as he may hear it."""
+"""What has happened since a player last looked, as they may hear it."""
 
 from collections.abc import Container
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class Item(NamedTuple):
     n: int
     actor: str
     lines: list[str]
-    concerns_him: bool
+    concerns_player: bool
     is_decisive: bool
 
 
@@ -40,15 +40,15 @@ class News:
     def headlines(self) -> list[Item]:
         """The newest items, and earlier ones that others' orders mustn't bury."""
         earlier = self.items[:-_HEADLINES]
-        own = [item for item in earlier if item.concerns_him]
+        own = [item for item in earlier if item.concerns_player]
         decisive = [item for item in earlier if item.is_decisive]
         kept = [*own[-_HEADLINES:], *decisive[-_HEADLINES:], *(item for item in own if item.is_decisive)]
         return [item for item in earlier if item in kept] + self.items[-_HEADLINES:]
 
 
 def news_for(ledger: Ledger, view: PlayerView, since: int, given: Container[int]) -> News:
-    """Without `since`, it begins at his last order. The entries `given` have their receipt instead."""
-    actor, newest = view.seat.actor, view.sheet.seen.n
+    """Without `since`, it begins at their last order. The entries `given` have their receipt instead."""
+    actor, newest = view.seat.actor, view.situation.seen.n
     first = max(since, newest - _MOST_ENTRIES, 1)
     records = list(ledger.store.records(first, newest))
     # The end opens the seals of voided entries, however old.
@@ -76,8 +76,8 @@ def news_for(ledger: Ledger, view: PlayerView, since: int, given: Container[int]
             is_named = any(
                 compact(actor) in compact(event) for event in entry.events if event["type"] not in routine
             )
-            concerns_him = (is_named and entry.actor != actor) or any(
+            concerns_player = (is_named and entry.actor != actor) or any(
                 event.is_news_to(actor) for event in events
             )
-            news.items.append(Item(entry.n, entry.actor, lines, concerns_him, bool(decisive)))
+            news.items.append(Item(entry.n, entry.actor, lines, concerns_player, bool(decisive)))
     return news

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from commands.blanks.filling import blank_keys, first_spots
-from commands.blanks.maps import Chart
-from commands.web.sheet import sheet_of
+from commands.forms.filling import first_spots, form_keys
+from commands.forms.maps import Chart
+from commands.web.situation import situation_of
 from ledger.campaign import Ledger
 from ledger.core import entry
 from ledger.core.engine import Game
@@ -20,23 +20,23 @@ from ledger.intake.seats import known_game, seat_of
 from ledger.language.parser import parse_orders
 from ledger.language.patterns import write_phrase
 from ledger.options.offering import offers
-from ledger.options.offers import Answer, Blank, Matter, Offer
+from ledger.options.offers import Answer, Decision, Form, Offer
 from projections.database.reader import Reader
 from projections.own_map import own_map_of
 
 
 class Button(NamedTuple):
     offer: Offer
-    key: str  # a blank's key, or an answer's order in words
+    key: str  # a form's key, or an answer's order in words
 
     @property
-    def is_blank(self) -> bool:
-        return isinstance(self.offer, Blank)
+    def is_form(self) -> bool:
+        return isinstance(self.offer, Form)
 
 
 @dataclass
 class Card:
-    matter: Matter
+    decision: Decision
     buttons: list[Button] = field(default_factory=list)
     leads_to_dice: bool = False
 
@@ -44,13 +44,13 @@ class Card:
 class PlayerView:
     def __init__(self, ledger: Ledger, actor: str, earlier: Game | None) -> None:
         self.known = known_game(ledger, actor, earlier)
-        self.sheet = sheet_of(ledger, actor, self.known.n)
+        self.situation = situation_of(ledger, actor, self.known.n)
         self.seat = seat_of(ledger, actor, self.known)
         self.was_overdue = self.seat.state.is_overdue(entry.now())  # which closes some orders
         self.offers = offers(self.seat)
-        blanks = [offer for offer in self.offers if isinstance(offer, Blank)]
-        self.blanks = dict(zip(blank_keys(blanks), blanks, strict=True))
-        self.spots = {key: first_spots(blank) for key, blank in self.blanks.items()}
+        forms = [offer for offer in self.offers if isinstance(offer, Form)]
+        self.forms = dict(zip(form_keys(forms), forms, strict=True))
+        self.spots = {key: first_spots(form) for key, form in self.forms.items()}
         self.answers = {write_phrase(each.order): each for each in self.offers if isinstance(each, Answer)}
         self.cards: list[Card] = []
         self.menu: dict[str, list[Button]] = {}
@@ -58,7 +58,7 @@ class PlayerView:
         self._chart: tuple[str, Chart] | None = None
 
     def is_current(self, head: tuple[int, str]) -> bool:
-        return self.sheet.seen[:2] == head and self.was_overdue == self.seat.state.is_overdue(entry.now())
+        return self.situation.seen[:2] == head and self.was_overdue == self.seat.state.is_overdue(entry.now())
 
     def order_in(self, text: str) -> Order | None:
         """None unless the text is one order, in the order language."""
@@ -92,7 +92,7 @@ class PlayerView:
         }
 
     def _arrange(self) -> None:
-        keys = iter(self.blanks)
+        keys = iter(self.forms)
         cards: dict[str, Card] = {}
         for offer in self.offers:
             button = Button(offer, write_phrase(offer.order) if isinstance(offer, Answer) else next(keys))
@@ -103,7 +103,7 @@ class PlayerView:
             card.buttons.append(button)
             if isinstance(offer, Answer) and not (offer.confirm or card.leads_to_dice):
                 card.leads_to_dice = self.leads_to_dice(offer.order)
-        self.cards = sorted(cards.values(), key=lambda card: not card.matter.urgent)
+        self.cards = sorted(cards.values(), key=lambda card: not card.decision.urgent)
         if others := self.menu.pop("", None):
             self.menu.setdefault(_("Other orders"), []).extend(others)
 

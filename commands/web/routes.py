@@ -194,7 +194,7 @@ class SiteSection(Section[Page]):
     def _page(self, visit: PlayerVisit, screen: Screen) -> Response:
         bookmark, view = visit.cookies.bookmark(visit.actor), screen.view
         if screen.is_home:
-            since = bookmark.look(view.sheet.seen.n, visit.number("since"))
+            since = bookmark.look(view.situation.seen.n, visit.number("since"))
             given = [order.n for order in screen.receipt.orders] if screen.receipt else []
             screen.news = news_for(self._ledger, view, since, given)
 

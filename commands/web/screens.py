@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from secrets import token_hex
 from typing import NamedTuple
 
-from commands.blanks.filling import Filling, begun_at, filled
 from commands.drafts import Draft, confirmed, keep_draft, kept_draft
+from commands.forms.filling import Filling, begun_at, filled
 from commands.receipts import PageReceipt, recorded_orders
 from commands.service import Service
 from commands.web.news import News
@@ -21,7 +21,7 @@ from ledger.intake.preview import Preview
 from ledger.intake.reading import read_in
 from ledger.intake.staleness import Stale
 from ledger.language.parser import parse_orders
-from ledger.options.offers import Answer, Matter
+from ledger.options.offers import Answer, Decision
 
 UNSENT = "words"  # the name of the draft that holds what the player last typed
 _MOST_CAUTIONED = 20  # orders of one preview: each takes a trial of its own
@@ -38,7 +38,7 @@ class PageKey(NamedTuple):
 
     @classmethod
     def fresh(cls, view: PlayerView) -> "PageKey":
-        return cls(view.seat.actor, *view.sheet.seen, token_hex(16))
+        return cls(view.seat.actor, *view.situation.seen, token_hex(16))
 
     def message(self, orders: str | Tap, part: str) -> Message:
         """`part` tells one of the page's buttons or forms from the others."""
@@ -74,8 +74,8 @@ class Screen:
         return "play.html" if self.is_home else "order.html"
 
     @property
-    def matter(self) -> Matter | None:
-        offer = self.filling.blank if self.filling else self.answer
+    def decision(self) -> Decision | None:
+        offer = self.filling.form if self.filling else self.answer
         return offer.about if offer else None
 
 
@@ -98,7 +98,7 @@ def hand_in(
         except Unavailable:
             raise
         except Stale as stale:
-            draft.stale, draft.message = str(stale), replace(draft.message, seen=view.sheet.seen)
+            draft.stale, draft.message = str(stale), replace(draft.message, seen=view.situation.seen)
         except Refusal as refusal:  # the preview asks about those that can be confirmed
             draft.refusal = None if isinstance(refusal, Repeated | NeedsAnyway) else str(refusal)
         else:
@@ -182,9 +182,9 @@ def _orders_in(draft: Draft, view: PlayerView) -> list[Order]:
 
 
 def _filling(view: PlayerView, fields: dict[str, str]) -> Filling | None:
-    if not (blank := view.blanks.get(fields.get("offer", ""))):
+    if not (form := view.forms.get(fields.get("offer", ""))):
         return None
-    return begun_at(blank, spot) if (spot := fields.get("spot")) else filled(blank, fields)
+    return begun_at(form, spot) if (spot := fields.get("spot")) else filled(form, fields)
 
 
 def home_screen(service: Service, view: PlayerView, given: int = 0, *, again: bool = False) -> Screen:

@@ -152,7 +152,7 @@ class Book:
                 secret.deeds.append(deed)
 
     def witness_departure(self, player: str, turn: int) -> None:
-        """His secret proposals lapse. What he signed in secret is judged on the day it is disclosed."""
+        """The player's secret proposals lapse. What they signed in secret is judged once it is disclosed."""
         self.witness(Deed("left", player, player, turn))
         for secret in self.secret.values():
             if secret.agreement.status == "proposed" and player in secret.agreement.terms.parties:

@@ -15,11 +15,11 @@ from ledger.i18n import _
 from ledger.language.patterns import slot_of
 from ledger.language.slots import Listed, OneOf
 from ledger.names import check_name
-from ledger.options.offers import Blank, Chosen, Field, Option, Parts, Pick, Quantity, Step, Words
+from ledger.options.offers import Chosen, Field, Form, Option, Parts, Pick, Quantity, Step, Words
 from ledger.options.seat import Seat
 
 
-def proposal(order: type[Order], seat: Seat[AgreementState]) -> Iterator[Blank]:
+def proposal(order: type[Order], seat: Seat[AgreementState]) -> Iterator[Form]:
     others = [player for player in seat.state.players() if player != seat.actor]
     slot = slot_of(order, "clauses")
     assert isinstance(slot, Listed) and isinstance(slot.item, OneOf)
@@ -28,16 +28,16 @@ def proposal(order: type[Order], seat: Seat[AgreementState]) -> Iterator[Blank]:
     def clauses(chosen: Chosen) -> Parts:
         parties = [seat.actor, *chosen["others"]]
 
-        def blanks(parts: list[Any]) -> list[Blank]:
+        def forms(parts: list[Any]) -> list[Form]:
             return [
-                _checked(blank, seat, chosen, parts)
+                _checked(form, seat, chosen, parts)
                 for kind in kinds
                 if kind.MAY_BE_SECRET or not chosen.get("secret")
                 if not any(type(part) is kind for part in parts) or kind.model_fields
-                for blank in seat.rules.clause_forms(kind, seat, parties)
+                for form in seat.rules.clause_forms(kind, seat, parties)
             ]
 
-        return Parts(_("Clauses"), blanks)
+        return Parts(_("Clauses"), forms)
 
     secrecy = [
         Option(False, _("Public")),
@@ -56,10 +56,10 @@ def proposal(order: type[Order], seat: Seat[AgreementState]) -> Iterator[Blank]:
     }
     if others:
         label = _("Propose an agreement")
-        yield Blank(order, label, fields, hint=_(order.HELP), group=_("Agreements"), check=seat.refusal)
+        yield Form(order, label, fields, hint=_(order.HELP), group=_("Agreements"), check=seat.refusal)
 
 
-def _checked(blank: Blank, seat: Seat[AgreementState], chosen: Chosen, earlier: list[Any]) -> Blank:
+def _checked(form: Form, seat: Seat[AgreementState], chosen: Chosen, earlier: list[Any]) -> Form:
     def check(clause: Clause) -> str | None:
         parties, clauses = [seat.actor, *chosen["others"]], [*earlier, clause]
         terms = Terms(
@@ -69,9 +69,9 @@ def _checked(blank: Blank, seat: Seat[AgreementState], chosen: Chosen, earlier: 
             duties_of(seat.state, terms)
         except Refusal as refusal:
             return str(refusal)
-        return blank.check(clause) if blank.check else None
+        return form.check(clause) if form.check else None
 
-    return replace(blank, check=check)
+    return replace(form, check=check)
 
 
 def _free_name(state: AgreementState) -> str:

@@ -180,7 +180,7 @@ class Propose(Order):
     def decide(self, state: AgreementState, act: Act) -> None:
         parties = [act.actor, *self.others]
         if len(set(parties)) < len(parties):
-            raise Refusal(_("Nobody contracts with himself, and no party is named twice."))
+            raise Refusal(_("Nobody contracts with themselves, and no party is named twice."))
         terms = Terms(name=self.name, kind=self.kind, parties=parties, turns=self.turns, clauses=self.clauses)
         if self.secret and not all(clause.MAY_BE_SECRET for clause in self.clauses):
             raise Refusal(_("A secret agreement holds only peace, defence and oaths."), "N34")
@@ -203,7 +203,7 @@ class Propose(Order):
 
 
 def secret_of(state: AgreementState, party: str, name: str, fits: Callable[[Agreement], bool]) -> int | None:
-    """The newest secret agreement of that name to which he is a party, and that fits."""
+    """The newest secret agreement of that name to which the player is a party, and that fits."""
     for entry, secret in reversed(state.agreements.secret.items()):
         agreement = secret.agreement
         if party in agreement.terms.parties and fold(agreement.name) == fold(name) and fits(agreement):
@@ -311,12 +311,12 @@ class Sign(_OnAgreement):
                 sign, others = cls(name=agreement.name), set(agreement.unsigned) - {seat.actor}
                 obstacle = seat.refusal(sign)
                 why_not = [_("It can't be signed now. {reason}", reason=obstacle)] if obstacle else []
-                matter = proposal_matter(seat, agreement, *why_not)
+                decision = proposal_matter(seat, agreement, *why_not)
                 waits = _("Still to sign after you: {names}.", names=listing(sorted(others)))
                 if not obstacle:
-                    yield Answer(sign, _("Sign"), waits if others else _("It binds at once."), about=matter)
+                    yield Answer(sign, _("Sign"), waits if others else _("It binds at once."), about=decision)
                 decline = Decline(name=agreement.name)
-                yield Answer(decline, _("Decline"), _("The proposal falls, with no blame."), about=matter)
+                yield Answer(decline, _("Decline"), _("The proposal falls, with no blame."), about=decision)
 
 
 class Decline(_OnAgreement):
@@ -349,7 +349,7 @@ class Decline(_OnAgreement):
 
     @classmethod
     def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
-        """Until he has signed, it is offered beside the signature."""
+        """Until the player has signed, it is offered beside the signature."""
 
         def has_signed(agreement: Agreement) -> bool:
             return agreement.status == "proposed" and seat.actor in agreement.signed_by[1:]

@@ -1,4 +1,4 @@
-"""What becomes of a player's agreements when he leaves the game (N46)."""
+"""What becomes of a player's agreements when they leave the game (N46)."""
 
 from typing import Literal
 
@@ -11,7 +11,7 @@ from ledger.core.act import Act
 
 
 def release(state: AgreementState, act: Act, player: str) -> None:
-    """His public agreements. The event that records his departure calls `Book.witness_departure`."""
+    """Their public agreements. The event that records their departure calls `Book.witness_departure`."""
     for agreement in state.agreements.live():
         parties = agreement.terms.parties
         if player in parties and agreement.status == "proposed":

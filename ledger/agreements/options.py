@@ -7,12 +7,12 @@ from ledger.agreements.book import AgreementState
 from ledger.agreements.terms import WORDS, Agreement, Promise
 from ledger.core.model import Order
 from ledger.i18n import _, listing
-from ledger.options.offers import Blank, Chosen, Field, Matter, Option, Pick
+from ledger.options.offers import Chosen, Decision, Field, Form, Option, Pick
 from ledger.options.seat import Seat
 
 
 def his_agreements(seat: Seat[AgreementState]) -> list[Agreement]:
-    """Those that aren't settled, or have arrears; and his secret ones, unless a namesake hides them."""
+    """Those that aren't settled, or have arrears; and their secret ones, unless a namesake hides them."""
     book = seat.state.agreements
     for owed in book.arrears(seat.state.turn):
         book.get(owed.agreement)  # takes it off the shelf
@@ -29,7 +29,7 @@ def is_secret(state: AgreementState, agreement: Agreement) -> bool:
     return any(secret.agreement is agreement for secret in state.agreements.secret.values())
 
 
-def proposal_matter(seat: Seat[AgreementState], agreement: Agreement, *more: str) -> Matter:
+def proposal_matter(seat: Seat[AgreementState], agreement: Agreement, *more: str) -> Decision:
     terms = agreement.terms
     heading = _(
         "{kind} between {parties}, {term}.",
@@ -46,12 +46,12 @@ def proposal_matter(seat: Seat[AgreementState], agreement: Agreement, *more: str
         *([_("Only its parties know of it.")] if is_secret(seat.state, agreement) else []),
         *more,
     ]
-    return Matter(_("{proposer} proposes {name}", proposer=terms.parties[0], name=terms.name), facts)
+    return Decision(_("{proposer} proposes {name}", proposer=terms.parties[0], name=terms.name), facts)
 
 
 def on_agreement(
     order: type[Order], seat: Seat[AgreementState], label: str, fits: Callable[[Agreement], bool]
-) -> Iterator[Blank]:
+) -> Iterator[Form]:
     options = [
         Option(agreement.name, agreement.name, agreement.terms.summary())
         for agreement in his_agreements(seat)
@@ -59,12 +59,12 @@ def on_agreement(
     ]
     if options:
         fields = {"name": Pick(_("Which agreement?"), options)}
-        yield Blank(order, label, fields, hint=_(order.HELP), group=_("Agreements"))
+        yield Form(order, label, fields, hint=_(order.HELP), group=_("Agreements"))
 
 
 def on_clause(
     order: type[Order], seat: Seat[AgreementState], label: str, fits: Callable[[Promise], bool], **more: Field
-) -> Iterator[Blank]:
+) -> Iterator[Form]:
     options = {
         (agreement.name, promise.clause): Option(
             {"name": agreement.name, "clause": promise.clause},
@@ -81,4 +81,4 @@ def on_clause(
 
     if options:
         fields = {"clause": Pick(_("Which clause?"), list(options.values())), **more}
-        yield Blank(order, label, fields, hint=_(order.HELP), group=_("Agreements"), make=make)
+        yield Form(order, label, fields, hint=_(order.HELP), group=_("Agreements"), make=make)

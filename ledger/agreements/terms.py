@@ -12,9 +12,9 @@ from ledger.i18n.naming import shown
 from ledger.i18n.prose import prose
 from ledger.language.patterns import write_phrase
 from ledger.language.slots import Player, Text
-from ledger.options.offering import blank_of
-from ledger.options.offers import Blank, Option, Pick, Step, Words
+from ledger.options.offering import plain_form
 from ledger.options.offers import Field as FormField
+from ledger.options.offers import Form, Option, Pick, Step, Words
 from ledger.options.seat import Seat
 
 if TYPE_CHECKING:
@@ -88,9 +88,9 @@ class Clause(Phrase):
         return False
 
     @classmethod
-    def blanks(cls, seat: Seat[Any], parties: Sequence[str]) -> Iterator[Blank]:
+    def forms(cls, seat: Seat[Any], parties: Sequence[str]) -> Iterator[Form]:
         """Its forms, in a proposal between these parties."""
-        plain = blank_of(cls, seat.state)
+        plain = plain_form(cls, seat.state)
         named = {name: field for name, field in who(parties).items() if name in plain.fields}
         if plain.has_choices:
             yield replace(plain, fields={**plain.fields, **named})
@@ -273,8 +273,8 @@ class Peace(Clause):
         state.make_peace(act, promise.debtor, promise.beneficiary)
 
     @classmethod
-    def blanks(cls, seat: Seat[Any], parties: Sequence[str]) -> Iterator[Blank]:
-        yield Blank(cls, _("Peace"), hint=_("No party attacks another."))
+    def forms(cls, seat: Seat[Any], parties: Sequence[str]) -> Iterator[Form]:
+        yield Form(cls, _("Peace"), hint=_("No party attacks another."))
 
 
 class OneToOne(Clause):
@@ -297,9 +297,9 @@ class Oath(OneToOne):
         return "untested"
 
     @classmethod
-    def blanks(cls, seat: Seat[Any], parties: Sequence[str]) -> Iterator[Blank]:
+    def forms(cls, seat: Seat[Any], parties: Sequence[str]) -> Iterator[Form]:
         fields = {"text": Words(_("The oath"), long=True), **who(parties)}
-        yield Blank(cls, _("Oath"), fields, hint=_("Any promise in words, which its beneficiary confirms."))
+        yield Form(cls, _("Oath"), fields, hint=_("Any promise in words, which its beneficiary confirms."))
 
 
 def players(names: Sequence[str]) -> list[Option]:

@@ -5,10 +5,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ledger.audit.checked_act import CheckedAct, OnlyASeal, StillSealed
+from ledger.audit.checks import (
+    check_counters,
+    check_no_repeated_key,
+    check_one_reading,
+    check_values,
+    commitments_to_what_shows,
+    is_hash,
+)
 from ledger.audit.comparing import is_part_of, is_record_of, is_written_as
 from ledger.audit.findings import Audit, Waiting
-from ledger.audit.lines import check_no_repeated_key, check_one_reading, commitments_to_what_shows, is_hash
-from ledger.audit.rolls import check_counters, check_values
 from ledger.audit.warnings import Watch
 from ledger.core.act import Ahead, Command
 from ledger.core.common_orders import EndCampaign

@@ -16,7 +16,7 @@ from ledger.registry import rule_set
 
 KINDS = {
     "referee_luck": N_(
-        "The referee gave a luck phrase. He knows the seed, so he could have chosen it for its dice."
+        "The referee gave a luck phrase. Knowing the seed, they could have chosen it for its dice."
     ),
     "no_luck": N_("No player's phrase went into these dice, so the referee could know them ahead."),
     "void_after_dice": N_(

@@ -1,4 +1,4 @@
-"""Other names for a player, such as a nickname or the name of whoever plays him."""
+"""Other names for a player, such as a nickname or the name of whoever plays them."""
 
 from ledger.core.act import Act
 from ledger.core.model import Event, Order

@@ -9,7 +9,7 @@ from ledger.core.state import GameState
 from ledger.i18n import N_, _
 from ledger.language.slots import Text
 from ledger.names import REFEREE
-from ledger.options.offers import Blank, Words
+from ledger.options.offers import Form, Words
 
 
 class LuckAdded(Event):
@@ -43,8 +43,8 @@ class Luck(Order):
         )
 
     @classmethod
-    def options(cls, seat: Any) -> list[Blank]:
-        return [Blank(cls, _("Stir the dice"), {"phrase": Words(_("Any phrase"))}, hint=_(cls.HELP))]
+    def options(cls, seat: Any) -> list[Form]:
+        return [Form(cls, _("Stir the dice"), {"phrase": Words(_("Any phrase"))}, hint=_(cls.HELP))]
 
 
 class DeclarationMade(Event):
@@ -72,8 +72,8 @@ class Declare(Order):
         act.emit(DeclarationMade(actor=act.actor, text=self.text))
 
     @classmethod
-    def options(cls, seat: Any) -> list[Blank]:
-        return [Blank(cls, _("Make a declaration"), {"text": Words(_("What everyone will read"), long=True)})]
+    def options(cls, seat: Any) -> list[Form]:
+        return [Form(cls, _("Make a declaration"), {"text": Words(_("What everyone will read"), long=True)})]
 
 
 class EndCampaign(Order):

@@ -88,19 +88,19 @@ class Order(Phrase):
 
     @classmethod
     def options(cls, seat: Any) -> Iterable[Any] | None:
-        """The `Answer`s and `Blank`s that he may give from his `Seat`. None offers the class's plain form."""
+        """The `Answer`s and `Form`s that a player may give from a `Seat`. None offers the plain form."""
         return None
 
     def cautions(self, seat: Any) -> Iterable[str]:
-        """What its preview should warn him of, where no event tells it."""
+        """What its preview should warn of, where no event tells it."""
         return ()
 
     def awaited_from(self, state: Any) -> str | None:
-        """The player whose answer this is, when the referee gives it without naming him."""
+        """The player whose answer this is, when the referee gives it without naming them."""
         return None
 
     def check_from_page(self, state: Any, actor: str) -> None:
-        """Refuse what a player may not give from his own page, where no referee sees it first."""
+        """Refuse what a player may not give from their own page, where no referee sees it first."""
 
     def refers_to(self, state: Any, actor: str) -> object:
         """What its words stand for, where its events don't tell. Only what the actor may know."""

@@ -12,7 +12,7 @@ from ledger.i18n import N_, _
 from ledger.language.patterns import Matches, Reader, Slot
 from ledger.language.slots import Quoted, match_text
 from ledger.names import REFEREE
-from ledger.options.offers import Blank, Words
+from ledger.options.offers import Form, Words
 
 _FORMULA = re.compile(
     r"(?P<dice>[0-9]{1,9})?\s?[dD](?P<sides>[0-9]{1,9})(?:\s*(?P<sign>[-+−–])\s*(?P<bonus>[0-9]{1,9}))?"
@@ -121,9 +121,9 @@ class FreeRoll(Order):
         act.emit(DiceRolled(actor=act.actor, formula=str(formula), label=self.label, dice=dice, total=total))
 
     @classmethod
-    def options(cls, seat: Any) -> list[Blank]:
+    def options(cls, seat: Any) -> list[Form]:
         fields = {
             "formula": Words(_("Which dice?"), "1d6", read=lambda text: str(Formula.read(text))),
             "label": Words(_("What for?"), optional=True),
         }
-        return [Blank(cls, _("Roll dice"), fields, hint=_(cls.HELP))]
+        return [Form(cls, _("Roll dice"), fields, hint=_(cls.HELP))]

@@ -16,7 +16,7 @@ from ledger.core.state import Awaited, CampaignOpened, GameState, Overdue
 from ledger.core.topics import check_topics, declared
 from ledger.errors import Damaged, Refusal
 from ledger.i18n import _
-from ledger.inputs.starters import Wishes, check_takes_only
+from ledger.inputs.starters import StarterOptions, check_takes_only
 
 _Declared = TypeVar("_Declared", Event, Order)
 _KERNEL_TOPICS = (lifecycle, dice, seals, common_orders, deadlines, rolls, aliases)
@@ -37,7 +37,9 @@ class RuleSet:
     REVISION: ClassVar[int]  # raised by any fix that changes an outcome
     SETUP: ClassVar[type[Model]]  # the resolved setup, as the first entry stores it
     TOPICS: ClassVar[Sequence[ModuleType]]  # the modules that declare its orders and events
-    STARTER_TAKES: ClassVar[tuple[str, ...]] = ()  # the fields of `Wishes`, beside the folder and the name
+    STARTER_TAKES: ClassVar[
+        tuple[str, ...]
+    ] = ()  # the fields of `StarterOptions`, beside the folder and the name
 
     @property
     def package(self) -> str:
@@ -47,13 +49,13 @@ class RuleSet:
         """Check a setup file's own keys; return the resolved setup and the first turn."""
         raise NotImplementedError
 
-    def starter(self, wishes: Wishes | None = None) -> str:
+    def starter(self, options: StarterOptions | None = None) -> str:
         """A commented setup that opens as it is, fitted to what a referee brings."""
-        wishes = wishes or Wishes()
-        check_takes_only(wishes, *self.STARTER_TAKES)
-        return self.write_starter(wishes)
+        options = options or StarterOptions()
+        check_takes_only(options, *self.STARTER_TAKES)
+        return self.write_starter(options)
 
-    def write_starter(self, wishes: Wishes) -> str:
+    def write_starter(self, options: StarterOptions) -> str:
         raise Refusal(_("These rules write no setup for you: bring one of your own."))
 
     def read_revision(
@@ -90,7 +92,7 @@ class RuleSet:
         return []
 
     def brief(self, state: Any, actor: str) -> list[str]:
-        """Lines that tell one player, or the referee, what he alone may know."""
+        """Lines that tell one player, or the referee, what they alone may know."""
         raise NotImplementedError
 
     def options(self, order: type[Order], seat: Any) -> Iterable[Any] | None:
@@ -103,11 +105,11 @@ class RuleSet:
 
     def clause_forms(self, clause: Any, seat: Any, parties: Sequence[str]) -> Iterable[Any]:
         """And for the forms of a class of clause."""
-        forms: Iterable[Any] = clause.blanks(seat, parties)
+        forms: Iterable[Any] = clause.forms(seat, parties)
         return forms
 
     def recall(self, known: Any, whole: Any, actor: str) -> None:
-        """Copy into a player's state what he knows, where his own seals aren't enough to work it out."""
+        """Copy into a player's state what they know, where their own seals aren't enough to work it out."""
 
     def house_rules(self, state: Any) -> Json:
         """The house rules in force, by name."""

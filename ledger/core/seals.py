@@ -47,7 +47,7 @@ class Seals:
             del self._piles[seal.topic, seal.owner]
 
     def newest(self, topic: str, owners: Iterable[str]) -> list[Seal]:
-        """Each owner's last seal. It stands for his whole pile, when a pile is only ever opened whole."""
+        """Each owner's last seal. It stands for their whole pile, when a pile is only ever opened whole."""
         piles = (self._piles.get((topic, owner)) for owner in owners)
         return [next(reversed(pile.values())) for pile in piles if pile]
 

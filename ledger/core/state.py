@@ -21,7 +21,7 @@ class Awaited(NamedTuple):
 
 
 class Automatic(Awaited):
-    """It will be given without him, as by a standing order."""
+    """It will be given by itself, as by a standing order."""
 
 
 class Overdue(NamedTuple):
@@ -145,7 +145,7 @@ class GameState:
         """Forget what lasts one turn."""
 
     def mark_absent(self, player: str) -> None:
-        """The referee answers for him in this entry."""
+        """The referee answers for the player in this entry."""
 
 
 class CampaignOpened(Event):

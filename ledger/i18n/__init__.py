@@ -10,7 +10,6 @@ from pathlib import Path
 
 from ledger.i18n.french import elides, plural_of
 from ledger.i18n.naming import Listing, marked, names, shown
-from ledger.i18n.quotes import quotable
 
 LANGUAGES = ("en", "fr")
 LOCALE = Path(__file__).parent / "locale"
@@ -25,7 +24,7 @@ _ELISION = re.compile(r"\b([Dd]|[Qq]u)e~(?=\{(\w+))")
 _MARKER = re.compile(r"\{(\w+):((?i:le|de|à|que)(?: accord)?|[^{}]*\|[^{}]*)\}")  # see `ledger.i18n.naming`
 # A message that ends with a quotation cites a player, who may have typed the marks too.
 _LAST_WORDS = re.compile(r"\{(text|because|phrase|label|words)\}\s?[”»]$")
-# A value that is a renamed player's name is shown as his new one, except under these placeholders.
+# A value that is a renamed player's name is shown as their new one, except under these placeholders.
 _LITERAL = frozenset({"name", "old", "new", "cell", "agreement", "unit", "text", "because"})
 
 
@@ -159,3 +158,16 @@ def _catalogue(code: str) -> gettext.NullTranslations:
     for catalogue in games:
         ours.add_fallback(catalogue)
     return ours
+
+
+_MARKS = [('"', '"'), ("“", "”"), ("«", "»"), ("„", "“"), ("‘", "’")]
+_WHOLLY_QUOTED = re.compile("|".join(f"{left}([^{left}{right}]+){right}([.!?]*)" for left, right in _MARKS))
+_INNER = {"en": re.compile("“([^“”]*)”"), "fr": re.compile(r"«\s?([^«»]*?)\s?»")}
+_INNER_MARKS = {"en": r"‘\1’", "fr": r"“\1”"}
+
+
+def quotable(text: str, language: str) -> str:
+    """Without the marks that are round it already. A quotation within it takes the language's inner marks."""
+    if found := _WHOLLY_QUOTED.fullmatch(text.strip()):
+        text = "".join(part.strip() for part in found.groups() if part)
+    return _INNER[language].sub(_INNER_MARKS[language], text)

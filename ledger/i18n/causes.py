@@ -1,6 +1,6 @@
 """How other libraries begin the complaints that a referee meets: a full disk, a busy store, a typing slip.
 
-They exist only in English, and are all that his message says of the cause. They are listed here for the
+They exist only in English, and are all that a message says of the cause. They are listed here for the
 catalogue, in which `ledger.i18n.translated_cause` looks them up.
 """
 

@@ -9,7 +9,7 @@ from ledger.i18n import _
 from ledger.inputs.documents import parse_toml
 from ledger.inputs.setup import resolve_setup
 from ledger.inputs.sheets.notices import noticing
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import StarterOptions
 from ledger.inputs.text import read_text
 from ledger.registry import rule_set
 from ledger.store.founding import check_vacant
@@ -17,17 +17,17 @@ from ledger.store.founding import check_vacant
 SETUP_FILE = "campaign.toml"
 
 
-class Draft(NamedTuple):
+class Starter(NamedTuple):
     setup: Path
     faults: list[Refusal]  # a `SheetFault` has its path, sheet, row and column
     notices: list[str]
 
 
-def draft_setup(rules: str, wishes: Wishes) -> Draft:
+def draft_setup(rules: str, options: StarterOptions) -> Starter:
     """Sheets may name what only the setup can declare, such as a unit type: so it is written all the same."""
     with noticing() as notices:
-        path = _written(rule_set(rules).starter(wishes), wishes.folder)
-        return Draft(path, _faults_of(path), notices.lines())
+        path = _written(rule_set(rules).starter(options), options.folder)
+        return Starter(path, _faults_of(path), notices.lines())
 
 
 def _written(text: str, folder: Path) -> Path:

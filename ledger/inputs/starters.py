@@ -12,7 +12,7 @@ from ledger.i18n import _, language
 
 
 @dataclass(frozen=True)
-class Wishes:
+class StarterOptions:
     folder: Path = Path()  # where the setup will be
     name: str | None = None
     map: Path | None = None
@@ -32,7 +32,7 @@ class UnwantedOption(Refusal):
     """The game's starter has no use for something that was asked of it."""
 
 
-def heading(rules: str, wishes: Wishes) -> str:
+def heading(rules: str, options: StarterOptions) -> str:
     """The keys that every setup has."""
     return "\n".join(
         [
@@ -42,7 +42,7 @@ def heading(rules: str, wishes: Wishes) -> str:
                     "it no longer reads it."
                 )
             ),
-            f"name = {toml_text(wishes.name or _('My campaign'))}",
+            f"name = {toml_text(options.name or _('My campaign'))}",
             f'rules = "{rules}"',
             comment(_("The language of receipts, reports and the site: en or fr. Orders may be in either.")),
             f'language = "{language()}"',
@@ -52,9 +52,11 @@ def heading(rules: str, wishes: Wishes) -> str:
     )
 
 
-def check_takes_only(wishes: Wishes, *options: str) -> None:
+def check_takes_only(options: StarterOptions, *names: str) -> None:
     """Every starter takes a folder and a name."""
-    if wishes != Wishes(wishes.folder, wishes.name, **{name: getattr(wishes, name) for name in options}):
+    if options != StarterOptions(
+        options.folder, options.name, **{name: getattr(options, name) for name in names}
+    ):
         raise UnwantedOption(_("The starter of these rules takes no other option: write it, then edit it."))
 
 

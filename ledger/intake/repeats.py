@@ -24,12 +24,12 @@ from ledger.errors import MOST_LISTED, Refusal, Repeated
 from ledger.i18n import _
 from ledger.intake.message import Message, ReadyOrder
 from ledger.language.cautions import Caution
-from ledger.language.drafts import Draft, find_actor
+from ledger.language.order_lines import OrderLine, find_actor
 from ledger.language.writer import command_text, entry_text
 from ledger.names import fold
 from ledger.store import Store
 
-Line = Draft | ReadyOrder
+Line = OrderLine | ReadyOrder
 
 _END_TURN = "end turn"
 
@@ -53,7 +53,7 @@ def plan_for(store: Store, game: Game, message: Message, lines: Sequence[Line]) 
     """Which of a message's orders are still to be taken. Raises `Repeated` if a person must say."""
     if message.is_deliberate:
         return Plan(range(len(lines)))
-    past = Past(store, game, message, (line.absent or line.actor for line in lines))
+    past = TurnSoFar(store, game, message, (line.absent or line.actor for line in lines))
     prints = _fingerprints(lines, game.state)
     plan = Plan(range(len(lines)), prints)
     # Even if it was voided since: a form that is sent again must not undo the void.
@@ -84,7 +84,7 @@ class Version(NamedTuple):
     is_outlived: bool  # its author has had a new turn to play since
 
 
-class Past:
+class TurnSoFar:
     """What the open turn holds of a message's keys, and of its authors' orders."""
 
     def __init__(self, store: Store, game: Game, message: Message, authors: Iterable[str]) -> None:
@@ -217,7 +217,7 @@ def spans_of(numbers: Iterable[int]) -> Spans:
     return spans
 
 
-def _what_is_new(past: Past, version: Version, lines: Sequence[Line]) -> list[int]:
+def _what_is_new(past: TurnSoFar, version: Version, lines: Sequence[Line]) -> list[int]:
     """Of a message whose key has come before. Orders are compared, not their words or their sequence."""
     state, taken = past.game.state, list(map(past.entry, version.entries))
     pairs = _paired(past, taken, enumerate(_bound(line, state) for line in lines), by_name=True)
@@ -234,7 +234,7 @@ def _what_is_new(past: Past, version: Version, lines: Sequence[Line]) -> list[in
     return added
 
 
-def _set_repeats_aside(past: Past, plan: Plan, lines: Sequence[Line]) -> None:
+def _set_repeats_aside(past: TurnSoFar, plan: Plan, lines: Sequence[Line]) -> None:
     """Orders that their author has given in this turn, under another key, may not be meant again."""
     state, known = past.game.state, set(numbers_in(plan.already))
     if not (given := [entry for entry in past.orders() if entry.n not in known]):
@@ -259,7 +259,7 @@ def _set_repeats_aside(past: Past, plan: Plan, lines: Sequence[Line]) -> None:
     plan.to_take, plan.already = rest, spans_of(sorted(known | {entry.n for entry in pairs.values()}))
 
 
-def _edited(past: Past, changed: list[Entry], new: list[str]) -> Repeated:
+def _edited(past: TurnSoFar, changed: list[Entry], new: list[str]) -> Repeated:
     reason = _(
         "This was already recorded, with other orders. An edit can't change or remove an order that is "
         "recorded, so nothing is recorded: the referee must first void entry {n} and those after it.",
@@ -275,7 +275,7 @@ def _asking_again() -> str:
 
 
 def _paired(
-    past: Past, entries: list[Entry], commands: Iterable[tuple[int, Command | None]], *, by_name: bool
+    past: TurnSoFar, entries: list[Entry], commands: Iterable[tuple[int, Command | None]], *, by_name: bool
 ) -> dict[int, Entry]:
     """By position, the entry that holds the same order. No entry serves twice."""
     left: dict[str, list[Entry]] = {}

@@ -1,4 +1,4 @@
-"""Folding a campaign as one player knows it: the published entries, and only the seals that he may read."""
+"""Folding a campaign as one player knows it: the published entries, and only the seals that they may read."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from ledger.options.seat import Seat
 
 
 def seat_of(ledger: Ledger, actor: str, known: Game | None = None) -> Seat[Any]:
-    """`known` is his `known_game`, which is left as it is."""
+    """`known` is their `known_game`, which is left as it is."""
     game = known or known_game(ledger, actor)
     state = copied(game.state)
     game.rules.recall(state, ledger.game(game.n).state, actor)
@@ -37,7 +37,7 @@ def known_game(ledger: Ledger, actor: str, earlier: Game | None = None) -> Game:
 
 
 def readable(game: Game, entry: Entry, preimages: dict[str, bytes], actor: str) -> dict[str, bytes]:
-    """Of an entry's seals, his own and those that are shared with him."""
+    """Of an entry's seals, their own and those that are shared with them."""
     known = {}
     for event in entry.events:
         if event["type"] == SecretSealed.TYPE and (preimage := preimages.get(event["seal"])):

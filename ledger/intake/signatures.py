@@ -22,18 +22,18 @@ class Swap(NamedTuple):
 
 
 def swap_under(command: Command, state: GameState) -> Swap | None:
-    """If the signer may have read another than the one that he would sign."""
+    """If the signer may have read another than the one that they would sign."""
     order, signer = command.order, command.absent or command.actor
     if not isinstance(order, Sign) or command.anyway or not isinstance(state, AgreementState):
         return None
     book = state.agreements
 
-    def awaits_him(agreement: Agreement) -> bool:
+    def awaits_signer(agreement: Agreement) -> bool:
         return signer in agreement.terms.parties and not order.objection(agreement, signer)
 
     public = book.get(order.name)
-    entry = secret_of(state, signer, order.name, awaits_him)
-    signed = public if public and awaits_him(public) else book.secret[entry].agreement if entry else None
+    entry = secret_of(state, signer, order.name, awaits_signer)
+    signed = public if public and awaits_signer(public) else book.secret[entry].agreement if entry else None
     if signed is None:
         return None
     namesakes = [
@@ -69,7 +69,7 @@ def _last_other(signed: Agreement, newest_first: list[Version], signer: str) -> 
     for version in newest_first:
         if version.proposed_in >= signed.proposed_in or signer not in version.terms["parties"]:
             continue
-        if version.dropped_by == signer:  # he knows that what came after is new
+        if version.dropped_by == signer:  # they know that what came after is new
             return None
         if version.terms | {"name": None} != text:
             return version

@@ -6,8 +6,8 @@ from dataclasses import replace
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.i18n import LANGUAGES, speaking
-from ledger.language.drafts import find_actor, names_in
 from ledger.language.matching import Reading, readings
+from ledger.language.order_lines import find_actor, names_in
 from ledger.language.patterns import Reader, Unbound
 from ledger.language.tokens import tokenize
 from ledger.names import REFEREE

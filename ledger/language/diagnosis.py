@@ -8,8 +8,8 @@ from ledger.core.ruleset import RuleSet
 from ledger.core.state import GameState
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _, language
-from ledger.language.drafts import names_in
 from ledger.language.matching import readings
+from ledger.language.order_lines import names_in
 from ledger.language.patterns import Reader, Unbound, usages
 from ledger.language.verbs import first_words, forms_at, setup_verbs
 from ledger.names import fold, near

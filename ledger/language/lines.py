@@ -8,8 +8,8 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.language.answers import awaited_answer
 from ledger.language.diagnosis import Prose, not_an_order, syntax_error
-from ledger.language.drafts import Draft, find_actor
 from ledger.language.matching import readings
+from ledger.language.order_lines import OrderLine, find_actor
 from ledger.language.patterns import Reader
 from ledger.language.slots import PLAYER
 from ledger.language.verbs import forms_at, is_asked, verb_at, without_subject
@@ -18,7 +18,7 @@ from ledger.names import REFEREE_NAMES, fold
 
 def parse_line(
     number: int, reader: Reader, rules: RuleSet, signed_in: str | None, *, is_first: bool
-) -> Draft:
+) -> OrderLine:
     """No order comes before the first of a text, so what is awaited now is what it answers."""
     actor, position = _actor(reader, rules, signed_in)
     absent = None
@@ -33,7 +33,7 @@ def parse_line(
     if is_first and reader.state and (not reading or any(map(is_asked, forms_at(reader, rules, position)))):
         reading = awaited_answer(reader, rules, position, absent or actor) or reading
     if reading:
-        return Draft(number, actor, absent, *reading)
+        return OrderLine(number, actor, absent, *reading)
     raise syntax_error(reader, rules, position, has_subject=reader.key(position) != first_word)
 
 

@@ -8,10 +8,10 @@ from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
 from ledger.language.cautions import Caution, Doubts
 from ledger.language.diagnosis import Prose, expectation
-from ledger.language.drafts import Draft, bound, find_actor
 from ledger.language.lines import checked, parse_line, reads_as_order
 from ledger.language.markup import without_smileys
 from ledger.language.matching import END
+from ledger.language.order_lines import OrderLine, bound, find_actor
 from ledger.language.pastes import PostLine, Voice
 from ledger.language.patterns import Reader, Slot
 from ledger.language.posts import sorted_lines
@@ -25,14 +25,14 @@ _MOST_STARTS = 4
 
 
 class ParsedPost(NamedTuple):
-    drafts: list[Draft]
+    drafts: list[OrderLine]
     warnings: list[Caution]
 
 
 def parse_orders(
     text: str, rules: RuleSet, state: GameState | None, *, actor: str | None = None, file: str | None = None
-) -> list[Draft]:
-    """Every order of a file, or all its syntax errors at once. With `actor`, all orders are his."""
+) -> list[OrderLine]:
+    """Every order of a file, or all its syntax errors at once. With `actor`, all orders are theirs."""
     return parse_post(text, rules, state, actor=actor, file=file).drafts
 
 
@@ -72,12 +72,12 @@ def read_phrase(slot: Slot, text: str, state: GameState) -> Any:
 class _Parser:
     def __init__(self, rules: RuleSet, state: GameState | None, actor: str | None, file: str | None) -> None:
         self._rules, self._state, self._actor, self._file = rules, state, actor, file
-        self.drafts: list[Draft] = []
+        self.drafts: list[OrderLine] = []
         self.faults: list[Refusal] = []
         self.doubts = Doubts()
         self._new_names: set[str] = set()
         self._read: dict[
-            tuple[str, int], Draft
+            tuple[str, int], OrderLine
         ] = {}  # a line that comes back is read once, until a name is made
         self._starts: list[Start] = []
         self._above = 0  # the number of the last line that was taken
@@ -94,8 +94,8 @@ class _Parser:
             self.doubts.played.setdefault(line.doubt, []).append(line.number)
         starts = self._starts if line.number - self._above <= 1 else []
         self._above = line.number
-        self._starts = [Start(line.number, text, isinstance(result, Draft), before)]
-        if isinstance(result, Draft):
+        self._starts = [Start(line.number, text, isinstance(result, OrderLine), before)]
+        if isinstance(result, OrderLine):
             self.drafts.append(result)
         elif not self._continue(starts, line._replace(text=text.strip())):
             above = starts[0].text.rstrip() if starts else ""
@@ -127,7 +127,9 @@ class _Parser:
             self.doubts.signature.append(line.number)
 
     def _is_order(self, line: PostLine) -> bool:
-        if not (self._reads_as_order(line.text) and isinstance(draft := self._attempt(0, line.text), Draft)):
+        if not (
+            self._reads_as_order(line.text) and isinstance(draft := self._attempt(0, line.text), OrderLine)
+        ):
             return False
         try:
             draft.bind(self._state)
@@ -148,9 +150,9 @@ class _Parser:
                     self._starts.insert(-1, longer)
         return False
 
-    def _attempt(self, number: int, text: str) -> Draft | Refusal:
+    def _attempt(self, number: int, text: str) -> OrderLine | Refusal:
         if same := self._read.get(key := (text, len(self._new_names))):
-            return Draft(number, *same[1:])
+            return OrderLine(number, *same[1:])
         try:
             reader = self._reader(text, self._new_names)
             draft = parse_line(

@@ -5,8 +5,7 @@ from datetime import date, datetime, time
 
 from ledger.core import times
 from ledger.core.state import GameState
-from ledger.core.time_of_day import TIME_OF_DAY, since_day_began
-from ledger.core.times import Recurrence
+from ledger.core.times import TIME_OF_DAY, Recurrence, since_day_began
 from ledger.core.zones import zone_in_words, zone_named
 from ledger.errors import Refusal
 from ledger.i18n import N_, _

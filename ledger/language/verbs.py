@@ -9,7 +9,7 @@ from ledger.language.patterns import Reader, first_slot, patterns_in
 from ledger.language.slots import Choice, Name
 from ledger.names import Lexicon, fold
 
-Form = tuple[type[Order], str]  # an order, and one of its patterns
+Wording = tuple[type[Order], str]  # an order, and one of its patterns
 
 
 def first_words(order: type[Order], code: str | None = None) -> list[str]:
@@ -19,21 +19,21 @@ def first_words(order: type[Order], code: str | None = None) -> list[str]:
     return words if code else [*words, *_infinitives(order)]
 
 
-def is_asked(form: Form) -> bool:
+def is_asked(form: Wording) -> bool:
     return form[1] in form[0].ASKED_AS
 
 
 @cache
-def forms_by_verb(rules: RuleSet) -> dict[str, list[Form]]:
+def forms_by_verb(rules: RuleSet) -> dict[str, list[Wording]]:
     forms = [(order, pattern) for order in rules.orders.values() for pattern in _patterns(order)]
-    index: dict[str, list[Form]] = {}
+    index: dict[str, list[Wording]] = {}
     for form in sorted(forms, key=is_asked):
         for word in dict.fromkeys(map(fold, _starts(*form))):
             index.setdefault(word, []).append(form)
     return index
 
 
-def forms_at(reader: Reader, rules: RuleSet, position: int) -> Iterator[Form]:
+def forms_at(reader: Reader, rules: RuleSet, position: int) -> Iterator[Wording]:
     """Those whose verb the setup gives come first: "found a colony" must not be read as "found NATION"."""
     for form, lexicon in setup_verbs(reader, rules):
         ends = range(position + 1, min(position + lexicon.most_words, len(reader.tokens)) + 1)
@@ -42,7 +42,7 @@ def forms_at(reader: Reader, rules: RuleSet, position: int) -> Iterator[Form]:
     yield from forms_by_verb(rules).get(reader.key(position) or "", ())
 
 
-def setup_verbs(reader: Reader, rules: RuleSet) -> list[tuple[Form, Lexicon]]:
+def setup_verbs(reader: Reader, rules: RuleSet) -> list[tuple[Wording, Lexicon]]:
     """The patterns that start with a name, as "{action} on {cell}" does, and the names that fit."""
     state = reader.state
     return [(form, state.lexicon(kind)) for form, kind in _open_forms(rules)] if state else []
@@ -84,7 +84,7 @@ def without_subject(reader: Reader, rules: RuleSet, position: int) -> int:
 
 
 @cache
-def _open_forms(rules: RuleSet) -> list[tuple[Form, str]]:
+def _open_forms(rules: RuleSet) -> list[tuple[Wording, str]]:
     return [
         ((order, pattern), slot.kind)
         for order in rules.orders.values()

@@ -7,12 +7,12 @@ from ledger import limits
 from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.language.diagnosis import Unfinished
-from ledger.language.drafts import Draft
+from ledger.language.order_lines import OrderLine
 from ledger.language.pastes import PostLine
 from ledger.language.patterns import Parsed, Unbound
 from ledger.language.tokens import UnclosedText
 
-Attempt = Callable[[int, str], Draft | Refusal]
+Attempt = Callable[[int, str], OrderLine | Refusal]
 
 
 class Start(NamedTuple):
@@ -28,7 +28,7 @@ class Start(NamedTuple):
 
 def continued(
     start: Start, line: PostLine, attempt: Attempt, state: GameState | None
-) -> Iterator[tuple[Start, Draft | None]]:
+) -> Iterator[tuple[Start, OrderLine | None]]:
     """The ways to go on with a line that is no order by itself, each with its draft if it makes one."""
     above, below = start.text.rstrip(), line.text
     if not above or len(above) + len(below) >= limits.LINE_CHARACTERS - 1:
@@ -39,7 +39,7 @@ def continued(
         result = attempt(start.number, text)
         if isinstance(result, Unfinished | UnclosedText):
             yield Start(start.number, text, False, start.before, listing, seam), None
-        elif isinstance(result, Draft) and not (seam and _runs_across(result.order, seam, state)):
+        elif isinstance(result, OrderLine) and not (seam and _runs_across(result.order, seam, state)):
             yield Start(start.number, text, True, start.before, listing), result
 
 

@@ -12,7 +12,7 @@ from ledger.i18n import _
 from ledger.language.parser import read_phrase
 from ledger.language.patterns import Slot, slot_of, usages
 from ledger.language.slots import Listed, OneOf
-from ledger.options.offers import Blank, Field, Offer, Parts, Pick, Words
+from ledger.options.offers import Field, Form, Offer, Parts, Pick, Words
 from ledger.options.seat import Seat
 
 
@@ -23,17 +23,17 @@ def offers(seat: Seat[Any]) -> list[Offer]:
     for order in seat.rules.orders.values():
         if order.GIVEN_BY != "referee" and not is_shut_out(order, seat.state):
             own = seat.rules.options(order, seat)
-            found += [replace(blank_of(order, seat.state), hint=_(order.HELP))] if own is None else own
-    return [offer for offer in found if not isinstance(offer, Blank) or offer.has_choices]
+            found += [replace(plain_form(order, seat.state), hint=_(order.HELP))] if own is None else own
+    return [offer for offer in found if not isinstance(offer, Form) or offer.has_choices]
 
 
-def blank_of(phrase: type[Phrase], state: GameState) -> Blank:
+def plain_form(phrase: type[Phrase], state: GameState) -> Form:
     """Each field as its slot gives it, under the phrase's own first words."""
     usage = usages(phrase)[0]
     words = re.match(r"[^A-Z\[\"|]*", usage)
     label = (words[0].strip() if words else "") or usage
     fields = {name: field_of(phrase, name, state) for name in phrase.model_fields if slot_of(phrase, name)}
-    return Blank(phrase, label[0].upper() + label[1:], fields)
+    return Form(phrase, label[0].upper() + label[1:], fields)
 
 
 def field_of(phrase: type[Phrase], name: str, state: GameState) -> Field:
@@ -46,7 +46,7 @@ def slot_field(slot: Slot, state: GameState) -> Field:
     """The slot's own field, one made of those of its parts, or else a box to type in."""
     if isinstance(slot, OneOf):
         return Parts(
-            slot.label(), lambda parts: [blank_of(phrase, state) for phrase in slot.phrases], single=True
+            slot.label(), lambda parts: [plain_form(phrase, state) for phrase in slot.phrases], single=True
         )
     item = slot_field(slot.item, state) if isinstance(slot, Listed) else None
     if isinstance(item, Pick):

@@ -83,7 +83,7 @@ class Place(Field):
 class Parts(Field):
     """Phrases that are added one by one, such as clauses. With `single`, one phrase and not a list."""
 
-    blanks: Callable[[list[Any]], Sequence["Blank"]]  # what may follow the parts that there are
+    forms: Callable[[list[Any]], Sequence["Form"]]  # what may follow the parts that there are
     single: bool = False
 
 
@@ -92,12 +92,12 @@ Step = Callable[[Chosen], Field | None]  # a field that follows from those befor
 
 
 @dataclass(frozen=True)
-class Matter:
-    """Something to decide. The offers about matters of one title share a card, at the top of the page."""
+class Decision:
+    """Something to decide. The offers about decisions of one title share a card, at the top of the page."""
 
     title: str
     facts: Sequence[str] = ()
-    spots: Sequence[str] = ()  # ringed on his map
+    spots: Sequence[str] = ()  # ringed on their map
     urgent: bool = True  # others wait for it
 
 
@@ -109,14 +109,14 @@ class Answer:
     label: str
     consequence: str = ""
     _: KW_ONLY
-    about: Matter | None = None
-    group: str = ""  # its heading in the menu, if it is about no matter
-    confirm: bool = False  # its preview comes first: for what is grave, and isn't asked of him
+    about: Decision | None = None
+    group: str = ""  # its heading in the menu, if it is about no decision
+    confirm: bool = False  # its preview comes first: for what is grave, and isn't asked for
     leads_to_dice: bool = False  # in a later entry: dice that it rolls itself are noticed
 
 
 @dataclass(frozen=True)
-class Blank:
+class Form:
     """A form, for an order or for a part of one."""
 
     phrase: type[Phrase]
@@ -125,12 +125,12 @@ class Blank:
     _: KW_ONLY
     fixed: Mapping[str, Any] = field(default_factory=dict)
     hint: str = ""
-    about: Matter | None = None
+    about: Decision | None = None
     group: str = ""
     make: Callable[[Chosen], Phrase] | None = None  # where the form's fields aren't the phrase's own
     check: Callable[[Any], str | None] | None = None  # what is wrong with a phrase that each field allows
     leads_to_dice: bool = False
-    spot: str | None = None  # a tap there on his map offers it, as on a spot of its first pick
+    spot: str | None = None  # a tap there on their map offers it, as on a spot of its first pick
 
     @property
     def has_choices(self) -> bool:
@@ -141,4 +141,4 @@ class Blank:
         return self.make(chosen) if self.make else self.phrase(**chosen)
 
 
-Offer = Answer | Blank
+Offer = Answer | Form

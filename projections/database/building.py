@@ -1,5 +1,6 @@
 """Building every public table from the first entry. A long campaign's are shared between two cores."""
 
+import marshal
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
@@ -7,6 +8,7 @@ from functools import partial
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
 from sqlite_utils import Database
 
@@ -16,7 +18,7 @@ from ledger.core.entry import digest, skim_entry
 from ledger.i18n import speaking
 from ledger.i18n.naming import naming
 from ledger.public import PublicLedger
-from projections.database import entry_rows, relay, waypoints
+from projections.database import entry_rows, waypoints
 from projections.database.projection import Projection, for_each
 from projections.database.record import tables_of
 from projections.database.tables import Rows, Table
@@ -75,7 +77,7 @@ def _built_on_two_cores(
     tables = tables_of(ledger.opened.rules)
     assert ledger.folder is not None
     with second_core.started(partial(_build_game_tables, ledger.folder, upto, built_by, scratch)) as result:
-        relay.leave(scratch, "voided", voided := ledger.voided(upto))
+        leave(scratch, "voided", voided := ledger.voided(upto))
         _start_afresh(db, tables)
         with naming(ledger.public_game(1).state), speaking(ledger.opened.language):
             _fill_entry_tables(db, ledger, progress(ledger.published(0, upto), upto), voided, scratch)
@@ -106,7 +108,7 @@ def _fill_entry_tables(
         return entries.put(skim_entry(line), line, digest(line))
 
     while lines := list(islice(remaining, _RELAYED_AT_ONCE)):
-        relay.leave(scratch, first, (lines, for_each(first, put, lines)))
+        leave(scratch, first, (lines, for_each(first, put, lines)))
         rows.write()
         first += len(lines)
 
@@ -121,7 +123,7 @@ def _build_game_tables(folder: Path, upto: int, built_by: str, scratch: Path) ->
 
         def lines() -> Iterator[bytes]:
             for first in range(1, upto + 1, _RELAYED_AT_ONCE):
-                if left := relay.pick_up(scratch, first):
+                if left := pick_up(scratch, first):
                     batch, summaries = left
                     heard.update(enumerate(summaries, first))
                     yield from batch
@@ -135,7 +137,7 @@ def _build_game_tables(folder: Path, upto: int, built_by: str, scratch: Path) ->
 
         with db.atomic(), speaking(ledger.opened.language):
             _start_afresh(db, tables_of(game.rules_name))
-            if (voided := relay.pick_up(scratch, "voided")) is None:
+            if (voided := pick_up(scratch, "voided")) is None:
                 voided = ledger.voided(upto)
             projection = Projection(db, game, voided, with_entries=False, waypoints=Waypoints(db), told=told)
             projection.run(lines(), built_by, skim_entry)
@@ -162,3 +164,19 @@ def _copy_game_tables(db: Database, rules_name: str) -> None:
 def _index(db: Database, tables: list[Table]) -> None:
     for table in tables:
         table.create_indexes(db)
+
+
+def leave(folder: Path, name: object, value: Any) -> None:
+    draft = folder / "draft"
+    draft.write_bytes(marshal.dumps(value))
+    draft.replace(folder / str(name))
+
+
+def pick_up(folder: Path, name: object) -> Any:
+    """None if it is not there yet. Nobody waits: whoever is ahead does the work themselves."""
+    path = folder / str(name)
+    if not path.exists():
+        return None
+    value = marshal.loads(path.read_bytes())
+    path.unlink()
+    return value

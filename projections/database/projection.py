@@ -71,7 +71,7 @@ class Projection:
     ) -> None:
         """Without entries, the tables of `entry_rows` are left to someone else.
 
-        `told` gives an entry's summaries where he has told them already.
+        `told` gives an entry's summaries where those are told already.
         """
         self.game, self.with_entries = game, with_entries
         # Of the entries that were voided earlier, only those whose seals are still to be opened matter.

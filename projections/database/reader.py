@@ -49,7 +49,7 @@ class Reader:
         return Names(**json.loads(self.campaign["names"]))
 
     def player(self, text: str) -> str | None:
-        """The player that a name stands for: his first, his present one or an alias, however it is typed."""
+        """The player that a name stands for: a first name, a present one or an alias, however it is typed."""
         pairs = self.connection.execute(
             f"SELECT alias, player FROM aliases UNION ALL SELECT name, name FROM {self.view.players_table}"
         )

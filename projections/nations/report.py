@@ -116,7 +116,7 @@ class NationsReporter(Reporter):
             told = _("{attacker} takes {cell} from {defender}.", **event)
         sql = "SELECT side, sum(lost) FROM battle_units WHERE battle = ? GROUP BY side"
         lost = defaultdict(int, self.db.execute(sql, [event["battle"]]).fetchall())
-        # The sentence begins with the defender only if he won.
+        # The sentence begins with the defender only if they won.
         own, enemy = ("defender", "attacker") if event["outcome"] == "repelled" else ("attacker", "defender")
         return _(
             "{result} (units lost: {own} against {enemy}).",

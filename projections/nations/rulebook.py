@@ -40,7 +40,7 @@ RULINGS = [
     ("N11", N_("A garrison that loses its cell falls back to the nearest one that its nation holds.")),
     ("N12", N_("A sealed plan can pick losses and order a retreat, so a battle takes one post a side.")),
     ("N15", N_("Improvised units serve for one battle only.")),
-    ("N16", N_("From a second assault, the defender may add half of his free units, rounded down.")),
+    ("N16", N_("From a second assault, the defender may add half of its free units, rounded down.")),
     ("N17", N_("Against a counter-attack, only the survivors who took the cell defend it.")),
     ("N22", N_("A turn can't end during a battle. The referee may answer for an absent player.")),
     ("N25", N_("Hired units can't be sublet.")),

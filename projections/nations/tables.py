@@ -86,7 +86,7 @@ TABLES = (
     ),
     Table(
         "resources",
-        N_("Each resource, who holds it, and what it brings him a turn."),
+        N_("Each resource, who holds it, and what it brings a turn."),
         {"cell": str, "resource": str, "holder": str, "income": int},
         links={"cell": _CELL, "holder": _NATION},
     ),

@@ -41,7 +41,7 @@ TABLES = (
     Table(
         "places",
         N_(
-            "Each place. The holder of a tower is always known; that of another place, only while he is seen."
+            "Each place. The holder of a tower is always known; that of another place, only while it is seen."
         ),
         {"cell": str, "place": str, "holder": str},
         key=("cell",),

@@ -18,14 +18,14 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[str]]
 
 
-class Proof(NamedTuple):
+class HashLine(NamedTuple):
     """A hash or a seed, which readers copy."""
 
     label: str
     digits: str
 
 
-Block = str | list[Item] | Table | Proof
+Block = str | list[Item] | Table | HashLine
 
 
 class Section(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from ledger.i18n import _
-from projections.reports.document import Block, Item, Proof, Report, Table
+from projections.reports.document import Block, HashLine, Item, Report, Table
 
 _BREAKS = re.compile("[ \t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 # Controls, and the invisible characters that reorder text or that a forum might drop from inside a tag.
@@ -25,7 +25,7 @@ class Markup:
         return self.escaped(_UNSEEN.sub("", _BREAKS.sub(" ", text)).strip())
 
     def _block(self, block: Block) -> str:
-        if isinstance(block, Proof):
+        if isinstance(block, HashLine):
             return self.proof(self.text(block.label), self.text(block.digits))
         if isinstance(block, Table):
             return "\n".join(self.table(block))

@@ -5,7 +5,7 @@ from ledger.core.model import Json
 from ledger.i18n import N_, _, column_heading
 from ledger.i18n.naming import naming, shown
 from ledger.language.writer import actor_name
-from projections.reports.document import Block, Item, Proof, Section, Table, listed
+from projections.reports.document import Block, HashLine, Item, Section, Table, listed
 from projections.reports.period import Period
 
 _WARNINGS_IN_SHORT = {
@@ -76,22 +76,22 @@ def proofs(period: Period, *, short: bool = False) -> Section:
     }
     dice.setdefault(campaign["turn"], {"commitment": campaign["commitment"]})
     blocks: list[Block] = [
-        Proof(_("Commitment to the dice of turn {turn}:", turn=turn), dice[turn]["commitment"])
+        HashLine(_("Commitment to the dice of turn {turn}:", turn=turn), dice[turn]["commitment"])
     ]
     if seed := dice[turn].get("seed"):
-        blocks.append(Proof(_("Seed of turn {turn}, now revealed:", turn=turn), seed))
+        blocks.append(HashLine(_("Seed of turn {turn}, now revealed:", turn=turn), seed))
     else:
         blocks.append(_("The seed will be revealed when the turn ends."))
     if following := dice.get(turn + 1):
         blocks.append(
-            Proof(_("Commitment to the dice of turn {turn}:", turn=turn + 1), following["commitment"])
+            HashLine(_("Commitment to the dice of turn {turn}:", turn=turn + 1), following["commitment"])
         )
     if short:  # an ended turn's commitment was in the report before
         blocks = blocks[1:] if seed else blocks[:1]
     elif period.last != campaign["entries"]:
         head = period.ledger.head(period.last)[1]
-        blocks.append(Proof(_("Hash of entry {n}, the last of this report:", n=period.last), head))
-    blocks.append(Proof(_("Hash of the ledger, at entry {n}:", n=campaign["entries"]), campaign["head"]))
+        blocks.append(HashLine(_("Hash of entry {n}, the last of this report:", n=period.last), head))
+    blocks.append(HashLine(_("Hash of the ledger, at entry {n}:", n=campaign["entries"]), campaign["head"]))
     return Section("" if short else _("Dice and ledger"), blocks)
 
 

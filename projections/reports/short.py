@@ -1,4 +1,4 @@
-"""The short form: a line for each player, with what he did and how his figures moved."""
+"""The short form: a line for each player, with what they did and how their figures moved."""
 
 import re
 from collections import Counter, defaultdict
@@ -37,7 +37,7 @@ def briefly(period: Period, event: Json, told: str) -> str | None:
 
 
 def by_player(players: Sequence[str], sentences: Iterable[str], figures: dict[str, str]) -> list[Item]:
-    """Sentences with one subject are joined. `figures` are by row, and a player's follow his deeds."""
+    """Sentences with one subject are joined. `figures` are by row, and a player's follow their deeds."""
     deeds: defaultdict[str, list[str]] = defaultdict(list)
     others = []
     longest_first = sorted(players, key=lambda player: -len(subject(player)))

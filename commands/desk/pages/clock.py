@@ -6,9 +6,9 @@ from datetime import datetime, time
 from starlette.responses import Response
 
 from commands.desk.pages.recording import propose
-from commands.desk.visit import HOME, Go, Page, Visit, done, go
+from commands.desk.visit import HOME, Page, Redirect, Visit, done, go
 from commands.receipts import referees_receipt
-from commands.web.ticking import start_clock
+from commands.ticking import start_clock
 from ledger import limits
 from ledger.core import entry, times
 from ledger.core.deadlines import GRACE_HOURS, Deadline, SetClock, at_the_deadline, clock_in_words
@@ -49,7 +49,7 @@ def show(visit: Visit) -> Response:
     )
 
 
-def take_deadline(visit: Visit) -> Go:
+def take_deadline(visit: Visit) -> Redirect:
     zone = zone_named(visit.text("zone"))
     moment = times.sole_instant(visit.text("when"), zone)
     if moment <= datetime.fromisoformat(entry.now()):
@@ -57,7 +57,7 @@ def take_deadline(visit: Visit) -> Go:
     return propose(visit, Deadline(when=times.stored(moment, zone)))
 
 
-def take_clock(visit: Visit) -> Go:
+def take_clock(visit: Visit) -> Redirect:
     days = [name for day, name in enumerate(times.DAYS) if visit.text(f"day-{day}")]
     every = str(Recurrence.read(f"{', '.join(days)} {visit.text('at')}")) if days else None
     auto, grace = bool(visit.text("auto")) or None, visit.number("grace")
@@ -67,7 +67,7 @@ def take_clock(visit: Visit) -> Go:
     return propose(visit, SetClock(every=every, zone=zone, auto=auto, grace_hours=grace if auto else None))
 
 
-def start(visit: Visit) -> Go:
+def start(visit: Visit) -> Redirect:
     if not visit.service.hold():
         return go(HOME)
     receipt, backup, _next_at = start_clock(visit.service)

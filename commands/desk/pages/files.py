@@ -1,12 +1,13 @@
 """Backups, the public export, the site as files, and the audit."""
 
+import shlex
 import shutil
+import sys
 from pathlib import Path
 
 from starlette.responses import Response
 
-from commands.desk.launcher import write_launcher
-from commands.desk.visit import Go, Page, Visit, done, download, go
+from commands.desk.visit import Page, Redirect, Visit, done, download, go
 from ledger.audit import verify
 from ledger.audit.warnings import grouped, heading
 from ledger.i18n import _
@@ -23,7 +24,7 @@ def show(visit: Visit) -> Response:
     return visit.render("files", backups=backups[:_BACKUPS_SHOWN])
 
 
-def take(visit: Visit) -> Go:
+def take(visit: Visit) -> Redirect:
     if visit.text("rebuild"):
         visit.service.refresh(rebuild=True)
         return done("files", notice=_("The public tables are built again."))
@@ -58,3 +59,16 @@ def _handed_over(path: Path, name: str) -> Response:
 
 
 PAGES = [Page("files", show, take), Page("backup", backup), Page("export", export), Page("site.zip", site)]
+
+
+def write_launcher(folder: Path) -> Path:
+    """It finds the campaign beside itself, so that the folder may be moved."""
+    if sys.platform == "win32":
+        path, python = folder / "desk.cmd", sys.executable.replace("%", "%%")
+        lines = ["@echo off", "chcp 65001 >nul", f'"{python}" -P -m commands -C "%~dp0." desk || pause']
+    else:
+        path, python = folder / "desk.command", shlex.quote(sys.executable)
+        lines = ["#!/bin/sh", f'exec {python} -P -m commands -C "$(dirname "$0")" desk']
+    path.write_text("\n".join([*lines, ""]), encoding="utf-8")
+    path.chmod(0o755)
+    return path

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from starlette.responses import Response
 
-from commands.desk.visit import Go, Page, Visit, done
+from commands.desk.visit import Page, Redirect, Visit, done
 from commands.receipts import referees_receipt
 from ledger.core.void import check_void
 from ledger.errors import Refusal
@@ -36,7 +36,7 @@ def show_void(visit: Visit) -> Response:
     return visit.render("void", first=first, passages=passages)
 
 
-def void(visit: Visit) -> Go:
+def void(visit: Visit) -> Redirect:
     if visit.text("head") != visit.game.head:
         raise Refusal(_("The campaign has moved on since this was shown. Nothing was recorded: look again."))
     receipt = visit.service.void(" ".join(visit.text("because").split()), visit.number("first"))

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from commands.desk.pages.posts import shown_post
 from commands.desk.pages.recording import steps_due
-from commands.desk.visit import Go, Page, Visit, done
+from commands.desk.visit import Page, Redirect, Visit, done
 from ledger.agreements.book import AgreementState
 from ledger.core.lateness import is_shut_out
 from ledger.core.state import GameState
@@ -64,7 +64,7 @@ def _disputes(state: GameState) -> Iterator[Dispute]:
                 yield Dispute(words, f"ruling?{urlencode(fields)}")
 
 
-def settings(visit: Visit) -> Go:
+def settings(visit: Visit) -> Redirect:
     """The buttons that every page has."""
     if visit.text("language") in LANGUAGES:
         visit.desk.language = visit.text("language")
@@ -72,7 +72,7 @@ def settings(visit: Visit) -> Go:
         visit.desk.troubles.clear()
     if visit.text("leave"):
         return done("closed", leaving=True)
-    return Go(visit.back, visit.desk.carried.get(visit.text("r"), {}))
+    return Redirect(visit.back, visit.desk.carried.get(visit.text("r"), {}))
 
 
 def closed(visit: Visit) -> Response:

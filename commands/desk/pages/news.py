@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from commands.desk.visit import Go, Page, Visit, done, go
+from commands.desk.visit import Page, Redirect, Visit, done, go
 from commands.news.book import AddressBook
 from commands.news.mailboxes import mail_url
 from ledger.errors import Refusal
@@ -13,7 +13,7 @@ def show(visit: Visit) -> Response:
     return visit.render("news", addresses=AddressBook(visit.service).all())
 
 
-def take(visit: Visit) -> Go:
+def take(visit: Visit) -> Redirect:
     book = AddressBook(visit.service)
     if number := visit.text("test"):
         ((_address, trouble),) = book.test(book.chosen(number))

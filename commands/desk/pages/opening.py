@@ -11,11 +11,11 @@ from starlette.responses import RedirectResponse, Response
 
 from campaigns import shipped
 from commands.console.shipped import example_folder
-from commands.desk.drafts import Draft
 from commands.desk.pages.report import map_picture
+from commands.desk.setup_draft import SetupDraft
 from commands.desk.state import unused
 from commands.desk.uploads import save_uploads, without_folder
-from commands.desk.visit import HOME, Go, Page, Visit, done, download, go
+from commands.desk.visit import HOME, Page, Redirect, Visit, done, download, go
 from commands.receipts import referees_receipt
 from ledger import limits
 from ledger.campaign import Ledger
@@ -25,7 +25,7 @@ from ledger.i18n import LANGUAGES, _, language, speaking
 from ledger.inputs.documents import parse_toml
 from ledger.inputs.drafting import SETUP_FILE
 from ledger.inputs.setup import read_setup
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import StarterOptions
 from ledger.inputs.text import read_text
 from ledger.intake.message import Outcome
 from ledger.registry import rule_set
@@ -74,7 +74,7 @@ def sample(visit: Visit) -> Response:
         return download(view.part("sample").workbook(), _("my-campaign.xlsx"))
 
 
-def switch(visit: Visit) -> Go:
+def switch(visit: Visit) -> Redirect:
     folders = {str(folder): folder for folder in visit.desk.campaigns()}
     if visit.text("folder") not in folders:
         raise Refusal(_("This form can't be read. Nothing was changed."))
@@ -82,12 +82,12 @@ def switch(visit: Visit) -> Go:
     return done(HOME)
 
 
-def open_example(visit: Visit) -> Go:
+def open_example(visit: Visit) -> Redirect:
     opened = read_setup(example_folder(visit.text("example")) / SETUP_FILE)
     return _open(visit, opened.model_copy(update={"language": language()}))
 
 
-def restore_backup(visit: Visit) -> Go:
+def restore_backup(visit: Visit) -> Redirect:
     scratch = visit.desk.scratch_folder()
     if not (paths := save_uploads(visit, "backup", scratch)):
         raise Refusal(_("Choose a file first."))
@@ -102,13 +102,13 @@ def restore_backup(visit: Visit) -> Go:
     return done(HOME, notice=notice)
 
 
-def begin_draft(visit: Visit) -> Go:
+def begin_draft(visit: Visit) -> Redirect:
     if visit.text("found"):
         root = visit.desk.root
-        return go("draft", draft=Draft("", Wishes(root, sheets=(root / SETUP_FILE,))).checked())
+        return go("draft", draft=SetupDraft("", StarterOptions(root, sheets=(root / SETUP_FILE,))).checked())
     rules = visit.text("rules")
-    wishes = _wished(visit, rules, Wishes(visit.desk.scratch_folder()))
-    draft = _with_uploads(visit, Draft(rules, wishes)).checked()
+    options = _with_form(visit, rules, StarterOptions(visit.desk.scratch_folder()))
+    draft = _with_uploads(visit, SetupDraft(rules, options)).checked()
     if "map" in visit.form and not draft.files:
         raise Refusal(_("Choose a file first."))
     if not (draft.files or draft.setup):  # nothing on the draft's page could put it right
@@ -116,20 +116,20 @@ def begin_draft(visit: Visit) -> Go:
     return go("draft", draft=draft)
 
 
-def _wished(visit: Visit, rules: str, wishes: Wishes) -> Wishes:
+def _with_form(visit: Visit, rules: str, options: StarterOptions) -> StarterOptions:
     """With what the form's fields say."""
     if "name" in visit.form:
-        wishes = replace(wishes, name=" ".join(visit.text("name").split()) or None)
+        options = replace(options, name=" ".join(visit.text("name").split()) or None)
     if not (game := _games().get(rules)):
-        return wishes
+        return options
     if "turn" in game.takes and "turn" in visit.form:
-        wishes = replace(wishes, turn=visit.number("turn"))
+        options = replace(options, turn=visit.number("turn"))
     if (option := game.view.players_option) and option.name in visit.form:
         names = (" ".join(part.split()) for part in re.split("[,;\n]", visit.text(option.name)))
-        wishes = replace(wishes, players=tuple(filter(None, names)))
+        options = replace(options, players=tuple(filter(None, names)))
     if "grid" in game.takes and "columns" in visit.form:
-        wishes = replace(wishes, grid=f"{visit.number('columns') or 0}x{visit.number('rows') or 0}")
-    return wishes
+        options = replace(options, grid=f"{visit.number('columns') or 0}x{visit.number('rows') or 0}")
+    return options
 
 
 def show_draft(visit: Visit) -> Response:
@@ -146,7 +146,7 @@ def show_draft(visit: Visit) -> Response:
         "draft",
         game=_games().get(draft.rules),
         events=events,
-        takes_files=draft.wishes.folder != visit.desk.root,
+        takes_files=draft.options.folder != visit.desk.root,
     )
 
 
@@ -158,15 +158,15 @@ def show_draft_map(visit: Visit) -> Response:
         return map_picture(db)
 
 
-def take_draft(visit: Visit) -> Go:
-    shown: Draft = visit.kept("draft")
-    draft = replace(shown, wishes=_wished(visit, shown.rules, shown.wishes))
+def take_draft(visit: Visit) -> Redirect:
+    shown: SetupDraft = visit.kept("draft")
+    draft = replace(shown, options=_with_form(visit, shown.rules, shown.options))
     if "setup" in visit.form and visit.text("setup") != draft.setup.strip():
         draft = replace(draft, own_setup=visit.text("setup") and visit.text("setup") + "\n")
-    is_uploaded = draft.wishes.folder != visit.desk.root
+    is_uploaded = draft.options.folder != visit.desk.root
     draft = (_with_uploads(visit, draft) if is_uploaded else draft).checked()
-    # Enter, in a field that he has just changed, presses the button that opens.
-    is_seen = replace(draft.wishes, map=shown.wishes.map, sheets=shown.wishes.sheets) == shown.wishes
+    # Enter, in a field that was just changed, presses the button that opens.
+    is_seen = replace(draft.options, map=shown.options.map, sheets=shown.options.sheets) == shown.options
     if not (visit.text("open") and draft.opened and is_seen):
         return go("draft", draft=draft)
     result = _open(visit, draft.opened)
@@ -176,15 +176,15 @@ def take_draft(visit: Visit) -> Go:
     return result
 
 
-def _with_uploads(visit: Visit, draft: Draft) -> Draft:
-    folder = draft.wishes.folder
+def _with_uploads(visit: Visit, draft: SetupDraft) -> SetupDraft:
+    folder = draft.options.folder
     dropped = [str(name) for name in visit.form.getlist("drop")]
     return draft.with_files(
         save_uploads(visit, "map", folder), save_uploads(visit, "sheets", folder), dropped
     )
 
 
-def _keep_files(draft: Draft, folder: Path) -> None:
+def _keep_files(draft: SetupDraft, folder: Path) -> None:
     """The campaign no longer reads them, but a revision may start from them."""
     folder.mkdir()
     for path in draft.files:
@@ -192,7 +192,7 @@ def _keep_files(draft: Draft, folder: Path) -> None:
     (folder / SETUP_FILE).write_text(draft.setup, encoding="utf-8")
 
 
-def _open(visit: Visit, opened: CampaignOpened) -> Go:
+def _open(visit: Visit, opened: CampaignOpened) -> Redirect:
     ledger = Ledger.create(visit.desk.vacant_folder(opened.name), opened)
     outcome = Outcome([ledger.store.newest()])
     visit.desk.take_up(ledger)

@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from commands.desk.hosting import EVERY_ADDRESS
-from commands.desk.visit import Go, Page, Visit, done
+from commands.desk.visit import Page, Redirect, Visit, done
 from commands.inviting import new_link, set_public_address
 from commands.web.listening import LOOPBACK
 from ledger.errors import Refusal, Unavailable
@@ -28,7 +28,7 @@ def show(visit: Visit) -> Response:
     )
 
 
-def invite(visit: Visit) -> Go:
+def invite(visit: Visit) -> Redirect:
     invitations = Invitations(visit.ledger)
     if player := visit.text("revoke"):
         invitations.revoke(player)
@@ -37,7 +37,7 @@ def invite(visit: Visit) -> Go:
     return done("players", link=new_link(invitations, player), invitee=player)
 
 
-def host(visit: Visit) -> Go:
+def host(visit: Visit) -> Redirect:
     site, invitations = visit.desk.site, Invitations(visit.ledger)
     assert site
     if visit.text("stop"):

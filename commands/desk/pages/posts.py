@@ -5,7 +5,7 @@ from dataclasses import replace
 from secrets import token_urlsafe
 
 from commands.console.ordering import checked_source
-from commands.desk.visit import HOME, Go, Page, Visit, go
+from commands.desk.visit import HOME, Page, Redirect, Visit, go
 from commands.drafts import Draft, Row, confirmed, keep_draft, kept_draft
 from commands.receipts import referees_receipt
 from ledger.core.state import GameState
@@ -34,7 +34,7 @@ def shown_post(visit: Visit) -> tuple[Draft, str, Preview | None]:
     return draft, draft.fields.get("name", ""), preview
 
 
-def take(visit: Visit) -> Go:
+def take(visit: Visit) -> Redirect:
     if visit.text("clear"):
         keep_draft(visit.ledger, REFEREE, Draft(), UNRECORDED)
         return go(HOME)
@@ -62,7 +62,7 @@ def take(visit: Visit) -> Go:
     return _showing(visit, draft)
 
 
-def _showing(visit: Visit, draft: Draft, **carried: object) -> Go:
+def _showing(visit: Visit, draft: Draft, **carried: object) -> Redirect:
     draft.message = _message(draft) if draft.is_settled else None
     name = draft.fields["name"] = token_urlsafe(9)
     keep_draft(visit.ledger, REFEREE, draft, name)
@@ -134,7 +134,7 @@ def heading_of(text: str, state: GameState) -> str:
     return named.pop() if len(named) == 1 else ""
 
 
-def _record(visit: Visit, draft: Draft, *, was_previewed: bool) -> Go:
+def _record(visit: Visit, draft: Draft, *, was_previewed: bool) -> Redirect:
     if not draft.is_settled:
         unanswered = [row for row in draft.rows if row.is_open]
         for row in unanswered:

@@ -5,9 +5,9 @@ from secrets import token_hex
 
 from starlette.responses import RedirectResponse, Response
 
-from commands.blanks.rulings import title_of
-from commands.desk.visit import HOME, Go, Page, Visit, go
+from commands.desk.visit import HOME, Page, Redirect, Visit, go
 from commands.drafts import Draft, confirmed, keep_draft, kept_draft
+from commands.forms.rulings import title_of
 from commands.receipts import referees_receipt
 from ledger.core.deadlines import Deadline, at_the_deadline
 from ledger.core.engine import Game
@@ -35,11 +35,11 @@ def _label(order: Order) -> str:
     return title_of(type(order)) + "".join(f" ({value})" for value in order.fields().values())
 
 
-def propose(visit: Visit, order: Order, *, absent: str | None = None) -> Go:
+def propose(visit: Visit, order: Order, *, absent: str | None = None) -> Redirect:
     return _confirming(visit, Message(Tap(order.stored(), absent), REFEREE))
 
 
-def take_order(visit: Visit) -> Go:
+def take_order(visit: Visit) -> Redirect:
     """A line in the order language, which is the referee's unless it names a player."""
     game, text = visit.game, visit.text("order")
     try:
@@ -53,7 +53,7 @@ def take_order(visit: Visit) -> Go:
     return _confirming(visit, Message(text, author or None))
 
 
-def _confirming(visit: Visit, message: Message) -> Go:
+def _confirming(visit: Visit, message: Message) -> Redirect:
     """A refusal goes back to the form that the order came from."""
     message = _on_this_page(visit, message)
     if _ends_turn(visit.game, _previewed(visit, message)):
@@ -90,7 +90,7 @@ def show_preview(visit: Visit) -> Response:
         if not command.absent and any(
             command.order == step.order and step.asked_in for step in game.rules.closing(game.state)
         ):
-            preview.warnings.append(_("A player hasn't answered yet: this goes ahead without him."))
+            preview.warnings.append(_("A player hasn't answered yet: this goes ahead without them."))
     return visit.render(
         "confirm", preview=preview, notes=notes, draft=visit.query["draft"], origin=draft.fields["origin"]
     )
@@ -113,7 +113,7 @@ def show_end(visit: Visit) -> Response:
     )
 
 
-def record(visit: Visit) -> Go:
+def record(visit: Visit) -> Redirect:
     draft = kept_draft(visit.ledger, REFEREE, visit.text("draft"))
     if not (draft and draft.message):
         raise Refusal(_("This page is too old. Nothing was changed: please start again."))

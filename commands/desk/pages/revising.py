@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from commands.desk.uploads import save_uploads, without_folder
-from commands.desk.visit import HOME, Go, Page, Visit, done, go
+from commands.desk.visit import HOME, Page, Redirect, Visit, done, go
 from commands.receipts import referees_receipt
 from commands.revising import revise
 from ledger.errors import Refusal
@@ -15,7 +15,7 @@ def show(visit: Visit) -> Response:
     return visit.render("revise")
 
 
-def take(visit: Visit) -> Go:
+def take(visit: Visit) -> Redirect:
     if visit.text("record"):
         path, because, head = visit.kept("revision")
         if head != visit.game.head:

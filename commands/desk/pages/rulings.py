@@ -2,10 +2,10 @@
 
 from starlette.responses import Response
 
-from commands.blanks.rulings import ruling_form, title_of
 from commands.desk.forms import show_form, take_form
 from commands.desk.pages.recording import END_TURN
-from commands.desk.visit import Go, Page, Visit
+from commands.desk.visit import Page, Redirect, Visit
+from commands.forms.rulings import ruling_form, title_of
 from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import _
@@ -43,7 +43,7 @@ def show(visit: Visit) -> Response:
     return show_form(visit, ruling_form(_asked_for(visit), visit.game, given), player=None, chart=None)
 
 
-def take(visit: Visit) -> Go:
+def take(visit: Visit) -> Redirect:
     return take_form(visit, ruling_form(_asked_for(visit), visit.game, {}))
 
 

@@ -1,21 +1,21 @@
-"""What only a player may know, and answering in his place. Neither is sent until it is asked for."""
+"""What only a player may know, and answering in their place. Neither is sent until it is asked for."""
 
 from contextlib import closing
 from typing import Any, NamedTuple
 
 from starlette.responses import Response
 
-from commands.blanks.filling import blank_keys
-from commands.blanks.maps import Chart
 from commands.desk.forms import show_form, take_form
 from commands.desk.pages.recording import propose
-from commands.desk.visit import Go, Page, Visit
+from commands.desk.visit import Page, Redirect, Visit
+from commands.forms.filling import form_keys
+from commands.forms.maps import Chart
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.seats import seat_of
 from ledger.language.patterns import write_phrase
 from ledger.options.offering import offers
-from ledger.options.offers import Blank, Matter, Offer
+from ledger.options.offers import Decision, Form, Offer
 from ledger.options.seat import Seat
 from projections.database.reader import Reader
 from projections.own_map import own_map_of
@@ -30,8 +30,8 @@ class Choice(NamedTuple):
 
 def _offers_by_key(seat: Seat[Any]) -> dict[str, Offer]:
     found = offers(seat)
-    keys = iter(blank_keys([offer for offer in found if isinstance(offer, Blank)]))
-    return {next(keys) if isinstance(offer, Blank) else write_phrase(offer.order): offer for offer in found}
+    keys = iter(form_keys([offer for offer in found if isinstance(offer, Form)]))
+    return {next(keys) if isinstance(offer, Form) else write_phrase(offer.order): offer for offer in found}
 
 
 def _no_longer_offered() -> Refusal:
@@ -41,49 +41,49 @@ def _no_longer_offered() -> Refusal:
 def show_answers(visit: Visit) -> Response:
     player, rules, state = visit.player("player"), visit.game.rules, visit.game.state
     is_folded = "unfold" not in visit.query and bool(state.seals.select())
-    matters: dict[str, tuple[Matter, list[Choice]]] = {}
+    decisions: dict[str, tuple[Decision, list[Choice]]] = {}
     others: list[Choice] = []
     for key, offer in ({} if is_folded else _offers_by_key(seat_of(visit.ledger, player))).items():
-        note = offer.hint if isinstance(offer, Blank) else offer.consequence
-        choices = matters.setdefault(offer.about.title, (offer.about, []))[1] if offer.about else others
-        choices.append(Choice(key, offer.label, note, isinstance(offer, Blank)))
+        note = offer.hint if isinstance(offer, Form) else offer.consequence
+        choices = decisions.setdefault(offer.about.title, (offer.about, []))[1] if offer.about else others
+        choices.append(Choice(key, offer.label, note, isinstance(offer, Form)))
     return visit.render(
         "answer",
         player=player,
         awaited=[owed for owed in (*rules.awaited(state), *rules.overdue(state)) if owed[0] == player],
         is_folded=is_folded,
-        matters=sorted(matters.values(), key=lambda pair: not pair[0].urgent),
+        decisions=sorted(decisions.values(), key=lambda pair: not pair[0].urgent),
         others=others,
     )
 
 
-def take_answer(visit: Visit) -> Go:
+def take_answer(visit: Visit) -> Redirect:
     player = visit.player("player")
     offer = _offers_by_key(seat_of(visit.ledger, player)).get(visit.text("answer"))
-    if offer is None or isinstance(offer, Blank):
+    if offer is None or isinstance(offer, Form):
         raise _no_longer_offered()
     return propose(visit, offer.order, absent=player)
 
 
-def _blank(visit: Visit) -> tuple[Seat[Any], Blank]:
+def _form(visit: Visit) -> tuple[Seat[Any], Form]:
     seat = seat_of(visit.ledger, visit.player("player"))
     offer = _offers_by_key(seat).get(visit.query.get("offer", ""))
-    if not isinstance(offer, Blank):
+    if not isinstance(offer, Form):
         raise _no_longer_offered()
     return seat, offer
 
 
-def show_blank(visit: Visit) -> Response:
-    """The form that the player has on his own page."""
-    seat, blank = _blank(visit)
+def show_offered_form(visit: Visit) -> Response:
+    """The form that the player has on their own page."""
+    seat, form = _form(visit)
     with closing(visit.service.tables()) as db:
         chart = Chart(own_map_of(Reader(db.conn), seat))
-    return show_form(visit, blank, player=seat.actor, chart=chart)
+    return show_form(visit, form, player=seat.actor, chart=chart)
 
 
-def take_blank(visit: Visit) -> Go:
-    seat, blank = _blank(visit)
-    return take_form(visit, blank, absent=seat.actor)
+def take_offered_form(visit: Visit) -> Redirect:
+    seat, form = _form(visit)
+    return take_form(visit, form, absent=seat.actor)
 
 
 def show_brief(visit: Visit) -> Response:
@@ -92,6 +92,6 @@ def show_brief(visit: Visit) -> Response:
 
 PAGES = [
     Page("answer", show_answers, take_answer),
-    Page("blank", show_blank, take_blank),
+    Page("form", show_offered_form, take_offered_form),
     Page("brief", show_brief),
 ]

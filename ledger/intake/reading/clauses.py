@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Any
 
 from ledger.intake.reading.grammar import Call
-from ledger.intake.reading.inflection import Form, is_french_infinitive
+from ledger.intake.reading.inflection import VerbForm, is_french_infinitive
 from ledger.intake.reading.tokens import Token
 from ledger.intake.reading.vocabulary import DETERMINERS
 
@@ -23,7 +23,7 @@ class Clause:
     core: list[Token]  # the part that holds its head
     tokens: list[Token] = field(default_factory=list)  # with the parts that hang on it
     head: Token | None = None
-    form: Form = Form.NOUN
+    form: VerbForm = VerbForm.NOUN
     calls: list[Call] = field(default_factory=list)
     subject: Subject = Subject.NONE
     who: str | None = None  # the player that its subject names

@@ -7,7 +7,7 @@ from ledger.intake.reading import stance
 from ledger.intake.reading.choosing import Verdict, stray_text
 from ledger.intake.reading.clauses import Clause, Subject
 from ledger.intake.reading.filling import Filling
-from ledger.intake.reading.inflection import Form, is_french_infinitive
+from ledger.intake.reading.inflection import VerbForm, is_french_infinitive
 from ledger.intake.reading.scene import Scene
 from ledger.intake.reading.tokens import ALL, Token
 from ledger.intake.reading.vocabulary import DETERMINERS
@@ -37,7 +37,7 @@ def doubt_about(clause: Clause, sentence: list[Token], verdict: Verdict, scene: 
     )
     if is_spelt_out and clause.is_own:
         return ""
-    is_told = clause.form in (Form.PAST, Form.PARTICIPLE) and not clause.is_own
+    is_told = clause.form in (VerbForm.PAST, VerbForm.PARTICIPLE) and not clause.is_own
     return _(stance.UNSURE) if is_told or _has_other_object(clause) else ""
 
 
@@ -112,7 +112,7 @@ def deserves_question(clause: Clause, verdict: Verdict, scene: Scene) -> bool:
         "date",
         "figure",
     }
-    is_past = clause.form is Form.PAST
+    is_past = clause.form is VerbForm.PAST
     is_strong = any(not call.cue.weak for call in clause.calls)
     is_firm = clause.is_own and is_strong and not is_past
     if not is_strong and not verdict.is_possible and clause.head and clause.head.has("stating"):
@@ -177,7 +177,7 @@ def _qualifies_a_denial(clause: Clause) -> bool:
 
 
 def _names_another_agreement(filling: Filling, scene: Scene) -> bool:
-    """As when he thanks one nation for its offer, and only another's is pending."""
+    """As when a player thanks one nation for its offer, and only another's is pending."""
     named = [t for t in filling.unused if t.kind in ("player", "agreement") and scene.actor not in t.values]
     if "name" not in filling.implied or not named:
         return False
@@ -195,7 +195,7 @@ def _has_unknown_doer(clause: Clause, filling: Filling) -> bool:
         )
     has_object = any(
         t.has("agreement", "cell", "there") or t in cued for t in clause.core if t is not clause.head
-    ) or (clause.leader is not None and clause.form is Form.NOUN)
+    ) or (clause.leader is not None and clause.form is VerbForm.NOUN)
     return not clause.is_own and not has_object
 
 
@@ -204,7 +204,7 @@ def _has_other_object(clause: Clause) -> bool:
     cued, after = clause.cued, clause.after_head
     if clause.head and clause.head.has("carrier") and not cued.isdisjoint(clause.before_head):
         return False
-    is_bare_noun = clause.form is Form.NOUN and all(token.is_separator for token in clause.before_head)
+    is_bare_noun = clause.form is VerbForm.NOUN and all(token.is_separator for token in clause.before_head)
     if (is_bare_noun and len(after) < 3) or any(t.has("not") for t in cued):
         return False
     ends = {call.tokens[-1] for call in clause.calls if len(call.tokens) > 1 and not call.cue.weak}

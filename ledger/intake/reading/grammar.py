@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any, NamedTuple, get_args
 
 from ledger.core.model import Phrase
-from ledger.intake.reading.inflection import Form, forms, french_infinitive, is_french_infinitive
+from ledger.intake.reading.inflection import VerbForm, forms, french_infinitive, is_french_infinitive
 from ledger.intake.reading.scene import Fields
 from ledger.intake.reading.tokens import Token, tokenize
 from ledger.intake.reading.vocabulary import DETERMINERS, ROLES, SMALL, vocabulary
@@ -56,7 +56,7 @@ class Call(NamedTuple):
 
     cue: Cue
     tokens: tuple[Token, ...]
-    form: Form
+    form: VerbForm
 
 
 class Grammar:
@@ -88,8 +88,8 @@ class Grammar:
     def knows(self, key: str) -> bool:
         return key in self._lemmas
 
-    def carrier_form(self, key: str) -> Form:
-        return vocabulary(self.language).carriers.get(key, Form.NOUN)
+    def carrier_form(self, key: str) -> VerbForm:
+        return vocabulary(self.language).carriers.get(key, VerbForm.NOUN)
 
     def calls(self, tokens: Sequence[Token], index: int) -> list[Call]:
         first, found = tokens[index], []

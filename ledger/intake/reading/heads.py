@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ledger.intake.reading.clauses import Clause, Subject
 from ledger.intake.reading.grammar import Call, Grammar
-from ledger.intake.reading.inflection import FINITE, Form
+from ledger.intake.reading.inflection import FINITE, VerbForm
 from ledger.intake.reading.tokens import Token
 from ledger.intake.reading.vocabulary import DETERMINERS, ROLES
 
@@ -44,7 +44,7 @@ def _is_place_said_to_be(before: list[Token]) -> bool:
 class _Head(NamedTuple):
     token: Token
     calls: list[Call]
-    form: Form
+    form: VerbForm
     passive: bool
 
 
@@ -66,9 +66,13 @@ def find_head(
             forms = reduce(or_, (call.form for call in own)) if own else grammar.carrier_form(token.key)
             is_last = all(after.is_small for after in piece[index + 1 :])
             form, passive = _form_in_place(
-                Form.NOUN if token.key == "mise" else forms, piece[:index], token, grammar.language, is_last
+                VerbForm.NOUN if token.key == "mise" else forms,
+                piece[:index],
+                token,
+                grammar.language,
+                is_last,
             )
-            is_noun = form in (Form.NOUN, Form.GERUND)
+            is_noun = form in (VerbForm.NOUN, VerbForm.GERUND)
             if of_terms or not (is_noun and _is_complement(piece[:index], piece[0] is sentence[0])):
                 heads.append(_Head(token, own, form, passive))
     if not heads:
@@ -77,12 +81,14 @@ def find_head(
     clause.head, clause.form, clause.passive = head.token, head.form, head.passive
     clause.calls = [*head.calls, *(call for call in calls if head.token in call.tokens[1:])]
     described = [
-        other.token for other in heads if other.form is Form.PARTICIPLE and other.token in clause.before_head
+        other.token
+        for other in heads
+        if other.form is VerbForm.PARTICIPLE and other.token in clause.before_head
     ]
     if (
-        head.form is Form.NOUN
+        head.form is VerbForm.NOUN
         or all(t.kind == "cell" or t.is_small for t in clause.before_head)
-        or (head.passive and head.form is Form.PRESENT)
+        or (head.passive and head.form is VerbForm.PRESENT)
     ):
         for token in agents:
             token.role = "with" if token.role == "by" else token.role
@@ -114,15 +120,15 @@ def _foremost(heads: list[_Head], piece: list[Token]) -> _Head:
         heads = heads[1:]  # “the garrison” is the subject
     first = heads[0]
     is_paired = [head.token for head in heads[:2]] == piece[:2] and len(heads) > 1
-    if is_paired and first.token.has("agreement") and heads[1].form is Form.PARTICIPLE and heads[1].calls:
+    if is_paired and first.token.has("agreement") and heads[1].form is VerbForm.PARTICIPLE and heads[1].calls:
         return heads[1]  # « offre déclinée »
     conjugated = [head for head in heads if head.form in FINITE]
-    if first.form is Form.NOUN and first.calls and first.token is piece[0]:
+    if first.form is VerbForm.NOUN and first.calls and first.token is piece[0]:
         conjugated = [
             head for head in conjugated if head.passive
         ]  # what follows such a noun only completes it
     if not conjugated and first.token.has("agreement"):  # « proposition rejetée »
-        conjugated = [head for head in heads if head.form is Form.PARTICIPLE and head.calls]
+        conjugated = [head for head in heads if head.form is VerbForm.PARTICIPLE and head.calls]
     return conjugated[0] if conjugated else first
 
 
@@ -135,8 +141,8 @@ def _is_complement(before: list[Token], opens_sentence: bool) -> bool:
 
 
 def _form_in_place(
-    form: Form, before: list[Token], token: Token, language: str, is_last: bool
-) -> tuple[Form, bool]:
+    form: VerbForm, before: list[Token], token: Token, language: str, is_last: bool
+) -> tuple[VerbForm, bool]:
     """Which of its forms a word has where it stands, and whether it is passive."""
     near = [t for t in before if not t.has("filler", "not") or t.has("have", "be", "was")]
     previous = near[-1] if near else None
@@ -144,30 +150,32 @@ def _form_in_place(
         len(near) > 1 and near[0].has("and") and len(near) == 2
     )
     if previous and previous.has("have", "be", "was") and previous.text != "à":
-        if Form.PARTICIPLE in form:
+        if VerbForm.PARTICIPLE in form:
             is_passive = not previous.has("have") and not any(t.key in ("se", "me") for t in before)
             is_past = previous.has("have", "was") or previous.key in ("ete", "been") or not is_passive
-            return Form.PAST if is_past else Form.PRESENT, is_passive
-        if Form.GERUND in form and language == "en":
-            return Form.UNREAL if previous.has("was") else Form.PRESENT, False
+            return VerbForm.PAST if is_past else VerbForm.PRESENT, is_passive
+        if VerbForm.GERUND in form and language == "en":
+            return VerbForm.UNREAL if previous.has("was") else VerbForm.PRESENT, False
     is_clitic = (
         previous is not None
         and previous.has("clitic")
         and (
             has_pronoun
-            or Form.INFINITIVE in form
+            or VerbForm.INFINITIVE in form
             or not previous.has(*DETERMINERS, *ROLES)
             or (len(near) > 1 and (near[-2].kind == "player" or near[-2].key == "se"))
             or (is_last and previous.key in ("le", "la") and len(near) > 2 and not near[-2].is_plain)
         )
     )
     if previous and previous.has(*DETERMINERS, *ROLES) and not is_clitic:
-        is_verb = Form.INFINITIVE in form and (language == "fr" or previous.key == "to")
-        return Form.INFINITIVE if is_verb else Form.NOUN, False
-    if Form.PARTICIPLE in form and token.text.lower().rstrip("es").endswith("é"):
-        return Form.PARTICIPLE, False
+        is_verb = VerbForm.INFINITIVE in form and (language == "fr" or previous.key == "to")
+        return VerbForm.INFINITIVE if is_verb else VerbForm.NOUN, False
+    if VerbForm.PARTICIPLE in form and token.text.lower().rstrip("es").endswith("é"):
+        return VerbForm.PARTICIPLE, False
     return next(
-        one for one in (*FINITE, Form.INFINITIVE, Form.NOUN, Form.PARTICIPLE, Form.GERUND) if one in form
+        one
+        for one in (*FINITE, VerbForm.INFINITIVE, VerbForm.NOUN, VerbForm.PARTICIPLE, VerbForm.GERUND)
+        if one in form
     ), False
 
 
@@ -184,7 +192,7 @@ def find_subject(clause: Clause, actor: str) -> None:
         clause.subject = Subject.SELF  # « X recevra de notre part »
         return
     if not words:
-        is_addressed = clause.form is Form.YOU
+        is_addressed = clause.form is VerbForm.YOU
         clause.subject = Subject.OTHER if is_addressed else Subject.NONE
         return
     if (
@@ -203,11 +211,11 @@ def find_subject(clause: Clause, actor: str) -> None:
             t
             for t in words
             if t.has("self", "you", "they") and not (t.key in ("nous", "vous") and t is not words[0])
-            if not (t.key == "vous" and clause.form is Form.PRESENT)
+            if not (t.key == "vous" and clause.form is VerbForm.PRESENT)
         ),
         None,
     )
-    if clause.form is Form.YOU or (pronoun and pronoun.has("you")):
+    if clause.form is VerbForm.YOU or (pronoun and pronoun.has("you")):
         clause.subject = Subject.OTHER
     elif pronoun and (clause.head or pronoun is words[0] or not named):
         is_impersonal = pronoun.has("they") and clause.passive

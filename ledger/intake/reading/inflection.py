@@ -8,7 +8,7 @@ from enum import Flag, auto
 from functools import cache
 
 
-class Form(Flag):
+class VerbForm(Flag):
     PRESENT = auto()  # or future
     PAST = auto()
     UNREAL = auto()  # conditional or imperfect: nothing is being done
@@ -19,7 +19,7 @@ class Form(Flag):
     NOUN = auto()
 
 
-FINITE = Form.PRESENT | Form.PAST | Form.UNREAL | Form.YOU
+FINITE = VerbForm.PRESENT | VerbForm.PAST | VerbForm.UNREAL | VerbForm.YOU
 
 # By ending: the present, then the stems of "nous" and of the future, the participle and the simple past.
 _FRENCH_FAMILIES = {
@@ -70,9 +70,9 @@ _ENGLISH_PASTS = {
 
 
 @cache
-def forms(word: str, language: str) -> dict[str, Form]:
+def forms(word: str, language: str) -> dict[str, VerbForm]:
     """`word` is folded: a verb in the infinitive, or any other word."""
-    found: dict[str, Form] = {}
+    found: dict[str, VerbForm] = {}
     for spelling, form in (_french if language == "fr" else _english)(word):
         found[spelling] = found[spelling] | form if spelling in found else form
     return found
@@ -92,26 +92,26 @@ def is_french_infinitive(word: str) -> bool:
     return word.endswith(("er", *_FRENCH_FAMILIES)) and word != "ordre" and not word.endswith("itaire")
 
 
-def _french(word: str) -> Iterator[tuple[str, Form]]:
+def _french(word: str) -> Iterator[tuple[str, VerbForm]]:
     if not is_french_infinitive(word):
-        yield from ((word + ending, Form.NOUN) for ending in ("", "s", "e", "es"))
+        yield from ((word + ending, VerbForm.NOUN) for ending in ("", "s", "e", "es"))
         return
     present, we, future, participle, past = _french_stems(word)
-    yield word, Form.INFINITIVE
+    yield word, VerbForm.INFINITIVE
     soft = we + "e" * we.endswith("g")
     plural_past = past[:-1] + ("erent" if past.endswith("a") else "rent")
     for spellings, form in (
-        ([*present, soft + "ons"], Form.PRESENT),
-        ([stem + ending for stem in future for ending in ("ai", "a", "ons", "ont")], Form.PRESENT),
-        ([stem + ending for stem in future for ending in ("ais", "ait", "ions", "aient")], Form.UNREAL),
-        ([soft + "ais", soft + "ait", soft + "aient", we + "ions"], Form.UNREAL),
-        ([we + "ez", *(stem + "ez" for stem in future)], Form.YOU),
-        ([past, plural_past], Form.PAST),
-        ([participle + ending for ending in ("", "e", "s", "es")], Form.PARTICIPLE),
-        ([soft + "ant"], Form.GERUND),
-        ([word.replace("uire", "uction")] if word.endswith("uire") else [], Form.NOUN),
-        ([we + "tion"] if we.endswith("tu") else [], Form.NOUN),
-        ([we + ending for ending in ("ement", "ements", "ation", "ations")], Form.NOUN),
+        ([*present, soft + "ons"], VerbForm.PRESENT),
+        ([stem + ending for stem in future for ending in ("ai", "a", "ons", "ont")], VerbForm.PRESENT),
+        ([stem + ending for stem in future for ending in ("ais", "ait", "ions", "aient")], VerbForm.UNREAL),
+        ([soft + "ais", soft + "ait", soft + "aient", we + "ions"], VerbForm.UNREAL),
+        ([we + "ez", *(stem + "ez" for stem in future)], VerbForm.YOU),
+        ([past, plural_past], VerbForm.PAST),
+        ([participle + ending for ending in ("", "e", "s", "es")], VerbForm.PARTICIPLE),
+        ([soft + "ant"], VerbForm.GERUND),
+        ([word.replace("uire", "uction")] if word.endswith("uire") else [], VerbForm.NOUN),
+        ([we + "tion"] if we.endswith("tu") else [], VerbForm.NOUN),
+        ([we + ending for ending in ("ement", "ements", "ation", "ations")], VerbForm.NOUN),
     ):
         yield from ((spelling, form) for spelling in spellings)
 
@@ -144,16 +144,16 @@ def _french_stems(verb: str) -> tuple[list[str], str, list[str], str, str]:
     )
 
 
-def _english(word: str) -> Iterator[tuple[str, Form]]:
-    yield word, Form.PRESENT | Form.INFINITIVE | Form.NOUN
+def _english(word: str) -> Iterator[tuple[str, VerbForm]]:
+    yield word, VerbForm.PRESENT | VerbForm.INFINITIVE | VerbForm.NOUN
     stem = word.removesuffix("e")
     softened = word[:-1] + "i" if word.endswith("y") and word[-2:-1] not in "aeiou" else stem
     for spelling in (word + "s", softened + "es"):
-        yield spelling, Form.PRESENT | Form.NOUN
+        yield spelling, VerbForm.PRESENT | VerbForm.NOUN
     regular = f"{softened}ed {word}{word[-1]}ed"
     for spelling in _ENGLISH_PASTS.get(word, regular).split():
-        yield spelling, Form.PAST | Form.PARTICIPLE
+        yield spelling, VerbForm.PAST | VerbForm.PARTICIPLE
     for spelling in (stem + "ing", word + "ing", word + word[-1] + "ing"):
-        yield spelling, Form.GERUND
+        yield spelling, VerbForm.GERUND
     for spelling in (word + "ment", word + "ments", stem + "ation", word + "al"):
-        yield spelling, Form.NOUN
+        yield spelling, VerbForm.NOUN

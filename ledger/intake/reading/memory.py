@@ -3,7 +3,7 @@
 from ledger.agreements.forming import Propose
 from ledger.core.model import Order
 from ledger.intake.reading.clauses import Clause, Subject
-from ledger.intake.reading.inflection import FINITE, Form
+from ledger.intake.reading.inflection import FINITE, VerbForm
 from ledger.intake.reading.scene import Scene
 from ledger.intake.reading.sentences import Sentence
 from ledger.intake.reading.stance import is_earlier
@@ -29,7 +29,7 @@ class Memory:
             self.recent[kind] = alike if kind in self.scene.COUNTED else alike[-1:]
 
     def note_time(self, tokens: list[Token], clauses: list[Clause]) -> None:
-        is_present = any(clause.form is Form.PRESENT for clause in clauses)
+        is_present = any(clause.form is VerbForm.PRESENT for clause in clauses)
         if any(token.has("supposing") for token in tokens[:3]):
             self.supposes = tokens[0].line
         self.looks_back = not is_present and is_earlier(tokens, self.scene.state.turn)

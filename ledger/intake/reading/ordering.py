@@ -15,7 +15,7 @@ from ledger.intake.reading.filling import Filler
 from ledger.intake.reading.findings import Findings
 from ledger.intake.reading.grammar import Call, Cue, fields_of, grammar_of
 from ledger.intake.reading.heads import calls_in
-from ledger.intake.reading.inflection import FINITE, Form
+from ledger.intake.reading.inflection import FINITE, VerbForm
 from ledger.intake.reading.memory import Memory
 from ledger.intake.reading.scene import Scene
 from ledger.intake.reading.sentences import Sentence
@@ -106,7 +106,7 @@ class ClauseReader:
 
     def read_story(self, clause: Clause, sentence: Sentence) -> None:
         """What one won't do about an offer or an attack may be one's answer: « je ne signe pas »."""
-        is_said = clause.subject is not Subject.OTHER and clause.form is Form.PRESENT
+        is_said = clause.subject is not Subject.OTHER and clause.form is VerbForm.PRESENT
         is_firm = not any(t.has("if", "perhaps", "later", "earlier") or t.key == "?" for t in sentence.tokens)
         if is_said and is_firm and stance.is_denied(clause):
             option = self._choose(clause.calls, clause.tokens, sentence).chosen
@@ -275,7 +275,7 @@ class ClauseReader:
 
 
 def _calls_to(phrases: Iterable[type[Phrase]]) -> list[Call]:
-    return [Call(Cue(("",), phrase, {}), (), Form.NOUN) for phrase in phrases]
+    return [Call(Cue(("",), phrase, {}), (), VerbForm.NOUN) for phrase in phrases]
 
 
 def _phrases_by_word(clause: Clause) -> list[set[type[Phrase]]]:

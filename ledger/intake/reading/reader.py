@@ -22,8 +22,8 @@ from ledger.intake.reading.sentences import Sentence, sentences
 from ledger.intake.reading.splitting import split
 from ledger.intake.reading.stance import Stance
 from ledger.intake.reading.tokens import Token, sign_after
-from ledger.intake.repeats import Past
-from ledger.language.drafts import find_actor
+from ledger.intake.repeats import TurnSoFar
+from ledger.language.order_lines import find_actor
 from ledger.language.parser import parse_orders
 from ledger.language.pastes import Voice, post_lines
 from ledger.language.slots import name_kinds
@@ -36,7 +36,7 @@ _MOST_LINES = 1000
 def read_in(ledger: Ledger, text: str, actor: str, *, source: str | None = None) -> Reading:
     """A post that comes again this turn, by its words or its `source`, is read as the game then stood."""
     game, message = ledger.game(), Message("", actor, Terms(source=source), post=text)
-    if earlier := Past(ledger.store, game, message, [actor]).earlier_version():
+    if earlier := TurnSoFar(ledger.store, game, message, [actor]).earlier_version():
         game = game if earlier.is_outlived else ledger.game(earlier.entries[0] - 1)
     return read_post(game, text, actor)
 

@@ -95,7 +95,7 @@ class Scene:
         return False
 
     def is_enemy_force(self, token: Token) -> bool:
-        """Whether it counts just the units that attack the poster, which he may well remark upon."""
+        """Whether it counts just the units that attack the poster, which they may well remark upon."""
         return False
 
     def likeliest(self, kind: str, names: Sequence[str]) -> Sequence[str]:

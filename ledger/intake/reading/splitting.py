@@ -5,7 +5,7 @@ from itertools import groupby
 from ledger.intake.reading.clauses import Clause, Subject, is_infinitive
 from ledger.intake.reading.grammar import Grammar, fields_of
 from ledger.intake.reading.heads import calls_in, find_head, find_subject
-from ledger.intake.reading.inflection import FINITE, Form
+from ledger.intake.reading.inflection import FINITE, VerbForm
 from ledger.intake.reading.tokens import Token
 from ledger.intake.reading.vocabulary import OR_ELSE, ROLES
 
@@ -31,7 +31,7 @@ def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool
             find_subject(clause, actor)
         if of_terms and any(token.key in ("qui", "who", "which") for token in clause.before_head):
             _take_antecedent(clause, sentence[: sentence.index(piece[0])], actor)
-        if last and clause.form is Form.PARTICIPLE and last.passive and not clause.before_head[1:]:
+        if last and clause.form is VerbForm.PARTICIPLE and last.passive and not clause.before_head[1:]:
             clause.form, clause.passive = last.form, True  # “is rebuilt and given a government”
         if last and (_is_second_request(clause, last) or _spells_out(clause, last, grammar.language)):
             last.tokens += piece
@@ -41,11 +41,11 @@ def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool
             last.calls += calls_in(piece, sentence, grammar)
             continue
         if clause.subject is not Subject.NONE:
-            if clause.form is not Form.YOU and (clause.head or clause.subject is not Subject.UNKNOWN):
+            if clause.form is not VerbForm.YOU and (clause.head or clause.subject is not Subject.UNKNOWN):
                 subject, who = clause.subject, clause.who
         elif clause.head:
             clause.subject, clause.who = subject, who
-            is_joined = piece[0].has("and", "or") or clause.form is Form.INFINITIVE
+            is_joined = piece[0].has("and", "or") or clause.form is VerbForm.INFINITIVE
             if last and is_joined and (clause.form not in FINITE or grammar.language == "en"):
                 clause.leader = last
         if clause.head and (clause.calls or (clause.is_open and not last)):
@@ -186,13 +186,16 @@ def _spells_out(clause: Clause, last: Clause, language: str) -> bool:
         choices = [spelling for part in parts for each in part.choices.values() for spelling in each]
         if last.head and last.head.key == "plan" and [clause.head.key] in choices:
             return True
-    is_bare = clause.form is Form.INFINITIVE and [token.key for token in clause.core[:-1]] == [":"]
-    return is_bare and last.form not in (Form.PAST, Form.UNREAL) and last.core[-1] is last.head
+    is_bare = clause.form is VerbForm.INFINITIVE and [token.key for token in clause.core[:-1]] == [":"]
+    return is_bare and last.form not in (VerbForm.PAST, VerbForm.UNREAL) and last.core[-1] is last.head
 
 
 def _is_second_request(clause: Clause, last: Clause) -> bool:
     """As in « je lui demande de tenir parole et de venir en C5 », where he is the one who comes."""
-    is_listed = [token.key for token in clause.core[:2]] == ["et", "de"] and clause.form is Form.INFINITIVE
+    is_listed = [token.key for token in clause.core[:2]] == [
+        "et",
+        "de",
+    ] and clause.form is VerbForm.INFINITIVE
     return is_listed and last.form in FINITE and not last.is_open
 
 

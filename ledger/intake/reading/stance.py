@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ledger.i18n import N_, _
 from ledger.intake.reading.clauses import Clause, Subject, is_infinitive
-from ledger.intake.reading.inflection import FINITE, Form
+from ledger.intake.reading.inflection import FINITE, VerbForm
 from ledger.intake.reading.sentences import Sentence
 from ledger.intake.reading.tokens import Token, is_speech_tag
 from ledger.intake.reading.vocabulary import OR_ELSE, ROLES
@@ -59,8 +59,8 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
     """`looks_back`: the sentence before told of an earlier turn."""
     tokens = sentence.tokens
     upto = tokens[: tokens.index(clause.core[-1]) + 1]
-    if clause.form is Form.YOU and _any(tokens, "referee") and not _any(tokens, "not"):
-        return STORY if tokens[-1].key == "?" else Stance(why=UNSURE)  # he may be asked to give the order
+    if clause.form is VerbForm.YOU and _any(tokens, "referee") and not _any(tokens, "not"):
+        return STORY if tokens[-1].key == "?" else Stance(why=UNSURE)  # they may be asked to give the order
     if _is_left_in_reserve(clause):
         return STORY
     if is_denied(clause) or _is_threat(clause, upto, sentence.language):
@@ -72,7 +72,9 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
     ):
         return STORY
     if tokens[-1].key == "?":  # “I recruit 3 archers, all right?” may be an order
-        has_tag = clause.form is Form.PRESENT and [token.key for token in tokens[len(upto) :][:1]] == [","]
+        has_tag = clause.form is VerbForm.PRESENT and [token.key for token in tokens[len(upto) :][:1]] == [
+            ","
+        ]
         return Stance(why=UNSURE) if has_tag and all(token.key != "est-ce" for token in upto) else STORY
     is_polite = any(token.key in _POLITE for token in (*clause.before_head, clause.head) if token)
     if is_polite and any(token.key in _WISTFUL for token in tokens):
@@ -85,7 +87,7 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
     if clause.leader and clause.led is None:
         clause.led = of_clause(clause.leader, sentence, turn, looks_back=looks_back)
     if clause.leader and (led := clause.led) != MEANT:
-        is_shared = clause.leader.form is not Form.PRESENT or is_denied(clause.leader)
+        is_shared = clause.leader.form is not VerbForm.PRESENT or is_denied(clause.leader)
         return STORY if led == STORY and is_shared else Stance(why=led.why or UNSURE)
     if _is_conditional(clause, tokens) or _answers_a_move(clause, upto):
         return Stance(why=CONDITIONAL)
@@ -130,7 +132,7 @@ def _may_be_his_own(clause: Clause) -> bool:
     if clause.who and _any(clause.core, "receiving"):
         return any(token.kind == "money" for token in clause.core)
     has_no_subject = all(token.is_small or token.count for token in clause.before_head)
-    is_listed = clause.head is not None and clause.form is Form.NOUN and clause.core[0].key == ","
+    is_listed = clause.head is not None and clause.form is VerbForm.NOUN and clause.core[0].key == ","
     return is_listed and has_no_subject and any(token.count for token in clause.core)
 
 
@@ -184,17 +186,17 @@ def _is_another_time(clause: Clause, upto: list[Token], turn: int, looks_back: b
     is_put_off = any(word.key in ("dans", "in") and after.kind == "turn" for word, after in pairwise(opening))
     if is_put_off or _any(opening, "later"):
         return True
-    if clause.head is None or clause.form in (Form.PAST, Form.PARTICIPLE):
+    if clause.head is None or clause.form in (VerbForm.PAST, VerbForm.PARTICIPLE):
         return looks_back or is_earlier([*upto, *clause.tokens], turn)
     is_reminder = is_earlier(clause.tokens, turn) and _any(clause.tokens, "self")
     is_reminder = is_reminder and not _any(clause.tokens, "fallen")
-    return clause.form is Form.NOUN and (is_reminder or _any(clause.after_head, "was"))
+    return clause.form is VerbForm.NOUN and (is_reminder or _any(clause.after_head, "was"))
 
 
 def _is_unreal(clause: Clause, sentence: list[Token]) -> bool:
-    if clause.form is Form.UNREAL or _any(clause.before_head, "unreal"):
+    if clause.form is VerbForm.UNREAL or _any(clause.before_head, "unreal"):
         return True
-    is_topic = clause.form is Form.INFINITIVE and not clause.before_head
+    is_topic = clause.form is VerbForm.INFINITIVE and not clause.before_head
     if is_topic and any(map(_is_supposed, sentence)):
         return True  # « Signer, ce serait tout perdre »
     if any(token.has("unreal") and token.key in ("place", "were") for token in clause.fronted):
@@ -254,7 +256,7 @@ def _answers_a_move(clause: Clause, upto: list[Token]) -> bool:
 
 def _is_shown(clause: Clause, before: list[Token]) -> bool:
     """A bare verb after a sentence and a colon, as in “the wording is: recruit 2 archers”."""
-    is_bare = clause.form is Form.PRESENT and [token.key for token in clause.before_head] == [":"]
+    is_bare = clause.form is VerbForm.PRESENT and [token.key for token in clause.before_head] == [":"]
     is_noun = _any(clause.after_head[:1], "of", "at", "with") and not _any(clause.after_head[:1], "some")
     is_told = _any(before, "be", "that", "you", "theirs", "they", "obliged", "perhaps")
     return is_bare and is_told and not is_noun
@@ -276,7 +278,7 @@ def _is_urged(clause: Clause) -> bool:
     """“My generals want to attack”, which is no decision yet."""
     is_by_others = not clause.who and not any(token.has("self") for token in clause.before_head)
     is_wished = clause.head is not None and clause.head.has("urging") and clause.is_open
-    has_verb = any(call.form is Form.INFINITIVE for call in clause.calls)
+    has_verb = any(call.form is VerbForm.INFINITIVE for call in clause.calls)
     return is_wished and has_verb and is_by_others and not all(t.is_small for t in clause.before_head)
 
 
@@ -328,7 +330,7 @@ def _is_hedged(clause: Clause, sentence: list[Token], turn: int) -> bool:
     opening = [*clause.fronted, *clause.before_head]
     if clause.subject is Subject.UNKNOWN and clause.fronted and opening[0].key in ("dans", "in"):
         return True  # “In the play, the hero attacks”
-    if clause.form is Form.PAST:  # one that says where or when is a tale, unless it says “this turn”
+    if clause.form is VerbForm.PAST:  # one that says where or when is a tale, unless it says “this turn”
         is_now = any(token.has("turn") and token.has("filler") for token in clause.tokens)
         return not is_now and any(token.has(*ROLES) and not token.has("filler") for token in opening[:1])
     return is_earlier(
@@ -359,9 +361,9 @@ def _may_be_governed(clause: Clause, language: str) -> bool:
             (at for at, token in enumerate(strangers) if token.has("self", "they")), len(strangers)
         )
         return not all(token.has("self") or token.key.endswith("ly") for token in strangers[pronoun + 1 :])
-    if clause.form is Form.GERUND and language == "fr":
+    if clause.form is VerbForm.GERUND and language == "fr":
         return True
-    if clause.form is Form.INFINITIVE:
+    if clause.form is VerbForm.INFINITIVE:
         is_bound = _any(clause.before_head, "obliged") and not any(
             token.is_quantity for token in clause.tokens
         )
@@ -375,11 +377,11 @@ def _may_be_governed(clause: Clause, language: str) -> bool:
     if is_entrusted and not _any(clause.after_head, "was") and not strangers:
         return False
     is_stated = any(t.has("be", "was", "have") and t.key not in ("a", "soit") for t in clause.after_head)
-    is_stated = is_stated or (clause.form is Form.INFINITIVE and _any(clause.after_head, "stating"))
+    is_stated = is_stated or (clause.form is VerbForm.INFINITIVE and _any(clause.after_head, "stating"))
     has_article = _any(clause.before_head, "definite", "mine", "theirs") and not clause.leader
     is_stated = is_stated or (has_article and _any(clause.trailing[:3], "be", "was"))
     says_more = any(not (token.kind or token.is_plain or token in cued) for token in clause.after_head)
-    may_have_adjective = clause.form is Form.NOUN and not has_article and not _any(strangers, "self")
+    may_have_adjective = clause.form is VerbForm.NOUN and not has_article and not _any(strangers, "self")
     return len(strangers) > may_have_adjective or is_stated or (has_article and says_more)
 
 

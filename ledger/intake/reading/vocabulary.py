@@ -1,4 +1,4 @@
-"""The words that belong to no order: those that say who acts, when, and whether he means it."""
+"""The words that belong to no order: those that say who acts, when, and whether they mean it."""
 
 import tomllib
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The defender's key, and for the attacker only what he knows."""
+"""The defender's key, and for the attacker only what they know."""
 
 from collections import Counter
 

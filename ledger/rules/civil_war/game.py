@@ -7,7 +7,7 @@ from ledger.core.act import Act
 from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import StarterOptions
 from ledger.options.offers import Offer
 from ledger.options.seat import Seat
 from ledger.rules.civil_war import (
@@ -44,10 +44,10 @@ class CivilWar(RuleSet):
 
         return read_scenario(data), 1
 
-    def write_starter(self, wishes: Wishes) -> str:
+    def write_starter(self, options: StarterOptions) -> str:
         from ledger.rules.civil_war.starter import write_starter
 
-        return write_starter(wishes)
+        return write_starter(options)
 
     def new_state(self, setup: Scenario) -> Tabletop:
         return Tabletop.of(setup)

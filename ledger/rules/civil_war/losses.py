@@ -172,14 +172,14 @@ def _check_attacking(state: Tabletop, by: str | None) -> None:
 def _check_not_the_defenders_doing(state: Tabletop, actor: str, by: str | None) -> None:
     if actor == state.defender and by is None:
         message = _(
-            "The defender never targets civilians: at a token, he enters only his own units' losses. "
+            "The defender never targets civilians: at a token, it enters only its own units' losses. "
             "An accident is entered by the attacker or the referee."
         )
         raise Refusal(message, "C7")
 
 
 def would_end_reveals(state: Tabletop, actor: str, unit: Unit) -> bool:
-    """In the defender's turn, an attacking unit's losses count as his first action, whoever enters them."""
+    """In the defender's turn, an attacking unit's losses count as their first action, whoever enters them."""
     is_the_attackers_own = actor == state.attacker and unit.role == "attacker"
     may_reveal = state.active == "defender" and not state.defender_has_acted
     return is_the_attackers_own and may_reveal and any(each.is_hidden for each in state.units.values())

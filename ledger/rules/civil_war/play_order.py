@@ -31,7 +31,7 @@ class PlayOrder(Order):
             raise Refusal(message, "C6")
 
     def check_from_page(self, state: Tabletop, actor: str) -> None:
-        """At a table the other side can speak up. From a page, this order would end his chance to."""
+        """At a table the other side can speak up. From a page, this order would end their chance to."""
         if self.ANSWERS:
             return
         if state.trappable and actor != state.defender:

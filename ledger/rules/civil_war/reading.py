@@ -1,4 +1,4 @@
-"""What a side's post may name. No token's content is looked at: the rules alone say what is his to play."""
+"""What a side's post may name. No token's content is looked at: the rules alone say what it may play."""
 
 from collections.abc import Mapping, Sequence
 from typing import ClassVar

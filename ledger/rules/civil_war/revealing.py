@@ -160,7 +160,7 @@ class Reveal(PlayOrder):
         if state.defender_has_acted:
             raise Refusal(_("Units are revealed at the start of the turn, before any move or shot."))
         if (token := hiding_place(state, self.piece)) is None:
-            raise Refusal(_("The defender reveals only tokens that hold one of his units."))
+            raise Refusal(_("The defender reveals only tokens that hold one of its units."))
         reveal(state, act, token, "choice")
 
 

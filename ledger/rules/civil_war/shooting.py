@@ -72,7 +72,7 @@ class ShotOriginNoted(Event):
 def refuse_firing_on_civilians() -> NoReturn:
     """The same words whatever the token holds."""
     raise Refusal(
-        _("The defender fires only at attacking units: he never targets civilians, or any token."), "C7"
+        _("The defender fires only at attacking units: it never targets civilians, or any token."), "C7"
     )
 
 

@@ -1,7 +1,7 @@
 """A commented setup that opens as it is, for a referee to edit."""
 
 from ledger.i18n import _
-from ledger.inputs.starters import Wishes, comment, heading
+from ledger.inputs.starters import StarterOptions, comment, heading
 
 _STARTER = """\
 {heading}
@@ -46,9 +46,9 @@ Militants = {{ models = 10, leadership = 6, range = 18 }}
 """
 
 
-def write_starter(wishes: Wishes) -> str:
+def write_starter(options: StarterOptions) -> str:
     return _STARTER.format(
-        heading=heading("civil-war", wishes),
+        heading=heading("civil-war", options),
         measured=comment(
             _("At a real table, set false: no positions, and the attacker says “spot 3 with Alpha”.")
         ),

@@ -117,7 +117,7 @@ def _obstacle(state: World, name: str, key: str) -> str | None:
 
 
 def _arrears(state: World, actor: str) -> Iterator[str]:
-    """Those that he owes, and those owed to him."""
+    """Those that the nation owes, and those owed to it."""
     for pair, owed in groupby(state.agreements.arrears(state.turn), key=lambda owed: owed[:2]):
         if actor == REFEREE or actor in pair:
             debts = list(owed)

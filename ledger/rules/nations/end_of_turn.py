@@ -8,13 +8,15 @@ from ledger.agreements.verdicts import expire_terms
 from ledger.core import common_orders
 from ledger.core.act import Act
 from ledger.core.model import Event, Order
+from ledger.core.ruleset import Closing
 from ledger.core.state import Awaited
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.language.slots import PLAYER, Listed
-from ledger.rules.nations.battle.orders import awaited_general
+from ledger.rules.nations.battle.attack import SEALED_ATTACK
+from ledger.rules.nations.battle.orders import Resolve, awaited_general
 from ledger.rules.nations.battle.plans import BATTLE_PLAN
-from ledger.rules.nations.battle.sealed_attacks import check_none_sealed
+from ledger.rules.nations.battle.sealed_attacks import OpenAttacks, check_none_sealed
 from ledger.rules.nations.revision.revising import bring_revisions_into_force
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.debts import judge_debts
@@ -154,3 +156,16 @@ class EndCampaign(common_orders.EndCampaign):
         if self.winners:
             act.emit(CampaignWon(winners=list(dict.fromkeys(self.winners))))
         act.end_campaign()
+
+
+def closing(state: World) -> list[Closing]:
+    if state.seals.select(SEALED_ATTACK):
+        return [Closing(OpenAttacks())]
+    # A standing answer is no answer: its giver has the same grace as any other defender.
+    battles = [
+        Closing(Resolve(cell=cell))
+        if battle.engaged
+        else Closing(Resolve(cell=cell), battle.declared_in, battle.sides["defender"].nation, cell)
+        for cell, battle in state.battles.items()
+    ]
+    return battles or [Closing(EndTurn())]

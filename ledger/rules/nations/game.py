@@ -10,9 +10,9 @@ from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import Closing, RuleSet
 from ledger.core.state import Awaited, CampaignOpened, Overdue
 from ledger.i18n import _
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import StarterOptions
 from ledger.names import REFEREE
-from ledger.options.offers import Blank, Offer
+from ledger.options.offers import Form, Offer
 from ledger.options.seat import Seat
 from ledger.rules.nations import (
     amending,
@@ -33,7 +33,7 @@ from ledger.rules.nations.battle import sealed_attacks
 from ledger.rules.nations.battle import topics as battles
 from ledger.rules.nations.battle.attack import SEALED_ATTACK
 from ledger.rules.nations.brief import brief
-from ledger.rules.nations.closing import closing
+from ledger.rules.nations.end_of_turn import closing
 from ledger.rules.nations.revision import revising
 from ledger.rules.nations.setup import opening
 from ledger.rules.nations.state import World
@@ -56,10 +56,10 @@ class Nations(RuleSet):
 
         return read_setup(data, folder)
 
-    def write_starter(self, wishes: Wishes) -> str:
+    def write_starter(self, options: StarterOptions) -> str:
         from ledger.rules.nations.setup.starter import write_starter
 
-        return write_starter(wishes)
+        return write_starter(options)
 
     def read_revision(
         self, path: Path, because: str, state: World, opened: CampaignOpened
@@ -109,12 +109,10 @@ class Nations(RuleSet):
 
         return cautions(order, seat)
 
-    def clause_forms(
-        self, clause: type[Clause], seat: Seat[World], parties: Sequence[str]
-    ) -> Iterable[Blank]:
-        from ledger.rules.nations.options.clauses import blanks_of
+    def clause_forms(self, clause: type[Clause], seat: Seat[World], parties: Sequence[str]) -> Iterable[Form]:
+        from ledger.rules.nations.options.clauses import forms_of
 
-        return blanks_of(clause, seat, parties)
+        return forms_of(clause, seat, parties)
 
     def house_rules(self, state: World) -> Json:
         """Those that the ledger records: an older campaign doesn't list the rules that came after it."""

@@ -232,7 +232,7 @@ class NationScene(Scene):
         return sorted({one.debtor for one in promises if (one.kind, one.beneficiary, one.status) == wanted})
 
     def _with_side(self, fields: Fields, said: Sequence[Token]) -> list[Fields]:
-        """The side is that of the nation that he helps, or the other one than that of his enemy."""
+        """The side is that of the nation that is helped, or the other one than the enemy's."""
         if not (battle := self.state.battles.get(fields.get("cell", ""))):
             return [fields]
         sides = {

@@ -83,7 +83,7 @@ def new_key(types: Mapping[str, UnitType], name: str, nation: str | None) -> str
 
 
 def type_key(types: Mapping[str, UnitType], name: str, owner: str | None) -> str:
-    """The type that a name means among an owner's units: his own, else the common one, else any (N38)."""
+    """The type that a name means among an owner's units: their own, else the common one, else any (N38)."""
     namesakes = {kind.nation: key for key, kind in types.items() if type_name(key) == name}
     return namesakes.get(owner) or namesakes.get(None) or next(iter(namesakes.values()), name)
 

@@ -9,14 +9,17 @@ from ledger.core.act import Act
 from ledger.core.model import Json, Model, Order
 from ledger.core.ruleset import Closing, RuleSet
 from ledger.core.state import Awaited
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import StarterOptions
 from ledger.rules.operations import arrivals, changes, day, ending, referee, sight, supply, truces, waiting
 from ledger.rules.operations.battle import battles, encounters, losses, plans, rounds, withdrawal
 from ledger.rules.operations.battle import orders as battle_orders
+from ledger.rules.operations.battle.encounters import Choose
+from ledger.rules.operations.battle.plans import Resolve
 from ledger.rules.operations.brief import brief
-from ledger.rules.operations.closing import closing
+from ledger.rules.operations.day import GoFirst, Pass
 from ledger.rules.operations.hearsay.witness import hearsay_if_sealed
 from ledger.rules.operations.movement import orders as moving
+from ledger.rules.operations.movement.orders import Move
 from ledger.rules.operations.options.knowledge import known_forces
 from ledger.rules.operations.state import Setup, Theatre, new_theatre
 
@@ -49,10 +52,10 @@ class Operations(RuleSet):
 
         return read_setup(data, folder), 1
 
-    def write_starter(self, wishes: Wishes) -> str:
+    def write_starter(self, options: StarterOptions) -> str:
         from ledger.rules.operations.starter import write_starter
 
-        return write_starter(wishes)
+        return write_starter(options)
 
     def new_state(self, setup: Setup) -> Theatre:
         return new_theatre(setup)
@@ -97,3 +100,19 @@ class Operations(RuleSet):
 
 
 RULES = Operations()
+
+
+def closing(state: Theatre) -> list[Closing]:
+    def answer(side: str, order: Order) -> Closing:
+        """A side that has had its grace today, and hasn't come back, gets no other."""
+        return Closing(order, None if side in state.absent else state.asked_in, side, absent=side)
+
+    if state.encounters:
+        return [
+            Closing(Resolve(cell=cell)) if side is None else answer(side, Choose(stance="wait", cell=cell))
+            for cell, encounter in state.encounters.items()
+            for side in ([None] if encounter.is_open else encounter.choosing)
+        ]
+    if state.chooser:
+        return [answer(state.chooser, GoFirst(rank="last"))]
+    return [answer(state.active, Pass() if state.stealthy is None else Move())]

@@ -120,7 +120,7 @@ def _grid(given: _Map, folder: Path) -> Grid:
 
 def _read_rows(path: Path) -> list[str]:
     from ledger.inputs.maps.files import read_map
-    from ledger.inputs.maps.squares import grid_rows
+    from ledger.inputs.maps.grids import grid_rows
 
     board = read_map(path, squares=True)
     if board.layout != "square":

@@ -3,9 +3,8 @@
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.maps.files import read_map
-from ledger.inputs.maps.grids import grid_name
-from ledger.inputs.maps.squares import grid_rows
-from ledger.inputs.starters import Wishes, comment, heading, toml_text
+from ledger.inputs.maps.grids import grid_name, grid_rows
+from ledger.inputs.starters import StarterOptions, comment, heading, toml_text
 from ledger.rules.operations.grid import position
 
 _ROWS = ("..uu..", ".#uuu.", "...u#.", "......")
@@ -77,10 +76,10 @@ assets = ["horses", "grain"]
 """
 
 
-def write_starter(wishes: Wishes) -> str:
-    if wishes.map:
-        cells = _moved_onto(grid_rows(read_map(wishes.map, squares=True)))
-        field = [f"file = {toml_text(wishes.path_to(wishes.map))}"]
+def write_starter(options: StarterOptions) -> str:
+    if options.map:
+        cells = _moved_onto(grid_rows(read_map(options.map, squares=True)))
+        field = [f"file = {toml_text(options.path_to(options.map))}"]
     else:
         cells = {cell: cell for cell in _CELLS}
         field = [
@@ -89,7 +88,7 @@ def write_starter(wishes: Wishes) -> str:
             *("rows = [", *(f'  "{row}",' for row in _ROWS), "]"),
         ]
     return _STARTER.format(
-        heading=heading("operations", wishes),
+        heading=heading("operations", options),
         stealth=comment(
             _("With true, urban moves stay hidden when the D4 is under the number of enemy towers.")
         ),

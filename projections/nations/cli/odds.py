@@ -10,7 +10,7 @@ from commands.console.session import Session, json_option, subcommand
 from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, language, listing, ngettext
-from ledger.language.drafts import find_actor
+from ledger.language.order_lines import find_actor
 from ledger.language.parser import parse_orders
 from ledger.language.tokens import quoted
 from ledger.language.writer import actor_name

@@ -1,6 +1,6 @@
-// Keeps a player's page up to date, begins orders from his map, and sends a luck phrase with each.
+// Keeps a player's page up to date, begins orders from their map, and sends a luck phrase with each.
 
-import { lookAt, tapped } from "./blank.js";
+import { lookAt, tapped } from "./form.js";
 
 const POLL_MS = 4000;
 const page = document.getElementById("play");
@@ -66,7 +66,7 @@ async function update() {
   if (!fresh.getElementById("situation")) return;
   page.dataset.head = fresh.getElementById("play").dataset.head;
   document.title = fresh.title;
-  // Words that he has begun stay on the form of the page that he read, so that the stale check holds.
+  // Words that are begun stay on the form of the page that was read, so that the stale check holds.
   const [typing, next] = [document, fresh].map((root) => root.getElementById("order-form"));
   if (typing && !typing.elements.order.value) {
     if (next) typing.elements.form.value = next.elements.form.value;

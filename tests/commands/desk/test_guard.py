@@ -103,7 +103,7 @@ def test_secrets_are_not_sent_until_they_are_asked_for(war, desk):
     war("order", "Bahamut: attack 8 with 6 elite")
     for page in ("./", "history", "players", "report", "end", "rulings", "answer?player=Souricette"):
         assert "37%" not in desk.get(page)
-    assert "Show his choices" in desk.html
+    assert "Show their choices" in desk.html
     desk.get("./")
     assert "37%" not in desk.send("order", order="resolve 8")
     assert "37%" in desk.get("brief?player=Souricette")

@@ -67,7 +67,7 @@ def test_a_post_that_comes_back_is_held_though_it_now_reads_otherwise(war, desk,
     desk.paste(post, "Bahamut")
     desk.record()
     desk = open_desk()
-    assert "already been sent: it is entry 2" in desk.paste(post, "Bahamut")
+    assert "already been sent, from entry 2 on" in desk.paste(post, "Bahamut")
     desk.record()
     assert desk.entries == 3
     desk.paste(post, "Bahamut")

@@ -9,8 +9,8 @@ import apprise
 import pytest
 
 from campaigns import shipped
-from commands.blanks.filling import filled
-from commands.blanks.rulings import ruling_form
+from commands.forms.filling import filled
+from commands.forms.rulings import ruling_form
 from commands.news.outbox import Outbox
 from ledger.campaign import Ledger
 from ledger.i18n import speaking
@@ -83,10 +83,10 @@ def test_he_pays_for_a_player_who_forgot(war, desk):
 def test_he_fills_in_an_absent_players_form_or_writes_for_him(war, desk):
     war("order", "Bahamut: attack 8 with 6 elite")
     desk.get("answer?player=Souricette")
-    desk.get(links(desk, "blank")[0])
+    desk.get(links(desk, "form")[0])
     box = re.search(r'type="checkbox" name="([^"]*)" value="([^"]*)"[^>]* data-for="A"', desk.html)
     field = box[1].partition("~")[0]
-    desk.send("blank", **{field: "", box[1]: box[2], "ok": field})
+    desk.send("form", **{field: "", box[1]: box[2], "ok": field})
     desk.send("confirm")
     assert newest(war) == "referee: for Souricette: defend 8 from A"
 
@@ -99,7 +99,7 @@ def test_a_battle_is_resolved_on_the_way_to_the_end_of_the_turn(war, desk):
     war("order", "Bahamut: attack 8 with 6 elite")
     assert "Souricette defend or abandon 8" in desk.get("end")
     page = desk.send("order", order=buttons(desk, "order")[0])
-    assert "goes ahead without him" in page and "Initiative" not in page
+    assert "goes ahead without them" in page and "Initiative" not in page
     assert "No promise will be broken" in desk.send("confirm")
 
 
@@ -226,7 +226,7 @@ def test_every_page_opens_in_every_game(cli, open_desk, example, share):
     for page in pages:
         desk.get(page)
         assert 'id="refusal"' not in desk.html, page
-        pages += links(desk, "blank")[:2]
+        pages += links(desk, "form")[:2]
     assert desk.client.get("map.png").content.startswith(b"\x89PNG")
 
 
@@ -261,7 +261,7 @@ def test_the_files_are_those_of_the_command_line(war, desk):
         "map.png?turn=9",
         "ruling?verb=x",
         "answer?player=x",
-        "blank?player=Bahamut",
+        "form?player=Bahamut",
         "void?from=99",
         "draft.png",
         "nowhere",

@@ -6,7 +6,7 @@ import pytest
 
 from commands.news.outbox import Channel, Outbox
 from commands.service import Service
-from commands.web.ticking import RunningClock, ticking
+from commands.ticking import RunningClock, ticking
 from ledger import Ledger, Refusal
 
 ATTACK = "Bahamut: attack 8 with 6 elite"

@@ -10,7 +10,7 @@ import pytest
 from commands.news.gathering import gather
 from commands.news.outbox import Channel, Outbox
 from commands.service import Service
-from commands.web.ticking import start_clock
+from commands.ticking import start_clock
 from ledger import Ledger
 from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
 

@@ -15,7 +15,7 @@ from commands.news.gathering import gather
 from commands.news.outbox import Outbox
 from commands.news.troubles import trouble_in, worded
 from commands.service import Service
-from commands.web.ticking import ticking
+from commands.ticking import ticking
 from ledger import Ledger
 
 ATTACK = "Bahamut: attack 8 with 6 elite"

@@ -24,12 +24,12 @@ class Phone:
         return self.text
 
     def offered(self):
-        """The labels of the buttons and forms on his page: those about a matter come first."""
+        """The labels of the buttons and forms on his page: those about a decision come first."""
         return self.page.locator(".offer .label").all_text_contents()
 
     def asked(self):
-        """Only those about a matter that others wait for."""
-        return self.page.locator(".matter.urgent .offer .label").all_text_contents()
+        """Only those about a decision that others wait for."""
+        return self.page.locator(".decision.urgent .offer .label").all_text_contents()
 
     def tap(self, label):
         """The first button or form whose label has these words, or matches this pattern."""
@@ -39,19 +39,19 @@ class Phone:
 
     def pick(self, label):
         """An option of the form that is open."""
-        option = self.page.locator("#blank .option", has=self.page.locator(".label", has_text=label)).first
+        option = self.page.locator("#form .option", has=self.page.locator(".label", has_text=label)).first
         self._unfold(option)
         option.tap()
         return self
 
     def pick_on_map(self, spot):
         """Needs JavaScript."""
-        self.page.locator(f'#blank [data-spot="{spot}"].pickable').first.tap()
+        self.page.locator(f'#form [data-spot="{spot}"].pickable').first.tap()
         return self
 
     def point_on_map(self, x, y):
         """In tenths. Needs JavaScript, and lands within a pixel."""
-        plane = self.page.locator("#blank .plane").first
+        plane = self.page.locator("#form .plane").first
         plane.scroll_into_view_if_needed()
         at = plane.evaluate(
             "(g, [x, y]) => new DOMPoint(x, y).matrixTransform(g.getScreenCTM()).toJSON()", [x, y]
@@ -62,7 +62,7 @@ class Phone:
     def fill(self, label, value):
         """A number, a counter, a name, or "x" or "y" of a point."""
         start = re.compile(rf"^\s*{re.escape(label)}") if isinstance(label, str) else label
-        self.page.locator("#blank").get_by_label(start).last.fill(str(value))
+        self.page.locator("#form").get_by_label(start).last.fill(str(value))
         return self
 
     def go_on(self):

@@ -10,7 +10,7 @@ BOASTS = [f'declare "Boast {k}."' for k in range(8)]
 
 
 def unfolded(player):
-    news = player.get("/play").text.partition('id="news"')[2].partition('id="matters"')[0]
+    news = player.get("/play").text.partition('id="news"')[2].partition('id="decisions"')[0]
     while (shorter := re.sub("<details(?:(?!<details).)*?</details>", "", news, flags=re.DOTALL)) != news:
         news = shorter
     return html.unescape(news)

@@ -10,7 +10,7 @@ def send(player, form, **fields):
 
 
 def news_on(answer):
-    return answer.words.partition('id="news"')[2].partition('id="matters"')[0]
+    return answer.words.partition('id="news"')[2].partition('id="decisions"')[0]
 
 
 def test_a_preview_keeps_its_forms_identity(site):

@@ -80,7 +80,7 @@ def test_the_page_updates_and_keeps_his_words_on_their_form(site, phone):
     souricette = phone("Souricette")
     souricette.page.locator("#order").fill("sign Rent")
     site.orders("Bahamut: withdraw Rent", CONTRACT.format(40))
-    expect(souricette.page.locator(".matter")).to_contain_text("40", timeout=15_000)
+    expect(souricette.page.locator(".decision")).to_contain_text("40", timeout=15_000)
     expect(souricette.page.locator("#news")).to_contain_text("withdraws")
     press(souricette, "Preview")
     expect(souricette.page.locator("#outdated")).to_be_visible()

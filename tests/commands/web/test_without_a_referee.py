@@ -4,13 +4,13 @@ import shutil
 import time
 
 from commands.service import Service
-from commands.web.ticking import ticking
+from commands.ticking import ticking
 from ledger.core.entry import read_entry
 from tests.ledger.intake.test_clock import CLOCK, WAR, setup
 
 
 def test_three_turns_run_themselves(cli, host, calendar, tmp_path, monkeypatch):
-    monkeypatch.setattr("commands.web.ticking.TICK_SECONDS", 0.05)
+    monkeypatch.setattr("commands.ticking.TICK_SECONDS", 0.05)
     world = shutil.copytree(WAR, tmp_path / "world")
     text = setup(CLOCK + "[house_rules]\nsealed_attacks = true\n").replace("table_dice = true", "")
     (world / "campaign.toml").write_text(text, encoding="utf-8")

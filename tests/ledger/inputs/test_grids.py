@@ -4,7 +4,7 @@ import pytest
 
 from ledger.errors import Refusal
 from ledger.inputs.maps.files import read_map
-from ledger.inputs.maps.squares import grid_rows
+from ledger.inputs.maps.grids import grid_rows
 from ledger.inputs.setup import parse_setup
 from tests.ledger.inputs.spreadsheets import SAMPLES, rows_of, write_ods, write_xlsx
 

@@ -9,8 +9,7 @@ import pytest
 from ledger.errors import Refusal
 from ledger.inputs.maps.board import board_from_borders
 from ledger.inputs.maps.files import read_map
-from ledger.inputs.maps.grids import grid_name
-from ledger.inputs.maps.squares import grid_rows
+from ledger.inputs.maps.grids import grid_name, grid_rows
 from tests.ledger.inputs import made_maps
 from tests.support import map_file, maps_to_try
 

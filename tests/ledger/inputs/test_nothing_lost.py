@@ -7,7 +7,7 @@ from ledger.errors import Refusal
 from ledger.inputs.drafting import draft_setup
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.setup import read_setup
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import StarterOptions
 from tests.ledger.inputs.spreadsheets import rows_of, write_xlsx
 
 FIGURES = "Nation;Capitale;Trésor;Population;Bonheur;Revenu"
@@ -20,7 +20,7 @@ def draft(tmp_path):
         paths = [tmp_path / f"{name}.csv" for name in sheets]
         for path, text in zip(paths, sheets.values(), strict=True):
             path.write_text(text, encoding="utf-8")
-        return draft_setup("nations", Wishes(tmp_path, grid="14x10", sheets=paths))
+        return draft_setup("nations", StarterOptions(tmp_path, grid="14x10", sheets=paths))
 
     return write
 
@@ -182,7 +182,9 @@ def test_an_error_value_is_refused_in_a_csv_file(draft, tmp_path, error):
 def test_a_formula_that_was_never_worked_out_is_no_name(tmp_path):
     sheets = {"Nations": rows_of("Nation;Capitale\nArdel;C3"), "Cases": rows_of(LAND.format("=A1"))}
     book = write_xlsx(tmp_path / "m.xlsx", sheets)
-    assert "no result yet" in fault_of(draft_setup("nations", Wishes(tmp_path, grid="9x9", sheets=[book])))
+    assert "no result yet" in fault_of(
+        draft_setup("nations", StarterOptions(tmp_path, grid="9x9", sheets=[book]))
+    )
 
 
 def test_every_unused_column_is_named(draft):

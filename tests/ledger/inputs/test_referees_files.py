@@ -9,7 +9,7 @@ from ledger.errors import Refusal
 from ledger.inputs.drafting import draft_setup
 from ledger.inputs.setup import read_setup
 from ledger.inputs.sheets.files import read_grids
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import StarterOptions
 from tests.ledger.inputs.spreadsheets import SAMPLES, rows_of, write_ods, write_xlsx
 from tests.support import Play
 
@@ -30,7 +30,7 @@ def draft(folder, **changed):
     sheets = [
         folder / f"{name}.csv" for name in dict.fromkeys((*TABLES, *changed)) if changed.get(name, True)
     ]
-    return draft_setup("nations", Wishes(folder, map=folder / "carte.csv", sheets=sheets, turn=20))
+    return draft_setup("nations", StarterOptions(folder, map=folder / "carte.csv", sheets=sheets, turn=20))
 
 
 def played(drafted):
@@ -93,7 +93,7 @@ def test_one_workbook_holds_the_map_and_every_table(folder, tmp_path, write, nam
         for number, table in enumerate(("carte", *TABLES))
     }
     book = write(tmp_path / name, sheets | {"Scores": rows_of("Peuple;Points\nYs;3")})
-    drafted = draft_setup("nations", Wishes(tmp_path, map=book, sheets=[book], turn=20))
+    drafted = draft_setup("nations", StarterOptions(tmp_path, map=book, sheets=[book], turn=20))
     assert read_setup(drafted.setup) == read_setup(draft(folder).setup)
 
 
@@ -121,7 +121,7 @@ def test_what_an_ods_cell_may_hold(tmp_path):
 def test_a_fault_keeps_its_place(tmp_path):
     sheets = {"Unités": rows_of("Unité;Type;Attaque;Défense\nOgre;géant;3;2")}
     book = write_xlsx(tmp_path / "m.xlsx", sheets)
-    (fault,) = draft_setup("nations", Wishes(tmp_path, sheets=[book])).faults
+    (fault,) = draft_setup("nations", StarterOptions(tmp_path, sheets=[book])).faults
     assert (fault.path, fault.sheet, fault.row, fault.column) == (str(book), "Unités", 2, "Type")
 
 
@@ -250,7 +250,7 @@ def territory(play):
 
 
 def test_azgaars_states_are_the_opening_territory(azgaar):
-    drafted = draft_setup("nations", Wishes(azgaar.parent, map=azgaar))
+    drafted = draft_setup("nations", StarterOptions(azgaar.parent, map=azgaar))
     assert territory(played(drafted)) == {"State 1": list(range(8)), "State 2": list(range(9, 16))}
     assert "7 cells: State 3." in drafted.notices[0]
     assert "7 cells: State 3." in drafted.setup.read_text(encoding="utf-8")
@@ -258,7 +258,7 @@ def test_azgaars_states_are_the_opening_territory(azgaar):
 
 def test_azgaars_tables_of_states_and_armies(azgaar):
     sheets = sorted((SAMPLES / "maps").glob("azgaar-*.csv"))
-    play = played(draft_setup("nations", Wishes(azgaar.parent, map=azgaar, sheets=sheets)))
+    play = played(draft_setup("nations", StarterOptions(azgaar.parent, map=azgaar, sheets=sheets)))
     assert territory(play)["Orvane"] == list(range(8)) and set(territory(play)["Kelm"]) > set(range(11, 16))
     assert play.row("nations", name="Kelm")["population"] == 61000
     assert {("Orvane", "Infantry", 300, ""), ("Kelm", "Fleet", 3, "")} < set(armies(play))
@@ -267,7 +267,7 @@ def test_azgaars_tables_of_states_and_armies(azgaar):
 
 def test_sheets_of_nations_need_a_map(tmp_path):
     with pytest.raises(Refusal, match="with --map"):
-        draft_setup("nations", Wishes(tmp_path, sheets=[AELYS / "nations.csv"]))
+        draft_setup("nations", StarterOptions(tmp_path, sheets=[AELYS / "nations.csv"]))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from ledger.inputs.drafting import draft_setup
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.setup import read_setup
 from ledger.inputs.sheets.files import read_grids
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import StarterOptions
 from tests.ledger.inputs.spreadsheets import SAMPLES, write_ods, write_xlsx
 
 SAVED = SAMPLES / "libreoffice"
@@ -20,7 +20,7 @@ each_format = pytest.mark.parametrize("suffix", ["ods", "xlsx"])
 @each_format
 def test_merges_formulas_formats_and_hidden_rows(tmp_path, suffix):
     book = SAVED / f"world.{suffix}"
-    drafted = draft_setup("nations", Wishes(tmp_path, map=book, sheets=[book]))
+    drafted = draft_setup("nations", StarterOptions(tmp_path, map=book, sheets=[book]))
     nations = read_setup(drafted.setup).setup["nations"]
     assert [
         [nation[key] for key in ("treasury", "population", "happiness", "income")] for nation in nations
@@ -53,7 +53,7 @@ def test_errors_dates_per_cents_and_a_merged_count_are_refused(tmp_path, suffix)
     book = SAVED / f"faults.{suffix}"
     with pytest.raises(Refusal, match="row 4, column “J”: For the map's cell I2: “#N/A”"):
         read_map(book)
-    faults = draft_setup("nations", Wishes(tmp_path, grid="10x6", sheets=[book])).faults
+    faults = draft_setup("nations", StarterOptions(tmp_path, grid="10x6", sheets=[book])).faults
     causes = {
         ("Nations", 2, "Trésor"): "#DIV/0!",
         ("Nations", 2, "Population"): "a date",

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from ledger.i18n import speaking
-from ledger.inputs.starters import Wishes
+from ledger.inputs.starters import StarterOptions
 from ledger.registry import rule_set
 from tests.support import Play
 
@@ -37,9 +37,9 @@ ORDERS = {
 }
 
 
-def starter(language="en", **wishes):
+def starter(language="en", **options):
     with speaking(language):
-        return rule_set("nations").starter(Wishes(**wishes))
+        return rule_set("nations").starter(StarterOptions(**options))
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from commands.console.terminal import speak_utf8
+from commands.console.output import speak_utf8
 from ledger.errors import Refusal
 from ledger.inputs.text import decode
 

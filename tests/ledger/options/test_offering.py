@@ -3,7 +3,7 @@ import random
 import pytest
 
 from ledger.intake.seats import known_game, seat_of
-from ledger.options.offering import blank_of, offers
+from ledger.options.offering import offers, plain_form
 from tests.offered import check_twins, give_offered, orders_from
 from tests.support import Play
 
@@ -51,7 +51,7 @@ def test_every_order_has_a_form_from_its_class(example):
     for order in play.ledger.rules.orders.values():
         if order.GIVEN_BY != "referee":
             required = {name for name, field in order.model_fields.items() if field.is_required()}
-            assert required <= set(blank_of(order, play.state).fields)
+            assert required <= set(plain_form(order, play.state).fields)
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -1,1 +1,1 @@
-"""What each side is offered on his page."""
+"""What each side is offered on their page."""

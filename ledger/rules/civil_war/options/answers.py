@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.i18n import _
-from ledger.options.offers import Answer, Blank, Matter, Offer
+from ledger.options.offers import Answer, Decision, Form, Offer
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.brief import still_to_find
 from ledger.rules.civil_war.command_points import COSTS, Stratagem
@@ -20,15 +20,15 @@ def spawn(seat: Seat[Tabletop]) -> Iterator[Offer]:
         assert unit.token is not None
         title = _("The unit {unit} is revealed, at token {token}", unit=unit.name, token=unit.token)
         fact = _("Play waits until it is on the table.")
-        matter = Matter(title, [fact], [spot_of(unit.token)])
+        decision = Decision(title, [fact], [spot_of(unit.token)])
         at = state.tokens[unit.token].at
         label = _("Spawn it at its token")
-        yield Answer(Spawn(piece=unit.name, at=at), label, place_text(at) if at else "", about=matter)
+        yield Answer(Spawn(piece=unit.name, at=at), label, place_text(at) if at else "", about=decision)
         if at:
             steps = [step for step in steps_from(at, SPAWN_RANGE) if state.table.holds(step.value)]
             fields = {"at": point_in(state.table, steps, around=(at, SPAWN_RANGE))}
             label = _('Spawn it elsewhere, within 4"')
-            yield Blank(Spawn, label, fields, fixed={"piece": unit.name}, about=matter)
+            yield Form(Spawn, label, fields, fixed={"piece": unit.name}, about=decision)
 
 
 def trap(seat: Seat[Tabletop]) -> Iterator[Offer]:
@@ -54,10 +54,10 @@ def let_pass(seat: Seat[Tabletop]) -> Iterator[Offer]:
     if may_answer(state) != seat.actor:
         return
     if state.trappable:
-        matter, consequence = _trap_matter(state), _("You keep the trap for other civilians.")
+        decision, consequence = _trap_matter(state), _("You keep the trap for other civilians.")
     else:
-        matter, consequence = _satellite_matter(state), _("You keep the satellite for another move.")
-    yield Answer(Pass(), _("Let it pass"), consequence, about=matter)
+        decision, consequence = _satellite_matter(state), _("You keep the satellite for another move.")
+    yield Answer(Pass(), _("Let it pass"), consequence, about=decision)
 
 
 def _cost(seat: Seat[Tabletop], stratagem: Stratagem) -> str:
@@ -68,7 +68,7 @@ def _cost(seat: Seat[Tabletop], stratagem: Stratagem) -> str:
     )
 
 
-def _trap_matter(state: Tabletop) -> Matter:
+def _trap_matter(state: Tabletop) -> Decision:
     facts = []
     for number, name in state.trappable.items():
         facts.append(
@@ -83,14 +83,14 @@ def _trap_matter(state: Tabletop) -> Matter:
         if number in state.delayed:
             facts.append(_("Those who survive will be rescued: 1 point for {side}.", side=state.attacker))
     spots = [spot_of(piece) for pair in state.trappable.items() for piece in pair]
-    return Matter(_("Civilians are found: do you spring the trap?"), facts, spots)
+    return Decision(_("Civilians are found: do you spring the trap?"), facts, spots)
 
 
-def _satellite_matter(state: Tabletop) -> Matter:
+def _satellite_matter(state: Tabletop) -> Decision:
     assert state.just_shifted is not None
     title = _("Token {token} has moved: do you call the satellite?", token=state.just_shifted)
     facts = [
         *still_to_find(state),
         _("A token that is never revealed is 1 point for {side}.", side=state.defender),
     ]
-    return Matter(title, facts, [spot_of(state.just_shifted)])
+    return Decision(title, facts, [spot_of(state.just_shifted)])

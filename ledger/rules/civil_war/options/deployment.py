@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from ledger.i18n import N_, _, listing, ngettext
-from ledger.options.offers import Answer, Blank, Field, Matter, Offer, Option, Pick
+from ledger.options.offers import Answer, Decision, Field, Form, Offer, Option, Pick
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.brief import still_to_find, still_to_place
 from ledger.rules.civil_war.command_points import COSTS
@@ -52,10 +52,10 @@ def place(seat: Seat[Tabletop]) -> Iterator[Offer]:
         fields["at"] = point_in(placing_zone(state), _hiding_places(state), hint)
     number = next(number for number in count(1) if number not in state.tokens)
     label = _("Place token {token}", token=number)
-    yield Blank(Place, label, fields, fixed={"token": number}, about=_placing(state), check=seat.refusal)
+    yield Form(Place, label, fields, fixed={"token": number}, about=_placing(state), check=seat.refusal)
 
 
-def _placing(state: Tabletop) -> Matter:
+def _placing(state: Tabletop) -> Decision:
     secrecy = _(
         "{side} will see each token and its number, but not what it hides: mix units and civilians.",
         side=state.attacker,
@@ -64,7 +64,7 @@ def _placing(state: Tabletop) -> Matter:
     facts = [*still_to_place(state), secrecy]
     if state.house_rules.measured and len(free_spots(state)) < state.tokens_due - len(state.tokens):
         facts.append(_("The table may have no room for them all. The referee can void what is placed."))
-    return Matter(title, facts)
+    return Decision(title, facts)
 
 
 def _content_option(state: Tabletop, content: str) -> Option:
@@ -107,18 +107,18 @@ def deploy(seat: Seat[Tabletop]) -> Iterator[Offer]:
         _("Still to deploy: {units}. You play first.", units=listing(unit.name for unit in units)),
         *still_to_find(state),
     ]
-    matter = Matter(_("Deploy your units"), facts)
+    decision = Decision(_("Deploy your units"), facts)
     if not state.house_rules.measured:
         for unit in units:
             label = _("Deploy {unit}", unit=unit.name)
-            yield Answer(Deploy(unit=unit.name), label, models_text(unit.models), about=matter)
+            yield Answer(Deploy(unit=unit.name), label, models_text(unit.models), about=decision)
         return
     options = [unit_option(unit, range_text(unit))._replace(spot=None) for unit in units]
     fields = {
         "unit": Pick(_("Which unit?"), options, units[0].name),
         "at": point_in(state.table, _edges(state), sight_hint()),
     }
-    yield Blank(Deploy, _("Deploy a unit"), fields, about=matter)
+    yield Form(Deploy, _("Deploy a unit"), fields, about=decision)
 
 
 def sight_hint() -> str:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ledger.i18n import _
-from ledger.options.offers import Blank, Field, Offer, Option, Step
+from ledger.options.offers import Field, Form, Offer, Option, Step
 from ledger.options.seat import Seat
-from ledger.rules.civil_war.options.matters import in_turn
+from ledger.rules.civil_war.options.decisions import in_turn
 from ledger.rules.civil_war.options.pieces import (
     distance_text,
     in_play,
@@ -24,18 +24,18 @@ def shoot(seat: Seat[Tabletop]) -> Iterator[Offer]:
     state = seat.state
     if seat.actor == state.attacker:
         hint = _("It reveals the token, and may kill civilians. Once a round for each unit.")
-        yield Blank(Shoot, _("Fire blind"), _fields("shooter", _blind(state)), hint=hint, **in_turn(seat))
+        yield Form(Shoot, _("Fire blind"), _fields("shooter", _blind(state)), hint=hint, **in_turn(seat))
     elif state.active == "defender":
         fields = _fields("shooter", _in_the_open(state) | _from_hiding(state))
         hint = _("A token that fires this way is revealed.")
-        yield Blank(Shoot, _("Open fire"), fields, hint=hint, **in_turn(seat))
+        yield Form(Shoot, _("Open fire"), fields, hint=hint, **in_turn(seat))
 
 
 def snipe(seat: Seat[Tabletop]) -> Iterator[Offer]:
     if not seat.state.sniped:
         fields = _fields("origin", _from_hiding(seat.state))
         hint = _("Once a turn. {side} learns the target, but not the token.", side=seat.state.attacker)
-        yield Blank(Snipe, _("Fire from hiding"), fields, hint=hint, **in_turn(seat))
+        yield Form(Snipe, _("Fire from hiding"), fields, hint=hint, **in_turn(seat))
 
 
 def _fields(name: str, aims: _Aims) -> dict[str, Field | Step]:

@@ -33,7 +33,7 @@ _IN_EITHER_TURN: _Table = {
     Hits: results.hits,
     AllowLosses: results.allow_losses,
 }
-_IN_HIS_TURN: _Table = {
+_IN_OWN_TURN: _Table = {
     Move: turn.move,
     Shift: turn.shift,
     Spot: turn.spot,
@@ -45,7 +45,7 @@ _IN_HIS_TURN: _Table = {
 
 
 def options_of(order: type[Order], seat: Seat[Tabletop]) -> Iterable[Offer] | None:
-    if order not in _ANSWERS | _BEFORE_PLAY | _IN_EITHER_TURN | _IN_HIS_TURN:
+    if order not in _ANSWERS | _BEFORE_PLAY | _IN_EITHER_TURN | _IN_OWN_TURN:
         return order.options(seat)
     state, role = seat.state, seat.state.role_of(seat.actor)
     if issubclass(order, PlayOrder) and order.ROLE not in (None, role):
@@ -55,5 +55,5 @@ def options_of(order: type[Order], seat: Seat[Tabletop]) -> Iterable[Offer] | No
     elif state.active is None:
         open_now = _ANSWERS | _BEFORE_PLAY
     else:
-        open_now = _IN_EITHER_TURN | (_IN_HIS_TURN if state.active == role else {})
+        open_now = _IN_EITHER_TURN | (_IN_OWN_TURN if state.active == role else {})
     return open_now[order](seat) if order in open_now else ()

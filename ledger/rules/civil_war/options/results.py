@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from ledger.i18n import _
-from ledger.options.offers import Blank, Chosen, Field, Offer, Option, Pick, Quantity, Step
+from ledger.options.offers import Chosen, Field, Form, Offer, Option, Pick, Quantity, Step
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.consent import AllowLosses, is_allowed
 from ledger.rules.civil_war.losses import MOST_HITS, Hits, Losses, would_end_reveals
-from ledger.rules.civil_war.options.matters import at_the_table, his_open_shot, shot_matter
+from ledger.rules.civil_war.options.decisions import at_the_table, his_open_shot, shot_matter
 from ledger.rules.civil_war.options.pieces import in_play, one_of, token_option, unit_option
 from ledger.rules.civil_war.state import CIVILIAN_MODELS, Tabletop, Token
 
@@ -17,7 +17,7 @@ def losses(seat: Seat[Tabletop]) -> Iterator[Offer]:
     if shot := his_open_shot(seat):
         count = {"count": _fallen(state, shot.target)}
         fixed = {"target": shot.target, "by": shot.shooter}
-        yield Blank(Losses, _("Enter its losses"), count, fixed=fixed, about=shot_matter(shot))
+        yield Form(Losses, _("Enter its losses"), count, fixed=fixed, about=shot_matter(shot))
     units = [
         unit_option(unit, state.sides[unit.role].name)
         for unit in state.units.values()
@@ -30,7 +30,7 @@ def losses(seat: Seat[Tabletop]) -> Iterator[Offer]:
         "by": lambda chosen: _cause(seat, chosen["target"]),
     }
     hint = _("Fights are played on the table: enter the models that fell.")
-    yield Blank(Losses, _("Enter losses"), fields, hint=hint, **at_the_table())
+    yield Form(Losses, _("Enter losses"), fields, hint=hint, **at_the_table())
 
 
 def hits(seat: Seat[Tabletop]) -> Iterator[Offer]:
@@ -42,7 +42,7 @@ def hits(seat: Seat[Tabletop]) -> Iterator[Offer]:
     hint = _("The ledger rolls to wound, then their saves.")
     if (shot := his_open_shot(seat)) and isinstance(shot.target, int):
         fixed = {"token": shot.target, "by": shot.shooter}
-        yield Blank(Hits, _("Roll its hits"), weapon, fixed=fixed, hint=hint, about=shot_matter(shot))
+        yield Form(Hits, _("Roll its hits"), weapon, fixed=fixed, hint=hint, about=shot_matter(shot))
 
     def cause(chosen: Chosen) -> Field | None:
         return _cause(seat, chosen["token"])
@@ -52,7 +52,7 @@ def hits(seat: Seat[Tabletop]) -> Iterator[Offer]:
         **weapon,
         "by": cause,
     }
-    yield Blank(Hits, _("Roll hits on civilians"), fields, hint=hint, **at_the_table())
+    yield Form(Hits, _("Roll hits on civilians"), fields, hint=hint, **at_the_table())
 
 
 def allow_losses(seat: Seat[Tabletop]) -> Iterator[Offer]:
@@ -62,7 +62,7 @@ def allow_losses(seat: Seat[Tabletop]) -> Iterator[Offer]:
     ]
     fields = {"token": one_of(_("Which token?"), [token_option(state, token) for token in tokens])}
     label = _("Agree to losses on a hidden token")
-    yield Blank(AllowLosses, label, fields, hint=_(AllowLosses.HELP), **at_the_table())
+    yield Form(AllowLosses, label, fields, hint=_(AllowLosses.HELP), **at_the_table())
 
 
 def _civilians(state: Tabletop) -> list[Token]:
@@ -75,7 +75,7 @@ def _tokens(seat: Seat[Tabletop], tokens: list[Token]) -> list[Option]:
 
 
 def _needs_cause(seat: Seat[Tabletop], token: Token) -> bool:
-    """The defender never targets civilians (C7), so he names the attacking unit that did."""
+    """The defender never targets civilians (C7), so they name the attacking unit that did."""
     return seat.actor == seat.state.defender and token.secret not in seat.state.units
 
 

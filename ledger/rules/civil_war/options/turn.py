@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.options.offers import Answer, Blank, Chosen, Field, Offer, Option, Step
+from ledger.options.offers import Answer, Chosen, Field, Form, Offer, Option, Step
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.command_points import can_play
 from ledger.rules.civil_war.geometry import INCH, Point, Rectangle, Walk, squared_distance
 from ledger.rules.civil_war.moving import CLEARANCE, SHIFT_RANGE, Move, Shift
 from ledger.rules.civil_war.notation import inches
+from ledger.rules.civil_war.options.decisions import in_turn
 from ledger.rules.civil_war.options.deployment import sight_hint
-from ledger.rules.civil_war.options.matters import in_turn
 from ledger.rules.civil_war.options.pieces import (
     in_play,
     one_of,
@@ -41,7 +41,7 @@ def move(seat: Seat[Tabletop]) -> Iterator[Offer]:
 
     units = one_of(_("Which unit?"), [unit_option(unit) for unit in in_play(state, role)])
     if state.house_rules.measured:  # otherwise a move changes nothing that the ledger knows
-        yield Blank(Move, _("Move a unit"), {"unit": units, "to": where}, **in_turn(seat))
+        yield Form(Move, _("Move a unit"), {"unit": units, "to": where}, **in_turn(seat))
 
 
 def _strides(state: Tabletop, unit: Unit) -> list[Option]:
@@ -81,7 +81,7 @@ def shift(seat: Seat[Tabletop]) -> Iterator[Offer]:
     hint = _("Each one once a turn.")
     if can_play(state.sides["attacker"], "satellite"):
         hint += " " + _("{side} may answer with the satellite, which reveals it.", side=state.attacker)
-    yield Blank(Shift, _("Move a token"), fields, hint=hint, check=seat.refusal, **in_turn(seat))
+    yield Form(Shift, _("Move a token"), fields, hint=hint, check=seat.refusal, **in_turn(seat))
 
 
 def _shifts(state: Tabletop, token: Token) -> Iterator[Option]:
@@ -106,7 +106,7 @@ def _shifts(state: Tabletop, token: Token) -> Iterator[Option]:
 def spot(seat: Seat[Tabletop]) -> Iterator[Offer]:
     if not seat.state.house_rules.measured:
         fields = _token_and_unit(seat.state, seat.state.hidden_tokens())
-        yield Blank(Spot, _("Spot a token"), fields, hint=sight_hint(), **in_turn(seat))
+        yield Form(Spot, _("Spot a token"), fields, hint=sight_hint(), **in_turn(seat))
 
 
 def rescue(seat: Seat[Tabletop]) -> Iterator[Offer]:
@@ -114,7 +114,7 @@ def rescue(seat: Seat[Tabletop]) -> Iterator[Offer]:
     if not state.house_rules.measured:
         fields = _token_and_unit(state, [token for token in state.numbered_tokens() if token.awaits_rescue])
         hint = _('With a unit within 12" of them, or inside their building: 1 point.')
-        yield Blank(Rescue, _("Rescue civilians"), fields, hint=hint, **in_turn(seat))
+        yield Form(Rescue, _("Rescue civilians"), fields, hint=hint, **in_turn(seat))
 
 
 def _token_and_unit(state: Tabletop, tokens: list[Token]) -> dict[str, Field]:
@@ -132,7 +132,7 @@ def reveal(seat: Seat[Tabletop]) -> Iterator[Offer]:
         ]
         fields = {"piece": one_of(_("Which token?"), tokens)}
         hint = _("Only before any move or shot. Its token no longer scores.")
-        yield Blank(Reveal, _("Reveal a unit"), fields, hint=hint, **in_turn(seat))
+        yield Form(Reveal, _("Reveal a unit"), fields, hint=hint, **in_turn(seat))
 
 
 def end_turn(seat: Seat[Tabletop]) -> Iterator[Offer]:

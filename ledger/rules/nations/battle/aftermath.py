@@ -8,7 +8,7 @@ from ledger.core.model import Event
 from ledger.i18n import N_, _
 from ledger.rules.nations.armies import withdraw_garrisons
 from ledger.rules.nations.battle.coasts import can_hold
-from ledger.rules.nations.battle.event import BattleEvent
+from ledger.rules.nations.battle.stages import BattleEvent
 from ledger.rules.nations.battle.state import Battle, Role
 from ledger.rules.nations.conquest import capture
 from ledger.rules.nations.state import World

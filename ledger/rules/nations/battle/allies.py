@@ -10,8 +10,12 @@ from ledger.language.slots import Choice, Player
 from ledger.rules.nations.armies import draw
 from ledger.rules.nations.battle.attack import AttackDropped, enlist, send
 from ledger.rules.nations.battle.coasts import check_may_stand
-from ledger.rules.nations.battle.event import BattleEvent
-from ledger.rules.nations.battle.stages import check_defender, check_no_counter_attack, unanswered
+from ledger.rules.nations.battle.stages import (
+    BattleEvent,
+    check_defender,
+    check_no_counter_attack,
+    unanswered,
+)
 from ledger.rules.nations.battle.state import OTHER, Role
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import CellName, Troops, Units, troops_of, troops_text

@@ -9,8 +9,8 @@ from ledger.core.model import Event, Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.rules.nations.armies import draw
-from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.obstacles import obstacle_to_target, obstacle_to_units, refuse_for
+from ledger.rules.nations.battle.stages import BattleEvent
 from ledger.rules.nations.battle.state import Battle, Role, SealedAttack, Side
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import end_loan, still_serving

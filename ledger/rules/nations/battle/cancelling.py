@@ -7,8 +7,8 @@ from ledger.i18n import N_, _
 from ledger.names import REFEREE
 from ledger.rules.nations.battle.aftermath import end_battle
 from ledger.rules.nations.battle.attack import SEALED_ATTACK, attacks_are_sealed
-from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.sealed_attacks import withdraw_sealed
+from ledger.rules.nations.battle.stages import BattleEvent
 from ledger.rules.nations.battle.state import Battle
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import CellName

@@ -14,9 +14,13 @@ from ledger.rules.nations.battle.aftermath import end_battle
 from ledger.rules.nations.battle.attack import send, spared_lessors
 from ledger.rules.nations.battle.coasts import check_may_stand, touches_sea, without_ships
 from ledger.rules.nations.battle.combat import SIDES
-from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.fight import Fight
-from ledger.rules.nations.battle.stages import check_defender, check_no_counter_attack, unanswered
+from ledger.rules.nations.battle.stages import (
+    BattleEvent,
+    check_defender,
+    check_no_counter_attack,
+    unanswered,
+)
 from ledger.rules.nations.battle.state import Battle, Side
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import still_serving
@@ -42,13 +46,13 @@ ALL_AROUND = Choice({True: ("all", "partout|toutes|tous|tout")})
 class BattleEngaged(BattleEvent):
     TYPE = "battle.engaged"
     defender: str
-    troops: list[Troops]  # the defender's, without those who had joined him
+    troops: list[Troops]  # the defender's, without those who had joined them
     generals: list[str]  # the attacker's first, here and below
     hit_points: list[int]
     answered: list[str]
     ignored: list[str]  # called, with free units, and sent none
-    fortification: int | None = None  # the defence of his holdings on the cell (N43)
-    allies: list[str] | None = None  # who joined him; older campaigns don't say
+    fortification: int | None = None  # the defence of their holdings on the cell (N43)
+    allies: list[str] | None = None  # who joined them; older campaigns don't say
     sides: int = 10  # of the dice that it is fought with
 
     def apply(self, state: World) -> None:

@@ -3,7 +3,7 @@
 from ledger.core.act import Act
 from ledger.i18n import _
 from ledger.rules.nations.battle.combat import SIDES
-from ledger.rules.nations.battle.event import BattleEvent
+from ledger.rules.nations.battle.stages import BattleEvent
 from ledger.rules.nations.battle.state import Battle, Role
 from ledger.rules.nations.state import World
 

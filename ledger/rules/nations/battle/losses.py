@@ -7,8 +7,8 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.names import fold
 from ledger.rules.nations.armies import draw, take
-from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.plans import consult_plan
+from ledger.rules.nations.battle.stages import BattleEvent
 from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.debts import charge_for_losses

@@ -1,19 +1,19 @@
 """Sealed battle plans (N12)."""
 
+from collections import Counter
 from typing import Annotated
 
 from pydantic import Field
 
 from ledger.core.act import Act, Ahead
-from ledger.core.model import Event, Order
+from ledger.core.model import Event, Json, Order
 from ledger.core.seals import SecretSealed
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Listed, Percent
-from ledger.rules.nations.battle.stand_in import plan_as_published
-from ledger.rules.nations.battle.state import Battle, Plan
+from ledger.rules.nations.battle.state import OTHER, Battle, Plan
 from ledger.rules.nations.state import World
-from ledger.rules.nations.units import CELL, UNIT, unit_name
+from ledger.rules.nations.units import CELL, UNIT, type_name, unit_name
 
 BATTLE_PLAN = "battle plan"
 STANDING_PLAN = "standing plan"
@@ -78,7 +78,7 @@ class MakePlan(Order):
 
 
 def consult_plan(state: World, act: Act, battle: Battle, general: str) -> Plan | None:
-    """The plan that a general follows in this battle. Whether he has one for it is itself a secret."""
+    """The plan that a general follows in this battle. Whether they have one for it is itself a secret."""
     ahead = act.stand_in(state.seals.select(BATTLE_PLAN, general))
     plan = plan_for(state, battle, general)
     if ahead is None and plan and plan.cell:
@@ -108,3 +108,37 @@ def plan_text(nation: str, plan: Plan) -> str:
             "Plan of {nation} at {cell}: {plan}.", nation=nation, cell=plan.cell, plan=_("; ").join(parts)
         )
     return _("Standing plan of {nation}: {plan}.", nation=nation, plan=_("; ").join(parts))
+
+
+def plan_as_published(
+    state: World, battle: Battle, general: str, ahead: Ahead, *, has_one: bool
+) -> Plan | None:
+    """`has_one` says that the general is known to have a plan for this battle."""
+    event = ahead.events[0] if ahead.events else {}
+    kind = event.get("type")
+    if kind == "losses.owed" and not has_one:
+        return None
+    retreats = kind == "retreat.ordered" and event["general"] == general
+    losing = _order_of_losses(state, battle, event) if kind == "units.fell" else []
+    return Plan(losing=losing, retreat_below=100 if retreats else None)
+
+
+def _order_of_losses(state: World, battle: Battle, fell: Json) -> list[str]:
+    """One that fells these units, if any does: a type that loses the right number now may as well go next."""
+    side, domain = battle.sides[fell["side"]], fell["domain"]
+    reached = state.combat.targets(battle.sides[OTHER[fell["side"]]].army, side.army)
+    exposed = {unit: count for unit, count in side.army.items() if state.types[unit].domain in reached}
+    fallen = Counter[str]()
+    for part in fell["troops"]:
+        fallen[part["unit"]] += part["count"]
+    losing: list[str] = []
+
+    def may_go_next(name: str) -> bool:
+        tried = state.combat.losses(exposed, domain, side.tally[domain], [*losing, name])
+        return all(tried.get(unit, 0) == fallen[unit] for unit in exposed if type_name(unit) == name)
+
+    names = sorted(set(map(type_name, fallen)))
+    while name := next(filter(may_go_next, names), None):
+        losing.append(name)
+        names.remove(name)
+    return losing

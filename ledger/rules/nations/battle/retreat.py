@@ -2,8 +2,8 @@
 
 from ledger.core.act import Act
 from ledger.i18n import _
-from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.plans import consult_plan
+from ledger.rules.nations.battle.stages import BattleEvent
 from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.battle.strike import strike
 from ledger.rules.nations.state import World

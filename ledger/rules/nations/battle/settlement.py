@@ -10,9 +10,8 @@ from ledger.i18n import N_, _
 from ledger.language.slots import PLAYER, Choice, Text
 from ledger.rules.nations.battle.aftermath import end_battle
 from ledger.rules.nations.battle.coasts import can_hold
-from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.losses import fall, named_losses
-from ledger.rules.nations.battle.stages import engaged
+from ledger.rules.nations.battle.stages import BattleEvent, engaged
 from ledger.rules.nations.battle.state import Battle, Role
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import UNITS, CellName, UnitCount
@@ -77,7 +76,7 @@ class Settle(Order):
     GIVEN_BY = "referee"
     cell: CellName
     winner: Annotated[Role | None, _WINNER] = None
-    nation: Annotated[str | None, PLAYER] = None  # the winner, when he is named rather than his side
+    nation: Annotated[str | None, PLAYER] = None  # the winner, when they are named rather than their side
     attacker_loses: Annotated[list[UnitCount] | None, UNITS] = None
     defender_loses: Annotated[list[UnitCount] | None, UNITS] = None
     because: Text

@@ -1,5 +1,6 @@
-"""Whether a battle is at the stage that an order needs (N14, N17)."""
+"""What a battle's orders and events share: its stages (N14, N17), and the event that names it."""
 
+from ledger.core.model import Event
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.rules.nations.battle.state import Battle
@@ -41,3 +42,8 @@ def engaged(state: World, cell: str) -> Battle:
             "N14",
         )
     return battle
+
+
+class BattleEvent(Event):
+    battle: int
+    cell: str

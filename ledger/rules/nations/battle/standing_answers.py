@@ -8,7 +8,7 @@ from ledger.core.state import PlayerAbsent
 from ledger.i18n import N_, _
 from ledger.rules.nations.battle.aftermath import end_battle
 from ledger.rules.nations.battle.defence import ALL_AROUND, Defend, engage
-from ledger.rules.nations.battle.event import BattleEvent
+from ledger.rules.nations.battle.stages import BattleEvent
 from ledger.rules.nations.battle.state import Battle
 from ledger.rules.nations.state import World
 
@@ -44,7 +44,7 @@ def answer_text(nation: str, answer: str) -> str:
 
 
 def default_defence(state: World, battle: Battle) -> Defend | None:
-    """How `resolve` answers for the defender. None if he abandons the cell."""
+    """How `resolve` answers for the defender. None if they abandon the cell."""
     answer = state.standing_answers.get(battle.sides["defender"].nation)
     if answer == "abandon":
         return None

@@ -3,9 +3,9 @@
 from ledger.core.act import Act
 from ledger.i18n import _, ngettext
 from ledger.rules.nations.battle.combat import Blow, Combat
-from ledger.rules.nations.battle.event import BattleEvent
 from ledger.rules.nations.battle.initiative import roll_pair
 from ledger.rules.nations.battle.losses import settle
+from ledger.rules.nations.battle.stages import BattleEvent
 from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import DOMAIN_WORDS, Domain, Front

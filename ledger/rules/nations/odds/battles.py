@@ -12,7 +12,7 @@ from ledger.rules.nations.units import Force, add, by_type
 def position_of(
     state: World, battle: Battle, *, asker: str | None = None, answer: Defend | None = None
 ) -> Position:
-    """No plan is read but the asker's, if he is a general. With no asker, the public state will do.
+    """No plan is read but the asker's, if they are a general. With no asker, the public state will do.
 
     A defender who hasn't answered is taken to give `answer`, or else the one that `resolve` would.
     """

@@ -5,7 +5,7 @@ from functools import partial
 
 from ledger import limits
 from ledger.i18n import _
-from ledger.options.offers import Blank, Chosen, Counter, Counters, Pick
+from ledger.options.offers import Chosen, Counter, Counters, Form, Pick
 from ledger.options.seat import Seat
 from ledger.rules.nations.actions.wording import price_text
 from ledger.rules.nations.armies import Garrison, Muster, check_not_surprised, standing_on
@@ -28,7 +28,7 @@ from ledger.rules.nations.units import Force, people_text, type_key, type_name
 Price = tuple[int, int, int]  # in UM, in men, and how many there are to buy
 
 
-def recruits(seat: Seat[World]) -> Iterator[Blank]:
+def recruits(seat: Seat[World]) -> Iterator[Form]:
     state, at_hand = seat.state, resources_at_hand(seat.state, seat.actor)
     keys = (type_key(state.types, name, seat.actor) for name in dict.fromkeys(map(type_name, state.types)))
     prices = {
@@ -40,7 +40,7 @@ def recruits(seat: Seat[World]) -> Iterator[Blank]:
     return _purchase(seat, Recruit, _("Recruit units"), _("They join the reserve."), prices)
 
 
-def rebuys(seat: Seat[World]) -> Iterator[Blank]:
+def rebuys(seat: Seat[World]) -> Iterator[Form]:
     rules, fallen = seat.state.house_rules, seat.state.nations[seat.actor].rebuyable
     prices = {key: (rules.rebuy_cost, rules.rebuy_men, count) for key, count in fallen.items()}
     return _purchase(seat, Rebuy, _("Rebuy fallen units"), _("Only in the turn after they fell."), prices)
@@ -48,7 +48,7 @@ def rebuys(seat: Seat[World]) -> Iterator[Blank]:
 
 def _purchase(
     seat: Seat[World], order: type[Recruit | Rebuy], label: str, hint: str, prices: Mapping[str, Price]
-) -> Iterator[Blank]:
+) -> Iterator[Form]:
     state, nation, counters = seat.state, seat.state.nations[seat.actor], []
     has_total = all(cost for cost, _men, _stock in prices.values())
     for key, (cost, men, stock) in prices.items():
@@ -69,10 +69,10 @@ def _purchase(
     total = nation.treasury if has_total else None
     if counters:
         fields = {"units": Counters(_("Which units?"), counters, "UM" * has_total, most=total, hint=means)}
-        yield Blank(order, label, fields, hint=hint, group=_("Army"), check=seat.refusal)
+        yield Form(order, label, fields, hint=hint, group=_("Army"), check=seat.refusal)
 
 
-def garrisons(seat: Seat[World]) -> Iterator[Blank]:
+def garrisons(seat: Seat[World]) -> Iterator[Form]:
     state, actor, posted = seat.state, seat.actor, _by_cell(seat)
     reserve = posted.pop("", {})
     cells = [cell for cell in _open_cells(seat) if able_on(state, cell, reserve)]
@@ -80,7 +80,7 @@ def garrisons(seat: Seat[World]) -> Iterator[Blank]:
     def note(cell: str) -> str:
         return force_text(posted[cell], actor) if cell in posted else ""
 
-    yield Blank(
+    yield Form(
         Garrison,
         _("Garrison a cell"),
         {
@@ -92,11 +92,11 @@ def garrisons(seat: Seat[World]) -> Iterator[Blank]:
     )
 
 
-def musters(seat: Seat[World]) -> Iterator[Blank]:
+def musters(seat: Seat[World]) -> Iterator[Form]:
     state, actor, posted = seat.state, seat.actor, _by_cell(seat)
     cells = state.nations[actor].held.intersection(posted)
     if passes(check_not_surprised, state, actor, None):
-        yield Blank(
+        yield Form(
             Muster,
             _("Bring a garrison back to the reserve"),
             {
@@ -109,7 +109,7 @@ def musters(seat: Seat[World]) -> Iterator[Blank]:
         )
 
 
-def moves(seat: Seat[World]) -> Iterator[Blank]:
+def moves(seat: Seat[World]) -> Iterator[Form]:
     state, actor, open_cells = seat.state, seat.actor, _open_cells(seat)
 
     def there(cell: str) -> Force:
@@ -134,16 +134,16 @@ def moves(seat: Seat[World]) -> Iterator[Blank]:
 
     if state.free_units(actor) and any(starts()):
         fields = {"cell": start, "to": goal, "units": units}
-        yield Blank(Move, _("Move units"), fields, hint=_(Move.HELP), group=_("Army"))
+        yield Form(Move, _("Move units"), fields, hint=_(Move.HELP), group=_("Army"))
 
 
-def disbandings(seat: Seat[World]) -> Iterator[Blank]:
+def disbandings(seat: Seat[World]) -> Iterator[Form]:
     if own := own_free_units(seat.state, seat.actor):
         fields = {
             "units": units_field(seat.state, seat.actor, own, _("The reserve goes before the garrisons."))
         }
         hint = _("Their men go back to the population, and their upkeep stops.")
-        yield Blank(Disband, _("Disband units"), fields, hint=hint, group=_("Army"))
+        yield Form(Disband, _("Disband units"), fields, hint=hint, group=_("Army"))
 
 
 def _by_cell(seat: Seat[World]) -> dict[str, Force]:
@@ -154,6 +154,6 @@ def _by_cell(seat: Seat[World]) -> dict[str, Force]:
 
 
 def _open_cells(seat: Seat[World]) -> list[str]:
-    """His cells that no unanswered attack keeps him from reinforcing."""
+    """Their cells that no unanswered attack keeps them from reinforcing."""
     held = seat.state.nations[seat.actor].held
     return [cell for cell in held if passes(check_not_surprised, seat.state, seat.actor, cell)]

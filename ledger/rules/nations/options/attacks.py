@@ -5,22 +5,28 @@ from collections.abc import Iterator
 from ledger.agreements.terms import players
 from ledger.i18n import _, listing
 from ledger.i18n.naming import shown
-from ledger.options.offers import Answer, Blank, Chosen, Counters, Matter, Offer, Pick
+from ledger.options.offers import Answer, Chosen, Counters, Decision, Form, Offer, Pick
 from ledger.options.seat import Seat
 from ledger.rules.nations.armies import standing_on, take
 from ledger.rules.nations.battle.attack import Attack, attacks_are_sealed, sealed_attack_text
 from ledger.rules.nations.battle.cancelling import CancelAttack
 from ledger.rules.nations.battle.coasts import can_hold, reached_by_sea, ships_in
 from ledger.rules.nations.battle.obstacles import obstacle_to_target
-from ledger.rules.nations.options.pickers import able_on, cell_pick, features, force_text, units_field
+from ledger.rules.nations.options.pickers import (
+    able_on,
+    cell_pick,
+    features,
+    force_text,
+    promised_in,
+    units_field,
+)
 from ledger.rules.nations.options.plans import battle_plan
-from ledger.rules.nations.options.promises import promised_in
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.diplomacy import DeclareWar
 from ledger.rules.nations.units import Force, type_name
 
 
-def attacks(seat: Seat[World]) -> Iterator[Blank]:
+def attacks(seat: Seat[World]) -> Iterator[Form]:
     state, actor = seat.state, seat.actor
     pool = _unsent(state, actor)
     peaces = {name: listing(promised_in(state, "peace", actor, name)) for name in state.players()}
@@ -37,7 +43,7 @@ def attacks(seat: Seat[World]) -> Iterator[Blank]:
         return units_field(state, actor, able_on(state, cell, pool), hint)
 
     is_sealed = attacks_are_sealed(state)
-    yield Blank(
+    yield Form(
         Attack,
         _("Seal an attack") if is_sealed else _("Attack a cell"),
         {"cell": cell_pick(state, _("Which cell?"), _targets(state, actor, pool), note), "units": units},
@@ -79,26 +85,26 @@ def attacks_to_come(seat: Seat[World]) -> Iterator[Offer]:
     sealed = [attack for attack in state.sealed_attacks if attack.nation == actor]
     for cell in dict.fromkeys(attack.cell for attack in sealed):
         facts = [sealed_attack_text(attack) for attack in sealed if attack.cell == cell]
-        matter = Matter(_("Your sealed attack on {cell}", cell=cell), facts, [cell], urgent=False)
+        decision = Decision(_("Your sealed attack on {cell}", cell=cell), facts, [cell], urgent=False)
         unseen = _("The others only see one more sealed order.")
         # In public it must look like one more attack, and so come with a luck phrase too.
-        yield Answer(CancelAttack(cell=cell), _("Take it back"), unseen, about=matter, leads_to_dice=True)
+        yield Answer(CancelAttack(cell=cell), _("Take it back"), unseen, about=decision, leads_to_dice=True)
         if cell in state.land:
-            yield battle_plan(seat, cell, matter)
+            yield battle_plan(seat, cell, decision)
     for cell in dict.fromkeys(attack.cell for attack in state.waiting_attacks if attack.nation == actor):
         title = _("Your attack on {cell} waits for the battle there to end", cell=cell)
-        matter, kept = (
-            Matter(title, (), [cell], urgent=False),
+        decision, kept = (
+            Decision(title, (), [cell], urgent=False),
             _("Its units stay committed until the turn ends."),
         )
-        yield Answer(CancelAttack(cell=cell), _("Cancel the attack"), kept, about=matter, confirm=True)
+        yield Answer(CancelAttack(cell=cell), _("Cancel the attack"), kept, about=decision, confirm=True)
 
 
-def declarations_of_war(seat: Seat[World]) -> Iterator[Blank]:
+def declarations_of_war(seat: Seat[World]) -> Iterator[Form]:
     state, actor = seat.state, seat.actor
     others = [
         name for name in state.players() if name != actor and frozenset((actor, name)) not in state.wars
     ]
     hint = _("An attack needs no declaration, but the record says whether there was one.")
     fields = {"enemy": Pick(_("On whom?"), players(others))}
-    yield Blank(DeclareWar, _("Declare war"), fields, hint=hint, group=_("War"))
+    yield Form(DeclareWar, _("Declare war"), fields, hint=hint, group=_("War"))

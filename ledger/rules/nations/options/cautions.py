@@ -15,8 +15,7 @@ from ledger.rules.nations.moving import Disband
 from ledger.rules.nations.options.defences import defence_outlook
 from ledger.rules.nations.options.land import is_in_vain
 from ledger.rules.nations.options.money import bills
-from ledger.rules.nations.options.pickers import passes
-from ledger.rules.nations.options.promises import promised_in, promised_in_secret
+from ledger.rules.nations.options.pickers import passes, promised_in, promised_in_secret
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.payments import Pay
 

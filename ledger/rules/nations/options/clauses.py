@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ledger.agreements.terms import Clause, players, who
 from ledger.i18n import _
 from ledger.i18n.naming import shown
-from ledger.options.offers import Blank, Chosen, Counters, Field, Option, Pick, Quantity, Step
+from ledger.options.offers import Chosen, Counters, Field, Form, Option, Pick, Quantity, Step
 from ledger.options.seat import Seat
 from ledger.rules.nations.options.pickers import able_on, cell_pick, own_free_units, units_field
 from ledger.rules.nations.state import World
@@ -14,50 +14,50 @@ from ledger.rules.nations.treaties import clauses, money_clauses
 Parties = Sequence[str]
 
 
-def blanks_of(clause: type[Clause], seat: Seat[World], parties: Parties) -> Iterator[Blank]:
+def forms_of(clause: type[Clause], seat: Seat[World], parties: Parties) -> Iterator[Form]:
     if clause not in _FORMS:
-        yield from clause.blanks(seat, parties)
-    elif (blank := _FORMS[clause](seat.state, parties)).has_choices:
-        yield blank
+        yield from clause.forms(seat, parties)
+    elif (form := _FORMS[clause](seat.state, parties)).has_choices:
+        yield form
 
 
-def _pays(state: World, parties: Parties) -> Blank:
+def _pays(state: World, parties: Parties) -> Form:
     hint = _("Left empty, it is due in the turn of signing.")
     fields: dict[str, Field | Step] = {
         "amount": Quantity(_("How much?"), unit="UM"),
         "by_turn": Quantity(_("By the end of which turn?"), state.turn, hint=hint, optional=True),
     }
-    return Blank(money_clauses.Pays, _("One payment"), fields | who(parties))
+    return Form(money_clauses.Pays, _("One payment"), fields | who(parties))
 
 
-def _pays_per_turn(_state: World, parties: Parties) -> Blank:
+def _pays_per_turn(_state: World, parties: Parties) -> Form:
     fields = {"amount": Quantity(_("How much each turn?"), unit="UM"), **who(parties)}
-    return Blank(money_clauses.PaysPerTurn, _("A payment each turn"), fields)
+    return Form(money_clauses.PaysPerTurn, _("A payment each turn"), fields)
 
 
-def _repays(_state: World, parties: Parties) -> Blank:
+def _repays(_state: World, parties: Parties) -> Form:
     fields = {
         "debtor": Pick(_("Who repays?"), players(parties)),
         "price": Quantity(_("How much for each unit?"), default=money_clauses.DEFAULT_BLOOD_PRICE, unit="UM"),
     }
     hint = _("For the leased or stationed units that fall.")
-    return Blank(money_clauses.Repays, _("Repayment of losses"), fields, hint=hint)
+    return Form(money_clauses.Repays, _("Repayment of losses"), fields, hint=hint)
 
 
 def _lender(state: World, parties: Parties) -> Pick:
     return Pick(_("Whose units?"), players([party for party in parties if own_free_units(state, party)]))
 
 
-def _leases(state: World, parties: Parties) -> Blank:
+def _leases(state: World, parties: Parties) -> Form:
     def units(chosen: Chosen) -> Counters:
         return units_field(state, chosen["debtor"], own_free_units(state, chosen["debtor"]))
 
     hint = _("The employer commands them, and they stay their owner's.")
     fields: dict[str, Field | Step] = {**who(parties), "debtor": _lender(state, parties), "units": units}
-    return Blank(clauses.Leases, _("Lease of units"), fields, hint=hint)
+    return Form(clauses.Leases, _("Lease of units"), fields, hint=hint)
 
 
-def _stations(state: World, parties: Parties) -> Blank:
+def _stations(state: World, parties: Parties) -> Form:
     def cell(chosen: Chosen) -> Pick:
         own, hosts = own_free_units(state, chosen["debtor"]), set(parties) - {chosen["debtor"]}
         cells = [cell for host in hosts for cell in state.nations[host].held if able_on(state, cell, own)]
@@ -68,25 +68,25 @@ def _stations(state: World, parties: Parties) -> Blank:
         return units_field(state, chosen["debtor"], able_on(state, chosen["cell"], own))
 
     fields: dict[str, Field | Step] = {"debtor": _lender(state, parties), "cell": cell, "units": units}
-    return Blank(clauses.Stations, _("Stationing of units"), fields, hint=_("Only between allies."))
+    return Form(clauses.Stations, _("Stationing of units"), fields, hint=_("Only between allies."))
 
 
-def _spares(_state: World, parties: Parties) -> Blank:
+def _spares(_state: World, parties: Parties) -> Form:
     hint = _("The employer won't send the hired units against their owner.")
-    return Blank(clauses.Spares, _("Sparing the lessor"), who(parties), hint=hint)
+    return Form(clauses.Spares, _("Sparing the lessor"), who(parties), hint=hint)
 
 
-def _defends(_state: World, parties: Parties) -> Blank:
-    return Blank(
+def _defends(_state: World, parties: Parties) -> Form:
+    return Form(
         clauses.Defends, _("Protection"), who(parties), hint=_("One sends units when the other calls.")
     )
 
 
-def _mutual_defence(_state: World, _parties: Parties) -> Blank:
-    return Blank(clauses.MutualDefence, _("Mutual defence"), hint=_("Each sends units when another calls."))
+def _mutual_defence(_state: World, _parties: Parties) -> Form:
+    return Form(clauses.MutualDefence, _("Mutual defence"), hint=_("Each sends units when another calls."))
 
 
-def _cedes(state: World, parties: Parties) -> Blank:
+def _cedes(state: World, parties: Parties) -> Form:
     land = state.land
     cells = [
         cell
@@ -103,7 +103,7 @@ def _cedes(state: World, parties: Parties) -> Blank:
         "cell": cell_pick(state, _("Which cell?"), cells, lambda cell: _standing(state, cell)),
         "beneficiary": beneficiary,
     }
-    return Blank(
+    return Form(
         clauses.Cedes,
         _("Cession of a cell"),
         fields,
@@ -115,7 +115,7 @@ def _cedes(state: World, parties: Parties) -> Blank:
     )
 
 
-def _returns(state: World, parties: Parties) -> Blank:
+def _returns(state: World, parties: Parties) -> Form:
     cells = [
         cell
         for party in parties
@@ -128,7 +128,7 @@ def _returns(state: World, parties: Parties) -> Blank:
         return clauses.Returns(debtor=land.holder, beneficiary=land.owner, cell=chosen["cell"])
 
     fields = {"cell": cell_pick(state, _("Which cell?"), cells, lambda cell: _standing(state, cell))}
-    return Blank(clauses.Returns, _("Return of an occupied cell"), fields, make=make)
+    return Form(clauses.Returns, _("Return of an occupied cell"), fields, make=make)
 
 
 def _standing(state: World, cell: str) -> str:
@@ -138,7 +138,7 @@ def _standing(state: World, cell: str) -> str:
     return shown(land.owner)
 
 
-def _grants(state: World, parties: Parties) -> Blank:
+def _grants(state: World, parties: Parties) -> Form:
     def resource(chosen: Chosen) -> Pick:
         names = sorted(set(state.resources_held(chosen["debtor"])))
         return Pick(_("Which resource?"), [Option(name, name) for name in names])
@@ -146,10 +146,10 @@ def _grants(state: World, parties: Parties) -> Blank:
     holders = Pick(_("Who promises?"), players([party for party in parties if state.resources_held(party)]))
     fields: dict[str, Field | Step] = {**who(parties), "debtor": holders, "resource": resource}
     hint = _("Its use, for recruiting and for actions. Its income stays with its holder.")
-    return Blank(clauses.Grants, _("Grant of a resource"), fields, hint=hint)
+    return Form(clauses.Grants, _("Grant of a resource"), fields, hint=hint)
 
 
-_FORMS: dict[type[Clause], Callable[[World, Parties], Blank]] = {
+_FORMS: dict[type[Clause], Callable[[World, Parties], Form]] = {
     money_clauses.Pays: _pays,
     money_clauses.PaysPerTurn: _pays_per_turn,
     money_clauses.Repays: _repays,

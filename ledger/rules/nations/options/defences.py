@@ -41,7 +41,7 @@ def neighbours_to_call(state: World, battle: Battle) -> list[str]:
 
 
 def half_of_army(state: World, battle: Battle) -> Force:
-    """What may come to a second assault: half of each type, his own units before the hired ones."""
+    """What may come to a second assault: half of each type, their own units before the hired ones."""
     if battle.assault < 2 or battle.is_counter_attack:
         return {}
     nation = battle.sides["defender"].nation

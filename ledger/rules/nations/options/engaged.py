@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from ledger.i18n import _
-from ledger.options.offers import Answer, Blank, Counters, Matter, Offer
+from ledger.options.offers import Answer, Counters, Decision, Form, Offer
 from ledger.options.seat import Seat
 from ledger.rules.nations.battle.combat import SIDES, Blow
 from ledger.rules.nations.battle.fight import next_to_strike
@@ -34,20 +34,20 @@ def _commands(seat: Seat[World], battle: Battle, role: Role) -> Iterator[Offer]:
     if battle.owed and battle.owed[0] == role:
         tally = battle.sides[role].tally[battle.owed[1]]
         title = _("Pick your losses at {cell}: {tally} HP", cell=cell, tally=tally)
-        yield from _losses(seat, battle, role, battle.owed[1], Matter(title, facts, [cell]))
+        yield from _losses(seat, battle, role, battle.owed[1], Decision(title, facts, [cell]))
         return
     if awaited == seat.actor:
-        matter = Matter(_("Your turn to strike at {cell}", cell=cell), facts, [cell])
+        decision = Decision(_("Your turn to strike at {cell}", cell=cell), facts, [cell])
     else:
         title = _("The battle at {cell} waits for {nation}", cell=cell, nation=awaited)
-        matter = Matter(title, facts, [cell], urgent=False)
+        decision = Decision(title, facts, [cell], urgent=False)
     if not battle.owed:
         if next_to_strike(state, battle) == role:
-            yield from _strikes(state, battle, role, matter)
+            yield from _strikes(state, battle, role, decision)
         yield Answer(
-            Retreat(cell=cell), _("Retreat"), _parting(state, battle, role), about=matter, confirm=True
+            Retreat(cell=cell), _("Retreat"), _parting(state, battle, role), about=decision, confirm=True
         )
-    yield battle_plan(seat, cell, matter)
+    yield battle_plan(seat, cell, decision)
 
 
 def _facts(seat: Seat[World], battle: Battle, role: Role) -> Iterator[str]:
@@ -69,13 +69,13 @@ def _facts(seat: Seat[World], battle: Battle, role: Role) -> Iterator[str]:
         yield _("Chances of holding the cell: {chances}.", chances=chance)
 
 
-def _strikes(state: World, battle: Battle, role: Role, matter: Matter) -> Iterator[Answer]:
+def _strikes(state: World, battle: Battle, role: Role, decision: Decision) -> Iterator[Answer]:
     aims = list(state.combat.targets(battle.sides[role].army, battle.sides[OTHER[role]].army))
     has_choice = len(aims) > 1 and not state.house_rules.combined_arms
     for aim in aims if has_choice else [None]:
         label = _("Strike ({domain})", domain=_(DOMAIN_WORDS[aim])) if aim else _("Strike")
         effect = _blow_text(state, blow_of(state, battle, role, aim))
-        yield Answer(Strike(cell=battle.cell, domain=aim), label, effect, about=matter)
+        yield Answer(Strike(cell=battle.cell, domain=aim), label, effect, about=decision)
 
 
 def _blow_text(state: World, blow: Blow | None) -> str:
@@ -97,7 +97,9 @@ def _parting(state: World, battle: Battle, role: Role) -> str:
     return _("The enemy strikes once more. {blow}", blow=blow)
 
 
-def _losses(seat: Seat[World], battle: Battle, role: Role, front: Front, matter: Matter) -> Iterator[Offer]:
+def _losses(
+    seat: Seat[World], battle: Battle, role: Role, front: Front, decision: Decision
+) -> Iterator[Offer]:
     state, cell, tally = seat.state, battle.cell, battle.sides[role].tally[front]
     exposed = exposed_units(state, battle, role, front)
     army, choices = by_type(exposed), list[Force]()
@@ -115,7 +117,7 @@ def _losses(seat: Seat[World], battle: Battle, role: Role, front: Front, matter:
                 left=tally - spent,
                 attack=state.combat.firepower(by_type(fallen)),
             )
-            yield Answer(order, _("Lose {units}", units=asks_text(units, seat.actor)), effect, about=matter)
+            yield Answer(order, _("Lose {units}", units=asks_text(units, seat.actor)), effect, about=decision)
     counters = unit_counters(state, seat.actor, exposed, choices[0])
     field = Counters(
         _("Which units fall?"),
@@ -126,4 +128,4 @@ def _losses(seat: Seat[World], battle: Battle, role: Role, front: Front, matter:
         hint=_("Up to {tally} HP, leaving too little to fell one more unit.", tally=tally),
     )
     label = _("Choose other losses")
-    yield Blank(Lose, label, {"units": field}, fixed={"cell": cell}, about=matter, check=seat.refusal)
+    yield Form(Lose, label, {"units": field}, fixed={"cell": cell}, about=decision, check=seat.refusal)

@@ -5,7 +5,7 @@ from functools import partial
 
 from ledger.i18n import _
 from ledger.i18n.naming import shown
-from ledger.options.offers import Blank
+from ledger.options.offers import Form
 from ledger.options.seat import Seat
 from ledger.rules.nations.actions.definitions import Action
 from ledger.rules.nations.actions.doing import Do, cells_in_reach, cost_for
@@ -17,11 +17,11 @@ from ledger.rules.nations.options.pickers import cell_pick, features, passes
 from ledger.rules.nations.state import World
 
 
-def actions(seat: Seat[World]) -> Iterator[Blank]:
+def actions(seat: Seat[World]) -> Iterator[Form]:
     state, actor = seat.state, seat.actor
     for name, action in state.actions.items():
-        blank = partial(
-            Blank,
+        form = partial(
+            Form,
             Do,
             name[0].upper() + name[1:],
             fixed={"action": name},
@@ -34,13 +34,13 @@ def actions(seat: Seat[World]) -> Iterator[Blank]:
                 for cell in cells_in_reach(state, actor, action)
                 if _may_do(seat, Do(action=name, cell=cell))
             ]
-            yield blank({"cell": cell_pick(state, _("Which cell?"), cells, partial(_note, seat))})
+            yield form({"cell": cell_pick(state, _("Which cell?"), cells, partial(_note, seat))})
         elif _may_do(seat, Do(action=name)):
-            yield blank()
+            yield form()
 
 
 def _gist(action: Action, cost: int) -> str:
-    """Its price for him now, and what it brings. The cells on offer tell where it can be done."""
+    """Its price for them now, and what it brings. The cells on offer tell where it can be done."""
     price = price_text(cost, action.men)
     parts = [_("costs {price}", price=price) if price else _("costs nothing"), *results_text(action)]
     text = _("; ").join(parts)
@@ -55,7 +55,7 @@ def _may_do(seat: Seat[World], order: Do) -> bool:
 
 
 def is_in_vain(seat: Seat[World], order: Do) -> bool:
-    """Whether all that it brings is a holding that he has already. The rules let him pay for it again."""
+    """Whether it only brings a holding that the nation has already. The rules let it pay again."""
     action = seat.state.actions[order.action]
     has_it = (seat.actor, action.holding, order.cell or "") in seat.state.holdings
     return (
@@ -71,7 +71,7 @@ def _note(seat: Seat[World], cell: str) -> str:
     return " · ".join([*words, *[_("Sea")] * bool(state.board.cells[cell].sea), *features(state, cell)])
 
 
-def improvements(seat: Seat[World]) -> Iterator[Blank]:
+def improvements(seat: Seat[World]) -> Iterator[Form]:
     state, nation = seat.state, seat.state.nations[seat.actor]
     done = {cell: state.land[cell].improvements for cell in nation.held - nation.occupied}
     labels = {Redevelop: _("Redevelop a cell"), Govern: _("Set up a government"), Police: _("Police a cell")}
@@ -82,10 +82,10 @@ def improvements(seat: Seat[World]) -> Iterator[Blank]:
         hint = _("Happiness +{happiness} ({price}).", happiness=happiness, price=price)
         if not cost or cost <= nation.treasury:
             fields = {"cell": cell_pick(state, _("Which cell?"), cells)}
-            yield Blank(order, label, fields, hint=hint, group=_("Land and actions"))
+            yield Form(order, label, fields, hint=hint, group=_("Land and actions"))
 
 
-def capitals(seat: Seat[World]) -> Iterator[Blank]:
+def capitals(seat: Seat[World]) -> Iterator[Form]:
     state, nation = seat.state, seat.state.nations[seat.actor]
     cells = [
         cell
@@ -94,4 +94,4 @@ def capitals(seat: Seat[World]) -> Iterator[Blank]:
     ]
     fields = {"cell": cell_pick(state, _("To which cell?"), cells)}
     hint = _("What is left over of the reserve stands there.")
-    yield Blank(MoveCapital, _("Move the capital"), fields, hint=hint, group=_("Land and actions"))
+    yield Form(MoveCapital, _("Move the capital"), fields, hint=hint, group=_("Land and actions"))

@@ -8,7 +8,7 @@ from ledger.agreements.instalments import instalments_text
 from ledger.agreements.options import his_agreements
 from ledger.agreements.terms import Agreement, players
 from ledger.i18n import _
-from ledger.options.offers import Answer, Blank, Chosen, Matter, Offer, Option, Pick, Quantity
+from ledger.options.offers import Answer, Chosen, Decision, Form, Offer, Option, Pick, Quantity
 from ledger.options.seat import Seat
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.money_clauses import MoneyClause, money_promises
@@ -16,7 +16,7 @@ from ledger.rules.nations.treaties.payments import Autopay, Pay
 
 
 class Bill(NamedTuple):
-    """What he owes one nation under one agreement."""
+    """What the player owes one nation under one agreement."""
 
     agreement: Agreement
     payee: str
@@ -30,11 +30,11 @@ class Bill(NamedTuple):
 def bills(seat: Seat[Any]) -> list[Bill]:
     turn, found = seat.state.turn, []
     for agreement in his_agreements(seat):
-        his = [
+        own = [
             (promise, clause) for promise, clause in money_promises(agreement) if promise.debtor == seat.actor
         ]
-        for payee in dict.fromkeys(promise.beneficiary for promise, _clause in his):
-            owed = [(promise, clause) for promise, clause in his if promise.beneficiary == payee]
+        for payee in dict.fromkeys(promise.beneficiary for promise, _clause in own):
+            owed = [(promise, clause) for promise, clause in own if promise.beneficiary == payee]
             unpaid = [
                 debt
                 for promise, clause in owed
@@ -59,7 +59,7 @@ def payments(seat: Seat[World]) -> Iterator[Offer]:
         yield _any_sum(owed, treasury)
         others = [name for name in seat.state.players() if name != seat.actor]
         fields = {"payee": Pick(_("To whom?"), players(others)), "amount": _amount(treasury)}
-        yield Blank(
+        yield Form(
             Pay, _("Give money"), fields, hint=_("Under no agreement: it settles no debt."), group=_("Money")
         )
 
@@ -85,7 +85,7 @@ def _settlements(seat: Seat[World], bill: Bill, treasury: int) -> Iterator[Answe
     title = _(
         "You owe {payee} {amount} UM for {agreement}", payee=bill.payee, amount=bill.due, agreement=name
     )
-    matter = Matter(title, facts, urgent=not is_standing)
+    decision = Decision(title, facts, urgent=not is_standing)
     for amount in dict.fromkeys(min(treasury, owed) for owed in (bill.due, bill.late)):
         if amount > 0:
             effect = (
@@ -94,16 +94,16 @@ def _settlements(seat: Seat[World], bill: Bill, treasury: int) -> Iterator[Answe
                 else _("You keep {left} UM, and are up to date.", left=treasury - amount)
             )
             pay = Pay(payee=bill.payee, amount=min(amount, limits.NUMBER), name=name)
-            yield Answer(pay, _("Pay {amount} UM", amount=pay.amount), effect, about=matter)
+            yield Answer(pay, _("Pay {amount} UM", amount=pay.amount), effect, about=decision)
     if is_standing:
         by_hand = _("You will have to pay by hand.")
-        yield Answer(Autopay(name=name, off=True), _("Stop the standing order"), by_hand, about=matter)
+        yield Answer(Autopay(name=name, off=True), _("Stop the standing order"), by_hand, about=decision)
     else:
         by_itself = _("What is due is paid as each turn ends, as far as your treasury goes.")
-        yield Answer(Autopay(name=name), _("Pay by standing order"), by_itself, about=matter)
+        yield Answer(Autopay(name=name), _("Pay by standing order"), by_itself, about=decision)
 
 
-def _any_sum(owed: list[Bill], treasury: int) -> Blank:
+def _any_sum(owed: list[Bill], treasury: int) -> Form:
     options = [
         Option(
             n,
@@ -121,7 +121,7 @@ def _any_sum(owed: list[Bill], treasury: int) -> Blank:
         bill = owed[chosen["bill"]]
         return Pay(payee=bill.payee, amount=chosen["amount"], name=bill.agreement.name)
 
-    return Blank(
+    return Form(
         Pay,
         _("Pay under an agreement"),
         {"bill": Pick(_("Which agreement?"), options, 0 if len(owed) == 1 else None), "amount": amount},
@@ -137,7 +137,7 @@ def _amount(most: int, default: int | None = None) -> Quantity:
     )
 
 
-def standing_orders(seat: Seat[Any]) -> Iterator[Blank]:
+def standing_orders(seat: Seat[Any]) -> Iterator[Form]:
     def may_owe(agreement: Agreement) -> bool:
         clauses = agreement.terms.clauses if agreement.status in ("proposed", "active") else []
         return any(isinstance(clause, MoneyClause) and clause.debtor == seat.actor for clause in clauses)
@@ -149,6 +149,6 @@ def standing_orders(seat: Seat[Any]) -> Iterator[Blank]:
             if may_owe(each) and (seat.actor in each.autopay) == off
         ]
         fields = {"name": Pick(_("Which agreement?"), [Option(name, name) for name in names])}
-        yield Blank(
+        yield Form(
             Autopay, label, fields, fixed={"off": off}, hint=_(Autopay.HELP) * (not off), group=_("Money")
         )

@@ -1,4 +1,4 @@
-"""The fields that many forms share: cells on the map, and units with counters."""
+"""What many forms share: cells on the map, units with counters, and the promises at stake."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -131,3 +131,22 @@ def _by_name(force: Mapping[Group, int]) -> dict[tuple[str, str], int]:
         key = group.owner, type_name(group.unit)
         counts[key] = counts.get(key, 0) + count
     return {key: count for key, count in counts.items() if count}
+
+
+def promised_in(state: World, kind: str, debtor: str, beneficiary: str) -> list[str]:
+    """The names of the agreements in force that hold such a promise."""
+    public = [agreement.name for agreement, _one in state.agreements.open_promises(kind, debtor, beneficiary)]
+    return list(dict.fromkeys([*public, *promised_in_secret(state, kind, debtor, beneficiary)]))
+
+
+def promised_in_secret(state: World, kind: str, debtor: str, beneficiary: str) -> list[str]:
+    """A secret agreement has no promises until it is disclosed, so they are read from its clauses."""
+    names = []
+    for secret in state.agreements.secret.values():
+        agreement, terms = secret.agreement, secret.agreement.terms
+        in_force = agreement.status == "active" and state.turn <= (agreement.last_turn or state.turn)
+        is_broken = terms.has("peace") and any(deed.what == "attacked" for deed in secret.deeds)
+        duties = [duty for one in terms.clauses if kind == one.PROMISE for duty in one.duties(state, terms)]
+        if in_force and not is_broken and (debtor, beneficiary) in duties:
+            names.append(agreement.name)
+    return names

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.i18n import _
-from ledger.options.offers import Blank, Chosen, Field, Matter, Option, Pick, Quantity, Step
+from ledger.options.offers import Chosen, Decision, Field, Form, Option, Pick, Quantity, Step
 from ledger.options.seat import Seat
 from ledger.rules.nations.battle.plans import MakePlan, plan_for, plan_text
 from ledger.rules.nations.battle.standing_answers import AlwaysAbandon, AlwaysDefend, answer_text
@@ -20,26 +20,26 @@ def plan_facts(seat: Seat[World], battle: Battle) -> list[str]:
     return [plan_text(seat.actor, plan)] if plan else []
 
 
-def battle_plan(seat: Seat[World], cell: str, matter: Matter | None) -> Blank:
-    return Blank(
+def battle_plan(seat: Seat[World], cell: str, decision: Decision | None) -> Form:
+    return Form(
         MakePlan,
         _("Seal a plan for this battle"),
         _plan_fields(seat),
         fixed={"cell": cell},
         hint=_("It picks your losses and your retreat for you, and stays secret until the turn ends."),
-        about=matter,
+        about=decision,
         make=_plan,
     )
 
 
-def plans(seat: Seat[World]) -> Iterator[Blank]:
+def plans(seat: Seat[World]) -> Iterator[Form]:
     state, fields = seat.state, _plan_fields(seat)
     hint = _("For all your battles: which units fall first, and when to retreat.")
     if standing := next((plan for plan in state.plans.get(seat.actor, ()) if plan.cell is None), None):
         hint = _("{plan} A new one makes it public.", plan=plan_text(seat.actor, standing))
-    yield Blank(MakePlan, _("Seal a standing plan"), fields, hint=hint, group=_("War"), make=_plan)
+    yield Form(MakePlan, _("Seal a standing plan"), fields, hint=hint, group=_("War"), make=_plan)
     exposed = [cell for cell in state.nations[seat.actor].held if not state.land[cell].metropole]
-    yield Blank(
+    yield Form(
         MakePlan,
         _("Seal a plan for one cell"),
         {"cell": cell_pick(state, _("Which cell?"), exposed), **fields},
@@ -53,8 +53,8 @@ def _plan_fields(seat: Seat[World]) -> dict[str, Field | Step]:
     state, actor = seat.state, seat.actor
     forces = [side.force for battle in state.battles.values() for side in battle.sides.values()]
     beside = [group for force in forces if any(one.commander == actor for one in force) for group in force]
-    his = [group for group, _count in state.all_units() if group.commander == actor]
-    kinds = {type_name(group.unit): state.types[group.unit] for group in sorted([*beside, *his])}
+    own = [group for group, _count in state.all_units() if group.commander == actor]
+    kinds = {type_name(group.unit): state.types[group.unit] for group in sorted([*beside, *own])}
     options = [Option(name, type_label(name), scores_text(kind)) for name, kind in kinds.items()]
     weakest = _("Left empty, the weakest fall first.")
     fields: dict[str, Field | Step] = {}
@@ -73,7 +73,7 @@ def _plan(chosen: Chosen) -> MakePlan:
     return MakePlan(cell=chosen.get("cell"), losing=losing or None, retreat_below=chosen.get("retreat_below"))
 
 
-def standing_answers(seat: Seat[World]) -> Iterator[Blank]:
+def standing_answers(seat: Seat[World]) -> Iterator[Form]:
     current = seat.state.standing_answers.get(seat.actor)
     choices = {
         "defend from all": Option(AlwaysDefend(all_around=True), _("Defend with the neighbours")),
@@ -82,7 +82,7 @@ def standing_answers(seat: Seat[World]) -> Iterator[Blank]:
     }
     options = [option for answer, option in choices.items() if answer != current]
     hint = _("It is public. Without one, an attacked cell is defended alone when you don't answer in time.")
-    yield Blank(
+    yield Form(
         AlwaysDefend,
         _("Leave a standing answer to attacks"),
         {"answer": Pick(_("If you don't answer in time"), options)},

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger.i18n import _, listing
 from ledger.i18n.naming import shown
-from ledger.options.offers import Answer, Blank, Counters, Matter, Offer, Option, Pick
+from ledger.options.offers import Answer, Counters, Decision, Form, Offer, Option, Pick
 from ledger.options.seat import Seat
 from ledger.rules.nations.battle.allies import Call, Join
 from ledger.rules.nations.battle.cancelling import CancelAttack
@@ -28,11 +28,11 @@ from ledger.rules.nations.options.pickers import (
     cell_pick,
     force_text,
     hit_points,
+    promised_in,
     unit_counters,
     units_field,
 )
 from ledger.rules.nations.options.plans import battle_plan, plan_facts
-from ledger.rules.nations.options.promises import promised_in
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Force, Group
 
@@ -50,18 +50,18 @@ def _as_defender(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
     if seat.actor in state.standing_answers:
         facts.append(answer_text(seat.actor, state.standing_answers[seat.actor]))
     title = _("{attacker} attacks you at {cell}", attacker=battle.sides["attacker"].nation, cell=cell)
-    matter = Matter(title, facts, [cell])
+    decision = Decision(title, facts, [cell])
     for way in ways_to_defend(state, battle):
-        yield Answer(way.order, way.label, _prospect(seat, battle, way.order), about=matter)
+        yield Answer(way.order, way.label, _prospect(seat, battle, way.order), about=decision)
     lost = _("No fight and no loss: {attacker} takes the cell.", attacker=battle.sides["attacker"].nation)
-    yield Answer(Abandon(cell=cell), _("Abandon the cell"), lost, about=matter, confirm=True)
+    yield Answer(Abandon(cell=cell), _("Abandon the cell"), lost, about=decision, confirm=True)
     if len(around := neighbours_to_call(state, battle)) > 1:
-        yield _some_neighbours(seat, battle, around, matter)
+        yield _some_neighbours(seat, battle, around, decision)
     if half := half_of_army(state, battle):
-        yield _some_units(seat, battle, half, matter)
+        yield _some_units(seat, battle, half, decision)
     if not battle.is_counter_attack:
-        yield _call(seat, battle, matter)
-    yield battle_plan(seat, cell, matter)
+        yield _call(seat, battle, decision)
+    yield battle_plan(seat, cell, decision)
 
 
 def _prospect(seat: Seat[World], battle: Battle, defence: Defend) -> str:
@@ -77,7 +77,7 @@ def _prospect(seat: Seat[World], battle: Battle, defence: Defend) -> str:
     )
 
 
-def _some_neighbours(seat: Seat[World], battle: Battle, around: list[str], matter: Matter) -> Blank:
+def _some_neighbours(seat: Seat[World], battle: Battle, around: list[str], decision: Decision) -> Form:
     state = seat.state
     everyone = defending_force(state, battle, Defend(cell=battle.cell, all_around=True))
 
@@ -87,23 +87,23 @@ def _some_neighbours(seat: Seat[World], battle: Battle, around: list[str], matte
 
     cells = cell_pick(state, _("Which cells do you call?"), around, note)
     fields = {"called": Pick(cells.label, cells.options, many=True)}
-    return Blank(Defend, _("Choose the cells to call"), fields, fixed={"cell": battle.cell}, about=matter)
+    return Form(Defend, _("Choose the cells to call"), fields, fixed={"cell": battle.cell}, about=decision)
 
 
-def _some_units(seat: Seat[World], battle: Battle, half: Force, matter: Matter) -> Blank:
+def _some_units(seat: Seat[World], battle: Battle, half: Force, decision: Decision) -> Form:
     hint = _("From a second assault, up to half of each type may come from anywhere.")
     counters = unit_counters(seat.state, seat.actor, half)
-    return Blank(
+    return Form(
         Defend,
         _("Choose the units to bring"),
         {"units": Counters(_("Which units?"), counters, _("HP"), hint=hint)},
         fixed={"cell": battle.cell},
-        about=matter,
+        about=decision,
         check=seat.refusal,
     )
 
 
-def _call(seat: Seat[World], battle: Battle, matter: Matter) -> Blank:
+def _call(seat: Seat[World], battle: Battle, decision: Decision) -> Form:
     state, taken = seat.state, {*battle.called, *(n for side in battle.sides.values() for n in side.nations)}
     options = [
         Option(name, shown(name), _("Has promised to defend you: {names}.", names=names) if names else "")
@@ -113,37 +113,37 @@ def _call(seat: Seat[World], battle: Battle, matter: Matter) -> Blank:
     ]
     fields = {"ally": Pick(_("Whom do you call?"), sorted(options, key=lambda option: not option.note))}
     hint = _("Give it time to come: its promise is judged when you defend.")
-    return Blank(Call, _("Call for help"), fields, fixed={"cell": battle.cell}, hint=hint, about=matter)
+    return Form(Call, _("Call for help"), fields, fixed={"cell": battle.cell}, hint=hint, about=decision)
 
 
 def _as_another(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
     state, cell, actor = seat.state, battle.cell, seat.actor
     attacker, defender = (side.nation for side in battle.sides.values())
-    his = next((role for role, side in battle.sides.items() if actor in side.nations), None)
-    facts, matter = _forces(seat, battle), None
-    if his:
+    own = next((role for role, side in battle.sides.items() if actor in side.nations), None)
+    facts, decision = _forces(seat, battle), None
+    if own:
         waiting = _("{defender} has yet to answer.", defender=defender)
         title = _("{attacker} attacks {defender} at {cell}", attacker=attacker, defender=defender, cell=cell)
-        facts += [*defence_outlook(seat, battle, his), waiting, *plan_facts(seat, battle)]
-        matter = Matter(title, facts, [cell], urgent=False)
+        facts += [*defence_outlook(seat, battle, own), waiting, *plan_facts(seat, battle)]
+        decision = Decision(title, facts, [cell], urgent=False)
     elif actor in battle.called:
         facts += defence_outlook(seat, battle, "defender")
         if names := listing(promised_in(state, "defend", actor, defender)):
             facts.append(_("If you send nobody before the battle, you break {agreements}.", agreements=names))
         title = _("{defender} calls you to defend {cell}", defender=defender, cell=cell)
-        matter = Matter(title, facts, [cell])
+        decision = Decision(title, facts, [cell])
     if pool := able_on(state, cell, state.free_units(actor)):
         for role in ("defender", "attacker"):
-            if his != OTHER[role] and not (role == "defender" and battle.is_counter_attack):
-                yield _join(seat, battle, role, pool, matter if role == (his or "defender") else None)
-    if his:
-        yield battle_plan(seat, cell, matter)
+            if own != OTHER[role] and not (role == "defender" and battle.is_counter_attack):
+                yield _join(seat, battle, role, pool, decision if role == (own or "defender") else None)
+    if own:
+        yield battle_plan(seat, cell, decision)
     if actor == attacker and seat.accepts(cancel := CancelAttack(cell=cell)):
         kept = _("Its units stay committed until the turn ends.")
-        yield Answer(cancel, _("Cancel the attack"), kept, about=matter, confirm=True)
+        yield Answer(cancel, _("Cancel the attack"), kept, about=decision, confirm=True)
 
 
-def _join(seat: Seat[World], battle: Battle, role: Role, pool: Force, matter: Matter | None) -> Blank:
+def _join(seat: Seat[World], battle: Battle, role: Role, pool: Force, decision: Decision | None) -> Form:
     cell, nation = battle.cell, battle.sides[role].nation
     if seat.actor in battle.sides[role].nations:
         label = _("Send more units to {cell}", cell=cell)
@@ -152,12 +152,12 @@ def _join(seat: Seat[World], battle: Battle, role: Role, pool: Force, matter: Ma
     else:
         label = _("Help {nation} to defend {cell}", nation=nation, cell=cell)
     fields = {"units": units_field(seat.state, seat.actor, pool, " ".join(_forces(seat, battle)))}
-    return Blank(
+    return Form(
         Join,
         label,
         fields,
         fixed={"side": role, "cell": cell},
-        about=matter,
+        about=decision,
         group=_("War"),
         leads_to_dice=True,
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from ledger.agreements.options import on_clause
 from ledger.i18n import _
-from ledger.options.offers import Answer, Blank
+from ledger.options.offers import Answer, Form
 from ledger.options.seat import Seat
 from ledger.rules.nations.end_of_turn import Pass
 from ledger.rules.nations.leaving import Resign
@@ -13,7 +13,7 @@ from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.diplomacy import Recall, Revoke
 
 
-def recalls(seat: Seat[Any]) -> Iterator[Blank]:
+def recalls(seat: Seat[Any]) -> Iterator[Form]:
     lent = [
         (loan.agreement, seat.state.agreements[loan.agreement].promises[loan.promise - 1])
         for loan in seat.state.loans.values()
@@ -25,7 +25,7 @@ def recalls(seat: Seat[Any]) -> Iterator[Blank]:
     )
 
 
-def revocations(seat: Seat[Any]) -> Iterator[Blank]:
+def revocations(seat: Seat[Any]) -> Iterator[Form]:
     grant = "grant", seat.actor, "open"
     label = _("Stop granting a resource")
     return on_clause(

@@ -11,7 +11,7 @@ from ledger.inputs.maps.grids import grid_name
 from ledger.inputs.maps.spreadsheet import blank_grid
 from ledger.inputs.sheets.grid import Grid
 from ledger.inputs.sheets.notices import notice
-from ledger.inputs.starters import Wishes, comment, heading, toml_key, toml_list, toml_text
+from ledger.inputs.starters import StarterOptions, comment, heading, toml_key, toml_list, toml_text
 from ledger.names import check_actor_name
 from ledger.rules.nations.setup import starter_sheets
 from ledger.rules.nations.setup.metropoles import metropoles_of_states, place_metropoles
@@ -23,37 +23,39 @@ _NATIONS = ("Avalon", "Brume")
 _POPULATION = 40_000
 
 
-def write_starter(wishes: Wishes) -> str:
-    drawn = MapFile(blank_grid(wishes.grid), {}) if wishes.grid else wishes.map and read_map_file(wishes.map)
-    grids = starter_sheets.find_tables(wishes)
+def write_starter(options: StarterOptions) -> str:
+    drawn = (
+        MapFile(blank_grid(options.grid), {}) if options.grid else options.map and read_map_file(options.map)
+    )
+    grids = starter_sheets.find_tables(options)
     has_nations = bool(grids.keys() & {"nations", "territory"})
-    if has_nations and (wishes.players or not drawn):
+    if has_nations and (options.players or not drawn):
         raise Refusal(
             _("Sheets name the nations and their cells: give --sheet with --map, and without --nations.")
         )
-    names = wishes.players or _NATIONS
+    names = options.players or _NATIONS
     for index, name in enumerate(names):
         check_actor_name(name, names[:index])
     has_sea = bool(drawn and drawn.board.seas)
-    parts = [_heading(wishes, has_sea=has_sea)]
+    parts = [_heading(options, has_sea=has_sea)]
     if not drawn:
         parts += _sketched_world(names)
     elif has_nations:
-        parts.append(_map(wishes, drawn.board))
-    elif wishes.map and drawn.states and len(wishes.players) in (0, len(drawn.states)):
-        parts += [_map(wishes, drawn.board), *_states_on(wishes.map, drawn, wishes.players)]
+        parts.append(_map(options, drawn.board))
+    elif options.map and drawn.states and len(options.players) in (0, len(drawn.states)):
+        parts += [_map(options, drawn.board), *_states_on(options.map, drawn, options.players)]
     else:
-        parts += [_map(wishes, drawn.board), *_nations_on(drawn.board, names)]
+        parts += [_map(options, drawn.board), *_nations_on(drawn.board, names)]
     if grids:
-        parts.append(starter_sheets.opening(wishes, grids))
-    elif wishes.turn:
-        parts.append(f"[opening]\nturn = {wishes.turn}")
+        parts.append(starter_sheets.opening(options, grids))
+    elif options.turn:
+        parts.append(f"[opening]\nturn = {options.turn}")
     own = starter_sheets.resources_in(grids)
     parts += [*_unit_types(grids), resources(own), actions(own, has_sea=has_sea), _clock()]
     return "\n\n".join(parts) + "\n"
 
 
-def _heading(wishes: Wishes, *, has_sea: bool) -> str:
+def _heading(options: StarterOptions, *, has_sea: bool) -> str:
     rules = {
         "combined_arms = true": _("Land, naval and air units add their scores up, and fight as one army."),
         f"coasts = {str(has_sea).lower()}": _(
@@ -67,7 +69,7 @@ def _heading(wishes: Wishes, *, has_sea: bool) -> str:
         "rebuy_cost = 10": _("The price of buying a fallen unit back. The other prices can be set here too."),
     }
     lines = (f"{comment(explanation)}\n{rule}" for rule, explanation in rules.items())
-    return "\n".join([heading("nations", wishes), "", "[house_rules]", *lines])
+    return "\n".join([heading("nations", options), "", "[house_rules]", *lines])
 
 
 def _clock() -> str:
@@ -82,13 +84,15 @@ def _clock() -> str:
     )
 
 
-def _map(wishes: Wishes, board: Board) -> str:
+def _map(options: StarterOptions, board: Board) -> str:
     cells = list(board.cells)
     return "\n".join(
         [
             "[map]",
             comment(_("Cells: {cells}, of which {seas} are sea.", cells=len(cells), seas=board.seas)),
-            f"file = {toml_text(wishes.path_to(wishes.map))}" if wishes.map else f'grid = "{wishes.grid}"',
+            f"file = {toml_text(options.path_to(options.map))}"
+            if options.map
+            else f'grid = "{options.grid}"',
             comment(_("To add borders, for a strait or a world that wraps round:")),
             f"# [map.borders]\n# {toml_key(cells[0])} = {toml_list(cells[-1:])}",
         ]

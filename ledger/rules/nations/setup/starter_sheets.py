@@ -8,7 +8,7 @@ from ledger.inputs.sheets.finding import Finder, NoTable
 from ledger.inputs.sheets.grid import Grid, SheetFault
 from ledger.inputs.sheets.notices import notice, noticing
 from ledger.inputs.sheets.tables import Faults
-from ledger.inputs.starters import Wishes, comment, toml_key, toml_text
+from ledger.inputs.starters import StarterOptions, comment, toml_key, toml_text
 from ledger.names import fold
 from ledger.rules.nations.setup.sheet_layouts import ARMIES_BY_TYPE, LAYOUTS, TABLES
 from ledger.rules.nations.setup.sheet_tables import resources_named, table_rows, types_in
@@ -26,15 +26,15 @@ _AZGAAR_TYPES: dict[str, tuple[Tier, Domain]] = {
 }
 
 
-def find_tables(wishes: Wishes) -> dict[str, Grid]:
+def find_tables(options: StarterOptions) -> dict[str, Grid]:
     """The map may be among the sheets, as when a whole folder is given."""
     finder = Finder(LAYOUTS)
     grids: dict[str, Grid] = {}
-    for path in dict.fromkeys(wishes.sheets):
+    for path in dict.fromkeys(options.sheets):
         try:
             found = finder.tables(path)
         except NoTable:
-            if path != wishes.map or len(wishes.sheets) == 1:
+            if path != options.map or len(options.sheets) == 1:
                 raise
             continue
         for table, grid in found.items():
@@ -45,14 +45,14 @@ def find_tables(wishes: Wishes) -> dict[str, Grid]:
     return grids
 
 
-def opening(wishes: Wishes, grids: Mapping[str, Grid]) -> str:
-    paths = {str(path): wishes.path_to(path) for path in wishes.sheets}
+def opening(options: StarterOptions, grids: Mapping[str, Grid]) -> str:
+    paths = {str(path): options.path_to(path) for path in options.sheets}
     lines = [
         comment(
             _("A campaign already under way: the turn to play next, and the sheets that give its state.")
         ),
         "[opening]",
-        f"turn = {wishes.turn or 1}",
+        f"turn = {options.turn or 1}",
     ]
     for table in TABLES:
         if grid := grids.get(table):

@@ -1,4 +1,4 @@
-"""The orders that move and re-form troops: sealed, so the enemy learns what he sees (O8, O10, O22)."""
+"""The orders that move and re-form troops: sealed, so the enemy learns what they see (O8, O10, O22)."""
 
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any

@@ -109,7 +109,7 @@ class Attack(Step):
         if not enemies or self.target not in (None, *enemies):
             raise Refusal(
                 _(
-                    "{troop} doesn't share {cell} with such an enemy. Move into his cell, "
+                    "{troop} doesn't share {cell} with such an enemy. Move into its cell, "
                     "then choose to attack.",
                     troop=troop.name,
                     cell=troop.cell,

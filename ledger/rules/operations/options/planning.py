@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ledger.i18n import _
-from ledger.options.offers import Blank, Chosen, Field, Offer, Option, Pick, Quantity
+from ledger.options.offers import Chosen, Field, Form, Offer, Option, Pick, Quantity
 from ledger.options.seat import Seat
 from ledger.rules.operations.battle.plans import Always, MakePlan, plan_text
 from ledger.rules.operations.options.meetings import favouring
@@ -25,7 +25,7 @@ def plans(seat: Seat[Theatre]) -> Iterator[Offer]:
     question = _("At an encounter, what do you do?")
     habit = Pick(question, [*stances, Option("ask", _("Ask me each time"))], current.stance or "ask")
     hint = _("It is made for you in secret, so that nobody waits for you.")
-    yield Blank(Always, _("Choose in advance for encounters"), {"stance": habit}, hint=hint, group=group)
+    yield Form(Always, _("Choose in advance for encounters"), {"stance": habit}, hint=hint, group=group)
 
     tactics = _tactics(state, side, current)
     hint = (
@@ -33,7 +33,7 @@ def plans(seat: Seat[Theatre]) -> Iterator[Offer]:
         if standing
         else _("What your troops do in a battle that is played out for you.")
     )
-    yield Blank(
+    yield Form(
         MakePlan,
         _("Plan for every battle"),
         tactics,
@@ -53,7 +53,7 @@ def plans(seat: Seat[Theatre]) -> Iterator[Offer]:
         **tactics,
     }
     hint = _("It comes before your standing plan, until a battle is fought there.")
-    yield Blank(MakePlan, _("Plan for one cell"), fields, hint=hint, group=group)
+    yield Form(MakePlan, _("Plan for one cell"), fields, hint=hint, group=group)
 
 
 def _tactics(state: Theatre, side: str, current: Plan) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.names import spelled
 from ledger.options.offering import field_of
-from ledger.options.offers import Blank, Chosen, Counter, Counters, Field, Option, Pick, Quantity
+from ledger.options.offers import Chosen, Counter, Counters, Field, Form, Option, Pick, Quantity
 from ledger.rules.operations.forces import Asset, Troop, assets_text
 from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.movement.handling import MOST_TROOPS, Block, Drop, Give, Merge, Split, Take
@@ -40,7 +40,7 @@ class NextSteps:
         self.march = rehearsed(state, side, given, takes_turn=takes_turn)
         self.troops = [troop for troop in self.march.forces.of(side) if troop.soldiers]
 
-    def all(self) -> list[Blank]:
+    def all(self) -> list[Form]:
         kinds = (
             self.go,
             self.attack,
@@ -51,7 +51,7 @@ class NextSteps:
             self.split,
             self.merge,
         )
-        return [blank for kind in kinds for blank in kind() if blank.has_choices]
+        return [form for kind in kinds for form in kind() if form.has_choices]
 
     def fault(self, step: Step) -> str | None:
         try:
@@ -60,7 +60,7 @@ class NextSteps:
             return str(refusal)
         return None
 
-    def go(self) -> Iterator[Blank]:
+    def go(self) -> Iterator[Form]:
         grid = self.state.grid
 
         def way(troop: Troop) -> Field:
@@ -73,7 +73,7 @@ class NextSteps:
             if (ways := grid.neighbours(troop.cell)) and not self.fault(Go(troop=troop.name, cell=ways[0]))
         ]
         if len(able) > _FEW:
-            yield self._blank(Go, _("Move a troop"), "", able, cell=way)
+            yield self._form(Go, _("Move a troop"), "", able, cell=way)
             return
         for troop in able:
             label = (
@@ -81,34 +81,34 @@ class NextSteps:
                 if troop.name in self.march.acted
                 else _("Move {troop}", troop=troop.name)
             )
-            blank = self._blank(Go, label, troop_note(troop), [troop], cell=way)
-            yield replace(blank, spot=troop_spot(troop.name))
+            form = self._form(Go, label, troop_note(troop), [troop], cell=way)
+            yield replace(form, spot=troop_spot(troop.name))
 
-    def attack(self) -> Iterator[Blank]:
+    def attack(self) -> Iterator[Form]:
         ready = {troop.cell: troop for troop in self.troops if troop.name not in self.march.acted}
         for cell, troop in ready.items():
             for target in () if cell in self.march.attacks else self.march.enemies_at(cell):
                 hint = _("Facing you: {troops}.", troops=enemies_seen(self.state, self.side, cell))
-                yield Blank(
+                yield Form(
                     Attack,
                     _("Attack {side} at {cell}", side=target, cell=cell),
                     fixed={"troop": troop.name, "target": target, "cell": cell},
                     hint=_("It breaks your truce.") if at_peace(self.state, self.side, target) else hint,
                 )
 
-    def consolidate(self) -> Iterator[Blank]:
+    def consolidate(self) -> Iterator[Form]:
         able = [
             troop
             for troop in self.troops
             if self.state.commander(troop).consolidates and not self.fault(Consolidate(troop=troop.name))
         ]
         hint = _("In place of a move. Defenders there will reroll a failure.")
-        yield self._blank(Consolidate, _("Consolidate a position"), hint, able)
+        yield self._form(Consolidate, _("Consolidate a position"), hint, able)
 
-    def take(self) -> Iterator[Blank]:
+    def take(self) -> Iterator[Form]:
         able = [troop for troop in self.troops if self._lying(troop.cell)]
         found = (asset for cell in dict.fromkeys(troop.cell for troop in able) for asset in self._lying(cell))
-        yield self._blank(
+        yield self._form(
             Take,
             _("Pick up assets"),
             assets_text(found),
@@ -116,15 +116,15 @@ class NextSteps:
             assets=lambda troop: _lots(_("Which assets?"), self._lying(troop.cell), filled=True),
         )
 
-    def drop(self) -> Iterator[Blank]:
+    def drop(self) -> Iterator[Form]:
         laden = [troop for troop in self.troops if troop.assets]
-        yield self._blank(Drop, _("Drop assets"), _("They stay on the cell."), laden, assets=_carried)
+        yield self._form(Drop, _("Drop assets"), _("They stay on the cell."), laden, assets=_carried)
 
-    def give(self) -> Iterator[Blank]:
+    def give(self) -> Iterator[Form]:
         def others(troop: Troop) -> list[Troop]:
             return [other for other in self.march.forces.at(troop.cell, self.side) if other is not troop]
 
-        yield self._blank(
+        yield self._form(
             Give,
             _("Hand assets over"),
             _("To another of your troops on the same cell."),
@@ -133,7 +133,7 @@ class NextSteps:
             assets=_carried,
         )
 
-    def split(self) -> Iterator[Blank]:
+    def split(self) -> Iterator[Form]:
         own = {troop.name: troop for troop in self.march.forces.of(self.side)}
 
         free = next(new for n in count(1) if not spelled(new := f"{_('Detachment')}-{n}", own))
@@ -154,7 +154,7 @@ class NextSteps:
             leaders = [Option(troop.commander, troop.commander)] if troop.commander else []
             return Pick(_("Its commander"), leaders, optional=True) if leaders else None
 
-        yield self._blank(
+        yield self._form(
             Split,
             _("Split a troop"),
             _("The new troop inherits every penalty and spent action."),
@@ -165,7 +165,7 @@ class NextSteps:
             commander=commander,
         )
 
-    def merge(self) -> Iterator[Blank]:
+    def merge(self) -> Iterator[Form]:
         def fellows(troop: Troop) -> list[Troop]:
             return [
                 other
@@ -174,7 +174,7 @@ class NextSteps:
                 if not (troop.commander and other.commander)
             ]
 
-        yield self._blank(
+        yield self._form(
             Merge,
             _("Merge troops"),
             _("The whole has the worse of each score and penalty."),
@@ -182,7 +182,7 @@ class NextSteps:
             others=lambda troop: pick_troop(_("Who joins it?"), fellows(troop), many=True),
         )
 
-    def block(self) -> Iterator[Blank]:
+    def block(self) -> Iterator[Form]:
         def penalty(troop: Troop) -> Field:
             piled = {
                 "hunger": troop.hunger,
@@ -201,11 +201,11 @@ class NextSteps:
             return Pick(_("Which penalty?"), options, max(piled, key=piled.__getitem__))
 
         able = [t for t in self.troops if self.state.commander(t).blocks_penalty and not t.blocked]
-        yield self._blank(Block, _("Block a penalty"), _("Once a day, until dawn."), able, penalty=penalty)
+        yield self._form(Block, _("Block a penalty"), _("Once a day, until dawn."), able, penalty=penalty)
 
-    def _blank(
+    def _form(
         self, step: type[Step], label: str, hint: str, troops: list[Troop], /, **asked: Question | Field
-    ) -> Blank:
+    ) -> Form:
         """The troop is asked for first, unless there is only one."""
         by_name = {troop.name: troop for troop in troops}
 
@@ -221,7 +221,7 @@ class NextSteps:
             fields |= {
                 name: partial(about_troop, each) if callable(each) else each for name, each in asked.items()
             }
-        return Blank(step, label, fields, fixed=fixed, hint=hint, check=self.fault)
+        return Form(step, label, fields, fixed=fixed, hint=hint, check=self.fault)
 
     def _cost_of_moving(self, troop: Troop) -> str:
         has_mounts = bool(mounts(self.state, troop, fresh=True))
@@ -235,7 +235,7 @@ class NextSteps:
     def _lying(self, cell: str) -> list[Asset]:
         forces, kind = self.march.forces, self.state.place(cell).yields
         crop = [self.state.setup.new_asset(kind)] if kind and cell not in forces.harvested else []
-        is_asked_for = not self.march.is_known(cell) and any(  # what he will find only shows on arrival
+        is_asked_for = not self.march.is_known(cell) and any(  # what they will find only shows on arrival
             isinstance(step, Take) and forces.troops.get((self.side, step.troop)) in forces.at(cell)
             for step in self.given
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger.core.model import Order
 from ledger.i18n import _, listing
-from ledger.options.offers import Answer, Blank, Chosen, Field, Matter, Offer, Parts
+from ledger.options.offers import Answer, Chosen, Decision, Field, Form, Offer, Parts
 from ledger.options.seat import Seat
 from ledger.rules.operations.day import STEALTH_DIE, GoFirst, Pass, Play, stays_hidden
 from ledger.rules.operations.ending import is_last_day
@@ -22,16 +22,16 @@ def at_dawn(seat: Seat[Theatre]) -> Iterator[Offer]:
     if state.chooser != side or state.encounters:
         return
     facts = [_("You have the fewest units, so you choose the day's order of play."), *_goal(state)]
-    matter = Matter(_("Dawn of day {day}", day=state.turn), facts)
+    decision = Decision(_("Dawn of day {day}", day=state.turn), facts)
     if side in state.order:
-        yield Answer(GoFirst(), _("Play first"), _("You move before the enemy."), about=matter)
+        yield Answer(GoFirst(), _("Play first"), _("You move before the enemy."), about=decision)
         if len(state.order) > 2:
-            yield Answer(GoFirst(rank="second"), _("Play second"), about=matter)
+            yield Answer(GoFirst(rank="second"), _("Play second"), about=decision)
         last_word = _("You see the enemy move, and your pass ends each half-day.")
-        yield Answer(GoFirst(rank="last"), _("Play last"), last_word, about=matter)
+        yield Answer(GoFirst(rank="last"), _("Play last"), last_word, about=decision)
     for other in state.order if len(state.order) > 2 or side not in state.order else ():
         if other != side:
-            yield Answer(GoFirst(first=other), _("Let {side} play first", side=other), about=matter)
+            yield Answer(GoFirst(first=other), _("Let {side} play first", side=other), about=decision)
 
 
 def in_turn(seat: Seat[Theatre]) -> Iterator[Offer]:
@@ -39,43 +39,43 @@ def in_turn(seat: Seat[Theatre]) -> Iterator[Offer]:
     if state.encounters or state.chooser or state.active != side:
         return
     title = _("Your turn: day {day}, {half}", day=state.turn, half=_(HALVES[state.half]))
-    matter = Matter(title, [*_goal(state), *_stealth(state, side), *_hunger(state, side)])
+    decision = Decision(title, [*_goal(state), *_stealth(state, side), *_hunger(state, side)])
     first = NextSteps(state, side)
     order: type[Order]
-    for order, blanks in (
+    for order, forms in (
         (Move, first.go()),
         (orders.Attack, first.attack()),
         (orders.Consolidate, first.consolidate()),
         (orders.Take, first.take()),
     ):
-        yield from (replace(_turn(seat, order, blank), about=matter) for blank in blanks)
-    for order, blanks in (orders.Drop, first.drop()), (orders.Give, first.give()):
-        for blank in blanks:
-            hint = _("{text} It takes your turn.", text=blank.hint)
-            yield replace(_turn(seat, order, blank), hint=hint, group=_("Your troops"))
+        yield from (replace(_turn(seat, order, form), about=decision) for form in forms)
+    for order, forms in (orders.Drop, first.drop()), (orders.Give, first.give()):
+        for form in forms:
+            hint = _("{text} It takes your turn.", text=form.hint)
+            yield replace(_turn(seat, order, form), hint=hint, group=_("Your troops"))
     if state.stealthy is not None:
-        yield Answer(Move(), _("Move nothing"), _("The enemy won't know that nobody moved."), about=matter)
+        yield Answer(Move(), _("Move nothing"), _("The enemy won't know that nobody moved."), about=decision)
         return
-    yield Answer(Pass(), _("Pass"), _passing(state), about=matter)
+    yield Answer(Pass(), _("Pass"), _passing(state), about=decision)
     if 0 < _hiding_faces(state, side) < STEALTH_DIE:
         knowing = _("You then move knowing whether you are seen, and can no longer pass.")
-        yield Answer(Play(), _("Roll for stealth first"), knowing, about=matter)
+        yield Answer(Play(), _("Roll for stealth first"), knowing, about=decision)
     feint = _("The enemy takes it for a hidden move, and the half-day goes on.")
     yield Answer(Move(), _("Pretend to move"), feint, group=_("Your troops"), confirm=True)
 
 
 def reforming(seat: Seat[Theatre]) -> Iterator[Offer]:
     steps = NextSteps(seat.state, seat.actor, takes_turn=False)
-    kinds: list[tuple[Any, Callable[[], Iterable[Blank]]]] = [(orders.Block, steps.block)]
+    kinds: list[tuple[Any, Callable[[], Iterable[Form]]]] = [(orders.Block, steps.block)]
     if not seat.state.encounters:
         kinds[:0] = (orders.Split, steps.split), (orders.Merge, steps.merge)
-    for order, blanks in kinds:
-        for blank in blanks():
-            hint = _("{text} It takes no turn.", text=blank.hint)
-            yield replace(blank, phrase=order, hint=hint, group=_("Your troops"))
+    for order, forms in kinds:
+        for form in forms():
+            hint = _("{text} It takes no turn.", text=form.hint)
+            yield replace(form, phrase=order, hint=hint, group=_("Your troops"))
 
 
-def _turn(seat: Seat[Theatre], order: Any, first: Blank) -> Blank:
+def _turn(seat: Seat[Theatre], order: Any, first: Form) -> Form:
     """The move order that starts with one step, and may go on with others."""
     state, side = seat.state, seat.actor
 
@@ -83,7 +83,7 @@ def _turn(seat: Seat[Theatre], order: Any, first: Blank) -> Blank:
         return first.made({name: value for name, value in chosen.items() if name != "then"})
 
     def then(chosen: Chosen) -> Field | None:
-        def following(parts: list[Any]) -> list[Blank]:
+        def following(parts: list[Any]) -> list[Form]:
             return NextSteps(state, side, [start(chosen), *parts]).all()
 
         hint = _("Go on if that is all: your steps are given together, and end your turn.")

@@ -65,9 +65,9 @@ class Race(RuleSet):
     def read_setup(self, data, folder):
         return validated(Setup, data), 1
 
-    def write_starter(self, wishes):
+    def write_starter(self, options):
         return (
-            f"{heading(self.NAME, wishes)}\nrunners = {toml_list(wishes.players or ['Hare', 'Tortoise'])}\n"
+            f"{heading(self.NAME, options)}\nrunners = {toml_list(options.players or ['Hare', 'Tortoise'])}\n"
         )
 
     def new_state(self, setup):

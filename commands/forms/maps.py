@@ -1,4 +1,4 @@
-"""A player's own map in a page, with the spots that he can tap."""
+"""A player's own map in a page, with the spots that they can tap."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property

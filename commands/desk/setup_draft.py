@@ -17,7 +17,7 @@ from ledger.inputs.setup import parse_setup
 from ledger.inputs.sheets.finding import NoTable
 from ledger.inputs.sheets.grid import SheetFault
 from ledger.inputs.sheets.notices import noticing
-from ledger.inputs.starters import UnwantedOption, Wishes
+from ledger.inputs.starters import StarterOptions, UnwantedOption
 from ledger.inputs.text import read_text
 from ledger.names import fold
 from ledger.registry import rule_set
@@ -34,9 +34,9 @@ class Fault(NamedTuple):
 
 
 @dataclass
-class Draft:
+class SetupDraft:
     rules: str
-    wishes: Wishes  # its folder holds the files, and its sheets are all but the map
+    options: StarterOptions  # its folder holds the files, and its sheets are all but the map
     own_setup: str = ""  # as the referee wrote or edited it; empty while the starter will do
     setup: str = ""
     opened: CampaignOpened | None = None
@@ -45,23 +45,23 @@ class Draft:
 
     @property
     def files(self) -> list[Path]:
-        return list(dict.fromkeys(filter(None, (self.wishes.map, *self.wishes.sheets))))
+        return list(dict.fromkeys(filter(None, (self.options.map, *self.options.sheets))))
 
     @property
-    def follows_wishes(self) -> bool:
+    def follows_options(self) -> bool:
         """Whether its setup is still written for the referee."""
         return not (self.own_setup or self._setups)
 
-    def with_files(self, maps: list[Path], others: list[Path], dropped: list[str]) -> "Draft":
+    def with_files(self, maps: list[Path], others: list[Path], dropped: list[str]) -> "SetupDraft":
         """A file takes the place of its namesake."""
         kept = [path for path in self.files if path.name not in dropped]
-        drawn = next(iter(maps), self.wishes.map if self.wishes.map in kept else None)
-        sheets = tuple(dict.fromkeys([*(path for path in kept if path != self.wishes.map), *others]))
+        drawn = next(iter(maps), self.options.map if self.options.map in kept else None)
+        sheets = tuple(dict.fromkeys([*(path for path in kept if path != self.options.map), *others]))
         own_setup = "" if any(path.suffix.lower() == ".toml" for path in others) else self.own_setup
-        return Draft(self.rules, replace(self.wishes, map=drawn, sheets=sheets), own_setup)
+        return SetupDraft(self.rules, replace(self.options, map=drawn, sheets=sheets), own_setup)
 
-    def checked(self) -> "Draft":
-        draft, folder = Draft(self.rules, self.wishes, self.own_setup), self.wishes.folder
+    def checked(self) -> "SetupDraft":
+        draft, folder = SetupDraft(self.rules, self.options, self.own_setup), self.options.folder
         try:
             with noticing() as notices:
                 draft.setup = self.own_setup or self._given_setup() or self._starter()
@@ -78,7 +78,7 @@ class Draft:
     @property
     def setup_name(self) -> str:
         """What its faults are blamed on: nothing, if the referee neither sent nor edited it."""
-        return "" if self.follows_wishes else SETUP_FILE if self.own_setup else self._setups[-1].name
+        return "" if self.follows_options else SETUP_FILE if self.own_setup else self._setups[-1].name
 
     @property
     def _setups(self) -> list[Path]:
@@ -88,17 +88,17 @@ class Draft:
         return read_text(self._setups[-1], limits.MAP_BYTES) if self._setups else ""
 
     def _starter(self) -> str:
-        sheets = [path for path in self.wishes.sheets if path.suffix.lower() not in _MAP_PARTS]
-        drawn = self.wishes.map or _only_map(sheets)
+        sheets = [path for path in self.options.sheets if path.suffix.lower() not in _MAP_PARTS]
+        drawn = self.options.map or _only_map(sheets)
         if sheets and not drawn:
             raise Refusal(_("No map is recognised among these files. Send it below, as the map."))
-        starter, wishes = rule_set(self.rules).starter, replace(self.wishes, map=drawn, sheets=())
+        starter, options = rule_set(self.rules).starter, replace(self.options, map=drawn, sheets=())
         if set(sheets) - {drawn}:
-            return starter(replace(wishes, sheets=tuple(sheets), players=()))
+            return starter(replace(options, sheets=tuple(sheets), players=()))
         if drawn:
             with suppress(NoTable, UnwantedOption):  # a workbook may hold the tables beside the map
-                return starter(replace(wishes, sheets=(drawn,), players=()))
-        return starter(wishes)
+                return starter(replace(options, sheets=(drawn,), players=()))
+        return starter(options)
 
 
 def _only_map(paths: list[Path]) -> Path | None:

@@ -105,7 +105,7 @@ export function lookAt(view) {
   centre(view.querySelector(".sheet"), kinds.find((shapes) => shapes.length) ?? []);
 }
 
-// A map whose labels are too small to read opens enlarged, on what matters to him.
+// A map whose labels are too small to read opens enlarged, on what matters to them.
 function openMap(view) {
   const width = view.querySelector(".sheet svg").clientWidth;
   if (width && width < 0.8 * view.dataset.legible) view.querySelector(".zoom input").checked = true;

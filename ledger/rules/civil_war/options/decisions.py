@@ -3,7 +3,7 @@
 from typing import Any
 
 from ledger.i18n import _, listing, ngettext
-from ledger.options.offers import Matter
+from ledger.options.offers import Decision
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.brief import still_to_find
 from ledger.rules.civil_war.options.pieces import spot_of
@@ -12,7 +12,7 @@ from ledger.rules.civil_war.state import Shot, Tabletop
 
 
 def his_open_shot(seat: Seat[Tabletop]) -> Shot | None:
-    """His last shot, with what it can still hurt for a target: a unit, or a token of civilians."""
+    """Their last shot, with what it can still hurt for a target: a unit, or a token of civilians."""
     state, shot = seat.state, seat.state.open_shot
     if shot is None or isinstance(shot.target, int) != (seat.actor == state.attacker):
         return None
@@ -27,14 +27,14 @@ def his_open_shot(seat: Seat[Tabletop]) -> Shot | None:
     return shot if unit and unit.in_play else None
 
 
-def shot_matter(shot: Shot) -> Matter:
+def shot_matter(shot: Shot) -> Decision:
     facts = [_("Play it on the table, and enter the result. If it missed, just play on.")]
     if isinstance(shot.target, int):
         title = _("Your shot has found civilians, at token {token}", token=shot.target)
         facts += [_("Every 2 civilians that it kills cost the unit {unit} 1 Leadership.", unit=shot.shooter)]
     else:
         title = _("Your shot at {target}", target=shot.target)
-    return Matter(title, facts, [spot_of(shot.target)], urgent=False)
+    return Decision(title, facts, [spot_of(shot.target)], urgent=False)
 
 
 def in_turn(seat: Seat[Tabletop]) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def at_the_table() -> dict[str, Any]:
     return {"group": _("Shots and losses")}
 
 
-def _turn_matter(seat: Seat[Tabletop]) -> Matter:
+def _turn_matter(seat: Seat[Tabletop]) -> Decision:
     state = seat.state
     points = ", ".join(f"{side} {total(score(state), side)}" for side in state.players())
     facts = [_("Points secured: {points}.", points=points)]
@@ -72,6 +72,6 @@ def _turn_matter(seat: Seat[Tabletop]) -> Matter:
                 tokens=listing(waiting),
             )
         )
-    return Matter(
+    return Decision(
         _("Your turn, in round {turn} of {rounds}", turn=state.turn, rounds=state.house_rules.rounds), facts
     )

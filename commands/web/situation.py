@@ -1,4 +1,4 @@
-"""What a player's own page holds. All that is private on it is picked here, for him alone."""
+"""What a player's own page holds. All that is private on it is picked here, for them alone."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ from projections.order_guide import OrderPage, guide
 
 
 @dataclass
-class Sheet:
+class Situation:
     seen: Seen
     brief: list[tuple[bool, list[str]]]  # runs of lines, and whether they are a drawing
     awaited: list[Awaited]
@@ -25,11 +25,11 @@ class Sheet:
     others: list[Awaited] = field(default_factory=list)  # what is awaited from the other players
 
 
-def sheet_of(ledger: Ledger, actor: str, upto: int | None = None) -> Sheet:
+def situation_of(ledger: Ledger, actor: str, upto: int | None = None) -> Situation:
     game = ledger.game(upto)
     state, rules = game.state, game.rules
     awaited = rules.awaited_on_page(state)
-    return Sheet(
+    return Situation(
         Seen.of(game),
         _in_runs(rules.brief(state, actor)) if actor in state.players() else [],
         [owed for owed in awaited if owed.actor == actor],
@@ -48,7 +48,7 @@ def _in_runs(lines: list[str]) -> list[tuple[bool, list[str]]]:
 
 @cache
 def _players_orders(rules: RuleSet, _language: str) -> list[OrderPage]:
-    """With their examples as he would type them here: without a name in front."""
+    """With their examples as a player would type them here: without a name in front."""
     return [
         replace(
             page,

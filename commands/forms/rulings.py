@@ -17,7 +17,7 @@ from ledger.language.patterns import Slot, pattern_fields, slot_of, usages
 from ledger.language.slots import Name, Number, Quoted
 from ledger.names import fold
 from ledger.options.offering import slot_field
-from ledger.options.offers import Blank, Chosen, Field, Option, Pick, Words
+from ledger.options.offers import Chosen, Field, Form, Option, Pick, Words
 
 _MOST_CHOICES, _MOST_CHECKBOXES = 300, 12  # beyond these, typing is quicker than searching
 _SAID_OTHERWISE = {("settle", "nation")}  # by verb: fields that another field of the form stands for
@@ -81,7 +81,7 @@ def title_of(order: type[Order]) -> str:
     return _(_TITLES[order.VERB]) if order.VERB in _TITLES else usages(order)[0]
 
 
-def ruling_form(order: type[Order], game: Game, given: Mapping[str, Any]) -> Blank:
+def ruling_form(order: type[Order], game: Game, given: Mapping[str, Any]) -> Form:
     """`given` has the values, by field, that the form holds when it opens."""
     example = parse_orders(order.EXAMPLE, game.rules, None)[0].bind(None).order
     wordings, fields = _wordings(order), {}
@@ -97,7 +97,7 @@ def ruling_form(order: type[Order], game: Game, given: Mapping[str, Any]) -> Bla
         name: replace(field, label=_("{label} (optional)", label=field.label)) if field.optional else field
         for name, field in fields.items()
     }
-    return Blank(order, title_of(order), shown, hint=_(order.HELP), make=make)
+    return Form(order, title_of(order), shown, hint=_(order.HELP), make=make)
 
 
 def _wordings(order: type[Order]) -> list[dict[str, bool]]:

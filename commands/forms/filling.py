@@ -1,7 +1,7 @@
 """Going through a form step by step, from the values that have been sent so far.
 
 A field's input is named by its path, such as `f.clauses.0.debtor`. `PATH!` says that the step which begins
-with that field is done. A `Parts` lists its parts' numbers under its path, and each one's blank under theirs.
+with that field is done. A `Parts` lists its parts' numbers under its path, and each one's form under theirs.
 """
 
 from collections.abc import Sequence
@@ -10,20 +10,20 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from commands.blanks.controls import Control, Values, control_of, keys_of
+from commands.forms.controls import Control, Values, control_of, keys_of
 from ledger.core.model import Phrase
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.i18n.prose import prose
 from ledger.language.patterns import write_phrase
-from ledger.options.offers import Blank, Chosen, Field, Parts
+from ledger.options.offers import Chosen, Field, Form, Parts
 
 ROOT = "f"
 _MOST_PARTS = 100
 
 
 class Done(NamedTuple):
-    """A step that is behind him."""
+    """A step that is done."""
 
     path: str
     lines: list[tuple[str, str]]  # each field's label, and its value in words
@@ -36,21 +36,21 @@ class Listing(NamedTuple):
     path: str
     field: Parts
     parts: list[tuple[str, str]]  # each one's path and words
-    blanks: list[tuple[str, Blank]]  # by key
+    forms: list[tuple[str, Form]]  # by key
 
 
 @dataclass
 class Filling:
     """Where a form stands: either it has made its `phrase`, or the step at `path` is open."""
 
-    blank: Blank
+    form: Form
     values: dict[str, str]
     phrase: Phrase | None = None
     done: list[Done] = field(default_factory=list)
     path: str = ""
     controls: list[Control] = field(default_factory=list)
     listing: Listing | None = None
-    part: tuple[str, Blank] | None = None  # the one that the open step belongs to, and its path
+    part: tuple[str, Form] | None = None  # the one that the open step belongs to, and its path
     fault: str | None = None
 
     def steps(self, *, in_part: bool) -> list[Done]:
@@ -68,38 +68,38 @@ class Filling:
         }
 
 
-def filled(blank: Blank, sent: Values) -> Filling:
+def filled(form: Form, sent: Values) -> Filling:
     """`sent` has the fields, and the button that was pressed: `ok`, `undo`, `add` or `drop`."""
     values = {name: value for name, value in sent.items() if name.startswith(f"{ROOT}.")}
     _press(values, sent)
-    filling = Filling(blank, values)
+    filling = Filling(form, values)
     try:
-        filling.phrase = _Walk(filling).through(blank, ROOT)
+        filling.phrase = _Walk(filling).through(form, ROOT)
     except _Open:
         values.pop(f"{filling.path}!", None)
     return filling
 
 
-def first_spots(blank: Blank) -> list[str]:
+def first_spots(form: Form) -> list[str]:
     """Where the form can be begun from the map."""
-    spots = next((control.spots for control in filled(blank, {}).controls if control.spots), [])
-    return [*spots, blank.spot] if blank.spot else spots
+    spots = next((control.spots for control in filled(form, {}).controls if control.spots), [])
+    return [*spots, form.spot] if form.spot else spots
 
 
-def begun_at(blank: Blank, spot: str) -> Filling:
+def begun_at(form: Form, spot: str) -> Filling:
     """With that spot picked, and its step done if it asks nothing else."""
-    controls, sent = filled(blank, {}).controls, {}
+    controls, sent = filled(form, {}).controls, {}
     for control in [control for control in controls if control.spots][:1]:
         there = [box for box in control.boxes if box.option.spot == spot]
         sent = {control.name: "", there[0].name: there[0].key} if there else {}
         if len(there) == len(controls) == 1 and there[0].name == control.name:
             sent["ok"] = control.name
-    return filled(blank, sent)
+    return filled(form, sent)
 
 
-def blank_keys(blanks: Sequence[Blank]) -> list[str]:
+def form_keys(forms: Sequence[Form]) -> list[str]:
     return keys_of(
-        (each.phrase.__name__, each.label, each.fixed, each.about and each.about.title) for each in blanks
+        (each.phrase.__name__, each.label, each.fixed, each.about and each.about.title) for each in forms
     )
 
 
@@ -133,18 +133,18 @@ def _asks(step: list[Control]) -> bool:
 
 
 class _Open(Exception):
-    """The walk has reached a step that he must fill in."""
+    """The walk has reached a step that is still to fill in."""
 
 
 class _Walk:
     def __init__(self, filling: Filling) -> None:
         self.filling, self.values = filling, filling.values
 
-    def through(self, blank: Blank, path: str) -> Phrase:
-        chosen: Chosen = dict(blank.fixed)
+    def through(self, form: Form, path: str) -> Phrase:
+        chosen: Chosen = dict(form.fixed)
         step: list[Control] = []
         last: list[Control] | Listing = []  # what opens again if the whole is at fault
-        for name, asked in blank.fields.items():
+        for name, asked in form.fields.items():
             is_plain = isinstance(asked, Field) and not isinstance(asked, Parts)
             if not is_plain and _asks(step):
                 last, step = self._finish(step), []
@@ -160,8 +160,8 @@ class _Walk:
         if _asks(step) or (step and not last and path == ROOT):
             last = self._finish(step)
         try:
-            phrase = blank.made(chosen)
-            fault = blank.check(phrase) if blank.check else None
+            phrase = form.made(chosen)
+            fault = form.check(phrase) if form.check else None
         except Refusal as refusal:
             fault = str(refusal)
         except ValidationError:
@@ -185,18 +185,18 @@ class _Walk:
     def _parts(self, path: str, parts: Parts) -> tuple[Any, Listing]:
         made: list[Any] = []
         shown: list[tuple[str, str]] = []
-        blanks = self._blanks(parts, made)
-        if path not in self.values and len(blanks) == 1 and not parts.optional:
-            _add(self.values, path, *blanks)
+        forms = self._forms(parts, made)
+        if path not in self.values and len(forms) == 1 and not parts.optional:
+            _add(self.values, path, *forms)
         for number in self.values.get(path, "").split()[: 1 if parts.single else _MOST_PARTS]:
             place = f"{path}.{number}"
-            if blank := blanks.get(self.values.get(place, "")):
-                made.append(self._part(blank, place, shown))
-                blanks = self._blanks(parts, made)
+            if form := forms.get(self.values.get(place, "")):
+                made.append(self._part(form, place, shown))
+                forms = self._forms(parts, made)
             else:
                 _drop(self.values, place)
                 self.filling.fault = _("What you had chosen is no longer possible.")
-        listing = Listing(path, parts, shown, [] if parts.single and made else list(blanks.items()))
+        listing = Listing(path, parts, shown, [] if parts.single and made else list(forms.items()))
         is_sent = f"{path}!" in self.values or (parts.single and made)
         if not is_sent or not (made or parts.optional):
             self.filling.path, self.filling.listing = path, listing
@@ -210,20 +210,20 @@ class _Walk:
             )
         return (made[0] if parts.single else made) if made else None, listing
 
-    def _part(self, blank: Blank, place: str, shown: list[tuple[str, str]]) -> Phrase:
+    def _part(self, form: Form, place: str, shown: list[tuple[str, str]]) -> Phrase:
         before = len(self.filling.done)
         try:
-            phrase = self.through(blank, place)
+            phrase = self.through(form, place)
         except _Open:
-            self.filling.part = self.filling.part or (place, blank)
+            self.filling.part = self.filling.part or (place, form)
             raise
         del self.filling.done[before:]
         shown.append((place, prose(write_phrase, phrase)))
         return phrase
 
-    def _blanks(self, parts: Parts, made: list[Any]) -> dict[str, Blank]:
-        blanks = [blank for blank in parts.blanks(list(made)) if blank.has_choices]
-        return dict(zip(blank_keys(blanks), blanks, strict=True))
+    def _forms(self, parts: Parts, made: list[Any]) -> dict[str, Form]:
+        forms = [form for form in parts.forms(list(made)) if form.has_choices]
+        return dict(zip(form_keys(forms), forms, strict=True))
 
     def _reopen(self, last: list[Control] | Listing, fault: str) -> None:
         self.filling.fault = fault

@@ -1,9 +1,9 @@
 import pytest
 
-from commands.blanks.controls import control_of
-from commands.blanks.filling import blank_keys, filled
+from commands.forms.controls import control_of
+from commands.forms.filling import filled, form_keys
 from ledger.core.common_orders import Declare
-from ledger.options.offers import Blank, Counter, Counters, Option, Parts, Pick, Place, Quantity, Words
+from ledger.options.offers import Counter, Counters, Form, Option, Parts, Pick, Place, Quantity, Words
 
 POINT = Place("Where?", lambda x, y: (x, y), (0, 0, 720, 480), within=(100, 100, 50))
 
@@ -13,13 +13,13 @@ def pick(*values, **options):
 
 
 def telling(fields, **options):
-    return Blank(Declare, "Tell", fields, make=lambda chosen: Declare(text=repr(chosen)), **options)
+    return Form(Declare, "Tell", fields, make=lambda chosen: Declare(text=repr(chosen)), **options)
 
 
 def choose(filling, label):
     control = filling.controls[-1]
     key = next(box.key for box in control.boxes if box.option.label == label)
-    return filled(filling.blank, filling.hidden | {control.name: key, "ok": filling.path})
+    return filled(filling.form, filling.hidden | {control.name: key, "ok": filling.path})
 
 
 @pytest.mark.parametrize(
@@ -52,27 +52,27 @@ def test_a_choice_keeps_its_meaning_when_the_options_change():
 
 
 def test_a_step_follows_from_the_one_before_and_is_skipped_if_there_is_no_choice():
-    blank = telling({"one": pick("a", "bc"), "two": lambda chosen: pick(*chosen["one"])})
-    assert choose(filled(blank, {}), "a").phrase.text == "{'one': 'a', 'two': 'a'}"
-    done = choose(choose(filled(blank, {}), "bc"), "c")
+    form = telling({"one": pick("a", "bc"), "two": lambda chosen: pick(*chosen["one"])})
+    assert choose(filled(form, {}), "a").phrase.text == "{'one': 'a', 'two': 'a'}"
+    done = choose(choose(filled(form, {}), "bc"), "c")
     assert done.phrase.text == "{'one': 'bc', 'two': 'c'}"
-    again = filled(blank, done.hidden | {"undo": done.done[0].path})
+    again = filled(form, done.hidden | {"undo": done.done[0].path})
     assert [box.checked for box in again.controls[0].boxes] == [False, True]
 
 
 def test_a_fault_of_the_whole_opens_the_last_step_again():
-    blank = telling({"one": pick("a", "b")}, check=lambda order: "Not a." if "'a'" in order.text else None)
-    refused = choose(filled(blank, {}), "a")
+    form = telling({"one": pick("a", "b")}, check=lambda order: "Not a." if "'a'" in order.text else None)
+    refused = choose(filled(form, {}), "a")
     assert (refused.phrase, refused.fault) == (None, "Not a.")
     assert choose(refused, "b").phrase
 
 
 def test_parts_are_added_and_removed():
-    part = Blank(Declare, "Part", {"text": pick("a", "b", "c")})
-    blank = telling({"parts": Parts("Parts", lambda parts: [part])})
-    filling = choose(filled(blank, {}), "a")
+    part = Form(Declare, "Part", {"text": pick("a", "b", "c")})
+    form = telling({"parts": Parts("Parts", lambda parts: [part])})
+    filling = choose(filled(form, {}), "a")
     for label in "bc":
-        filling = choose(filled(blank, filling.hidden | {"add": f"f.parts={blank_keys([part])[0]}"}), label)
-    filling = filled(blank, filling.hidden | {"drop": filling.listing.parts[1][0]})
-    whole = filled(blank, filling.hidden | {"ok": filling.path}).phrase
+        filling = choose(filled(form, filling.hidden | {"add": f"f.parts={form_keys([part])[0]}"}), label)
+    filling = filled(form, filling.hidden | {"drop": filling.listing.parts[1][0]})
+    whole = filled(form, filling.hidden | {"ok": filling.path}).phrase
     assert whole.text == repr({"parts": [Declare(text="a"), Declare(text="c")]})

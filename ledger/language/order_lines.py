@@ -13,7 +13,7 @@ from ledger.language.patterns import Deferred, Parsed, Unbound
 from ledger.names import REFEREE, REFEREE_NAMES, fold, near, suggesting
 
 
-class Draft(NamedTuple):
+class OrderLine(NamedTuple):
     line: int
     actor: str  # as typed
     absent: str | None

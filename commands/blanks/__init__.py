@@ -1,1 +1,0 @@
-"""An order's `Blank` as a web form, which needs no script and keeps all its state in its own fields."""
