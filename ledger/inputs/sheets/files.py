@@ -24,6 +24,9 @@ def read_grids(path: Path, is_header: Callable[[str], bool]) -> list[Grid]:
     return grids_in(read_bytes(path, limits.SHEET_BYTES), str(path), is_header)
 
 
+_LONGEST_CELL = 2**17
+
+
 def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", _OLD_OFFICE))
 
@@ -67,6 +70,7 @@ def _csv_grid(text: str, file: str, is_header: Callable[[str], bool]) -> Grid:
 def _csv_rows(text: str, separator: str) -> Iterator[Line]:
     if separator in '"\n ':
         separator = ";"
+    csv.field_size_limit(_LONGEST_CELL)  # which is the process's, and other libraries lift
     # Left alone, an unclosed quote would swallow the rows after it: this last row shows whether it did.
     rows = csv.reader(io.StringIO(text + "\n\x1a"), delimiter=separator, skipinitialspace=True)
     number, last_line = 1, 0
