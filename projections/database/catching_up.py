@@ -16,7 +16,7 @@ from ledger.public import PublicLedger
 from projections.database.building import LARGE_PAGES, Progress, build
 from projections.database.lookup import check_entry
 from projections.database.projection import Projection
-from projections.database.read_only import address_of, address_to_read
+from projections.database.read_only import address_of, reading
 from projections.database.record import tables_of
 from projections.database.waypoints import Waypoints, go_back, nearest
 
@@ -29,7 +29,9 @@ def quietly(lines: Iterable[bytes], total: int) -> Iterable[bytes]:
 
 def connect(path: Path | None, *, to_read: bool = False) -> Database:
     """With no path, a temporary database, which stays in memory until it grows large."""
-    address = "" if not path else address_to_read(path, "rw") if to_read else address_of(path, "rwc")
+    if path and to_read:
+        return Database(reading(path, _LOCK_SECONDS), execute_plugins=False)
+    address = address_of(path, "rwc") if path else ""
     connection = sqlite3.connect(address, uri=True, timeout=_LOCK_SECONDS, isolation_level=None)
     return Database(connection, execute_plugins=False)
 

@@ -2,7 +2,8 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from ledger.sqlite_files import has_log, sqlite_address
@@ -18,21 +19,30 @@ def address_of(path: Path, mode: str) -> str:
     return sqlite_address(path, _FROZEN if is_frozen else f"mode={mode}")
 
 
-def address_to_read(path: Path, mode: str) -> str:
-    """On a full disk too, which shows only when SQLite tries to make those files."""
-    try:
-        with closing(sqlite3.connect(address_of(path, "rw"), uri=True, timeout=0)) as probe:
-            probe.execute("PRAGMA schema_version")
-    except sqlite3.Error as error:
-        if error.sqlite_errorcode & 0xFF in _NO_ROOM and not has_log(path):
-            return sqlite_address(path.resolve(), _FROZEN)
-    return address_of(path, mode)
-
-
 def reading(path: Path, patience: float = 5) -> sqlite3.Connection:
-    """It changes no table. It is opened to write so that, as the last to close, it folds the log away."""
-    connection = sqlite3.connect(
-        address_to_read(path, "rw"), uri=True, timeout=patience, isolation_level=None
-    )
+    """A connection that changes no table. As the last to close, it still folds the log away."""
+    return _opened(path, patience)[0]
+
+
+@contextmanager
+def held_open(path: Path) -> Iterator[str]:
+    """An address for another process to read. That one may not write, so the log's files are kept for it."""
+    connection, address = _opened(path, patience=0)
+    with closing(connection):
+        yield address.replace("?mode=rw", "?mode=ro")
+
+
+def _opened(path: Path, patience: float) -> tuple[sqlite3.Connection, str]:
+    """A connection and its address. A full disk shows only at the first read, which makes the log's files."""
+    address = address_of(path, "rw")
+    connection = sqlite3.connect(address, uri=True, timeout=0, isolation_level=None)
+    try:
+        connection.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:  # any other fault comes again at the caller's first read
+        if error.sqlite_errorcode & 0xFF in _NO_ROOM and not has_log(path):
+            connection.close()
+            address = sqlite_address(path.resolve(), _FROZEN)
+            connection = sqlite3.connect(address, uri=True, isolation_level=None)
+    connection.execute(f"PRAGMA busy_timeout = {round(1000 * patience)}")
     connection.execute("PRAGMA query_only = ON")
-    return connection
+    return connection, address

@@ -18,7 +18,7 @@ from datasette.database import Database, QueryInterrupted, Results
 from datasette.views.base import DatasetteError
 
 from ledger.i18n import _
-from projections.database.read_only import address_to_read
+from projections.database.read_only import held_open
 from projections.site import sql_process
 from projections.site.live import PublicTables
 
@@ -105,11 +105,13 @@ class BoundedDatabase(Database):  # type: ignore[misc]
     def _ask(self, question: tuple[object, ...], asked_at: float) -> Any:
         if time.monotonic() - asked_at > _QUEUE_SECONDS:
             return sql_process.TOO_LONG
-        found = _PROCESS.ask((self._tables.in_memory or address_to_read(self._tables.file, "ro"), *question))
-        # The process may only read, so it leaves the log's files for another to clear away.
-        with suppress(sqlite3.Error), closing(self.connect()) as connection:
-            connection.execute("PRAGMA schema_version")
-        return found
+        if image := self._tables.in_memory:
+            return _PROCESS.ask((image, *question))
+        try:
+            with held_open(self._tables.file) as address:
+                return _PROCESS.ask((address, *question))
+        except sqlite3.Error as fault:
+            return str(fault)
 
 
 def _results(columns: list[str], rows: list[tuple[Any, ...]], most: int) -> Any:
