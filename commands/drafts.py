@@ -50,6 +50,7 @@ class Draft:
     warnings: list[str] = field(default_factory=list)
     refusal: str | None = None
     stale: str | None = None  # why it was refused as out of date. Its message has been renewed since
+    recorded_to: int = 0  # the last entry that stays, if the refusal came after dice or a secret
     was_sent: bool = False  # to be recorded, and it wasn't
 
     @property
@@ -85,9 +86,7 @@ def confirmed(message: Message, fields: Mapping[str, str]) -> Message:
     terms = replace(
         message.terms, again=fields.get("record") == "again", added=fields.get("record") == "added"
     )
-    return replace(
-        message, anyway=positions, terms=terms, seen=Seen.read(fields.get("renewed", "")) or message.seen
-    )
+    return replace(message, anyway=positions, terms=terms, renewed=Seen.read(fields.get("renewed", "")))
 
 
 def keep_draft(ledger: Ledger, owner: str, draft: Draft, name: str | None = None) -> str:

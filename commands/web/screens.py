@@ -106,7 +106,7 @@ def hand_in(
                 if "order" in fields and not is_direct:
                     keep_draft(service.ledger, key.actor, Draft(), UNSENT)
                 return outcome
-            draft.refusal = str(outcome.refusal)
+            draft.refusal, draft.recorded_to = str(outcome.refusal), outcome.records[-1].n
     if "order" in fields and not is_direct:
         keep_draft(service.ledger, key.actor, Draft({"order": fields["order"]}), UNSENT)
     return draft
@@ -192,11 +192,16 @@ def home_screen(service: Service, view: PlayerView, given: int = 0, *, again: bo
     ledger, actor = service.ledger, view.seat.actor
     unsent = kept_draft(ledger, actor, UNSENT)
     screen = Screen(view, PageKey.fresh(view), typed=unsent.fields.get("order") if unsent else None)
-    if 0 < given <= ledger.head()[0]:
-        keys = read_private(ledger.store.newest(given).private).keys
-        if orders := recorded_orders(service, numbers_in(keys.entries[-1:]) if keys else [given], actor):
-            screen.receipt = PageReceipt(orders, again)
+    screen.receipt = _receipt(service, actor, given, again=again)
     return screen
+
+
+def _receipt(service: Service, actor: str, given: int, *, again: bool = False) -> PageReceipt | None:
+    if not 0 < given <= service.ledger.head()[0]:
+        return None
+    keys = read_private(service.ledger.store.newest(given).private).keys
+    orders = recorded_orders(service, numbers_in(keys.entries[-1:]) if keys else [given], actor)
+    return PageReceipt(orders, again) if orders else None
 
 
 def draft_screen(service: Service, view: PlayerView, key: PageKey, draft: Draft, name: str) -> Screen:
@@ -206,6 +211,7 @@ def draft_screen(service: Service, view: PlayerView, key: PageKey, draft: Draft,
         view, key, draft, name, is_home=False, refusal=draft.refusal, typed=draft.fields.get("order")
     )
     screen.offer, screen.filling = draft.fields.get("offer", ""), _filling(view, draft.fields)
+    screen.receipt = _receipt(service, key.actor, draft.recorded_to)
     if draft.message:
         _show_preview(screen, service.preview(draft.message))
     if screen.refusal:

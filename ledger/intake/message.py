@@ -66,6 +66,7 @@ class Message:
     post: str | None = None  # the words as their author wrote them, if the orders were read from those
     token: str | None = None  # the form's, which is its key for good
     seen: Seen | None = None
+    renewed: Seen | None = None  # the later moment at which its sender confirmed it, once it was stale
     needs_same: Literal["head", "turn", "meaning"] | None = "turn"  # what must not have changed since
     is_deliberate: bool = False  # one order, typed at the command line: it has no key, and may be repeated
     from_player: bool = False  # no referee has looked it over
@@ -110,6 +111,7 @@ class ReadyOrder(NamedTuple):
 class Outcome:
     records: list[Record] = field(default_factory=list, repr=False)
     already: Spans = field(default_factory=list)  # the entries that it became before
+    is_resent: bool = False  # by the very same form
     refusal: Refusal | None = None  # a refusal that came after entries which must stay
     kept_to_line: int | None = None
     stopped: str | None = None  # why a dry run went no further

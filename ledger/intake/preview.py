@@ -14,6 +14,8 @@ from ledger.intake.staleness import Stale
 from ledger.intake.telling import events_told
 from ledger.language.writer import command_text
 
+MOST_TO_CONFIRM = 10  # orders that lack their "anyway": each takes one more dry run of the whole message
+
 
 @dataclass
 class OrderPreview:
@@ -31,6 +33,7 @@ class Preview:
     waits_for: str | None = None  # the player at whose secret it stops
     warnings: list[str] = field(default_factory=list)
     already: Spans = field(default_factory=list)
+    is_resent: bool = False
     refusal: Refusal | None = None
     # What a person must confirm before it is recorded. The orders are shown as if they had.
     needs_anyway: dict[int, str] = field(default_factory=dict)  # by position, what the order would break
@@ -52,6 +55,8 @@ def preview(ledger: Ledger, message: Message) -> Preview:
             if isinstance(outcome.refusal, NeedsAnyway):
                 raise outcome.refusal
         except NeedsAnyway as refusal:
+            if len(shown.needs_anyway) == MOST_TO_CONFIRM:
+                return Preview(refusal=refusal)
             shown.needs_anyway[refusal.position] = refusal.warning
             message = replace(message, anyway=(*message.anyway, refusal.position))
         except Repeated as repeat:
@@ -74,7 +79,7 @@ def preview(ledger: Ledger, message: Message) -> Preview:
 
 
 def _with_outcome(shown: Preview, outcome: Outcome, rules: RuleSet, reader: str | None) -> Preview:
-    shown.already, shown.waits_for = outcome.already, outcome.waits_for
+    shown.already, shown.is_resent, shown.waits_for = outcome.already, outcome.is_resent, outcome.waits_for
     shown.warnings = [warning.text for warning in outcome.warnings]
     if outcome.refusal:  # after throwaway dice, so the real ones may not lead to it
         shown.warnings.append(str(outcome.refusal))

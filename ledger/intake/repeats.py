@@ -40,6 +40,7 @@ class Plan:
     fingerprints: list[str] = field(default_factory=list)  # of each beginning of the message
     already: Spans = field(default_factory=list)
     warnings: list[Caution] = field(default_factory=list)
+    is_resent: bool = False  # the very form was recorded before, so even `Terms.again` takes nothing
 
     def keys(self, message: Message, span: tuple[int, int], turn: int, *, cut_after: int | None) -> Keys:
         orders = len(self.fingerprints) if cut_after is None else cut_after + 1
@@ -58,9 +59,12 @@ def plan_for(store: Store, game: Game, message: Message, lines: Sequence[Line]) 
     plan = Plan(range(len(lines)), prints)
     # Even if it was voided since: a form that is sent again must not undo the void.
     if sent := next((keys for keys in past.of_token if keys.whole and keys.fingerprint == prints[-1]), None):
-        return Plan([], prints, sent.entries)
-    if message.terms.again and all(keys.whole for keys in past.of_token[:1]):
-        return plan
+        return Plan([], prints, sent.entries, is_resent=True)
+    if message.terms.again:  # all of it, but for what this very form recorded before a refusal cut it short
+        cut = next(
+            (keys for keys in past.of_token[:1] if _begins(keys, prints) and past.all_count(keys)), None
+        )
+        return Plan(range(cut.orders, len(lines)), prints, cut.entries) if cut else plan
     begun = past.beginning_of(prints)
     if begun and begun.whole and past.all_count(begun):
         return Plan([], prints, begun.entries)
@@ -68,8 +72,10 @@ def plan_for(store: Store, game: Game, message: Message, lines: Sequence[Line]) 
         plan.to_take, plan.already = _what_is_new(past, version, lines), spans_of(version.entries)
     elif begun and past.all_count(begun):
         plan.to_take, plan.already = range(begun.orders, len(lines)), begun.entries
-    if not message.terms.again:
-        _set_repeats_aside(past, plan, lines)
+    _set_repeats_aside(past, plan, lines)
+    if version and plan.to_take and not (version.is_unfinished or message.terms.added):
+        reason = _("This was already recorded, and orders have been added to it. Nothing is recorded yet.")
+        raise Repeated(reason, old=[], new=_lines_told(lines, plan.to_take, game.state), is_edit=True)
     if plan.to_take and not plan.already and (n := past.same_post_before()):
         warning = _("The same words were recorded before, as entry {n}. Make sure this is a new post.", n=n)
         plan.warnings.append(Caution(None, warning))
@@ -98,18 +104,20 @@ class TurnSoFar:
         """Newest first, as in all that follows."""
         if not (token := self.message.token):
             return []
-        records = self.store.records(self.message.seen.n if self.message.seen else 0, self.game.n)
-        return [keys for keys in _keys_in([each for each in records if each.private]) if keys.token == token]
+        # The whole turn too, since a page may have been renewed, or a backup restored.
+        shown_at, first = self.message.seen.n if self.message.seen else 0, self._records[0].n
+        earlier = self.store.records(shown_at, first - 1) if shown_at < first - 1 else ()
+        found = _keys_in([each for each in (*earlier, *self._records) if each.private])
+        return [keys for keys in found if keys.token == token]
 
     def beginning_of(self, fingerprints: list[str]) -> Keys | None:
         """A message with the same orders, or the longest that began with the same and was cut short."""
+        if self.message.from_player or (self.message.token and not self.message.post):
+            return None  # orders that were given on a page are known by its token alone
         found = [
             keys
             for keys in self._of_this_turn
-            if fingerprints[keys.orders - 1 : keys.orders] == [keys.fingerprint]
-            and (keys.orders == len(fingerprints) or not keys.whole)
-            and not self.message.from_player  # whose repeats are always asked about
-            and not self._is_outlived(numbers_in(keys.entries))
+            if _begins(keys, fingerprints) and not self._is_outlived(numbers_in(keys.entries))
         ]
         return max(found, key=lambda keys: keys.orders, default=None)
 
@@ -223,12 +231,8 @@ def _what_is_new(past: TurnSoFar, version: Version, lines: Sequence[Line]) -> li
     pairs = _paired(past, taken, enumerate(_bound(line, state) for line in lines), by_name=True)
     added = [position for position in range(len(lines)) if position not in pairs]
     kept = {entry.n for entry in pairs.values()}
-    new = _lines_told(lines, added, state)
     if removed := [entry for entry in taken if entry.n not in kept]:
-        raise _edited(past, removed, new)
-    if added and not (version.is_unfinished or past.message.terms.added):
-        reason = _("This was already recorded, and orders have been added to it. Nothing is recorded yet.")
-        raise Repeated(reason, old=[], new=new, is_edit=True)
+        raise _edited(past, removed, _lines_told(lines, added, state))
     if version.is_outlived and not added:
         raise Repeated(_asking_again(), old=list(map(past.told, taken)), new=[], is_edit=False)
     return added
@@ -315,6 +319,12 @@ def _fingerprints(lines: Sequence[Line], state: GameState) -> list[str]:
     return prints
 
 
+def _begins(keys: Keys, fingerprints: list[str]) -> bool:
+    """Whether they stand for these very orders, or for a beginning of them that was cut short."""
+    is_as_long = keys.orders == len(fingerprints) or not keys.whole
+    return is_as_long and fingerprints[keys.orders - 1 : keys.orders] == [keys.fingerprint]
+
+
 def _keys_in(records: Sequence[Record]) -> list[Keys]:
     found = (read_private(record.private).keys for record in reversed(records) if record.private)
     return [keys for keys in found if keys]
@@ -335,6 +345,6 @@ def _bound(line: Line, state: GameState) -> Command | None:
     return None
 
 
-def _lines_told(lines: Sequence[Line], positions: list[int], state: GameState) -> list[str]:
+def _lines_told(lines: Sequence[Line], positions: Sequence[int], state: GameState) -> list[str]:
     commands = (_bound(lines[position], state) for position in positions[: MOST_LISTED + 1])
     return [command_text(command) if command else "…" for command in commands]

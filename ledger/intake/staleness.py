@@ -25,7 +25,7 @@ class Stale(Refusal):
 
 
 def check_fresh(store: Store, game: Game, message: Message, lines: Sequence[Line]) -> None:
-    seen = message.seen
+    seen = message.renewed or message.seen
     if seen is None or seen == Seen.of(game) or message.needs_same is None:
         return
     if message.needs_same == "meaning":

@@ -28,10 +28,13 @@ def decide_message(store: Store, game: Game, message: Message, progress: Progres
     lines, warnings = _lines_of(message, game)
     if message.is_deliberate and len(lines) > 1:
         raise Refusal(_("Give one order at a time, or use “campaign submit” for several."))
+    if message.from_player and any(line.absent is not None for line in lines):
+        # Before the search for repeats, which would show that player's sealed orders.
+        raise Refusal(_("Only the referee answers for an absent player."))
     plan = plan_for(store, game, message, lines)
     if plan.to_take:
         check_fresh(store, game, message, [lines[position] for position in plan.to_take])
-    outcome = Outcome(already=plan.already, warnings=[*warnings, *plan.warnings])
+    outcome = Outcome(already=plan.already, is_resent=plan.is_resent, warnings=[*warnings, *plan.warnings])
     waiting = deque((position, lines[position]) for position in plan.to_take)
     lines.clear()  # a long file frees its memory as it is taken
     _play(game, message, waiting, plan, outcome, progress)
@@ -126,8 +129,6 @@ def _play(
 
 def _checked(command: Command, game: Game, message: Message, position: int) -> Command:
     if message.from_player:
-        if command.absent is not None:
-            raise Refusal(_("Only the referee answers for an absent player."))
         if command.dice is not None:
             raise Refusal(
                 _("Here the ledger rolls the dice. Only the referee enters dice rolled at a table.")

@@ -25,3 +25,17 @@ def test_a_revision_that_is_sent_twice_revises_once(desk):
     form = desk.form("revise")
     first, second = (desk.send("revise", form=form, record="yes") for _twice in range(2))
     assert first == second and desk.entries == 2
+
+
+def test_a_turn_in_which_nobody_played_can_be_ended(desk):
+    for entry in (2, 3):
+        desk.get("end")
+        assert f"It is recorded, as entry {entry}" in desk.send("confirm")
+
+
+def test_a_form_that_was_recorded_offers_no_button_that_would_do_nothing(desk):
+    desk.paste("I pay Souricette 5 UM.", "Bahamut")
+    back = desk.url
+    desk.record()
+    assert "already been sent" in desk.get(back)
+    assert 'name="record"' not in desk.html

@@ -175,3 +175,18 @@ def test_an_order_that_has_come_due_is_taken_from_a_page_left_open(example, acto
     form = form_of(play.ledger, actor)
     play(*meanwhile)
     assert give(play.ledger, form, order) == form.n + len(meanwhile) + 1
+
+
+def test_orders_that_stay_after_a_refusal_get_their_receipt(site):
+    player, words = site.player("Bahamut"), "pay Souricette 1\nroll 1d6\npay Souricette {}"
+    page = player.request("POST", "/play/send", data=player.form() | {"order": words.format(90)})
+    site.orders("Bahamut: pay Condottieri 50")
+
+    def send(action, amount):
+        fields = player.form_on(page) | {"order": words.format(amount), "action": action}
+        return player.request("POST", "/play/send", data=fields)
+
+    page = send("give", "90")
+    assert "as entries 3 to 4" in page.words and "nothing was recorded" not in page.words
+    page = send("preview", "9")
+    assert "as entry 5" in send("give", "9").words
