@@ -11,7 +11,7 @@ from ledger.language.writer import actor_name
 @click.argument("actor")
 @json_option
 def command(session: Session, actor: str, as_json: bool) -> None:
-    session.refresh_if_possible()
+    session.service.refresh_if_possible()
     actor, turn, lines, awaited = session.service.brief(actor)
     if as_json:
         print_json(

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 
 import click
@@ -12,10 +11,5 @@ from ledger.i18n import N_
 @output_option
 @click.option("--json", is_flag=True, hidden=True, expose_value=False)  # it is JSON already
 def command(session: Session, output: Path | None) -> None:
-    lines = (line + b"\n" for line in session.ledger.published())
-    if output:
-        save(output, lines)
-    else:
-        sys.stdout.buffer.writelines(lines)
-        sys.stdout.buffer.flush()
-    session.refresh_if_possible()
+    save(output, (line + b"\n" for line in session.ledger.published()))
+    session.service.refresh_if_possible()

@@ -19,7 +19,7 @@ def command(session: Session, folder: Path, url: str, as_json: bool) -> None:
     from projections.site.addresses import web_address
     from projections.site.publishing import publish
 
-    session.refresh()
+    session.service.refresh()
     if url and not web_address(url):
         raise Refusal(_("“{url}” is not an http or https address.", url=url))
     pages = publish(public_path(session.ledger), folder, url)

@@ -1,24 +1,22 @@
-import sys
 from collections.abc import Sequence
-from pathlib import Path
 from string import ascii_lowercase
 
 import click
 
 from commands.console.ordering import (
     added_option,
+    again_option,
     allow_late_option,
     check_added,
     checked_source,
+    read_order_file,
     source_option,
 )
 from commands.console.output import one_line, print_json, say, warn
-from commands.console.receipts import show_receipt
+from commands.console.receipts import print_warnings, show_receipt
 from commands.console.session import Session, json_option, subcommand
-from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
-from ledger.inputs.text import check_size, decode_file, read_text
 from ledger.intake.message import Message, Terms
 from ledger.intake.reading import Reading, read_in
 from ledger.intake.reading.reader import read_post
@@ -37,7 +35,7 @@ _STORY_WIDTH = 100
     multiple=True,
     help=N_("Settle question N: with a reading's letter, with an order, or with “-” for story."),
 )
-@click.option("--again", is_flag=True, help=N_("Apply the file even if it was already taken."))
+@again_option
 @added_option
 @allow_late_option
 @source_option
@@ -56,13 +54,7 @@ def command(
 ) -> None:
     check_added(added, again)
     service, source = session.service, checked_source(source)
-    if file == "-":
-        file = _("standard input")
-        data = sys.stdin.buffer.read(limits.ORDER_FILE_BYTES + 1)
-        check_size(data, limits.ORDER_FILE_BYTES, file)
-        text = decode_file(data, file)
-    else:
-        text = read_text(Path(file), limits.ORDER_FILE_BYTES)
+    file, text = read_order_file(file)
     try:
         reading = (
             read_post(service.ledger.game(), text, actor)
@@ -103,8 +95,7 @@ def command(
             "head": receipt.head,
         }
     )
-    for warning in outcome.warnings:
-        warn(_("Warning: {text}", text=warning.text))
+    print_warnings(outcome)
     if outcome.refusal:
         raise outcome.refusal
 

@@ -6,7 +6,7 @@ from ledger.i18n import N_, ngettext
 @subcommand("rebuild", N_("Build the public tables again from the ledger."))
 @json_option
 def command(session: Session, as_json: bool) -> None:
-    game = session.refresh(rebuild=True)
+    game = session.service.refresh(rebuild=True)
     assert game is not None
     if as_json:
         print_json({"entries": game.n, "head": game.head})

@@ -20,7 +20,7 @@ from projections.story import Hindsight, Passage
 @click.option("--step", is_flag=True, help=N_("Wait for a key after each entry."))
 @json_option
 def command(session: Session, upto: int | None, step: bool, as_json: bool) -> None:
-    session.refresh_if_possible()
+    session.service.refresh_if_possible()
     ledger = session.ledger
     newest = ledger.head()[0]
     if upto is not None:

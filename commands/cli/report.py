@@ -54,14 +54,8 @@ def command(
     made = post(session.ledger, db, turn=turn, battle=battle, markup=markup, short=short, limit=limit)
     text = _joined(made.parts)
     if output:
-        save(
-            output,
-            [
-                f"{json.dumps(made._asdict(), ensure_ascii=False) if as_json else plain(text)}\n".encode(
-                    errors="replace"
-                )
-            ],
-        )
+        content = json.dumps(made._asdict(), ensure_ascii=False) if as_json else plain(text)
+        save(output, [f"{content}\n".encode(errors="replace")])
         warn(_("The report is in {file}.", file=output))
     elif as_json:
         print_json(made._asdict())

@@ -22,7 +22,7 @@ port_option = click.option(
 )
 @click.option("--players", is_flag=True, help=N_("Let invited players read their brief and give orders."))
 @click.option("--url", metavar="URL", help=N_("The site's address as players reach it. It is remembered."))
-def command(session: Session, port: int, host: str, players: bool, url: str | None = None) -> None:
+def command(session: Session, port: int, host: str, players: bool, url: str | None) -> None:
     if url is not None:
         from commands.inviting import set_public_address
         from ledger.intake.invitations import Invitations
@@ -33,7 +33,7 @@ def command(session: Session, port: int, host: str, players: bool, url: str | No
 
 def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = False) -> None:
     """Until Ctrl-C, which uvicorn raises again once it has stopped."""
-    session.refresh()
+    session.service.refresh()
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
         from commands.ticking import ticking
         from commands.web.app import application

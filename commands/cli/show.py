@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -31,8 +30,8 @@ def command(
     turn: int | None,
     as_csv: bool,
     as_json: bool,
-    excel: bool = False,
-    output: Path | None = None,
+    excel: bool,
+    output: Path | None,
 ) -> None:
     as_csv = as_csv or excel or (output is not None and not as_json)
     if (at is not None and turn is not None) or (as_csv and as_json):
@@ -53,13 +52,7 @@ def command(
     elif as_csv:
         from commands.console.spreadsheets import csv_lines
 
-        lines = csv_lines(columns, rows, excel=excel)
-        if output:
-            save(output, lines)
-        else:
-            for line in lines:
-                sys.stdout.buffer.write(line)
-            sys.stdout.buffer.flush()
+        save(output, csv_lines(columns, rows, excel=excel))
     else:
         print_table(
             [

@@ -1,23 +1,20 @@
-import sys
-from pathlib import Path
-
 import click
 
 from commands.console.ordering import (
     added_option,
+    again_option,
     allow_late_option,
     as_option,
     check_added,
     checked_source,
     dry_run_option,
+    read_order_file,
     source_option,
 )
 from commands.console.output import with_progress
 from commands.console.receipts import show_receipt
 from commands.console.session import Session, json_option, subcommand
-from ledger import limits
 from ledger.i18n import N_, _
-from ledger.inputs.text import check_size, decode_file, read_text
 from ledger.intake.message import Message, Terms
 
 
@@ -25,7 +22,7 @@ from ledger.intake.message import Message, Terms
 @click.argument("file", type=click.Path(allow_dash=True))
 @as_option
 @dry_run_option
-@click.option("--again", is_flag=True, help=N_("Apply the file even if it was already taken."))
+@again_option
 @added_option
 @allow_late_option
 @source_option
@@ -38,18 +35,12 @@ def command(
     again: bool,
     source: str | None,
     as_json: bool,
-    added: bool = False,
-    allow_late: bool = False,
+    added: bool,
+    allow_late: bool,
 ) -> None:
     check_added(added, again)
     service = session.service
-    if file == "-":
-        file = _("standard input")
-        data = sys.stdin.buffer.read(limits.ORDER_FILE_BYTES + 1)
-        check_size(data, limits.ORDER_FILE_BYTES, file)
-        text = decode_file(data, file)
-    else:
-        text = read_text(Path(file), limits.ORDER_FILE_BYTES)
+    file, text = read_order_file(file)
     terms = Terms(file, checked_source(source), dry_run, again, added=added, allow_late=allow_late)
     receipt = service.record(
         Message(text, actor, terms), lambda steps: with_progress(steps, len(steps), _("Taking orders"))

@@ -30,14 +30,12 @@ from ledger.i18n import N_, _, ngettext
 )
 @click.option("--strict", is_flag=True, help=N_("Also fail if anything rests on the referee's word."))
 @json_option
-def command(
-    session: Session, file: str | None, head: tuple[str, ...], as_json: bool, strict: bool = False
-) -> None:
+def command(session: Session, file: str | None, head: tuple[str, ...], as_json: bool, strict: bool) -> None:
     if file is None:
         lines = partial(lines_of_campaign, session.folder, session.ledger.head()[0])
         audit = verify(lines, head, _progress, two_cores=True)
         if not audit.failed:
-            session.refresh_if_possible()
+            session.service.refresh_if_possible()
     else:
         with _as_file(file) as export:
             _follow_language(session, export)

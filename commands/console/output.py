@@ -67,11 +67,11 @@ def _escaped(dumped: str) -> str:
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", dumped)
 
 
-def print_table(rows: Sequence[Mapping[str, object]], columns: Sequence[str] = (), indent: str = "") -> None:
+def print_table(rows: Sequence[Mapping[str, object]], indent: str = "") -> None:
     if not rows:
         say(indent + _("(no rows)"))
         return
-    columns = columns or list(rows[0])
+    columns = list(rows[0])
     lines = [
         [column_heading(name) for name in columns],
         *([_cell(row[name]) for name in columns] for row in rows),

@@ -1,5 +1,6 @@
 """`--output`: the exact bytes in a file, where a shell's `>` may encode them again."""
 
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -20,8 +21,12 @@ output_option = click.option(
 )
 
 
-def save(path: Path, chunks: Iterable[bytes]) -> None:
-    """Whole or not at all, and never over a database or a backup."""
+def save(path: Path | None, chunks: Iterable[bytes]) -> None:
+    """Write a file whole or not at all, and never over a database or a backup. With no path, print."""
+    if path is None:
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+        return
     from ledger.store.disk import put_in_place, unwritable
 
     draft = path.parent / f"{path.name}.draft"

@@ -70,13 +70,6 @@ class Session:
             with suppress(OSError):  # the news waits for the next order or tick
                 start_sender(folder, "gather", "patient")
 
-    def refresh(self, *, rebuild: bool = False) -> "Game | None":
-        """For commands that need `public.db` itself."""
-        return self.service.refresh(rebuild=rebuild)
-
-    def refresh_if_possible(self) -> "Game | None":
-        return self.service.refresh_if_possible()
-
     def public_game(self) -> "Game":
         return self.service.public_game()
 

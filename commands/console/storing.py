@@ -17,7 +17,7 @@ store_option = click.option(
 
 def print_ready(session: Session, *, as_json: bool) -> None:
     try:
-        session.refresh()
+        session.service.refresh()
     except Refusal as refusal:  # the folder is made, whatever befalls its public tables
         warn(str(refusal))
     ledger = session.ledger

@@ -18,7 +18,7 @@ from ledger.language.writer import command_text
 @click.option("--decoys", type=int, default=0, metavar="N", help=N_("Buy 1 or 3 decoys first."))
 @output_option
 @json_option
-def command(session: Session, decoys: int, as_json: bool, output: Path | None = None) -> None:
+def command(session: Session, decoys: int, as_json: bool, output: Path | None) -> None:
     if as_json and output:
         raise click.UsageError(_("Give only one of --output and --json."))
     from ledger.rules.civil_war.proposal import propose
@@ -27,7 +27,7 @@ def command(session: Session, decoys: int, as_json: bool, output: Path | None = 
     state = session.ledger.game().state
     if not isinstance(state, Tabletop):
         raise Refusal(_("Only a Civil war game has tokens to deploy."))
-    session.refresh()
+    session.service.refresh()
     orders = [command_text(order) for order in propose(state, SystemRandom(), decoys)]
     if as_json:
         print_json({"actor": state.defender, "orders": orders})
