@@ -130,6 +130,12 @@ def whole(value: object) -> int | None:
     return int(value) if value == int(value) else None
 
 
+def choice_in(data: Json, key: str, choices: tuple[str, ...]) -> str:
+    if data.get(key) not in choices:
+        raise Refusal(_("“{key}” must be one of: {choices}.", key=key, choices=", ".join(choices)))
+    return str(data[key])
+
+
 def too_deep() -> Refusal:
     return Refusal(
         _("This is nested more than {limit} levels deep, which is the limit.", limit=limits.NESTING)

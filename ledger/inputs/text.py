@@ -28,12 +28,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
-    except FileNotFoundError:
+    except (FileNotFoundError, ValueError):  # the latter, for a name that the system can't spell
         raise Refusal(_("There is no such file.")).at(str(path)) from None
     except OSError as error:
         raise Refusal(_("This file can't be read ({cause}).", cause=error.strerror)).at(str(path)) from None
-    except ValueError:  # a name that the system can't spell
-        raise Refusal(_("There is no such file.")).at(str(path)) from None
     check_size(data, limit, str(path))
     return data
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.maps.board import Board, Cell, check_count
+from ledger.inputs.sheets.cells import column_letters
 
 Position = tuple[int, int]
 
@@ -35,11 +36,7 @@ def _around(layout: str, q: int, r: int) -> list[Position]:
 
 def grid_name(column: int, row: int) -> str:
     """As in a spreadsheet: A1 for (0, 0), C2 for (2, 1), AA1 for (26, 0)."""
-    letters = ""
-    while column >= 0:
-        column, letter = divmod(column, 26)
-        letters, column = chr(ord("A") + letter) + letters, column - 1
-    return f"{letters}{row + 1}"
+    return f"{column_letters(column)}{row + 1}"
 
 
 def grid_rows(board: Board) -> list[str]:

@@ -5,23 +5,19 @@ from typing import Any, get_args
 from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.inputs.documents import whole
+from ledger.inputs.documents import choice_in, whole
 from ledger.inputs.maps.board import Board, Cell, HexLayout, check_cells, label_of
 from ledger.inputs.maps.grids import Position, grid_neighbours
 from ledger.inputs.maps.grounds import is_sea
 
 
 def read_hexjson(data: Json) -> Board:
-    layout, hexes = data.get("layout"), data.get("hexes")
-    if layout not in get_args(HexLayout):
-        raise Refusal(
-            _("“{key}” must be one of: {choices}.", key="layout", choices=", ".join(get_args(HexLayout)))
-        )
+    layout, hexes = choice_in(data, "layout", get_args(HexLayout)), data.get("hexes")
     if not isinstance(hexes, dict):
         raise Refusal(_("“{key}” must be a table of keys and values.", key="hexes"))
     check_cells(hexes, len(hexes))
     positions = {name: _position(name, fields) for name, fields in hexes.items()}
-    neighbours = grid_neighbours(str(layout), positions)
+    neighbours = grid_neighbours(layout, positions)
     cells = {
         name: Cell(
             neighbours=neighbours[name],

@@ -9,7 +9,7 @@ from ledger import limits
 from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.inputs.documents import parse_json
+from ledger.inputs.documents import choice_in, parse_json
 from ledger.inputs.maps.board import Board, Cell, check_cells
 from ledger.inputs.maps.grids import Position, grid_name, grid_neighbours
 from ledger.inputs.maps.grounds import GROUNDS, marks
@@ -66,23 +66,17 @@ def _tile_layers(holder: Json) -> Iterator[Json]:
 
 def _places(data: Json, tiles: list[Position]) -> tuple[str, list[Position]]:
     """The board's layout, and where each tile stands in it, still with y down."""
-    orientation = _one_of(data, "orientation", ("orthogonal", "hexagonal", "isometric", "staggered"))
+    orientation = choice_in(data, "orientation", ("orthogonal", "hexagonal", "isometric", "staggered"))
     if orientation in ("orthogonal", "isometric"):
         return "square", tiles
-    by_rows = _one_of(data, "staggeraxis", ("x", "y")) == "y"
-    odd = _one_of(data, "staggerindex", ("odd", "even")) == "odd"
+    by_rows = choice_in(data, "staggeraxis", ("x", "y")) == "y"
+    odd = choice_in(data, "staggerindex", ("odd", "even")) == "odd"
     if orientation == "hexagonal":
         # Tiled shifts columns down, which is to shift the other ones up.
         return ("odd" if odd == by_rows else "even") + ("-r" if by_rows else "-q"), tiles
     # Staggered diamonds are a square grid, turned by an eighth.
     centres = [(2 * x + (y % 2 == odd), y) if by_rows else (x, 2 * y + (x % 2 == odd)) for x, y in tiles]
     return "square", [((y + x) // 2, (y - x) // 2) for x, y in centres]
-
-
-def _one_of(data: Json, key: str, choices: tuple[str, ...]) -> str:
-    if data.get(key) not in choices:
-        raise Refusal(_("“{key}” must be one of: {choices}.", key=key, choices=", ".join(choices)))
-    return str(data[key])
 
 
 def _tile_grounds(data: Json, folder: Path) -> dict[int, str]:
