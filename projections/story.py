@@ -1,5 +1,6 @@
 """Entries in words."""
 
+import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from ledger.core.ruleset import RuleSet
 from ledger.core.seals import SealOpened, SecretSealed
 from ledger.core.void import as_voided
 from ledger.language.writer import entry_text
+
+_DIGEST = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{52}\b")
 
 
 @dataclass
@@ -36,6 +39,11 @@ class Passage:
             "voided": self.voided,
             "hash": self.hash,
         }
+
+
+def shortened(text: str) -> str:
+    """The text with only the start of each hash."""
+    return _DIGEST.sub(r"\1…", text)
 
 
 def summary(event: Event, rules: RuleSet, voided: Container[int] = ()) -> str:

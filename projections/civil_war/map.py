@@ -75,9 +75,6 @@ class Layout(NamedTuple):
 class CivilWarCartographer(Cartographer):
     CHANGES = ("positions",)
 
-    def players(self) -> list[str]:
-        return self.reader.column("SELECT name FROM sides ORDER BY rowid")
-
     def draw(self, entry: int) -> Picture:
         return self.with_pieces(self.lay_out(self.pieces(entry), _LONG_SIDE))
 

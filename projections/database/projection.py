@@ -42,22 +42,6 @@ def for_each(first: int, step: Callable[[bytes], _Result], lines: Iterable[bytes
     return results
 
 
-def in_batches(
-    lines: Iterable[bytes],
-    first: int,
-    take: Callable[[Entry, bytes], None],
-    flush: Callable[[], None],
-    read: Callable[[bytes], Entry] = read_entry,
-) -> None:
-    remaining, flushed = iter(lines), first
-    while batch := list(islice(remaining, _READ_AT_ONCE)):
-        for_each(first, lambda line: take(read(line), line), batch)
-        first += len(batch)
-        if first - flushed >= _FLUSH_EVERY:
-            for_each(first - 1, lambda _last: flush(), batch[-1:])
-            flushed = first
-
-
 class Projection:
     def __init__(
         self,
@@ -81,8 +65,15 @@ class Projection:
         self.projector = projector_of(game.rules_name)(self.rows, game.state)
 
     def run(self, lines: Iterable[bytes], built_by: str, read: Callable[[bytes], Entry] = read_entry) -> None:
+        remaining, take = iter(lines), self._take
+        first = flushed = self.game.n + 1
         with naming(self.game.state):
-            in_batches(lines, self.game.n + 1, self._take, self._flush, read)
+            while batch := list(islice(remaining, _READ_AT_ONCE)):
+                for_each(first, lambda line: take(read(line), line), batch)
+                first += len(batch)
+                if first - flushed >= _FLUSH_EVERY:
+                    for_each(first - 1, lambda _last: self._flush(), batch[-1:])
+                    flushed = first
             try:
                 self._show_the_present(built_by)
             except MALFORMED:

@@ -76,8 +76,8 @@ class Reader:
         turn: int = self.value("SELECT turn FROM entries WHERE n = ?", entry)
         return turn
 
-    def events_of_type(self, kind: str, entry: int, *, later: bool, limit: int) -> list[Json]:
-        """The nearest events of one type that count, after an entry or before it."""
+    def nearest_entry_with(self, kind: str, entry: int, *, later: bool) -> int | None:
+        """The nearest entry that counts and has an event of this type, after an entry or before it."""
         if later:
             edge = self.value("SELECT id FROM events WHERE entry > ? ORDER BY entry, id LIMIT 1", entry)
         else:
@@ -85,14 +85,9 @@ class Reader:
                 "SELECT id FROM events WHERE entry < ? ORDER BY entry DESC, id DESC LIMIT 1", entry
             )
         side, order = (">=", "ASC") if later else ("<=", "DESC")
-        return self.rows(
-            f"""SELECT id, entry, events.turn, type, summary, source FROM events
-            CROSS JOIN entries ON n = entry WHERE type = ? AND id {side} ? AND NOT events.voided
-            ORDER BY id {order} LIMIT ?""",
-            kind,
-            edge,
-            limit,
-        )
+        sql = f"SELECT entry FROM events WHERE type = ? AND id {side} ? AND NOT voided ORDER BY id {order}"
+        found: int | None = self.value(f"{sql} LIMIT 1", kind, edge)
+        return found
 
 
 def _setup(reader: Reader) -> Json:

@@ -111,6 +111,15 @@ TABLES = (
     ),
 )
 
+# For a game that has the table `battles`. The reports and the pages of battles read it.
+BATTLE_ENTRIES = Table(
+    "battle_entries",
+    N_("The entries that make up each battle."),
+    {"battle": int, "entry": int},
+    key=("battle", "entry"),
+    links={"battle": ("battles", "id"), "entry": ENTRY},
+)
+
 
 def tables_of(rules_name: str) -> list[Table]:
     return [*TABLES, *projector_of(rules_name).TABLES]

@@ -44,10 +44,6 @@ class Table:
         for columns in self.indexes:
             db.table(self.name).create_index(columns)
 
-    @property
-    def upsert(self) -> str:
-        return self.upsert_of(1)
-
     def upsert_of(self, rows: int) -> str:
         names = [f'"{name}"' for name in self.columns]
         values = ", ".join([f"({', '.join('?' * len(names))})"] * rows)
@@ -98,7 +94,7 @@ class Rows:
                 starts = range(0, whole, _ROWS_PER_STATEMENT)
                 joined = [[*chain(*rows[start : start + _ROWS_PER_STATEMENT])] for start in starts]
                 self._run(table.upsert_of(_ROWS_PER_STATEMENT), joined)
-            self._run(table.upsert, rows[whole:])
+            self._run(table.upsert_of(1), rows[whole:])
         self.waiting.clear()
 
     def _run(self, upsert: str, rows: Sequence[Row]) -> None:

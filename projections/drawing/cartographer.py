@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
+from ledger.core.model import Json
 from projections.database.reader import Reader
 from projections.drawing.shapes import Group, Picture, Ring, frame
+
+_MOST_BATTLES = 100
 
 
 class Cartographer:
@@ -17,7 +20,13 @@ class Cartographer:
 
     def players(self) -> list[str]:
         """In the order in which they entered the game."""
-        raise NotImplementedError
+        return self.reader.column(f"SELECT name FROM {self.reader.view.players_table} ORDER BY rowid")
+
+    def battles(self, entry: int) -> list[Json]:
+        """The newest battles of an entry's turn so far, oldest first, in a game with the table `battles`."""
+        sql = """SELECT id, cell, attacker, defender, coalesce(ended_in > ?1, 1) AS raging FROM battles
+        WHERE turn = ?2 AND declared_in <= ?1 ORDER BY id DESC LIMIT ?3"""
+        return self.reader.rows(sql, entry, self.reader.turn_of(entry), _MOST_BATTLES)[::-1]
 
     def draw(self, entry: int) -> Picture:
         """The map as everyone could see it just after an entry."""
@@ -37,8 +46,7 @@ class Cartographer:
             return None
         nearest = "min(entry) FROM {} WHERE entry > ?" if later else "max(entry) FROM {} WHERE entry < ?"
         found = [reader.value(f"SELECT {nearest.format(table)}", entry) for table in self.CHANGES]
-        for kind in self.EVENTS:
-            found += [event["entry"] for event in reader.events_of_type(kind, entry, later=later, limit=1)]
+        found += [reader.nearest_entry_with(kind, entry, later=later) for kind in self.EVENTS]
         moment: int = (min if later else max)([end, *filter(None, found)])
         return moment
 

@@ -1,7 +1,7 @@
 """A picture as SVG."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from html import escape
 
@@ -13,13 +13,13 @@ _MOST_KEPT = 20_000  # one moment of a map has nearly all the shapes of the one 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def svg(picture: Picture, label: str | None = None, link: Linker | None = None) -> str:
-    """With no label it is only decoration. With `link`, what has a page on the site leads there."""
-    return "".join(svg_pieces(picture, label, link))
+def svg(picture: Picture, label: str | None = None) -> str:
+    """With no label it is only decoration."""
+    return "".join(svg_pieces(picture, label, None))
 
 
 def svg_pieces(picture: Picture, label: str | None, link: Linker | None) -> list[str]:
-    """The opening tag, each shape, and the closing tag."""
+    """The opening tag, each shape, and the closing tag. With `link`, what has a page leads there."""
     width, height = _short(picture.width), _short(picture.height)
     role = f'role="group" aria-label="{xml_text(label)}"' if label else 'aria-hidden="true"'
     opening = (
@@ -34,10 +34,6 @@ def xml_text(text: str) -> str:
     return escape(_NOT_IN_XML.sub("", text))
 
 
-def _all(shapes: Iterable[Shape], link: Linker | None) -> str:
-    return "".join(_element(shape, link) for shape in shapes)
-
-
 def _element(shape: Shape, link: Linker | None) -> str:
     if isinstance(shape, Area):
         path = "".join(f"M{_points(ring)}Z" for ring in shape.rings if ring)
@@ -50,7 +46,8 @@ def _element(shape: Shape, link: Linker | None) -> str:
     if isinstance(shape, Disc):
         paint = _paint(shape.fill, shape.stroke, shape.width)
         return f'<circle cx="{x}" cy="{y}" r="{_short(shape.radius)}"{paint}/>'
-    inside = (f"<title>{xml_text(shape.title)}</title>" if shape.title else "") + _all(shape.shapes, link)
+    inside = f"<title>{xml_text(shape.title)}</title>" if shape.title else ""
+    inside += "".join(_element(part, link) for part in shape.shapes)
     if link and shape.link:
         # The legend has the same links, so the keyboard need not pass through every cell.
         inside = f'<a href="{xml_text(link(shape.link))}" tabindex="-1">{inside}</a>'

@@ -12,10 +12,9 @@ from ledger.rules.nations.odds.position import Odds
 from ledger.rules.nations.units import DOMAIN_WORDS, UnitType, unit_name
 from projections.nations.definitions import board_at, defined
 from projections.nations.workings import Workings, total
-from projections.site.battles import battle_events, described, numbered_battle, paged_steps
+from projections.site.battles import battle_events, described, list_page, numbered_battle, paged_steps
 from projections.site.page import Page
 from projections.site.pages.replay import map_link
-from projections.site.paging import leaf
 from projections.site.visit import Visit
 
 _OUTCOMES = {
@@ -40,13 +39,6 @@ def battles_of(visit: Visit, nation: str, count: int) -> list[Json]:
         described(visit, battle, _OUTCOMES)
         for battle in sorted(found, key=lambda battle: -battle["id"])[:count]
     ]
-
-
-def battles(visit: Visit) -> str:
-    found = leaf(visit, "battles", {}, 40)
-    return visit.render(
-        "battles.html", leaf=found, battles=[described(visit, row, _OUTCOMES) for row in found.rows]
-    )
 
 
 def battle(visit: Visit) -> str:
@@ -110,6 +102,6 @@ def _worked_out(question: str) -> Odds:
 
 
 PAGES = [
-    Page("battles", battles, N_("Battles"), rank=25),
+    list_page(_OUTCOMES),
     Page("battle", battle, named=True),
 ]

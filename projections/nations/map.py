@@ -32,7 +32,6 @@ from projections.drawing.shapes import (
 from projections.nations.definitions import board_at
 from projections.nations.landmarks import Landmarks, border_marks
 
-_MOST_BATTLES = 100
 _MOST_LABELS = 2_000  # on a larger map, only cells that someone owns are named
 _WIDE = 40 * 2 * ROOM  # past this, a cell's letters are too small to read without enlarging
 
@@ -47,9 +46,6 @@ class NationsCartographer(Cartographer):
     CHANGES = ("territory_changes", "landmark_changes", "definitions")
     EVENTS = ("attack.declared", "battle.ended", "turn.ended")
 
-    def players(self) -> list[str]:
-        return self.reader.column("SELECT name FROM nations ORDER BY rowid")
-
     def draw(self, entry: int, *, close_up: bool = False) -> Picture:
         """Unless it is seen `close_up`, a large map has marks that can be read from afar."""
         board, ground = self.ground(entry)
@@ -57,7 +53,7 @@ class NationsCartographer(Cartographer):
         land = {row["cell"]: row for row in self.reader.rows(_LAND_AT, entry)}
         landmarks = Landmarks(self.reader, entry)
         capitals = {landmarks.capitals[name]: name for name in colours if name in landmarks.capitals}
-        battles = self.battles(entry)
+        battles = list({row["cell"]: row for row in self.battles(entry)}.values())  # each cell's newest
         shapes: list[Shape] = [Line(road, "faint", 2) for road in ground.roads]
         labels: list[Shape] = []
         for name, cell in board.cells.items():
@@ -102,17 +98,6 @@ class NationsCartographer(Cartographer):
             board.layout != "borders" and board.cells.keys() == opening.cells.keys()
         )
         return board, ground if is_same else survey(board)
-
-    def battles(self, entry: int) -> list[Json]:
-        """The newest battle of each cell, in the turn that is under way just after an entry."""
-        rows = self.reader.rows(
-            """SELECT id, cell, attacker, defender, coalesce(ended_in > ?1, 1) AS raging FROM battles
-            WHERE turn = ?2 AND declared_in <= ?1 ORDER BY id DESC LIMIT ?3""",
-            entry,
-            self.reader.turn_of(entry),
-            _MOST_BATTLES,
-        )
-        return list({row["cell"]: row for row in reversed(rows)}.values())
 
 
 def _surveyed(reader: Reader) -> tuple[Board, Survey]:

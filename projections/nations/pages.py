@@ -9,7 +9,7 @@ from ledger.i18n import N_, _, listing
 from ledger.rules.nations.units import unit_name
 from projections.nations import battle_pages, rules_page
 from projections.nations.battle_pages import battles_of
-from projections.nations.explain import charge_name
+from projections.nations.explain import NEWCOMER, charge_name
 from projections.site.charts import chart, sampled
 from projections.site.debts import debts
 from projections.site.page import Missing, Page
@@ -27,7 +27,6 @@ _CHANGES = {"happiness": "happiness", "treasury": "treasury", "upkeep": "upkeep_
 _SCALES = {"standing": (0, 100), "happiness": (90, 100)}
 _TURNS_A_PAGE = 12
 _MOST_REASONS = 200
-_NEWCOMER = 50
 
 
 def standings(visit: Visit) -> Json:
@@ -110,7 +109,7 @@ def _reasons(visit: Visit, founding: Json, turn: int) -> dict[str, list[Json]]:
         for key, value in (
             ("happiness", founding["happiness"]),
             ("treasury", founding["treasury"]),
-            ("standing", _NEWCOMER),
+            ("standing", NEWCOMER),
         ):
             reasons[key].insert(
                 0, {"entry": founding["entry"], "change": value, "reason": _("At the start.")}
@@ -164,7 +163,7 @@ def _some(cells: Iterable[str]) -> str:
 def _standing(visit: Visit, name: str, turn: int) -> Iterator[Json]:
     sql = "SELECT * FROM standing_changes WHERE player = ? AND role = 'overall' AND turn"
     last = visit.row(f"{sql} < ? ORDER BY turn DESC, id DESC LIMIT 1", name, turn)
-    standing = last["standing"] if last else _NEWCOMER
+    standing = last["standing"] if last else NEWCOMER
     for row in visit.rows(f"{sql} = ? ORDER BY id", name, turn):
         reason = _(
             "{agreement}: the count is now {kept} kept, {blame} of blame.",

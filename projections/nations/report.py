@@ -56,6 +56,7 @@ class NationsReporter(Reporter):
     def changes(self, period: Period) -> list[Section]:
         # A turn's report says when nothing changed. A battle's keeps to what it did change.
         unchanged = _("No change.") if period.battle is None else None
+        paid = [Item(period.cause(row)[1]) for row in period.rows("upkeep")]
         return [
             listed(_("The world"), period.told(*_WORLD_NEWS)),
             listed(
@@ -65,7 +66,7 @@ class NationsReporter(Reporter):
             listed(_("Territory"), list(_territory(period)), unchanged),
             listed(_("Resources and holdings"), [] if period.battle else list(_possessions(period))),
             listed(_("Happiness"), list(_explained(period, "happiness")), unchanged),
-            listed(_("Upkeep"), [*_explained(period, "upkeep_changes"), *_upkeep_paid(period)], unchanged),
+            listed(_("Upkeep"), [*_explained(period, "upkeep_changes"), *paid], unchanged),
             *promises.verdicts(period),
             promises.standing(period, unchanged),
         ]
@@ -226,10 +227,6 @@ def _explained(period: Period, table: str) -> Iterator[Item]:
         if fallen:
             reasons.append(f"({signed(fallen)}) {_('Losses in battle.')}")
         yield Item(_(sentence, actor=nation, what=signed(sum(row["change"] for row in rows))), reasons)
-
-
-def _upkeep_paid(period: Period) -> list[Item]:
-    return [Item(period.reason(row)) for row in period.rows("upkeep")]
 
 
 REPORTER = NationsReporter

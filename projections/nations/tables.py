@@ -2,6 +2,7 @@
 
 from ledger.i18n import N_
 from projections.database import agreements
+from projections.database.record import BATTLE_ENTRIES
 from projections.database.tables import ENTRY, Query, Table
 
 _NATION = ("nations", "name")
@@ -138,13 +139,7 @@ TABLES = (
         ordered_by="battle, side, owner, unit",
         links={"battle": _BATTLE, "owner": _NATION},
     ),
-    Table(
-        "battle_entries",
-        N_("The entries that make up each battle."),
-        {"battle": int, "entry": int},
-        key=("battle", "entry"),
-        links={"battle": _BATTLE, "entry": ENTRY},
-    ),
+    BATTLE_ENTRIES,
     Table(
         "foundings",
         N_("The figures with which each nation entered the game."),

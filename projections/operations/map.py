@@ -57,9 +57,6 @@ class OperationsCartographer(Cartographer):
     CHANGES = ("positions", "movements")
     EVENTS = ("battle.began", "battle.ended", "day.dawned", "adjustment.made")
 
-    def players(self) -> list[str]:
-        return self.reader.column("SELECT name FROM sides ORDER BY rowid")
-
     def draw(self, entry: int) -> Picture:
         reader, colours = self.reader, banners(self.players())
         cells = {row["cell"]: row for row in reader.rows("SELECT * FROM cells ORDER BY rowid")}
@@ -67,12 +64,7 @@ class OperationsCartographer(Cartographer):
         shapes: list[Shape] = [*map(_ground, cells.values()), *_axes(cells)]
         for cell, present in troops.items():
             shapes += _stack(_corner(cells[cell]), present, colours)
-        battles = reader.rows(
-            """SELECT id, cell, attacker, defender, coalesce(ended_in > ?1, 1) AS raging FROM battles
-            WHERE turn = ?2 AND declared_in <= ?1 ORDER BY id DESC LIMIT 100""",
-            entry,
-            reader.turn_of(entry),
-        )[::-1]
+        battles = self.battles(entry)
         for battle in battles:
             x, y = _corner(cells[battle["cell"]])
             shapes.append(marks.battle(battle, (x + _SIDE / 2, y + 12), 11))

@@ -6,12 +6,11 @@ from ledger.names import fold
 from ledger.rules.operations.forces import in_units
 from ledger.rules.operations.kinds import kind_name
 from projections.operations.truth import true_history
-from projections.site.battles import battle_events, described, numbered_battle, paged_steps
+from projections.site.battles import battle_events, described, list_page, numbered_battle, paged_steps
 from projections.site.charts import chart
 from projections.site.page import Missing, Page
 from projections.site.pages.promises import AGREEMENT_PAGES, latest_breaches, reputations
 from projections.site.pages.replay import map_link
-from projections.site.paging import leaf
 from projections.site.visit import Visit
 
 _RECENT = 40
@@ -136,13 +135,6 @@ def _named_troop(visit: Visit) -> tuple[str, str]:
     raise Missing(_("Nothing here is named “{name}”.", name=name))
 
 
-def battles(visit: Visit) -> str:
-    found = leaf(visit, "battles", {}, 40)
-    return visit.render(
-        "battles.html", leaf=found, battles=[described(visit, row, _OUTCOMES) for row in found.rows]
-    )
-
-
 def battle(visit: Visit) -> str:
     row = numbered_battle(visit)
     number = row["id"]
@@ -198,6 +190,6 @@ PAGES = [
     Page("troops", troops, N_("Troops"), rank=15),
     Page("troop", troop, named=True),
     Page("side", side, named=True),
-    Page("battles", battles, N_("Battles"), rank=25),
+    list_page(_OUTCOMES),
     Page("battle", battle, named=True),
 ]

@@ -2,6 +2,7 @@
 
 from ledger.i18n import N_
 from projections.database import agreements
+from projections.database.record import BATTLE_ENTRIES
 from projections.database.tables import ENTRY, Query, Table
 
 _SIDE = ("sides", "name")
@@ -148,13 +149,7 @@ TABLES = (
         links={"battle": _BATTLE, "entry": ENTRY, "side": _SIDE},
         indexes=[("battle",), ("turn",)],
     ),
-    Table(
-        "battle_entries",
-        N_("The entries that make up each battle."),
-        {"battle": int, "entry": int},
-        key=("battle", "entry"),
-        links={"battle": _BATTLE, "entry": ENTRY},
-    ),
+    BATTLE_ENTRIES,
     Table(
         "supply",
         N_("Who ate at each dusk. The meals of hidden troops appear when the campaign ends."),

@@ -1,6 +1,5 @@
 """What happened, entry by entry."""
 
-import re
 from itertools import groupby
 from typing import ClassVar
 
@@ -14,9 +13,7 @@ from ledger.language.writer import actor_name, entry_prose
 from ledger.names import REFEREE
 from projections.reports.document import Item, Section, listed
 from projections.reports.period import Period
-from projections.story import Passage
-
-_SEAL = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{52}\b")
+from projections.story import Passage, shortened
 
 
 class Telling:
@@ -33,7 +30,7 @@ class Telling:
 
     def retold(self, event: Json, told: str) -> str:
         """An event's sentence, where its neighbours say part of it already."""
-        return _SEAL.sub(r"\1…", told) if event["type"] == "secret.sealed" else told
+        return shortened(told) if event["type"] == "secret.sealed" else told
 
 
 def story(period: Period, telling: Telling | None = None) -> Section:

@@ -90,12 +90,8 @@ class Period:
         """The events of some types, a line each."""
         return [Item(told) for event, told in self.events() if event["type"] in types]
 
-    def reason(self, row: Json) -> str:
-        """A row's reason in the report's language. Tables hold it in the campaign's."""
-        return self.cause(row)[1]
-
     def cause(self, row: Json) -> tuple[Json, str]:
-        """The event behind a row, as it is stored and as it is told."""
+        """The event behind a row: as it is stored, and told in the report's language, not the tables'."""
         stored = self.db.execute("SELECT summary FROM events WHERE entry = ? ORDER BY rowid", [row["entry"]])
         passage = self.passages[row["entry"]]
         events = zip(passage.entry.events, passage.events, strict=True)

@@ -15,7 +15,7 @@ _BROKEN = ("promise.broken", "promise.repaired", "promise.forgiven")
 _CHALLENGES = ("verdict.disputed", "ruling.given")
 
 
-def verdicts(period: Period, otherwise: str | None = None) -> list[Section]:
+def verdicts(period: Period) -> list[Section]:
     """Each promise comes under its last verdict of the period, with any earlier ones."""
     histories: dict[tuple[str, int], list[tuple[str, str]]] = {}
     for event, told in period.events():
@@ -29,8 +29,8 @@ def verdicts(period: Period, otherwise: str | None = None) -> list[Section]:
         group = kept if last in _KEPT else broken if last in _BROKEN else others
         group.append(Item(" ".join(told for _type, told in history)))
     return [
-        listed(_("Promises kept"), kept, otherwise),
-        listed(_("Promises broken"), broken, otherwise),
+        listed(_("Promises kept"), kept),
+        listed(_("Promises broken"), broken),
         listed(_("Other verdicts and disputes"), [*others, *period.told(*_CHALLENGES)]),
     ]
 

@@ -8,8 +8,9 @@ from operator import itemgetter
 
 from ledger.audit.warnings import Watched, grouped, heading
 from ledger.core.model import Json
-from ledger.i18n import _
-from projections.site.page import Missing
+from ledger.i18n import N_, _
+from projections.site.page import Missing, Page
+from projections.site.paging import leaf
 from projections.site.story import is_routine, secret_breaches
 from projections.site.visit import Visit, whole_number
 
@@ -20,6 +21,17 @@ def described(visit: Visit, battle: Json, outcomes: Mapping[str, str]) -> Json:
     """With its outcome in words, given the game's own."""
     is_left = battle["outcome"] == "open" and visit.campaign["ended"]
     return battle | {"result": _("left unfinished") if is_left else _(outcomes[battle["outcome"]])}
+
+
+def list_page(outcomes: Mapping[str, str]) -> Page:
+    """The list of battles, given the game's words for their outcomes."""
+
+    def battles(visit: Visit) -> str:
+        found = leaf(visit, "battles", {}, 40)
+        rows = [described(visit, row, outcomes) for row in found.rows]
+        return visit.render("battles.html", leaf=found, battles=rows)
+
+    return Page("battles", battles, N_("Battles"), rank=25)
 
 
 def numbered_battle(visit: Visit) -> Json:

@@ -16,11 +16,11 @@ from ledger.core.times import in_words, instant
 from ledger.i18n.naming import Framed, shown
 from ledger.language.writer import actor_name
 from projections.site.addresses import web_address
+from projections.story import shortened
 
 HERE = Path(__file__).parent
 STATIC = HERE / "static"
 
-_DIGEST = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{52}\b")
 _MARK = secrets.token_hex(8)
 _STAND_IN = re.compile(rf"{_MARK}([0-9]+){_MARK}")
 _LINK = re.compile(r"(.*>)([^<>]+)((?:</\w+>)*)", re.DOTALL)  # its last text is the name
@@ -64,11 +64,6 @@ def percent(chance: float) -> str:
     whole = round(100 * chance)
     text = "< 1" if whole == 0 and chance > 0 else "> 99" if whole == 100 and chance < 1 else str(whole)
     return i18n._("{number}%", number=text)
-
-
-def shortened(text: str) -> str:
-    """With only the start of each hash."""
-    return _DIGEST.sub(r"\1…", text)
 
 
 def moment(time: str) -> str:

@@ -11,7 +11,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from projections.database.lookup import turn_end
 from projections.nations import explain
-from projections.nations.explain import Change, StandingChange, Subject
+from projections.nations.explain import Change, StandingChange
 
 _HEADINGS = {
     "standing": N_("Standing of {nation}: {total}"),
@@ -32,7 +32,8 @@ def command(session: Session, nation: str, name: str, turn: int | None, as_json:
     figure, db = explain.find_figure(name), session.public_tables()
     subject = explain.find_subject(db.conn, nation, None if turn is None else turn_end(db, turn), turn)
     rows = explain.standing_changes(subject) if figure == "standing" else explain.changes(subject, figure)
-    roles = _by_role(subject) if figure == "standing" else {}
+    held = explain.roles(subject) if figure == "standing" else []
+    roles = {role: explain.standing_changes(subject, role) for role in held}
     items = []
     if figure == "upkeep":
         sql = "SELECT kind, name, count, each, amount FROM upkeep_items WHERE nation = ?"
@@ -57,10 +58,6 @@ def command(session: Session, nation: str, name: str, turn: int | None, as_json:
         say()
         say(_("Standing {role}: {total}", role=_(ROLES[role]), total=found[-1].total), bold=True)
         _print_rows(found)
-
-
-def _by_role(subject: Subject) -> dict[str, list[StandingChange]]:
-    return {role: explain.standing_changes(subject, role) for role in explain.roles(subject)}
 
 
 def _as_json(rows: Sequence[Change | StandingChange]) -> Json:

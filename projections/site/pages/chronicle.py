@@ -14,8 +14,8 @@ from projections.site.page import Missing, Page
 from projections.site.pages.replay import map_link
 from projections.site.paging import Leaf, leaf
 from projections.site.story import events_of, passages
-from projections.site.templating import shortened
 from projections.site.visit import CHRONICLE_PAGE, Visit, whole_number
+from projections.story import shortened
 
 _SEARCHED_AT_ONCE = 10_000
 _ENTRY_PAGE = 200
