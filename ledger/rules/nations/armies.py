@@ -75,9 +75,9 @@ def standing_on(state: World, nation: str, cells: Sequence[str]) -> dict[str, Fo
     return found
 
 
-def check_holds(state: World, nation: str, cell: str) -> None:
+def check_holds(state: World, nation: str, cell: str, rule: str | None = None) -> None:
     if state.holder(cell) != nation:
-        raise Refusal(_("{nation} doesn't hold cell {cell}.", nation=nation, cell=cell))
+        raise Refusal(_("{nation} doesn't hold cell {cell}.", nation=nation, cell=cell), rule)
 
 
 def check_not_surprised(state: World, nation: str, cell: str | None) -> None:
@@ -151,7 +151,7 @@ def withdraw_garrisons(state: World, act: Act, cell: str) -> None:
     for name, nation in state.nations.items():
         if cell in nation.held or cell not in [group.cell for group in nation.army]:
             continue
-        left = {group: count for group, count in state.free_units(name).items() if group.cell == cell}
+        left = state.free_units(name, cell)
         if ships := ships_in(state, left):
             act.emit(UnitsMustered(nation=name, cell=cell, troops=troops_of(ships)))
         if stranded := without_ships(state, left):
@@ -189,8 +189,7 @@ class Garrison(Order):
 
     def decide(self, state: World, act: Act) -> None:
         check_holds(state, act.actor, self.cell)
-        reserve = {group: count for group, count in state.free_units(act.actor).items() if not group.cell}
-        force = draw(reserve, self.units, act.actor)
+        force = draw(state.free_units(act.actor, ""), self.units, act.actor)
         check_may_stand(state, self.cell, force)
         check_not_surprised(state, act.actor, self.cell)
         act.emit(UnitsGarrisoned(nation=act.actor, cell=self.cell, troops=troops_of(force)))
@@ -218,9 +217,6 @@ class Muster(Order):
 
     def decide(self, state: World, act: Act) -> None:
         check_holds(state, act.actor, self.cell)
-        garrison = {
-            group: count for group, count in state.free_units(act.actor).items() if group.cell == self.cell
-        }
-        troops = troops_of(draw(garrison, self.units, act.actor))
+        troops = troops_of(draw(state.free_units(act.actor, self.cell), self.units, act.actor))
         check_not_surprised(state, act.actor, None)
         act.emit(UnitsMustered(nation=act.actor, cell=self.cell, troops=troops))

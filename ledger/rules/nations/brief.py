@@ -18,7 +18,7 @@ from ledger.rules.nations.battle.standing_answers import answer_text
 from ledger.rules.nations.recruiting import men_from_cells, resources_at_hand
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.debts import agreements_text
-from ledger.rules.nations.units import Group, troops_of, troops_text
+from ledger.rules.nations.units import Group, force_text, troops_of, troops_text
 from ledger.rules.nations.upkeep import income_of
 
 
@@ -47,16 +47,14 @@ def _means(state: World, name: str) -> list[str]:
         )
     ]
     for cell in sorted({group.cell for group in free}):
-        units = troops_text(
-            troops_of({group: count for group, count in free.items() if group.cell == cell}), name
-        )
+        units = force_text(state.free_units(name, cell), name)
         lines.append(
             _("Garrison of {cell}: {units}.", cell=cell, units=units)
             if cell
             else _("Reserve: {units}.", units=units)
         )
     if away := {group: count for group, count in state.committed.items() if group.commander == name}:
-        lines.append(_("Committed until the turn ends: {units}.", units=troops_text(troops_of(away), name)))
+        lines.append(_("Committed until the turn ends: {units}.", units=force_text(away, name)))
     if name in state.standing_answers:
         lines.append(answer_text(name, state.standing_answers[name]))
     lines += _possessions(state, name)

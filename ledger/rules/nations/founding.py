@@ -125,14 +125,14 @@ def check_unowned(state: World, cells: Sequence[str], rule: str | None = "N2") -
 
 
 def own_troops(
-    nation: str, units: Sequence[UnitCount], cell: str = "", types: Mapping[str, UnitType] | None = None
+    nation: str, units: Sequence[UnitCount], types: Mapping[str, UnitType], cell: str = ""
 ) -> list[Troops]:
     """New units, which can only be the nation's own."""
     force: Force = {}
     for ask in units:
         if ask.owner not in (None, nation):
             raise Refusal(_("These can only be units of {nation}.", nation=nation))
-        add(force, Group(nation, nation, type_key(types or {}, ask.unit, nation), cell), ask.count)
+        add(force, Group(nation, nation, type_key(types, ask.unit, nation), cell), ask.count)
     return troops_of(force)
 
 
@@ -192,11 +192,9 @@ class Grant(Order):
     )
     FRENCH = (
         "accorde|accorder|attribue|attribuer ((les|la) cases|case) {cells} à|au|aux {nation} [car {because}] "
-        "(parce "
-        "que {because})",
+        "(parce que {because})",
         "accorde|accorder|attribue|attribuer à|au|aux {nation} ((les|la) cases|case) {cells} [car {because}] "
-        "(parce "
-        "que {because})",
+        "(parce que {because})",
     )
     HELP = N_("Give unowned cells to a nation.")
     EXAMPLE = "referee: grant X1, X2 to Avalon"

@@ -29,8 +29,22 @@ from ledger.rules.nations import (
 )
 from ledger.rules.nations import state as world
 from ledger.rules.nations.actions import doing, effects, holdings
-from ledger.rules.nations.battle import sealed_attacks
-from ledger.rules.nations.battle import topics as battles
+from ledger.rules.nations.battle import (
+    aftermath,
+    allies,
+    attack,
+    cancelling,
+    defence,
+    initiative,
+    losses,
+    orders,
+    plans,
+    retreat,
+    sealed_attacks,
+    settlement,
+    standing_answers,
+    strike,
+)
 from ledger.rules.nations.battle.attack import SEALED_ATTACK
 from ledger.rules.nations.brief import brief
 from ledger.rules.nations.end_of_turn import closing
@@ -46,7 +60,9 @@ class Nations(RuleSet):
     SETUP = opening.Setup
     STARTER_TAKES = ("map", "grid", "players", "sheets", "turn")
     TOPICS = (
-        *(opening, attested, world, armies, moving, *battles.TOPICS, conquest, recruiting, doing, effects),
+        *(opening, attested, world, armies, moving, attack, sealed_attacks, cancelling, allies),
+        *(standing_answers, defence, orders, plans, settlement, initiative, strike, losses, retreat),
+        *(aftermath, conquest, recruiting, doing, effects),
         *(*agreements.TOPICS, diplomacy, payments, debts, loans, founding, leaving, renaming),
         *(referee, holdings, amending, revising, upkeep, end_of_turn),
     )

@@ -9,11 +9,6 @@ from ledger.core.model import Model
 from ledger.i18n import N_, _, language
 from ledger.inputs.setup import Natural
 
-REBUY_COST = 10
-REBUY_MEN = 200
-OCCUPATION_COST = 1
-SHORTEST_LOAN = 2
-
 
 class HouseRules(Model):
     """Each default is what a first entry means by leaving the rule out, so none may ever change."""
@@ -25,15 +20,15 @@ class HouseRules(Model):
     combined_arms: StrictBool = False
     coasts: StrictBool = False
     sealed_attacks: StrictBool = False
-    rebuy_cost: Natural = REBUY_COST
-    rebuy_men: Natural = REBUY_MEN
-    occupation_cost: Natural = OCCUPATION_COST
+    rebuy_cost: Natural = 10
+    rebuy_men: Natural = 200
+    occupation_cost: Natural = 1
     cession_happiness: Natural = 5
     redevelop_cost: Natural = 5
     redevelop_happiness: Natural = 2
     govern_happiness: Natural = 1
     police_happiness: Natural = 1
-    minimum_loan_turns: Annotated[StrictInt, Field(ge=0, le=limits.TERM_TURNS)] = SHORTEST_LOAN
+    minimum_loan_turns: Annotated[StrictInt, Field(ge=0, le=limits.TERM_TURNS)] = 2
     growth_percent: Annotated[StrictInt, Field(ge=0, le=100)] = 0
     happiness_scales_income: StrictBool = False
 

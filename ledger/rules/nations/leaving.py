@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.agreements.leaving import release
+from ledger.agreements.terms import BREACHES
 from ledger.agreements.verdicts import PromiseEvent
 from ledger.core.act import Act
 from ledger.core.amend import french_with_reason
@@ -149,7 +150,7 @@ def _cancel_debts(state: World, act: Act, name: str) -> None:
     for agreement in {agreement.name: agreement for agreement in (*in_arrears, *book.live())}.values():
         for promise, clause in money_promises(agreement):
             concerned = name in (promise.debtor, promise.beneficiary) and not promise.cancelled
-            if concerned and promise.status in ("broken", "repaired", "forgiven"):
+            if concerned and promise.status in BREACHES:
                 amount = clause.owed(agreement, promise, state.turn)
                 if amount or agreement.status == "active" or clause.owed(agreement, promise):
                     act.emit(

@@ -104,9 +104,7 @@ class Disband(Order):
     def decide(self, state: World, act: Act) -> None:
         if any(ask.owner not in (None, act.actor) for ask in self.units):
             raise Refusal(_("These can only be units of {nation}.", nation=act.actor))
-        free = state.free_units(act.actor)
-        pool = {group: count for group, count in free.items() if self.cell in (None, group.cell)}
-        gone = draw(pool, self.units, act.actor, "N45")
+        gone = draw(state.free_units(act.actor, self.cell), self.units, act.actor, "N45")
         men = sum(state.types[group.unit].men * count for group, count in gone.items())
         act.emit(UnitsDisbanded(nation=act.actor, troops=troops_of(gone), men=men))
 

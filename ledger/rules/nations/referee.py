@@ -202,14 +202,9 @@ class AdjustUnits(_Adjust):
         if self.cell:
             check_holds(state, self.nation, self.cell)
         if self.removed:
-            pool = {
-                group: count
-                for group, count in state.free_units(self.nation).items()
-                if self.cell in (None, group.cell)
-            }
-            troops = troops_of(draw(pool, self.removed, self.nation))
+            troops = troops_of(draw(state.free_units(self.nation, self.cell), self.removed, self.nation))
         else:
-            troops = own_troops(self.nation, self.added or [], self.cell or "", state.types)
+            troops = own_troops(self.nation, self.added or [], state.types, self.cell or "")
             if self.cell:
                 check_may_stand(state, self.cell, {part.group: part.count for part in troops})
         act.emit(

@@ -13,8 +13,10 @@ from ledger.names import Lexicon
 from ledger.rules.nations.actions.definitions import Action, Holding, HoldingType
 from ledger.rules.nations.battle.combat import Combat
 from ledger.rules.nations.battle.state import (
+    OTHER,
     Battle,
     Plan,
+    Role,
     SealedAttack,
     WaitingAttack,
 )
@@ -22,6 +24,7 @@ from ledger.rules.nations.house_rules import HouseRules as HouseRules  # docs/re
 from ledger.rules.nations.nation_names import nation_lexicon
 from ledger.rules.nations.revision.edit import Edit, Place, Source
 from ledger.rules.nations.units import (
+    Domain,
     Force,
     Group,
     UnitType,
@@ -187,6 +190,10 @@ class World(AgreementState):
     def combat(self) -> Combat:
         return Combat(self.types, self.house_rules.scaled_die, self.house_rules.combined_arms)
 
+    def targets(self, battle: Battle, role: Role) -> dict[Domain, tuple[int, int]]:
+        """The attack and the defence in each domain where a side can strike its enemy."""
+        return self.combat.targets(battle.sides[role].army, battle.sides[OTHER[role]].army)
+
     def holder(self, cell: str) -> str | None:
         return self.land[cell].holder if cell in self.land else None
 
@@ -202,9 +209,12 @@ class World(AgreementState):
     def is_stationed(self, group: Group) -> bool:
         return bool(group.loan) and group.commander == group.owner
 
-    def free_units(self, nation: str) -> Force:
+    def free_units(self, nation: str, cell: str | None = None) -> Force:
+        """The units that a nation may give orders to: all, those of one garrison, or with "" the reserve."""
         return {
-            group: count for group, count in self.nations[nation].army.items() if not self.is_stationed(group)
+            group: count
+            for group, count in self.nations[nation].army.items()
+            if not self.is_stationed(group) and (cell is None or group.cell == cell)
         }
 
     def all_units(self) -> Iterator[tuple[Group, int]]:

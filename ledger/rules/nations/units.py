@@ -50,7 +50,7 @@ BUILT_IN_SCORES: dict[Tier, tuple[int, int, int]] = {
     "improvised": (1, 1, 0),
 }
 # The first is the French name; the others are spellings that players use too.
-_FRENCH = {
+FRENCH_TIERS = {
     "elite": ("élite",),
     "medium": ("moyenne", "moyen"),
     "basic": ("basique", "base"),
@@ -94,7 +94,7 @@ def unit_lexicon(names: Iterable[str]) -> Lexicon:
     kinds = names.items() if isinstance(names, Mapping) else ()
     plurals = [(kind.plural, type_name(key)) for key, kind in kinds if kind.plural]
     declared = Lexicon(unknown, names := list(dict.fromkeys(map(type_name, names))), plurals)
-    singulars = [(word, name) for name in names for word in (name, *_FRENCH.get(name, ()))]
+    singulars = [(word, name) for name in names for word in (name, *FRENCH_TIERS.get(name, ()))]
     spellings = [
         (form, name) for word, name in singulars for form in (word, plural_of(word), *_plurals(word))
     ]
@@ -114,9 +114,9 @@ def _plurals(word: str) -> list[str]:
 def unit_name(unit: str, count: int = 1) -> str:
     """A built-in type in the current language. A campaign's own types only take their plural."""
     unit = type_name(unit)
-    if language() == "fr" and unit in _FRENCH:
-        return _FRENCH[unit][0] + "s" * (count > 1)
-    return unit if unit in _FRENCH else counted_name(unit, count)
+    if language() == "fr" and unit in FRENCH_TIERS:
+        return FRENCH_TIERS[unit][0] + "s" * (count > 1)
+    return unit if unit in FRENCH_TIERS else counted_name(unit, count)
 
 
 class Group(NamedTuple):
@@ -185,6 +185,13 @@ def add(force: Force, group: Group, count: int) -> None:
         force.pop(group, None)
 
 
+def together(force: Force, more: Force) -> Force:
+    whole = dict(force)
+    for group, count in more.items():
+        add(whole, group, count)
+    return whole
+
+
 def by_type(force: Mapping[Group, int]) -> dict[str, int]:
     counts: dict[str, int] = {}
     for group, count in force.items():
@@ -208,6 +215,15 @@ def troops_text(troops: Iterable[Troops], of: str | None = None) -> str:
     parts = [_("{units} of {owner}", units=text, owner=owner) if owner else text for owner, text in groups]
     text = (", plus " if language() == "fr" else ", ").join(parts)
     return text or ngettext("{count} unit", "{count} units", 0)
+
+
+def force_text(force: Mapping[Group, int], nation: str) -> str:
+    return troops_text(troops_of(force), nation)
+
+
+def asks_text(asks: Iterable["UnitCount"], nation: str) -> str:
+    troops = [Troops(count=ask.count, unit=ask.unit, owner=ask.owner or nation) for ask in asks]
+    return troops_text(troops, nation)
 
 
 def people_text(count: int) -> str:

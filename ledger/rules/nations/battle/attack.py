@@ -14,7 +14,7 @@ from ledger.rules.nations.battle.stages import BattleEvent
 from ledger.rules.nations.battle.state import Battle, Role, SealedAttack, Side
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.loans import end_loan, still_serving
-from ledger.rules.nations.units import CellName, Force, Troops, Units, add, troops_of, troops_text
+from ledger.rules.nations.units import CellName, Force, Troops, Units, add, asks_text, troops_of, troops_text
 
 SEALED_ATTACK = "attack"  # the topic of its seal, and the verb that is published
 
@@ -87,14 +87,11 @@ class AttackSealed(Event):
 
 
 def sealed_attack_text(attack: SealedAttack) -> str:
-    troops = [
-        Troops(count=ask.count, unit=ask.unit, owner=ask.owner or attack.nation) for ask in attack.units
-    ]
     text = _(
         "Sealed attack of {nation} on {cell}, with {units}.",
         nation=attack.nation,
         cell=attack.cell,
-        units=troops_text(troops, attack.nation),
+        units=asks_text(attack.units, attack.nation),
     )
     if not attack.would_break:
         return text

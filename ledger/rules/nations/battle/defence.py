@@ -35,6 +35,7 @@ from ledger.rules.nations.units import (
     UnitCount,
     add,
     by_type,
+    together,
     troops_of,
     troops_text,
     unit_name,
@@ -196,9 +197,7 @@ def engage(state: World, act: Act, battle: Battle, answer: Defend) -> None:
         force = still_serving(state, force)
         for group, count in drawn.items():
             add(force, group._replace(stood=group.cell), count)
-    whole = dict(defenders.force)
-    for group, count in force.items():
-        add(whole, group, count)
+    whole = together(defenders.force, force)
     came = {group.commander for group in whole}
     could = [
         ally for ally in battle.called if ally in came or ally in attackers.nations or state.free_units(ally)
@@ -287,19 +286,14 @@ def _called_cells(state: World, battle: Battle, answer: Defend) -> list[str]:
     for cell in cells:
         if cell not in around:
             raise Refusal(_("Cell {other} doesn't border {cell}.", other=cell, cell=battle.cell), "N15")
-        try:
-            check_holds(state, nation, cell)
-        except Refusal as refusal:
-            raise Refusal(refusal.message, "N15") from None
+        check_holds(state, nation, cell, "N15")
     return cells
 
 
 def answering_force(state: World, battle: Battle, answer: Defend) -> Force:
     """All that an answer would add to the defence, if it broke no promise."""
     force = defending_force(state, battle, answer)
-    for group, count in (half_army(state, battle, answer.units) if answer.units else {}).items():
-        add(force, group, count)
-    return force
+    return together(force, half_army(state, battle, answer.units)) if answer.units else force
 
 
 def free_elsewhere(state: World, battle: Battle) -> Force:

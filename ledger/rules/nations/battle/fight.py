@@ -27,10 +27,6 @@ class Fight:
     def is_open(self) -> bool:
         return self.state.battles.get(self.battle.cell) is self.battle
 
-    def targets(self, role: Role) -> dict[Domain, tuple[int, int]]:
-        sides = self.battle.sides
-        return self.state.combat.targets(sides[role].army, sides[OTHER[role]].army)
-
     def begin(self) -> None:
         if not combat_at(self.state, self.battle.cell).is_beaten(self.battle.sides["defender"].army):
             roll_initiative(self.state, self.act, self.battle)
@@ -87,5 +83,4 @@ class Fight:
 def next_to_strike(state: World, battle: Battle) -> Role:
     """The side that is awaited: one with nothing in reach is not."""
     role = battle.to_strike
-    in_reach = state.combat.targets(battle.sides[role].army, battle.sides[OTHER[role]].army)
-    return role if in_reach else OTHER[role]
+    return role if state.targets(battle, role) else OTHER[role]

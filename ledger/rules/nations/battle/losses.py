@@ -163,8 +163,8 @@ def _check_choice(state: World, tally: int, fallen: Mapping[str, int], survivors
 
 def exposed_units(state: World, battle: Battle, role: Role, domain: Front) -> Force:
     """Those of a side that can fall: in the domain aimed at or, with no aim, in the enemy's reach."""
-    side, enemy = battle.sides[role], battle.sides[OTHER[role]]
-    domains = list(state.combat.targets(enemy.army, side.army)) if domain == "all" else [domain]
+    side = battle.sides[role]
+    domains = list(state.targets(battle, OTHER[role])) if domain == "all" else [domain]
     return {group: count for group, count in side.force.items() if state.types[group.unit].domain in domains}
 
 

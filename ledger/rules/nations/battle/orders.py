@@ -76,7 +76,11 @@ class Strike(_GeneralsOrder):
                 _("It is the turn of {general} to strike at {cell}.", general=general, cell=self.cell), "N5"
             )
         fight = Fight(state, act, battle)
-        if self.domain and not state.house_rules.combined_arms and self.domain not in fight.targets(role):
+        if (
+            self.domain
+            and not state.house_rules.combined_arms
+            and self.domain not in state.targets(battle, role)
+        ):
             raise Refusal(
                 _(
                     "{general} has no enemy in reach in the domain “{domain}”.",

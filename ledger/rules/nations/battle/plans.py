@@ -126,7 +126,7 @@ def plan_as_published(
 def _order_of_losses(state: World, battle: Battle, fell: Json) -> list[str]:
     """One that fells these units, if any does: a type that loses the right number now may as well go next."""
     side, domain = battle.sides[fell["side"]], fell["domain"]
-    reached = state.combat.targets(battle.sides[OTHER[fell["side"]]].army, side.army)
+    reached = state.targets(battle, OTHER[fell["side"]])
     exposed = {unit: count for unit, count in side.army.items() if state.types[unit].domain in reached}
     fallen = Counter[str]()
     for part in fell["troops"]:

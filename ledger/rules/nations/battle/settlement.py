@@ -42,12 +42,8 @@ def _patterns(start: str, attacker: str, defender: str) -> list[str]:
     losses = f"(,|;) [{attacker} {{attacker_loses}}]", f"(,|;) [{defender} {{defender_loses}}]"
     return [
         f"{start} {winner} {first} {second} (,|;)"
-        for winner, (first, second) in (
-            ("{winner}", losses),
-            ("{nation}", losses),
-            ("{winner}", losses[::-1]),
-            ("{nation}", losses[::-1]),
-        )
+        for first, second in (losses, losses[::-1])
+        for winner in ("{winner}", "{nation}")
     ]
 
 

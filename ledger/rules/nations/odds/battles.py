@@ -6,7 +6,7 @@ from ledger.rules.nations.battle.standing_answers import default_defence
 from ledger.rules.nations.battle.state import Battle, Role
 from ledger.rules.nations.odds.position import Contender, Position
 from ledger.rules.nations.state import World
-from ledger.rules.nations.units import Force, add, by_type
+from ledger.rules.nations.units import Force, by_type, together
 
 
 def position_of(
@@ -19,8 +19,7 @@ def position_of(
     forces = {role: dict(side.force) for role, side in battle.sides.items()}
     answer = answer or default_defence(state, battle)
     if answer and not battle.engaged:
-        for group, count in answering_force(state, battle, answer).items():
-            add(forces["defender"], group, count)
+        forces["defender"] = together(forces["defender"], answering_force(state, battle, answer))
     attacker, defender = (_contender(state, battle, role, force, asker) for role, force in forces.items())
     return Position(
         attacker,

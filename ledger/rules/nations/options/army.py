@@ -13,7 +13,6 @@ from ledger.rules.nations.moving import Disband, Move
 from ledger.rules.nations.options.pickers import (
     able_on,
     cell_pick,
-    force_text,
     own_free_units,
     passes,
     scores_text,
@@ -23,7 +22,7 @@ from ledger.rules.nations.options.pickers import (
 )
 from ledger.rules.nations.recruiting import Rebuy, Recruit, resources_at_hand
 from ledger.rules.nations.state import World
-from ledger.rules.nations.units import Force, people_text, type_key, type_name
+from ledger.rules.nations.units import Force, force_text, people_text, type_key, type_name
 
 Price = tuple[int, int, int]  # in UM, in men, and how many there are to buy
 

@@ -12,18 +12,11 @@ from ledger.rules.nations.battle.attack import Attack, attacks_are_sealed, seale
 from ledger.rules.nations.battle.cancelling import CancelAttack
 from ledger.rules.nations.battle.coasts import can_hold, reached_by_sea, ships_in
 from ledger.rules.nations.battle.obstacles import obstacle_to_target
-from ledger.rules.nations.options.pickers import (
-    able_on,
-    cell_pick,
-    features,
-    force_text,
-    promised_in,
-    units_field,
-)
+from ledger.rules.nations.options.pickers import able_on, cell_pick, features, promised_in, units_field
 from ledger.rules.nations.options.plans import battle_plan
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.diplomacy import DeclareWar
-from ledger.rules.nations.units import Force, type_name
+from ledger.rules.nations.units import Force, force_text, type_name
 
 
 def attacks(seat: Seat[World]) -> Iterator[Form]:

@@ -13,10 +13,10 @@ from ledger.rules.nations.battle.orders import Lose, Retreat, Strike, awaited_ge
 from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.battle.strike import blow_of
 from ledger.rules.nations.options.chances import chance_of, percent
-from ledger.rules.nations.options.pickers import asks_text, force_text, hit_points, unit_counters
+from ledger.rules.nations.options.pickers import hit_points, unit_counters
 from ledger.rules.nations.options.plans import battle_plan, plan_facts
 from ledger.rules.nations.state import World
-from ledger.rules.nations.units import DOMAIN_WORDS, Force, Front, by_type, type_name
+from ledger.rules.nations.units import DOMAIN_WORDS, Force, Front, asks_text, by_type, force_text, type_name
 
 _MOST_CHOICES = 3  # of losses, as buttons
 
@@ -70,7 +70,7 @@ def _facts(seat: Seat[World], battle: Battle, role: Role) -> Iterator[str]:
 
 
 def _strikes(state: World, battle: Battle, role: Role, decision: Decision) -> Iterator[Answer]:
-    aims = list(state.combat.targets(battle.sides[role].army, battle.sides[OTHER[role]].army))
+    aims = list(state.targets(battle, role))
     has_choice = len(aims) > 1 and not state.house_rules.combined_arms
     for aim in aims if has_choice else [None]:
         label = _("Strike ({domain})", domain=_(DOMAIN_WORDS[aim])) if aim else _("Strike")

@@ -14,12 +14,9 @@ from ledger.rules.nations.units import (
     DOMAIN_WORDS,
     Force,
     Group,
-    Troops,
     UnitCount,
     UnitType,
     by_type,
-    troops_of,
-    troops_text,
     type_name,
     unit_name,
 )
@@ -65,10 +62,6 @@ def scores_text(kind: UnitType) -> str:
         hit_points=kind.hit_points,
     )
     return text if kind.domain == "land" else f"{text} ({_(DOMAIN_WORDS[kind.domain])})"
-
-
-def force_text(force: Mapping[Group, int], nation: str) -> str:
-    return troops_text(troops_of(force), nation)
 
 
 def hit_points(state: World, force: Mapping[Group, int]) -> int:
@@ -118,11 +111,6 @@ def type_label(unit: str) -> str:
 
 def so_many(unit: str, owner: str | None, count: int) -> UnitCount:
     return UnitCount(count=count, unit=unit, owner=owner)
-
-
-def asks_text(asks: Iterable[UnitCount], nation: str) -> str:
-    troops = [Troops(count=ask.count, unit=ask.unit, owner=ask.owner or nation) for ask in asks]
-    return troops_text(troops, nation)
 
 
 def _by_name(force: Mapping[Group, int]) -> dict[tuple[str, str], int]:

@@ -26,7 +26,6 @@ from ledger.rules.nations.options.defences import (
 from ledger.rules.nations.options.pickers import (
     able_on,
     cell_pick,
-    force_text,
     hit_points,
     promised_in,
     unit_counters,
@@ -34,7 +33,7 @@ from ledger.rules.nations.options.pickers import (
 )
 from ledger.rules.nations.options.plans import battle_plan, plan_facts
 from ledger.rules.nations.state import World
-from ledger.rules.nations.units import Force, Group
+from ledger.rules.nations.units import Force, force_text, together
 
 
 def answers(seat: Seat[World]) -> Iterator[Offer]:
@@ -65,10 +64,8 @@ def _as_defender(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
 
 
 def _prospect(seat: Seat[World], battle: Battle, defence: Defend) -> str:
-    state, units = seat.state, dict[Group, int]()
-    for force in (battle.sides["defender"].force, answering_force(state, battle, defence)):
-        for group, count in force.items():
-            units[group] = units.get(group, 0) + count
+    state = seat.state
+    units = together(battle.sides["defender"].force, answering_force(state, battle, defence))
     return _(
         "{hit_points} HP, {chance} to hold the cell: {units}.",
         hit_points=hit_points(state, units),

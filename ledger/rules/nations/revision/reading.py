@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ledger.core.model import Json
 from ledger.core.state import CampaignOpened
@@ -328,12 +328,7 @@ class _Reading:
                 raise Refusal(_("{nation} has no {name}.", nation=nation, name=name))
             self.set("units", key, None)
         else:
-            tables: dict[str, Table] = {
-                "resources": "resources",
-                "holdings": "holdings",
-                "actions": "actions",
-            }
-            self.set(tables[table], future.canonical(table.removesuffix("s"), name), None)
+            self.set(cast(Table, table), future.canonical(table.removesuffix("s"), name), None)
 
 
 def _completed(tables: Json, known: dict[str, Any]) -> Iterator[tuple[str, Json]]:

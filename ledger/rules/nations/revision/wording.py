@@ -50,7 +50,7 @@ def subject_of(edit: Edit) -> str:
     return _(_SUBJECTS[edit.table], name=name, item=edit.item)
 
 
-def edit_text(edit: Edit, before: Any, people: int | None = None) -> str:
+def edit_text(edit: Edit, before: Any, people: int | None) -> str:
     after: Any = edit.value
     if edit.table == "cells":
         words = N_("new sea cell {cell}") if after.get("sea") else N_("new cell {cell}")

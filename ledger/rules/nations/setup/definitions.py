@@ -9,17 +9,17 @@ from ledger.inputs.setup import under, validated
 from ledger.names import Lexicon, check_name, spelled, suggesting
 from ledger.rules.nations.actions.definitions import Action, HoldingType
 from ledger.rules.nations.setup.keys import UnitKeys
-from ledger.rules.nations.units import LEVY, UnitType, built_in_types, new_key, type_name, unit_lexicon
+from ledger.rules.nations.units import LEVY, UnitType, new_key, type_name, unit_lexicon
 
 
 def resolve_types(
     declared: Iterable[tuple[str, UnitKeys]],
     resources: Lexicon,
     nations: Lexicon,
-    known: Mapping[str, UnitType] | None = None,
+    known: Mapping[str, UnitType],
 ) -> dict[str, UnitType]:
-    """The `known` types, or else the built-in ones, with the declared ones merged in key by key."""
-    types = dict(built_in_types() if known is None else known)
+    """The `known` types, with the declared ones merged in key by key."""
+    types = dict(known)
     for name, keys in declared:
         with under("units", name):
             fields = keys.fields()

@@ -33,21 +33,19 @@ class Resolver:
         self,
         file: SetupFile,
         folder: Path,
-        more_resources: Sequence[str] = (),
-        aliases: Mapping[str, Sequence[str]] | None = None,
+        more_resources: Sequence[str],
+        aliases: Mapping[str, Sequence[str]],
     ) -> None:
-        """`aliases` lists every nation, when sheets add some to the file's."""
+        """`aliases` lists every nation: the file's, and those that its sheets add."""
         self.file = file
         self.board, self.states = map_of(file.map, folder)
         self.cells = self.board.lexicon()
         named = [*file.resources, *(resource for keys in file.cells.values() for resource in keys.resources)]
         self.resources = _resource_lexicon([*named, *more_resources, *resources_of(file.actions)])
-        self.aliases = aliases or {name: keys.aliases for name, keys in file.nations.items()}
+        self.aliases = aliases
         self.nations = nation_lexicon(self.aliases)
         self.types = built_in_types()
         self.units = unit_lexicon(self.types)
-        if aliases is None:  # otherwise the sheets' types come first
-            self.declare(file.unit_rows())
         self.described: dict[str, CellKeys] = {}
         self.figures = {
             name: cell.population for name, cell in self.board.cells.items() if cell.population is not None

@@ -7,7 +7,7 @@ from functools import partial
 
 from ledger import limits
 from ledger.agreements.signing import Duty, duties_of
-from ledger.agreements.terms import Agreement, Kind, Promise, Status, Terms
+from ledger.agreements.terms import BREACHES, Agreement, Kind, Promise, Status, Terms
 from ledger.core.act import Act
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
@@ -17,7 +17,7 @@ from ledger.names import Lexicon, check_name, fold
 from ledger.rules.nations.setup.sheet_clauses import SheetNames, named_clause, read_clauses
 from ledger.rules.nations.setup.sheet_tables import Tables
 from ledger.rules.nations.state import World
-from ledger.rules.nations.treaties.attested import BREACHES, Attestation, PastVerdict, attest
+from ledger.rules.nations.treaties.attested import Attestation, PastVerdict, attest
 
 _KINDS: dict[Kind, str] = {
     "treaty": "traité|vassalité|protectorat|paix|traité de paix|trêve|armistice|"

@@ -31,7 +31,7 @@ _ANY_UNITS = replace(UNITS, required=UNITS.required[:1], usual=(*UNITS.required[
 
 
 def read_tables(
-    keys: OpeningKeys, folder: Path, faults: Faults, declared: Iterable[tuple[str, UnitKeys]] = ()
+    keys: OpeningKeys, folder: Path, faults: Faults, declared: Iterable[tuple[str, UnitKeys]]
 ) -> Tables:
     """`declared` are the setup's own unit types, which may head columns of the nations."""
     finder = Finder(LAYOUTS)

@@ -12,15 +12,9 @@ from ledger.inputs.sheets.values import PEOPLE, flag, listed, one_of
 from ledger.names import check_name, fold
 from ledger.rules.nations.setup.keys import UnitKeys
 from ledger.rules.nations.setup.sheet_tables import resources_in, without_unit
-from ledger.rules.nations.units import DOMAINS, HIT_POINTS_PER_DEFENCE, Domain, Tier
+from ledger.rules.nations.units import DOMAINS, FRENCH_TIERS, HIT_POINTS_PER_DEFENCE, TIERS, Domain
 
-_TIERS: dict[Tier, str] = {
-    "elite": "élite",
-    "medium": "moyenne|moyen",
-    "basic": "basique|base",
-    "militia": "milice|milicien",
-    "improvised": "improvisée|improvisé",
-}
+_TIERS = {tier: "|".join(FRENCH_TIERS[tier]) for tier in reversed(TIERS)}
 _DOMAINS: dict[Domain, str] = {
     "land": "terre|terrestre|sol|ground",
     "naval": "mer|navale|navaux|maritime|marine|marin|eau|sea|navy",

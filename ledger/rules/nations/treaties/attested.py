@@ -3,15 +3,13 @@
 from ledger.agreements.book import AgreementState
 from ledger.agreements.signing import Binding, Duty
 from ledger.agreements.standing import update_standing
-from ledger.agreements.terms import WORDS, Agreement, Promise, Status, Terms
+from ledger.agreements.terms import BREACHES, WORDS, Agreement, Promise, Status, Terms
 from ledger.agreements.verdicts import AgreementEnded, PromiseEvent, judge
 from ledger.core.act import Act
 from ledger.core.model import Model
 from ledger.i18n import _, listing
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.money_clauses import MoneyClause, Pays, Repays
-
-BREACHES = ("broken", "repaired", "forgiven")
 
 
 class PastVerdict(Model):

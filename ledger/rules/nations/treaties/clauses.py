@@ -8,7 +8,7 @@ from ledger.core.act import Act
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Name, Player
-from ledger.rules.nations.armies import draw
+from ledger.rules.nations.armies import check_holds, draw
 from ledger.rules.nations.battle.coasts import check_may_stand
 from ledger.rules.nations.conquest import CellCeded, CellReturned, population_of, vacate
 from ledger.rules.nations.state import World
@@ -23,7 +23,8 @@ class _Lends(Clause):
     debtor: Player
     units: Units
 
-    def check_loan(self, terms: Terms, rule: str, shortest: int = 2) -> None:
+    def check_loan(self, state: World, terms: Terms, rule: str) -> None:
+        shortest = state.house_rules.minimum_loan_turns
         if terms.turns is not None and terms.turns < shortest:
             raise Refusal(
                 _("Units are leased or stationed for at least {count} turns.", count=shortest), rule
@@ -72,7 +73,7 @@ class Leases(_Lends):
         return [(self.debtor, self.beneficiary)]
 
     def check(self, state: World, terms: Terms) -> None:
-        self.check_loan(terms, "N25", state.house_rules.minimum_loan_turns)
+        self.check_loan(state, terms, "N25")
 
     def begin(self, state: World, act: Act, agreement: Agreement, promise: Promise) -> None:
         self.lend(state, act, agreement, promise, None)
@@ -94,7 +95,7 @@ class Stations(_Lends):
         return [(self.debtor, host)]
 
     def check(self, state: World, terms: Terms) -> None:
-        self.check_loan(terms, "N24", state.house_rules.minimum_loan_turns)
+        self.check_loan(state, terms, "N24")
         pair = set(self.duties(state, terms)[0])
         in_force = [agreement.terms for agreement in state.agreements.live() if agreement.status == "active"]
         if not any(other.kind == "alliance" and pair <= set(other.parties) for other in (terms, *in_force)):
@@ -110,10 +111,7 @@ class Stations(_Lends):
 
     def begin(self, state: World, act: Act, agreement: Agreement, promise: Promise) -> None:
         _check_no_battle(state, self.cell)
-        if state.holder(self.cell) != promise.beneficiary:
-            raise Refusal(
-                _("{nation} doesn't hold cell {cell}.", nation=promise.beneficiary, cell=self.cell), "N24"
-            )
+        check_holds(state, promise.beneficiary, self.cell, "N24")
         self.lend(state, act, agreement, promise, self.cell)
 
 
