@@ -11,11 +11,10 @@ from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.language.slots import PLAYER, Choice, Name, NewName, Number, Text
-from ledger.names import spelled
 from ledger.rules.operations.battle.encounters import meet
 from ledger.rules.operations.changes import Placing
-from ledger.rules.operations.forces import Asset, Forces, Troop
-from ledger.rules.operations.movement.handling import MOST_TROOPS
+from ledger.rules.operations.forces import Asset, Forces
+from ledger.rules.operations.movement.handling import check_new_troop
 from ledger.rules.operations.movement.travel import service
 from ledger.rules.operations.sight import discover, look
 from ledger.rules.operations.slots import LOTS, Cell, Lot
@@ -48,9 +47,7 @@ class TroopArrived(Placing):
     def apply_to(self, forces: Forces) -> None:
         for other in forces.of(self.side):
             other.absorbed = tuple(name for name in other.absorbed if name != self.troop)
-        forces.troops[self.side, self.troop] = Troop(
-            side=self.side, assets=tuple(self.assets), **self.muster.model_dump(exclude={"assets"})
-        )
+        forces.troops[self.side, self.troop] = self.muster.troop(self.side, self.assets)
 
     def tell(self) -> str:
         return ngettext(
@@ -95,11 +92,8 @@ class Reinforce(Order):
     def decide(self, state: Theatre, act: Act) -> None:
         self._check_public_facts(state)
         discover(state, act)
-        own = {troop.name: troop for troop in state.truth.of(self.side) if not state.hearsay}
-        if spelled(self.name, own):
-            raise Refusal(_("The name “{name}” is already taken.", name=self.name), "O2")
-        if len(own) >= MOST_TROOPS:
-            raise Refusal(_("A side has at most {limit} troops.", limit=MOST_TROOPS), "O2")
+        if not state.hearsay:
+            check_new_troop(self.name, state.truth.of(self.side))
         kinds = [lot.kind for lot in self.assets or () for _one in range(lot.count)]
         traits = self.model_dump(exclude={"side", "assets", "because"})
         act.emit(

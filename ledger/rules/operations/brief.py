@@ -7,11 +7,11 @@ from ledger.i18n import _, listing, ngettext
 from ledger.names import REFEREE
 from ledger.rules.operations.battle.encounters import intent_text
 from ledger.rules.operations.battle.plans import plan_text
+from ledger.rules.operations.changes import PenaltyBlocked
 from ledger.rules.operations.forces import Troop, assets_text
 from ledger.rules.operations.grid import cell_name, column_name
 from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.movement.travel import has_free_move
-from ledger.rules.operations.reasons import WORDS
 from ledger.rules.operations.scores import army_combat, battle_score, mounts
 from ledger.rules.operations.sight import cells_of_note, view_of, view_text
 from ledger.rules.operations.state import HALVES, Intent, Sighting, Theatre
@@ -103,11 +103,7 @@ def _notes(state: Theatre, troop: Troop) -> Iterator[str]:
                 "Rations: {rations}, and it needs {units} at dusk.", rations=rations, units=state.units(troop)
             )
     if troop.blocked:
-        yield _(
-            "{troop} ignores its “{penalty}” penalty until dawn.",
-            troop=troop.name,
-            penalty=_(WORDS[troop.blocked]),
-        )
+        yield PenaltyBlocked(side=troop.side, troop=troop.name, penalty=troop.blocked).tell()
     for day in sorted({day for day, _count in troop.convalescents}):
         count = sum(count for its_day, count in troop.convalescents if its_day == day)
         yield ngettext(

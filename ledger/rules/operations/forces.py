@@ -102,6 +102,12 @@ class Troop:
     def serving(self) -> list[Asset]:
         return [asset for asset in self.assets if not asset.captured]
 
+    def check_at(self, cell: str | None) -> None:
+        if cell not in (None, self.cell):
+            raise Refusal(
+                _("{troop} is at {cell}, not {other}.", troop=self.name, cell=self.cell, other=cell)
+            )
+
     def rest(self) -> None:
         self.fatigue = self.withdrawals = 0
         self.free_moves, self.has_attacked, self.provisioned, self.blocked = (), False, None, None

@@ -4,7 +4,7 @@
 receipts and what is awaited never read `truth`, so the fog of war (O11) has one exit: `sight.look`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -55,6 +55,9 @@ class Muster(Model):
     strategist: int | None = None
     archers: bool
     assets: list[str]
+
+    def troop(self, side: str, assets: Iterable[Asset]) -> Troop:
+        return Troop(side=side, assets=tuple(assets), **self.model_dump(exclude={"assets"}))
 
 
 class Setup(Model):
@@ -297,11 +300,7 @@ def lexicon_of(unknown: str, names: list[str]) -> Lexicon:
 
 def new_theatre(setup: Setup) -> Theatre:
     troops = [
-        Troop(
-            side=side,
-            assets=tuple(map(setup.new_asset, muster.assets)),
-            **muster.model_dump(exclude={"assets"}),
-        )
+        muster.troop(side, map(setup.new_asset, muster.assets))
         for side, musters in setup.sides.items()
         for muster in musters
     ]

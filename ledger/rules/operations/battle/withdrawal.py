@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 from ledger.core.act import Act
 from ledger.core.model import Order
-from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.rules.operations.battle.battles import settle, wear
 from ledger.rules.operations.battle.encounters import meet
@@ -110,15 +109,7 @@ class Withdraw(Order):
             raise out_of_turn(state, fault)
         troops = named or state.lined_up(state.truth.at(encounter.cell, side), WithdrawalBegun)
         for troop in troops:
-            if troop.cell != encounter.cell:
-                raise Refusal(
-                    _(
-                        "{troop} is at {cell}, not {other}.",
-                        troop=troop.name,
-                        cell=troop.cell,
-                        other=encounter.cell,
-                    )
-                )
+            troop.check_at(encounter.cell)
             state.grid.check_step(troop.name, troop.cell, self.cell)
         return encounter, troops
 

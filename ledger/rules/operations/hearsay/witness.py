@@ -81,7 +81,8 @@ class Witness(Sightings):
 
     def recall_wear(self, troop: Troop) -> None:
         if self._may_block(troop):
-            troop.worn = not _is_about(self.ahead().next(EquipmentWorn), troop)
+            worn = self.ahead().next(EquipmentWorn)
+            troop.worn = (worn.get("side"), worn.get("troop")) != troop.key
 
     def score(self, troop: Troop, scored: Scored) -> Score:
         view = self.state.seen[troop.key].view
@@ -155,7 +156,3 @@ class Witness(Sightings):
 
 def terms_of(score: Score, why: str) -> list[Term]:
     return [term for term in score.terms if term.why == why]
-
-
-def _is_about(event: Json, troop: Troop) -> bool:
-    return (event.get("side"), event.get("troop")) == troop.key

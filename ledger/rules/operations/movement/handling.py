@@ -122,10 +122,7 @@ class Split(Step):
                 ),
                 "O2",
             )
-        if spelled(self.name, {other.name: other for other in own}):
-            raise Refusal(_("The name “{name}” is already taken.", name=self.name), "O2")
-        if len(own) >= MOST_TROOPS:
-            raise Refusal(_("A side has at most {limit} troops.", limit=MOST_TROOPS), "O2")
+        check_new_troop(self.name, own)
         if self.commander not in (None, troop.commander):
             raise Refusal(
                 _("{commander} doesn't lead {troop}.", commander=self.commander, troop=troop.name), "O2"
@@ -184,6 +181,13 @@ class Block(Step):
                 _("{commander} has already blocked a penalty today.", commander=troop.commander), "O6"
             )
         march.record(changes.PenaltyBlocked(**march.about(troop), penalty=self.penalty))
+
+
+def check_new_troop(name: str, own: list[Troop]) -> None:
+    if spelled(name, {troop.name: troop for troop in own}):
+        raise Refusal(_("The name “{name}” is already taken.", name=name), "O2")
+    if len(own) >= MOST_TROOPS:
+        raise Refusal(_("A side has at most {limit} troops.", limit=MOST_TROOPS), "O2")
 
 
 def _give(march: March, troop: Troop, lots: list[Lot], other: Troop, *, same_hands: bool = False) -> None:

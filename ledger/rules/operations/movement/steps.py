@@ -46,7 +46,7 @@ class Go(Step):
 
     def run(self, march: March) -> None:
         troop = march.troop(self.troop)
-        _check_stands(troop, self.origin)
+        troop.check_at(self.origin)
         for cell in filter(None, (self.cell, self.onward)):
             march.state.grid.check_step(troop.name, troop.cell, cell)
             if riding := troop.name in march.acted:
@@ -103,7 +103,7 @@ class Attack(Step):
 
     def run(self, march: March) -> None:
         troop = self._attacker(march)
-        _check_stands(troop, self.cell)
+        troop.check_at(self.cell)
         _check_has_not_acted(march, troop)
         enemies = march.enemies_at(troop.cell)
         if not enemies or self.target not in (None, *enemies):
@@ -141,7 +141,7 @@ class Consolidate(Step):
 
     def run(self, march: March) -> None:
         troop = march.troop(self.troop)
-        _check_stands(troop, self.cell)
+        troop.check_at(self.cell)
         if not march.state.commander(troop).consolidates:
             raise Refusal(_("{troop} has no commander who can consolidate.", troop=troop.name), "O6")
         if troop.consolidated:
@@ -165,11 +165,6 @@ STEPS = Steps(
     N_("TROOP to CELL; …"),
     semicolons=True,
 )
-
-
-def _check_stands(troop: Troop, cell: str | None) -> None:
-    if cell not in (None, troop.cell):
-        raise Refusal(_("{troop} is at {cell}, not {other}.", troop=troop.name, cell=troop.cell, other=cell))
 
 
 def _check_has_not_acted(march: March, troop: Troop) -> None:
