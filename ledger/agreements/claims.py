@@ -9,6 +9,7 @@ from ledger.agreements.options import on_clause
 from ledger.agreements.terms import WORDS, Agreement, Promise
 from ledger.agreements.verdicts import PromiseEvent, break_promises, judge
 from ledger.core.act import Act
+from ledger.core.amend import french_with_reason
 from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
@@ -112,10 +113,8 @@ class Forgive(OnPromises):
         return on_clause(cls, seat, _("Forgive a breach"), fits)
 
 
-def _unsettled_oaths(promises: list[Promise]) -> list[Promise]:
-    return [
-        promise for promise in promises if promise.kind == "oath" and promise.status in ("open", "untested")
-    ]
+def _is_unsettled_oath(promise: Promise) -> bool:
+    return promise.kind == "oath" and promise.status in ("open", "untested")
 
 
 class Confirm(OnPromises):
@@ -128,7 +127,7 @@ class Confirm(OnPromises):
 
     def decide(self, state: AgreementState, act: Act) -> None:
         agreement, promises = self.promises(state, act.actor)
-        oaths = [oath for oath in _unsettled_oaths(promises) if oath.beneficiary == act.actor]
+        oaths = [oath for oath in promises if _is_unsettled_oath(oath) and oath.beneficiary == act.actor]
         if not oaths:
             raise Refusal(_("No oath to {name} awaits a word there.", name=act.actor))
         for oath in self.of_one_clause(oaths):
@@ -137,7 +136,7 @@ class Confirm(OnPromises):
     @classmethod
     def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
         def fits(promise: Promise) -> bool:
-            return promise.beneficiary == seat.actor and bool(_unsettled_oaths([promise]))
+            return promise.beneficiary == seat.actor and _is_unsettled_oath(promise)
 
         return on_clause(cls, seat, _("Confirm an oath"), fits)
 
@@ -152,7 +151,7 @@ class Admit(OnPromises):
 
     def decide(self, state: AgreementState, act: Act) -> None:
         agreement, promises = self.promises(state, act.actor)
-        oaths = [oath for oath in _unsettled_oaths(promises) if oath.debtor == act.actor]
+        oaths = [oath for oath in promises if _is_unsettled_oath(oath) and oath.debtor == act.actor]
         if not oaths:
             raise Refusal(_("No oath of {name} awaits a word there.", name=act.actor))
         for oath in self.of_one_clause(oaths):
@@ -161,7 +160,7 @@ class Admit(OnPromises):
     @classmethod
     def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
         def fits(promise: Promise) -> bool:
-            return promise.debtor == seat.actor and bool(_unsettled_oaths([promise]))
+            return promise.debtor == seat.actor and _is_unsettled_oath(promise)
 
         return on_clause(cls, seat, _("Admit a broken oath"), fits)
 
@@ -248,14 +247,9 @@ class RulingGiven(PromiseEvent):
 class Rule(OnPromises):
     VERB = "rule"
     ENGLISH = ("rule {name} [clause {clause}] {verdict} [by {debtor}] [to {beneficiary}] because {because}",)
-    FRENCH = (
-        "juge|juger|tranche|trancher ((la) clause {clause} de|d'|du) {name} [clause {clause}] {verdict} [par "
-        "{debtor}] [envers "
-        "{beneficiary}] car {because}",
-        "juge|juger|tranche|trancher ((la) clause {clause} de|d'|du) {name} [clause {clause}] {verdict} [par "
-        "{debtor}] [envers "
-        "{beneficiary}] parce que "
-        "{because}",
+    FRENCH = french_with_reason(
+        "juge|juger|tranche|trancher ((la) clause {clause} de|d'|du) {name} [clause {clause}] {verdict} "
+        "[par {debtor}] [envers {beneficiary}]"
     )
     ASKED_AS = (
         "rule on clause {clause} of {name} (:) {verdict} [by {debtor}] [to {beneficiary}] because {because}",

@@ -30,10 +30,10 @@ class ParsedPost(NamedTuple):
 
 
 def parse_orders(
-    text: str, rules: RuleSet, state: GameState | None, *, actor: str | None = None, file: str | None = None
+    text: str, rules: RuleSet, state: GameState | None, *, actor: str | None = None
 ) -> list[OrderLine]:
     """Every order of a file, or all its syntax errors at once. With `actor`, all orders are theirs."""
-    return parse_post(text, rules, state, actor=actor, file=file).drafts
+    return parse_post(text, rules, state, actor=actor).drafts
 
 
 def parse_post(

@@ -35,7 +35,7 @@ class TableScene(Scene):
         return [fields]
 
     def is_foreign(self, token: Token) -> bool:
-        own = self.state.army("attacker" if self.actor == self.state.attacker else "defender")
+        own = self.state.army(self.state.role_of(self.actor))
         return token.kind == "unit" and all(unit.name not in token.values for unit in own)
 
 

@@ -61,7 +61,7 @@ class Token:
     def awaits_rescue(self) -> bool:
         return self.revealed and self.civilians > 0 and self.rescued_by is None
 
-    def show(self, content: str, models: int = 10) -> None:
+    def show(self, content: str, models: int) -> None:
         self.content = content
         self.civilians = models if content == CIVILIANS else 0
 
