@@ -8,7 +8,7 @@ from pydantic import Field
 from ledger import limits
 from ledger.agreements import clause_forms
 from ledger.agreements.book import BOUND_IN_SECRET, KIND_WORDS, SECRET, AgreementState, SecretAgreement
-from ledger.agreements.options import his_agreements, on_agreement, proposal_matter
+from ledger.agreements.options import on_agreement, own_agreements, proposal_decision
 from ledger.agreements.signing import bind, duties_of, last_turn_of
 from ledger.agreements.terms import WORDS, Agreement, AnyClause, Kind, Terms
 from ledger.core.act import Act, Ahead
@@ -306,12 +306,12 @@ class Sign(_OnAgreement):
 
     @classmethod
     def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
-        for agreement in his_agreements(seat):
+        for agreement in own_agreements(seat):
             if cls.fits(agreement, seat.actor):
                 sign, others = cls(name=agreement.name), set(agreement.unsigned) - {seat.actor}
                 obstacle = seat.refusal(sign)
                 why_not = [_("It can't be signed now. {reason}", reason=obstacle)] if obstacle else []
-                decision = proposal_matter(seat, agreement, *why_not)
+                decision = proposal_decision(seat, agreement, *why_not)
                 waits = _("Still to sign after you: {names}.", names=listing(sorted(others)))
                 if not obstacle:
                     yield Answer(sign, _("Sign"), waits if others else _("It binds at once."), about=decision)

@@ -11,7 +11,7 @@ from ledger.core.act import Act
 
 
 def release(state: AgreementState, act: Act, player: str) -> None:
-    """Their public agreements. The event that records their departure calls `Book.witness_departure`."""
+    """Free a player from their public agreements. For secret ones, see `Book.witness_departure`."""
     for agreement in state.agreements.live():
         parties = agreement.terms.parties
         if player in parties and agreement.status == "proposed":

@@ -11,8 +11,8 @@ from ledger.options.offers import Chosen, Decision, Field, Form, Option, Pick
 from ledger.options.seat import Seat
 
 
-def his_agreements(seat: Seat[AgreementState]) -> list[Agreement]:
-    """Those that aren't settled, or have arrears; and their secret ones, unless a namesake hides them."""
+def own_agreements(seat: Seat[AgreementState]) -> list[Agreement]:
+    """The player's agreements that are unsettled, in arrears, or secret with no public namesake."""
     book = seat.state.agreements
     for owed in book.arrears(seat.state.turn):
         book.get(owed.agreement)  # takes it off the shelf
@@ -29,7 +29,7 @@ def is_secret(state: AgreementState, agreement: Agreement) -> bool:
     return any(secret.agreement is agreement for secret in state.agreements.secret.values())
 
 
-def proposal_matter(seat: Seat[AgreementState], agreement: Agreement, *more: str) -> Decision:
+def proposal_decision(seat: Seat[AgreementState], agreement: Agreement, *more: str) -> Decision:
     terms = agreement.terms
     heading = _(
         "{kind} between {parties}, {term}.",
@@ -54,7 +54,7 @@ def on_agreement(
 ) -> Iterator[Form]:
     options = [
         Option(agreement.name, agreement.name, agreement.terms.summary())
-        for agreement in his_agreements(seat)
+        for agreement in own_agreements(seat)
         if fits(agreement)
     ]
     if options:
@@ -71,7 +71,7 @@ def on_clause(
             _("{agreement}, clause {number}", agreement=agreement.name, number=promise.clause),
             f"{agreement.clause_of(promise)} ({_(WORDS[promise.status])})",
         )
-        for agreement in his_agreements(seat)
+        for agreement in own_agreements(seat)
         for promise in agreement.promises
         if fits(promise)
     }

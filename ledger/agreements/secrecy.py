@@ -69,7 +69,7 @@ class Disclose(Order):
 
 
 def disclose_all(state: AgreementState, act: Act) -> None:
-    """For the campaign's end."""
+    """Disclose every secret agreement in force, as the campaign ends."""
     act.consult(state.seals.select(SECRET))
     for entry, secret in list(state.agreements.secret.items()):
         if secret.agreement.status == "active":

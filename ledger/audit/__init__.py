@@ -5,7 +5,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from ledger.audit.exports import lines_of_export, with_the_shells_share
+from ledger.audit.exports import blaming_powershell, lines_of_export
 from ledger.audit.findings import Audit
 from ledger.audit.two_cores import audit_on_two_cores
 from ledger.audit.walk import Lines, Progress, audit_lines
@@ -25,9 +25,7 @@ def verify(
     heads = [given.strip().lower() for given in ([head] if isinstance(head, str) else head or ())]
     audit = audit_on_two_cores if two_cores else audit_lines
     if isinstance(lines, str | PathLike):
-        return with_the_shells_share(
-            audit(partial(lines_of_export, Path(lines)), heads, progress), Path(lines)
-        )
+        return blaming_powershell(audit(partial(lines_of_export, Path(lines)), heads, progress), Path(lines))
     if not callable(lines):
         lines = partial(iter, [kept for line in lines if (kept := line.rstrip(b"\r\n"))])
     return audit(lines, heads, progress)

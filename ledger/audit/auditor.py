@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from ledger.audit.checked_act import CheckedAct, OnlyASeal, StillSealed
+from ledger.audit.checked_act import CheckedAct, SealOnlyOrder, StillSealed
 from ledger.audit.checks import (
     check_counters,
     check_no_repeated_key,
@@ -15,7 +15,7 @@ from ledger.audit.checks import (
 )
 from ledger.audit.comparing import is_part_of, is_record_of, is_written_as
 from ledger.audit.findings import Audit, Waiting
-from ledger.audit.warnings import Watch
+from ledger.audit.warnings import WarningFinder
 from ledger.core.act import Ahead, Command
 from ledger.core.common_orders import EndCampaign
 from ledger.core.dice import SEED_BYTES, DiceCommitted, DiceRevealed
@@ -61,7 +61,7 @@ class Auditor:
     missing_heads: list[str] = field(default_factory=list)  # the wanted hashes that no line has had yet
     ending_entry: int = 0  # it ends the campaign, and so fails if any seal is still closed
     last_count: str = "verified"
-    watch: Watch = field(default_factory=Watch)
+    watch: WarningFinder = field(default_factory=WarningFinder)
     game: Game = field(init=False)
 
     def __post_init__(self) -> None:
@@ -199,7 +199,7 @@ class Auditor:
         for kind in kinds:
             if order := kind.stand_in(self.game.state, Ahead(entry.events, entry.rolls)):
                 return order
-        return OnlyASeal() if all(kind.SEALED_ALONE for kind in kinds) else None
+        return SealOnlyOrder() if all(kind.SEALED_ALONE for kind in kinds) else None
 
     def _judge(self, entry: Entry, act: CheckedAct, revision: int, decide_again: Callable[[], None]) -> None:
         state = self.game.state

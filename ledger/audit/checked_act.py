@@ -94,7 +94,7 @@ class CheckedAct(Act):
         self.state.dice.seed = self._known.get(commitment)
 
 
-class OnlyASeal(Order):
+class SealOnlyOrder(Order):
     """Stands in for an order that has no public effect. It may open the seals that it replaces."""
 
     def decide(self, state: GameState, act: CheckedAct) -> None:

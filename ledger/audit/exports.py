@@ -27,8 +27,8 @@ def lines_of_export(path: Path) -> Iterator[bytes]:
                 yield kept
 
 
-def with_the_shells_share(audit: Audit, path: Path) -> Audit:
-    """PowerShell's ">" reads a program's UTF-8 in the console's code page, and saves the result as UTF-16."""
+def blaming_powershell(audit: Audit, path: Path) -> Audit:
+    """Name PowerShell's ">" as the cause of a failure on accents in a UTF-16 file: it garbles them."""
     if audit.first_bad is None:
         return audit
     with path.open("rb") as export:

@@ -21,7 +21,7 @@ def audit_lines(lines: Lines, heads: list[str], progress: Progress) -> Audit:
 
 
 def look_ahead(auditor: Auditor, lines: Iterable[bytes]) -> int:
-    """What opens a secret comes after its use. Returns the number of lines."""
+    """Gather the secrets that later lines open, and return the number of lines."""
     total = 0
     for total, line in enumerate(lines, start=1):
         auditor.look_ahead(total, line)

@@ -40,7 +40,7 @@ _BY_HAND = ("adjust", "reinforce")  # how the stored verbs of such orders begin
 
 @dataclass(frozen=True)
 class Caveat:
-    """A warning."""
+    """A warning that an entry rests on the referee's word."""
 
     entry: int
     kind: str
@@ -56,15 +56,15 @@ class Caveat:
 
 def warnings_in(lines: Iterable[bytes], about: Collection[int] | None = None) -> list[Caveat]:
     """`lines` are whole turns: one, or all. `about` keeps what bears on some entries, such as a battle's."""
-    watched = Watched(lines)
+    watched = TurnWarnings(lines)
     return watched.found if about is None else watched.about(about)
 
 
-class Watched:
-    """The warnings of whole turns, for one who asks about several parts of them."""
+class TurnWarnings:
+    """The warnings of whole turns, found once so that several parts of them can be asked about."""
 
     def __init__(self, lines: Iterable[bytes]) -> None:
-        watch, self._turns, self._rolled = Watch(), dict[int, int](), set[int]()
+        watch, self._turns, self._rolled = WarningFinder(), dict[int, int](), set[int]()
         for entry in map(read_entry, lines):
             watch.see(entry)
             self._turns[entry.n] = entry.turn
@@ -121,7 +121,7 @@ def about_entries(entries: list[int], text: str, most: int = 12) -> str:
 
 
 @dataclass
-class Watch:
+class WarningFinder:
     """Finds the warnings of entries that it is shown in order."""
 
     found: list[Caveat] = field(default_factory=list)
@@ -132,7 +132,7 @@ class Watch:
     _phrases: list[tuple[int, bool]] = field(default_factory=list)
     _stirred: set[str] = field(default_factory=set)  # the turn's values of luck that hold a player's phrase
 
-    def copy(self) -> "Watch":
+    def copy(self) -> "WarningFinder":
         return replace(self, found=[*self.found], _phrases=[*self._phrases], _stirred={*self._stirred})
 
     def see(self, entry: Entry) -> None:

@@ -64,7 +64,7 @@ def _lines_of(message: Message, game: Game) -> tuple[list[Line], list[Caution]]:
         )
     except Refusals as refusals:
         raise refusals if message.token else pointing_to_read(refusals) from None  # a page has no commands
-    return [*post.drafts], post.warnings
+    return [*post.order_lines], post.warnings
 
 
 def _play(

@@ -17,7 +17,7 @@ _CLOSING = re.compile(r"(?:\[|<)/([a-z][a-z0-9]*+)|(~~)", re.IGNORECASE)
 _BLOCKS = (Role.QUOTE, Role.CODE, Role.SIGNATURE)
 
 
-class Cut(NamedTuple):
+class VisibleLine(NamedTuple):
     number: int
     fragment: Fragment
     within: Role | None  # a quotation, a signature or a code block; or IMAGE, for a line with only that
@@ -36,7 +36,7 @@ class Blocks:
         self._open: list[_Open] = []
         self._raw: tuple[re.Pattern[str], _Open] | None = None  # in it, only its closing tag is markup
         self._fragment, self._first = Fragment(), 0
-        self._cuts: list[Cut] = []
+        self._cuts: list[VisibleLine] = []
         self._number, self._line, self._position = 0, "", 0
         self._muted = ""  # after a "#" or a ">", a tag may close what is open, but opens nothing
         self._in_row = self._new_cell = self._broken = self._has_image = self._is_html = False
@@ -51,7 +51,7 @@ class Blocks:
             self._raw or self._in_row
         )
 
-    def read(self, number: int, line: str, *, quoted: bool = False) -> Iterator[Cut]:
+    def read(self, number: int, line: str, *, quoted: bool = False) -> Iterator[VisibleLine]:
         self._number, self._position, self._muted = number, 0, ">" * quoted
         self._line = line = line.replace(HELD, "\ufffd").replace(GAP, "\ufffd")
         while self._position < len(line):
@@ -67,7 +67,7 @@ class Blocks:
         cuts, self._cuts = self._cuts, []
         return iter(cuts)
 
-    def finish(self) -> list[Cut]:
+    def finish(self) -> list[VisibleLine]:
         self._cut()
         for name, role, line, closing in [*self._open[::-1], *(self._raw[1:] if self._raw else ())]:
             if role is Role.QUOTE and closing.startswith("["):
@@ -277,10 +277,10 @@ class Blocks:
     def _cut(self) -> None:
         within = next((role for role in (Role.QUOTE, Role.SIGNATURE, Role.CODE) if self._is_open(role)), None)
         if self._fragment.parts:
-            self._cuts.append(Cut(self._first, self._fragment, within))
+            self._cuts.append(VisibleLine(self._first, self._fragment, within))
             self._fragment = Fragment()
         elif self._has_image and within in (None, Role.CODE):
-            self._cuts.append(Cut(self._number, Fragment(), Role.IMAGE))
+            self._cuts.append(VisibleLine(self._number, Fragment(), Role.IMAGE))
         self._broken = self._has_image = False
         self._muted = ""
 

@@ -62,7 +62,7 @@ def not_an_order() -> Prose:
 
 
 def pointing_to_read(refusals: Refusals) -> Refusals:
-    """Once, at the last line that is prose."""
+    """Suggest “campaign read” once, at the last line that is prose."""
     for fault in [fault for fault in refusals.faults if isinstance(fault, Prose)][-1:]:
         fault.message += " " + _("To have a post read as it was written, use “campaign read”.")
     return refusals

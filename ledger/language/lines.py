@@ -1,4 +1,4 @@
-"""One line to a draft: who gives the order, for whom, and what it is."""
+"""Parsing one line: who gives the order, for whom, and what it is."""
 
 import unicodedata
 
@@ -19,7 +19,7 @@ from ledger.names import REFEREE_NAMES, fold
 def parse_line(
     number: int, reader: Reader, rules: RuleSet, signed_in: str | None, *, is_first: bool
 ) -> OrderLine:
-    """No order comes before the first of a text, so what is awaited now is what it answers."""
+    """The order on a line. Only the first of a text may be a bare answer to what is awaited now."""
     actor, position = _actor(reader, rules, signed_in)
     absent = None
     if reader.key(position) in ("for", "pour"):
@@ -38,7 +38,7 @@ def parse_line(
 
 
 def reads_as_order(reader: Reader, rules: RuleSet) -> bool:
-    """Whoever gives it. A verb and a figure are enough: it may be wrapped, or hold a slip."""
+    """Whether a line looks like anyone's order. A verb and a figure are enough: it may hold a slip."""
     colons = [index + 1 for index, token in enumerate(reader.tokens) if token.key == ":"]
     for start in (0, *colons[:2]):
         position = without_subject(reader, rules, start)

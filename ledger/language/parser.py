@@ -1,4 +1,4 @@
-"""A file or a post to drafts: the syntax of the whole of it, before any order is decided."""
+"""Parsing a whole file or post into order lines, before any order is decided."""
 
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from ledger.language.pastes import PostLine, Voice
 from ledger.language.patterns import Reader, Slot
 from ledger.language.posts import sorted_lines
 from ledger.language.tokens import tokenize, without_comment
-from ledger.language.wrapping import Start, continued
+from ledger.language.wrapping import OrderSoFar, continued
 
 _MOST_FAULTS = 200
 _MOST_REMEMBERED = 1000
@@ -25,7 +25,7 @@ _MOST_STARTS = 4
 
 
 class ParsedPost(NamedTuple):
-    drafts: list[OrderLine]
+    order_lines: list[OrderLine]
     warnings: list[Caution]
 
 
@@ -33,7 +33,7 @@ def parse_orders(
     text: str, rules: RuleSet, state: GameState | None, *, actor: str | None = None
 ) -> list[OrderLine]:
     """Every order of a file, or all its syntax errors at once. With `actor`, all orders are theirs."""
-    return parse_post(text, rules, state, actor=actor).drafts
+    return parse_post(text, rules, state, actor=actor).order_lines
 
 
 def parse_post(
@@ -51,10 +51,10 @@ def parse_post(
     if parser.faults:
         raise Refusals(parser.faults)
     warnings = parser.doubts.cautions()
-    if not parser.drafts:
+    if not parser.order_lines:
         notes = [_("There is no order in this text."), *(warning.text for warning in warnings)]
         raise Refusal("\n".join(notes)).at(file)
-    return ParsedPost(parser.drafts, warnings)
+    return ParsedPost(parser.order_lines, warnings)
 
 
 def read_phrase(slot: Slot, text: str, state: GameState) -> Any:
@@ -72,19 +72,19 @@ def read_phrase(slot: Slot, text: str, state: GameState) -> Any:
 class _Parser:
     def __init__(self, rules: RuleSet, state: GameState | None, actor: str | None, file: str | None) -> None:
         self._rules, self._state, self._actor, self._file = rules, state, actor, file
-        self.drafts: list[OrderLine] = []
+        self.order_lines: list[OrderLine] = []
         self.faults: list[Refusal] = []
         self.doubts = Doubts()
         self._new_names: set[str] = set()
         self._read: dict[
             tuple[str, int], OrderLine
         ] = {}  # a line that comes back is read once, until a name is made
-        self._starts: list[Start] = []
+        self._starts: list[OrderSoFar] = []
         self._above = 0  # the number of the last line that was taken
         self._examined = 0
 
     def take(self, line: PostLine) -> None:
-        text, before = without_comment(line.text), (len(self.drafts), len(self.faults))
+        text, before = without_comment(line.text), (len(self.order_lines), len(self.faults))
         result = self._attempt(line.number, text)
         if isinstance(result, Refusal) and (bare := without_smileys(text)) != text.strip():
             result = self._attempt(line.number, text := bare)
@@ -94,9 +94,9 @@ class _Parser:
             self.doubts.played.setdefault(line.doubt, []).append(line.number)
         starts = self._starts if line.number - self._above <= 1 else []
         self._above = line.number
-        self._starts = [Start(line.number, text, isinstance(result, OrderLine), before)]
+        self._starts = [OrderSoFar(line.number, text, isinstance(result, OrderLine), before)]
         if isinstance(result, OrderLine):
-            self.drafts.append(result)
+            self.order_lines.append(result)
         elif not self._continue(starts, line._replace(text=text.strip())):
             above = starts[0].text.rstrip() if starts else ""
             if isinstance(result, Prose) and above.endswith((",", ";")):  # it was meant to go on
@@ -128,21 +128,22 @@ class _Parser:
 
     def _is_order(self, line: PostLine) -> bool:
         if not (
-            self._reads_as_order(line.text) and isinstance(draft := self._attempt(0, line.text), OrderLine)
+            self._reads_as_order(line.text)
+            and isinstance(order_line := self._attempt(0, line.text), OrderLine)
         ):
             return False
         try:
-            draft.bind(self._state)
+            order_line.bind(self._state)
         except Refusal:  # a motto, such as "Defend the weak"
             return False
         return True
 
-    def _continue(self, starts: list[Start], line: PostLine) -> bool:
+    def _continue(self, starts: list[OrderSoFar], line: PostLine) -> bool:
         """Whether the line completes an order that began above, whose faults are then none."""
         for start in starts:
-            for longer, draft in continued(start, line, self._attempt, self._state):
-                if draft:
-                    self.drafts[start.before[0] :] = [draft]
+            for longer, order_line in continued(start, line, self._attempt, self._state):
+                if order_line:
+                    self.order_lines[start.before[0] :] = [order_line]
                     del self.faults[start.before[1] :]
                     self._starts = [longer]
                     return True
@@ -155,14 +156,14 @@ class _Parser:
             return OrderLine(number, *same[1:])
         try:
             reader = self._reader(text, self._new_names)
-            draft = parse_line(
-                number, reader, self._rules, self._actor, is_first=not self.drafts and not self.faults
+            order_line = parse_line(
+                number, reader, self._rules, self._actor, is_first=not self.order_lines and not self.faults
             )
         except Refusal as fault:
             return fault
-        if self.drafts and len(self._read) < _MOST_REMEMBERED:
-            self._read[key] = draft
-        return draft
+        if self.order_lines and len(self._read) < _MOST_REMEMBERED:
+            self._read[key] = order_line
+        return order_line
 
     def _reads_as_order(self, text: str) -> bool:
         self._examined += 1

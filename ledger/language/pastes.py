@@ -9,7 +9,7 @@ from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.text import on_line
-from ledger.language.blocks import Blocks, Cut
+from ledger.language.blocks import Blocks, VisibleLine
 from ledger.language.markup import MAY_HAVE_MARKUP, plain_text
 from ledger.language.tags import Role
 
@@ -121,7 +121,7 @@ class _Post:
             self._rest = Voice.SIGNATURE, _("What follows the rule may be a signature.")
         return self._rest is not None
 
-    def _seen(self, cut: Cut) -> PostLine:
+    def _seen(self, cut: VisibleLine) -> PostLine:
         number, fragment, within = cut
         if within is Role.IMAGE:
             return PostLine(number, _("(image)"), Voice.IMAGE)

@@ -13,7 +13,7 @@ Wording = tuple[type[Order], str]  # an order, and one of its patterns
 
 
 def first_words(order: type[Order], code: str | None = None) -> list[str]:
-    """Those of one language, or all that are read."""
+    """The words that an order starts with: in one language, or all that are read."""
     patterns = patterns_in(order, code) if code else _patterns(order)
     words = [word for pattern in patterns for word in _starts(order, pattern)]
     return words if code else [*words, *_infinitives(order)]
@@ -34,7 +34,7 @@ def forms_by_verb(rules: RuleSet) -> dict[str, list[Wording]]:
 
 
 def forms_at(reader: Reader, rules: RuleSet, position: int) -> Iterator[Wording]:
-    """Those whose verb the setup gives come first: "found a colony" must not be read as "found NATION"."""
+    """The patterns that may start here. The setup's verbs come first: "found a colony" founds no nation."""
     for form, lexicon in setup_verbs(reader, rules):
         ends = range(position + 1, min(position + lexicon.most_words, len(reader.tokens)) + 1)
         if any(lexicon.knows(reader.span(position, end)) for end in ends):

@@ -15,21 +15,21 @@ from ledger.language.tokens import UnclosedText
 Attempt = Callable[[int, str], OrderLine | Refusal]
 
 
-class Start(NamedTuple):
+class OrderSoFar(NamedTuple):
     """Lines that the next one may continue."""
 
     number: int
     text: str
     whole: bool  # an order as it stands
-    before: tuple[int, int]  # how many drafts and faults came before it
+    before: tuple[int, int]  # how many orders and faults came before it
     listing: bool = False  # each further line may be an item
     seam: str = ""  # the words on each side of the line end at which it was last whole
 
 
 def continued(
-    start: Start, line: PostLine, attempt: Attempt, state: GameState | None
-) -> Iterator[tuple[Start, OrderLine | None]]:
-    """The ways to go on with a line that is no order by itself, each with its draft if it makes one."""
+    start: OrderSoFar, line: PostLine, attempt: Attempt, state: GameState | None
+) -> Iterator[tuple[OrderSoFar, OrderLine | None]]:
+    """The ways to go on with a line that is no order by itself, each with its order if it makes one."""
     above, below = start.text.rstrip(), line.text
     if not above or len(above) + len(below) >= limits.LINE_CHARACTERS - 1:
         return
@@ -38,9 +38,9 @@ def continued(
     for text in _joined(above, line, listing=listing, whole=start.whole):
         result = attempt(start.number, text)
         if isinstance(result, Unfinished | UnclosedText):
-            yield Start(start.number, text, False, start.before, listing, seam), None
+            yield OrderSoFar(start.number, text, False, start.before, listing, seam), None
         elif isinstance(result, OrderLine) and not (seam and _runs_across(result.order, seam, state)):
-            yield Start(start.number, text, True, start.before, listing), result
+            yield OrderSoFar(start.number, text, True, start.before, listing), result
 
 
 def _joined(above: str, line: PostLine, *, listing: bool, whole: bool) -> Iterator[str]:

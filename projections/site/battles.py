@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from itertools import groupby
 from operator import itemgetter
 
-from ledger.audit.warnings import Watched, grouped, heading
+from ledger.audit.warnings import TurnWarnings, grouped, heading
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from projections.site.page import Missing, Page
@@ -57,9 +57,9 @@ def battle_events(visit: Visit, number: int) -> list[Json]:
     return steps
 
 
-def _watched(visit: Visit, turn: int) -> Watched:
+def _watched(visit: Visit, turn: int) -> TurnWarnings:
     lines = visit.column("SELECT line FROM entries JOIN lines USING (n) WHERE turn = ? ORDER BY n", turn)
-    return Watched(line.encode() for line in lines)
+    return TurnWarnings(line.encode() for line in lines)
 
 
 def paged_steps(visit: Visit, number: int, steps: list[Json]) -> Json:

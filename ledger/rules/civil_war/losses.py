@@ -179,7 +179,7 @@ def _check_not_the_defenders_doing(state: Tabletop, actor: str, by: str | None) 
 
 
 def would_end_reveals(state: Tabletop, actor: str, unit: Unit) -> bool:
-    """In the defender's turn, an attacking unit's losses count as their first action, whoever enters them."""
+    """Whether the attacker, by entering these losses, would end the defender's chance to reveal units."""
     is_the_attackers_own = actor == state.attacker and unit.role == "attacker"
     may_reveal = state.active == "defender" and not state.defender_has_acted
     return is_the_attackers_own and may_reveal and any(each.is_hidden for each in state.units.values())

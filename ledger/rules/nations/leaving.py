@@ -144,7 +144,7 @@ def _check_out_of_battle(state: World, name: str) -> None:
 
 
 def _cancel_debts(state: World, act: Act, name: str) -> None:
-    """Open promises become void. These were broken once, and still had arrears or instalments to come."""
+    """Cancel what is still owed on the nation's broken promises, and on those broken toward it."""
     book = state.agreements
     in_arrears = [book[owed.agreement] for owed in book.arrears(state.turn) if name in owed[:2]]
     for agreement in {agreement.name: agreement for agreement in (*in_arrears, *book.live())}.values():

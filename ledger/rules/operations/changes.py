@@ -215,7 +215,7 @@ class TroopSplit(Placing):
     TYPE = "troop.split"
     part: str
     soldiers: int
-    commander: str | None = None  # if he goes with the part
+    commander: str | None = None  # set if the commander goes with the part
 
     def change(self, troop: Troop, forces: Forces) -> None:
         for other in forces.of(self.side):

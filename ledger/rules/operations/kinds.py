@@ -34,7 +34,7 @@ class Commander(Model):
     free_moves: Annotated[StrictInt, Field(ge=-2, le=10)] = 0  # more or fewer a day
     blocks_penalty: StrictBool = False
     consolidates: StrictBool = False
-    deserted: StrictBool = False  # after a critical failure, his men leave twice as fast
+    deserted: StrictBool = False  # after a critical failure, the troop's men leave twice as fast
 
 
 PLACES = {

@@ -102,7 +102,7 @@ def view_of(state: Theatre, troop: Troop) -> View:
 
 
 def troop_of(view: View) -> Troop:
-    """As far as a sighting shows it."""
+    """A troop, as far as a sighting shows it."""
     return Troop(
         side=view.side,
         name=view.name,
@@ -149,12 +149,12 @@ def view_text(view: View) -> str:
 
 
 def read_truth(state: Theatre, act: Act) -> None:
-    """Before reading `state.truth` for facts that the actor knows."""
+    """Declare that a decision reads `state.truth`, for facts that the actor knows."""
     (act.stand_in if state.hearsay else act.rely_on)(state.seals.newest(TROOPS, state.players()))
 
 
 def discover(state: Theatre, act: Act) -> None:
-    """Before reading `state.truth` for an outcome that may tell the actor something."""
+    """Declare that a decision reads `state.truth`, for an outcome that may tell the actor something."""
     act.stand_in(state.seals.newest(TROOPS, state.players()))
 
 

@@ -133,7 +133,7 @@ class Battle:
     fought: bool = False  # from the first die or arrow on
     edge: tuple[str, Scored] | None = None  # what the better strategist gives, and to whom
     loser: str | None = None  # of the last round
-    run: int = 0  # how many rounds running they have lost
+    run: int = 0  # how many rounds in a row the loser has lost
     deciding: list[str] = field(default_factory=list)  # who must still stay or withdraw, in order
     routed: str | None = None
     shooting: list[str] = field(default_factory=list)
@@ -180,7 +180,7 @@ class Theatre(AgreementState):
     seen_piles: dict[str, list[Asset]] = field(default_factory=dict)
     towers: dict[str, list[str]] = field(default_factory=dict)  # who holds each
     half: int = MORNING
-    chooser: str | None = None  # of the order of play, until they have chosen
+    chooser: str | None = None  # the side that has yet to choose the order of play
     order: list[str] = field(default_factory=list)
     turns: int = 0  # taken this half-day, by all sides
     passes: int = 0  # in this round

@@ -79,7 +79,7 @@ class WoundedReturned(TroopEvent):
 
 
 def pass_the_night(state: Theatre, act: Act, *, until_dawn: bool) -> None:
-    """Each side has one seal, even if it has nothing to hide."""
+    """Feed the troops and bring back the wounded. Each side gets one seal, even with nothing to hide."""
     if state.hearsay:
         state.hearsay.pass_the_night()
         return
@@ -101,7 +101,7 @@ def pass_the_night(state: Theatre, act: Act, *, until_dawn: bool) -> None:
 
 
 def food_of(state: Theatre, troop: Troop) -> list[Asset]:
-    """In the order in which it is eaten."""
+    """A troop's food, in the order in which it is eaten."""
     kinds = [kind for kind, effects in state.setup.assets.items() if effects.feeds]
     food = [asset for asset in troop.serving if asset.kind in kinds]
     return sorted(food, key=lambda asset: (kinds.index(asset.kind), asset.left))

@@ -2,7 +2,7 @@
 
 from ledger.audit.auditor import UNKNOWN_REVISION
 from ledger.audit.exports import GARBLED
-from ledger.audit.warnings import Caveat, Watch, grouped, heading
+from ledger.audit.warnings import Caveat, WarningFinder, grouped, heading
 from ledger.core.entry import read_entry
 from ledger.i18n import N_, _
 from ledger.registry import rule_set
@@ -125,9 +125,9 @@ def hashes(visit: Visit) -> str:
 def _warnings(visit: Visit) -> list[Caveat]:
     """Each visit reads only the entries that came since the one before."""
     key = __name__, "warnings"
-    n, head, watch = visit.site.kept.get(key, (0, None, Watch()))
+    n, head, watch = visit.site.kept.get(key, (0, None, WarningFinder()))
     if visit.value("SELECT hash FROM entries WHERE n = ?", n) != head:
-        n, watch = 0, Watch()
+        n, watch = 0, WarningFinder()
     watch = watch.copy()
     for (line,) in visit.connection.execute("SELECT line FROM lines WHERE n > ? ORDER BY n", [n]):
         watch.see(read_entry(line.encode()))

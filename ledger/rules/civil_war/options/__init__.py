@@ -1,1 +1,1 @@
-"""What each side is offered on their page."""
+"""What each side is offered on its page."""

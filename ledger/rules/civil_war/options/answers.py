@@ -40,13 +40,13 @@ def trap(seat: Seat[Tabletop]) -> Iterator[Offer]:
                 cost=_cost(seat, "trap"),
             )
             label = _("Spring the trap on token {token}", token=number)
-            yield Answer(order, label, consequence, about=_trap_matter(seat.state))
+            yield Answer(order, label, consequence, about=_trap_decision(seat.state))
 
 
 def satellite(seat: Seat[Tabletop]) -> Iterator[Offer]:
     if (number := seat.state.just_shifted) and seat.accepts(order := Satellite(token=number)):
         consequence = _("Token {token} is revealed. {cost}", token=number, cost=_cost(seat, "satellite"))
-        yield Answer(order, _("Call the satellite"), consequence, about=_satellite_matter(seat.state))
+        yield Answer(order, _("Call the satellite"), consequence, about=_satellite_decision(seat.state))
 
 
 def let_pass(seat: Seat[Tabletop]) -> Iterator[Offer]:
@@ -54,9 +54,9 @@ def let_pass(seat: Seat[Tabletop]) -> Iterator[Offer]:
     if may_answer(state) != seat.actor:
         return
     if state.trappable:
-        decision, consequence = _trap_matter(state), _("You keep the trap for other civilians.")
+        decision, consequence = _trap_decision(state), _("You keep the trap for other civilians.")
     else:
-        decision, consequence = _satellite_matter(state), _("You keep the satellite for another move.")
+        decision, consequence = _satellite_decision(state), _("You keep the satellite for another move.")
     yield Answer(Pass(), _("Let it pass"), consequence, about=decision)
 
 
@@ -68,7 +68,7 @@ def _cost(seat: Seat[Tabletop], stratagem: Stratagem) -> str:
     )
 
 
-def _trap_matter(state: Tabletop) -> Decision:
+def _trap_decision(state: Tabletop) -> Decision:
     facts = []
     for number, name in state.trappable.items():
         facts.append(
@@ -86,7 +86,7 @@ def _trap_matter(state: Tabletop) -> Decision:
     return Decision(_("Civilians are found: do you spring the trap?"), facts, spots)
 
 
-def _satellite_matter(state: Tabletop) -> Decision:
+def _satellite_decision(state: Tabletop) -> Decision:
     assert state.just_shifted is not None
     title = _("Token {token} has moved: do you call the satellite?", token=state.just_shifted)
     facts = [

@@ -11,8 +11,8 @@ from ledger.rules.civil_war.scoring import score, total
 from ledger.rules.civil_war.state import Shot, Tabletop
 
 
-def his_open_shot(seat: Seat[Tabletop]) -> Shot | None:
-    """Their last shot, with what it can still hurt for a target: a unit, or a token of civilians."""
+def own_open_shot(seat: Seat[Tabletop]) -> Shot | None:
+    """The player's last shot, if its target can still be hurt: a unit, or a token of civilians."""
     state, shot = seat.state, seat.state.open_shot
     if shot is None or isinstance(shot.target, int) != (seat.actor == state.attacker):
         return None
@@ -27,7 +27,7 @@ def his_open_shot(seat: Seat[Tabletop]) -> Shot | None:
     return shot if unit and unit.in_play else None
 
 
-def shot_matter(shot: Shot) -> Decision:
+def shot_decision(shot: Shot) -> Decision:
     facts = [_("Play it on the table, and enter the result. If it missed, just play on.")]
     if isinstance(shot.target, int):
         title = _("Your shot has found civilians, at token {token}", token=shot.target)
@@ -42,14 +42,14 @@ def in_turn(seat: Seat[Tabletop]) -> dict[str, Any]:
     state = seat.state
     if state.active != state.role_of(seat.actor):
         return at_the_table()
-    return {"group": _("Your turn")} if his_open_shot(seat) else {"about": _turn_matter(seat)}
+    return {"group": _("Your turn")} if own_open_shot(seat) else {"about": _turn_decision(seat)}
 
 
 def at_the_table() -> dict[str, Any]:
     return {"group": _("Shots and losses")}
 
 
-def _turn_matter(seat: Seat[Tabletop]) -> Decision:
+def _turn_decision(seat: Seat[Tabletop]) -> Decision:
     state = seat.state
     points = ", ".join(f"{side} {total(score(state), side)}" for side in state.players())
     facts = [_("Points secured: {points}.", points=points)]

@@ -7,17 +7,17 @@ from ledger.options.offers import Chosen, Field, Form, Offer, Option, Pick, Quan
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.consent import AllowLosses, is_allowed
 from ledger.rules.civil_war.losses import MOST_HITS, Hits, Losses, would_end_reveals
-from ledger.rules.civil_war.options.decisions import at_the_table, his_open_shot, shot_matter
+from ledger.rules.civil_war.options.decisions import at_the_table, own_open_shot, shot_decision
 from ledger.rules.civil_war.options.pieces import in_play, one_of, token_option, unit_option
 from ledger.rules.civil_war.state import CIVILIAN_MODELS, Tabletop, Token
 
 
 def losses(seat: Seat[Tabletop]) -> Iterator[Offer]:
     state = seat.state
-    if shot := his_open_shot(seat):
+    if shot := own_open_shot(seat):
         count = {"count": _fallen(state, shot.target)}
         fixed = {"target": shot.target, "by": shot.shooter}
-        yield Form(Losses, _("Enter its losses"), count, fixed=fixed, about=shot_matter(shot))
+        yield Form(Losses, _("Enter its losses"), count, fixed=fixed, about=shot_decision(shot))
     units = [
         unit_option(unit, state.sides[unit.role].name)
         for unit in state.units.values()
@@ -40,9 +40,9 @@ def hits(seat: Seat[Tabletop]) -> Iterator[Offer]:
         "ap": Quantity(_("AP"), 0, 10, 0, hint=_("With any AP, they lose their 6+ save.")),
     }
     hint = _("The ledger rolls to wound, then their saves.")
-    if (shot := his_open_shot(seat)) and isinstance(shot.target, int):
+    if (shot := own_open_shot(seat)) and isinstance(shot.target, int):
         fixed = {"token": shot.target, "by": shot.shooter}
-        yield Form(Hits, _("Roll its hits"), weapon, fixed=fixed, hint=hint, about=shot_matter(shot))
+        yield Form(Hits, _("Roll its hits"), weapon, fixed=fixed, hint=hint, about=shot_decision(shot))
 
     def cause(chosen: Chosen) -> Field | None:
         return _cause(seat, chosen["token"])

@@ -106,7 +106,7 @@ def attacks_are_sealed(state: World) -> bool:
     return state.house_rules.sealed_attacks and not state.attacks_opened
 
 
-class Stake(NamedTuple):
+class PromisesAtStake(NamedTuple):
     """The promises that sending some units would break."""
 
     peaces: list[Pledge]
@@ -129,9 +129,11 @@ def spared_lessors(state: World, nation: str, force: Force, enemies: Iterable[st
     ]
 
 
-def at_stake(state: World, nation: str, force: Force, enemies: Iterable[str], attacked: str | None) -> Stake:
+def at_stake(
+    state: World, nation: str, force: Force, enemies: Iterable[str], attacked: str | None
+) -> PromisesAtStake:
     peaces = state.agreements.open_promises("peace", nation, attacked) if attacked else []
-    return Stake(list(peaces), spared_lessors(state, nation, force, enemies))
+    return PromisesAtStake(list(peaces), spared_lessors(state, nation, force, enemies))
 
 
 def send(
@@ -144,7 +146,7 @@ def send(
     return break_and_send(state, act, stake, force)
 
 
-def break_and_send(state: World, act: Act, stake: Stake, force: Force) -> Force:
+def break_and_send(state: World, act: Act, stake: PromisesAtStake, force: Force) -> Force:
     break_promises(state, act, stake.pledges, "attacked" if stake.peaces else "turned", state.turn)
     turned_on = {promise.beneficiary for _agreement, promise in stake.spares}
     for loan in sorted({group.loan for group in force if group.owner in turned_on}.intersection(state.loans)):
@@ -230,7 +232,7 @@ class Attack(Order):
         else:
             declare(state, act, attacker, cell, send(state, act, attacker, force, [defender], defender))
 
-    def _seal(self, state: World, act: Act, stake: Stake) -> None:
+    def _seal(self, state: World, act: Act, stake: PromisesAtStake) -> None:
         nation = act.actor
         act.consult(state.seals.select(SEALED_ATTACK, nation))
         kinds = {(ask.unit, ask.owner or nation) for ask in self.units}

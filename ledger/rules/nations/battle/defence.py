@@ -47,13 +47,13 @@ ALL_AROUND = Choice({True: ("all", "partout|toutes|tous|tout")})
 class BattleEngaged(BattleEvent):
     TYPE = "battle.engaged"
     defender: str
-    troops: list[Troops]  # the defender's, without those who had joined them
+    troops: list[Troops]  # the defender's, without those of allies
     generals: list[str]  # the attacker's first, here and below
     hit_points: list[int]
     answered: list[str]
     ignored: list[str]  # called, with free units, and sent none
-    fortification: int | None = None  # the defence of their holdings on the cell (N43)
-    allies: list[str] | None = None  # who joined them; older campaigns don't say
+    fortification: int | None = None  # what the defender's holdings on the cell add (N43)
+    allies: list[str] | None = None  # who joined the defence; older campaigns don't say
     sides: int = 10  # of the dice that it is fought with
 
     def apply(self, state: World) -> None:

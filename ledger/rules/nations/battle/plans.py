@@ -113,7 +113,7 @@ def plan_text(nation: str, plan: Plan) -> str:
 def plan_as_published(
     state: World, battle: Battle, general: str, ahead: Ahead, *, has_one: bool
 ) -> Plan | None:
-    """`has_one` says that the general is known to have a plan for this battle."""
+    """For the audit: a plan that fits the next event. With `has_one`, the general is known to have one."""
     event = ahead.events[0] if ahead.events else {}
     kind = event.get("type")
     if kind == "losses.owed" and not has_one:

@@ -120,7 +120,7 @@ def withdraw_sealed(state: World, act: Act, cell: str) -> None:
 
 
 def check_none_sealed(state: World) -> None:
-    """For the end of a turn. An attack that waits always has an open battle ahead of it."""
+    """Refuse to end a turn with sealed attacks. One that waits is behind an open battle."""
     if state.seals.select(SEALED_ATTACK):
         raise Refusal(_("The turn can't end while attacks are sealed: give “open attacks” first."), "N50")
 

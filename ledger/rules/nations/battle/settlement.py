@@ -72,7 +72,7 @@ class Settle(Order):
     GIVEN_BY = "referee"
     cell: CellName
     winner: Annotated[Role | None, _WINNER] = None
-    nation: Annotated[str | None, PLAYER] = None  # the winner, when they are named rather than their side
+    nation: Annotated[str | None, PLAYER] = None  # the winner, if a nation is named instead of a side
     attacker_loses: Annotated[list[UnitCount] | None, UNITS] = None
     defender_loses: Annotated[list[UnitCount] | None, UNITS] = None
     because: Text

@@ -44,7 +44,7 @@ def answer_text(nation: str, answer: str) -> str:
 
 
 def default_defence(state: World, battle: Battle) -> Defend | None:
-    """How `resolve` answers for the defender. None if they abandon the cell."""
+    """How `resolve` answers for the defender. None if the cell is abandoned."""
     answer = state.standing_answers.get(battle.sides["defender"].nation)
     if answer == "abandon":
         return None

@@ -66,7 +66,7 @@ class Duel:
         self.position, self.combat, self.each_round = position, combat, each_round
         self.steps_left = budget
         self.throws = _throws(combat.sides)
-        self.camps = {role: Camp(self, side) for role, side in position.sides.items()}
+        self.camps = {role: SideConditions(self, side) for role, side in position.sides.items()}
         for role, side in position.sides.items():
             reached = tuple(combat.targets(position.sides[OTHER[role]].units, side.units))
             self.camps[role].take_tallies(side.tally, reached if combat.combined_arms else ())
@@ -124,7 +124,7 @@ class Duel:
         return blow._replace(most=None) if blow.most >= worst else blow
 
 
-class Camp:
+class SideConditions:
     """The conditions that one side can be in."""
 
     def __init__(self, duel: Duel, side: Contender) -> None:

@@ -1,4 +1,4 @@
-"""The question and the answer."""
+"""A battle's position, and the odds that are worked out from it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -22,7 +22,7 @@ def sampled_odds(duel: Duel) -> Odds:
     duel.steps_left = allowed = max(duel.steps_left, _LEAST_STEPS)
     dice, endings, samples = Random(0), Endings(duel.position), 0
     while samples < MOST_SAMPLES and duel.steps_left > 0:
-        _Trial(duel, dice, give_up_at=-allowed).play(endings)
+        _SampledBattle(duel, dice, give_up_at=-allowed).play(endings)
         samples += 1
     found = endings.odds()
     error = max(_margin(share, samples) for share in (found.attacker, found.defender, found.stalemate))
@@ -36,7 +36,7 @@ def _margin(share: float, samples: int) -> float:
     return abs(centre - share) + sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
 
 
-class _Trial:
+class _SampledBattle:
     def __init__(self, duel: Duel, dice: Random, give_up_at: int) -> None:
         self.duel, self.dice, self.give_up_at = duel, dice, give_up_at
         self.sides: dict[Role, Condition] = {role: camp.start for role, camp in duel.camps.items()}

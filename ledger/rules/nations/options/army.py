@@ -153,6 +153,6 @@ def _by_cell(seat: Seat[World]) -> dict[str, Force]:
 
 
 def _open_cells(seat: Seat[World]) -> list[str]:
-    """Their cells that no unanswered attack keeps them from reinforcing."""
+    """The player's cells, but for those that an unanswered attack forbids reinforcing."""
     held = seat.state.nations[seat.actor].held
     return [cell for cell in held if passes(check_not_surprised, seat.state, seat.actor, cell)]

@@ -50,7 +50,7 @@ def attacks(seat: Seat[World]) -> Iterator[Form]:
 
 
 def _unsent(state: World, nation: str) -> Force:
-    """Its free units, less those of the attacks that it has sealed."""
+    """A nation's free units, less those of the attacks that it has sealed."""
     pool = state.free_units(nation)
     for attack in state.sealed_attacks:
         for ask in attack.units if attack.nation == nation else ():

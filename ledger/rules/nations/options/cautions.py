@@ -12,7 +12,7 @@ from ledger.rules.nations.battle.attack import Attack
 from ledger.rules.nations.battle.defence import Defend
 from ledger.rules.nations.battle.state import Battle, Role, Side
 from ledger.rules.nations.moving import Disband
-from ledger.rules.nations.options.defences import defence_outlook
+from ledger.rules.nations.options.defences import chances_by_defence
 from ledger.rules.nations.options.land import is_in_vain
 from ledger.rules.nations.options.money import bills
 from ledger.rules.nations.options.pickers import passes, promised_in, promised_in_secret
@@ -27,13 +27,13 @@ def cautions(order: Order, seat: Seat[World]) -> Iterator[str]:
     match order:
         case Attack(cell=cell):
             yield from _secret_peace(seat, state.land[cell].holder)
-            yield from defence_outlook(seat, _battle_to_come(seat, order), "attacker")
+            yield from chances_by_defence(seat, _battle_to_come(seat, order), "attacker")
         case Join(cell=cell, side=side):
             if side == "attacker":
                 yield from _secret_peace(seat, state.battles[cell].sides["defender"].nation)
             joined = Seat(seat.rules, seat.trial(order, anyway=True).state, seat.actor)
             if battle := joined.state.battles.get(cell):
-                yield from defence_outlook(joined, battle, side)
+                yield from chances_by_defence(joined, battle, side)
         case Defend(cell=cell):
             battle = state.battles[cell]
             for ally in battle.called:

@@ -12,7 +12,7 @@ _BUDGET = 300_000  # a page asks for several at once; `campaign odds` may take i
 
 
 def chance_of(state: World, battle: Battle, role: Role, asker: str, answer: Defend | None = None) -> str:
-    """That the attacker takes the cell, or that the defender keeps it, as they do in a stalemate."""
+    """The chance that the attacker takes the cell, or that the defender keeps it, stalemates included."""
     position = position_of(state, battle, asker=asker, answer=answer)
     try:
         found = odds(position, state.types, state.house_rules, _BUDGET)

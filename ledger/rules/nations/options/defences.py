@@ -13,18 +13,18 @@ from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Force, by_type
 
 
-class Way(NamedTuple):
+class WayToDefend(NamedTuple):
     order: Defend
     label: str
     how: str  # in another's sentence
 
 
-def ways_to_defend(state: World, battle: Battle) -> Iterator[Way]:
+def ways_to_defend(state: World, battle: Battle) -> Iterator[WayToDefend]:
     cell, enemies = battle.cell, battle.sides["attacker"].nations
-    yield Way(Defend(cell=cell), _("Defend alone"), _("alone"))
+    yield WayToDefend(Defend(cell=cell), _("Defend alone"), _("alone"))
     if neighbours_to_call(state, battle):
         around = Defend(cell=cell, all_around=True)
-        yield Way(around, _("Defend with the neighbours"), _("with its neighbours"))
+        yield WayToDefend(around, _("Defend with the neighbours"), _("with its neighbours"))
     loyal = {
         group: count for group, count in half_of_army(state, battle).items() if group.owner not in enemies
     }
@@ -32,7 +32,9 @@ def ways_to_defend(state: World, battle: Battle) -> Iterator[Way]:
     if (units := [counter.make(counter.most) for counter in counters]) and passes(
         half_army, state, battle, units
     ):
-        yield Way(Defend(cell=cell, units=units), _("Defend with half the army"), _("with half the army"))
+        yield WayToDefend(
+            Defend(cell=cell, units=units), _("Defend with half the army"), _("with half the army")
+        )
 
 
 def neighbours_to_call(state: World, battle: Battle) -> list[str]:
@@ -41,7 +43,7 @@ def neighbours_to_call(state: World, battle: Battle) -> list[str]:
 
 
 def half_of_army(state: World, battle: Battle) -> Force:
-    """What may come to a second assault: half of each type, their own units before the hired ones."""
+    """What may come to a second assault: half of each type, the defender's own before hired ones."""
     if battle.assault < 2 or battle.is_counter_attack:
         return {}
     nation = battle.sides["defender"].nation
@@ -54,7 +56,7 @@ def half_of_army(state: World, battle: Battle) -> Force:
     return half
 
 
-def defence_outlook(seat: Seat[World], battle: Battle, role: Role) -> list[str]:
+def chances_by_defence(seat: Seat[World], battle: Battle, role: Role) -> list[str]:
     parts = [
         _(
             "{chance} if it is defended {how}",

@@ -40,7 +40,7 @@ def actions(seat: Seat[World]) -> Iterator[Form]:
 
 
 def _gist(action: Action, cost: int) -> str:
-    """Its price for them now, and what it brings. The cells on offer tell where it can be done."""
+    """An action's price now, and what it brings. The cells on offer tell where it can be done."""
     price = price_text(cost, action.men)
     parts = [_("costs {price}", price=price) if price else _("costs nothing"), *results_text(action)]
     text = _("; ").join(parts)

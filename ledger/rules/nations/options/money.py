@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ledger import limits
 from ledger.agreements.instalments import instalments_text
-from ledger.agreements.options import his_agreements
+from ledger.agreements.options import own_agreements
 from ledger.agreements.terms import Agreement, players
 from ledger.i18n import _
 from ledger.options.offers import Answer, Chosen, Decision, Form, Offer, Option, Pick, Quantity
@@ -29,7 +29,7 @@ class Bill(NamedTuple):
 
 def bills(seat: Seat[Any]) -> list[Bill]:
     turn, found = seat.state.turn, []
-    for agreement in his_agreements(seat):
+    for agreement in own_agreements(seat):
         own = [
             (promise, clause) for promise, clause in money_promises(agreement) if promise.debtor == seat.actor
         ]
@@ -145,7 +145,7 @@ def standing_orders(seat: Seat[Any]) -> Iterator[Form]:
     for label, off in ((_("Set a standing order"), False), (_("Stop a standing order"), True)):
         names = [
             each.name
-            for each in his_agreements(seat)
+            for each in own_agreements(seat)
             if may_owe(each) and (seat.actor in each.autopay) == off
         ]
         fields = {"name": Pick(_("Which agreement?"), [Option(name, name) for name in names])}

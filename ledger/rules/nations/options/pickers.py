@@ -69,7 +69,7 @@ def hit_points(state: World, force: Mapping[Group, int]) -> int:
 
 
 def able_on(state: World, cell: str, force: Force) -> Force:
-    """Those that may stand on the cell (N37)."""
+    """The units of a force that may stand on the cell (N37)."""
     return force if touches_sea(state.board, cell) else without_ships(state, force)
 
 

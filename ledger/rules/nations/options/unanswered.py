@@ -18,7 +18,7 @@ from ledger.rules.nations.battle.standing_answers import answer_text
 from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.options.chances import chance_of
 from ledger.rules.nations.options.defences import (
-    defence_outlook,
+    chances_by_defence,
     half_of_army,
     neighbours_to_call,
     ways_to_defend,
@@ -121,10 +121,10 @@ def _as_another(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
     if own:
         waiting = _("{defender} has yet to answer.", defender=defender)
         title = _("{attacker} attacks {defender} at {cell}", attacker=attacker, defender=defender, cell=cell)
-        facts += [*defence_outlook(seat, battle, own), waiting, *plan_facts(seat, battle)]
+        facts += [*chances_by_defence(seat, battle, own), waiting, *plan_facts(seat, battle)]
         decision = Decision(title, facts, [cell], urgent=False)
     elif actor in battle.called:
-        facts += defence_outlook(seat, battle, "defender")
+        facts += chances_by_defence(seat, battle, "defender")
         if names := listing(promised_in(state, "defend", actor, defender)):
             facts.append(_("If you send nobody before the battle, you break {agreements}.", agreements=names))
         title = _("{defender} calls you to defend {cell}", defender=defender, cell=cell)

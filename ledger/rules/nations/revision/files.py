@@ -1,4 +1,4 @@
-"""A revision's file, whichever kind it is."""
+"""Reading a revision's file, whether it is a setup, a map or a sheet."""
 
 from collections.abc import Iterator
 from contextlib import suppress

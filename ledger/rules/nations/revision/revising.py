@@ -100,7 +100,7 @@ class RemovalLapsed(Event):
 
 
 class Revise(Order):
-    """Its edits are made from a file, by `revision.reading`."""
+    """A revision of the world. Its edits are made from a file, by `revision.reading`."""
 
     VERB = "revise"
     ENGLISH = ("revise because {because}",)
@@ -154,7 +154,7 @@ def _check(future: World, edit: Edit) -> None:
 
 
 def bring_revisions_into_force(state: World, act: Act) -> None:
-    """As a turn ends, after its income and upkeep."""
+    """Apply the edits that were waiting, as a turn ends, after its income and upkeep."""
 
     def rank(edit: Edit) -> int:
         return _REMOVAL_ORDER.get(edit.table, 0) if edit.value is None else 0

@@ -46,7 +46,7 @@ _STATUSES: dict[Status, str] = {
 
 
 @dataclass
-class _Draft:
+class _AgreementRow:
     row: Row
     terms: Terms
     signed_turn: int
@@ -61,7 +61,7 @@ class _Draft:
 
 def read_agreements(tables: Tables, world: World | None, turn: int) -> list[Attestation]:
     """Check them on `world`, a throwaway opening. Without one, only what needs no name is checked."""
-    drafts: dict[str, _Draft | None] = {}
+    drafts: dict[str, _AgreementRow | None] = {}
     for row in tables["agreements"] or ():
         name = row.read("name", lambda text: _new_name(text, drafts))
         draft = _agreement(row, name, world, turn)
@@ -100,7 +100,7 @@ def _new_name(text: str, taken: Mapping[str, object]) -> str:
     return name
 
 
-def _agreement(row: Row, name: str | None, world: World | None, turn: int) -> _Draft | None:
+def _agreement(row: Row, name: str | None, world: World | None, turn: int) -> _AgreementRow | None:
     kind = row.read("kind", one_of(_KINDS))
     signed = row.whole("signed_turn", least=max(1, turn - limits.TERM_TURNS), unit=TURNS)
     last, turns = (
@@ -132,7 +132,7 @@ def _agreement(row: Row, name: str | None, world: World | None, turn: int) -> _D
         return None
     terms = Terms(name=name, kind=kind, parties=parties, turns=last and last - signed + 1, clauses=clauses)
     with row.checking("clauses"):
-        return _Draft(row, terms, signed, last, duties_of(world, terms, checked=False))
+        return _AgreementRow(row, terms, signed, last, duties_of(world, terms, checked=False))
     return None
 
 
@@ -148,7 +148,7 @@ def _parties(text: str, names: Lexicon) -> list[str]:
     return parties
 
 
-def _verdict(row: Row, draft: _Draft | None, world: World | None, turn: int) -> None:
+def _verdict(row: Row, draft: _AgreementRow | None, world: World | None, turn: int) -> None:
     number = row.whole("clause", least=1)
     status = row.read("status", one_of(_STATUSES))
     arrears = row.amount("arrears", 0, "UM", optional=True) or 0
@@ -197,7 +197,7 @@ def _verdict(row: Row, draft: _Draft | None, world: World | None, turn: int) -> 
             draft.by_breach, draft.last_turn = True, min(ended, draft.last_turn or ended)
 
 
-def _may_owe(draft: _Draft, number: int, arrears: int, turn: int) -> bool:
+def _may_owe(draft: _AgreementRow, number: int, arrears: int, turn: int) -> bool:
     clause = draft.terms.clauses[number - 1]
     agreement = Agreement(draft.terms, 0, signed_turn=draft.signed_turn, last_turn=draft.last_turn)
     promise = Promise(0, number, clause.PROMISE, "", "")

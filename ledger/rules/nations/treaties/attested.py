@@ -156,7 +156,7 @@ def _attest_payments(
 
 
 def _status(agreement: Agreement, promise: Promise, given: Status) -> Status:
-    """The referee's verdict; where they give none, the one that the rules would have reached."""
+    """The referee's verdict or, without one, the one that the rules would have reached."""
     clause = agreement.clause_of(promise)
     if given not in ("open", "kept"):
         return given

@@ -233,14 +233,14 @@ class Block(handling.Block, _Reforming):
 
 
 def _noticed(state: Theatre, march: March, stealthy: bool) -> list[Troop]:
-    """In the order of their names: the order of the steps is a secret."""
+    """The troops that the enemy sees, sorted by name: the order of the steps is a secret."""
     watched = state.enemy_towers(march.side) > 0
 
     def is_seen_arriving(troop: Troop) -> bool:
         return watched if state.grid.is_open(troop.cell) else not stealthy
 
     own = {troop.name: troop for troop in state.truth.of(march.side)}
-    # A rider can be seen on his way, and end his move unseen.
+    # A rider can be seen on the way, and end the move unseen.
     noticed = {troop.name: troop for troop in march.trail if troop.name in own and is_seen_arriving(troop)}
     for name in march.touched & own.keys():
         if in_plain_sight(state, own[name]) or (name in march.moved and is_seen_arriving(own[name])):

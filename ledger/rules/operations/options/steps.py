@@ -31,7 +31,7 @@ Question = Callable[[Troop], Field | None]
 
 
 class NextSteps:
-    """After some steps, which were themselves offered."""
+    """The forms for the steps that may follow those already given."""
 
     def __init__(
         self, state: Theatre, side: str, given: Sequence[Step] = (), *, takes_turn: bool = True
