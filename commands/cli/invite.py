@@ -40,7 +40,7 @@ def _player(session: Session, name: str) -> str:
 
 
 def _invited(session: Session, invitations: Invitations, name: str) -> str:
-    """A player keeps their links even if the entry that brought them in is voided."""
+    """The player of that name, who keeps their links even if the entry that brought them in is voided."""
     known = (invitation.actor for invitation in invitations.all() if fold(invitation.actor) == fold(name))
     return next(known, None) or _player(session, name)
 

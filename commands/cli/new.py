@@ -26,7 +26,7 @@ from projections.view import views
 
 
 def _players_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Each game has its own word for its players."""
+    """Add an option for each game's word for its players, such as `--nations`."""
     helps = {option.name: option.help for view in views().values() if (option := view.players_option)}
     for name, help in helps.items():
         function = click.option(f"--{name}", metavar="A,B,C", help=help)(function)

@@ -32,7 +32,7 @@ def command(session: Session, port: int, host: str, players: bool, url: str | No
 
 
 def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = False) -> None:
-    """Until Ctrl-C, which uvicorn raises again once it has stopped."""
+    """Run the site until Ctrl-C, which uvicorn raises again once it has stopped."""
     session.service.refresh()
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
         from commands.ticking import ticking

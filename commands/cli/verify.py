@@ -110,7 +110,7 @@ def _progress(lines: Iterator[bytes], total: int) -> Iterator[bytes]:
 
 @contextmanager
 def _as_file(name: str) -> Iterator[Path]:
-    """The audit reads more than once, which a pipe doesn't allow."""
+    """The export as a file: a pipe is copied to one, since the audit reads more than once."""
     if name != "-" and Path(name).is_file():
         yield Path(name).resolve()
         return

@@ -47,7 +47,7 @@ WORDS = (
 
 @contextmanager
 def click_speaking(code: str) -> Iterator[None]:
-    """gettext has one catalogue for the whole process, and takes its language from the environment."""
+    """Put click's own words in a language. gettext has one catalogue a process, set by the environment."""
     if code == "en":
         yield
         return

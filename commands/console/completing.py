@@ -51,7 +51,7 @@ class Completed(click.ParamType):  # type: ignore[type-arg]
 
 
 def add_completions(command: click.Command) -> None:
-    """A parameter is known by its name, so that every command's actor completes alike."""
+    """Give parameters their offers on Tab, by their names, so that every command's actor completes alike."""
     for parameter in command.params:
         if source := _SOURCES.get(f"{command.name} {parameter.name}") or _SOURCES.get(str(parameter.name)):
             parameter.type = Completed(source)

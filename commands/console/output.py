@@ -20,12 +20,12 @@ _LONG_WORK = 2_000
 
 
 def plain(text: str) -> str:
-    """A player's text must not drive the referee's terminal."""
+    """The text without control codes, with which a player could drive the referee's terminal."""
     return _CONTROL.sub("\ufffd", text)
 
 
 def one_line(text: str) -> str:
-    """Nor may it pass for another line of a receipt or a table."""
+    """Plain text on one line, so that it can't pass for another line of a receipt or a table."""
     return plain(text.replace("\n", " ").replace("\t", " "))
 
 
@@ -42,7 +42,7 @@ def print_json(value: object) -> None:
 
 
 def print_json_with_list(fields: Mapping[str, object], key: str, items: Iterable[object]) -> None:
-    """An object, one of whose values may be too long to hold."""
+    """Print an object whose list under `key` may be too long to hold in memory."""
     opening = json.dumps({**fields, key: None}, ensure_ascii=False).removesuffix("null}")
     click.echo(_escaped(opening), nl=False)
     print_json_list(items)

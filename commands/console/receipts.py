@@ -45,7 +45,7 @@ def print_warnings(outcome: Outcome) -> None:
 
 
 def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
-    """Exits with 1 if a refusal cut the file short."""
+    """Print a receipt, and exit with 1 if a refusal cut the file short."""
     outcome, rules, dry_run, awaited, n, head, voided, hold = receipt
     if as_json:
         fields = {

@@ -23,6 +23,8 @@ _CHOSEN_LANGUAGE = "campaign.language"
 
 
 class Session:
+    """One run of a command. It opens the campaign on first use, and closes it at the end."""
+
     def __init__(self, folder: Path, ctx: click.Context) -> None:
         self.folder = folder
         self._ctx = ctx

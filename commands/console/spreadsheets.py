@@ -15,7 +15,7 @@ _FORMULA_AFTER_COMMA = re.compile(r""",(?=[\s"]*[=+\-@])""")
 
 
 def csv_lines(columns: list[str], rows: Iterable[Json], *, excel: bool) -> Iterator[bytes]:
-    """French Excel splits at semicolons, wants decimal commas, and needs a mark to read UTF-8."""
+    """The lines of a CSV file. With `excel`: semicolons, decimal commas, and a mark that says UTF-8."""
 
     def cell(value: object) -> object:
         if isinstance(value, str):

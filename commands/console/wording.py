@@ -34,7 +34,7 @@ PLACEHOLDERS = (
 
 
 def opening_language(arguments: Sequence[str]) -> str:
-    """The one asked for anywhere on the line; else the campaign's; else the locale's; else English."""
+    """The language asked for anywhere on the line; else the campaign's; else the locale's; else English."""
     words = list(takewhile("--".__ne__, arguments))
     asked = [word for before, word in pairwise(words) if before == "--lang"]
     asked += [word.removeprefix("--lang=") for word in words if word.startswith("--lang=")]
@@ -86,7 +86,7 @@ def _folder(words: Sequence[str]) -> Path:
 
 
 def _campaign_language(folder: Path) -> str | None:
-    """Whatever is wrong with the campaign is for the command to say."""
+    """None if the campaign can't be read: the command will say why."""
     try:
         if not (folder / "ledger.db").is_file():
             return None
@@ -97,7 +97,7 @@ def _campaign_language(folder: Path) -> str | None:
 
 
 def _published_language(folder: Path) -> str | None:
-    """Far quicker than opening the ledger."""
+    """The language in `public.db`, which is far quicker to open than the ledger."""
     from projections.database.read_only import reading
 
     try:

@@ -34,6 +34,8 @@ class Dial(NamedTuple):
 
 @dataclasses.dataclass
 class Control:
+    """A field of a form, with what its inputs hold and the value or the fault that they give."""
+
     name: str  # its inputs have this name, or begin with it and a tilde
     field: Field
     value: Any = None
@@ -50,12 +52,12 @@ class Control:
 
     @property
     def is_forced(self) -> bool:
-        """There is nothing to choose."""
+        """Whether there is nothing to choose."""
         return isinstance(self.field, Pick) and len(self.boxes) == 1 and not self.field.optional
 
     @property
     def fits_a_menu(self) -> bool:
-        """It is one choice among bare labels, which would be long, or may be left empty."""
+        """Whether it is one choice among bare labels, which would be long, or may be left empty."""
         is_single = isinstance(self.field, Pick) and not self.field.many
         is_bare = not any(box.option.note for box in self.boxes)
         return is_single and is_bare and (len(self.boxes) > 6 or self.field.optional)
@@ -69,7 +71,7 @@ class Control:
 
 
 def keys_of(things: Iterable[object]) -> list[str]:
-    """Not their places in the list, which would mean something else once the game has moved on."""
+    """A short digest of each. Its place in the list would mean something else once the game has moved on."""
     keys: dict[str, None] = {}
     for thing in things:
         key = sha256(repr(thing).encode(errors="replace")).hexdigest()[:10]
@@ -80,7 +82,7 @@ def keys_of(things: Iterable[object]) -> list[str]:
 
 
 def control_of(name: str, asked: Field, values: Values) -> Control:
-    """Until its inputs have been sent, they hold the field's default."""
+    """Read a field's inputs. Until they have been sent, they hold its default."""
     control = Control(name, asked)
     try:
         match asked:

@@ -54,7 +54,7 @@ class Filling:
     fault: str | None = None
 
     def steps(self, *, in_part: bool) -> list[Done]:
-        """Those that gave something, in the open part or before it."""
+        """The steps that gave something, in the open part or before it."""
         inside = f"{self.part[0]}." if self.part else "."
         return [step for step in self.done if step.lines and step.path.startswith(inside) == in_part]
 
@@ -87,7 +87,7 @@ def first_spots(form: Form) -> list[str]:
 
 
 def begun_at(form: Form, spot: str) -> Filling:
-    """With that spot picked, and its step done if it asks nothing else."""
+    """The form with that spot picked, and its step done if it asks nothing else."""
     controls, sent = filled(form, {}).controls, {}
     for control in [control for control in controls if control.spots][:1]:
         there = [box for box in control.boxes if box.option.spot == spot]

@@ -31,7 +31,7 @@ class Chart:
 
     @cached_property
     def width_to_read(self) -> int:
-        """In pixels, at which a usual label is legible."""
+        """The width in pixels at which a usual label is legible."""
         sizes = list(_label_sizes(self._own.picture.shapes))
         return round(self.width * _LEGIBLE / median(sizes)) if sizes else 0
 
@@ -39,7 +39,7 @@ class Chart:
         return any(spot in self._own.spots for spot in spots)
 
     def width_to_tap(self, spots: Iterable[str]) -> int:
-        """In pixels, at which a usual one of these spots fits a thumb."""
+        """The width in pixels at which a usual one of these spots fits a thumb."""
         rings = [self._own.spots[spot] for spot in spots if spot in self._own.spots]
         sizes = [max(max(axis) - min(axis) for axis in zip(*ring, strict=True)) for ring in rings]
         return min(round(self.width * _THUMB / max(median(sizes), 1)), _WIDEST) if sizes else 0
@@ -47,7 +47,7 @@ class Chart:
     def drawn(
         self, ringed: Iterable[str], pickable: Iterable[str], place: Place | None, tappable: Iterable[str]
     ) -> Markup:
-        """A tappable spot isn't marked until it is tapped."""
+        """The map as SVG, with its spots. A tappable one isn't marked until it is tapped."""
         over = (
             self._spots([self._own.home or ""], "home")
             + self._spots(ringed, "ringed")

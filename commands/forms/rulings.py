@@ -143,7 +143,7 @@ def _read(slot: Slot, state: GameState, text: str) -> Any:
 
 
 def _order_from(order: type[Order], fields: Mapping[str, Field], chosen: Chosen) -> Order:
-    """Some fields exclude each other, as giving and taking away do."""
+    """The order that the choices make. Fields that exclude each other are refused together."""
     wordings = _wordings(order)
     for wording in wordings:
         if {name for name in wording if wording[name]} <= chosen.keys() <= wording.keys():

@@ -16,7 +16,7 @@ def has_news(ledger: "Ledger") -> bool:
 
 
 def start_sender(folder: Path, *options: str) -> "subprocess.Popen[bytes]":
-    """It outlives its caller, and holds none of its streams, so that no shell waits for it."""
+    """Start the process that sends. It holds none of its caller's streams, so that no shell waits for it."""
     return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__, str(folder.resolve()), *options],
         stdin=subprocess.DEVNULL,

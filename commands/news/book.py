@@ -24,7 +24,7 @@ class AddressBook:
         self._outbox = Outbox(service.ledger)
 
     def all(self) -> list[Address]:
-        """With each one's trouble in words."""
+        """Every address, with its trouble in words."""
         sort_out(self._outbox)
         addresses = self._outbox.addresses()
         return [each._replace(trouble=each.trouble and worded(each.trouble)) for each in addresses]
@@ -48,7 +48,7 @@ class AddressBook:
         return added
 
     def _welcome(self, url: str, actor: str | None, game: Game) -> int:
-        """A player hears at once what they already owe."""
+        """Add an address, queue what its player already owes, and return its number."""
         number = self._outbox.add(url, actor, channel_of(url), (game.n, game.head))
         (address,) = (each for each in self._outbox.addresses() if each.number == number)
         with speaking(game.state.language):
@@ -57,7 +57,7 @@ class AddressBook:
         return number
 
     def chosen(self, which: str | None = None, name: str | None = None) -> list[Address]:
-        """By number or URL, by player, or all of them."""
+        """The addresses with this number or URL, or of this player; by default, all of them."""
         found = self.all()
         if which is not None and "/" in which:
             wanted = {each.identity for each in recipients_in(_unwrapped(which))}
@@ -95,6 +95,6 @@ class AddressBook:
 
 
 def _unwrapped(url: str) -> str:
-    """Without the quotes or brackets that it was copied in."""
+    """The URL without the quotes or brackets that it was copied in."""
     url = url.strip()
     return url.strip("<>\"'«»“”` \xa0") if not url[:1].isalnum() else url

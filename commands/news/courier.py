@@ -11,6 +11,8 @@ from ledger.i18n import _
 
 @dataclass
 class Courier:
+    """Queues the news, starts the sender when a message is due, and warns of addresses that fail."""
+
     service: Service
     _sender: "Popen[bytes] | None" = None
     _told: set[tuple[int, str]] = field(default_factory=set)
@@ -39,7 +41,7 @@ class Courier:
             )
 
     def _warn_of(self, troubles: set[tuple[int, str]]) -> None:
-        """A trouble that lasts is told once."""
+        """Tell the referee of each trouble, once for as long as it lasts."""
         for number, trouble in sorted(troubles - self._told):
             self.service.warn(_("News waits for address {number}. {why}", number=number, why=worded(trouble)))
         self._told = troubles

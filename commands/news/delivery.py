@@ -29,7 +29,7 @@ class _Outcome(NamedTuple):
 
 
 def service_at(url: str) -> Any:
-    """The refusal doesn't repeat the URL, which is a password."""
+    """Apprise's service for a URL. The refusal doesn't repeat the URL, which is a password."""
     service = load_apprise().Apprise.instantiate(url) if url.isprintable() else None
     if service is None:
         raise Refusal(
@@ -58,7 +58,7 @@ def channel_of(url: str) -> Channel:
 
 
 def deliver(outbox: Outbox, *, patient: bool = False) -> None:
-    """Each address gets its messages in order, and holds up no other. `patient` waits out a failure."""
+    """Send each address its messages in order, none holding up another. `patient` waits out a failure."""
     with outbox.sole_sender() as check:
         ready = [each for each in outbox.addresses() if each.is_due or (each.may_be_tried and not patient)]
         with ThreadPoolExecutor(len(ready) or 1) as pool:
@@ -75,7 +75,7 @@ def load_apprise() -> Any:
 
 
 def _empty(outbox: Outbox, check_sole_sender: Callable[[], object], address: Address) -> None:
-    """A message that is refused for itself stays, and lets the later ones by."""
+    """Send an address's messages. One that is refused for itself stays, and lets the later ones by."""
     patience: float = _PATIENCE_SECONDS
     passed, refusal = 0, None
     while message := outbox.oldest(address, after=passed):
@@ -125,7 +125,7 @@ def _send(address: Address, subject: str, text: str) -> _Outcome:
 
 
 def _first_piece(text: str, room: int) -> str:
-    """Cut here, between words: if Apprise cut it, one lost piece would repeat the others."""
+    """As much as fits, cut between words. If Apprise cut it, one lost piece would repeat the others."""
     if not 0 < room < len(text):
         return text
     words = re.match(r".*\S(?=\s)", text[: room + 1], re.DOTALL)

@@ -16,7 +16,7 @@ REMINDER_HOURS = (2, 24)
 
 
 def gather(service: Service, now: datetime | None = None) -> None:
-    """Gatherings may repeat and overlap: each message is queued once."""
+    """Queue the news and the reminders. Calls may repeat and overlap: each message is queued once."""
     outbox = Outbox(service.ledger)
     if addresses := outbox.addresses():  # before the game, so that none has seen further
         with speaking(service.ledger.opened.language):
@@ -83,7 +83,7 @@ class _Gathering:
         ]
 
     def _is_idle(self, actor: str | None) -> bool:
-        """Where players take turns, one who isn't awaited has nothing to give."""
+        """Whether the player has yet to give an order. Where players take turns, only what is owed counts."""
         return self._game.state.referee_ends_turns and actor in self._silent
 
     @cached_property

@@ -19,7 +19,7 @@ from projections.reports.splitting import split
 
 
 def for_everyone(service: Service, address: Address, news: News) -> list[str]:
-    """The newest report gives the deadline or the pause."""
+    """The common channel's messages: a report for each ended turn, and what else changed on the clock."""
     reports = [
         part
         for turn in news.ended_turns

@@ -44,7 +44,7 @@ def is_mail(url: str) -> bool:
 
 
 def mail_url(sender: str, password: str, to: str, server: str = "") -> str:
-    """From the desk's form. `server` is HOST or HOST:PORT."""
+    """The URL for the fields of the desk's form. `server` is HOST or HOST:PORT."""
     named = re.fullmatch(r"(?:\w+://)?([\w.-]+)(?:[\s:]+([0-9]{1,5}))?/?", server)
     if server and not named:
         raise Refusal(_("Give the outgoing server as smtp.example.org, or as smtp.example.org:465."))
@@ -55,7 +55,7 @@ def mail_url(sender: str, password: str, to: str, server: str = "") -> str:
 
 
 def with_password_quoted(url: str) -> str:
-    """People type a password as it is, with its @, /, ? or &."""
+    """Quote a URL's password, which people type as it is, with its @, /, ? or &."""
     url = _TYPED_SIGN_IN.sub(
         lambda typed: f"{typed['scheme']}{_quoted(typed['user'])}:{_quoted(typed['password'])}", url
     )
@@ -71,7 +71,7 @@ def _quoted(typed: str) -> str:
 
 
 def with_password_quoted_once(stored: str) -> str:
-    """The desk's form used to store a password quoted twice."""
+    """Mend a stored URL whose password was quoted twice, as the desk's form used to."""
     earlier = _EARLIER_FORM.fullmatch(stored)
     if earlier and quote(password := unquote(unquote(earlier[2]))) == unquote(earlier[2]):
         return earlier[1] + quote(password, safe="")

@@ -45,7 +45,7 @@ class Address(NamedTuple):
 
     @property
     def may_be_tried(self) -> bool:
-        """Even before it is due, unless the service itself asked for the pause."""
+        """Whether a message may be tried, even before it is due: not if the service asked for the pause."""
         return self.is_due or (self.waiting > 0 and self.trouble != PAUSED)
 
 
@@ -116,7 +116,7 @@ class Outbox:
         return next(iter(self._tables.read(sql, address=address.number, after=after)), None)
 
     def sent(self, address: Address, message: int, rest: str = "") -> None:
-        """`rest` is the part of its text that has yet to go."""
+        """Note that a message went. `rest` is the part of its text that has yet to go."""
         change = "UPDATE campaign_messages SET text = :rest" if rest else "DELETE FROM campaign_messages"
         with self._tables.transaction() as db:
             sql = f"{change} WHERE {_ITS_MESSAGES} AND number = :message"
@@ -124,7 +124,7 @@ class Outbox:
             _update(db, address, failures=0, retry_at=0, trouble=None)
 
     def failed(self, address: Address, trouble: str) -> None:
-        """Each failure in a row doubles the wait."""
+        """Note a failure. Each one in a row doubles the wait."""
         with self._tables.transaction() as db:
             sql = f"SELECT failures FROM campaign_addresses WHERE {_ADDRESS}"
             for (failures,) in db.run(sql, address=address.number):
@@ -132,7 +132,7 @@ class Outbox:
                 _update(db, address, failures=failures + 1, trouble=trouble, retry_at=time.time() + wait)
 
     def pause(self, address: Address, seconds: float) -> None:
-        """At the service's request, which holds for whoever else is told at the same URL."""
+        """Wait as the service asks, for every address with the same URL."""
         sql = (
             "UPDATE campaign_addresses SET trouble = :trouble, retry_at = :until "
             "WHERE campaign = :campaign AND url = :url"

@@ -25,7 +25,7 @@ class Recipient(NamedTuple):
 
 
 def recipients_in(text: str, *, typed: bool = True) -> list[Recipient]:
-    """Each once, in the order given. What is `typed`, unlike what is stored, can be refused for a doubt."""
+    """The recipients of some URLs, each once. Only what is `typed`, not stored, is refused for a doubt."""
     text = _DISCORD_WEBHOOK.sub(r"https://discord.com/api/webhooks/\1", text)
     found: dict[object, Recipient] = {}
     for url in load_apprise().utils.parse.parse_urls(text) if "://" in text else [text]:
@@ -36,7 +36,7 @@ def recipients_in(text: str, *, typed: bool = True) -> list[Recipient]:
 
 
 def sort_out(outbox: Outbox) -> dict[tuple[str | None, object], Address]:
-    """Make it so of the stored addresses. Returns them by actor and identity, but for the unreadable."""
+    """Split and merge stored addresses to one a recipient. Returns the readable, by actor and identity."""
     for address in outbox.addresses():
         with suppress(Refusal):
             found = recipients_in(address.url, typed=False)

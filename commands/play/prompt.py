@@ -29,7 +29,7 @@ class _PublicHistory(InMemoryHistory):
     """Kept in memory only. A line enters it once it is known to be public."""
 
     def append_string(self, string: str) -> None:
-        """The prompt offers every line as it is entered, before anyone knows whether it is sealed."""
+        """Keep nothing: the prompt calls this for every line, before anyone knows whether it is sealed."""
 
     def keep(self, string: str) -> None:
         super().append_string(string)
@@ -72,7 +72,7 @@ class Prompt(Processor, Completer):
         return prompt.prompt()
 
     def _take(self, text: str) -> None:
-        """A paste may hold several lines, and stops at the first that is refused."""
+        """Carry out a line, or those of a paste up to the first that is refused."""
         sitting, refusals = self.sitting, self.sitting.refusals
         lines = [line for line in text.split("\n") if line.strip()]
         for index, line in enumerate(lines, start=1):
@@ -85,7 +85,7 @@ class Prompt(Processor, Completer):
                 return
 
     def _masked(self, line: str) -> str:
-        """The mask has one size, since a secret's length would tell “decoy” from “civilians”."""
+        """The line with its secret part masked, at one size: a length would tell “decoy” from “civilians”."""
         shown = self.sitting.screen.read(line).shown
         return line if shown is None else f"{line[:shown]} {_('[hidden]')}"
 

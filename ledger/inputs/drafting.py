@@ -24,7 +24,7 @@ class Starter(NamedTuple):
 
 
 def draft_setup(rules: str, options: StarterOptions) -> Starter:
-    """Sheets may name what only the setup can declare, such as a unit type: so it is written all the same."""
+    """Write a starter setup, even with faults: sheets may name a unit type that only it can declare."""
     with noticing() as notices:
         path = _written(rule_set(rules).starter(options), options.folder)
         return Starter(path, _faults_of(path), notices.lines())
@@ -46,7 +46,7 @@ def _written(text: str, folder: Path) -> Path:
 
 
 def _faults_of(setup: Path) -> list[Refusal]:
-    """None is blamed on the setup, which the referee didn't write."""
+    """What keeps a setup from opening. None cites its lines, which the referee didn't write."""
     try:
         resolve_setup(parse_toml(read_text(setup, limits.MAP_BYTES)), setup.parent)
     except Refusal as refusal:

@@ -53,7 +53,7 @@ def heading(rules: str, options: StarterOptions) -> str:
 
 
 def check_takes_only(options: StarterOptions, *names: str) -> None:
-    """Every starter takes a folder and a name."""
+    """Refuse any option but these, the folder and the name."""
     if options != StarterOptions(
         options.folder, options.name, **{name: getattr(options, name) for name in names}
     ):
@@ -61,7 +61,7 @@ def check_takes_only(options: StarterOptions, *names: str) -> None:
 
 
 def toml_text(text: str) -> str:
-    """Loose accents are escaped: a setup is composed as it is read, and a file's name must not be."""
+    """A TOML string. Loose accents are escaped, so that reading the setup leaves a file's name as it is."""
     return re.sub(
         "[\x7f-\x9f\u0300-\u036f\u2028\u2029]",
         lambda found: f"\\u{ord(found[0]):04x}",

@@ -42,14 +42,14 @@ def check_size(data: bytes, limit: int, name: str) -> None:
 
 
 def decode(data: bytes) -> str:
-    """Composed Unicode, with plain line ends."""
+    """A file's text, as composed Unicode with plain line ends."""
     if data.startswith(_BINARY_STARTS):
         raise _not_text()
     return tidied(_characters(data))
 
 
 def tidied(text: str) -> str:
-    """The same, for what is text already, such as a form's field."""
+    """Composed Unicode with plain line ends, from what is text already, such as a form's field."""
     text = text.lstrip("\ufeff").rstrip("\x1a")
     if "\0" in text:
         raise _not_text()

@@ -185,7 +185,7 @@ def _piece(piece: Json, at: Point, banner: Banner) -> Shape:
 
 
 def _captions(layout: Layout) -> Iterator[Shape]:
-    """Each goes on the side of its piece where it covers least."""
+    """The pieces' names, each on the side of its piece where it covers least."""
     picture, placed = layout.picture, layout.placed
     taken = [shapely.box(x - _SIZE, y - _SIZE, x + _SIZE, y + _SIZE) for _piece, (x, y) in placed]
     taken += [_frame(name.at, name.text, name.size) for name in layout.names]

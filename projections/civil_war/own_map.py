@@ -34,7 +34,7 @@ def draw(reader: Reader, seat: Seat[Tabletop]) -> OwnMap:
 
 
 def _as_he_knows(pieces: list[Json], state: Tabletop) -> list[Json]:
-    """With the key if they have it, and with the tokens that stand for units still to spawn."""
+    """The pieces as a side knows them: the defender sees what tokens hide, and those of units to spawn."""
     key = {str(token.number): token.secret for token in state.hidden_tokens()}
     known = [
         piece | {"content": key[piece["name"]]}

@@ -130,7 +130,7 @@ ORDER BY entries.n DESC""",
 
 
 class AgreementRows:
-    """A game's projector passes its events and flushes on to this."""
+    """Fills the tables of agreements. A game's projector passes its events and flushes on to it."""
 
     def __init__(self, rows: Rows, state: AgreementState | None = None) -> None:
         """With the state, it also notices a change made by an event that doesn't name its agreement."""
@@ -165,7 +165,7 @@ class AgreementRows:
         self.rows.waiting["agreement_events"].append(row)
 
     def flush(self) -> list[Agreement]:
-        """Returns those that have changed, or may have with the turn."""
+        """Write the rows. Returns the agreements that have changed, or may have with the turn."""
         live, before = self._book.live(), {agreement.name: seen for agreement, seen in self._watched}
         touched = {agreement.name: agreement for agreement, _seen in self._watched} | self._changed
         touched |= {agreement.name: agreement for agreement in live}

@@ -20,7 +20,7 @@ _MOST_REMEMBERED = 20_000
 
 
 class EntryRows:
-    """Remembers its words for orders and events that come again, so it is good only while no name changes."""
+    """Writes each entry's rows. It remembers its sentences, so it is good only while no name changes."""
 
     def __init__(self, rows: Rows, rules: RuleSet, voided: Container[int]) -> None:
         self._waiting, self._rules, self._voided = rows.waiting, rules, voided

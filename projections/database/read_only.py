@@ -13,7 +13,7 @@ _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 
 
 def address_of(path: Path, mode: str) -> str:
-    """Even to read, SQLite makes the log's two files. Where it can't, nobody is writing either."""
+    """The file's SQLite address. In a folder that can't be written, it is opened as never changing."""
     path = path.resolve()
     is_frozen = not os.access(path.parent, os.W_OK) and not has_log(path)
     return sqlite_address(path, _FROZEN if is_frozen else f"mode={mode}")

@@ -19,7 +19,7 @@ class Mark(NamedTuple):
 
 
 def create(db: Database, tables: Sequence[Table]) -> None:
-    """Only changes to rows that a mark has seen are noted: newer rows are simply deleted."""
+    """Add the tables and triggers. Only rows that a mark has seen are noted: newer ones are just deleted."""
     values = _values(max(len(table.stored_columns) for table in tables))
     db.execute("CREATE TABLE _marks (name TEXT PRIMARY KEY, last_row INTEGER) WITHOUT ROWID")
     db.execute(f"CREATE TABLE _undo (id INTEGER PRIMARY KEY, name TEXT, row INTEGER, existed, {values})")

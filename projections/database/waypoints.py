@@ -24,7 +24,7 @@ class Waypoint(NamedTuple):
 
 
 class Waypoints:
-    """Leaves them as the tables are written. A short campaign has none, nor their tables."""
+    """Saves waypoints as the tables are written. A short campaign has none, nor their tables."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -60,13 +60,13 @@ def create(db: Database, rules_name: str) -> None:
 
 
 def drop(db: Database) -> None:
-    """For a copy that is handed out, and never written again."""
+    """Remove the waypoints from a copy that is handed out, and never written again."""
     undo.drop(db)
     db.execute("DROP TABLE IF EXISTS _waypoints")
 
 
 def nearest(db: Database, upto: int) -> Waypoint | None:
-    """The last one up to an entry, if it is whole."""
+    """The last waypoint up to an entry, if it is whole."""
     sql = "SELECT entry, checksum, mark, state FROM _waypoints WHERE entry <= ? ORDER BY entry DESC LIMIT 1"
     if not _has_any(db) or not (row := db.execute(sql, [upto]).fetchone()):
         return None

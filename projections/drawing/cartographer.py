@@ -19,7 +19,7 @@ class Cartographer:
         self.reader = reader
 
     def players(self) -> list[str]:
-        """In the order in which they entered the game."""
+        """The players' names, in the order in which they entered the game."""
         return self.reader.column(f"SELECT name FROM {self.reader.view.players_table} ORDER BY rowid")
 
     def battles(self, entry: int) -> list[Json]:

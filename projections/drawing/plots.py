@@ -23,6 +23,8 @@ _Outline = tuple[list[Ring], Point]
 
 @dataclass
 class Plot:
+    """A cell's outline on the page, and the point where its name goes."""
+
     rings: list[Ring]
     at: Point
 
@@ -45,6 +47,8 @@ class Plot:
 
 @dataclass
 class Survey:
+    """A board laid out on the page."""
+
     width: float
     height: float
     plots: dict[str, Plot]
@@ -55,7 +59,7 @@ class Survey:
         return shapely.union_all([self.plots[cell].swollen for cell in cells])
 
     def outline(self, cells: Iterable[str], inset: float = 0) -> list[Ring]:
-        """Remembered, since few frontiers move from one moment to the next."""
+        """The rings round some cells. They are remembered, since few frontiers move between moments."""
         key = tuple(cells), inset
         if (rings := self._outlines.get(key)) is None:
             if len(self._outlines) > _MOST_OUTLINES:

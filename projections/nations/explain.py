@@ -83,7 +83,7 @@ def find_subject(
 
 
 def changes(subject: Subject, figure: Literal["happiness", "upkeep", "treasury"]) -> list[Change]:
-    """From the founding on. The last total is the figure."""
+    """Each change of a figure, from the founding on. The last total is the figure."""
     db, nation = subject.db, subject.nation
     start = 0
     if figure != "upkeep":  # whose changes include the first

@@ -40,7 +40,7 @@ def _attacks(seat: Seat[World]) -> Iterator[tuple[str, str]]:
 
 
 def _plans(seat: Seat[World]) -> Iterator[tuple[str, str]]:
-    """The standing plan is kept in the capital."""
+    """Each sealed plan's cell and words. The standing plan is shown in the capital."""
     capital = seat.state.nations[seat.actor].capital
     return (
         (plan.cell or capital, plan_text(seat.actor, plan)) for plan in seat.state.plans.get(seat.actor, ())

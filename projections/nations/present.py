@@ -22,7 +22,7 @@ class Charge(NamedTuple):
 
 
 def charges(state: World) -> list[Charge]:
-    """At the prices that the ledger records, never at those of today's rules."""
+    """Every line of upkeep, at the prices that the ledger records, never at those of today's rules."""
     price = state.house_rules.occupation_cost
     found = [
         Charge(name, "occupation", None, len(nation.occupied), price)
@@ -71,7 +71,7 @@ def holders(state: World, cell: str) -> tuple[str | None, str | None, bool]:
 
 
 def nations(state: World, silent_since: Mapping[str, int]) -> Iterator[Row]:
-    """A nation is silent since the turn after its last order."""
+    """The rows of `nations`. A nation is silent since the turn after its last order."""
     for name, values in figures(state).items():
         nation, partners = state.nations[name], state.agreements.figure(name).partners
         fate = state.shown_as.get(name, name), nation.left_turn, name in state.winners

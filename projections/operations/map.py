@@ -100,7 +100,7 @@ class OperationsCartographer(Cartographer):
         return list(known.values())
 
     def _troops(self, entry: int) -> dict[str, list[Json]]:
-        """By cell."""
+        """The troops to draw, by cell."""
         troops = defaultdict(list)
         for side in self.players():
             for row in self.known_troops(side, entry):

@@ -43,7 +43,7 @@ def standings(visit: Visit) -> Json:
 
 
 def _strength(visit: Visit, side: str) -> Json:
-    """Sightings can't be added up: a part split from a troop may have been seen since the troop was."""
+    """A side's soldiers, wounded and dead. Sightings can't be added up: they may count a split part twice."""
     troops = _troops_of(visit, side)
 
     def summed(troops: list[Json]) -> dict[str, int]:

@@ -67,7 +67,7 @@ class Markup:
 
 
 def rows_as_items(table: Table) -> list[Item]:
-    """For where no table renders."""
+    """A table as a list, for where no table renders."""
     items = []
     for name, *values in table.rows:
         pairs = zip(table.headings[1:], values, strict=True)

@@ -77,7 +77,7 @@ class Period:
                 yield from zip(passage.entry.events, passage.events, strict=True)
 
     def entry_of(self, event: Json) -> Entry:
-        """For an event that `events` gave."""
+        """The entry of an event that `events` gave."""
         return self._entries[id(event)]
 
     @cached_property

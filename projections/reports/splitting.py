@@ -94,7 +94,7 @@ def _more(details: list[str]) -> Item:
 
 
 def _lines(text: str, fits: Callable[[str], bool]) -> Iterator[str]:
-    """It is cut before it is escaped, so that no cut can undo an escape."""
+    """The text in pieces that fit. It is cut before it is escaped, so that no cut can undo an escape."""
     while len(text) > 1 and not fits(text):
         end = _most(list(text), lambda letters: fits("".join(letters))) or 1
         end = text.rfind(" ", 0, end) + 1 or end

@@ -9,7 +9,7 @@ from projections.database.reader import Reader
 
 
 class Atlas:
-    """It is a script, since a page on a disk can load nothing else. `static/replay.js` reads it."""
+    """The pieces of map that a published replay shares, as a script: a page on a disk loads nothing else."""
 
     def __init__(self, campaign: Json) -> None:
         # A browser must not put the pieces that it kept from an earlier publication into a new page.

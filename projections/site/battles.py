@@ -18,7 +18,7 @@ _STEPS_A_PAGE = 200
 
 
 def described(visit: Visit, battle: Json, outcomes: Mapping[str, str]) -> Json:
-    """With its outcome in words, given the game's own."""
+    """A battle's row with its outcome in words, given the game's own."""
     is_left = battle["outcome"] == "open" and visit.campaign["ended"]
     return battle | {"result": _("left unfinished") if is_left else _(outcomes[battle["outcome"]])}
 

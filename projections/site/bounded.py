@@ -63,7 +63,7 @@ class BoundedDatabase(Database):  # type: ignore[misc]
         return self._tables.connect()
 
     async def execute_fn(self, fn: Callable[[sqlite3.Connection], Any]) -> Any:
-        """Datasette's own would keep its connection."""
+        """Run a function on a connection of its own. Datasette's would keep the connection."""
 
         def run() -> Any:
             with closing(self.connect()) as connection:
@@ -80,7 +80,7 @@ class BoundedDatabase(Database):  # type: ignore[misc]
         page_size: int | None = None,
         log_sql_errors: bool = True,
     ) -> Any:
-        """For all that Datasette asks, since a table's filters may hold a visitor's SQL too."""
+        """Run any SQL of Datasette's within the limits, since even a filter may hold a visitor's."""
         seconds = min(sql_process.SECONDS, (custom_time_limit or self.ds.setting("sql_time_limit_ms")) / 1000)
         whole = truncate and WHOLE.get()
         most = WHOLE_ROWS if whole else PAGE_ROWS if truncate else 0
@@ -124,7 +124,7 @@ def _results(columns: list[str], rows: list[tuple[Any, ...]], most: int) -> Any:
 
 
 class _Process(threading.local):
-    """Each thread has one, started when it is needed. It ends by itself when the site does."""
+    """Each thread's SQL process, started when it is needed. It ends by itself when the site does."""
 
     running: Any = None
 

@@ -97,7 +97,7 @@ class LiveSite:
                 return view(visit)
 
     async def read_apart(self, request: Request, view: Callable[[Visit], _Read]) -> _Read:
-        """On the public's own threads, so that a crowd of visitors holds up no player."""
+        """As `read`, on the public's own threads, so that a crowd of visitors holds up no player."""
         return await to_thread.run_sync(self.read, request, view, limiter=self._threads)
 
     async def error_page(self, request: Request, status: int, message: str) -> Response:

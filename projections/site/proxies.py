@@ -67,7 +67,7 @@ def _with_forwarded_host(scope: Scope) -> Scope:
 
 
 def origin_of(request: Request, address: str) -> str:
-    """Nothing if a proxy hides it: relative links still lead to the right place."""
+    """The site's scheme and host. Nothing if a proxy hides them: relative links still lead right."""
     if address:
         return "{}://{}".format(*urlsplit(address))
     host = request.headers.get("host", "localhost")

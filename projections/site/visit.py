@@ -57,6 +57,8 @@ class Site:
 
 
 class Visit(Reader):
+    """One request for a page: a reader of the tables that also links and renders."""
+
     def __init__(
         self,
         site: Site,

@@ -36,7 +36,7 @@ class Board(Model):
         return sum(bool(cell.sea) for cell in self.cells.values())
 
     def with_borders(self, borders: Mapping[str, Iterable[str]]) -> "Board":
-        """With more borders between its cells, such as a strait."""
+        """A copy with more borders between its cells, such as a strait."""
         find = self.lexicon().find
         more: dict[str, list[str]] = {}
         for name, others in borders.items():

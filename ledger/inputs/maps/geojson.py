@@ -63,7 +63,7 @@ def read_with_states(data: Json) -> tuple[Board, dict[str, list[str]]]:
 
 
 def _features(listed: list[Json]) -> Iterator[_Feature]:
-    """Those that are cells: towns, rivers and roads are not."""
+    """The features that are cells: towns, rivers and roads are not."""
     count = 0
     for number, feature in enumerate(listed, start=1):
         given = feature.get("properties")

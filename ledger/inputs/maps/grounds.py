@@ -45,7 +45,7 @@ def written_ground(text: str) -> str | None:
 
 
 def is_sea(kind: object) -> bool:
-    """By a cell's type, in HexJSON and GeoJSON."""
+    """Whether a cell's type, in HexJSON or GeoJSON, is a word for water."""
     return isinstance(kind, str) and GROUNDS.get(fold(kind[:40])) == "sea"
 
 

@@ -38,7 +38,7 @@ def blank_grid(size: str) -> Board:
 
 
 def read_drawn(grids: Sequence[Grid], *, squares: bool) -> Board | None:
-    """None if no sheet is a map."""
+    """The map that one of the sheets draws, or None if none does."""
     maps = [(grid, drawn) for grid in _likely(grids) if (drawn := _labelled(grid) or _bare(grid))]
     if len(maps) > 1:
         message = _(
@@ -132,7 +132,7 @@ def _looks_full(cells: list[str]) -> bool:
 
 
 def _labelled(grid: Grid) -> _Drawn:
-    """Under a row of labels. Whatever stands apart, below or to the right, is a legend."""
+    """The cells under a row of labels. Whatever stands apart, below or to the right, is a legend."""
     if (start := _header(grid)) is None:
         return {}
     columns, body = _columns(grid.lines[start][1]), grid.lines[start + 1 :]
@@ -168,7 +168,7 @@ def _labelled(grid: Grid) -> _Drawn:
 
 
 def _name_left_out(grid: Grid, rows: Container[int], drawn: _Drawn) -> None:
-    """A row of terrains that stands apart is taken for a legend, and may be an island."""
+    """Warn of rows of terrains that stand apart: they are taken for a legend, and may be an island."""
     terrains = {terrain for _place, terrain in drawn.values()}
     others = [(number, own(cells)) for number, cells in grid.lines if number not in rows]
     if left_out := [
@@ -180,7 +180,7 @@ def _name_left_out(grid: Grid, rows: Container[int], drawn: _Drawn) -> None:
 
 
 def _terrain(grid: Grid, row: int, column: int, name: str, text: str) -> str:
-    """Any unknown word is land, so an error would be too."""
+    """A cell's word. A spreadsheet's error is refused, since any unknown word would be land."""
     if cause := flaw(text):
         message = _("For the map's cell {cell}: {message}", cell=name, message=cause)
         raise SheetFault(message, None, grid, row, column_letters(column))
@@ -207,14 +207,14 @@ def _check_labels(grid: Grid, body: list[Line], labels: dict[int, str], columns:
 
 
 def _name(column: str, row: str, index: int) -> str:
-    """The letter comes first, whichever side it is written on."""
+    """A cell's name, in which the letter comes first, whichever side it is written on."""
     if not row.isdigit():
         return f"{row}{int(column) if column.isdigit() else column}"
     return grid_name(index, int(row) - 1)
 
 
 def _first_block(lines: list[Line]) -> list[Line]:
-    """Up to the last row that is too full to be a legend's."""
+    """The lines up to the last row that is too full to be a legend's."""
     width = max((len(own(cells)) for _number, cells in lines), default=0)
     full = [index for index, (_number, cells) in enumerate(lines) if len(own(cells)) > min(2, width - 1)]
     end = full[-1] + 1 if full else 0
@@ -224,7 +224,7 @@ def _first_block(lines: list[Line]) -> list[Line]:
 
 
 def _bare(grid: Grid) -> _Drawn:
-    """With no labels, a cell keeps the name that the spreadsheet gives it."""
+    """The cells of a grid with no labels. Each keeps the name that the spreadsheet gives it."""
     lines = _first_block(grid.lines)
     check_count(sum(sum(map(bool, cells)) for _number, cells in lines))
     words = [fold(cell) for _number, cells in lines for cell in own(cells)]

@@ -16,6 +16,8 @@ class NoTable(Refusal):
 
 
 class Finder:
+    """Finds the sheet that holds a table, and reads each file once."""
+
     def __init__(self, layouts: Sequence[Layout]) -> None:
         self._layouts = layouts
         self._read: dict[Path, list[Grid]] = {}
@@ -76,7 +78,7 @@ class Finder:
         return found[0] if found else None
 
     def _tables_in(self, grid: Grid, *, alone: bool) -> list[str]:
-        """By the sheet's title, then by its headers. A file's name only settles a doubt."""
+        """The tables that a sheet holds, by its title, then its headers. A file's name settles a doubt."""
         titled = [layout for layout in self._layouts if layout.is_titled(grid.sheet or "")]
         # Among other sheets, any list of nations would pass for a table whose columns are data.
         candidates = titled or [

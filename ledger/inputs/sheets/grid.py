@@ -96,7 +96,7 @@ def trimmed(rows: Iterable[Line]) -> Iterator[Line]:
 
 
 def _bare(cell: str) -> str:
-    """Without the spaces round it, nor the ="…" by which a spreadsheet is told to keep a text."""
+    """A cell without the spaces round it, nor the ="…" by which a spreadsheet is told to keep a text."""
     if type(cell) is not str:
         return cell
     cell = cell.strip().strip("\u200b\ufeff")
@@ -104,7 +104,7 @@ def _bare(cell: str) -> str:
 
 
 def unmerged(lines: list[Line], spans: Iterable[Span], room: Room) -> list[Line]:
-    """A merged value stands in each of its cells."""
+    """The lines, with each merged value repeated in all its cells."""
     rows = dict(lines)
     for left, top, right, bottom in spans:
         if not (value := "".join(rows.get(top, [])[left - 1 : left])) or right < left or bottom < top:

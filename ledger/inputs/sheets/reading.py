@@ -122,7 +122,7 @@ def _rows(header: Row, layout: Layout, lines: list[Line]) -> Iterator[Row]:
 
 
 def _cut_number(row: Row, header: Row) -> str | None:
-    """A 52,500 that was typed with no quotes pushes the rest of its row along, perhaps into the notes."""
+    """A number such as 52,500 that was typed with no quotes, and so pushed the rest of its row along."""
     if row.grid.separator != ",":
         return None
     is_pushed = len(row.cells) > len(header.cells) or any(

@@ -50,7 +50,7 @@ def scale_word(shown: str) -> str:
 
 
 def announces_scale(text: str) -> bool:
-    """As a title may, for a whole table."""
+    """Whether a title gives a scale for a whole table."""
     return bool(_ANNOUNCED.search(text))
 
 
@@ -73,5 +73,5 @@ def header_scale(header: str, unit: str) -> tuple[int, str]:
 
 
 def takes_scale(unit: str) -> bool:
-    """Money, people and troops do. Scores, turns and per cents don't."""
+    """Whether a unit can be scaled. Money, people and troops can; scores, turns and per cents can't."""
     return unit not in ("", "%") and "turn" not in unit

@@ -20,6 +20,8 @@ _MOST_FAULTS = 200
 
 
 class Faults:
+    """The bad cells of some sheets, gathered so that they are all reported at once."""
+
     def __init__(self) -> None:
         self.found: list[Refusal] = []
 
@@ -37,7 +39,7 @@ class Faults:
 
 @dataclass
 class Row:
-    """Each reading method returns None for a bad cell, which it has noted."""
+    """A row of a table. Each reading method returns None for a bad cell, which it has noted."""
 
     grid: Grid
     number: int
@@ -60,7 +62,7 @@ class Row:
         self.faults.add(SheetFault(message.replace("\n", " "), rule, self.grid, self.number, column))
 
     def refuse_flaws(self) -> None:
-        """Such a cell is emptied, so that nothing takes it for a name."""
+        """Note and empty each cell that holds an error or a date, so that nothing takes it for a name."""
         for key, (index, _header) in self.columns.items():
             if cause := flaw(self[key]):
                 self.refuse(key, cause)
@@ -89,7 +91,7 @@ class Row:
     def whole(
         self, key: str, least: int | None = None, unit: str = "", *, optional: bool = False
     ) -> int | None:
-        """None too if the table has no such column."""
+        """A cell's whole number. None too if the table has no such column."""
 
         def reader(text: str) -> int:
             value = whole_number(text, unit, self.scale(key, unit), is_english=self.is_english)

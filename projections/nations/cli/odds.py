@@ -287,7 +287,7 @@ def _print_side(role: Role, side: Contender, found: Odds) -> None:
 
 
 def _chance(share: float, exact: bool) -> str:
-    """Never rounded to a certainty that it isn't."""
+    """A share as a percentage, never rounded to a certainty that it isn't."""
     if share in (0, 1):
         return (
             _("{number}%", number=int(share * 100))

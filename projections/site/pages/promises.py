@@ -62,7 +62,7 @@ def with_evidence(visit: Visit, promises: Iterable[Json]) -> list[Json]:
 
 
 def latest_breaches(visit: Visit, count: int) -> list[Json]:
-    """Those that still stand come before those that were mended."""
+    """The newest broken promises: those that still stand come before those that were mended."""
     sql = "SELECT * FROM promises WHERE status = ? ORDER BY broken_in DESC, rowid DESC LIMIT ?"
     found = [row for status in BREACHES for row in visit.rows(sql, status, count)]
     return with_evidence(
@@ -192,7 +192,7 @@ def agreement(visit: Visit) -> str:
 
 
 def _parties(joined: str, players: Iterable[str]) -> list[str]:
-    """Names may hold commas themselves."""
+    """The names in a list that was joined with commas, which names may hold too."""
     known, names, name = set(players), [], ""
     for part in joined.split(", "):
         name = f"{name}, {part}" if name else part

@@ -70,7 +70,7 @@ def _entry(visit: Visit) -> int:
 
 
 def _published_moments(reader: Reader) -> list[int]:
-    """It depends on more than the first entry, but the tables don't change while they are published."""
+    """The entries that get a map when published. For `once`: the tables don't change meanwhile."""
     drawer, moments = cartographer(reader), [reader.campaign["entries"]]
     while len(moments) < _NEWEST_FILES + _OLDER_FILES and (entry := drawer.step(moments[-1], later=False)):
         moments.append(entry)
