@@ -26,7 +26,7 @@ _Source = Callable[[click.Context], Iterable[str]]
 _MOST_OFFERS = 500
 
 
-class Completed(click.ParamType):  # type: ignore[type-arg]
+class CompletedText(click.ParamType):  # type: ignore[type-arg]
     """Any text, for which the shell offers the words of a source."""
 
     name = "text"
@@ -54,7 +54,7 @@ def add_completions(command: click.Command) -> None:
     """Give parameters their offers on Tab, by their names, so that every command's actor completes alike."""
     for parameter in command.params:
         if source := _SOURCES.get(f"{command.name} {parameter.name}") or _SOURCES.get(str(parameter.name)):
-            parameter.type = Completed(source)
+            parameter.type = CompletedText(source)
 
 
 def _quoted(word: str) -> str:

@@ -17,7 +17,7 @@ _WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
 _TENTHS = re.compile(r"[-+]?[0-9]{1,9}(\.[0-9]*)?")
 
 
-class Box(NamedTuple):
+class ChoiceInput(NamedTuple):
     """A radio button or a checkbox."""
 
     name: str
@@ -26,7 +26,7 @@ class Box(NamedTuple):
     checked: bool
 
 
-class Dial(NamedTuple):
+class CounterInput(NamedTuple):
     name: str
     counter: Counter
     text: str
@@ -43,8 +43,8 @@ class Control:
     fault: str | None = None
     text: str = ""
     point: tuple[str, str] = ("", "")
-    boxes: list[Box] = dataclasses.field(default_factory=list)
-    dials: list[Dial] = dataclasses.field(default_factory=list)
+    boxes: list[ChoiceInput] = dataclasses.field(default_factory=list)
+    dials: list[CounterInput] = dataclasses.field(default_factory=list)
 
     @property
     def kind(self) -> str:
@@ -110,7 +110,7 @@ def _pick(control: Control, pick: Pick, values: Values) -> None:
     for key, option in zip(keys_of(option.value for option in pick.options), pick.options, strict=True):
         sent = f"{name}~{key}" in values if pick.many else values.get(name) == key
         checked = sent if is_sent else is_forced or option.value in defaults
-        control.boxes.append(Box(f"{name}~{key}" if pick.many else name, key, option, checked))
+        control.boxes.append(ChoiceInput(f"{name}~{key}" if pick.many else name, key, option, checked))
     if chosen := [box.option for box in control.boxes if box.checked]:
         control.value = [option.value for option in chosen] if pick.many else chosen[0].value
         control.told = listing(option.label for option in chosen)
@@ -138,7 +138,7 @@ def _counters(control: Control, counters: Counters, values: Values) -> None:
     keys = keys_of(counter.make(1) for counter in counters.counters)
     for key, counter in zip(keys, counters.counters, strict=True):
         name = f"{control.name}~{key}"
-        control.dials.append(Dial(name, counter, values.get(name, str(counter.default))))
+        control.dials.append(CounterInput(name, counter, values.get(name, str(counter.default))))
     counts = [
         (dial.counter, _whole(dial.text.strip() or "0", 0, dial.counter.most)) for dial in control.dials
     ]
@@ -160,7 +160,7 @@ def _counters(control: Control, counters: Counters, values: Values) -> None:
 def _place(control: Control, place: Place, values: Values) -> None:
     name = control.name
     for key, option in zip(keys_of(each.value for each in place.suggested), place.suggested, strict=True):
-        control.boxes.append(Box(name, key, option, values.get(name) == key))
+        control.boxes.append(ChoiceInput(name, key, option, values.get(name) == key))
     x, y = (f"{tenths / 10:g}" for tenths in place.default) if place.default else ("", "")
     control.point = values.get(f"{name}~x", x), values.get(f"{name}~y", y)
     point = next((box.option.value for box in control.boxes if box.checked), None)

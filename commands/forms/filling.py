@@ -22,7 +22,7 @@ ROOT = "f"
 _MOST_PARTS = 100
 
 
-class Done(NamedTuple):
+class DoneStep(NamedTuple):
     """A step that is done."""
 
     path: str
@@ -30,7 +30,7 @@ class Done(NamedTuple):
     button: str = "undo"  # the one that opens it again
 
 
-class Listing(NamedTuple):
+class PartsList(NamedTuple):
     """The parts that there are, and those that may be added."""
 
     path: str
@@ -46,14 +46,14 @@ class Filling:
     form: Form
     values: dict[str, str]
     phrase: Phrase | None = None
-    done: list[Done] = field(default_factory=list)
+    done: list[DoneStep] = field(default_factory=list)
     path: str = ""
     controls: list[Control] = field(default_factory=list)
-    listing: Listing | None = None
+    listing: PartsList | None = None
     part: tuple[str, Form] | None = None  # the one that the open step belongs to, and its path
     fault: str | None = None
 
-    def steps(self, *, in_part: bool) -> list[Done]:
+    def steps(self, *, in_part: bool) -> list[DoneStep]:
         """The steps that gave something, in the open part or before it."""
         inside = f"{self.part[0]}." if self.part else "."
         return [step for step in self.done if step.lines and step.path.startswith(inside) == in_part]
@@ -75,7 +75,7 @@ def filled(form: Form, sent: Values) -> Filling:
     filling = Filling(form, values)
     try:
         filling.phrase = _Walk(filling).through(form, ROOT)
-    except _Open:
+    except _StepIsOpen:
         values.pop(f"{filling.path}!", None)
     return filling
 
@@ -132,7 +132,7 @@ def _asks(step: list[Control]) -> bool:
     return any(control.fault or not control.is_forced for control in step)
 
 
-class _Open(Exception):
+class _StepIsOpen(Exception):
     """The walk has reached a step that is still to fill in."""
 
 
@@ -143,7 +143,7 @@ class _Walk:
     def through(self, form: Form, path: str) -> Phrase:
         chosen: Chosen = dict(form.fixed)
         step: list[Control] = []
-        last: list[Control] | Listing = []  # what opens again if the whole is at fault
+        last: list[Control] | PartsList = []  # what opens again if the whole is at fault
         for name, asked in form.fields.items():
             is_plain = isinstance(asked, Field) and not isinstance(asked, Parts)
             if not is_plain and _asks(step):
@@ -175,14 +175,14 @@ class _Walk:
         is_sent = f"{path}!" in self.values
         if is_sent and not any(control.fault for control in step):
             lines = [(control.field.label, control.told) for control in step if control.told]
-            self.filling.done.append(Done(path, lines))
+            self.filling.done.append(DoneStep(path, lines))
             return step
         for control in step:
             control.fault = control.fault if is_sent else None
         self.filling.path, self.filling.controls = path, step
-        raise _Open
+        raise _StepIsOpen
 
-    def _parts(self, path: str, parts: Parts) -> tuple[Any, Listing]:
+    def _parts(self, path: str, parts: Parts) -> tuple[Any, PartsList]:
         made: list[Any] = []
         shown: list[tuple[str, str]] = []
         forms = self._forms(parts, made)
@@ -196,17 +196,17 @@ class _Walk:
             else:
                 _drop(self.values, place)
                 self.filling.fault = _("What you had chosen is no longer possible.")
-        listing = Listing(path, parts, shown, [] if parts.single and made else list(forms.items()))
+        listing = PartsList(path, parts, shown, [] if parts.single and made else list(forms.items()))
         is_sent = f"{path}!" in self.values or (parts.single and made)
         if not is_sent or not (made or parts.optional):
             self.filling.path, self.filling.listing = path, listing
             self.filling.fault = _("Add at least one.") if is_sent else self.filling.fault
-            raise _Open
+            raise _StepIsOpen
         if parts.single and made:
-            self.filling.done.append(Done(shown[0][0], [(parts.label, shown[0][1])], "drop"))
+            self.filling.done.append(DoneStep(shown[0][0], [(parts.label, shown[0][1])], "drop"))
         else:
             self.filling.done.append(
-                Done(path, [(parts.label, "\n".join(text for _at, text in shown))] * bool(made))
+                DoneStep(path, [(parts.label, "\n".join(text for _at, text in shown))] * bool(made))
             )
         return (made[0] if parts.single else made) if made else None, listing
 
@@ -214,7 +214,7 @@ class _Walk:
         before = len(self.filling.done)
         try:
             phrase = self.through(form, place)
-        except _Open:
+        except _StepIsOpen:
             self.filling.part = self.filling.part or (place, form)
             raise
         del self.filling.done[before:]
@@ -225,12 +225,12 @@ class _Walk:
         forms = [form for form in parts.forms(list(made)) if form.has_choices]
         return dict(zip(form_keys(forms), forms, strict=True))
 
-    def _reopen(self, last: list[Control] | Listing, fault: str) -> None:
+    def _reopen(self, last: list[Control] | PartsList, fault: str) -> None:
         self.filling.fault = fault
         if last:
             self.filling.done.pop()
-        if isinstance(last, Listing):
+        if isinstance(last, PartsList):
             self.filling.path, self.filling.listing = last.path, last
         elif last:
             self.filling.path, self.filling.controls = last[0].name, last
-        raise _Open
+        raise _StepIsOpen

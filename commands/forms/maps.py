@@ -17,7 +17,7 @@ _WIDEST = 2400
 _LEGIBLE = 10  # pixels, for a label
 
 
-class Chart:
+class TappableMap:
     def __init__(self, own: OwnMap) -> None:
         self._own = own
         self.width = round(own.picture.width)

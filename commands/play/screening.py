@@ -18,7 +18,7 @@ _PREFIX = re.compile(r"\s*(?:(?i:for|pour)\s+)?[\"«“]?(?P<name>[^:]*?)[\"»�
 _FIRST_WORD = re.compile(r"\s*(?P<word>[^\s\"«“,;:'’#]*)")
 
 
-class Line(NamedTuple):
+class TypedLine(NamedTuple):
     start: int  # where the order starts, after who gives it
     verb: str  # folded
     shown: int | None  # how many characters may be seen, or None for all of them
@@ -35,7 +35,7 @@ class Screen:
         self._sealed = {fold(word) for order in sealed for word in first_words(order)}
         self._public = {fold(word) for order in orders for word in first_words(order)} - self._sealed
 
-    def read(self, text: str) -> Line:
+    def read(self, text: str) -> TypedLine:
         start = 0
         while (prefix := _PREFIX.match(text, start)) and fold(prefix["name"]) in self._actors:
             start = prefix.end()
@@ -44,10 +44,10 @@ class Screen:
         verb, rest = fold(word["word"]), text[word.end() :]
         is_command = not start and (verb in SHARED_COMMANDS or verb in OWN_COMMANDS)
         if verb in self._sealed and not self._begins_a_name(text[start:]):
-            return Line(start, verb, word.end() if rest else None, discreet=True)
+            return TypedLine(start, verb, word.end() if rest else None, discreet=True)
         if verb in self._public or is_command or not rest.strip(" :") or self._begins_a_name(text[start:]):
-            return Line(start, verb, None, discreet=False)
-        return Line(start, verb, word.end(), discreet=":" in rest)
+            return TypedLine(start, verb, None, discreet=False)
+        return TypedLine(start, verb, word.end(), discreet=":" in rest)
 
     def _begins_a_name(self, text: str) -> bool:
         typed = fold(re.sub(r"^\s*(?i:for|pour)\s|[\"«»“”]", "", text))

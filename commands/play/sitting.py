@@ -8,7 +8,7 @@ import click
 from commands.console.output import say, warn
 from commands.console.receipts import show_receipt
 from commands.console.session import Session
-from commands.play.screening import OWN_COMMANDS, SHARED_COMMANDS, Line, Screen
+from commands.play.screening import OWN_COMMANDS, SHARED_COMMANDS, Screen, TypedLine
 from ledger.core.entry import read_entry
 from ledger.core.history import sealed_order_of
 from ledger.errors import Refusal
@@ -50,7 +50,7 @@ class TableSession:
         self.screen = Screen(self.game)
         return is_public
 
-    def _refuse(self, refusal: Refusal, line: Line, number: int | None) -> None:
+    def _refuse(self, refusal: Refusal, line: TypedLine, number: int | None) -> None:
         self.refusals += 1
         reason = str(refusal)
         if line.discreet:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from commands.forms.filling import first_spots, form_keys
-from commands.forms.maps import Chart
+from commands.forms.maps import TappableMap
 from commands.web.situation import situation_of
 from ledger.campaign import Ledger
 from ledger.core import entry
@@ -55,7 +55,7 @@ class PlayerView:
         self.cards: list[Card] = []
         self.menu: dict[str, list[Button]] = {}
         self._arrange()
-        self._chart: tuple[str, Chart] | None = None
+        self._chart: tuple[str, TappableMap] | None = None
 
     def is_current(self, head: tuple[int, str]) -> bool:
         return self.situation.seen[:2] == head and self.was_overdue == self.seat.state.is_overdue(entry.now())
@@ -77,10 +77,10 @@ class PlayerView:
         is_said = answer.leads_to_dice if answer else type(order) in self._classes_with_dice
         return is_said or self.seat.trial(order, anyway=True).rolled
 
-    def chart(self, reader: Reader) -> Chart:
+    def chart(self, reader: Reader) -> TappableMap:
         head = reader.campaign["head"]
         if self._chart is None or self._chart[0] != head:
-            self._chart = head, Chart(own_map_of(reader, self.seat))
+            self._chart = head, TappableMap(own_map_of(reader, self.seat))
         return self._chart[1]
 
     @cached_property

@@ -22,7 +22,7 @@ _SPOT = 19  # its radius: clear of the piece, and of its caption
 
 def draw(reader: Reader, seat: Seat[Tabletop]) -> OwnMap:
     state, cartographer = seat.state, CivilWarCartographer(reader)
-    layout = cartographer.lay_out(_as_he_knows(cartographer.pieces(state.entry), state), _LONG_SIDE)
+    layout = cartographer.lay_out(_as_the_side_knows(cartographer.pieces(state.entry), state), _LONG_SIDE)
     if layout.scale and seat.actor == state.defender and len(state.tokens) < state.tokens_due:
         _hatch_what_is_forbidden(layout, state)
     spots = {
@@ -33,7 +33,7 @@ def draw(reader: Reader, seat: Seat[Tabletop]) -> OwnMap:
     return OwnMap(cartographer.with_pieces(layout), spots, layout.origin, (tenth, -tenth))
 
 
-def _as_he_knows(pieces: list[Json], state: Tabletop) -> list[Json]:
+def _as_the_side_knows(pieces: list[Json], state: Tabletop) -> list[Json]:
     """The pieces as a side knows them: the defender sees what tokens hide, and those of units to spawn."""
     key = {str(token.number): token.secret for token in state.hidden_tokens()}
     known = [

@@ -46,7 +46,7 @@ class Plot:
 
 
 @dataclass
-class Survey:
+class BoardGeometry:
     """A board laid out on the page."""
 
     width: float
@@ -70,7 +70,7 @@ class Survey:
         return list(rings)
 
 
-def survey(board: Board) -> Survey:
+def geometry_of(board: Board) -> BoardGeometry:
     outlines = {"polygons": _polygons, "borders": _nodes}.get(board.layout, _grid)(board)
     xs, ys = zip(
         *(point for rings, at in outlines.values() for ring in (*rings, [at]) for point in ring), strict=True
@@ -86,7 +86,7 @@ def survey(board: Board) -> Survey:
         for other in cell.neighbours
         if board.layout == "borders" and name < other
     ]
-    return Survey(max(xs) - left + _MARGIN, max(ys) - top + _MARGIN, plots, roads)
+    return BoardGeometry(max(xs) - left + _MARGIN, max(ys) - top + _MARGIN, plots, roads)
 
 
 def _grid(board: Board) -> dict[str, _Outline]:

@@ -50,7 +50,7 @@ class StandingChange(NamedTuple):
     partners: int
 
 
-class Subject(NamedTuple):
+class NationAtEntry(NamedTuple):
     """A nation, up to an entry."""
 
     db: sqlite3.Connection
@@ -70,7 +70,7 @@ def find_figure(text: str) -> Figure:
 
 def find_subject(
     db: sqlite3.Connection, name: str, upto: int | None = None, turn: int | None = None
-) -> Subject:
+) -> NationAtEntry:
     foundings = {nation: rest for nation, *rest in db.execute("SELECT nation, entry, turn FROM foundings")}
     aliases = db.execute("SELECT alias, player FROM aliases UNION SELECT shown_as, name FROM nations")
     nation = Lexicon(N_("There is no nation “{name}”."), foundings, aliases).find(name)
@@ -79,10 +79,10 @@ def find_subject(
         (upto,) = db.execute("SELECT entries FROM campaign").fetchone()
     if entry > upto:
         raise Refusal(_("{nation} was founded later, in turn {turn}.", nation=nation, turn=first_turn))
-    return Subject(db, nation, upto, entry, first_turn, turn)
+    return NationAtEntry(db, nation, upto, entry, first_turn, turn)
 
 
-def changes(subject: Subject, figure: Literal["happiness", "upkeep", "treasury"]) -> list[Change]:
+def changes(subject: NationAtEntry, figure: Literal["happiness", "upkeep", "treasury"]) -> list[Change]:
     """Each change of a figure, from the founding on. The last total is the figure."""
     db, nation = subject.db, subject.nation
     start = 0
@@ -111,7 +111,7 @@ def charge_name(item: Json) -> str:
     return f"{count} {unit_name(item['name'], count) if item['kind'] == 'unit' else item['name']}"
 
 
-def roles(subject: Subject) -> list[str]:
+def roles(subject: NationAtEntry) -> list[str]:
     """The mercenary roles that the nation has held."""
     held = subject.db.execute(
         "SELECT max(debtor = :nation), max(beneficiary = :nation) FROM promises"
@@ -122,7 +122,7 @@ def roles(subject: Subject) -> list[str]:
     return [role for role, was_held in zip(("supplier", "employer"), held, strict=True) if was_held]
 
 
-def standing_changes(subject: Subject, role: str = OVERALL) -> list[StandingChange]:
+def standing_changes(subject: NationAtEntry, role: str = OVERALL) -> list[StandingChange]:
     """Each time an agreement was weighed (N32), even to no effect. The last row is the standing."""
     start = subject.founded_in, subject.founding_turn
     found = [StandingChange(*start, NEWCOMER, NEWCOMER, _("A newcomer."), None, 0, 0, 0)]
@@ -154,7 +154,7 @@ def formula(standing: StandingChange) -> str:
     return f"⌊100 × (K + 2) ÷ (K + B + 4)⌋ = ⌊100 × {kept + 2} ÷ {kept + blame + 4}⌋ = {standing.total}"
 
 
-def _marks(subject: Subject) -> Iterator[tuple[int, int, Json]]:
+def _marks(subject: NationAtEntry) -> Iterator[tuple[int, int, Json]]:
     """The events behind `standing_changes`, which also name the partners credited or wronged."""
     for entry, turn, data in subject.db.execute(
         "SELECT entry, turn, data FROM events WHERE type = ? AND entry IN"
@@ -165,7 +165,7 @@ def _marks(subject: Subject) -> Iterator[tuple[int, int, Json]]:
             yield entry, turn, mark
 
 
-def _is_broken(subject: Subject, agreement: str, entry: int) -> bool:
+def _is_broken(subject: NationAtEntry, agreement: str, entry: int) -> bool:
     """Whether one of the nation's promises under it stood broken just after an entry."""
     verdicts = subject.db.execute(
         """SELECT promise, type FROM agreement_events AS told

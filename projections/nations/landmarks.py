@@ -10,7 +10,7 @@ from ledger.inputs.maps.board import Board
 from projections.database.reader import Reader
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners
-from projections.drawing.plots import ROOM, Survey
+from projections.drawing.plots import ROOM, BoardGeometry
 from projections.drawing.shapes import (
     DARK,
     RED,
@@ -54,7 +54,7 @@ class Landmarks:
             for mark in self.on.get(cell, ())
         ]
 
-    def shapes(self, ground: Survey, colours: dict[str, Banner]) -> Iterator[Shape]:
+    def shapes(self, ground: BoardGeometry, colours: dict[str, Banner]) -> Iterator[Shape]:
         for cell, here in self.on.items():
             (x, y), room = ground.plots[cell].at, ground.plots[cell].room
             size = room * min(0.27, 0.75 / len(here))
@@ -83,7 +83,7 @@ class Landmarks:
         return [square, Text(at, tag, size * 1.05, WHITE, bold=True)]
 
 
-def border_marks(opening: Board, board: Board, ground: Survey) -> tuple[list[Shape], list[Key]]:
+def border_marks(opening: Board, board: Board, ground: BoardGeometry) -> tuple[list[Shape], list[Key]]:
     """Crossings, such as straits and the edges of a world that wraps, and borders that were closed."""
     shapes: list[Shape] = []
     keys: dict[str, Key] = {}

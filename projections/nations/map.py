@@ -13,7 +13,7 @@ from projections.database.reader import Reader
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import Cartographer
-from projections.drawing.plots import ROOM, Plot, Survey, survey
+from projections.drawing.plots import ROOM, BoardGeometry, Plot, geometry_of
 from projections.drawing.shapes import (
     DARK,
     WHITE,
@@ -91,18 +91,18 @@ class NationsCartographer(Cartographer):
         )
         return self.ground(entry)[1].outline(cells) if cells else []
 
-    def ground(self, entry: int) -> tuple[Board, Survey]:
+    def ground(self, entry: int) -> tuple[Board, BoardGeometry]:
         """A revision moves no cell, unless the cells are laid out from their borders."""
-        (opening, ground), board = self.reader.once(_surveyed), board_at(self.reader, entry)
+        (opening, ground), board = self.reader.once(_opening_geometry), board_at(self.reader, entry)
         is_same = board is opening or (
             board.layout != "borders" and board.cells.keys() == opening.cells.keys()
         )
-        return board, ground if is_same else survey(board)
+        return board, ground if is_same else geometry_of(board)
 
 
-def _surveyed(reader: Reader) -> tuple[Board, Survey]:
+def _opening_geometry(reader: Reader) -> tuple[Board, BoardGeometry]:
     board = board_at(reader, 1)
-    return board, survey(board)
+    return board, geometry_of(board)
 
 
 def _cell(
@@ -161,7 +161,7 @@ def _caption(name: str, label: str | None) -> str:
     return f"{name} {label}" if name.isdigit() else name
 
 
-def _frontiers(ground: Survey, land: dict[str, Json], colours: dict[str, Banner]) -> Iterator[Shape]:
+def _frontiers(ground: BoardGeometry, land: dict[str, Json], colours: dict[str, Banner]) -> Iterator[Shape]:
     owned, heartlands = defaultdict(list), defaultdict(list)
     for name, held in land.items():
         owned[held["owner"]].append(name)

@@ -26,7 +26,7 @@ class Markup:
 
     def _block(self, block: Block) -> str:
         if isinstance(block, HashLine):
-            return self.proof(self.text(block.label), self.text(block.digits))
+            return self.hash_line(self.text(block.label), self.text(block.digits))
         if isinstance(block, Table):
             return "\n".join(self.table(block))
         return self.text(block) if isinstance(block, str) else "\n".join(self.items(block))
@@ -56,7 +56,7 @@ class Markup:
     def link(self, text: str, address: str) -> str:
         raise NotImplementedError
 
-    def proof(self, label: str, digits: str) -> str:
+    def hash_line(self, label: str, digits: str) -> str:
         raise NotImplementedError
 
     def items(self, items: list[Item]) -> Iterator[str]:
@@ -98,7 +98,7 @@ class BBCode(Markup):
     def link(self, text: str, address: str) -> str:
         return f"[url={address}]{text}[/url]"
 
-    def proof(self, label: str, digits: str) -> str:
+    def hash_line(self, label: str, digits: str) -> str:
         return f"{label}\n[code]{digits}[/code]"
 
     def items(self, items: list[Item]) -> Iterator[str]:
@@ -136,7 +136,7 @@ class Markdown(Markup):
     def link(self, text: str, address: str) -> str:
         return f"[{text}]({address})"
 
-    def proof(self, label: str, digits: str) -> str:
+    def hash_line(self, label: str, digits: str) -> str:
         return f"{label} `{digits}`"
 
     def items(self, items: list[Item]) -> Iterator[str]:
@@ -180,7 +180,7 @@ class PlainText(Markup):
     def link(self, text: str, address: str) -> str:
         return address
 
-    def proof(self, label: str, digits: str) -> str:
+    def hash_line(self, label: str, digits: str) -> str:
         return f"{label} {digits}"
 
     def items(self, items: list[Item]) -> Iterator[str]:

@@ -16,7 +16,7 @@ from projections.reports.period import Period
 from projections.story import Passage, shortened
 
 
-class Telling:
+class Narrator:
     """How a game's entries are told in a report."""
 
     TOLD_ELSEWHERE: ClassVar[frozenset[str]] = frozenset(
@@ -33,8 +33,8 @@ class Telling:
         return shortened(told) if event["type"] == "secret.sealed" else told
 
 
-def story(period: Period, telling: Telling | None = None) -> Section:
-    items = [_told(period, passage, telling or Telling()) for passage in period.passages.values()]
+def story(period: Period, narrator: Narrator | None = None) -> Section:
+    items = [_told(period, passage, narrator or Narrator()) for passage in period.passages.values()]
     return listed(_("What happened"), items, _("No order has been given yet."))
 
 
@@ -50,29 +50,29 @@ def predicate(sentence: str, actor: str) -> str | None:
     return sentence.removeprefix(start) if sentence.startswith(start) else None
 
 
-def _told(period: Period, passage: Passage, telling: Telling) -> Item:
+def _told(period: Period, passage: Passage, narrator: Narrator) -> Item:
     entry = passage.entry
     if passage.voided:
         details = [_("This entry is void, and counts for nothing.")]
     else:
         details = [
-            telling.retold(event, told)
+            narrator.retold(event, told)
             for event, told in zip(entry.events, passage.events, strict=True)
-            if event["type"] not in telling.TOLD_ELSEWHERE
+            if event["type"] not in narrator.TOLD_ELSEWHERE
         ]
-    first = _heading(period, passage, details, telling) or details.pop(0)
+    first = _heading(period, passage, details, narrator) or details.pop(0)
     lead = f"#{entry.n} ·"
     return Item(
         first, [*details, *_dice(entry.rolls)], entry.source, lead=as_voided(lead) if passage.voided else lead
     )
 
 
-def _heading(period: Period, passage: Passage, details: list[str], telling: Telling) -> str | None:
+def _heading(period: Period, passage: Passage, details: list[str], narrator: Narrator) -> str | None:
     """The order, unless its first sentence says the same."""
     entry = passage.entry
     if details and not passage.voided:
-        if entry.order["verb"] in telling.HEADINGS and entry.actor == REFEREE and not entry.absent:
-            return _(telling.HEADINGS[entry.order["verb"]], **entry.order)
+        if entry.order["verb"] in narrator.HEADINGS and entry.actor == REFEREE and not entry.absent:
+            return _(narrator.HEADINGS[entry.order["verb"]], **entry.order)
         if len(details) == 1 or entry.n == 1 or sealed_order_of(entry) or predicate(details[0], entry.actor):
             return None
     return entry_prose(entry, period.ledger.rules)

@@ -19,7 +19,7 @@ from projections.view import view_of
 BATTLE_OUTCOMES = {"open": N_("the battle goes on"), "repelled": N_("the attack is repelled")}
 
 
-class Reporter(narrative.Telling):
+class Reporter(narrative.Narrator):
     """A game's subclass is `REPORTER`, in its package's module `report`."""
 
     ENDED_TURN: ClassVar[str] = N_("{name}: report on turn {turn}")
@@ -46,7 +46,11 @@ class Reporter(narrative.Telling):
         with naming(period.game.state):
             story, changes = narrative.story(period, self), self.changes(period)
             standings = [] if period.battle else [self.standings(period)]
-            closing = [self._awaited(period), sections.referees_word(period), sections.proofs(period)]
+            closing = [
+                self._awaited(period),
+                sections.referees_word(period),
+                sections.dice_and_hashes(period),
+            ]
             return Report(self._title(period), [story, *changes, *standings, *closing])
 
     def short_report(self, period: Period) -> Report:
@@ -62,7 +66,7 @@ class Reporter(narrative.Telling):
                     listed("", items, _("Nothing to report.")),
                     self._awaited(period, in_short=True),
                     sections.referees_word(period, short=True),
-                    sections.proofs(period, short=True),
+                    sections.dice_and_hashes(period, short=True),
                 ],
             )
 

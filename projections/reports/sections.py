@@ -67,7 +67,7 @@ def referees_word(period: Period, *, short: bool = False) -> Section:
     return listed(warnings.heading(), list(map(Item, lines)))
 
 
-def proofs(period: Period, *, short: bool = False) -> Section:
+def dice_and_hashes(period: Period, *, short: bool = False) -> Section:
     """What lets anyone check the dice, and pins the history once it is on the forum."""
     turn, campaign = period.turn, period.campaign
     dice = {

@@ -10,7 +10,7 @@ from ledger.audit.warnings import TurnWarnings, grouped, heading
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from projections.site.page import Missing, Page
-from projections.site.paging import leaf
+from projections.site.paging import page_of_rows
 from projections.site.story import is_routine, secret_breaches
 from projections.site.visit import Visit, whole_number
 
@@ -27,9 +27,9 @@ def list_page(outcomes: Mapping[str, str]) -> Page:
     """The list of battles, given the game's words for their outcomes."""
 
     def battles(visit: Visit) -> str:
-        found = leaf(visit, "battles", {}, 40)
+        found = page_of_rows(visit, "battles", {}, 40)
         rows = [described(visit, row, outcomes) for row in found.rows]
-        return visit.render("battles.html", leaf=found, battles=rows)
+        return visit.render("battles.html", paging=found, battles=rows)
 
     return Page("battles", battles, N_("Battles"), rank=25)
 

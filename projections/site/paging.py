@@ -9,13 +9,13 @@ from projections.site.visit import Visit
 _BEYOND = 2**62
 
 
-class Leaf(NamedTuple):
+class PageOfRows(NamedTuple):
     rows: list[Json]
     newer: str | None
     older: str | None
 
 
-def leaf(visit: Visit, table: str, where: Mapping[str, str], size: int) -> Leaf:
+def page_of_rows(visit: Visit, table: str, where: Mapping[str, str], size: int) -> PageOfRows:
     """The rows up to the address's `upto`. `where` holds columns, which are also the address's arguments."""
     upto = visit.number("upto")
     test = "".join(f"{column} = ? AND " for column in where)
@@ -36,7 +36,7 @@ def leaf(visit: Visit, table: str, where: Mapping[str, str], size: int) -> Leaf:
         return visit.link(visit.address.page, visit.address.name, **where, upto=place)
 
     newer = link(above[size - 1] if len(above) > size else None) if above else None
-    return Leaf(rows[:size], newer, link(rows[size]["place"]) if len(rows) > size else None)
+    return PageOfRows(rows[:size], newer, link(rows[size]["place"]) if len(rows) > size else None)
 
 
 def filters(visit: Visit, *columns: str) -> dict[str, str]:

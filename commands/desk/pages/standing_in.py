@@ -9,7 +9,7 @@ from commands.desk.forms import show_form, take_form
 from commands.desk.pages.recording import propose
 from commands.desk.visit import Page, Redirect, Visit
 from commands.forms.filling import form_keys
-from commands.forms.maps import Chart
+from commands.forms.maps import TappableMap
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.seats import seat_of
@@ -77,7 +77,7 @@ def show_offered_form(visit: Visit) -> Response:
     """The form that the player has on their own page."""
     seat, form = _form(visit)
     with closing(visit.service.tables()) as db:
-        chart = Chart(own_map_of(Reader(db.conn), seat))
+        chart = TappableMap(own_map_of(Reader(db.conn), seat))
     return show_form(visit, form, player=seat.actor, chart=chart)
 
 

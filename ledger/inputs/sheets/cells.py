@@ -11,11 +11,11 @@ _ERROR = re.compile(
 )
 
 
-class Failed(str):
+class ErrorCell(str):
     """The result of a formula that failed."""
 
 
-class Dated(str):
+class DateCell(str):
     """A date or a time, which no table asks for."""
 
 
@@ -36,11 +36,11 @@ def flaw(cell: str) -> str | None:
     """Why a cell can't be taken at its word, whatever its column."""
     if isinstance(cell, Covered):
         return None
-    if isinstance(cell, Failed) or _ERROR.fullmatch(cell):
+    if isinstance(cell, ErrorCell) or _ERROR.fullmatch(cell):
         return _(
             "“{value}” is a spreadsheet's error. Correct the formula, or type the value.", value=cell[:40]
         )
-    if isinstance(cell, Dated):
+    if isinstance(cell, DateCell):
         return _(
             "The spreadsheet has made a date or a time of this: “{value}”. "
             "Set the cell's format to number or text, and type it again.",

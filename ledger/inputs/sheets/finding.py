@@ -15,7 +15,7 @@ class NoTable(Refusal):
     """A file holds none of the tables."""
 
 
-class Finder:
+class TableFinder:
     """Finds the sheet that holds a table, and reads each file once."""
 
     def __init__(self, layouts: Sequence[Layout]) -> None:

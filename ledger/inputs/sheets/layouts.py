@@ -49,10 +49,6 @@ class Layout:
         return self.titles.partition("|")[0]
 
     @cached_property
-    def keys(self) -> dict[str, str]:
-        return {spelling: key for spelling, (key, _looseness) in self._spellings.items()}
-
-    @cached_property
     def _spellings(self) -> dict[str, tuple[str, int]]:
         spellings: dict[str, tuple[str, int]] = {}
         for column in (*self.required, *self.usual, *self.extra):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element, fromstring
 
-from ledger.inputs.sheets.cells import Dated, Failed, column_letters, number_text
+from ledger.inputs.sheets.cells import DateCell, ErrorCell, column_letters, number_text
 from ledger.inputs.sheets.grid import Grid, Line, Room, filled, unmerged
 from ledger.inputs.sheets.scales import scale_word
 from ledger.inputs.text import composed
@@ -63,12 +63,12 @@ def _shown(cell: Element) -> str:
     kind, paragraphs = cell.get(f"{_OFFICE}value-type"), cell.findall(f"{_TEXT}p")
     text = composed("\n".join("".join(_pieces(paragraph)) for paragraph in paragraphs))
     if cell.get(f"{_CALC}value-type") == "error":
-        return Failed(text or "#N/A")
+        return ErrorCell(text or "#N/A")
     if kind in ("float", "currency", "percentage"):
         value = float(cell.attrib[f"{_OFFICE}value"])
         return number_text(value, "%" if kind == "percentage" else _scale(value, text))
     if kind in ("date", "time"):
-        return Dated(text or cell.attrib[f"{_OFFICE}{kind}-value"])
+        return DateCell(text or cell.attrib[f"{_OFFICE}{kind}-value"])
     if kind == "boolean":
         return cell.attrib[f"{_OFFICE}boolean-value"]
     if not (paragraphs or kind):  # a formula that no spreadsheet has worked out

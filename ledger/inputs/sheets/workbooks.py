@@ -18,7 +18,7 @@ from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.documents import declares_entities
-from ledger.inputs.sheets.cells import Dated, Failed, number_text
+from ledger.inputs.sheets.cells import DateCell, ErrorCell, number_text
 from ledger.inputs.sheets.grid import Grid, Line, Room, filled, too_large, unmerged
 from ledger.inputs.sheets.opendocument import read_opendocument
 from ledger.inputs.sheets.scales import scale_word
@@ -118,9 +118,9 @@ def _text(shown: Any, typed: Any, is_stale: bool) -> str:
     if value is None:
         return ""
     if shown.data_type == "e":
-        return Failed(value)
+        return ErrorCell(value)
     if isinstance(value, date | time | timedelta):
-        return Dated(str(value).removesuffix(" 00:00:00"))
+        return DateCell(str(value).removesuffix(" 00:00:00"))
     if isinstance(value, bool) or not isinstance(value, int | float):
         return composed(str(value))
     return number_text(value, _unit(shown.number_format or ""))

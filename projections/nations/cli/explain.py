@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 import click
 
-from commands.console.completing import Completed, players
+from commands.console.completing import CompletedText, players
 from commands.console.output import print_json, print_table, say
 from commands.console.session import Session, json_option, subcommand
 from ledger.agreements.standing import ROLES
@@ -22,8 +22,10 @@ _HEADINGS = {
 
 
 @subcommand("explain", N_("The entries that add up to a nation's standing, happiness, upkeep or treasury."))
-@click.argument("nation", type=Completed(players))
-@click.argument("name", metavar="standing|happiness|upkeep|treasury", type=Completed(lambda ctx: _HEADINGS))
+@click.argument("nation", type=CompletedText(players))
+@click.argument(
+    "name", metavar="standing|happiness|upkeep|treasury", type=CompletedText(lambda ctx: _HEADINGS)
+)
 @click.option("--turn", type=int, metavar="T", help=N_("As it was when turn T ended."))
 @json_option
 def command(session: Session, nation: str, name: str, turn: int | None, as_json: bool) -> None:

@@ -12,7 +12,7 @@ from ledger.names import REFEREE, REFEREE_NAMES, fold
 from projections.drawing.svg import xml_text
 from projections.site.page import Missing, Page
 from projections.site.pages.replay import map_link
-from projections.site.paging import Leaf, leaf
+from projections.site.paging import PageOfRows, page_of_rows
 from projections.site.story import events_of, passages
 from projections.site.visit import CHRONICLE_PAGE, Visit, whole_number
 from projections.story import shortened
@@ -30,13 +30,13 @@ def chronicle(visit: Visit) -> str:
     if words:
         found, searched = _search(visit, actor, words)
     elif actor:
-        found = leaf(visit, "entries", {"actor": actor}, CHRONICLE_PAGE)
+        found = page_of_rows(visit, "entries", {"actor": actor}, CHRONICLE_PAGE)
     else:
         found = _everything(visit)
     return visit.render(
         "chronicle.html",
         passages=passages(visit, found.rows, 60),
-        leaf=found,
+        paging=found,
         actor=actor,
         actors=[*visit.banners, REFEREE],
         searched=searched,
@@ -49,7 +49,7 @@ def _actor(visit: Visit) -> str:
     return REFEREE if fold(name) in REFEREE_NAMES else name and visit.named_player(name)
 
 
-def _everything(visit: Visit) -> Leaf:
+def _everything(visit: Visit) -> PageOfRows:
     """Pages start at round numbers, so that links stay good. The newest takes in the one before it."""
     newest, upto = visit.campaign["entries"], visit.number("upto")
     top = min(upto or newest, newest)
@@ -57,14 +57,14 @@ def _everything(visit: Visit) -> Leaf:
         max(0, top // CHRONICLE_PAGE - 1 if upto is None else (top - 1) // CHRONICLE_PAGE) * CHRONICLE_PAGE
     )
     above = floor + 2 * CHRONICLE_PAGE
-    return Leaf(
+    return PageOfRows(
         visit.rows("SELECT * FROM entries WHERE n > ? AND n <= ? ORDER BY n DESC", floor, top),
         visit.link("chronicle", upto=above if above < newest else None) if top < newest else None,
         visit.link("chronicle", upto=floor) if floor else None,
     )
 
 
-def _search(visit: Visit, actor: str, words: set[str]) -> tuple[Leaf, tuple[int, int] | None]:
+def _search(visit: Visit, actor: str, words: set[str]) -> tuple[PageOfRows, tuple[int, int] | None]:
     """The matches, and the entries that were read if older ones remain unread."""
     newest = visit.campaign["entries"]
     top = min(visit.number("upto") or newest, newest)
@@ -80,7 +80,7 @@ def _search(visit: Visit, actor: str, words: set[str]) -> tuple[Leaf, tuple[int,
     rows = [visit.rows("SELECT * FROM entries WHERE n = ?", n)[0] for n in matches]
     is_full = len(rows) > CHRONICLE_PAGE
     rest, same = rows[-1]["n"] if is_full else floor, {"q": visit.argument("q"), "actor": actor}
-    found = Leaf(
+    found = PageOfRows(
         rows[:CHRONICLE_PAGE],
         visit.link("chronicle", **same) if top < newest else None,
         visit.link("chronicle", **same, upto=rest) if rest else None,

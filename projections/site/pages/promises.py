@@ -11,7 +11,7 @@ from ledger.names import spelled
 from projections.database.agreements import STATUSES
 from projections.site.debts import debts
 from projections.site.page import Page
-from projections.site.paging import filters, leaf
+from projections.site.paging import filters, page_of_rows
 from projections.site.visit import Visit, unknown
 
 _PAGE = 30
@@ -118,14 +118,14 @@ def _counts(visit: Visit) -> tuple[dict[tuple[str, str], Counter[str]], set[str]
 def promises(visit: Visit) -> str:
     where = {key: visit.named_player(name) for key, name in filters(visit, "debtor", "beneficiary").items()}
     where |= _status(visit, {status: WORDS[status] for status in STATUSES})
-    found = leaf(visit, "promises", where, _PAGE)
+    found = page_of_rows(visit, "promises", where, _PAGE)
     grid, involved, total = visit.shared(_counts)
     is_front = not where and not found.newer
     return visit.render(
         "promises/audit.html",
         where=where,
         is_front=is_front,
-        leaf=found,
+        paging=found,
         promises=with_evidence(visit, found.rows),
         breaches=latest_breaches(visit, 5) if is_front else [],
         reputations=reputations(visit),
@@ -147,9 +147,9 @@ def _described(agreement: Json) -> Json:
 
 
 def agreements(visit: Visit) -> str:
-    found = leaf(visit, "agreements", _status(visit, _STAGES), _PAGE)
+    found = page_of_rows(visit, "agreements", _status(visit, _STAGES), _PAGE)
     listed = [_described(row) | {"players": _parties(row["parties"], visit.banners)} for row in found.rows]
-    return visit.render("promises/agreements.html", leaf=found, agreements=listed)
+    return visit.render("promises/agreements.html", paging=found, agreements=listed)
 
 
 def agreement(visit: Visit) -> str:

@@ -11,7 +11,7 @@ from ledger.i18n import _, listing
 from ledger.inputs.documents import parse_toml
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.setup import located
-from ledger.inputs.sheets.finding import Finder
+from ledger.inputs.sheets.finding import TableFinder
 from ledger.inputs.sheets.grid import SUFFIXES, SheetFault
 from ledger.inputs.sheets.markdown import is_markdown
 from ledger.inputs.text import read_text
@@ -59,7 +59,7 @@ def _notes(changes: Changes) -> Iterator[str]:
 
 def _changes_of_spreadsheet(path: Path, state: World, opened: CampaignOpened) -> Changes:
     """It holds units or a map. The opening's other sheets would pass for units that change nothing."""
-    finder, tables = Finder(LAYOUTS), {}
+    finder, tables = TableFinder(LAYOUTS), {}
     with suppress(Refusal):
         tables = finder.tables(path)
     for name, grid in () if "units" in tables else tables.items():

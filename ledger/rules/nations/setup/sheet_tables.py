@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ledger.errors import Refusal
-from ledger.inputs.sheets.finding import Finder
+from ledger.inputs.sheets.finding import TableFinder
 from ledger.inputs.sheets.grid import Grid
 from ledger.inputs.sheets.layouts import header_key, header_name
 from ledger.inputs.sheets.reading import read_table
@@ -34,7 +34,7 @@ def read_tables(
     keys: OpeningKeys, folder: Path, faults: Faults, declared: Iterable[tuple[str, UnitKeys]]
 ) -> Tables:
     """`declared` are the setup's own unit types, which may head columns of the nations."""
-    finder = Finder(LAYOUTS)
+    finder = TableFinder(LAYOUTS)
     named = [table for table in TABLES if getattr(keys, table)]
     grids: dict[str, Grid] = finder.tables(folder / keys.workbook, but=named) if keys.workbook else {}
     tables: dict[str, list[Row] | None] = {table: [] for table in TABLES}
@@ -54,7 +54,7 @@ def table_rows(
 ) -> list[Row] | None:
     if (grid := grids.get(table)) is None:
         return []
-    layout = Finder(LAYOUTS).layout_for(table, grid)
+    layout = TableFinder(LAYOUTS).layout_for(table, grid)
     if layout is NATIONS:
         units = unit_lexicon([*built_in_types(), *types])
 

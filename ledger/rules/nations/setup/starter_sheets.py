@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ledger.i18n import _
-from ledger.inputs.sheets.finding import Finder, NoTable
+from ledger.inputs.sheets.finding import NoTable, TableFinder
 from ledger.inputs.sheets.grid import Grid, SheetFault
 from ledger.inputs.sheets.notices import notice, noticing
 from ledger.inputs.sheets.tables import Faults
@@ -28,7 +28,7 @@ _AZGAAR_TYPES: dict[str, tuple[Tier, Domain]] = {
 
 def find_tables(options: StarterOptions) -> dict[str, Grid]:
     """The map may be among the sheets, as when a whole folder is given."""
-    finder = Finder(LAYOUTS)
+    finder = TableFinder(LAYOUTS)
     grids: dict[str, Grid] = {}
     for path in dict.fromkeys(options.sheets):
         try:
