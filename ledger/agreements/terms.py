@@ -49,9 +49,8 @@ class Clause(Phrase):
     BLAME: ClassVar[int] = 3
     BREACH_ENDS_AGREEMENT: ClassVar[bool] = False
     MAY_BE_SECRET: ClassVar[bool] = False
-    ROLES: ClassVar[tuple[str, str] | None] = (
-        None  # the debtor's and the beneficiary's, in mercenary standing
-    )
+    # The debtor's and the beneficiary's roles, in mercenary standing.
+    ROLES: ClassVar[tuple[str, str] | None] = None
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:

@@ -76,9 +76,8 @@ class _Parser:
         self.faults: list[Refusal] = []
         self.doubts = Doubts()
         self._new_names: set[str] = set()
-        self._read: dict[
-            tuple[str, int], OrderLine
-        ] = {}  # a line that comes back is read once, until a name is made
+        # A line that comes back is read once, until a name is made.
+        self._read: dict[tuple[str, int], OrderLine] = {}
         self._starts: list[OrderSoFar] = []
         self._above = 0  # the number of the last line that was taken
         self._examined = 0

@@ -10,7 +10,7 @@ from ledger.rules.civil_war.geometry import INCH, Point, Walk, distance_down, di
 from ledger.rules.civil_war.notation import Position, TokenNumber, UnitName, inches, place_text
 from ledger.rules.civil_war.play_order import PlayOrder
 from ledger.rules.civil_war.rescuing import rescue_along
-from ledger.rules.civil_war.revealing import finds, finds_text, look_around, reveal
+from ledger.rules.civil_war.revealing import finder_of, finds_text, look_around, reveal
 from ledger.rules.civil_war.state import Tabletop
 
 SHIFT_RANGE = 6 * INCH
@@ -121,10 +121,8 @@ class Shift(PlayOrder):
             self.check_distances(state, token.at, self.to)
         trackable = can_play(state.sides["attacker"], "satellite")
         act.emit(TokenShifted(token=self.token, to=self.to, trackable=trackable))
-        for unit in state.army("attacker"):
-            if unit.in_play and unit.at and (cause := finds(state, Walk(unit.at, unit.at), token)):
-                reveal(state, act, token, cause, unit.name)
-                break
+        if found := finder_of(state, token):
+            reveal(state, act, token, *found)
 
     def check_distances(self, state: Tabletop, start: Point, to: Point) -> None:
         if not within(start, to, SHIFT_RANGE):

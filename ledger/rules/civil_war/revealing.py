@@ -105,6 +105,14 @@ def finds(state: Tabletop, walk: Walk, token: Token) -> Cause | None:
     return "range" if walk.comes_within(token.at, CLOSE_RANGE) else None
 
 
+def finder_of(state: Tabletop, token: Token) -> tuple[Cause, str] | None:
+    """How a token is found where it stands, and by which attacking unit."""
+    for unit in state.army("attacker"):
+        if unit.in_play and unit.at and (cause := finds(state, Walk(unit.at, unit.at), token)):
+            return cause, unit.name
+    return None
+
+
 def finds_text(state: Tabletop, walk: Walk) -> list[str]:
     """Which tokens a move will reveal: that much is public beforehand."""
     found = [str(token.number) for token in state.hidden_tokens() if finds(state, walk, token)]

@@ -58,9 +58,8 @@ class NationScene(Scene):
     state: World
 
     def phrases(self) -> list[type[Phrase]]:
-        return [
-            phrase for phrase in super().phrases() if phrase is not Do
-        ]  # only an action's verbs call it up
+        """Without `Do`, which only an action's verbs call up."""
+        return [phrase for phrase in super().phrases() if phrase is not Do]
 
     def verbs(self) -> Iterator[tuple[str, type[Phrase], Fields]]:
         for words, action in self.state.lexicon("action").spellings.items():

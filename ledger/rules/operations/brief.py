@@ -127,9 +127,7 @@ def _ground(state: Theatre, held: set[str]) -> Iterator[str]:
         if (kind := state.place(cell).yields) and cell in held and not is_spent:
             notes.append(_("1 {asset} to take today", asset=kind_name(kind)))
         yield _("{cell}: {facts}.", cell=cell, facts=", ".join(notes))
-    piles = {cell: tuple(assets) for cell, assets in state.seen_piles.items() if cell not in held}
-    piles |= {cell: assets for cell, assets in state.truth.piles.items() if cell in held}
-    for cell, assets in sorted(piles.items()):
+    for cell, assets in sorted(state.known_piles(held).items()):
         yield _("On the ground at {cell}: {assets}.", cell=cell, assets=assets_text(assets))
 
 

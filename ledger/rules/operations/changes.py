@@ -257,11 +257,8 @@ class TroopsMerged(Placing):
             (t.strategist for t in (troop, other) if t.strategist is not None), default=None
         )
         if other.commander:
-            troop.commander, troop.blocked, troop.consolidated = (
-                other.commander,
-                other.blocked,
-                other.consolidated,
-            )
+            troop.commander, troop.blocked = other.commander, other.blocked
+            troop.consolidated = other.consolidated
 
     def tell(self) -> str:
         return _("{other} merges into {troop} at {cell}.", troop=self.troop, other=self.other, cell=self.cell)

@@ -115,13 +115,9 @@ def _is_about_this_one(said: Sequence[Token]) -> bool:
 
 
 def _steps(order: Order) -> Sequence[Step]:
-    return (
-        (order.steps or ())
-        if isinstance(order, Move)
-        else [order]
-        if isinstance(order, Step) and not getattr(order, "then", None)
-        else ()
-    )
+    if isinstance(order, Move):
+        return order.steps or ()
+    return [order] if isinstance(order, Step) and not getattr(order, "then", None) else ()
 
 
 SCENE = SideScene

@@ -272,6 +272,11 @@ class Theatre(AgreementState):
             if sighting.view.cell == cell and sighting.view.soldiers and not sighting.hidden
         ]
 
+    def known_piles(self, held: set[str]) -> dict[str, tuple[Asset, ...]]:
+        """What lies on the ground: as it is on the cells `held`, and elsewhere as last seen."""
+        seen = {cell: tuple(assets) for cell, assets in self.seen_piles.items() if cell not in held}
+        return seen | {cell: assets for cell, assets in self.truth.piles.items() if cell in held}
+
     def has_strategist(self, side: str, cell: str) -> bool:
         return any(view.side == side and view.strategist is not None for view in self.in_view(cell))
 

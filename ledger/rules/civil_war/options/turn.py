@@ -22,7 +22,7 @@ from ledger.rules.civil_war.options.pieces import (
     unit_option,
 )
 from ledger.rules.civil_war.rescuing import Rescue
-from ledger.rules.civil_war.revealing import Reveal, Spot, finds, finds_text
+from ledger.rules.civil_war.revealing import Reveal, Spot, finder_of, finds_text
 from ledger.rules.civil_war.state import Tabletop, Token, Unit
 from ledger.rules.civil_war.turns import EndTurn
 
@@ -91,16 +91,8 @@ def _shifts(state: Tabletop, token: Token) -> Iterator[Option]:
             Shift(token=token.number).check_distances(state, token.at, step.value)
         except Refusal:
             continue
-        there = Token(token.number, step.value)
-        watchers = (
-            unit
-            for unit in in_play(state, "attacker")
-            if unit.at and finds(state, Walk(unit.at, unit.at), there)
-        )
-        finder = next(watchers, None)
-        yield step._replace(
-            note=_("The unit {unit} would find it there.", unit=finder.name) if finder else ""
-        )
+        found = finder_of(state, Token(token.number, step.value))
+        yield step._replace(note=_("The unit {unit} would find it there.", unit=found[1]) if found else "")
 
 
 def spot(seat: Seat[Tabletop]) -> Iterator[Offer]:

@@ -24,9 +24,8 @@ class HoldingAdjusted(Adjustment):
 
     def apply(self, state: World) -> None:
         holding = Holding(self.nation, self.holding, self.cell or "")
-        state.holdings = [other for other in state.holdings if other != holding] + [holding] * (
-            not self.removed
-        )
+        others = [other for other in state.holdings if other != holding]
+        state.holdings = others if self.removed else [*others, holding]
 
     def tell(self) -> str:
         return self.words("+−"[self.removed] + holding_text(self.holding, self.cell))

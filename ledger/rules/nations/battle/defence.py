@@ -1,5 +1,6 @@
 """Answering an attack (N14–N17), and who commands each side (N23)."""
 
+from collections import Counter
 from typing import Annotated
 
 from ledger.agreements.verdicts import answer_call
@@ -70,11 +71,8 @@ class BattleEngaged(BattleEvent):
         for side, general, hit_points in zip(
             battle.sides.values(), self.generals, self.hit_points, strict=True
         ):
-            side.general, side.starting_hit_points, side.starting_force = (
-                general,
-                hit_points,
-                dict(side.force),
-            )
+            side.general, side.starting_hit_points = general, hit_points
+            side.starting_force = dict(side.force)
         for ally in self.answered:
             state.witness("answered", ally, self.defender)
         for ally in self.ignored:
@@ -250,11 +248,9 @@ def defending_force(state: World, battle: Battle, answer: Defend) -> Force:
 
 
 def general_of(state: World, side: Side, force: Force) -> str:
-    firepower = {side.nation: 0}
+    firepower = Counter({side.nation: 0})
     for group, count in force.items():
-        firepower[group.commander] = firepower.get(group.commander, 0) + state.combat.firepower(
-            {group.unit: count}
-        )
+        firepower[group.commander] += state.types[group.unit].attack * count
     return min(firepower, key=lambda nation: (-firepower[nation], nation != side.nation, fold(nation)))
 
 

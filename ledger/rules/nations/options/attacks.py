@@ -86,10 +86,8 @@ def attacks_to_come(seat: Seat[World]) -> Iterator[Offer]:
             yield battle_plan(seat, cell, decision)
     for cell in dict.fromkeys(attack.cell for attack in state.waiting_attacks if attack.nation == actor):
         title = _("Your attack on {cell} waits for the battle there to end", cell=cell)
-        decision, kept = (
-            Decision(title, (), [cell], urgent=False),
-            _("Its units stay committed until the turn ends."),
-        )
+        decision = Decision(title, (), [cell], urgent=False)
+        kept = _("Its units stay committed until the turn ends.")
         yield Answer(CancelAttack(cell=cell), _("Cancel the attack"), kept, about=decision, confirm=True)
 
 

@@ -66,9 +66,8 @@ def put(state: World, edit: Edit) -> None:
             others = set(state.board.cells[cell].neighbours) - {other}
             _redraw(state, cell, neighbours=sorted(others | {other} if value else others))
     elif edit.table == "deposits":
-        state.resources[name] = [had for had in state.resources.get(name, ()) if had != item] + [item] * bool(
-            value
-        )
+        kept = [had for had in state.resources.get(name, ()) if had != item]
+        state.resources[name] = [*kept, item] if value else kept
     elif edit.table == "aliases":
         state.aliases[item] = name
     elif value is None:
@@ -83,9 +82,8 @@ def put(state: World, edit: Edit) -> None:
 def _add_cell(state: World, name: str, cell: Cell) -> None:
     cells = state.board.cells | {name: cell}
     for other in cell.neighbours:
-        cells[other] = cells[other].model_copy(
-            update={"neighbours": sorted([*cells[other].neighbours, name])}
-        )
+        neighbours = sorted([*cells[other].neighbours, name])
+        cells[other] = cells[other].model_copy(update={"neighbours": neighbours})
     state.board = state.board.model_copy(update={"cells": cells})
     if cell.population is not None:
         state.figures[name] = cell.population

@@ -76,13 +76,9 @@ def edit_text(edit: Edit, before: Any, people: int | None) -> str:
         details = _value("", after) if before is None else f"{_value('', before)} → {_value('', after)}"
     if people:
         details = _("{text}, which adds {people} to its holder", text=details, people=people_text(people))
-    text = (
-        f"{subject} ({details})"
-        if details and before is None
-        else f"{subject}, {details}"
-        if details
-        else subject
-    )
+    text = subject
+    if details:
+        text += f" ({details})" if before is None else f", {details}"
     return _("new {what}", what=text) if before is None and edit.table != "population" else text
 
 

@@ -170,13 +170,10 @@ class Resolver:
                 cell = "" if place is None else self.cells.find(place)
                 if cell and cell not in held:
                     raise Refusal(_("{nation} doesn't hold cell {cell}.", nation=name, cell=cell), "N3")
-                for unit, count in units.items():
-                    self.check_garrison(name, self.units.find(unit), cell)
-                    add(
-                        force,
-                        Group(name, name, type_key(self.types, self.units.find(unit), name), cell),
-                        count,
-                    )
+                for written, count in units.items():
+                    unit = self.units.find(written)
+                    self.check_garrison(name, unit, cell)
+                    add(force, Group(name, name, type_key(self.types, unit, name), cell), count)
         with under("nations", name, "population"):
             self.check_population(name, keys.population, held)
         return Start(

@@ -62,9 +62,8 @@ class AutopaySet(Event):
 
     def apply(self, state: World) -> None:
         agreement = state.agreements[self.agreement]
-        agreement.autopay = [name for name in agreement.autopay if name != self.nation] + [
-            self.nation
-        ] * self.on
+        others = [name for name in agreement.autopay if name != self.nation]
+        agreement.autopay = [*others, self.nation] if self.on else others
 
     def tell(self) -> str:
         if self.on:

@@ -89,12 +89,8 @@ class RoundFought(_Tested):
         super().apply(state)
         battle = state.battle_at(self.cell)
         battle.run = (battle.run if self.loser == battle.loser else 0) + bool(self.loser)
-        battle.rounds, battle.loser, battle.deciding, battle.shooting = (
-            self.round,
-            self.loser,
-            list(self.deciding),
-            [],
-        )
+        battle.rounds, battle.loser = self.round, self.loser
+        battle.deciding, battle.shooting = list(self.deciding), []
 
     def tell(self) -> str:
         verdict = _("A tie: nothing happens.")

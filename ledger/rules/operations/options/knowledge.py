@@ -18,7 +18,5 @@ def known_forces(state: Theatre, side: str) -> Forces:
         # One that slipped away unseen is still shown, but whoever stands there knows better.
         if seen.view.cell not in held or key[0] in state.truth.sides_at(seen.view.cell)
     ]
-    piles = {cell: tuple(assets) for cell, assets in state.seen_piles.items() if cell not in held}
-    piles |= {cell: assets for cell, assets in state.truth.piles.items() if cell in held}
     troops = {troop.key: troop for troop in (*map(copy, own), *in_view)}
-    return Forces(troops, piles, state.truth.harvested & held)
+    return Forces(troops, state.known_piles(held), state.truth.harvested & held)
