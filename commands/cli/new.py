@@ -26,7 +26,7 @@ from projections.view import views
 
 
 def _players_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Add an option for each game's word for its players, such as `--nations`."""
+    """Add an option for each game's word for its players."""
     helps = {option.name: option.help for view in views().values() if (option := view.players_option)}
     for name, help in helps.items():
         function = click.option(f"--{name}", metavar="A,B,C", help=help)(function)
