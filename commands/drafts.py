@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from secrets import token_urlsafe
@@ -9,6 +10,7 @@ from secrets import token_urlsafe
 from pydantic import TypeAdapter, ValidationError
 
 from ledger.campaign import Ledger
+from ledger.errors import Unavailable
 from ledger.i18n import _
 from ledger.intake.message import Message, Seen
 from ledger.intake.reading import Reading
@@ -94,6 +96,12 @@ def keep_draft(ledger: Ledger, owner: str, draft: Draft, name: str | None = None
     name = name or token_urlsafe(9)
     Drafts(ledger.store).keep(owner, name, _stored_form().dump_json(draft).decode())
     return name
+
+
+def clear_draft(ledger: Ledger, owner: str, name: str) -> None:
+    """Once its orders are recorded. Their receipt is due even if the disk is now full."""
+    with suppress(Unavailable):
+        keep_draft(ledger, owner, Draft(), name)
 
 
 def kept_draft(ledger: Ledger, owner: str, name: str) -> Draft | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from secrets import token_hex
 from typing import NamedTuple
 
-from commands.drafts import Draft, confirmed, keep_draft, kept_draft
+from commands.drafts import Draft, clear_draft, confirmed, keep_draft, kept_draft
 from commands.forms.filling import Filling, begun_at, filled
 from commands.receipts import PageReceipt, recorded_orders
 from commands.service import Service
@@ -104,7 +104,7 @@ def hand_in(
         else:
             if not outcome.refusal:
                 if "order" in fields and not is_direct:
-                    keep_draft(service.ledger, key.actor, Draft(), UNSENT)
+                    clear_draft(service.ledger, key.actor, UNSENT)
                 return outcome
             draft.refusal, draft.recorded_to = str(outcome.refusal), outcome.records[-1].n
     if "order" in fields and not is_direct:

@@ -9,6 +9,7 @@ from ledger.core.entry import digest
 from ledger.core.private import Spans
 from ledger.core.ruleset import RuleSet
 from ledger.errors import NeedsAnyway, Refusal, Repeated, Unavailable
+from ledger.i18n import _
 from ledger.intake.message import Message, Outcome, Seen
 from ledger.intake.staleness import Stale
 from ledger.intake.telling import events_told
@@ -70,7 +71,10 @@ def preview(ledger: Ledger, message: Message) -> Preview:
         except Unavailable:
             raise
         except Refusal as refusal:
-            shown.refusal = refusal
+            if shown.repeat and not shown.repeat.may_add:  # it is refused only if it is meant again
+                shown.warnings = [_("If it were all recorded again: {reason}", reason=refusal)]
+            else:
+                shown.refusal = refusal
             return shown
         else:
             return _with_outcome(

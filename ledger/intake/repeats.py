@@ -114,11 +114,7 @@ class TurnSoFar:
         """A message with the same orders, or the longest that began with the same and was cut short."""
         if self.message.from_player or (self.message.token and not self.message.post):
             return None  # orders that were given on a page are known by its token alone
-        found = [
-            keys
-            for keys in self._of_this_turn
-            if _begins(keys, fingerprints) and not self._is_outlived(numbers_in(keys.entries))
-        ]
+        found = [keys for keys in self._of_this_turn if _begins(keys, fingerprints) and self._may_be_it(keys)]
         return max(found, key=lambda keys: keys.orders, default=None)
 
     def all_count(self, keys: Keys) -> bool:
@@ -131,7 +127,7 @@ class TurnSoFar:
         ][:1]
         found = [
             *self.of_token[:1],
-            *(keys for keys in of_words if not self._is_outlived(numbers_in(keys.entries))),
+            *(keys for keys in of_words if self._may_be_it(keys)),
             *filter(None, [same_orders]),
         ]
         numbers = {n for keys in found for n in numbers_in(keys.entries)}
@@ -201,6 +197,11 @@ class TurnSoFar:
     def _is_own(self, keys: Keys) -> bool:
         entry = self.entry(keys.entries[0][0])
         return (entry.absent or entry.actor) in self._authors
+
+    def _may_be_it(self, keys: Keys) -> bool:
+        """Whether a message that looks the same may be this one. Two addresses are two posts."""
+        addresses = {self.message.terms.source, self.entry(keys.entries[-1][1]).source} - {None}
+        return len(addresses) < 2 and not self._is_outlived(numbers_in(keys.entries))
 
     def _is_outlived(self, entries: Sequence[int]) -> bool:
         """Whether they began with an answer, and another player has played since: so it is asked anew."""

@@ -6,7 +6,7 @@ from secrets import token_urlsafe
 
 from commands.console.ordering import checked_source
 from commands.desk.visit import HOME, Page, Redirect, Visit, go
-from commands.drafts import Draft, Row, confirmed, keep_draft, kept_draft
+from commands.drafts import Draft, Row, clear_draft, confirmed, keep_draft, kept_draft
 from commands.receipts import referees_receipt
 from ledger.core.state import GameState
 from ledger.errors import NeedsAnyway, Refusal, Refusals, Repeated, Unavailable
@@ -161,7 +161,7 @@ def _record(visit: Visit, draft: Draft, *, was_previewed: bool) -> Redirect:
             "marked and record again: they won't be taken twice."
         )
         return _showing(visit, draft, receipt=shown)
-    keep_draft(visit.ledger, REFEREE, Draft(), UNRECORDED)
+    clear_draft(visit.ledger, REFEREE, UNRECORDED)
     return go(HOME, receipt=shown)
 
 

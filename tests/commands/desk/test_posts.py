@@ -3,6 +3,8 @@ import re
 import pytest
 
 from commands.desk.pages.posts import heading_of
+from ledger.errors import Unavailable
+from ledger.store.drafts import Drafts
 
 SOURCE = "https://forum.example/t/7#p3"
 
@@ -262,3 +264,20 @@ def test_a_post_outlasts_the_desk_and_an_unnamed_proposal_is_not_taken_twice(des
         desk.paste(again, "Bahamut")
         assert re.search("already been sent|meant again", desk.record(answer__0="0"))
         assert desk.entries == 2
+
+
+def test_an_edit_is_shown_as_one_though_it_could_not_be_paid_on_top(desk):
+    desk.paste("I pay Souricette 60 UM.", "Bahamut", source=SOURCE)
+    desk.record()
+    page = desk.paste("I pay Souricette 70 UM.", "Bahamut", source=SOURCE)
+    assert "must first void entry 2" in page and "If it were all recorded again: Bahamut has 40" in page
+
+
+def test_a_receipt_is_shown_though_the_disk_fills_just_after_recording(desk, monkeypatch):
+    def fail(*_arguments):
+        raise Unavailable("Nothing was changed")
+
+    desk.paste("I pay Souricette 5 UM.", "Bahamut")
+    monkeypatch.setattr(Drafts, "keep", fail)
+    page = desk.record()
+    assert "It is recorded, as entry 2" in page and "Nothing was changed" not in page

@@ -202,3 +202,10 @@ def test_prose_is_refused_by_its_real_verb(play, line, said, unsaid):
         post(play, f"{line}\nHello all")
     message = str(caught.value)
     assert (said in message, unsaid in message, message.count("campaign read")) == (True, False, 1)
+
+
+def test_a_second_instalment_at_its_own_address_is_asked_about_and_never_skipped(play):
+    post(play, "pay Souricette 5")
+    with pytest.raises(Repeated, match="meant again"):
+        post(play, "pay Souricette 5", source=SOURCE + "4")
+    assert post(play, "pay Souricette 5", source=None).already
