@@ -73,9 +73,12 @@ class PlayerView:
         return next((each for each in self.offers if isinstance(each, Answer) and each.order == order), None)
 
     def leads_to_dice(self, order: Order) -> bool:
+        return self.dice_follow(order) or self.seat.trial(order, anyway=True).rolled
+
+    def dice_follow(self, order: Order) -> bool:
+        """Whether its offer says that a later entry will roll."""
         answer = self.answer_for(order)
-        is_said = answer.leads_to_dice if answer else type(order) in self._classes_with_dice
-        return is_said or self.seat.trial(order, anyway=True).rolled
+        return answer.leads_to_dice if answer else type(order) in self._classes_with_dice
 
     def chart(self, reader: Reader) -> TappableMap:
         head = reader.campaign["head"]

@@ -91,7 +91,9 @@ def hand_in(
     draft.was_sent = is_giving(fields)
     if draft.message and draft.was_sent and (was_shown or not draft.rows):
         message = confirmed(draft.message, fields if was_shown or is_direct else {})
-        if fields.get("luck") and any(map(view.leads_to_dice, _orders_in(draft, view))):
+        if fields.get("luck") and (
+            "rolls" in fields if was_shown else any(map(view.leads_to_dice, _orders_in(draft, view)))
+        ):
             message = replace(message, luck=fields["luck"])
         try:
             outcome = service.record(message).outcome
@@ -181,9 +183,10 @@ def _orders_in(draft: Draft, view: PlayerView) -> list[Order]:
     return list(filter(None, map(view.order_in, (draft.orders or [orders])[:_MOST_CAUTIONED])))
 
 
-def _filling(view: PlayerView, fields: dict[str, str]) -> Filling | None:
+def _filling(view: PlayerView, fields: dict[str, str], *, is_checked: bool = False) -> Filling | None:
     if not (form := view.forms.get(fields.get("offer", ""))):
         return None
+    form = replace(form, check=None) if is_checked else form
     return begun_at(form, spot) if (spot := fields.get("spot")) else filled(form, fields)
 
 
@@ -210,7 +213,8 @@ def draft_screen(service: Service, view: PlayerView, key: PageKey, draft: Draft,
     screen = Screen(
         view, key, draft, name, is_home=False, refusal=draft.refusal, typed=draft.fields.get("order")
     )
-    screen.offer, screen.filling = draft.fields.get("offer", ""), _filling(view, draft.fields)
+    screen.offer = draft.fields.get("offer", "")
+    screen.filling = _filling(view, draft.fields, is_checked=draft.message is not None)
     screen.receipt = _receipt(service, key.actor, draft.recorded_to)
     if draft.message:
         _show_preview(screen, service.preview(draft.message))
@@ -236,4 +240,4 @@ def _show_preview(screen: Screen, preview: Preview) -> None:
     orders[1:] = filter(view.seat.accepts, orders[1:])  # the others rest on those before them
     screen.answer = view.answer_for(orders[0]) if len(preview.orders) == 1 else None
     screen.cautions = [caution for order in orders for caution in view.seat.rules.cautions(order, view.seat)]
-    screen.leads_to_dice = any(each.rolled for each in preview.orders) or any(map(view.leads_to_dice, orders))
+    screen.leads_to_dice = any(each.rolled for each in preview.orders) or any(map(view.dice_follow, orders))
