@@ -69,7 +69,8 @@ def events_of(
 
 def secret_breaches(visit: Visit, entry: int) -> list[Json]:
     """What an entry did against agreements that were secret then, and are disclosed by now."""
-    sql = "SELECT * FROM agreement_events WHERE disclosed_in > ?1 AND entry = ?1 ORDER BY id"
+    # With a bare `id`, SQLite would read the whole table in that order, and leave the index aside.
+    sql = "SELECT * FROM agreement_events WHERE disclosed_in > ?1 AND entry = ?1 ORDER BY +id"
     return visit.rows(sql, entry) if visit.has("agreement_events") else []
 
 
