@@ -24,7 +24,8 @@ output_option = click.option(
 def save(path: Path | None, chunks: Iterable[bytes]) -> None:
     """Write a file whole or not at all, and never over a database or a backup. With no path, print."""
     if path is None:
-        sys.stdout.buffer.writelines(chunks)
+        for chunk in chunks:
+            sys.stdout.buffer.write(chunk)
         sys.stdout.buffer.flush()
         return
     from ledger.store.disk import put_in_place, unwritable

@@ -177,6 +177,7 @@ class Table:
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_each_order_applies_once_for_its_author_in_the_turn_that_was_shown(
     seed,
     war,

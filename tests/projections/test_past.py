@@ -62,6 +62,7 @@ def everything_shown(cli, visitor):  # noqa: F811
 
 @pytest.mark.long_sample
 @pytest.mark.parametrize("example", ["first-war", "salt-war", "the-salt-road", "market-town", "the-chapel"])
+@pytest.mark.slow
 def test_changing_every_constant_of_the_rules_moves_no_figure(cli, visitor, monkeypatch, example):  # noqa: F811
     cli("new", cli.folder, "--example", example)
     cli("submit", shipped()[example] / "orders.txt")

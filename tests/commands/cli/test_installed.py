@@ -33,6 +33,7 @@ def checkout_copy(folder):
 
 @pytest.mark.long_sample
 @pytest.mark.parametrize("origin", ["wheel", "git"])
+@pytest.mark.slow
 def test_the_installed_demo_plays_verifies_and_serves(origin, tmp_path):
     source = checkout_copy(tmp_path / "source")
     package = f"git+{source.as_uri()}"

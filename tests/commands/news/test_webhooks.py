@@ -126,6 +126,7 @@ def test_many_services_that_hang_hold_up_no_other(post, hook):
     assert sending.result() == [1] * 40 + [0]
 
 
+@pytest.mark.slow
 def test_senders_that_overlap_send_each_message_once(war, hook):
     war("notify", "add", hook.url("all"))
     war("order", "referee: end turn")

@@ -12,6 +12,7 @@ MORE_THAN_THE_THREADS = 45
 
 
 @pytest.mark.parametrize(("step", "action"), [("preview", "preview"), ("record", "give")])
+@pytest.mark.slow
 def test_others_are_answered_while_a_players_requests_wait(site, monkeypatch, step, action):
     bahamut, souricette = site.player("Bahamut"), site.player("Souricette")
     form, begun, released, calls = bahamut.form(), threading.Event(), threading.Event(), []

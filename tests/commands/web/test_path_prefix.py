@@ -70,6 +70,7 @@ def crawl(visitor, root):
 
 @pytest.mark.long_sample
 @pytest.mark.parametrize(("prefix", "strips"), [("/war", False), ("/jeux/l été", True)])
+@pytest.mark.slow
 def test_every_link_stays_under_the_prefix(behind, prefix, strips):
     site = behind(prefix, strips=strips)
     bahamut = site.player("Bahamut")
@@ -89,6 +90,7 @@ def test_every_link_stays_under_the_prefix(behind, prefix, strips):
 
 @pytest.mark.parametrize("strips", [False, True])
 @pytest.mark.parametrize("prefix", ["/play", "/public"])
+@pytest.mark.slow
 def test_a_prefix_may_be_the_name_of_a_page(behind, prefix, strips):
     bahamut = behind(prefix, strips=strips).player("Bahamut")
     assert "as entry 2" in bahamut.give("pay Souricette 5").words

@@ -47,6 +47,7 @@ def test_the_running_site_heals_its_tables(site, tmp_path):
         assert shown(visitor) == 2
 
 
+@pytest.mark.slow
 def test_the_command_serves_players_and_stops_cleanly(war):
     with subprocess.Popen(
         [sys.executable, "-m", "commands", "-C", war.folder, "serve", "--players", "--port", "0"],
@@ -88,6 +89,7 @@ def test_two_hosts_share_one_postgresql_store(host, postgres, tmp_path):  # noqa
 @pytest.mark.long_sample
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="it takes Linux to limit another process")
 @pytest.mark.parametrize("from_the_start", [False, True])
+@pytest.mark.slow
 def test_the_site_answers_on_a_full_disk_and_never_passes_off_old_tables(war, from_the_start):
     def fill(process=0):
         resource.prlimit(process, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))

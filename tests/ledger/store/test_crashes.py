@@ -4,6 +4,8 @@ import sqlite3
 import stat
 from itertools import count
 
+import pytest
+
 from tests.ledger.store.processes import (
     KILLED,
     Process,
@@ -24,6 +26,7 @@ from tests.ledger.store.support import (
 )
 
 
+@pytest.mark.slow
 def test_a_killed_file_is_taken_whole_or_not_at_all_and_once_when_run_again(either):
     survived = set()
     for point in count(1):
@@ -73,6 +76,7 @@ def test_another_ledgers_leftover_log_is_never_adopted(war):
     assert "already holds" in war("new", war.folder, "--example", "first-war", status=1).stderr
 
 
+@pytest.mark.slow
 def test_a_killed_restore_leaves_no_half_campaign(war, store, tmp_path):
     war("order", PAY)
     war("backup", tmp_path / "saved")

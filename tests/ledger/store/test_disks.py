@@ -41,6 +41,7 @@ def contents(cli):
 
 
 @pytest.mark.parametrize("room", [0, 20_000, 40_000, 70_000])
+@pytest.mark.slow
 def test_a_full_disk_refuses_a_file_which_is_taken_once_there_is_room(war, room):
     file = file_of(war, declarations(400))
     result = run(war.folder, "submit", file, status=1, before=(disk_full_at, room))
@@ -100,6 +101,7 @@ def test_a_read_only_folder_refuses_writes_and_is_left_as_it_was(war, lock_down)
 
 
 @pytest.mark.parametrize("public", ["current", "stale", "missing", "garbage", "stale after a crash"])
+@pytest.mark.slow
 def test_a_read_only_folder_is_read_as_the_ledger_has_it(war, lock_down, tmp_path, public):
     path = war.folder / "public.db"
     old = path.read_bytes()

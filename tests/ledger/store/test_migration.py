@@ -110,6 +110,7 @@ def test_processes_that_start_together_move_it_once(old):
     check_moved_once(old)
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_statement_loses_and_doubles_nothing(old_folder):
     for statement in count(1):
         copy = beside(old_folder, f"killed-{statement}")

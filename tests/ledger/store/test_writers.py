@@ -28,6 +28,7 @@ def eight(cli, *arguments, times=1, locks=True):
 
 
 @pytest.mark.parametrize("locks", [True, False])
+@pytest.mark.slow
 def test_eight_writers_each_get_their_own_entry(either, locks):
     results = eight(either, "order", PAY, "--json", times=2, locks=locks)
     assert [(result.status, result.stderr) for result in results] == [(0, "")] * 16
@@ -87,6 +88,7 @@ def test_the_same_line_from_another_writer_is_a_conflict(either):
 
 
 @pytest.mark.parametrize("harm", ["deleted", "overwritten"])
+@pytest.mark.slow
 def test_writers_outlast_a_public_db_that_is_harmed_under_them(war, harm):
     public, start = war.folder / "public.db", together(8)
     writers = [Process(war.folder, "order", PAY, before=start, times=3) for _ in range(8)]

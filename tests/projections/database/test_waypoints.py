@@ -101,6 +101,7 @@ def test_voids_and_the_past_give_the_rebuilt_tables(name, builds):
     assert all(n < 15 for n in builds)
 
 
+@pytest.mark.slow
 def test_the_past_of_a_random_game_is_as_rebuilt():
     realm = random_game(1, 150)
     newest = realm.ledger.head()[0]

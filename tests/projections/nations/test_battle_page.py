@@ -208,5 +208,6 @@ def test_every_strike_of_a_random_war_can_be_worked_out(switches):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_so_can_those_of_a_game_with_leases_revisions_and_voids(seed):
     assert worked_out(test_random_games.play(seed, 300))["strike"]

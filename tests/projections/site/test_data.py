@@ -40,6 +40,7 @@ def test_a_querys_download_is_whole_or_refused(war, visitor):
         assert refused.status_code == 400 and words in refused.text
 
 
+@pytest.mark.slow
 def test_a_tables_download_is_whole_unless_one_page_is_asked_for(long):
     for arguments in (
         "",

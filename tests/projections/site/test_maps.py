@@ -14,7 +14,7 @@ from ledger.inputs.maps.files import read_map
 from ledger.inputs.maps.grids import grid_neighbours
 from projections.drawing import png
 from projections.drawing.banners import banners
-from projections.drawing.plots import ROOM, survey
+from projections.drawing.plots import ROOM, geometry_of
 from projections.drawing.shapes import Area, Picture, Text, box
 from tests.ledger.inputs.made_maps import horseshoe
 from tests.support import map_file, maps_to_try
@@ -34,7 +34,7 @@ def test_cells_are_drawn_side_by_side_exactly_when_they_are_neighbours(layout):
     places = {f"{q},{r}": (q, r) for q in range(-2, 2) for r in range(-2, 2)}
     near = grid_neighbours(layout, places)
     cells = {name: Cell(neighbours=near[name], at=at) for name, at in places.items()}
-    plots = survey(Board(layout=layout, cells=cells)).plots
+    plots = geometry_of(Board(layout=layout, cells=cells)).plots
     for one, other in combinations(places, 2):
         assert (math.dist(plots[one].at, plots[other].at) < 2 * ROOM + 0.01) == (other in near[one])
 
@@ -51,7 +51,7 @@ def test_cells_are_drawn_side_by_side_exactly_when_they_are_neighbours(layout):
 )
 def test_no_two_nodes_of_a_diagram_overlap(borders):
     board = board_from_borders(borders)
-    drawn = survey(board)
+    drawn = geometry_of(board)
     assert len(drawn.roads) == board.borders
     assert all(math.dist(a.at, b.at) > 2 * ROOM for a, b in combinations(drawn.plots.values(), 2))
     assert max(drawn.width, drawn.height) < 5_000
@@ -61,7 +61,7 @@ def test_no_two_nodes_of_a_diagram_overlap(borders):
 def test_each_region_s_name_is_inside_it(name, tmp_path):
     import shapely
 
-    plots = survey(read_map(map_file(name, REGIONS, tmp_path))).plots
+    plots = geometry_of(read_map(map_file(name, REGIONS, tmp_path))).plots
     assert all(plot.region.contains(shapely.Point(plot.at)) for plot in plots.values())
 
 

@@ -50,6 +50,7 @@ def odd(cli, tmp_path):
     return cli
 
 
+@pytest.mark.slow
 def test_every_link_works_and_every_name_is_escaped(odd, visitor):
     site, waiting, seen = visitor(odd.folder), {"/"}, set()
     while waiting:
