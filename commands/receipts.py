@@ -7,11 +7,13 @@ from pathlib import Path
 from sqlite3 import DatabaseError
 
 from commands.service import Receipt, Service
+from ledger.campaign import Ledger
 from ledger.core.dice import DiceCommitted, DiceRevealed
-from ledger.core.entry import digest, read_entry
-from ledger.core.history import sealed_order_of
+from ledger.core.entry import Record, digest, read_entry
+from ledger.core.history import sealed_order_of, voided_by
 from ledger.core.private import numbers_in, read_private
 from ledger.core.seals import SealOpened
+from ledger.core.state import CampaignEnded
 from ledger.errors import Refusal
 from ledger.intake.telling import told_to
 from ledger.language.writer import entry_prose
@@ -45,7 +47,7 @@ def recorded_orders(
     """With a `reader`, only that player's own entries, and what they sealed. Otherwise no secret is told."""
     ledger, orders = service.ledger, []
     records = [ledger.store.newest(n) for n in numbers]
-    voided, late = ledger.voided(ledger.head()[0]), _late(service, [record.n for record in records])
+    voided, late = _voided(ledger, records), _late(service, [record.n for record in records])
     for record in records:
         entry = read_entry(record.line)
         if reader in (None, entry.actor):
@@ -67,6 +69,13 @@ def referees_receipt(service: Service, receipt: Receipt) -> PageReceipt:
     if state.turn_began_in > 1 and state.turn_began_in in numbers:
         shown.ended_turn, shown.backup = state.turn - (not state.ended), service.back_up()
     return shown
+
+
+def _voided(ledger: Ledger, records: list[Record]) -> set[int]:
+    """Only later entries can void these. But the campaign's end opens the seals of older voided ones."""
+    if any(CampaignEnded.TYPE.encode() in record.line for record in records):
+        return ledger.voided(ledger.head()[0])
+    return voided_by(ledger.published(min(record.n for record in records))) if records else set()
 
 
 def _late(service: Service, numbers: list[int]) -> set[int]:
