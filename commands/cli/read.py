@@ -134,6 +134,10 @@ def _print(reading: Reading, *, is_recorded: bool) -> None:
         say(f"  {one_line(question.why)}")
         for letter, text in zip(ascii_lowercase, question.readings, strict=False):
             say(f"  {letter}) " + text.replace("\n", "\n     "))
+    for note in reading.for_referee:
+        say()
+        say(note.title, bold=True)
+        say(f"  {_cited(note.line, note.text)}")
     if reading.story:
         say()
         say(_("Taken for story:"), bold=True)

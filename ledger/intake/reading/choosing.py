@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from ledger.core.act import Command
-from ledger.core.model import Order, Phrase
+from ledger.core.model import Json, Order, Phrase
 from ledger.core.trial import Trial, try_orders
 from ledger.i18n import _
 from ledger.intake.reading.filling import Filler, Filling
-from ledger.intake.reading.grammar import Call, Cue
+from ledger.intake.reading.grammar import Call
 from ledger.intake.reading.scene import Scene, values_in
 from ledger.intake.reading.tokens import ALL, Token, words_of
 from ledger.language.patterns import usages, write_phrase
@@ -47,6 +47,7 @@ class Verdict:
     chosen: Option | None = None
     why: str = ""
     likely: list[Option] = field(default_factory=list)
+    understood: Json = field(default_factory=dict)  # where there is no option
 
     @property
     def options(self) -> list[Option]:
@@ -86,9 +87,10 @@ class Chooser:
     def choose(self, calls: list[Call], tokens: list[Token], filler: Filler) -> Verdict:
         """The longest cue is tried first, and a weak one last."""
         tried: list[Option] = []
+        weak: list[Option] = []
         seen: list[tuple[type[Phrase], Any]] = []
         ranked = sorted(calls, key=_strength)
-        for _strength_of_these, alike in groupby(ranked, key=_strength):
+        for (is_weak, _length), alike in groupby(ranked, key=_strength):
             fillings = [f for call in alike for f in filler.fillings(call.cue, tokens)]
             fillings.sort(key=lambda filling: -filling.score)
             for _score, equals in groupby(fillings[:_MOST_TRIALS], key=lambda filling: filling.score):
@@ -102,10 +104,15 @@ class Chooser:
                     return Verdict(sound[0])
                 if sound:
                     return Verdict(why=_("It can be read in more than one way."), likely=sound)
-                tried += options
+                (weak if is_weak else tried).extend(options)
         if not ranked:
             return Verdict()
-        return _failure(tried, max(ranked, key=lambda call: filler.room_for(call.cue, tokens)).cue)
+        if tried or (weak and ranked[0].cue.weak) or any(not option.trial.refusal for option in weak):
+            return _failure(tried + weak)
+        cue = max(ranked, key=lambda call: filler.room_for(call.cue, tokens)).cue
+        why = _("Something is missing or unknown. The order is “{form}”.", form=usages(cue.phrase)[0])
+        verb = getattr(cue.phrase, "VERB", None)
+        return Verdict(why=why, understood={"verb": verb, **filler.understood(cue, tokens)} if verb else {})
 
     def option(self, orders: list[Order], filling: Filling | None = None) -> Option:
         if self.last and len(orders) == 1 and (whole := self.scene.merged(self.last[0], orders[0])):
@@ -171,19 +178,15 @@ def _distinct(options: list[Option]) -> list[Option]:
     return list({option.text: option for option in reversed(options)}.values())[::-1]
 
 
-def _failure(tried: list[Option], cue: Cue) -> Verdict:
+def _failure(tried: list[Option]) -> Verdict:
     whole = [option for option in tried if option.filling and not option.filling.unused]
     allowed = [option for option in tried if not option.trial.refusal]
-    if whole or (tried and not allowed):
+    if whole or not allowed:
         option = min(whole or tried, key=lambda option: len(option.stray))
         return Verdict(why=refusal_text(option), likely=[option])
-    if allowed:
-        fewest = min(len(option.stray) for option in allowed)
-        best = [option for option in allowed if len(option.stray) == fewest]
-        return Verdict(why=stray_text([best[0].stray[0]]), likely=_distinct(best))
-    return Verdict(
-        why=_("Something is missing or unknown. The order is “{form}”.", form=usages(cue.phrase)[0])
-    )
+    fewest = min(len(option.stray) for option in allowed)
+    best = [option for option in allowed if len(option.stray) == fewest]
+    return Verdict(why=stray_text([best[0].stray[0]]), likely=_distinct(best))
 
 
 def stray_text(tokens: list[Token]) -> str:

@@ -53,6 +53,16 @@ class Filler:
                             found.append(Filling(cue.phrase, fitted[0], list(unused), rank, implied))
         return sorted(found, key=lambda filling: -filling.score)
 
+    def understood(self, cue: Cue, tokens: list[Token]) -> Fields:
+        """The fields that the clause gives, where they make no whole order."""
+        parts = fields_of(cue.phrase, self.language)
+        ways = islice(self._shares(cue, parts, tokens, [t for t in tokens if t.kind], {}, [], None), 400)
+        shares, unused, _score = max(ways, key=lambda way: way[2] - 4 * len(way[1]), default=({}, [], 0))
+        for kept in (shares, {part.name: shares.get(part.name, []) for part in parts if not part.lot}):
+            for fields, _implied in self._values(cue, parts, kept, unused, tokens):
+                return {**self._choices(parts, tokens, cue)[0], **fields}
+        return {}
+
     def room_for(self, cue: Cue, tokens: list[Token]) -> int:
         """How many kinds of mention its order has a field for."""
         kinds = {kind for part in fields_of(cue.phrase, self.language) for kind in part.kinds}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ledger.core.model import Order, Phrase
+from ledger.core.model import Json, Order, Phrase
 from ledger.i18n import _
 from ledger.intake.reading.choosing import Option
 from ledger.intake.reading.result import Passage, Proposed, Question, Reading
@@ -35,6 +35,7 @@ class _Asked:
     unless_covered: bool = False  # it is only a title or a comment, if the post's orders say all that it does
     phrases: Collection[set[type[Phrase]]] = ()
     unanswered: tuple[str, str] | None = None  # it is story, unless the post's orders leave this waiting
+    understood: Json = field(default_factory=dict)
 
 
 @dataclass
@@ -51,12 +52,18 @@ class Findings:
         self,
         tokens: list[Token],
         why: str,
-        readings: list[str],
+        readings: list[Option],
         *,
         unless_covered: bool = False,
         phrases: Collection[set[type[Phrase]]] = (),
+        understood: Json | None = None,
     ) -> None:
-        self._items.append(_Asked(tokens, why, readings[:_MOST_READINGS], unless_covered, phrases))
+        known = readings[0].orders[0].stored() if readings else understood or {}
+        self._items.append(
+            _Asked(
+                tokens, why, [o.text for o in readings[:_MOST_READINGS]], unless_covered, phrases, None, known
+            )
+        )
 
     def ask_if_unanswered(self, tokens: list[Token], kind: str, name: str) -> None:
         why = _("It says what isn't done, and leaves the answer open.")
@@ -85,7 +92,7 @@ class Findings:
             self.tell(same.tokens)
             return False
         if any(token.is_quantity for token in tokens) and not same.in_code:
-            self.ask(tokens, _("The post has already given this order."), [option.text])
+            self.ask(tokens, _("The post has already given this order."), [option])
         else:
             self.tell(tokens)
         return True
@@ -117,7 +124,7 @@ class Findings:
             )
         why = _("The post seems to take this back or to correct it.")
         self._items[self._items.index(item)] = _Asked(
-            [*item.tokens, *tokens], why, list(dict.fromkeys(readings))
+            [*item.tokens, *tokens], why, list(dict.fromkeys(readings)), understood=item.order.stored()
         )
         return True
 
@@ -143,6 +150,7 @@ class Findings:
                             item.why,
                             item.readings,
                             len(reading.orders),
+                            item.understood,
                         )
                     )
             elif is_busy and type(item.order) is self.scene.IDLE:

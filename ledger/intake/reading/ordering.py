@@ -97,9 +97,7 @@ class ClauseReader:
                 self.found.tell(clause.tokens)
             return
         verdict = self._choose(_calls_to(self.scene.phrases()), _all_usable(clause.tokens), sentence)
-        readings = [
-            option.text for option in verdict.options if not option.trial.refusal and not option.stray
-        ]
+        readings = [option for option in verdict.options if not option.trial.refusal and not option.stray]
         why = _(worth.why) if worth.why == stance.CONDITIONAL else _("No order was recognised in it.")
         self.found.ask(clause.tokens, why, readings, unless_covered=not has_quantity)
         self._unfinished = clause if is_meant else None
@@ -125,7 +123,7 @@ class ClauseReader:
         if option is None or option.unused or any(t.has("not", "that", "if", "theirs") for t in tokens):
             return False
         phrases: list[set[type[Phrase]]] = [{type(option.orders[-1])}]
-        self.found.ask(clause.tokens, _(stance.UNSURE), [option.text], unless_covered=True, phrases=phrases)
+        self.found.ask(clause.tokens, _(stance.UNSURE), [option], unless_covered=True, phrases=phrases)
         return True
 
     def _choose(self, calls: list[Call], tokens: list[Token], sentence: Sentence) -> Verdict:
@@ -142,9 +140,10 @@ class ClauseReader:
         self.found.ask(
             clause.tokens,
             why or verdict.why,
-            [option.text for option in verdict.options],
+            verdict.options,
             unless_covered=not adds and not any(t.is_quantity and t.kind != "army" for t in clause.mentions),
             phrases=_phrases_by_word(clause),
+            understood=verdict.understood,
         )
 
     def _calls_of_object(self, clause: Clause, sentence: Sentence) -> list[Call]:
@@ -175,7 +174,7 @@ class ClauseReader:
             self.found.ask(
                 tokens,
                 stray_text([word]),
-                [option.text],
+                [option],
                 unless_covered=True,
                 phrases=[{type(option.orders[-1])}],
             )

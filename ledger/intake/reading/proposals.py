@@ -74,6 +74,7 @@ class ProposalReader:
         self.grammar = _grammar(order, language)
         self.doubt = ""
         self.others: list[str] = []
+        self.understood: Fields = {}
 
     def goes_on(self, sentence: list[Token]) -> bool:
         """Whether a sentence gives more terms of the proposal before it."""
@@ -111,6 +112,8 @@ class ProposalReader:
         found = reader.read(rest) if self.others else []
         self.doubt = self.doubt or reader.doubt
         found = self.scene.terms(found, fields.get("kind"), name)
+        said = {**fields, "name": name, "others": self.others, "turns": terms[0] if terms else None}
+        self.understood = {key: value for key, value in said.items() if value}
         if not found or not self.others:
             return None
         kinds = {getattr(clause, "KIND", "") for clause in found}

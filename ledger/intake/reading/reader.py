@@ -137,7 +137,7 @@ class _PostReader(ClauseReader):
         elif is_plain and not line.code:
             return False
         else:
-            self.found.ask(sentence.tokens, refusal_text(option), [option.text])
+            self.found.ask(sentence.tokens, refusal_text(option), [option])
         self.memory.note(sentence.tokens)
         return True
 
@@ -163,11 +163,12 @@ class _PostReader(ClauseReader):
         proposal = reader.read(tokens, head, addressed[0].values[0] if addressed else None)
         self.memory.note(tokens)
         if proposal is None:
-            self.found.ask(tokens, _("A proposal needs a name, its parties and its clauses."), [])
+            why = _("A proposal needs a name, its parties and its clauses.")
+            self.found.ask(tokens, why, [], understood={"verb": order.VERB, **reader.understood})
             return
         option = self.chooser.option([proposal])
         if why := refusal_text(option) or (_(worth.why) if worth.why else reader.doubt):
-            self.found.ask(tokens, why, [option.text])
+            self.found.ask(tokens, why, [option])
         else:
             self.accept(option, tokens, sentence)
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from typing import Literal
 
 from ledger.core.model import Json
+from ledger.i18n import _
 
 
 @dataclass
@@ -21,6 +23,9 @@ class Question:
     why: str
     readings: list[str] = field(default_factory=list)  # each of one order or more, a line each
     after: int = 0  # how many of the post's orders come before it
+    understood: Json = field(
+        default_factory=dict
+    )  # as an order is stored, with only the fields that were found
 
 
 @dataclass
@@ -30,12 +35,30 @@ class Passage:
 
 
 @dataclass
+class ForReferee:
+    """Words that ask something of the referee, and so are no story."""
+
+    line: int
+    text: str
+    kind: Literal["question", "departure", "newcomer"]
+
+    @property
+    def title(self) -> str:
+        return {
+            "question": _("A question for the referee"),
+            "departure": _("A player is leaving"),
+            "newcomer": _("A newcomer asks to play"),
+        }[self.kind]
+
+
+@dataclass
 class Reading:
     actor: str
     orders: list[Proposed] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     story: list[Passage] = field(default_factory=list)
     warnings: list[Passage] = field(default_factory=list)
+    for_referee: list[ForReferee] = field(default_factory=list)
 
     @property
     def text(self) -> str:

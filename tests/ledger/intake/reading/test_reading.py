@@ -178,3 +178,19 @@ def test_an_edited_post_is_held_and_only_its_new_orders_are_added(isles, cli):
     assert "recruit 1 basic" in isles(post + " I also raise one basic.", *source, status=1).stderr
     isles(post + " I also raise one basic.", *source, "--added")
     assert [entry["n"] for entry in cli.json("show", "entries")] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("post", "understood"),
+    [
+        ("I attack C5.", {"verb": "attack", "cell": "C5"}),
+        ("We pay Lys a few coins.", {"verb": "pay", "payee": LYS}),
+        ("If it rains, I pay Lys 5 gold.", {"verb": "pay", "payee": LYS, "amount": 5}),
+        (
+            "I offer Lys a contract for 3 turns.",
+            {"verb": "propose", "kind": "contract", "others": [LYS], "turns": 3},
+        ),
+    ],
+)
+def test_a_question_carries_all_that_was_understood(post, understood):
+    assert [question.understood for question in read(post).questions] == [understood]
