@@ -17,9 +17,11 @@ def main(folder: Path, options: list[str]) -> None:
         from commands.news.gathering import gather
         from commands.news.outbox import Outbox
         from commands.news.recipients import sort_out
+        from commands.outbound import guard_sockets
         from commands.service import Service
         from ledger.campaign import Ledger
 
+        guard_sockets()
         with closing(Ledger.open(folder)) as ledger:
             if "gather" in options:
                 gather(Service(ledger))

@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from commands.news import letters, start_sender
-from commands.news.delivery import channel_of
+from commands.news.delivery import channel_of, check_reachable
 from commands.news.outbox import NEWS, TEST, Address, Outbox
 from commands.news.recipients import recipients_in, sort_out
 from commands.news.troubles import NO_ANSWER, worded
@@ -37,6 +37,8 @@ class AddressBook:
         game = self._service.ledger.public_game()
         actor = None if name is None else find_actor(name, game.state)
         recipients, known = recipients_in(_unwrapped(url)), sort_out(self._outbox)
+        for recipient in recipients:
+            check_reachable(recipient.url)
         numbers = []
         for recipient in recipients:
             if address := known.get((actor, recipient.identity)):

@@ -8,10 +8,11 @@ from functools import partial
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
+from commands import outbound
 from commands.news.mailboxes import is_mail
 from commands.news.mailing import send_mail
 from commands.news.outbox import Address, Channel, Outbox
-from commands.news.troubles import NO_EXTRA, OF_ONE_MESSAGE, REFUSED, trouble_in, worded
+from commands.news.troubles import NO_EXTRA, NOT_ALLOWED, OF_ONE_MESSAGE, REFUSED, trouble_in, worded
 from ledger.errors import Refusal
 from ledger.i18n import _
 
@@ -20,6 +21,12 @@ _ANSWER_SECONDS = 15.0  # with Apprise's 4, a slow service would take the same m
 _PATIENCE_SECONDS = 15  # of pauses that a sender sits out, as Discord asks between a long report's parts
 _SENDS_AT_ONCE = 1000  # with Apprise's few, services that hang would keep the others waiting
 _LEAST_ROOM = 500  # a hash must fit. A service with less room gets each message in pieces
+
+# On a host. Others of Apprise's services run a program, or use the computer's own devices or passwords.
+_REMOTE_SERVICES = re.compile(
+    "discord|slack|tgram|pover|pbul|zulip|(mailto|json|form|xml|ntfy|gotify|matrix|mmost|rocket|signal)s?"
+)
+_NAMES_A_FILE = re.compile("template|pgp|wkd")
 
 
 class _Outcome(NamedTuple):
@@ -30,6 +37,7 @@ class _Outcome(NamedTuple):
 
 def service_at(url: str) -> Any:
     """Apprise's service for a URL. The refusal doesn't repeat the URL, which is a password."""
+    check_allowed(url)
     service = load_apprise().Apprise.instantiate(url) if url.isprintable() else None
     if service is None:
         raise Refusal(
@@ -45,6 +53,22 @@ def service_at(url: str) -> Any:
     if service.service_name == "Discord" and (thread := re.search(r"[?&;]thread_id=(\w+)", url)):
         service.thread_id = thread[1]
     return service
+
+
+def check_allowed(url: str) -> None:
+    """On a host, refuse what would touch its files or its network, before Apprise acts on the URL."""
+    if not (outbound.is_restricted() and (fields := load_apprise().plugins.url_to_dict(url))):
+        return
+    kind = fields["schema"]
+    is_remote = _REMOTE_SERVICES.fullmatch(kind) or kind in outbound.allowed_by_keeper()
+    if not is_remote or any(map(_NAMES_A_FILE.match, fields.get("qsd", ()))):
+        raise Refusal(worded(NOT_ALLOWED))
+
+
+def check_reachable(url: str) -> None:
+    service = service_at(url)
+    if is_mail(url) or service.url().startswith(("json", "form", "xml")):  # others keep a token there
+        outbound.check_host(service.smtp_host if is_mail(url) else service.host)
 
 
 def channel_of(url: str) -> Channel:
@@ -104,8 +128,10 @@ def _send(address: Address, subject: str, text: str) -> _Outcome:
 
     try:
         service = service_at(address.url)
+        check_reachable(address.url)
     except Refusal:
-        return _Outcome(REFUSED if find_spec("apprise") else NO_EXTRA)
+        refused = NOT_ALLOWED if outbound.is_restricted() else REFUSED
+        return _Outcome(refused if find_spec("apprise") else NO_EXTRA)
     from commands.news.pauses import listening_for_pause  # which needs the extra
 
     title = FOR_CHAT["text"].text(subject)

@@ -8,11 +8,16 @@ from ledger.i18n import N_, _
 NO_EXTRA, NO_ANSWER, REFUSED = "no extra", "no answer", "refused"
 NO_SIGN_IN, NOT_SECURE, RECIPIENT = "no sign-in", "not secure", "recipient"
 THIS_MESSAGE, TRY_LATER, PAUSED = "this message", "try later", "paused"
+NOT_ALLOWED = "not allowed"
 OF_ONE_MESSAGE = (THIS_MESSAGE, "400", "413", "422")
 
 _WORDS = {
     NO_EXTRA: N_("News needs the optional extra “notify”. Install campaign-ledger again, as “.[notify]”."),
     NO_ANSWER: N_("The service doesn't answer, or won't let this address sign in."),
+    NOT_ALLOWED: N_(
+        "This host sends no news to such an address: it leads to the host's own files, programs or network. "
+        "Ask the host's keeper, or give another."
+    ),
     REFUSED: N_("The service refuses the message. Check the address."),
     NO_SIGN_IN: N_(
         "The mail server refuses the sending mailbox or its password. Gmail, Yahoo and iCloud want an "
