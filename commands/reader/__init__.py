@@ -1,0 +1,1 @@
+"""Who reads a campaign's posts: the grammar, or a language model. See docs/reference/model.md."""
