@@ -32,7 +32,14 @@ class Screen:
         orders = game.rules.orders.values()
         self._actors = {*map(fold, game.state.players()), *REFEREE_NAMES}
         sealed = [one for one in orders if one.SEALED_AS and one.may_be_sealed(game.state)]
-        self._sealed = {fold(word) for order in sealed for word in first_words(order)}
+        never = {fold(word) for order in orders if order not in sealed for word in first_words(order)}
+        # An order that is secret only if it says so doesn't hide a verb that public ones share.
+        self._sealed = {
+            word
+            for order in sealed
+            for word in map(fold, first_words(order))
+            if not ("secret" in order.model_fields and word in never)
+        }
         self._public = {fold(word) for order in orders for word in first_words(order)} - self._sealed
 
     def read(self, text: str) -> TypedLine:

@@ -14,7 +14,7 @@ from ledger.rules.nations.actions.doing import Do, cells_in_reach, cost_for
 from ledger.rules.nations.actions.wording import price_text
 from ledger.rules.nations.battle.attack import sealed_attack_text
 from ledger.rules.nations.battle.plans import plan_text
-from ledger.rules.nations.battle.standing_answers import answer_text
+from ledger.rules.nations.battle.standing_answers import answers_of
 from ledger.rules.nations.recruiting import men_from_cells, resources_at_hand
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.debts import agreements_text
@@ -25,6 +25,8 @@ from ledger.rules.nations.upkeep import income_of
 def brief(state: World, actor: str) -> list[str]:
     readers = list(state.nations) if actor == REFEREE else [actor]
     secrets = [plan_text(name, plan) for name in readers for plan in state.plans.get(name, ())]
+    answers = (answer for name in readers for answer in answers_of(state, name, with_sealed=True))
+    secrets += [answer.tell() for answer in answers if answer.secret]
     secrets += [sealed_attack_text(attack) for attack in state.sealed_attacks if attack.nation in readers]
     secrets += secret_brief(state, None if actor == REFEREE else actor)
     means = [] if actor == REFEREE else _means(state, actor)
@@ -55,8 +57,7 @@ def _means(state: World, name: str) -> list[str]:
         )
     if away := {group: count for group, count in state.committed.items() if group.commander == name}:
         lines.append(_("Committed until the turn ends: {units}.", units=force_text(away, name)))
-    if name in state.standing_answers:
-        lines.append(answer_text(name, state.standing_answers[name]))
+    lines += [answer.tell() for answer in answers_of(state, name, with_sealed=False)]
     lines += _possessions(state, name)
     return lines if state.ended else [*lines, *_rebuying(state, name), *_actions(state, name)]
 

@@ -1,6 +1,6 @@
 """The state of a nation game."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,10 +14,12 @@ from ledger.rules.nations.actions.definitions import Action, Holding, HoldingTyp
 from ledger.rules.nations.battle.combat import Combat
 from ledger.rules.nations.battle.state import (
     OTHER,
+    AnswerScope,
     Battle,
     Plan,
     Role,
     SealedAttack,
+    Stance,
     WaitingAttack,
 )
 from ledger.rules.nations.house_rules import HouseRules as HouseRules  # docs/reference/odds.md shows it here
@@ -118,7 +120,8 @@ class World(AgreementState):
     lost_this_turn: dict[str, list[str]] = field(default_factory=dict)  # by cell, who lost it
     wars: set[frozenset[str]] = field(default_factory=set)
     plans: dict[str, list[Plan]] = field(default_factory=dict)  # secret; oldest first
-    standing_answers: dict[str, str] = field(default_factory=dict)
+    standing_answers: dict[AnswerScope, Stance] = field(default_factory=dict)
+    sealed_answers: dict[AnswerScope, Stance] = field(default_factory=dict)  # secret
     sealed_attacks: list[SealedAttack] = field(default_factory=list)  # secret
     waiting_attacks: list[WaitingAttack] = field(default_factory=list)
     attacks_opened: bool = False  # this turn
@@ -181,6 +184,11 @@ class World(AgreementState):
         for nation in self.nations.values():
             nation.rebuyable, nation.fallen = nation.fallen, {}
             nation.uses_this_turn.clear()
+
+    def forget_answers(self, is_gone: Callable[[AnswerScope], bool]) -> None:
+        for answers in (self.standing_answers, self.sealed_answers):
+            for scope in list(filter(is_gone, answers)):
+                del answers[scope]
 
     def make_peace(self, act: "Act", one: str, other: str) -> None:
         if frozenset((one, other)) in self.wars:

@@ -15,7 +15,7 @@ from ledger.language.parser import parse_orders
 from ledger.language.tokens import quoted
 from ledger.language.writer import actor_name
 from ledger.rules.nations.battle.defence import Defend
-from ledger.rules.nations.battle.standing_answers import answer_text
+from ledger.rules.nations.battle.standing_answers import answer_to
 from ledger.rules.nations.battle.state import Battle, Role
 from ledger.rules.nations.house_rules import HouseRules
 from ledger.rules.nations.odds import BUDGET, Contender, Position, odds
@@ -182,9 +182,13 @@ def _open_position(
         )
     ]
     answer = None if defend is None else _answer(session, world, battle, defend)
-    standing = world.standing_answers.get(defender)
+    if asker is not None:
+        asker, whole = find_actor(asker, world), cast(World, session.ledger.game().state)
+        own_answers = {scope: each for scope, each in whole.sealed_answers.items() if scope.nation == asker}
+        world = replace(world, plans={asker: whole.plans.get(asker, [])}, sealed_answers=own_answers)
+    standing = answer_to(world, battle, with_sealed=asker == defender)
     if not battle.engaged and answer is None and standing:
-        notes.append(answer_text(defender, standing))
+        notes.append(standing.tell())
     elif not battle.engaged and answer is None:
         notes.append(
             _(
@@ -195,11 +199,9 @@ def _open_position(
     if asker is None:
         notes.append(_("No sealed plan is taken into account."))
     else:
-        asker = find_actor(asker, world)
         notes.append(
             _("For {actor} alone: nobody else's sealed plan is taken into account.", actor=actor_name(asker))
         )
-        world = replace(world, plans={asker: cast(World, session.ledger.game().state).plans.get(asker, [])})
     return position_of(world, battle, asker=asker, answer=answer), notes
 
 

@@ -57,8 +57,7 @@ class MakePlan(Order):
 
     def decide(self, state: World, act: Act) -> None:
         battle = state.battles.get(self.cell or "")
-        if self.cell and (self.cell not in state.land or state.land[self.cell].metropole):
-            raise Refusal(_("There can be no battle at {cell}.", cell=self.cell))
+        check_battlefield(state, self.cell)
         if self.cell is None:
             act.open(state.seals.select(STANDING_PLAN, act.actor))
         plan = Plan(
@@ -75,6 +74,11 @@ class MakePlan(Order):
         if ahead.first(SecretSealed)["topic"] == STANDING_PLAN:
             return cls()
         return cls(cell=next(cell for cell, land in state.land.items() if not land.metropole))
+
+
+def check_battlefield(state: World, cell: str | None) -> None:
+    if cell and (cell not in state.land or state.land[cell].metropole):
+        raise Refusal(_("There can be no battle at {cell}.", cell=cell))
 
 
 def consult_plan(state: World, act: Act, battle: Battle, general: str) -> Plan | None:

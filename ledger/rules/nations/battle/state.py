@@ -8,6 +8,15 @@ from ledger.rules.nations.units import Force, Front, UnitCount, by_type
 
 Role = Literal["attacker", "defender"]
 OTHER: dict[Role, Role] = {"attacker": "defender", "defender": "attacker"}
+Stance = Literal["defend", "defend from all", "abandon"]
+
+
+class AnswerScope(NamedTuple):
+    """The attacks that a nation's standing answer is for (K12)."""
+
+    nation: str
+    cell: str | None = None
+    against: str | None = None
 
 
 class Plan(Model):

@@ -2,7 +2,7 @@
 
 from ledger.rules.nations.battle.defence import Defend, answering_force, general_of
 from ledger.rules.nations.battle.plans import plan_for
-from ledger.rules.nations.battle.standing_answers import default_defence
+from ledger.rules.nations.battle.standing_answers import answer_to, defence_by
 from ledger.rules.nations.battle.state import Battle, Role
 from ledger.rules.nations.odds.position import Contender, Position
 from ledger.rules.nations.state import World
@@ -12,12 +12,13 @@ from ledger.rules.nations.units import Force, by_type, together
 def position_of(
     state: World, battle: Battle, *, asker: str | None = None, answer: Defend | None = None
 ) -> Position:
-    """No plan is read but the asker's, if they are a general. With no asker, the public state will do.
+    """No plan or sealed answer is read but the asker's own. With no asker, the public state will do.
 
     A defender who hasn't answered is taken to give `answer`, or else the one that `resolve` would.
     """
     forces = {role: dict(side.force) for role, side in battle.sides.items()}
-    answer = answer or default_defence(state, battle)
+    standing = answer_to(state, battle, with_sealed=asker == battle.sides["defender"].nation)
+    answer = answer or defence_by(standing, battle)
     if answer and not battle.engaged:
         forces["defender"] = together(forces["defender"], answering_force(state, battle, answer))
     attacker, defender = (_contender(state, battle, role, force, asker) for role, force in forces.items())

@@ -26,7 +26,10 @@ _SECTIONS = (
     ),
     _Section(("join", "defend", "abandon", "call"), (unanswered.answers,)),
     _Section(("strike", "lose", "retreat"), (engaged.commands,)),
-    _Section(("plan", "always defend", "always abandon"), (plans.standing_answers, plans.plans)),
+    _Section(
+        ("plan", "always defend", "always abandon", "cancel standing answer"),
+        (plans.standing_answers, plans.answers_to_withdraw, plans.plans),
+    ),
     _Section(
         ("do", "redevelop", "govern", "police", "move capital"),
         (land.actions, land.improvements, land.capitals),

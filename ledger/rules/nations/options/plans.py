@@ -6,7 +6,12 @@ from ledger.i18n import _
 from ledger.options.offers import Chosen, Decision, Field, Form, Option, Pick, Quantity, Step
 from ledger.options.seat import Seat
 from ledger.rules.nations.battle.plans import MakePlan, plan_for, plan_text
-from ledger.rules.nations.battle.standing_answers import AlwaysAbandon, AlwaysDefend, answer_text
+from ledger.rules.nations.battle.standing_answers import (
+    AlwaysAbandon,
+    AlwaysDefend,
+    WithdrawAnswer,
+    answers_of,
+)
 from ledger.rules.nations.battle.state import Battle
 from ledger.rules.nations.options.pickers import cell_pick, scores_text, type_label
 from ledger.rules.nations.state import World
@@ -74,19 +79,48 @@ def _plan(chosen: Chosen) -> MakePlan:
 
 
 def standing_answers(seat: Seat[World]) -> Iterator[Form]:
-    current = seat.state.standing_answers.get(seat.actor)
-    choices = {
-        "defend from all": Option(AlwaysDefend(all_around=True), _("Defend with the neighbours")),
-        "defend": Option(AlwaysDefend(), _("Defend alone")),
-        "abandon": Option(AlwaysAbandon(), _("Abandon the cell")),
+    state, actor = seat.state, seat.actor
+    stances = [
+        Option("defend from all", _("Defend with the neighbours")),
+        Option("defend", _("Defend alone")),
+        Option("abandon", _("Abandon the cell")),
+    ]
+    exposed = [cell for cell in state.nations[actor].held if not state.land[cell].metropole]
+    others = [Option(name, name) for name in state.players() if name != actor]
+    secrecy = [Option(False, _("Public")), Option(True, _("Sealed: the others see only that you left one"))]
+    fields = {
+        "answer": Pick(_("If you don't answer in time"), stances),
+        "cell": Pick(_("Only for this cell"), cell_pick(state, "", exposed).options, optional=True),
+        "against": Pick(_("Only against this attacker"), others, optional=True),
+        "secret": Pick(_("Who may read it"), secrecy, False),
     }
-    options = [option for answer, option in choices.items() if answer != current]
-    hint = _("It is public. Without one, an attacked cell is defended alone when you don't answer in time.")
-    yield Form(
-        AlwaysDefend,
-        _("Leave a standing answer to attacks"),
-        {"answer": Pick(_("If you don't answer in time"), options)},
-        hint=answer_text(seat.actor, current) if current else hint,
-        group=_("War"),
-        make=lambda chosen: chosen["answer"],
-    )
+    current = " ".join(answer.tell() for answer in answers_of(state, actor, with_sealed=True))
+    hint = current or _("Without one, an attacked cell is defended alone when you don't answer in time.")
+    label = _("Leave a standing answer to attacks")
+    yield Form(AlwaysDefend, label, fields, hint=hint, group=_("War"), make=_standing_answer)
+
+
+def _standing_answer(chosen: Chosen) -> AlwaysDefend | AlwaysAbandon:
+    scope = {name: chosen.get(name) or None for name in ("cell", "against", "secret")}
+    if chosen["answer"] == "abandon":
+        return AlwaysAbandon(**scope)
+    return AlwaysDefend(**scope, all_around=chosen["answer"] == "defend from all" or None)
+
+
+def answers_to_withdraw(seat: Seat[World]) -> Iterator[Form]:
+    """A public answer goes with the sealed one that hides it, so they are one choice."""
+    told: dict[WithdrawAnswer, list[str]] = {}
+    for answer in answers_of(seat.state, seat.actor, with_sealed=True):
+        told.setdefault(WithdrawAnswer(cell=answer.cell, against=answer.against), []).append(answer.tell())
+    options = [Option(order, " ".join(texts)) for order, texts in told.items()]
+    if len(options) > 1:
+        options.append(Option(WithdrawAnswer(every=True), _("All of them")))
+    if options:
+        yield Form(
+            WithdrawAnswer,
+            _("Withdraw a standing answer"),
+            {"which": Pick(_("Which one?"), options)},
+            hint=_(WithdrawAnswer.HELP),
+            group=_("War"),
+            make=lambda chosen: chosen["which"],
+        )

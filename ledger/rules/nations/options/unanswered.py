@@ -14,7 +14,7 @@ from ledger.rules.nations.battle.defence import (
     answering_force,
     defending_force,
 )
-from ledger.rules.nations.battle.standing_answers import answer_text
+from ledger.rules.nations.battle.standing_answers import answer_to
 from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.options.chances import chance_of
 from ledger.rules.nations.options.defences import (
@@ -46,8 +46,8 @@ def answers(seat: Seat[World]) -> Iterator[Offer]:
 def _as_defender(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
     state, cell = seat.state, battle.cell
     facts = [*_forces(seat, battle), *_calls(battle), *plan_facts(seat, battle)]
-    if seat.actor in state.standing_answers:
-        facts.append(answer_text(seat.actor, state.standing_answers[seat.actor]))
+    if standing := answer_to(state, battle, with_sealed=True):
+        facts.append(standing.tell())
     title = _("{attacker} attacks you at {cell}", attacker=battle.sides["attacker"].nation, cell=cell)
     decision = Decision(title, facts, [cell])
     for way in ways_to_defend(state, battle):

@@ -197,7 +197,7 @@ class RandomOrders:
                 f"move 1 basic from {here} to {there}",
                 f"move capital to {here}",
                 f"disband {self.units(nation, 1)}",
-                self.rng.choice(["always defend", "always defend from all", "always abandon"]),
+                self.rng.choice(["always defend", "secretly always defend from all", "always abandon"]),
             ]
         )
 
