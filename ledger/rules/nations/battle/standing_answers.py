@@ -197,9 +197,10 @@ class AlwaysDefend(_LeaveAnswer):
     )
     ASKED_AS = _secret_first(*ENGLISH, *FRENCH)
     WORDS = (
-        "defend default, default defend, +neighbouring=True, +adjacent=True, ~defend",
+        "defend default, default defend, +neighbouring=all_around, +adjacent=all_around, ~defend",
         "défendre défaut, défendre systématiquement, défense systématique, défense automatique, "
-        "défendre automatiquement, défendre office, +voisin=True, +adjacent=True, +alentour=True, ~défendre",
+        "défendre automatiquement, défendre office, "
+        "+voisin=all_around, +adjacent=all_around, +alentour=all_around, ~défendre",
     )
     HELP = N_(
         "Leave an answer for attacks that are resolved before you answer them: defend. "
