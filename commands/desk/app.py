@@ -27,6 +27,7 @@ from commands.desk.pages import (
     revising,
     rulings,
     standing_in,
+    treasuries,
 )
 from commands.desk.state import DeskState
 from commands.desk.visit import CARRIED, HOME, Page, Redirect, Visit, go
@@ -38,7 +39,7 @@ from projections.site.templating import STATIC
 
 _MODULES = (
     *(home, opening, posts, recording, rulings, standing_in),
-    *(revising, history, clock, report, players, news, files),
+    *(revising, treasuries, history, clock, report, players, news, files),
 )
 _TROUBLES = (Refusal, OSError, sqlite3.DatabaseError)
 

@@ -104,6 +104,15 @@ class Visit:
             raise Refusal(_("This page is too old. Nothing was changed: please start again."))
         return value
 
+    def game_has(self, part: str) -> bool:
+        return view_of(self.ledger.opened.rules).has(part)
+
+    def game_part(self, part: str) -> Any:
+        """An optional module of the game's view, without which there is no such page."""
+        if not self.game_has(part):
+            raise Refusal(_("The desk has no such page."))
+        return view_of(self.ledger.opened.rules).part(part)
+
     def turn_name(self, turn: int) -> str:
         return _(view_of(self.game.rules_name).turn_name, turn=turn)
 

@@ -114,6 +114,8 @@ def _pick(control: Control, pick: Pick, values: Values) -> None:
     if chosen := [box.option for box in control.boxes if box.checked]:
         control.value = [option.value for option in chosen] if pick.many else chosen[0].value
         control.told = listing(option.label for option in chosen)
+        if pick.check:
+            pick.check(control.value)
     elif not pick.many and values.get(name):
         raise Refusal(_("What you had chosen is no longer possible."))
 

@@ -84,6 +84,7 @@ class Book:
     # Settled agreements are packed, so that a long campaign loads as quickly as a short one.
     _shelved: Shelf = field(default_factory=Shelf)
     _shelved_arrears: Shelf = field(default_factory=Shelf)
+    renamed: dict[str, str] = field(default_factory=dict)  # from a former name to the present one, folded
     secret: dict[int, SecretAgreement] = field(default_factory=dict)  # by the entry that proposed it
     # The public can't tell which deeds a seal bears on, so it keeps the first of each kind after each seal.
     # By what was done, by whom and toward whom: their entries and turns.
@@ -93,7 +94,7 @@ class Book:
     figures: dict[tuple[str, str], Figure] = field(default_factory=dict)
 
     def get(self, name: str) -> Agreement | None:
-        key = fold(name)
+        key = self.renamed.get(key := fold(name), key)
         if key in self._live or key not in self._shelved:
             return self._live.get(key)
         self._shelved_arrears.pop(key, None)
@@ -109,7 +110,20 @@ class Book:
         self._shelved.pop(fold(agreement.name), None)
         self._live[fold(agreement.name)] = agreement
 
+    def rename(self, old: str, new: str) -> None:
+        agreement, namesake = self[old], self.get(new)
+        if namesake and namesake is not agreement:  # a dropped proposal, which a signer may have read
+            agreement.earlier += namesake.versions()
+        del self._live[fold(old)]
+        agreement.terms = agreement.terms.model_copy(update={"name": new})
+        self.add(agreement)
+        for former in [fold(old), *(former for former, now in self.renamed.items() if now == fold(old))]:
+            self.renamed[former] = fold(new)
+        self.renamed.pop(fold(new), None)
+
     def is_taken(self, name: str) -> bool:
+        if fold(name) in self.renamed:
+            return True
         agreement = self.get(name)
         return agreement is not None and agreement.status not in ("declined", "withdrawn")
 
@@ -180,8 +194,15 @@ class AgreementState(GameState):
         if kind != "agreement":
             return super().canonical(kind, text)
         # It may be a secret one, so an unknown name is for the order to refuse.
-        agreement = self.agreements.get(text) or self.agreements.get(KIND_WORDS.sub("", fold(text)))
-        return agreement.name if agreement else text
+        for name in text, KIND_WORDS.sub("", fold(text)):
+            if agreement := self.agreements.get(name):
+                # A former name stays as it is, since a secret agreement may bear it too.
+                return name if fold(name) in self.agreements.renamed else agreement.name
+        return text
+
+    def rename_agreement(self, old: str, new: str) -> None:
+        """A game that holds the name elsewhere follows it there."""
+        self.agreements.rename(old, new)
 
     def begin_turn(self) -> None:
         self.agreements.shelve(self.turn)

@@ -1,5 +1,5 @@
 """The modules that declare the orders and events of agreements."""
 
-from ledger.agreements import claims, forming, secrecy, signing, standing, verdicts
+from ledger.agreements import claims, forming, renaming, secrecy, signing, standing, verdicts
 
-TOPICS = (forming, signing, claims, secrecy, verdicts, standing)
+TOPICS = (forming, signing, claims, secrecy, verdicts, standing, renaming)

@@ -39,6 +39,7 @@ class Pick(Field):
     options: Sequence[Option]
     default: Any = None
     many: bool = False
+    check: Callable[[Any], None] | None = None  # may refuse what is picked
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,12 @@
 
 import json
 from collections import Counter, defaultdict
+from sqlite3 import Connection
 from typing import get_args
 
 from ledger.agreements.book import AgreementState, Book
 from ledger.agreements.forming import AgreementProposed, ProposalDropped
+from ledger.agreements.renaming import AgreementRenamed
 from ledger.agreements.standing import StandingMarked
 from ledger.agreements.terms import Agreement, Status, numbered
 from ledger.agreements.verdicts import PromiseBroken, dated
@@ -57,6 +59,13 @@ TABLES = (
         links={"proposed_in": ENTRY, "dropped_in": ENTRY},
         indexes=[("name",)],
         shown=("name", "kind", "parties", "status"),
+    ),
+    Table(
+        "former_names",
+        N_("The names that agreements had before the referee renamed them. Older events still use them."),
+        {"name": str, "agreement": str},
+        key=("name",),
+        links={"agreement": _AGREEMENT},
     ),
     Table(
         "promises",
@@ -129,6 +138,12 @@ ORDER BY entries.n DESC""",
 )
 
 
+def present_name(db: Connection, name: str) -> str:
+    """What the tables call the agreement that an event names."""
+    row = db.execute("SELECT agreement FROM former_names WHERE name = ?", [name]).fetchone()
+    return str(row[0]) if row else name
+
+
 class AgreementRows:
     """Fills the tables of agreements. A game's projector passes its events and flushes on to it."""
 
@@ -150,6 +165,8 @@ class AgreementRows:
                     "standing_changes", entry.n, entry.turn, event.player, figure.role, name, *values
                 )
             return
+        if type(event) is AgreementRenamed:
+            self._rename(event.old, name, state.agreements[name])
         agreement = self._changed[name] = state.agreements[name]
         if agreement.promises:
             self._binding[name] = None
@@ -163,6 +180,18 @@ class AgreementRows:
             when, disclosed_in, summary = deed, entry.n, dated(event, entry.n, state)
         row = *when, name, event.__dict__.get("promise"), event.TYPE, summary, disclosed_in
         self.rows.waiting["agreement_events"].append(row)
+
+    def _rename(self, old: str, new: str, agreement: Agreement) -> None:
+        """Its rows keep their places. A dropped proposal that had the new name gives way."""
+        self._watched = [pair for pair in self._watched if pair[0] is agreement or pair[0].name != new]
+        self._changed = {new if key == old else key: it for key, it in self._changed.items() if key != new}
+        self._binding = {new if key == old else key: None for key in self._binding}
+        self.rows.put("former_names", old, new)
+        self.rows.write()
+        for table in "agreements", "former_names":
+            self.rows.db.execute(f"DELETE FROM {table} WHERE name = ?", [new])
+        for table, column in (_AGREEMENT, ("dropped_proposals", "name"), *self.rows.linking_to(_AGREEMENT)):
+            self.rows.db.execute(f"UPDATE {table} SET {column} = ? WHERE {column} = ?", [new, old])
 
     def flush(self) -> list[Agreement]:
         """Write the rows. Returns the agreements that have changed, or may have with the turn."""

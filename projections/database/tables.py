@@ -87,6 +87,13 @@ class Rows:
             self.db.execute(f'DELETE FROM "{table}"')
             self.waiting[table] = [*wanted]
 
+    def linking_to(self, target: tuple[str, str]) -> list[tuple[str, str]]:
+        """Each table and column that links to this table and column."""
+        tables = self._tables.values()
+        return [
+            (table.name, column) for table in tables for column, to in table.links.items() if to == target
+        ]
+
     def write(self) -> None:
         for name, rows in self.waiting.items():
             table, whole = self._tables[name], len(rows) - len(rows) % _ROWS_PER_STATEMENT

@@ -14,6 +14,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.names import Lexicon
 from ledger.rules.nations.units import unit_name
+from projections.database.agreements import present_name
 
 Figure = Literal["standing", "happiness", "upkeep", "treasury"]
 FIGURES: tuple[Figure, ...] = get_args(Figure)
@@ -162,7 +163,7 @@ def _marks(subject: NationAtEntry) -> Iterator[tuple[int, int, Json]]:
         [StandingMarked.TYPE, subject.nation, subject.upto],
     ):
         if (mark := json.loads(data))["player"] == subject.nation:
-            yield entry, turn, mark
+            yield entry, turn, mark | {"agreement": present_name(subject.db.conn, mark["agreement"])}
 
 
 def _is_broken(subject: NationAtEntry, agreement: str, entry: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ledger.agreements.secrecy import secret_brief
 from ledger.i18n import _
+from ledger.names import REFEREE
 from ledger.options.seat import Seat
 from ledger.rules.nations.battle.attack import sealed_attack_text
 from ledger.rules.nations.battle.plans import plan_text
@@ -20,6 +21,9 @@ _WAX = "#6a2c91"  # no public mark has this colour
 def draw(reader: Reader, seat: Seat[World]) -> OwnMap:
     cartographer, entry = NationsCartographer(reader), reader.campaign["entries"]
     picture, plots = cartographer.draw(entry, close_up=True), cartographer.ground(entry)[1].plots
+    spots = {name: max(plot.rings, key=len) for name, plot in plots.items() if plot.rings}
+    if seat.actor == REFEREE:
+        return OwnMap(picture, spots)
     for label, symbol, (right, down), secrets in (
         (_("Your sealed attack"), _target, (0.6, -0.62), _attacks(seat)),
         (_("Your sealed plan"), _letter, (-0.62, -0.6), _plans(seat)),
@@ -31,7 +35,6 @@ def draw(reader: Reader, seat: Seat[World]) -> OwnMap:
             picture.shapes.append(Group(symbol(at, 0.4 * plot.room), text))
         if marked:
             picture.legend.append(Key(label, symbol(marks.MIDDLE, 12)))
-    spots = {name: max(plot.rings, key=len) for name, plot in plots.items() if plot.rings}
     return OwnMap(picture, spots, home=seat.state.nations[seat.actor].capital)
 
 

@@ -26,6 +26,7 @@ _OUTCOMES = BATTLE_OUTCOMES | {
 _WORLD_NEWS = (
     *("campaign.won", "nation.founded", "nation.leaves", "nation.renamed", "capital.moved"),
     *("house_rule.amended", "revision.edit", "revision.took_hold", "revision.lapsed"),
+    "agreement.renamed",
 )
 _JOINS = {
     "attacker": N_("{nation} joins the attack on {cell}."),

@@ -12,6 +12,7 @@ from ledger.core.deadlines import Deadline
 from ledger.core.entry import Entry
 from ledger.core.model import Json
 from ledger.public import PublicLedger
+from projections.database.agreements import present_name
 from projections.database.lookup import turn_end
 from projections.reports.document import Item
 from projections.story import Passage, tell
@@ -44,7 +45,10 @@ class Period:
         """The entry and turn of a breach that was only judged when its agreement was disclosed."""
         if event["type"] != PromiseBroken.TYPE:
             return None
-        return self.deeds.get((self.entry_of(event).n, event["agreement"], event["promise"]))
+        return self.deeds.get((self.entry_of(event).n, self.agreement_of(event), event["promise"]))
+
+    def agreement_of(self, event: Json) -> str:
+        return present_name(self.db.conn, event["agreement"])
 
     @property
     def is_over(self) -> bool:

@@ -20,7 +20,8 @@ def verdicts(period: Period) -> list[Section]:
     histories: dict[tuple[str, int], list[tuple[str, str]]] = {}
     for event, told in period.events():
         if event["type"].startswith("promise."):
-            histories.setdefault((event["agreement"], event["promise"]), []).append((event["type"], told))
+            promise = period.agreement_of(event), event["promise"]
+            histories.setdefault(promise, []).append((event["type"], told))
     kept: list[Item] = []
     broken: list[Item] = []
     others: list[Item] = []
@@ -43,7 +44,7 @@ def in_short(period: Period) -> list[str]:
             event = period.ledger.rules.event(stored)
             if isinstance(event, Verdict):
                 verdict = _(event.SENTENCE, debtor=event.debtor, beneficiary=event.beneficiary)
-                about = event.agreement
+                about = period.agreement_of(stored)
                 if deed := period.deed_behind(stored):
                     about = _("{name}, then secret, in turn {turn}", name=about, turn=deed[1])
                 sentences.append(f"{verdict} ({about}).")

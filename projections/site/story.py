@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from ledger.core.model import Json
+from projections.database.agreements import present_name
 from projections.site.visit import Visit
 
 # What a reader skims: left out of summaries, and set small elsewhere.
@@ -60,7 +61,8 @@ def events_of(
         kind = event["type"]
         data = event["data"] = json.loads(event["data"])
         if kind == "promise.broken":
-            event |= visit.row(_DISCLOSED_BREACH, entry, data["agreement"], data["promise"]) or {}
+            agreement = present_name(visit.connection, data["agreement"])
+            event |= visit.row(_DISCLOSED_BREACH, entry, agreement, data["promise"]) or {}
         event["tone"] = (
             "routine" if is_routine(visit, kind) else "warn" if is_ruling(kind) else _TONES.get(kind, "")
         )
@@ -118,7 +120,8 @@ def _subjects(visit: Visit, events: Sequence[Json]) -> list[tuple[str, object]]:
     named: dict[tuple[str, object], None] = {}
     for event in events:
         data = event["data"]
-        named["agreement", data.get("agreement") or data.get("terms", {}).get("name")] = None
+        if (name := data.get("agreement") or data.get("terms", {}).get("name")) and visit.has("former_names"):
+            named["agreement", present_name(visit.connection, name)] = None
         named["battle", data.get("battle")] = None
     pages, tables = {page.path for page in visit.site.pages}, {"agreement": "name", "battle": "id"}
     return [

@@ -104,9 +104,9 @@ class Visit(Reader):
     def number(self, key: str) -> int | None:
         return whole_number(self.argument(key)) if self.argument(key) else None
 
-    def named_row(self, table: str, key: str = "name") -> Json:
-        """The row that the address names, without regard to case or accents."""
-        name, sql = self.address.name or "", f"SELECT * FROM {table} WHERE {key} = ?"
+    def named_row(self, table: str, key: str = "name", name: str | None = None) -> Json:
+        """The row of that name, or else of the address's, without regard to case or accents."""
+        name, sql = name or self.address.name or "", f"SELECT * FROM {table} WHERE {key} = ?"
         if table == self.view.players_table:
             name = self.named_player(name)
         row = self.row(sql, name) or self.row(

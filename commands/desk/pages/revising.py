@@ -1,13 +1,18 @@
-"""Changing the world from a file (N40), after a look at what it changes."""
+"""Changing the world from a file or from the form of prices (N40), after a look at what it changes."""
+
+from pathlib import Path
+from typing import Any
 
 from starlette.responses import Response
 
 from commands.desk.uploads import save_uploads, without_folder
 from commands.desk.visit import HOME, Page, Redirect, Visit, done, go
+from commands.forms.controls import Control, Values, control_of, keys_of
 from commands.receipts import referees_receipt
 from commands.revising import revise
 from ledger.errors import Refusal
 from ledger.i18n import _
+from projections.prices import PriceRow
 from projections.story import tell
 
 
@@ -15,15 +20,17 @@ def show(visit: Visit) -> Response:
     return visit.render("revise")
 
 
+def _moved_on() -> Refusal:
+    return Refusal(_("The campaign has moved on since this was shown. Nothing was recorded: look again."))
+
+
 def take(visit: Visit) -> Redirect:
     if visit.text("record"):
         path, because, head = visit.kept("revision")
         if head != visit.game.head:
-            raise Refusal(
-                _("The campaign has moved on since this was shown. Nothing was recorded: look again.")
-            )
+            raise _moved_on()
         return done(HOME, receipt=referees_receipt(visit.service, revise(visit.service, path, because)))
-    folder, because, head = visit.desk.scratch_folder(), visit.text("because"), visit.game.head
+    folder = visit.desk.scratch_folder()
     paths = save_uploads(visit, "files", folder)
     if text := visit.text("tables"):
         paths.append(folder / "revision.toml")
@@ -31,15 +38,52 @@ def take(visit: Visit) -> Redirect:
     candidates = [path for path in paths if path.suffix.lower() == ".toml"] or paths
     if len(candidates) != 1:
         raise Refusal(_("Give one sheet of units, or one setup with the files that it names."))
+    return _previewed(visit, candidates[0])
+
+
+def _previewed(visit: Visit, path: Path, **carried: Any) -> Redirect:
+    because, head = visit.text("because"), visit.game.head
     try:
-        receipt = revise(visit.service, candidates[0], because, dry_run=True)
-    except Refusal as refusal:
-        raise Refusal(without_folder(refusal, folder)) from None
+        receipt = revise(visit.service, path, because, dry_run=True)
+    except Refusal as refusal:  # the referee knows no file behind the form of prices
+        raise Refusal(refusal.message if carried else without_folder(refusal, path.parent)) from None
     warnings = [warning.text for warning in receipt.outcome.warnings]
     if not receipt.outcome.records:
         raise Refusal("\n".join([_("This file changes nothing, so nothing was recorded."), *warnings]))
     changes = tell(receipt.outcome.lines[0], receipt.rules).events
-    return go("revise", revision=(candidates[0], because, head), changes=changes, warnings=warnings)
+    return go("revise", revision=(path, because, head), changes=changes, warnings=warnings, **carried)
 
 
-PAGES = [Page("revise", show, take)]
+def _prices(visit: Visit, typed: Values) -> list[tuple[PriceRow, dict[str, Control]]]:
+    rows: list[PriceRow] = list(visit.game_part("prices").rows(visit.game.state))
+    # Each name holds the figure that was shown, so that an old page can't undo a revision made since.
+    return [
+        (row, {key: control_of(f"{key}.{name}.{it.default}", it, typed) for key, it in row.fields.items()})
+        for row, name in zip(rows, keys_of(row.heading for row in rows), strict=True)
+    ]
+
+
+def show_prices(visit: Visit) -> Response:
+    return visit.render("prices", rows=_prices(visit, {}))
+
+
+def take_prices(visit: Visit) -> Redirect:
+    """The figures that were changed are written as a revision's file."""
+    typed, tables = {name: visit.text(name) for name in visit.form}, []
+    for row, controls in _prices(visit, typed):
+        for control in controls.values():
+            if control.name not in typed:
+                raise _moved_on()
+            if control.fault:
+                raise Refusal(control.fault).at(f"{row.label}, {control.field.label}")
+        changed = [key for key, control in controls.items() if control.value != row.fields[key].default]
+        if changed:
+            tables += [row.heading, *(f"{key} = {controls[key].value}" for key in changed)]
+    if not tables:
+        raise Refusal(_("No figure was changed, so nothing was recorded."))
+    path = visit.desk.scratch_folder() / "prices.toml"
+    path.write_text("\n".join(tables), encoding="utf-8")
+    return _previewed(visit, path, typed=typed, origin="prices")
+
+
+PAGES = [Page("revise", show, take), Page("prices", show_prices, take_prices)]

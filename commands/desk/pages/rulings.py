@@ -9,6 +9,9 @@ from commands.forms.rulings import ruling_form, title_of
 from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.names import REFEREE
+from ledger.options.offers import Form
+from ledger.options.seat import Seat
 from projections.order_guide import guide
 
 _ELSEWHERE = ("deadline", "clock", "pause", "resume", "revise", END_TURN)  # they have pages of their own
@@ -38,13 +41,22 @@ def show_all(visit: Visit) -> Response:
     )
 
 
+def _games_own_form(visit: Visit) -> Form | None:
+    forms = visit.game_part("ruling_forms").FORMS if visit.game_has("ruling_forms") else {}
+    form_for = forms.get(_asked_for(visit).VERB)
+    return form_for(visit.game.state) if form_for else None
+
+
 def show(visit: Visit) -> Response:
+    game = visit.game
+    if form := _games_own_form(visit):
+        return show_form(visit, form, back="rulings", seat=Seat(game.rules, game.state, REFEREE))
     given = {name: visit.query.get(name) for name in _IN_LINKS}
-    return show_form(visit, ruling_form(_asked_for(visit), visit.game, given), player=None, chart=None)
+    return show_form(visit, ruling_form(_asked_for(visit), game, given), back="rulings")
 
 
 def take(visit: Visit) -> Redirect:
-    return take_form(visit, ruling_form(_asked_for(visit), visit.game, {}))
+    return take_form(visit, _games_own_form(visit) or ruling_form(_asked_for(visit), visit.game, {}))
 
 
 PAGES = [Page("rulings", show_all), Page("ruling", show, take)]

@@ -1,7 +1,7 @@
 """What only a player may know, and answering in their place. Neither is sent until it is asked for."""
 
-from contextlib import closing
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from starlette.responses import Response
 
@@ -9,7 +9,6 @@ from commands.desk.forms import show_form, take_form
 from commands.desk.pages.recording import propose
 from commands.desk.visit import Page, Redirect, Visit
 from commands.forms.filling import form_keys
-from commands.forms.maps import TappableMap
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.seats import seat_of
@@ -17,8 +16,6 @@ from ledger.language.patterns import write_phrase
 from ledger.options.offering import offers
 from ledger.options.offers import Decision, Form, Offer
 from ledger.options.seat import Seat
-from projections.database.reader import Reader
-from projections.own_map import own_map_of
 
 
 class Choice(NamedTuple):
@@ -76,9 +73,8 @@ def _form(visit: Visit) -> tuple[Seat[Any], Form]:
 def show_offered_form(visit: Visit) -> Response:
     """The form that the player has on their own page."""
     seat, form = _form(visit)
-    with closing(visit.service.tables()) as db:
-        chart = TappableMap(own_map_of(Reader(db.conn), seat))
-    return show_form(visit, form, player=seat.actor, chart=chart)
+    back = "answer?" + urlencode({"player": seat.actor, "unfold": 1})
+    return show_form(visit, form, back=back, seat=seat, player=seat.actor)
 
 
 def take_offered_form(visit: Visit) -> Redirect:

@@ -53,7 +53,10 @@ class Scene:
 
     def names(self, kind: str) -> Mapping[str, str]:
         if kind == "agreement":
-            return {name: name for name in self.agreements()}
+            names = {fold(name): name for name in self.agreements()}
+            renamed = self.state.agreements.renamed if isinstance(self.state, AgreementState) else {}
+            former = {old: names[now] for old, now in renamed.items() if now in names and old not in names}
+            return former | {name: name for name in self.agreements()}
         spellings: dict[str, str] = self.state.lexicon(kind).spellings
         return {**self.state.aliases, **spellings} if kind == "player" else spellings
 

@@ -63,7 +63,8 @@ class Nations(RuleSet):
         *(opening, attested, world, armies, moving, attack, sealed_attacks, cancelling, allies),
         *(standing_answers, defence, orders, plans, settlement, initiative, strike, losses, retreat),
         *(aftermath, conquest, recruiting, doing, effects),
-        *(*agreements.TOPICS, diplomacy, payments, debts, loans, founding, leaving, renaming),
+        renaming,  # first, as a nation may be called “Alliance of the North”
+        *(*agreements.TOPICS, diplomacy, payments, debts, loans, founding, leaving),
         *(referee, holdings, amending, revising, upkeep, end_of_turn),
     )
 

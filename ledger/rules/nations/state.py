@@ -190,6 +190,12 @@ class World(AgreementState):
             for scope in list(filter(is_gone, answers)):
                 del answers[scope]
 
+    def rename_agreement(self, old: str, new: str) -> None:
+        super().rename_agreement(old, new)
+        for number, loan in self.loans.items():
+            if loan.agreement == old:
+                self.loans[number] = loan._replace(agreement=new)
+
     def make_peace(self, act: "Act", one: str, other: str) -> None:
         if frozenset((one, other)) in self.wars:
             act.emit(WarEnded(nations=[one, other]))

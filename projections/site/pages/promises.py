@@ -47,8 +47,9 @@ def with_evidence(visit: Visit, promises: Iterable[Json]) -> list[Json]:
             "disclosure": promise["broken_in"]
             and visit.row(_DISCLOSURE, promise["broken_in"], promise["agreement"]),
             "why": visit.value(
-                """SELECT summary FROM events WHERE entry = ? AND type LIKE 'promise.%'
-                AND json_extract(data, '$.agreement') = ? AND json_extract(data, '$.promise') = ?
+                """SELECT summary FROM events WHERE entry = ?1 AND type LIKE 'promise.%'
+                AND json_extract(data, '$.promise') = ?3 AND json_extract(data, '$.agreement')
+                  IN (SELECT ?2 UNION SELECT name FROM former_names WHERE agreement = ?2)
                 ORDER BY id DESC LIMIT 1""",
                 promise["decided_by"],
                 promise["agreement"],
@@ -153,7 +154,8 @@ def agreements(visit: Visit) -> str:
 
 
 def agreement(visit: Visit) -> str:
-    row = visit.named_row("agreements")
+    former = dict(visit.connection.execute("SELECT name, agreement FROM former_names").fetchall())
+    row = visit.named_row("agreements", name=former.get(spelled(visit.address.name or "", former)))
     name, asked, since, until = row["name"], visit.number("proposed"), 0, 2**62
     dropped = visit.rows("SELECT * FROM dropped_proposals WHERE name = ? ORDER BY id", name)
     namesakes = [*(other for other in dropped if other["proposed_in"] != row["proposed_in"]), row]
@@ -164,7 +166,7 @@ def agreement(visit: Visit) -> str:
         row = earlier | {"was_secret": False, "signed_turn": None}
         since, until = row["proposed_in"] - 1, row["dropped_in"]
     elif namesakes[:-1]:
-        since = namesakes[-2]["dropped_in"]
+        since = min(namesakes[-2]["dropped_in"], row["proposed_in"] - 1)
     is_latest = row is namesakes[-1]
     clauses = defaultdict(list)
     made = visit.rows("SELECT * FROM promises WHERE agreement = ? AND ? ORDER BY number", name, is_latest)
@@ -183,6 +185,7 @@ def agreement(visit: Visit) -> str:
         "promises/agreement.html",
         agreement=_described(row),
         parties=_parties(row["parties"], visit.banners),
+        former_names=[old for old, now in former.items() if now == name],
         clauses=clauses,
         debts=debts(visit, agreement=name) if is_latest else [],
         namesakes=[_described(other) for other in namesakes if other["proposed_in"] != row["proposed_in"]],
