@@ -9,10 +9,13 @@ from typing import Any, NamedTuple
 
 from ledger.errors import Refusal
 from ledger.i18n import _, language, listing
-from ledger.options.offers import Counter, Counters, Field, Option, Pick, Place, Quantity, Words
+from ledger.options.offers import Counter, Counters, Field, Option, Pick, Place, Quantity, Ranking, Words
 
 Values = Mapping[str, str]
 
+ORDER_OF = "^"  # after a list's name: the keys of the items that it opened with, which keep their order
+
+_SPARE_RANKS = 3
 _WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
 _TENTHS = re.compile(r"[-+]?[0-9]{1,9}(\.[0-9]*)?")
 
@@ -44,6 +47,7 @@ class Control:
     text: str = ""
     point: tuple[str, str] = ("", "")
     boxes: list[ChoiceInput] = dataclasses.field(default_factory=list)
+    ranks: list[list[ChoiceInput]] = dataclasses.field(default_factory=list)
     dials: list[CounterInput] = dataclasses.field(default_factory=list)
 
     @property
@@ -88,6 +92,8 @@ def control_of(name: str, asked: Field, values: Values) -> Control:
         match asked:
             case Pick():
                 _pick(control, asked, values)
+            case Ranking():
+                _ranking(control, asked, values)
             case Quantity():
                 _quantity(control, asked, values)
             case Words():
@@ -98,26 +104,43 @@ def control_of(name: str, asked: Field, values: Values) -> Control:
                 _place(control, asked, values)
     except Refusal as refusal:
         control.fault = str(refusal)
-    if control.value is None and not (asked.optional or control.fault):
+    if control.value is None and not (asked.optional or control.fault or control.told):
         control.fault = _("Make a choice.") if isinstance(asked, Pick | Place) else _("Fill this in.")
     return control
 
 
 def _pick(control: Control, pick: Pick, values: Values) -> None:
     name, is_sent = control.name, control.name in values
-    defaults = list(pick.default or ()) if pick.many else [] if pick.default is None else [pick.default]
+    defaults = list(pick.default or ()) if pick.many else [pick.default]
     is_forced = len(pick.options) == 1 and not pick.optional
     for key, option in zip(keys_of(option.value for option in pick.options), pick.options, strict=True):
         sent = f"{name}~{key}" in values if pick.many else values.get(name) == key
         checked = sent if is_sent else is_forced or option.value in defaults
         control.boxes.append(ChoiceInput(f"{name}~{key}" if pick.many else name, key, option, checked))
-    if chosen := [box.option for box in control.boxes if box.checked]:
+    if chosen := _as_opened({box.key: box.option for box in control.boxes if box.checked}, name, values):
         control.value = [option.value for option in chosen] if pick.many else chosen[0].value
         control.told = listing(option.label for option in chosen)
         if pick.check:
             pick.check(control.value)
     elif not pick.many and values.get(name):
         raise Refusal(_("What you had chosen is no longer possible."))
+
+
+def _as_opened(items: dict[str, Any], name: str, values: Values) -> list[Any]:
+    keys = dict.fromkeys([*values.get(name + ORDER_OF, "").split(), *items])
+    return [items[key] for key in keys if key in items]
+
+
+def _ranking(control: Control, ranking: Ranking, values: Values) -> None:
+    options = dict(zip(keys_of(option.value for option in ranking.options), ranking.options, strict=True))
+    sent = (values.get(f"{control.name}~{rank}", "") for rank in range(len(options)))
+    keys = list(dict.fromkeys(key for key in sent if key in options))
+    for rank, picked in enumerate([*keys, *[""] * _SPARE_RANKS][: len(options)]):
+        name = f"{control.name}~{rank}"
+        control.ranks.append([ChoiceInput(name, key, each, key == picked) for key, each in options.items()])
+    if keys:
+        control.value = [options[key].value for key in keys]
+        control.told = ", ".join(options[key].label for key in keys)
 
 
 def _quantity(control: Control, quantity: Quantity, values: Values) -> None:
@@ -136,8 +159,12 @@ def _words(control: Control, words: Words, values: Values) -> None:
         control.value, control.told = words.read(text), text
 
 
+def counter_keys(counters: Counters) -> list[str]:
+    return keys_of(counter.make(1) for counter in counters.counters)
+
+
 def _counters(control: Control, counters: Counters, values: Values) -> None:
-    keys = keys_of(counter.make(1) for counter in counters.counters)
+    keys = counter_keys(counters)
     for key, counter in zip(keys, counters.counters, strict=True):
         name = f"{control.name}~{key}"
         control.dials.append(CounterInput(name, counter, values.get(name, str(counter.default))))
@@ -155,6 +182,7 @@ def _counters(control: Control, counters: Counters, values: Values) -> None:
         raise Refusal(_("That makes {total}, and it takes at least {least}.", least=counters.least, **words))
     if counters.most is not None and total > counters.most:
         raise Refusal(_("That makes {total}, and the most is {most}.", most=counters.most, **words))
+    counts = _as_opened(dict(zip(keys, counts, strict=True)), control.name, values)
     control.value = [counter.make(count) for counter, count in counts if count]
     control.told = listing(f"{counter.label} ×\xa0{count}" for counter, count in counts if count)
 

@@ -19,6 +19,7 @@ from ledger.language.patterns import write_phrase
 from ledger.options.offers import Chosen, Field, Form, Parts
 
 ROOT = "f"
+JOINED = "+"  # after the path of a field that opened filled in: it starts no step of its own
 _MOST_PARTS = 100
 
 
@@ -35,7 +36,7 @@ class PartsList(NamedTuple):
 
     path: str
     field: Parts
-    parts: list[tuple[str, str]]  # each one's path and words
+    parts: list[tuple[str, str, str]]  # each one's path, its words, and its first step if it has any
     forms: list[tuple[str, Form]]  # by key
 
 
@@ -103,6 +104,12 @@ def form_keys(forms: Sequence[Form]) -> list[str]:
     )
 
 
+def forms_by_key(parts: Parts, made: Sequence[Any]) -> dict[str, Form]:
+    """Those that may follow the parts that are made."""
+    forms = [form for form in parts.forms(list(made)) if form.has_choices]
+    return dict(zip(form_keys(forms), forms, strict=True))
+
+
 def _press(values: dict[str, str], sent: Values) -> None:
     if path := sent.get("ok"):
         values[f"{path}!"] = "1"
@@ -146,7 +153,8 @@ class _Walk:
         last: list[Control] | PartsList = []  # what opens again if the whole is at fault
         for name, asked in form.fields.items():
             is_plain = isinstance(asked, Field) and not isinstance(asked, Parts)
-            if not is_plain and _asks(step):
+            is_joined = f"{path}.{name}{JOINED}" in self.values and not any(each.fault for each in step)
+            if not (is_plain or is_joined) and _asks(step):
                 last, step = self._finish(step), []
             found = asked if isinstance(asked, Field) else asked(dict(chosen))
             value: Any = None
@@ -184,15 +192,15 @@ class _Walk:
 
     def _parts(self, path: str, parts: Parts) -> tuple[Any, PartsList]:
         made: list[Any] = []
-        shown: list[tuple[str, str]] = []
-        forms = self._forms(parts, made)
+        shown: list[tuple[str, str, str]] = []
+        forms = forms_by_key(parts, made)
         if path not in self.values and len(forms) == 1 and not parts.optional:
             _add(self.values, path, *forms)
         for number in self.values.get(path, "").split()[: 1 if parts.single else _MOST_PARTS]:
             place = f"{path}.{number}"
             if form := forms.get(self.values.get(place, "")):
                 made.append(self._part(form, place, shown))
-                forms = self._forms(parts, made)
+                forms = forms_by_key(parts, made)
             else:
                 _drop(self.values, place)
                 self.filling.fault = _("What you had chosen is no longer possible.")
@@ -206,24 +214,21 @@ class _Walk:
             self.filling.done.append(DoneStep(shown[0][0], [(parts.label, shown[0][1])], "drop"))
         else:
             self.filling.done.append(
-                DoneStep(path, [(parts.label, "\n".join(text for _at, text in shown))] * bool(made))
+                DoneStep(path, [(parts.label, "\n".join(text for _at, text, _step in shown))] * bool(made))
             )
         return (made[0] if parts.single else made) if made else None, listing
 
-    def _part(self, form: Form, place: str, shown: list[tuple[str, str]]) -> Phrase:
+    def _part(self, form: Form, place: str, shown: list[tuple[str, str, str]]) -> Phrase:
         before = len(self.filling.done)
         try:
             phrase = self.through(form, place)
         except _StepIsOpen:
             self.filling.part = self.filling.part or (place, form)
             raise
+        first_step = next((step.path for step in self.filling.done[before:]), "")
         del self.filling.done[before:]
-        shown.append((place, prose(write_phrase, phrase)))
+        shown.append((place, prose(write_phrase, phrase), first_step))
         return phrase
-
-    def _forms(self, parts: Parts, made: list[Any]) -> dict[str, Form]:
-        forms = [form for form in parts.forms(list(made)) if form.has_choices]
-        return dict(zip(form_keys(forms), forms, strict=True))
 
     def _reopen(self, last: list[Control] | PartsList, fault: str) -> None:
         self.filling.fault = fault

@@ -1,7 +1,7 @@
 """What parties and the referee say of a promise: waive, forgive, confirm, admit, dispute, rule (N31)."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from ledger.agreements.book import AgreementState
 from ledger.agreements.forming import AgreementName, check_party, secret_of
@@ -38,6 +38,7 @@ class OnPromises(Order):
     """An order about an agreement's promises: those of one clause, or all that it can apply to."""
 
     RULE = "N31"
+    SPELT_OUT: ClassVar = {"clause": (N_("For every clause that it can apply to."), "")}
     name: AgreementName
     clause: Annotated[int | None, Number()] = None
 

@@ -1,7 +1,7 @@
 """Proposing, signing, declining, withdrawing and denouncing (N27), in public or under seal (N34)."""
 
 from collections.abc import Callable, Iterator
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -170,6 +170,10 @@ class Propose(Order):
     HELP = N_("Propose an agreement, which binds once every party has signed.")
     RULE = "N27"
     SEALED_AS, SEALED_ALONE = SECRET, True
+    SPELT_OUT: ClassVar = {
+        "secret": (N_("Public: everyone will see it."), N_("Secret: only its parties will see it.")),
+        "turns": (N_("It has no term."), N_("It lasts {value}.")),
+    }
     secret: Annotated[bool, _SECRET] = False
     kind: Annotated[Kind, _KINDS]
     name: Annotated[str, NewName(N_("NAME"))]

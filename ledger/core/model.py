@@ -1,6 +1,6 @@
 """The three things a rule set declares: values, events and orders."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any, ClassVar, Literal
 
@@ -58,6 +58,8 @@ class Phrase(Model):
     # For `campaign read`, beyond what the patterns give: docs/reference/extending.md describes both.
     WORDS: ClassVar[tuple[str, str]] = ("", "")  # other ways to say it, in English and in French
     IMPLIED: ClassVar[tuple[str, ...]] = ()  # the fields that a post may leave to the situation
+    # Its weighty choices, by field: a sentence for when it is left out, and one for when it holds a {value}.
+    SPELT_OUT: ClassVar[Mapping[str, tuple[str, str]]] = {}
 
 
 class Order(Phrase):

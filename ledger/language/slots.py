@@ -36,6 +36,8 @@ def match_text(pattern: re.Pattern[str], reader: Reader, position: int) -> tuple
 class Name(Slot):
     """A name of some kind, which the state's lexicon of that kind resolves."""
 
+    only_known = True  # so a form may offer the lexicon's names, and nothing else
+
     def __init__(self, kind: str, placeholder: str, *, any_words: bool = False) -> None:
         """`any_words` suits kinds that have no lexicon to tell where an unquoted name ends."""
         self.kind, self._placeholder, self.any_words = kind, placeholder, any_words
@@ -247,8 +249,11 @@ class OneOf(Slot):
 class Listed(Slot):
     """One or more items, with commas and "and" between them, or with semicolons."""
 
-    def __init__(self, item: Slot, placeholder: str, *, semicolons: bool = False) -> None:
-        self.item, self._placeholder, self.semicolons = item, placeholder, semicolons
+    def __init__(
+        self, item: Slot, placeholder: str, *, semicolons: bool = False, ranked: bool = False
+    ) -> None:
+        """With `ranked`, it matters which comes first."""
+        self.item, self._placeholder, self.semicolons, self.ranked = item, placeholder, semicolons, ranked
 
     def match(self, reader: Reader, position: int) -> Matches:
         # Each position is reached once, so no line can make the search explode.

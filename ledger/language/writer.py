@@ -63,6 +63,11 @@ def command_text(command: Command) -> str:
     )
 
 
+def order_text(command: Command) -> str:
+    """Without its actor."""
+    return _unsigned(command.absent, _order_text(command.order, command.anyway), command.dice or ())
+
+
 def example(order: type[Order], rules: RuleSet) -> str:
     return command_text(parse_orders(order.EXAMPLE, rules, None)[0].bind(None))
 
@@ -76,9 +81,14 @@ def with_anyway(text: str) -> str:
 
 
 def _line(actor: str, absent: str | None, text: str, dice: Sequence[int]) -> str:
+    colon = " :" if language() == "fr" else ":"
+    return f"{PLAYER.write(actor_name(actor))}{colon} {_unsigned(absent, text, dice)}"
+
+
+def _unsigned(absent: str | None, text: str, dice: Sequence[int]) -> str:
     colon, stand_in, rolled = (" :", "pour", "dés") if language() == "fr" else (":", "for", "dice")
     if absent:
         text = f"{stand_in} {PLAYER.write(absent)}{colon} {text}"
     if dice:
         text = f"{text} {rolled} {' '.join(map(str, dice))}"
-    return f"{PLAYER.write(actor_name(actor))}{colon} {text}"
+    return text

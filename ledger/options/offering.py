@@ -28,12 +28,16 @@ def offers(seat: Seat[Any]) -> list[Offer]:
 
 
 def plain_form(phrase: type[Phrase], state: GameState) -> Form:
-    """Each field as its slot gives it, under the phrase's own first words."""
+    """Each field as its slot gives it."""
+    fields = {name: field_of(phrase, name, state) for name in phrase.model_fields if slot_of(phrase, name)}
+    return Form(phrase, first_words(phrase), fields)
+
+
+def first_words(phrase: type[Phrase]) -> str:
     usage = usages(phrase)[0]
     words = re.match(r"[^A-Z\[\"|]*", usage)
     label = (words[0].strip() if words else "") or usage
-    fields = {name: field_of(phrase, name, state) for name in phrase.model_fields if slot_of(phrase, name)}
-    return Form(phrase, label[0].upper() + label[1:], fields)
+    return label[0].upper() + label[1:]
 
 
 def field_of(phrase: type[Phrase], name: str, state: GameState) -> Field:
@@ -53,4 +57,6 @@ def slot_field(slot: Slot, state: GameState) -> Field:
         return replace(item, label=slot.label(), many=True)
     if isinstance(item, Parts):
         return replace(item, label=slot.label(), single=False)
-    return slot.form_field(state) or Words(slot.label(), read=partial(read_phrase, slot, state=state))
+    return slot.form_field(state) or Words(
+        slot.label(), read=partial(read_phrase, slot, state=state), write=slot.write
+    )

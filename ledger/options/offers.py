@@ -43,6 +43,13 @@ class Pick(Field):
 
 
 @dataclass(frozen=True)
+class Ranking(Field):
+    """Some of the values, from first to last."""
+
+    options: Sequence[Option]
+
+
+@dataclass(frozen=True)
 class Quantity(Field):
     least: int = 1
     most: int = limits.NUMBER
@@ -56,6 +63,7 @@ class Words(Field):
     long: bool = False
     read: Callable[[str], Any] = str  # may refuse
     suggested: Sequence[str] = ()
+    write: Callable[[Any], str] = str  # a value as `read` takes it
 
 
 @dataclass(frozen=True)

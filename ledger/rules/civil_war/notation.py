@@ -96,6 +96,8 @@ class _TokenNumber(Number):
 class TokenOrName(Name):
     """A token's number, or else a name."""
 
+    only_known = False
+
     def match(self, reader: Reader, position: int) -> Matches:
         yield from _TokenNumber().match(reader, position)
         yield from super().match(reader, position)

@@ -1,6 +1,6 @@
 """Days, half-days and turns (O7, O8, O10)."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from ledger.agreements.verdicts import expire_terms
 from ledger.core.act import Act
@@ -137,6 +137,9 @@ class GoFirst(Order):
     HELP = N_("At dawn, if you have the fewest units, choose who plays first.")
     EXAMPLE = "Horde: go first"
     RULE = "O7"
+    SPELT_OUT: ClassVar = {
+        "rank": (N_("Plays before the others."), ""),
+    }
     rank: Annotated[Literal["first", "second", "last"], _RANKS] = "first"
     first: Annotated[str | None, PLAYER] = None
 

@@ -41,6 +41,8 @@ _JOINING_WORDS = frozenset(
 class _TroopName(Name):
     """A hidden troop's name is in no lexicon, so one of several words runs up to the next joining word."""
 
+    only_known = False
+
     def _spellings(self, reader: Reader, position: int) -> Matches:
         yield from super()._spellings(reader, position)
         for end, token in enumerate(reader.tokens[position : position + _MOST_WORDS], start=position + 1):

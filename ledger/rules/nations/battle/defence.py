@@ -1,7 +1,7 @@
 """Answering an attack (N14–N17), and who commands each side (N23)."""
 
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from ledger.agreements.verdicts import answer_call
 from ledger.core.act import Act
@@ -177,6 +177,13 @@ class Defend(_Answer):
         "half your army."
     )
     EXAMPLE = "Brume: defend B8 from B1, B5"
+    SPELT_OUT: ClassVar = {
+        "all_around": (
+            N_("Alone: no unit comes from the neighbouring cells."),
+            N_("With the neighbours: their units come to help."),
+        ),
+        "called": ("", N_("With the units of these cells only: {value}.")),
+    }
     all_around: Annotated[bool | None, ALL_AROUND] = None
     called: Annotated[list[str] | None, CELLS] = None
     units: Annotated[list[UnitCount] | None, UNITS] = None

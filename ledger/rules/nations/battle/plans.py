@@ -1,7 +1,7 @@
 """Sealed battle plans (N12)."""
 
 from collections import Counter
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -51,8 +51,19 @@ class MakePlan(Order):
     EXAMPLE = "Avalon: plan B8 losing militia, basic retreat below 40%"
     RULE = "N12"
     SEALED_AS, SEALED_ALONE = "plan", True
+    SPELT_OUT: ClassVar = {
+        "cell": (N_("For all battles."), N_("Only for the battle at {value}.")),
+        "losing": (
+            N_("The weakest units are lost first."),
+            N_("Lost first, in this order: {value}. The others are lost last."),
+        ),
+        "retreat_below": (
+            N_("No retreat: the fight goes on to the end."),
+            N_("Retreat below {value} of the hit points at the start."),
+        ),
+    }
     cell: Annotated[str | None, CELL] = None
-    losing: Annotated[list[str] | None, Listed(UNIT, N_("TYPES"))] = None
+    losing: Annotated[list[str] | None, Listed(UNIT, N_("TYPES"), ranked=True)] = None
     retreat_below: Annotated[int | None, Field(ge=0, le=100), Percent(0, 100)] = None
 
     def decide(self, state: World, act: Act) -> None:

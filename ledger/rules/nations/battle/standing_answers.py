@@ -1,6 +1,6 @@
 """The answers that a nation leaves for the attacks it isn't there to see (N49, K12)."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from ledger.core.act import Act, Ahead
 from ledger.core.model import Event, Order
@@ -164,6 +164,11 @@ class _ScopedOrder(Order):
 
 
 class _LeaveAnswer(_ScopedOrder):
+    SPELT_OUT: ClassVar = {
+        "secret": (N_("Public: everyone will see it."), N_("Secret: it is sealed.")),
+        "cell": (N_("On every cell."), ""),
+        "against": (N_("Against every attacker."), ""),
+    }
     secret: Annotated[bool | None, _SECRETLY] = None
 
     def leave(self, state: World, act: Act, stance: Stance) -> None:
@@ -207,6 +212,7 @@ class AlwaysDefend(_LeaveAnswer):
         "It may be for one cell or one attacker, and secret."
     )
     EXAMPLE = "Brume: always defend from all"
+    SPELT_OUT: ClassVar = {"all_around": Defend.SPELT_OUT["all_around"], **_LeaveAnswer.SPELT_OUT}
     all_around: Annotated[bool | None, ALL_AROUND] = None
 
     def decide(self, state: World, act: Act) -> None:

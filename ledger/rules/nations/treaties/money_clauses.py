@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import repeat
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
 from ledger.agreements.terms import Agreement, Clause, OneToOne, Promise, Status, Terms
 from ledger.errors import Refusal
-from ledger.i18n import _
+from ledger.i18n import N_, _
 from ledger.language.slots import Amount, Money, Number, Player
 from ledger.rules.nations.state import World
 
@@ -63,6 +63,9 @@ class Pays(OneToOne, MoneyClause):
         "{by_turn}",
     )
     WORDS = ("give, send, payment, indemnity", "donner, régler, paiement, indemnité")
+    SPELT_OUT: ClassVar = {
+        "by_turn": (N_("A payment with no date is due in the turn of signing."), ""),
+    }
     amount: Money
     by_turn: Annotated[int | None, Number()] = None
 
@@ -115,6 +118,12 @@ class Repays(MoneyClause):
         "reimburse losses, cover losses, ~losses repaid",
         "rembourser, ~pertes remboursées, ~pertes charge",
     )
+    SPELT_OUT: ClassVar = {
+        "price": (
+            N_("Each unit that is lost is repaid at {value}."),
+            N_("Each unit that is lost is repaid at {value}."),
+        ),
+    }
     price: Annotated[int, Field(ge=1), Amount()] = DEFAULT_BLOOD_PRICE
 
     def duties(self, state: World, terms: Terms) -> list[tuple[str, str]]:

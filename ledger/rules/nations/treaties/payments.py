@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import merge
 from itertools import repeat
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from ledger import limits
 from ledger.agreements.forming import AgreementName, check_party
@@ -103,6 +103,10 @@ class Pay(Order):
     HELP = N_("Pay a nation. Only a payment “for” an agreement settles its debts, the earliest first.")
     EXAMPLE = "Avalon: pay Corsairs 5 for Blades"
     RULE = "N29"
+    SPELT_OUT: ClassVar = {
+        "amount": ("", N_("A payment of {value} UM, which everyone will see.")),
+        "name": (N_("It settles no debt."), N_("It counts towards {value}.")),
+    }
     payee: Player
     amount: Money
     name: Annotated[str | None, Name("agreement", N_("AGREEMENT"), any_words=True)] = None
@@ -154,6 +158,9 @@ class Autopay(Order):
     HELP = N_("Pay what falls due under an agreement as each turn ends, as far as your treasury goes.")
     EXAMPLE = "Avalon: autopay Blades"
     RULE = "N29"
+    SPELT_OUT: ClassVar = {
+        "off": (N_("The payments are made automatically."), N_("The automatic payments stop.")),
+    }
     name: AgreementName
     off: Annotated[bool, Choice({True: ("off|stop", "arrêt|stop|non")})] = False
 

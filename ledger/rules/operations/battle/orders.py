@@ -1,6 +1,6 @@
 """Fighting a battle round by round (O15–O17)."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from ledger.core.act import Act
 from ledger.core.model import Order
@@ -88,6 +88,12 @@ class Fight(_InBattle):
     )
     EXAMPLE = "Horde: fight C2"
     GIVEN_BY = "anyone"
+    SPELT_OUT: ClassVar = {
+        "shoot": (
+            N_("The archers don't shoot into the melee."),
+            N_("The archers shoot into the melee, and may hit their own side."),
+        ),
+    }
     shoot: Annotated[bool, SHOOTING] = False
 
     def decide(self, state: Theatre, act: Act) -> None:
@@ -109,6 +115,12 @@ class Stay(_InBattle):
     WORDS = ("hold, stand ground, stand firm, remain", "tenir, maintenir")
     HELP = N_("After a round, stay in the battle. The loser chooses first.")
     EXAMPLE = "Garde: stay at C2"
+    SPELT_OUT: ClassVar = {
+        "shoot": (
+            N_("The archers don't shoot into the melee."),
+            N_("The archers shoot into the melee, and may hit their own side."),
+        ),
+    }
     shoot: Annotated[bool, SHOOTING] = False
 
     def decide(self, state: Theatre, act: Act) -> None:

@@ -1,7 +1,7 @@
 """Sealed battle plans, and playing a battle out by them (O21, O22)."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -75,6 +75,14 @@ class MakePlan(Order):
     EXAMPLE = "Horde: plan C2 attack withdraw below 60% to D2 with archers favouring morale"
     RULE = "O21"
     SEALED_AS = "plan"
+    SPELT_OUT: ClassVar = {
+        "cell": (N_("For all battles."), N_("Only for the battle at {value}.")),
+        "shoot": (
+            N_("The archers don't shoot into the melee."),
+            N_("The archers shoot into the melee, and may hit their own side."),
+        ),
+        "stance": (N_("It makes no choice at encounters."), ""),
+    }
     cell: MaybeCell = None
     withdraw_below: Annotated[int | None, Field(ge=0, le=100), Percent(0, 100)] = None
     toward: MaybeCell = None

@@ -1,7 +1,7 @@
 """Withdrawing, at an encounter or after a round (O19, O20)."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from ledger.core.act import Act
 from ledger.core.model import Order
@@ -79,6 +79,9 @@ class Withdraw(Order):
     )
     EXAMPLE = "Horde: withdraw Loups to D2"
     RULE = "O20"
+    SPELT_OUT: ClassVar = {
+        "troops": (N_("All the troops there withdraw."), N_("Only these withdraw: {value}.")),
+    }
     troops: Annotated[list[str] | None, TROOPS] = None
     origin: MaybeCell = None
     cell: Cell

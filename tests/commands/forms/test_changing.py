@@ -1,0 +1,51 @@
+"""An order's form, opened filled in and sent unchanged, gives that order."""
+
+import pytest
+
+from commands.console.shipped import shipped
+from commands.forms.changing import form_for
+from commands.forms.prefilling import inputs_for, sent_unchanged
+from commands.forms.slot_forms import slot_form
+from ledger.i18n import speaking
+from ledger.language.parser import parse_orders
+from ledger.language.plain_words import in_plain_words
+from ledger.names import REFEREE
+from ledger.options.seat import Seat
+from tests.support import Play
+
+
+def check_round_trip(seat, order):
+    plain = slot_form(type(order), seat.state, dict(order))
+    for code in ("en", "fr"):
+        with speaking(code):
+            assert sent_unchanged(plain, inputs_for(plain, dict(order))) == order
+            assert not set("\0{") & set(" ".join([(told := in_plain_words(order)).text, *told.choices]))
+    assert sent_unchanged(*form_for(seat, type(order), dict(order))) == order
+
+
+@pytest.mark.long_sample
+@pytest.mark.parametrize("name", sorted(shipped()))
+def test_every_order_of_a_shipped_campaign_comes_back_unchanged(name):
+    play = Play.example(name)
+    ledger, text = play.ledger, (shipped()[name] / "orders.txt").read_text(encoding="utf-8")
+    play(text)
+    lines = parse_orders(text, ledger.rules, play.state)
+    assert len(lines) == ledger.head()[0] - 1
+    for n, line in enumerate(lines, 1):
+        game = ledger.game(n)
+        command = line.bind(game.state)
+        check_round_trip(Seat(game.rules, game.state, command.absent or command.actor), command.order)
+
+
+@pytest.mark.parametrize("name", ["first-war", "the-ford", "the-chapel"])
+def test_every_orders_example_comes_back_unchanged(name, monkeypatch):
+    game = Play.example(name).ledger.game()
+
+    def canonical(state, kind, text):  # an example's names aren't those of the campaign
+        return state.lexicon(kind).find(text) if kind == "unit" and state.lexicon(kind).knows(text) else text
+
+    monkeypatch.setattr(type(game.state), "canonical", canonical)
+    for order in game.rules.orders.values():
+        if order.VERB != "revise":
+            example = parse_orders(order.EXAMPLE, game.rules, None)[0].bind(None).order
+            check_round_trip(Seat(game.rules, game.state, REFEREE), example)
