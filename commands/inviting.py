@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from commands.web import JOIN_PATH, SERVED_AT
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.i18n.terminal import terminal_or_page
 from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
 
 _DEFAULT_ADDRESS = "http://127.0.0.1:8001"
@@ -23,5 +24,10 @@ def set_public_address(invitations: Invitations, url: str) -> None:
     except ValueError:
         is_site = False
     if not is_site or not url.isprintable() or any(mark in url for mark in " ?#"):
-        raise Refusal(_("Give the site's address, as in --url https://example.org"))
+        raise Refusal(
+            terminal_or_page(
+                _("Give the site's address, as in --url https://example.org"),
+                _("Give the site's address, as in https://example.org"),
+            )
+        )
     invitations.remember(PUBLIC_ADDRESS, url)

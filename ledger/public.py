@@ -15,6 +15,7 @@ from ledger.core.state import CampaignOpened
 from ledger.core.timetable import Timetable
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.i18n.terminal import terminal_or_page
 from ledger.registry import rule_set
 from ledger.store import STORE_FILE, Store
 from ledger.store.disk import folder_lock
@@ -33,10 +34,13 @@ class PublicLedger:
         path = folder / STORE_FILE
         if not path.is_file():
             raise Refusal(
-                _(
-                    "There is no campaign in {folder}. Name its folder with -C, "
-                    "or open one with “campaign new”.",
-                    folder=folder.resolve(),
+                terminal_or_page(
+                    _(
+                        "There is no campaign in {folder}. Name its folder with -C, "
+                        "or open one with “campaign new”.",
+                        folder=folder.resolve(),
+                    ),
+                    _("That campaign is no longer there."),
                 )
             )
         return cls(Store.open(path), folder)

@@ -16,6 +16,7 @@ from ledger.campaign import Ledger
 from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import speaking
+from ledger.i18n.terminal import writing_pages
 from ledger.names import fold
 from ledger.store import STORE_FILE
 
@@ -47,7 +48,8 @@ class DeskState:
         self._scratch = tempfile.TemporaryDirectory(prefix="campaign-desk-", ignore_cleanup_errors=True)
         if (folder := self._last_opened()) in self.campaigns():
             try:
-                self.take_up(Ledger.open(folder))
+                with writing_pages():
+                    self.take_up(Ledger.open(folder))
             except Refusal as refusal:  # the referee can still restore a backup
                 self.note(str(refusal))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from ledger.i18n import N_, _
+from ledger.i18n.terminal import terminal_or_page
 
 NO_EXTRA, NO_ANSWER, REFUSED = "no extra", "no answer", "refused"
 NO_SIGN_IN, NOT_SECURE, RECIPIENT = "no sign-in", "not secure", "recipient"
@@ -12,7 +13,6 @@ NOT_ALLOWED = "not allowed"
 OF_ONE_MESSAGE = (THIS_MESSAGE, "400", "413", "422")
 
 _WORDS = {
-    NO_EXTRA: N_("News needs the optional extra “notify”. Install campaign-ledger again, as “.[notify]”."),
     NO_ANSWER: N_("The service doesn't answer, or won't let this address sign in."),
     NOT_ALLOWED: N_(
         "This host sends no news to such an address: it leads to the host's own files, programs or network. "
@@ -40,6 +40,11 @@ def trouble_in(logged: Iterable[str]) -> str:
 
 
 def worded(trouble: str) -> str:
+    if trouble == NO_EXTRA:
+        return terminal_or_page(
+            _("News needs the optional extra “notify”. Install campaign-ledger again, as “.[notify]”."),
+            _("No news can be sent: campaign-ledger was installed without its extra “notify”."),
+        )
     if trouble in _WORDS:
         return _(_WORDS[trouble])
     if trouble == "429":

@@ -21,6 +21,7 @@ from commands.console.output import warn
 from commands.web.limits import BODY_BYTES, BODY_SECONDS
 from ledger.errors import Unavailable
 from ledger.i18n import _, speaking
+from ledger.i18n.terminal import writing_pages
 from projections.site.live import HEADERS, explained
 
 _PRIVATE_HEADERS = HEADERS | {"cache-control": "no-store", "cross-origin-resource-policy": "same-origin"}
@@ -92,7 +93,8 @@ class Section(ABC, Generic[_Page]):
                 if is_post:
                     form = await _form_of(request, page.most_bytes)
                     self._check_origin(page, request, form, visitor)
-                response = await self.answer(page, request, form)
+                with writing_pages():
+                    response = await self.answer(page, request, form)
         except Exception as error:
             response = await self._apologise(request, error)
         finally:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ledger.errors import Refusal
 from ledger.i18n import _, language
+from ledger.i18n.terminal import terminal_or_page
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,12 @@ def heading(rules: str, options: StarterOptions) -> str:
     return "\n".join(
         [
             comment(
-                _(
-                    "Edit this file, then open the campaign with “campaign new”. Once open, "
-                    "it no longer reads it."
+                terminal_or_page(
+                    _(
+                        "Edit this file, then open the campaign with “campaign new”. Once open, "
+                        "it no longer reads it."
+                    ),
+                    _("Once the campaign is open, it no longer reads this setup."),
                 )
             ),
             f"name = {toml_text(options.name or _('My campaign'))}",

@@ -9,6 +9,7 @@ from ledger.core.entry import Record
 from ledger.core.private import write_private
 from ledger.errors import NeedsAnyway, Refusal, Refusals
 from ledger.i18n import _
+from ledger.i18n.terminal import terminal_or_page
 from ledger.intake import signatures
 from ledger.intake.message import Message, Outcome, Progress, ReadyOrder, Terms
 from ledger.intake.repeats import Line, Plan, plan_for
@@ -27,7 +28,12 @@ def decide_message(store: Store, game: Game, message: Message, progress: Progres
     """The caller stores the records, and drops the game."""
     lines, warnings = _lines_of(message, game)
     if message.is_deliberate and len(lines) > 1:
-        raise Refusal(_("Give one order at a time, or use “campaign submit” for several."))
+        raise Refusal(
+            terminal_or_page(
+                _("Give one order at a time, or use “campaign submit” for several."),
+                _("Give one order at a time."),
+            )
+        )
     if message.from_player and any(line.absent is not None for line in lines):
         # Before the search for repeats, which would show that player's sealed orders.
         raise Refusal(_("Only the referee answers for an absent player."))

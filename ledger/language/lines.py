@@ -6,6 +6,7 @@ from ledger import limits
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.i18n.terminal import terminal_or_page
 from ledger.language.answers import awaited_answer
 from ledger.language.diagnosis import Prose, not_an_order, syntax_error
 from ledger.language.matching import readings
@@ -67,7 +68,10 @@ def _actor(reader: Reader, rules: RuleSet, signed_in: str | None) -> tuple[str, 
         if signed_in:
             return signed_in, 0
         raise Refusal(
-            _("An order starts with who gives it, as in “NAME: …”. For a player's post, use --as NAME.")
+            terminal_or_page(
+                _("An order starts with who gives it, as in “NAME: …”. For a player's post, use --as NAME."),
+                _("An order starts with who gives it, as in “NAME: …”."),
+            )
         )
     try:
         named = signed_in and find_actor(prefix, state)

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.i18n.terminal import terminal_or_page
 
 _CONNECT_SECONDS = "5"
 
@@ -28,9 +29,15 @@ def connection_options(address: str) -> dict[str, str]:
         from psycopg import Error, conninfo
     except ImportError:
         raise Refusal(
-            _(
-                "PostgreSQL needs the optional extra “postgres”. "
-                'In campaign-ledger\'s folder, run: pip install ".[postgres]"'
+            terminal_or_page(
+                _(
+                    "PostgreSQL needs the optional extra “postgres”. "
+                    'In campaign-ledger\'s folder, run: pip install ".[postgres]"'
+                ),
+                _(
+                    "This campaign is kept in PostgreSQL, and campaign-ledger was installed without its "
+                    "extra “postgres”."
+                ),
             )
         ) from None
     try:

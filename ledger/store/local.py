@@ -12,6 +12,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLi
 
 from ledger.errors import Damaged, Unavailable
 from ledger.i18n import _
+from ledger.i18n.terminal import terminal_or_page
 from ledger.sqlite_files import has_log, sqlite_address
 from ledger.store.disk import can_write, disk_full, folder_lock, read_only
 from ledger.store.rows import LAYOUT, newer_layout
@@ -123,10 +124,16 @@ class LocalFile:
             if os.path.samestat(now, status) and (not self._is_frozen or now.st_mtime == status.st_mtime):
                 return
         raise Unavailable(
-            _(
-                "{file} was moved or replaced since it was opened. Nothing was changed: "
-                "stop this command, and start it again.",
-                file=path,
+            terminal_or_page(
+                _(
+                    "{file} was moved or replaced since it was opened. Nothing was changed: "
+                    "stop this command, and start it again.",
+                    file=path,
+                ),
+                _(
+                    "The campaign's ledger was moved or replaced since it was opened. Nothing was "
+                    "changed: the desk must be started again."
+                ),
             )
         )
 
@@ -289,9 +296,12 @@ def _refusal(path: Path | None, error: BaseException) -> Unavailable:
 
 def _damaged_file(path: Path | None) -> Damaged:
     return Damaged(
-        _(
-            "{file} is damaged, or is not a campaign's ledger. Nothing was changed: "
-            "restore a backup into a new folder, with “campaign restore”.",
-            file=path,
+        terminal_or_page(
+            _(
+                "{file} is damaged, or is not a campaign's ledger. Nothing was changed: "
+                "restore a backup into a new folder, with “campaign restore”.",
+                file=path,
+            ),
+            _("The campaign's ledger is damaged. Nothing was changed: restore a backup."),
         )
     )

@@ -20,6 +20,7 @@ from psycopg.sql import SQL, Identifier
 
 from ledger.errors import Unavailable
 from ledger.i18n import _
+from ledger.i18n.terminal import terminal_or_page
 from ledger.store.disk import WAIT_SECONDS, still_busy
 from ledger.store.rows import pages
 from ledger.store.tables import CREATE_TABLES, TABLE_NAMES, Execute, Row
@@ -153,10 +154,16 @@ class Server:
             if isinstance(error.__cause__, psycopg.errors.DiskFull):
                 raise _refusal(error) from None
             raise Unavailable(
-                _(
-                    "The PostgreSQL server was lost during the write, "
-                    "which it has taken whole or not at all. "
-                    "When it is back, look at “campaign log” before giving the order again."
+                terminal_or_page(
+                    _(
+                        "The PostgreSQL server was lost during the write, "
+                        "which it has taken whole or not at all. "
+                        "When it is back, look at “campaign log” before giving the order again."
+                    ),
+                    _(
+                        "The PostgreSQL server was lost during the write, which it has taken whole or not at "
+                        "all. When it is back, look at the history before giving the order again."
+                    ),
                 )
             ) from None
         except PersistenceError as error:
@@ -234,13 +241,20 @@ class Server:
 
     def _lacks_rights(self) -> Unavailable:
         tables = ", ".join(Identifier(self._datastore.schema, name).as_string() for name in TABLE_NAMES)
+        grant = f"GRANT {', '.join(_RIGHTS)} ON {tables} TO {Identifier(self._role).as_string()};"
         return Unavailable(
-            _(
-                "Invitations, news and “restore” need more rights on the PostgreSQL server. Nothing is lost, "
-                "and orders can still be given. The owner of its tables must run “campaign status” once with "
-                "this version, then give the server this command:"
+            terminal_or_page(
+                _(
+                    "Invitations, news and “restore” need more rights on the PostgreSQL server. "
+                    "Nothing is lost, and orders can still be given. The owner of its tables must run "
+                    "“campaign status” once with this version, then give the server this command:"
+                )
+                + f"\n    {grant}",
+                _(
+                    "Invitations, news and restoring need more rights on the PostgreSQL server: ask "
+                    "whoever looks after it. Nothing is lost, and orders can still be given."
+                ),
             )
-            + f"\n    GRANT {', '.join(_RIGHTS)} ON {tables} TO {Identifier(self._role).as_string()};"
         )
 
 

@@ -2,6 +2,7 @@
 
 from ledger.core.model import Json
 from ledger.i18n import N_, _
+from ledger.i18n.terminal import terminal_or_page
 from ledger.rules.civil_war.scoring import reason_text, score, total
 from ledger.rules.civil_war.state import Tabletop
 from projections.reports.document import Item, Section, listed
@@ -48,7 +49,10 @@ class CivilWarReporter(Reporter):
         return not self.db.execute("SELECT ended FROM campaign").fetchone()[0]
 
     def no_battle(self, battle: int) -> str:
-        return _("This scenario is a single battle: --battle 1 reports on the whole game.")
+        return terminal_or_page(
+            _("This scenario is a single battle: --battle 1 reports on the whole game."),
+            _("This scenario is a single battle."),
+        )
 
 
 def _score(period: Period) -> Section:

@@ -9,6 +9,7 @@ from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.i18n.naming import naming
+from ledger.i18n.terminal import terminal_or_page
 from ledger.public import PublicLedger
 from projections.database.projector import projector_of
 from projections.reports import narrative, promises, sections, short
@@ -130,7 +131,10 @@ class Reporter(narrative.Narrator):
         )
 
     def no_battle(self, battle: int) -> str:
-        return _("There is no battle {battle}. “campaign show battles” lists them.", battle=battle)
+        return terminal_or_page(
+            _("There is no battle {battle}. “campaign show battles” lists them.", battle=battle),
+            _("There is no battle {battle}.", battle=battle),
+        )
 
 
 def reporter_of(ledger: PublicLedger, db: Database) -> Reporter:

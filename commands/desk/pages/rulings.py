@@ -36,9 +36,8 @@ def _asked_for(visit: Visit) -> type[Order]:
 def show_all(visit: Visit) -> Response:
     rules = visit.game.rules
     forms = [(title_of(order), verb, _(order.HELP)) for verb, order in _orders(visit).items()]
-    return visit.render(
-        "rulings", forms=sorted(forms), may_revise="revise" in rules.orders, guide=guide(rules)
-    )
+    typed = [page for page in guide(rules) if page.verb != "revise"]  # which can't be written in a line
+    return visit.render("rulings", forms=sorted(forms), may_revise="revise" in rules.orders, guide=typed)
 
 
 def _games_own_form(visit: Visit) -> Form | None:

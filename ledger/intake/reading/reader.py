@@ -9,6 +9,7 @@ from ledger.campaign import Ledger
 from ledger.core.engine import Game
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.i18n.terminal import terminal_or_page
 from ledger.intake.message import Message, Terms
 from ledger.intake.reading import proposals, stance
 from ledger.intake.reading.choosing import Option, refusal_text
@@ -45,8 +46,12 @@ def read_post(game: Game, text: str, actor: str) -> Reading:
     """`game` is the full one, of which only what `actor` may know is used. It is left as it is."""
     lines = list(post_lines(text, game.state.lexicon("player").knows))
     if len(lines) > _MOST_LINES:
-        message = _(
-            "A post has at most {limit} lines. Give a longer file to “campaign submit”.", limit=_MOST_LINES
+        message = terminal_or_page(
+            _(
+                "A post has at most {limit} lines. Give a longer file to “campaign submit”.",
+                limit=_MOST_LINES,
+            ),
+            _("A post has at most {limit} lines. Paste a longer one in parts.", limit=_MOST_LINES),
         )
         raise Refusal(message)
     reader = _PostReader(game, _scene_of(game, find_actor(actor, game.state)))

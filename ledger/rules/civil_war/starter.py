@@ -1,6 +1,7 @@
 """A commented setup that opens as it is, for a referee to edit."""
 
 from ledger.i18n import _
+from ledger.i18n.terminal import terminal_or_page
 from ledger.inputs.starters import StarterOptions, comment, heading
 
 _STARTER = """\
@@ -63,6 +64,9 @@ def write_starter(options: StarterOptions) -> str:
         satellite=comment(_("The satellite costs 3.")),
         stratagems=comment(_("Decoys cost 1 or 3, and the trap 2.")),
         tokens=comment(
-            _("The defender places two tokens for each unit. “campaign deployment” proposes where.")
+            terminal_or_page(
+                _("The defender places two tokens for each unit. “campaign deployment” proposes where."),
+                _("The defender places two tokens for each unit."),
+            )
         ),
     )

@@ -11,6 +11,7 @@ from ledger.core.model import Event, Model, Order
 from ledger.core.state import Clock
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
+from ledger.i18n.terminal import terminal_or_page
 from ledger.language.slots import Text
 from ledger.rules.nations.founding import check_metropole
 from ledger.rules.nations.revision.applying import foreseen, newcomers, put, use_of, value_at
@@ -127,7 +128,12 @@ class Revise(Order):
 
     def decide(self, state: World, act: Act) -> None:
         if not (self.edits or self.file):
-            raise Refusal(_("A revision is read from a file: campaign revise FILE --because TEXT"))
+            raise Refusal(
+                terminal_or_page(
+                    _("A revision is read from a file: campaign revise FILE --because TEXT"),
+                    _("A revision has pages of its own, under “Rulings”."),
+                )
+            )
         befores = self.check(state)
         act.emit(WorldRevised(because=self.because, file=self.file))
         new_cells = {edit.name for edit in self.edits if edit.table == "cells"}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ledger.errors import Refusal
 from ledger.i18n import _, language
+from ledger.i18n.terminal import terminal_or_page
 from ledger.inputs.maps.board import Board
 from ledger.inputs.maps.files import MapFile, read_map_file
 from ledger.inputs.maps.grids import grid_name
@@ -31,7 +32,10 @@ def write_starter(options: StarterOptions) -> str:
     has_nations = bool(grids.keys() & {"nations", "territory"})
     if has_nations and (options.players or not drawn):
         raise Refusal(
-            _("Sheets name the nations and their cells: give --sheet with --map, and without --nations.")
+            terminal_or_page(
+                _("Sheets name the nations and their cells: give --sheet with --map, and without --nations."),
+                _("These sheets name the nations and their cells: send the map with them."),
+            )
         )
     names = options.players or _NATIONS
     for index, name in enumerate(names):
