@@ -37,6 +37,7 @@ class PageReceipt:
     orders: list[RecordedOrder]
     again: bool = False  # they had been recorded before, and this changed nothing
     warnings: list[str] = field(default_factory=list)
+    left: list[str] = field(default_factory=list)  # of the orders for later turns
     ended_turn: int | None = None
     backup: Path | None = None
 
@@ -63,8 +64,9 @@ def recorded_orders(
 def referees_receipt(service: Service, receipt: Receipt) -> PageReceipt:
     """Whatever order ends a turn, a backup follows it."""
     outcome, state = receipt.outcome, service.public_game().state
-    numbers = [record.n for record in outcome.records]
+    numbers = [record.n for record in outcome.all_records]
     shown = PageReceipt(recorded_orders(service, numbers or numbers_in(outcome.already)), again=not numbers)
+    shown.left = outcome.left
     shown.warnings = [warning.text for warning in outcome.warnings]
     if state.turn_began_in > 1 and state.turn_began_in in numbers:
         shown.ended_turn, shown.backup = state.turn - (not state.ended), service.back_up()

@@ -18,6 +18,7 @@ from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited, CampaignEnded, Overdue
 from ledger.errors import Refusal
 from ledger.i18n.naming import set_names
+from ledger.intake.left_orders import LeftOrders
 from ledger.intake.message import Message, Outcome, Progress
 from ledger.language.order_lines import find_actor
 from ledger.store.hold import Hold, hold_on, set_hold
@@ -141,7 +142,7 @@ class Service:
     def settle(self, outcome: Outcome, *, dry_run: bool = False) -> Receipt:
         """Bring the public tables up to what was just written, and give its receipt."""
         awaited = outcome.awaited if dry_run else self._awaited_after_writing()
-        taken = outcome.records[-1] if outcome.records and not dry_run else None
+        taken = outcome.all_records[-1] if outcome.records and not dry_run else None
         if taken:
             self.written()
         n, head = (taken.n, digest(taken.line)) if taken else self.ledger.head()
@@ -175,13 +176,14 @@ class Service:
         with closing(self.tables()) as db:
             return post(self.ledger.public, db, **choices)
 
-    def brief(self, name: str) -> Brief:
-        """What one player alone may know."""
+    def brief(self, name: str, *, with_left_orders: bool = False) -> Brief:
+        """What one player alone may know. K13: the desk doesn't show their orders for later turns."""
         game = self.ledger.game()
         rules, state = game.rules, game.state
         actor = find_actor(name, state)
         awaited = [owed for owed in rules.awaited(state) if owed.actor == actor]
-        return Brief(actor, state.turn, rules.brief(state, actor), awaited)
+        left = LeftOrders(self.ledger.store).told_to(actor, game) if with_left_orders else []
+        return Brief(actor, state.turn, [*rules.brief(state, actor), *map(str, left)], awaited)
 
     def refresh(self, *, rebuild: bool = False) -> Game | None:
         """Bring `public.db` up to date, or refuse. Returns the public game if there was anything to do."""

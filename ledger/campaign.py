@@ -19,8 +19,9 @@ from ledger.core.state import CampaignOpened, EntriesVoided
 from ledger.core.void import VOID_VERB, check_void
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.intake.left_orders import LeftOrders
 from ledger.intake.message import Message, Outcome, Progress, Terms
-from ledger.intake.submission import decide_message, take
+from ledger.intake.submission import decide_message, give_left_orders, take
 from ledger.names import REFEREE
 from ledger.public import PublicLedger
 from ledger.store import Conflict, Store
@@ -80,10 +81,13 @@ class Ledger(PublicLedger):
         def decide(game: Game) -> Outcome:
             if (command := make(game)) is None:
                 return Outcome()
-            outcome = Outcome()
+            outcome, turn = Outcome(), game.state.turn
             take(game, command, Terms(dry_run=dry_run), outcome)
             if not dry_run:
-                self.store.append(outcome.records)
+                if game.state.turn != turn:
+                    give_left_orders(game, left := LeftOrders(self.store), outcome)
+                    left.save()
+                self.store.append(outcome.all_records)
             return outcome
 
         return self._write(decide, dry_run=dry_run)
@@ -122,7 +126,7 @@ class Ledger(PublicLedger):
         anchors: list[Snapshot] = []
         outcome = decide_message(self.store, game, message, partial(_anchoring, game, anchors, progress))
         if outcome.records and not message.terms.dry_run:
-            self.store.append(outcome.records)
+            self.store.append(outcome.all_records)
             for anchor in anchors:
                 if anchor.n < outcome.records[-1].n:
                     save_anchor(self.store, anchor, private=True)

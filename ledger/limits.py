@@ -19,3 +19,5 @@ XML_ELEMENTS = 2_000_000
 DICE = 100  # in one roll
 DIE_SIDES = 1_000
 GRACE_HOURS = 10_000
+LEFT_ORDERS = 100  # that wait, for each player
+TURNS_AHEAD = 50  # for which they may be left

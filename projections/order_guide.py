@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 
+from ledger.core.later import CancelLater, Later
 from ledger.core.model import Json, Order
 from ledger.core.ruleset import RuleSet
 from ledger.i18n import _
@@ -34,7 +35,8 @@ class OrderPage:
 def guide(rules: RuleSet) -> list[OrderPage]:
     """Players' orders first, and the referee's last."""
     orders = sorted(
-        rules.orders.values(), key=lambda order: ("player", "anyone", "referee").index(order.GIVEN_BY)
+        (*rules.orders.values(), Later, CancelLater),
+        key=lambda order: ("player", "anyone", "referee").index(order.GIVEN_BY),
     )
     return [
         OrderPage(

@@ -12,7 +12,7 @@ from ledger.language.writer import actor_name
 @json_option
 def command(session: Session, actor: str, as_json: bool) -> None:
     session.service.refresh_if_possible()
-    actor, turn, lines, awaited = session.service.brief(actor)
+    actor, turn, lines, awaited = session.service.brief(actor, with_left_orders=True)
     if as_json:
         print_json(
             {

@@ -92,6 +92,7 @@ def command(
             **reading.as_json(),
             "entries": [record.n for record in outcome.records],
             "already": [n for first, last in outcome.already for n in range(first, last + 1)],
+            "left": outcome.left,
             "head": receipt.head,
         }
     )

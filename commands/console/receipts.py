@@ -47,6 +47,7 @@ def print_warnings(outcome: Outcome) -> None:
 def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
     """Print a receipt, and exit with 1 if a refusal cut the file short."""
     outcome, rules, dry_run, awaited, n, head, voided, hold = receipt
+    lines = [record.line for record in outcome.all_records]
     if as_json:
         fields = {
             "already": [n for first, last in outcome.already for n in range(first, last + 1)],
@@ -55,18 +56,21 @@ def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
             "awaited": [owed._asdict() for owed in awaited],
             "warnings": [warning._asdict() for warning in outcome.warnings],
             "head": head,
+            "left": outcome.left,
         }
         unhashed = {"hash": None} if dry_run else {}
         print_json_with_list(
             fields,
             "entries",
-            (tell(line, rules, voided=voided).as_json() | unhashed for line in outcome.lines),
+            (tell(line, rules, voided=voided).as_json() | unhashed for line in lines),
         )
     else:
-        passages = [tell(line, rules, voided=voided) for line in outcome.lines[-_MOST_RECEIPTS:]]
+        passages = [tell(line, rules, voided=voided) for line in lines[-_MOST_RECEIPTS:]]
         _print_opening_notes(outcome, len(passages))
         for passage in passages:
             print_passage(passage)
+        for sentence in outcome.left:
+            say(sentence)
         print_awaited(awaited)
         if dry_run:
             _print_dry_run_notes(outcome, passages)
@@ -103,7 +107,7 @@ def _print_opening_notes(outcome: Outcome, shown: int) -> None:
                 entries=spans,
             )
         )
-    if left_out := len(outcome.records) - shown:
+    if left_out := len(outcome.all_records) - shown:
         say(
             ngettext(
                 "({count} earlier entry: see “campaign log”.)",

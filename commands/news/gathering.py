@@ -8,7 +8,8 @@ from commands.news.outbox import NEWS, REMINDER, Address, Outbox
 from commands.service import Service
 from ledger.core import entry
 from ledger.core.state import Automatic, Awaited
-from ledger.i18n import speaking
+from ledger.i18n import N_, _, speaking
+from ledger.intake.left_orders import LeftOrders
 from ledger.names import REFEREE
 from projections.news import News, news_between
 
@@ -30,7 +31,20 @@ class _Gathering:
         self._service, self._outbox, self._now = service, outbox, now
         self._game = game = service.ledger.public_game()
         self._timetable = service.ledger.timetable(game)
-        self._news_since = cache(lambda seen: news_between(service.ledger.public, seen, game.n))
+        self._news_since = cache(self._news_after)
+
+    def _news_after(self, seen: int) -> News:
+        """Of a left order that was dropped, no word is quoted: an address may be a shared channel."""
+        ledger, state = self._service.ledger, self._game.state
+        news, left = news_between(ledger.public, seen, self._game.n), LeftOrders(ledger.store)
+        for player in state.players():
+            for turn in {each.turn for each in left.dropped(player, state) if (each.entry or 0) > seen}:
+                message = N_(
+                    "An order that you left for turn {turn} was refused, and is dropped. "
+                    "Your page or your brief says which, and why."
+                )
+                news.told[player].append(_(message, turn=turn))
+        return news
 
     def serve(self, address: Address) -> None:
         service, outbox, game = self._service, self._outbox, self._game

@@ -43,7 +43,8 @@ class TableSession:
             else:
                 receipt = self.session.service.record(Message(text, self.actor, is_deliberate=True))
                 show_receipt(receipt)
-                is_public = not any(sealed_order_of(read_entry(entry)) for entry in receipt.outcome.lines)
+                entries = map(read_entry, receipt.outcome.lines)
+                is_public = not (receipt.outcome.left or any(map(sealed_order_of, entries)))
         except Refusal as refusal:
             self._refuse(refusal, line, number)
         self.game = self.session.public_game()
@@ -84,7 +85,7 @@ class TableSession:
     def _brief(self, name: str | None) -> list[str]:
         if name is None:
             raise Refusal(_("Say whose brief: “brief NAME”."))
-        brief = self.session.service.brief(name)
+        brief = self.session.service.brief(name, with_left_orders=True)
         heading = _("For {actor} alone, turn {turn}", actor=actor_name(brief.actor), turn=brief.turn)
         return [heading, "", *brief.lines]
 

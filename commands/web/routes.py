@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 
 from commands.console.output import warn
 from commands.drafts import Draft, keep_draft, kept_draft
+from commands.receipts import PageReceipt
 from commands.service import Service
 from commands.web import JOIN_PATH, PLAY_PATH, limits
 from commands.web.news import news_for
@@ -163,6 +164,8 @@ class SiteSection(Section[Page]):
             name = keep_draft(self._ledger, key.actor, begun) if begun.message else ""
             return draft_screen(service, view, key, begun, name)
         screen = home_screen(service, view, visit.number("given"), again="again" in args)
+        if "left" in args:
+            screen.receipt = PageReceipt([], left=[_("Your orders for later turns are saved.")])
         if name:
             screen.notice = _("That form has expired. If you gave its order, it is among the news below.")
         return screen
@@ -182,6 +185,8 @@ class SiteSection(Section[Page]):
                     visit, replace(home_screen(self._service, view), refusal=refusal, status=403)
                 )
             result = hand_in(self._service, view, key, visit.fields, is_direct=is_direct)
+        if isinstance(result, Outcome) and not (result.records or result.already):
+            return visit.redirect(f"{_PLAY}?left=1")
         if isinstance(result, Outcome):
             last = result.records[-1].n if result.records else result.already[-1][1]
             return visit.redirect(f"{_PLAY}?given={last}{'&again=1' * (not result.records)}")

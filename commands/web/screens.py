@@ -16,6 +16,7 @@ from ledger.core.private import numbers_in, read_private
 from ledger.errors import NeedsAnyway, Refusal, Repeated, Unavailable
 from ledger.i18n import _
 from ledger.inputs.text import tidied
+from ledger.intake.left_orders import LeftOrders, ToldOrder
 from ledger.intake.message import Message, Outcome, Seen, Tap
 from ledger.intake.preview import Preview
 from ledger.intake.reading import read_in
@@ -68,6 +69,7 @@ class Screen:
     answer: Answer | None = None
     cautions: list[str] = field(default_factory=list)
     leads_to_dice: bool = False
+    left: list[ToldOrder] = field(default_factory=list)
 
     @property
     def template(self) -> str:
@@ -179,7 +181,7 @@ def _orders_in(draft: Draft, view: PlayerView) -> list[Order]:
     assert draft.message is not None
     orders = draft.message.orders
     if isinstance(orders, Tap):
-        return [view.seat.rules.order(orders.order)]
+        return [view.seat.rules.order_given(orders.order)]
     return list(filter(None, map(view.order_in, (draft.orders or [orders])[:_MOST_CAUTIONED])))
 
 
@@ -196,6 +198,7 @@ def home_screen(service: Service, view: PlayerView, given: int = 0, *, again: bo
     unsent = kept_draft(ledger, actor, UNSENT)
     screen = Screen(view, PageKey.fresh(view), typed=unsent.fields.get("order") if unsent else None)
     screen.receipt = _receipt(service, actor, given, again=again)
+    screen.left = LeftOrders(ledger.store).told_to(actor, view.known)
     return screen
 
 

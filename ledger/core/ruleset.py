@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from ledger.core import aliases, common_orders, deadlines, dice, rolls, seals
 from ledger.core import state as lifecycle
 from ledger.core.act import Act
+from ledger.core.later import CancelLater, Later
 from ledger.core.model import Event, Json, Model, Order, reader_of
 from ledger.core.state import Awaited, CampaignOpened, GameState, Overdue
 from ledger.core.topics import check_topics, declared
@@ -153,6 +154,15 @@ class RuleSet:
                 )
             ) from None
         return order
+
+    def order_given(self, stored: Json) -> Order:
+        """As `order`, for what a door hands in: it may also be for a later turn, which no entry is."""
+        fields = {name: value for name, value in stored.items() if name not in ("verb", "anyway")}
+        if stored["verb"] == Later.VERB:
+            return Later.model_validate(fields | {"order": self.order(stored["order"])})
+        return (
+            CancelLater.model_validate(fields) if stored["verb"] == CancelLater.VERB else self.order(stored)
+        )
 
     def _declared(self, base: type[_Declared], key: str) -> dict[str, type[_Declared]]:
         check_topics(self.TOPICS)

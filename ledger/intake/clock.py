@@ -28,7 +28,7 @@ def tick(ledger: Ledger, now: datetime) -> Tick:
     done = Outcome()
     while (pending := due(ledger.timetable(ledger.public_game()), now)).command:
         try:
-            done.records += ledger.give(lambda game: due(ledger.timetable(game), now).command).records
+            done.records += ledger.give(lambda game: due(ledger.timetable(game), now).command).all_records
         except Unavailable:
             raise
         except Refusal as refusal:

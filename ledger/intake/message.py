@@ -72,6 +72,8 @@ class Message:
     from_player: bool = False  # no referee has looked it over
     anyway: tuple[int, ...] = ()  # which of its orders were confirmed as breaking a promise, from 0
     luck: str = ""  # a phrase that is recorded just before the orders, or not at all
+    for_turn: int | None = None  # K13: all its orders are left for that later turn
+    instead_of: int | None = None  # the number of a left order that they replace
 
     @property
     def post_digest(self) -> str | None:
@@ -86,7 +88,7 @@ class ReadyOrder(NamedTuple):
 
     @classmethod
     def of(cls, tap: Tap, author: str, rules: RuleSet) -> "ReadyOrder":
-        return cls(Command(author, rules.order(tap.order), "anyway" in tap.order, absent=tap.absent))
+        return cls(Command(author, rules.order_given(tap.order), "anyway" in tap.order, absent=tap.absent))
 
     @property
     def actor(self) -> str:
@@ -121,6 +123,15 @@ class Outcome:
     )  # of a dry run: each order, as far as it went
     awaited: list[Awaited] = field(default_factory=list)  # after a dry run
     warnings: list[Caution] = field(default_factory=list)
+    left: list[str] = field(default_factory=list)  # the receipt of each order for a later turn
+    given: list[Record] = field(default_factory=list, repr=False)  # left orders, as it began their turn
+
+    @property
+    def all_records(self) -> list[Record]:
+        """What is to be stored."""
+        return (
+            sorted([*self.records, *self.given], key=lambda record: record.n) if self.given else self.records
+        )
 
     @property
     def lines(self) -> list[bytes]:

@@ -22,6 +22,7 @@ from ledger.core.seals import content_of
 from ledger.core.state import GameState
 from ledger.errors import MOST_LISTED, Refusal, Repeated
 from ledger.i18n import _
+from ledger.intake.left_orders import LeftOrders
 from ledger.intake.message import Message, ReadyOrder
 from ledger.language.cautions import Caution
 from ledger.language.order_lines import OrderLine, find_actor
@@ -42,9 +43,9 @@ class Plan:
     warnings: list[Caution] = field(default_factory=list)
     is_resent: bool = False  # the very form was recorded before, so even `Terms.again` takes nothing
 
-    def keys(self, message: Message, span: tuple[int, int], turn: int, *, cut_after: int | None) -> Keys:
+    def keys(self, message: Message, spans: Spans, turn: int, *, cut_after: int | None) -> Keys:
         orders = len(self.fingerprints) if cut_after is None else cut_after + 1
-        entries, whole = [*self.already, span], cut_after is None
+        entries, whole = [*self.already, *spans], cut_after is None
         return Keys(
             self.fingerprints[orders - 1], orders, entries, turn, whole, message.token, message.post_digest
         )
@@ -183,8 +184,9 @@ class TurnSoFar:
 
     @cached_property
     def _of_this_turn(self) -> list[Keys]:
-        """With those of the message that ended the last, until anything but a deadline has followed it."""
-        later = (read_entry(record.line).order["verb"] for record in self._records[1:])
+        """With those of the message that ended the last, until more than a deadline or left orders follow."""
+        left = LeftOrders(self.store).entries_in(self.game.state.turn)
+        later = (read_entry(each.line).order["verb"] for each in self._records[1:] if each.n not in left)
         is_new = all(verb == Deadline.VERB for verb in later)
         return _keys_in(self._records if is_new else self._records[1:])
 

@@ -53,7 +53,7 @@ def _check_same_meaning(store: Store, game: Game, seen: Seen, author: str, lines
     then = _meaning(shown, author, lines) if shown else None
     since = _orders_since(store, seen, author, game)
     verb = now.orders[0]["verb"]
-    sealed = {"verb": game.rules.orders[verb].SEALED_AS}
+    sealed = {"verb": game.rules.order_given(now.orders[0]).SEALED_AS}
     if shown and now.has_come_due(then):
         # Unless its page awaited something, and an order of this kind has been given since.
         was_awaited = any(owed.actor == author for owed in game.rules.awaited(shown.state))

@@ -4,20 +4,23 @@ from collections import deque
 
 from ledger.core.act import Act, Command, DependsOnSecret, DryAct
 from ledger.core.common_orders import Luck
-from ledger.core.engine import Game
+from ledger.core.engine import Game, decide
 from ledger.core.entry import Record
-from ledger.core.private import write_private
+from ledger.core.later import ForLater, Later
+from ledger.core.private import read_private, write_private
 from ledger.errors import NeedsAnyway, Refusal, Refusals
 from ledger.i18n import _
 from ledger.i18n.terminal import terminal_or_page
 from ledger.intake import signatures
+from ledger.intake.left_orders import LeftOrders
 from ledger.intake.message import Message, Outcome, Progress, ReadyOrder, Terms
-from ledger.intake.repeats import Line, Plan, plan_for
+from ledger.intake.repeats import Line, Plan, plan_for, spans_of
 from ledger.intake.staleness import check_fresh
 from ledger.intake.timeliness import admitted, consequences
 from ledger.language.cautions import Caution
 from ledger.language.diagnosis import pointing_to_read
 from ledger.language.parser import parse_post
+from ledger.language.patterns import Parsed
 from ledger.names import REFEREE
 from ledger.store import Store
 
@@ -27,6 +30,8 @@ LUCK_CHARACTERS = 200
 def decide_message(store: Store, game: Game, message: Message, progress: Progress) -> Outcome:
     """The caller stores the records, and drops the game."""
     lines, warnings = _lines_of(message, game)
+    if message.for_turn:
+        lines = [_for_turn(line, message.for_turn) for line in lines]
     if message.is_deliberate and len(lines) > 1:
         raise Refusal(
             terminal_or_page(
@@ -43,7 +48,7 @@ def decide_message(store: Store, game: Game, message: Message, progress: Progres
     outcome = Outcome(already=plan.already, is_resent=plan.is_resent, warnings=[*warnings, *plan.warnings])
     waiting = deque((position, lines[position]) for position in plan.to_take)
     lines.clear()  # a long file frees its memory as it is taken
-    _play(game, message, waiting, plan, outcome, progress)
+    _play(game, message, waiting, plan, outcome, progress, LeftOrders(store))
     return outcome
 
 
@@ -57,6 +62,25 @@ def take(game: Game, command: Command, terms: Terms, outcome: Outcome) -> Act:
     if command.actor == REFEREE:
         outcome.warnings += [Caution(None, text) for text in consequences(command, state, *before)]
     return act
+
+
+def give_left_orders(game: Game, left: LeftOrders, outcome: Outcome) -> bool:
+    """To be called as a turn begins, and never in a dry run. Returns whether any were given or dropped."""
+    given, turn, were_any = Outcome(), 0, False
+    while turn != game.state.turn and not game.state.ended:  # one of them may begin yet another turn
+        turn = game.state.turn
+        were_any |= left.give(game, lambda command: take(game, command, Terms(), given))
+    outcome.given += given.records
+    return were_any
+
+
+def _for_turn(line: Line, turn: int) -> Line:
+    if isinstance(line, ReadyOrder):
+        order = line.command.order
+        is_dated = isinstance(order, ForLater)
+        return line if is_dated else ReadyOrder(line.command._replace(order=Later(turn=turn, order=order)))
+    is_dated = issubclass(line.order.phrase, ForLater)
+    return line if is_dated else line._replace(order=Parsed(Later, {"turn": turn, "order": line.order}))
 
 
 def _lines_of(message: Message, game: Game) -> tuple[list[Line], list[Caution]]:
@@ -80,12 +104,13 @@ def _play(
     plan: Plan,
     outcome: Outcome,
     progress: Progress,
+    left: LeftOrders,
 ) -> None:
     terms, began_after = message.terms, game.n
     if waiting and (phrase := " ".join(message.luck.replace('"', "'").split())[:LUCK_CHARACTERS]):
         take(game, Command(message.author or REFEREE, Luck(phrase=phrase)), terms, outcome)
-    first = game.n + 1
-    must_stay, last_position, turn, preimages = 0, 0, game.state.turn, list[bytes]()
+    first = len(outcome.records)
+    must_stay, left_to_stay, last_position, turn = 0, 0, 0, game.state.turn
     for _step in progress(range(len(waiting))):
         (position, line), given_in = waiting.popleft(), game.state.turn
         try:
@@ -97,7 +122,11 @@ def _play(
                 if not (message.is_deliberate or message.from_player or is_replayed):
                     raise signatures.held(swap)
                 outcome.warnings.append(Caution(line.line, swap.told))
-            act = take(game, command, terms, outcome)
+            if isinstance(command.order, ForLater):
+                decide(game.rules, command, act := DryAct(game.state, command))
+                outcome.left.append(left.take(command, game.state, message))
+            else:
+                act = take(game, command, terms, outcome)
         except DependsOnSecret as secret:
             notice = _(
                 "The dry run stops here: what happens next depends on a secret of {owner}.",
@@ -116,20 +145,21 @@ def _play(
             break
         if isinstance(act, DryAct) and message.token:  # a page's preview
             outcome.acts.append(act)
+        if game.state.turn != given_in and not terms.dry_run:
+            act.met_secret |= give_left_orders(game, left, outcome)
         if act.met_secret or any(roll["source"] == "seed" for roll in act.rolls) or not waiting:
-            must_stay, last_position, turn, preimages = (
-                len(outcome.records),
-                position,
-                given_in,
-                act.preimages,
-            )
-            outcome.kept_to_line = line.line
-    del outcome.records[must_stay:]
+            must_stay, last_position, turn = len(outcome.records), position, given_in
+            outcome.kept_to_line, left_to_stay = line.line, len(outcome.left)
+            left.settle()
+    del outcome.records[must_stay:], outcome.left[left_to_stay:]
     if terms.dry_run:
         outcome.awaited = [] if outcome.refusal else game.rules.awaited(game.state)
-    elif must_stay and not message.is_deliberate:
-        last = outcome.records[-1]
-        keys = plan.keys(message, (first, last.n), turn, cut_after=last_position if outcome.refusal else None)
+        return
+    left.save()
+    if must_stay > first and not message.is_deliberate:
+        last, spans = outcome.records[-1], spans_of(record.n for record in outcome.records[first:])
+        keys = plan.keys(message, spans, turn, cut_after=last_position if outcome.refusal else None)
+        preimages = list(read_private(last.private).preimages.values())
         outcome.records[-1] = last._replace(private=write_private(preimages, keys))
 
 

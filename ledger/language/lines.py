@@ -3,6 +3,7 @@
 import unicodedata
 
 from ledger import limits
+from ledger.core.later import CancelLater, Later, later_at
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.i18n import _
@@ -11,7 +12,7 @@ from ledger.language.answers import awaited_answer
 from ledger.language.diagnosis import Prose, not_an_order, syntax_error
 from ledger.language.matching import readings
 from ledger.language.order_lines import OrderLine, find_actor
-from ledger.language.patterns import Reader
+from ledger.language.patterns import Parsed, Reader
 from ledger.language.slots import PLAYER
 from ledger.language.verbs import forms_at, is_asked, verb_at, without_subject
 from ledger.names import REFEREE_NAMES, fold
@@ -28,10 +29,23 @@ def parse_line(
             if reader.key(end) == ":":
                 absent, position = name.text, end + 1
                 break
+    later, position = later_at(reader, position) or (None, position)
+    if later and later.phrase is CancelLater:
+        return OrderLine(number, actor, absent, later, False, None)
+    if later and position == len(reader.tokens):  # as a heading, it would leave doubt on the lines below
+        raise Refusal(_("Write this at the start of each order that is for a later turn, on the same line."))
     first_word = reader.key(position)
     position = without_subject(reader, rules, position)
     reading = next(readings(reader, rules, position), None)
-    if is_first and reader.state and (not reading or any(map(is_asked, forms_at(reader, rules, position)))):
+    if later and reading:
+        order, anyway, dice = reading
+        reading = Parsed(Later, later.fields | {"order": order}), anyway, dice
+    elif (
+        is_first
+        and not later
+        and reader.state
+        and (not reading or any(map(is_asked, forms_at(reader, rules, position))))
+    ):
         reading = awaited_answer(reader, rules, position, absent or actor) or reading
     if reading:
         return OrderLine(number, actor, absent, *reading)
@@ -61,6 +75,8 @@ def _actor(reader: Reader, rules: RuleSet, signed_in: str | None) -> tuple[str, 
     prefix = (reader.tokens[0].text if colon == 1 else reader.span(0, colon)) if colon else ""
     state = reader.state
     is_actor = fold(prefix) in REFEREE_NAMES or bool(state and state.lexicon("player").knows(prefix))
+    if not is_actor and signed_in and later_at(reader, 0):
+        return signed_in, 0
     starts_with_verb = reader.key(0) in ("for", "pour") or verb_at(reader, rules, 0) is not None
     if not is_actor and (
         not colon or (starts_with_verb and colon > 1 and fold(prefix) not in reader.new_names)

@@ -1,4 +1,4 @@
-"""A whole campaign in one private file: a heading, each entry with its secrets, and a checksum."""
+"""A whole campaign in one private file: a heading, the entries and their secrets, left orders, a checksum."""
 
 import json
 import os
@@ -25,11 +25,12 @@ from ledger.store.integrity import chained, with_their_secrets
 from ledger.store.merging import merge_addresses, merge_invitations
 from ledger.store.snapshots import save_game
 from ledger.store.streams import Store
-from ledger.store.tables import SHARED_SETTINGS
+from ledger.store.tables import LEFT_ORDERS, SHARED_SETTINGS
 
 VERSION = 1
 
 _KIND = "campaign-ledger backup"
+_LEFT_ORDERS_MARK = b"left orders\t"
 _HEADING_BYTES = 4_096
 _CAMPAIGN_FILES = {
     database + suffix
@@ -50,6 +51,9 @@ def back_up(ledger: Ledger, path: Path) -> Heading:
     lines = chain(
         [compact({_KIND: VERSION, **heading._asdict()}).encode()],
         (record.line + b"\t" + record.private for record in records),  # compact JSON holds no tab
+        [_LEFT_ORDERS_MARK + left.encode()]
+        if (left := ledger.store.private.for_play.setting(LEFT_ORDERS))
+        else [],
     )
     try:
         target = Path(os.path.realpath(path))
@@ -101,13 +105,21 @@ def restore(path: Path, folder: Path, address: str | None = None, links_from: Le
             raise fault.at(str(path)) from None
         if links_from and links_from.head(1)[1] != digest(next(_records(file)).line):
             raise Refusal(_("{folder} holds another campaign than this backup.", folder=links_from.folder))
-        found(folder, game.state.name, _records(file), address, partial(_prepare, links_from))
+        prepare = partial(_prepare, links_from, _left_orders(file))
+        found(folder, game.state.name, _records(file), address, prepare)
     ledger = Ledger.open(folder)
     save_game(ledger.store, game, private=True)
     return ledger
 
 
-def _prepare(links_from: Ledger | None, store: Store) -> None:
+def _left_orders(file: IO[bytes]) -> str | None:
+    file.seek(0)
+    found = (line.removeprefix(_LEFT_ORDERS_MARK) for line in file if line.startswith(_LEFT_ORDERS_MARK))
+    return next((text.decode(errors="replace").strip() for text in found), None)
+
+
+def _prepare(links_from: Ledger | None, left_orders: str | None, store: Store) -> None:
+    store.private.shared.set(LEFT_ORDERS, left_orders)
     set_hold(store.private.shared, Hold.RESTORED)
     if links_from is None:
         return
@@ -191,7 +203,10 @@ def _records(file: IO[bytes]) -> Iterator[Record]:
             raise _not_whole()
         checksum.update(text + b"\n")
         yield Record(n, line, private)
-    if file.read(_HEADING_BYTES).strip() != _last_line(checksum.hexdigest()):
+    if (rest := file.readline()).startswith(_LEFT_ORDERS_MARK):
+        checksum.update(rest.rstrip(b"\r\n") + b"\n")
+        rest = b""
+    if (rest + file.read(_HEADING_BYTES)).strip() != _last_line(checksum.hexdigest()):
         raise _not_whole()
 
 

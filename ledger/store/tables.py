@@ -31,6 +31,7 @@ _COLUMNS = {
         PRIMARY KEY (campaign, owner, name)""",
 }
 SHARED_SETTINGS = ("cookie key", "public address")
+LEFT_ORDERS = "left orders"  # a setting, which `ledger.intake.left_orders` reads
 TABLE_NAMES = list(_COLUMNS)
 CREATE_TABLES = [
     f"CREATE TABLE IF NOT EXISTS {table} (campaign TEXT NOT NULL, {columns})"

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from ledger.agreements.forming import Propose
 from ledger.campaign import Ledger
 from ledger.core.engine import Game
+from ledger.core.later import ForLater
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.i18n.terminal import terminal_or_page
@@ -81,6 +82,16 @@ def _scene_of(game: Game, actor: str) -> Scene:
     return scene
 
 
+def _is_for_later(sentence: Sentence, scene: Scene) -> bool:
+    """Whether its line is, as written, an order for a later turn (K13)."""
+    try:
+        text = sentence.line.text
+        lines = parse_orders(text, scene.rules, scene.state, actor=scene.actor) if ":" in text else []
+    except Refusal:
+        return False
+    return any(issubclass(line.order.phrase, ForLater) for line in lines)
+
+
 class _PostReader(ClauseReader):
     def read(self, sentence: Sentence, waiting: deque[Sentence]) -> None:
         """A proposal takes from `waiting` the sentences that give its terms."""
@@ -91,7 +102,8 @@ class _PostReader(ClauseReader):
         framed = stance.of_place(sentence, self.scene.actor, turn)
         if framed == stance.MEANT and self.memory.supposes == sentence.line.number:
             framed = Stance(why=stance.UNSURE)
-        if sentence.is_whole_line and framed == stance.MEANT and self._read_as_written(sentence):
+        is_meant = framed == stance.MEANT or _is_for_later(sentence, self.scene)
+        if sentence.is_whole_line and is_meant and self._read_as_written(sentence):
             return
         if any(token.kind == "quoted" and "[code" in token.text.lower() for token in tokens):
             self.found.ask(tokens, _("A code block stands inside quotation marks."), [])
@@ -125,6 +137,7 @@ class _PostReader(ClauseReader):
         """A line that is already an order keeps its dice and its “anyway”."""
         first, line, scene = sentence.tokens[0], sentence.line, self.scene
         is_formal = line.code or scene.actor in first.values or first.key in (*REFEREE_NAMES, "for", "pour")
+        is_formal = is_formal or first.key in ("secretly", "secretement") or _is_for_later(sentence, scene)
         if line.voice is not Voice.OWN or not (is_formal or self.grammar(sentence.language).knows(first.key)):
             return False
         if sentence.tokens[-1].key == ";":  # its clauses go on below
