@@ -10,10 +10,12 @@ from secrets import token_urlsafe
 from pydantic import TypeAdapter, ValidationError
 
 from ledger.campaign import Ledger
-from ledger.errors import Unavailable
+from ledger.core.model import Json
+from ledger.errors import Refusal, Refusals, Unavailable
 from ledger.i18n import _
 from ledger.intake.message import Message, Seen
 from ledger.intake.reading import Reading
+from ledger.intake.reading.result import ForReferee
 from ledger.language.writer import with_anyway
 from ledger.store.drafts import Drafts
 
@@ -25,22 +27,42 @@ class Row:
     """Some words of a post, with their orders or with a question."""
 
     words: str
-    text: str  # its orders, a line each; for a question, those that the referee writes in answer
+    text: str  # its orders, a line each; for a question, its first reading or its own answer
     why: str | None = None  # makes it a question
     readings: list[str] = field(default_factory=list)
     answer: str = ""
     is_corrected: bool = False
     fault: str | None = None
+    understood: Json = field(default_factory=dict)  # of a question: the fields that were found, as stored
+
+    @property
+    def is_asking(self) -> bool:
+        return self.why is not None and self.answer != OWN
 
     @property
     def is_open(self) -> bool:
-        return self.why is not None and self.answer != STORY and not self.orders
+        return self.is_asking and self.answer != STORY and not self.orders
 
     @property
     def orders(self) -> list[str]:
         choices = {OWN: self.text} | {str(index): text for index, text in enumerate(self.readings)}
         text = self.text if self.why is None else choices.get(self.answer, "")
-        return [line for line in text.split("\n") if line.strip()]
+        return _lines(text)
+
+    @property
+    def likeliest(self) -> list[str]:
+        """The orders that "Change" starts from."""
+        return self.orders or _lines(self.text)
+
+
+@dataclass
+class Editing:
+    """The order whose form is open."""
+
+    row: int | None = None  # None for one that is added
+    line: int = 0
+    offer: str = ""  # the form's key. With none, the menu shows
+    inputs: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -54,6 +76,8 @@ class Draft:
     stale: str | None = None  # why it was refused as out of date. Its message has been renewed since
     recorded_to: int = 0  # the last entry that stays, if the refusal came after dice or a secret
     was_sent: bool = False  # to be recorded, and it wasn't
+    for_referee: list[ForReferee] = field(default_factory=list)
+    editing: Editing | None = None
 
     @property
     def orders(self) -> list[str]:
@@ -77,9 +101,78 @@ class Draft:
                 question.why.startswith(refusal) and not is_forced and question is reading.questions[0]
             )
             row = Row(question.text, "".join(readings[:1]), question.why, [] if is_hopeless else readings)
+            row.understood = question.understood
             self.rows.insert(question.after, row)
         self.story = [passage.text for passage in reading.story]
         self.warnings = [warning.text for warning in reading.warnings]
+        self.for_referee = reading.for_referee
+
+    def take_rows(self, shown: "Draft") -> None:
+        """Those of a draft of the same words."""
+        self.rows, self.editing = [replace(row, fault=None) for row in shown.rows], shown.editing
+        self.story, self.warnings, self.for_referee = shown.story, shown.warnings, shown.for_referee
+
+    def keep_corrections(self, shown: "Draft") -> None:
+        """Once its words are read again: a correction stays with the same words, and an addition with any.
+
+        Two like sentences are told apart by their rank.
+        """
+        earlier = {
+            words: iter([row for row in shown.rows if row.words == words])
+            for words in {row.words for row in shown.rows if row.is_corrected}
+        }
+        shared = {*self.story, *(row.words for row in self.rows)} & {
+            *shown.story,
+            *(r.words for r in shown.rows),
+        }
+        for n, row in enumerate(self.rows):
+            if (old := next(earlier.get(row.words, iter(())), None)) and old.is_corrected:
+                self.rows[n] = replace(old, fault=None)
+        self.rows += [row for row in shown.rows if shared and row.text and not row.words]
+
+    def take_answers(self, fields: Mapping[str, str]) -> None:
+        """An order that was written in a row's box outweighs its buttons."""
+        for n, row in enumerate(self.rows):
+            text, answer = fields.get(f"order-{n}", row.text), fields.get(f"answer-{n}", row.answer)
+            if text.split() != row.text.split():
+                row.text, answer, row.is_corrected = text, OWN, True
+            row.is_corrected |= answer != row.answer
+            row.answer, row.fault = answer, None
+
+    def row_at(self, place: Editing) -> Row | None:
+        return None if place.row is None else self.rows[place.row]
+
+    def line_at(self, place: Editing) -> str:
+        row = self.row_at(place)
+        return "".join(row.likeliest[place.line : place.line + 1]) if row else ""
+
+    def orders_before(self, place: Editing) -> list[str]:
+        row = self.row_at(place)
+        above = [order for each in self.rows[: place.row] for order in each.orders]
+        return above + (row.likeliest[: place.line] if row else [])
+
+    def put(self, place: Editing, line: str) -> None:
+        """In place of the order that is there. An empty line removes it."""
+        if (row := self.row_at(place)) is None:
+            end = max((n + 1 for n, each in enumerate(self.rows) if each.words or each.text), default=0)
+            self.rows.insert(end, row := Row("", ""))
+        lines = row.likeliest
+        lines[place.line : place.line + 1] = _lines(line)
+        row.text, row.answer, row.is_corrected = "\n".join(lines), OWN, True
+
+    def blame(self, refusal: Refusal) -> str:
+        """Marks the row of each fault. Returns those that have none."""
+        general, rows = [], [row for row in self.rows for _order in row.orders]
+        for fault in refusal.faults if isinstance(refusal, Refusals) else [refusal]:
+            if fault.line and fault.line <= len(rows):
+                rows[fault.line - 1].fault = str(fault)
+            else:
+                general.append(str(fault))
+        return "\n".join(general)
+
+
+def _lines(text: str) -> list[str]:
+    return [line for line in text.split("\n") if line.strip()]
 
 
 def confirmed(message: Message, fields: Mapping[str, str]) -> Message:

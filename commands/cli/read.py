@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from string import ascii_lowercase
 
 import click
@@ -15,13 +16,16 @@ from commands.console.ordering import (
 from commands.console.output import one_line, print_json, say, warn
 from commands.console.receipts import print_warnings, show_receipt
 from commands.console.session import Session, json_option, subcommand
+from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.intake.message import Message, Terms
 from ledger.intake.reading import Reading, read_in
 from ledger.intake.reading.reader import read_post
+from ledger.language.plain_words import PlainWords, lines_in_plain_words
 
 _STORY_WIDTH = 100
+_Tell = Callable[[str], list[PlainWords]]
 
 
 @subcommand("read", N_("Read a post as it was written, and show its orders. “-” is standard input."))
@@ -64,11 +68,13 @@ def command(
     except Refusal as refusal:
         raise refusal.at(file, refusal.line) if refusal.line else refusal from None
     reading = reading.answered(dict(_answer(answer, reading) for answer in answers))
+    game = service.public_game()
+    tell = partial(lines_in_plain_words, game.rules, game.state, reading.actor)
     if not as_json:
-        _print(reading, is_recorded=record)
+        _print(reading, tell, is_recorded=record)
     if not record or reading.questions or not reading.orders:
         if as_json:
-            print_json({**reading.as_json(), "entries": []})
+            print_json({**_as_json(reading, tell), "entries": []})
         if record and reading.questions:
             warn(
                 ngettext(
@@ -89,7 +95,7 @@ def command(
     outcome = receipt.outcome
     print_json(
         {
-            **reading.as_json(),
+            **_as_json(reading, tell),
             "entries": [record.n for record in outcome.records],
             "already": [n for first, last in outcome.already for n in range(first, last + 1)],
             "left": outcome.left,
@@ -116,7 +122,27 @@ def _answer(given: str, reading: Reading) -> tuple[int, str]:
     return question.number, choices[answer.lower()]
 
 
-def _print(reading: Reading, *, is_recorded: bool) -> None:
+def _as_json(reading: Reading, tell: _Tell) -> Json:
+    def told(text: str) -> list[Json]:
+        return [order._asdict() for order in tell(text)]
+
+    data = reading.as_json()
+    for order in data["orders"]:
+        order["plain"] = told(order["text"])[0]
+    for question in data["questions"]:
+        question["plain"] = list(map(told, question["readings"]))
+    return data
+
+
+def _print_orders(text: str, tell: _Tell, start: str) -> None:
+    indent = " " * len(start)
+    for n, line in enumerate(text.splitlines()):
+        say(f"{indent if n else start}{line}")
+        for choice in (choice for order in tell(line) for choice in order.choices):
+            say(f"{indent}  - {choice}")
+
+
+def _print(reading: Reading, tell: _Tell, *, is_recorded: bool) -> None:
     say(
         _("Orders of {actor}:", actor=reading.actor)
         if reading.orders
@@ -124,7 +150,7 @@ def _print(reading: Reading, *, is_recorded: bool) -> None:
         bold=True,
     )
     for order in reading.orders:
-        say(f"  {order.text}")
+        _print_orders(order.text, tell, "  ")
         say(f"      {_cited(order.line, order.words)}")
     for question in reading.questions:
         say()
@@ -134,7 +160,7 @@ def _print(reading: Reading, *, is_recorded: bool) -> None:
         )
         say(f"  {one_line(question.why)}")
         for letter, text in zip(ascii_lowercase, question.readings, strict=False):
-            say(f"  {letter}) " + text.replace("\n", "\n     "))
+            _print_orders(text, tell, f"  {letter}) ")
     for note in reading.for_referee:
         say()
         say(note.title, bold=True)

@@ -16,7 +16,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.i18n.prose import prose
 from ledger.language.patterns import write_phrase
-from ledger.options.offers import Chosen, Field, Form, Parts
+from ledger.options.offers import Chosen, Field, Form, Offer, Parts
 
 ROOT = "f"
 JOINED = "+"  # after the path of a field that opened filled in: it starts no step of its own
@@ -102,6 +102,12 @@ def form_keys(forms: Sequence[Form]) -> list[str]:
     return keys_of(
         (each.phrase.__name__, each.label, each.fixed, each.about and each.about.title) for each in forms
     )
+
+
+def offers_by_key(offers: Sequence[Offer]) -> dict[str, Offer]:
+    """A button's key is its order in words."""
+    keys = iter(form_keys([offer for offer in offers if isinstance(offer, Form)]))
+    return {next(keys) if isinstance(each, Form) else write_phrase(each.order): each for each in offers}
 
 
 def forms_by_key(parts: Parts, made: Sequence[Any]) -> dict[str, Form]:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 from secrets import token_hex
 from typing import NamedTuple
 
-from commands.drafts import Draft, clear_draft, confirmed, keep_draft, kept_draft
+from commands.draft_editing import Editor, edit_draft
+from commands.drafts import Draft, Row, clear_draft, confirmed, keep_draft, kept_draft
 from commands.forms.filling import Filling, begun_at, filled
 from commands.receipts import PageReceipt, recorded_orders
 from commands.service import Service
@@ -21,7 +22,9 @@ from ledger.intake.message import Message, Outcome, Seen, Tap
 from ledger.intake.preview import Preview
 from ledger.intake.reading import read_in
 from ledger.intake.staleness import Stale
-from ledger.language.parser import parse_orders
+from ledger.language.parser import command_in, parse_orders
+from ledger.language.plain_words import PlainWords, lines_in_plain_words
+from ledger.language.writer import order_text
 from ledger.options.offers import Answer, Decision
 
 UNSENT = "words"  # the name of the draft that holds what the player last typed
@@ -70,6 +73,11 @@ class Screen:
     cautions: list[str] = field(default_factory=list)
     leads_to_dice: bool = False
     left: list[ToldOrder] = field(default_factory=list)
+    editor: Editor | None = None
+
+    def tell(self, lines: str) -> list[PlainWords]:
+        seat = self.view.seat
+        return lines_in_plain_words(seat.rules, seat.state, seat.actor, lines)
 
     @property
     def template(self) -> str:
@@ -91,7 +99,7 @@ def hand_in(
     """What a form led to: entries, or a draft to look at. A program, which `is_direct`, gives one order."""
     draft, was_shown = _draft_of(service, view, key, fields, is_direct)
     draft.was_sent = is_giving(fields)
-    if draft.message and draft.was_sent and (was_shown or not draft.rows):
+    if draft.message and draft.was_sent and (was_shown or not any(row.words for row in draft.rows)):
         message = confirmed(draft.message, fields if was_shown or is_direct else {})
         if fields.get("luck") and (
             "rolls" in fields if was_shown else any(map(view.leads_to_dice, _orders_in(draft, view)))
@@ -124,9 +132,9 @@ def _draft_of(
     draft = Draft({name: value for name, value in fields.items() if name != "csrftoken"})
     if "order" in fields:
         words = draft.fields["order"] = tidied(fields["order"].replace("\0", "")).strip()
-        shown = shown if shown and shown.fields.get("order", "").split() == words.split() else None
+        previewed = shown.orders if shown and shown.message and _is_of(shown, words) else None
         _take_words(service, view, key, draft, shown, is_direct)
-        return draft, bool(shown and shown.message and shown.orders == draft.orders)
+        return draft, previewed == draft.orders
     if shown and shown.message and is_giving(fields):
         return replace(shown, refusal=None, stale=None), True
     if text := fields.get("tap") or fields.get("ask"):
@@ -142,13 +150,14 @@ def _take_words(
 ) -> None:
     """An order in the order language is taken as it is. Anything else goes through the reader."""
     words, part = draft.fields["order"], draft.fields["order"] if is_direct else UNSENT
-    if shown:
-        draft.rows, draft.story, draft.warnings = (
-            [replace(row) for row in shown.rows],
-            shown.story,
-            shown.warnings,
-        )
-    elif not (view.order_in(words) or _is_anothers(view, words)):
+    seat, is_exact = view.seat, False
+    if shown and _is_of(shown, words):
+        edit_draft(shown, draft.fields, lambda: seat)
+        draft.take_rows(shown)
+    elif view.order_in(words):
+        command, is_exact = command_in(words, seat.rules, seat.state, seat.actor), True
+        draft.rows = [Row("", order_text(command))] if command else []
+    elif not (is_exact := _is_anothers(view, words)):
         try:
             draft.take_reading(read_in(service.ledger, words, key.actor))
         except Unavailable:
@@ -156,14 +165,22 @@ def _take_words(
         except Refusal as refusal:
             draft.refusal = str(refusal)
             return
-    for n, row in enumerate(draft.rows):
-        row.answer = draft.fields.get(f"answer-{n}", row.answer) if shown else ""
+        if shown and any(row.words for row in shown.rows):
+            shown.take_answers(draft.fields)
+            draft.keep_corrections(shown)
     if is_direct and draft.orders[1:]:
         draft.rows, draft.refusal = [], _("Give one order at a time.")
-    elif not any(row.text or row.readings for row in draft.rows):
-        draft.rows, draft.message = [], key.message(words, part)  # if it is no order, for its refusal
-    elif draft.is_settled:
+    elif is_exact or (is_direct and not any(row.text for row in draft.rows)):
+        draft.message = key.message(words, part)  # if it is no order, for its refusal
+    elif draft.is_settled and not draft.editing:
         draft.message = key.message("\n".join(draft.orders), part)
+
+
+def _is_of(draft: Draft, words: str) -> bool:
+    """Whether it was read from these words."""
+    return draft.fields.get("order", "").split() == words.split() and bool(
+        draft.rows or not (draft.message or draft.refusal)
+    )
 
 
 def _is_anothers(view: PlayerView, text: str) -> bool:
@@ -216,12 +233,13 @@ def draft_screen(service: Service, view: PlayerView, key: PageKey, draft: Draft,
     screen = Screen(
         view, key, draft, name, is_home=False, refusal=draft.refusal, typed=draft.fields.get("order")
     )
+    screen.editor = Editor(draft, view.seat) if draft.editing else None
     screen.offer = draft.fields.get("offer", "")
     screen.filling = _filling(view, draft.fields, is_checked=draft.message is not None)
     screen.receipt = _receipt(service, key.actor, draft.recorded_to)
     if draft.message:
         _show_preview(screen, service.preview(draft.message))
-    if screen.refusal:
+    if screen.refusal or (draft.was_sent and screen.typed is not None and not draft.message):
         screen.status = 400
     if screen.typed is None and not (screen.filling or screen.preview):
         notice = (
@@ -235,6 +253,8 @@ def draft_screen(service: Service, view: PlayerView, key: PageKey, draft: Draft,
 def _show_preview(screen: Screen, preview: Preview) -> None:
     if preview.refusal:
         screen.refusal = str(preview.refusal)
+        if screen.draft.orders[1:]:
+            screen.draft.blame(preview.refusal)
         return
     screen.preview, view = preview, screen.view
     if screen.draft.was_sent:

@@ -1,7 +1,9 @@
 """Parsing a whole file or post into order lines, before any order is decided."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ledger.core.act import Command
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import GameState
 from ledger.errors import Refusal, Refusals
@@ -55,6 +57,17 @@ def parse_post(
         notes = [_("There is no order in this text."), *(warning.text for warning in warnings)]
         raise Refusal("\n".join(notes)).at(file)
     return ParsedPost(parser.order_lines, warnings)
+
+
+def command_in(line: str, rules: RuleSet, state: GameState, actor: str) -> Command | None:
+    """The one order of a line, if it holds one. Where the state lacks one of its names, all are as typed."""
+    try:
+        order_line, *others = parse_orders(line, rules, state, actor=actor)
+        with suppress(Refusal):
+            return None if others else order_line.bind(state)
+        return order_line.bind(None)
+    except Refusal:
+        return None
 
 
 def read_phrase(slot: Slot, text: str, state: GameState) -> Any:

@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ledger.core.act import Command
 from ledger.core.model import Phrase
+from ledger.core.ruleset import RuleSet
+from ledger.core.state import GameState
 from ledger.i18n import _
 from ledger.i18n.prose import prose
+from ledger.language.parser import command_in
 from ledger.language.patterns import pattern_fields, slot_of, write_phrase
 
 
@@ -18,6 +22,26 @@ def in_plain_words(order: Phrase) -> PlainWords:
     # Only `_` gives a player's name its French article.
     text = _("{order}.", order=prose(write_phrase, order))
     return PlainWords(text[0].upper() + text[1:], list(dict.fromkeys(_choices(order))))
+
+
+def lines_in_plain_words(rules: RuleSet, state: GameState, actor: str, text: str) -> list[PlainWords]:
+    """Each line of the order language. One that is no order stays as it is."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    commands = (command_in(line, rules, state, actor) for line in lines)
+    return [
+        _command(each) if each else PlainWords(line, []) for line, each in zip(lines, commands, strict=True)
+    ]
+
+
+def _command(command: Command) -> PlainWords:
+    told = in_plain_words(command.order)
+    if command.absent:
+        told.choices.append(_("Given by the referee, for {player}.", player=command.absent))
+    if command.anyway:
+        told.choices.append(_("Even if it breaks a promise."))
+    if command.dice:
+        told.choices.append(_("Dice rolled at the table: {dice}.", dice=" ".join(map(str, command.dice))))
+    return told
 
 
 def _choices(value: Phrase) -> Iterator[str]:

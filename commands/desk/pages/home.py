@@ -1,6 +1,7 @@
 """The first page: a post to paste, and what is awaited from whom."""
 
 from collections.abc import Iterator
+from functools import partial
 from secrets import token_hex
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -15,6 +16,7 @@ from ledger.core.lateness import is_shut_out
 from ledger.core.state import GameState
 from ledger.i18n import LANGUAGES, _
 from ledger.intake.message import Seen
+from ledger.language.plain_words import lines_in_plain_words
 from ledger.names import REFEREE
 
 
@@ -32,6 +34,7 @@ def show(visit: Visit) -> Response:
         draft=draft,
         draft_name=draft_name,
         preview=preview,
+        tell=partial(lines_in_plain_words, rules, state, draft.fields.get("author", "")),
         post={"token": token_hex(16), "seen": str(Seen.of(game))} | draft.fields,
         state=state,
         timing=visit.ledger.timetable(game).in_words(),

@@ -4,16 +4,21 @@ import re
 from dataclasses import replace
 from secrets import token_urlsafe
 
+from starlette.responses import RedirectResponse, Response
+
 from commands.console.ordering import checked_source
+from commands.desk.editing import show_editor
 from commands.desk.visit import HOME, Page, Redirect, Visit, go
+from commands.draft_editing import edit_draft
 from commands.drafts import Draft, Row, clear_draft, confirmed, keep_draft, kept_draft
 from commands.receipts import referees_receipt
 from ledger.core.state import GameState
-from ledger.errors import NeedsAnyway, Refusal, Refusals, Repeated, Unavailable
+from ledger.errors import NeedsAnyway, Refusal, Repeated, Unavailable
 from ledger.i18n import _
 from ledger.intake.message import Message, Seen, Terms
 from ledger.intake.preview import Preview
 from ledger.intake.reading import read_in
+from ledger.intake.seats import seat_of
 from ledger.intake.staleness import Stale
 from ledger.language.pastes import Voice, post_lines
 from ledger.language.slots import PLAYER
@@ -29,9 +34,16 @@ def shown_post(visit: Visit) -> tuple[Draft, str, Preview | None]:
     draft = kept_draft(visit.ledger, REFEREE, name) or Draft()
     preview = visit.service.preview(draft.message) if draft.message else None
     if preview and preview.refusal:
-        general = _blame(preview.refusal, draft)
+        general = draft.blame(preview.refusal)
         draft.refusal, preview = draft.refusal or general, None
     return draft, draft.fields.get("name", ""), preview
+
+
+def show_change(visit: Visit) -> Response:
+    draft = kept_draft(visit.ledger, REFEREE, name := visit.query.get("draft", ""))
+    if not (draft and draft.editing and "author" in draft.fields):
+        return RedirectResponse(HOME, 303)
+    return show_editor(visit, draft, name, seat_of(visit.ledger, draft.fields["author"]), action="post")
 
 
 def take(visit: Visit) -> Redirect:
@@ -39,21 +51,25 @@ def take(visit: Visit) -> Redirect:
         keep_draft(visit.ledger, REFEREE, Draft(), UNRECORDED)
         return go(HOME)
     shown = kept_draft(visit.ledger, REFEREE, visit.text("draft")) or Draft()
-    previewed = shown.orders
-    for n, row in enumerate(shown.rows):
-        text, answer = visit.text(f"order-{n}"), visit.text(f"answer-{n}")
-        if f"order-{n}" in visit.form:
-            row.is_corrected |= (text.split(), answer) != (row.text.split(), row.answer)
-            row.text, row.answer, row.fault = text, answer, None
-    draft = Draft({name: visit.text(name) for name in _FIELDS})
+    previewed, fields = shown.orders, {name: visit.text(name) for name in visit.form}
+    is_edit = (
+        edit_draft(shown, fields, lambda: seat_of(visit.ledger, shown.fields["author"]))
+        if shown.rows
+        else False
+    )
+    if "editor" in fields:
+        fields = shown.fields
+    draft = Draft({name: fields.get(name, "") for name in _FIELDS})
     is_same = all(draft.fields[name] == shown.fields.get(name) for name in ("post", "author"))
     try:
         checked_source(draft.fields["source"] or None)
-        if visit.text("record") and is_same:
-            draft.rows, draft.story, draft.warnings = shown.rows, shown.story, shown.warnings
+        if is_same and (is_edit or visit.text("record")):
+            draft.take_rows(shown)
+            if is_edit:
+                return _showing(visit, draft)
             return _record(visit, draft, was_previewed=previewed == draft.orders)
         _read(visit, draft, shown)
-        if visit.text("record"):
+        if is_edit or visit.text("record"):
             draft.refusal = _("The post has changed, so it was read again. Nothing is recorded yet.")
     except Unavailable:
         raise
@@ -67,7 +83,7 @@ def _showing(visit: Visit, draft: Draft, **carried: object) -> Redirect:
     name = draft.fields["name"] = token_urlsafe(9)
     keep_draft(visit.ledger, REFEREE, draft, name)
     keep_draft(visit.ledger, REFEREE, draft, UNRECORDED)
-    return go(f"{HOME}?draft={name}#reading", **carried)
+    return go(f"post?draft={name}" if draft.editing else f"{HOME}?draft={name}#reading", **carried)
 
 
 def _message(draft: Draft) -> Message:
@@ -105,22 +121,11 @@ def _read(visit: Visit, draft: Draft, shown: Draft) -> None:
             )
         )
     if fields["author"] == shown.fields.get("author"):
-        _keep_corrections(draft, shown)
+        if fields["post"] == shown.fields["post"] and any(row.is_corrected for row in shown.rows):
+            draft.rows = [row for row in shown.rows if row.words or row.text]
+        else:
+            draft.keep_corrections(shown)
     draft.rows.append(Row("", ""))  # for an order that the reading missed
-
-
-def _keep_corrections(draft: Draft, shown: Draft) -> None:
-    """What the referee wrote stays with the same words. Two like sentences are told apart by their rank."""
-    if draft.fields["post"] == shown.fields["post"] and any(row.is_corrected for row in shown.rows):
-        draft.rows = [row for row in shown.rows if row.words or row.text]
-        return
-    earlier = {
-        words: iter([row for row in shown.rows if row.words == words])
-        for words in {row.words for row in shown.rows if row.is_corrected}
-    }
-    for n, row in enumerate(draft.rows):
-        if (old := next(earlier.get(row.words, iter(())), None)) and old.is_corrected:
-            draft.rows[n] = old
 
 
 def heading_of(text: str, state: GameState) -> str:
@@ -151,12 +156,12 @@ def _record(visit: Visit, draft: Draft, *, was_previewed: bool) -> Redirect:
         draft.refusal = _("Nothing is recorded yet.")
         return _showing(visit, draft)
     except Refusal as refusal:
-        draft.refusal = _blame(refusal, draft) or _("Nothing is recorded yet: put right what is marked.")
+        draft.refusal = draft.blame(refusal) or _("Nothing is recorded yet: put right what is marked.")
         _read_corrections(visit, draft)
         return _showing(visit, draft)
     shown = referees_receipt(visit.service, receipt)
     if receipt.outcome.refusal:
-        draft.refusal = _blame(receipt.outcome.refusal, draft) or _(
+        draft.refusal = draft.blame(receipt.outcome.refusal) or _(
             "The first orders stay recorded, since they rolled dice or met a secret. Put right what is "
             "marked and record again: they won't be taken twice."
         )
@@ -188,15 +193,4 @@ def _read_corrections(visit: Visit, draft: Draft) -> None:
         draft.warnings = [*dict.fromkeys([notice, *draft.warnings])]
 
 
-def _blame(refusal: Refusal, draft: Draft) -> str:
-    """Marks the row of each fault. Returns those that have none."""
-    general, rows = [], [row for row in draft.rows for _order in row.orders]
-    for fault in refusal.faults if isinstance(refusal, Refusals) else [refusal]:
-        if fault.line and fault.line <= len(rows):
-            rows[fault.line - 1].fault = str(fault)
-        else:
-            general.append(str(fault))
-    return "\n".join(general)
-
-
-PAGES = [Page("post", take=take)]
+PAGES = [Page("post", show_change, take)]

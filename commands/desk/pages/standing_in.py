@@ -8,13 +8,12 @@ from starlette.responses import Response
 from commands.desk.forms import show_form, take_form
 from commands.desk.pages.recording import propose
 from commands.desk.visit import Page, Redirect, Visit
-from commands.forms.filling import form_keys
+from commands.forms.filling import offers_by_key
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.seats import seat_of
-from ledger.language.patterns import write_phrase
 from ledger.options.offering import offers
-from ledger.options.offers import Decision, Form, Offer
+from ledger.options.offers import Decision, Form
 from ledger.options.seat import Seat
 
 
@@ -23,12 +22,6 @@ class Choice(NamedTuple):
     label: str
     note: str
     is_form: bool
-
-
-def _offers_by_key(seat: Seat[Any]) -> dict[str, Offer]:
-    found = offers(seat)
-    keys = iter(form_keys([offer for offer in found if isinstance(offer, Form)]))
-    return {next(keys) if isinstance(offer, Form) else write_phrase(offer.order): offer for offer in found}
 
 
 def _no_longer_offered() -> Refusal:
@@ -40,7 +33,7 @@ def show_answers(visit: Visit) -> Response:
     is_folded = "unfold" not in visit.query and bool(state.seals.select())
     decisions: dict[str, tuple[Decision, list[Choice]]] = {}
     others: list[Choice] = []
-    for key, offer in ({} if is_folded else _offers_by_key(seat_of(visit.ledger, player))).items():
+    for key, offer in ({} if is_folded else offers_by_key(offers(seat_of(visit.ledger, player)))).items():
         note = offer.hint if isinstance(offer, Form) else offer.consequence
         choices = decisions.setdefault(offer.about.title, (offer.about, []))[1] if offer.about else others
         choices.append(Choice(key, offer.label, note, isinstance(offer, Form)))
@@ -56,7 +49,7 @@ def show_answers(visit: Visit) -> Response:
 
 def take_answer(visit: Visit) -> Redirect:
     player = visit.player("player")
-    offer = _offers_by_key(seat_of(visit.ledger, player)).get(visit.text("answer"))
+    offer = offers_by_key(offers(seat_of(visit.ledger, player))).get(visit.text("answer"))
     if offer is None or isinstance(offer, Form):
         raise _no_longer_offered()
     return propose(visit, offer.order, absent=player)
@@ -64,7 +57,7 @@ def take_answer(visit: Visit) -> Redirect:
 
 def _form(visit: Visit) -> tuple[Seat[Any], Form]:
     seat = seat_of(visit.ledger, visit.player("player"))
-    offer = _offers_by_key(seat).get(visit.query.get("offer", ""))
+    offer = offers_by_key(offers(seat)).get(visit.query.get("offer", ""))
     if not isinstance(offer, Form):
         raise _no_longer_offered()
     return seat, offer

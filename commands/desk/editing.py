@@ -1,0 +1,15 @@
+"""The page on which the referee changes or adds an order of a draft."""
+
+from typing import Any
+
+from starlette.responses import Response
+
+from commands.desk.visit import Visit
+from commands.draft_editing import Editor
+from commands.drafts import Draft
+from ledger.options.seat import Seat
+
+
+def show_editor(visit: Visit, draft: Draft, name: str, seat: Seat[Any], *, action: str) -> Response:
+    """Its form goes to the page `action`, which gives it to `edit_draft`."""
+    return visit.render("editor", editor=Editor(draft, seat), draft_name=name, action=action)
