@@ -18,7 +18,9 @@ from commands.forms.filling import ROOT, Filling, filled, offers_by_key
 from commands.forms.prefilling import Inputs
 from commands.forms.rulings import title_of
 from ledger.core.act import Command
-from ledger.core.model import Json, Order
+from ledger.core.later import Later
+from ledger.core.model import Json, Order, Phrase
+from ledger.core.state import GameState
 from ledger.core.trial import try_orders
 from ledger.errors import Refusal
 from ledger.i18n import _
@@ -26,7 +28,7 @@ from ledger.language.parser import command_in
 from ledger.language.writer import order_text
 from ledger.names import REFEREE
 from ledger.options.offering import first_words, offers
-from ledger.options.offers import Answer, Form, Offer, Words
+from ledger.options.offers import Answer, Chosen, Field, Form, Offer, Quantity, Words
 from ledger.options.seat import Seat
 
 _AS_READ = "as read"  # in place of an offer's key: the form of what the row holds
@@ -128,7 +130,10 @@ class Editor:
     def _form(self, key: str) -> tuple[Form, Inputs] | None:
         seat, command = self._players_seat, self._command
         understood = self.row.understood if self.row and not self._line else {}
-        if key == _AS_READ and command:
+        if key == _AS_READ and command and isinstance(later := command.order, Later):
+            form, inputs = form_for(seat, type(later.order), dict(later.order))
+            form = _with_turn(form, later, seat.state)
+        elif key == _AS_READ and command:
             form, inputs = form_for(seat, type(command.order), dict(command.order))
             form = _with_dice(form, command.dice) if command.dice else form
         elif key == _AS_READ and (order := self._orders.get(understood.get("verb", ""))):
@@ -195,11 +200,31 @@ def _values_in(stored: Json, order: type[Order]) -> dict[str, Any]:
 
 def _with_dice(form: Form, dice: tuple[int, ...]) -> Form:
     box = Words(_("Dice rolled at the table"), " ".join(map(str, dice)), read=_dice_in, optional=True)
-    return replace(
-        form,
-        fields={**form.fields, _DICE: box},
-        make=lambda chosen: form.made({name: value for name, value in chosen.items() if name != _DICE}),
+    return _with_field(form, _DICE, box, lambda order, _dice: order)
+
+
+def _with_turn(form: Form, later: Later, state: GameState) -> Form:
+    def wrapped(order: Any, turn: int | None) -> Any:
+        return (
+            Later(turn=later.turn if turn == later.turn_in(state) else turn, order=order) if turn else order
+        )
+
+    hint = _("Left empty, it is given now.")
+    box = Quantity(
+        _("For which turn?"), state.turn + 1, default=later.turn_in(state), hint=hint, optional=True
     )
+    return _with_field(form, "later_turn", box, wrapped)
+
+
+def _with_field(form: Form, name: str, field: Field, finish: Callable[[Phrase, Any], Phrase]) -> Form:
+    """One that isn't the order's own."""
+
+    def make(chosen: Chosen) -> Phrase:
+        return finish(
+            form.made({key: value for key, value in chosen.items() if key != name}), chosen.get(name)
+        )
+
+    return replace(form, fields={**form.fields, name: field}, make=make)
 
 
 def _dice_in(text: str) -> tuple[int, ...]:
