@@ -14,6 +14,7 @@ from starlette.routing import Mount
 from starlette.types import ASGIApp
 
 from commands.desk.pages import (
+    backups,
     clock,
     files,
     history,
@@ -39,7 +40,7 @@ from projections.site.templating import STATIC
 
 _MODULES = (
     *(home, opening, posts, recording, rulings, standing_in),
-    *(revising, treasuries, history, clock, report, players, news, files),
+    *(revising, treasuries, history, clock, report, players, news, files, backups),
 )
 _TROUBLES = (Refusal, OSError, sqlite3.DatabaseError)
 

@@ -19,6 +19,8 @@ from ledger.i18n import speaking
 from ledger.i18n.terminal import writing_pages
 from ledger.names import fold
 from ledger.store import STORE_FILE
+from ledger.store.going_back import go_back
+from projections.database.public import refresh
 
 _MOST_KEPT = 500
 _BOOKMARK = "desk.txt"  # names the inner folder whose campaign is open, if there is one
@@ -78,6 +80,18 @@ class DeskState:
                 (self.root / _BOOKMARK).write_bytes(os.fsencode(ledger.folder.name))
             elif self._last_opened() != self.root:
                 (self.root / _BOOKMARK).unlink()
+
+    def go_back_to(self, backup: Path) -> None:
+        """The open campaign is closed, restored in its own folder, and opened again even if that fails."""
+        folder = self.folder
+        assert folder
+        self._put_down()
+        try:
+            go_back(backup, folder)
+            with closing(Ledger.open(folder)) as ledger:
+                refresh(ledger.public, rebuild=True)  # or their later entries would pass for lost
+        finally:
+            self.take_up(Ledger.open(folder))
 
     def _last_opened(self) -> Path:
         with suppress(OSError, ValueError):

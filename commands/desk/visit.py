@@ -1,5 +1,6 @@
 """One request to the desk, as a page sees it."""
 
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -135,3 +136,10 @@ class Page(section.Page):
 def download(data: bytes, name: str) -> Response:
     disposition = f"attachment; filename*=utf-8''{quote(name)}"
     return Response(data, media_type="application/octet-stream", headers={"content-disposition": disposition})
+
+
+def download_once(path: Path, name: str) -> Response:
+    """A file that was made for this request, in a scratch folder that goes with it."""
+    data = path.read_bytes()
+    shutil.rmtree(path.parent)
+    return download(data, name)

@@ -28,6 +28,7 @@ from ledger.store.streams import Store
 from ledger.store.tables import LEFT_ORDERS, SHARED_SETTINGS
 
 VERSION = 1
+BACKUPS = "backups"  # the folder, in the campaign's
 
 _KIND = "campaign-ledger backup"
 _LEFT_ORDERS_MARK = b"left orders\t"
@@ -78,7 +79,7 @@ def back_up_turn(ledger: Ledger, game: Game) -> Path | None:
         return None
     # With the hash, a turn that is played again after a restore doesn't meet its namesake.
     turn, head = state.turn if state.ended else state.turn - 1, ledger.head(state.turn_began_in)[1]
-    path = ledger.folder / "backups" / f"turn-{turn}-{head[:8]}.backup"
+    path = ledger.folder / BACKUPS / f"turn-{turn}-{head[:8]}.backup"
     try:
         path.parent.mkdir(mode=0o700, exist_ok=True)
         with folder_lock(path.parent):
@@ -103,13 +104,24 @@ def restore(path: Path, folder: Path, address: str | None = None, links_from: Le
             game = _replayed(file)
         except Refusal as fault:
             raise fault.at(str(path)) from None
-        if links_from and links_from.head(1)[1] != digest(next(_records(file)).line):
+        if links_from and links_from.head(1)[1] != opening_of(path):
             raise Refusal(_("{folder} holds another campaign than this backup.", folder=links_from.folder))
         prepare = partial(_prepare, links_from, _left_orders(file))
         found(folder, game.state.name, _records(file), address, prepare)
     ledger = Ledger.open(folder)
     save_game(ledger.store, game, private=True)
     return ledger
+
+
+def heading_of(path: Path) -> Heading:
+    with path.open("rb") as file:
+        return _heading(file.readline(_HEADING_BYTES))
+
+
+def opening_of(path: Path) -> str:
+    """The hash of its first entry, which tells one campaign from another."""
+    with path.open("rb") as file:
+        return digest(next(_records(file)).line)
 
 
 def _left_orders(file: IO[bytes]) -> str | None:
@@ -159,8 +171,7 @@ def _is_superseded(path: Path, ledger: Ledger) -> bool:
     if path.stat().st_size == 0:
         return True
     try:
-        with path.open("rb") as file:
-            heading = _heading(file.readline(_HEADING_BYTES))
+        heading = heading_of(path)
     except Refusal:
         return False
     return heading.entries <= ledger.head()[0] and ledger.head(heading.entries) == heading

@@ -1,10 +1,11 @@
-"""Adding another folder's invitations and addresses to those that a campaign has."""
+"""Adding another folder's invitations, addresses and other private rows to those that a campaign has."""
 
-from ledger.store.tables import Transaction
+from ledger.store.tables import TABLE_NAMES, PrivateTables, Transaction
 
 _INVITATION = ("id", "actor", "token_hash", "made", "used", "revoked")
 _ADDRESS = ("url", "actor", "service", "markup", "room", "seen", "head", "reminded")
 _RETRIES = ("failures", "retry_at", "trouble")
+_MERGED_APART = ("campaign_invitations", "campaign_addresses", "campaign_messages")
 _WAITING = """
 SELECT kind, text FROM campaign_messages WHERE campaign = :campaign AND address = :address ORDER BY number
 """
@@ -40,6 +41,17 @@ def merge_addresses(source: Transaction, target: Transaction) -> None:
         for kind, text in source.run(_WAITING, address=old_number):
             if (kind, text) not in waiting:
                 target.add("campaign_messages", {"address": number, "kind": kind, "text": text})
+
+
+def merge_the_rest(former: PrivateTables, new: PrivateTables) -> None:
+    """Settings, drafts and the like. Where both have a row, the new one stays."""
+    for source, target in {former.own: new.own, former.shared: new.shared}.items():
+        with target.transaction() as db:
+            for table in (name for name in TABLE_NAMES if name not in _MERGED_APART):
+                for _campaign, *row in source.read(f"SELECT * FROM {table} WHERE campaign = :campaign"):
+                    values = {f"value_{place}": value for place, value in enumerate(row)}
+                    marks = ", :".join(["campaign", *values])
+                    db.run(f"INSERT INTO {table} VALUES (:{marks}) ON CONFLICT DO NOTHING", **values)
 
 
 def _rows(db: Transaction, table: str, columns: tuple[str, ...]) -> list[tuple[int, dict[str, object]]]:

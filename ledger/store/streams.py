@@ -60,6 +60,11 @@ class Store:
         """The campaign's id on its PostgreSQL server, if it is on one."""
         return None if self._home is self._local else self._home.stream
 
+    @property
+    def address(self) -> str | None:
+        """That of its PostgreSQL server, if it is on one."""
+        return self._local.server[0] if self._local.server else None
+
     def close(self) -> None:
         self._home.close()
         self._local.close()

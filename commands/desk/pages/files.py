@@ -1,4 +1,4 @@
-"""Backups, the public export, the site as files, and the audit."""
+"""The page of files: the backups, the public export, the site as files, and the audit."""
 
 import shlex
 import shutil
@@ -7,21 +7,17 @@ from pathlib import Path
 
 from starlette.responses import Response
 
-from commands.desk.visit import Page, Redirect, Visit, done, download, go
+from commands.desk.pages.backups import kept_backups
+from commands.desk.visit import Page, Redirect, Visit, done, download, download_once, go
 from ledger.audit import verify
 from ledger.audit.warnings import grouped, heading
 from ledger.i18n import _
-from ledger.store.backup import back_up
 from projections.database.public import public_path
 from projections.site.publishing import publish
 
-_BACKUPS_SHOWN = 5
-
 
 def show(visit: Visit) -> Response:
-    assert visit.ledger.folder
-    backups = sorted(visit.ledger.folder.glob("backups/*.backup"), key=lambda path: -path.stat().st_mtime)
-    return visit.render("files", backups=backups[:_BACKUPS_SHOWN])
+    return visit.render("files", backups=kept_backups(visit))
 
 
 def take(visit: Visit) -> Redirect:
@@ -35,12 +31,6 @@ def take(visit: Visit) -> Redirect:
     return go("files#audit", audit=audit, caveats=grouped(audit.warnings), caveats_heading=heading())
 
 
-def backup(visit: Visit) -> Response:
-    path = visit.desk.scratch_folder() / "backup"
-    n, head = back_up(visit.ledger, path)
-    return _handed_over(path, f"campaign-{n}-{head[:8]}.backup")
-
-
 def export(visit: Visit) -> Response:
     return download(b"".join(line + b"\n" for line in visit.ledger.published()), "export.jsonl")
 
@@ -49,16 +39,10 @@ def site(visit: Visit) -> Response:
     visit.service.refresh()
     folder = visit.desk.scratch_folder() / "site"
     publish(public_path(visit.ledger), folder)
-    return _handed_over(Path(shutil.make_archive(str(folder), "zip", folder)), "site.zip")
+    return download_once(Path(shutil.make_archive(str(folder), "zip", folder)), "site.zip")
 
 
-def _handed_over(path: Path, name: str) -> Response:
-    data = path.read_bytes()
-    shutil.rmtree(path.parent)
-    return download(data, name)
-
-
-PAGES = [Page("files", show, take), Page("backup", backup), Page("export", export), Page("site.zip", site)]
+PAGES = [Page("files", show, take), Page("export", export), Page("site.zip", site)]
 
 
 def write_launcher(folder: Path) -> Path:
