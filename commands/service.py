@@ -161,7 +161,7 @@ class Service:
         sql = "SELECT DISTINCT actor FROM entries WHERE turn = ? AND NOT voided"
         with closing(self.tables()) as db:
             heard = {actor for (actor,) in db.execute(sql, [game.state.turn])}
-        return [player for player in game.state.players() if player not in heard]
+        return [player for player in game.state.active_players() if player not in heard]
 
     def silent_turns(self, game: Game) -> dict[str, int]:
         """The turns in a row that each player has let pass, in a game whose turns can end without them."""

@@ -21,3 +21,4 @@ DIE_SIDES = 1_000
 GRACE_HOURS = 10_000
 LEFT_ORDERS = 100  # that wait, for each player
 TURNS_AHEAD = 50  # for which they may be left
+TURN_DAYS = 365  # of a turn that has a set length

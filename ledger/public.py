@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from ledger.core import times
 from ledger.core.engine import Game
 from ledger.core.entry import digest, read_entry
 from ledger.core.history import MALFORMED, VOID_MARK, damaged, opening_of, voided_by
@@ -86,7 +85,7 @@ class PublicLedger:
         return load_game(self.__store, upto or self.__store.newest().n, private=False)
 
     def timetable(self, public_game: Game) -> Timetable:
-        return Timetable(public_game, lambda n: times.instant(read_entry(self.__store.newest(n).line).at))
+        return Timetable(public_game, lambda n: read_entry(self.__store.newest(n).line))
 
     def remember(self, public_game: Game, folded: int) -> None:
         """Leave a snapshot of a public game, if so many entries were folded that it is worth one."""

@@ -3,6 +3,7 @@ import click
 from commands.console.output import print_json, print_table, say
 from commands.console.session import Session, json_option, subcommand
 from commands.inviting import new_link, set_public_address
+from ledger.core.vacancy import SeatTaken
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.intake.invitations import Invitations
@@ -29,7 +30,10 @@ def command(
     elif revoke:
         _revoke(invitations, _invited(session, invitations, actor), as_json)
     else:
-        _invite(invitations, _player(session, actor), url, as_json)
+        player, was_vacant = _player(session, actor), session.public_game().state.vacant
+        _invite(invitations, player, url, as_json)
+        if player in was_vacant and player not in session.public_game().state.vacant and not as_json:
+            say(SeatTaken(player=player).tell())
 
 
 def _player(session: Session, name: str) -> str:

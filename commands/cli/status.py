@@ -35,6 +35,7 @@ def command(session: Session, as_json: bool) -> None:
             "overdue": [owed._asdict() for owed in overdue],
             "silent": session.service.silent(game),
             "silent_turns": session.service.silent_turns(game),
+            "vacant": state.vacant,
             "winners": state.winners,
             "commitment": None if state.ended else state.dice.commitment,
             "entries": game.n,
@@ -54,6 +55,8 @@ def print_status(session: Session) -> None:
         say(how_to_start(hold))
     if state.deadline and not state.paused_at and (silent := session.service.silent(game)):
         say(_("No order yet from {players}.", players=listing(silent)))
+    for player in state.vacant:
+        say(_("The seat of {player} is vacant.", player=player))
     if state.winners:
         say(_("The campaign is won by {winners}.", winners=listing(state.winners)))
     for player, turns in session.service.silent_turns(game).items():

@@ -35,6 +35,8 @@ _TITLES = {
     "roll": N_("Roll dice in public"),
     "rule": N_("Rule on a promise"),
     "settle": N_("Settle a battle by hand"),
+    "successor": N_("End a vacancy without a link"),
+    "vacate": N_("Make a seat vacant"),
 }
 
 

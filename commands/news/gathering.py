@@ -7,7 +7,7 @@ from commands.news import letters
 from commands.news.outbox import NEWS, REMINDER, Address, Outbox
 from commands.service import Service
 from ledger.core import entry
-from ledger.core.state import Automatic, Awaited
+from ledger.core.state import Awaited
 from ledger.i18n import N_, _, speaking
 from ledger.intake.left_orders import LeftOrders
 from ledger.names import REFEREE
@@ -90,11 +90,7 @@ class _Gathering:
 
     @cached_property
     def _owed(self) -> list[Awaited]:
-        state = self._game.state
-        awaited = self._game.rules.awaited(state)
-        return [
-            owed for owed in awaited if owed.turn in (None, state.turn) and not isinstance(owed, Automatic)
-        ]
+        return self._game.rules.owed_now(self._game.state)
 
     def _is_idle(self, actor: str | None) -> bool:
         """Whether the player has yet to give an order. Where players take turns, only what is owed counts."""

@@ -1,7 +1,6 @@
 """Deadlines and the clock's settings. No order reads the time: `ledger.intake.clock` acts on it."""
 
 from datetime import datetime, timedelta
-from itertools import pairwise
 from typing import Annotated
 
 from pydantic import Field
@@ -11,7 +10,7 @@ from ledger.core import times
 from ledger.core.act import Act
 from ledger.core.model import Event, Order
 from ledger.core.state import Clock, GameState
-from ledger.core.times import Recurrence
+from ledger.core.times import Length, read_every
 from ledger.core.zones import zone_in_words, zone_rules
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
@@ -22,20 +21,17 @@ GRACE_HOURS = 24  # K2: unless the setup or the order says otherwise
 _ENOUGH_NOTICE = timedelta(hours=24)
 
 
-def shortest_gap(every: str) -> timedelta:
-    days = Recurrence.read(every).weekdays
-    return timedelta(min(later - day for day, later in pairwise((*days, days[0] + 7))))
-
-
 def next_deadline(clock: Clock, now: datetime, *, is_new: bool = False) -> datetime | None:
-    """K1: the first that recurs at least half the shortest gap away.
+    """K1: the first that recurs at least half the shortest gap away, or a turn's whole length.
 
     A third is enough when the referee has just set the clock, in a turn that was already under way.
     """
     if not clock.every:
         return None
-    notice = shortest_gap(clock.every) / (3 if is_new else 2)
-    return Recurrence.read(clock.every).first_after(now + notice - timedelta.resolution, clock.zone)
+    if isinstance(every := read_every(clock.every), Length):
+        return every.after(now, clock.zone)
+    notice = every.shortest_gap / (3 if is_new else 2)
+    return every.first_after(now + notice - timedelta.resolution, clock.zone)
 
 
 def is_short_notice(due_at: datetime, since: datetime, now: datetime) -> bool:
@@ -99,12 +95,15 @@ class ClockSet(Event):
 
 
 def clock_in_words(clock: Clock) -> list[str]:
-    every = clock.every and Recurrence.read(clock.every).in_words()
-    told = [
-        _("Orders are due every {when} ({zone}).", when=every, zone=zone_in_words(clock.zone))
-        if every
-        else _("The referee sets each deadline ({zone}).", zone=zone_in_words(clock.zone))
-    ]
+    every, zone = clock.every and read_every(clock.every), zone_in_words(clock.zone)
+    if isinstance(every, Length):
+        told = [_("Each turn lasts {length} ({zone}).", length=every.in_words(), zone=zone)]
+    elif every:
+        told = [_("Orders are due every {when} ({zone}).", when=every.in_words(), zone=zone)]
+    else:
+        told = [_("The referee sets each deadline ({zone}).", zone=zone)]
+    if clock.early:
+        told.append(_("The turn ends as soon as everyone has passed and nothing is awaited."))
     if clock.auto:
         told.append(_("At the deadline, battles are resolved and the turn ends by itself."))
     if clock.auto and clock.grace_hours:
@@ -125,20 +124,30 @@ def check_may_be_automatic(is_possible: bool) -> None:
 
 class SetClock(Order):
     VERB = "clock"
-    ENGLISH = ("clock [every {every}] {zone} [{auto}] [grace {grace_hours} hours|hour|h]",)
-    FRENCH = ("horloge [chaque|tous {every}] {zone} [{auto}] [délai (de) {grace_hours} heures|heure|h]",)
-    HELP = N_("Set the campaign's clock: its zone, when deadlines recur, and whether they end the turn.")
+    ENGLISH = (
+        "clock [every {every}] {zone} ({early}) [{auto}] [{early}] "
+        "[grace {grace_hours} hours|hour|h] ({early})",
+    )
+    FRENCH = (
+        "horloge [chaque|tous|toutes {every}] {zone} ({early}) [{auto}] [{early}] "
+        "[délai (de) {grace_hours} heures|heure|h] ({early})",
+    )
+    HELP = N_(
+        "Set the campaign's clock: its zone, when deadlines recur or how long a turn lasts, "
+        "whether they end the turn, and whether it ends early once all have passed."
+    )
     EXAMPLE = "referee: clock every sunday 20:00 Europe/Paris"
     GIVEN_BY = "referee"
     every: Annotated[str | None, Every()] = None
     zone: Annotated[str, Zone()]
     auto: Annotated[bool | None, Choice({True: ("auto|automatic", "automatique|auto")})] = None
+    early: Annotated[bool | None, Choice({True: ("early", "fin anticipée|anticipée|anticipé")})] = None
     grace_hours: Annotated[int | None, Field(ge=0, le=limits.GRACE_HOURS), Number(0, limits.GRACE_HOURS)] = (
         None
     )
 
     def decide(self, state: GameState, act: Act) -> None:
-        check_may_be_automatic(state.clock_may_end_turns or not self.auto)
+        check_may_be_automatic(state.clock_may_end_turns or not (self.auto or self.early))
         clock = Clock(**{key: value for key, value in self if value is not None})
         drops = state.would_close_at_once(clock) and not _was_left_out(act, ClockSet, "drops_deadline")
         act.emit(ClockSet(clock=clock, drops_deadline=drops or None))
@@ -176,7 +185,7 @@ def put_back(state: GameState, paused_at: str, resumed_at: str) -> tuple[datetim
     paused = times.instant(max(paused_at, state.deadline_set_at))
     if due_at is None or due_at <= paused or not is_short_notice(due_at, paused, now):
         return None
-    if clock and clock.every and due_at - now >= shortest_gap(clock.every) / 2:
+    if clock and clock.every and due_at - now >= read_every(clock.every).shortest_gap / 2:
         return None
     moment = (clock and next_deadline(clock, now)) or due_at + (now - paused)
     zone = clock.zone if clock and clock.every else state.deadline_zone

@@ -9,7 +9,7 @@ from ledger.core.model import Json, Model
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import CampaignOpened, GameState, PlayerAbsent, RulesRevised
 from ledger.errors import Refusal
-from ledger.i18n import _
+from ledger.i18n import N_, _
 from ledger.names import REFEREE
 from ledger.registry import rule_set
 
@@ -122,3 +122,6 @@ def _check_may_give(command: Command, state: GameState) -> None:
         raise Refusal(_("Only the referee gives this order."), order.RULE)
     elif player not in state.players():
         raise Refusal(_("{name} doesn't play in this campaign.", name=player))
+    elif command.actor in state.vacant:
+        message = N_("The seat of {player} is vacant: it gives no order until a successor is invited.")
+        raise Refusal(_(message, player=player), "K14")

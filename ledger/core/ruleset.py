@@ -8,19 +8,19 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from ledger.core import aliases, common_orders, deadlines, dice, rolls, seals
+from ledger.core import aliases, common_orders, deadlines, dice, rolls, seals, vacancy
 from ledger.core import state as lifecycle
 from ledger.core.act import Act
 from ledger.core.later import CancelLater, Later
 from ledger.core.model import Event, Json, Model, Order, reader_of
-from ledger.core.state import Awaited, CampaignOpened, GameState, Overdue
+from ledger.core.state import Automatic, Awaited, CampaignOpened, GameState, Overdue
 from ledger.core.topics import check_topics, declared
 from ledger.errors import Damaged, Refusal
 from ledger.i18n import _
 from ledger.inputs.starters import StarterOptions, check_takes_only
 
 _Declared = TypeVar("_Declared", Event, Order)
-_KERNEL_TOPICS = (lifecycle, dice, seals, common_orders, deadlines, rolls, aliases)
+_KERNEL_TOPICS = (lifecycle, dice, seals, common_orders, deadlines, rolls, aliases, vacancy)
 
 
 class Closing(NamedTuple):
@@ -31,6 +31,7 @@ class Closing(NamedTuple):
     player: str = ""  # whose answer that is
     cell: str | None = None  # where, if a player can owe several that were asked at different times
     absent: str | None = None  # the player for whom it is given
+    is_for_vacant_seat: bool = False  # it does without a player who won't come, so it needn't wait
 
 
 class RuleSet:
@@ -83,6 +84,13 @@ class RuleSet:
     def awaited_on_page(self, state: Any) -> list[Awaited]:
         """Without what a player's page holds back for now."""
         return self.awaited(state)
+
+    def owed_now(self, state: Any) -> list[Awaited]:
+        """What is awaited before this turn ends, and won't be given by itself."""
+        awaited = self.awaited(state)
+        return [
+            owed for owed in awaited if owed.turn in (None, state.turn) and not isinstance(owed, Automatic)
+        ]
 
     def overdue(self, state: Any) -> list[Overdue]:
         """What is still owed after its time, and no longer awaited."""

@@ -34,9 +34,10 @@ class Overdue(NamedTuple):
 
 class Clock(Model):
     zone: str
-    every: str | None = None  # a `Recurrence`
+    every: str | None = None  # a `Recurrence` or a `Length`
     auto: bool = False  # whether the deadline ends the turn
     grace_hours: int = 0
+    early: bool | None = None  # K6: whether the turn ends once everyone has passed
 
 
 @dataclass(kw_only=True)
@@ -64,6 +65,7 @@ class GameState:
     turn_began_in: int = 1  # an entry; once the campaign is over, the one that ended it
     entry: int = 0  # the newest entry that counts; while one is decided or applied, that one
     void_floor: int = 1  # no void reaches this entry or an older one
+    vacant: list[str] = field(default_factory=list)  # K14: the seats that wait for a successor
     dice: TurnDice = field(default_factory=TurnDice)
     seals: Seals = field(default_factory=Seals)
     aliases: dict[str, str] = field(default_factory=dict)  # each player's other names, and whose they are
@@ -119,6 +121,9 @@ class GameState:
 
     def players(self) -> list[str]:
         raise NotImplementedError
+
+    def active_players(self) -> list[str]:
+        return [player for player in self.players() if player not in self.vacant]
 
     def lexicon(self, kind: str) -> Lexicon:
         """The public names of one kind. Every game has the kind "player"."""

@@ -3,11 +3,13 @@
 import re
 from datetime import UTC, datetime, time, timedelta
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple, Self
 
+from ledger import limits
 from ledger.core.zones import offset_in_words, zone_in_words, zone_rules
 from ledger.errors import Refusal
-from ledger.i18n import N_, _, language, listing, speaking
+from ledger.i18n import N_, _, language, listing, ngettext, speaking
 from ledger.names import fold
 
 _MORNING = r"a\.?\s?m\b\.?|du\s+matin|in\s+the\s+morning"
@@ -52,6 +54,11 @@ MONTHS = (
     *(N_("July"), N_("August"), N_("September"), N_("October"), N_("November"), N_("December")),
 )
 RECURRENCE = re.compile(rf"(?P<days>\D{{1,120}}?) (?<![^\W\d]) {TIME_OF_DAY}", re.VERBOSE | re.IGNORECASE)
+LENGTH = re.compile(
+    r"(?:(?:every|each|chaque|tous|toutes)\s+)?(?:les\s+)?(?:(?P<count>[0-9]{1,9})\s*|(?=week|semaine))"
+    r"(?:(?P<hours>hours?|heures?|h)|(?P<weeks>weeks?|semaines?)|days?|jours?|j)\b",
+    re.IGNORECASE,
+)
 _EVERY_DAY = ("day", "days", "daily", "jour", "jours")
 _LINKS = ("every", "each", "on", "at", "and", "chaque", "tous", "les", "le", "a", "et")
 _END_OF_DAY = "T23:59"
@@ -125,7 +132,11 @@ class Recurrence(NamedTuple):
         words = re.findall(r"[^\s,.&/@]+", found["days"]) if found else []
         days = [_weekdays(word) for word in words if word not in _LINKS]
         if not found or not days or not all(days):
-            raise Refusal(_("Write the days and the time as in “sunday 20:00”, not “{text}”.", text=text))
+            message = N_(
+                "Write the days and the time as in “sunday 20:00”, "
+                "or a length such as “3 days”, not “{text}”."
+            )
+            raise Refusal(_(message, text=text))
         since = since_day_began(found)  # Sunday's midnight is Monday's 00:00
         weekdays = sorted({(day + since.days) % 7 for some in days for day in some})
         return cls(tuple(weekdays), (datetime.min + since).time())
@@ -138,12 +149,52 @@ class Recurrence(NamedTuple):
         days = _("day") if len(self.weekdays) == 7 else listing(_(DAYS[day]) for day in self.weekdays)
         return _("{date} at {time}", date=days, time=_time_in_words(self.at))
 
+    @property
+    def shortest_gap(self) -> timedelta:
+        days = self.weekdays
+        return timedelta(min(later - day for day, later in pairwise((*days, days[0] + 7))))
+
     def first_after(self, moment: datetime, zone: str) -> datetime:
         """By the wall clock of the zone, so that 20:00 stays 20:00 across summer time."""
         today = moment.astimezone(zone_rules(zone)).date()
         dates = (today + timedelta(days) for days in range(9))
         times = (datetime.combine(date, self.at, zone_rules(zone)) for date in dates)
         return next(_real(at) for at in times if at.weekday() in self.weekdays and _real(at) > moment)
+
+
+class Length(NamedTuple):
+    """K6: turns that each last as long, as in "3 days", "48 heures" or "1 week"."""
+
+    hours: int
+
+    def __str__(self) -> str:
+        count, unit = (self.hours, "hour") if self.hours % 24 else (self.hours // 24, "day")
+        return f"{count} {unit}{'s' * (count > 1)}"
+
+    def in_words(self) -> str:
+        if self.hours % 24:
+            return ngettext("{count} hour", "{count} hours", self.hours)
+        return ngettext("{count} day", "{count} days", self.hours // 24)
+
+    @property
+    def shortest_gap(self) -> timedelta:
+        return timedelta(hours=self.hours)
+
+    def after(self, moment: datetime, zone: str) -> datetime:
+        """To the minute. Whole days follow the zone's wall clock, across summer time too."""
+        start = moment.astimezone(UTC if self.hours % 24 else zone_rules(zone)).replace(
+            second=0, microsecond=0
+        )
+        return _real((start + self.shortest_gap).astimezone(zone_rules(zone)))
+
+
+def read_every(text: str) -> Recurrence | Length:
+    if not (found := LENGTH.fullmatch(text.strip())):
+        return Recurrence.read(text)
+    hours = int(found["count"] or 1) * (1 if found["hours"] else 7 * 24 if found["weeks"] else 24)
+    if not 1 <= hours <= limits.TURN_DAYS * 24:
+        raise Refusal(_("A turn lasts from 1 hour to {limit} days.", limit=limits.TURN_DAYS))
+    return Length(hours)
 
 
 def _real(moment: datetime) -> datetime:

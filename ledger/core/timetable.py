@@ -7,11 +7,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ledger.core import entry, times
-from ledger.core.deadlines import ClockPaused, due_by, is_short_notice
+from ledger.core.deadlines import ClockPaused, Deadline, due_by, is_short_notice
 from ledger.core.engine import Game
 from ledger.core.ruleset import Closing
 from ledger.core.zones import zone_rules
-from ledger.i18n import _
+from ledger.i18n import _, listing
+from ledger.names import REFEREE
 
 # Where players answer each other in turn, one who always answers at the last minute could go on for ever.
 _GRACES_OF_OVERTIME = 2
@@ -25,7 +26,36 @@ class Step(NamedTuple):
 @dataclass
 class Timetable:
     game: Game  # as the public knows it
-    time_of: Callable[[int], datetime]  # when an entry was written
+    entry_at: Callable[[int], entry.Entry]
+
+    def time_of(self, n: int) -> datetime:
+        return times.instant(self.entry_at(n).at)
+
+    def early_step(self) -> Closing | None:
+        """What needs no deadline: doing without a vacant seat (K14), or closing when all have passed (K6)."""
+        rules, state = self.game.rules, self.game.state
+        clock, active = state.schedule, set(state.active_players())
+        if not (clock and active and (clock.early or (clock.auto and state.vacant))):
+            return None
+        steps = rules.closing(state)
+        if unattended := next((step for step in steps if step.is_for_vacant_seat), None):
+            return unattended
+        if not (steps and clock.early and state.referee_ends_turns and active <= self.passed()):
+            return None
+        # The clock gives what the referee owes, but ends no turn before a ruling.
+        may_owe = [] if steps[0].order.VERB == "end turn" else [REFEREE]
+        return steps[0] if all(owed.actor in may_owe for owed in rules.owed_now(state)) else None
+
+    def passed(self) -> set[str]:
+        """Who has passed since the last other order, or void. The setting of a deadline is none."""
+        players = set()
+        for n in range(self.game.n, self.game.state.turn_began_in, -1):
+            given = self.entry_at(n)
+            if given.order["verb"] == "pass":
+                players.add(given.absent or given.actor)
+            elif given.order["verb"] != Deadline.VERB:
+                break
+        return players
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -43,6 +73,8 @@ class Timetable:
     def is_sudden(self, now: datetime, closed_at: datetime | None, first_voided: int) -> bool:
         """K4, after a void: whether a step is due at once, or an earlier deadline is back without notice."""
         closes_at = self.game.state.closes_at
+        if self.early_step():
+            return True
         if closes_at and (closed_at is None or closes_at < closed_at):
             return closes_at <= now or is_short_notice(closes_at, self.time_of(first_voided), now)
         return any(step.at <= now for step in self.steps)
@@ -53,11 +85,15 @@ class Timetable:
         if state.paused_at and not state.ended:
             return [ClockPaused().tell()]
         if not state.deadline:
-            return []
+            return self._passes_in_words()
         told = (passed_on if state.is_overdue(now) else due_by)(
             state.turn, state.deadline, state.deadline_zone
         )
-        return [told, *(self._until(step) for step in self.graces(player) if step.at > times.instant(now))]
+        return [
+            told,
+            *(self._until(step) for step in self.graces(player) if step.at > times.instant(now)),
+            *self._passes_in_words(),
+        ]
 
     def moment_in_words(self, moment: datetime) -> str:
         state = self.game.state
@@ -65,6 +101,18 @@ class Timetable:
         return times.in_words(
             times.stored(moment.astimezone(zone_rules(zone)) if zone else moment, None), zone
         )
+
+    def _passes_in_words(self) -> list[str]:
+        state = self.game.state
+        if state.ended or not (state.referee_ends_turns and state.schedule and state.schedule.early):
+            return []
+        told, passed = (
+            [_("The turn ends as soon as everyone has passed and nothing is awaited.")],
+            self.passed(),
+        )
+        if passed and (others := [player for player in state.active_players() if player not in passed]):
+            told.append(_("Yet to pass: {players}.", players=listing(others)))
+        return told
 
     def _until(self, step: Step) -> str:
         player, cell, time = step.closing.player, step.closing.cell, self.moment_in_words(step.at)

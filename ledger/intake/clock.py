@@ -41,6 +41,8 @@ def due(timetable: Timetable, now: datetime) -> Due:
     state, clock = timetable.game.state, timetable.game.state.schedule
     if state.ended or state.paused_at:
         return Due()
+    if step := timetable.early_step():
+        return Due(Command(REFEREE, step.order, absent=step.absent))
     if (due_at := state.due_at) is None:
         moment = clock and next_deadline(clock, now, is_new=state.schedule_is_new)
         return _setting(moment, clock.zone) if clock and moment else Due()

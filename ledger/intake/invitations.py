@@ -1,10 +1,15 @@
 """Players' invitations, and the key that signs their cookies. Private, and no part of the history."""
 
+from functools import partial
 from secrets import token_hex, token_urlsafe
 from typing import NamedTuple
 
 from ledger.campaign import Ledger
+from ledger.core.act import Command
+from ledger.core.engine import Game
 from ledger.core.entry import digest, now
+from ledger.core.vacancy import Successor
+from ledger.names import REFEREE
 from ledger.store.migration import INVITATIONS_FILE
 from ledger.store.tables import Tables
 
@@ -25,10 +30,12 @@ class Invitations:
     """Read afresh at each call, so that a running site sees a revocation at once."""
 
     def __init__(self, ledger: Ledger) -> None:
-        self._store = ledger.store
+        self._ledger, self._store = ledger, ledger.store
 
     def invite(self, actor: str) -> str:
-        """A new token. Only its hash is kept."""
+        """A new token. Only its hash is kept. K14: a vacant seat gets its successor."""
+        if _succession(actor, self._ledger.public_game()):
+            self._ledger.give(partial(_succession, actor))
         token = token_urlsafe(32)
         with self._tables().transaction() as db:
             row = {"id": token_hex(8), "actor": actor, "token_hash": _hashed(token), "made": now()}
@@ -82,6 +89,11 @@ class Invitations:
     def _tables(self) -> Tables:
         self._store.move_in(INVITATIONS_FILE)
         return self._store.private.shared
+
+
+def _succession(actor: str, game: Game) -> Command | None:
+    is_vacant = actor in game.state.vacant and not game.state.ended
+    return Command(REFEREE, Successor(player=actor)) if is_vacant else None
 
 
 def _hashed(token: str) -> str:

@@ -145,7 +145,6 @@ class LeftOrders:
 
     def forget(self, actor: str) -> None:
         self._keep([each for each in self._stored.orders if each.actor != actor])
-        self.settle()
 
     def settle(self) -> None:
         """The changes so far stay, even if a later order of the message is refused."""

@@ -5,9 +5,10 @@ from collections import deque
 from ledger.core.act import Act, Command, DependsOnSecret, DryAct
 from ledger.core.common_orders import Luck
 from ledger.core.engine import Game, decide
-from ledger.core.entry import Record
+from ledger.core.entry import Record, read_entry
 from ledger.core.later import ForLater, Later
 from ledger.core.private import read_private, write_private
+from ledger.core.vacancy import SeatVacated, Vacate
 from ledger.errors import NeedsAnyway, Refusal, Refusals
 from ledger.i18n import _
 from ledger.i18n.terminal import terminal_or_page
@@ -23,6 +24,7 @@ from ledger.language.parser import parse_post
 from ledger.language.patterns import Parsed
 from ledger.names import REFEREE
 from ledger.store import Store
+from ledger.store.departure import shut_out
 
 LUCK_CHARACTERS = 200
 
@@ -49,6 +51,8 @@ def decide_message(store: Store, game: Game, message: Message, progress: Progres
     waiting = deque((position, lines[position]) for position in plan.to_take)
     lines.clear()  # a long file frees its memory as it is taken
     _play(game, message, waiting, plan, outcome, progress, LeftOrders(store))
+    for player in () if message.terms.dry_run else _vacated_in(outcome):
+        shut_out(store, player)
     return outcome
 
 
@@ -72,6 +76,11 @@ def give_left_orders(game: Game, left: LeftOrders, outcome: Outcome) -> bool:
         were_any |= left.give(game, lambda command: take(game, command, Terms(), given))
     outcome.given += given.records
     return were_any
+
+
+def _vacated_in(outcome: Outcome) -> list[str]:
+    orders = (read_entry(line).order for line in outcome.lines if SeatVacated.TYPE.encode() in line)
+    return [order["player"] for order in orders if order["verb"] == Vacate.VERB]
 
 
 def _for_turn(line: Line, turn: int) -> Line:
@@ -145,6 +154,8 @@ def _play(
             break
         if isinstance(act, DryAct) and message.token:  # a page's preview
             outcome.acts.append(act)
+        if isinstance(command.order, Vacate):
+            left.forget(command.order.player)
         if game.state.turn != given_in and not terms.dry_run:
             act.met_secret |= give_left_orders(game, left, outcome)
         if act.met_secret or any(roll["source"] == "seed" for roll in act.rolls) or not waiting:

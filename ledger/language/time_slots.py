@@ -5,7 +5,7 @@ from datetime import date, datetime, time
 
 from ledger.core import times
 from ledger.core.state import GameState
-from ledger.core.times import TIME_OF_DAY, Recurrence, since_day_began
+from ledger.core.times import TIME_OF_DAY, read_every, since_day_began
 from ledger.core.zones import zone_in_words, zone_named
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
@@ -15,7 +15,20 @@ from ledger.language.slots import match_text
 
 class Zone(Slot):
     _MOST_WORDS = 8
-    _OTHER_PARTS = ("every", "chaque", "tous", "auto", "automatic", "automatique", "grace", "delai")
+    _OTHER_PARTS = (
+        "every",
+        "chaque",
+        "tous",
+        "auto",
+        "automatic",
+        "automatique",
+        "grace",
+        "delai",
+        "early",
+        "anticipee",
+        "anticipe",
+        "fin",
+    )
 
     def match(self, reader: Reader, position: int) -> Matches:
         position += reader.key(position) == ","
@@ -84,20 +97,21 @@ class When(Slot):
 
 class Every(Slot):
     def match(self, reader: Reader, position: int) -> Matches:
-        if not (matched := match_text(times.RECURRENCE, reader, position)):
-            reader.expect(position, N_("days and a time, such as sunday 20:00"))
+        matched = match_text(times.LENGTH, reader, position) or match_text(times.RECURRENCE, reader, position)
+        if not matched:
+            reader.expect(position, N_("days and a time, such as sunday 20:00, or a length such as 3 days"))
             return
         found, end = matched
         try:
-            yield str(Recurrence.read(found[0])), end
+            yield str(read_every(found[0])), end
         except Refusal as refusal:
             reader.complain(end, refusal)
 
     def write(self, value: str) -> str:
-        return Recurrence.read(value).in_words()
+        return read_every(value).in_words()
 
     def placeholder(self) -> str:
-        return N_("DAY HH:MM")
+        return N_("DAY HH:MM|N days")
 
 
 def moment_and_zone(when: str) -> tuple[str, str | None]:

@@ -92,6 +92,7 @@ class Projection:
             "campaign", [(*heading, commitment, game.n, game.head, built_by, names, *clock)]
         )
         self.rows.replace_all("aliases", state.aliases.items())
+        self.rows.replace_all("vacancies", [(player,) for player in state.vacant])
         self._flush()
 
     def _flush(self) -> None:

@@ -82,6 +82,7 @@ TABLES = (
     ),
     Table("house_rules", N_("The house rules in force."), {"name": str, "value": str}, key=("name",)),
     Table("aliases", N_("The other names by which players are known."), {"alias": str, "player": str}),
+    Table("vacancies", N_("The seats that wait for a successor."), {"player": str}, key=("player",)),
     Table(
         "lines",
         N_("The export: each entry's exact line, voided or not, whose SHA-256 is its hash."),

@@ -76,7 +76,7 @@ def nations(state: World, silent_since: Mapping[str, int]) -> Iterator[Row]:
         nation, partners = state.nations[name], state.agreements.figure(name).partners
         fate = state.shown_as.get(name, name), nation.left_turn, name in state.winners
         since = silent_since.get(name, state.turn)
-        silent = max(0, state.turn - since) if nation.left_turn is None else 0
+        silent = max(0, state.turn - since) if nation.left_turn is None and name not in state.vacant else 0
         yield name, *values.values(), partners, nation.income, nation.capital, *fate, silent, since
 
 

@@ -10,6 +10,7 @@ from ledger.core.entry import Entry
 from ledger.core.lateness import is_own_order
 from ledger.core.model import Event, Json
 from ledger.core.state import TurnStarted
+from ledger.core.vacancy import Successor
 from ledger.i18n import _
 from ledger.rules.nations.accounts import Accounted
 from ledger.rules.nations.end_of_turn import TurnEnded
@@ -84,6 +85,8 @@ class NationsProjector(Projector):
             self._history.after(state, entry)
         if is_own_order(entry):
             self._silent_since[entry.actor] = entry.turn + 1
+        elif entry.order["verb"] == Successor.VERB:
+            self._silent_since[entry.order["player"]] = entry.turn
 
     def flush(self, state: World) -> None:
         self._battles.flush()

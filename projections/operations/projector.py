@@ -7,6 +7,7 @@ from ledger.core.lateness import is_own_order
 from ledger.core.model import Event, Json
 from ledger.core.seals import SealOpened, content_of
 from ledger.core.state import CampaignOpened
+from ledger.core.vacancy import Successor
 from ledger.rules.operations.arrivals import TroopArrived
 from ledger.rules.operations.changes import Placing, TroopMoved, TroopsMerged, TroopSplit
 from ledger.rules.operations.ending import FogLifted
@@ -72,6 +73,8 @@ class OperationsProjector(Projector):
     def after(self, state: Theatre, entry: Entry) -> None:
         if is_own_order(entry):
             self._silent_since[entry.actor] = entry.turn + 1
+        elif entry.order["verb"] == Successor.VERB:
+            self._silent_since[entry.order["player"]] = entry.turn
 
     def flush(self, state: Theatre) -> None:
         self._agreements.flush()
@@ -80,7 +83,9 @@ class OperationsProjector(Projector):
             towers = sum(side in holders for holders in state.towers.values())
             since = self._silent_since.get(side, 1)
             figures = towers, figure.standing, figure.partners, side == state.winner
-            self.rows.put("sides", side, *figures, max(0, state.turn - since), since)
+            self.rows.put(
+                "sides", side, *figures, 0 if side in state.vacant else max(0, state.turn - since), since
+            )
         for cell, place in state.setup.sites.items():
             holders = (
                 state.towers.get(cell, [])

@@ -16,7 +16,7 @@ from projections.order_guide import guide
 
 _ELSEWHERE = ("deadline", "clock", "pause", "resume", "revise", END_TURN)  # they have pages of their own
 _SHARED = ("declare", "roll", "cancel attack")  # of those that anyone may give
-_IN_LINKS = ("name", "clause", "debtor", "beneficiary")  # the fields that a dispute's link fills in
+_IN_LINKS = ("name", "clause", "debtor", "beneficiary", "player")  # the fields that a link fills in
 
 
 def _orders(visit: Visit) -> dict[str, type[Order]]:

@@ -13,10 +13,12 @@ from ledger.core.state import Awaited
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.language.slots import PLAYER, Listed
+from ledger.names import REFEREE
 from ledger.rules.nations.battle.attack import SEALED_ATTACK
 from ledger.rules.nations.battle.orders import Resolve, awaited_general
 from ledger.rules.nations.battle.plans import BATTLE_PLAN
 from ledger.rules.nations.battle.sealed_attacks import OpenAttacks, check_none_sealed
+from ledger.rules.nations.battle.state import Battle
 from ledger.rules.nations.revision.revising import bring_revisions_into_force
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.debts import judge_debts
@@ -72,9 +74,12 @@ def awaited_in_battles(state: World) -> Iterator[Awaited]:
             )
         else:
             what = _("strike at {cell}, or retreat", cell=cell)
-        yield Awaited(awaited_general(state, battle), what)
+        if (general := awaited_general(state, battle)) in state.vacant:
+            yield Awaited(REFEREE, _("resolve {cell}", cell=cell))
+        else:
+            yield Awaited(general, what)
         for ally in () if battle.engaged else battle.called:
-            if ally not in battle.sides["defender"].nations:
+            if ally not in (*battle.sides["defender"].nations, *state.vacant):
                 yield Awaited(ally, _("answer the call to defend {cell}", cell=cell))
 
 
@@ -161,11 +166,12 @@ class EndCampaign(common_orders.EndCampaign):
 def closing(state: World) -> list[Closing]:
     if state.seals.select(SEALED_ATTACK):
         return [Closing(OpenAttacks())]
+    return [_resolving(state, battle) for battle in state.battles.values()] or [Closing(EndTurn())]
+
+
+def _resolving(state: World, battle: Battle) -> Closing:
+    order, general = Resolve(cell=battle.cell), awaited_general(state, battle)
+    if battle.engaged or general in state.vacant:
+        return Closing(order, is_for_vacant_seat=general in state.vacant)
     # A standing answer is no answer: its giver has the same grace as any other defender.
-    battles = [
-        Closing(Resolve(cell=cell))
-        if battle.engaged
-        else Closing(Resolve(cell=cell), battle.declared_in, battle.sides["defender"].nation, cell)
-        for cell, battle in state.battles.items()
-    ]
-    return battles or [Closing(EndTurn())]
+    return Closing(order, battle.declared_in, general, battle.cell)

@@ -100,12 +100,13 @@ class Nations(RuleSet):
     def awaited(self, state: World) -> list[Awaited]:
         if state.ended:
             return []
-        return [
+        awaited = [
             *end_of_turn.awaited_in_battles(state),
             *([Awaited(REFEREE, _("open attacks"))] if state.seals.select(SEALED_ATTACK) else []),
             *state.agreements.awaited(),
             *debts.awaited_payments(state),
         ]
+        return [owed for owed in awaited if owed.actor not in state.vacant]
 
     def closing(self, state: World) -> list[Closing]:
         return closing(state)

@@ -87,6 +87,7 @@ class NationLeft(Accounted):
         state.committed = {group: count for group, count in state.committed.items() if group.owner != name}
         state.holdings = [holding for holding in state.holdings if holding.nation != name]
         state.wars = {war for war in state.wars if name not in war}
+        state.vacant = [seat for seat in state.vacant if seat != name]
         state.forget_answers(lambda scope: name in (scope.nation, scope.against))
         for battle in state.battles.values():
             battle.called = [ally for ally in battle.called if ally != name]

@@ -78,7 +78,8 @@ class Operations(RuleSet):
                     encounters.choose_by_plans(state, act, encounter, sides)
 
     def awaited(self, state: Theatre) -> list[Awaited]:
-        return [] if state.ended else [*waiting.awaited(state), *state.agreements.awaited()]
+        signatures = (owed for owed in state.agreements.awaited() if owed.actor not in state.vacant)
+        return [] if state.ended else [*waiting.awaited(state), *signatures]
 
     def closing(self, state: Theatre) -> list[Closing]:
         return closing(state)
@@ -105,7 +106,9 @@ RULES = Operations()
 def closing(state: Theatre) -> list[Closing]:
     def answer(side: str, order: Order) -> Closing:
         """A side that has had its grace today, and hasn't come back, gets no other."""
-        return Closing(order, None if side in state.absent else state.asked_in, side, absent=side)
+        is_vacant = side in state.vacant
+        asked_in = None if is_vacant or side in state.absent else state.asked_in
+        return Closing(order, asked_in, side, absent=side, is_for_vacant_seat=is_vacant)
 
     if state.encounters:
         return [

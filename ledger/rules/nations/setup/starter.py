@@ -84,6 +84,8 @@ def _clock() -> str:
             f'# [clock]\n# zone = "Europe/Paris"\n# every = "{every}"',
             comment(_("With true, the battles are resolved and the turn ends at the deadline.")),
             "# auto = false",
+            comment(_("With true, the turn also ends as soon as everyone has passed.")),
+            "# early = false",
         ]
     )
 
