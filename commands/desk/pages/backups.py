@@ -76,11 +76,12 @@ def show_choice(visit: Visit) -> Response:
 
 
 def restore(visit: Visit) -> Redirect:
-    path = visit.kept("backup")
+    path, folder = visit.kept("backup"), visit.ledger.folder
+    assert folder
     try:
         visit.desk.go_back_to(path)
     except Refusal as refusal:
-        raise Refusal(without_folder(refusal, path.parent)) from None
+        raise Refusal(without_folder(without_folder(refusal, path.parent), folder)) from None
     return done(
         HOME, notice=_("The backup is restored. What it replaced is among the backups, under “Files”.")
     )

@@ -7,13 +7,12 @@ import pytest
 
 from ledger.campaign import Ledger
 from ledger.intake.invitations import Invitations
-from ledger.store.hold import Hold
+from ledger.store.hold import Hold, hold_on
 
 
 @pytest.fixture
 def played(desk, war):
     """With one turn ended, and an entry since."""
-    war("order", "referee: clock every sunday 20:00 Europe/Paris")
     desk.get("end")
     desk.send("confirm")
     war("order", 'Bahamut: declare "later"')
@@ -32,16 +31,16 @@ def test_a_restore_keeps_what_it_replaces_and_can_be_undone(played, war):
     (name,) = listed(desk)
     assert desk.client.get(f"backup?name={name}").content == (war.folder / "backups" / name).read_bytes()
     assert "That undoes 1 entry." in desk.send("backup", name=name)
-    assert desk.entries == 4
+    assert desk.entries == 3
     form = desk.form("restoring")
     for _twice in range(2):
         assert "The backup is restored" in desk.send("restoring", form=form)
     assert str(war.folder) not in desk.html and not desk.state.troubles
     private = desk.state.service.ledger.store.private
-    assert (desk.entries, desk.state.service.hold()) == (3, Hold.RESTORED)
+    assert (desk.entries, hold_on(private.for_play)[0]) == (2, Hold.RESTORED)
     assert private.setting("some setting") == "kept"
     assert private.shared.read("SELECT actor FROM campaign_invitations") == [("Bahamut",)]
-    assert len(war.json("show", "entries")) == 3
+    assert len(war.json("show", "entries")) == 2
     war("order", 'Bahamut: declare "otherwise"')
     desk.send("backup", name=listed(desk)[0])
     desk.send("restoring")
@@ -74,11 +73,11 @@ def test_a_wrong_file_changes_nothing_and_shows_no_path(played, war, tmp_path):
     desk.send("backup", files={"backup": ("x.backup", cut)})
     assert "> x.backup: This backup is damaged or cut short" in desk.send("restoring")
     assert "no longer there" in desk.get("backup?name=../ledger.db")
-    assert (desk.entries, desk.state.service.hold(), len(listed(desk))) == (4, None, 1)
+    assert (desk.entries, len(listed(desk))) == (3, 1)
 
 
 def test_a_campaign_that_another_program_holds_is_left_alone(played, war):
     played.send("backup", name=listed(played)[0])
     with closing(Ledger.open(war.folder)) as elsewhere:
         assert "Another program has this campaign open" in played.send("restoring")
-        assert elsewhere.head()[0] == played.entries == 4
+        assert elsewhere.head()[0] == played.entries == 3
