@@ -163,7 +163,7 @@ def _marks(subject: NationAtEntry) -> Iterator[tuple[int, int, Json]]:
         [StandingMarked.TYPE, subject.nation, subject.upto],
     ):
         if (mark := json.loads(data))["player"] == subject.nation:
-            yield entry, turn, mark | {"agreement": present_name(subject.db.conn, mark["agreement"])}
+            yield entry, turn, mark | {"agreement": present_name(subject.db, mark["agreement"])}
 
 
 def _is_broken(subject: NationAtEntry, agreement: str, entry: int) -> bool:

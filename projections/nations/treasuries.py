@@ -45,7 +45,12 @@ def _unit_fields(unit: str, change: int) -> Chosen:
 
 
 def _form(
-    order: type[Order], nation: str, what: str, value: int, least: int, fields_for: Callable[[int], Chosen]
+    order: type[AdjustFigure | AdjustUnits],
+    nation: str,
+    what: str,
+    value: int,
+    least: int,
+    fields_for: Callable[[int], Chosen],
 ) -> Form:
     def make(chosen: Chosen) -> Order:
         if chosen["value"] == value:

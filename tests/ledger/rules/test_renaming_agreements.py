@@ -137,3 +137,12 @@ def test_a_published_site_keeps_the_old_address(war, tmp_path):
     war("order", RENAME)
     war("publish", tmp_path / "site")
     assert "<h1>Long Peace</h1>" in (tmp_path / "site/agreement/Pact.html").read_text(encoding="utf-8")
+
+
+def test_a_standing_is_explained_under_the_new_name(war):
+    pact = ["Bahamut: propose treaty Pact with Souricette: peace", "Souricette: sign Pact"]
+    war("submit", "-", stdin="\n".join([*pact, "Bahamut: attack 8 with 1 basic anyway"]))
+    before = war("explain", "Bahamut", "standing").stdout
+    war("order", "referee: rename agreement Pact to Vows")
+    assert "Pact" in before
+    assert war("explain", "Bahamut", "standing").stdout.count("Vows") == before.count("Pact")
