@@ -44,6 +44,11 @@ class Row:
         return self.is_asking and self.answer != STORY and not self.orders
 
     @property
+    def is_refused(self) -> bool:
+        """Its order is understood, and the only question is that the rules refuse it."""
+        return self.is_asking and bool(self.text) and not self.readings
+
+    @property
     def orders(self) -> list[str]:
         choices = {OWN: self.text} | {str(index): text for index, text in enumerate(self.readings)}
         text = self.text if self.why is None else choices.get(self.answer, "")

@@ -12,6 +12,7 @@ from commands.service import Service
 from commands.web.news import News
 from commands.web.player_view import PlayerView
 from ledger.core.entry import digest
+from ledger.core.later import ForLater
 from ledger.core.model import Order
 from ledger.core.private import numbers_in, read_private
 from ledger.errors import NeedsAnyway, Refusal, Repeated, Unavailable
@@ -80,6 +81,16 @@ class Screen:
         return lines_in_plain_words(seat.rules, seat.state, seat.actor, lines)
 
     @property
+    def may_be_left(self) -> bool:
+        """K13: whether the draft has orders that could wait for a later turn, and don't yet."""
+        if self.preview:
+            orders = [each.command.order for each in self.preview.orders]
+            return not (
+                self.decision or any(isinstance(each, ForLater) or each.VERB == "pass" for each in orders)
+            )
+        return any(row.text for row in self.draft.rows)
+
+    @property
     def template(self) -> str:
         return "play.html" if self.is_home else "order.html"
 
@@ -90,7 +101,7 @@ class Screen:
 
 
 def is_giving(fields: dict[str, str]) -> bool:
-    return fields.get("action") == "give" or "tap" in fields or "record" in fields
+    return fields.get("action") == "give" or any(name in fields for name in ("tap", "record", "leave"))
 
 
 def hand_in(
@@ -99,7 +110,20 @@ def hand_in(
     """What a form led to: entries, or a draft to look at. A program, which `is_direct`, gives one order."""
     draft, was_shown = _draft_of(service, view, key, fields, is_direct)
     draft.was_sent = is_giving(fields)
-    if draft.message and draft.was_sent and (was_shown or not any(row.words for row in draft.rows)):
+    if "leave" in fields and (message := _for_later(draft, key, fields)):
+        try:
+            outcome = service.record(message).outcome
+        except Unavailable:
+            raise
+        except Refusal as refusal:
+            draft.refusal = str(refusal)
+        else:
+            if "order" in fields:
+                clear_draft(service.ledger, key.actor, UNSENT)
+            return outcome
+    elif "leave" in fields:
+        draft.refusal = _("Answer this question.") if draft.rows else _("There is no order to record.")
+    elif draft.message and draft.was_sent and (was_shown or not any(row.words for row in draft.rows)):
         message = confirmed(draft.message, fields if was_shown or is_direct else {})
         if fields.get("luck") and (
             "rolls" in fields if was_shown else any(map(view.leads_to_dice, _orders_in(draft, view)))
@@ -122,6 +146,18 @@ def hand_in(
     if "order" in fields and not is_direct:
         keep_draft(service.ledger, key.actor, Draft({"order": fields["order"]}), UNSENT)
     return draft
+
+
+def _for_later(draft: Draft, key: PageKey, fields: dict[str, str]) -> Message | None:
+    """K13. An order that today's rules refuse may be left too, but no question may be open."""
+    message = draft.message
+    if message is None and draft.rows and not any(row.is_open and not row.is_refused for row in draft.rows):
+        lines = [line for row in draft.rows for line in (row.likeliest if row.is_open else row.orders)]
+        message = key.message("\n".join(lines), UNSENT)
+    turn = fields.get("for_turn", "")
+    if message and turn.isascii() and turn.isdigit() and 0 < len(turn) < 10 and int(turn):
+        return replace(message, for_turn=int(turn), needs_same=None)
+    return None
 
 
 def _draft_of(
@@ -157,6 +193,8 @@ def _take_words(
     elif view.order_in(words):
         command, is_exact = command_in(words, seat.rules, seat.state, seat.actor), True
         draft.rows = [Row("", order_text(command))] if command else []
+    elif lines := _lines_for_later(view, words):
+        draft.rows = [Row("", line) for line in lines]
     elif not (is_exact := _is_anothers(view, words)):
         try:
             draft.take_reading(read_in(service.ledger, words, key.actor))
@@ -181,6 +219,12 @@ def _is_of(draft: Draft, words: str) -> bool:
     return draft.fields.get("order", "").split() == words.split() and bool(
         draft.rows or not (draft.message or draft.refusal)
     )
+
+
+def _lines_for_later(view: PlayerView, words: str) -> list[str]:
+    """None, unless all are such orders as they stand, as when one that was left is changed."""
+    lines = words.splitlines()
+    return lines if all(isinstance(view.order_in(line), ForLater) for line in lines) else []
 
 
 def _is_anothers(view: PlayerView, text: str) -> bool:

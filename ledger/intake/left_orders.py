@@ -22,7 +22,7 @@ from ledger.errors import NeedsAnyway, Refusal
 from ledger.i18n import N_, _, ngettext, speaking
 from ledger.intake.message import Message
 from ledger.language.patterns import write_phrase
-from ledger.language.writer import with_anyway
+from ledger.language.writer import order_text
 from ledger.store import Store
 from ledger.store.tables import LEFT_ORDERS
 
@@ -49,6 +49,7 @@ class ToldOrder(NamedTuple):
     number: int
     turn: int
     text: str
+    line: str  # the same, with its turn
     refusal: str | None  # None while it waits
 
     @property
@@ -88,10 +89,9 @@ class LeftOrders:
         """Those that were dropped of late, and those that wait."""
 
         def told(left: LeftOrder, refusal: str | None) -> ToldOrder:
-            text = write_phrase(game.rules.order(left.order))
-            return ToldOrder(
-                left.number, left.turn, with_anyway(text) if "anyway" in left.order else text, refusal
-            )
+            command = left.command(game.rules)
+            later = command._replace(order=Later(turn=left.turn, order=command.order))
+            return ToldOrder(left.number, left.turn, order_text(command), order_text(later), refusal)
 
         dropped = [told(each, each.refusal) for each in self.dropped(actor, game.state)]
         return dropped + [told(each, None) for each in self.waiting(actor, game.state)]
@@ -109,9 +109,6 @@ class LeftOrders:
         if isinstance(order, CancelLater):
             return self._withdraw([each for each in waiting if each.turn == turn], order.number, turn)
         assert isinstance(order, Later)
-        if message.instead_of and not self._seen:
-            self._withdraw(waiting, message.instead_of, turn)
-            waiting = self.waiting(actor, state)
         stored = command._replace(order=order.order).stored_order()
         for each in () if message.terms.again or message.is_deliberate else waiting:
             if (each.turn, each.order) == (turn, stored) and (actor, each.number) not in self._seen:

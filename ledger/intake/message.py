@@ -73,7 +73,6 @@ class Message:
     anyway: tuple[int, ...] = ()  # which of its orders were confirmed as breaking a promise, from 0
     luck: str = ""  # a phrase that is recorded just before the orders, or not at all
     for_turn: int | None = None  # K13: all its orders are left for that later turn
-    instead_of: int | None = None  # the number of a left order that they replace
 
     @property
     def post_digest(self) -> str | None:

@@ -1,6 +1,9 @@
 """K6, K13 and K14 on the player's page, at the desk and in the news."""
 
+import re
 from contextlib import closing
+
+import pytest
 
 from commands.news.outbox import Outbox
 from ledger import Ledger
@@ -71,3 +74,25 @@ def test_k6_the_desk_sets_a_length_and_early(desk):  # noqa: F811
     assert "Each turn lasts 3 days" in desk.send("confirm")
     assert desk.state.service.public_game().state.schedule.early
     assert 'value="3 days"' in desk.html
+
+
+@pytest.mark.parametrize("words", ["pay Souricette 98765", "We send 98765 UM to Souricette."])
+def test_k13_a_draft_is_left_by_its_button_even_if_it_is_refused_today_and_then_changed(site, words):  # noqa: F811
+    player = site.player("Bahamut")
+
+    def press(page, **fields):
+        return player.request("POST", "/play/send", data=player.form_on(page) | fields)
+
+    page = press(player.get("/play"), order=words, action="preview")
+    assert "Leave it for that turn" in page.words
+    page = press(page, order=words, leave="yes", for_turn="3")
+    assert "Order 1, left for turn 3: pay Souricette 98765" in page.words
+    change = re.search(r'name="order" value="([^"]*)"', page.words)[1]
+    page = press(press(page, order=change), order=change, edit="change 1 0")
+    shown = dict(re.findall(r'<input [^>]*name="(f\.\w+)"[^>]* value="([^"]*)"', page.text))
+    assert shown["f.later_turn"] == "3"
+    assert press(page, order=change, edit="cancel").status_code == 200
+    change = change.replace("98765", "5")
+    page = press(press(player.get("/play"), order=change), order=change, action="give")
+    assert "Order 2, left for turn 3: pay Souricette 5" in page.words
+    assert ("98765" in page.words, site.entries) == (False, 1)

@@ -100,8 +100,8 @@ def test_they_are_changed_and_withdrawn_and_a_message_that_comes_again_adds_none
     realm = Realm()
     for _time in range(2):
         realm.ledger.submit("A: next turn: pay B 1\nA: next turn: pay B 1\nA: on turn 3: pay B 3")
-    realm("B: next turn: pay A 9", "A: next turn: cancel order 1")
-    realm.ledger.take(Message(Tap(Pay(payee="C", amount=4).stored()), "A", for_turn=4, instead_of=3))
+    realm("B: next turn: pay A 9", "A: next turn: cancel order 1", "A: on turn 3: cancel order 3")
+    realm.ledger.take(Message(Tap(Pay(payee="C", amount=4).stored()), "A", for_turn=4))
     assert told(realm, "A") == ["Order 2, left for turn 2: pay B 1", "Order 4, left for turn 4: pay C 4"]
     realm("A: au prochain tour : annule")
     realm.ledger.take(Message(Tap(Later(order=Pay(payee="C", amount=1)).stored()), "D"))
