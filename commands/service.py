@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Container, Iterable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,13 +14,16 @@ from ledger.campaign import Ledger
 from ledger.core import entry
 from ledger.core.engine import Game
 from ledger.core.entry import digest
+from ledger.core.history import void_in
 from ledger.core.model import Json
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited, CampaignEnded, Overdue
-from ledger.errors import Refusal
+from ledger.errors import Refusal, Repeated
+from ledger.i18n import _
 from ledger.i18n.naming import set_names
 from ledger.intake.left_orders import LeftOrders
-from ledger.intake.message import Message, Outcome, Progress
+from ledger.intake.message import Correction, Message, Outcome, Progress
+from ledger.language.cautions import Caution
 from ledger.language.order_lines import find_actor
 from ledger.store.hold import Hold, hold_on, set_hold
 from projections.database import public
@@ -96,12 +100,43 @@ class Service:
         return self.settle(self.ledger.take(message, progress), dry_run=message.terms.dry_run)
 
     def void(self, because: str, first: int | None = None) -> Receipt:
+        return self.settle(self._struck_safely(partial(self.ledger.void, because, first)))
+
+    def correct(self, correction: Correction) -> Receipt:
+        if correction.dry_run:
+            return self.settle(self.ledger.put_right(correction), dry_run=True)
+        return self.settle(self._struck_safely(partial(self.ledger.put_right, correction)))
+
+    def correct_to(self, edited: Message, correction: Correction) -> Receipt:
+        """Record an edited post: what it changes or removes is corrected, and what it adds is then taken."""
+        try:
+            self.ledger.take(replace(edited, terms=replace(edited.terms, dry_run=True, added=True)))
+        except Repeated as edit:
+            if not edit.changes:
+                raise
+            receipt = self.correct(replace(correction, changes=edit.changes))
+            if not edit.adds_orders or receipt.dry_run or receipt.outcome.refusal:
+                return receipt
+            return self.settle(self._with_added(receipt.outcome, edited))
+        return self.record(replace(edited, terms=replace(edited.terms, added=True)))
+
+    def _with_added(self, outcome: Outcome, edited: Message) -> Outcome:
+        try:
+            added = self.ledger.take(
+                replace(edited, terms=replace(edited.terms, added=True), needs_same=None)
+            )
+        except Refusal as refusal:
+            told = _("The correction is made, but what the post adds is refused: {reason}", reason=refusal)
+            return replace(outcome, warnings=[*outcome.warnings, Caution(None, told)])
+        return replace(outcome, records=[*outcome.records, *added.records], warnings=added.warnings)
+
+    def _struck_safely(self, strike: Callable[[], Outcome]) -> Outcome:
+        """K4: the clock waits if it would now close the turn without notice."""
         closed_at = self.ledger.public_game().state.closes_at
-        outcome = self.ledger.void(because, first)
-        first_voided = entry.read_entry(outcome.lines[0]).order["first"]
-        if self.ledger.timetable(self.ledger.public_game()).is_sudden(_now(), closed_at, first_voided):
+        void = void_in((outcome := strike()).lines[0])
+        if void and self.ledger.timetable(self.ledger.public_game()).is_sudden(_now(), closed_at, void.first):
             self.hold_clock(Hold.VOIDED)
-        return self.settle(outcome)
+        return outcome
 
     def tick(self) -> Ticked:
         """Do what the clock has due, whether or not it is held."""

@@ -4,25 +4,24 @@ import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Self
 
 from ledger import limits
-from ledger.core import entry
-from ledger.core.act import Act, Command
+from ledger.core.act import Command
 from ledger.core.engine import Game, open_game
-from ledger.core.entry import Record, read_entry
-from ledger.core.history import MALFORMED, damaged, is_void, voided_by
+from ledger.core.entry import Record
+from ledger.core.history import MALFORMED, damaged
 from ledger.core.private import write_private
-from ledger.core.state import CampaignOpened, EntriesVoided
-from ledger.core.void import VOID_VERB, check_void
+from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.left_orders import LeftOrders
-from ledger.intake.message import Message, Outcome, Progress, Terms
+from ledger.intake.message import Correction, Message, Outcome, Progress, Seen, Terms
+from ledger.intake.staleness import moved_on
 from ledger.intake.submission import decide_message, give_left_orders, take
-from ledger.names import REFEREE
 from ledger.public import PublicLedger
 from ledger.store import Conflict, Store
 from ledger.store.disk import WAIT_SECONDS, still_busy
@@ -94,10 +93,41 @@ class Ledger(PublicLedger):
 
     def void(self, because: str, first: int | None = None) -> Outcome:
         """Cancel the newest entry that counts, or `first` and all after it."""
-        if len(because) > limits.LINE_CHARACTERS:
-            raise Refusal(_("A line has at most {limit} characters.", limit=limits.LINE_CHARACTERS))
-        reason = because.encode(errors="replace").decode().strip()  # an argument may hold stray bytes
-        return self._write(lambda game: self._void(game, reason, first))
+        from ledger.intake.voiding import void
+
+        reason = _reason(because)
+        return self._write(lambda game: self._stored(void(self.store, game, reason, first)))
+
+    def correct(
+        self, n: int, *orders: str, because: str, drop: bool = False, dry_run: bool = False
+    ) -> Outcome:
+        """Replace an entry by other orders of its author or, with none, strike it."""
+        return self.put_right(Correction(because, {n: orders}, drop, dry_run))
+
+    def reopen(self, because: str, *, drop: bool = False, dry_run: bool = False) -> Outcome:
+        """Undo the end of the last turn."""
+        return self.put_right(Correction(because, {}, drop, dry_run))
+
+    def put_right(self, correction: Correction) -> Outcome:
+        """Whole or not at all. If new dice or a secret lead to a refusal, an entry says that it was tried."""
+        from ledger.intake.correcting import correct
+        from ledger.intake.voiding import reopen_turn
+
+        correction = replace(correction, because=_reason(correction.because))
+        if not correction.because:
+            raise Refusal(_("A correction needs a reason, which everyone will see."))
+
+        def decide(game: Game) -> Outcome:
+            if correction.seen not in (None, Seen.of(game)):
+                raise moved_on()
+            outcome = (correct if correction.changes else reopen_turn)(self.store, game, correction)
+            return outcome if correction.dry_run else self._stored(outcome)
+
+        return self._write(decide, dry_run=correction.dry_run)
+
+    def _stored(self, outcome: Outcome) -> Outcome:
+        self.store.append(outcome.records)
+        return outcome
 
     def _write(self, decide: Callable[[Game], Outcome], *, dry_run: bool = False) -> Outcome:
         """Decide on the newest state, and again on a newer one if another writer got in first."""
@@ -134,21 +164,11 @@ class Ledger(PublicLedger):
                 save_game(self.store, game, private=True)
         return outcome
 
-    def _void(self, game: Game, because: str, first: int | None) -> Outcome:
-        state = game.state
-        first = state.entry if first is None else first
-        check_void(state, first, because)
-        lines = list(self.published(first - 1, game.n))
-        gone = voided_by(lines)
-        cancelled = [each for each in map(read_entry, lines) if each.n not in gone and not is_void(each)]
-        first = cancelled[0].n
-        dice_seen = any(each.rolls for each in cancelled)
-        act, state.now = Act(state, None), entry.now()
-        act.emit(EntriesVoided(first=first, last=state.entry, because=because, dice_seen=dice_seen))
-        line = game.write(state.turn, REFEREE, {"verb": VOID_VERB, "first": first, "because": because}, act)
-        records = [Record(game.n, line)]
-        self.store.append(records)
-        return Outcome(records)
+
+def _reason(because: str) -> str:
+    if len(because) > limits.LINE_CHARACTERS:
+        raise Refusal(_("A line has at most {limit} characters.", limit=limits.LINE_CHARACTERS))
+    return because.encode(errors="replace").decode().strip()  # an argument may hold stray bytes
 
 
 def _anchoring(game: Game, anchors: list[Snapshot], progress: Progress, positions: range) -> Iterator[int]:

@@ -1,7 +1,7 @@
 """What a user is told when something can't be done."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from ledger.i18n import _
 
@@ -66,12 +66,18 @@ class Repeated(Refusal):
     def __init__(self, reason: str, *, old: list[str], new: list[str], is_edit: bool) -> None:
         """`old` are the entries that an edit changes or removes, or else those that are repeated."""
         self.reason, self.is_edit = reason, is_edit
+        self.changes: dict[int, list[Any]] = {}  # of an edit: by entry, the commands that would correct it
+        self.adds_orders = False  # beside those
         self.old, self.new = (some[:MOST_LISTED] + ["…"] * (len(some) > MOST_LISTED) for some in (old, new))
         self.may_add = bool(new) and not (is_edit and old)
         lines = [f"  {'-' if is_edit else '='} {text}" for text in self.old] + [
             f"  + {text}" for text in self.new
         ]
         super().__init__("\n".join([reason, *lines]))
+
+
+class NeedsAdjustment(Refusal):
+    """K9: the referee must say how an older entry is made up for."""
 
 
 class TooLate(Refusal):

@@ -22,3 +22,4 @@ GRACE_HOURS = 10_000
 LEFT_ORDERS = 100  # that wait, for each player
 TURNS_AHEAD = 50  # for which they may be left
 TURN_DAYS = 365  # of a turn that has a set length
+CORRECTING_ORDERS = 100  # that one correction gives in the place of entries

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ledger.core.entry import Entry, digest, read_entry
 from ledger.core.history import openings_in, voided_by
 from ledger.core.model import Event, Json
+from ledger.core.replay import adjustment_in
 from ledger.core.ruleset import RuleSet
 from ledger.core.seals import SealOpened, SecretSealed
 from ledger.core.void import as_voided
@@ -37,6 +38,8 @@ class Passage:
             "rolls": entry.rolls,
             "source": entry.source,
             "voided": self.voided,
+            "repeats": entry.repeats,
+            "corrects": entry.corrects or (adjusted.entry if (adjusted := adjustment_in(entry)) else None),
             "hash": self.hash,
         }
 
@@ -48,7 +51,7 @@ def shortened(text: str) -> str:
 
 def summary(event: Event, rules: RuleSet, voided: Container[int] = ()) -> str:
     """The campaign's end opens the seals of `voided` entries too."""
-    if type(event) is SealOpened:
+    if type(event) is SealOpened and not event.carried_by:
         held = rules.tell_sealed(event.preimage)
         return " ".join([event.tell(), *(map(as_voided, held) if event.entry in voided else held)])
     return event.tell()

@@ -53,7 +53,7 @@ def current() -> dict[str, Schema]:
     for game in GAMES:
         rules = rule_set(game)
         schemas[f"{game} setup"] = schema_of(rules.SETUP)
-        schemas |= {f"{game} order {verb}": schema_of(order) for verb, order in rules.orders.items()}
+        schemas |= {f"{game} order {verb}": schema_of(order) for verb, order in rules.stored_orders.items()}
         schemas |= {f"{game} event {kind}": schema_of(event) for kind, event in rules.events.items()}
     return schemas
 

@@ -6,6 +6,7 @@ import click
 
 from commands.console.output import one_line, print_json_with_list, say, warn
 from commands.service import Receipt
+from ledger.core.model import Json
 from ledger.core.state import Awaited
 from ledger.i18n import _, listing, ngettext
 from ledger.intake.message import Outcome
@@ -19,6 +20,10 @@ _MOST_RECEIPTS = 500
 
 def print_passage(passage: Passage) -> None:
     heading = f"#{passage.entry.n} {passage.text}"
+    if passage.entry.corrects:
+        heading = _("{heading} (corrects #{n})", heading=heading, n=passage.entry.corrects)
+    elif passage.entry.repeats:
+        heading = _("{heading} (was #{n})", heading=heading, n=passage.entry.repeats)
     if passage.voided:
         say(_("{heading} [VOID]", heading=heading), struck=True)
     else:
@@ -44,7 +49,7 @@ def print_warnings(outcome: Outcome) -> None:
         warn(_("Warning: {text}", text=warning.text))
 
 
-def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
+def show_receipt(receipt: Receipt, *, as_json: bool = False, more: Json | None = None) -> None:
     """Print a receipt, and exit with 1 if a refusal cut the file short."""
     outcome, rules, dry_run, awaited, n, head, voided, hold = receipt
     lines = [record.line for record in outcome.all_records]
@@ -60,7 +65,7 @@ def show_receipt(receipt: Receipt, *, as_json: bool = False) -> None:
         }
         unhashed = {"hash": None} if dry_run else {}
         print_json_with_list(
-            fields,
+            fields | (more or {}),
             "entries",
             (tell(line, rules, voided=voided).as_json() | unhashed for line in lines),
         )

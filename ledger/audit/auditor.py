@@ -1,5 +1,6 @@
 """Checking entries one by one: the chain, each seal, seed and roll, and each order decided again."""
 
+from bisect import bisect_left, insort
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -14,15 +15,20 @@ from ledger.audit.checks import (
     is_hash,
 )
 from ledger.audit.comparing import is_part_of, is_record_of, is_written_as
+from ledger.audit.corrections import Adjustments, CorrectionCheck, Step, improper
 from ledger.audit.findings import Audit, Waiting
 from ledger.audit.warnings import WarningFinder
+from ledger.core import replay
 from ledger.core.act import Ahead, Command
 from ledger.core.common_orders import EndCampaign
+from ledger.core.corrections import CORRECT_VERB, REOPEN_VERB, EntriesCorrected, TurnReopened, WorkedOut
 from ledger.core.dice import SEED_BYTES, DiceCommitted, DiceRevealed
 from ledger.core.engine import OPEN_VERB, Game, blank_game, decide, decide_opening
-from ledger.core.entry import FORMAT, Entry, digest, read_entry
+from ledger.core.entry import CORRECTED_FORMAT, FORMAT, Entry, digest, read_entry
 from ledger.core.history import (
+    CORRECTED_MARK,
     MALFORMED,
+    VOIDS,
     apply_events,
     is_void,
     opening_of,
@@ -43,7 +49,7 @@ UNKNOWN_REVISION = N_(
     "It claims revision {revision} of the rules, which this program doesn't know: "
     "it is forged, or you must upgrade campaign-ledger."
 )
-_ONLY_FIRST = {CampaignOpened.TYPE, RulesRevised.TYPE, EntriesVoided.TYPE}
+_ONLY_FIRST = {CampaignOpened.TYPE, RulesRevised.TYPE, *VOIDS}
 _OF_SECRETS = {DiceRevealed.TYPE, SealOpened.TYPE, DiceCommitted.TYPE, SecretSealed.TYPE}
 
 
@@ -55,6 +61,9 @@ class Auditor:
     seals_given: set[str] = field(default_factory=set)
     voids_from: dict[int, bytes] = field(default_factory=dict)  # the packed state before each such entry
     to_be_voided: list[Entry] = field(default_factory=list)
+    struck: set[int] = field(default_factory=set)  # those of them that a void has reached already
+    correction: CorrectionCheck | None = None  # the one whose orders are still coming
+    adjustments: Adjustments = field(default_factory=Adjustments)
     # The entries that rolled and still count, each with its number of table dice.
     rolling_entries: list[tuple[int, int]] = field(default_factory=list)
     opening_entries: list[int] = field(default_factory=list)  # which no void crosses
@@ -82,7 +91,8 @@ class Auditor:
                 self.public_since.setdefault(hashed, n)
             if opened:
                 self.known.update(opened)
-                self.opening_entries.append(n)
+                if not line.startswith(CORRECTED_MARK):
+                    self.opening_entries.append(n)
                 if (
                     CampaignEnded.TYPE.encode() in line
                     and read_entry(line).events[-1] == CampaignEnded().stored()
@@ -90,6 +100,8 @@ class Auditor:
                     self.ending_entry = n
             if void := void_in(line):
                 self.voids_from[void.first] = b""
+                del self.opening_entries[bisect_left(self.opening_entries, void.first) :]
+            self.adjustments.look_ahead(line)
         except (Refusal, *MALFORMED):
             pass  # reported when its turn comes
 
@@ -99,6 +111,8 @@ class Auditor:
         check_one_reading(entry, line)
         if n == 1:
             self._check_opening(entry)
+        elif entry.format or self.correction:
+            self._check_corrected(entry, line)
         elif entry.turn != self.game.state.turn:
             raise Refusal(_("It gives the wrong turn."))
         elif is_void(entry):
@@ -117,8 +131,11 @@ class Auditor:
             if n == 1:
                 raise Refusal(_("It doesn't start a chain."))
             raise BrokenLink(n)
-        if entry.format != (FORMAT if n == 1 else None):
-            raise Refusal(_("The format is given on the first line, and only there."))
+        is_redone = entry.repeats or entry.corrects or entry.given_at or entry.swapped is not None
+        if entry.format not in ((FORMAT,) if n == 1 else (None, CORRECTED_FORMAT)) or (
+            is_redone and entry.format != CORRECTED_FORMAT
+        ):
+            raise Refusal(_("The format is given on the first line and by corrections, and only there."))
         datetime.fromisoformat(entry.at)
 
     def _check_opening(self, entry: Entry) -> None:
@@ -137,15 +154,33 @@ class Auditor:
         if not 1 <= revision <= self.game.rules.REVISION:
             raise Refusal(_(UNKNOWN_REVISION, revision=revision))
 
-    def _check_order(self, entry: Entry) -> None:
+    def _check_corrected(self, entry: Entry, line: bytes) -> None:
+        void = None if self.correction else void_in(line)
+        if entry.turn != self.game.state.turn - isinstance(void, TurnReopened):
+            raise Refusal(_("It gives the wrong turn."))
+        if self.correction:
+            self._check_order(entry, self.correction.step_for(entry))
+        elif entry.repeats or entry.corrects or entry.given_at or entry.swapped is not None:
+            raise Refusal(_("It claims to repeat or replace an entry, and no correction calls for it."))
+        elif isinstance(void, EntriesCorrected):
+            self._check_correction(entry, void)
+        elif isinstance(void, TurnReopened):
+            self._check_reopening(entry, void)
+        else:
+            raise Refusal(_("The format is given on the first line and by corrections, and only there."))
+        if self.correction:
+            self._check_dropped(self.correction)
+
+    def _check_order(self, entry: Entry, step: Step | None = None) -> None:
         game, state = self.game, self.game.state
+        self.adjustments.see(entry, state)
         if entry.n in self.voids_from:
             self.voids_from[entry.n] = pack(state)
         if self.to_be_voided or entry.n in self.voids_from:
             self.to_be_voided.append(entry)
         if state.ended:
             raise Refusal(_("It comes after the campaign's end."))
-        state.entry, state.now = entry.n, entry.at
+        state.entry, state.now = entry.n, entry.given_at or entry.at
         revision = state.revision
         if entry.events and entry.events[0].get("type") == RulesRevised.TYPE:
             revision = entry.events[0]["revision"]
@@ -155,12 +190,17 @@ class Auditor:
         command, standing_in = self._command(entry) if revision == game.rules.REVISION else (None, False)
         act = CheckedAct(state, command, entry, self.known)
         act.standing_in = standing_in
+        if command and type(command.order) is WorkedOut and not entry.repeats:
+            self.adjustments.check(game, command, self.struck)
 
         def decide_again() -> None:
             if command is None:
                 raise StillSealed
             try:
-                decide(game.rules, command, act)
+                if step:
+                    replay.decide_again(game.rules, act, step.original, step.dice, is_repeat=step.is_repeat)
+                else:
+                    decide(game.rules, command, act)
             except StillSealed:
                 # These have no honest way to depend on a secret that is still closed. In a finished
                 # campaign the fault lies with the later entry that should open it.
@@ -172,20 +212,18 @@ class Auditor:
             if act.order_is_sealed != as_sealed and (act.order_is_sealed or standing_in):
                 raise Refusal(_("Its order is not the one that was decided."))
 
-        self._judge(entry, act, revision, decide_again)
+        self._judge(entry, act, revision, decide_again, step)
 
     def _command(self, entry: Entry) -> tuple[Command | None, bool]:
         """The order as it was given or, while it is sealed, one that stands in for it; and which."""
         stored = entry.order
-        from_table = entry.rolls and entry.rolls[0]["source"] == "table"
-        dice = tuple(roll["value"] for roll in entry.rolls) if from_table else None
         if len(stored) == 1 and (seal := sealed_order_of(entry)):
             if seal not in self.known:
                 order = self._stand_in(entry)
-                return Command(entry.actor, order, False, dice, entry.absent) if order else None, True
+                return replay.given_as(entry, order, {}) if order else None, True
             stored = content_of(self.known[seal])["order"]
         order = self.game.rules.order(stored)
-        command = Command(entry.actor, order, stored.get("anyway") is True, dice, entry.absent)
+        command = replay.given_as(entry, order, stored)
         if not (
             is_written_as(stored, "verb", order.VERB, order) or is_part_of(stored, command.stored_order())
         ):
@@ -201,12 +239,19 @@ class Auditor:
                 return order
         return SealOnlyOrder() if all(kind.SEALED_ALONE for kind in kinds) else None
 
-    def _judge(self, entry: Entry, act: CheckedAct, revision: int, decide_again: Callable[[], None]) -> None:
+    def _judge(
+        self,
+        entry: Entry,
+        act: CheckedAct,
+        revision: int,
+        decide_again: Callable[[], None],
+        step: Step | None = None,
+    ) -> None:
         state = self.game.state
         dice = state.dice
         self._check_secrets(entry)
         if entry.n > 1:
-            check_counters(entry.rolls, dice)
+            check_counters(entry.rolls, dice, step and step.published_dice)
         decided = False
         if revision == self.game.rules.REVISION:
             try:
@@ -214,10 +259,16 @@ class Auditor:
                 decided = True
             except StillSealed:
                 pass
-        if decided and (len(act.events) != len(entry.events) or act.rolls != entry.rolls):
+        if decided and (
+            len(act.events) != len(entry.events)
+            or act.rolls != entry.rolls
+            or act.swapped != (entry.swapped or [])
+        ):
             raise Refusal(_("It records events or rolls that the rules don't give."))
         if not decided:
             self._take_on_trust(entry, act, revision)
+            for swap in (entry.swapped or [])[len(act.swapped) :]:
+                dice.swap(*swap)
             if entry.n > 1:
                 _check_nothing_withheld(state, entry, ends_turn=state.dice is not dice)
         has_seed = True
@@ -276,7 +327,7 @@ class Auditor:
         void, state = void_in(line), self.game.state
         assert void is not None
         check_void(state, void.first, void.because)
-        dice_seen = bool(self.rolling_entries) and self.rolling_entries[-1][0] >= void.first
+        dice_seen = self._has_rolled_since(void.first)
         due = EntriesVoided(first=void.first, last=state.entry, because=void.because, dice_seen=dice_seen)
         order = {"verb": VOID_VERB, "first": void.first, "because": void.because}
         if (
@@ -286,16 +337,73 @@ class Auditor:
             or not self.voids_from.get(void.first)
         ):
             raise Refusal(_("It is not a proper void."))
-        self.game.state = unpack(self.voids_from[void.first])
-        for cancelled in self.to_be_voided:
-            if cancelled.n >= void.first:
-                keep_traces(self.game.state, cancelled, self.known)
-                self.voids_from.pop(cancelled.n, None)  # no later void starts there
-        if self.to_be_voided[0].n == void.first:
-            self.to_be_voided.clear()
-        while self.rolling_entries and self.rolling_entries[-1][0] >= void.first:
-            self.audit.table_rolls -= self.rolling_entries.pop()[1]
+        self._rewind(void.first)
         self.count("verified")
+
+    def _check_correction(self, entry: Entry, corrected: EntriesCorrected) -> None:
+        before, first = self.game.state, corrected.first
+        check_void(before, first, corrected.because)
+        dice_seen = self._has_rolled_since(first)
+        due = corrected.model_copy(update={"last": before.entry, "dice_seen": dice_seen})
+        order = {"verb": CORRECT_VERB, "entry": first, "because": corrected.because}
+        if (
+            (entry.actor, entry.absent, entry.source, entry.order, len(entry.events), entry.rolls)
+            != (REFEREE, None, None, order, 1, [])
+            or not is_record_of(entry.events[0], due)
+            or not self.voids_from.get(first)
+        ):
+            raise improper()
+        struck = self._rewind(first)
+        dice = replay.struck_dice(struck, self.game.rules, before)
+        self.correction = CorrectionCheck(entry.n, corrected, struck, dice, self.known)
+        self.count("verified")
+
+    def _check_dropped(self, correction: CorrectionCheck) -> None:
+        """Until the secrets that a dropped order needs are open, its correction is pending."""
+        correction.check_dropped(self.game)
+        if correction.is_over:
+            self.correction = None
+            if seals := tuple(correction.waits_for):
+                self.audit.verified, self.audit.pending = self.audit.verified - 1, self.audit.pending + 1
+                insort(
+                    self.audit.waiting, Waiting(correction.n, None, seals), key=lambda waiting: waiting.entry
+                )
+                self.last_count = self.last_count if correction.has_orders else "pending"
+
+    def _check_reopening(self, entry: Entry, reopened: TurnReopened) -> None:
+        after = self.game.state
+        since = [each for each in self.to_be_voided if each.n > after.turn_began_in]
+        replay.check_reopen(after, since, reopened.because)
+        order = {"verb": REOPEN_VERB, "because": reopened.because}
+        is_plain = (entry.actor, entry.absent, entry.source, entry.order) == (REFEREE, None, None, order)
+        if not is_plain or reopened.first != after.turn_began_in or not self.voids_from.get(reopened.first):
+            raise improper()
+        self._check_secrets(entry)
+        self._rewind(reopened.first)
+        state = self.game.state
+        state.entry, state.now = entry.n, entry.at
+        replay.reopen(act := CheckedAct(state, None, entry, self.known), after, reopened.because)
+        if len(act.events) != len(entry.events) or entry.rolls:
+            raise improper()
+        self.count("verified")
+
+    def _has_rolled_since(self, first: int) -> bool:
+        return bool(self.rolling_entries) and self.rolling_entries[-1][0] >= first
+
+    def _rewind(self, first: int) -> list[Entry]:
+        """Go back to just before an entry, and return those that counted until now."""
+        self.game.state = unpack(self.voids_from[first])
+        cancelled = [each for each in self.to_be_voided if each.n >= first]
+        counting = [each for each in cancelled if each.n not in self.struck]
+        for each in cancelled:
+            keep_traces(self.game.state, each, self.known)
+            self.voids_from.pop(each.n, None)  # no later void starts there
+            self.struck.add(each.n)
+        if self.to_be_voided[0].n == first:
+            self.to_be_voided.clear()
+        while self._has_rolled_since(first):
+            self.audit.table_rolls -= self.rolling_entries.pop()[1]
+        return counting
 
 
 def _check_nothing_withheld(state: GameState, entry: Entry, *, ends_turn: bool) -> None:

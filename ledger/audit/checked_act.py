@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ledger.audit.comparing import is_part_of, is_record_of
 from ledger.core.act import Act, Ahead, Command
-from ledger.core.dice import DiceCommitted
+from ledger.core.dice import DiceCommitted, TurnDice
 from ledger.core.entry import Entry
 from ledger.core.history import Preimages
 from ledger.core.model import Event, Json, Order
@@ -41,7 +41,7 @@ class CheckedAct(Act):
         if self.can_read(digest):
             super().seal(topic, *events, owner=owner, with_order=with_order)
             return
-        self.emit(SecretSealed(seal=digest, owner=owner or self.actor, topic=topic, holds_order=with_order))
+        self.emit(self._sealed(digest, topic, owner, with_order))
         self.order_is_sealed |= with_order
         self.waits_for[digest] = self.state.seals.get(digest)
 
@@ -55,16 +55,16 @@ class CheckedAct(Act):
         return self.ahead() if closed else None
 
     def ahead(self) -> Ahead:
-        return Ahead(self._entry.events[len(self.events) :], self._entry.rolls[len(self.rolls) :])
+        rolls = self._entry.rolls[len(self.rolls) :]
+        if rolls and (self._dice.moved or self._entry.swapped):  # under the names that the rules give them
+            dice = TurnDice(moved=dict(self._dice.moved))
+            for swap in (self._entry.swapped or [])[len(self.swapped) :]:
+                dice.swap(*swap)
+            rolls = [roll | {"stream": dice.name_of(roll["stream"])} for roll in rolls]
+        return Ahead(self._entry.events[len(self.events) :], rolls)
 
     def can_read(self, seal: str) -> bool:
         return seal in self._known
-
-    def open(self, seals: Iterable[Seal]) -> None:
-        seals = list(seals)
-        if any(seal.preimage is None for seal in seals):
-            raise Refusal(_("It should open a seal, and doesn't open it as it was sealed."))
-        super().open(seals)
 
     def _next_published(self) -> Json:
         try:
@@ -88,7 +88,7 @@ class CheckedAct(Act):
             raise Refusal(_("It should reveal the turn's seed, and doesn't."))
         super()._reveal_seed()
 
-    def _commit_seed(self) -> None:
+    def commit_seed(self) -> None:
         commitment = self._next_published()["commitment"]
         self.emit(DiceCommitted(commitment=commitment))
         self.state.dice.seed = self._known.get(commitment)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ledger.core.dice import TurnDice, die_value
 from ledger.core.entry import Entry, Roll, digest
+from ledger.core.own_dice import OwnDice
 from ledger.errors import Refusal
 from ledger.i18n import _
 
@@ -43,14 +44,16 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> None:
         raise Refusal(_("It gives the same key twice, and so can be read in two ways."))
 
 
-def check_counters(rolls: list[Roll], dice: TurnDice) -> None:
+def check_counters(rolls: list[Roll], dice: TurnDice, own: OwnDice | None = None) -> None:
     counted: dict[str, int] = {}
     for roll in rolls:
         stream = roll["stream"]
-        n = counted.get(stream, dice.rolled.get(stream, 0))
+        n = rolled = counted.get(stream, dice.rolled.get(stream, 0))
+        if own:
+            n = own.place(stream, rolled) if own.stream_for(stream, dice) == stream else -1
         if roll["n"] != n or roll["luck"] != dice.pinned_luck.get(stream, dice.luck):
             raise Refusal(_("One of its rolls is out of sequence, or uses the wrong luck."))
-        counted[stream] = n + 1
+        counted[stream] = max(n + 1, rolled)
 
 
 def check_values(rolls: list[Roll], seed: bytes | None, *, table_allowed: bool) -> bool:

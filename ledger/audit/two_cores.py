@@ -46,10 +46,12 @@ def _middle(auditor: Auditor, total: int) -> int:
 def _check_later_part(auditor: Auditor, lines: Lines, middle: int) -> tuple[str, Audit, list[str]] | None:
     """Takes the earlier part on trust, since the first core is checking it, and says on which hash."""
     voided = voided_by(islice(lines(), middle)) if auditor.voids_from else set()
+    auditor.struck = set(voided)
     game = auditor.game = blank_game(opening_of(read_entry(next(lines()))))[0]
     remaining, sealed = lines(), SecretSealed.TYPE
     for line in islice(remaining, middle):
         entry = skim_entry(line)
+        auditor.adjustments.see(entry, game.state)
         advance(game, entry, line, auditor.known, voided=game.n + 1 in voided)
         auditor.watch.see(entry)
         for event in entry.events:

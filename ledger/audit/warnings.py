@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ledger.core.common_orders import LuckAdded
+from ledger.core.corrections import CorrectionAbandoned, EntriesCorrected, EntryAdjusted, TurnReopened
 from ledger.core.entry import Entry, read_entry
+from ledger.core.history import VOIDS
 from ledger.core.model import Json
-from ledger.core.state import CampaignOpened, EntriesVoided, RulesRevised
+from ledger.core.state import CampaignOpened, RulesRevised
 from ledger.core.void import as_voided
 from ledger.i18n import N_, _, ngettext
 from ledger.names import REFEREE
@@ -24,6 +26,17 @@ KINDS = {
         "and orders given again in another way can meet other dice."
     ),
     "void_of_luck": N_("A luck phrase was voided, which changes the dice that come after it."),
+    "corrected": N_("The referee corrected an entry, with a public reason."),
+    "corrected_after_dice": N_(
+        "A correction reached dice or a luck phrase that had been seen. Each order keeps its own dice, "
+        "but the referee knew what they would give."
+    ),
+    "correction_abandoned": N_(
+        "The referee tried a correction, which went no further after it had met new dice or a secret."
+    ),
+    "reopened": N_(
+        "The referee reopened a turn. What its end had shown stays public, and later dice have a new seed."
+    ),
     "table_dice": N_("Dice were rolled at the table, and are taken on trust."),
     "other_revision": N_(
         "Orders were decided under an older revision of the rules, and can't be decided again."
@@ -32,7 +45,12 @@ KINDS = {
     "adjustment": N_("The referee changed the game by hand, with a public reason."),
     "clock": N_("The time goes backwards: the referee's clock was changed."),
 }
-_STEERING = ("referee_luck", "void_after_dice", "void_of_luck")  # these bear on the turn's later dice
+_STEERING = (
+    "referee_luck",
+    "void_after_dice",
+    "void_of_luck",
+    "corrected_after_dice",
+)  # these bear on the turn's later dice
 _UNDONE_BY_A_VOID = ("table_dice", "other_revision", "attested", "adjustment")
 _TOLD_AS_VOIDED = ("referee_luck", "no_luck")  # a stream keeps the luck of its first roll, voided or not
 _BY_HAND = ("adjust", "reinforce")  # how the stored verbs of such orders begin
@@ -147,6 +165,11 @@ class WarningFinder:
                 kinds.add("table_dice")
             elif roll["luck"] not in self._stirred and entry.n > 1:  # nobody can speak before the opening
                 kinds.add("no_luck")
+        if entry.repeats:  # it has the warnings of its original
+            start = bisect_left(self.found, entry.repeats, key=lambda warning: warning.entry)
+            end = bisect_left(self.found, entry.repeats + 1, key=lambda warning: warning.entry)
+            kinds |= {"referee_luck"} & {warning.kind for warning in self.found[start:end]}
+            self.found[start:end] = [each for each in self.found[start:end] if not each.voided]
         if entry.actor == REFEREE and entry.order["verb"].startswith(_BY_HAND):
             kinds.add("adjustment")
         elif entry.order["verb"] == "settle":
@@ -160,19 +183,17 @@ class WarningFinder:
     def _of_event(self, entry: Entry, event: Json) -> Iterable[str]:
         kind = event["type"]
         if kind == LuckAdded.TYPE:
-            stirred = entry.actor != REFEREE or bool(self._phrases and self._phrases[-1][1])
+            is_the_referees = entry.actor == REFEREE or bool(entry.corrects)
+            stirred = not is_the_referees or bool(self._phrases and self._phrases[-1][1])
             self._phrases.append((entry.n, stirred))
             if stirred:
                 self._stirred.add(event["luck"])
-            if entry.actor == REFEREE:
+            if is_the_referees:
                 yield "referee_luck"
-        elif kind == EntriesVoided.TYPE:
-            self._void_from(event["first"])
-            if event["dice_seen"]:
-                yield "void_after_dice"
-            if self._phrases and self._phrases[-1][0] >= event["first"]:
-                self._phrases = [phrase for phrase in self._phrases if phrase[0] < event["first"]]
-                yield "void_of_luck"
+        elif kind in VOIDS:
+            yield from self._of_void(event)
+        elif kind in _NAMED:
+            yield _NAMED[kind]
         elif kind in (CampaignOpened.TYPE, RulesRevised.TYPE):
             if kind == CampaignOpened.TYPE:
                 self._revision = rule_set(event["rules"]).REVISION
@@ -180,6 +201,20 @@ class WarningFinder:
                 yield "other_revision"
         elif kind.endswith(".attested"):
             yield "attested"
+
+    def _of_void(self, void: Json) -> Iterable[str]:
+        self._void_from(void["first"])
+        reaches_luck = bool(self._phrases) and self._phrases[-1][0] >= void["first"]
+        self._phrases = [phrase for phrase in self._phrases if phrase[0] < void["first"]]
+        if void["type"] == TurnReopened.TYPE:
+            self._phrases, self._stirred = [], set()
+            yield "reopened"
+        elif void["type"] == EntriesCorrected.TYPE:
+            yield "corrected"
+            if void["dice_seen"] or reaches_luck:
+                yield "corrected_after_dice"
+        else:
+            yield from ["void_after_dice"] * void["dice_seen"] + ["void_of_luck"] * reaches_luck
 
     def _void_from(self, first: int) -> None:
         start = bisect_left(self.found, first, key=lambda warning: warning.entry)
@@ -190,7 +225,8 @@ class WarningFinder:
         ]
 
 
-_WATCHED = {LuckAdded.TYPE, EntriesVoided.TYPE, RulesRevised.TYPE}
+_NAMED = {EntryAdjusted.TYPE: "corrected", CorrectionAbandoned.TYPE: "correction_abandoned"}
+_WATCHED = {LuckAdded.TYPE, RulesRevised.TYPE, *VOIDS, *_NAMED}
 
 
 def _moment(at: str) -> float:

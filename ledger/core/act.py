@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from secrets import token_bytes
 from typing import Literal, NamedTuple, TypeVar
 
+from ledger.core.corrections import EntryAdjusted
 from ledger.core.dice import SEED_BYTES, DiceCommitted, DiceRevealed, die_value
-from ledger.core.entry import Roll, compact, digest
+from ledger.core.entry import Roll, Swap, compact, digest
 from ledger.core.model import Event, Json, Order
+from ledger.core.own_dice import OwnDice
 from ledger.core.seals import SALT_BYTES, Seal, SealOpened, SecretSealed
 from ledger.core.state import CampaignEnded, GameState, TurnStarted
 from ledger.errors import Refusal
@@ -24,6 +26,7 @@ class Command(NamedTuple):
     anyway: bool = False
     dice: tuple[int, ...] | None = None
     absent: str | None = None  # the player for whom the referee answers
+    adjusts: EntryAdjusted | None = None  # the older entry that it puts right
 
     def stored_order(self) -> Json:
         return {**self.order.stored(), "anyway": True} if self.anyway else self.order.stored()
@@ -58,6 +61,8 @@ class Act:
     """
 
     standing_in = False  # an audit is deciding `Order.stand_in`, in place of an order that is still sealed
+    own_dice: OwnDice | None = None  # if a correction decides it in the place of a struck entry
+    carries: str | None = None  # that entry's seal, if this is the same order
 
     def __init__(self, state: GameState, command: Command | None) -> None:
         self.state = state
@@ -67,6 +72,8 @@ class Act:
         self.events: list[Json] = []
         self.rolls: list[Roll] = []
         self.preimages: list[bytes] = []
+        self.swapped: list[Swap] = []
+        self._carriers: list[Seal] = []  # the seals that it opened and that carry another
         self.order_is_sealed = False
         self.met_secret = False
         self._table_dice = command.dice if command else None
@@ -78,8 +85,8 @@ class Act:
             event.apply(self.state)
 
     def roll(self, stream: str, sides: int) -> int:
+        stream, n = self._next_die(self._dice.moved.get(stream, stream))
         luck = self._dice.pinned_luck.get(stream, self._dice.luck)
-        n = self._dice.rolled.get(stream, 0)
         source: Literal["seed", "table"]
         if self._table_dice is None:
             value, source = self._seeded_value(stream, luck, n, sides), "seed"
@@ -103,10 +110,7 @@ class Act:
             self.order_is_sealed = True
         preimage = self._salted(content, events)
         self.preimages.append(preimage)
-        sealed = SecretSealed(
-            seal=digest(preimage), owner=owner or self.actor, topic=topic, holds_order=with_order
-        )
-        self.emit(sealed)
+        self.emit(sealed := self._sealed(digest(preimage), topic, owner, with_order))
         self.state.seals.get(sealed.seal).preimage = preimage
         for event in events:
             event.apply(self.state)
@@ -140,23 +144,20 @@ class Act:
 
     def open(self, seals: Iterable[Seal]) -> None:
         for seal in seals:
-            assert seal.preimage is not None
-            salt, content = seal.preimage[:SALT_BYTES], seal.preimage[SALT_BYTES:]
-            self.emit(
-                SealOpened(
-                    seal=seal.digest,
-                    entry=seal.entry,
-                    owner=seal.owner,
-                    salt=salt.hex(),
-                    content=content.decode(),
-                )
-            )
+            self._open(seal)
+
+    def open_originals(self) -> None:
+        """K8: once an order is decided, the struck seals that those it opened had carried over."""
+        while self._carriers:
+            carrier = self._carriers.pop(0)
+            if carrier.carries and carrier.carries in self.state.seals:
+                self._open(self.state.seals.get(carrier.carries), carrier.digest)
 
     def next_turn(self, started: TurnStarted | None = None) -> None:
         """Reveal the turn's seed and commit the next. A game may word its own kind of `TurnStarted`."""
         self._reveal_seed()
         self.emit(started or TurnStarted(turn=self.state.turn + 1))
-        self._commit_seed()
+        self.commit_seed()
 
     def end_campaign(self) -> None:
         self.open(self.state.seals.select())
@@ -164,7 +165,7 @@ class Act:
         self.emit(CampaignEnded())
 
     def commit_first_seed(self) -> None:
-        self._commit_seed()
+        self.commit_seed()
         self._dice = self.state.dice
 
     def check_table_dice_used(self) -> None:
@@ -177,6 +178,36 @@ class Act:
                     given=len(self._table_dice),
                 )
             )
+
+    def _next_die(self, stream: str) -> tuple[str, int]:
+        if self.own_dice is None:
+            return stream, self._dice.rolled.get(stream, 0)
+        if (own := self.own_dice.stream_for(stream, self._dice)) != stream:
+            self.swapped.append(self._dice.swap(stream, own))
+        return own, self.own_dice.place(own, self._dice.rolled.get(own, 0))
+
+    def _sealed(self, seal: str, topic: str, owner: str | None, with_order: bool) -> SecretSealed:
+        carries = self.carries if with_order else None
+        return SecretSealed(
+            seal=seal, owner=owner or self.actor, topic=topic, holds_order=with_order, carries=carries
+        )
+
+    def _open(self, seal: Seal, carried_by: str | None = None) -> None:
+        if seal.preimage is None:
+            raise Refusal(_("It should open a seal, and doesn't open it as it was sealed."))
+        salt, content = seal.preimage[:SALT_BYTES], seal.preimage[SALT_BYTES:]
+        self.emit(
+            SealOpened(
+                seal=seal.digest,
+                entry=seal.entry,
+                owner=seal.owner,
+                salt=salt.hex(),
+                content=content.decode(),
+                carried_by=carried_by,
+            )
+        )
+        if seal.carries:
+            self._carriers.append(seal)
 
     def _table_value(self, given: tuple[int, ...], sides: int) -> int:
         if self.out_of_table_dice:
@@ -211,7 +242,7 @@ class Act:
         assert self.state.dice.seed is not None
         self.emit(DiceRevealed(seed=self.state.dice.seed.hex()))
 
-    def _commit_seed(self) -> None:
+    def commit_seed(self) -> None:
         seed = token_bytes(SEED_BYTES)
         self.preimages.append(seed)
         self.emit(DiceCommitted(commitment=digest(seed)))
@@ -231,7 +262,7 @@ class DryAct(Act):
 
     _UNSHOWN = frozenset({DiceRevealed.TYPE, DiceCommitted.TYPE, SealOpened.TYPE})
 
-    def __init__(self, state: GameState, command: Command, seed: bytes | None = None) -> None:
+    def __init__(self, state: GameState, command: Command | None, seed: bytes | None = None) -> None:
         """Dry runs with the same `seed` roll the same dice."""
         super().__init__(state, command)
         self._seed = seed
@@ -243,6 +274,9 @@ class DryAct(Act):
         if closed := next((seal for seal in seals if seal.preimage is None), None):
             self._meet_secret_of(closed.owner)
         super().open(seals)
+
+    def open_originals(self) -> None:
+        """They change nothing, and a player may be unable to read them."""
 
     def _publish(self, event: Json) -> None:
         if event["type"] not in self._UNSHOWN:

@@ -4,7 +4,7 @@ import hmac
 from dataclasses import dataclass, field
 from typing import Any
 
-from ledger.core.entry import Roll, digest
+from ledger.core.entry import Roll, Swap, digest
 from ledger.core.model import Event
 from ledger.i18n import _
 
@@ -27,13 +27,26 @@ class TurnDice:
     luck: str = ""
     rolled: dict[str, int] = field(default_factory=dict)
     pinned_luck: dict[str, str] = field(default_factory=dict)  # outlives a void, unlike `rolled`
+    moved: dict[str, str] = field(
+        default_factory=dict
+    )  # by the rules' name for it, a stream that was swapped
+
+    def stream(self, name: str) -> str:
+        return self.moved.get(name, name)
+
+    def name_of(self, stream: str) -> str:
+        return next((name for name, its in self.moved.items() if its == stream), stream)
+
+    def swap(self, one: str, other: str) -> Swap:
+        self.moved |= {self.name_of(one): other, self.name_of(other): one}
+        return one, other
 
     def pin(self, roll: Roll) -> None:
         self.pinned_luck.setdefault(roll["stream"], roll["luck"])
 
     def count(self, roll: Roll) -> None:
         self.pin(roll)
-        self.rolled[roll["stream"]] = roll["n"] + 1
+        self.rolled[roll["stream"]] = max(roll["n"] + 1, self.rolled.get(roll["stream"], 0))
 
 
 class DiceCommitted(Event):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ledger.core import entry
 from ledger.core.act import Act, Command, DryAct
+from ledger.core.corrections import WorkedOut
 from ledger.core.entry import NO_HASH, digest, write_entry
 from ledger.core.model import Json, Model
 from ledger.core.ruleset import RuleSet
@@ -72,12 +73,23 @@ def decide(rules: RuleSet, command: Command, act: Act) -> None:
         act.emit(RulesRevised(revision=rules.REVISION))
     if command.absent:
         act.emit(PlayerAbsent(player=command.absent))
+    if command.adjusts:
+        if not 1 < command.adjusts.entry <= state.void_floor:
+            raise Refusal(
+                _("Only an entry that can no longer be struck is corrected by an adjustment."), "K9"
+            )
+        act.emit(command.adjusts)
     try:
-        rules.decide(command.order, state, act)
+        if type(command.order) is WorkedOut:
+            for stored in command.order.adjustments:
+                rules.decide(rules.order(stored), state, act)
+        else:
+            rules.decide(command.order, state, act)
     except Refusal as refusal:
         refusal.rule = refusal.rule or command.order.RULE
         raise
     act.check_table_dice_used()
+    act.open_originals()
 
 
 def blank_game(opened: CampaignOpened) -> tuple[Game, Model]:

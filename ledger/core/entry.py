@@ -1,4 +1,4 @@
-"""Public format 1: one line of JSON per entry, chained by SHA-256."""
+"""The public format: one line of JSON per entry, chained by SHA-256."""
 
 import json
 from datetime import UTC, datetime
@@ -14,6 +14,7 @@ from ledger.errors import Damaged
 from ledger.i18n import _
 
 FORMAT = 1
+CORRECTED_FORMAT = 2  # given by each line that a correction writes
 NO_HASH = "0" * 64
 
 compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
@@ -37,6 +38,9 @@ class Roll(TypedDict):
     source: Literal["seed", "table"]
 
 
+Swap = tuple[str, str]  # two streams, each of which takes the other's place
+
+
 class Entry(Model):
     """A published line, read. Its order and events stay plain until a rule set reads them."""
 
@@ -51,6 +55,10 @@ class Entry(Model):
     absent: str | None = Field(None, alias="for")
     order: Json
     source: str | None = None
+    repeats: int | None = None
+    corrects: int | None = None
+    given_at: str | None = None  # with either of those, when the order first came
+    swapped: list[Swap] | None = None
     rolls: list[Roll]
     events: list[Json]
 
@@ -73,11 +81,11 @@ def read_entry(line: bytes) -> Entry:
     return entry
 
 
-_USUAL_FIELDS = Entry.model_fields.keys() - {"format", "absent"}
+_USUAL_FIELDS = Entry.model_fields.keys() - {"format", "absent", "swapped"}
 
 
 class _Skimmed:
-    format = absent = source = None
+    format = absent = source = repeats = corrects = given_at = swapped = None
 
 
 def skim_entry(line: bytes) -> Entry:
@@ -116,6 +124,10 @@ def write_entry(
     return compact({key: value for key, value in fields.items() if value is not None}).encode()
 
 
+def line_of(entry: Entry) -> bytes:
+    return compact(entry.model_dump(mode="json", by_alias=True, exclude_none=True)).encode()
+
+
 def _claimed_format(line: bytes) -> object:
     try:
         return json.loads(line).get("format")
@@ -124,7 +136,7 @@ def _claimed_format(line: bytes) -> object:
 
 
 def _check_format(claimed: object) -> None:
-    if isinstance(claimed, int) and claimed > FORMAT:
+    if isinstance(claimed, int) and claimed > CORRECTED_FORMAT:
         raise Damaged(
             _(
                 "This ledger is in format {format}, from a newer version: upgrade campaign-ledger.",

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
+from ledger.core.corrections import EntriesCorrected, TurnReopened
 from ledger.core.dice import DiceCommitted, DiceRevealed
 from ledger.core.engine import Game, blank_game
-from ledger.core.entry import Entry, Record, digest, read_entry
+from ledger.core.entry import CORRECTED_FORMAT, Entry, Record, digest, read_entry, skim_entry
 from ledger.core.model import Event, Json
 from ledger.core.private import read_private
 from ledger.core.seals import SealOpened, SecretSealed, content_of
@@ -27,18 +28,19 @@ MALFORMED = (
     StopIteration,
 )
 
-_VOIDED = EntriesVoided.TYPE
-VOID_MARK = f'"{_VOIDED}"'.encode()
+VOIDS = {kind.TYPE: kind for kind in (EntriesVoided, EntriesCorrected, TurnReopened)}
+VOID_MARK = b'"entries.'  # how each of those types begins
+CORRECTED_MARK = f'{{"format":{CORRECTED_FORMAT},'.encode()
 _OPENING_MARKS = (f'"{SealOpened.TYPE}"'.encode(), f'"{DiceRevealed.TYPE}"'.encode())
 
 
 def void_in(line: bytes) -> EntriesVoided | None:
+    """A correction and a reopening are voids too."""
     if VOID_MARK not in line:
         return None
     events = read_entry(line).events
-    if not events or events[0].get("type") != EntriesVoided.TYPE:
-        return None
-    return EntriesVoided.model_validate(_fields(events[0]))
+    kind = VOIDS.get(events[0].get("type", "")) if events else None
+    return kind.model_validate(_fields(events[0])) if kind else None
 
 
 def voided_by(lines: Iterable[bytes]) -> set[int]:
@@ -51,6 +53,32 @@ def voided_by(lines: Iterable[bytes]) -> set[int]:
             voids.add(n)
             voided.update(range(max(void.first, 1), n))
     return voided - voids
+
+
+class Successors:
+    """What stands for the entries that corrections struck, among some lines."""
+
+    def __init__(self, lines: Iterable[bytes]) -> None:
+        self._repeated_by: dict[int, int] = {}
+        self._replaced_by: dict[int, list[int]] = {}
+        for entry in (skim_entry(line) for line in lines if line.startswith(CORRECTED_MARK)):
+            if entry.repeats:
+                self._repeated_by[entry.repeats] = entry.n
+            elif entry.corrects:
+                self._replaced_by.setdefault(entry.corrects, []).append(entry.n)
+
+    def newest(self, n: int) -> int:
+        """The last entry to repeat it, or else itself."""
+        while n in self._repeated_by:
+            n = self._repeated_by[n]
+        return n
+
+    def of(self, numbers: Iterable[int]) -> list[int]:
+        """The newest of each. One that was replaced stays, before those that replace it."""
+        found = []
+        for n in map(self.newest, numbers):
+            found += [n, *self.of(self._replaced_by.get(n, ()))]
+        return found
 
 
 def openings_in(line: bytes) -> dict[str, bytes]:
@@ -115,17 +143,23 @@ def advance(
         raise Damaged(_("It doesn't follow from the entry before it."))
     if voided:
         keep_traces(game.state, entry, known)
-    elif not is_void(entry):
-        game.state.entry, game.state.now = entry.n, entry.at
-        dice = game.state.dice
-        apply_events(game, entry.events, known, watch)
-        for roll in entry.rolls:
-            (dice if entry.n > 1 else game.state.dice).count(roll)
+    elif not is_void(entry) or entry.events[0]["type"] == TurnReopened.TYPE:
+        apply_entry(game, entry, known, watch)
     game.n, game.head = entry.n, digest(line)
 
 
+def apply_entry(game: Game, entry: Entry, known: Preimages, watch: Watcher | None = None) -> None:
+    game.state.entry, game.state.now = entry.n, entry.given_at or entry.at
+    dice = game.state.dice
+    apply_events(game, entry.events, known, watch)
+    for roll in entry.rolls:
+        (dice if entry.n > 1 else game.state.dice).count(roll)
+    for swap in entry.swapped or ():
+        dice.swap(*swap)
+
+
 def is_void(entry: Entry) -> bool:
-    return bool(entry.events) and entry.events[0].get("type") == _VOIDED
+    return bool(entry.events) and entry.events[0].get("type") in VOIDS
 
 
 def apply_events(game: Game, events: Iterable[Json], known: Preimages, watch: Watcher | None = None) -> None:

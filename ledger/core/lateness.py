@@ -17,7 +17,7 @@ def is_own_order(entry: Entry) -> bool:
 def is_late(state: GameState, entry: Entry) -> bool:
     """`state` is from just before the entry."""
     due_at = state.due_at if state.deadline and not state.paused_at and is_own_order(entry) else None
-    return due_at is not None and datetime.fromisoformat(entry.at) > due_at
+    return due_at is not None and datetime.fromisoformat(entry.given_at or entry.at) > due_at
 
 
 def is_shut_out(order: type[Order], state: GameState) -> bool:

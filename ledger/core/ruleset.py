@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from ledger.core import aliases, common_orders, deadlines, dice, rolls, seals, vacancy
+from ledger.core import aliases, common_orders, corrections, deadlines, dice, rolls, seals, vacancy
 from ledger.core import state as lifecycle
 from ledger.core.act import Act
 from ledger.core.later import CancelLater, Later
@@ -20,7 +20,7 @@ from ledger.i18n import _
 from ledger.inputs.starters import StarterOptions, check_takes_only
 
 _Declared = TypeVar("_Declared", Event, Order)
-_KERNEL_TOPICS = (lifecycle, dice, seals, common_orders, deadlines, rolls, aliases, vacancy)
+_KERNEL_TOPICS = (lifecycle, dice, seals, common_orders, deadlines, rolls, aliases, vacancy, corrections)
 
 
 class Closing(NamedTuple):
@@ -120,13 +120,27 @@ class RuleSet:
     def recall(self, known: Any, whole: Any, actor: str) -> None:
         """Copy into a player's state what they know, where their own seals aren't enough to work it out."""
 
+    def streams(self, state: Any) -> dict[str, str]:
+        """By cell, the stream of each open battle's dice. A correction leaves it that one."""
+        return {}
+
+    def difference(self, was: Any, should_be: Any, now: Any, because: str) -> list[Order] | None:
+        """K9: the referee's orders that make up, `now`, for the gap between two past states, if any can."""
+        return None
+
     def house_rules(self, state: Any) -> Json:
         """The house rules in force, by name."""
         return {}
 
     @cached_property
     def orders(self) -> dict[str, type[Order]]:
-        return self._declared(Order, "VERB")
+        declared = self._declared(Order, "VERB")
+        return {verb: order for verb, order in declared.items() if verb not in corrections.UNWRITTEN}
+
+    @cached_property
+    def stored_orders(self) -> dict[str, type[Order]]:
+        """With those that nobody writes."""
+        return self.orders | corrections.UNWRITTEN
 
     @cached_property
     def events(self) -> dict[str, type[Event]]:
@@ -153,7 +167,7 @@ class RuleSet:
         fields = dict(stored)
         fields.pop("anyway", None)
         try:
-            order: Order = reader_of(self.orders[fields.pop("verb")])(fields)
+            order: Order = reader_of(self.stored_orders[fields.pop("verb")])(fields)
         except (KeyError, TypeError, ValidationError):
             raise Damaged(
                 _(

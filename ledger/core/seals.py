@@ -25,6 +25,7 @@ class Seal:
     owner: str
     topic: str
     preimage: bytes | None = field(default=None, repr=False)  # salt and content; None if not known
+    carries: str | None = None  # the struck seal whose order it holds again, and which opens with it
 
 
 @dataclass
@@ -35,6 +36,9 @@ class Seals:
 
     def add(self, seal: Seal) -> None:
         self._piles.setdefault((seal.topic, seal.owner), {})[seal.digest] = seal
+
+    def __contains__(self, digest: str) -> bool:
+        return any(digest in pile for pile in self._piles.values())
 
     def get(self, digest: str) -> Seal:
         return next(pile[digest] for pile in self._piles.values() if digest in pile)
@@ -73,9 +77,10 @@ class SecretSealed(Event):
     owner: str
     topic: str
     holds_order: bool
+    carries: str | None = None
 
     def apply(self, state: Any) -> None:
-        state.seals.add(Seal(self.seal, state.entry, self.owner, self.topic))
+        state.seals.add(Seal(self.seal, state.entry, self.owner, self.topic, carries=self.carries))
 
     def tell(self) -> str:
         if self.holds_order:
@@ -90,6 +95,7 @@ class SealOpened(Event):
     owner: str
     salt: str
     content: str
+    carried_by: str | None = None  # the seal that it opens with. That one tells what both hold
 
     @property
     def preimage(self) -> bytes:

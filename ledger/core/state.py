@@ -61,11 +61,12 @@ class GameState:
     paused_at: str | None = None
     pauses: list[tuple[str, str]] = field(default_factory=list)  # those that ended in this turn
     late_since: dict[str, int] = field(default_factory=dict)  # each player's first answer after the deadline
-    now: str = field(default="", compare=False)  # when `entry` was written. Only the clock's orders read it
+    now: str = field(default="", compare=False)  # when its order was given. Only the clock's orders read it
     turn_began_in: int = 1  # an entry; once the campaign is over, the one that ended it
     entry: int = 0  # the newest entry that counts; while one is decided or applied, that one
     void_floor: int = 1  # no void reaches this entry or an older one
     vacant: list[str] = field(default_factory=list)  # K14: the seats that wait for a successor
+    adjusted: dict[int, int] = field(default_factory=dict)  # K9: by older entry, the last to put it right
     dice: TurnDice = field(default_factory=TurnDice)
     seals: Seals = field(default_factory=Seals)
     aliases: dict[str, str] = field(default_factory=dict)  # each player's other names, and whose they are

@@ -30,7 +30,7 @@ def check_void(state: GameState, first: int, because: str) -> None:
         raise Refusal(
             _(
                 "A void can't cross entry {n}, which revealed a seed or opened a seal. "
-                "Put older mistakes right with the referee's “adjust”.",
+                "An older entry can still be corrected, by an adjustment.",
                 n=state.void_floor,
             )
         )
@@ -42,4 +42,7 @@ def keep_traces(state: GameState, entry: Entry, known: Mapping[str, bytes]) -> N
         state.dice.pin(roll)
     for event in entry.events:
         if event["type"] == SecretSealed.TYPE:
-            state.seals.add(Seal(event["seal"], entry.n, event["owner"], VOIDED, known.get(event["seal"])))
+            seal = event["seal"]
+            state.seals.add(
+                Seal(seal, entry.n, event["owner"], VOIDED, known.get(seal), event.get("carries"))
+            )

@@ -1,18 +1,20 @@
 """What every door hands to the ledger, and what it gets back."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ledger.core.act import Command, DryAct
 from ledger.core.engine import Game
-from ledger.core.entry import Record, compact, digest
+from ledger.core.entry import Entry, Record, compact, digest
+from ledger.core.history import sealed_order_of
 from ledger.core.model import Json
 from ledger.core.private import Spans
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited, GameState
-from ledger.errors import Refusal
+from ledger.errors import NeedsAnyway, Refusal
+from ledger.i18n import _, ngettext
 from ledger.language.cautions import Caution
 
 Progress = Callable[[range], Iterable[int]]
@@ -79,6 +81,46 @@ class Message:
         return self.post and digest(compact(self.post.split()).encode(errors="replace"))
 
 
+@dataclass(frozen=True)
+class Correction:
+    """What the referee puts right (K7 to K10)."""
+
+    because: str
+    # By entry, the orders that take its place: none strikes it. With no entry, the last turn is reopened.
+    changes: Mapping[int, Sequence[str | Command]] = field(default_factory=dict)
+    drop: bool = False  # later orders that are now refused may be left out
+    dry_run: bool = False
+    seen: Seen | None = None  # the moment of its preview, which must still be the newest
+
+
+class Fallen(NamedTuple):
+    """A later order that a correction leaves no place for."""
+
+    entry: Entry
+    reason: str
+
+    @classmethod
+    def of(cls, entry: Entry, refusal: Refusal) -> "Fallen":
+        if sealed_order_of(entry):
+            return cls(entry, _("The reason would give its secret away."))
+        return cls(entry, refusal.warning if isinstance(refusal, NeedsAnyway) else str(refusal))
+
+
+class WouldDrop(Refusal):
+    """Only with `Correction.drop` are these orders left out."""
+
+    def __init__(self, fallen: Sequence[Fallen]) -> None:
+        self.fallen = list(fallen)
+        super().__init__(
+            ngettext(
+                "{count} later order would be dropped, so nothing is corrected yet.",
+                "{count} later orders would be dropped, so nothing is corrected yet.",
+                len(fallen),
+            ),
+            "K8",
+        )
+
+
 class ReadyOrder(NamedTuple):
     """Stands where a parsed line would."""
 
@@ -122,6 +164,8 @@ class Outcome:
     )  # of a dry run: each order, as far as it went
     awaited: list[Awaited] = field(default_factory=list)  # after a dry run
     warnings: list[Caution] = field(default_factory=list)
+    fallen: list[Fallen] = field(default_factory=list)  # the later orders that a correction drops
+    exposed: str | None = None  # the secrets that a reopening can't take back
     left: list[str] = field(default_factory=list)  # the receipt of each order for a later turn
     given: list[Record] = field(default_factory=list, repr=False)  # left orders, as it began their turn
 

@@ -9,16 +9,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
+from itertools import product
 from typing import NamedTuple
 
 from ledger.core.act import Command
 from ledger.core.deadlines import Deadline
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, Record, compact, read_entry
-from ledger.core.history import is_void, sealed_order_of, voided_by
+from ledger.core.history import Successors, is_void, voided_by
+from ledger.core.later import ForLater
 from ledger.core.model import Json, Order
 from ledger.core.private import Keys, Spans, numbers_in, read_private
-from ledger.core.seals import content_of
+from ledger.core.replay import command_of
 from ledger.core.state import GameState
 from ledger.errors import MOST_LISTED, Refusal, Repeated
 from ledger.i18n import _
@@ -98,7 +100,14 @@ class TurnSoFar:
         self.store, self.game, self.message = store, game, message
         self._authors = {_actor(author, game.state) for author in set(authors)}
         self._records = list(store.records(game.state.turn_began_in - 1, game.n))
-        self._voided = voided_by(record.line for record in self._records)
+        lines = [record.line for record in self._records]
+        self._successors, self._voided = Successors(lines), voided_by(lines)
+        self._adjusted = {  # K9: by entry, the orders that an adjustment has made up for
+            n: order["to"]
+            for n, by in game.state.adjusted.items()
+            if n >= self._records[0].n and "to" in (order := self.entry(by).order)
+        }
+        self._voided.update(n for n, orders in self._adjusted.items() if not orders)
 
     @cached_property
     def of_token(self) -> list[Keys]:
@@ -108,7 +117,7 @@ class TurnSoFar:
         # The whole turn too, since a page may have been renewed, or a backup restored.
         shown_at, first = self.message.seen.n if self.message.seen else 0, self._records[0].n
         earlier = self.store.records(shown_at, first - 1) if shown_at < first - 1 else ()
-        found = _keys_in([each for each in (*earlier, *self._records) if each.private])
+        found = self._keys_in([each for each in (*earlier, *self._records) if each.private])
         return [keys for keys in found if keys.token == token]
 
     def beginning_of(self, fingerprints: list[str]) -> Keys | None:
@@ -119,7 +128,8 @@ class TurnSoFar:
         return max(found, key=lambda keys: keys.orders, default=None)
 
     def all_count(self, keys: Keys) -> bool:
-        return self._voided.isdisjoint(numbers_in(keys.entries))
+        numbers = numbers_in(keys.entries)
+        return self._voided.isdisjoint(numbers) and self._adjusted.keys().isdisjoint(numbers)
 
     def earlier_version(self, same_orders: Keys | None = None) -> Version | None:
         message, words = self.message, self.message.post_digest
@@ -145,7 +155,7 @@ class TurnSoFar:
         """The first entry of the same words, in whatever turn."""
         if not (words := self.message.post_digest):
             return None
-        found = _keys_in(list(self.store.records_with(words.encode(), self.game.n)))
+        found = self._keys_in(list(self.store.records_with(words.encode(), self.game.n)))
         return next(
             (keys.entries[0][0] for keys in found if self._is_own(keys) and self.all_count(keys)), None
         )
@@ -171,11 +181,9 @@ class TurnSoFar:
 
     def command(self, entry: Entry) -> Command:
         """As it was given, even if it is sealed."""
-        order = entry.order
-        if len(order) == 1 and (seal := sealed_order_of(entry)):
-            order = content_of(read_private(self._record(entry.n).private).preimages[seal])["order"]
-        dice = tuple(roll["value"] for roll in entry.rolls if roll["source"] == "table")
-        return Command(entry.actor, self.game.rules.order(order), dice=dice or None, absent=entry.absent)
+        if len(right := self._adjusted.get(entry.n, ())) == 1:
+            entry = entry.model_copy(update={"order": right[0]})
+        return command_of(entry, self.game.rules, read_private(self._record(entry.n).private).preimages)
 
     def told(self, entry: Entry) -> str:
         """A sealed order is shown to its author alone."""
@@ -188,13 +196,22 @@ class TurnSoFar:
         left = LeftOrders(self.store).entries_in(self.game.state.turn)
         later = (read_entry(each.line).order["verb"] for each in self._records[1:] if each.n not in left)
         is_new = all(verb == Deadline.VERB for verb in later)
-        return _keys_in(self._records if is_new else self._records[1:])
+        return self._keys_in(self._records if is_new else self._records[1:])
 
     @cached_property
     def _at_address(self) -> list[int]:
         """The entries that the message's authors gave from its address."""
         source = self.message.terms.source
         return [entry.n for entry in self.orders() if entry.source == source] if source else []
+
+    def _keys_in(self, records: Sequence[Record]) -> list[Keys]:
+        """Each with the entries that stand for its own, since corrections."""
+        found = (read_private(record.private).keys for record in reversed(records) if record.private)
+        return [
+            keys._replace(entries=spans_of(self._successors.of(numbers_in(keys.entries))))
+            for keys in found
+            if keys
+        ]
 
     def _is_own(self, keys: Keys) -> bool:
         entry = self.entry(keys.entries[0][0])
@@ -235,7 +252,7 @@ def _what_is_new(past: TurnSoFar, version: Version, lines: Sequence[Line]) -> li
     added = [position for position in range(len(lines)) if position not in pairs]
     kept = {entry.n for entry in pairs.values()}
     if removed := [entry for entry in taken if entry.n not in kept]:
-        raise _edited(past, removed, _lines_told(lines, added, state))
+        raise _edited(past, removed, lines, added)
     if version.is_outlived and not added:
         raise Repeated(_asking_again(), old=list(map(past.told, taken)), new=[], is_edit=False)
     return added
@@ -260,19 +277,41 @@ def _set_repeats_aside(past: TurnSoFar, plan: Plan, lines: Sequence[Line]) -> No
     if changed := [
         entry for entry in past.sent_with(pairs.values()) if past.command(entry).order.VERB in verbs
     ]:
-        raise _edited(past, changed, new)
+        raise _edited(past, changed, lines, rest)
     if not past.message.terms.added:
         raise Repeated(_asking_again(), old=list(map(past.told, pairs.values())), new=new, is_edit=False)
     plan.to_take, plan.already = rest, spans_of(sorted(known | {entry.n for entry in pairs.values()}))
 
 
-def _edited(past: TurnSoFar, changed: list[Entry], new: list[str]) -> Repeated:
+def check_none_removed(store: Store, game: Game, message: Message) -> None:
+    """Of a post that holds no order: it may be an edit that has lost them all."""
+    past = TurnSoFar(store, game, message, filter(None, [message.author]))
+    if version := past.earlier_version():
+        _what_is_new(past, version, [])
+
+
+def _edited(past: TurnSoFar, changed: list[Entry], lines: Sequence[Line], new: Sequence[int]) -> Repeated:
+    """Each entry is replaced by a new order of the same verb, or else by any that is left."""
+    state = past.game.state
     reason = _(
-        "This was already recorded, with other orders. An edit can't change or remove an order that is "
-        "recorded, so nothing is recorded: the referee must first void entry {n} and those after it.",
-        n=changed[0].n,
+        "This was already recorded, with other orders. Only the referee can change or remove an order "
+        "that is recorded, by a correction, so nothing is recorded yet."
     )
-    return Repeated(reason, old=list(map(past.told, changed)), new=new, is_edit=True)
+    edit = Repeated(
+        reason, old=list(map(past.told, changed)), new=_lines_told(lines, new, state), is_edit=True
+    )
+    left = [command for position in new if (command := _bound(lines[position], state))]
+    left = [command for command in left if not isinstance(command.order, ForLater)]
+    edit.changes = {entry.n: [] for entry in changed}
+    for is_strict, entry in product((True, False), changed):
+        was = past.command(entry)
+        for command in () if edit.changes[entry.n] else left:
+            is_same_player = (command.absent or command.actor) == (was.absent or was.actor)
+            if is_same_player and (command.order.VERB == was.order.VERB or not is_strict):
+                edit.changes[entry.n] = [left.pop(left.index(command))]
+                break
+    edit.adds_orders = len(new) > sum(map(len, edit.changes.values()))
+    return edit
 
 
 def _asking_again() -> str:
@@ -326,11 +365,6 @@ def _begins(keys: Keys, fingerprints: list[str]) -> bool:
     """Whether they stand for these very orders, or for a beginning of them that was cut short."""
     is_as_long = keys.orders == len(fingerprints) or not keys.whole
     return is_as_long and fingerprints[keys.orders - 1 : keys.orders] == [keys.fingerprint]
-
-
-def _keys_in(records: Sequence[Record]) -> list[Keys]:
-    found = (read_private(record.private).keys for record in reversed(records) if record.private)
-    return [keys for keys in found if keys]
 
 
 def _actor(typed: str, state: GameState) -> str:

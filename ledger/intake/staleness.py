@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger.core.act import Command
 from ledger.core.engine import Game
 from ledger.core.entry import digest, read_entry
-from ledger.core.history import voided_by
+from ledger.core.history import Successors, voided_by
 from ledger.core.model import Json
 from ledger.core.state import GameState
 from ledger.core.trial import try_orders
@@ -31,9 +31,13 @@ def check_fresh(store: Store, game: Game, message: Message, lines: Sequence[Line
     if message.needs_same == "meaning":
         _check_same_meaning(store, game, seen, message.author or "", lines)
     elif message.needs_same == "head":
-        raise Stale(_("The campaign has moved on since this was shown. Nothing was recorded: look again."))
+        raise moved_on()
     elif seen.turn != game.state.turn:
         raise _from_another_turn(seen, game)
+
+
+def moved_on() -> Stale:
+    return Stale(_("The campaign has moved on since this was shown. Nothing was recorded: look again."))
 
 
 def _from_another_turn(seen: Seen, game: Game) -> Stale:
@@ -70,7 +74,8 @@ def _check_same_meaning(store: Store, game: Game, seen: Seen, author: str, lines
 def _orders_since(store: Store, seen: Seen, author: str, game: Game) -> list[Json]:
     lines = [record.line for record in store.records(seen.n, game.n)]
     voided = voided_by(lines)
-    entries = (entry for entry in map(read_entry, lines) if entry.n not in voided)
+    shown = set(map(Successors(lines).newest, (n for n in voided if n <= seen.n)))  # and only repeated since
+    entries = (entry for entry in map(read_entry, lines) if entry.n not in voided and entry.n not in shown)
     return [entry.order for entry in entries if (entry.absent or entry.actor) == author]
 
 

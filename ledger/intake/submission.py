@@ -15,7 +15,7 @@ from ledger.i18n.terminal import terminal_or_page
 from ledger.intake import signatures
 from ledger.intake.left_orders import LeftOrders
 from ledger.intake.message import Message, Outcome, Progress, ReadyOrder, Terms
-from ledger.intake.repeats import Line, Plan, plan_for, spans_of
+from ledger.intake.repeats import Line, Plan, check_none_removed, plan_for, spans_of
 from ledger.intake.staleness import check_fresh
 from ledger.intake.timeliness import admitted, consequences
 from ledger.language.cautions import Caution
@@ -31,6 +31,8 @@ LUCK_CHARACTERS = 200
 
 def decide_message(store: Store, game: Game, message: Message, progress: Progress) -> Outcome:
     """The caller stores the records, and drops the game."""
+    if message.orders == "":
+        check_none_removed(store, game, message)
     lines, warnings = _lines_of(message, game)
     if message.for_turn:
         lines = [_for_turn(line, message.for_turn) for line in lines]

@@ -47,7 +47,7 @@ def events_told(
             if event.owner == actor or event.seal in shared:
                 yield from rules.tell_sealed(preimages[event.seal])
         elif type(event) is SealOpened:
-            held = rules.tell_sealed(event.preimage)
+            held = [] if event.carried_by else rules.tell_sealed(event.preimage)
             yield from (event.tell(), *(map(as_voided, held) if event.entry in voided else held))
         else:
             yield (

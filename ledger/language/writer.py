@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from ledger.core.act import Command
+from ledger.core.corrections import CORRECT_VERB, REOPEN_VERB, WorkedOut
 from ledger.core.engine import OPEN_VERB
 from ledger.core.entry import Entry
 from ledger.core.history import Preimages, sealed_order_of
@@ -46,6 +47,13 @@ def _entry_order(entry: Entry, rules: RuleSet, opened: Preimages | None, write: 
         return _("open the campaign")
     if stored["verb"] == VOID_VERB:
         return _("void from entry {n}", n=stored["first"])
+    if stored["verb"] == REOPEN_VERB:
+        return _("reopen turn {turn}", turn=entry.turn)
+    if stored["verb"] == WorkedOut.VERB and stored["to"]:
+        right = _("; ").join(_order_text(rules.order(each), "anyway" in each, write) for each in stored["to"])
+        return _("correct entry {n} to: {orders}", n=stored["entry"], orders=right)
+    if stored["verb"] in (CORRECT_VERB, WorkedOut.VERB):
+        return _("correct entry {n}", n=stored["entry"])
     if len(stored) == 1 and (seal := sealed_order_of(entry)):
         if not opened or seal not in opened:
             return _("(sealed order)")

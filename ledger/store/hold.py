@@ -11,7 +11,7 @@ _SETTING = "clock waits"
 class Hold(Enum):
     RESTORED = N_("This campaign was restored from a backup: its clock and its news wait to be started.")
     MISSED = N_("The deadline has passed and the desk was not running: the clock waits to be started.")
-    VOIDED = N_("After this void the clock would close the turn early, so it waits to be started.")
+    VOIDED = N_("After this change the clock would close the turn early, so it waits to be started.")
 
     def __str__(self) -> str:
         return _(self.value)

@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 
 from pydantic_core import to_json
 
+from ledger.core.corrections import EntryAdjusted
 from ledger.core.entry import Entry
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import PlayerAbsent
@@ -15,7 +16,7 @@ from projections.story import summary
 ENTRY_COLUMNS = {"entries": "n", "events": "entry", "rolls": "entry", "lines": "n"}  # by table
 TABLE_NAMES = tuple(ENTRY_COLUMNS)
 
-_ABSENT = PlayerAbsent.TYPE
+_ABSENT, _ADJUSTED = PlayerAbsent.TYPE, EntryAdjusted.TYPE
 _MOST_REMEMBERED = 20_000
 
 
@@ -31,6 +32,7 @@ class EntryRows:
     ) -> list[str]:
         """Returns its events' summaries. `told` gives them, if they are known already."""
         n, turn, absent, voided = entry.n, entry.turn, None, int(entry.n in self._voided)
+        corrects = entry.corrects
         waiting, words, rules = self._waiting, self._words, self._rules
         if len(words) > _MOST_REMEMBERED:
             words.clear()
@@ -45,8 +47,11 @@ class EntryRows:
             )
             if kind == _ABSENT:
                 absent = stored["player"]
+            elif kind == _ADJUSTED:
+                corrects = stored["entry"]
         order = entry.actor, entry.order["verb"], self._text(entry)
-        waiting["entries"].append((n, turn, *order, head, entry.source, voided, absent, entry.at, int(late)))
+        marks = voided, absent, entry.at, int(late), entry.repeats, corrects
+        waiting["entries"].append((n, turn, *order, head, entry.source, *marks))
         waiting["lines"].append((n, line.decode()))
         for roll in entry.rolls:
             die = roll["stream"], roll["n"], roll["sides"], roll["value"], roll["source"], roll["luck"]
@@ -54,7 +59,9 @@ class EntryRows:
         return sentences
 
     def _text(self, entry: Entry) -> str:
-        if entry.rolls or len(entry.order) == 1:  # its text may tell of table dice, or of a seal
+        if (
+            entry.rolls or len(entry.order) == 1 or entry.format
+        ):  # it may tell of table dice, a seal or a turn
             return entry_text(entry, self._rules)
         key = entry.actor, entry.absent, to_json(entry.order)
         if (text := self._words.get(key)) is None:

@@ -109,7 +109,7 @@ class Projection:
 
         def watch(event: Event) -> None:
             told.append(sentence := heard[len(told)] if heard else summary(event, rules, self.voided))
-            if type(event) is DiceRevealed:
+            if type(event) is DiceRevealed and not is_void(entry):
                 self.rows.put("turns", entry.turn, entry.n, commitment, event.seed)
             elif type(event) is SealOpened:
                 self.rows.put("openings", event.entry, entry.n, sentence, event.entry in self.voided)

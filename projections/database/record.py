@@ -25,6 +25,8 @@ TABLES = (
             "absent": str,
             "at": str,
             "late": int,
+            "repeats": int,
+            "corrects": int,
         },
         key=("n",),
         indexes=[("turn", "actor"), ("actor",)],

@@ -132,6 +132,14 @@ class Nations(RuleSet):
 
         return forms_of(clause, seat, parties)
 
+    def streams(self, state: World) -> dict[str, str]:
+        return {cell: initiative.stream_of(state, battle) for cell, battle in state.battles.items()}
+
+    def difference(self, was: World, should_be: World, now: World, because: str) -> list[Order] | None:
+        from ledger.rules.nations.difference import difference
+
+        return difference(was, should_be, now, because)
+
     def house_rules(self, state: World) -> Json:
         """Those that the ledger records: an older campaign doesn't list the rules that came after it."""
         return state.house_rules.model_dump(exclude_unset=True)

@@ -96,6 +96,9 @@ class Operations(RuleSet):
         if not known.knows_truth:
             known.truth = known_forces(whole, actor)
 
+    def streams(self, state: Theatre) -> dict[str, str]:
+        return {cell: each.battle.stream for cell, each in state.encounters.items() if each.battle}
+
     def house_rules(self, state: Theatre) -> Json:
         return state.house_rules.fields()
 

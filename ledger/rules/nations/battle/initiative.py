@@ -35,10 +35,14 @@ class InitiativeRolled(BattleEvent):
         )
 
 
+def stream_of(state: World, battle: Battle) -> str:
+    sides = battle.sides
+    return f"{state.turn}/{sides['attacker'].nation}/{sides['defender'].nation}/{battle.assault}"
+
+
 def roll_pair(state: World, act: Act, battle: Battle) -> list[int]:
     """Two dice from the battle's own stream."""
-    sides = battle.sides
-    stream = f"{state.turn}/{sides['attacker'].nation}/{sides['defender'].nation}/{battle.assault}"
+    stream = stream_of(state, battle)
     return [act.roll(stream, SIDES), act.roll(stream, SIDES)]
 
 

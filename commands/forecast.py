@@ -1,0 +1,147 @@
+"""What a correction changes and for whom, in words, before it is made or after. It holds no secret."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ledger.core.corrections import CORRECT_VERB, EntriesCorrected
+from ledger.core.engine import Game
+from ledger.core.entry import Entry, read_entry
+from ledger.core.history import apply_entry, void_in
+from ledger.core.model import Json
+from ledger.i18n import _, column_heading, ngettext
+from ledger.i18n.naming import set_names, shown
+from ledger.intake.message import Fallen, Outcome
+from ledger.intake.replaying import same_outcome
+from ledger.language.writer import entry_prose
+from ledger.public import PublicLedger
+from projections.database.projector import projector_of
+from projections.site.story import ROUTINE
+
+
+class Change(NamedTuple):
+    heading: str
+    gone: list[str]  # what no longer happens
+    new: list[str]
+
+
+class Dropped(NamedTuple):
+    entry: int
+    actor: str
+    text: str
+    reason: str
+
+    def __str__(self) -> str:
+        return _("Entry {n}, {order}. {reason}", n=self.entry, order=self.text, reason=self.reason)
+
+
+@dataclass
+class Forecast:
+    exposed: str | None
+    dropped: list[Dropped]
+    changes: list[Change] = field(default_factory=list)
+    figures: list[str] = field(default_factory=list)  # a line for each player, troop or side
+    notes: list[str] = field(default_factory=list)
+    is_partial: bool = False  # so that more orders may fall
+
+
+def dropped(ledger: PublicLedger, fallen: Iterable[Fallen]) -> list[Dropped]:
+    return [
+        Dropped(entry.n, entry.absent or entry.actor, entry_prose(entry, ledger.rules), reason)
+        for entry, reason in fallen
+    ]
+
+
+def tried_in(n: int) -> str:
+    return _("This only showed after new dice or a secret, so entry {n} records that it was tried.", n=n)
+
+
+def forecast(ledger: PublicLedger, outcome: Outcome) -> Forecast:
+    entries, void = list(map(read_entry, outcome.lines)), void_in(outcome.lines[0])
+    told = Forecast(outcome.exposed, dropped(ledger, outcome.fallen), is_partial=bool(outcome.stopped))
+    originals = [entry.repeats or entry.corrects or 0 for entry in entries]
+    if any(originals) or not outcome.stopped:
+        old = ledger.public_game(max(originals) if outcome.stopped else entries[0].n - 1)
+        new = ledger.public_game(void.first - 1 if void else entries[0].n - 1)
+        for entry in entries[bool(void) :]:
+            apply_entry(new, entry, {})
+        told.figures = list(_figures(old, new))
+        set_names(new.state)
+    for n in void.entries if isinstance(void, EntriesCorrected) else ():
+        right = [entry for entry in entries if entry.corrects == n]
+        told.changes += [] if outcome.stopped and not right else [_replaced(ledger, _entry(ledger, n), right)]
+    unchanged = 0
+    for entry in entries:
+        if not (entry.repeats or entry.corrects or entry.order["verb"] == CORRECT_VERB):
+            told.changes.append(Change(entry_prose(entry, ledger.rules), [], _told(ledger, entry)))
+        elif entry.repeats and same_outcome(entry.events, (original := _entry(ledger, entry.repeats)).events):
+            unchanged += 1
+        elif entry.repeats:
+            heading = _(
+                "Entry {n} has another outcome. {order}", n=original.n, order=entry_prose(entry, ledger.rules)
+            )
+            change = _change(heading, _told(ledger, original), _told(ledger, entry))
+            told.changes += [change] if change.gone or change.new else []
+            unchanged += not (change.gone or change.new)
+    if unchanged:
+        told.notes.append(
+            ngettext(
+                "{count} later order stays as it is.", "{count} later orders stay as they are.", unchanged
+            )
+        )
+    if outcome.stopped:
+        told.notes += [
+            outcome.stopped,
+            _("What follows can't be shown beforehand, and later orders may fall."),
+        ]
+    return told
+
+
+def _entry(ledger: PublicLedger, n: int) -> Entry:
+    return read_entry(next(ledger.published(n - 1, n)))
+
+
+def _replaced(ledger: PublicLedger, wrong: Entry, right: list[Entry]) -> Change:
+    was = entry_prose(wrong, ledger.rules)
+    if not right:
+        return Change(_("Entry {n} is struck out. {order}", n=wrong.n, order=was), _told(ledger, wrong), [])
+    orders = _("; ").join(entry_prose(entry, ledger.rules) for entry in right)
+    heading = _("Entry {n}, “{wrong}”, becomes “{right}”.", n=wrong.n, wrong=was, right=orders)
+    return _change(heading, _told(ledger, wrong), [told for entry in right for told in _told(ledger, entry)])
+
+
+def _change(heading: str, old: list[str], new: list[str]) -> Change:
+    return Change(
+        heading, [each for each in old if each not in new], [each for each in new if each not in old]
+    )
+
+
+def _told(ledger: PublicLedger, entry: Entry) -> list[str]:
+    return [ledger.rules.event(event).tell() for event in entry.events if event["type"] not in ROUTINE]
+
+
+def _figures(old: Game, new: Game) -> Iterator[str]:
+    def rows(game: Game) -> dict[str, Json]:
+        return {
+            str(next(iter(row.values()))): row for row in projector_of(game.rules_name).standings(game.state)
+        }
+
+    before, after = rows(old), rows(new)
+    for name in before | after:
+        was, now = before.get(name, {}), after.get(name, {})
+        changes = [
+            _(
+                "{figure} {old} → {new}",
+                figure=column_heading(key),
+                old=_value(was.get(key)),
+                new=_value(now.get(key)),
+            )
+            for key in list(was | now)[1:]
+            if was.get(key) != now.get(key)
+        ]
+        if changes:
+            yield _("{actor}: {what}", actor=shown(name), what=", ".join(changes))
+
+
+def _value(figure: object) -> str:
+    return "–" if figure is None else str(figure)
