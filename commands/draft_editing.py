@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from commands.drafts import Draft, Editing
 from commands.forms.changing import form_for
-from commands.forms.filling import ROOT, Filling, filled, offers_by_key
+from commands.forms.filling import ROOT, Filling, filled, offers_by_key, own_inputs
 from commands.forms.prefilling import Inputs
 from commands.forms.rulings import title_of
 from ledger.core.act import Command
@@ -69,19 +69,23 @@ class Editor:
         self._draft, self._editing = draft, draft.editing
         self.row = draft.row_at(self._editing)
         self.seat, self._is_sure = _after(seat, draft.orders_before(self._editing))
+        self.is_refused = False  # known once the form is filled
         self._line = draft.line_at(self._editing)
-        self._command = self._line and _command(self.seat, self._line)
+        self._command = _command(self.seat, self._line) if self._line else None
+        self._absent = self._command.absent if self._command else None
 
     @cached_property
     def filling(self) -> Filling | None:
         found = self._form(self._editing.offer)
-        return found and filled(found[0], self._editing.inputs)
+        return filled(found[0], self._editing.inputs) if found else None
 
     @cached_property
     def menu(self) -> dict[str, list[MenuItem]]:
         """By heading. What is offered comes first; the last heading has every order, offered or not."""
         menu: dict[str, list[MenuItem]] = {}
-        for key, offer in sorted(self._offers.items(), key=lambda pair: pair[1].about is None):
+        for key, offer in sorted(
+            self._offers.items(), key=lambda pair: (not pair[1].about, not pair[1].group)
+        ):
             note = offer.hint if isinstance(offer, Form) else offer.consequence
             heading = offer.about.title if offer.about else offer.group or _("Other orders")
             menu.setdefault(heading, []).append(MenuItem(key, offer.label, note))
@@ -93,27 +97,28 @@ class Editor:
     def take(self, action: str, key: str, fields: Mapping[str, str]) -> None:
         if action == "cancel":
             self._draft.editing = None
-        elif action:
+        elif action and action != "keep":
             self.open(key)
         elif found := self._form(self._editing.offer):
-            self._go_on(filled(found[0], fields), fields)
+            # The draft's preview is the judge: this trial knows neither an edited post nor a later answer.
+            form = replace(found[0], check=None) if action else found[0]
+            self._go_on(form, {**fields, "ok": key} if action else fields)
 
     def open(self, key: str) -> None:
         """With a key that is no offer's, the menu."""
         self._editing.offer, self._editing.inputs = "", {}
         if found := self._form(key):
-            filling = filled(*found)
-            if filling.phrase is None or key != _AS_READ:  # an order with no field can only be replaced
+            if found[0].fields or key != _AS_READ:  # an order with no field can only be replaced
                 self._editing.offer = key
-                self._go_on(filling, found[1])
+                self._go_on(*found)
         elif key and isinstance(offer := self._offers.get(key), Answer):
-            self._put(Command(self.seat.actor, offer.order))
+            self._put(self._as_command(offer.order, {}))
 
-    def _go_on(self, filling: Filling, sent: Mapping[str, str]) -> None:
-        if isinstance(filling.phrase, Order):
-            self._put(self._as_command(filling.phrase, sent))
-        else:  # a step that was sent is opened again, so that it shows its faults
-            self._editing.inputs = filling.values | {"ok": sent.get("ok", "")}
+    def _go_on(self, form: Form, sent: Mapping[str, str]) -> None:
+        if isinstance(order := filled(form, sent).phrase, Order):
+            self._put(self._as_command(order, sent))
+        else:
+            self._editing.inputs = own_inputs(sent)
 
     def _put(self, command: Command) -> None:
         self._draft.put(self._editing, order_text(command))
@@ -122,7 +127,7 @@ class Editor:
     def _as_command(self, order: Order, inputs: Mapping[str, str]) -> Command:
         """Another order than the one that was shown to break a promise must be confirmed anew."""
         if not self._command or self._editing.offer != _AS_READ:
-            return Command(self.seat.actor, order, absent=self._command and self._command.absent)
+            return Command(self.seat.actor, order, absent=self._absent)
         dice = _dice_in(inputs.get(f"{ROOT}.{_DICE}", "")) or None
         anyway = self._command.anyway and order == self._command.order
         return self._command._replace(order=order, anyway=anyway, dice=dice)
@@ -135,7 +140,8 @@ class Editor:
             form = _with_turn(form, later, seat.state)
         elif key == _AS_READ and command:
             form, inputs = form_for(seat, type(command.order), dict(command.order))
-            form = _with_dice(form, command.dice) if command.dice else form
+            if command.dice:
+                form, inputs[f"{ROOT}.{_DICE}"] = _with_dice(form), " ".join(map(str, command.dice))
         elif key == _AS_READ and (order := self._orders.get(understood.get("verb", ""))):
             form, inputs = form_for(seat, order, _values_in(understood, order))
         elif key.startswith("verb ") and (order := self._orders.get(key.removeprefix("verb "))):
@@ -149,14 +155,15 @@ class Editor:
 
     def _refusal(self, order: Order) -> str | None:
         """After dice or a secret nothing is sure, so it is left to the preview."""
-        command = Command(self.seat.actor, order, True, absent=self._command and self._command.absent)
+        command = Command(self.seat.actor, order, True, absent=self._absent)
         refusal = self._is_sure and try_orders(self.seat.rules, self.seat.state, [command]).refusal
+        self.is_refused = bool(refusal)
         return str(refusal) if refusal else None
 
     @cached_property
     def _players_seat(self) -> Seat[Any]:
         """That of the absent player, where the referee answers for one."""
-        return replace(self.seat, actor=(self._command and self._command.absent) or self.seat.actor)
+        return replace(self.seat, actor=self._absent or self.seat.actor)
 
     @cached_property
     def _offers(self) -> dict[str, Offer]:
@@ -198,8 +205,8 @@ def _values_in(stored: Json, order: type[Order]) -> dict[str, Any]:
     return values
 
 
-def _with_dice(form: Form, dice: tuple[int, ...]) -> Form:
-    box = Words(_("Dice rolled at the table"), " ".join(map(str, dice)), read=_dice_in, optional=True)
+def _with_dice(form: Form) -> Form:
+    box = Words(_("Dice rolled at the table"), read=_dice_in, optional=True)
     return _with_field(form, _DICE, box, lambda order, _dice: order)
 
 

@@ -81,6 +81,15 @@ def filled(form: Form, sent: Values) -> Filling:
     return filling
 
 
+def own_inputs(sent: Values) -> dict[str, str]:
+    """Of all that a page sent, what `filled` reads."""
+    return {
+        name: value
+        for name, value in sent.items()
+        if name.startswith(f"{ROOT}.") or name in ("ok", "undo", "add", "drop")
+    }
+
+
 def first_spots(form: Form) -> list[str]:
     """Where the form can be begun from the map."""
     spots = next((control.spots for control in filled(form, {}).controls if control.spots), [])

@@ -126,13 +126,14 @@ class _Fields:
             forms = [self.form(phrase, {}) for phrase in item.phrases]
             return Parts("", lambda _parts: forms, single=item is slot)
         own = item.form_field(self._state)
-        options = self._options(item) if isinstance(item, Name) else getattr(own, "options", [])
+        options = list(own.options) if isinstance(own, Pick) else []
+        options = self._named_options(item, options) if isinstance(item, Name) else options
         most = _MOST_CHECKBOXES if self._is_ruling and item is not slot else _MOST_CHOICES
-        is_closed = not isinstance(item, Name) or item.only_known
-        if isinstance(own, Pick) and 0 < len(options) <= most and is_closed:
+        is_closed = item.only_known if isinstance(item, Name) else _are_among(value, options)
+        if 0 < len(options) <= most and is_closed:
             if isinstance(slot, Listed) and slot.ranked:
                 return Ranking("", options)
-            return Pick(own.label if item is slot else "", options, value, many=item is not slot)
+            return Pick(own.label if own and item is slot else "", options, value, many=item is not slot)
         if own and item is slot and not isinstance(own, Pick) and not (self._is_ruling and _is_signed(slot)):
             return own if value is None else replace(own, default=value)  # type: ignore[call-arg]
         if isinstance(slot, Name):
@@ -143,11 +144,8 @@ class _Fields:
         text = "" if value is None else slot.write(value)
         return Words("", text, read=partial(_read, slot, self._state), write=slot.write)
 
-    def _options(self, slot: Name) -> list[Option]:
-        state = self._state
-        if slot.any_words:
-            return []
-        known = list(state.lexicon(slot.kind).spellings.values())
+    def _named_options(self, slot: Name, own: list[Option]) -> list[Option]:
+        state, known = self._state, [option.value for option in own]
         if slot.kind == "agreement" and isinstance(state, AgreementState):
             secret = (each.agreement for each in state.agreements.secret.values())
             known = [agreement.name for agreement in (*state.agreements.live(), *secret)]
@@ -180,6 +178,11 @@ def _wordings(phrase: type[Phrase], given: Mapping[str, Any]) -> list[dict[str, 
 
 def _in_natural_order(option: Option) -> tuple[str, str]:
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(9), fold(option.label)), option.label
+
+
+def _are_among(value: Any, options: list[Option]) -> bool:
+    known = [None, *(option.value for option in options)]
+    return all(item in known for item in (value if isinstance(value, list) else [value]))
 
 
 def _is_signed(slot: Slot) -> bool:

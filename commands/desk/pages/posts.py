@@ -58,6 +58,8 @@ def take(visit: Visit) -> Redirect:
         else False
     )
     if "editor" in fields:
+        if not is_edit:
+            return go(HOME, refusal=_("This page is too old. Nothing was changed: please start again."))
         fields = shown.fields
     draft = Draft({name: fields.get(name, "") for name in _FIELDS})
     is_same = all(draft.fields[name] == shown.fields.get(name) for name in ("post", "author"))

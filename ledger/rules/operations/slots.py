@@ -1,7 +1,7 @@
 """The fields that this game's orders are made of."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from ledger.i18n import N_
 from ledger.language.patterns import Matches, Reader
 from ledger.language.slots import Choice, Listed, Name, NewName, Number, OneOf
 from ledger.language.tokens import quoted
+from ledger.options.offers import Option, Pick
 from ledger.rules.operations.kinds import kind_name
 
 MOST_ASSETS = 1_000
@@ -43,6 +44,9 @@ class _TroopName(Name):
 
     only_known = False
 
+    def form_field(self, state: Any) -> Pick:
+        return Pick(self.label(), [Option(troop.name, troop.name) for troop in state.truth.troops.values()])
+
     def _spellings(self, reader: Reader, position: int) -> Matches:
         yield from super()._spellings(reader, position)
         for end, token in enumerate(reader.tokens[position : position + _MOST_WORDS], start=position + 1):
@@ -66,6 +70,9 @@ class _NewTroopName(NewName):
 
 class _CellName(Name):
     """Only what looks like a cell, so that a cell can be left out of an order."""
+
+    def form_field(self, state: Any) -> Pick:
+        return Pick(self.label(), [Option(cell, cell, spot=cell) for cell in state.grid.cells()])
 
     def _spellings(self, reader: Reader, position: int) -> Matches:
         token = reader.tokens[position] if position < len(reader.tokens) else None

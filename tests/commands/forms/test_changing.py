@@ -3,12 +3,14 @@
 import pytest
 
 from commands.console.shipped import shipped
-from commands.forms.changing import form_for
+from commands.draft_editing import Editor, edit_draft
+from commands.drafts import Draft, Row
 from commands.forms.prefilling import inputs_for, sent_unchanged
 from commands.forms.slot_forms import slot_form
 from ledger.i18n import speaking
 from ledger.language.parser import parse_orders
 from ledger.language.plain_words import in_plain_words
+from ledger.language.writer import order_text
 from ledger.names import REFEREE
 from ledger.options.seat import Seat
 from tests.support import Play
@@ -20,7 +22,17 @@ def check_round_trip(seat, order):
         with speaking(code):
             assert sent_unchanged(plain, inputs_for(plain, dict(order))) == order
             assert not set("\0{") & set(" ".join([(told := in_plain_words(order)).text, *told.choices]))
-    assert sent_unchanged(*form_for(seat, type(order), dict(order))) == order
+
+
+def check_changing_nothing(seat, command):
+    """As a page does it, so that the form also tries the order."""
+    draft = Draft(rows=[Row("", text := order_text(command))])
+    edit_draft(draft, {"edit": "change 0 0"}, lambda: seat)
+    for _step in range(5):
+        if filling := draft.editing and Editor(draft, seat).filling:
+            edit_draft(draft, {**filling.values, "ok": filling.path, "editor": "yes"}, lambda: seat)
+    assert draft.orders == [text]
+    assert not draft.editing or not command.order.fields()
 
 
 @pytest.mark.long_sample
@@ -34,7 +46,8 @@ def test_every_order_of_a_shipped_campaign_comes_back_unchanged(name):
     for n, line in enumerate(lines, 1):
         game = ledger.game(n)
         command = line.bind(game.state)
-        check_round_trip(Seat(game.rules, game.state, command.absent or command.actor), command.order)
+        check_round_trip(seat := Seat(game.rules, game.state, command.actor), command.order)
+        check_changing_nothing(seat, command)
 
 
 @pytest.mark.parametrize("name", ["first-war", "the-ford", "the-chapel"])
