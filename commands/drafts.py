@@ -109,7 +109,7 @@ class Draft:
             row.understood = question.understood
             self.rows.insert(question.after, row)
         self.story = [passage.text for passage in reading.story]
-        self.warnings = [warning.text for warning in reading.warnings]
+        self.warnings = [*filter(None, [reading.reader_in_words]), *(each.text for each in reading.warnings)]
         self.for_referee = reading.for_referee
 
     def take_rows(self, shown: "Draft") -> None:

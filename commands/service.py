@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from commands.lost_entries import lost_entries
 from commands.news import has_news
+from commands.reader.choice import ModelChoice, choice_of
 from ledger.campaign import Ledger
 from ledger.core import entry
 from ledger.core.engine import Game
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
     from sqlite_utils import Database
 
     from ledger.intake.preview import Preview
+    from ledger.intake.reading import Reading
     from projections.reports.posting import Post
 
 
@@ -90,6 +92,25 @@ class Service:
                 self.ledger.store.move_in(name)
             except Refusal as trouble:
                 self.warn(str(trouble))
+
+    def read(
+        self,
+        post: str,
+        actor: str,
+        *,
+        source: str | None = None,
+        again: bool = False,
+        model: ModelChoice | None = None,
+    ) -> "Reading":
+        """By `model`, or else the campaign's own reader. A model is slow: call it with no lock held."""
+        from ledger.intake.reading.reader import game_for, read_post
+
+        game = self.ledger.game() if again else game_for(self.ledger, post, actor, source)
+        if not (model := model or choice_of(self.ledger)):
+            return read_post(game, post, actor)
+        from commands.reader.reading import read_or_fall_back
+
+        return read_or_fall_back(self.ledger, game, post, actor, model)
 
     def preview(self, message: Message) -> "Preview":
         from ledger.intake.preview import preview

@@ -16,12 +16,12 @@ from commands.console.ordering import (
 from commands.console.output import one_line, print_json, say, warn
 from commands.console.receipts import print_warnings, show_receipt
 from commands.console.session import Session, json_option, subcommand
+from commands.reader.choice import ModelChoice, choice_of
 from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.intake.message import Message, Terms
-from ledger.intake.reading import Reading, read_in
-from ledger.intake.reading.reader import read_post
+from ledger.intake.reading.result import GRAMMAR, Reading
 from ledger.language.plain_words import PlainWords, lines_in_plain_words
 
 _STORY_WIDTH = 100
@@ -39,6 +39,7 @@ _Tell = Callable[[str], list[PlainWords]]
     multiple=True,
     help=N_("Settle question N: with a reading's letter, with an order, or with “-” for story."),
 )
+@click.option("--model", metavar="MODEL", help=N_("Have this language model read it."))
 @again_option
 @added_option
 @allow_late_option
@@ -50,6 +51,7 @@ def command(
     actor: str,
     record: bool,
     answers: Sequence[str],
+    model: str | None,
     again: bool,
     added: bool,
     allow_late: bool,
@@ -60,19 +62,16 @@ def command(
     service, source = session.service, checked_source(source)
     file, text = read_order_file(file)
     try:
-        reading = (
-            read_post(service.ledger.game(), text, actor)
-            if again
-            else read_in(service.ledger, text, actor, source=source)
-        )
+        reading = service.read(text, actor, source=source, again=again, model=_model(session, model))
     except Refusal as refusal:
         raise refusal.at(file, refusal.line) if refusal.line else refusal from None
+    is_unseen = _is_unseen(session, text, reading)
     reading = reading.answered(dict(_answer(answer, reading) for answer in answers))
     game = service.public_game()
     tell = partial(lines_in_plain_words, game.rules, game.state, reading.actor)
     if not as_json:
         _print(reading, tell, is_recorded=record)
-    if not record or reading.questions or not reading.orders:
+    if not record or reading.questions or not reading.orders or is_unseen:
         if as_json:
             print_json({**_as_json(reading, tell), "entries": []})
         if record and reading.questions:
@@ -83,6 +82,9 @@ def command(
                     len(reading.questions),
                 )
             )
+            raise click.exceptions.Exit(1)
+        if record and reading.orders:
+            warn(_("Nothing is recorded yet. If the model has read it rightly, give the same command again."))
             raise click.exceptions.Exit(1)
         return
     terms = Terms(
@@ -105,6 +107,22 @@ def command(
     print_warnings(outcome)
     if outcome.refusal:
         raise outcome.refusal
+
+
+def _model(session: Session, name: str | None) -> ModelChoice | None:
+    if name is None:
+        return None
+    from commands.reader.models import amended
+
+    return amended(choice_of(session.ledger), name)
+
+
+def _is_unseen(session: Session, post: str, reading: Reading) -> bool:
+    if reading.reader == GRAMMAR:
+        return False
+    from commands.reader.reading import needs_a_look
+
+    return needs_a_look(session.ledger, post, reading)
 
 
 def _answer(given: str, reading: Reading) -> tuple[int, str]:
@@ -172,6 +190,8 @@ def _print(reading: Reading, tell: _Tell, *, is_recorded: bool) -> None:
         is_long = len(passage.text) > _STORY_WIDTH
         say(f"  {_cited(passage.line, passage.text[: _STORY_WIDTH - 1] + '…' if is_long else passage.text)}")
     say()
+    if reading.reader_in_words:
+        say(reading.reader_in_words)
     for passage in reading.warnings:
         text = (
             _("line {line}: {order}", line=passage.line, order=passage.text) if passage.line else passage.text

@@ -23,6 +23,7 @@ from commands.desk.pages import (
     opening,
     players,
     posts,
+    reader,
     recording,
     report,
     revising,
@@ -40,7 +41,7 @@ from projections.site.templating import STATIC
 
 _MODULES = (
     *(home, opening, posts, recording, rulings, standing_in),
-    *(revising, treasuries, history, clock, report, players, news, files, backups),
+    *(revising, treasuries, history, clock, report, players, news, reader, files, backups),
 )
 _TROUBLES = (Refusal, OSError, sqlite3.DatabaseError)
 

@@ -12,6 +12,7 @@ from starlette.datastructures import FormData, QueryParams
 from starlette.responses import HTMLResponse, Response
 
 from commands.desk.state import DeskState
+from commands.reader.choice import ModelChoice, choice_of
 from commands.service import Service
 from commands.web import section
 from ledger import limits
@@ -73,6 +74,10 @@ class Visit:
         game = self.service.public_game()
         set_names(game.state)
         return game
+
+    @cached_property
+    def model(self) -> ModelChoice | None:
+        return choice_of(self.ledger)
 
     @property
     def hold(self) -> Hold | None:

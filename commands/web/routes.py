@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, PlainTextResponse, RedirectRespons
 
 from commands.console.output import warn
 from commands.drafts import Draft, keep_draft, kept_draft
+from commands.reader.choice import choice_of
 from commands.receipts import PageReceipt
 from commands.service import Service
 from commands.web import JOIN_PATH, PLAY_PATH, limits
@@ -209,6 +210,7 @@ class SiteSection(Section[Page]):
                 chart=view.chart(page),
                 actor=visit.actor,
                 screen=screen,
+                model=choice_of(self._ledger),
                 signed=self._page_keys.dumps,
                 csrftoken=self.csrf_token(visit.invitation.id),
             )

@@ -21,7 +21,6 @@ from ledger.inputs.text import tidied
 from ledger.intake.left_orders import LeftOrders, ToldOrder
 from ledger.intake.message import Message, Outcome, Seen, Tap
 from ledger.intake.preview import Preview
-from ledger.intake.reading import read_in
 from ledger.intake.staleness import Stale
 from ledger.language.parser import command_in, parse_orders
 from ledger.language.plain_words import PlainWords, lines_in_plain_words
@@ -197,7 +196,7 @@ def _take_words(
         draft.rows = [Row("", line) for line in lines]
     elif not (is_exact := _is_anothers(view, words)):
         try:
-            draft.take_reading(read_in(service.ledger, words, key.actor))
+            draft.take_reading(service.read(words, key.actor))
         except Unavailable:
             raise
         except Refusal as refusal:

@@ -22,9 +22,9 @@ def seat_of(ledger: Ledger, actor: str, known: Game | None = None) -> Seat[Any]:
     return Seat(game.rules, state, actor)
 
 
-def known_game(ledger: Ledger, actor: str, earlier: Game | None = None) -> Game:
+def known_game(ledger: Ledger, actor: str, earlier: Game | None = None, upto: int | None = None) -> Game:
     """`earlier` is an older result for the same player, which is carried on if it still fits."""
-    newest = ledger.head()[0]
+    newest = upto or ledger.head()[0]
     voided = ledger.voided(newest)
     if earlier is None or not _still_fits(ledger, earlier, voided):
         earlier = blank_game(ledger.opened)[0]

@@ -30,7 +30,7 @@ _COLUMNS = {
         owner TEXT NOT NULL, name TEXT NOT NULL, number BIGINT NOT NULL, body TEXT NOT NULL,
         PRIMARY KEY (campaign, owner, name)""",
 }
-SHARED_SETTINGS = ("cookie key", "public address")
+SHARED_SETTINGS = ("cookie key", "public address", "reader")
 LEFT_ORDERS = "left orders"  # a setting, which `ledger.intake.left_orders` reads
 TABLE_NAMES = list(_COLUMNS)
 CREATE_TABLES = [

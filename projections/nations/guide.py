@@ -1,4 +1,6 @@
-"""A campaign's own actions, listed among its orders."""
+"""A campaign's own actions, listed among its orders, and the facts that a language model is told."""
+
+from collections.abc import Iterator
 
 from ledger.i18n import _, language
 from ledger.language.slots import PLAYER
@@ -6,6 +8,8 @@ from ledger.rules.nations.actions.doing import Do
 from ledger.rules.nations.actions.wording import action_text
 from ledger.rules.nations.state import World
 from projections.order_guide import OrderPage
+
+_MOST_CELLS = 30
 
 
 def in_campaign(pages: list[OrderPage], state: World) -> list[OrderPage]:
@@ -34,3 +38,16 @@ def _page(state: World, name: str) -> OrderPage:
         example=f"{PLAYER.write(nation)}{colon} {name}{target}",
         spellings=verbs,
     )
+
+
+def facts(state: World) -> Iterator[str]:
+    """For a language model, in English: what a post may mean by “our capital” or “build a fort”."""
+    yield "New units go to the reserve. To raise them on a cell, recruit them, then garrison them there."
+    for name in state.players():
+        nation = state.nations[name]
+        cells = (
+            ", ".join(sorted(nation.held)) if len(nation.held) <= _MOST_CELLS else f"{len(nation.held)} cells"
+        )
+        yield f"{name}: capital {nation.capital}; holds {cells}."
+    for name, action in state.actions.items():
+        yield f"do {name}{' on CELL' if action.target else ''} -- {action_text(action)}."

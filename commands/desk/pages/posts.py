@@ -112,7 +112,7 @@ def _read(visit: Visit, draft: Draft, shown: Draft) -> None:
         return
     fields["author"] = state.canonical("player", fields["author"])
     draft.take_reading(
-        read_in(visit.ledger, fields["post"], fields["author"], source=fields["source"] or None), forcing=True
+        visit.service.read(fields["post"], fields["author"], source=fields["source"] or None), forcing=True
     )
     if heading and picked and heading != picked:
         draft.warnings.append(

@@ -53,7 +53,8 @@ async function copy(button) {
   button.textContent = `✓ ${button.dataset.done}`;
 }
 
-document.querySelectorAll("#paste").forEach(readAsItIsPasted);
+// A language model is not asked again at each pause in the typing.
+document.querySelectorAll("#paste:not([data-on-demand])").forEach(readAsItIsPasted);
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.hidden = false;
   button.addEventListener("click", () => copy(button));

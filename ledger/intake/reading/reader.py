@@ -36,11 +36,15 @@ _MOST_LINES = 1000
 
 
 def read_in(ledger: Ledger, text: str, actor: str, *, source: str | None = None) -> Reading:
+    return read_post(game_for(ledger, text, actor, source), text, actor)
+
+
+def game_for(ledger: Ledger, text: str, actor: str, source: str | None = None) -> Game:
     """A post that comes again this turn, by its words or its `source`, is read as the game then stood."""
     game, message = ledger.game(), Message("", actor, Terms(source=source), post=text)
     if earlier := TurnSoFar(ledger.store, game, message, [actor]).earlier_version():
         game = game if earlier.is_outlived else ledger.game(earlier.entries[0] - 1)
-    return read_post(game, text, actor)
+    return game
 
 
 def read_post(game: Game, text: str, actor: str) -> Reading:

@@ -7,6 +7,8 @@ from typing import Literal
 from ledger.core.model import Json
 from ledger.i18n import _
 
+GRAMMAR = "grammar"
+
 
 @dataclass
 class Proposed:
@@ -59,6 +61,14 @@ class Reading:
     story: list[Passage] = field(default_factory=list)
     warnings: list[Passage] = field(default_factory=list)
     for_referee: list[ForReferee] = field(default_factory=list)
+    reader: str = GRAMMAR  # or the name of the language model that made it
+
+    @property
+    def reader_in_words(self) -> str:
+        """Empty for the grammar."""
+        if self.reader == GRAMMAR:
+            return ""
+        return _("The language model {name} read this, and can be wrong: check each order.", name=self.reader)
 
     @property
     def text(self) -> str:
