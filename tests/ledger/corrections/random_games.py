@@ -44,7 +44,9 @@ GAMES = {"nations": nations, "operations": operations, "civil-war": civil_war}
 
 def counting(ledger, after=0):
     gone = ledger.voided(ledger.head()[0])
-    return [each for each in map(read_entry, ledger.published(after)) if each.n not in gone and not is_void(each)]
+    return [
+        each for each in map(read_entry, ledger.published(after)) if each.n not in gone and not is_void(each)
+    ]
 
 
 def right_orders(random, ledger, wrong, order):
@@ -75,7 +77,9 @@ def played(game, seed, steps, check=lambda play, outcome: None):
                     outcome = ledger.correct(wrong.n, *orders, because="a slip", drop=random.random() < 0.8)
                     if not outcome.refusal:
                         check(play, outcome)
-                elif luck < 0.16 and (older := [each for each in counting(ledger, 1) if each.n <= state.void_floor]):
+                elif luck < 0.16 and (
+                    older := [each for each in counting(ledger, 1) if each.n <= state.void_floor]
+                ):
                     wrong = random.choice(older)
                     ledger.correct(wrong.n, *right_orders(random, ledger, wrong, order), because="seen late")
                 elif luck < 0.21:
@@ -83,7 +87,9 @@ def played(game, seed, steps, check=lambda play, outcome: None):
                 elif luck < 0.23:
                     ledger.void("a slip")
                 elif luck < 0.28:
-                    ledger.order(f"{random.choice(state.players())}: {random.choice(['roll 2d6', 'luck oak'])}")
+                    ledger.order(
+                        f"{random.choice(state.players())}: {random.choice(['roll 2d6', 'luck oak'])}"
+                    )
                 else:
                     ledger.order(order(state))
     return play

@@ -18,7 +18,9 @@ from tests.support import audit_of
 
 def without_chance(state):
     seals = [(seal.entry, seal.owner, seal.topic) for seal in state.seals.select() if seal.topic != VOIDED]
-    return {key: value for key, value in vars(state).items() if key not in ("dice", "_lexicons")} | {"seals": seals}
+    return {key: value for key, value in vars(state).items() if key not in ("dice", "_lexicons")} | {
+        "seals": seals
+    }
 
 
 def given(ledger, game, entry, n):
@@ -34,7 +36,9 @@ def check_against_a_twin(play, outcome):
     ledger, (heading, *redone) = play.ledger, map(read_entry, outcome.lines)
     corrected = heading.events[0]
     twin = ledger.game(corrected["first"] - 1)
-    originals = {entry.n: entry for entry in map(read_entry, ledger.published(corrected["first"] - 1, heading.n))}
+    originals = {
+        entry.n: entry for entry in map(read_entry, ledger.published(corrected["first"] - 1, heading.n))
+    }
     steps = [(entry.repeats or entry.corrects, entry) for entry in redone]
     for n, entry in sorted([*steps, *((n, None) for n in corrected["dropped"])], key=lambda step: step[0]):
         if entry:
@@ -53,7 +57,9 @@ def check_against_a_twin(play, outcome):
 
     for entry in (each for each in redone if each.repeats):
         for stream in {roll["stream"] for roll in entry.rolls}:
-            now, then = ([r for r in e.rolls if r["stream"] == stream] for e in (entry, originals[entry.repeats]))
+            now, then = (
+                [r for r in e.rolls if r["stream"] == stream] for e in (entry, originals[entry.repeats])
+            )
             assert now[: len(then)] == then[: len(now)]
         if entry.events == originals[entry.repeats].events:
             assert entry.rolls == originals[entry.repeats].rolls

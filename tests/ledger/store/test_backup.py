@@ -1,10 +1,14 @@
 import json
 import stat
+from contextlib import closing
 from hashlib import sha256
 
 import pytest
 
 from campaigns import shipped
+from ledger.campaign import Ledger
+from ledger.store.backup import heading_of
+from ledger.store.going_back import go_back
 from tests.ledger.store.support import PAY, beside, check_sound, entries, public_rows
 
 PLAN = "Bahamut: plan retreat below 37%"
@@ -115,3 +119,17 @@ def test_a_bad_backup_creates_nothing(war, saved, tmp_path, kind):
     refusal = war("restore", saved, tmp_path / "copy", status=1).stderr
     assert refusal.startswith(str(saved)) and message in refusal
     assert not (tmp_path / "copy").exists()
+
+
+def test_going_back_keeps_the_kind_of_store_the_drafts_and_what_it_replaces(either, tmp_path):
+    either("backup", tmp_path / "first.backup")
+    either("order", 'Bahamut: declare "later"')
+    with closing(Ledger.open(either.folder)) as ledger:
+        address, head = ledger.store.address, ledger.head()[1]
+        ledger.store.private.shared.write("INSERT INTO campaign_drafts VALUES (:campaign, 'A', 'x', 1, '{}')")
+    go_back(tmp_path / "first.backup", either.folder)
+    with closing(Ledger.open(either.folder)) as ledger:
+        assert (ledger.head()[0], ledger.store.address) == (1, address)
+        sql = "SELECT name FROM campaign_drafts WHERE campaign = :campaign"
+        assert ledger.store.private.shared.read(sql) == [("x",)]
+    assert [heading_of(path) for path in (either.folder / "backups").iterdir()] == [(2, head)]
