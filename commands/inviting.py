@@ -6,7 +6,7 @@ from commands.web import JOIN_PATH, SERVED_AT
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.i18n.terminal import terminal_or_page
-from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
+from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations, Links
 
 _DEFAULT_ADDRESS = "http://127.0.0.1:8001"
 
@@ -16,7 +16,7 @@ def new_link(invitations: Invitations, actor: str) -> str:
     return f"{address}{JOIN_PATH}/{invitations.invite(actor)}"
 
 
-def set_public_address(invitations: Invitations, url: str) -> None:
+def set_public_address(invitations: Links, url: str) -> None:
     url = url.strip().rstrip("/")
     try:
         parts = urlsplit(url)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from commands.lost_entries import lost_entries
 from commands.news import has_news
@@ -41,6 +41,8 @@ if TYPE_CHECKING:
     from ledger.intake.preview import Preview
     from ledger.intake.reading import Reading
     from projections.reports.posting import Post
+
+_Result = TypeVar("_Result")
 
 
 class Receipt(NamedTuple):
@@ -111,6 +113,10 @@ class Service:
         from commands.reader.reading import read_or_fall_back
 
         return read_or_fall_back(self.ledger, game, post, actor, model)
+
+    def apart(self, job: Callable[[Ledger], _Result]) -> _Result:
+        """Do a long job. A host does it in another process, so it must be such as can be pickled."""
+        return job(self.ledger)
 
     def preview(self, message: Message) -> "Preview":
         from ledger.intake.preview import preview

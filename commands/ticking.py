@@ -16,6 +16,7 @@ from ledger.store.hold import Hold, set_hold
 
 TICK_SECONDS = 20
 NEWS_SECONDS = 3
+CLOCK_WAITS = N_("The clock waits for the referee. {reason}")
 _ASLEEP_AFTER = timedelta(minutes=10)
 
 
@@ -78,7 +79,7 @@ def ticking(service: Service, *, on_a_desk: bool = False) -> Iterator[None]:
                 return
 
     jobs = [
-        (clock.tick, TICK_SECONDS, N_("The clock waits for the referee. {reason}")),
+        (clock.tick, TICK_SECONDS, CLOCK_WAITS),
         (send_news, NEWS_SECONDS, N_("The news waits. {reason}")),
     ]
     threads = [threading.Thread(target=copy_context().run, args=(repeat, *job), daemon=True) for job in jobs]

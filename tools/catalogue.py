@@ -37,6 +37,7 @@ FOLDERS = {
     },
     "site": ["projections/site", "projections/drawing", "commands/web", "commands/forms"],
     "desk": ["commands/desk", "commands/cli/desk.py"],
+    "host": ["commands/host", "commands/cli/host.py", "commands/outbound.py", "commands/desk/templates/host"],
     "libraries": ["ledger/i18n/causes.py", "commands/console/click_words.py"],
 }
 CATALOGUES = [*FOLDERS, "examples", "columns"]

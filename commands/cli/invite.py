@@ -1,17 +1,19 @@
 import click
 
-from commands.console.output import print_json, print_table, say
+from commands.console.output import print_json, print_link, print_table, say
 from commands.console.session import Session, json_option, subcommand
 from commands.inviting import new_link, set_public_address
 from ledger.core.vacancy import SeatTaken
-from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.intake.invitations import Invitations
 from ledger.language.order_lines import find_actor
 from ledger.names import REFEREE, fold
 
 
-@subcommand("invite", N_("Make the private link with which a player gives their orders on the site."))
+@subcommand(
+    "invite",
+    N_("Make the private link to a player's page, or to the referee's desk on a host."),
+)
 @click.argument("actor", required=False)
 @click.option("--url", metavar="URL", help=N_("The site's address as players reach it. It is remembered."))
 @click.option("--revoke", is_flag=True, help=N_("End this player's links, and sign them out everywhere."))
@@ -37,10 +39,7 @@ def command(
 
 
 def _player(session: Session, name: str) -> str:
-    actor = find_actor(name, session.public_game().state)
-    if actor == REFEREE:
-        raise Refusal(_("Only players are invited. The referee gives orders on the command line."))
-    return actor
+    return find_actor(name, session.public_game().state)
 
 
 def _invited(session: Session, invitations: Invitations, name: str) -> str:
@@ -56,9 +55,14 @@ def _invite(invitations: Invitations, actor: str, url: str | None, as_json: bool
     if as_json:
         print_json({"actor": actor, "link": link})
         return
-    say(_("Send this link to {actor} in private. Whoever has it plays as {actor}.", actor=actor))
-    say(f"    {link}")
-    say(_("It is shown only now, and works while “campaign serve --players” runs."))
+    if actor == REFEREE:
+        say(_("Keep this link private. Whoever has it is this campaign's referee."))
+        print_link(link)
+        say(_("It is shown only now, and leads to the desk while “campaign host” serves this campaign."))
+    else:
+        say(_("Send this link to {actor} in private. Whoever has it plays as {actor}.", actor=actor))
+        print_link(link)
+        say(_("It is shown only now, and works while “campaign serve --players” or “campaign host” runs."))
     if not invitations.public_address():
         say(_("If players reach the site at another address, give that one with --url."))
 

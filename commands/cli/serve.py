@@ -5,10 +5,8 @@ import click
 from commands.console.output import say, warn
 from commands.console.session import Session, subcommand
 from commands.web import SERVED_AT
-from commands.web.listening import LOOPBACK, listen, run_until_stopped, server_of
+from commands.web.listening import EVERY_ADDRESS, LOOPBACK, address_of, listen, run_until_stopped, server_of
 from ledger.i18n import N_, _
-
-_EVERY_ADDRESS = ("", "0.0.0.0", "::")
 
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), default=8001, metavar="P", help=N_("The port (default: 8001).")
@@ -40,7 +38,7 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
         from ledger.intake.invitations import Invitations
 
         app = application(session.ledger, players=players)
-        address = _address(host, listener.getsockname()[1])
+        address = address_of(LOOPBACK if host in EVERY_ADDRESS else host, listener.getsockname()[1])
         if players:
             Invitations(session.ledger).remember(SERVED_AT, address)
         say(_("The site is at {url} (Ctrl-C stops it).", url=f"{address}/"))
@@ -50,8 +48,3 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
                 warn(_("Over plain http, others on the network can read a player's link. Prefer https."))
         with ticking(session.service):
             run_until_stopped(server_of(app), listener)
-
-
-def _address(host: str, port: int) -> str:
-    name = LOOPBACK if host in _EVERY_ADDRESS else host
-    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"

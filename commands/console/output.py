@@ -33,6 +33,15 @@ def say(text: str = "", *, bold: bool = False, struck: bool = False) -> None:
     click.secho(plain(text), bold=bold or None, strikethrough=struck or None)
 
 
+def print_link(link: str) -> None:
+    """On a terminal, as a QR code too."""
+    say(f"    {link}")
+    if sys.stdout.isatty():
+        import segno
+
+        segno.make_qr(link).terminal(compact=True)
+
+
 def warn(text: str) -> None:
     click.echo(plain(text), err=True)
 

@@ -1,6 +1,7 @@
 """The desk's application: its pages, and where each form leads."""
 
 import sqlite3
+from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex, token_urlsafe
@@ -31,11 +32,11 @@ from commands.desk.pages import (
     standing_in,
     treasuries,
 )
-from commands.desk.state import DeskState
+from commands.desk.state import Desk
 from commands.desk.visit import CARRIED, HOME, Page, Redirect, Visit, go
-from commands.web.section import Section
+from commands.web.section import Section, browsers_language
 from ledger.errors import Refusal
-from ledger.i18n import LANGUAGES, _
+from ledger.i18n import _
 from projections.site.live import Assets
 from projections.site.templating import STATIC
 
@@ -43,18 +44,21 @@ _MODULES = (
     *(home, opening, posts, recording, rulings, standing_in),
     *(revising, treasuries, history, clock, report, players, news, reader, files, backups),
 )
+PAGES = [page for module in _MODULES for page in module.PAGES]
 _TROUBLES = (Refusal, OSError, sqlite3.DatabaseError)
 
 
-def application(desk: DeskState) -> ASGIApp:
+def application(desk: Desk, pages: Iterable[Page] = PAGES) -> ASGIApp:
     """It lets anyone in: whoever serves or mounts it puts a guard in front."""
     assets = [Mount("/static", Assets(Path(__file__).parent / "static")), Mount("/site", Assets(STATIC))]
-    return _DeskSection(desk).application([page for module in _MODULES for page in module.PAGES], assets)
+    return _DeskSection(desk).application(
+        [page for page in pages if not (page.is_local and desk.is_hosted)], assets
+    )
 
 
 class _DeskSection(Section[Page]):
-    def __init__(self, desk: DeskState) -> None:
-        super().__init__(token_hex(32))
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk.key)
         self._desk = desk
         self._writer = CapacityLimiter(1)
 
@@ -76,17 +80,14 @@ class _DeskSection(Section[Page]):
     def _visit(self, request: Request, path: str) -> Visit:
         query = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != CARRIED])
         here = (path or HOME) + f"?{query}" * bool(query)
-        token = self.csrf_token("", token_hex(8), here, self._campaign())
-        return Visit(self._desk, path, request.query_params, token)
-
-    def _campaign(self) -> str:
-        return sha256(bytes(self._desk.folder or Path())).hexdigest()[:16]
+        token = self.csrf_token("", token_hex(8), here, self._desk.campaign_id)
+        return Visit(self._desk, path, request, token)
 
     def language(self, request: Request) -> str:
         service = self._desk.service
-        browsers = (part.strip()[:2] for part in request.headers.get("accept-language", "").split(","))
-        wanted = [self._desk.language, service and service.ledger.opened.language, *browsers]
-        return next((str(code) for code in wanted if code in LANGUAGES), "en")
+        return self._desk.language or (
+            service.ledger.opened.language if service else browsers_language(request)
+        )
 
     def _show(self, page: Page, visit: Visit) -> Response:
         if page.needs_campaign and not self._desk.service:
@@ -94,7 +95,8 @@ class _DeskSection(Section[Page]):
         if not page.show:
             return RedirectResponse(HOME, 303)
         try:
-            return page.show(visit)
+            with self._desk.confined():
+                return page.show(visit)
         except _TROUBLES as trouble:
             return visit.render("trouble", 400, refusal=_worded(trouble))
 
@@ -104,12 +106,13 @@ class _DeskSection(Section[Page]):
         key = _fingerprint(page, visit.form)
         if earlier := self._desk.carried.get(key):
             return _redirection(earlier["leads_to"], key)
-        if campaign != self._campaign() or (page.needs_campaign and not self._desk.service):
+        if campaign != self._desk.campaign_id or (page.needs_campaign and not self._desk.service):
             message = _("That page was for another campaign than the one now open. Nothing was changed.")
             result: Redirect | Response = go(HOME, refusal=message)
         else:
             try:
-                result = page.take(visit)
+                with self._desk.confined():
+                    result = page.take(visit)
             except _TROUBLES as trouble:
                 result = _refused(visit, _worded(trouble))
         if not isinstance(result, Redirect):

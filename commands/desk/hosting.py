@@ -1,13 +1,12 @@
 """The players' site, which the desk runs on a port of its own."""
 
-import socket
 import threading
 from contextvars import copy_context
 
 import uvicorn
 
 from commands.web import SERVED_AT
-from commands.web.listening import LOOPBACK, listen, server_of
+from commands.web.listening import DEFAULT_PORT, LOOPBACK, address_of, listen, reachable_name, server_of
 from ledger.campaign import Ledger
 from ledger.i18n import N_
 from ledger.intake.invitations import Invitations
@@ -23,7 +22,7 @@ class PlayersSite:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._running: tuple[uvicorn.Server, threading.Thread] | None = None
-        self.host, self.port = LOOPBACK, 8001
+        self.host, self.port = LOOPBACK, DEFAULT_PORT
 
     @property
     def address(self) -> str | None:
@@ -45,7 +44,7 @@ class PlayersSite:
         thread.start()
         self._running = server, thread
         invitations = Invitations(self._ledger)
-        invitations.remember(SERVED_AT, f"http://{host if host == LOOPBACK else _own_name()}:{self.port}")
+        invitations.remember(SERVED_AT, address_of(reachable_name(host), self.port))
         invitations.remember(_RUNS_ON, f"{host} {self.port}")
 
     def stop(self) -> None:
@@ -58,13 +57,3 @@ class PlayersSite:
             server.should_exit = True
             thread.join()
         self._running = None
-
-
-def _own_name() -> str:
-    """How others on the network reach this computer."""
-    name = socket.gethostname()
-    try:
-        address = socket.gethostbyname(name)
-    except OSError:
-        return name
-    return name if address.startswith("127.") else address

@@ -3,10 +3,14 @@
 import os
 import re
 import tempfile
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
+from secrets import token_hex
+from typing import NamedTuple
 
 from commands.console.output import warn
 from commands.desk.hosting import PlayersSite
@@ -14,16 +18,25 @@ from commands.service import Service
 from commands.ticking import ticking
 from ledger.campaign import Ledger
 from ledger.core.model import Json
+from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
-from ledger.i18n import speaking
+from ledger.i18n import N_, speaking
 from ledger.i18n.terminal import writing_pages
 from ledger.names import fold
 from ledger.store import STORE_FILE
+from ledger.store.backup import restore
 from ledger.store.going_back import go_back
 from projections.database.public import refresh
 
 _MOST_KEPT = 500
 _BOOKMARK = "desk.txt"  # names the inner folder whose campaign is open, if there is one
+
+
+class Arrival(NamedTuple):
+    """A campaign that was just opened."""
+
+    service: Service
+    desk: str  # its address
 
 
 class Recent(dict[str, Json]):
@@ -35,17 +48,63 @@ class Recent(dict[str, Json]):
             del self[next(iter(self))]
 
 
-class DeskState:
-    """The first campaign is in the folder that the desk was opened on, and any other in a folder inside."""
+class Desk(ABC):
+    """What the desk's pages need, on the referee's own computer or on a host."""
+
+    is_hosted = False
+    title, audience = N_("The referee's desk"), N_("These pages are for the referee alone.")
 
     def __init__(self, root: Path, language: str | None = None) -> None:
         self.root = root.resolve()
         self.language = language  # if the referee has chosen one
+        self.key = token_hex(32)  # signs its forms
         self.service: Service | None = None
         self.site: PlayersSite | None = None
         self.troubles: list[str] = []  # shown on every page until they are dismissed
         self.carried = Recent()  # what each form left for the page that follows it
         self.on_leaving: Callable[[], None] = lambda: None
+
+    @property
+    def folder(self) -> Path | None:
+        return self.service.ledger.folder if self.service else None
+
+    @property
+    def campaign_id(self) -> str:
+        """Tells a form that was made for another campaign than the one now open."""
+        return sha256(bytes(self.folder or Path())).hexdigest()[:16]
+
+    @abstractmethod
+    def scratch_folder(self) -> Path:
+        """For uploads. It is deleted in time."""
+
+    def create(self, opened: CampaignOpened) -> AbstractContextManager[Arrival]:
+        raise NotImplementedError
+
+    def restore(self, backup: Path) -> AbstractContextManager[Arrival]:
+        """As another campaign."""
+        raise NotImplementedError
+
+    def go_back_to(self, backup: Path) -> None:
+        """Restore it in the open campaign's place."""
+        raise NotImplementedError
+
+    def choose_language(self, code: str) -> None:
+        self.language = code
+
+    def confined(self) -> AbstractContextManager[None]:
+        """Keeps a page to the files that it may read."""
+        return nullcontext()
+
+    def shown(self, page: str) -> str:
+        """A page, without what its reader may not see."""
+        return page
+
+
+class DeskState(Desk):
+    """The first campaign is in the folder that the desk was opened on, and any other in a folder inside."""
+
+    def __init__(self, root: Path, language: str | None = None) -> None:
+        super().__init__(root, language)
         self._open = ExitStack()
         self._scratch = tempfile.TemporaryDirectory(prefix="campaign-desk-", ignore_cleanup_errors=True)
         if (folder := self._last_opened()) in self.campaigns():
@@ -55,9 +114,16 @@ class DeskState:
             except Refusal as refusal:  # the referee can still restore a backup
                 self.note(str(refusal))
 
-    @property
-    def folder(self) -> Path | None:
-        return self.service.ledger.folder if self.service else None
+    def create(self, opened: CampaignOpened) -> AbstractContextManager[Arrival]:
+        return self._arrived(Ledger.create(self.vacant_folder(opened.name), opened))
+
+    def restore(self, backup: Path) -> AbstractContextManager[Arrival]:
+        return self._arrived(restore(backup, self.vacant_folder(backup.stem)))
+
+    def _arrived(self, ledger: Ledger) -> AbstractContextManager[Arrival]:
+        self.take_up(ledger)
+        assert self.service
+        return nullcontext(Arrival(self.service, "./"))
 
     def take_up(self, ledger: Ledger) -> None:
         """In place of the campaign that was open."""
@@ -87,9 +153,7 @@ class DeskState:
         assert folder
         self._put_down()
         try:
-            go_back(backup, folder)
-            with closing(Ledger.open(folder)) as ledger:
-                refresh(ledger.public, rebuild=True)  # or their later entries would pass for lost
+            go_back_with_tables(backup, folder)
         finally:
             self.take_up(Ledger.open(folder))
 
@@ -109,7 +173,6 @@ class DeskState:
         return unused(self.root, "campaign-" + "-".join(re.findall("[a-z0-9]+", fold(name))[:6]))
 
     def scratch_folder(self) -> Path:
-        """For uploads. It is deleted when the desk closes."""
         return Path(tempfile.mkdtemp(dir=self._scratch.name))
 
     def note(self, trouble: str) -> None:
@@ -124,6 +187,12 @@ class DeskState:
     def _put_down(self) -> None:
         self.service = self.site = None
         self._open.close()
+
+
+def go_back_with_tables(backup: Path, folder: Path) -> None:
+    go_back(backup, folder)
+    with closing(Ledger.open(folder)) as ledger:
+        refresh(ledger.public, rebuild=True)  # or their later entries would pass for lost
 
 
 def unused(folder: Path, name: str) -> Path:

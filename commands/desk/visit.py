@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+import segno
 from starlette.datastructures import FormData, QueryParams
+from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from commands.desk.state import DeskState
+from commands.desk.state import Desk
 from commands.reader.choice import ModelChoice, choice_of
 from commands.service import Service
 from commands.web import section
@@ -30,8 +32,9 @@ from projections.view import view_of
 HOME = "./"
 CARRIED = "r"  # in an address: the key of what a form left for this page
 
-_TEMPLATES = environment([Path(__file__).parent / "templates", Path(__file__).parents[1] / "web/templates"])
-_TEMPLATES.globals["limits"] = limits
+TEMPLATES = environment(Path(__file__).parent / "templates", Path(__file__).parents[1] / "web/templates")
+TEMPLATES.globals["limits"] = limits
+TEMPLATES.filters["qr_code"] = lambda link: segno.make_qr(link).svg_data_uri(light="white", scale=4)
 
 
 class Redirect(NamedTuple):
@@ -52,12 +55,16 @@ def done(address: str, **carried: Any) -> Redirect:
 
 @dataclass
 class Visit:
-    desk: DeskState
+    desk: Desk
     page: str
-    query: QueryParams
+    request: Request
     csrftoken: str  # for this page's forms
     form: FormData = field(default_factory=FormData)
     back: str = HOME  # the page that the form was on
+
+    @property
+    def query(self) -> QueryParams:
+        return self.request.query_params
 
     @property
     def service(self) -> Service:
@@ -124,10 +131,10 @@ class Visit:
 
     def render(self, template: str, status: int = 200, **values: Any) -> Response:
         shared = dict.fromkeys(("refusal", "notice", "receipt")) | {"typed": {}, "language": language()}
-        html = _TEMPLATES.get_template(f"desk/{template}.html").render(
+        html = TEMPLATES.get_template(f"desk/{template}.html").render(
             {**shared, **self.carried, **values}, visit=self
         )
-        return HTMLResponse(html.encode(errors="replace"), status)
+        return HTMLResponse(self.desk.shown(html).encode(errors="replace"), status)
 
 
 @dataclass(frozen=True)
@@ -136,6 +143,7 @@ class Page(section.Page):
 
     most_bytes: int = limits.DESK_FORM_BYTES
     needs_campaign: bool = True
+    is_local: bool = False  # it acts on the referee's own computer, so a host has no such page
 
 
 def download(data: bytes, name: str) -> Response:

@@ -8,6 +8,7 @@ from commands.news.outbox import NEWS, REMINDER, Address, Outbox
 from commands.service import Service
 from ledger.core import entry
 from ledger.core.state import Awaited
+from ledger.core.timetable import Timetable
 from ledger.i18n import N_, _, speaking
 from ledger.intake.left_orders import LeftOrders
 from ledger.names import REFEREE
@@ -24,6 +25,12 @@ def gather(service: Service, now: datetime | None = None) -> None:
             gathering = _Gathering(service, outbox, now or datetime.fromisoformat(entry.now()))
             for address in addresses:
                 gathering.serve(address)
+
+
+def reminder_times(timetable: Timetable) -> list[datetime]:
+    """When a reminder may become due. A grace's may as soon as the deadline has passed."""
+    ends = filter(None, [timetable.game.state.due_at, *(step.at for step in timetable.graces())])
+    return [end - timedelta(hours=hours) for end in ends for hours in (0, *REMINDER_HOURS)]
 
 
 class _Gathering:

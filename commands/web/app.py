@@ -7,6 +7,8 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from commands.console.output import warn
+from commands.service import Service
 from commands.web.freshness import Freshness
 from commands.web.routes import PLAY_PAGE, SiteSection
 from ledger.campaign import Ledger
@@ -18,12 +20,17 @@ from projections.site.proxies import under_prefix
 from projections.site.visit import Site
 
 
-def application(ledger: Ledger, *, players: bool = False) -> ASGIApp:
-    """It works under the path where it is mounted, or under that of the address that the referee gave."""
+def application(ledger: Ledger, *, players: bool = False, hosted: Service | None = None) -> ASGIApp:
+    """It works under the path where it is mounted, or under that of the address that the referee gave.
+
+    A host, which has the campaign's desk beside it, gives its own service as `hosted`.
+    """
+    service = hosted or Service(ledger, warn)
     site = Site(ledger.opened.rules, [PLAY_PAGE] if players else [], [Path(__file__).parent / "templates"])
     live = LiveSite(public_path(ledger), site)
-    freshness = Freshness(ledger, live)
-    section = SiteSection(ledger, live, Invitations(ledger).cookie_key() if players else token_hex(32))
+    freshness = Freshness(service, live)
+    key = Invitations(ledger).cookie_key() if players else token_hex(32)
+    section = SiteSection(service, live, key, has_desk=bool(hosted))
     data = Route("/{path:path}", DataPages(live, ledger.opened.name), methods=["GET"])
     app = section.application(section.pages() if players else [], [*live.routes(), data])
 

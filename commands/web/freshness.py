@@ -3,12 +3,13 @@
 import asyncio
 import time
 
-from commands.console.output import warn
-from ledger.campaign import Ledger
+from anyio import to_thread
+
+from commands.service import Service
 from ledger.errors import Refusal
 from ledger.intake.invitations import Invitations
 from ledger.sqlite_files import has_log
-from projections.database.public import OutOfDate, public_path, refresh, tables_in_memory
+from projections.database.public import OutOfDate, public_path, tables_in_memory
 from projections.site.live import LiveSite
 
 _FileMark = tuple[int, int, int] | None
@@ -17,8 +18,8 @@ _RETRY_SECONDS = 5
 
 
 class Freshness:
-    def __init__(self, ledger: Ledger, live: LiveSite) -> None:
-        self._ledger, self._live = ledger, live
+    def __init__(self, service: Service, live: LiveSite) -> None:
+        self._service, self._ledger, self._live = service, service.ledger, live
         self._lock = asyncio.Lock()
         self._head: tuple[int, str] | None = None
         self._file: _FileMark = None
@@ -31,11 +32,11 @@ class Freshness:
             if time.monotonic() < self._retry_at:
                 return
             try:
-                await asyncio.to_thread(self._catch_up)
+                await to_thread.run_sync(self._catch_up)
                 self._complaint = ""
             except (Refusal, OSError) as error:  # the tables that there are beat an error page
                 if str(error) != self._complaint:
-                    warn(str(error))
+                    self._service.warn(str(error))
                 self._complaint, self._retry_at = str(error), time.monotonic() + _RETRY_SECONDS
             self._live.site.may_be_behind = bool(self._complaint)
 
@@ -47,10 +48,10 @@ class Freshness:
         if (head, self._file_mark()) == (self._head, self._file) and not is_at_risk:
             return
         try:
-            refresh(self._ledger)
+            self._service.refresh()
             tables.in_memory = None
         except OutOfDate as refusal:
-            warn(str(refusal))
+            self._service.warn(str(refusal))
             tables.in_memory = tables_in_memory(self._ledger)
         self._head, self._file = head, self._file_mark()
 

@@ -1,7 +1,9 @@
 """The socket and the server under the site and the desk."""
 
+import os
 import signal
 import socket
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ledger.errors import Refusal
@@ -11,6 +13,8 @@ if TYPE_CHECKING:
     import uvicorn
 
 LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 8001
+EVERY_ADDRESS = ("", "0.0.0.0", "::")
 
 _STOP_SECONDS = 5
 _UNUSABLE = N_("Port {port} of {host} can't be used ({cause}). Choose another with --port.")
@@ -29,8 +33,32 @@ def listen(host: str, port: int, unusable: str = _UNUSABLE) -> socket.socket:
     return listener
 
 
-def server_of(app: Any) -> "uvicorn.Server":
+def address_of(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def reachable_name(host: str) -> str:
+    """How others reach a server that listens there."""
+    if host not in EVERY_ADDRESS:
+        return host
+    name = socket.gethostname()
+    try:
+        address = socket.gethostbyname(name)
+    except OSError:
+        return name
+    return name if address.startswith("127.") else address
+
+
+def server_of(
+    app: Any, *, proxies: str | None = None, on_stop: Callable[[], None] = lambda: None
+) -> "uvicorn.Server":
+    """`proxies` are believed about a visitor's address. `on_stop` comes before it waits for its answers."""
     import uvicorn
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            on_stop()
+            await super().shutdown(sockets)
 
     config = uvicorn.Config(
         app,
@@ -38,8 +66,9 @@ def server_of(app: Any) -> "uvicorn.Server":
         access_log=False,  # a link is a password
         lifespan="off",
         timeout_graceful_shutdown=_STOP_SECONDS,
+        forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", proxies),
     )
-    return uvicorn.Server(config)
+    return Server(config)
 
 
 def run_until_stopped(server: "uvicorn.Server", listener: socket.socket) -> None:

@@ -11,7 +11,6 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
-from commands.console.output import warn
 from commands.drafts import Draft, keep_draft, kept_draft
 from commands.reader.choice import choice_of
 from commands.receipts import PageReceipt
@@ -20,12 +19,12 @@ from commands.web import JOIN_PATH, PLAY_PATH, limits
 from commands.web.news import news_for
 from commands.web.player_view import PlayerView, PlayerViews
 from commands.web.screens import PageKey, Screen, draft_screen, hand_in, home_screen, is_giving
-from commands.web.section import Page, Section
-from commands.web.sessions import Cookies
-from ledger.campaign import Ledger
-from ledger.i18n import N_, _, ngettext
+from commands.web.section import Page, Section, link_token
+from commands.web.sessions import SEAT, Cookies
+from ledger.i18n import N_, _
 from ledger.intake.invitations import Invitation, Invitations
 from ledger.intake.message import Outcome
+from ledger.names import REFEREE
 from projections.site import page as public
 from projections.site.live import LiveSite
 from projections.site.proxies import root_of
@@ -66,10 +65,10 @@ class PlayerVisit:
 class SiteSection(Section[Page]):
     """Each player has one thread at a time, and it is theirs alone: nobody waits for another's work."""
 
-    def __init__(self, ledger: Ledger, live: LiveSite, key: str) -> None:
+    def __init__(self, service: Service, live: LiveSite, key: str, *, has_desk: bool) -> None:
         super().__init__(key)
-        self._ledger, self._live, self._key = ledger, live, key
-        self._service = Service(ledger, warn)
+        self._service, self._live, self._key, self._has_desk = service, live, key, has_desk
+        self._ledger = ledger = service.ledger
         self._invitations = Invitations(ledger)
         self._views = PlayerViews(ledger)
         self._page_keys = URLSafeSerializer(key, "order form")
@@ -96,8 +95,11 @@ class SiteSection(Section[Page]):
     async def admit(self, page: Page, request: Request) -> str | Response:
         cookies = Cookies(request, self._key)
         if page.is_password:
-            token = request.path_params["token"].rstrip("/.,)")  # as a chat program may link it
-            invitation = await to_thread.run_sync(self._invitations.of_token, token)
+            invitation = await to_thread.run_sync(self._invitations.of_token, link_token(request))
+            if invitation and invitation.actor == REFEREE and not self._has_desk:
+                raise HTTPException(
+                    403, _("This link opens a referee's desk on a host, and this is not one.")
+                )
         elif seat := cookies.invitation_id():
             invitation = await to_thread.run_sync(self._invitations.live, seat)
         else:
@@ -140,8 +142,9 @@ class SiteSection(Section[Page]):
 
     def _sign_in(self, visit: PlayerVisit) -> Response:
         self._invitations.mark_used(visit.invitation)
-        response = visit.redirect(_PLAY)
-        visit.cookies.sign_in(response, visit.invitation)
+        role, page = (REFEREE, "desk/") if visit.actor == REFEREE else (SEAT, _PLAY)
+        response = visit.redirect(page)
+        visit.cookies.sign_in(response, visit.invitation, role)
         return response
 
     def _sign_out(self, visit: PlayerVisit) -> Response:
@@ -229,9 +232,4 @@ class SiteSection(Section[Page]):
 
 def _count(limit: limits.RateLimit, caller: str) -> None:
     if seconds := limit.wait(caller):
-        message = ngettext(
-            "Too many requests. Nothing was changed: try again in {count} second.",
-            "Too many requests. Nothing was changed: try again in {count} seconds.",
-            seconds,
-        )
-        raise HTTPException(429, message, {"retry-after": str(seconds)})
+        raise HTTPException(429, limits.too_many(seconds), {"retry-after": str(seconds)})

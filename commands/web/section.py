@@ -20,7 +20,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from commands.console.output import warn
 from commands.web.limits import BODY_BYTES, BODY_SECONDS
 from ledger.errors import Unavailable
-from ledger.i18n import _, speaking
+from ledger.i18n import LANGUAGES, _, speaking
 from ledger.i18n.terminal import writing_pages
 from projections.site.live import HEADERS, explained
 
@@ -131,6 +131,15 @@ class Section(ABC, Generic[_Page]):
         response = await self.error_page(request, *explained(error))
         response.headers.update(_PRIVATE_HEADERS | (getattr(error, "headers", None) or {}))
         return response
+
+
+def browsers_language(request: Request) -> str:
+    wanted = (part.strip()[:2] for part in request.headers.get("accept-language", "").split(","))
+    return next((code for code in wanted if code in LANGUAGES), "en")
+
+
+def link_token(request: Request) -> str:
+    return str(request.path_params["token"]).rstrip("/.,)")  # as a chat program may link it
 
 
 async def _form_of(request: Request, most_bytes: int) -> FormData:

@@ -1,4 +1,4 @@
-"""A browser's cookies for one campaign: whose seat it holds, and how far that player has read."""
+"""A browser's cookies for one campaign or one host: whose links it has opened, and how far it has read."""
 
 import time
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from starlette.responses import Response
 
 from ledger.intake.invitations import Invitation
 from projections.site.proxies import root_of
+
+SEAT = "seat"  # a player's role. A browser holds one link for each role
 
 _SESSION_SECONDS = 180 * 24 * 3600
 _EARLIER_SEAT = "ds_actor"  # the cookie's name when a host name had only one. Browsers still hold it
@@ -37,20 +39,24 @@ class Cookies:
 
     def __init__(self, request: Request, key: str) -> None:
         self._request, self._signer, self._root = request, URLSafeSerializer(key), root_of(request.scope)
-        suffix = sha256(f"cookie name {self._root} {key}".encode()).hexdigest()[:12]
-        self._seat, self._bookmark = f"seat_{suffix}", f"seen_{suffix}"
+        self._suffix = sha256(f"cookie name {self._root} {key}".encode()).hexdigest()[:12]
+        self._bookmark = f"seen_{self._suffix}"
 
-    def invitation_id(self) -> str | None:
-        seat = self._read(self._seat, "actor") or self._read(_EARLIER_SEAT, "actor")
+    def invitation_id(self, role: str = SEAT) -> str | None:
+        seat = self._read(f"{role}_{self._suffix}", _purpose(role)) or self._read(
+            _EARLIER_SEAT, _purpose(role)
+        )
         return seat["a"]["id"] if seat and time.time() < int(baseconv.base62.decode(seat["e"])) else None
 
-    def sign_in(self, response: Response, invitation: Invitation) -> None:
+    def sign_in(self, response: Response, invitation: Invitation, role: str = SEAT) -> None:
         expiry = baseconv.base62.encode(int(time.time()) + _SESSION_SECONDS)
-        self._write(response, self._seat, "actor", {"a": {"id": invitation.id}, "e": expiry})
+        self._write(
+            response, f"{role}_{self._suffix}", _purpose(role), {"a": {"id": invitation.id}, "e": expiry}
+        )
 
-    def sign_out(self, response: Response) -> None:
-        response.delete_cookie(self._seat, self._root)
-        if self._read(_EARLIER_SEAT, "actor"):
+    def sign_out(self, response: Response, role: str = SEAT) -> None:
+        response.delete_cookie(f"{role}_{self._suffix}", self._root)
+        if self._read(_EARLIER_SEAT, _purpose(role)):
             response.delete_cookie(_EARLIER_SEAT)
 
     def bookmark(self, actor: str) -> Bookmark:
@@ -69,3 +75,8 @@ class Cookies:
     def _write(self, response: Response, name: str, purpose: str, value: object) -> None:
         signed, is_https = self._signer.dumps(value, purpose), self._request.scope["scheme"] == "https"
         response.set_cookie(name, signed, _SESSION_SECONDS, path=self._root, secure=is_https, httponly=True)
+
+
+def _purpose(role: str) -> str:
+    """What it is signed for, so that one role's cookie can't be renamed as another's."""
+    return "actor" if role == SEAT else role

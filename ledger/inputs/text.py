@@ -3,6 +3,9 @@
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from ledger.errors import Refusal
@@ -24,7 +27,27 @@ _BINARY_STARTS = (
 )
 
 
+_only_in: ContextVar[tuple[Path, ...]] = ContextVar("only in", default=())
+
+
+@contextmanager
+def reading_only_in(*folders: Path) -> Iterator[None]:
+    """For a stranger's setup, which may name any path: there is then no file outside these folders."""
+    token = _only_in.set(folders)
+    try:
+        yield
+    finally:
+        _only_in.reset(token)
+
+
+def may_read(path: Path) -> bool:
+    place = Path(os.path.normpath(path))  # without a look at the disk, where an upload can make no link
+    return not _only_in.get() or any(map(place.is_relative_to, _only_in.get()))
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
+    if not may_read(path):
+        raise Refusal(_("There is no such file.")).at(path.name)
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)

@@ -10,6 +10,7 @@ from ledger.core.engine import Game
 from ledger.core.entry import digest, now
 from ledger.core.vacancy import Successor
 from ledger.names import REFEREE
+from ledger.store import Store
 from ledger.store.migration import INVITATIONS_FILE
 from ledger.store.tables import Tables
 
@@ -26,29 +27,27 @@ class Invitation(NamedTuple):
     revoked: str | None
 
 
-class Invitations:
-    """Read afresh at each call, so that a running site sees a revocation at once."""
+class Links:
+    """Private links. Read afresh at each call, so that a running site sees a revocation at once."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger, self._store = ledger, ledger.store
+    def __init__(self, store: Store) -> None:
+        self._store = store
 
     def invite(self, actor: str) -> str:
-        """A new token. Only its hash is kept. K14: a vacant seat gets its successor."""
-        if _succession(actor, self._ledger.public_game()):
-            self._ledger.give(partial(_succession, actor))
+        """A new token. Only its hash is kept."""
         token = token_urlsafe(32)
         with self._tables().transaction() as db:
             row = {"id": token_hex(8), "actor": actor, "token_hash": _hashed(token), "made": now()}
             db.add("campaign_invitations", row)
         return token
 
-    def revoke(self, actor: str) -> int:
-        """End all the player's links and the sessions opened with them; returns how many links."""
+    def revoke(self, actor: str, but: str = "") -> int:
+        """End someone's links, `but` that of one id, and the sessions opened with them. Returns how many."""
         sql = (
             "UPDATE campaign_invitations SET revoked = :now "
-            "WHERE campaign = :campaign AND actor = :actor AND revoked IS NULL RETURNING 1"
+            "WHERE campaign = :campaign AND actor = :actor AND id != :but AND revoked IS NULL RETURNING 1"
         )
-        return len(self._tables().write(sql, now=now(), actor=actor))
+        return len(self._tables().write(sql, now=now(), actor=actor, but=but))
 
     def of_token(self, token: str) -> Invitation | None:
         return next(iter(self._select("token_hash = :hash AND revoked IS NULL", hash=_hashed(token))), None)
@@ -89,6 +88,20 @@ class Invitations:
     def _tables(self) -> Tables:
         self._store.move_in(INVITATIONS_FILE)
         return self._store.private.shared
+
+
+class Invitations(Links):
+    """A campaign's links: its players', and its referee's to the desk on a host."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__(ledger.store)
+        self._ledger = ledger
+
+    def invite(self, actor: str) -> str:
+        """K14: a vacant seat gets its successor."""
+        if _succession(actor, self._ledger.public_game()):
+            self._ledger.give(partial(_succession, actor))
+        return super().invite(actor)
 
 
 def _succession(actor: str, game: Game) -> Command | None:

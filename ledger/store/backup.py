@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Iterable, Iterator
 from functools import partial
 from hashlib import sha256
@@ -18,7 +17,7 @@ from ledger.core.ruleset import RuleSet
 from ledger.errors import Damaged, Refusal
 from ledger.i18n import _
 from ledger.language.writer import entry_text
-from ledger.store.disk import folder_lock, put_in_place, unwritable
+from ledger.store.disk import folder_lock, unwritable, write_whole
 from ledger.store.founding import check_vacant, found
 from ledger.store.hold import Hold, set_hold
 from ledger.store.integrity import chained, with_their_secrets
@@ -66,7 +65,7 @@ def back_up(ledger: Ledger, path: Path) -> Heading:
                     file=path,
                 )
             )
-        _write(target, lines, replace=exists)
+        write_whole(target, _with_checksum(lines), replace=exists)
     except OSError as error:
         raise unwritable(path, error) from None
     return heading
@@ -144,20 +143,12 @@ def _prepare(links_from: Ledger | None, left_orders: str | None, store: Store) -
         merge_addresses(source, target)
 
 
-def _write(target: Path, lines: Iterable[bytes], *, replace: bool) -> None:
-    descriptor, name = tempfile.mkstemp(prefix=".backup-", suffix=".draft", dir=target.parent)  # mode 0600
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            checksum = sha256()
-            for line in lines:
-                checksum.update(line + b"\n")
-                file.write(line + b"\n")
-            file.write(_last_line(checksum.hexdigest()) + b"\n")
-            file.flush()
-            os.fsync(descriptor)
-        put_in_place(Path(name), target, replace=replace)
-    finally:
-        Path(name).unlink(missing_ok=True)
+def _with_checksum(lines: Iterable[bytes]) -> Iterator[bytes]:
+    checksum = sha256()
+    for line in lines:
+        checksum.update(line + b"\n")
+        yield line + b"\n"
+    yield _last_line(checksum.hexdigest()) + b"\n"
 
 
 def _last_line(checksum: str) -> bytes:

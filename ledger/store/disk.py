@@ -3,8 +3,9 @@
 import errno
 import os
 import sys
+import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -63,6 +64,19 @@ def put_in_place(draft: Path, path: Path, *, replace: bool) -> None:
         descriptor = os.open(path.parent, os.O_RDONLY)
         opened.callback(os.close, descriptor)
         os.fsync(descriptor)
+
+
+def write_whole(path: Path, parts: Iterable[bytes], *, replace: bool) -> None:
+    """A private file, which a crash leaves whole or absent."""
+    descriptor, name = tempfile.mkstemp(prefix=".backup-", suffix=".draft", dir=path.parent)  # mode 0600
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.writelines(parts)
+            file.flush()
+            os.fsync(descriptor)
+        put_in_place(Path(name), path, replace=replace)
+    finally:
+        Path(name).unlink(missing_ok=True)
 
 
 def unwritable(path: Path, error: OSError) -> Unavailable:

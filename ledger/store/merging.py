@@ -1,6 +1,6 @@
 """Adding another folder's invitations, addresses and other private rows to those that a campaign has."""
 
-from ledger.store.tables import TABLE_NAMES, PrivateTables, Transaction
+from ledger.store.tables import PrivateTables, Transaction
 
 _INVITATION = ("id", "actor", "token_hash", "made", "used", "revoked")
 _ADDRESS = ("url", "actor", "service", "markup", "room", "seen", "head", "reminded")
@@ -46,12 +46,7 @@ def merge_addresses(source: Transaction, target: Transaction) -> None:
 def merge_the_rest(former: PrivateTables, new: PrivateTables) -> None:
     """Settings, drafts and the like. Where both have a row, the new one stays."""
     for source, target in {former.own: new.own, former.shared: new.shared}.items():
-        with target.transaction() as db:
-            for table in (name for name in TABLE_NAMES if name not in _MERGED_APART):
-                for _campaign, *row in source.read(f"SELECT * FROM {table} WHERE campaign = :campaign"):
-                    values = {f"value_{place}": value for place, value in enumerate(row)}
-                    marks = ", :".join(["campaign", *values])
-                    db.run(f"INSERT INTO {table} VALUES (:{marks}) ON CONFLICT DO NOTHING", **values)
+        target.load(source.dump(without=_MERGED_APART))
 
 
 def _rows(db: Transaction, table: str, columns: tuple[str, ...]) -> list[tuple[int, dict[str, object]]]:

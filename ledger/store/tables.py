@@ -3,7 +3,7 @@
 A statement names its values, as in `:actor`. It can always use `:campaign`, since campaigns share a server.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -107,6 +107,24 @@ class Tables:
             sql = "INSERT INTO campaign_settings VALUES (:campaign, :name, :value) ON CONFLICT DO NOTHING"
             self.write(sql, name=name, value=value)
         return self.setting(name) or ""
+
+    def dump(self, without: Container[str] = ()) -> dict[str, list[Row]]:
+        """The campaign's rows, by table."""
+        with self.transaction(write=False) as db:
+            return {
+                table: [row[1:] for row in db.run(f"SELECT * FROM {table} WHERE campaign = :campaign")]
+                for table in TABLE_NAMES
+                if table not in without
+            }
+
+    def load(self, dumped: Mapping[str, Sequence[Row]]) -> None:
+        """Add the rows that it lacks."""
+        with self.transaction() as db:
+            for table in TABLE_NAMES:
+                for row in dumped.get(table, ()):
+                    values = {f"value_{place}": value for place, value in enumerate(row)}
+                    marks = ", :".join(["campaign", *values])
+                    db.run(f"INSERT INTO {table} VALUES (:{marks}) ON CONFLICT DO NOTHING", **values)
 
 
 @dataclass(frozen=True)

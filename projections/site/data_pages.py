@@ -43,6 +43,9 @@ class _Datasette(Datasette):  # type: ignore[misc]
         settings = {"suggest_facets": False, "default_cache_ttl": 0, "base_url": root}
         super().__init__([str(data.live.tables.file)], settings=settings)
 
+    async def refresh_schemas(self) -> None:
+        """They serve no page of ours, and their thread would keep a closed campaign in memory for good."""
+
 
 class DataPages:
     """An ASGI application. It checks each request, and hands it to the Datasette of its path prefix."""
@@ -94,6 +97,8 @@ class DataPages:
         if len(scope["query_string"]) > QUERY_BYTES:
             too_long = _("This query is too long: the limit is {count} characters.", count=QUERY_BYTES)
             raise HTTPException(414, too_long)
+        if scope["path"].startswith("/-/threads"):  # which tells of the whole process
+            raise Missing()
         if not (asked := _DATA_ADDRESS.fullmatch(scope["raw_path"].decode("latin-1"))):
             return scope
         name, row, form = asked.groups("")

@@ -34,6 +34,7 @@ def answer(source: str | bytes, sql: str, values: Any, seconds: float, most_rows
                 db.execute("PRAGMA query_only = ON")
             db.execute(f"PRAGMA hard_heap_limit = {MEMORY_BYTES}")
             db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, ANSWER_BYTES)
+            db.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
             db.setlimit(sqlite3.SQLITE_LIMIT_COLUMN, COLUMNS)
             db.set_progress_handler(lambda: time.monotonic() > deadline, 1_000)
             db.set_authorizer(_without_paths)

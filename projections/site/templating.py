@@ -2,8 +2,8 @@
 
 import re
 import secrets
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from html import unescape
 from pathlib import Path
 
@@ -26,7 +26,8 @@ _STAND_IN = re.compile(rf"{_MARK}([0-9]+){_MARK}")
 _LINK = re.compile(r"(.*>)([^<>]+)((?:</\w+>)*)", re.DOTALL)  # its last text is the name
 
 
-def environment(folders: Sequence[Path] = ()) -> Environment:
+@cache  # campaigns of one game share their compiled templates
+def environment(*folders: Path) -> Environment:
     env = Environment(
         loader=FileSystemLoader([HERE / "templates", *folders]),
         autoescape=True,

@@ -35,7 +35,7 @@ class Site:
     def __init__(self, rules_name: str, pages: Iterable[Page] = (), templates: Sequence[Path] = ()) -> None:
         self.rules_name = rules_name
         self.pages = pages_of(rules_name, pages)
-        self.templates = environment([view_of(rules_name).folder / "templates", *templates])
+        self.templates = environment(view_of(rules_name).folder / "templates", *templates)
         self.kept: dict[tuple[str, str], Any] = {}
         self.shared: dict[Hashable, Any] = {}
         self.may_be_behind = False  # while a live site can't reach its ledger

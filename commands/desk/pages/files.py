@@ -3,14 +3,16 @@
 import shlex
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
 from starlette.responses import Response
 
 from commands.desk.pages.backups import kept_backups
 from commands.desk.visit import Page, Redirect, Visit, done, download, download_once, go
-from ledger.audit import verify
+from ledger.audit import Audit, verify
 from ledger.audit.warnings import grouped, heading
+from ledger.campaign import Ledger
 from ledger.i18n import _
 from projections.database.public import public_path
 from projections.site.publishing import publish
@@ -24,10 +26,10 @@ def take(visit: Visit) -> Redirect:
     if visit.text("rebuild"):
         visit.service.refresh(rebuild=True)
         return done("files", notice=_("The public tables are built again."))
-    if visit.text("launcher"):
+    if visit.text("launcher") and not visit.desk.is_hosted:
         path = write_launcher(visit.desk.folder or visit.desk.root)
         return done("files", notice=_("From now on, a double click on {file} opens this desk.", file=path))
-    audit = verify(visit.ledger.published)
+    audit = visit.service.apart(_audit)
     return go("files#audit", audit=audit, caveats=grouped(audit.warnings), caveats_heading=heading())
 
 
@@ -38,8 +40,16 @@ def export(visit: Visit) -> Response:
 def site(visit: Visit) -> Response:
     visit.service.refresh()
     folder = visit.desk.scratch_folder() / "site"
-    publish(public_path(visit.ledger), folder)
-    return download_once(Path(shutil.make_archive(str(folder), "zip", folder)), "site.zip")
+    return download_once(visit.service.apart(partial(_zipped_site, folder)), "site.zip")
+
+
+def _zipped_site(folder: Path, ledger: Ledger) -> Path:
+    publish(public_path(ledger), folder)
+    return Path(shutil.make_archive(str(folder), "zip", folder))
+
+
+def _audit(ledger: Ledger) -> Audit:
+    return verify(ledger.published)
 
 
 PAGES = [Page("files", show, take), Page("export", export), Page("site.zip", site)]

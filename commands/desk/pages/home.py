@@ -70,7 +70,7 @@ def _disputes(state: GameState) -> Iterator[Dispute]:
 def settings(visit: Visit) -> Redirect:
     """The buttons that every page has."""
     if visit.text("language") in LANGUAGES:
-        visit.desk.language = visit.text("language")
+        visit.desk.choose_language(visit.text("language"))
     if visit.text("dismiss"):
         visit.desk.troubles.clear()
     if visit.text("leave"):
@@ -84,8 +84,5 @@ def closed(visit: Visit) -> Response:
     return visit.render("closed")
 
 
-PAGES = [
-    Page("", show),
-    Page("settings", take=settings, needs_campaign=False),
-    Page("closed", closed, needs_campaign=False),
-]
+HOME_PAGE, SETTINGS = Page("", show), Page("settings", take=settings, needs_campaign=False)
+PAGES = [HOME_PAGE, SETTINGS, Page("closed", closed, needs_campaign=False, is_local=True)]

@@ -13,7 +13,7 @@ from campaigns import shipped
 from commands.console.shipped import example_folder
 from commands.desk.pages.report import map_picture
 from commands.desk.setup_draft import SetupDraft
-from commands.desk.state import unused
+from commands.desk.state import DeskState, unused
 from commands.desk.uploads import save_uploads, without_folder
 from commands.desk.visit import HOME, Page, Redirect, Visit, done, download, go
 from commands.receipts import referees_receipt
@@ -29,7 +29,6 @@ from ledger.inputs.starters import StarterOptions
 from ledger.inputs.text import read_text
 from ledger.intake.message import Outcome
 from ledger.registry import rule_set
-from ledger.store.backup import restore
 from projections.database.catching_up import tables_at
 from projections.story import tell
 from projections.view import GameView, views
@@ -54,14 +53,15 @@ def _games() -> dict[str, _Game]:
 
 def show(visit: Visit) -> Response:
     desk = visit.desk
+    folders = desk.campaigns() if isinstance(desk, DeskState) else []
     setups = {name: read_text(path / SETUP_FILE, limits.MAP_BYTES) for name, path in shipped().items()}
     return visit.render(
         "start",
         games=_games(),
         titles={name: _(game.view.title) for name, game in _games().items()},
         examples={name: parse_toml(text) for name, text in setups.items()},
-        campaigns=[folder for folder in desk.campaigns() if folder != desk.folder],
-        has_setup=(desk.root / SETUP_FILE).is_file() and desk.root not in desk.campaigns(),
+        campaigns=[folder for folder in folders if folder != desk.folder],
+        has_setup=(desk.root / SETUP_FILE).is_file() and desk.root not in folders,
     )
 
 
@@ -75,6 +75,7 @@ def sample(visit: Visit) -> Response:
 
 
 def switch(visit: Visit) -> Redirect:
+    assert isinstance(visit.desk, DeskState)
     folders = {str(folder): folder for folder in visit.desk.campaigns()}
     if visit.text("folder") not in folders:
         raise Refusal(_("This form can't be read. Nothing was changed."))
@@ -92,14 +93,13 @@ def restore_backup(visit: Visit) -> Redirect:
     if not (paths := save_uploads(visit, "backup", scratch)):
         raise Refusal(_("Choose a file first."))
     try:
-        ledger = restore(paths[0], visit.desk.vacant_folder(paths[0].stem))
+        with visit.desk.restore(paths[0]) as (service, desk):
+            name, folder = service.ledger.opened.name, service.ledger.folder
     except Refusal as refusal:
         raise Refusal(without_folder(refusal, scratch)) from None
     finally:
         shutil.rmtree(scratch)
-    visit.desk.take_up(ledger)
-    notice = _("“{name}” is ready to play on in {folder}.", name=ledger.opened.name, folder=ledger.folder)
-    return done(HOME, notice=notice)
+    return done(desk, notice=_("“{name}” is ready to play on in {folder}.", name=name, folder=folder))
 
 
 def begin_draft(visit: Visit) -> Redirect:
@@ -169,11 +169,7 @@ def take_draft(visit: Visit) -> Redirect:
     is_seen = replace(draft.options, map=shown.options.map, sheets=shown.options.sheets) == shown.options
     if not (visit.text("open") and draft.opened and is_seen):
         return go("draft", draft=draft)
-    result = _open(visit, draft.opened)
-    assert visit.desk.folder
-    if is_uploaded:
-        _keep_files(draft, unused(visit.desk.folder, "setup"))
-    return result
+    return _open(visit, draft.opened, draft if is_uploaded else None)
 
 
 def _with_uploads(visit: Visit, draft: SetupDraft) -> SetupDraft:
@@ -192,17 +188,18 @@ def _keep_files(draft: SetupDraft, folder: Path) -> None:
     (folder / SETUP_FILE).write_text(draft.setup, encoding="utf-8")
 
 
-def _open(visit: Visit, opened: CampaignOpened) -> Redirect:
-    ledger = Ledger.create(visit.desk.vacant_folder(opened.name), opened)
-    outcome = Outcome([ledger.store.newest()])
-    visit.desk.take_up(ledger)
-    return done(HOME, receipt=referees_receipt(visit.service, visit.service.settle(outcome)))
+def _open(visit: Visit, opened: CampaignOpened, uploaded: SetupDraft | None = None) -> Redirect:
+    with visit.desk.create(opened) as (service, desk):
+        if uploaded and service.ledger.folder:
+            _keep_files(uploaded, unused(service.ledger.folder, "setup"))
+        outcome = Outcome([service.ledger.store.newest(1)])
+        return done(desk, receipt=referees_receipt(service, service.settle(outcome)))
 
 
 PAGES = [
     Page(PATH, show, begin_draft, needs_campaign=False),
     Page("sample.xlsx", sample, needs_campaign=False),
-    Page("switch", take=switch, needs_campaign=False),
+    Page("switch", take=switch, needs_campaign=False, is_local=True),
     Page("example", take=open_example, needs_campaign=False),
     Page("restore", take=restore_backup, needs_campaign=False, most_bytes=limits.DESK_BACKUP_BYTES),
     Page("draft", show_draft, take_draft, needs_campaign=False),

@@ -9,21 +9,21 @@ from commands.web.listening import LOOPBACK
 from ledger.errors import Refusal, Unavailable
 from ledger.i18n import _
 from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
+from ledger.names import REFEREE
 
 _HIGHEST_PORT = 65_535
 
 
 def show(visit: Visit) -> Response:
     invitations, site = Invitations(visit.ledger), visit.desk.site
-    assert site
-    live = [invitation for invitation in invitations.all() if not invitation.revoked]
+    live = [each for each in invitations.all() if not each.revoked and each.actor != REFEREE]
     return visit.render(
         "players",
         players=list(dict.fromkeys([*visit.game.state.players(), *(each.actor for each in live)])),
         invited={each.actor for each in live},
         came={each.actor for each in live if each.used},
         site=site,
-        is_shared=site.host == EVERY_ADDRESS,
+        is_shared=site and site.host == EVERY_ADDRESS,
         public=invitations.public_address() or "",
     )
 
@@ -58,4 +58,4 @@ def host(visit: Visit) -> Redirect:
     return done("players")
 
 
-PAGES = [Page("players", show, invite), Page("host", take=host)]
+PAGES = [Page("players", show, invite), Page("host", take=host, is_local=True)]

@@ -16,7 +16,7 @@ from ledger.inputs.maps.grounds import GROUNDS, marks
 from ledger.inputs.maps.tiles import TileReader, number_in, tables_in
 from ledger.inputs.maps.tmx import as_json
 from ledger.inputs.sheets.notices import notice
-from ledger.inputs.text import read_text
+from ledger.inputs.text import may_read, read_text
 from ledger.names import fold
 
 _MOST_TILESETS = 50
@@ -90,7 +90,7 @@ def _tile_grounds(data: Json, folder: Path) -> dict[int, str]:
         first = number_in(tileset, "firstgid", 1)
         source = tileset.get("source")
         # os.path, unlike Path, answers "no" for a name that is too long or can't be spelled.
-        if isinstance(source, str) and os.path.isfile(folder / source):  # noqa: PTH113
+        if isinstance(source, str) and may_read(folder / source) and os.path.isfile(folder / source):  # noqa: PTH113
             tileset = _external_tileset(folder / source)
         elif isinstance(source, str):
             notice(

@@ -77,17 +77,19 @@ async function update() {
   document.dispatchEvent(new Event("updated"));
 }
 
-let polling = false;
+let polling = false, newest = page.dataset.head;
 async function poll() {
   if (polling) return;
   polling = true;
   try {
-    const answer = await fetch(`${page.dataset.address}/head`);
+    // A host answers once there is news. A hidden page doesn't wait, since a browser has few connections.
+    const answer = await fetch(`${page.dataset.address}/head${document.hidden ? "" : `?after=${newest}`}`);
     if (answer.status === 403) return location.replace(page.dataset.address); // revoked, or signed out
     const head = await answer.text();
     if (!/^[0-9a-f]{64}$/.test(head) || head === page.dataset.head) return;
     if (page.dataset.since) await update();
     else document.getElementById("moved-on").hidden = false;
+    newest = page.dataset.since ? page.dataset.head : head;
   } catch (error) {
     if (!(error instanceof TypeError)) throw error; // out of reach: the next poll tries again
   } finally {

@@ -1,0 +1,184 @@
+"""One campaign of a host. It is open only while it is used, and a few facts about it stay in memory."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from starlette.types import ASGIApp
+
+from commands.console.output import warn
+from commands.host.apart import HostedService
+from commands.host.records import CampaignRecord, Records
+from ledger.campaign import Ledger
+from ledger.errors import Refusal
+from ledger.i18n import _, speaking
+from ledger.i18n.terminal import writing_pages
+from ledger.intake.invitations import Invitations
+from ledger.store import STORE_FILE
+from ledger.store.backup import BACKUPS
+from ledger.store.disk import still_busy
+
+_MOST_TROUBLES = 20
+_SHUT_SECONDS = 20
+
+
+class Glance(NamedTuple):
+    """All that it takes to tell an open page whether anything has happened."""
+
+    mark: object
+    head: str
+    key: str  # of its cookies
+    address: str
+    links: frozenset[str]  # the ids of those that work
+
+
+@dataclass
+class Opened:
+    service: HostedService
+    file: object  # which file its store is
+    apps: dict[str, ASGIApp] = field(default_factory=dict)  # its site and its desk, once they are asked for
+
+
+class Campaign:
+    def __init__(self, folder: Path, records: Records, record: CampaignRecord) -> None:
+        self.folder, self.name, self.record = folder, folder.name, record
+        self.troubles: list[str] = []  # for its referee, until they are dismissed
+        self.fault = ""  # for the keeper: why it can't be opened, run or backed up
+        self.size = 0  # in bytes, without its backups
+        self.stream: str | None = None  # on a server: the one that this folder leads to
+        self.server_mark: object = None
+        self.visited_at = 0.0
+        self.last_glance: Glance | None = None
+        self._records, self._file = records, str(folder / STORE_FILE)
+        self._lock, self._users = threading.Condition(threading.Lock()), 0
+        self._is_withdrawn = self._is_shut = False
+        self._opened: Opened | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._opened is not None
+
+    def mark(self) -> object:
+        """It changes whenever any program writes to the campaign, and costs next to nothing."""
+        return file_mark(self._file), self.server_mark
+
+    def enter(self) -> Opened:
+        """Open it if need be. It stays open until `leave`."""
+        with self._lock:
+            self._lock.wait_for(lambda: not self._is_shut)
+            if self._is_withdrawn:
+                raise Refusal(_("This campaign is no longer on this host."))
+            if self._opened and not self._users and self._opened.file != file_mark(self._file)[0]:
+                self._close()  # another file was put in its place
+            self._opened = self._opened or self._open()
+            self._users += 1
+            return self._opened
+
+    def leave(self) -> None:
+        with self._lock:
+            self._users -= 1
+            self._lock.notify_all()
+            if self._is_withdrawn and not self._users:
+                self._close()
+
+    @contextmanager
+    def in_use(self) -> Iterator[HostedService]:
+        service = self.enter().service
+        try:
+            with speaking(service.ledger.opened.language), writing_pages():
+                yield service
+        finally:
+            self.leave()
+
+    @contextmanager
+    def shut(self) -> Iterator[None]:
+        """For one of its users, who replaces its store. Others wait."""
+        try:
+            with self._lock:
+                self._is_shut = True
+                if not self._lock.wait_for(lambda: self._users <= 1, _SHUT_SECONDS):
+                    raise still_busy()
+                self._close()
+            yield
+        finally:
+            with self._lock:
+                self._is_shut = False
+                self._lock.notify_all()
+
+    def close_if_idle(self, seconds: float) -> None:
+        if time.monotonic() - self.visited_at >= seconds and self._lock.acquire(blocking=False):
+            try:
+                if not self._users:
+                    self._close()
+            finally:
+                self._lock.release()
+
+    def withdraw(self) -> None:
+        """Close it for good, as soon as nobody uses it."""
+        self._is_withdrawn = True
+        self.close_if_idle(0)
+
+    def glance(self) -> Glance:
+        mark = self.mark()  # first, so that a write meanwhile shows as a change
+        with self.in_use() as service:
+            invitations = Invitations(service.ledger)
+            links = frozenset(each.id for each in invitations.all() if not each.revoked)
+            address, head = invitations.public_address() or "", service.ledger.head()[1]
+            self.last_glance = glance = Glance(mark, head, invitations.cookie_key(), address, links)
+        return glance
+
+    def remember(self, **facts: Any) -> None:
+        if not facts.items() <= asdict(self.record).items():
+            self.record = self._records.update(self.name, **facts)
+
+    def note(self, trouble: str) -> None:
+        if trouble not in self.troubles:
+            self.troubles[:] = [*self.troubles, trouble][-_MOST_TROUBLES:]
+            warn(f"{self.name}: {trouble}")
+
+    def _open(self) -> Opened:
+        file = file_mark(self._file)[0]
+        with ExitStack() as unless_opened:
+            ledger = unless_opened.enter_context(closing(Ledger.open(self.folder)))
+            self.stream = ledger.store.shared_as
+            if self.stream and self.stream in self._records.removed_streams():
+                raise Refusal(_("This campaign is no longer on this host."))
+            self.record, opening = self._records.campaign(self.name), ledger.head(1)[1]
+            if self.record.opening != opening:
+                self.remember(**asdict(CampaignRecord(opening)))
+            self.remember(stream=self.stream, name=ledger.opened.name, rules=ledger.opened.rules)
+            with speaking(ledger.opened.language):
+                opened = Opened(HostedService(ledger, self.note), file)
+            unless_opened.pop_all()
+        return opened
+
+    def _close(self) -> None:
+        if opened := self._opened:
+            self._opened = None
+            opened.service.ledger.close()
+
+
+def file_mark(database: str) -> tuple[object, ...]:
+    """Which file an SQLite database is, and what changes at each commit."""
+    try:
+        status = os.stat(database)  # noqa: PTH116
+    except OSError:
+        return (None,)
+    log = 0
+    with suppress(OSError):
+        log = os.stat(f"{database}-wal").st_size  # noqa: PTH116
+    return status.st_ino, status.st_size, status.st_mtime_ns, log
+
+
+def bytes_in(folder: Path) -> int:
+    """Without backups, which the host makes and prunes."""
+    size = 0
+    for path in folder.rglob("*"):
+        with suppress(OSError):  # SQLite's side files come and go
+            size += 0 if path.parent == folder / BACKUPS else path.lstat().st_size
+    return size

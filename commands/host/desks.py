@@ -1,0 +1,135 @@
+"""The desks of a host: each campaign's, each referee's for opening campaigns, and the keeper's."""
+
+import pickle
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from hashlib import sha256
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from itsdangerous import BadData, URLSafeTimedSerializer
+
+from campaigns import shipped
+from commands.desk.state import Arrival, Desk, Recent, go_back_with_tables
+from commands.host import KEEPER
+from commands.host.apart import apart
+from commands.host.backups import restore_upload
+from commands.host.campaigns import Campaign
+from commands.host.records import Records
+from commands.host.state import Host
+from commands.service import Service
+from ledger.campaign import Ledger
+from ledger.core.model import Json
+from ledger.core.state import CampaignOpened
+from ledger.errors import Unavailable
+from ledger.i18n import N_
+from ledger.inputs.text import reading_only_in
+from ledger.store.drafts import Drafts
+
+_CARRIED_SECONDS = 24 * 3600
+
+
+class StoredRecent(Recent):
+    """It outlasts its desk's closing and a restart, and another host finds it too.
+
+    Only what the host has signed is ever unpickled.
+    """
+
+    def __init__(self, records: Records, owners: Sequence[str]) -> None:
+        """It writes as the first owner, and reads what any has written."""
+        self._drafts, self._owners = Drafts(records.store), owners
+        self._signer = URLSafeTimedSerializer(records.key, "carried", pickle)  # type: ignore[call-overload]
+
+    def __setitem__(self, key: str, value: Json) -> None:
+        super().__setitem__(key, value)
+        with suppress(Unavailable):  # a receipt is due even if the disk is now full
+            self._drafts.keep(self._owners[0], key, self._signer.dumps(value).decode())
+
+    def get(self, key: str, default: Any = None) -> Any:
+        for owner in self._owners if key and key not in self else ():
+            with suppress(Unavailable, BadData):  # the latter, also for what another version has left
+                body = self._drafts.get(owner, key) or ""
+                super().__setitem__(key, self._signer.loads(body, _CARRIED_SECONDS))
+        return super().get(key, default)
+
+
+class HostedDesk(Desk):
+    """It shows none of the host's paths, and reads no file but its own uploads and the examples."""
+
+    is_hosted = True
+
+    def __init__(self, host: Host, name: str, *also_reads: str) -> None:
+        self.host, self.name = host, name
+        super().__init__(host.uploads_of(name), host.records.tables.setting(f"language {name}"))
+        self.key = f"{host.records.key} {name}"
+        self.carried = StoredRecent(host.records, [name, *also_reads])
+        root = "|".join(map(re.escape, {str(host.root), escape(str(host.root))}))
+        self._paths = re.compile(rf"(?<![\w/.:-])(?:{root})[/\\]")
+
+    @property
+    def campaign_id(self) -> str:
+        return self.name
+
+    def choose_language(self, code: str) -> None:
+        super().choose_language(code)
+        self.host.records.tables.set(f"language {self.name}", code)
+
+    def scratch_folder(self) -> Path:
+        return self.host.scratch_folder(self.name)
+
+    @contextmanager
+    def confined(self) -> Iterator[None]:
+        with reading_only_in(self.root, *shipped().values()):
+            yield
+
+    def shown(self, page: str) -> str:
+        return self._paths.sub("", page)
+
+
+class CampaignDesk(HostedDesk):
+    def __init__(self, host: Host, campaign: Campaign, service: Service) -> None:
+        name = sha256(f"{campaign.name} {campaign.record.opening}".encode()).hexdigest()[:16]
+        super().__init__(host, name, campaign.record.referee)  # who left the receipt of its opening
+        self.campaign, self.service, self.troubles = campaign, service, campaign.troubles
+
+    def go_back_to(self, backup: Path) -> None:
+        self.host.check_disk(self.campaign.record.referee, backup.stat().st_size)
+        with self.campaign.shut():
+            apart(partial(go_back_with_tables, backup, self.campaign.folder))
+
+
+class RefereesDesk(HostedDesk):
+    """Its name is the referee's id. No campaign is open on it: each has its own desk."""
+
+    @contextmanager
+    def create(self, opened: CampaignOpened) -> Iterator[Arrival]:
+        self.host.check_count(self.name)
+        built = self.scratch_folder() / "campaign"
+        Ledger.create(built, opened, self.host.records.address).close()
+        with self._moved_in(built) as made:
+            yield made
+
+    @contextmanager
+    def restore(self, backup: Path) -> Iterator[Arrival]:
+        self.host.check_count(self.name)
+        self.host.check_disk(self.name, backup.stat().st_size)
+        built = backup.with_name(f"{backup.name}.campaign")
+        apart(partial(restore_upload, backup, built, self.host.records.address))
+        with self._moved_in(built) as made:
+            yield made
+
+    @contextmanager
+    def _moved_in(self, built: Path) -> Iterator[Arrival]:
+        campaign = self.host.move_in(built, self.name)
+        with campaign.in_use() as service:
+            yield Arrival(service, f"../../{campaign.name}/desk/")
+
+
+class KeepersDesk(HostedDesk):
+    title, audience = N_("The host's keeper"), N_("These pages are for the host's keeper alone.")
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host, KEEPER)

@@ -1,0 +1,225 @@
+"""All that a host does unasked: each campaign's clock, news and backups, and closing those that are idle.
+
+No campaign has a thread or a timer of its own. One is attended to when it has changed, or when a moment
+comes that it named the last time.
+"""
+
+import gc
+import math
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import copy_context
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+
+from commands.console.output import warn
+from commands.host.backups import back_up_campaign, back_up_records
+from commands.host.campaigns import Campaign, bytes_in, file_mark
+from commands.host.state import Host
+from commands.news.courier import Courier
+from commands.service import Service
+from commands.ticking import CLOCK_WAITS, NEWS_SECONDS, TICK_SECONDS
+from commands.web import SERVED_AT
+from ledger.core import entry
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
+from ledger.store.founding import join
+from ledger.store.hold import Hold
+from projections.site.live import explained
+
+ROUND_SECONDS = 1.0
+IDLE_SECONDS = 60
+
+_WORKERS = 4
+_MOST_SENDERS = 3  # each is a process
+_TIDY_SECONDS = 60
+
+
+@dataclass
+class _Attendance:
+    mark: object = None  # the campaign's, when it was last attended to
+    next_at: float = math.inf
+    work: Future[None] | None = None
+    courier: Courier | None = None
+
+
+class Rounds:
+    def __init__(self, host: Host, changed: Callable[[Campaign], None] = lambda campaign: None) -> None:
+        """`changed` is called, on another thread, once a campaign has been attended to."""
+        self._host, self._changed = host, changed
+        self._attendances: dict[Campaign, _Attendance] = {}
+        self._workers = ThreadPoolExecutor(_WORKERS, "rounds")
+        # After an upgrade each first look builds tables again, which no deadline should wait for.
+        self._first_looks = ThreadPoolExecutor(1, "first-looks")
+        self._records_mark: object = None
+        self._tidied_at, self._were_open = -math.inf, 0
+
+    def holds(self, campaign: Campaign) -> bool:
+        """Whether this host runs the campaign's clock and sends its news. It is asked at every round."""
+        return True
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        stop = threading.Event()
+        thread = threading.Thread(target=copy_context().run, args=(self._repeat, stop), daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()
+            self.close()
+
+    def close(self) -> None:
+        for workers in (self._first_looks, self._workers):
+            workers.shutdown(cancel_futures=True)
+        _fault_of(partial(back_up_records, self._host.root, self._host.records))
+
+    def go_round(self) -> list[Future[None]]:
+        """Returns the work that it has started."""
+        host = self._host
+        host.scan()
+        self._follow_server()
+        known, now = self._attendances, _now().timestamp()
+        self._attendances = {
+            each: known.get(each) or _Attendance(next_at=each.record.next_at or math.inf)
+            for each in host.campaigns.values()
+        }
+        started = [work for pair in self._attendances.items() if (work := self._start_if_due(*pair, now))]
+        self._close_idle()
+        self._look_after_itself()
+        return started
+
+    def _repeat(self, stop: threading.Event) -> None:
+        told = ""
+        while not stop.is_set():
+            if (fault := _fault_of(self.go_round)) and fault != told:
+                warn(fault)
+            told = fault
+            stop.wait(ROUND_SECONDS)
+
+    def _start_if_due(self, campaign: Campaign, attendance: _Attendance, now: float) -> Future[None] | None:
+        is_due, work = attendance.next_at <= now, attendance.work
+        is_first = attendance.mark is None
+        if work and not (work.done() or (is_due and is_first and work.cancel())):
+            return None
+        is_held = self.holds(campaign)
+        if not is_due and attendance.mark == (campaign.mark(), is_held):
+            return None
+        attendance.next_at = math.inf
+        workers = self._first_looks if is_first and not is_due else self._workers
+        attendance.work = workers.submit(copy_context().run, self._attend, campaign, attendance, is_held)
+        return attendance.work
+
+    def _attend(self, campaign: Campaign, attendance: _Attendance, is_held: bool) -> None:
+        attendance.mark, moments, faults = (campaign.mark(), is_held), [], []
+
+        def do_jobs() -> None:
+            with campaign.in_use() as service:
+                jobs = (self._run_clock, self._send_news) if is_held else ()
+                for job in (self._publish_address, *jobs, self._back_up):  # each whatever befalls the others
+                    faults.append(_fault_of(lambda: moments.append(job(campaign, service))))  # noqa: B023
+                campaign.glance()
+
+        faults.append(_fault_of(do_jobs))
+        campaign.size = bytes_in(campaign.folder)
+        campaign.fault = next(filter(None, faults), "")
+        if campaign.fault and campaign.folder.exists():
+            campaign.note(campaign.fault)
+            moments.append(_now() + timedelta(seconds=TICK_SECONDS))
+        attendance.next_at = min((each.timestamp() for each in moments if each), default=math.inf)
+        campaign.close_if_idle(IDLE_SECONDS)
+        self._changed(campaign)
+
+    # The jobs. Each returns when it must be done again even if nothing changes.
+
+    def _publish_address(self, campaign: Campaign, service: Service) -> datetime | None:
+        """For the links in its news, and those that the command line makes."""
+        invitations, address = Invitations(service.ledger), self._host.address_of(campaign)
+        if invitations.setting(name := PUBLIC_ADDRESS if self._host.is_stated else SERVED_AT) != address:
+            invitations.remember(name, address)
+        return None
+
+    def _run_clock(self, campaign: Campaign, service: Service) -> datetime | None:
+        next_at = None
+        if not service.hold():  # which its desk asks about
+            receipt, _backup, next_at = service.tick()
+            if refusal := receipt.outcome.refusal:
+                campaign.note(_(CLOCK_WAITS, reason=refusal))
+        turn = service.ledger.public_game().state.turn
+        campaign.remember(turn=turn, next_at=next_at and next_at.timestamp())
+        return next_at
+
+    def _send_news(self, campaign: Campaign, service: Service) -> datetime | None:
+        attendances = self._attendances
+        if campaign not in attendances or service.hold() is Hold.RESTORED:
+            return None
+        courier = attendances[campaign].courier = attendances[campaign].courier or Courier(service)
+        courier.service = service  # the campaign may have been closed since
+        senders = sum(each.courier.is_sending for each in attendances.values() if each.courier)
+        courier.go_round(may_send=senders < _MOST_SENDERS)
+        next_at = courier.next_round(now := _now())
+        return next_at and max(next_at, now + timedelta(seconds=NEWS_SECONDS))
+
+    def _back_up(self, campaign: Campaign, service: Service) -> datetime | None:
+        return back_up_campaign(service, _now())
+
+    def _follow_server(self) -> None:
+        """Learn what other hosts have done. A campaign on another server is looked at now and again."""
+        host, marks = self._host, self._host.records.marks()
+        if marks:
+            records, removed = host.records.campaigns(), host.records.removed_streams()
+            for name, record in records.items():
+                if campaign := host.campaigns.get(name):
+                    campaign.record = record
+                elif record.stream in marks and not (host.root / name).exists():
+                    join(host.root / name, str(host.records.address), record.stream)
+            for campaign in host.campaigns.values():
+                if campaign.stream in removed:
+                    host.set_aside(campaign)
+        for campaign in host.campaigns.values():
+            if stream := campaign.stream:
+                campaign.server_mark = marks.get(stream, time.monotonic() // TICK_SECONDS)
+
+    def _close_idle(self) -> None:
+        campaigns = self._host.campaigns.values()
+        self._were_open = max(self._were_open, sum(each.is_open for each in campaigns))
+        for campaign in campaigns:
+            campaign.close_if_idle(IDLE_SECONDS)
+        if self._were_open and not any(each.is_open for each in campaigns):
+            self._were_open = 0
+            gc.collect()  # at the moment when nobody waits for it
+
+    def _look_after_itself(self) -> None:
+        host, mark = self._host, file_mark(str(self._host.records.path))
+        is_time = time.monotonic() - self._tidied_at >= _TIDY_SECONDS
+        if is_time or host.records.address or mark != self._records_mark:
+            host.read_limits()
+        if is_time or mark != self._records_mark:
+            self._records_mark = mark
+            back_up_records(host.root, host.records)
+        if is_time:
+            self._tidied_at = time.monotonic()
+            host.tidy()
+
+
+def _fault_of(job: Callable[[], object]) -> str:
+    """Do a job, and say why it failed if it did. Nothing that one campaign holds may stop the rounds."""
+    try:
+        job()
+    except (Refusal, OSError, sqlite3.Error) as fault:
+        return str(fault)
+    except Exception as fault:
+        explained(fault)  # which logs where it happened
+        return _("The host met a fault of its own ({kind}).", kind=type(fault).__name__)
+    return ""
+
+
+def _now() -> datetime:
+    return datetime.fromisoformat(entry.now())
