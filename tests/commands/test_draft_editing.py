@@ -176,19 +176,19 @@ def test_read_spells_the_choices_out(war):
     assert told["text"] == "Propose treaty Calm with Souricette: peace." and len(told["choices"]) == 2
 
 
-@pytest.mark.parametrize("door", ["player", "desk"])
-def test_a_post_is_settled_without_typing_an_order_or_a_script(door, site, phone, open_desk, new_page):  # noqa: F811
+@pytest.mark.parametrize(("door", "scripts"), [("player", False), ("player", True), ("desk", False)])
+def test_a_post_is_settled_without_typing_an_order(door, scripts, site, phone, open_desk, new_page):  # noqa: F811
     def press(label, n=0):
         with page.expect_navigation():
             page.get_by_role("button", name=label).nth(n).click()
 
     post = f"I pay Condottieri 1 UM.\n{QUESTION}\nI pay Condottieri 2 UM."
     if door == "player":
-        page = phone("Bahamut", scripts=False).page
+        page = phone("Bahamut", scripts=scripts).page
         page.fill("#order", post)
         press("Preview")
     else:
-        desk, page = open_desk(), new_page(**SCREEN, java_script_enabled=False)
+        desk, page = open_desk(), new_page(**SCREEN, java_script_enabled=scripts)
         desk.paste(post, "Bahamut")
         page.goto(str(desk.url))
     press("Change", 1)
