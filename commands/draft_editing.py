@@ -18,7 +18,7 @@ from commands.forms.filling import ROOT, Filling, filled, offers_by_key, own_inp
 from commands.forms.prefilling import Inputs
 from commands.forms.rulings import title_of
 from ledger.core.act import Command
-from ledger.core.later import Later
+from ledger.core.later import CancelLater, Later
 from ledger.core.model import Json, Order, Phrase
 from ledger.core.state import GameState
 from ledger.core.trial import try_orders
@@ -142,6 +142,8 @@ class Editor:
             form, inputs = form_for(seat, type(command.order), dict(command.order))
             if command.dice:
                 form, inputs[f"{ROOT}.{_DICE}"] = _with_dice(form), " ".join(map(str, command.dice))
+            elif form.fields and _may_wait(command):
+                form = _with_turn(form, None, seat.state)
         elif key == _AS_READ and (order := self._orders.get(understood.get("verb", ""))):
             form, inputs = form_for(seat, order, _values_in(understood, order))
         elif key.startswith("verb ") and (order := self._orders.get(key.removeprefix("verb "))):
@@ -210,16 +212,19 @@ def _with_dice(form: Form) -> Form:
     return _with_field(form, _DICE, box, lambda order, _dice: order)
 
 
-def _with_turn(form: Form, later: Later, state: GameState) -> Form:
+def _may_wait(command: Command) -> bool:
+    """K13: whether it could be left for a later turn."""
+    return command.actor != REFEREE and not isinstance(command.order, CancelLater)
+
+
+def _with_turn(form: Form, later: Later | None, state: GameState) -> Form:
+    was_for = later.turn_in(state) if later else None
+
     def wrapped(order: Any, turn: int | None) -> Any:
-        return (
-            Later(turn=later.turn if turn == later.turn_in(state) else turn, order=order) if turn else order
-        )
+        return Later(turn=later.turn if later and turn == was_for else turn, order=order) if turn else order
 
     hint = _("Left empty, it is given now.")
-    box = Quantity(
-        _("For which turn?"), state.turn + 1, default=later.turn_in(state), hint=hint, optional=True
-    )
+    box = Quantity(_("For which turn?"), state.turn + 1, default=was_for, hint=hint, optional=True)
     return _with_field(form, "later_turn", box, wrapped)
 
 

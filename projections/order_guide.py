@@ -34,10 +34,8 @@ class OrderPage:
 
 def guide(rules: RuleSet) -> list[OrderPage]:
     """Players' orders first, and the referee's last."""
-    orders = sorted(
-        (*rules.orders.values(), Later, CancelLater),
-        key=lambda order: ("player", "anyone", "referee").index(order.GIVEN_BY),
-    )
+    orders: list[type[Order]] = [*rules.orders.values(), Later, CancelLater]
+    orders.sort(key=lambda order: ("player", "anyone", "referee").index(order.GIVEN_BY))
     return [
         OrderPage(
             order.VERB,

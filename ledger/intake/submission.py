@@ -134,7 +134,8 @@ def _play(
                     raise signatures.held(swap)
                 outcome.warnings.append(Caution(line.line, swap.told))
             if isinstance(command.order, ForLater):
-                decide(game.rules, command, act := DryAct(game.state, command))
+                act: Act = DryAct(game.state, command)
+                decide(game.rules, command, act)
                 outcome.left.append(left.take(command, game.state, message))
             else:
                 act = take(game, command, terms, outcome)
