@@ -21,9 +21,10 @@ from ledger.i18n import _
 from ledger.intake.left_orders import LeftOrders
 from ledger.intake.message import Correction, Message, Outcome, Progress, Seen, Terms
 from ledger.intake.staleness import moved_on
-from ledger.intake.submission import decide_message, give_left_orders, take
+from ledger.intake.submission import decide_message, give_left_orders, take, vacated_in
 from ledger.public import PublicLedger
 from ledger.store import Conflict, Store
+from ledger.store.departure import shut_out
 from ledger.store.disk import WAIT_SECONDS, still_busy
 from ledger.store.snapshots import (
     SNAPSHOT_EVERY,
@@ -120,12 +121,27 @@ class Ledger(PublicLedger):
         def decide(game: Game) -> Outcome:
             if correction.seen not in (None, Seen.of(game)):
                 raise moved_on()
+            turn = game.state.turn
             outcome = (correct if correction.changes else reopen_turn)(self.store, game, correction)
-            return outcome if correction.dry_run else self._stored(outcome)
+            if correction.dry_run:
+                return outcome
+            self._stored(outcome)
+            if correction.changes and (corrected := self.game()).state.turn > turn:  # by a player's order
+                give_left_orders(corrected, left := LeftOrders(self.store), outcome)
+                left.save()
+                if outcome.given:
+                    self.store.append(outcome.given)
+            return outcome
 
         return self._write(decide, dry_run=correction.dry_run)
 
     def _stored(self, outcome: Outcome) -> Outcome:
+        left = LeftOrders(self.store)
+        for player in vacated_in(outcome):
+            shut_out(self.store, player)
+            left.forget(player)
+        left.settle()
+        left.save()
         self.store.append(outcome.records)
         return outcome
 

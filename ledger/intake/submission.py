@@ -53,7 +53,7 @@ def decide_message(store: Store, game: Game, message: Message, progress: Progres
     waiting = deque((position, lines[position]) for position in plan.to_take)
     lines.clear()  # a long file frees its memory as it is taken
     _play(game, message, waiting, plan, outcome, progress, LeftOrders(store))
-    for player in () if message.terms.dry_run else _vacated_in(outcome):
+    for player in () if message.terms.dry_run else vacated_in(outcome):
         shut_out(store, player)
     return outcome
 
@@ -80,9 +80,12 @@ def give_left_orders(game: Game, left: LeftOrders, outcome: Outcome) -> bool:
     return were_any
 
 
-def _vacated_in(outcome: Outcome) -> list[str]:
-    orders = (read_entry(line).order for line in outcome.lines if SeatVacated.TYPE.encode() in line)
-    return [order["player"] for order in orders if order["verb"] == Vacate.VERB]
+def vacated_in(outcome: Outcome) -> list[str]:
+    """Not by an entry that a correction only repeats: that seat may have its successor."""
+    entries = (read_entry(line) for line in outcome.lines if SeatVacated.TYPE.encode() in line)
+    return [
+        each.order["player"] for each in entries if each.order["verb"] == Vacate.VERB and not each.repeats
+    ]
 
 
 def _for_turn(line: Line, turn: int) -> Line:

@@ -113,7 +113,7 @@ function openMap(view) {
 }
 
 for (const element of all(document, ".scripted, [data-step]")) element.hidden = false;
-for (const element of all(document, ".plain")) element.hidden = true;
+for (const element of all(document, ".all.plain")) element.hidden = true;
 for (const button of all(document, "[data-step]")) button.addEventListener("click", step);
 all(document, ".pick:has(.pickable)").forEach(pickOnMap);
 all(document, ".place").forEach(pointOnMap);

@@ -178,3 +178,14 @@ def test_the_command_line_lists_them_to_their_player_and_a_backup_keeps_them(war
     with closing(restore(tmp_path / "copy.backup", tmp_path / "restored")) as ledger:
         assert b"Surprise" in ledger.order(END).given[0].line
     assert "Surprise" in war("order", END).output
+
+
+def test_k10_they_wait_again_when_the_turn_is_reopened():
+    realm = Realm()
+    realm("A: next turn: pay B 7", "A: next turn: pay B 9000", END)
+    realm.ledger.reopen("too soon", drop=True)
+    assert [text[:5] for text in told(realm, "A")] == ["Order", "Order"]
+    realm("A: next turn: cancel order 2", END, END)
+    assert len(given(realm)) == 2  # of which the first is struck out
+    assert realm.nation("B")["treasury"] - realm.nation("A")["treasury"] == 14
+    assert (told(realm, "A"), realm.audit().failed) == ([], 0)

@@ -5,6 +5,7 @@ import pytest
 from ledger import Refusal, speaking
 from ledger.core.entry import read_entry
 from ledger.intake.invitations import Invitations
+from ledger.intake.left_orders import LeftOrders
 from ledger.language.writer import entry_text
 from tests.ledger.rules.nations.realm import Realm
 from tests.support import Play
@@ -140,3 +141,14 @@ def test_k14_in_operations_the_clock_plays_a_vacant_side_at_once(calendar):
     assert calendar.tick(play, NOW)
     assert gone not in [row["actor"] for row in play.rows("awaited")]
     assert play.audit().failed == 0
+
+
+def test_k14_a_correction_shuts_out_whom_it_vacates_and_not_a_successor():
+    realm = Realm()
+    invitations = Invitations(realm.ledger)
+    leaver = invitations.invite("C")
+    realm('referee: vacate D because "gone"', VACATE, "C: next turn: pay A 1")
+    successor = invitations.invite("B")
+    realm.ledger.correct(2, 'vacate C because "gone"', because="it was C")
+    assert [bool(invitations.of_token(token)) for token in (leaver, successor)] == [False, True]
+    assert (realm.state.vacant, LeftOrders(realm.ledger.store).waiting("C", realm.state)) == (["C"], [])
