@@ -101,7 +101,7 @@ class Checker:
 
     def _add_the_rest(self, reading: Reading, placed: list[Suggestion]) -> None:
         """The lines that the model made nothing of."""
-        used = {each.line for each in (*placed, *reading.for_referee)}
+        used = {each.line for each in placed} | {each.line for each in reading.for_referee}
         cited = fold(" ".join(each.words for each in placed))
         reading.story = [
             Passage(line.number, line.text)

@@ -19,6 +19,7 @@ from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.i18n.terminal import terminal_or_page
+from ledger.intake.reading.result import GRAMMAR
 from ledger.names import suggesting
 
 # What a provider says of a failure may quote the key or the address, so only these words are ever shown.
@@ -48,7 +49,7 @@ def choose(
 ) -> ModelChoice:
     """Refuses what can't work. With no key, the `earlier` one is kept if it goes to the same place."""
     name, url, key = name.strip(), _checked_url(url.strip()), key.strip()
-    if not re.fullmatch(r"[ -~]{1,200}", name):
+    if not re.fullmatch(r"[ -~]{1,200}", name) or name == GRAMMAR:
         raise Refusal(_("Give the model's name, such as {name}.", name="gpt-5-mini"))
     if not re.fullmatch(r"[!-~]{0,4000}", key):
         raise Refusal(_("A key has no spaces or accents: copy it again."))
