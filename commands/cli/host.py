@@ -86,11 +86,9 @@ def command(
 
 
 def _print_keepers_link(records: "Records", host: str, port: int | None, as_json: bool) -> None:
-    served_at = None if port else records.links.setting(SERVED_AT)
-    address = (
-        records.links.public_address() or served_at or address_of(reachable_name(host), port or DEFAULT_PORT)
-    )
-    link = records.new_link(KEEPER, address)
+    if port:
+        records.links.remember(SERVED_AT, address_of(reachable_name(host), port))
+    link = records.new_link(KEEPER)
     if as_json:
         print_json({"link": link})
         return
@@ -128,10 +126,9 @@ def _serve(root: Path, records: "Records", host: str, port: int) -> None:
 
         listening_at = address_of(reachable_name(host), listener.getsockname()[1])
         records.links.remember(SERVED_AT, listening_at)
-        stated = records.links.public_address()
         _prepare_process()
-        outbound.restrict(records.limits().allowed)
-        with closing(Host(root, records, stated or listening_at, is_stated=bool(stated))) as state:
+        outbound.restrict()
+        with closing(Host(root, records)) as state:
             app = HostApp(state)
             say(_("The host is at {url} (Ctrl-C stops it).", url=f"{listening_at}/"))
             if not any(link.actor == KEEPER and not link.revoked for link in records.links.all()):

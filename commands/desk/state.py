@@ -28,7 +28,6 @@ from ledger.store.backup import restore
 from ledger.store.going_back import go_back
 from projections.database.public import refresh
 
-_MOST_KEPT = 500
 _BOOKMARK = "desk.txt"  # names the inner folder whose campaign is open, if there is one
 
 
@@ -42,9 +41,11 @@ class Arrival(NamedTuple):
 class Recent(dict[str, Json]):
     """Forgets its oldest items."""
 
+    most = 500
+
     def __setitem__(self, key: str, value: Json) -> None:
         super().__setitem__(key, value)
-        if len(self) > _MOST_KEPT:
+        if len(self) > self.most:
             del self[next(iter(self))]
 
 
@@ -62,6 +63,7 @@ class Desk(ABC):
         self.site: PlayersSite | None = None
         self.troubles: list[str] = []  # shown on every page until they are dismissed
         self.carried = Recent()  # what each form left for the page that follows it
+        self.jobs: dict[str, Json] = {}  # how far each has come, of those that run on a thread
         self.on_leaving: Callable[[], None] = lambda: None
 
     @property
@@ -87,6 +89,9 @@ class Desk(ABC):
     def go_back_to(self, backup: Path) -> None:
         """Restore it in the open campaign's place."""
         raise NotImplementedError
+
+    def make_room(self, size: int, scratch: Path) -> None:  # noqa: B027
+        """For an upload of so many bytes into a scratch folder, or refuse it."""
 
     def choose_language(self, code: str) -> None:
         self.language = code

@@ -17,6 +17,7 @@ def save_uploads(visit: Visit, field: str, folder: Path) -> list[Path]:
     paths = []
     for upload in visit.form.getlist(field):
         if isinstance(upload, UploadFile) and upload.filename:
+            visit.desk.make_room(upload.size or 0, folder)
             paths.append(folder / _plain_name(upload.filename))
             with paths[-1].open("wb") as file:
                 shutil.copyfileobj(upload.file, file)

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from ipaddress import ip_network
 from random import uniform
 from typing import TypeVar
+from urllib.parse import unquote
 from weakref import WeakKeyDictionary
 
 from anyio import CapacityLimiter, to_thread
@@ -43,8 +44,15 @@ _NOT_THE_REFEREE = N_("This desk is for its referee alone, who signs in with the
 _NOT_INVITED = N_("Open the private link that this host's keeper has sent you, or ask them for one.")
 _NOT_THE_KEEPER = N_("This page is for the host's keeper alone, who signs in with their private link.")
 _UNAVAILABLE = N_("This can't be reached just now. Try again in a moment, or tell the host's keeper.")
-_UNCOUNTED = ("/static/", "/-/static/", "/-/health", f"{JOIN_PATH}/")  # the last has a limit of its own
-_WITHOUT_ROOM = (f"/desk/{online.PATH}", "/desk/sign-out", "/desk/settings", "/-/logout", f"{JOIN_PATH}/")
+_LIGHT = ("/static/", "/-/static/", "/-/health", f"{JOIN_PATH}/")  # ten of these count as one page
+_WITHOUT_ROOM = (
+    f"/desk/{online.PATH}",
+    "/desk/players",
+    "/desk/sign-out",
+    "/desk/settings",
+    "/-/logout",
+    f"{JOIN_PATH}/",
+)
 # Datasette's pages run scripts of their own, so they get an origin that no cookie or other page shares.
 _SANDBOX = "sandbox allow-scripts allow-forms allow-downloads allow-popups allow-popups-to-escape-sandbox"
 
@@ -54,7 +62,7 @@ class HostApp:
         self._host, self._front = host, Front(host)
         self._front_app = self._front.app()
         self._desks: dict[str, ASGIApp] = {}  # the keeper's, and each referee's
-        self._pages = RateLimit(host.limits.pages)
+        self._rates: dict[int, RateLimit] = {}  # by how many requests each lets through
         self._doors: WeakKeyDictionary[Campaign, CapacityLimiter] = WeakKeyDictionary()
         self._news: dict[Campaign, asyncio.Event] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
@@ -98,12 +106,15 @@ class HostApp:
     async def _serve(self, request: Request, send: Send) -> Response | None:
         """Returns the answer, unless an application has sent it."""
         path = _path(request)
-        name, _slash, rest = path[1:].partition("/")
+        depth = request.scope["root_path"].count("/")
+        name, role, *_rest = map(
+            unquote, f"{request.scope['raw_path'].decode('latin-1')}/".split("/")[depth + 1 :]
+        )
         if campaign := self._host.campaigns.get(name):
             return await self._serve_campaign(campaign, request, send)
-        if name == "-" and (role := rest.partition("/")[0]) in (KEEPER, REFEREE):
+        if name == "-" and role in (KEEPER, REFEREE):
             return await self._serve_own_desk(role, request, send)
-        if not path.startswith(_UNCOUNTED) and (refusal := await self._count(request)):
+        if refusal := await self._count(request, path):
             return refusal
         if campaign := await to_thread.run_sync(self._host.find, name):
             return await self._serve_campaign(campaign, request, send)
@@ -122,7 +133,7 @@ class HostApp:
             await to_thread.run_sync(self._referees_link, campaign, cookies, at_host) if is_desk else None
         )
         is_known = link_id or (seat in glance.links and path.startswith(PLAY_PATH))
-        if not (is_known or path.startswith(_UNCOUNTED)) and (refusal := await self._count(at_host)):
+        if not is_known and (refusal := await self._count(at_host, path)):
             return refusal
         if is_desk and not link_id:
             return await self._front.turn_away(at_host, 403, _NOT_THE_REFEREE)
@@ -150,7 +161,7 @@ class HostApp:
     async def _serve_own_desk(self, role: str, request: Request, send: Send) -> Response | None:
         records = self._host.records
         link_id = Cookies(request, records.key).invitation_id(role)
-        if not (link := link_id and await to_thread.run_sync(records.links.live, link_id)):
+        if not (link_id and (link := await to_thread.run_sync(records.links.live, link_id))):
             message = _NOT_THE_KEEPER if role == KEEPER else _NOT_INVITED
             return await self._count(request) or await self._front.turn_away(request, 403, message)
         if _path(request) == f"/-/{role}":
@@ -237,11 +248,10 @@ class HostApp:
             RefereesDesk(self._host, holder), [home.HOME_PAGE, *opening.PAGES, *shared]
         )
 
-    async def _count(self, request: Request) -> Response | None:
+    async def _count(self, request: Request, path: str = "") -> Response | None:
         """The refusal, if this visitor has asked for too many public pages."""
-        if self._pages.most != self._host.limits.pages:
-            self._pages = RateLimit(self._host.limits.pages)
-        if not (seconds := self._pages.wait(_visitor(request))):
+        most = self._host.limits.pages * (10 if path.startswith(_LIGHT) else 1)
+        if not (seconds := self._rates.setdefault(most, RateLimit(most)).wait(_visitor(request))):
             return None
         with speaking(self._front.language(request)):
             response = await self._front.error_page(request, 429, too_many(seconds))

@@ -16,10 +16,11 @@ from commands.host import OWN_FOLDER
 from commands.host.apart import build_tables
 from commands.host.records import Records
 from commands.service import Service
+from ledger.campaign import Ledger
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.store import STORE_FILE
-from ledger.store.backup import BACKUPS, back_up, restore
+from ledger.store.backup import BACKUPS, back_up, heading_of, restore
 from ledger.store.disk import write_whole
 from ledger.store.going_back import BEFORE_RESTORING
 from ledger.store.tables import Tables
@@ -47,12 +48,9 @@ def back_up_campaign(service: Service, now: datetime) -> datetime:
     (folder := backups_of(ledger.folder.parent) / ledger.folder.name).mkdir(
         0o700, parents=True, exist_ok=True
     )
-    # The turn's first entry tells it from the same turn played again, and from another campaign's.
-    turn = (state := ledger.public_game().state).turn
-    ending = f"-turn-{turn}-{ledger.head(state.turn_began_in)[1][:8]}.backup"
-    last = next(iter(_newest_first(folder)), None)
-    if not (last and last.name.endswith(ending) and now < _made_at(last) + EVERY):
-        last = folder / f"{now.astimezone(UTC):{_STAMP}}{ending}"
+    state, last = ledger.public_game().state, next(iter(_newest_first(folder)), None)
+    if not (last and now < _made_at(last) + EVERY and _entries_shared(last, ledger) >= state.turn_began_in):
+        last = folder / f"{now.astimezone(UTC):{_STAMP}}-turn-{state.turn}-{ledger.head()[1][:8]}.backup"
         job = partial(back_up, path=last)
         service.apart(job) if ledger.head()[0] >= _APART_FROM else job(ledger)
         _prune(folder)
@@ -115,6 +113,14 @@ def restore_upload(path: Path, folder: Path, address: str | None) -> None:
         build_tables(ledger)
 
 
+def _entries_shared(backup: Path, ledger: Ledger) -> int:
+    """0 if it is damaged, or if the campaign has gone back behind it."""
+    with suppress(Refusal):
+        entries, head = heading_of(backup)
+        return entries if ledger.head(entries) == (entries, head) else 0
+    return 0
+
+
 def _save(tables: object, path: Path) -> None:
     text = json.dumps(tables).encode()
     with suppress(FileNotFoundError):
@@ -137,7 +143,7 @@ def _newest_first(folder: Path) -> list[Path]:
     made = (
         path for path in folder.glob("*.backup") if re.match(r"\d{4}-\d\d-\d\d-\d{6}-turn-\d+-", path.name)
     )
-    return sorted(made, key=lambda path: (path.name[:17], int(path.name.split("-")[5])), reverse=True)
+    return sorted(made, key=lambda path: (path.name[:17], path.stat().st_mtime), reverse=True)
 
 
 def _made_at(path: Path) -> datetime:

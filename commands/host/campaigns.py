@@ -8,17 +8,20 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from starlette.types import ASGIApp
 
 from commands.console.output import warn
 from commands.host.apart import HostedService
 from commands.host.records import CampaignRecord, Records
+from commands.web import SERVED_AT
 from ledger.campaign import Ledger
-from ledger.errors import Refusal
+from ledger.core.model import Json
+from ledger.errors import Refusal, Unavailable
 from ledger.i18n import _, speaking
 from ledger.i18n.terminal import writing_pages
-from ledger.intake.invitations import Invitations
+from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
 from ledger.store import STORE_FILE
 from ledger.store.backup import BACKUPS
 from ledger.store.disk import still_busy
@@ -48,6 +51,7 @@ class Campaign:
     def __init__(self, folder: Path, records: Records, record: CampaignRecord) -> None:
         self.folder, self.name, self.record = folder, folder.name, record
         self.troubles: list[str] = []  # for its referee, until they are dismissed
+        self.jobs: dict[str, Json] = {}  # its desk's
         self.fault = ""  # for the keeper: why it can't be opened, run or backed up
         self.size = 0  # in bytes, without its backups
         self.stream: str | None = None  # on a server: the one that this folder leads to
@@ -63,9 +67,12 @@ class Campaign:
     def is_open(self) -> bool:
         return self._opened is not None
 
+    def address(self) -> str:
+        return f"{self._records.site_address()}/{quote(self.name)}"
+
     def mark(self) -> object:
         """It changes whenever any program writes to the campaign, and costs next to nothing."""
-        return file_mark(self._file), self.server_mark
+        return file_mark(self._file), self.server_mark, bool(self.fault)
 
     def enter(self) -> Opened:
         """Open it if need be. It stays open until `leave`."""
@@ -75,7 +82,11 @@ class Campaign:
                 raise Refusal(_("This campaign is no longer on this host."))
             if self._opened and not self._users and self._opened.file != file_mark(self._file)[0]:
                 self._close()  # another file was put in its place
-            self._opened = self._opened or self._open()
+            try:
+                self._opened = self._opened or self._open()
+            except Refusal as refusal:
+                self.fault = str(refusal)
+                raise
             self._users += 1
             return self._opened
 
@@ -152,10 +163,18 @@ class Campaign:
             if self.record.opening != opening:
                 self.remember(**asdict(CampaignRecord(opening)))
             self.remember(stream=self.stream, name=ledger.opened.name, rules=ledger.opened.rules)
+            self._tell_its_address(Invitations(ledger))
             with speaking(ledger.opened.language):
                 opened = Opened(HostedService(ledger, self.note), file)
             unless_opened.pop_all()
         return opened
+
+    def _tell_its_address(self, invitations: Invitations) -> None:
+        """For the links in its news, and those that its desk and the command line make."""
+        name = PUBLIC_ADDRESS if self._records.links.public_address() else SERVED_AT
+        with suppress(Unavailable):  # on a full disk it can still be read
+            if invitations.setting(name) != (address := self.address()):
+                invitations.remember(name, address)
 
     def _close(self) -> None:
         if opened := self._opened:

@@ -2,6 +2,7 @@
 
 import pickle
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -10,26 +11,23 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from itsdangerous import BadData, URLSafeTimedSerializer
+from itsdangerous import BadData, URLSafeSerializer
 
 from campaigns import shipped
 from commands.desk.state import Arrival, Desk, Recent, go_back_with_tables
 from commands.host import KEEPER
 from commands.host.apart import apart
 from commands.host.backups import restore_upload
-from commands.host.campaigns import Campaign
+from commands.host.campaigns import Campaign, bytes_in
 from commands.host.records import Records
 from commands.host.state import Host
 from commands.service import Service
 from ledger.campaign import Ledger
 from ledger.core.model import Json
 from ledger.core.state import CampaignOpened
-from ledger.errors import Unavailable
+from ledger.errors import Refusal, Unavailable
 from ledger.i18n import N_
 from ledger.inputs.text import reading_only_in
-from ledger.store.drafts import Drafts
-
-_CARRIED_SECONDS = 24 * 3600
 
 
 class StoredRecent(Recent):
@@ -38,21 +36,22 @@ class StoredRecent(Recent):
     Only what the host has signed is ever unpickled.
     """
 
+    most = 20
+
     def __init__(self, records: Records, owners: Sequence[str]) -> None:
         """It writes as the first owner, and reads what any has written."""
-        self._drafts, self._owners = Drafts(records.store), owners
-        self._signer = URLSafeTimedSerializer(records.key, "carried", pickle)  # type: ignore[call-overload]
+        self._records, self._owners = records, owners
+        self._signer: Any = URLSafeSerializer(records.key, "carried", pickle)
 
     def __setitem__(self, key: str, value: Json) -> None:
         super().__setitem__(key, value)
         with suppress(Unavailable):  # a receipt is due even if the disk is now full
-            self._drafts.keep(self._owners[0], key, self._signer.dumps(value).decode())
+            self._records.keep_for_a_day(self._owners[0], key, self._signer.dumps(value).decode())
 
     def get(self, key: str, default: Any = None) -> Any:
         for owner in self._owners if key and key not in self else ():
             with suppress(Unavailable, BadData):  # the latter, also for what another version has left
-                body = self._drafts.get(owner, key) or ""
-                super().__setitem__(key, self._signer.loads(body, _CARRIED_SECONDS))
+                super().__setitem__(key, self._signer.loads(self._records.kept(owner, key)))
         return super().get(key, default)
 
 
@@ -80,9 +79,23 @@ class HostedDesk(Desk):
     def scratch_folder(self) -> Path:
         return self.host.scratch_folder(self.name)
 
+    @property
+    def referee(self) -> str:
+        """Whose disk its uploads count against."""
+        return self.name
+
+    def make_room(self, size: int, scratch: Path) -> None:
+        try:
+            self.host.check_disk(self.referee, bytes_in(self.root) + size)
+        except Refusal:
+            for earlier in self.root.iterdir():
+                if earlier.name != scratch.name:
+                    shutil.rmtree(earlier, ignore_errors=True)
+            self.host.check_disk(self.referee, bytes_in(self.root) + size)
+
     @contextmanager
     def confined(self) -> Iterator[None]:
-        with reading_only_in(self.root, *shipped().values()):
+        with reading_only_in(self.host.uploads_of(self.name), *shipped().values()):
             yield
 
     def shown(self, page: str) -> str:
@@ -93,10 +106,14 @@ class CampaignDesk(HostedDesk):
     def __init__(self, host: Host, campaign: Campaign, service: Service) -> None:
         name = sha256(f"{campaign.name} {campaign.record.opening}".encode()).hexdigest()[:16]
         super().__init__(host, name, campaign.record.referee)  # who left the receipt of its opening
-        self.campaign, self.service, self.troubles = campaign, service, campaign.troubles
+        self.campaign, self.service = campaign, service
+        self.troubles, self.jobs = campaign.troubles, campaign.jobs  # which outlast its closing
+
+    @property
+    def referee(self) -> str:
+        return self.campaign.record.referee
 
     def go_back_to(self, backup: Path) -> None:
-        self.host.check_disk(self.campaign.record.referee, backup.stat().st_size)
         with self.campaign.shut():
             apart(partial(go_back_with_tables, backup, self.campaign.folder))
 
@@ -115,7 +132,6 @@ class RefereesDesk(HostedDesk):
     @contextmanager
     def restore(self, backup: Path) -> Iterator[Arrival]:
         self.host.check_count(self.name)
-        self.host.check_disk(self.name, backup.stat().st_size)
         built = backup.with_name(f"{backup.name}.campaign")
         apart(partial(restore_upload, backup, built, self.host.records.address))
         with self._moved_in(built) as made:

@@ -6,17 +6,20 @@ They are the private tables of a store that has no entries, so they can be in SQ
 import json
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, field, replace
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
 from commands.host import OWN_FOLDER
-from commands.web import JOIN_PATH
+from commands.web import JOIN_PATH, SERVED_AT
+from commands.web.listening import DEFAULT_PORT, LOOPBACK, address_of
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.invitations import Links
 from ledger.store.disk import folder_lock, unwritable
+from ledger.store.drafts import Drafts
 from ledger.store.local import LocalFile
 from ledger.store.streams import Store, connect
 from ledger.store.tables import Tables
@@ -81,8 +84,14 @@ class Records:
     def close(self) -> None:
         self.store.close()
 
-    def new_link(self, holder: str, address: str) -> str:
-        return f"{address}/-{JOIN_PATH}/{self.links.invite(holder)}"
+    def site_address(self) -> str:
+        """Where visitors reach the host: as its keeper stated it, or else where it listens."""
+        return (
+            self.links.public_address() or self.links.setting(SERVED_AT) or address_of(LOOPBACK, DEFAULT_PORT)
+        )
+
+    def new_link(self, holder: str) -> str:
+        return f"{self.site_address()}/-{JOIN_PATH}/{self.links.invite(holder)}"
 
     def limits(self) -> Limits:
         return Limits(**json.loads(self.tables.setting("limits") or "{}"))
@@ -134,12 +143,28 @@ class Records:
     def removed_streams(self) -> set[str]:
         return set(self._under("removed"))
 
+    def keep_for_a_day(self, owner: str, name: str, text: str) -> None:
+        Drafts(self.store).keep(f"{_today()} {owner}", name, text)
+
+    def kept(self, owner: str, name: str) -> str:
+        found = (Drafts(self.store).get(f"{day} {owner}", name) for day in (_today(), _today() - 1))
+        return next(filter(None, found), "")
+
+    def forget_older(self) -> None:
+        """What was kept for a day, which may be a link that a page showed."""
+        sql = "DELETE FROM campaign_drafts WHERE campaign = :campaign AND owner < :yesterday"
+        self.tables.write(sql, yesterday=str(_today() - 1))
+
     def marks(self) -> dict[str, object]:
         """For each campaign on the same server, by stream: what changes whenever the campaign does."""
         return {stream: mark for stream, *mark in self.tables.read(_MARKS)} if self.address else {}
 
     def _under(self, kind: str) -> dict[str, str]:
         return {name.partition(" ")[2]: value for name, value in self.tables.read(_LIKE, pattern=f"{kind} %")}
+
+
+def _today() -> int:
+    return date.today().toordinal()
 
 
 def _record(text: str | None) -> CampaignRecord:

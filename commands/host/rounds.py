@@ -24,11 +24,9 @@ from commands.host.state import Host
 from commands.news.courier import Courier
 from commands.service import Service
 from commands.ticking import CLOCK_WAITS, NEWS_SECONDS, TICK_SECONDS
-from commands.web import SERVED_AT
 from ledger.core import entry
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
 from ledger.store.founding import join
 from ledger.store.hold import Hold
 from projections.site.live import explained
@@ -123,7 +121,7 @@ class Rounds:
         def do_jobs() -> None:
             with campaign.in_use() as service:
                 jobs = (self._run_clock, self._send_news) if is_held else ()
-                for job in (self._publish_address, *jobs, self._back_up):  # each whatever befalls the others
+                for job in (*jobs, self._back_up):  # each whatever befalls the others
                     faults.append(_fault_of(lambda: moments.append(job(campaign, service))))  # noqa: B023
                 campaign.glance()
 
@@ -138,13 +136,6 @@ class Rounds:
         self._changed(campaign)
 
     # The jobs. Each returns when it must be done again even if nothing changes.
-
-    def _publish_address(self, campaign: Campaign, service: Service) -> datetime | None:
-        """For the links in its news, and those that the command line makes."""
-        invitations, address = Invitations(service.ledger), self._host.address_of(campaign)
-        if invitations.setting(name := PUBLIC_ADDRESS if self._host.is_stated else SERVED_AT) != address:
-            invitations.remember(name, address)
-        return None
 
     def _run_clock(self, campaign: Campaign, service: Service) -> datetime | None:
         next_at = None
@@ -200,7 +191,7 @@ class Rounds:
         host, mark = self._host, file_mark(str(self._host.records.path))
         is_time = time.monotonic() - self._tidied_at >= _TIDY_SECONDS
         if is_time or host.records.address or mark != self._records_mark:
-            host.read_limits()
+            host.read_settings()
         if is_time or mark != self._records_mark:
             self._records_mark = mark
             back_up_records(host.root, host.records)

@@ -11,7 +11,6 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 from secrets import token_hex
-from urllib.parse import quote
 
 from commands import outbound
 from commands.host import OWN_FOLDER
@@ -24,6 +23,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _, ngettext
 from ledger.names import fold
 from ledger.store import STORE_FILE
+from ledger.store.founding import NOTICE_FILE
 
 MEGABYTE = 2**20
 REMOVED_DAYS = 30
@@ -35,21 +35,20 @@ _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows has no folder of
 
 
 class Host:
-    def __init__(self, root: Path, records: Records, address: str, *, is_stated: bool = False) -> None:
-        """`address` is where visitors reach it: as the keeper stated it, or else where it listens."""
+    def __init__(self, root: Path, records: Records) -> None:
         self.root, self.records = root.resolve(), records
-        self.address, self.is_stated = address, is_stated
         self.campaigns: dict[str, Campaign] = {}  # by folder. It is replaced, and never changed
-        self.limits = records.limits()
         self._lock = threading.RLock()
+        self.read_settings()
         self.scan()
 
     def close(self) -> None:
         for campaign in self.campaigns.values():
             campaign.withdraw()
 
-    def read_limits(self) -> None:
-        self.limits = self.records.limits()
+    def read_settings(self) -> None:
+        """Those that every request needs."""
+        self.limits, self.address = self.records.limits(), self.records.site_address()
         if outbound.is_restricted():
             outbound.restrict(self.limits.allowed)
 
@@ -71,9 +70,6 @@ class Host:
         if name not in self.campaigns and self._is_campaign(name):
             self.scan()
         return self.campaigns.get(name)
-
-    def address_of(self, campaign: Campaign) -> str:
-        return f"{self.address}/{quote(campaign.name)}"
 
     def campaigns_of(self, referee: str) -> list[Campaign]:
         return [each for each in self.campaigns.values() if referee and each.record.referee == referee]
@@ -152,6 +148,7 @@ class Host:
         return Path(tempfile.mkdtemp(dir=folder))
 
     def tidy(self) -> None:
+        self.records.forget_older()
         for kind, seconds in (("uploads", _DAY), ("removed", REMOVED_DAYS * _DAY)):
             for folder in (self.root / OWN_FOLDER / kind).glob("*/"):
                 _prune(folder, seconds)
@@ -168,7 +165,8 @@ class Host:
 
     def _is_campaign(self, name: str) -> bool:
         is_plain = name.isprintable() and name != "-" and re.fullmatch(r"[^./\\][^/\\]*", name)
-        return bool(is_plain) and os.path.isfile(f"{self.root}/{name}/{STORE_FILE}")  # noqa: PTH113
+        files = (f"{self.root}/{name}/{file}" for file in (STORE_FILE, NOTICE_FILE))  # or its store is lost
+        return bool(is_plain) and any(map(os.path.isfile, files))
 
 
 def _prune(folder: Path, seconds: float) -> None:

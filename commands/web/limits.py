@@ -23,17 +23,17 @@ class RateLimit:
     """At most so many requests from each caller in any minute."""
 
     def __init__(self, most: int, clock: Callable[[], float] = time.monotonic) -> None:
-        self.most = most
+        self._most = most
         self._clock = clock
         self._times: dict[str, deque[float]] = {}  # the caller who was heard from last comes last
 
     def wait(self, caller: str) -> int:
         """0, and the request is counted; or the seconds until there is room for it."""
         now = self._clock()
-        times = self._times[caller] = self._times.pop(caller, deque(maxlen=self.most))
+        times = self._times[caller] = self._times.pop(caller, deque(maxlen=self._most))
         if len(self._times) > _MOST_CALLERS:
             del self._times[next(iter(self._times))]
-        if len(times) == self.most and (left := times[0] + _WINDOW_SECONDS - now) > 0:
+        if len(times) == self._most and (left := times[0] + _WINDOW_SECONDS - now) > 0:
             return math.ceil(left)
         times.append(now)
         return 0

@@ -10,7 +10,8 @@ from starlette.responses import Response
 
 from commands.desk.pages.backups import kept_backups
 from commands.desk.visit import Page, Redirect, Visit, done, download, download_once, go
-from ledger.audit import Audit, verify
+from ledger.audit import verify
+from ledger.audit.findings import Audit
 from ledger.audit.warnings import grouped, heading
 from ledger.campaign import Ledger
 from ledger.i18n import _

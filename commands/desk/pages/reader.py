@@ -12,7 +12,7 @@ from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import _
 
-_RUN = "scoring"  # among what the desk keeps between requests
+_RUN = "scoring"  # among the desk's jobs
 
 
 def show(visit: Visit) -> Response:
@@ -21,7 +21,7 @@ def show(visit: Visit) -> Response:
         names, lack = models.model_names(), choice and models.lack_of(choice)
     except Refusal as refusal:
         names, lack = [], str(refusal)
-    return visit.render("reader", choice=choice, names=names, lack=lack, has_run=_RUN in visit.desk.carried)
+    return visit.render("reader", choice=choice, names=names, lack=lack, has_run=_RUN in visit.desk.jobs)
 
 
 def take(visit: Visit) -> Redirect:
@@ -34,7 +34,7 @@ def take(visit: Visit) -> Redirect:
 
 
 def show_score(visit: Visit) -> Response:
-    run = dict(visit.desk.carried.get(_RUN, {}))
+    run = dict(visit.desk.jobs.get(_RUN, {}))
     scored = list(run.get("scored", ()))
     return visit.render(
         "score", run=run, scored=scored, rows=trying.tally_in_words(scored), words=trying.VERDICTS
@@ -43,10 +43,10 @@ def show_score(visit: Visit) -> Response:
 
 def start_scoring(visit: Visit) -> Redirect:
     """It takes minutes, so it goes on in a thread, and one at a time."""
-    if visit.desk.carried.get(_RUN, {}).get("is_over", True):
+    if visit.desk.jobs.get(_RUN, {}).get("is_over", True):
         choice, cases = visit.model, trying.sample_cases()
         run: Json = {"model": choice and choice.model, "cases": cases, "scored": [], "is_over": False}
-        visit.desk.carried[_RUN] = run
+        visit.desk.jobs[_RUN] = run
         Thread(target=copy_context().run, args=(_score, run, choice), daemon=True).start()
     return go("score")
 

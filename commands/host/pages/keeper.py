@@ -51,7 +51,7 @@ def invite(visit: Visit) -> Redirect:
         raise Refusal(
             _("{name} is already a referee here. Make them a new link, or give another name.", name=name)
         )
-    return done(HOME, link=host.records.new_link(host.records.add_referee(name), host.address), invitee=name)
+    return done(HOME, link=host.records.new_link(host.records.add_referee(name)), invitee=name)
 
 
 def change_referee(visit: Visit) -> Redirect:
@@ -59,7 +59,7 @@ def change_referee(visit: Visit) -> Redirect:
     if not (name := host.records.referees().get(referee)):
         raise _too_old()
     if visit.text("link"):
-        return done(HOME, link=host.records.new_link(referee, host.address), invitee=name)
+        return done(HOME, link=host.records.new_link(referee), invitee=name)
     for campaign in host.campaigns_of(referee):
         _revoke_desk_links(campaign)
     if visit.text("remove") and not host.campaigns_of(referee):
@@ -104,7 +104,7 @@ def set_limits(visit: Visit) -> Redirect:
     campaigns, megabytes, pages = (visit.number(name) or 0 for name in ("campaigns", "megabytes", "pages"))
     host = _host(visit)
     host.records.set_limits(Limits(campaigns, max(megabytes, 1), max(pages, _LEAST_PAGES), allowed))
-    host.read_limits()
+    host.read_settings()
     return done(HOME, notice=_("It is saved."))
 
 
@@ -113,7 +113,7 @@ def change_own_links(visit: Visit) -> Redirect:
     if visit.text("revoke"):
         host.records.links.revoke(KEEPER, but=visit.request.state.link_id)
         return done(HOME, notice=_("The other links no longer work."))
-    return done(HOME, link=host.records.new_link(KEEPER, host.address), invitee="")
+    return done(HOME, link=host.records.new_link(KEEPER), invitee="")
 
 
 def _revoke_desk_links(campaign: Campaign) -> None:

@@ -24,7 +24,7 @@ def show(visit: Visit) -> Response:
     return visit.render(
         "online",
         record=desk.host.records.campaign(desk.campaign.name),
-        address=desk.host.address_of(desk.campaign),
+        address=desk.campaign.address(),
         backed_up=last_backup(desk.campaign.folder),
         others=[each for each in links if each.id != visit.request.state.link_id],
         days=REMOVED_DAYS,

@@ -12,6 +12,7 @@ from commands.host.app import HostApp
 from commands.host.records import Records
 from commands.host.rounds import Rounds
 from commands.host.state import Host
+from commands.web import SERVED_AT
 from tests.commands.desk.conftest import Referee
 from tests.commands.web.conftest import TLS
 from tests.projections.site.conftest import serve_app  # noqa: F401
@@ -47,10 +48,12 @@ class Club:
     def __init__(self, root, start_server, stack, store=None):
         self.root, self._stack = root, stack
         self.records = stack.enter_context(closing(Records(root, store)))
-        self.host = stack.enter_context(closing(Host(root, self.records, "")))
+        self.host = stack.enter_context(closing(Host(root, self.records)))
         self.app = HostApp(self.host)
         self.rounds = stack.enter_context(closing(Rounds(self.host, self.app.tell_pages)))
-        self.address = self.host.address = start_server(self.app)
+        self.address = start_server(self.app)
+        self.records.links.remember(SERVED_AT, self.address)
+        self.host.read_settings()
 
     def go_round(self):
         """Until nothing is left to do. Returns how many campaigns were attended to at first."""
@@ -67,11 +70,11 @@ class Club:
         return browser
 
     def keeper(self):
-        return self.browser().sign_in(self.records.new_link(KEEPER, self.address))
+        return self.browser().sign_in(self.records.new_link(KEEPER))
 
     def referee(self, name="Anne", example=None):
         """At the desk of their example, if they open one."""
-        browser = self.browser().sign_in(self.records.new_link(self.records.add_referee(name), self.address))
+        browser = self.browser().sign_in(self.records.new_link(self.records.add_referee(name)))
         if example:
             browser.send("example", example=example)
             self.go_round()
