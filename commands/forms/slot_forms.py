@@ -95,7 +95,7 @@ class _Fields:
         }
         fixed = {name: value for name, value in given.items() if not slot_of(phrase, name)}
         make = partial(_phrase_from, phrase, wordings, fields)
-        return Form(phrase, usages(phrase)[0], shown, fixed=fixed, make=make)
+        return Form(phrase, _outline(phrase), shown, fixed=fixed, make=make)
 
     def _named(
         self, phrase: type[Phrase], name: str, value: Any, example: Phrase | None, *, is_optional: bool
@@ -115,6 +115,8 @@ class _Fields:
             field = replace(field, hint=_("For instance: {text}", text=slot.write(sample)))
         elif if_unsaid and "{value}" not in if_unsaid:
             field = replace(field, hint=_("If it is left empty: {what}", what=_(if_unsaid)))
+        if isinstance(field, Pick) and is_optional and not field.many:  # a menu, rather than one more map
+            field = replace(field, options=[option._replace(spot=None) for option in field.options])
         named = "change" if name == "amount" and _is_signed(slot) else name
         label = _(_LABELS[named]) if named in _LABELS else field.label or slot.label()
         return replace(field, label=label, optional=is_optional)
@@ -152,6 +154,12 @@ class _Fields:
         names = {*known, *(name for kind, name in self._names if kind == slot.kind and known)}
         options = (Option(name, slot.write(name).strip('"«» \xa0'), spot=name) for name in names)
         return sorted(options, key=_in_natural_order)
+
+
+def _outline(phrase: type[Phrase]) -> str:
+    """Its wording without the signs of syntax: "Drop assets from troop"."""
+    needed = re.sub(r"\[[^]]*]", "", usages(phrase)[0])
+    return " ".join(re.sub(r"\S+\|\S+", "…", needed).split()).capitalize()
 
 
 def _names_in(phrase: type[Phrase], values: Mapping[str, Any]) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ from ledger.core.state import GameState
 from ledger.i18n import _
 from ledger.language.parser import read_phrase
 from ledger.language.patterns import Slot, slot_of, usages
-from ledger.language.slots import Listed, OneOf
+from ledger.language.slots import Choice, Listed, OneOf
 from ledger.options.offers import Field, Form, Offer, Parts, Pick, Words
 from ledger.options.seat import Seat
 
@@ -34,7 +34,12 @@ def plain_form(phrase: type[Phrase], state: GameState) -> Form:
 
 
 def first_words(phrase: type[Phrase]) -> str:
-    usage = usages(phrase)[0]
+    """Those before its first field."""
+    texts = usages(phrase)
+    for slot in (slot_of(phrase, name) for name in phrase.model_fields):
+        if isinstance(slot, Choice) and len(slot.spellings) > 1:
+            texts = [text.replace(slot.usage(), "CHOICE") for text in texts]
+    usage = next((text for text in texts if not text.islower()), texts[0])
     words = re.match(r"[^A-Z\[\"|]*", usage)
     label = (words[0].strip() if words else "") or usage
     return label[0].upper() + label[1:]

@@ -48,8 +48,8 @@ def test_from_an_empty_folder_to_a_copied_report(command, new_page, tmp_path):
             page.get_by_role("radio", name=author).check()
         record = page.get_by_role("button", name=re.compile(f"Enregistrer les ordres .*{author}"))
         record.wait_for()
-        for question in page.locator(".question").all():
-            question.get_by_label(re.compile('Accord 20|naviguer en M5|" 15|Ne rien')).first.check()
+        for question in page.locator(".asks").all():
+            question.get_by_label(re.compile('Accord 20|[Nn]aviguer en M5|15 UM|Simple récit')).first.check()
         with page.expect_navigation():
             record.dblclick()
         expect(page.locator("#receipt")).to_contain_text(author)
