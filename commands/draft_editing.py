@@ -24,6 +24,7 @@ from ledger.core.state import GameState
 from ledger.core.trial import try_orders
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.intake.seats import seat_after
 from ledger.language.parser import command_in
 from ledger.language.writer import order_text
 from ledger.names import REFEREE
@@ -68,7 +69,7 @@ class Editor:
         assert draft.editing is not None
         self._draft, self._editing = draft, draft.editing
         self.row = draft.row_at(self._editing)
-        self.seat, self._is_sure = _after(seat, draft.orders_before(self._editing))
+        self.seat, self._is_sure = seat_after(seat, draft.orders_before(self._editing))
         self.is_refused = False  # known once the form is filled
         self._line = draft.line_at(self._editing)
         self._command = _command(self.seat, self._line) if self._line else None
@@ -176,17 +177,6 @@ class Editor:
         other = "player" if self._players_seat.actor == REFEREE else "referee"
         orders = self.seat.rules.orders.items()
         return {verb: order for verb, order in orders if other != order.GIVEN_BY and verb != "revise"}
-
-
-def _after(seat: Seat[Any], lines: list[str]) -> tuple[Seat[Any], bool]:
-    """As these orders leave it, without those that are refused, and whether that is sure."""
-    is_sure = True
-    for line in lines:
-        if command := _command(seat, line):
-            trial = try_orders(seat.rules, seat.state, [command._replace(anyway=True)])
-            is_sure &= not trial.by_chance
-            seat = seat if trial.refusal or trial.waits_for else replace(seat, state=trial.state)
-    return seat, is_sure
 
 
 def _command(seat: Seat[Any], line: str) -> Command | None:

@@ -1,6 +1,6 @@
 """What the command line and the web do with a campaign. It returns data, and prints nothing."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -103,16 +103,24 @@ class Service:
         source: str | None = None,
         again: bool = False,
         model: ModelChoice | None = None,
+        at: int | None = None,
+        after: Sequence[str] = (),
     ) -> "Reading":
-        """By `model`, or else the campaign's own reader. A model is slow: call it with no lock held."""
-        from ledger.intake.reading.reader import game_for, read_post
+        """By `model`, or else the campaign's own reader. A model is slow: call it with no lock held.
 
-        game = self.ledger.game() if again else game_for(self.ledger, post, actor, source)
+        It may be read as the game stood `at` an entry, and `after` orders of its author that still wait.
+        """
+        from ledger.intake.reading.reader import game_for, read_post
+        from ledger.intake.seats import seat_after
+        from ledger.options.seat import Seat
+
+        game = self.ledger.game(at) if again or at else game_for(self.ledger, post, actor, source)
+        game.state = seat_after(Seat(game.rules, game.state, actor), after)[0].state
         if not (model := model or choice_of(self.ledger)):
             return read_post(game, post, actor)
         from commands.reader.reading import read_or_fall_back
 
-        return read_or_fall_back(self.ledger, game, post, actor, model)
+        return read_or_fall_back(self.ledger, game, post, actor, model, after)
 
     def apart(self, job: Callable[[Ledger], _Result]) -> _Result:
         """Do a long job. A host does it in another process, so it must be such as can be pickled."""

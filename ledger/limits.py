@@ -29,3 +29,5 @@ MODEL_ORDERS = 200  # in one answer, with its questions' readings
 MODEL_CALLS_A_DAY = 40  # for each player
 MODEL_SECONDS = 45  # for one post, unless the referee sets another time
 MODEL_MOST_SECONDS = 900
+POST_CHARACTERS = 100_000  # of one that comes to the inbox, with its markup
+POSTS_LISTED = 200  # the newest, among which settled ones are listed

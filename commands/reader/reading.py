@@ -2,6 +2,7 @@
 
 import json
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -19,7 +20,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.reading.reader import read_in, read_post
 from ledger.intake.reading.result import Passage, Reading
-from ledger.intake.seats import known_game, seat_of
+from ledger.intake.seats import known_game, seat_after, seat_of
 from ledger.language.parser import parse_orders
 from ledger.language.pastes import PostLine, Voice, post_lines
 from ledger.store.drafts import Drafts
@@ -27,16 +28,20 @@ from ledger.store.drafts import Drafts
 _DAY = 24 * 3600
 
 
-def read_or_fall_back(ledger: Ledger, game: Game, post: str, actor: str, choice: ModelChoice) -> Reading:
+def read_or_fall_back(
+    ledger: Ledger, game: Game, post: str, actor: str, choice: ModelChoice, after: Sequence[str] = ()
+) -> Reading:
     try:
-        return read_by_model(ledger, game, post, actor, choice)
+        return read_by_model(ledger, game, post, actor, choice, after)
     except NoAnswer as trouble:
         reading = read_post(game, post, actor)
         reading.warnings.insert(0, Passage(None, f"{trouble} {_('The grammar read this post instead.')}"))
         return reading
 
 
-def read_by_model(ledger: Ledger, game: Game, post: str, actor: str, choice: ModelChoice) -> Reading:
+def read_by_model(
+    ledger: Ledger, game: Game, post: str, actor: str, choice: ModelChoice, after: Sequence[str] = ()
+) -> Reading:
     """`game` is the ledger's full one, as it stood for this post. Raises `NoAnswer`."""
     by_grammar = read_post(game, post, actor)
     actor, lines = by_grammar.actor, list(post_lines(post, game.state.lexicon("player").knows))
@@ -44,7 +49,7 @@ def read_by_model(ledger: Ledger, game: Game, post: str, actor: str, choice: Mod
         return by_grammar
     if len(post) > limits.MODEL_POST_CHARACTERS:
         raise NoAnswer(_("A model is given at most {limit} characters.", limit=limits.MODEL_POST_CHARACTERS))
-    seat = seat_of(ledger, actor, known_game(ledger, actor, upto=game.n))
+    seat, _is_sure = seat_after(seat_of(ledger, actor, known_game(ledger, actor, upto=game.n)), after)
     fixed, prompt = prompts(ledger, ledger.public_game(game.n), seat, post)
     checker = partial(Checker, seat, post, lines, by_grammar)
     kept, name = Drafts(ledger.store), digest(ascii((choice.model, choice.url, fixed, prompt)).encode())

@@ -36,10 +36,12 @@ from ledger.core.history import (
     sealed_order_of,
     void_in,
 )
+from ledger.core.lateness import written_at
 from ledger.core.model import Order
 from ledger.core.packing import pack, unpack
 from ledger.core.seals import SALT_BYTES, SealOpened, SecretSealed, content_of
 from ledger.core.state import CampaignEnded, CampaignOpened, EntriesVoided, GameState, RulesRevised
+from ledger.core.times import instant
 from ledger.core.void import VOID_VERB, check_void, keep_traces
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
@@ -216,6 +218,8 @@ class Auditor:
 
     def _command(self, entry: Entry) -> tuple[Command | None, bool]:
         """The order as it was given or, while it is sealed, one that stands in for it; and which."""
+        if (written := written_at(entry)) and instant(written) > instant(entry.given_at or entry.at):
+            raise Refusal(_("It claims to have been written after it was recorded."))
         stored = entry.order
         if len(stored) == 1 and (seal := sealed_order_of(entry)):
             if seal not in self.known:

@@ -14,6 +14,7 @@ from ledger.core.dice import die_value
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, read_entry
 from ledger.core.history import MALFORMED, Preimages, sealed_order_of
+from ledger.core.lateness import written_at
 from ledger.core.own_dice import OwnDice, StruckDice
 from ledger.core.packing import pack, unpack
 from ledger.core.replay import adjustment_in, command_of, decide_again
@@ -125,7 +126,7 @@ class CorrectionCheck:
 
 
 def _provenance(entry: Entry) -> object:
-    return entry.actor, entry.absent, entry.source, entry.given_at or entry.at
+    return entry.actor, entry.absent, entry.source, entry.given_at or entry.at, written_at(entry)
 
 
 def _table_dice(entry: Entry) -> list[int]:

@@ -27,6 +27,7 @@ class Command(NamedTuple):
     dice: tuple[int, ...] | None = None
     absent: str | None = None  # the player for whom the referee answers
     adjusts: EntryAdjusted | None = None  # the older entry that it puts right
+    written_at: str | None = None  # when its post was written, if that was in time and it is recorded late
 
     def stored_order(self) -> Json:
         return {**self.order.stored(), "anyway": True} if self.anyway else self.order.stored()

@@ -8,7 +8,7 @@ from ledger.core.corrections import WorkedOut
 from ledger.core.entry import NO_HASH, digest, write_entry
 from ledger.core.model import Json, Model
 from ledger.core.ruleset import RuleSet
-from ledger.core.state import CampaignOpened, GameState, PlayerAbsent, RulesRevised
+from ledger.core.state import CampaignOpened, GameState, OrderWritten, PlayerAbsent, RulesRevised
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.names import REFEREE
@@ -73,6 +73,8 @@ def decide(rules: RuleSet, command: Command, act: Act) -> None:
         act.emit(RulesRevised(revision=rules.REVISION))
     if command.absent:
         act.emit(PlayerAbsent(player=command.absent))
+    if command.written_at:
+        act.emit(OrderWritten(at=command.written_at))
     if command.adjusts:
         if not 1 < command.adjusts.entry <= state.void_floor:
             raise Refusal(

@@ -1,11 +1,10 @@
 """Orders that come after their turn's deadline. Most are taken all the same."""
 
-from datetime import datetime
-
 from ledger.core import entry as entries
 from ledger.core.entry import Entry
 from ledger.core.model import Order
-from ledger.core.state import GameState
+from ledger.core.state import GameState, OrderWritten
+from ledger.core.times import instant
 from ledger.names import REFEREE
 
 
@@ -14,10 +13,22 @@ def is_own_order(entry: Entry) -> bool:
     return entry.actor != REFEREE and not entry.absent
 
 
+def written_at(entry: Entry) -> str | None:
+    """When the post that it came from was written, if the entry says so."""
+    for event in entry.events[:2] if is_own_order(entry) else ():  # a revision of the rules may come first
+        if event["type"] == OrderWritten.TYPE:
+            return str(event["at"])
+    return None
+
+
 def is_late(state: GameState, entry: Entry) -> bool:
     """`state` is from just before the entry."""
     due_at = state.due_at if state.deadline and not state.paused_at and is_own_order(entry) else None
-    return due_at is not None and datetime.fromisoformat(entry.given_at or entry.at) > due_at
+    return due_at is not None and instant(written_at(entry) or entry.given_at or entry.at) > due_at
+
+
+def is_in_time(moment: str, state: GameState) -> bool:
+    return state.due_at is None or instant(moment) <= state.due_at
 
 
 def is_shut_out(order: type[Order], state: GameState) -> bool:

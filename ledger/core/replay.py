@@ -9,6 +9,7 @@ from ledger.core.dice import DiceRevealed
 from ledger.core.engine import decide
 from ledger.core.entry import Entry
 from ledger.core.history import Preimages, sealed_order_of
+from ledger.core.lateness import written_at
 from ledger.core.model import Json, Order
 from ledger.core.own_dice import OwnDice, StruckDice
 from ledger.core.ruleset import RuleSet
@@ -32,7 +33,9 @@ def given_as(entry: Entry, order: Order, stored: Json) -> Command:
     from_table = entry.rolls and entry.rolls[0]["source"] == "table"
     dice = tuple(roll["value"] for roll in entry.rolls) if from_table else None
     adjusts = adjustment_in(entry) if entry.actor == REFEREE else None
-    return Command(entry.actor, order, stored.get("anyway") is True, dice, entry.absent, adjusts)
+    return Command(
+        entry.actor, order, stored.get("anyway") is True, dice, entry.absent, adjusts, written_at(entry)
+    )
 
 
 def adjustment_in(entry: Entry) -> EntryAdjusted | None:

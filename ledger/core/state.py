@@ -224,6 +224,14 @@ class PlayerAbsent(Event):
         return _("{player} is absent: the referee answers instead.", player=self.player)
 
 
+class OrderWritten(Event):
+    TYPE = "order.written"
+    at: str
+
+    def tell(self) -> str:
+        return _("This order was written in time, on {moment}.", moment=times.in_words(self.at, "UTC"))
+
+
 class EntriesVoided(Event):
     """Cancels every entry from `first` to `last`. `ledger.core.history` does the cancelling."""
 

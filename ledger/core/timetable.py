@@ -125,14 +125,13 @@ class Timetable:
         grace = timedelta(hours=state.schedule.grace_hours if state.schedule else 0)
         if not (closing.asked_in and grace):
             return deadline
-        ends = self._after(closing.asked_in, grace)
+        ends = self.after(self.time_of(closing.asked_in), grace)
         if late_since := state.late_since.get(closing.player):
-            ends = min(ends, self._after(late_since, grace * _GRACES_OF_OVERTIME))
+            ends = min(ends, self.after(self.time_of(late_since), grace * _GRACES_OF_OVERTIME))
         return max(ends, deadline)
 
-    def _after(self, n: int, length: timedelta) -> datetime:
-        """So long after an entry, on a clock that stands still in a pause."""
-        start = self.time_of(n)
+    def after(self, start: datetime, length: timedelta) -> datetime:
+        """So long after a moment, on a clock that stands still in a pause."""
         end = start + length
         for pause in self.game.state.pauses:
             paused, resumed = (max(times.instant(moment), start) for moment in pause)

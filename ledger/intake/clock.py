@@ -7,9 +7,11 @@ from ledger.campaign import Ledger
 from ledger.core import times
 from ledger.core.act import Command
 from ledger.core.deadlines import Deadline, next_deadline, put_back
+from ledger.core.engine import Game
 from ledger.core.timetable import Timetable
 from ledger.errors import Refusal, Unavailable
 from ledger.intake.message import Outcome
+from ledger.intake.waiting_posts import wait_for_posts
 from ledger.names import REFEREE
 
 
@@ -25,10 +27,16 @@ class Tick(NamedTuple):
 
 def tick(ledger: Ledger, now: datetime) -> Tick:
     """Each order is chosen on the state that it is decided on, so ticks may repeat and overlap."""
+
+    def next_step(game: Game) -> Due:
+        timetable = ledger.timetable(game)
+        wait = wait_for_posts(ledger.store, timetable, now)
+        return Due(next_at=wait.until) if wait else due(timetable, now)
+
     done = Outcome()
-    while (pending := due(ledger.timetable(ledger.public_game()), now)).command:
+    while (pending := next_step(ledger.public_game())).command:
         try:
-            done.records += ledger.give(lambda game: due(ledger.timetable(game), now).command).all_records
+            done.records += ledger.give(lambda game: next_step(game).command).all_records
         except Unavailable:
             raise
         except Refusal as refusal:

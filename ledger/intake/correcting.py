@@ -79,7 +79,7 @@ def _replacements(store: Store, game: Game, wrong: Entry, orders: Orders) -> lis
     is_public = len(wrong.order) > 1 or not was.order.SEALED_AS  # or this would confirm a guess at a secret
 
     def make(line: Line, state: GameState) -> Command:
-        command = _as_its_author(line, wrong, state)._replace(adjusts=was.adjusts)
+        command = _as_its_author(line, wrong, state)._replace(adjusts=was.adjusts, written_at=was.written_at)
         if is_public and len(lines) == 1 and command == was:
             raise Refusal(_("Entry {n} holds that very order: there is nothing to correct.", n=wrong.n))
         return command

@@ -30,6 +30,7 @@ class Terms:
     again: bool = False  # they are meant, whatever came before
     added: bool = False  # take only those that didn't come before
     allow_late: bool = False  # the referee lets in what the deadline would keep out
+    written_at: str | None = None  # of a post that waited in the inbox: it is late by that time
 
 
 class Seen(NamedTuple):
@@ -75,6 +76,7 @@ class Message:
     anyway: tuple[int, ...] = ()  # which of its orders were confirmed as breaking a promise, from 0
     luck: str = ""  # a phrase that is recorded just before the orders, or not at all
     for_turn: int | None = None  # K13: all its orders are left for that later turn
+    is_edit: bool = False  # of a post whose token may have come before: only its newest orders stand
 
     @property
     def post_digest(self) -> str | None:

@@ -61,7 +61,8 @@ def plan_for(store: Store, game: Game, message: Message, lines: Sequence[Line]) 
     prints = _fingerprints(lines, game.state)
     plan = Plan(range(len(lines)), prints)
     # Even if it was voided since: a form that is sent again must not undo the void.
-    if sent := next((keys for keys in past.of_token if keys.whole and keys.fingerprint == prints[-1]), None):
+    sent = next((keys for keys in past.of_token if keys.whole and keys.fingerprint == prints[-1]), None)
+    if sent and (not message.is_edit or (message.terms.again and sent is past.of_token[0])):
         return Plan([], prints, sent.entries, is_resent=True)
     if message.terms.again:  # all of it, but for what this very form recorded before a refusal cut it short
         cut = next(
@@ -100,12 +101,17 @@ class TurnSoFar:
         self.store, self.game, self.message = store, game, message
         self._authors = {_actor(author, game.state) for author in set(authors)}
         self._records = list(store.records(game.state.turn_began_in - 1, game.n))
-        lines = [record.line for record in self._records]
+        # With a token, since it was first shown too: a page may have been renewed, or a post edited.
+        since = min(message.seen.n if message.seen else 0, game.n) if message.token else game.n
+        self._earlier = (
+            list(store.records(since, self._records[0].n - 1)) if since < self._records[0].n - 1 else []
+        )
+        lines = [record.line for record in (*self._earlier, *self._records)]
         self._successors, self._voided = Successors(lines), voided_by(lines)
         self._adjusted = {  # K9: by entry, the orders that an adjustment has made up for
             n: order["to"]
             for n, by in game.state.adjusted.items()
-            if n >= self._records[0].n and "to" in (order := self.entry(by).order)
+            if n >= (self._earlier or self._records)[0].n and "to" in (order := self.entry(by).order)
         }
         self._voided.update(n for n, orders in self._adjusted.items() if not orders)
 
@@ -114,16 +120,19 @@ class TurnSoFar:
         """Newest first, as in all that follows."""
         if not (token := self.message.token):
             return []
-        # The whole turn too, since a page may have been renewed, or a backup restored.
-        shown_at, first = self.message.seen.n if self.message.seen else 0, self._records[0].n
-        earlier = self.store.records(shown_at, first - 1) if shown_at < first - 1 else ()
-        found = self._keys_in([each for each in (*earlier, *self._records) if each.private])
+        found = self._keys_in([each for each in (*self._earlier, *self._records) if each.private])
         return [keys for keys in found if keys.token == token]
 
     def beginning_of(self, fingerprints: list[str]) -> Keys | None:
         """A message with the same orders, or the longest that began with the same and was cut short."""
-        if self.message.from_player or (self.message.token and not self.message.post):
-            return None  # orders that were given on a page are known by its token alone
+        if (
+            self.message.from_player
+            or self.message.terms.written_at
+            or (self.message.token and not self.message.post)
+        ):
+            return (
+                None  # orders that were given on a page, or came by the inbox, are known by its token alone
+            )
         found = [keys for keys in self._of_this_turn if _begins(keys, fingerprints) and self._may_be_it(keys)]
         return max(found, key=lambda keys: keys.orders, default=None)
 

@@ -1,5 +1,7 @@
 """Folding a campaign as one player knows it: the published entries, and only the seals that they may read."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from ledger.campaign import Ledger
@@ -9,7 +11,9 @@ from ledger.core.entry import Entry, read_entry
 from ledger.core.history import advance
 from ledger.core.private import read_private
 from ledger.core.seals import SecretSealed, content_of
+from ledger.core.trial import try_orders
 from ledger.i18n.naming import set_names
+from ledger.language.parser import command_in
 from ledger.options.seat import Seat
 
 
@@ -20,6 +24,17 @@ def seat_of(ledger: Ledger, actor: str, known: Game | None = None) -> Seat[Any]:
     game.rules.recall(state, ledger.game(game.n).state, actor)
     set_names(state)
     return Seat(game.rules, state, actor)
+
+
+def seat_after(seat: Seat[Any], lines: Iterable[str]) -> tuple[Seat[Any], bool]:
+    """As these orders leave it, without those that are refused, and whether that is sure."""
+    is_sure = True
+    for line in lines:
+        if command := command_in(line, seat.rules, seat.state, seat.actor):
+            trial = try_orders(seat.rules, seat.state, [command._replace(anyway=True)])
+            is_sure &= not trial.by_chance
+            seat = seat if trial.refusal or trial.waits_for else replace(seat, state=trial.state)
+    return seat, is_sure
 
 
 def known_game(ledger: Ledger, actor: str, earlier: Game | None = None, upto: int | None = None) -> Game:

@@ -62,7 +62,7 @@ def take(game: Game, command: Command, terms: Terms, outcome: Outcome) -> Act:
     """Decide one order, if the clock lets it in, and add its entry to the outcome."""
     state = game.state
     before = state.turn, state.deadline, state.schedule
-    command = admitted(command, state, terms.allow_late)
+    command = admitted(command, state, terms.allow_late, terms.written_at)
     line, act = game.take(command, source=terms.source, dry_run=terms.dry_run)
     outcome.records.append(Record(game.n, line, write_private(act.preimages)))
     if command.actor == REFEREE:

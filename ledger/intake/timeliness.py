@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from ledger.core import entry, times
 from ledger.core.act import Command
 from ledger.core.deadlines import GRACE_HOURS, Deadline, Resume, SetClock, due_by
-from ledger.core.lateness import is_shut_out
+from ledger.core.lateness import is_in_time, is_shut_out
 from ledger.core.state import Clock, GameState
 from ledger.errors import NeedsAnyway, TooLate
 from ledger.i18n import _
 from ledger.names import REFEREE
 
 
-def admitted(command: Command, state: GameState, allow_late: bool) -> Command:
+def admitted(command: Command, state: GameState, allow_late: bool, written_at: str | None = None) -> Command:
     """The order as it is to be recorded, unless it is refused."""
     order = command.order
     if command.actor != REFEREE:
+        if written_at and state.is_overdue(entry.now()) and is_in_time(written_at, state):
+            return command._replace(written_at=written_at)
         if not allow_late and is_shut_out(type(order), state):
             raise TooLate(
                 _(

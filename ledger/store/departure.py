@@ -1,6 +1,7 @@
 """What the private store forgets of a player whose seat is vacated (K14)."""
 
 from ledger.core.entry import now
+from ledger.store.shelves import AUTHORS, DIRECT_POSTS
 from ledger.store.streams import Store
 
 _OWN = "campaign = :campaign AND actor = :actor"
@@ -11,6 +12,8 @@ _SHUTTING_OUT = (
     f"AND address IN (SELECT number FROM campaign_addresses WHERE {_OWN})",
     f"DELETE FROM campaign_addresses WHERE {_OWN}",
     "DELETE FROM campaign_drafts WHERE campaign = :campaign AND owner = :actor",
+    f"DELETE FROM campaign_drafts WHERE campaign = :campaign AND owner = '{AUTHORS}' AND body = :actor",
+    f"DELETE FROM campaign_drafts WHERE campaign = :campaign AND owner = '{DIRECT_POSTS}' || :actor",
 )
 
 

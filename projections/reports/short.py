@@ -19,6 +19,7 @@ DETAILS = frozenset(
         "dice.committed", "dice.revealed", "luck.added", "secret.sealed", "seal.opened", "turn.started",
         "deadline.set", "clock.set", "player.absent", "alias.added", "standing.marked", "promise.honoured",
         "promise.voided", "promise.untested", "treaty.signed", "alliance.signed", "contract.signed",
+        "order.written",
     }
 )  # fmt: skip
 _QUOTATION = re.compile("«[^»]*»|“[^”]*”")
