@@ -1,4 +1,7 @@
-"""What a void and a look at the past cost, as far from a waypoint as they can be."""
+"""What a void, a correction and a look at the past cost, as far from a waypoint as they can be."""
+
+from contextlib import closing
+from statistics import median
 
 from benchmarks import campaigns
 from benchmarks.processes import ORDER, Built
@@ -30,3 +33,26 @@ def history(large: Built) -> None:
     print_ratio(f"void at {large.entries:,} against order", void, order, 2)
     print_ratio(f"show --at at {large.entries:,} against order, worst of 3", max(shows[:3]), order, 2)
     print_ratio(f"show --turn at {large.entries:,} against order, worst of 3", max(shows[3:]), order, 2)
+    _correction(large, large.entries + more)
+
+
+def _correction(large: Built, played: int) -> None:
+    """Of the first entry of a turn that lacks only its end."""
+    script = campaigns.orders(played + 200).splitlines(keepends=True)
+    ends = [n for n, order in enumerate(script) if order == "referee: end turn\n"]
+    end = next(n for n in ends if n >= played - 1)
+    start = ends[ends.index(end) - 1] + 1
+    if end >= played:
+        (orders := large.folder.with_suffix(".rest")).write_text(
+            "".join(script[played - 1 : end]), encoding="utf-8"
+        )
+        run(campaign(large.folder, "submit", "--again", orders))
+    with closing(Ledger.open(large.folder)) as ledger:
+        first, costs = ledger.public_game().state.turn_began_in + 1, []
+        for attempt in range(_ROUNDS):
+            right = script[start].strip().replace("for 2 turns", f"for {3 + attempt} turns")
+            order, newest = run(campaign(large.folder, *ORDER)).seconds, ledger.head()[0]
+            words = ["correct", str(first), "--to", right, "--because", "a slip"]
+            costs.append((run(campaign(large.folder, *words)).seconds, order))
+            first = newest + 2
+    print_ratio(f"correct at {large.entries:,} against order", *map(median, zip(*costs, strict=True)), 3)

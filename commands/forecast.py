@@ -69,12 +69,12 @@ def forecast(ledger: PublicLedger, outcome: Outcome) -> Forecast:
         set_names(new.state)
     for n in void.entries if isinstance(void, EntriesCorrected) else ():
         right = [entry for entry in entries if entry.corrects == n]
-        told.changes += [] if outcome.stopped and not right else [_replaced(ledger, _entry(ledger, n), right)]
+        told.changes += [] if outcome.stopped and not right else [_replaced(ledger, ledger.entry(n), right)]
     unchanged = 0
     for entry in entries:
         if not (entry.repeats or entry.corrects or entry.order["verb"] == CORRECT_VERB):
             told.changes.append(Change(entry_prose(entry, ledger.rules), [], _told(ledger, entry)))
-        elif entry.repeats and same_outcome(entry.events, (original := _entry(ledger, entry.repeats)).events):
+        elif entry.repeats and same_outcome(entry.events, (original := ledger.entry(entry.repeats)).events):
             unchanged += 1
         elif entry.repeats:
             heading = _(
@@ -95,10 +95,6 @@ def forecast(ledger: PublicLedger, outcome: Outcome) -> Forecast:
             _("What follows can't be shown beforehand, and later orders may fall."),
         ]
     return told
-
-
-def _entry(ledger: PublicLedger, n: int) -> Entry:
-    return read_entry(next(ledger.published(n - 1, n)))
 
 
 def _replaced(ledger: PublicLedger, wrong: Entry, right: list[Entry]) -> Change:

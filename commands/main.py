@@ -130,8 +130,11 @@ def _way_on(refusal: Refusal) -> str | None:
         return None
     if refusal.may_add:
         return _("To record just the added lines (+), use --added. To record it all again, use --again.")
-    if refusal.is_edit:
-        return _("If this is another post and no edit, give it its own address, or use --again.")
+    if refusal.changes:
+        return _(
+            "If it is an edit, --correct REASON corrects those entries. "
+            "If it is another post, give it its own address, or use --again."
+        )
     return _("To record it all again, use --again.")
 
 

@@ -10,7 +10,7 @@ from commands.service import Receipt, Service
 from ledger.campaign import Ledger
 from ledger.core.dice import DiceCommitted, DiceRevealed
 from ledger.core.entry import Record, digest, read_entry
-from ledger.core.history import sealed_order_of, voided_by
+from ledger.core.history import Successors, sealed_order_of, voided_by
 from ledger.core.private import numbers_in, read_private
 from ledger.core.seals import SealOpened
 from ledger.core.state import CampaignEnded
@@ -47,7 +47,9 @@ def recorded_orders(
 ) -> list[RecordedOrder]:
     """With a `reader`, only that player's own entries, and what they sealed. Otherwise no secret is told."""
     ledger, orders = service.ledger, []
-    records = [ledger.store.newest(n) for n in numbers]
+    numbers = list(numbers)
+    since = Successors(ledger.published(min(numbers)) if numbers else ())  # a correction renumbers them
+    records = [ledger.store.newest(since.newest(n)) for n in numbers]
     voided, late = _voided(ledger, records), _late(service, [record.n for record in records])
     for record in records:
         entry = read_entry(record.line)

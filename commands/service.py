@@ -153,6 +153,8 @@ class Service:
             if not edit.adds_orders or receipt.dry_run or receipt.outcome.refusal:
                 return receipt
             return self.settle(self._with_added(receipt.outcome, edited))
+        if correction.dry_run:
+            return self.settle(Outcome(), dry_run=True)
         return self.record(replace(edited, terms=replace(edited.terms, added=True)))
 
     def _with_added(self, outcome: Outcome, edited: Message) -> Outcome:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from ledger.core.engine import Game
-from ledger.core.entry import digest, read_entry
+from ledger.core.entry import Entry, digest, read_entry
 from ledger.core.history import MALFORMED, VOID_MARK, damaged, opening_of, voided_by
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import CampaignOpened
@@ -76,6 +76,9 @@ class PublicLedger:
         """The only way out: everything that players see is built from these lines."""
         return (record.line for record in self.__store.records(after, upto))
 
+    def entry(self, n: int) -> Entry:
+        return read_entry(self.__store.newest(n).line)
+
     def voided(self, upto: int) -> set[int]:
         """The entries that are void, just after one."""
         return voided_by(self.__store.lines_with(VOID_MARK, upto))
@@ -85,7 +88,7 @@ class PublicLedger:
         return load_game(self.__store, upto or self.__store.newest().n, private=False)
 
     def timetable(self, public_game: Game) -> Timetable:
-        return Timetable(public_game, lambda n: read_entry(self.__store.newest(n).line))
+        return Timetable(public_game, self.entry)
 
     def remember(self, public_game: Game, folded: int) -> None:
         """Leave a snapshot of a public game, if so many entries were folded that it is worth one."""

@@ -4,18 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.agreements.book import AgreementState
 from ledger.agreements.forming import AgreementDenounced, ProposalDropped
 from ledger.agreements.verdicts import dated
+from ledger.core.corrections import EntriesCorrected, TurnReopened
 from ledger.core.deadlines import ClockResumed, clock_in_words
 from ledger.core.engine import Game
-from ledger.core.entry import read_entry
-from ledger.core.history import advance, void_in
+from ledger.core.entry import Entry, read_entry
+from ledger.core.history import CORRECTED_MARK, advance, void_in
 from ledger.core.model import Event
 from ledger.core.state import Awaited, CampaignEnded, Clock, GameState, TurnStarted
 from ledger.i18n import _
+from ledger.language.writer import entry_prose
+from ledger.names import REFEREE
 from ledger.public import PublicLedger
 from projections.view import view_of
 
@@ -60,21 +64,29 @@ def news_between(ledger: PublicLedger, seen: int, newest: int) -> News:
     news = News(ledger.public_game(seen))
     voided = ledger.voided(newest)
     before, timing = _awaited(news.game), _Timing.of(news.game.state)
-    for line in ledger.published(seen, newest):
+    lines = list(ledger.published(seen, newest))
+    for line, following in pairwise([*lines, b""]):
         entry, events = read_entry(line), list[Event]()
         if void := void_in(line):
             news.game = ledger.public_game(entry.n)
-            if void.first <= seen:
+            if isinstance(void, EntriesCorrected | TurnReopened):
+                for actor, told in told_of(ledger, void, seen, news.game):
+                    news.told[actor].append(told)
+                if isinstance(void, TurnReopened) and void.turn in news.ended_turns:
+                    news.ended_turns.remove(void.turn)
+            elif void.first <= seen:
                 untold = _concerned_by(ledger, void.first, seen, news.game)
                 for actor in untold | {owed.actor for owed in before ^ _awaited(news.game)}:
                     news.told[actor].append(void.tell())
         else:
             advance(news.game, entry, line, {}, voided=entry.n in voided, watch=events.append)
-        for event in events:
+        for event in _unheard(ledger, entry, events, seen):
             if isinstance(event, TurnStarted | CampaignEnded) and entry.turn not in news.ended_turns:
                 news.ended_turns.append(entry.turn)
             for player in set(_concerned(event, news.game)) - {entry.actor}:
                 news.told[player].append(dated(event, entry.n, news.game.state))
+        if entry.format and following.startswith(CORRECTED_MARK):
+            continue  # in the midst of a correction, what is awaited only comes and goes
         after = _awaited(news.game)
         news.asked |= after - before
         before = after
@@ -108,6 +120,38 @@ class _Timing(NamedTuple):
             yield ClockResumed().tell()
         if is_same_turn and old.deadline and self.deadline != old.deadline:
             yield _("The deadline has moved.") if self.deadline else _("This turn has no deadline.")
+
+
+def _unheard(ledger: PublicLedger, entry: Entry, events: list[Event], seen: int) -> list[Event]:
+    """Of an order that a correction gave again, only what has changed since it was told."""
+    while entry.repeats and entry.n > seen:
+        entry = ledger.entry(entry.repeats)
+    if entry.n > seen:
+        return events
+    told = {ledger.rules.event(stored).tell() for stored in entry.events}
+    return [event for event in events if event.tell() not in told]
+
+
+def told_of(
+    ledger: PublicLedger, void: EntriesCorrected | TurnReopened, seen: int, game: Game
+) -> Iterator[tuple[str, str]]:
+    """Whoever a correction takes an order from, or had heard of that order. A reopening is for everyone."""
+    if isinstance(void, TurnReopened):
+        gone, players = ledger.voided(void.last), set(game.state.players())
+        dropped = [n for n in range(void.first + 1, void.last + 1) if n not in gone]
+    else:
+        dropped, players = void.dropped, set()
+        for n in (*void.entries, *dropped):
+            entry = ledger.entry(n)
+            players |= {
+                entry.absent or entry.actor,
+                *(_concerned_by(ledger, n, n, game) if n <= seen else ()),
+            }
+    yield from ((player, void.tell()) for player in players - {REFEREE})
+    for entry in (ledger.entry(n) for n in dropped):
+        if (author := entry.absent or entry.actor) != REFEREE:
+            order = entry_prose(entry, game.rules)
+            yield author, _("Your order of entry {n} is dropped: “{order}”.", n=entry.n, order=order)
 
 
 def _concerned_by(ledger: PublicLedger, first: int, last: int, game: Game) -> set[str]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from ledger.core.corrections import Abandon
 from ledger.core.entry import Entry, digest, read_entry
-from ledger.core.history import openings_in, voided_by
+from ledger.core.history import CORRECTED_MARK, is_void, openings_in, voided_by
 from ledger.core.model import Event, Json
 from ledger.core.replay import adjustment_in
 from ledger.core.ruleset import RuleSet
@@ -25,6 +26,12 @@ class Passage:
     text: str
     events: list[str]
     voided: bool = False
+
+    @property
+    def is_an_order(self) -> bool:
+        """One that counts, and so can be corrected."""
+        entry = self.entry
+        return entry.n > 1 and not (self.voided or is_void(entry) or entry.order["verb"] == Abandon.VERB)
 
     def as_json(self) -> Json:
         entry = self.entry
@@ -78,11 +85,14 @@ class Hindsight:
 
     def __init__(self, lines: Iterable[bytes]) -> None:
         self.opened: dict[str, bytes] = {}
+        self.repeated: set[int] = set()  # struck, and given again as they were: the story leaves them out
         self.voided = voided_by(self._noting_openings(lines))
 
     def _noting_openings(self, lines: Iterable[bytes]) -> Iterator[bytes]:
         for line in lines:
             self.opened.update(openings_in(line))
+            if line.startswith(CORRECTED_MARK) and (original := read_entry(line).repeats):
+                self.repeated.add(original)
             yield line
 
     def tell(self, line: bytes, rules: RuleSet) -> Passage:

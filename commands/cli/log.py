@@ -25,6 +25,7 @@ def command(session: Session, turn: int | None, actor: str | None, last: int | N
         passage
         for passage in told
         if turn in (None, passage.entry.turn) and actor in (None, passage.entry.actor)
+        if as_json or passage.entry.n not in hindsight.repeated
     )
     if as_json:
         print_json_list(passage.as_json() for passage in passages)

@@ -4,6 +4,7 @@ from string import ascii_lowercase
 
 import click
 
+from commands.console.correcting import correct_option, drop_option, show_correction
 from commands.console.ordering import (
     added_option,
     again_option,
@@ -20,7 +21,7 @@ from commands.reader.choice import ModelChoice, choice_of
 from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
-from ledger.intake.message import Message, Terms
+from ledger.intake.message import Correction, Message, Terms
 from ledger.intake.reading.result import GRAMMAR, Reading
 from ledger.language.plain_words import PlainWords, lines_in_plain_words
 
@@ -42,6 +43,8 @@ _Tell = Callable[[str], list[PlainWords]]
 @click.option("--model", metavar="MODEL", help=N_("Have this language model read it."))
 @again_option
 @added_option
+@correct_option
+@drop_option
 @allow_late_option
 @source_option
 @json_option
@@ -54,6 +57,8 @@ def command(
     model: str | None,
     again: bool,
     added: bool,
+    because: str | None,
+    drop: bool,
     allow_late: bool,
     source: str | None,
     as_json: bool,
@@ -71,7 +76,8 @@ def command(
     tell = partial(lines_in_plain_words, game.rules, game.state, reading.actor)
     if not as_json:
         _print(reading, tell, is_recorded=record)
-    if not record or reading.questions or not reading.orders or is_unseen:
+    # With no order, a post at an address may be an edit that has lost them.
+    if not record or reading.questions or not (reading.orders or source) or is_unseen:
         if as_json:
             print_json({**_as_json(reading, tell), "entries": []})
         if record and reading.questions:
@@ -90,7 +96,12 @@ def command(
     terms = Terms(
         _("the orders read in {file}", file=file), source, again=again, added=added, allow_late=allow_late
     )
-    receipt = service.record(Message(reading.text, reading.actor, terms, post=text))
+    message = Message(reading.text, reading.actor, terms, post=text)
+    if because is not None:
+        correct = partial(service.correct_to, message, Correction(because, drop=drop))
+        show_correction(service, correct, as_json=as_json)
+        return
+    receipt = service.record(message)
     if not as_json:
         show_receipt(receipt)
         return

@@ -41,7 +41,8 @@ def command(session: Session, upto: int | None, step: bool, as_json: bool) -> No
         print_json_list(passage.as_json() | {"standings": standings(game.state)} for passage in passages)
         return
     before: list[Json] = []
-    for passage in under_turn_headings(passages):
+    story = (each for each in passages if not (each.voided and each.entry.n in hindsight.repeated))
+    for passage in under_turn_headings(story):
         print_passage(passage)
         now = standings(game.state)
         if changed := [row for row in now if row not in before]:

@@ -17,6 +17,7 @@ from starlette.types import ASGIApp
 from commands.desk.pages import (
     backups,
     clock,
+    correcting,
     files,
     history,
     home,
@@ -42,7 +43,7 @@ from projections.site.templating import STATIC
 
 _MODULES = (
     *(home, opening, posts, recording, rulings, standing_in),
-    *(revising, treasuries, history, clock, report, players, news, reader, files, backups),
+    *(revising, treasuries, history, correcting, clock, report, players, news, reader, files, backups),
 )
 PAGES = [page for module in _MODULES for page in module.PAGES]
 _TROUBLES = (Refusal, OSError, sqlite3.DatabaseError)

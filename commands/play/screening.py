@@ -8,7 +8,7 @@ from ledger.language.verbs import first_words
 from ledger.names import REFEREE_NAMES, fold
 
 # They print public facts only.
-SHARED_COMMANDS = ("status", "show", "log", "orders", "odds", "verify", "void")
+SHARED_COMMANDS = ("status", "show", "log", "orders", "odds", "verify", "void", "correct")
 OWN_COMMANDS = {
     **{word: word for word in ("brief", "why", "help", "quit")},
     **{"pourquoi": "why", "aide": "help", "?": "help", "exit": "quit", "quitter": "quit"},

@@ -8,13 +8,16 @@ from commands.web.player_view import PlayerView
 from ledger.agreements.verdicts import dated
 from ledger.campaign import Ledger
 from ledger.core.common_orders import LuckAdded
+from ledger.core.corrections import EntriesCorrected, TurnReopened
 from ledger.core.entry import compact, read_entry
-from ledger.core.history import voided_by
+from ledger.core.history import void_in, voided_by
 from ledger.core.seals import SecretSealed
 from ledger.core.state import TurnStarted
 from ledger.i18n import _
+from ledger.intake.replaying import same_outcome
 from ledger.intake.telling import Salient, told_to
 from ledger.language.writer import actor_name
+from projections.news import told_of
 from projections.site.story import ROUTINE
 from projections.view import view_of
 
@@ -59,11 +62,25 @@ def news_for(ledger: Ledger, view: PlayerView, since: int, given: Container[int]
     news = News(since or first, is_cut=first > max(since, 1))
     for record in records:
         entry = read_entry(record.line)
-        if not since and entry.actor == actor:
+        if not since and entry.actor == actor and not entry.given_at:
             news = News(entry.n - 1)
         if entry.n in given or entry.n in voided:
             continue
+        if (
+            entry.repeats
+            and entry.repeats <= news.since
+            and same_outcome(entry.events, ledger.entry(entry.repeats).events)
+        ):
+            continue
         lines = told_to(actor, record, ledger.rules, routine, shared, voided)
+        if isinstance(void := void_in(record.line), EntriesCorrected | TurnReopened):
+            lines += [
+                Salient(told)
+                for player, told in told_of(ledger.public, void, 0, view.known)
+                if player == actor and told not in lines
+            ]
+            news.items.append(Item(entry.n, entry.actor, lines, True, True))
+            continue
         if not lines and any(event.get("holds_order") for event in entry.events):
             lines = [_("{actor} gives a sealed order.", actor=actor_name(entry.absent or entry.actor))]
         if lines:

@@ -6,7 +6,13 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ledger.core.common_orders import LuckAdded
-from ledger.core.corrections import CorrectionAbandoned, EntriesCorrected, EntryAdjusted, TurnReopened
+from ledger.core.corrections import (
+    BY_HAND,
+    CorrectionAbandoned,
+    EntriesCorrected,
+    EntryAdjusted,
+    TurnReopened,
+)
 from ledger.core.entry import Entry, read_entry
 from ledger.core.history import VOIDS
 from ledger.core.model import Json
@@ -53,7 +59,6 @@ _STEERING = (
 )  # these bear on the turn's later dice
 _UNDONE_BY_A_VOID = ("table_dice", "other_revision", "attested", "adjustment")
 _TOLD_AS_VOIDED = ("referee_luck", "no_luck")  # a stream keeps the luck of its first roll, voided or not
-_BY_HAND = ("adjust", "reinforce")  # how the stored verbs of such orders begin
 
 
 @dataclass(frozen=True)
@@ -170,7 +175,7 @@ class WarningFinder:
             end = bisect_left(self.found, entry.repeats + 1, key=lambda warning: warning.entry)
             kinds |= {"referee_luck"} & {warning.kind for warning in self.found[start:end]}
             self.found[start:end] = [each for each in self.found[start:end] if not each.voided]
-        if entry.actor == REFEREE and entry.order["verb"].startswith(_BY_HAND):
+        if entry.actor == REFEREE and entry.order["verb"].startswith(BY_HAND):
             kinds.add("adjustment")
         elif entry.order["verb"] == "settle":
             kinds.add("attested")

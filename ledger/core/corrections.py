@@ -8,6 +8,7 @@ from ledger.i18n import _, listing, ngettext
 from ledger.language.slots import Number, Text
 
 CORRECT_VERB, REOPEN_VERB = "correct", "reopen"
+BY_HAND = ("adjust", "reinforce")  # how the stored verbs begin of orders that change the game by hand
 
 
 class EntriesCorrected(EntriesVoided):

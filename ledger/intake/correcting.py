@@ -7,11 +7,12 @@ from functools import partial
 from ledger import limits
 from ledger.core.act import Command
 from ledger.core.adjusting import worked_out
-from ledger.core.corrections import Abandon, EntryAdjusted
+from ledger.core.corrections import BY_HAND, Abandon, EntryAdjusted
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, read_entry
 from ledger.core.history import VOID_MARK, Successors, is_void, voided_by
 from ledger.core.later import ForLater
+from ledger.core.model import Order
 from ledger.core.private import read_private
 from ledger.core.replay import command_of
 from ledger.core.state import GameState
@@ -154,13 +155,18 @@ def _adjust(
         raise _to_fill_in(game, wrong, refusal.message) from None
 
 
+def is_adjustment(order: type[Order]) -> bool:
+    """Whether it may put an older entry right: it changes the game by hand, or rules on a promise."""
+    return order.GIVEN_BY == "referee" and order.VERB.startswith((*BY_HAND, "rule"))
+
+
 def _adjustment(order: str | Command, wrong: Entry, game: Game, because: str) -> Command | None:
     """A referee's order whose reason may be left out. For their own entry, it must start with their name."""
     actor = None if wrong.actor == REFEREE and not wrong.absent else REFEREE
     for ending in ("", f' because "{_NO_REASON}"', f' car "{_NO_REASON}"') if isinstance(order, str) else ():
         with suppress(Refusal):
             line, *more = parse_orders(f"{order}{ending}", game.rules, game.state, actor=actor)
-            if not more and "because" in line.order.fields and line.bind(None).order.GIVEN_BY == "referee":
+            if not more and is_adjustment(type(line.bind(None).order)):
                 break
     else:
         return None

@@ -31,8 +31,10 @@ LUCK_CHARACTERS = 200
 
 def decide_message(store: Store, game: Game, message: Message, progress: Progress) -> Outcome:
     """The caller stores the records, and drops the game."""
-    if message.orders == "":
-        check_none_removed(store, game, message)
+    if message.post and not message.orders:
+        if not message.terms.again:
+            check_none_removed(store, game, message)
+        return Outcome()
     lines, warnings = _lines_of(message, game)
     if message.for_turn:
         lines = [_for_turn(line, message.for_turn) for line in lines]

@@ -1,10 +1,12 @@
 """What happened, entry by entry."""
 
+from collections.abc import Mapping
 from itertools import groupby
 from typing import ClassVar
 
-from ledger.core.entry import Roll
-from ledger.core.history import sealed_order_of
+from ledger.core.corrections import EntriesCorrected, TurnReopened
+from ledger.core.entry import Entry, Roll
+from ledger.core.history import is_void, sealed_order_of
 from ledger.core.model import Json
 from ledger.core.void import as_voided
 from ledger.i18n import N_, _, language, ngettext
@@ -34,7 +36,16 @@ class Narrator:
 
 
 def story(period: Period, narrator: Narrator | None = None) -> Section:
-    items = [_told(period, passage, narrator or Narrator()) for passage in period.passages.values()]
+    narrator, passages = narrator or Narrator(), period.passages
+    behind = {
+        n: _struck_by(passage.entry, passages) for n, passage in passages.items() if passage.entry.format
+    }
+    left_out = {*period.repeated, *(n for struck in behind.values() for n in struck)}
+    items = [
+        _told(period, passage, narrator, [passages[each] for each in behind.get(n, ())])
+        for n, passage in passages.items()
+        if n not in left_out
+    ]
     return listed(_("What happened"), items, _("No order has been given yet."))
 
 
@@ -50,7 +61,16 @@ def predicate(sentence: str, actor: str) -> str | None:
     return sentence.removeprefix(start) if sentence.startswith(start) else None
 
 
-def _told(period: Period, passage: Passage, narrator: Narrator) -> Item:
+def _struck_by(entry: Entry, passages: Mapping[int, Passage]) -> list[int]:
+    """The orders that a correction or a reopening takes out of the story. They are listed under it."""
+    event = entry.events[0] if entry.events else {}
+    if event.get("type") == TurnReopened.TYPE:
+        return [n for n in range(event["first"], entry.n) if n in passages and passages[n].voided]
+    is_correction = event.get("type") == EntriesCorrected.TYPE
+    return [n for n in (*event["entries"], *event["dropped"]) if n in passages] if is_correction else []
+
+
+def _told(period: Period, passage: Passage, narrator: Narrator, struck: list[Passage]) -> Item:
     entry = passage.entry
     if passage.voided:
         details = [_("This entry is void, and counts for nothing.")]
@@ -61,6 +81,9 @@ def _told(period: Period, passage: Passage, narrator: Narrator) -> Item:
             if event["type"] not in narrator.TOLD_ELSEWHERE
         ]
     first = _heading(period, passage, details, narrator) or details.pop(0)
+    details += [
+        as_voided(f"#{each.entry.n} {entry_prose(each.entry, period.ledger.rules)}") for each in struck
+    ]
     lead = f"#{entry.n} ·"
     return Item(
         first, [*details, *_dice(entry.rolls)], entry.source, lead=as_voided(lead) if passage.voided else lead
@@ -73,7 +96,13 @@ def _heading(period: Period, passage: Passage, details: list[str], narrator: Nar
     if details and not passage.voided:
         if entry.order["verb"] in narrator.HEADINGS and entry.actor == REFEREE and not entry.absent:
             return _(narrator.HEADINGS[entry.order["verb"]], **entry.order)
-        if len(details) == 1 or entry.n == 1 or sealed_order_of(entry) or predicate(details[0], entry.actor):
+        if (
+            len(details) == 1
+            or entry.n == 1
+            or is_void(entry)
+            or sealed_order_of(entry)
+            or predicate(details[0], entry.actor)
+        ):
             return None
     return entry_prose(entry, period.ledger.rules)
 

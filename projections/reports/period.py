@@ -17,6 +17,8 @@ from projections.database.lookup import turn_end
 from projections.reports.document import Item
 from projections.story import Passage, tell
 
+_ENDED_BY = "SELECT ended_by FROM turns WHERE turn = ?1 - 1"  # the turn before
+
 
 class Period:
     def __init__(
@@ -31,6 +33,10 @@ class Period:
         wanted, voided = set(numbers), {n for (n,) in db.execute("SELECT n FROM entries WHERE voided")}
         self.game = ledger.public_game(self.last)  # just after it. Sentences take its names
         self.passages: dict[int, Passage] = {}
+        repeats = "SELECT repeats FROM entries WHERE n BETWEEN ? AND ? AND repeats"
+        self.repeated = {
+            n for (n,) in db.execute(repeats, [self.first, self.last])
+        }  # told once, as they stand
         for n, line in db.execute(sql, [self.first, self.last]):
             if n in wanted:
                 self.passages[n] = tell(line.encode(), ledger.rules, voided=voided)
@@ -63,10 +69,8 @@ class Period:
     @cached_property
     def warnings(self) -> list[Caveat]:
         """What rests on the referee's word in it. That depends on its whole turn, and the time before."""
-        sql = """SELECT line FROM lines WHERE n BETWEEN (
-          SELECT min(n) - 1 FROM entries WHERE turn = (SELECT turn FROM entries WHERE n = ?)
-        ) AND ? ORDER BY n"""
-        lines = self.db.execute(sql, [self.first, self.last])
+        sql = f"SELECT line FROM lines WHERE n BETWEEN coalesce(({_ENDED_BY}), 0) AND ?2 ORDER BY n"
+        lines = self.db.execute(sql, [self.turn, self.last])
         return warnings_in((line.encode() for (line,) in lines), self.passages)
 
     def rows(self, table: str) -> list[Json]:
@@ -110,12 +114,15 @@ def _secret_breaches(db: Database, first: int, last: int) -> list[Any]:
 
 
 def turn_entries(db: Database, turn: int) -> list[int]:
-    sql = "SELECT n FROM entries WHERE turn = ? AND n <= ? ORDER BY n"
-    return [n for (n,) in db.execute(sql, [turn, turn_end(db, turn)])]
+    """With those of the next turn that its reopening undid."""
+    sql = f"""SELECT n FROM entries WHERE n <= ?2
+    AND n > coalesce(({_ENDED_BY}), 0) ORDER BY n"""
+    last = turn_end(db, turn)
+    return [n for (n,) in db.execute(sql, [turn, last])]
 
 
 def usual_turn(db: Database) -> int:
     """The open turn, or the one just ended if nothing has happened since but the setting of a deadline."""
     (turn,) = db.execute("SELECT turn FROM campaign").fetchone()
-    sql = "SELECT 1 FROM entries WHERE turn = ? AND verb != ? LIMIT 1"
+    sql = f"SELECT 1 FROM entries WHERE turn = ?1 AND verb != ?2 AND n > coalesce(({_ENDED_BY}), 0) LIMIT 1"
     return int(turn if db.execute(sql, [turn, Deadline.VERB]).fetchone() else turn - 1)

@@ -3,7 +3,11 @@
 import json
 from collections.abc import Sequence
 
+from ledger import limits
+from ledger.core.corrections import EntriesCorrected, EntryAdjusted
+from ledger.core.history import VOIDS
 from ledger.core.model import Json
+from ledger.core.state import EntriesVoided
 from projections.database.agreements import present_name
 from projections.site.visit import Visit
 
@@ -32,9 +36,21 @@ _RULING_ENDINGS = (
     ".arrived",
     "ruling.given",
     "entries.voided",
+    ".corrected",
+    ".reopened",
+    "correction.abandoned",
 )
 _DISCLOSED_BREACH = """SELECT summary, entry AS deed FROM agreement_events
 WHERE disclosed_in = ? AND agreement = ? AND promise = ?"""
+_ADJUSTMENTS = """SELECT entry FROM events JOIN entries ON n = entry
+WHERE type = ?2 AND corrects = ?1 AND NOT entries.voided"""
+_FATE = """SELECT entry, type, json_extract(data, '$.because') AS because, at,
+  (SELECT n FROM entries WHERE n > entry AND ?1 IN (repeats, corrects) AND n <= entry + ?2
+    + json_extract(data, '$.last') - json_extract(data, '$.first')) AS heir,
+  EXISTS (SELECT 1 FROM json_each(data, '$.entries') WHERE value = ?1) AS is_wrong,
+  EXISTS (SELECT 1 FROM json_each(data, '$.dropped') WHERE value = ?1) AS is_dropped
+FROM events JOIN entries ON n = entry
+WHERE type IN (?3, ?4, ?5) AND entry > ?1 AND json_extract(data, '$.first') <= ?1 ORDER BY id LIMIT 1"""
 _MOST_DICE = 24
 _FROM_ONE_ENTRY = 4
 
@@ -76,6 +92,16 @@ def secret_breaches(visit: Visit, entry: int) -> list[Json]:
     return visit.rows(sql, entry) if visit.has("agreement_events") else []
 
 
+def fate_of(visit: Visit, n: int) -> Json | None:
+    """The void or correction that struck an entry, and the first entry to stand for it."""
+    if fate := visit.row(_FATE, n, limits.CORRECTING_ORDERS + 1, *VOIDS):
+        fate["is_repeated"] = fate["type"] == EntriesCorrected.TYPE and not (
+            fate["is_wrong"] or fate["is_dropped"]
+        )
+        fate["is_void"] = fate["type"] == EntriesVoided.TYPE
+    return fate
+
+
 def passages(visit: Visit, entries: Sequence[Json], most_events: int = 25) -> list[Json]:
     """Rows of `entries`, each with its events, its dice, what its seals held and the pages it concerns."""
     told = []
@@ -93,6 +119,8 @@ def passages(visit: Visit, entries: Sequence[Json], most_events: int = 25) -> li
                 "is_ruling": any(is_ruling(event["type"]) for event in events),
                 "openings": visit.rows("SELECT * FROM openings WHERE entry = ? ORDER BY id", n),
                 "secret_breaches": secret_breaches(visit, n),
+                "fate": fate_of(visit, n) if entry["voided"] else None,
+                "adjusted_in": visit.column(_ADJUSTMENTS, n, EntryAdjusted.TYPE),
                 "subjects": subjects,
                 "dropped": {
                     name: _superseded(visit, name, n) for page, name in subjects if page == "agreement"

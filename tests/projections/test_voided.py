@@ -92,3 +92,24 @@ def test_no_other_table_keeps_a_trace_of_a_voided_entry(example):
             assert of_the_game(play) == before, order
             play(order)
     assert play.rows("events", voided=1)
+
+
+def test_the_site_tells_the_corrected_story_with_what_was_struck_behind_it(war, visitor):  # noqa: F811
+    war("submit", "-", stdin="Bahamut: pay Souricette 8\nCondottieri: pay Souricette 7\nreferee: end turn")
+    war("reopen", "--because", "a post was missed")  # entry 5
+    war("submit", "-", stdin="Bahamut: pay Condottieri 9\nSouricette: pay Bahamut 1")
+    war("correct", 6, "--to", "pay Condottieri 3", "--because", "<b>a slip</b>")  # entries 8 to 10
+    war("correct", 2, "--to", "pay Souricette 2", "--because", "seen late")
+    site = visitor(war.folder)
+    page = site.get("/chronicle").text
+    story = re.sub(r'<details class="struck.*?</article>\s*</details>', "", page, flags=re.DOTALL)
+    assert story.count("Souricette pays Bahamut 1") == 1 and "pays Condottieri 3" in story
+    assert "pays Condottieri 9" not in story and "pays Condottieri 9" in page and "<b>a slip" not in page
+    for n, told in {
+        2: "corrected by entry 11",
+        4: "was reopened",
+        6: "corrected it",
+        7: "given again",
+    }.items():
+        assert told in site.get(f"/entry/{n}").text
+    assert "a slip" in site.get("/rules").text and site.get("/map?at=9").status_code == 200

@@ -7,8 +7,7 @@ from starlette.responses import Response
 from commands.desk.visit import Page, Redirect, Visit, done
 from commands.receipts import referees_receipt
 from ledger.core.void import check_void
-from ledger.errors import Refusal
-from ledger.i18n import _
+from ledger.intake.staleness import moved_on
 from ledger.language.writer import entry_prose
 from projections.story import Hindsight, Passage
 
@@ -19,7 +18,11 @@ def _passages(visit: Visit, after: int, upto: int) -> list[Passage]:
     game, ledger = visit.game, visit.ledger
     hindsight = Hindsight(ledger.published(after, game.n))
     told = (hindsight.tell(line, game.rules) for line in ledger.published(after, upto))
-    return [replace(each, text=entry_prose(each.entry, game.rules, hindsight.opened)) for each in told]
+    return [
+        replace(each, text=entry_prose(each.entry, game.rules, hindsight.opened))
+        for each in told
+        if each.entry.n not in hindsight.repeated
+    ]
 
 
 def show(visit: Visit) -> Response:
@@ -32,13 +35,13 @@ def show_void(visit: Visit) -> Response:
     game = visit.game
     first = visit.number("from") or game.state.entry
     check_void(game.state, first, because="…")
-    passages = [passage for passage in _passages(visit, first - 1, game.n) if not passage.voided]
+    passages = [passage for passage in _passages(visit, first - 1, game.n) if passage.is_an_order]
     return visit.render("void", first=first, passages=passages)
 
 
 def void(visit: Visit) -> Redirect:
     if visit.text("head") != visit.game.head:
-        raise Refusal(_("The campaign has moved on since this was shown. Nothing was recorded: look again."))
+        raise moved_on()
     receipt = visit.service.void(" ".join(visit.text("because").split()), visit.number("first"))
     return done("history", receipt=referees_receipt(visit.service, receipt))
 

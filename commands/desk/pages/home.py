@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from starlette.responses import Response
 
+from commands.desk.pages.correcting import previewed
 from commands.desk.pages.posts import shown_post
 from commands.desk.pages.recording import steps_due
 from commands.desk.visit import Page, Redirect, Visit, done
@@ -29,8 +30,10 @@ def show(visit: Visit) -> Response:
     game = visit.game
     state, rules = game.state, game.rules
     draft, draft_name, preview = shown_post(visit)
+    is_edit = preview and preview.repeat and preview.repeat.changes
     return visit.render(
         "home",
+        correction=previewed(visit, {}, draft.message) if is_edit else None,
         draft=draft,
         draft_name=draft_name,
         preview=preview,

@@ -8,6 +8,7 @@ from starlette.responses import RedirectResponse, Response
 
 from commands.console.ordering import checked_source
 from commands.desk.editing import show_editor
+from commands.desk.pages.correcting import make_correction
 from commands.desk.visit import HOME, Page, Redirect, Visit, go
 from commands.draft_editing import edit_draft
 from commands.drafts import Draft, Row, clear_draft, confirmed, keep_draft, kept_draft
@@ -69,6 +70,8 @@ def take(visit: Visit) -> Redirect:
             draft.take_rows(shown)
             if is_edit:
                 return _showing(visit, draft)
+            if visit.text("record") == "correct" and previewed == draft.orders:
+                return _correct(visit, draft)
             return _record(visit, draft, was_previewed=previewed == draft.orders)
         _read(visit, draft, shown)
         if is_edit or visit.text("record"):
@@ -81,7 +84,8 @@ def take(visit: Visit) -> Redirect:
 
 
 def _showing(visit: Visit, draft: Draft, **carried: object) -> Redirect:
-    draft.message = _message(draft) if draft.is_settled else None
+    is_read = draft.rows and not any(row.is_open for row in draft.rows)  # an edit may have no order left
+    draft.message = _message(draft) if is_read else None
     name = draft.fields["name"] = token_urlsafe(9)
     keep_draft(visit.ledger, REFEREE, draft, name)
     keep_draft(visit.ledger, REFEREE, draft, UNRECORDED)
@@ -139,6 +143,18 @@ def heading_of(text: str, state: GameState) -> str:
     parts = [part.strip(" *_=") for part in re.split(r"[—–|]| - ", first.text)]
     named = {players.find(part) for part in parts if players.knows(part)}
     return named.pop() if len(named) == 1 else ""
+
+
+def _correct(visit: Visit, draft: Draft) -> Redirect:
+    try:
+        receipt = make_correction(visit, {}, _message(draft))
+    except Unavailable:
+        raise
+    except Refusal as refusal:
+        draft.refusal = str(refusal)
+        return _showing(visit, draft)
+    clear_draft(visit.ledger, REFEREE, UNRECORDED)
+    return go(HOME, receipt=receipt)
 
 
 def _record(visit: Visit, draft: Draft, *, was_previewed: bool) -> Redirect:

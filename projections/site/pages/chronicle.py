@@ -5,8 +5,6 @@ import re
 import unicodedata
 from itertools import islice
 
-from ledger.core.model import Json
-from ledger.core.state import EntriesVoided
 from ledger.i18n import N_, _
 from ledger.names import REFEREE, REFEREE_NAMES, fold
 from projections.drawing.svg import xml_text
@@ -137,16 +135,6 @@ def entry(visit: Visit) -> str:
         more=visit.link("entry", n, skip=skipped + _ENTRY_PAGE) if has_more else None,
         line=visit.value("SELECT line FROM lines WHERE n = ? AND length(line) < 20000", n),
         on_map=map_link(visit, n),
-        void=passage["voided"] and _void_of(visit, n),
-    )
-
-
-def _void_of(visit: Visit, n: int) -> Json | None:
-    return visit.row(
-        """SELECT entry, json_extract(data, '$.because') AS because, at FROM events JOIN entries ON n = entry
-        WHERE type = ?1 AND entry > ?2 AND json_extract(data, '$.first') <= ?2 ORDER BY id LIMIT 1""",
-        EntriesVoided.TYPE,
-        n,
     )
 
 
@@ -158,7 +146,6 @@ def feed(visit: Visit) -> str:
     return visit.render(
         "feed.xml",
         passages=passages(visit, entries),
-        voids={entry["n"]: _void_of(visit, entry["n"]) for entry in entries if entry["voided"]},
         first_hash=visit.value("SELECT hash FROM entries WHERE n = 1"),
         absolute=absolute,
         xml_text=xml_text,

@@ -61,6 +61,8 @@ _PROBLEMS = {
     "olderRevision": N_("It goes back to an older revision of the rules."),
     "unknownRevision": UNKNOWN_REVISION,
     "garbled": GARBLED,
+    "wrongCorrection": N_("It is not a proper correction."),
+    "wrongRepeat": N_("It claims to repeat entry {n}, and differs from it."),
     "wrongVoid": N_("It is not a proper void."),
 }
 _HASHES = {

@@ -1,8 +1,9 @@
-// The part of the audit that needs no rule: the chain, seeds, luck, counters, dice, seals and voids.
+// The part of the audit that needs no rule: the chain, seeds, luck, counters, dice, seals, voids and corrections.
 "use strict";
 
 const Audit = (() => {
-  const FORMAT = 1;
+  const FORMAT = 1, CORRECTED_FORMAT = 2;
+  const MOST_REPLACEMENTS = 100;
   const NO_HASH = "0".repeat(64);
   const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
@@ -54,7 +55,7 @@ const Audit = (() => {
   function read(text) {
     const entry = JSON.parse(text);
     if (JSON.stringify(entry) !== text) checkKeys(text);
-    need(!(entry.format > FORMAT), "newerFormat");
+    need(!(entry.format > CORRECTED_FORMAT), "newerFormat");
     const texts = [entry.prev, entry.at, entry.actor, entry.order.verb, ...entry.events.map((event) => event.type)];
     const numbers = [entry.n, entry.turn];
     for (const roll of entry.rolls) {
@@ -69,6 +70,29 @@ const Audit = (() => {
   function dieValue(seed, { stream, luck, n, sides }) {
     const mac = Hash.hmac(seed, Hash.utf8(`${stream}\n${luck}\n${n}`));
     return mac.reduce((rest, byte) => (rest * 256 + byte) % sides, 0) + 1;
+  }
+
+  const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+  const seriesOf = (stream) => stream.replace(/(.)\/\d+$/, "$1");
+  const orderSeal = (entry) => entry.events.find((event) => event.type === "secret.sealed" && event.holds_order) || {};
+
+  // An entry that a correction calls for: it repeats a struck one, or replaces it.
+  function checkRedone(entry, { original, isRepeat }) {
+    const origin = (each) => [each.actor, each.for, each.source, each.given_at || each.at];
+    const typed = (each) => each.rolls.filter((roll) => roll.source === "table").map((roll) => roll.value);
+    need(same([entry.repeats, entry.corrects], isRepeat ? [original.n, null] : [null, original.n]), "wrongCorrection");
+    need(entry.given_at && same(origin(entry), origin(original)), "wrongCorrection");
+    need(!entry.events.some((event) => event.type === "dice.revealed"), "wrongCorrection");
+    need(orderSeal(entry).carries === (isRepeat ? orderSeal(original).seal : undefined), "wrongRepeat", original);
+    need(!isRepeat || same([entry.order, typed(entry)], [original.order, typed(original)]), "wrongRepeat", original);
+  }
+
+  // It rolls its own dice first, and then goes on after every struck one.
+  function placeOf({ stream }, rolled, { own, inUse, ends }) {
+    const hasOwnElsewhere = [...own.keys()].some((other) => !inUse.has(other) && seriesOf(other) === seriesOf(stream));
+    need(own.has(stream) || inUse.has(stream) || !hasOwnElsewhere, "outOfSequence");
+    inUse.add(stream);
+    return (own.get(stream) || []).length ? own.get(stream).shift() : Math.max(rolled, ends.get(stream) || 0);
   }
 
   class Auditor {
@@ -86,6 +110,10 @@ const Audit = (() => {
       this.seeds = new Map();
       this.dice = null;
       this.voidFloor = 1;
+      this.turnBeganIn = 1;
+      this.due = []; // the entries that a correction still calls for
+      this.rolledLast = 0; // the newest entry with dice, struck or not
+      this.contents = new Map(); // of opened seals
       this.turn = null; // null when the entry before may have begun a new one
       this.ended = false;
     }
@@ -127,21 +155,32 @@ const Audit = (() => {
         need(this.opening && this.opening.type === "campaign.opened", "noOpening");
       } else {
         need(entry.prev === this.hashes[n - 2], "brokenLink", { next: n });
-        need(entry.format === undefined, "unreadable");
+        need(entry.format === undefined || entry.format === CORRECTED_FORMAT, "unreadable");
       }
       need(!this.ended, "afterEnd");
-      need(this.turn === null || entry.turn === this.turn, "wrongTurn");
+      const kind = (entry.events.find((event) => event.type.startsWith("entries.")) || {}).type;
+      need(this.turn === null || entry.turn === this.turn - (kind === "entries.reopened"), "wrongTurn");
       this.turn = entry.turn;
-      if (entry.events.some((event) => event.type === "entries.voided")) return this.checkVoid(entry);
+      const step = this.due.shift(), corrects = kind === "entries.corrected" || kind === "entries.reopened";
+      const isRedone = ["repeats", "corrects", "given_at", "swapped"].some((key) => key in entry);
+      need(isRedone === Boolean(step) && !(step && kind), "wrongCorrection");
+      need((entry.format === CORRECTED_FORMAT) === (isRedone || corrects), "wrongCorrection");
+      if (kind === "entries.corrected") return this.checkCorrection(entry);
+      if (kind === "entries.reopened") return this.checkReopening(entry);
+      if (kind) return this.checkVoid(entry);
+      if (step) checkRedone(entry, step);
 
       // A roll uses the commitment and the luck in force when its entry began.
       const dice = this.dice, luck = dice ? dice.luck : "", { revision } = this;
+      const rolled = entry.rolls.length && dice ? entry.rolls.map(({ stream }) => [stream, dice.rolled.get(stream) || 0]) : [];
       for (const event of entry.events) this.checkEvent(entry, event);
       need(this.dice && this.dice.revealed === this.ended, "seedOrder");
       const stirred = entry.events.some((event) => event.type === "luck.added");
       need(stirred === (entry.order.verb === "luck"), "wrongLuck");
-      for (const roll of entry.rolls) this.checkRoll(roll, dice || this.dice, luck);
-      this.counting.push({ entry, luck, revision });
+      for (const roll of entry.rolls) this.checkRoll(roll, dice || this.dice, luck, step);
+      if (entry.rolls.length) this.rolledLast = entry.n;
+      this.checkCarried(entry);
+      this.counting.push({ entry, dice, luck, revision, rolled });
     }
 
     checkEvent(entry, event) {
@@ -156,7 +195,7 @@ const Audit = (() => {
           need(!this.shown.has(event.commitment), "publicSeed");
           mark(event.commitment, "isCommitment");
           this.dice = { commitment: event.commitment, revealed: false, luck: "", rolled: new Map(), pinned: new Map() };
-          if (entry.n > 1) this.turn = null;
+          if (entry.n > 1 && entry.order.verb !== "reopen") [this.turn, this.turnBeganIn] = [null, entry.n];
           break;
         case "dice.revealed":
           need(!this.dice.revealed, "seedOrder");
@@ -176,7 +215,7 @@ const Audit = (() => {
         case "secret.sealed":
           need(Hash.isDigest(event.seal) && !this.landmarks.has(event.seal), "usedSeal");
           mark(event.seal, "isSeal");
-          this.closedSeals.set(event.seal, { entry: entry.n, owner: event.owner });
+          this.closedSeals.set(event.seal, { entry: entry.n, owner: event.owner, carries: event.carries });
           break;
         case "seal.opened":
           this.checkOpening(event);
@@ -205,13 +244,26 @@ const Audit = (() => {
       need(Hash.digest(Hash.join(Hash.fromHex(salt), Hash.utf8(content))) === seal, "wrongSeal");
       checkKeys(content);
       this.closedSeals.delete(seal);
+      this.contents.set(seal, { ...sealed, order: JSON.stringify(JSON.parse(content).order) });
       this.counts.opened++;
     }
 
-    checkRoll(roll, dice, luck) {
+    // A seal that carries a struck one opens with it, and holds the same order.
+    checkCarried(entry) {
+      for (const { type, seal } of entry.events) {
+        const opened = type === "seal.opened" && this.contents.get(seal);
+        if (!opened || !opened.carries) continue;
+        const original = this.contents.get(opened.carries);
+        need(original, "wrongSeal");
+        need(original.order === opened.order, "wrongRepeat", { n: original.entry });
+      }
+    }
+
+    checkRoll(roll, dice, luck, step) {
       if (!dice.pinned.has(roll.stream)) dice.pinned.set(roll.stream, luck);
-      need(roll.n === (dice.rolled.get(roll.stream) || 0) && roll.luck === dice.pinned.get(roll.stream), "outOfSequence");
-      dice.rolled.set(roll.stream, roll.n + 1);
+      const rolled = dice.rolled.get(roll.stream) || 0;
+      need(roll.n === (step ? placeOf(roll, rolled, step) : rolled) && roll.luck === dice.pinned.get(roll.stream), "outOfSequence");
+      dice.rolled.set(roll.stream, Math.max(rolled, roll.n + 1));
       need(roll.value >= 1 && roll.value <= roll.sides, "impossibleDie", roll);
       const seed = this.seeds.get(dice.commitment);
       if (roll.source === "table") {
@@ -225,24 +277,65 @@ const Audit = (() => {
       }
     }
 
-    // A void takes back counters and luck. Pinned luck and seals outlive it.
     checkVoid(entry) {
-      const [{ first, last, because, dice_seen: diceSeen }] = entry.events;
-      need(entry.actor === "referee" && entry.events.length === 1 && entry.rolls.length === 0, "wrongVoid");
-      need(entry.order.verb === "void" && entry.order.first === first && entry.order.because === because, "wrongVoid");
-      const newest = () => this.counting[this.counting.length - 1].entry.n;
-      need(because.trim() && first > this.voidFloor && first <= last && last === newest(), "wrongVoid");
-      let rolled = false, cancelled;
-      while (newest() >= first) {
-        cancelled = this.counting.pop();
-        this.dice.luck = cancelled.luck;
-        this.revision = cancelled.revision;
-        for (const roll of [...cancelled.entry.rolls].reverse()) this.dice.rolled.set(roll.stream, roll.n);
-        rolled = rolled || cancelled.entry.rolls.length > 0;
-        this.counts.tableDice -= cancelled.entry.rolls.filter((roll) => roll.source === "table").length;
-        this.counts.voided++;
+      const [{ first, because }] = entry.events;
+      need(same(entry.order, { verb: "void", first, because }) && entry.events.length === 1, "wrongVoid");
+      need(first > this.voidFloor, "wrongVoid");
+      this.strike(entry, "wrongVoid");
+    }
+
+    checkCorrection(entry) {
+      const [{ first, because, entries, replaced_by: counts, dropped }] = entry.events;
+      need(same(entry.order, { verb: "correct", entry: first, because }) && entry.events.length === 1, "wrongCorrection");
+      need(first > this.voidFloor && entries[0] === first && counts.length === entries.length, "wrongCorrection");
+      const struck = this.strike(entry, "wrongCorrection"), ends = new Map();
+      const among = (numbers) => struck.map(({ n }) => n).filter((n) => numbers.includes(n));
+      need(same(among(entries), entries) && same(among(dropped).filter((n) => !entries.includes(n)), dropped), "wrongCorrection");
+      for (const original of struck) {
+        const own = new Map(), at = entries.indexOf(original.n);
+        for (const { stream, n } of original.rolls) {
+          own.set(stream, [...(own.get(stream) || []), n]);
+          ends.set(stream, Math.max(ends.get(stream) || 0, n + 1));
+        }
+        const count = at >= 0 ? counts[at] : Number(!dropped.includes(original.n));
+        need(count >= 0 && count <= MOST_REPLACEMENTS, "wrongCorrection");
+        this.due.push(...Array(count).fill({ original, isRepeat: at < 0, own, inUse: new Set(), ends }));
       }
-      need(cancelled.entry.n === first && diceSeen === rolled, "wrongVoid");
+    }
+
+    // The seals that the turn's end opened count as closed again, and are opened anew at its next end.
+    checkReopening(entry) {
+      const [{ first, because, turn }, ...rest] = entry.events, given = this.dice;
+      need(same(entry.order, { verb: "reopen", because }) && turn === entry.turn, "wrongCorrection");
+      need(first > 1 && first === this.turnBeganIn && first === this.voidFloor && this.rolledLast <= first, "wrongCorrection");
+      const types = rest.map(({ type }) => type).filter((type) => type !== "clock.paused");
+      need(same(types, ["dice.revealed", "dice.committed"]), "wrongCorrection");
+      const [ending] = this.strike(entry, "wrongCorrection", true);
+      need(ending.turn === turn, "wrongTurn");
+      for (const { type, seal } of ending.events) if (type === "seal.opened") this.closedSeals.set(seal, this.contents.get(seal));
+      this.dice = given;
+      for (const event of rest) this.checkEvent(entry, event);
+      this.counting.push({ entry });
+    }
+
+    // Takes back counters and luck, and returns the entries that counted. Pinned luck and seals outlive it.
+    strike(entry, problem, rolled = false) {
+      const [{ first, last, because, dice_seen: diceSeen }] = entry.events, struck = [];
+      const newest = () => this.counting[this.counting.length - 1].entry.n;
+      need(entry.actor === "referee" && entry.rolls.length === 0, problem);
+      need(because.trim() && first <= last && last === newest(), problem);
+      while (newest() >= first) {
+        const cancelled = this.counting.pop(), { rolls } = cancelled.entry;
+        cancelled.dice.luck = cancelled.luck;
+        this.revision = cancelled.revision;
+        for (const [stream, count] of cancelled.rolled) cancelled.dice.rolled.set(stream, count);
+        rolled = rolled || rolls.length > 0;
+        this.counts.tableDice -= rolls.filter((roll) => roll.source === "table").length;
+        this.counts.voided++;
+        struck.push(cancelled.entry);
+      }
+      need(struck.reverse()[0].n === first && diceSeen === rolled, problem);
+      return struck;
     }
   }
 

@@ -10,7 +10,7 @@
   <entry>
     <id>urn:sha256:{{ passage.hash }}</id>
     <title>{% if passage.voided %}[{{ voided }}] {% endif %}{{ text(passage.text | truncate(140)) }}</title>
-    <updated>{{ voids.get(passage.n, passage).at }}</updated>
+    <updated>{{ (passage.fate or passage).at }}</updated>
     <author><name>{{ text(passage.actor | actor) }}</name></author>
     <link rel="alternate" type="text/html" href="{{ absolute(visit.entry_link(passage.n)) }}"/>
     <content type="text">{{ text(passage.events | map(attribute="summary") | join("\n")) }}{% if passage.is_cut %}{{ "\n… " ~ _("Read the rest") }}{% endif %}</content>

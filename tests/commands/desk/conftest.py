@@ -58,10 +58,10 @@ class Referee:
         found |= {name: label for name, _key, label, is_chosen in self._choices() if is_chosen}
         return {name: html.unescape(text) for name, text in found.items()}
 
-    def fill(self, **fields):
+    def fill(self, action="ruling", /, **fields):
         keys = {(name, html.unescape(label)): key for name, key, label, _is_chosen in self._choices()}
         sent = {f"f.{name}": keys.get((name, text), text) for name, text in (self.held() | fields).items()}
-        return self.send("ruling", ok=re.search(r'name="ok" value="([^"]*)"', self.html)[1], **sent)
+        return self.send(action, ok=re.search(r'name="ok" value="([^"]*)"', self.html)[1], **sent)
 
     def _choices(self):
         radio = r'type="radio" name="f\.(\w+)" value="(\w+)"( checked)?.*?class="label">([^<]*)'

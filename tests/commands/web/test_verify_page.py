@@ -15,6 +15,8 @@ from starlette.staticfiles import StaticFiles
 
 from campaigns import shipped
 from ledger.core.entry import digest
+from tests.ledger.corrections import forging
+from tests.ledger.corrections.random_games import GAMES, played
 from tests.support import Play, audit_of, rechained
 
 
@@ -423,3 +425,16 @@ def test_low_dice_are_lucky_where_low_is_good(page_of):
         "Garde D4, low is good 5 4.00 2.50 unlucky",
         "Horde D4, low is good 5 1.00 2.50 lucky",
     ]
+
+
+def test_corrections_are_followed_and_their_forgeries_fail(verify_page):
+    def fault(lines):
+        script = "async text => (await Audit.run(Hash.utf8(text), {})).fault"
+        return verify_page.evaluate(script, export(lines).decode())
+
+    lines = forging.honest_lines()
+    assert fault(lines) is None
+    for game in GAMES:
+        assert fault(played(game, 4, 100).lines) is None
+    for name, (_edit, *entries) in forging.FORGERIES.items():
+        assert (fault(forging.forged(list(map(json.loads, lines)), name)) or {}).get("n") == entries[-1], name

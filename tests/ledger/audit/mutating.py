@@ -17,6 +17,7 @@ from ledger.core.entry import compact
 from ledger.core.history import MALFORMED, openings_in
 from ledger.errors import Refusal
 from tests.fuzz.playing import repeatable
+from tests.ledger.corrections.forging import corrected_game
 from tests.ledger.rules.nations.realm import Realm
 from tests.ledger.rules.operations.random_play import game_in_play
 from tests.support import Play, audit_of, rechained
@@ -53,7 +54,7 @@ def example(name):
 
 
 GAMES = {
-    "nations": (intrigue, example("first-war"), example("salt-war")),
+    "nations": (intrigue, example("first-war"), example("salt-war"), corrected_game),
     "operations": (example("the-ford"), lambda: game_in_play(1, 60)),
     "civil-war": (example("the-chapel"),),
 }
@@ -143,7 +144,9 @@ def trials(lines):
         assert not check_lines(auditor, [lines[n - 1]], n).failed
         for forgery in forgeries(entry, events, seen, random):
             line = compact(forgery.entry).encode()
-            if entry["order"]["verb"] != "void" and _openings(line) == openings_in(lines[n - 1]):
+            if entry["order"]["verb"] not in ("void", "correct", "reopen") and _openings(line) == openings_in(
+                lines[n - 1]
+            ):
                 yield forgery, bool(check_lines(pickle.loads(before), [line], n).failed)
             else:
                 yield forgery, bool(audit_of([*lines[: n - 1], line]).failed)

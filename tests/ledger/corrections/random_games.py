@@ -53,9 +53,9 @@ def right_orders(random, ledger, wrong, order):
     """None, or one or two that its author might have given then."""
     before, found = ledger.game(wrong.n - 1).state, []
     for _try in range(30):
-        text = order(before)
-        if text.startswith(f"{wrong.actor}:") and " dice " not in text:
-            found.append(text)
+        with suppress(IndexError, TypeError):  # no order is made up while the table is being laid
+            if (text := order(before)).startswith(f"{wrong.actor}:") and " dice " not in text:
+                found.append(text)
     return found[: random.choice([0, 1, 1, 1, 2])]
 
 

@@ -45,6 +45,25 @@ def test_a_killed_file_is_taken_whole_or_not_at_all_and_once_when_run_again(eith
     check_sound(either)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("is_reopening", [False, True])
+def test_a_killed_correction_is_whole_or_absent(either, is_reopening):
+    survived = set()
+    for point in count(1):
+        either("submit", file_of(either, declarations(3, f"attempt {point}")))
+        either("order", "referee: end turn" if is_reopening else PAY)
+        before = either.json("status")["entries"]
+        command = ["reopen"] if is_reopening else ["correct", before - 3, "--to", 'declare "Right"']
+        kill = (killed_at_statement, point)
+        status = Process(either.folder, *command, "--because", "a slip", before=kill).result().status
+        if status == 0:
+            break
+        assert status == KILLED
+        survived.add(either.json("status")["entries"] - before)
+    assert survived == {0, 1 if is_reopening else 5}
+    check_sound(either)
+
+
 def test_a_file_of_several_pages_is_one_transaction(either):
     run(
         either.folder,
