@@ -15,7 +15,7 @@ from ledger.errors import Refusal, Refusals, Unavailable
 from ledger.i18n import _
 from ledger.intake.message import Message, Seen
 from ledger.intake.reading import Reading
-from ledger.intake.reading.result import ForReferee
+from ledger.intake.reading.result import GRAMMAR, ForReferee
 from ledger.language.writer import with_anyway
 from ledger.store.drafts import Drafts
 
@@ -94,6 +94,7 @@ class Draft:
 
     def take_reading(self, reading: Reading, *, forcing: bool = False) -> None:
         """With `forcing`, to choose a reading that breaks a promise is to confirm it."""
+        forcing = forcing and reading.reader == GRAMMAR  # a model's own question may say "anyway"
         self.rows = [Row(order.words, order.text) for order in reading.orders]
         refusal = _("The rules would refuse it: {reason}", reason="").strip()
         for question in reversed(reading.questions):

@@ -101,6 +101,12 @@ def test_the_desk_chooses_reads_once_and_scores(desk, model, monkeypatch):
     assert "with no order 1 0 0 1 0" in words
 
 
+def test_a_models_question_cannot_slip_in_an_anyway(war, desk, model):
+    war("reader", "local")
+    model.says({"questions": [{"why": "Attack anyway?", "readings": ["attack 8 with 1 elite"]}]})
+    assert "Attack anyway?" in desk.paste(GIFT, "Bahamut") and "elite anyway" not in desk.html
+
+
 def test_a_player_is_told_and_must_confirm(war, site, model):
     player = site.player("Bahamut")
     assert "language model" not in player.get("/play").words
