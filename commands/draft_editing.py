@@ -29,7 +29,7 @@ from ledger.language.parser import command_in
 from ledger.language.writer import order_text
 from ledger.names import REFEREE
 from ledger.options.offering import first_words, offers
-from ledger.options.offers import Answer, Chosen, Field, Form, Offer, Quantity, Words
+from ledger.options.offers import Answer, Chosen, Field, Form, Offer, Parts, Quantity, Step, Words
 from ledger.options.seat import Seat
 
 _AS_READ = "as read"  # in place of an offer's key: the form of what the row holds
@@ -219,14 +219,24 @@ def _with_turn(form: Form, later: Later | None, state: GameState) -> Form:
 
 
 def _with_field(form: Form, name: str, field: Field, finish: Callable[[Phrase, Any], Phrase]) -> Form:
-    """One that isn't the order's own."""
+    """One that isn't the order's own. It ends the first step, so that it adds none."""
 
-    def make(chosen: Chosen) -> Phrase:
-        return finish(
-            form.made({key: value for key, value in chosen.items() if key != name}), chosen.get(name)
-        )
+    def own(chosen: Chosen) -> Chosen:
+        return {key: value for key, value in chosen.items() if key != name}
 
-    return replace(form, fields={**form.fields, name: field}, make=make)
+    def unaware(step: Step) -> Step:
+        return lambda chosen: step(own(chosen))
+
+    fields: dict[str, Field | Step] = {}
+    for key, asked in form.fields.items():
+        if isinstance(asked, Parts) or not isinstance(asked, Field):
+            fields.setdefault(name, field)
+        fields[key] = asked if isinstance(asked, Field) else unaware(asked)
+    return replace(
+        form,
+        fields=fields | {name: field},
+        make=lambda chosen: finish(form.made(own(chosen)), chosen.get(name)),
+    )
 
 
 def _dice_in(text: str) -> tuple[int, ...]:

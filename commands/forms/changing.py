@@ -21,7 +21,7 @@ def form_for(seat: Seat[Any], order: type[Order], given: Mapping[str, Any]) -> t
     """
     plain = slot_form(order, seat.state, given)
     whole = order(**given) if given.keys() == order.model_fields.keys() else None
-    for offer in () if seat.actor == REFEREE else offers(seat):
+    for offer in () if seat.actor == REFEREE or not plain.fields else offers(seat):
         if isinstance(offer, Form) and offer.phrase is order and offer.fields.keys() >= plain.fields.keys():
             with suppress(Misfit):
                 inputs = inputs_for(form := replace(offer, check=None), given)

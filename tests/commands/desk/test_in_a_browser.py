@@ -49,7 +49,7 @@ def test_from_an_empty_folder_to_a_copied_report(command, new_page, tmp_path):
         record = page.get_by_role("button", name=re.compile(f"Enregistrer les ordres .*{author}"))
         record.wait_for()
         for question in page.locator(".asks").all():
-            question.get_by_label(re.compile('Accord 20|[Nn]aviguer en M5|15 UM|Simple récit')).first.check()
+            question.get_by_label(re.compile("Accord 20|[Nn]aviguer en M5|15 UM|Simple récit")).first.check()
         with page.expect_navigation():
             record.dblclick()
         expect(page.locator("#receipt")).to_contain_text(author)

@@ -143,7 +143,7 @@ def test_only_a_heading_names_the_author(desk, post, author):
 def test_a_correction_may_be_in_plain_words(war, desk):
     desk.paste("I pay Souricette 5 UM.", "Bahamut")
     page = desk.record(order__0="I give 7 UM to Souricette.", order__1="I declare war on Condottieri.")
-    assert "I pay Souricette 5 UM. Pay Souricette 7." in page and "an order that was missed" in page
+    assert "I pay Souricette 5 UM. Pay Souricette 7." in page and "Declare war on Condottieri. Change" in page
     assert desk.entries == 1
     assert "as entries 2 to 3" in desk.record()
     assert treasury(war, "Bahamut") == 93

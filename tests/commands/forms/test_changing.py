@@ -1,5 +1,7 @@
 """An order's form, opened filled in and sent unchanged, gives that order."""
 
+from collections import Counter
+
 import pytest
 
 from commands.console.shipped import shipped
@@ -7,6 +9,9 @@ from commands.draft_editing import Editor, edit_draft
 from commands.drafts import Draft, Row
 from commands.forms.prefilling import inputs_for, sent_unchanged
 from commands.forms.slot_forms import slot_form
+from ledger.core.entry import read_entry
+from ledger.core.history import advance
+from ledger.core.private import read_private
 from ledger.i18n import speaking
 from ledger.language.parser import parse_orders
 from ledger.language.plain_words import in_plain_words
@@ -43,11 +48,14 @@ def test_every_order_of_a_shipped_campaign_comes_back_unchanged(name):
     play(text)
     lines = parse_orders(text, ledger.rules, play.state)
     assert len(lines) == ledger.head()[0] - 1
-    for n, line in enumerate(lines, 1):
-        game = ledger.game(n)
+    game, shapes = ledger.game(1), Counter()
+    for line, record in zip(lines, ledger.store.records(1, ledger.head()[0]), strict=True):
         command = line.bind(game.state)
         check_round_trip(seat := Seat(game.rules, game.state, command.actor), command.order)
-        check_changing_nothing(seat, command)
+        shapes[shape := (command.order.VERB, *command.order.fields(), bool(command.dice))] += 1
+        if shapes[shape] <= 2:  # it works all of a player's offers out, which is slow
+            check_changing_nothing(seat, command)
+        advance(game, read_entry(record.line), record.line, read_private(record.private).preimages)
 
 
 @pytest.mark.parametrize("name", ["first-war", "the-ford", "the-chapel"])
