@@ -26,6 +26,8 @@ PLACEHOLDERS = (
     N_("DIR"),
     N_("FILE"),
     N_("HASH"),
+    N_("KEY"),
+    N_("MODEL"),
     N_("NAME"),
     N_("PICTURE"),
     N_("TEXT"),
