@@ -140,7 +140,7 @@ def _serve(root: Path, records: "Records", host: str, port: int) -> None:
 def _prepare_process() -> None:
     """For months of running, with a socket for each open page."""
     gc.freeze()
-    gc.set_threshold(20_000, 10, 10)  # a command's own thresholds would never free a closed campaign
+    gc.set_threshold(2_000, 10, 5)  # a command's own thresholds would never free a closed campaign
     if sys.platform != "win32":
         import resource
 

@@ -232,8 +232,11 @@ class HostApp:
             if entered:
                 campaign.leave()
 
-    def _site(self, _campaign: Campaign, opened: Opened) -> ASGIApp:
-        return site_app.application(opened.service.ledger, players=True, hosted=opened.service)
+    def _site(self, campaign: Campaign, opened: Opened) -> ASGIApp:
+        opened.kept = campaign.kept_before()
+        return site_app.application(
+            opened.service.ledger, players=True, hosted=opened.service, kept=opened.kept
+        )
 
     def _desk(self, campaign: Campaign, opened: Opened) -> ASGIApp:
         pages = [page for page in desk_app.PAGES if page not in opening.PAGES]

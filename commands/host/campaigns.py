@@ -1,8 +1,10 @@
 """One campaign of a host. It is open only while it is used, and a few facts about it stay in memory."""
 
 import os
+import pickle
 import threading
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
@@ -25,6 +27,7 @@ from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
 from ledger.store import STORE_FILE
 from ledger.store.backup import BACKUPS
 from ledger.store.disk import still_busy
+from projections.database.reader import Kept
 
 _MOST_TROUBLES = 20
 _SHUT_SECONDS = 20
@@ -45,6 +48,7 @@ class Opened:
     service: HostedService
     file: object  # which file its store is
     apps: dict[str, ASGIApp] = field(default_factory=dict)  # its site and its desk, once they are asked for
+    kept: Kept = field(default_factory=dict)  # by its site
 
 
 class Campaign:
@@ -62,6 +66,7 @@ class Campaign:
         self._lock, self._users = threading.Condition(threading.Lock()), 0
         self._is_withdrawn = self._is_shut = False
         self._opened: Opened | None = None
+        self._packed = b""
 
     @property
     def is_open(self) -> bool:
@@ -143,6 +148,10 @@ class Campaign:
             self.last_glance = glance = Glance(mark, head, invitations.cookie_key(), address, links)
         return glance
 
+    def kept_before(self) -> Kept:
+        """What its site had worked out when it last closed. Laying a map out takes longer than an order."""
+        return pickle.loads(zlib.decompress(self._packed)) if self._packed else {}
+
     def remember(self, **facts: Any) -> None:
         if not facts.items() <= asdict(self.record).items():
             self.record = self._records.update(self.name, **facts)
@@ -180,6 +189,8 @@ class Campaign:
         if opened := self._opened:
             self._opened = None
             opened.service.ledger.close()
+            with suppress(pickle.PicklingError, TypeError, AttributeError):  # a game may keep anything
+                self._packed = zlib.compress(pickle.dumps(opened.kept), 1) if opened.kept else self._packed
 
 
 def file_mark(database: str) -> tuple[object, ...]:

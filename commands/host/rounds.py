@@ -4,7 +4,6 @@ No campaign has a thread or a timer of its own. One is attended to when it has c
 comes that it named the last time.
 """
 
-import gc
 import math
 import sqlite3
 import threading
@@ -56,7 +55,7 @@ class Rounds:
         # After an upgrade each first look builds tables again, which no deadline should wait for.
         self._first_looks = ThreadPoolExecutor(1, "first-looks")
         self._records_mark: object = None
-        self._tidied_at, self._were_open = -math.inf, 0
+        self._tidied_at = -math.inf
 
     def holds(self, campaign: Campaign) -> bool:
         """Whether this host runs the campaign's clock and sends its news. It is asked at every round."""
@@ -90,7 +89,8 @@ class Rounds:
             for each in host.campaigns.values()
         }
         started = [work for pair in self._attendances.items() if (work := self._start_if_due(*pair, now))]
-        self._close_idle()
+        for campaign in host.campaigns.values():
+            campaign.close_if_idle(IDLE_SECONDS)
         self._look_after_itself()
         return started
 
@@ -177,15 +177,6 @@ class Rounds:
         for campaign in host.campaigns.values():
             if stream := campaign.stream:
                 campaign.server_mark = marks.get(stream, time.monotonic() // TICK_SECONDS)
-
-    def _close_idle(self) -> None:
-        campaigns = self._host.campaigns.values()
-        self._were_open = max(self._were_open, sum(each.is_open for each in campaigns))
-        for campaign in campaigns:
-            campaign.close_if_idle(IDLE_SECONDS)
-        if self._were_open and not any(each.is_open for each in campaigns):
-            self._were_open = 0
-            gc.collect()  # at the moment when nobody waits for it
 
     def _look_after_itself(self) -> None:
         host, mark = self._host, file_mark(str(self._host.records.path))

@@ -14,19 +14,24 @@ from commands.web.routes import PLAY_PAGE, SiteSection
 from ledger.campaign import Ledger
 from ledger.intake.invitations import Invitations
 from projections.database.public import public_path
+from projections.database.reader import Kept
 from projections.site.data_pages import DataPages
 from projections.site.live import LiveSite
 from projections.site.proxies import under_prefix
 from projections.site.visit import Site
 
 
-def application(ledger: Ledger, *, players: bool = False, hosted: Service | None = None) -> ASGIApp:
+def application(
+    ledger: Ledger, *, players: bool = False, hosted: Service | None = None, kept: Kept | None = None
+) -> ASGIApp:
     """It works under the path where it is mounted, or under that of the address that the referee gave.
 
-    A host, which has the campaign's desk beside it, gives its own service as `hosted`.
+    A host, which has the campaign's desk beside it, gives its own service as `hosted`, and a place
+    where the site keeps what it works out once.
     """
     service = hosted or Service(ledger, warn)
     site = Site(ledger.opened.rules, [PLAY_PAGE] if players else [], [Path(__file__).parent / "templates"])
+    site.kept = site.kept if kept is None else kept
     live = LiveSite(public_path(ledger), site)
     freshness = Freshness(service, live)
     key = Invitations(ledger).cookie_key() if players else token_hex(32)

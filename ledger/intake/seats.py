@@ -15,6 +15,7 @@ from ledger.core.trial import try_orders
 from ledger.i18n.naming import set_names
 from ledger.language.parser import command_in
 from ledger.options.seat import Seat
+from ledger.store.snapshots import SNAPSHOT_EVERY, load_known, save_known
 
 
 def seat_of(ledger: Ledger, actor: str, known: Game | None = None) -> Seat[Any]:
@@ -42,12 +43,14 @@ def known_game(ledger: Ledger, actor: str, earlier: Game | None = None, upto: in
     newest = upto or ledger.head()[0]
     voided = ledger.voided(newest)
     if earlier is None or not _still_fits(ledger, earlier, voided):
-        earlier = blank_game(ledger.opened)[0]
-    game = earlier
+        earlier = load_known(ledger.store, actor, newest) or blank_game(ledger.opened)[0]
+    game, start = earlier, earlier.n
     for record in ledger.store.records(game.n, newest):
         entry = read_entry(record.line)
         known = readable(game, entry, read_private(record.private).preimages, actor)
         advance(game, entry, record.line, known, voided=entry.n in voided)
+    if upto is None and game.n // SNAPSHOT_EVERY > start // SNAPSHOT_EVERY:
+        save_known(ledger.store, actor, game)  # a host forgets it whenever the campaign is idle
     return game
 
 

@@ -22,7 +22,6 @@ _APPLICATION_ID = int.from_bytes(b"CLdg")
 _LOCK_SECONDS = 60
 _READER_SECONDS = 2
 _OLDEST_SQLITE = (3, 35)
-_SNAPSHOTS_KEPT = 3
 _FAULTS = (PersistenceError, sqlite3.Error, UnicodeDecodeError)
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _NO_RIGHT = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
@@ -212,14 +211,14 @@ class LocalFile:
                 upto = page[0].originator_version - 1
         return None
 
-    def save_snapshot(self, name: str, n: int, stamp: str, state: bytes) -> None:
+    def save_snapshot(self, name: str, n: int, stamp: str, state: bytes, kept: int) -> None:
         with suppress(*_FAULTS):
             with self._datastore.transaction(commit=True) as cursor:
                 cursor.execute(
                     "DELETE FROM stored_snapshots WHERE originator_id = :name AND (originator_version >= :n"
                     " OR originator_version NOT IN (SELECT originator_version FROM stored_snapshots"
                     " WHERE originator_id = :name ORDER BY originator_version DESC LIMIT :kept))",
-                    {"name": name, "n": n, "kept": _SNAPSHOTS_KEPT - 1},
+                    {"name": name, "n": n, "kept": kept - 1},
                 )
             self._snapshots.insert_events([StoredEvent(name, n, f"{stamp} {crc32(state)}", state)])
 

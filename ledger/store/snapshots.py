@@ -1,6 +1,6 @@
 """Loading a state from the newest snapshot that still fits, and leaving a newer one behind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Self
 
 from ledger.core.engine import Game
@@ -27,7 +27,8 @@ class Snapshot(NamedTuple):
 
 def load_game(store: Store, upto: int, *, private: bool) -> Game:
     """The game just after an entry, with its secrets or as the public knows it."""
-    start, voided = _starting_point(store, upto, private)
+    start, voided = _starting_point(store, upto, _name(private), f"{_name(private)} anchor")
+    voided = voided if start else voided_by(store.lines_with(VOID_MARK, upto))
     after = start.n if start else 0
 
     def folded(game: Game | None, last: int) -> Game:
@@ -51,6 +52,15 @@ def save_game(store: Store, game: Game, *, private: bool) -> None:
     store.save_snapshot(_name(private), *Snapshot.of(game))
 
 
+def load_known(store: Store, actor: str, upto: int) -> Game | None:
+    """The game as one player knew it at some entry up to this one, if that still holds."""
+    return _starting_point(store, upto, f"known to {actor}")[0]
+
+
+def save_known(store: Store, actor: str, game: Game) -> None:
+    store.save_snapshot(f"known to {actor}", *Snapshot.of(game), kept=1)
+
+
 def anchors_between(after: int, upto: int) -> range:
     """The last two, so that one is well behind the newest entry."""
     return range(after - after % ANCHOR_EVERY + ANCHOR_EVERY, upto + 1, ANCHOR_EVERY)[-2:]
@@ -60,8 +70,9 @@ def save_anchor(store: Store, snapshot: Snapshot, *, private: bool) -> None:
     store.save_snapshot(f"{_name(private)} anchor", *snapshot)
 
 
-def _starting_point(store: Store, upto: int, private: bool) -> tuple[Game | None, set[int]]:
-    for n, stamp, packed in _candidates(store, upto, private):
+def _starting_point(store: Store, upto: int, *names: str) -> tuple[Game | None, set[int]]:
+    """With the later entries that are void."""
+    for n, stamp, packed in _candidates(store, upto, names):
         head = digest(store.newest(n).line)
         if stamp != _stamp(head):
             continue
@@ -73,11 +84,11 @@ def _starting_point(store: Store, upto: int, private: bool) -> tuple[Game | None
             return Game(rules_name, state, n, head), voided
         except Exception:  # whatever is wrong with a snapshot, the entries are still there
             continue
-    return None, voided_by(store.lines_with(VOID_MARK, upto))
+    return None, set()
 
 
-def _candidates(store: Store, upto: int, private: bool) -> Iterator[tuple[int, str, bytes]]:
-    for name in _name(private), f"{_name(private)} anchor":
+def _candidates(store: Store, upto: int, names: Iterable[str]) -> Iterator[tuple[int, str, bytes]]:
+    for name in names:
         newest = upto
         while snapshot := store.snapshot(name, newest):
             yield snapshot

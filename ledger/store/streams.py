@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 STORE_FILE = "ledger.db"
 
+_SNAPSHOTS_KEPT = 3  # of each name
+
 
 class Conflict(Exception):
     """Another writer appended first."""
@@ -128,8 +130,8 @@ class Store:
         """The newest whole snapshot of that name up to an entry: its entry, its stamp and its state."""
         return self._local.snapshot(name, upto)
 
-    def save_snapshot(self, name: str, n: int, stamp: str, state: bytes) -> None:
-        self._local.save_snapshot(name, n, stamp, state)
+    def save_snapshot(self, name: str, n: int, stamp: str, state: bytes, kept: int = _SNAPSHOTS_KEPT) -> None:
+        self._local.save_snapshot(name, n, stamp, state, kept)
 
 
 def connect(address: str, stream: str, *, create: bool = False) -> "Server":

@@ -11,13 +11,12 @@ from ledger.i18n.naming import Names
 from ledger.names import spelled
 from projections.view import GameView, view_of
 
+Kept = dict[tuple[str, str], Any]  # what `Reader.once` has worked out
 _Kept = TypeVar("_Kept")
 
 
 class Reader:
-    def __init__(
-        self, connection: sqlite3.Connection, kept: dict[tuple[str, str], Any] | None = None
-    ) -> None:
+    def __init__(self, connection: sqlite3.Connection, kept: Kept | None = None) -> None:
         """`kept` lets several readers share what `once` works out."""
         self.connection = connection
         self._kept = {} if kept is None else kept

@@ -8,6 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
+import pytest
 
 from tests.commands.host.conftest import Browser
 
@@ -64,6 +65,16 @@ def test_a_desk_outlasts_its_campaigns_closing(club):
         assert "entry 2" in anne.send("confirm", form=form)
     with campaign.in_use() as service:
         assert service.ledger.head()[0] == 2
+
+
+@pytest.mark.parametrize("example", ["first-war", "the-ford"])
+def test_a_site_is_the_same_once_its_campaign_has_been_closed(club, example):
+    anne = club.referee(example=example)
+    before = anne.client.get(anne.url.join("../")).text
+    (campaign,) = club.host.campaigns.values()
+    campaign.close_if_idle(0)
+    assert campaign.kept_before()
+    assert anne.client.get(anne.url.join("../")).text == before
 
 
 def test_an_open_page_waits_for_news_and_opens_no_campaign(club):

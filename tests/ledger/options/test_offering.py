@@ -34,6 +34,20 @@ def test_a_known_game_is_carried_on_unless_a_void_reaches_it():
     assert not known_game(play.ledger, "Condottieri", known).state.agreements.secret
 
 
+def test_a_known_game_is_resumed_from_that_players_own_snapshot(monkeypatch):
+    monkeypatch.setattr("ledger.intake.seats.SNAPSHOT_EVERY", 2)
+    play = Play.example("first-war")
+    play(SECRET_PACT, "Bahamut: pay Souricette 5")
+    folded = {actor: known_game(play.ledger, actor).state for actor in ("Condottieri", "Souricette")}
+    with monkeypatch.context() as patch:
+        patch.delattr("ledger.intake.seats.advance")
+        for actor, state in folded.items():
+            assert known_game(play.ledger, actor).state.agreements.secret == state.agreements.secret
+    assert [bool(state.agreements.secret) for state in folded.values()] == [True, False]
+    play.ledger.void("a slip", 2)
+    assert not known_game(play.ledger, "Condottieri").state.agreements.secret
+
+
 def test_a_secret_proposal_is_offered_to_its_parties_alone():
     play, twin = Play.example("first-war"), Play.example("first-war")
     play(SECRET_PACT)
