@@ -42,6 +42,7 @@ FOLDERS = {
 }
 CATALOGUES = [*FOLDERS, "examples", "columns"]
 _KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2), "Nn_": (1, 2)}
+_STRAIGHT = re.compile(r"(?<=[a-zé])'(?=[a-zéèêà])")
 _BREAKABLE = re.compile(r"(?<=«) | (?=»)|(?<=[^\s,]) (?=[:;?!](?:\s|$))")
 _HEADER = {
     "Language": "fr",
@@ -127,9 +128,13 @@ def write(known: dict[Message, polib.POEntry]) -> None:
 
 
 def _spaced(entry: polib.POEntry) -> polib.POEntry:
-    """With the no-break spaces of French punctuation, which few keyboards type."""
-    entry.msgstr = _BREAKABLE.sub("\xa0", entry.msgstr)
-    entry.msgstr_plural = {n: _BREAKABLE.sub("\xa0", text) for n, text in entry.msgstr_plural.items()}
+    """With the no-break spaces and the apostrophes of French print, which few keyboards type."""
+
+    def typeset(text: str) -> str:
+        return _STRAIGHT.sub("’", _BREAKABLE.sub("\xa0", text))
+
+    entry.msgstr = typeset(entry.msgstr)
+    entry.msgstr_plural = {n: typeset(text) for n, text in entry.msgstr_plural.items()}
     return entry
 
 

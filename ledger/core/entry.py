@@ -75,9 +75,9 @@ def read_entry(line: bytes) -> Entry:
     try:
         entry: Entry = Entry.__pydantic_validator__.validate_json(line)
     except ValidationError:
-        _check_format(_claimed_format(line))
+        _check_format(*_claimed_format(line))
         raise Damaged(_("This line is not a ledger entry.")) from None
-    _check_format(entry.format)
+    _check_format(entry.format, entry.n)
     return entry
 
 
@@ -128,15 +128,15 @@ def line_of(entry: Entry) -> bytes:
     return compact(entry.model_dump(mode="json", by_alias=True, exclude_none=True)).encode()
 
 
-def _claimed_format(line: bytes) -> object:
+def _claimed_format(line: bytes) -> tuple[object, object]:
     try:
-        return json.loads(line).get("format")
+        return (fields := json.loads(line)).get("format"), fields.get("n", 1)
     except (ValueError, AttributeError, RecursionError):
-        return None
+        return None, None
 
 
-def _check_format(claimed: object) -> None:
-    if isinstance(claimed, int) and claimed > CORRECTED_FORMAT:
+def _check_format(claimed: object, n: object) -> None:
+    if isinstance(claimed, int) and claimed > (FORMAT if n == 1 else CORRECTED_FORMAT):
         raise Damaged(
             _(
                 "This ledger is in format {format}, from a newer version: upgrade campaign-ledger.",

@@ -55,7 +55,7 @@ const Audit = (() => {
   function read(text) {
     const entry = JSON.parse(text);
     if (JSON.stringify(entry) !== text) checkKeys(text);
-    need(!(entry.format > CORRECTED_FORMAT), "newerFormat");
+    need(!(entry.format > (entry.n === 1 ? FORMAT : CORRECTED_FORMAT)), "newerFormat");
     const texts = [entry.prev, entry.at, entry.actor, entry.order.verb, ...entry.events.map((event) => event.type)];
     const numbers = [entry.n, entry.turn];
     for (const roll of entry.rolls) {

@@ -223,7 +223,7 @@ def test_an_edit_that_changes_or_removes_an_order_is_never_added_on_top(desk, ed
     )
     assert 'value="once"' not in desk.html and 'value="added"' not in desk.html
     for how in ("once", "added"):
-        assert "must first void entry 2" in desk.record(how)
+        assert "Only the referee can change or remove" in desk.record(how)
     assert desk.entries == 3
 
 
@@ -270,7 +270,7 @@ def test_an_edit_is_shown_as_one_though_it_could_not_be_paid_on_top(desk):
     desk.paste("I pay Souricette 60 UM.", "Bahamut", source=SOURCE)
     desk.record()
     page = desk.paste("I pay Souricette 70 UM.", "Bahamut", source=SOURCE)
-    assert "must first void entry 2" in page and "If it were all recorded again: Bahamut has 40" in page
+    assert "Only the referee can change or remove" in page and "If it were all recorded again: Bahamut has 40" in page
 
 
 def test_a_receipt_is_shown_though_the_disk_fills_just_after_recording(desk, monkeypatch):

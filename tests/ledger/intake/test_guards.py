@@ -37,7 +37,7 @@ def test_an_edited_post_is_held_shows_the_change_and_can_be_completed(war):
         "  - #3 Bahamut: garrison B8 with 2 basic",
         "  + Bahamut: garrison B8 with 3 basic",
     ]
-    assert "must first void entry 3" in submit("edited-2", "--added", status=1).stderr
+    assert "--correct REASON" in submit("edited-2", "--added", status=1).stderr
     war("void", "--because", "edited")
     submit("edited-2", "--added")
     assert "already taken" in submit("edited-2", "--added").stdout
