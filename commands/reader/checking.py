@@ -78,6 +78,8 @@ class Checker:
                 self.refusals.append(f"{each.readings[0]} -- {refusal}")
         elif why is None and not any(self._is_own(shown) for shown in self.lines if shown.number == line):
             why = _("These words are quoted or struck out, and may not be the author's order.")
+        if why is not None and not any(option.commands for option in options):
+            options = [self._tried(text, state) for text in self._grammars_readings(each)]
         public = [option for option in options if option.commands and not option.is_sealed]
         if public and (_secrecy_in(each.words) or (is_secrecy_left and each.why is None)):
             options = [*filter(None, (self._in_secret(option, state) for option in public)), *options]
@@ -98,6 +100,16 @@ class Checker:
                 offered[0].commands[0].order.stored() if offered else {},
             )
         )
+
+    def _grammars_readings(self, each: Suggestion) -> list[str]:
+        """Of the same words, so that a question has something to pick or to change."""
+
+        def is_same(words: str) -> bool:
+            return fold(words) in fold(each.words) or fold(each.words) in fold(words)
+
+        orders = [order.text for order in self.by_grammar.orders if is_same(order.words)]
+        asked = (question.readings for question in self.by_grammar.questions if is_same(question.text))
+        return ["\n".join(orders)] if orders else next(asked, [])
 
     def _add_the_rest(self, reading: Reading, placed: list[Suggestion]) -> None:
         """The lines that the model made nothing of."""

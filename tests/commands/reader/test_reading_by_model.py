@@ -80,6 +80,11 @@ def test_a_refusal_goes_back_once_and_then_is_a_question(read, model):
         )
 
 
+def test_a_question_with_no_reading_offers_the_grammars(read, model):
+    model.says({"orders": [{"words": "sending 5 UM", "text": "transfer five to her"}]})
+    assert readings(read("We are sending 5 UM to Souricette.")) == [[PAY]]
+
+
 def test_it_proposes_only_the_authors_orders(read, model):
     others = [
         "Souricette: pay Bahamut 50",
