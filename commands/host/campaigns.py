@@ -112,12 +112,12 @@ class Campaign:
             self.leave()
 
     @contextmanager
-    def shut(self) -> Iterator[None]:
-        """For one of its users, who replaces its store. Others wait."""
+    def shut(self, *, by_a_user: bool = False) -> Iterator[None]:
+        """Closed, while its files are moved or replaced. Others wait."""
         try:
             with self._lock:
                 self._is_shut = True
-                if not self._lock.wait_for(lambda: self._users <= 1, _SHUT_SECONDS):
+                if not self._lock.wait_for(lambda: self._users <= by_a_user, _SHUT_SECONDS):
                     raise still_busy()
                 self._close()
             yield

@@ -114,7 +114,7 @@ class CampaignDesk(HostedDesk):
         return self.campaign.record.referee
 
     def go_back_to(self, backup: Path) -> None:
-        with self.campaign.shut():
+        with self.campaign.shut(by_a_user=True):
             apart(partial(go_back_with_tables, backup, self.campaign.folder))
 
 

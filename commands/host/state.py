@@ -122,10 +122,10 @@ class Host:
             self.campaigns[name].size = size
             return self.campaigns[name]
 
-    def remove(self, campaign: Campaign) -> None:
+    def remove(self, campaign: Campaign, *, by_a_user: bool = False) -> None:
         """Its folder and its backups are kept aside for a while, in case it was a mistake."""
         with self._lock:
-            aside = self.set_aside(campaign)
+            aside = self.set_aside(campaign, by_a_user=by_a_user)
             with suppress(FileNotFoundError):
                 shutil.move(backups_of(self.root) / campaign.name, aside / ".backups")
             self.records.remove_campaign(campaign.name)
@@ -153,14 +153,12 @@ class Host:
             for folder in (self.root / OWN_FOLDER / kind).glob("*/"):
                 _prune(folder, seconds)
 
-    def set_aside(self, campaign: Campaign) -> Path:
+    def set_aside(self, campaign: Campaign, *, by_a_user: bool = False) -> Path:
         removed = self.root / OWN_FOLDER / "removed" / (campaign.record.referee or "nobody")
-        (aside := removed / token_hex(4)).mkdir(parents=True)
-        campaign.withdraw()
-        try:
+        with self._lock, campaign.shut(by_a_user=by_a_user):
+            (aside := removed / token_hex(4)).mkdir(parents=True)
             campaign.folder.rename(aside / campaign.name)
-        finally:
-            self.campaigns = {name: each for name, each in self.campaigns.items() if each is not campaign}
+            self.scan()
         return aside
 
     def _is_campaign(self, name: str) -> bool:

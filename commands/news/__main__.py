@@ -17,11 +17,10 @@ def main(folder: Path, options: list[str]) -> None:
         from commands.news.gathering import gather
         from commands.news.outbox import Outbox
         from commands.news.recipients import sort_out
-        from commands.outbound import guard_sockets
         from commands.service import Service
         from ledger.campaign import Ledger
 
-        guard_sockets()
+        _restrict_if_hosted(folder)
         with closing(Ledger.open(folder)) as ledger:
             if "gather" in options:
                 gather(Service(ledger))
@@ -29,6 +28,19 @@ def main(folder: Path, options: list[str]) -> None:
             if any(address.waiting for address in outbox.addresses()):
                 sort_out(outbox)
                 deliver(outbox, patient="patient" in options)
+
+
+def _restrict_if_hosted(folder: Path) -> None:
+    """Also when the keeper's own command has started it: the addresses are still a referee's."""
+    from commands import outbound
+    from commands.host import OWN_FOLDER
+
+    if not outbound.is_restricted() and (folder.parent / OWN_FOLDER).is_dir():
+        from commands.host.records import Records
+
+        with closing(Records(folder.parent)) as records:
+            outbound.restrict(records.limits().allowed)
+    outbound.guard_sockets()
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ def take(visit: Visit) -> Redirect | Response:
     if visit.text("remove"):
         if not visit.text("sure"):
             raise Refusal(_("Tick the box to confirm. Nothing was changed."))
-        desk.host.remove(desk.campaign)
+        desk.host.remove(desk.campaign, by_a_user=True)
         return RedirectResponse(root_of(visit.request.state.at_host.scope), 303)
     desk.campaign.remember(is_listed=bool(visit.text("list")))
     return done(PATH, notice=_("It is saved."))

@@ -2,6 +2,7 @@
 
 import os
 import socket
+from contextlib import closing
 
 import httpx
 import pytest
@@ -82,3 +83,12 @@ def test_the_sender_is_restricted_as_its_host_is(hook, war):
     assert hook.tries == ["a"]
     assert os.environ["no_proxy"] == "*"
     ledger.close()
+
+
+def test_a_command_in_a_hosted_folder_starts_a_restricted_sender(hook, war, monkeypatch):
+    monkeypatch.delenv("CAMPAIGN_HOST_ALLOWS")
+    (war.folder.parent / ".host").mkdir()
+    with closing(Ledger.open(war.folder)) as ledger:
+        book = AddressBook(Service(ledger))
+        assert "host's keeper" in book.test(book.add(hook.url("a")))[0][1]
+    assert hook.tries == []
