@@ -7,6 +7,7 @@ from contextvars import copy_context
 from datetime import datetime, timedelta
 
 from commands.console.receipts import how_to_start
+from commands.inbox.rounds import take_in_posts, tick_after_posts
 from commands.news.courier import Courier
 from commands.service import Service, Ticked
 from ledger.core import entry
@@ -28,7 +29,8 @@ def start_clock(service: Service) -> Ticked:
         with suppress(Refusal):  # which the news will tell of
             gather(service)  # so that addresses from before the restore hear of what this tick does
     set_hold(service.ledger.store.private.for_play, None)
-    return service.tick()
+    take_in_posts(service, now_all=True)
+    return tick_after_posts(service)
 
 
 class RunningClock:
@@ -43,7 +45,7 @@ class RunningClock:
     def tick(self) -> None:
         self._hold_if_missed()
         if not (hold := self._service.hold()):
-            if refusal := self._service.tick().receipt.outcome.refusal:
+            if refusal := tick_after_posts(self._service).receipt.outcome.refusal:
                 raise refusal
         elif not self._on_a_desk:  # whose pages ask
             raise Refusal(how_to_start(hold))
@@ -65,6 +67,11 @@ def ticking(service: Service, *, on_a_desk: bool = False) -> Iterator[None]:
         if service.hold() is not Hold.RESTORED:
             courier.go_round()
 
+    is_first = iter([True])
+
+    def take_posts() -> None:
+        take_in_posts(service, now_all=next(is_first, False))
+
     def repeat(job: Callable[[], None], seconds: float, warning: str) -> None:
         told = None
         while True:
@@ -80,6 +87,7 @@ def ticking(service: Service, *, on_a_desk: bool = False) -> Iterator[None]:
 
     jobs = [
         (clock.tick, TICK_SECONDS, CLOCK_WAITS),
+        (take_posts, NEWS_SECONDS, N_("The inbox waits. {reason}")),
         (send_news, NEWS_SECONDS, N_("The news waits. {reason}")),
     ]
     threads = [threading.Thread(target=copy_context().run, args=(repeat, *job), daemon=True) for job in jobs]

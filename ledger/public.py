@@ -18,6 +18,7 @@ from ledger.i18n.terminal import terminal_or_page
 from ledger.registry import rule_set
 from ledger.store import STORE_FILE, Store
 from ledger.store.disk import folder_lock
+from ledger.store.shelves import WORDS, Shelf
 from ledger.store.snapshots import SNAPSHOT_EVERY, load_game, save_game
 
 
@@ -82,6 +83,10 @@ class PublicLedger:
     def voided(self, upto: int) -> set[int]:
         """The entries that are void, just after one."""
         return voided_by(self.__store.lines_with(VOID_MARK, upto))
+
+    def words_at(self, source: str) -> str | None:
+        """Those of the post at that address, if anyone may read them. They are no part of the chain."""
+        return Shelf(self.__store.private.for_play, WORDS).get(source)
 
     def public_game(self, upto: int | None = None) -> Game:
         """The state as the published entries alone give it."""

@@ -22,7 +22,7 @@ def command(session: Session, folder: Path, url: str, as_json: bool) -> None:
     session.service.refresh()
     if url and not web_address(url):
         raise Refusal(_("“{url}” is not an http or https address.", url=url))
-    pages = publish(public_path(session.ledger), folder, url)
+    pages = publish(public_path(session.ledger), folder, url, session.ledger.words_at)
     if as_json:
         print_json({"folder": str(folder), "pages": pages})
         return

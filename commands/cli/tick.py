@@ -5,6 +5,7 @@ import click
 from commands.console.output import print_json, say, warn
 from commands.console.receipts import print_head, print_passage
 from commands.console.session import Session, json_option, subcommand
+from commands.inbox import has_posts
 from commands.news.courier import Courier
 from commands.ticking import start_clock
 from ledger.core import times
@@ -12,7 +13,7 @@ from ledger.i18n import N_, _
 from projections.story import tell
 
 
-@subcommand("tick", N_("Do whatever the clock says is due, once."))
+@subcommand("tick", N_("Fetch the forum's feeds, and do whatever the clock says is due, once."))
 @json_option
 def command(session: Session, as_json: bool) -> None:
     receipt, backup, next_at = start_clock(session.service)
@@ -33,6 +34,11 @@ def command(session: Session, as_json: bool) -> None:
             print_head(receipt.n, receipt.head)
         elif not refusal:
             say(_nothing_due(session, next_at))
+    if has_posts(session.ledger):
+        from commands.inbox.telling import clock_wait
+
+        if wait := clock_wait(session.service)[1]:
+            warn(wait)
     Courier(session.service).go_round(wait=True)
     if refusal:
         warn(_("The clock waits for the referee. {reason}", reason=refusal))

@@ -21,6 +21,7 @@ from commands.desk.pages import (
     files,
     history,
     home,
+    inbox,
     news,
     opening,
     players,
@@ -42,7 +43,7 @@ from projections.site.live import Assets
 from projections.site.templating import STATIC
 
 _MODULES = (
-    *(home, opening, posts, recording, rulings, standing_in),
+    *(home, inbox, opening, posts, recording, rulings, standing_in),
     *(revising, treasuries, history, correcting, clock, report, players, news, reader, files, backups),
 )
 PAGES = [page for module in _MODULES for page in module.PAGES]

@@ -23,6 +23,7 @@ from ledger.store import STORE_FILE
 from ledger.store.backup import BACKUPS, back_up, heading_of, restore
 from ledger.store.disk import write_whole
 from ledger.store.going_back import BEFORE_RESTORING
+from ledger.store.inbox_rows import clear_inbox
 from ledger.store.tables import Tables
 
 EVERY = timedelta(days=1)
@@ -102,6 +103,7 @@ def restore_campaign(source: Path, folder: Path, address: str | None) -> Path:
             refusal = fault
             continue
         with closing(ledger):
+            clear_inbox(ledger.store.private.shared)
             _load(ledger.store.private.shared, source / _TABLES_FILE)
             build_tables(ledger)
         return path

@@ -20,6 +20,8 @@ from commands.console.output import warn
 from commands.host.backups import back_up_campaign, back_up_records
 from commands.host.campaigns import Campaign, bytes_in, file_mark
 from commands.host.state import Host
+from commands.inbox import has_posts, has_threads
+from commands.inbox.rounds import take_in_posts, tick_after_posts
 from commands.news.courier import Courier
 from commands.service import Service
 from commands.ticking import CLOCK_WAITS, NEWS_SECONDS, TICK_SECONDS
@@ -44,6 +46,8 @@ class _Attendance:
     next_at: float = math.inf
     work: Future[None] | None = None
     courier: Courier | None = None
+    posts: Future[None] | None = None  # the fetching and reading of them
+    posts_at: float = math.inf  # when that is next due
 
 
 class Rounds:
@@ -54,6 +58,7 @@ class Rounds:
         self._workers = ThreadPoolExecutor(_WORKERS, "rounds")
         # After an upgrade each first look builds tables again, which no deadline should wait for.
         self._first_looks = ThreadPoolExecutor(1, "first-looks")
+        self._fetchers = ThreadPoolExecutor(_WORKERS, "posts")  # so that no slow forum holds up a clock
         self._records_mark: object = None
         self._tidied_at = -math.inf
 
@@ -74,7 +79,7 @@ class Rounds:
             self.close()
 
     def close(self) -> None:
-        for workers in (self._first_looks, self._workers):
+        for workers in (self._first_looks, self._workers, self._fetchers):
             workers.shutdown(cancel_futures=True)
         _fault_of(partial(back_up_records, self._host.root, self._host.records))
 
@@ -91,6 +96,7 @@ class Rounds:
         started = [work for pair in self._attendances.items() if (work := self._start_if_due(*pair, now))]
         for campaign in host.campaigns.values():
             campaign.close_if_idle(IDLE_SECONDS)
+        started += [work for pair in self._attendances.items() if (work := self._fetch_if_due(*pair, now))]
         self._look_after_itself()
         return started
 
@@ -120,7 +126,7 @@ class Rounds:
 
         def do_jobs() -> None:
             with campaign.in_use() as service:
-                jobs = (self._run_clock, self._send_news) if is_held else ()
+                jobs = (self._run_clock, self._send_news, self._notice_inbox) if is_held else ()
                 for job in (*jobs, self._back_up):  # each whatever befalls the others
                     faults.append(_fault_of(lambda: moments.append(job(campaign, service))))  # noqa: B023
                 campaign.glance()
@@ -135,12 +141,30 @@ class Rounds:
         campaign.close_if_idle(IDLE_SECONDS)
         self._changed(campaign)
 
+    def _fetch_if_due(self, campaign: Campaign, attendance: _Attendance, now: float) -> Future[None] | None:
+        if attendance.posts_at > now or (attendance.posts and not attendance.posts.done()):
+            return None
+        is_first, attendance.posts_at = attendance.posts is None, math.inf
+
+        def take_in() -> None:
+            with campaign.in_use() as service:
+                if self.holds(campaign) and (next_at := take_in_posts(service, now_all=is_first)):
+                    attendance.posts_at = min(attendance.posts_at, next_at.timestamp())
+
+        def attend() -> None:
+            if fault := _fault_of(take_in):
+                campaign.note(fault)
+                attendance.posts_at = now + TICK_SECONDS
+
+        attendance.posts = self._fetchers.submit(copy_context().run, attend)
+        return attendance.posts
+
     # The jobs. Each returns when it must be done again even if nothing changes.
 
     def _run_clock(self, campaign: Campaign, service: Service) -> datetime | None:
         next_at = None
         if not service.hold():  # which its desk asks about
-            receipt, _backup, next_at = service.tick()
+            receipt, _backup, next_at = tick_after_posts(service)
             if refusal := receipt.outcome.refusal:
                 campaign.note(_(CLOCK_WAITS, reason=refusal))
         turn = service.ledger.public_game().state.turn
@@ -157,6 +181,10 @@ class Rounds:
         courier.go_round(may_send=senders < _MOST_SENDERS)
         next_at = courier.next_round(now := _now())
         return next_at and max(next_at, now + timedelta(seconds=NEWS_SECONDS))
+
+    def _notice_inbox(self, campaign: Campaign, service: Service) -> None:
+        if campaign in self._attendances and (has_threads(service.ledger) or has_posts(service.ledger)):
+            self._attendances[campaign].posts_at = 0
 
     def _back_up(self, campaign: Campaign, service: Service) -> datetime | None:
         return back_up_campaign(service, _now())

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from unicodedata import normalize
 
-from ledger.store.shelves import AUTHORS, Shelf
+from ledger.store.shelves import AUTHOR_NAMES, AUTHORS, Shelf
 from ledger.store.tables import Tables
 
 IGNORED = ""  # in place of a player
@@ -18,7 +18,7 @@ class Author(NamedTuple):
 
 class Authors:
     def __init__(self, tables: Tables) -> None:
-        self._actors, self._names = Shelf(tables, AUTHORS), Shelf(tables, "authors' names")
+        self._actors, self._names = Shelf(tables, AUTHORS), Shelf(tables, AUTHOR_NAMES)
 
     def actor_of(self, kind: str, account: str) -> str | None:
         """None if nobody has said yet."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from threading import RLock
 
 from commands.drafts import Draft
+from commands.inbox import has_posts
 from commands.inbox.authors import IGNORED, Authors
 from commands.inbox.posts import Post, Status
 from commands.inbox.reading import PostReader
@@ -19,7 +20,6 @@ from ledger.i18n import _, speaking
 from ledger.intake.message import Outcome
 from ledger.intake.staleness import Stale
 from ledger.names import REFEREE
-from ledger.store.shelves import WORDS
 
 _BEHIND = "story behind"  # posts in which nothing was found, while an earlier one may yet give them a sense
 _LAST_HEAD = "inbox's head"
@@ -29,7 +29,7 @@ _READING: dict[object, RLock] = {}  # by campaign, so that no two threads pay fo
 def catch_up(service: Service, posts: Posts, authors: Authors, *, wait: bool) -> None:
     ledger = service.ledger
     lock = _READING.setdefault(ledger.folder, RLock())
-    if posts.is_unused() or not lock.acquire(blocking=wait):
+    if not has_posts(ledger) or not lock.acquire(blocking=wait):
         return
     try:
         with speaking(ledger.opened.language):
@@ -94,7 +94,6 @@ def _notice_a_restore(ledger: Ledger, posts: Posts) -> None:
     if not n or ledger.head(int(n))[1] != head:
         for gone in (post for post in posts.settled() + posts.waiting() if post.entries):
             if ledger.head(gone.entries[-1])[1] != gone.recorded_head:
-                posts.shelf(WORDS).remove(str(gone.entries[0]))
                 with posts.changing(gone) as post:
                     post.status, post.entries, post.settled_orders = Status.WAITING, [], None
                     post.came_after, post.is_for_referee_only = min(post.came_after, ledger.head()[0]), False

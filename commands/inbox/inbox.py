@@ -11,7 +11,7 @@ from commands.drafts import OWN, STORY, Draft
 from commands.inbox import words
 from commands.inbox.authors import IGNORED, Authors, key_of
 from commands.inbox.catching_up import catch_up
-from commands.inbox.posts import Arrival, Post, Status
+from commands.inbox.posts import FORUM, Arrival, Post, Status
 from commands.inbox.reading import PostReader
 from commands.inbox.review import Review, message_of, review, with_yes
 from commands.inbox.storage import Posts, has_changed, no_such_post
@@ -22,7 +22,7 @@ from ledger.core.entry import read_entry
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.message import Correction
-from ledger.names import REFEREE
+from ledger.names import REFEREE, REFEREE_NAMES, fold
 from ledger.options.seat import Seat
 
 
@@ -74,6 +74,8 @@ class Inbox:
     def match(self, kind: str, account: str, name: str, actor: str | None, *, read: bool = True) -> None:
         """With IGNORED, their posts no longer wait. With None, they are unknown again."""
         state = self._ledger.public_game().state
+        if actor and fold(actor) in REFEREE_NAMES:  # whose reports and examples are no orders
+            actor = IGNORED
         actor = actor and state.canonical("player", actor)
         if actor in state.vacant:
             raise Refusal(_("The seat of {player} is vacant: invite a successor first.", player=actor), "K14")
@@ -85,6 +87,17 @@ class Inbox:
                     post.status = Status.WAITING
         if read:
             self.catch_up()
+
+    def author_named(self, typed: str) -> tuple[str, str, str]:
+        """The kind, account and name of an author that has been seen, or else of one on the forum."""
+        name = " ".join(typed.split())
+        if not 0 < len(name) <= limits.NAME_CHARACTERS:
+            raise Refusal(_("A name has from 1 to {limit} characters.", limit=limits.NAME_CHARACTERS))
+        unknown = [(post.kind, post.account, post.name) for post in self.waiting() if post.actor is None]
+        seen = [*unknown, *((each.kind, each.account, each.name) for each in self.authors.all())]
+        same = (each for each in seen if key_of("", each[2]) == key_of("", name))
+        alike = {each for each in unknown if fold(each[2]) == fold(name)}  # but for an accent
+        return next(same, alike.pop() if len(alike) == 1 else (FORUM, name, name))
 
     def find(self, key: str) -> Post | None:
         return self.posts.find(key)

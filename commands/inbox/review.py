@@ -117,10 +117,14 @@ def _take_preview(found: Review, preview: Preview, game: Game, earlier: list[Pos
 
 
 def _new_in(edit: Repeated, post: Post, game: Game) -> list[str]:
-    commands = (command_in(line, game.rules, game.state, post.actor or "") for line in edit.new)
-    return [
-        order_text(command) if command else line for command, line in zip(commands, edit.new, strict=True)
-    ]
+    """As the draft has them, whatever the language."""
+
+    def plain(line: str) -> str:
+        command = command_in(line, game.rules, game.state, post.actor or "")
+        return order_text(command) if command else line
+
+    in_draft = {plain(line): line for line in post.draft.orders}
+    return [in_draft.get(text, text) for text in map(plain, edit.new)]
 
 
 def _fits_after(earlier: list[Post], found: Review, game: Game, refusal: Refusal) -> bool:

@@ -16,10 +16,8 @@ from ledger.i18n import _
 from ledger.intake.message import Outcome
 from ledger.intake.staleness import Stale
 from ledger.store import Store
-from ledger.store.shelves import DIRECT_POSTS, SETTLED_POSTS, WAITING_POSTS, WORDS, Shelf
+from ledger.store.shelves import DIRECT_POSTS, LAST_POST, SETTLED_POSTS, WAITING_POSTS, WORDS, Shelf
 from ledger.store.tables import Tables, Transaction
-
-_LAST_NUMBER = "last post"
 
 
 class Posts:
@@ -28,9 +26,6 @@ class Posts:
     def __init__(self, tables: Tables | Transaction, players: list[str]) -> None:
         self._tables, self._players = tables, players
         self._shelves = [WAITING_POSTS, SETTLED_POSTS, *(DIRECT_POSTS + player for player in players)]
-
-    def is_unused(self) -> bool:
-        return self._tables.setting(_LAST_NUMBER) is None
 
     def find(self, key: str) -> Post | None:
         found = (Shelf(self._tables, shelf).get(key) for shelf in self._shelves)
@@ -46,7 +41,7 @@ class Posts:
 
     def settled(self, newest: int | None = None) -> list[Post]:
         """The public ones, among so many of the `newest` posts."""
-        last = int(self._tables.setting(_LAST_NUMBER) or 0)
+        last = int(self._tables.setting(LAST_POST) or 0)
         return self._on([SETTLED_POSTS], last + 1 - newest if newest else 0)
 
     @contextmanager
@@ -81,18 +76,18 @@ class Posts:
 
     def put(self, post: Post) -> None:
         if not post.number:
-            post.number = int(self._tables.setting(_LAST_NUMBER) or 0) + 1
-            self._tables.set(_LAST_NUMBER, str(post.number))
+            post.number = int(self._tables.setting(LAST_POST) or 0) + 1
+            self._tables.set(LAST_POST, str(post.number))
         shelf = WAITING_POSTS if post.status is Status.WAITING else SETTLED_POSTS
         for other in (WAITING_POSTS, SETTLED_POSTS):
             Shelf(self._tables, other).remove(post.key)
         Shelf(self._tables, f"{DIRECT_POSTS}{post.actor}" if post.is_private else shelf).put(
             post.key, _stored_form().dump_json(post).decode(), post.number
         )
-        if post.entries and not is_shown(post):
-            self.shelf(WORDS).remove(str(post.entries[0]))
-        elif post.entries and post.reading and post.draft.orders == post.settled_orders:
-            self.shelf(WORDS).put(str(post.entries[0]), as_text(post.words), post.entries[0])
+        if post.link and not (post.entries and is_shown(post)):
+            self.shelf(WORDS).remove(post.link)
+        elif post.link and post.reading and post.draft.orders == post.settled_orders:
+            self.shelf(WORDS).put(post.link, as_text(post.words))
 
     def shelf(self, name: str) -> Shelf:
         return Shelf(self._tables, name)

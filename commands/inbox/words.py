@@ -7,9 +7,10 @@ from ledger.errors import Refusal
 from ledger.language.pastes import Voice, post_lines
 
 _HIDDEN = re.compile(
-    r"(?is)[\[<](?:i?spoil|hid(?:e|den)|details|cach[eé]|secret)|\|\|.{1,4000}?\|\||>!.{1,4000}?!<|"
+    r"(?is)spoiler|[\[<](?:i?spoil|hid(?:e|den)|details|cach[eé]|secret)|\|\|.{1,4000}?\|\||>!.{1,4000}?!<|"
     r"class=[^=<>]{0,200}(?:spoil|hid(?:e|den))|display:\s*none"
 )
+_TAG = re.compile(r"(?i)</?(?:a|b|i|u|em|strong|span|img|br)(?:[ /][^<>]*+)?>")  # as between quotation marks
 
 
 def may_be_shown(post: Post) -> bool:
@@ -32,4 +33,4 @@ def as_text(words: str, *, with_quotations: bool = False) -> str:
                 lines.append(f"• {text}" if line.item else text)
     except Refusal:
         return words if with_quotations else ""
-    return "\n".join(lines)
+    return _TAG.sub("", "\n".join(lines))

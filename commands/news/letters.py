@@ -50,6 +50,11 @@ def for_player(
     return _letter(service, address, news.game, title, told, owed)
 
 
+def notice(service: Service, address: Address, told: list[str]) -> list[str]:
+    """For a player or the referee, of what is no entry."""
+    return _letter(service, address, service.ledger.public_game(), N_("{name}: news for {player}"), told)
+
+
 def trial(service: Service, address: Address) -> list[str]:
     told = [_("This is a test: the campaign's news will come here.")]
     title = N_("{name}: news for {player}") if address.actor else "{name}"

@@ -32,6 +32,7 @@ def application(
     service = hosted or Service(ledger, warn)
     site = Site(ledger.opened.rules, [PLAY_PAGE] if players else [], [Path(__file__).parent / "templates"])
     site.kept = site.kept if kept is None else kept
+    site.words_at = ledger.public.words_at
     live = LiveSite(public_path(ledger), site)
     freshness = Freshness(service, live)
     key = Invitations(ledger).cookie_key() if players else token_hex(32)

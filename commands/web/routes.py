@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import partial
+from urllib.parse import quote
 
 from anyio import CapacityLimiter, to_thread
 from itsdangerous import BadData, URLSafeSerializer
@@ -12,15 +13,18 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 
 from commands.drafts import Draft, keep_draft, kept_draft
+from commands.inbox.forms import numbered, take_form
+from commands.inbox.inbox import Inbox
 from commands.reader.choice import choice_of
 from commands.receipts import PageReceipt
 from commands.service import Service
 from commands.web import JOIN_PATH, PLAY_PATH, limits
 from commands.web.news import news_for
 from commands.web.player_view import PlayerView, PlayerViews
-from commands.web.screens import PageKey, Screen, draft_screen, hand_in, home_screen, is_giving
+from commands.web.screens import PageKey, Screen, draft_screen, hand_in, home_screen, is_giving, post_screen
 from commands.web.section import Page, Section, link_token
 from commands.web.sessions import SEAT, Cookies
+from ledger.errors import Refusal, Unavailable
 from ledger.i18n import N_, _
 from ledger.intake.invitations import Invitation, Invitations
 from ledger.intake.message import Outcome
@@ -82,6 +86,7 @@ class SiteSection(Section[Page]):
             Page(f"{JOIN_PATH[1:]}/{{token:path}}", self._show_invitation, self._sign_in, is_password=True),
             Page(_PLAY, self._show, partial(self._take, is_direct=True)),
             Page(f"{_PLAY}/send", self._show, partial(self._take, is_direct=False)),
+            Page(f"{_PLAY}/post", self._show_post, self._take_post),
             Page(_HEAD, lambda _visit: PlainTextResponse(self._ledger.head()[1]), waits_its_turn=False),
             Page("-/logout", take=self._sign_out, waits_its_turn=False),
         ]
@@ -115,7 +120,7 @@ class SiteSection(Section[Page]):
         fields = {name: value for name, value in form.items() if isinstance(value, str)}
         visit = PlayerVisit(request, request.state.invitation, Cookies(request, self._key), fields)
         is_post = request.method == "POST"
-        is_order = is_post and (page.path == _PLAY or is_giving(fields))
+        is_order = is_post and (page.path == _PLAY or is_giving(fields) or fields.get("do") == "record")
         _count(self._forms if is_order else self._pages, visit.actor)
         if not (work := page.take if is_post else page.show):
             return visit.redirect(_PLAY)
@@ -189,16 +194,44 @@ class SiteSection(Section[Page]):
                     visit, replace(home_screen(self._service, view), refusal=refusal, status=403)
                 )
             result = hand_in(self._service, view, key, visit.fields, is_direct=is_direct)
-        if isinstance(result, Outcome) and not (result.records or result.already):
-            return visit.redirect(f"{_PLAY}?left=1")
         if isinstance(result, Outcome):
-            last = result.records[-1].n if result.records else result.already[-1][1]
-            return visit.redirect(f"{_PLAY}?given={last}{'&again=1' * (not result.records)}")
+            return _to_receipt(visit, result)
         name = keep_draft(self._ledger, actor, result)
         if not is_direct:
             return visit.redirect(f"{_PLAY}?draft={name}")
         with self._views.of(actor) as view:
             return self._page(visit, draft_screen(self._service, view, key, result, name))
+
+    def _show_post(self, visit: PlayerVisit) -> Response:
+        args = visit.request.query_params
+        with self._views.of(visit.actor) as view:
+            try:
+                screen = post_screen(self._service, view, args.get("n", ""), is_editing="edit" in args)
+            except Unavailable:
+                raise
+            except Refusal as refusal:
+                screen = replace(home_screen(self._service, view), notice=str(refusal), status=404)
+            if refused := kept_draft(self._ledger, visit.actor, args.get("draft", "")):
+                screen.refusal = refused.refusal
+            return self._page(visit, screen)
+
+    def _take_post(self, visit: PlayerVisit) -> Response:
+        inbox, actor, fields = Inbox(self._service), visit.actor, visit.fields
+        here = f"{_PLAY}/post?n={quote(fields.get('draft', '').partition(' ')[0][:10], errors='replace')}"
+        try:
+            with self._views.of(actor):
+                receipt = take_form(inbox, numbered(inbox, fields.get("draft", ""), actor), actor, fields)
+            if receipt and receipt.outcome.refusal:
+                raise receipt.outcome.refusal
+        except Unavailable:
+            raise
+        except Refusal as refusal:
+            return visit.redirect(
+                f"{here}&draft={keep_draft(self._ledger, actor, Draft(refusal=str(refusal)))}"
+            )
+        if receipt:
+            return _to_receipt(visit, receipt.outcome)
+        return visit.redirect(_PLAY if fields.get("do") == "dismiss" else f"{here}&edit=1")
 
     def _page(self, visit: PlayerVisit, screen: Screen) -> Response:
         bookmark, view = visit.cookies.bookmark(visit.actor), screen.view
@@ -228,6 +261,13 @@ class SiteSection(Section[Page]):
             return PageKey(*self._page_keys.loads(fields.get("form", "")))
         except BadData:
             return None
+
+
+def _to_receipt(visit: PlayerVisit, outcome: Outcome) -> Response:
+    if not (outcome.records or outcome.already):
+        return visit.redirect(f"{_PLAY}?left=1")
+    last = outcome.records[-1].n if outcome.records else outcome.already[-1][1]
+    return visit.redirect(f"{_PLAY}?given={last}{'&again=1' * (not outcome.records)}")
 
 
 def _count(limit: limits.RateLimit, caller: str) -> None:

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from commands.draft_editing import Editor, edit_draft
 from commands.drafts import Draft, Row, clear_draft, confirmed, keep_draft, kept_draft
 from commands.forms.filling import Filling, begun_at, filled
+from commands.inbox import has_posts
+from commands.inbox.forms import ShownPost, numbered, shown_post
+from commands.inbox.inbox import Inbox
 from commands.receipts import PageReceipt, recorded_orders
 from commands.service import Service
 from commands.web.news import News
@@ -74,6 +77,8 @@ class Screen:
     leads_to_dice: bool = False
     left: list[ToldOrder] = field(default_factory=list)
     editor: Editor | None = None
+    post: ShownPost | None = None  # the one of the inbox that is open
+    posts: list[ShownPost] = field(default_factory=list)  # the player's: those that wait, then the others
 
     def tell(self, lines: str) -> list[PlainWords]:
         seat = self.view.seat
@@ -91,7 +96,7 @@ class Screen:
 
     @property
     def template(self) -> str:
-        return "play.html" if self.is_home else "order.html"
+        return "play.html" if self.is_home else "post.html" if self.post else "order.html"
 
     @property
     def decision(self) -> Decision | None:
@@ -259,7 +264,20 @@ def home_screen(service: Service, view: PlayerView, given: int = 0, *, again: bo
     screen = Screen(view, PageKey.fresh(view), typed=unsent.fields.get("order") if unsent else None)
     screen.receipt = _receipt(service, actor, given, again=again)
     screen.left = LeftOrders(ledger.store).told_to(actor, view.known)
+    if has_posts(ledger):
+        inbox, timetable = Inbox(service), view.situation.timetable
+        posts = [*inbox.waiting(actor), *inbox.settled(actor)[::-1]]
+        screen.posts = [shown_post(post, timetable) for post in posts]
     return screen
+
+
+def post_screen(service: Service, view: PlayerView, number: str, *, is_editing: bool) -> Screen:
+    inbox, actor = Inbox(service), view.seat.actor
+    inbox.catch_up(wait=False)
+    post = numbered(inbox, number, actor)
+    found = shown_post(post, view.situation.timetable, inbox.review(post, actor))
+    editor = Editor(post.draft, inbox.seat(post)) if is_editing and post.draft.editing else None
+    return Screen(view, PageKey.fresh(view), is_home=False, post=found, editor=editor)
 
 
 def _receipt(service: Service, actor: str, given: int, *, again: bool = False) -> PageReceipt | None:

@@ -26,18 +26,26 @@ def wait_for_posts(store: Store, timetable: Timetable, now: datetime, *, begin: 
         return None
     if not (is_closing or timetable.early_step()):
         return None
-    posts = [
-        post["number"]
-        for post in map(json.loads, Shelf(tables, WAITING_POSTS).all().values())
-        if post["turn"] == state.turn and is_in_time(post["at"], state) and not post["is_deleted"]
-    ]
-    if not posts:
-        return None
-    occasion = f"turn {state.turn}, {state.deadline if is_closing else game.head}"
-    since, _space, noted = (tables.setting(_SETTING) or "").partition(" ")
-    if noted != occasion:
-        if not begin:
-            return None
-        tables.set(_SETTING, f"{(since := now.isoformat())} {occasion}")
-    until = timetable.after(times.instant(since), timedelta(hours=state.schedule.grace_hours))
-    return Wait(posts, until) if now < until else None
+    occasions: dict[str, list[int]] = {}
+    for post in map(json.loads, Shelf(tables, WAITING_POSTS).all().values()):
+        if post["turn"] != state.turn or post["is_deleted"]:
+            continue
+        if is_in_time(post["at"], state):
+            occasions.setdefault(f"{state.deadline if is_closing else game.head}", []).append(post["number"])
+        elif post["actor"]:  # it may be the answer for which its author had a grace
+            ends = (step.at for step in timetable.graces(post["actor"]))
+            if end := next((end for end in ends if times.instant(post["at"]) <= end <= now), None):
+                occasions.setdefault(end.isoformat(), []).append(post["number"])
+    turn, began = json.loads(tables.setting(_SETTING) or "[0, {}]") if occasions else (0, {})
+    began = began if turn == state.turn else {}
+    if begin and occasions.keys() - began.keys():
+        tables.set(
+            _SETTING, json.dumps([state.turn, began := dict.fromkeys(occasions, now.isoformat()) | began])
+        )
+    grace = timedelta(hours=state.schedule.grace_hours)
+    waits = (
+        Wait(posts, timetable.after(times.instant(began[name]), grace))
+        for name, posts in occasions.items()
+        if name in began
+    )
+    return max((wait for wait in waits if now < wait.until), key=lambda wait: wait.until, default=None)

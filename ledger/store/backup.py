@@ -1,4 +1,4 @@
-"""A whole campaign in one private file: a heading, the entries and their secrets, left orders, a checksum."""
+"""A whole campaign in one private file: a heading, the entries and their secrets, a few rows, a checksum."""
 
 import json
 import os
@@ -20,6 +20,7 @@ from ledger.language.writer import entry_text
 from ledger.store.disk import folder_lock, unwritable, write_whole
 from ledger.store.founding import check_vacant, found
 from ledger.store.hold import Hold, set_hold
+from ledger.store.inbox_rows import public_rows, put_back
 from ledger.store.integrity import chained, with_their_secrets
 from ledger.store.merging import merge_addresses, merge_invitations
 from ledger.store.snapshots import save_game
@@ -31,6 +32,7 @@ BACKUPS = "backups"  # the folder, in the campaign's
 
 _KIND = "campaign-ledger backup"
 _LEFT_ORDERS_MARK = b"left orders\t"
+_INBOX_MARK = b"inbox\t"
 _HEADING_BYTES = 4_096
 _CAMPAIGN_FILES = {
     database + suffix
@@ -48,12 +50,12 @@ def back_up(ledger: Ledger, path: Path) -> Heading:
     """Entries never change, so those up to the newest are consistent whatever others write meanwhile."""
     heading = Heading(*ledger.head())
     records = with_their_secrets(chained(ledger.store.records(0, heading.entries)))
+    tables = ledger.store.private.for_play
+    rest = {_LEFT_ORDERS_MARK: tables.setting(LEFT_ORDERS), _INBOX_MARK: public_rows(tables)}
     lines = chain(
         [compact({_KIND: VERSION, **heading._asdict()}).encode()],
         (record.line + b"\t" + record.private for record in records),  # compact JSON holds no tab
-        [_LEFT_ORDERS_MARK + left.encode()]
-        if (left := ledger.store.private.for_play.setting(LEFT_ORDERS))
-        else [],
+        (mark + text.encode() for mark, text in rest.items() if text),
     )
     try:
         target = Path(os.path.realpath(path))
@@ -105,7 +107,7 @@ def restore(path: Path, folder: Path, address: str | None = None, links_from: Le
             raise fault.at(str(path)) from None
         if links_from and links_from.head(1)[1] != opening_of(path):
             raise Refusal(_("{folder} holds another campaign than this backup.", folder=links_from.folder))
-        prepare = partial(_prepare, links_from, _left_orders(file))
+        prepare = partial(_prepare, links_from, _marked(file, _LEFT_ORDERS_MARK), _marked(file, _INBOX_MARK))
         found(folder, game.state.name, _records(file), address, prepare)
     ledger = Ledger.open(folder)
     save_game(ledger.store, game, private=True)
@@ -123,13 +125,14 @@ def opening_of(path: Path) -> str:
         return digest(next(_records(file)).line)
 
 
-def _left_orders(file: IO[bytes]) -> str | None:
+def _marked(file: IO[bytes], mark: bytes) -> str | None:
     file.seek(0)
-    found = (line.removeprefix(_LEFT_ORDERS_MARK) for line in file if line.startswith(_LEFT_ORDERS_MARK))
+    found = (line.removeprefix(mark) for line in file if line.startswith(mark))
     return next((text.decode(errors="replace").strip() for text in found), None)
 
 
-def _prepare(links_from: Ledger | None, left_orders: str | None, store: Store) -> None:
+def _prepare(links_from: Ledger | None, left_orders: str | None, inbox: str | None, store: Store) -> None:
+    put_back(store.private.shared, inbox)
     store.private.shared.set(LEFT_ORDERS, left_orders)
     set_hold(store.private.shared, Hold.RESTORED)
     if links_from is None:
@@ -205,9 +208,8 @@ def _records(file: IO[bytes]) -> Iterator[Record]:
             raise _not_whole()
         checksum.update(text + b"\n")
         yield Record(n, line, private)
-    if (rest := file.readline()).startswith(_LEFT_ORDERS_MARK):
+    while (rest := file.readline()).startswith((_LEFT_ORDERS_MARK, _INBOX_MARK)):
         checksum.update(rest.rstrip(b"\r\n") + b"\n")
-        rest = b""
     if (rest + file.read(_HEADING_BYTES)).strip() != _last_line(checksum.hexdigest()):
         raise _not_whole()
 

@@ -9,7 +9,9 @@ from ledger.errors import Refusal, Unavailable
 from ledger.i18n import _
 from ledger.store.backup import BACKUPS, back_up, opening_of, restore
 from ledger.store.disk import folder_lock, put_in_place
+from ledger.store.inbox_rows import clear_inbox
 from ledger.store.merging import merge_the_rest
+from ledger.store.shelves import LAST_POST
 from ledger.store.streams import STORE_FILE
 from ledger.store.tables import LEFT_ORDERS
 
@@ -36,6 +38,8 @@ def go_back(path: Path, folder: Path) -> None:
             with closing(restore(path, Path(aside), present.store.address, present)) as restored:
                 private = restored.store.private
                 left_orders = private.for_play.setting(LEFT_ORDERS)  # the backup's, even if it has none
+                if present.store.private.for_play.setting(LAST_POST):
+                    clear_inbox(private.for_play)
                 merge_the_rest(present.store.private, private)
                 private.for_play.set(LEFT_ORDERS, left_orders)
             n, head = present.head()

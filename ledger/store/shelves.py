@@ -10,11 +10,13 @@ from contextlib import contextmanager
 from ledger.store.tables import Tables, Transaction
 
 AUTHORS = '"authors"'  # by account, the player who writes under it
+AUTHOR_NAMES = '"author names"'
 WAITING_POSTS = '"waiting posts"'
 SETTLED_POSTS = '"settled posts"'
 DIRECT_POSTS = '"direct posts" '  # and their player's name
 THREADS = '"threads"'
-WORDS = '"words"'  # by a post's first entry, those of its words that anyone may read
+WORDS = '"words"'  # by a post's link, those of its words that anyone may read
+LAST_POST = "last post"  # a setting
 
 _ON_SHELF = "campaign = :campaign AND owner = :shelf"
 

@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import tempfile
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -32,7 +32,9 @@ _IGNORED = re.compile(
 )
 
 
-def publish(public: Path, folder: Path, url: str = "") -> int:
+def publish(
+    public: Path, folder: Path, url: str = "", words_at: Callable[[str], str | None] | None = None
+) -> int:
     """Write the site, and return how many pages it has. `url` is where it will be, for the feed.
 
     Of what is in the folder, only the files that an earlier run wrote are replaced or removed.
@@ -42,7 +44,7 @@ def publish(public: Path, folder: Path, url: str = "") -> int:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="campaign-site-") as scratch:
         draft = Path(scratch)
-        pages = _write(public, draft, url)
+        pages = _write(public, draft, url, words_at)
         files = {path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file()}
         for name in sorted(files):
             _check_ours(folder, name, earlier)
@@ -91,7 +93,7 @@ def _note(folder: Path, files: set[str]) -> None:
     (folder / MANIFEST).write_text(json.dumps({"files": sorted(files)}, indent=0), encoding="utf-8")
 
 
-def _write(public: Path, draft: Path, url: str) -> int:
+def _write(public: Path, draft: Path, url: str, words_at: Callable[[str], str | None] | None) -> int:
     # Everything is drawn from one copy, so that an order taken meanwhile can't make two pages disagree.
     with closing(connect(public)) as source:
         source.execute("VACUUM INTO ?", [str(draft / PUBLIC_FILE)])
@@ -107,6 +109,7 @@ def _write(public: Path, draft: Path, url: str) -> int:
                 f"{line}\n".encode() for (line,) in connection.execute("SELECT line FROM lines ORDER BY n")
             )
         site = Site(Reader(connection).campaign["rules"])
+        site.words_at = words_at or site.words_at
         for name, text in _pages(site, connection, url):
             _save(draft / name, text)
             count += 1

@@ -15,7 +15,7 @@ from projections.site.visit import Visit
 ROUTINE = frozenset(
     {
         "dice.committed", "dice.revealed", "secret.sealed", "seal.opened", "turn.started",
-        "standing.marked", "promise.voided", "promise.untested",
+        "standing.marked", "promise.voided", "promise.untested", "order.written",
     }
 )  # fmt: skip
 _TONES = {
@@ -121,6 +121,7 @@ def passages(visit: Visit, entries: Sequence[Json], most_events: int = 25) -> li
                 "secret_breaches": secret_breaches(visit, n),
                 "fate": fate_of(visit, n) if entry["voided"] else None,
                 "adjusted_in": visit.column(_ADJUSTMENTS, n, EntryAdjusted.TYPE),
+                "words": _words(visit, entry),
                 "subjects": subjects,
                 "dropped": {
                     name: _superseded(visit, name, n) for page, name in subjects if page == "agreement"
@@ -128,6 +129,14 @@ def passages(visit: Visit, entries: Sequence[Json], most_events: int = 25) -> li
             }
         )
     return told
+
+
+def _words(visit: Visit, entry: Json) -> str | None:
+    """Of its post, with the first of that post's entries in a row."""
+    if entry["voided"] or not entry["source"] or visit.site.may_be_behind:
+        return None
+    sql = "SELECT 1 FROM entries WHERE n = ? AND source = ? AND NOT voided"
+    return None if visit.row(sql, entry["n"] - 1, entry["source"]) else visit.site.words_at(entry["source"])
 
 
 def headlines(visit: Visit, upto: int, count: int) -> list[Json]:

@@ -38,6 +38,7 @@ class Site:
         self.templates = environment(view_of(rules_name).folder / "templates", *templates)
         self.kept: dict[tuple[str, str], Any] = {}
         self.shared: dict[Hashable, Any] = {}
+        self.words_at: Callable[[str], str | None] = lambda source: None  # a post's, by its address
         self.may_be_behind = False  # while a live site can't reach its ledger
 
     @cached_property

@@ -45,7 +45,7 @@ def site(visit: Visit) -> Response:
 
 
 def _zipped_site(folder: Path, ledger: Ledger) -> Path:
-    publish(public_path(ledger), folder)
+    publish(public_path(ledger), folder, words_at=ledger.words_at)
     return Path(shutil.make_archive(str(folder), "zip", folder))
 
 

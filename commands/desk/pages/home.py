@@ -12,6 +12,8 @@ from commands.desk.pages.correcting import previewed
 from commands.desk.pages.posts import shown_post
 from commands.desk.pages.recording import steps_due
 from commands.desk.visit import Page, Redirect, Visit, done
+from commands.inbox.inbox import Inbox
+from commands.inbox.telling import clock_wait
 from ledger.agreements.book import AgreementState
 from ledger.core.lateness import is_shut_out
 from ledger.core.state import GameState
@@ -40,6 +42,8 @@ def show(visit: Visit) -> Response:
         tell=partial(lines_in_plain_words, rules, state, draft.fields.get("author", "")),
         post={"token": token_hex(16), "seen": str(Seen.of(game))} | draft.fields,
         state=state,
+        posts_waiting=len(Inbox(visit.service).waiting()),
+        clock_wait=clock_wait(visit.service)[1],
         timing=visit.ledger.timetable(game).in_words(),
         shuts_out=any(is_shut_out(order, state) for order in rules.orders.values()),
         awaited=[owed for owed in rules.awaited(state) if owed.actor != REFEREE],

@@ -8,6 +8,7 @@ from starlette.responses import RedirectResponse, Response
 from commands.desk.visit import HOME, Page, Redirect, Visit, go
 from commands.drafts import Draft, confirmed, keep_draft, kept_draft
 from commands.forms.rulings import title_of
+from commands.inbox.inbox import Inbox
 from commands.receipts import referees_receipt
 from ledger.core.deadlines import Deadline, at_the_deadline
 from ledger.core.engine import Game
@@ -106,6 +107,7 @@ def show_end(visit: Visit) -> Response:
         "end",
         state=state,
         steps=steps,
+        posts_waiting=len(Inbox(visit.service).waiting()),
         preview=None if steps else _previewed(visit, message),
         draft=keep_draft(visit.ledger, REFEREE, Draft({"origin": "report"}, message)),
         awaited=game.rules.awaited(state),

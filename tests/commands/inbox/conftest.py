@@ -6,6 +6,7 @@ from commands.inbox.inbox import Inbox
 from commands.inbox.posts import Arrival
 from commands.service import Service
 from ledger.campaign import Ledger
+from tests.commands.inbox.board import Board
 
 AUTHORS = {"Aliénor": "Valbrune", "xX_Givre_Xx": "Givre", "Doge Orso": "Sélune", "Barbe-Rousse": "Ambrelle"}
 
@@ -56,3 +57,10 @@ def amber(cli, calendar):
 def table(amber, calendar):
     with closing(Ledger.open(amber.folder)) as ledger:
         yield Table(ledger, calendar)
+
+
+@pytest.fixture
+def board(monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
+    with closing(Board()) as board:
+        yield board

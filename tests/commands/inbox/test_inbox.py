@@ -105,7 +105,7 @@ def test_an_edit_adds_what_is_new_and_only_the_referee_corrects(table, ends_turn
     table.inbox.record(table.post(1, "Doge Orso", "Je paie 5 à Valbrune."))
     assert table.post(1, "Doge Orso", "Le doge soupire. Je paie 5 à Valbrune.").status is Status.RECORDED
     post = table.post(1, "Doge Orso", "Je paie 5 à Valbrune. Je paie 1 à Givre.")
-    assert table.inbox.review(post).orders == [f'pay "{GIVRE}" 1']
+    assert table.inbox.review(post).orders == [f'paie "{GIVRE}" 1']
     table.inbox.record(post, SELUNE)
     if ends_turn:
         table.ledger.order("referee: end turn")
