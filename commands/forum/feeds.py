@@ -8,8 +8,6 @@ from time import strftime
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
-import feedparser
-
 from commands.forum.fetching import Fetched, Trouble, checked
 from ledger import limits
 from ledger.core.entry import digest
@@ -47,6 +45,8 @@ def without_session(text: str) -> str:
 
 def read_feed(fetched: Fetched) -> Feed | None:
     """None if it is no feed."""
+    import feedparser
+
     body = fetched.body or b""
     narrow = body.replace(b"\0", b"")  # as it would be, were it in UTF-16
     if not re.search(rb"(?i)<(?:\w+:)?(?:feed|rss|rdf)[\s>]", narrow) or b"<html" in narrow[:500].lower():
