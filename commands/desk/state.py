@@ -57,7 +57,7 @@ class Desk(ABC):
 
     def __init__(self, root: Path, language: str | None = None) -> None:
         self.root = root.resolve()
-        self.language = language  # if the referee has chosen one
+        self._language = language
         self.key = token_hex(32)  # signs its forms
         self.service: Service | None = None
         self.site: PlayersSite | None = None
@@ -65,6 +65,11 @@ class Desk(ABC):
         self.carried = Recent()  # what each form left for the page that follows it
         self.jobs: dict[str, Json] = {}  # how far each has come, of those that run on a thread
         self.on_leaving: Callable[[], None] = lambda: None
+
+    @property
+    def language(self) -> str | None:
+        """If the referee has chosen one."""
+        return self._language
 
     @property
     def folder(self) -> Path | None:
@@ -94,7 +99,10 @@ class Desk(ABC):
         """For an upload of so many bytes into a scratch folder, or refuse it."""
 
     def choose_language(self, code: str) -> None:
-        self.language = code
+        self._language = code
+
+    def dismiss_troubles(self) -> None:
+        self.troubles.clear()
 
     def confined(self) -> AbstractContextManager[None]:
         """Keeps a page to the files that it may read."""

@@ -21,6 +21,7 @@ from commands.desk.pages import home, opening
 from commands.host import KEEPER
 from commands.host.campaigns import Campaign, Glance, Opened
 from commands.host.desks import CampaignDesk, KeepersDesk, RefereesDesk
+from commands.host.following import follow, follow_all
 from commands.host.pages import keeper, online
 from commands.host.pages.front import Front
 from commands.host.state import Host
@@ -110,6 +111,8 @@ class HostApp:
         name, role, *_rest = map(
             unquote, f"{request.scope['raw_path'].decode('latin-1')}/".split("/")[depth + 1 :]
         )
+        if self._host.records.address and "/static/" not in path and path != "/-/health":
+            await to_thread.run_sync(self._follow, name, path)
         if campaign := self._host.campaigns.get(name):
             return await self._serve_campaign(campaign, request, send)
         if name == "-" and role in (KEEPER, REFEREE):
@@ -120,6 +123,15 @@ class HostApp:
             return await self._serve_campaign(campaign, request, send)
         await self._front_app(request.scope, request.receive, send)
         return None
+
+    def _follow(self, name: str, path: str) -> None:
+        """The visitor's last request may have gone to another host."""
+        if name == "-" or "/desk" in path:
+            self._host.read_settings()
+        if not name or path.startswith((f"/-/{KEEPER}", f"/-/{REFEREE}")):
+            follow_all(self._host)
+        elif name != "-":
+            follow(self._host, name)
 
     async def _serve_campaign(self, campaign: Campaign, at_host: Request, send: Send) -> Response | None:
         glance, mounted = await self._glance(campaign), _within(at_host, campaign.name)

@@ -27,6 +27,7 @@ from ledger.intake.invitations import PUBLIC_ADDRESS, Invitations
 from ledger.store import STORE_FILE
 from ledger.store.backup import BACKUPS
 from ledger.store.disk import still_busy
+from ledger.store.local import LocalFile
 from projections.database.reader import Kept
 
 _MOST_TROUBLES = 20
@@ -58,7 +59,7 @@ class Campaign:
         self.jobs: dict[str, Json] = {}  # its desk's
         self.fault = ""  # for the keeper: why it can't be opened, run or backed up
         self.size = 0  # in bytes, without its backups
-        self.stream: str | None = None  # on a server: the one that this folder leads to
+        self.is_namesake = False  # another campaign is on the server under its folder's name
         self.server_mark: object = None
         self.visited_at = 0.0
         self.last_glance: Glance | None = None
@@ -67,10 +68,28 @@ class Campaign:
         self._is_withdrawn = self._is_shut = False
         self._opened: Opened | None = None
         self._packed = b""
+        self._stream: tuple[object, str | None] = None, None  # with the file that it was read from
 
     @property
     def is_open(self) -> bool:
         return self._opened is not None
+
+    @property
+    def stream(self) -> str | None:
+        """The one on a server that its folder leads to."""
+        if (file := file_mark(self._file)[0]) != self._stream[0]:
+            self._stream = None, None
+            with suppress(Refusal):
+                self._stream = file, self.read_stream()
+        return self._stream[1]
+
+    def read_stream(self) -> str | None:
+        with closing(LocalFile.open(Path(self._file))) as local:
+            return local.server[1] if local.server else None
+
+    def learn(self, record: CampaignRecord, server_mark: object) -> None:
+        """What the server now says of it."""
+        self.record, self.server_mark, self.troubles[:] = record, server_mark, record.troubles
 
     def address(self) -> str:
         return f"{self._records.site_address()}/{quote(self.name)}"
@@ -157,21 +176,36 @@ class Campaign:
             self.record = self._records.update(self.name, **facts)
 
     def note(self, trouble: str) -> None:
+        if self._records.address:  # another host's desk wouldn't know this one's folder to hide it
+            trouble = trouble.replace(f"{self.folder.parent}{os.sep}", "")
         if trouble not in self.troubles:
             self.troubles[:] = [*self.troubles, trouble][-_MOST_TROUBLES:]
             warn(f"{self.name}: {trouble}")
+            self.share_troubles()
+
+    def share_troubles(self) -> None:
+        if self._records.address and not self.is_namesake:
+            with suppress(Refusal):
+                self.remember(troubles=list(self.troubles))
 
     def _open(self) -> Opened:
         file = file_mark(self._file)[0]
         with ExitStack() as unless_opened:
             ledger = unless_opened.enter_context(closing(Ledger.open(self.folder)))
-            self.stream = ledger.store.shared_as
-            if self.stream and self.stream in self._records.removed_streams():
+            stream, record, opening = (
+                ledger.store.shared_as,
+                self._records.campaign(self.name),
+                ledger.head(1)[1],
+            )
+            is_removed = stream and stream in self._records.removed_streams()
+            if record.stream and not is_removed and (record.opening != opening or not stream):
+                self.is_namesake = bool(self._records.marks(record.stream))
+            if is_removed or self.is_namesake:
                 raise Refusal(_("This campaign is no longer on this host."))
-            self.record, opening = self._records.campaign(self.name), ledger.head(1)[1]
+            self.record = record
             if self.record.opening != opening:
                 self.remember(**asdict(CampaignRecord(opening)))
-            self.remember(stream=self.stream, name=ledger.opened.name, rules=ledger.opened.rules)
+            self.remember(stream=stream, name=ledger.opened.name, rules=ledger.opened.rules)
             self._tell_its_address(Invitations(ledger))
             with speaking(ledger.opened.language):
                 opened = Opened(HostedService(ledger, self.note), file)

@@ -3,6 +3,7 @@
 import pickle
 import re
 import shutil
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -19,7 +20,7 @@ from commands.host import KEEPER
 from commands.host.apart import apart
 from commands.host.backups import restore_upload
 from commands.host.campaigns import Campaign, bytes_in
-from commands.host.records import Records
+from commands.host.parcels import Parcels
 from commands.host.state import Host
 from commands.service import Service
 from ledger.campaign import Ledger
@@ -29,6 +30,8 @@ from ledger.errors import Refusal, Unavailable
 from ledger.i18n import N_
 from ledger.inputs.text import reading_only_in
 
+_SILENT_SECONDS = 900
+
 
 class StoredRecent(Recent):
     """It outlasts its desk's closing and a restart, and another host finds it too.
@@ -36,12 +39,13 @@ class StoredRecent(Recent):
     Only what the host has signed is ever unpickled.
     """
 
-    most = 20
-
-    def __init__(self, records: Records, owners: Sequence[str]) -> None:
+    def __init__(self, host: Host, owners: Sequence[str]) -> None:
         """It writes as the first owner, and reads what any has written."""
+        records = host.records
         self._records, self._owners = records, owners
-        self._signer: Any = URLSafeSerializer(records.key, "carried", pickle)
+        self.most = 1 if records.address else 20  # another host may have changed an older one's files
+        packer = Parcels(host.root, records, owners[0]) if records.address else pickle
+        self._signer: Any = URLSafeSerializer(records.key, "carried", packer)
 
     def __setitem__(self, key: str, value: Json) -> None:
         super().__setitem__(key, value)
@@ -55,6 +59,18 @@ class StoredRecent(Recent):
         return super().get(key, default)
 
 
+class SharedJobs(StoredRecent):
+    """How far another host has come. A job that has long been silent went with its host."""
+
+    def __setitem__(self, key: str, value: Json) -> None:
+        super().__setitem__(key, value | {"heard_at": time.time()})
+
+    def get(self, key: str, default: Any = None) -> Any:
+        self.clear()
+        job = super().get(key)
+        return job if job and (job["is_over"] or time.time() - job["heard_at"] < _SILENT_SECONDS) else default
+
+
 class HostedDesk(Desk):
     """It shows none of the host's paths, and reads no file but its own uploads and the examples."""
 
@@ -62,9 +78,9 @@ class HostedDesk(Desk):
 
     def __init__(self, host: Host, name: str, *also_reads: str) -> None:
         self.host, self.name = host, name
-        super().__init__(host.uploads_of(name), host.records.tables.setting(f"language {name}"))
+        super().__init__(host.uploads_of(name))
         self.key = f"{host.records.key} {name}"
-        self.carried = StoredRecent(host.records, [name, *also_reads])
+        self.carried = StoredRecent(host, [name, *also_reads])
         root = "|".join(map(re.escape, {str(host.root), escape(str(host.root))}))
         self._paths = re.compile(rf"(?<![\w/.:-])(?:{root})[/\\]")
 
@@ -72,9 +88,13 @@ class HostedDesk(Desk):
     def campaign_id(self) -> str:
         return self.name
 
+    @property
+    def language(self) -> str | None:
+        return self.host.languages.get(self.name)
+
     def choose_language(self, code: str) -> None:
-        super().choose_language(code)
         self.host.records.tables.set(f"language {self.name}", code)
+        self.host.read_settings()
 
     def scratch_folder(self) -> Path:
         return self.host.scratch_folder(self.name)
@@ -108,6 +128,12 @@ class CampaignDesk(HostedDesk):
         super().__init__(host, name, campaign.record.referee)  # who left the receipt of its opening
         self.campaign, self.service = campaign, service
         self.troubles, self.jobs = campaign.troubles, campaign.jobs  # which outlast its closing
+        if host.records.address:
+            self.jobs = SharedJobs(host, [f"jobs {name}"])
+
+    def dismiss_troubles(self) -> None:
+        super().dismiss_troubles()
+        self.campaign.share_troubles()
 
     @property
     def referee(self) -> str:
@@ -116,6 +142,7 @@ class CampaignDesk(HostedDesk):
     def go_back_to(self, backup: Path) -> None:
         with self.campaign.shut(by_a_user=True):
             apart(partial(go_back_with_tables, backup, self.campaign.folder))
+        self.campaign.glance()  # which tells other hosts
 
 
 class RefereesDesk(HostedDesk):

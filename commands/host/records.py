@@ -34,7 +34,7 @@ SELECT stream, (SELECT max(originator_version) FROM campaign_events WHERE origin
     (SELECT md5(string_agg(name || value, '' ORDER BY name)) FROM campaign_settings WHERE campaign = stream),
     (SELECT sum(retry_at + 1) FROM campaign_addresses WHERE campaign = stream),
     (SELECT count(*) FROM campaign_messages WHERE campaign = stream)
-FROM campaign_streams
+FROM campaign_streams WHERE stream = :only OR :only = ''
 """
 
 
@@ -50,6 +50,7 @@ class CampaignRecord:
     rules: str = ""
     turn: int = 0
     next_at: float | None = None  # when its clock has something due
+    troubles: list[str] = field(default_factory=list)  # on a server, so that every host's desk shows them
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,8 @@ class Records:
         with self.tables.transaction() as db:
             former = _record(db.setting(f"campaign {folder}"))
             record = replace(former, **changes)
+            if db.setting(f"removed {record.stream}"):  # by another host, just now
+                raise Refusal(_("This campaign is no longer on this host."))
             if former.stream not in (None, record.stream) and former.opening == record.opening:
                 db.set(f"removed {former.stream}", folder)  # a backup has taken its place
             db.set(f"campaign {folder}", json.dumps(asdict(record)))
@@ -143,6 +146,10 @@ class Records:
     def removed_streams(self) -> set[str]:
         return set(self._under("removed"))
 
+    def languages(self) -> dict[str, str]:
+        """By desk, where one was chosen."""
+        return self._under("language")
+
     def keep_for_a_day(self, owner: str, name: str, text: str) -> None:
         Drafts(self.store).keep(f"{_today()} {owner}", name, text)
 
@@ -155,9 +162,9 @@ class Records:
         sql = "DELETE FROM campaign_drafts WHERE campaign = :campaign AND owner < :yesterday"
         self.tables.write(sql, yesterday=str(_today() - 1))
 
-    def marks(self) -> dict[str, object]:
+    def marks(self, only: str = "") -> dict[str, object]:
         """For each campaign on the same server, by stream: what changes whenever the campaign does."""
-        return {stream: mark for stream, *mark in self.tables.read(_MARKS)} if self.address else {}
+        return {stream: mark for stream, *mark in self.tables.read(_MARKS, only=only)} if self.address else {}
 
     def _under(self, kind: str) -> dict[str, str]:
         return {name.partition(" ")[2]: value for name, value in self.tables.read(_LIKE, pattern=f"{kind} %")}

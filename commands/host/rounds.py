@@ -8,17 +8,19 @@ import math
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
+from typing import TYPE_CHECKING
 
 from commands.console.output import warn
 from commands.host.backups import back_up_campaign, back_up_records
 from commands.host.campaigns import Campaign, bytes_in, file_mark
+from commands.host.following import follow_all, share
 from commands.host.state import Host
 from commands.inbox import has_posts, has_threads
 from commands.inbox.rounds import take_in_posts, tick_after_posts
@@ -28,9 +30,11 @@ from commands.ticking import CLOCK_WAITS, NEWS_SECONDS, TICK_SECONDS
 from ledger.core import entry
 from ledger.errors import Refusal
 from ledger.i18n import _
-from ledger.store.founding import join
 from ledger.store.hold import Hold
 from projections.site.live import explained
+
+if TYPE_CHECKING:
+    from ledger.store.claims import Claims
 
 ROUND_SECONDS = 1.0
 IDLE_SECONDS = 60
@@ -48,6 +52,7 @@ class _Attendance:
     courier: Courier | None = None
     posts: Future[None] | None = None  # the fetching and reading of them
     posts_at: float = math.inf  # when that is next due
+    is_unusable: bool = False  # it couldn't be opened here, so another host had better run it
 
 
 class Rounds:
@@ -61,10 +66,13 @@ class Rounds:
         self._fetchers = ThreadPoolExecutor(_WORKERS, "posts")  # so that no slow forum holds up a clock
         self._records_mark: object = None
         self._tidied_at = -math.inf
+        self._claims = _claims_on(host.records.address) if host.records.address else None
+        self._on_server: Container[str | None] = ()  # streams
+        self._held: Container[Campaign] = ()
 
     def holds(self, campaign: Campaign) -> bool:
         """Whether this host runs the campaign's clock and sends its news. It is asked at every round."""
-        return True
+        return not self._claims or campaign in self._held or campaign.stream not in self._on_server
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -81,6 +89,8 @@ class Rounds:
     def close(self) -> None:
         for workers in (self._first_looks, self._workers, self._fetchers):
             workers.shutdown(cancel_futures=True)
+        if self._claims:
+            self._claims.close()
         _fault_of(partial(back_up_records, self._host.root, self._host.records))
 
     def go_round(self) -> list[Future[None]]:
@@ -93,6 +103,8 @@ class Rounds:
             each: known.get(each) or _Attendance(next_at=each.record.next_at or math.inf)
             for each in host.campaigns.values()
         }
+        for gone in known.keys() - self._attendances.keys():
+            self._changed(gone)
         started = [work for pair in self._attendances.items() if (work := self._start_if_due(*pair, now))]
         for campaign in host.campaigns.values():
             campaign.close_if_idle(IDLE_SECONDS)
@@ -125,13 +137,15 @@ class Rounds:
         attendance.mark, moments, faults = (campaign.mark(), is_held), [], []
 
         def do_jobs() -> None:
+            faults.append(_fault_of(partial(share, self._host, campaign)))
             with campaign.in_use() as service:
-                jobs = (self._run_clock, self._send_news, self._notice_inbox) if is_held else ()
+                jobs = (self._run_clock, self._send_news, self._notice_inbox) if self.holds(campaign) else ()
                 for job in (*jobs, self._back_up):  # each whatever befalls the others
                     faults.append(_fault_of(lambda: moments.append(job(campaign, service))))  # noqa: B023
                 campaign.glance()
 
         faults.append(_fault_of(do_jobs))
+        attendance.is_unusable = bool(faults[-1])
         campaign.size = bytes_in(campaign.folder)
         campaign.fault = next(filter(None, faults), "")
         if campaign.fault and campaign.folder.exists():
@@ -187,24 +201,31 @@ class Rounds:
             self._attendances[campaign].posts_at = 0
 
     def _back_up(self, campaign: Campaign, service: Service) -> datetime | None:
+        if self._claims and not self.holds(campaign):
+            service.back_up()  # as the clock does, so that both desks offer the same backups
         return back_up_campaign(service, _now())
 
     def _follow_server(self) -> None:
         """Learn what other hosts have done. A campaign on another server is looked at now and again."""
-        host, marks = self._host, self._host.records.marks()
-        if marks:
-            records, removed = host.records.campaigns(), host.records.removed_streams()
-            for name, record in records.items():
-                if campaign := host.campaigns.get(name):
-                    campaign.record = record
-                elif record.stream in marks and not (host.root / name).exists():
-                    join(host.root / name, str(host.records.address), record.stream)
-            for campaign in host.campaigns.values():
-                if campaign.stream in removed:
-                    host.set_aside(campaign)
+        host, marks = self._host, {}
+        if self._claims:
+            try:
+                self._on_server = marks = follow_all(host)
+                self._claim(self._claims)
+            except Refusal:
+                self._held = ()
+                for attendance in self._attendances.values():
+                    attendance.mark, attendance.is_unusable = None, False
+                raise
         for campaign in host.campaigns.values():
-            if stream := campaign.stream:
-                campaign.server_mark = marks.get(stream, time.monotonic() // TICK_SECONDS)
+            if (stream := campaign.record.stream) and stream not in marks:
+                campaign.server_mark = time.monotonic() // TICK_SECONDS
+
+    def _claim(self, claims: "Claims") -> None:
+        unusable = {campaign for campaign, each in self._attendances.items() if each.is_unusable}
+        campaigns = (each for each in self._host.campaigns.values() if each not in unusable)
+        wanted = {stream: each for each in campaigns if (stream := each.stream) and stream in self._on_server}
+        self._held = {wanted[stream] for stream in claims.renew(wanted.keys())}
 
     def _look_after_itself(self) -> None:
         host, mark = self._host, file_mark(str(self._host.records.path))
@@ -217,6 +238,12 @@ class Rounds:
         if is_time:
             self._tidied_at = time.monotonic()
             host.tidy()
+
+
+def _claims_on(address: str) -> "Claims":
+    from ledger.store.claims import Claims  # which needs the extra
+
+    return Claims(address)
 
 
 def _fault_of(job: Callable[[], object]) -> str:

@@ -7,12 +7,13 @@ import tempfile
 import threading
 import time
 from contextlib import closing, suppress
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count
 from pathlib import Path
 from secrets import token_hex
 
 from commands import outbound
+from commands.console.output import warn
 from commands.host import OWN_FOLDER
 from commands.host.apart import apart
 from commands.host.backups import backups_of, restore_campaign
@@ -23,7 +24,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _, ngettext
 from ledger.names import fold
 from ledger.store import STORE_FILE
-from ledger.store.founding import NOTICE_FILE
+from ledger.store.founding import NOTICE_FILE, join
 
 MEGABYTE = 2**20
 REMOVED_DAYS = 30
@@ -38,7 +39,8 @@ class Host:
     def __init__(self, root: Path, records: Records) -> None:
         self.root, self.records = root.resolve(), records
         self.campaigns: dict[str, Campaign] = {}  # by folder. It is replaced, and never changed
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()  # held while folders come and go
+        self.warn_once = lru_cache(100)(warn)
         self.read_settings()
         self.scan()
 
@@ -49,12 +51,13 @@ class Host:
     def read_settings(self) -> None:
         """Those that every request needs."""
         self.limits, self.address = self.records.limits(), self.records.site_address()
+        self.languages = self.records.languages()
         if outbound.is_restricted():
             outbound.restrict(self.limits.allowed)
 
     def scan(self) -> None:
         """Take in the folders that were added, and let go of those that are gone."""
-        with self._lock:
+        with self.lock:
             known, names = self.campaigns, [name for name in os.listdir(self.root) if self._is_campaign(name)]  # noqa: PTH208
             records = self.records.campaigns() if set(names) - set(known) else {}
             self.campaigns = {
@@ -111,7 +114,7 @@ class Host:
             )
         stem = "-".join(re.findall("[a-z0-9]+", fold(record.name)))[:40].strip("-")
         stem = stem if stem and not _DEVICE.fullmatch(stem) else "campaign"
-        with self._lock:
+        with self.lock:
             taken = {
                 path.name.casefold() for path in (*self.root.iterdir(), *backups_of(self.root).glob("*"))
             }
@@ -124,20 +127,29 @@ class Host:
 
     def remove(self, campaign: Campaign, *, by_a_user: bool = False) -> None:
         """Its folder and its backups are kept aside for a while, in case it was a mistake."""
-        with self._lock:
-            aside = self.set_aside(campaign, by_a_user=by_a_user)
-            with suppress(FileNotFoundError):
-                shutil.move(backups_of(self.root) / campaign.name, aside / ".backups")
+        with self.lock:
+            self.forget(campaign, by_a_user=by_a_user)
             self.records.remove_campaign(campaign.name)
+
+    def forget(self, campaign: Campaign, *, by_a_user: bool = False) -> None:
+        """This host's part of a removal."""
+        aside = self.set_aside(campaign, by_a_user=by_a_user)
+        with suppress(FileNotFoundError):
+            shutil.move(backups_of(self.root) / campaign.name, aside / ".backups")
 
     def mend(self, campaign: Campaign) -> None:
         """Put its newest whole backup in its place. What it was is kept aside for a while."""
-        built = self.scratch_folder("keeper") / "campaign"
-        apart(partial(restore_campaign, backups_of(self.root) / campaign.name, built, self.records.address))
-        with self._lock:
+        built, address = self.scratch_folder("keeper") / "campaign", self.records.address
+        stream = self.records.campaign(campaign.name).stream
+        if address and stream and not _leads_to_server(campaign) and self.records.marks(stream):
+            join(built, address, stream)  # only this host's file is damaged, and the server has everything
+        else:
+            apart(partial(restore_campaign, backups_of(self.root) / campaign.name, built, address))
+        with self.lock:
             self.set_aside(campaign)
             shutil.move(built, campaign.folder)
             self.scan()
+            self.campaigns[campaign.name].glance()  # which tells other hosts
 
     def uploads_of(self, desk: str) -> Path:
         return self.root / OWN_FOLDER / "uploads" / desk
@@ -155,16 +167,25 @@ class Host:
 
     def set_aside(self, campaign: Campaign, *, by_a_user: bool = False) -> Path:
         removed = self.root / OWN_FOLDER / "removed" / (campaign.record.referee or "nobody")
-        with self._lock, campaign.shut(by_a_user=by_a_user):
-            (aside := removed / token_hex(4)).mkdir(parents=True)
-            campaign.folder.rename(aside / campaign.name)
-            self.scan()
+        (aside := removed / token_hex(4)).mkdir(parents=True)
+        self.take_out(campaign, aside / campaign.name, by_a_user=by_a_user)
         return aside
+
+    def take_out(self, campaign: Campaign, place: Path, *, by_a_user: bool = False) -> None:
+        with self.lock, campaign.shut(by_a_user=by_a_user):
+            campaign.folder.rename(place)
+            self.scan()
 
     def _is_campaign(self, name: str) -> bool:
         is_plain = name.isprintable() and name != "-" and re.fullmatch(r"[^./\\][^/\\]*", name)
         files = (f"{self.root}/{name}/{file}" for file in (STORE_FILE, NOTICE_FILE))  # or its store is lost
         return bool(is_plain) and any(map(os.path.isfile, files))
+
+
+def _leads_to_server(campaign: Campaign) -> bool:
+    with suppress(Refusal):
+        return bool(campaign.read_stream())
+    return False
 
 
 def _prune(folder: Path, seconds: float) -> None:

@@ -17,6 +17,7 @@ DEFAULT_PORT = 8001
 EVERY_ADDRESS = ("", "0.0.0.0", "::")
 
 _STOP_SECONDS = 5
+_IDLE_SECONDS = 130  # longer than a proxy's, which might else send a form as the connection closes
 _UNUSABLE = N_("Port {port} of {host} can't be used ({cause}). Choose another with --port.")
 
 
@@ -65,6 +66,7 @@ def server_of(
         log_level="warning",
         access_log=False,  # a link is a password
         lifespan="off",
+        timeout_keep_alive=_IDLE_SECONDS,
         timeout_graceful_shutdown=_STOP_SECONDS,
         forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS", proxies),
     )

@@ -9,6 +9,8 @@ from ledger.i18n import _
 from ledger.i18n.terminal import terminal_or_page
 
 _CONNECT_SECONDS = "5"
+# Or a server that has vanished would be awaited for a quarter of an hour.
+_WHEN_SILENT = {"keepalives_idle": "10", "keepalives_interval": "2", "tcp_user_timeout": "30000"}
 
 
 def connection_options(address: str) -> dict[str, str]:
@@ -48,7 +50,7 @@ def connection_options(address: str) -> dict[str, str]:
     # The name that eventsourcing gives it.
     if not os.environ.get("PGPASSWORD") and (password := os.environ.get("POSTGRES_PASSWORD")):
         options["password"] = password
-    return options | {"client_encoding": "utf8"}
+    return _WHEN_SILENT | options | {"client_encoding": "utf8"}
 
 
 def _not_an_address() -> Refusal:

@@ -1,8 +1,10 @@
 """Campaigns on a PostgreSQL server: they share its tables, and each has a stream of its own."""
 
 import re
+import threading
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -25,7 +27,10 @@ from ledger.store.disk import WAIT_SECONDS, still_busy
 from ledger.store.rows import pages
 from ledger.store.tables import CREATE_TABLES, TABLE_NAMES, Execute, Row
 
-_POOL_SECONDS = 30
+_POOL_SECONDS = 10
+# A process has few connections, however many campaigns it has open: a server takes 100 by default.
+_POOLED = 8  # and fewer than the library's ten attempts, each of which may meet one that was cut
+_UNPOOLED = threading.BoundedSemaphore(12)
 _SCHEMA = """
 CREATE FUNCTION campaign_events_stay() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -75,36 +80,59 @@ class _SchemaName(str):
         return Identifier(str(self)).as_string()
 
 
+class _Pools:
+    """The campaigns of one database share a pool, which closes with the last of them."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._open: dict[object, PostgresDatastore] = {}
+        self._users: Counter[object] = Counter()
+
+    @contextmanager
+    def shared(self, options: dict[str, Any], schema: str) -> Iterator[PostgresDatastore]:
+        key = schema, *options.items()
+        with self._lock:
+            datastore = self._open[key] = self._open.get(key) or _datastore(options, schema)
+            self._users[key] += 1
+        try:
+            yield datastore
+        finally:
+            with self._lock:
+                self._users[key] -= 1
+                if not self._users[key]:
+                    self._open.pop(key).close()
+
+
+_POOLS = _Pools()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except psycopg.errors.LockNotAvailable:
+        raise still_busy() from None
+    except (PersistenceError, psycopg.Error, UnicodeError) as error:
+        raise _refusal(error) from None
+
+
 class Server:
+    explained = staticmethod(explained)
+
     def __init__(self, options: dict[str, Any], stream: str, *, create: bool = False) -> None:
         self._options, self.stream = options, stream
         # The library's pool would wait, and then say only that it timed out: a plain connection says why.
-        with self.explained(), closing(self._connect()) as connection:
+        with self.explained(), self._connected() as connection:
             schema, has_entries, is_owner = connection.execute(_WHERE_THE_TABLES_ARE).fetchall()[0]
             self.has_rights, self._role = connection.execute(_HAS_RIGHTS, (TABLE_NAMES, _RIGHTS)).fetchall()[
                 0
             ]
         if not has_entries and not create:
             raise Unavailable(_("This PostgreSQL database holds no campaign."))
-        self._datastore = PostgresDatastore(
-            dbname="",
-            host="",
-            port="",
-            user="",
-            password="",
-            max_overflow=4,
-            connect_timeout=2,  # for each of ten attempts
-            idle_in_transaction_session_timeout=WAIT_SECONDS,
-            originator_id_type="text",
-        )
-        self._datastore.schema = _SchemaName(schema or "public")
-        pool = self._datastore.pool
-        # Its settings have no place for the rest of an address, such as sslmode.
-        pool.kwargs = options | {"row_factory": dict_row}
-        pool.reconnect_timeout = 5
+        self._in_use = ExitStack()
+        self._datastore = self._in_use.enter_context(_POOLS.shared(options, schema or "public"))
         try:
             with self.explained():
-                pool.open(wait=True)
                 self.entries = PostgresAggregateRecorder(self._datastore, events_table_name="campaign_events")
                 if not has_entries:
                     self._create_tables()
@@ -115,16 +143,7 @@ class Server:
             raise
 
     def close(self) -> None:
-        self._datastore.close()
-
-    @contextmanager
-    def explained(self) -> Iterator[None]:
-        try:
-            yield
-        except psycopg.errors.LockNotAvailable:
-            raise still_busy() from None
-        except (PersistenceError, psycopg.Error, UnicodeError) as error:
-            raise _refusal(error) from None
+        self._in_use.close()
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -178,9 +197,7 @@ class Server:
 
         if not self.has_rights:
             raise self._lacks_rights()
-        pool = self._datastore.pool
-        pool.check()  # the server may have closed an idle connection
-        with self.explained(), pool.connection(_POOL_SECONDS) as connection:
+        with self.explained(), self._pooled() as connection:
             cursor = connection.cursor(row_factory=tuple_row)
             if write:  # the pool commits, or rolls back
                 _begin_locked(connection, f"{self.stream} tables")
@@ -189,25 +206,43 @@ class Server:
 
     def announce(self, name: str) -> None:
         """List the campaign, once it is whole, for other hosts to join."""
-        with self.explained(), closing(self._connect()) as connection:
+        with self.explained(), self._connected() as connection:
             connection.execute("INSERT INTO campaign_streams VALUES (%s, %s)", (self.stream, name))
 
     def campaigns(self) -> dict[str, str]:
         """Their names, by stream."""
-        with self.explained(), closing(self._connect()) as connection:
+        with self.explained(), self._connected() as connection:
             return dict(
                 connection.execute("SELECT stream, name FROM campaign_streams ORDER BY 2, 1").fetchall()
             )
 
-    def _connect(self) -> psycopg.Connection[Any]:
-        return psycopg.connect(autocommit=True, **self._options)
+    @contextmanager
+    def _pooled(self) -> Iterator[psycopg.Connection[Any]]:
+        while True:
+            with self._datastore.pool.connection(_POOL_SECONDS) as connection:
+                try:
+                    connection.execute("")
+                except psycopg.OperationalError:  # the server has closed it, and the pool now drops it
+                    continue
+                yield connection
+                return
+
+    @contextmanager
+    def _connected(self) -> Iterator[psycopg.Connection[Any]]:
+        if not _UNPOOLED.acquire(timeout=WAIT_SECONDS):
+            raise still_busy()
+        try:
+            with self.explained():
+                connection = psycopg.connect(autocommit=True, **self._options)
+            with closing(connection):
+                yield connection
+        finally:
+            _UNPOOLED.release()
 
     @contextmanager
     def _locked(self, key: str) -> Iterator[psycopg.Connection[Any]]:
         """Held until the connection closes. The server ends it if this host vanishes."""
-        with self.explained():
-            connection = self._connect()
-        with closing(connection):
+        with self._connected() as connection:
             with self.explained():
                 _begin_locked(connection, key)
             yield connection
@@ -256,6 +291,26 @@ class Server:
                 ),
             )
         )
+
+
+def _datastore(options: dict[str, Any], schema: str) -> PostgresDatastore:
+    datastore = PostgresDatastore(
+        dbname="",
+        host="",
+        port="",
+        user="",
+        password="",
+        max_overflow=_POOLED - 1,
+        connect_timeout=2,  # for each of ten attempts
+        idle_in_transaction_session_timeout=WAIT_SECONDS,
+        originator_id_type="text",
+    )
+    datastore.schema = _SchemaName(schema)
+    # Its settings have no place for the rest of an address, such as sslmode.
+    datastore.pool.kwargs = options | {"row_factory": dict_row}
+    datastore.pool.reconnect_timeout = 5
+    datastore.pool.open()
+    return datastore
 
 
 def _begin_locked(connection: psycopg.Connection[Any], key: str) -> None:

@@ -79,7 +79,7 @@ def settings(visit: Visit) -> Redirect:
     if visit.text("language") in LANGUAGES:
         visit.desk.choose_language(visit.text("language"))
     if visit.text("dismiss"):
-        visit.desk.troubles.clear()
+        visit.desk.dismiss_troubles()
     if visit.text("leave"):
         return done("closed", leaving=True)
     return Redirect(visit.back, visit.desk.carried.get(visit.text("r"), {}))

@@ -21,7 +21,9 @@ def show(visit: Visit) -> Response:
         names, lack = models.model_names(), choice and models.lack_of(choice)
     except Refusal as refusal:
         names, lack = [], str(refusal)
-    return visit.render("reader", choice=choice, names=names, lack=lack, has_run=_RUN in visit.desk.jobs)
+    return visit.render(
+        "reader", choice=choice, names=names, lack=lack, has_run=bool(visit.desk.jobs.get(_RUN))
+    )
 
 
 def take(visit: Visit) -> Redirect:
@@ -47,18 +49,19 @@ def start_scoring(visit: Visit) -> Redirect:
         choice, cases = visit.model, trying.sample_cases()
         run: Json = {"model": choice and choice.model, "cases": cases, "scored": [], "is_over": False}
         visit.desk.jobs[_RUN] = run
-        Thread(target=copy_context().run, args=(_score, run, choice), daemon=True).start()
+        Thread(target=copy_context().run, args=(_score, visit.desk.jobs, run, choice), daemon=True).start()
     return go("score")
 
 
-def _score(run: Json, choice: ModelChoice | None) -> None:
+def _score(jobs: dict[str, Json], run: Json, choice: ModelChoice | None) -> None:
     try:
         for scored in trying.scores(run["cases"], choice):
             run["scored"].append(scored)
+            jobs[_RUN] = run  # for another host to see
     except Refusal as refusal:
         run["trouble"] = str(refusal)
     finally:
-        run["is_over"] = True
+        jobs[_RUN] = run | {"is_over": True}
 
 
 PAGES = [Page("reader", show, take), Page("score", show_score, start_scoring)]

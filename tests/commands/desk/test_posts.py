@@ -270,7 +270,10 @@ def test_an_edit_is_shown_as_one_though_it_could_not_be_paid_on_top(desk):
     desk.paste("I pay Souricette 60 UM.", "Bahamut", source=SOURCE)
     desk.record()
     page = desk.paste("I pay Souricette 70 UM.", "Bahamut", source=SOURCE)
-    assert "Only the referee can change or remove" in page and "If it were all recorded again: Bahamut has 40" in page
+    assert (
+        "Only the referee can change or remove" in page
+        and "If it were all recorded again: Bahamut has 40" in page
+    )
 
 
 def test_a_receipt_is_shown_though_the_disk_fills_just_after_recording(desk, monkeypatch):
