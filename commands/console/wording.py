@@ -22,6 +22,7 @@ PLACEHOLDERS = (
     N_("ACTOR"),
     N_("ANSWER"),
     N_("ARGS"),
+    N_("BACKUPS"),
     N_("COMMAND"),
     N_("DIR"),
     N_("FILE"),
