@@ -143,7 +143,7 @@ class Editor:
             form, inputs = form_for(seat, type(command.order), dict(command.order))
             if command.dice:
                 form, inputs[f"{ROOT}.{_DICE}"] = _with_dice(form), " ".join(map(str, command.dice))
-            elif form.fields and _may_wait(command):
+            elif form.fields and _may_wait(command) and not self._draft.corrects:
                 form = _with_turn(form, None, seat.state)
         elif key == _AS_READ and (order := self._orders.get(understood.get("verb", ""))):
             form, inputs = form_for(seat, order, _values_in(understood, order))

@@ -89,6 +89,11 @@ class Draft:
         return [order for row in self.rows for order in row.orders]
 
     @property
+    def corrects(self) -> int | None:
+        """The entry whose place its orders would take."""
+        return int(self.fields.get("entry", 0)) or None
+
+    @property
     def is_settled(self) -> bool:
         return bool(self.orders) and not any(row.is_open for row in self.rows)
 

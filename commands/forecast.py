@@ -18,6 +18,8 @@ from ledger.public import PublicLedger
 from projections.database.projector import projector_of
 from projections.site.story import ROUTINE
 
+_JUDGED = ("promise.", "agreement.", "proposal.", "battle.", "cell.")
+
 
 class Change(NamedTuple):
     heading: str
@@ -57,10 +59,11 @@ def tried_in(n: int) -> str:
 
 
 def forecast(ledger: PublicLedger, outcome: Outcome) -> Forecast:
-    entries, void = list(map(read_entry, outcome.lines)), void_in(outcome.lines[0])
-    told = Forecast(outcome.exposed, dropped(ledger, outcome.fallen), is_partial=bool(outcome.stopped))
+    entries, void = list(map(read_entry, outcome.lines)), next(map(void_in, outcome.lines), None)
+    is_partial = bool(void and outcome.stopped)
+    told = Forecast(outcome.exposed, dropped(ledger, outcome.fallen), is_partial=is_partial)
     originals = [entry.repeats or entry.corrects or 0 for entry in entries]
-    if any(originals) or not outcome.stopped:
+    if any(originals) or (entries and not outcome.stopped):
         old = ledger.public_game(max(originals) if outcome.stopped else entries[0].n - 1)
         new = ledger.public_game(void.first - 1 if void else entries[0].n - 1)
         for entry in entries[bool(void) :]:
@@ -73,7 +76,8 @@ def forecast(ledger: PublicLedger, outcome: Outcome) -> Forecast:
     unchanged = 0
     for entry in entries:
         if not (entry.repeats or entry.corrects or entry.order["verb"] == CORRECT_VERB):
-            told.changes.append(Change(entry_prose(entry, ledger.rules), [], _told(ledger, entry)))
+            undone = _judged(ledger, ledger.entry(void.first)) if void and entry is entries[0] else []
+            told.changes.append(Change(entry_prose(entry, ledger.rules), undone, _told(ledger, entry)))
         elif entry.repeats and same_outcome(entry.events, (original := ledger.entry(entry.repeats)).events):
             unchanged += 1
         elif entry.repeats:
@@ -90,10 +94,9 @@ def forecast(ledger: PublicLedger, outcome: Outcome) -> Forecast:
             )
         )
     if outcome.stopped:
-        told.notes += [
-            outcome.stopped,
-            _("What follows can't be shown beforehand, and later orders may fall."),
-        ]
+        told.notes.append(outcome.stopped)
+    if is_partial:
+        told.notes.append(_("What follows can't be shown beforehand, and later orders may fall."))
     return told
 
 
@@ -114,6 +117,12 @@ def _change(heading: str, old: list[str], new: list[str]) -> Change:
 
 def _told(ledger: PublicLedger, entry: Entry) -> list[str]:
     return [ledger.rules.event(event).tell() for event in entry.events if event["type"] not in ROUTINE]
+
+
+def _judged(ledger: PublicLedger, ending: Entry) -> list[str]:
+    """What a turn's end did that no figure shows."""
+    events = [event for event in ending.events if event["type"].startswith(_JUDGED)]
+    return _told(ledger, ending.model_copy(update={"events": events}))
 
 
 def _figures(old: Game, new: Game) -> Iterator[str]:

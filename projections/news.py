@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ledger.agreements.book import AgreementState
 from ledger.agreements.forming import AgreementDenounced, ProposalDropped
 from ledger.agreements.verdicts import dated
-from ledger.core.corrections import EntriesCorrected, TurnReopened
+from ledger.core.corrections import EntriesCorrected, EntryAdjusted, TurnReopened
 from ledger.core.deadlines import ClockResumed, clock_in_words
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, read_entry
@@ -70,7 +70,7 @@ def news_between(ledger: PublicLedger, seen: int, newest: int) -> News:
         if void := void_in(line):
             news.game = ledger.public_game(entry.n)
             if isinstance(void, EntriesCorrected | TurnReopened):
-                for actor, told in told_of(ledger, void, seen, news.game):
+                for actor, told in told_of(ledger, entry.n, void, seen, news.game):
                     news.told[actor].append(told)
                 if isinstance(void, TurnReopened) and void.turn in news.ended_turns:
                     news.ended_turns.remove(void.turn)
@@ -83,6 +83,8 @@ def news_between(ledger: PublicLedger, seen: int, newest: int) -> News:
         for event in _unheard(ledger, entry, events, seen):
             if isinstance(event, TurnStarted | CampaignEnded) and entry.turn not in news.ended_turns:
                 news.ended_turns.append(entry.turn)
+            if isinstance(event, EntryAdjusted) and (author := _author(ledger.entry(event.entry))) != REFEREE:
+                news.told[author] += [each.tell() for each in events]
             for player in set(_concerned(event, news.game)) - {entry.actor}:
                 news.told[player].append(dated(event, entry.n, news.game.state))
         if entry.format and following.startswith(CORRECTED_MARK):
@@ -133,7 +135,7 @@ def _unheard(ledger: PublicLedger, entry: Entry, events: list[Event], seen: int)
 
 
 def told_of(
-    ledger: PublicLedger, void: EntriesCorrected | TurnReopened, seen: int, game: Game
+    ledger: PublicLedger, made_in: int, void: EntriesCorrected | TurnReopened, seen: int, game: Game
 ) -> Iterator[tuple[str, str]]:
     """Whoever a correction takes an order from, or had heard of that order. A reopening is for everyone."""
     if isinstance(void, TurnReopened):
@@ -142,16 +144,35 @@ def told_of(
     else:
         dropped, players = void.dropped, set()
         for n in (*void.entries, *dropped):
-            entry = ledger.entry(n)
-            players |= {
-                entry.absent or entry.actor,
-                *(_concerned_by(ledger, n, n, game) if n <= seen else ()),
-            }
+            players |= {_author(ledger.entry(n)), *(_concerned_by(ledger, n, n, game) if n <= seen else ())}
     yield from ((player, void.tell()) for player in players - {REFEREE})
+    if isinstance(void, EntriesCorrected):
+        yield from _corrected(ledger, made_in, void)
     for entry in (ledger.entry(n) for n in dropped):
-        if (author := entry.absent or entry.actor) != REFEREE:
+        if (author := _author(entry)) != REFEREE:
             order = entry_prose(entry, game.rules)
-            yield author, _("Your order of entry {n} is dropped: “{order}”.", n=entry.n, order=order)
+            told = _("Your order of entry {n} is dropped: “{order}”.", n=entry.n, order=order)
+            if isinstance(void, TurnReopened):  # which were left is no public fact
+                told += " " + _("If you had left it in advance, it waits for its turn again.")
+            yield author, told
+
+
+def _corrected(ledger: PublicLedger, made_in: int, void: EntriesCorrected) -> Iterator[tuple[str, str]]:
+    """To each author, what became of their wrong order."""
+    last = made_in + void.last - void.first + sum(void.replaced_by)
+    redone = list(takewhile(lambda each: each.given_at, map(read_entry, ledger.published(made_in, last))))
+    for entry in (each for each in map(ledger.entry, void.entries) if _author(each) != REFEREE):
+        was = entry_prose(entry, ledger.rules)
+        right = _("; ").join(entry_prose(each, ledger.rules) for each in redone if each.corrects == entry.n)
+        if right:
+            told = _("Entry {n}, “{wrong}”, becomes “{right}”.", n=entry.n, wrong=was, right=right)
+        else:
+            told = _("Entry {n} is struck out. {order}", n=entry.n, order=was)
+        yield _author(entry), told
+
+
+def _author(entry: Entry) -> str:
+    return entry.absent or entry.actor
 
 
 def _concerned_by(ledger: PublicLedger, first: int, last: int, game: Game) -> set[str]:

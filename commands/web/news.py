@@ -76,7 +76,7 @@ def news_for(ledger: Ledger, view: PlayerView, since: int, given: Container[int]
         if isinstance(void := void_in(record.line), EntriesCorrected | TurnReopened):
             lines += [
                 Salient(told)
-                for player, told in told_of(ledger.public, void, 0, view.known)
+                for player, told in told_of(ledger.public, entry.n, void, 0, view.known)
                 if player == actor and told not in lines
             ]
             news.items.append(Item(entry.n, entry.actor, lines, True, True))

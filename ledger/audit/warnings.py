@@ -56,6 +56,7 @@ _STEERING = (
     "void_after_dice",
     "void_of_luck",
     "corrected_after_dice",
+    "reopened",
 )  # these bear on the turn's later dice
 _UNDONE_BY_A_VOID = ("table_dice", "other_revision", "attested", "adjustment")
 _TOLD_AS_VOIDED = ("referee_luck", "no_luck")  # a stream keeps the luck of its first roll, voided or not

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import partial
 
 from ledger import limits
-from ledger.core.act import Command
+from ledger.core.act import Command, DependsOnSecret
 from ledger.core.adjusting import worked_out
-from ledger.core.corrections import BY_HAND, Abandon, EntryAdjusted
+from ledger.core.corrections import BY_HAND, Abandon, EntryAdjusted, WorkedOut
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, read_entry
 from ledger.core.history import VOID_MARK, Successors, is_void, voided_by
@@ -20,7 +20,7 @@ from ledger.errors import NeedsAdjustment, Refusal
 from ledger.i18n import _
 from ledger.intake.message import Correction, Outcome, ReadyOrder, Terms, WouldDrop
 from ledger.intake.repeats import Line
-from ledger.intake.replaying import Replacement, Replay
+from ledger.intake.replaying import Replacement, Replay, stopped_at_secret
 from ledger.intake.submission import take
 from ledger.intake.timeliness import admitted
 from ledger.language.parser import parse_orders
@@ -39,6 +39,11 @@ def correct(store: Store, game: Game, correction: Correction) -> Outcome:
         raise Refusal(_("A correction gives at most {limit} orders.", limit=limits.CORRECTING_ORDERS))
     outcome, recent = Outcome(), dict[int, list[Replacement]]()
     for n, orders in sorted(correction.changes.items()):
+        if (older := worked_out_for(wrong[n])) and (orders or n <= game.state.void_floor):
+            message = _(
+                "Entry {n} only makes up for entry {older}: correct that one again.", n=n, older=older
+            )
+            raise Refusal(message, "K9")
         if n > game.state.void_floor:
             recent[n] = _replacements(store, game, wrong[n], orders)
     if recent and len(recent) < len(wrong):
@@ -47,8 +52,17 @@ def correct(store: Store, game: Game, correction: Correction) -> Outcome:
     if recent:
         return _replayed(store, game, recent, correction)
     for n, orders in correction.changes.items():
-        _adjust(store, game, wrong[n], orders, correction, outcome)
+        try:
+            _adjust(store, game, wrong[n], orders, correction, outcome)
+        except DependsOnSecret as secret:
+            outcome.stopped = stopped_at_secret(n, secret)
+            break
     return outcome
+
+
+def worked_out_for(entry: Entry) -> int | None:
+    """The older entry whose difference it makes up, if that is what it does."""
+    return entry.order["entry"] if entry.order["verb"] == WorkedOut.VERB else None
 
 
 def correctable(store: Store, game: Game, n: int) -> Entry:
@@ -142,6 +156,8 @@ def _adjust(
         for command in filter(None, filled_in):
             take(game, command._replace(adjusts=naming), terms, outcome)
         return
+    if wrong.n == game.state.turn_began_in and wrong.actor == REFEREE:
+        raise _to_fill_in(game, wrong, _("To undo the turn's end, reopen the turn instead."))
     before, last = load_game(store, wrong.n - 1, private=True).state, game.state.adjusted.get(wrong.n)
     adjusted = read_entry(store.newest(last).line) if last else None
     right = [_as_its_author(line, wrong, before) for line in _lines(orders, wrong, game)]

@@ -309,8 +309,8 @@ def _edited(past: TurnSoFar, changed: list[Entry], lines: Sequence[Line], new: S
     edit = Repeated(
         reason, old=list(map(past.told, changed)), new=_lines_told(lines, new, state), is_edit=True
     )
-    left = [command for position in new if (command := _bound(lines[position], state))]
-    left = [command for command in left if not isinstance(command.order, ForLater)]
+    given = [command for position in new if (command := _bound(lines[position], state))]
+    left = [command for command in given if not isinstance(command.order, ForLater)]
     edit.changes = {entry.n: [] for entry in changed}
     for is_strict, entry in product((True, False), changed):
         was = past.command(entry)
@@ -319,6 +319,10 @@ def _edited(past: TurnSoFar, changed: list[Entry], lines: Sequence[Line], new: S
             if is_same_player and (command.order.VERB == was.order.VERB or not is_strict):
                 edit.changes[entry.n] = [left.pop(left.index(command))]
                 break
+    for n, right in edit.changes.items():
+        # What the post adds above an order may be what makes that one possible.
+        while right and left and n > state.void_floor and given.index(left[0]) < given.index(right[-1]):
+            right.insert(-1, left.pop(0))
     edit.adds_orders = len(new) > sum(map(len, edit.changes.values()))
     return edit
 

@@ -62,6 +62,10 @@ def same_outcome(events: Sequence[Json], other: Sequence[Json]) -> bool:
     return one == two
 
 
+def stopped_at_secret(n: int, secret: DependsOnSecret) -> str:
+    return _("The preview stops at entry {n}: it depends on a secret of {owner}.", n=n, owner=secret.owner)
+
+
 @dataclass
 class Replay:
     store: Store
@@ -92,12 +96,7 @@ class Replay:
                     "The preview stops at entry {n}: its dice could give another outcome.", n=original.n
                 )
             except DependsOnSecret as secret:
-                message = _(
-                    "The preview stops at entry {n}: it depends on a secret of {owner}.",
-                    n=original.n,
-                    owner=secret.owner,
-                )
-                self.stopped = message
+                self.stopped = stopped_at_secret(original.n, secret)
             if self.stopped:
                 return
 

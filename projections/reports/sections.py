@@ -1,6 +1,8 @@
 """The sections that every game's report has."""
 
 from ledger.audit import warnings
+from ledger.core.dice import DiceRevealed
+from ledger.core.entry import digest
 from ledger.core.model import Json
 from ledger.i18n import N_, _, column_heading
 from ledger.i18n.naming import naming, shown
@@ -90,13 +92,31 @@ def dice_and_hashes(period: Period, *, short: bool = False) -> Section:
         blocks.append(
             HashLine(_("Commitment to the dice of turn {turn}:", turn=turn + 1), following["commitment"])
         )
-    if short:  # an ended turn's commitment was in the report before
+    if earlier := _before_reopenings(period):
+        blocks = earlier + blocks
+    elif short:  # an ended turn's commitment was in the report before
         blocks = blocks[1:] if seed else blocks[:1]
-    elif period.last != campaign["entries"]:
+    if not short and period.last != campaign["entries"]:
         head = period.ledger.head(period.last)[1]
         blocks.append(HashLine(_("Hash of entry {n}, the last of this report:", n=period.last), head))
     blocks.append(HashLine(_("Hash of the ledger, at entry {n}:", n=campaign["entries"]), campaign["head"]))
     return Section("" if short else _("Dice and ledger"), blocks)
+
+
+def _before_reopenings(period: Period) -> list[Block]:
+    """The seed that each undone end of the turn revealed, on which the dice before it were rolled."""
+    sql = """SELECT n, json_extract(data, '$.seed') FROM entries JOIN events ON entry = n
+    WHERE entries.turn = ? AND entries.voided AND type = ? ORDER BY n"""
+    blocks: list[Block] = []
+    for n, seed in period.db.execute(sql, [period.turn, DiceRevealed.TYPE]):
+        blocks += [
+            HashLine(
+                _("Commitment to the dice of turn {turn}, up to entry {n}:", turn=period.turn, n=n),
+                digest(bytes.fromhex(seed)),
+            ),
+            HashLine(_("Their seed, revealed before the turn was reopened:"), seed),
+        ]
+    return blocks
 
 
 def figure(before: object, after: object) -> str:

@@ -17,15 +17,13 @@ from ledger.core.history import sealed_order_of
 from ledger.core.replay import command_of
 from ledger.errors import NeedsAdjustment, Refusal, Unavailable
 from ledger.i18n import _
-from ledger.intake.correcting import correctable, is_adjustment
+from ledger.intake.correcting import correctable, is_adjustment, worked_out_for
 from ledger.intake.message import Correction, Message, Seen
 from ledger.intake.seats import known_game, seat_of
 from ledger.language.plain_words import lines_in_plain_words
 from ledger.language.writer import entry_prose, order_text
 from ledger.names import REFEREE
 from ledger.options.seat import Seat
-
-_ANY_REASON = "…"  # for a preview
 
 
 class Previewed(NamedTuple):
@@ -45,12 +43,12 @@ def offer_correction(visit: Visit, edited: Message, origin: str = "history") -> 
 def previewed(visit: Visit, changes: dict[int, list[str]], edited: Message | None = None) -> Previewed:
     seen = Seen.of(visit.game)
     try:
-        outcome = _run(visit, Correction(_ANY_REASON, changes, dry_run=True), edited).outcome
+        outcome = _run(visit, Correction(_("your reason"), changes, dry_run=True), edited).outcome
     except Unavailable:
         raise
     except Refusal as refusal:
         return Previewed(seen, refusal=refusal)
-    if not outcome.records:
+    if not (outcome.records or outcome.stopped):
         return Previewed(seen, refusal=Refusal(_("There is nothing to correct.")))
     return Previewed(seen, forecast(visit.ledger.public, outcome))
 
@@ -110,6 +108,8 @@ def _opened(visit: Visit, n: int) -> Draft:
     draft = Draft({"entry": str(n), "origin": "history"})
     if "strike" in visit.query:
         return draft
+    if older := worked_out_for(wrong):
+        return _opened(visit, older)
     if sealed_order_of(wrong) or wrong.order["verb"] not in visit.game.rules.orders:
         draft.fields["untouched"] = ""
         return draft
@@ -125,13 +125,12 @@ def _is_untouched(draft: Draft) -> bool:
 
 
 def _wrong(visit: Visit, draft: Draft) -> Entry | None:
-    n = draft.fields.get("entry")
-    return correctable(visit.ledger.store, visit.game, int(n)) if n else None
+    return correctable(visit.ledger.store, visit.game, draft.corrects) if draft.corrects else None
 
 
 def _changes(draft: Draft) -> dict[int, list[str]]:
     start = f"{REFEREE}: " if "adjusting" in draft.fields else ""
-    return {int(n): [start + order for order in draft.orders]} if (n := draft.fields.get("entry")) else {}
+    return {draft.corrects: [start + order for order in draft.orders]} if draft.corrects else {}
 
 
 def _seat(visit: Visit, draft: Draft) -> Seat[Any]:

@@ -15,6 +15,7 @@ from ledger.language.patterns import Matches, Parsed, Reader, Slot
 from ledger.language.slots import Amount, Choice, Number, Player, Text
 from ledger.language.tokens import tokenize
 from ledger.rules.nations.accounts import FIGURE_WORDS, Accounted, Change
+from ledger.rules.nations.actions.definitions import holding_text
 from ledger.rules.nations.armies import check_holds, draw
 from ledger.rules.nations.battle.coasts import check_may_stand
 from ledger.rules.nations.conquest import population_of, vacate
@@ -125,7 +126,9 @@ class UnitsAdjusted(Adjustment):
             state.station(part.group, -part.count if self.removed else part.count)
 
     def tell(self) -> str:
-        return self.words(("−" if self.removed else "+") + troops_text(self.troops, self.nation))
+        cells = {part.cell for part in self.troops}
+        units = holding_text(troops_text(self.troops, self.nation), cells.pop() if len(cells) == 1 else None)
+        return self.words(("−" if self.removed else "+") + units)
 
 
 class CellAdjusted(Adjustment):

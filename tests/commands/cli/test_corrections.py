@@ -1,8 +1,10 @@
 """`correct` and `reopen`, and how the log, the report and the news then tell the story."""
 
+import json
 from contextlib import closing
 
 from ledger.campaign import Ledger
+from ledger.core.entry import digest
 from projections.news import news_between
 
 WHY = ("--because", "a slip")
@@ -86,3 +88,47 @@ def test_a_reopened_turn_is_reported_whole_and_the_next_starts_after_it(war):
     assert "reopens turn 1" in first and "pay Souricette 9" in first and "pays Souricette 4" in first
     assert "Souricette 9" not in second and "reopen" not in second and "pays Souricette 2" in second
     assert [each["kind"] for each in war.json("verify")["warnings"]] == ["reopened"]
+
+
+def told_since(war, seen):
+    with closing(Ledger.open(war.folder)) as ledger:
+        return news_between(ledger.public, seen, ledger.head()[0]).told
+
+
+def test_an_author_hears_what_their_order_became_however_it_is_corrected(war):
+    pay(war, "Bahamut Souricette 8", "Condottieri Souricette 7")
+    war("correct", 2, "--to", "pay Souricette 3", *WHY)
+    war("correct", 6, *WHY)
+    told = told_since(war, 3)
+    assert "becomes “Bahamut: pay Souricette 3" in told["Bahamut"][-1]
+    assert "struck out. Condottieri: pay Souricette 7" in told["Condottieri"][-1]
+    war("order", "referee: end turn")
+    war("correct", 5, "--to", "pay Souricette 1", *WHY)
+    told = told_since(war, 8)
+    assert "corrects entry 5" in told["Bahamut"][0] and "treasury +2" in " ".join(told["Bahamut"])
+    assert not told["Condottieri"]
+
+
+def test_the_report_of_a_reopened_turn_has_the_seed_of_each_of_its_dice(war):
+    war("submit", "-", stdin="Bahamut: roll 1d6\nreferee: end turn")
+    war("reopen", *WHY)
+    war("submit", "-", stdin="Bahamut: roll 2d6\nreferee: end turn")
+    events = [event for line in war("export").stdout.splitlines() for event in json.loads(line)["events"]]
+    first, _unused, second = (event["seed"] for event in events if event["type"] == "dice.revealed")
+    for short in (), ("--short",):
+        report = war("report", "--turn", 1, "--format", "markdown", *short).stdout
+        for seed in first, second:
+            assert seed in report and digest(bytes.fromhex(seed)) in report
+
+
+def test_the_preview_of_a_reopening_names_the_verdicts_that_it_undoes(war):
+    war(
+        "order",
+        "Bahamut: propose contract Rent with Souricette for 1 turn: Bahamut pays Souricette 5 per turn",
+    )
+    war("order", "Souricette: sign Rent")
+    war("order", "referee: end turn")
+    undone = [
+        line for line in war("reopen", *WHY, "--dry-run").stdout.splitlines() if line.startswith("    - ")
+    ]
+    assert any("Bahamut" in line and "Rent" in line for line in undone)

@@ -10,7 +10,7 @@ def test_an_entry_is_corrected_in_its_own_form_already_filled_in(desk, war):
     pay(war, "Bahamut Souricette 8", "Condottieri Souricette 1")
     desk.get("history")
     desk.get(re.search(r'href="(correct\?entry=2)"', desk.html)[1])
-    assert desk.held()["amount"] == "8"
+    assert desk.held()["amount"] == "8" and "later_turn" not in desk.held()
     assert f"treasury {before - 8} → {before - 3}" in desk.fill("correct", amount="3")
     form = desk.form("correct")
     assert "corrects entry 2" in desk.send("correct", form=form, because="a slip", record="correct")
@@ -62,3 +62,11 @@ def test_the_turn_is_reopened_from_the_history(desk, war):
     assert told.index("secrets of Bahamut") < told.index("What changes")
     desk.send("reopen", because="a post was missed")
     assert war.json("status")["turn"] == 1
+
+
+def test_correct_beside_a_worked_out_difference_opens_the_older_order(desk, war):
+    pay(war, "Bahamut Souricette 8")
+    war("order", "referee: end turn")
+    war("correct", 2, "--to", "pay Souricette 3", "--because", "a slip")
+    desk.get("correct?entry=4")
+    assert "treasury +1" in desk.fill("correct", amount="2")

@@ -2,10 +2,12 @@
 
 import pytest
 
+from commands.forecast import Forecast, forecast
 from ledger.errors import NeedsAdjustment, Refusal, Repeated
 from ledger.intake.message import Terms, WouldDrop
 from tests.ledger.rules.civil_war.tabletop import begun
 from tests.ledger.rules.nations.realm import ACTIONS, Realm
+from tests.ledger.rules.operations.field import Field, troop
 
 PRICES = "[units.basic]\ncost = 5\nmen = 50\n" + ACTIONS
 BATTLE = "A: attack {0} with 4 basic", "B: defend {0}"
@@ -299,3 +301,50 @@ def test_an_edit_says_which_entries_it_would_correct(realm):
         3: ["recruit"],
         4: [],
     }
+
+
+def test_what_an_edit_adds_above_a_changed_order_is_given_before_it(realm):
+    terms = Terms(source="https://example.org/p1")
+    realm.ledger.submit("garrison A8 with 12 basic", terms, actor="A")
+    with pytest.raises(Repeated) as edit:
+        realm.ledger.submit("recruit 2 basic\ngarrison A8 with 14 basic\npay B 1", terms, actor="A")
+    assert edit.value.adds_orders
+    correct(realm, 2, *edit.value.changes[2])
+    assert realm.army(owner="A") == {("basic", "A8"): 14}
+
+
+def test_k9_a_worked_out_difference_is_put_right_through_its_own_entry(realm):
+    realm("A: pay B 50")
+    realm.end_turns()
+    correct(realm, 2, "pay B 5")
+    with pytest.raises(Refusal, match="makes up for entry 2"):
+        correct(realm, 4, "pay B 7")
+    realm.end_turns()
+    with pytest.raises(Refusal, match="makes up for entry 2"):
+        correct(realm, 4)
+
+
+def test_k9_moved_units_are_told_with_their_cell(realm):
+    realm("A: garrison A8 with 5 basic")
+    realm.end_turns()
+    correct(realm, 2, "garrison A2 with 5 basic")
+    told = " ".join(row["summary"] for row in realm.rows("events", entry=4))
+    assert "−5 basic on A8" in told and "+5 basic on A2" in told
+
+
+def test_k9_the_end_of_the_last_turn_points_to_reopening(realm):
+    realm.end_turns()
+    with pytest.raises(NeedsAdjustment, match="reopen the turn"):
+        correct(realm, 2)
+
+
+def test_k9_the_preview_of_an_adjustment_stops_at_a_secret():
+    field = Field({"Reds": troop("C1")})
+    field.move("Reds to D1")
+    field.end_day()
+    arrival = 'referee: reinforce Blue with 30 as Militia at D1 because "forgotten"'
+    preview = correct(field, 2, arrival, dry_run=True)
+    assert "depends on a secret" in preview.stopped
+    assert forecast(field.ledger.public, preview) == Forecast(None, [], notes=[preview.stopped])
+    correct(field, 2, arrival)
+    assert "corrected" in kinds(field)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ledger.audit.warnings import warnings_in
 from ledger.errors import Refusal
 from ledger.intake.message import WouldDrop
 from tests.ledger.corrections.test_correcting import correct, kinds
@@ -109,3 +110,10 @@ def test_a_turn_that_cannot_be_reopened(realm, orders, reason):
         realm.ledger.void("so") if order == "void" else reopen(realm) if order == "reopen" else realm(order)
     with pytest.raises(Refusal, match=reason):
         reopen(realm, drop=True)
+
+
+def test_dice_that_are_rolled_after_a_reopening_carry_its_warning(realm):
+    realm.end_turns()
+    reopen(realm)
+    realm("A: roll 1d6")
+    assert "reopened" in {warning.kind for warning in warnings_in(realm.lines, about=[4])}
