@@ -162,10 +162,10 @@ class Propose(Order):
         "[pour|pendant|durant {turns}] : {clauses}",
     )
     WORDS = (
-        "proposal, lease, ~offer, ~suggest, sue peace, offer peace",
+        "proposal, lease, lend, loan, borrow, ~offer, ~suggest, sue peace, offer peace",
         "proposition, louer, mettre disposition, ~offrir, ~offre, ~soumettre, ~suggérer, demander paix, "
         "tendre offre, tendre main, présenter offre, faire offre, adresser offre, envoyer offre, "
-        "~projet {agreement}",
+        "~projet {agreement}, prêter, prêt, emprunter",
     )
     HELP = N_("Propose an agreement, which binds once every party has signed.")
     RULE = "N27"
@@ -275,7 +275,7 @@ class Sign(_OnAgreement):
     ENGLISH = ("sign|accept {name}",)
     FRENCH = ("signe|signer|accepte|accepter|ratifie {name}",)
     WORDS = (
-        "ratify, agree, approve, signature, countersign, ~take deal, ~take offer, ~seal, ~deal, ~say yes, "
+        "ratify, ~agree, approve, signature, countersign, ~take deal, ~take offer, ~seal, ~deal, ~say yes, "
         "~join {agreement}, ~yes {agreement}",
         "signature, approuver, valider, parapher, contresigner, ratification, acceptation, apposer sceau, "
         "apposer nom, apposer paraphe, mettre sceau, affaire conclue, accord conclu, banco, entériner, "
@@ -365,7 +365,10 @@ class Withdraw(Decline):
     VERB = "withdraw proposal"
     ENGLISH = ("withdraw (proposal) {name}",)
     FRENCH = ("retire|retirer ((la|sa|ma) proposition) {name}",)
-    WORDS = ("retract, take back, cancel offer, cancel proposal", "annuler offre, annuler proposition")
+    WORDS = (
+        "retract, take back, take offer table, cancel offer, cancel proposal",
+        "annuler offre, annuler proposition",
+    )
     IMPLIED = ("name",)
     HELP = N_("Take back your own proposal before the last signature.")
     EXAMPLE = "Avalon: withdraw Concord"

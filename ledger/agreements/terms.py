@@ -259,7 +259,7 @@ class Peace(Clause):
     KIND = PROMISE = "peace"
     ENGLISH = ("peace|truce",)
     FRENCH = ("(la) paix|trêve",)
-    WORDS = ("ceasefire, non-aggression, armistice", "non-agression, armistice, cessez-le-feu")
+    WORDS = ("ceasefire, non-aggression, nap, armistice", "non-agression, pna, armistice, cessez-le-feu")
     COSTLY = False
     BLAME = 6
     BREACH_ENDS_AGREEMENT = True

@@ -1,5 +1,6 @@
 """From a clause to the one reading that uses all it mentions and that the rules allow."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -13,12 +14,12 @@ from ledger.i18n import _
 from ledger.intake.reading.filling import Filler, Filling
 from ledger.intake.reading.grammar import Call
 from ledger.intake.reading.scene import Scene, values_in
-from ledger.intake.reading.tokens import ALL, Token, words_of
+from ledger.intake.reading.tokens import ALL, Token, has, words_of
 from ledger.language.patterns import usages, write_phrase
 from ledger.language.writer import command_text
 
 _MOST_TRIALS = 40
-_LOOSE = ("player", "agreement", "resource", "quoted", "date", "figure")  # harmless in a remark
+_LOOSE = ("player", "agreement", "resource", "quoted", "figure")  # harmless in a remark
 
 
 class Option(NamedTuple):
@@ -40,6 +41,13 @@ class Option(NamedTuple):
         if self.command:
             return command_text(self.command)
         return "\n".join(map(write_phrase, self.orders))
+
+    @property
+    def is_whole(self) -> bool:
+        return not any(token.count or token.kind in ("cell", "money", "army") for token in self.stray)
+
+    def with_orders(self, orders: Iterable[Order]) -> "Option":
+        return self._replace(orders=list(orders), command=None)
 
 
 @dataclass
@@ -75,6 +83,8 @@ class Chooser:
         self.scene.state, self.last, self.by_chance = saved
 
     def as_given(self, command: Command) -> Option:
+        if not (command.anyway or command.dice or command.absent):
+            return self.option([command.order])
         return Option([command.order], self._try(self.scene.state, [command]), command=command)
 
     def accept(self, option: Option) -> None:
@@ -98,7 +108,7 @@ class Chooser:
                 for filling in equals:
                     if (key := (filling.phrase, (filling.fields, filling.unused))) not in seen:
                         seen.append(key)
-                        options += self._tried(filling)
+                        options += self.tried(filling)
                 sound = _distinct([o for o in options if not o.trial.refusal and not o.stray])
                 if len(sound) == 1:
                     return Verdict(sound[0])
@@ -113,6 +123,13 @@ class Chooser:
         why = _("Something is missing or unknown. The order is “{form}”.", form=usages(cue.phrase)[0])
         verb = getattr(cue.phrase, "VERB", None)
         return Verdict(why=why, understood={"verb": verb, **filler.understood(cue, tokens)} if verb else {})
+
+    def answers(self, tokens: list[Token]) -> list[Option]:
+        """To the offers and attacks that wait for the poster, if the words touch on them."""
+        named = {value for token in tokens for value in token.values} - {self.scene.actor}
+        is_reply = has(tokens, "agreement", "cell", "troops", "replying")
+        orders = (o for o in self.scene.answers() if is_reply or not named.isdisjoint(self.scene.related(o)))
+        return [option for order in orders if not (option := self.option([order])).trial.refusal]
 
     def option(self, orders: list[Order], filling: Filling | None = None) -> Option:
         if self.last and len(orders) == 1 and (whole := self.scene.merged(self.last[0], orders[0])):
@@ -129,7 +146,7 @@ class Chooser:
             trial.state = state
         return trial
 
-    def _tried(self, filling: Filling) -> list[Option]:
+    def tried(self, filling: Filling) -> list[Option]:
         unused = list(filling.unused)
         try:
             said = filling.built()
@@ -137,15 +154,10 @@ class Chooser:
         except ValidationError:
             return []
         option = self.option(orders, filling)
-        if not unused:
-            return [option]
-        related = self.scene.related(said)
-        happened = related | values_in(option.trial.events)
-        return [
-            option._replace(
-                stray=tuple(t for t in unused if not _is_explained(t, related, happened, self.scene))
-            )
-        ]
+        related = self.scene.related(said) if unused else set()
+        happened = related | values_in(option.trial.events) if unused else related
+        stray = tuple(token for token in unused if not _is_explained(token, related, happened, self.scene))
+        return [option._replace(stray=stray)]
 
 
 def _strength(call: Call) -> tuple[bool, int]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from text_to_num import text2num  # type: ignore[import-untyped]
 
-from ledger.intake.reading.tokens import ALL, Token
+from ledger.intake.reading.tokens import ALL, Token, has, says
 
 _DOZENS = {"douzaine": 12, "dozen": 12, "demi-douzaine": 6, "half-dozen": 6, "paire": 2, "pair": 2}
 _NEGLIGIBLE = ("filler", "troops", "of", "definite", "mine", "hired")
@@ -21,7 +21,7 @@ def number_at(words: list[Token], index: int, language: str) -> tuple[int | str,
     if (
         word.has("filler")
         or _spelt(word.key, language) is None
-        or (word.has("one") and not any(w.has("money") for w in words[index + 1 :][:1]))
+        or (word.has("one") and not has(words[index + 1 :][:1], "money"))
     ):
         return None
     for end in range(min(index + 7, len(words)), index, -1):
@@ -78,8 +78,5 @@ def is_whole(done: list[Token], after: list[Token]) -> bool:
         return False
     before = list(reversed(done[-4:]))
     lead = next((token for token in before if not token.has("mine", "theirs", "definite", "of")), None)
-    if after and after[0].has("fallen") and done and done[-1].has("mine", "definite"):
-        return True
-    return bool(lead and lead.has("every") and not any(t.key == "qui" for t in done[-5:])) or any(
-        t.key in ("entiere", "complete") for t in after[:1]
-    )
+    is_fallen = has(after[:1], "fallen") and has(done[-1:], "mine", "definite")
+    return is_fallen or bool(lead and lead.has("every") and not says(done[-5:], "qui"))

@@ -6,14 +6,17 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from ledger.core.model import Phrase
-from ledger.intake.reading.grammar import Cue, Field, field_sets, fields_of
+from ledger.intake.reading.clauses import Clause
+from ledger.intake.reading.grammar import Cue, Field, field_sets, fields_of, words_of_order
 from ledger.intake.reading.inflection import forms, french_infinitive
 from ledger.intake.reading.scene import Fields, Lot, Scene
-from ledger.intake.reading.tokens import ALL, Token
+from ledger.intake.reading.tokens import ALL, Token, counts, naming, says
+from ledger.intake.reading.vocabulary import LOADED
 
 _MOST_UNUSED = 4
 _MOST_WAYS = 24
 _PLACES = {"to", "at"}
+_PASSING = ("money", "figure", "player")  # a list goes on after one of these
 
 Shares = dict[str, list[Token]]
 
@@ -42,26 +45,42 @@ class Filler:
         chosen = self._choices(parts, tokens, cue)
         if any("new" in part.kinds for part in parts):
             tokens = [_as_new_name(token) if index else token for index, token in enumerate(tokens)]
-        mentions = [token for token in tokens if token.kind]
         found = []
-        for shares, unused, score in islice(self._shares(cue, parts, tokens, mentions, {}, [], None), 400):
+        for shares, unused, score in self._shares(cue, tokens):
             for fields, implied in self._values(cue, parts, shares, unused, tokens):
                 for choice in chosen:
                     for whole in self.scene.complete(cue.phrase, {**choice, **fields}, tokens):
                         if fitted := _fitted(cue.phrase, parts, whole, choice.keys() - cue.preset.keys()):
-                            rank = score - 4 * len(unused) - 2 * len(implied)
+                            rank = score - 2 * len(implied)
                             found.append(Filling(cue.phrase, fitted[0], list(unused), rank, implied))
         return sorted(found, key=lambda filling: -filling.score)
 
     def understood(self, cue: Cue, tokens: list[Token]) -> Fields:
         """The fields that the clause gives, where they make no whole order."""
         parts = fields_of(cue.phrase, self.language)
-        ways = islice(self._shares(cue, parts, tokens, [t for t in tokens if t.kind], {}, [], None), 400)
-        shares, unused, _score = max(ways, key=lambda way: way[2] - 4 * len(way[1]), default=({}, [], 0))
+        shares, unused, _score = max(self._shares(cue, tokens), key=lambda way: way[2], default=({}, [], 0))
         for kept in (shares, {part.name: shares.get(part.name, []) for part in parts if not part.lot}):
             for fields, _implied in self._values(cue, parts, kept, unused, tokens):
                 return {**self._choices(parts, tokens, cue)[0], **fields}
         return {}
+
+    def words_used(self, filling: Filling, clause: Clause) -> Iterator[Token]:
+        """Those that say the order, or a choice that it makes."""
+        own, tokens = words_of_order(filling.phrase, self.language), clause.tokens
+        for call in clause.calls:
+            if call.cue.phrase is filling.phrase or (call.cue.weak and call.tokens[0] is clause.head):
+                yield from call.tokens
+        choices = (
+            part.choices.get(filling.fields.get(part.name), ())
+            for part in fields_of(filling.phrase, self.language)
+            if part.choices
+        )
+        chosen = [[word] for spellings in choices for spelling in spellings for word in spelling]
+        extra = self.scene.words_used(filling.phrase, filling.fields)
+        for token in tokens:
+            is_own = token.key in own and not (token.is_small or token.has(*LOADED))
+            if is_own or token.has("secret", *extra) or any(self._says([token.key], word) for word in chosen):
+                yield token
 
     def room_for(self, cue: Cue, tokens: list[Token]) -> int:
         """How many kinds of mention its order has a field for."""
@@ -71,21 +90,15 @@ class Filler:
     def _choices(self, parts: list[Field], tokens: list[Token], cue: Cue) -> list[Fields]:
         words, muted = [], False
         for token in tokens:
-            muted = token.has("without", "against", "not") or (
-                muted and not token.is_separator and not token.has("with")
-            )
+            goes_on = muted and not token.is_separator and not token.has("with")
+            muted = goes_on or token.has("without", "against", "not")
             if not muted and not token.kind:
                 words.append(token.key)
         options: dict[str, list[Any]] = {name: [value] for name, value in cue.preset.items()}
         for part in parts:
-            if part.name not in options and part.choices:
-                said = [
-                    value
-                    for value, spellings in part.choices.items()
-                    if any(self._says(words, s) for s in spellings)
-                ]
-                if said:
-                    options[part.name] = said
+            said = [value for value, each in part.choices.items() if any(self._says(words, s) for s in each)]
+            if said and part.name not in options:
+                options[part.name] = said
         return [dict(zip(options, values, strict=True)) for values in product(*options.values())]
 
     def _says(self, words: list[str], spelling: list[str]) -> bool:
@@ -94,129 +107,64 @@ class Filler:
             any(word in forms(lemma, self.language) for lemma in alike for word in words) for alike in lemmas
         )
 
-    def _shares(
-        self,
-        cue: Cue,
-        parts: list[Field],
-        tokens: list[Token],
-        left: list[Token],
-        shares: Shares,
-        unused: list[Token],
-        last: str | None,
-    ) -> Iterator[tuple[Shares, list[Token], int]]:
+    def _shares(self, cue: Cue, tokens: list[Token]) -> Iterator[tuple[Shares, list[Token], int]]:
         """Each way to share the mentions out among the fields, with those left over and a score."""
-        if not left:
-            yield shares, unused, 0
-            return
-        mention, is_needed = left[0], False
-        for part in () if mention.aside else parts:
-            held = shares.get(part.name, [])
-            is_added = bool(part.lot and held and mention.role == "with" and not held[0].role)
-            if (
-                held
-                and not is_added
-                and not (part.many and last == part.name and _are_listed(tokens, held[-1], mention))
-            ):
-                continue
-            if (fit := self._fit(cue, part, mention, tokens)) is not None:
-                is_needed = is_needed or (
-                    mention.count is not None and not mention.bracketed and not mention.role
-                )
-                more = {**shares, part.name: [*held, mention]}
-                for whole, rest, score in self._shares(cue, parts, tokens, left[1:], more, unused, part.name):
-                    yield whole, rest, score + fit
-        if not is_needed and sum(not token.aside for token in unused) < _MOST_UNUSED:
-            yield from self._shares(
-                cue,
-                parts,
-                tokens,
-                left[1:],
-                shares,
-                [*unused, mention],
-                last
-                if mention.bracketed
-                or mention.kind in ("money", "figure", "player")
-                or mention.role == "from"
-                else None,
-            )
+        parts, mentions = fields_of(cue.phrase, self.language), [token for token in tokens if token.kind]
+
+        def ways(at: int, shares: Shares, unused: list[Token], last: str, score: int) -> Iterator[Any]:
+            if at == len(mentions):
+                yield shares, unused, score
+                return
+            mention, is_needed = mentions[at], False
+            for part in () if mention.aside else parts:
+                held = shares.get(part.name, [])
+                is_listed = part.many and last == part.name and _are_listed(tokens, held[-1], mention)
+                has_room = not held or is_listed or (part.lot and mention.role == "with" and not held[0].role)
+                if has_room and (fit := self._fit(cue, part, mention, tokens)) is not None:
+                    is_needed |= mention.count is not None and not mention.bracketed and not mention.role
+                    more = {**shares, part.name: [*held, mention]}
+                    yield from ways(at + 1, more, unused, part.name, score + fit)
+            if not is_needed and sum(not token.aside for token in unused) < _MOST_UNUSED:
+                goes_on = mention.bracketed or mention.role == "from" or mention.kind in _PASSING
+                yield from ways(at + 1, shares, [*unused, mention], last * goes_on, score - 4)
+
+        return islice(ways(0, {}, [], "", 0), 400)
 
     def _fit(self, cue: Cue, part: Field, mention: Token, tokens: list[Token]) -> int | None:
         """How well a mention suits a field, if it does at all."""
         kinds = [self.scene.SAME_KIND.get(kind, kind) for kind in part.kinds]
-        if mention.kind not in kinds and not (
-            mention.kind == "number" and "cell" in kinds and self.scene.cell(mention.text)
-        ):
-            return None
-        if part.slot and mention.owner != type(part.slot).__name__:
+        is_cell = mention.kind == "number" and "cell" in kinds and self.scene.cell(mention.text)
+        is_other_slot = part.slot and mention.owner != type(part.slot).__name__
+        if is_other_slot or not (mention.kind in kinds or is_cell):
             return None
         if mention.kind in self.scene.COUNTED and not part.lot and mention.count not in (None, ALL):
             return None
-        role, roles = mention.role, part.roles
-        if (mention.kind, role) == ("cell", "for") and not any(
-            "cell" in other.kinds and "for" in other.roles for other in fields_of(cue.phrase, self.language)
-        ):
-            role = "to"  # “they leave for C5”
-        index = tokens.index(mention)
-        if (
-            part.keywords
-            and any(
-                token.key in part.keywords for token in tokens[max(index - 2, 0) : index] if not token.kind
-            )
-            and len(part.kinds) > 1
-            and not part.lot
-            and role == ""
-        ):
+        role, roles, index = mention.role, part.roles, tokens.index(mention)
+        before = tokens[max(index - 2, 0) : index]
+        is_announced = any(token.key in part.keywords for token in before if not token.kind)
+        if is_announced and len(part.kinds) > 1 and not part.lot and not role:
             return 2
-        if (
-            mention.kind in ("number", "date", "figure")
-            and kinds[0] == "number"
-            and not part.required
-            and part.keywords
-        ):
-            return (
-                2 if any(token.key in part.keywords for token in tokens[max(index - 2, 0) : index]) else None
-            )
-        if mention.kind == "date" or (
-            role == "subject" and not cue.phrase.ENGLISH[0].startswith("{" + part.name)
-        ):
+        if kinds[0] == "number" and not part.required and part.keywords:
+            return 2 if is_announced else None
+        is_doer = role == "subject" and not cue.phrase.ENGLISH[0].startswith("{" + part.name)
+        if is_doer or mention.kind == "date":
             return None
         if role in roles or (role == "of" and "from" in roles):
             return 2
-        is_source = bool(roles) and roles <= {"from", "of"}
-        if is_source and not role and mention.bracketed:
+        if role in _PLACES and roles and roles <= {"from", "of"}:
+            at_hand = self.scene.at_hand(mention.kind, cue.phrase)
+            return 0 if role == "at" and mention.values[0] in at_hand else None
+        if role == "of" and any(t.key in forms(w, self.language) for w in cue.words[1:] for t in before):
+            return 1  # « je demande l'aide de X »
+        is_whence = role == "from" and not part.lot and ("of" not in roles or counts(before))
+        is_beside = mention.kind == "player" and (role == "of" or (role == "for" and "to" not in roles))
+        is_foe = role in ("against", "by") and (mention.count or mention.kind in ("player", "army"))
+        is_other_count = mention.kind == "number" and "money" in kinds
+        is_other_count &= not all(token.is_small or token.kind for token in tokens[index + 1 :][:1])
+        if is_whence or is_beside or is_foe or is_other_count or role == "without":
             return None
-        if role in _PLACES and is_source:
-            return (
-                0
-                if role == "at" and mention.values[0] in self.scene.at_hand(mention.kind, cue.phrase)
-                else None
-            )
-        is_whence = any(token.count for token in tokens[max(index - 2, 0) : index])  # “the 3 archers of C5”
-        if role in ("from", "without") and not (
-            role == "from" and (part.lot or ("of" in roles and not is_whence))
-        ):
-            return None
-        if (
-            role == "of"
-            and len(cue.words) > 1
-            and any(t.key in forms(cue.words[-1], self.language) for t in tokens[max(index - 3, 0) : index])
-        ):
-            return 1
-        if (
-            mention.kind == "player"
-            and role in ("of", "by", "against", "for")
-            and not (role == "for" and "to" in roles)
-        ):
-            return None
-        if (mention.count or mention.kind == "army") and role in ("against", "by"):
-            return None
-        if (
-            mention.kind == "number"
-            and "money" in kinds
-            and not all(t.is_small or t.kind or t.is_stop for t in tokens[index + 1 : index + 2])
-        ):
-            return None  # it counts something that isn't money
-        return int(bool(roles & _PLACES) if role in _PLACES else not role and part.required)
+        is_aimed = role in _PLACES or (mention.kind, role) == ("cell", "for")  # “they leave for C5”
+        return int(bool(roles & _PLACES) if is_aimed else not role and part.required)
 
     def _values(
         self, cue: Cue, parts: list[Field], shares: Shares, unused: list[Token], tokens: list[Token]
@@ -230,23 +178,13 @@ class Filler:
                     options[part.name] = [self.given[part.name]]
                     continue
                 is_implied = part.name in cue.phrase.IMPLIED
-                if part.required or is_implied:
+                if part.required or is_implied or part.name in self.scene.needs(cue.preset):
                     mentions = self.recalled.get(self.scene.SAME_KIND.get(part.kinds[0], part.kinds[0]))
-                    is_mentioned = any(
-                        token.kind == part.kinds[0] and not token.aside and token.role in ("", "to", "at")
-                        for token in unused
-                    )
-                    if (
-                        not mentions
-                        and is_implied
-                        and not is_mentioned
-                        and (at_hand := self.scene.at_hand(part.kinds[0], cue.phrase))
-                    ):
-                        options[part.name] = [
-                            name
-                            for name in at_hand
-                            if part.kinds[0] != "agreement" or not self.scene.is_of_another_kind(name, tokens)
-                        ]
+                    free = [t for t in unused if not t.aside and t.role in ("", "to", "at")]
+                    if is_implied and not (mentions or naming(free, part.kinds[0])):
+                        at_hand = self.scene.at_hand(part.kinds[0], cue.phrase)
+                        if fitting := [n for n in at_hand if not self.scene.is_of_another_kind(n, tokens)]:
+                            options[part.name] = fitting
                     if mentions or part.name in options:
                         implied.append(part.name)
             if mentions and part.lot:
@@ -254,11 +192,8 @@ class Filler:
             elif mentions:
                 each = [self._named(part, mention) for mention in mentions]
                 options[part.name] = [list(values) for values in product(*each)] if part.many else each[-1]
-        source = next(
-            (token.values[0] for token in unused if token.kind == "cell" and token.role == "from"), None
-        )
-        if source is None and any(token.key == "reserve" for token in tokens):
-            source = ""
+        sources = (token.values[0] for token in unused if token.kind == "cell" and token.role == "from")
+        source = next(sources, "" if says(tokens, "reserve") else None)
         for values in islice(product(*options.values()), _MOST_WAYS):
             fields = dict(zip(options, values, strict=True))
             if not lots:
@@ -272,30 +207,23 @@ class Filler:
     def _named(self, part: Field, mention: Token) -> Sequence[Any]:
         if mention.kind == "number" and part.kinds == ("cell",):
             return [self.scene.cell(mention.text)]
-        return (
-            self.scene.likeliest(mention.kind, mention.values) if len(mention.values) > 1 else mention.values
-        )
+        return self.scene.likeliest(mention.kind, mention.values)
 
     def _lots(self, mention: Token, stock: list[Lot]) -> Iterator[list[Lot]]:
         if mention.kind == "army":
-            yield stock
+            kept = mention.excepted or {}
+            left = (lot._replace(count=lot.count - kept.get(lot.name, 0)) for lot in stock)
+            yield [lot for lot in left if lot.count > 0 and kept.get(lot.name) != ALL]
             return
         for name in self.scene.likeliest(mention.kind, mention.values):
-            alike = [
-                lot
-                for lot in stock
-                if lot.name == name and mention.owner in (None, lot.owner or self.scene.actor)
-            ]
+            owned = (lot for lot in stock if mention.owner in (None, lot.owner or self.scene.actor))
+            alike = [lot for lot in owned if lot.name == name]
             owner = None if mention.owner == self.scene.actor else mention.owner
             if mention.count == ALL or (mention.count is None and self.scene.COUNTS_ARE_OPTIONAL):
-                is_plural = (
-                    any(word.endswith(("s", "x", "men")) for word in mention.text.lower().split())
-                    or self.language == "en"
-                )
-                if alike and (
-                    is_plural or sum(lot.count for lot in alike) == 1 or self.scene.COUNTS_ARE_OPTIONAL
-                ):
-                    yield alike
+                is_plural = any(word.endswith(("s", "x", "men")) for word in mention.text.lower().split())
+                is_plural |= self.language == "en" or self.scene.COUNTS_ARE_OPTIONAL
+                if alike and (is_plural or sum(lot.count for lot in alike) == 1):
+                    yield [lot._replace(count=lot.count // (1 + mention.has("half")) or 1) for lot in alike]
             elif mention.count:
                 hired = [lot for lot in alike if lot.owner]
                 if hired and not owner and (mention.has("hired") or len(hired) == len(alike)):
@@ -305,7 +233,7 @@ class Filler:
 
 
 def _as_new_name(token: Token) -> Token:
-    is_name = not token.kind and not token.classes and token.text[:1].isupper()
+    is_name = not token.kind and not token.is_common and token.text[:1].isupper()
     return replace(token, kind="new", values=(token.text,)) if is_name else token
 
 

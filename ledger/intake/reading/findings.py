@@ -1,181 +1,170 @@
-"""What has been found so far, and what one sentence makes of another: a title, a repetition, a correction."""
+"""What has been found so far, and what one sentence makes of another: a title, a repetition, a doubt."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ledger.core.model import Json, Order, Phrase
+from ledger.core.later import Later
+from ledger.core.model import Json, Phrase
 from ledger.i18n import _
 from ledger.intake.reading.choosing import Option
-from ledger.intake.reading.result import Passage, Proposed, Question, Reading
+from ledger.intake.reading.framing import Frame
+from ledger.intake.reading.result import ForReferee, Passage, Proposed, Question, Reading, RequestKind
 from ledger.intake.reading.scene import Scene, values_in
 from ledger.intake.reading.tokens import Token, words_of
 
-_MOST_READINGS = 4
+_MOST_READINGS = 5
+_LATEST = 30  # how many orders back a sentence may reach
 
 
 @dataclass(eq=False)
-class _Ordered:
-    order: Order
-    text: str
+class Finding:
+    """Some words and their orders. With a `why`, it is a question, and they are only likely."""
+
     tokens: list[Token]
-    in_code: bool
+    readings: list[Option]
+    why: str = ""
+    understood: Json = field(default_factory=dict)  # where there is no reading
+    is_given: bool = False  # the rest of the post is read as if its first reading were
+    in_code: bool = False
+    frame: Frame = field(default_factory=Frame)
+    # It is only a title or a comment if the post's orders name all that it does, and one of each of these.
+    unless_given: list[set[type[Phrase]]] | None = None
+    is_answer: bool = False  # it is story, unless the post leaves an offer or an attack unanswered
 
     @cached_property
     def values(self) -> set[Any]:
-        return values_in(self.order.fields()) - {None}
+        return values_in([order.fields() for option in self.readings[:1] for order in option.orders])
 
 
-@dataclass(eq=False)
-class _Asked:
-    tokens: list[Token]
-    why: str
-    readings: list[str]
-    unless_covered: bool = False  # it is only a title or a comment, if the post's orders say all that it does
-    phrases: Collection[set[type[Phrase]]] = ()
-    unanswered: tuple[str, str] | None = None  # it is story, unless the post's orders leave this waiting
-    understood: Json = field(default_factory=dict)
-
-
-@dataclass
 class Findings:
-    scene: Scene
-    has_code: bool = False
-    _items: list[_Ordered | _Asked] = field(default_factory=list)
-    _story: list[list[Token]] = field(default_factory=list)
+    def __init__(self, scene: Scene, *, has_code: bool) -> None:
+        self.scene, self.has_code = scene, has_code
+        self.frame = Frame()  # of the words that are being read
+        self.items: list[Finding] = []
+        self.for_referee: list[ForReferee] = []
+        self._requested: set[Token] = set()
+        self.last_given: Finding | None = None
+        self.recent: list[Finding] = []  # of the last sentence that had any
+        self.since = 0  # how many sentences have begun after that one
+        self._story: list[list[Token]] = []
+        self._given: dict[tuple[str, int | None], Finding] = {}
+
+    def begin_sentence(self, frame: Frame) -> None:
+        self.frame, self.since = frame, self.since + 1
+
+    def about(self, tokens: list[Token]) -> list[Finding]:
+        """The newest orders that name something that these words do."""
+        named = {value for t in tokens if t.kind for value in (*t.values, t.count)} - {None, self.scene.actor}
+        given = [item for item in self.items[-_LATEST:] if item.is_given] if named else []
+        return [item for item in given if not named.isdisjoint(item.values)][-1:]
 
     def tell(self, tokens: list[Token]) -> None:
         self._story.append(tokens)
 
-    def ask(
-        self,
-        tokens: list[Token],
-        why: str,
-        readings: list[Option],
-        *,
-        unless_covered: bool = False,
-        phrases: Collection[set[type[Phrase]]] = (),
-        understood: Json | None = None,
-    ) -> None:
-        known = readings[0].orders[0].stored() if readings else understood or {}
-        self._items.append(
-            _Asked(
-                tokens, why, [o.text for o in readings[:_MOST_READINGS]], unless_covered, phrases, None, known
-            )
-        )
+    def request(self, tokens: list[Token], kind: RequestKind) -> None:
+        self.for_referee.append(ForReferee(tokens[0].line, words_of(tokens), kind))
+        self._requested.update(tokens)
 
-    def ask_if_unanswered(self, tokens: list[Token], kind: str, name: str) -> None:
-        why = _("It says what isn't done, and leaves the answer open.")
-        self._items.append(_Asked(tokens, why, [], unanswered=(kind, name)))
+    def add(self, item: Finding) -> None:
+        item.frame = self.frame
+        if item.is_given and item.readings[0].replaces:
+            earlier = next(e for e in reversed(self.items) if e.is_given and e.frame.turn == item.frame.turn)
+            self.items.remove(earlier)
+            item.tokens, item.why = [*earlier.tokens, *item.tokens], earlier.why or item.why
+            item.readings += earlier.readings[:1]
+        if item.is_given:
+            self._given[item.readings[0].text, item.frame.turn] = self.last_given = item
+        if item.readings and not item.is_answer:
+            self.recent, self.since = [item] if self.since else [*self.recent[-_LATEST:], item], 0
+        self.items.append(item)
 
     def forget(self, tokens: list[Token]) -> None:
         """What was made of some words, now that they are found to be part of an order."""
-        self._items = [item for item in self._items if item.tokens is not tokens]
+        self.items = [item for item in self.items if item.tokens is not tokens]
         self._story = [told for told in self._story if told is not tokens]
-
-    def order(self, option: Option, tokens: list[Token], in_code: bool) -> None:
-        if option.replaces and (ordered := self._ordered()):
-            self._items.remove(ordered[-1])
-            tokens = [*ordered[-1].tokens, *tokens]
-        for order, text in zip(option.orders, option.text.split("\n"), strict=True):
-            self._items.append(_Ordered(order, text, tokens, in_code))
 
     def is_repeated(self, option: Option, tokens: list[Token], in_code: bool) -> bool:
         """Prose often says a thing twice. Where twice would count double, that is asked about."""
-        text = option.text
-        same = next((item for item in self._items if isinstance(item, _Ordered) and item.text == text), None)
-        if same is None or (in_code and same.in_code) or not self.scene.IDLE:
+        same = self._given.get((option.text, self.frame.turn))
+        if same is None or same not in self.items or (in_code and same.in_code) or not self.scene.IDLE:
             return False
         if in_code:
-            self._items.remove(same)
+            self.items.remove(same)
             self.tell(same.tokens)
-            return False
-        if any(token.is_quantity for token in tokens) and not same.in_code:
-            self.ask(tokens, _("The post has already given this order."), [option])
+        elif any(token.is_quantity for token in tokens) and not same.in_code:
+            self.add(Finding(tokens, [option], _("The post has already given this order.")))
         else:
             self.tell(tokens)
-        return True
-
-    def take_back(self, tokens: list[Token]) -> bool:
-        """An edit or a “just kidding” puts in doubt the order that it seems to be about."""
-        ordered = self._ordered()
-        if not ordered:
-            return False
-        figures = [token for token in tokens if token.kind in ("money", "number") or token.count]
-        said = {value for token in tokens if token.kind for value in (*token.values, token.count)}
-        item = next(
-            (item for item in reversed(ordered) if not said.isdisjoint(item.values)),
-            ordered[-1],
-        )
-        readings = [item.text]
-        old = [
-            token
-            for token in item.tokens
-            if figures
-            and token.kind == figures[0].kind
-            and (not token.count or token.values == figures[0].values)
-        ]
-        if len(old) == 1:
-            was = old[0].count or old[0].values[0]
-            new = next((value for token in figures if (value := token.count or token.values[0]) != was), was)
-            readings.insert(
-                0, " ".join(str(new) if word == str(was) else word for word in item.text.split(" "))
-            )
-        why = _("The post seems to take this back or to correct it.")
-        self._items[self._items.index(item)] = _Asked(
-            [*item.tokens, *tokens], why, list(dict.fromkeys(readings)), understood=item.order.stored()
-        )
-        return True
+        return not in_code
 
     def reading(self) -> Reading:
-        reading = Reading(self.scene.actor)
-        ordered = self._ordered()
-        covered: set[Any] = set().union(
-            *(values_in(item.order.fields()) | self.scene.related(item.order) for item in ordered)
-        )
-        is_busy = any(type(item.order) is not self.scene.IDLE for item in ordered)
-        for item in self._items:
+        reading = Reading(self.scene.actor, for_referee=self.for_referee)
+        given = [order for item in self.items if item.is_given for order in item.readings[0].orders]
+        covered = set[Any]().union(*(values_in(o.fields()) | self.scene.related(o) for o in given))
+        kinds, offered = set(map(type, given)), set[str]()
+        firm = {option.text for item in self.items if not item.is_answer for option in item.readings}
+        for item in self.items:
             line, words = item.tokens[0].line, words_of(item.tokens)
-            if isinstance(item, _Asked):
-                is_idle = item.unanswered and not (ordered and self.scene.awaits_answer(*item.unanswered))
-                if is_idle or (item.unless_covered and _is_covered(item, covered, ordered)):
-                    self.tell(item.tokens)
-                else:
-                    reading.questions.append(
-                        Question(
-                            len(reading.questions) + 1,
-                            line,
-                            words,
-                            item.why,
-                            item.readings,
-                            len(reading.orders),
-                            item.understood,
-                        )
-                    )
-            elif is_busy and type(item.order) is self.scene.IDLE:
-                self.tell(item.tokens)
+            if item.is_answer:
+                owed = {option.text for option in item.readings}
+                is_idle = not owed.isdisjoint(offered | firm) or not self.scene.answers()
+                offered |= set() if is_idle else owed
+            elif item.readings and type(item.readings[0].orders[0]) is self.scene.IDLE:
+                is_idle = bool(kinds - {self.scene.IDLE})
             else:
-                reading.orders.append(Proposed(line, item.text, words))
+                is_idle = bool(given) and _is_covered(item, covered, kinds)
+                if item.readings and item.unless_given is not None:  # it may only repeat a question
+                    is_idle |= item.readings[0].text in offered
+                    offered.add(item.readings[0].text)
+            why, readings = self._framed(item)
+            if is_idle:
+                self.tell(item.tokens)
+            elif why:
+                texts = list(dict.fromkeys(option.text for option in readings))[:_MOST_READINGS]
+                known = readings[0].orders[0].stored() if readings else item.understood
+                place = len(reading.questions) + 1, line, words
+                reading.questions.append(Question(*place, why, texts, len(reading.orders), known))
+            else:
+                reading.orders += [Proposed(line, text, words) for text in readings[0].text.split("\n")]
                 if self.has_code and not item.in_code:
                     reading.warnings.append(Passage(line, _("This order is outside the post's code block.")))
-        told = sorted(self._story, key=lambda tokens: (tokens[0].line, tokens[0].start))
         reading.story = [
             Passage(tokens[0].line, words_of(tokens))
-            for tokens in told
-            if any(t.key[0].isalnum() or t.kind for t in tokens)
+            for tokens in sorted(self._story, key=lambda tokens: (tokens[0].line, tokens[0].start))
+            if any(t.key[0].isalnum() or t.kind for t in tokens) and tokens[0] not in self._requested
         ]
         return reading
 
-    def _ordered(self) -> list[_Ordered]:
-        return [item for item in self._items if isinstance(item, _Ordered)]
+    def _framed(self, item: Finding) -> tuple[str, list[Option]]:
+        """Its doubt and its readings, once they are made secret or left for later."""
+        why, readings, frame = item.why, item.readings, item.frame
+        if frame.secret is not False and readings:
+            orders = readings[0].orders
+            if any("secret" in type(order).model_fields for order in orders):
+                sealed = [option.with_orders(map(_in_secret, option.orders)) for option in readings]
+                readings = sealed if frame.secret and not why else [*sealed[:3], *readings]
+                why = why or ("" if frame.secret else _("It isn't clear whether this is secret."))
+            elif not all(order.may_be_sealed(self.scene.state) for order in orders):
+                why = " ".join((_("This order can't be secret: everyone will see it."), why)).strip()
+        if frame.turn and readings:
+            turn = frame.turn if frame.turn > self.scene.state.turn + 1 else None
+            left = [
+                option.with_orders(Later(turn=turn, order=o) for o in option.orders) for option in readings
+            ]
+            if why or not frame.is_left:
+                why = why or _("It may be an order for turn {turn}, or only an intention.", turn=frame.turn)
+            readings = [*left[:3], *readings]
+        return why, readings
 
 
-def _is_covered(asked: _Asked, covered: set[Any], ordered: list[_Ordered]) -> bool:
-    mentions = [
-        token
-        for token in asked.tokens
-        if token.kind and token.kind not in ("quoted", "date", "figure", "army")
-    ]
-    is_done = all(any(type(item.order) in alike for item in ordered) for alike in asked.phrases)
-    return bool(ordered) and is_done and all(not covered.isdisjoint(token.values) for token in mentions)
+def _in_secret(order: Any) -> Any:
+    return order.model_copy(update={"secret": True}) if "secret" in type(order).model_fields else order
+
+
+def _is_covered(item: Finding, covered: set[Any], given: Collection[type[Phrase]]) -> bool:
+    if item.unless_given is None or any(alike.isdisjoint(given) for alike in item.unless_given):
+        return False
+    named = (token for token in item.tokens if token.kind not in ("", "quoted", "date", "figure", "army"))
+    return all(not covered.isdisjoint(token.values) for token in named)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, get_args
 from ledger.core.model import Phrase
 from ledger.intake.reading.inflection import VerbForm, forms, french_infinitive, is_french_infinitive
 from ledger.intake.reading.scene import Fields
-from ledger.intake.reading.tokens import Token, tokenize
+from ledger.intake.reading.tokens import Token, counts, tokenize
 from ledger.intake.reading.vocabulary import DETERMINERS, ROLES, SMALL, vocabulary
 from ledger.language import slots
 from ledger.language.patterns import Slot, patterns_in
@@ -74,8 +74,8 @@ class Grammar:
                 self._add(cue)
         for text, phrase, preset in more:
             if words := [word for word in _keys(text) if not _is_small(word, language)]:
-                self._add(Cue((_lemma(words[0], language), *words[1:]), phrase, preset))
-                self._add(Cue(tuple(words), phrase, preset))
+                self._add(Cue((_lemma(words[0], language), *words[1:]), phrase, preset, text[0] == "~"))
+                self._add(Cue(tuple(words), phrase, preset, text[0] == "~"))
         self.special_slots = list(
             {
                 type(part.slot): part.slot
@@ -126,7 +126,7 @@ class Grammar:
                     break
                 if token.has("without"):
                     return ()  # « livrer sans combat » is no « livrer combat »
-                if token.is_separator and not any(after.count for after in tokens[index + 1 : index + 2]):
+                if token.is_separator and not counts(tokens[index + 1 : index + 2]):
                     return ()
                 gap += 0 if token.kind or token.is_small else 1 if token.is_plain else 2
             found.append(tokens[index])
@@ -169,6 +169,15 @@ def fields_of(phrase: type[Phrase], language: str) -> list[Field]:
                 if value in (str(choice), part.name):
                     spellings.append(words)
     return list(fields.values())
+
+
+@cache
+def words_of_order(phrase: type[Phrase], language: str) -> frozenset[str]:
+    """Every form of the words that say it, but for those that only make one of its choices."""
+    entries = [entry for entry in _entries(phrase, language) if not (entry[0] == "+" and "=" in entry)]
+    text = re.sub(r"\{\w+\}|=\w+|\|", " ", " ".join((*patterns_in(phrase, language), *entries)))
+    lemmas = {lemma for key in _keys(text) for lemma in (key, _lemma(key, language))}
+    return frozenset(spelling for lemma in lemmas for spelling in forms(lemma, language))
 
 
 @cache

@@ -1,17 +1,16 @@
 """What earlier words leave behind: who “he” is, where “there” is, and whether the post is looking back."""
 
-from ledger.agreements.forming import Propose
+import math
+
 from ledger.core.model import Order
 from ledger.intake.reading.clauses import Clause, Subject
 from ledger.intake.reading.inflection import FINITE, VerbForm
 from ledger.intake.reading.scene import Scene
 from ledger.intake.reading.sentences import Sentence
 from ledger.intake.reading.stance import is_earlier
-from ledger.intake.reading.tokens import Token
-from ledger.names import fold
+from ledger.intake.reading.tokens import Token, counts, has, says
 
 _YOURS = ("vos", "votre", "your")
-_ENCLOSING = ("y", "ci-joint", "accompagnent", "joins", "joignons", "gage", "enclose")  # with an offer
 
 
 class Memory:
@@ -20,7 +19,7 @@ class Memory:
         self.recent: dict[str, list[Token]] = {}  # by kind, what was last mentioned
         self.subject = Subject.NONE  # of the last clause that named one
         self.looks_back = False
-        self.supposes: int | None = None  # the line on which a supposition was begun
+        self.supposes = 0.0  # the last line that a supposition reaches
 
     def note(self, tokens: list[Token]) -> None:
         mentions = [token for token in tokens if token.kind and self.scene.actor not in token.values]
@@ -30,28 +29,23 @@ class Memory:
 
     def note_time(self, tokens: list[Token], clauses: list[Clause]) -> None:
         is_present = any(clause.form is VerbForm.PRESENT for clause in clauses)
-        if any(token.has("supposing") for token in tokens[:3]):
-            self.supposes = tokens[0].line
+        if has(tokens[:3], "supposing"):
+            self.supposes = max(self.supposes, tokens[0].line)
+        if has(tokens, "ahead") and has(tokens, "if", "perhaps", "not"):  # “do what follows only if …”
+            self.supposes = math.inf
         self.looks_back = not is_present and is_earlier(tokens, self.scene.state.turn)
 
     def settle_subject(self, clause: Clause) -> None:
         first = next((token for token in clause.before_head if token.kind), None)
         is_suffered = any(call.cue.phrase in self.scene.SUFFERED for call in clause.calls)
-        if (
-            first
-            and not (first.role or is_suffered)
-            and clause.form in FINITE
-            and self.scene.is_foreign(first)
-        ):
+        is_done = clause.form in FINITE and not is_suffered
+        if is_done and first and not first.role and self.scene.is_foreign(first):
             clause.subject = Subject.OTHER
         elif clause.subject is Subject.THEY:
-            is_plural = any(token.key in ("ils", "elles", "they") for token in clause.tokens)
+            is_plural = says(clause.tokens, "ils elles they")
             is_clear = self.subject is not Subject.SELF or "player" not in self.recent
-            if (
-                self.subject is not Subject.NONE
-                and is_clear
-                and not (is_plural and self.subject is Subject.UNKNOWN)
-            ):
+            is_clear &= not (is_plural and self.subject is Subject.UNKNOWN)
+            if is_clear and self.subject is not Subject.NONE:
                 clause.subject = self.subject
             elif self.subject is Subject.SELF:
                 clause.subject = Subject.UNKNOWN
@@ -61,32 +55,21 @@ class Memory:
     def recalled(self, clause: Clause, sentence: Sentence, last: Order | None) -> dict[str, list[Token]]:
         """By kind, what may fill a field that the clause leaves empty."""
         found = {"cell": self._cell(clause, sentence, last), "player": self._player(clause, sentence)}
-        if isinstance(last, Propose) and any(token.key in _ENCLOSING for token in clause.core):
-            found["player"] = found["player"] or self.recent.get("player", [])
         if (troop := self.recent.get("troop")) and troop[0] in sentence.tokens:
             found["troop"] = troop
         near = clause.before_head[-4:] if sentence.language == "fr" else [clause.core[0], *clause.after_head]
-        if any(token.has("them") for token in near) and not any(token.count for token in clause.core):
+        if has(near, "them") and not counts(clause.core):
             found |= {kind: self.recent.get(kind, []) for kind in self.scene.COUNTED}
         return {kind: mentions for kind, mentions in found.items() if mentions}
 
     def _player(self, clause: Clause, sentence: Sentence) -> list[Token]:
         near = [*clause.before_head, *clause.after_head[: 1 if sentence.language == "fr" else None]]
-        if not any(token.has("him") for token in near) and not any(
-            token.key in _YOURS for token in clause.core
-        ):
+        if not has(near, "him") and not any(token.key in _YOURS for token in clause.core):
             return []
-        others = [
-            t for t in clause.mentions if t.kind == "player" and t.aside and self.scene.actor not in t.values
-        ]
-        named = [  # and not just a common word from the middle of a name
-            token
-            for token in self.recent.get("player", [])
-            if token in sentence.tokens
-            or not token.text.islower()
-            or token.source.islower()
-            or fold(token.values[0]).startswith(token.key)
-        ]
+        others = [t for t in clause.mentions if t.kind == "player" and t.aside]
+        others = [token for token in others if self.scene.actor not in token.values]
+        named = self.recent.get("player", [])  # but not by a common word of its name, as « le comte »
+        named = [t for t in named if not t.text.islower() or t.source.islower() or t in sentence.tokens]
         return others[-1:] or named
 
     def _cell(self, clause: Clause, sentence: Sentence, last: Order | None) -> list[Token]:
@@ -96,8 +79,8 @@ class Memory:
         phrases = [call.cue.phrase for call in clause.calls]
         if any("cell" in phrase.IMPLIED and self.scene.at_hand("cell", phrase) for phrase in phrases):
             return []  # “the cell” is one of those at stake, whichever was last named
-        is_it = not clause.mentions and any(t.key in ("le", "la", "les") for t in clause.before_head[1:][-1:])
-        if recent and ((is_it and clause.form in FINITE) or any(token.has("there") for token in clause.core)):
+        is_it = not clause.mentions and says(clause.before_head[1:][-1:], "le la les")
+        if recent and ((is_it and clause.form in FINITE) or has(clause.core, "there")):
             return recent
         if any(token.role != "subject" for token in clause.mentions):
             return []

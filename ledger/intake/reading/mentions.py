@@ -13,7 +13,7 @@ from ledger.intake.reading.names import Found, Names
 from ledger.intake.reading.rewording import reword
 from ledger.intake.reading.roles import give_roles
 from ledger.intake.reading.scene import Scene
-from ledger.intake.reading.tokens import ALL, Token, sign_after, tokenize
+from ledger.intake.reading.tokens import ALL, Token, counts, has, says, sign_after, tokenize
 from ledger.intake.reading.vocabulary import DETERMINERS, ROLES, vocabulary
 from ledger.language import tokens as order_tokens
 from ledger.language.patterns import Reader
@@ -46,7 +46,7 @@ class Marker:
             word.classes = classes
         for previous, word in pairwise(words):
             is_due = previous.key.isdigit() or (word.text.istitle() and previous.has(*ROLES, "definite"))
-            if is_due and not word.classes and not grammar.knows(word.key):
+            if is_due and not word.is_common and not grammar.knows(word.key):
                 word.key = self.names.respelt(word.key)
         tokens: list[Token] = []
         index = 0
@@ -81,18 +81,24 @@ class Marker:
             return self._measured(words, index, *number, before)
         if _CODE.fullmatch(word.text):
             cell = self.scene.cell(word.text)
-            return (
-                _merged([word], "cell", cell) if cell else _merged([word], "unknown", word.text)
-            ), index + 1
+            if not cell and re.fullmatch(r"t\d+", word.key):
+                return _merged([word], "date", int(word.key[1:])), index + 1
+            return _merged([word], "cell" if cell else "unknown", cell or word.text), index + 1
         if word.key[0].isdigit() and not _ORDINAL_OR_HOUR.fullmatch(word.key):
             return _merged([word], "unknown", word.text), index + 1  # “2k”, “1O”
         if word.has("everything") and self.scene.HAS_ARMIES:
             inside = list(takewhile(lambda token: token.has("everything"), words[index:]))
             return _merged(inside, "army", word.key), index + len(inside)
+        is_all = word.key in ("everything", "everyone", "tout") and has(before[-1:], "with")
+        is_last = all(
+            t.is_stop or t.is_separator or t.has("except", "at", "from", "if") for t in words[index + 1 :][:1]
+        )
+        if is_all and is_last and self.scene.HAS_ARMIES:
+            return _merged([word], "army", word.key), index + 1
         if word.has("rate"):
             end = next((i for i in range(index, len(words)) if words[i].has("turn")), index) + 1
             return _merged(words[index:end], "rate", True), end
-        if word.key in _FRACTIONS and any(other.has("if", "under") for other in words[:index]):
+        if word.key in _FRACTIONS and has(words[:index], "if", "under"):
             times = before.pop().values[0] if before and before[-1].kind == "number" else 1
             return _merged([word], "percent", _FRACTIONS[word.key] * times), index + 1
         return word, index + 1
@@ -110,9 +116,8 @@ class Marker:
             for value, end in slot.match(reader, 0):
                 stop = word.start + reader.tokens[end - 1].end
                 inside = [token for token in words[index : index + stop - word.start] if token.start < stop]
-                return replace(_merged(inside, "notation", value), owner=type(slot).__name__), index + len(
-                    inside
-                )
+                mention = replace(_merged(inside, "notation", value), owner=type(slot).__name__)
+                return mention, index + len(inside)
         return None
 
     def _is_meant(
@@ -131,61 +136,31 @@ class Marker:
             return False
         if found.whole:
             return True
-        if (is_single and (word.is_small or len(word.key) < 2)) or self._starts_another_name(
-            found, words, grammar
-        ):
+        if is_single and (word.is_small or len(word.key) < 2):
             return False
-        is_common = is_single and (bool(word.classes) or grammar.knows(word.key))
+        is_common = is_single and (word.is_common or grammar.knows(word.key))
         is_counted = previous.kind == "number" or previous.has("one") or previous.key == "autres"
         if found.kind in self.scene.COUNTED:
             if is_common:
                 return previous.kind == "number" or (is_capital and previous.has("mine"))
-            if previous.has("of") and not any(
-                t.kind == "number" or t.has("troops", "vague") for t in before[-2:]
-            ):
-                return is_capital or (previous.has("some") and any(grammar.knows(t.key) for t in before[-2:]))
-            return (
-                is_counted
-                or is_capital
-                or previous.has(*DETERMINERS, "filler", "of", "vague")
-                or not is_single
-            )
+            is_led = previous.has(*DETERMINERS, "filler", "of", "vague")
+            return is_counted or is_capital or is_led or not is_single
         if is_counted and not (is_capital and previous.kind):
             return False
         if found.kind == "player":
             is_capital = is_capital and not (is_common and previous.is_stop)
-            is_aimed_at = any(token.has("to", "against", "with") for token in before[-2:])
-            return not previous.has("mine") and (is_capital or is_aimed_at or not word.classes)
+            is_aimed_at = has(before[-2:], "to", "against", "with")
+            return not previous.has("mine") and (is_capital or is_aimed_at or not word.is_common)
         if found.kind == "agreement":
             return not is_common and (is_capital or not is_single)
         if is_common:
             return is_capital and not previous.is_stop
-        return (
-            is_capital
-            or not is_single
-            or previous.has("to", "at")
-            or (previous.has("definite") and any(token.has("to", "at") for token in before[-2:-1]))
-            or (found.kind != "cell" and previous.has("definite", "of"))
+        is_aimed_at = has(
+            [token for token in before[-2:] if not token.has("definite") or token.has("to")][-1:], "to", "at"
         )
-
-    def _starts_another_name(self, found: Found, words: list[Token], grammar: Grammar) -> bool:
-        """As « chevaux de bois » are no « chevaux de fer », and « Royaume de Nulle-Part » is no nation."""
-        is_counted = found.kind in self.scene.COUNTED
-        if not any(
-            word.has("of") or (is_counted and word.has("at")) for word in words[found.end : found.end + 1]
-        ):
-            return False
-        rest = [
-            at for at in range(found.end + 1, min(found.end + 3, len(words))) if not words[at].has("definite")
-        ]
-        if not rest or any(other.kind != found.kind for other in self.names.at(words, rest[0])):
-            return False
-        word = words[rest[0]]
-        if is_counted:
-            return (
-                word.text.isalpha() and word.text.islower() and not (word.classes or grammar.knows(word.key))
-            )
-        return word.text[:1].isupper()
+        return (
+            is_capital or not is_single or is_aimed_at or (found.kind != "cell" and previous.has("definite"))
+        )
 
     def _measured(
         self, words: list[Token], index: int, value: int | str, end: int, before: list[Token]
@@ -201,11 +176,8 @@ class Marker:
                 return _merged(words[index:end], "date", value), end
             if previous.has("cell") and (cell := self.scene.cell(str(value))):
                 return _merged(words[index:end], "cell", cell), end
-        is_adjective = after.key.isalpha() and not (after.classes or names)
-        if is_adjective and any(word.key in ("um", "ums") for word in words[end + 1 : end + 2]):
+        if after.has("idle") and says(words[end + 1 : end + 2], "um ums"):
             end, after = end + 1, words[end + 1]  # « les 15 premières UM »
-        if after.key == "de" and any(word.has("figure") for word in words[end + 1 : end + 2]):
-            end, after = end + 1, words[end + 1]  # « 24 de dégâts »
         kind = next((kind for kind in ("money", "turn", "figure") if after.has(kind)), "")
         if kind and not any(found.whole for found in names):
             end += 1
@@ -231,14 +203,11 @@ class Marker:
                 if start < len(done):
                     token.start = done[start].start
                     token.classes = frozenset().union(
-                        *(t.classes & {"hired"} for t in (*done[start:], *after[:2]))
+                        *(t.classes & {"hired", "half"} for t in (*done[max(start - 2, 0) :], *after[:2]))
                     )
                     del done[start:]
             elif token.has("troops") and self.scene.HAS_ARMIES and is_whole(done, after):
                 token = _merged([token], "army", token.key)
-            elif token.has("one") and len(done) > 1 and done[-1].is_separator and done[-2].count:
-                if not any(t.kind or t.is_plain for t in after[:1]) and not any(t.kind for t in after[:2]):
-                    token = _merged([token], "unknown", token.text)  # one of something that has no name here
             elif token.has("one") and after and after[0].has("turn") and done and done[-1].has("for", "of"):
                 token, index = _merged([token, after[0]], "turn", 1), index + 1
             done.append(token)
@@ -251,15 +220,8 @@ class Marker:
             start = len(done)
             while start and done[start - 1].has("of", "hired", "definite", "to", "by", "from"):
                 start -= 1
-            between = done[start:]
-            is_owner = between and (between[0].has("of", "hired") or between[0].key == "from")
-            if (
-                token.kind == "player"
-                and is_owner
-                and start
-                and done[start - 1].count
-                and len(token.values) == 1
-            ):
+            is_owner = has(done[start:][:1], "of", "hired", "from") and counts(done[start - 1 : start])
+            if token.kind == "player" and is_owner and len(token.values) == 1:
                 done[start - 1].owner, done[start - 1].end = token.values[0], token.end
                 del done[start:]
             else:

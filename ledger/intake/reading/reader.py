@@ -1,8 +1,11 @@
 """Going through a post, sentence by sentence: each clause becomes an order, a question or story."""
 
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 from ledger.agreements.forming import Propose
 from ledger.campaign import Ledger
@@ -13,21 +16,25 @@ from ledger.i18n import _
 from ledger.i18n.terminal import terminal_or_page
 from ledger.intake.message import Message, Terms
 from ledger.intake.reading import proposals, stance
-from ledger.intake.reading.choosing import Option, refusal_text
+from ledger.intake.reading.afterthoughts import corrected, is_plain_correction, takes_back, weigh_afterthought
+from ledger.intake.reading.choosing import refusal_text
 from ledger.intake.reading.clauses import Clause
+from ledger.intake.reading.findings import Finding
+from ledger.intake.reading.framing import Frame, hidden_lines, secrecy
 from ledger.intake.reading.grammar import fields_of
 from ledger.intake.reading.mentions import Marker
 from ledger.intake.reading.ordering import ClauseReader
+from ledger.intake.reading.requests import request_in
 from ledger.intake.reading.result import Passage, Reading
 from ledger.intake.reading.scene import Scene
 from ledger.intake.reading.sentences import Sentence, sentences
 from ledger.intake.reading.splitting import split
 from ledger.intake.reading.stance import Stance
-from ledger.intake.reading.tokens import Token, sign_after
+from ledger.intake.reading.tokens import Token, counts, has, naming, says, sign_after
 from ledger.intake.repeats import TurnSoFar
 from ledger.language.order_lines import find_actor
 from ledger.language.parser import parse_orders
-from ledger.language.pastes import Voice, post_lines
+from ledger.language.pastes import PostLine, Voice, post_lines
 from ledger.language.slots import name_kinds
 from ledger.names import REFEREE_NAMES
 from ledger.registry import loading
@@ -59,11 +66,9 @@ def read_post(game: Game, text: str, actor: str) -> Reading:
             _("A post has at most {limit} lines. Paste a longer one in parts.", limit=_MOST_LINES),
         )
         raise Refusal(message)
-    reader = _PostReader(game, _scene_of(game, find_actor(actor, game.state)))
-    reader.found.has_code = any(line.code for line in lines)
-    waiting = deque(sentences(lines, Marker(reader.scene), reader.grammar, game.state.language))
-    while waiting:
-        reader.read(waiting.popleft(), waiting)
+    reader = _PostReader(_scene_of(game, find_actor(actor, game.state)), lines, text)
+    while reader.waiting:
+        reader.read(reader.waiting.popleft())
     reading = reader.found.reading()
     if not reader.chooser.by_chance and not reading.questions:
         reading.warnings += [
@@ -86,117 +91,149 @@ def _scene_of(game: Game, actor: str) -> Scene:
     return scene
 
 
-def _is_for_later(sentence: Sentence, scene: Scene) -> bool:
-    """Whether its line is, as written, an order for a later turn (K13)."""
-    try:
-        text = sentence.line.text
-        lines = parse_orders(text, scene.rules, scene.state, actor=scene.actor) if ":" in text else []
-    except Refusal:
-        return False
-    return any(issubclass(line.order.phrase, ForLater) for line in lines)
-
-
 class _PostReader(ClauseReader):
-    def read(self, sentence: Sentence, waiting: deque[Sentence]) -> None:
-        """A proposal takes from `waiting` the sentences that give its terms."""
-        tokens, turn = sentence.tokens, self.scene.state.turn
+    def __init__(self, scene: Scene, lines: list[PostLine], text: str) -> None:
+        super().__init__(scene, has_code=any(line.code for line in lines))
+        self.waiting = deque(sentences(lines, Marker(scene), self.grammar_of, scene.state.language))
+        self._hidden = dict(hidden_lines(text))
+        self._to_referee = {s.line.number for s in self.waiting if has(s.tokens, "referee", "aside")}
+        self._heading = Frame()  # what an earlier sentence said of all those that follow
+        self._futures: dict[int, tuple[Any, ...]] = {}  # by later turn, the game with the orders left for it
+
+    def read(self, sentence: Sentence) -> None:
+        self.sentence, tokens = sentence, sentence.tokens
         if not sentence.is_own:
-            self.found.tell(tokens)
-            return
-        framed = stance.of_place(sentence, self.scene.actor, turn)
-        if framed == stance.MEANT and self.memory.supposes == sentence.line.number:
+            return self.found.tell(tokens)
+        self.found.begin_sentence(self._heading.hiding(self._hidden.get(sentence.line.number, False)))
+        framed = stance.of_place(sentence, self.scene.actor, self.scene.state.turn)
+        if framed == stance.MEANT and self.memory.supposes >= sentence.line.number:
             framed = Stance(why=stance.UNSURE)
-        is_meant = framed == stance.MEANT or _is_for_later(sentence, self.scene)
-        if sentence.is_whole_line and is_meant and self._read_as_written(sentence):
-            return
+        if sentence.is_whole_line and framed == stance.MEANT and self._read_as_written():
+            return self.memory.note(tokens)
         if any(token.kind == "quoted" and "[code" in token.text.lower() for token in tokens):
-            self.found.ask(tokens, _("A code block stands inside quotation marks."), [])
-            return
-        if stance.takes_back(tokens) and self.found.take_back(tokens):
-            return
-        clauses = split(tokens, self.grammar(sentence.language), self.scene.actor)
+            self.found.add(Finding(tokens, [], _("A code block stands inside quotation marks.")))
+        elif not (self._read_request(tokens) or self._read_edit(tokens)):
+            self._read_clauses(tokens, framed)
+        return None
+
+    def _read_clauses(self, tokens: list[Token], framed: Stance) -> None:
+        found, turn, frame = self.found, self.scene.state.turn, self.found.frame
+        clauses = split(tokens, self.grammar_of(self.sentence.language), self.scene.actor)
         for index, clause in enumerate(clauses):
             self.memory.settle_subject(clause)
-            own = stance.of_clause(clause, sentence, turn, looks_back=self.memory.looks_back)
-            worth = own if own == stance.STORY or framed == stance.MEANT else framed
-            if framed == stance.MEANT and self.adds_to_last_order(clause, sentence):
-                continue
-            if worth == stance.STORY:
-                self.read_story(clause, sentence)
-            elif order := proposals.proposed_in(clause) or proposals.described_in(clause, self.scene):
-                rest = [token for later in clauses[index:] for token in later.tokens]
-                is_about_terms = own.why in (stance.CONDITIONAL, stance.CHOICE)
-                self._read_proposal(
-                    order, clause, rest, sentence, waiting, framed if is_about_terms else worth
-                )
-                break
-            elif clause.calls:
-                self.read_clause(clause, sentence, worth)
-            else:
-                self.read_without_cue(clause, sentence, worth)
+            worth = stance.of_clause(clause, self.sentence, turn, looks_back=self.memory.looks_back)
+            if order := proposals.proposed_in(clause, self.scene):
+                worth = stance.of_proposal(clause, self.sentence, worth)
+            worth = worth if worth == stance.STORY or framed == stance.MEANT else framed
+            frame = frame.timed(clause, turn, is_proposal=bool(order))
+            found.frame, earlier = frame.hiding(secrecy(clause.tokens)), found.last_given
+            with self._in_turn(frame.turn):
+                if order and worth != stance.STORY:
+                    self._read_proposal(order, clauses[index:], worth)
+                    break
+                if framed == stance.MEANT and self.adds_to_last_order(clause):
+                    pass
+                elif worth == stance.STORY:
+                    self.read_story(clause.tokens, may_answer=stance.may_answer(clause, tokens))
+                else:
+                    self.read_clause(clause, worth)
+            if found.last_given is earlier and not (clause.calls and counts(clause.core)):
+                weigh_afterthought(clause.tokens, found)
             self.memory.note(clause.tokens)
+        if found.since or not any(item.readings for item in found.recent):
+            self._heading = self._heading.under(tokens, frame.turn, is_title=not found.items)
         self.memory.note_time(tokens, clauses)
 
-    def _read_as_written(self, sentence: Sentence) -> bool:
-        """A line that is already an order keeps its dice and its “anyway”."""
-        first, line, scene = sentence.tokens[0], sentence.line, self.scene
-        is_formal = line.code or scene.actor in first.values or first.key in (*REFEREE_NAMES, "for", "pour")
-        is_formal = is_formal or first.key in ("secretly", "secretement") or _is_for_later(sentence, scene)
-        if line.voice is not Voice.OWN or not (is_formal or self.grammar(sentence.language).knows(first.key)):
+    @contextmanager
+    def _in_turn(self, turn: int | None) -> Iterator[None]:
+        """Orders for a later turn follow each other, and leave today's game as it is."""
+        today = self.chooser.saved()
+        if turn:
+            self.chooser.restore(self._futures.get(turn, (today[0], None, today[2])))
+        yield
+        if turn:
+            self._futures[turn] = self.chooser.saved()
+            self.chooser.restore(today)
+
+    def _read_request(self, tokens: list[Token]) -> bool:
+        """Returns whether the sentence is done with: it may also hold an order."""
+        if not (kind := request_in(tokens, calls_referee=tokens[0].line in self._to_referee)):
             return False
-        if sentence.tokens[-1].key == ";":  # its clauses go on below
+        if kind == "departure" and all(note.kind != kind for note in self.found.for_referee):
+            readings = [self.chooser.option([self.scene.LEAVING()])] if self.scene.LEAVING else []
+            self.found.add(Finding(tokens, readings, _("The player may be leaving. To resign is for good.")))
+        self.found.request(tokens, kind)
+        if kind == "question":
+            return has(tokens, "if") or has(tokens[:5], "asking", "rules")
+        return kind == "newcomer" or not naming(tokens)
+
+    def _read_edit(self, tokens: list[Token]) -> bool:
+        """A plain correction of the last order is made. Any other, or a “just kidding”, puts it in doubt."""
+        about = (self.found.about(tokens) or self.found.recent[-1:]) if takes_back(tokens) else []
+        if not (about and about[0].readings) or (has(tokens, "adding") and naming(tokens)):
+            return False
+        item, why = about[0], _("The post seems to take this back or to correct it.")
+        if orders := corrected(item.readings[0].orders, item.tokens, tokens):
+            item.readings.insert(0, item.readings[0].with_orders(orders))
+            is_last = item is self.found.last_given and not (item.frame.turn or item.readings[0].replaces)
+            if is_last and is_plain_correction(tokens):
+                self.chooser.restore(self.before_last)
+                self.chooser.accept(option := self.chooser.option(orders))
+                why = refusal_text(option)
+        item.tokens, item.why = [*item.tokens, *tokens], item.why or why
+        return bool(orders) or not naming(tokens)
+
+    def _read_as_written(self) -> bool:
+        """A line that is already an order keeps its dice and its “anyway”."""
+        tokens, line, scene = self.sentence.tokens, self.sentence.line, self.scene
+        first, grammar = tokens[0], self.grammar_of(self.sentence.language)
+        is_formal = line.code or scene.actor in first.values or first.key in (*REFEREE_NAMES, "for", "pour")
+        may_parse = is_formal or ":" in line.text or first.has("secret") or grammar.knows(first.key)
+        if line.voice is not Voice.OWN or not may_parse or says(tokens[-1:], ";"):
             return False
         try:
-            command = parse_orders(line.text, scene.rules, scene.state, actor=scene.actor)[0].bind(
-                scene.state
-            )
+            parsed = parse_orders(line.text, scene.rules, scene.state, actor=scene.actor)
+            command = parsed[0].bind(scene.state)
         except Refusal:
             return False
-        is_plain = not (command.anyway or command.dice or command.absent)
-        option: Option = self.chooser.option([command.order]) if is_plain else self.chooser.as_given(command)
-        if not option.trial.refusal or (self.chooser.by_chance and is_formal):
-            self.accept(option, sentence.tokens, sentence)
-        elif is_plain and not line.code:
-            return False
-        else:
-            self.found.ask(sentence.tokens, refusal_text(option), [option])
-        self.memory.note(sentence.tokens)
+        if isinstance(command.order, ForLater):
+            self.found.frame = Frame()
+        with self._in_turn(self.found.frame.turn):
+            option = self.chooser.as_given(command)
+            if not option.trial.refusal or (self.chooser.by_chance and is_formal):
+                self.accept([option], tokens)
+            elif option.command or line.code:
+                self.found.add(Finding(tokens, [option], refusal_text(option)))
+            else:
+                return False
         return True
 
-    def _read_proposal(
-        self,
-        order: type[Propose],
-        clause: Clause,
-        tokens: list[Token],
-        sentence: Sentence,
-        waiting: deque[Sentence],
-        worth: Stance,
-    ) -> None:
-        head = clause.head or next(token for token in clause.tokens if token.has("agreement"))
-        reader = proposals.ProposalReader(order, self.scene, sentence.language)
-        is_listed = tokens[-1].key in (":", ";")
+    def _read_proposal(self, order: type[Propose], clauses: list[Clause], worth: Stance) -> None:
+        """It takes the rest of its sentence, and those that follow if they give its terms."""
+        waiting, tokens = self.waiting, [token for clause in clauses for token in clause.tokens]
+        head = clauses[0].head or next((token for token in tokens if token.has("agreement")), tokens[0])
+        reader = proposals.ProposalReader(order, self.scene, self.sentence.language)
+        is_listed = says(tokens[-1:], ": ;") or (says(tokens, ":") and not self.sentence.line.item)
         while waiting and waiting[0].is_own and waiting[0].line.number - tokens[-1].line <= 1 + is_listed:
             after = waiting[0]
             is_item = is_listed and (after.line.item or tokens[-1].key in (":", ";"))
             if not (is_item or reader.goes_on(after.tokens)) or self._is_new_proposal(after):
                 break
             tokens += [sign_after(tokens[-1], ":"), *waiting.popleft().tokens]
-        addressed = self.memory.recalled(clause, sentence, None).get("player")
-        proposal = reader.read(tokens, head, addressed[0].values[0] if addressed else None)
+        addressed = [token.values[0] for token in self.memory.recent.get("player", ())]
+        readings = reader.read(tokens, head, addressed)
+        lacking = "" if readings else _("A proposal needs a name, its parties and its clauses.")
+        understood = {"verb": order.VERB, **reader.understood}
+        for other in [] if reader.others else self.scene.others()[:5]:
+            readings += reader.read(tokens, head, [other])
         self.memory.note(tokens)
-        if proposal is None:
-            why = _("A proposal needs a name, its parties and its clauses.")
-            self.found.ask(tokens, why, [], understood={"verb": order.VERB, **reader.understood})
-            return
-        option = self.chooser.option([proposal])
-        if why := refusal_text(option) or (_(worth.why) if worth.why else reader.doubt):
-            self.found.ask(tokens, why, [option])
+        self.found.frame = self.found.frame.hiding(secrecy(tokens))
+        options = [self.chooser.option([proposal]) for proposal in readings] or self.chooser.answers(tokens)
+        if why := lacking or refusal_text(options[0]) or (worth.why and _(worth.why)):
+            self.found.add(Finding(tokens, options, why, understood))
         else:
-            self.accept(option, tokens, sentence)
+            self.accept(options, tokens, reader.doubt)
 
     def _is_new_proposal(self, sentence: Sentence) -> bool:
-        clauses = split(sentence.tokens, self.grammar(sentence.language), self.scene.actor)
-        return any(
-            proposals.proposed_in(clause) and any(t.has("agreement") for t in clause.core)
-            for clause in clauses
-        )
+        clauses = split(sentence.tokens, self.grammar_of(sentence.language), self.scene.actor)
+        return any(c.calls and has(c.core, "agreement") and proposals.is_said_in(c) for c in clauses)

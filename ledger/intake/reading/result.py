@@ -9,6 +9,8 @@ from ledger.i18n import _
 
 GRAMMAR = "grammar"
 
+RequestKind = Literal["question", "departure", "newcomer"]
+
 
 @dataclass
 class Proposed:
@@ -42,7 +44,7 @@ class ForReferee:
 
     line: int
     text: str
-    kind: Literal["question", "departure", "newcomer"]
+    kind: RequestKind
 
     @property
     def title(self) -> str:

@@ -1,6 +1,6 @@
 """The role that its preposition gives to each mention: a source, a target, a means."""
 
-from ledger.intake.reading.tokens import Token
+from ledger.intake.reading.tokens import Token, has
 from ledger.intake.reading.vocabulary import ROLES
 
 
@@ -23,19 +23,11 @@ def _role(tokens: list[Token], index: int) -> str:
         role = next((role for role in ROLES if role in token.classes), "")
         if role and not token.has("filler"):
             before = tokens[max(position - 2, 0) : position]
-            if role in ("of", "at") and any(t.has("from") for t in before[-1:]):
+            if role in ("of", "at") and has(before[-1:], "from"):
                 return "from"
-            if (
-                role == "of"
-                and tokens[index].kind == "player"
-                and (outer := _role_of_title(tokens[:position]))
-            ):
+            is_title = role == "of" and tokens[index].kind == "player"
+            if is_title and (outer := _role_of_title(tokens[:position])):
                 return outer
-            is_garrison = any(t.key in ("garnison", "garrison") for t in before[-1:]) and any(
-                t.has("of", "from") for t in tokens[max(position - 3, 0) : position - 1]
-            )
-            if role == "of" and tokens[index].kind == "cell" and is_garrison:
-                return "from"
             if role == "of" and any(t.count or t.kind == "army" for t in before[-1:]):
                 return "from"
             return role

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from ledger.agreements.book import AgreementState
+from ledger.agreements.forming import Decline, Sign
 from ledger.agreements.terms import Agreement, Peace
 from ledger.core.model import Order, Phrase
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
-from ledger.intake.reading.tokens import Token
+from ledger.intake.reading.tokens import Token, says
 from ledger.names import fold
 
 Fields = dict[str, Any]
@@ -37,6 +38,9 @@ class Scene:
     SUFFERED: ClassVar[tuple[type[Phrase], ...]] = ()  # orders whose subject may be another's piece
     HAS_ARMIES: ClassVar[bool] = False  # whether “all my troops” is a list of units
     COUNTS_ARE_OPTIONAL: ClassVar[bool] = False  # whether “some grain” is all the grain
+    WEIGHTY: ClassVar[tuple[type[Phrase], ...]] = (Sign,)  # orders that are never taken from a hint
+    STANDING: ClassVar[Mapping[type[Phrase], type[Phrase]]] = {}  # an answer, and the order that leaves it
+    LEAVING: ClassVar[type[Order] | None] = None  # the order that leaves the game
     IDLE: ClassVar[type[Order] | None] = None  # the order that says there is no other
 
     def __init__(self, rules: RuleSet, state: Any, actor: str) -> None:
@@ -46,6 +50,9 @@ class Scene:
         """What a clause may say."""
         barred = "referee" if self.actor in self.state.players() else "player"
         return [order for order in self.rules.orders.values() if barred != order.GIVEN_BY]
+
+    def others(self) -> list[str]:
+        return [player for player in self.state.players() if player != self.actor]
 
     def verbs(self) -> Iterator[tuple[str, type[Phrase], Fields]]:
         """Words that come from the setup, each with the order and the fields that it stands for."""
@@ -75,13 +82,13 @@ class Scene:
             for secret in book.secret.values()
             if self.actor in secret.agreement.terms.parties
         ]
-        return {agreement.name: agreement for agreement in (*book.live(), *own)}
+        unpaid = [book[owed.agreement] for owed in book.arrears(self.state.turn) if owed.debtor == self.actor]
+        return {agreement.name: agreement for agreement in (*book.live(), *unpaid, *own)}
 
     def at_hand(self, kind: str, phrase: type[Phrase]) -> list[str]:
         """What a field that is left out may stand for."""
         if kind == "player":
-            others = [player for player in self.state.players() if player != self.actor]
-            return others if len(others) == 1 else []
+            return others if len(others := self.others()) == 1 else []
         agreements = self.agreements().items() if kind == "agreement" else ()
         return [
             name
@@ -93,12 +100,25 @@ class Scene:
         agreement = self.agreements().get(name) if kind == "agreement" else None
         return agreement is not None and agreement.status == "proposed" and self.actor in agreement.unsigned
 
+    def answers(self) -> list[Order]:
+        """The ways to answer the offers, or the attacks, that wait for the poster."""
+        pending = [name for name in self.agreements() if self.awaits_answer("agreement", name)]
+        return [order(name=name) for name in pending for order in (Sign, Decline)]
+
+    def usual(self) -> list[tuple[type[Phrase], Fields]]:
+        """What names and figures may stand for with no verb that is known, the likeliest first."""
+        return [(phrase, {}) for phrase in self.phrases() if not issubclass(phrase, self.WEIGHTY)]
+
+    def needs(self, preset: Fields) -> tuple[str, ...]:
+        """The fields that one of its `verbs` can't do without."""
+        return ()
+
+    def words_used(self, phrase: type[Phrase], fields: Fields) -> tuple[str, ...]:
+        """The classes of words that an order with these fields accounts for."""
+        return ("losing",) if any(name.endswith("_below") for name in fields) else ()
+
     def is_foreign(self, token: Token) -> bool:
         """Whether it names another player's piece, whose deeds are story."""
-        return False
-
-    def is_enemy_force(self, token: Token) -> bool:
-        """Whether it counts just the units that attack the poster, which they may well remark upon."""
         return False
 
     def likeliest(self, kind: str, names: Sequence[str]) -> Sequence[str]:
@@ -159,10 +179,6 @@ def values_in(data: Any) -> set[Any]:
     if isinstance(data, list | tuple):
         return set().union(*map(values_in, data))
     return {abs(data) if isinstance(data, int) else data}
-
-
-def says(said: Sequence[Token], words: str) -> bool:
-    return not {token.key for token in said if not token.kind}.isdisjoint(words.split())
 
 
 def counts_losses(said: Sequence[Token]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ledger.intake.reading.grammar import Grammar
 from ledger.intake.reading.mentions import Marker
-from ledger.intake.reading.tokens import Token, is_speech_tag, sign_after, tokenize
+from ledger.intake.reading.tokens import Token, counts, is_speech_tag, naming, says, sign_after, tokenize
 from ledger.intake.reading.vocabulary import DETERMINERS, ROLES, vocabulary
 from ledger.language.pastes import PostLine, Voice
 
@@ -139,7 +139,7 @@ def _completes(last: Sentence, previous: PostLine, sentence: Sentence, grammar: 
     is_form = _is_labelled(opener) and _is_labelled(sentence.tokens)
     is_led = opener[-1].key == ":" or (
         not has_lot
-        and (not last.line.item or any(t.kind for t in opener))
+        and (not last.line.item or (naming(opener) and counts(sentence.tokens)))
         and any(grammar.knows(t.key) for t in opener[:3])
     )
     return (is_next or previous is last.line) and (
@@ -151,8 +151,8 @@ def _is_labelled(tokens: list[Token]) -> bool:
     return (
         tokens[0].has("label", "troops", "cell")
         and tokens[0].key != "garnison"
-        and any(t.key == ":" for t in tokens[:5])
-        and any(t.kind for t in tokens)
+        and says(tokens[:5], ":")
+        and naming(tokens)
     )
 
 
@@ -160,7 +160,7 @@ def _is_fragment(tokens: list[Token], grammar: Grammar) -> bool:
     """Names and numbers, with no verb of their own."""
     words = [token for token in tokens if not token.kind and not token.bracketed]
     first = next((token for token in tokens if not token.is_plain), None)
-    if first is None or not first.kind or (first.kind == "troop" and any(t.key == "->" for t in words)):
+    if first is None or not first.kind or (first.kind == "troop" and says(words, "->")):
         return False
     has_verb = any(grammar.knows(t.key) or t.has("self", "be") for t in words if not t.is_small)
     return (_is_labelled(tokens) or not has_verb) and sum(not token.is_plain for token in words) < 2

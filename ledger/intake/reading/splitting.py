@@ -1,15 +1,11 @@
 """Cutting a sentence into clauses. A part with no order in it hangs on its neighbour."""
 
-from itertools import groupby
-
 from ledger.intake.reading.clauses import Clause, Subject, is_infinitive
 from ledger.intake.reading.grammar import Grammar, fields_of
 from ledger.intake.reading.heads import calls_in, find_head, find_subject
 from ledger.intake.reading.inflection import FINITE, VerbForm
-from ledger.intake.reading.tokens import Token
+from ledger.intake.reading.tokens import Token, has, naming, says
 from ledger.intake.reading.vocabulary import OR_ELSE, ROLES
-
-_STRESSING = [["ce", "est", word] for word in ("avec", "sans", "donc", "ainsi", "pour", "le", "la", "en")]
 
 
 def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool = False) -> list[Clause]:
@@ -29,11 +25,9 @@ def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool
             is_second_object = last is not None and _is_second_object(piece, last, grammar)
             find_head(clause, sentence, grammar, taken, agents, of_terms=of_terms or is_second_object)
             find_subject(clause, actor)
-        if of_terms and any(token.key in ("qui", "who", "which") for token in clause.before_head):
+        if of_terms and says(clause.before_head, "qui who which"):
             _take_antecedent(clause, sentence[: sentence.index(piece[0])], actor)
-        if last and clause.form is VerbForm.PARTICIPLE and last.passive and not clause.before_head[1:]:
-            clause.form, clause.passive = last.form, True  # “is rebuilt and given a government”
-        if last and (_is_second_request(clause, last) or _spells_out(clause, last, grammar.language)):
+        if last and _spells_out(clause, last, grammar.language):
             last.tokens += piece
             continue
         if last and last.is_open and _goes_on(clause, last):
@@ -76,45 +70,29 @@ def _headless(tokens: list[Token], subject: Subject, who: str | None, actor: str
 
 def _pieces(sentence: list[Token], grammar: Grammar) -> list[list[Token]]:
     pieces: list[list[Token]] = []
-    inline = _before_their_verb(sentence, grammar)
     for index, token in enumerate(sentence):
         piece = pieces[-1] if pieces else []
         opens = token.is_separator or token.has("if", "that") or _is_purpose(sentence, index, grammar)
-        opens = opens and token not in inline and not _joins_cells(piece, sentence[index : index + 3])
+        opens = opens and not _joins_cells(piece, sentence[index : index + 3])
         has_content = any(not (t.is_separator or t.has("filler", "if", "that")) for t in piece)
         is_subject = token.key in ("je", "i", "we") or (token.key == "nous" and _is_we(sentence[index + 1 :]))
-        if (
-            token.key == "que"
-            and any(t.key == "ne" for t in piece)
-            and not any(t.key == "pas" for t in piece)
-        ):
-            opens = False  # « ne … que »
-        if (
-            not piece
-            or (token.bracketed != piece[-1].bracketed and not {token, piece[-1]} & inline)
-            or (has_content and (opens or (is_subject and piece[-1].key != "nous")))
-        ):
+        opens = opens or (is_subject and not says(piece[-1:], "nous"))
+        is_count = (
+            has(piece, "troops") and piece[0].has("definite", "mine") and (token.count or piece[-1].count)
+        )
+        is_bracket = (
+            piece and token.bracketed != piece[-1].bracketed and not is_count
+        )  # “the guard (3 archers)”
+        if not piece or is_bracket or (has_content and opens):
             pieces.append([])
         pieces[-1].append(token)
     return pieces
 
 
-def _before_their_verb(sentence: list[Token], grammar: Grammar) -> set[Token]:
-    """Units in brackets between a subject and its verb, as in “the garrison (3 archers) goes home”."""
-    found: set[Token] = set()
-    for is_bracketed, group in groupby(sentence, key=lambda token: token.bracketed):
-        inside = list(group)
-        after = sentence[sentence.index(inside[-1]) + 1 :][:1]
-        has_verb = any((grammar.knows(t.key) or t.has("be")) and not t.is_small for t in after)
-        if is_bracketed and has_verb and all(token.count or token.is_small for token in inside):
-            found.update(inside)
-    return found
-
-
 def _joins_cells(piece: list[Token], after: list[Token]) -> bool:
     """« les troupes de C6 et de C4 » are one subject."""
     shape = [token.kind or token.key for token in (*piece[-1:], *after)]
-    is_subject = any(t.has("troops") for t in piece) and all(t.is_plain or t.kind == "cell" for t in piece)
+    is_subject = has(piece, "troops") and all(t.is_plain or t.kind == "cell" for t in piece)
     return shape == ["cell", "et", "de", "cell"] or (is_subject and shape[:3] == ["cell", "et", "cell"])
 
 
@@ -136,18 +114,14 @@ def _is_subordinate(piece: list[Token], sentence: list[Token], grammar: Grammar)
     index = sentence.index(first)
     if first.key == "que" and index and _is_announced(sentence[:index]):
         return False
-    if first.key == "que" and [token.key for token in sentence[:3]] in _STRESSING:
-        return False
-    is_condition = first.has("if") and not any(t.key in OR_ELSE for t in piece[:4])
+    is_condition = first.has("if") and not says(piece[:4], OR_ELSE)
     return is_condition or first.has("that") or _is_purpose(sentence, index, grammar)
 
 
 def _is_announced(before: list[Token]) -> bool:
     """“We decree that …” is as good as what follows, whereas “my son wants that …” is not."""
-    if any(token.has("not", "unreal", "foreign", "you") for token in before[-5:]):
-        return False
-    is_own_wish = before[-1].has("carrier") and any(token.has("self") for token in before[-2:])
-    return is_own_wish or any(token.has("telling") for token in before[-5:])
+    is_own_wish = before[-1].has("carrier") and has(before[-2:], "self")
+    return (is_own_wish or has(before[-5:], "telling")) and not has(before[-5:], "not", "unreal", "you")
 
 
 def _goes_on(clause: Clause, last: Clause) -> bool:
@@ -174,29 +148,20 @@ def _is_second_object(piece: list[Token], last: Clause, grammar: Grammar) -> boo
     return (
         last.is_open
         and piece[0].is_separator
-        and any(token.has("of") for token in piece[1:2])
+        and has(piece[1:2], "of")
         and all(token.kind or token.is_plain or grammar.knows(token.key) for token in piece)
     )
 
 
 def _spells_out(clause: Clause, last: Clause, language: str) -> bool:
     """As in « mon plan : attaquer », where the verb only gives one of the noun's choices."""
-    if clause.head and clause.core[0].key == ":" and not any(t.has("not") for t in clause.core):
+    if clause.head and clause.core[0].key == ":" and not has(clause.core, "not"):
         parts = (part for call in last.calls for part in fields_of(call.cue.phrase, language))
         choices = [spelling for part in parts for each in part.choices.values() for spelling in each]
         if last.head and last.head.key == "plan" and [clause.head.key] in choices:
             return True
     is_bare = clause.form is VerbForm.INFINITIVE and [token.key for token in clause.core[:-1]] == [":"]
     return is_bare and last.form not in (VerbForm.PAST, VerbForm.UNREAL) and last.core[-1] is last.head
-
-
-def _is_second_request(clause: Clause, last: Clause) -> bool:
-    """As in « je lui demande de tenir parole et de venir en C5 », where he is the one who comes."""
-    is_listed = [token.key for token in clause.core[:2]] == [
-        "et",
-        "de",
-    ] and clause.form is VerbForm.INFINITIVE
-    return is_listed and last.form in FINITE and not last.is_open
 
 
 def _end_that_is_a_subject(last: Clause, clause: Clause) -> list[Token]:
@@ -214,7 +179,7 @@ def _end_that_is_a_subject(last: Clause, clause: Clause) -> list[Token]:
     if not (clause.core[0].has("and") and len(end) == 2 and end[1] not in last.core):
         return []
     is_alike = end[1].kind == first.kind and (first.count or first.kind == "cell")
-    is_new = end[0].key in ",;" or (end[0].has("and") and not any(t.kind == first.kind for t in last.core))
+    is_new = end[0].key in ",;" or (end[0].has("and") and not naming(last.core, first.kind))
     if not (is_alike and is_new):
         return []
     del last.tokens[-2:]

@@ -1,6 +1,7 @@
 """A line of prose as words and signs."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,11 +13,11 @@ _PIECE = re.compile(
       | (?P<skipped>https?://\S+ | ^\s*[a-hA-H]\) | (?<!\w)(?:[:;]-?[DPp)(]|[xX]D|\^\^|[aAà@]\+)(?!\w))
       | (?P<arrow>[-=]+>|[→➜➔⇒])
       | (?P<number>(?:\d{1,3}(?:[ \u00a0\u202f]\d{3})+ | \d+(?:[.,]\d+(?!\s*[^\W\d]{4}))?)
-            (?:(?!\w) | (?=(?i:ums?|po|pv|x)\b | [^\W\d]{5})) | [x×](?=\d+\b))
+            (?:(?!\w) | (?=(?i:ums?|po|pv|x|gp?)\b | [^\W\d]{5})) | [x×](?=\d+\b))
       | (?P<word>(?i:aujourd['’]hui | e\.g | n° | n['’]t\b(?!['’]) | ['’](?:ll|s|m|re|ve|d)\b)
           | (?i:[jldnsmtc]|qu|jusqu|lorsqu|puisqu|quelqu)['’](?=\s?[\w«"“])
           | \w+?(?=n['’]t\b) | \w+(?:[-‐]\w+)*)
-      | (?P<sign>\.{2,}|[.!?…;:,()/|%&+=×«»"“”]|(?<!\S)[-–—](?!\S))""",
+      | (?P<sign>\.{2,}|[.!?…;:,()/|%&+=×@«»"“”]|(?<!\S)[-–—](?!\S))""",
     re.VERBOSE,
 )
 _FULL_FORMS = {
@@ -25,7 +26,7 @@ _FULL_FORMS = {
     "jusqu'": "jusque", "lorsqu'": "lorsque", "puisqu'": "puisque", "n't": "not",
     "'ll": "will", "'m": "am", "'re": "are", "'ve": "have", "'d": "would", "wo": "will", "×": "x",
     "pr": "pour", "ds": "dans", "avc": "avec", "tt": "tout", "ttes": "toutes", "dc": "donc",
-    "ns": "nous", "qd": "quand",
+    "im": "i", "ac": "avec", "ns": "nous", "qd": "quand",
 }  # fmt: skip
 _INVERTED = re.compile(r"(?!soit|faut|est|peut|semble|a-)\w+-(?:t-)?(?:il|elle)s?")
 _ACCENT_MATTERS = frozenset({"où", "dès", "sûr", "dû", "là", "ça"})
@@ -49,6 +50,7 @@ class Token:
     values: tuple[Any, ...] = ()  # several if the name fits several things
     count: int | None = None
     owner: str | None = None  # of units; of a notation, the slot that read it
+    excepted: dict[str, int] | None = None  # of a whole army, the units that stay out
     role: str = ""  # what its preposition makes of it
     bracketed: bool = False
     aside: bool = False  # it can't fill a field, though it must be accounted for
@@ -62,6 +64,11 @@ class Token:
         """Story seldom needs one."""
         is_figure = self.kind == "number" and self.text.isdigit()
         return is_figure or self.count is not None or self.kind in ("money", "army", "percent", "notation")
+
+    @property
+    def is_common(self) -> bool:
+        """Whether the grammar has a use for the word, which is then less likely to be a name."""
+        return not self.classes <= {"idle", "title", "replying"}
 
     @property
     def is_stop(self) -> bool:
@@ -96,6 +103,29 @@ def tokenize(text: str, line: int = 0) -> list[Token]:
             token.kind, token.values = "quoted", (found[group].strip(),)
         tokens.append(token)
     return tokens
+
+
+def has(tokens: Iterable[Token], *classes: str) -> bool:
+    return any(not token.classes.isdisjoint(classes) for token in tokens)
+
+
+def says(tokens: Iterable[Token], words: str) -> bool:
+    keys = words.split()
+    return any(token.key in keys and not token.kind for token in tokens)
+
+
+def naming(tokens: Iterable[Token], *kinds: str) -> bool:
+    """Whether they mention something of these kinds or, with no kinds, anything."""
+    return any(token.kind in kinds if kinds else token.kind for token in tokens)
+
+
+def counts(tokens: Iterable[Token]) -> bool:
+    """Whether they give a number of units."""
+    return any(token.count for token in tokens)
+
+
+def measures(tokens: Iterable[Token]) -> bool:
+    return any(token.is_quantity for token in tokens)
 
 
 def is_speech_tag(token: Token) -> bool:

@@ -11,8 +11,28 @@ ROLES = ("to", "at", "of", "from", "with", "for", "against", "by", "as", "under"
 DETERMINERS = frozenset({"definite", "one", "some", "mine", "theirs"})
 SMALL = DETERMINERS | {*ROLES, "every", "clitic", "filler", "and", "him", "me", "there", "will"}
 NOUNS = frozenset({"cell", "agreement", "troops", "token", "label", "turn"})
-OR_ELSE = ("sinon", "quoi", "autrement", "otherwise", "else")  # « quoi » as in « sans quoi »
+# The classes that change an order wherever they stand, those that do in its clause, and the idle.
+CHANGING = ("if", "limiting", "later", "next", "perhaps", "unreal", "undone", "unsaid", "hearsay", "speech")
+LOADED = (*CHANGING, "not", "or", "secret", "vague", "earlier", "habit", "brief", "scoffing")
+IDLE = (
+    *("idle", "title", "self", "you", "they", "have", "be", "was", "that", "because", "carrier", "telling"),
+    *(
+        "gladly",
+        "obliged",
+        "money",
+        "figure",
+        "referee",
+        "receiving",
+        "hired",
+        "posted",
+        "heading",
+        "stating",
+    ),
+)
+OR_ELSE = "sinon quoi autrement otherwise else"  # « quoi » as in « sans quoi »
 _LOST = frozenset({"if", "that", "not", "have", "they", "and", "vague", "against"})
+_OVERRIDING = ("idle", "filler", "secret", "from")  # “without delay”, “tell nobody”
+_ADDING = ("scoffing", "leaving", "joining", "rules", "replying", "this", "now")
 
 
 class Vocabulary:
@@ -40,10 +60,9 @@ class Vocabulary:
         for index, key in enumerate(keys):
             for rest, name in self._expressions.get(key, ()):
                 if list(keys[index + 1 : index + 1 + len(rest)]) == rest:
+                    lost = (*_LOST, *LOADED) if name in _OVERRIDING else () if name in _ADDING else _LOST
                     for inside in range(index, index + 1 + len(rest)):
-                        found[inside] = (found[inside] if name == "scoffing" else found[inside] - _LOST) | {
-                            name
-                        }
+                        found[inside] = found[inside].difference(lost) | {name}
         return found
 
 

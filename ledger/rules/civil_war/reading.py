@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from ledger.core.model import Phrase
-from ledger.intake.reading.scene import Fields, Scene, says
-from ledger.intake.reading.tokens import Token
+from ledger.intake.reading.scene import Fields, Scene
+from ledger.intake.reading.tokens import Token, has, says
 from ledger.rules.civil_war.deploying import Place
 from ledger.rules.civil_war.losses import Losses
 from ledger.rules.civil_war.notation import CONTENT_SPELLINGS, DECOY
@@ -30,7 +30,7 @@ class TableScene(Scene):
             and says(said, " ".join((DECOY, *CONTENT_SPELLINGS[DECOY])))
         ):
             return [{**fields, "content": DECOY}]
-        if phrase is Decoys and any(token.has("one") for token in said):
+        if phrase is Decoys and has(said, "one"):
             return [{"count": 1, **fields}]
         return [fields]
 

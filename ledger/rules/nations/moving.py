@@ -91,7 +91,8 @@ class Disband(Order):
         "[en|sur|à|dans (la) (case) {cell}]",
     )
     WORDS = (
-        "dismiss, demobilise, demobilize, discharge, send home",
+        "dismiss, demobilise, demobilize, discharge, send home, get rid, lay off, let go",
+        "~séparer de, débarrasser, "
         "licencier, dissoudre, dissolution, démobiliser, congédier, renvoyer foyers, renvoyer chez, "
         "rendre vie civile, rendre champs, débander",
     )

@@ -2,51 +2,43 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, ClassVar
 
 from ledger.core.model import Order, Phrase
-from ledger.intake.reading.scene import Fields, Lot, Scene, counts_losses, says
-from ledger.intake.reading.tokens import Token
+from ledger.intake.reading.scene import Fields, Lot, Scene, counts_losses
+from ledger.intake.reading.tokens import Token, has, naming, says
 from ledger.rules.nations.actions.doing import Do
 from ledger.rules.nations.armies import Garrison, Muster
 from ledger.rules.nations.battle.allies import Call, Join
 from ledger.rules.nations.battle.attack import Attack
-from ledger.rules.nations.battle.defence import Defend
-from ledger.rules.nations.battle.orders import Lose
+from ledger.rules.nations.battle.defence import Abandon, Defend
+from ledger.rules.nations.battle.orders import Lose, Retreat
 from ledger.rules.nations.battle.plans import MakePlan
 from ledger.rules.nations.battle.standing_answers import AlwaysAbandon, AlwaysDefend
 from ledger.rules.nations.end_of_turn import Pass
+from ledger.rules.nations.leaving import Resign
 from ledger.rules.nations.moving import Disband, Move
 from ledger.rules.nations.recruiting import Rebuy, Recruit
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.clauses import MutualDefence
 from ledger.rules.nations.treaties.diplomacy import DeclareWar
 from ledger.rules.nations.treaties.payments import Pay
-from ledger.rules.nations.units import Force, type_name
+from ledger.rules.nations.units import TIERS, Force, type_name
 
-_DUE = (
-    "echeance echeances loyer dette dettes dû tribut solde convenu promis traite contrat accord pacte "
-    "arrieres mensualite location indemnite instalment installment rent debt due owed owe agreed promised "
-    "contract treaty deal tribute arrears fee premier premiere"
-)
-_GIFT = "cadeau don gage offre offrons remercier bonus prime gift present donate thanks goodwill"
-_SUPPORT = (
-    "soutien appui aide secours rescousse main-forte aider soutenir appuyer renforcer epauler "
-    "support help aid"
-)
-_HELP = "renfort renforts reinforcements"
-_ALLY = "allie alliee allies alliance pacte ally allies pact"
-_WHEN_ATTACKED = "attaque attaquee attaques absence absent absente attacked attack away"
-_BUYING = ("achet", "achat", "buy", "bought")
-_STANDING = ("toujours", "defaut", "systematique", "automatique", "office", "absence", "always", "default")
-_COMING = (
-    "envoient envoie enverront enverra viennent vient viendront viendra accourent arrivent rejoignent "
-    "send sends come join"
-)
 # The words that stand for all the units that an order could take.
 _WHOLE: dict[type[Phrase], str] = {
     Muster: "garnison troupes vide vidons degarnis degarnissons garrison troops",
     Rebuy: "pertes morts losses casualties dead",
+}
+_USED: dict[type[Phrase], tuple[str, ...]] = {
+    Pay: ("due", "gift", "help"),
+    MakePlan: ("last",),
+    AlwaysDefend: ("always", "alone", "attacked"),
+    AlwaysAbandon: ("always", "attacked"),
+    Defend: ("alone", "without"),
+    Rebuy: ("fallen", "losing", "earlier"),
+    Lose: ("fallen",),
+    Retreat: ("fallen",),
 }
 
 
@@ -54,16 +46,41 @@ class NationScene(Scene):
     KINDS = ("player", "cell", "unit", "agreement", "resource")
     COUNTED = ("unit",)
     HAS_ARMIES = True
-    IDLE = Pass
+    WEIGHTY = (*Scene.WEIGHTY, Resign, Disband, Abandon, AlwaysAbandon, AlwaysDefend)
+    STANDING: ClassVar = {Defend: AlwaysDefend, Abandon: AlwaysAbandon}
+    IDLE, LEAVING = Pass, Resign
     state: World
 
     def phrases(self) -> list[type[Phrase]]:
-        """Without `Do`, which only an action's verbs call up."""
-        return [phrase for phrase in super().phrases() if phrase is not Do]
+        """Without `Do`, which only an action's verbs call up, or `Resign`, which is always asked about."""
+        return [phrase for phrase in super().phrases() if phrase not in (Do, Resign)]
 
     def verbs(self) -> Iterator[tuple[str, type[Phrase], Fields]]:
         for words, action in self.state.lexicon("action").spellings.items():
+            noun = self.state.actions[action].holding or words.split()[-1].removesuffix("ner")
+            yield f"~{noun}", Do, {"action": action}  # “a fort at D2”, « un espion »
+        for words, action in self.state.lexicon("action").spellings.items():
             yield words, Do, {"action": action}
+
+    def needs(self, preset: Fields) -> tuple[str, ...]:
+        return ("cell",) if "action" in preset and self.state.actions[preset["action"]].target else ()
+
+    def usual(self) -> list[tuple[type[Phrase], Fields]]:
+        actions = [(Do, {"action": action}) for action in self.state.actions]
+        before = Join, Lose, Move, Recruit, Garrison, Attack, Pay, Rebuy, Muster
+        return [*((phrase, {}) for phrase in before), *actions, (Disband, {})]
+
+    def answers(self) -> list[Order]:
+        answers = super().answers()
+        for cell in self.state.battles:
+            if self.awaits_answer("cell", cell):
+                answers += [Defend(cell=cell), Defend(cell=cell, all_around=True), Abandon(cell=cell)]
+        return answers
+
+    def words_used(self, phrase: type[Phrase], fields: Fields) -> tuple[str, ...]:
+        is_helped = phrase in (Join, Call) or not fields.keys().isdisjoint(("all_around", "called"))
+        used = (*super().words_used(phrase, fields), *_USED.get(phrase, ()))
+        return (*used, "help", "coming", "foreign", "around") if is_helped else used
 
     def cell(self, text: str) -> str | None:
         """Without the search for a near name that a refusal makes, through the whole map."""
@@ -86,20 +103,8 @@ class NationScene(Scene):
             return self.actor in (battle.sides["defender"].nation, *battle.called)
         return super().awaits_answer(kind, name)
 
-    def is_enemy_force(self, token: Token) -> bool:
-        return any(
-            (token.count, token.values) == (count, (type_name(unit),))
-            for cell, battle in self.state.battles.items()
-            if self.awaits_answer("cell", cell)
-            for unit, count in battle.sides["attacker"].army.items()
-        )
-
     def holding(self, condition: Sequence[Token]) -> list[type[Phrase]]:
-        words = [token for token in condition if not (token.is_small or token.has("if", "self", "be"))]
-        is_held = (
-            words and all(says([word], _WHEN_ATTACKED) for word in words) and not self.at_hand("cell", Defend)
-        )
-        return [AlwaysDefend, AlwaysAbandon] if is_held else []
+        return [AlwaysDefend, AlwaysAbandon] if has(condition, "attacked") else []
 
     def likeliest(self, kind: str, names: Sequence[str]) -> Sequence[str]:
         if kind != "unit":
@@ -122,12 +127,12 @@ class NationScene(Scene):
             source = ""
         elif phrase in (Muster, Move, Disband):
             source = fields.get("cell")
-        counts: dict[tuple[str, str | None], int] = {}
+        totals: dict[tuple[str, str | None], int] = {}
         for group, count in force.items():
             if source in (None, group.cell):
                 key = type_name(group.unit), None if group.owner == self.actor else group.owner
-                counts[key] = counts.get(key, 0) + count
-        return [Lot(count, *key) for key, count in counts.items()]
+                totals[key] = totals.get(key, 0) + count
+        return [Lot(count, *key) for key, count in totals.items()]
 
     def related(self, said: Phrase) -> set[Any]:
         found = super().related(said)
@@ -138,14 +143,11 @@ class NationScene(Scene):
                 found |= side.nations | {type_name(unit) for unit in side.army}
             found |= {(count, type_name(unit)) for unit, count in battle.sides["attacker"].army.items()}
         if isinstance(said, Attack | Join | Call | DeclareWar):  # “as the Pact requires”
-            found |= {
-                name
-                for name, deal in self.agreements().items()
-                if deal.promises and self.actor in deal.terms.parties
-            }
+            deals = self.agreements().items()
+            found |= {name for name, deal in deals if deal.promises and self.actor in deal.terms.parties}
         if isinstance(said, Attack | Join):
             found |= {("from", held) for held in self.state.nations[self.actor].held}
-        if isinstance(said, Defend) and (said.all_around or said.called):
+        if getattr(said, "all_around", None) or getattr(said, "called", None):
             found.add("army")
         if isinstance(said, Recruit):
             found |= {
@@ -164,9 +166,18 @@ class NationScene(Scene):
             return self._with_debt(fields, said)
         if phrase in (Garrison, Muster) and _reserve_is(said) == ("from" if phrase is Muster else "to"):
             return []
+        if phrase in (Defend, AlwaysDefend) and not fields.keys() & {"called", "units"}:
+            is_all = has(said, "around") or naming(said, "army")
+            fields = {**fields, "all_around": True} if is_all and not has(said, "without", "not") else fields
         if phrase in (AlwaysDefend, AlwaysAbandon):
-            return [fields] if any(not t.kind and t.key.startswith(_STANDING) for t in said) else []
-        if phrase is Garrison and any(not t.kind and t.key.startswith(_BUYING) for t in said):
+            foes = {name for t in said if t.kind == "player" for name in t.values} - {self.actor}
+            is_standing = has(said, "always", "if", "attacked") or (
+                "cell" in fields and not self.at_hand("cell", Defend)
+            )
+            return ([{"against": foe, **fields} for foe in sorted(foes)] or [fields]) if is_standing else []
+        if phrase is Move and fields.keys() == {"units", "to"}:
+            return [{**fields, "cell": cell} for cell in self._whence(fields["units"])]
+        if phrase is Garrison and says(said, "achete achetons achat buy buys bought"):
             return []  # units that are bought for a garrison don't come out of the reserve
         if "units" not in fields and phrase in _WHOLE and says(said, _WHOLE[phrase]):
             is_counted = any(t.kind in ("unit", "number") or t.has("vague", "some", "one") for t in said)
@@ -174,15 +185,18 @@ class NationScene(Scene):
             units = [{"count": lot.count, "unit": lot.name} for lot in lots if not lot.owner]
             return [{**fields, "units": units}] if units else []
         if phrase is MakePlan:
+            if "losing" in fields and has(said, "last"):
+                first = [name for name in self._own_types() if name not in fields["losing"]]
+                fields = {**fields, "losing": first + fields["losing"]}
             if "retreat_below" in fields and counts_losses(said):
                 return [{**fields, "retreat_below": 100 - fields["retreat_below"]}]
             return [fields] if fields.keys() - {"cell"} else []
         if phrase is Defend and fields.get("cell") in fields.get("called", ()):
             return []
-        if phrase is Defend and fields.keys() == {"cell"} and says(said, _HELP):
+        if phrase is Defend and fields.keys() == {"cell"} and has(said, "help"):
             if any(token.kind == "cell" and fields["cell"] not in token.values for token in said):
                 return []
-            is_alone = any(token.has("without", "not") for token in said)
+            is_alone = has(said, "without", "not")
             return [fields] if is_alone else [fields, {**fields, "all_around": True}]
         return [fields]
 
@@ -194,12 +208,7 @@ class NationScene(Scene):
         elif isinstance(said, Disband) and not said.cell and [token.role for token in places] == ["from"]:
             unused.remove(places[0])
             return [Disband(units=said.units, cell=places[0].values[0])]
-        elif (
-            isinstance(said, Recruit)
-            and len(places) == 1
-            and places[0].role in ("at", "to")
-            and not places[0].aside
-        ):
+        elif isinstance(said, Recruit) and [t.role in ("at", "to") and not t.aside for t in places] == [True]:
             unused.remove(places[0])
             orders.append(Garrison(cell=places[0].values[0], units=said.units))
         return orders
@@ -211,12 +220,14 @@ class NationScene(Scene):
         if not isinstance(last, Defend):
             return False
         cells = [token.values[0] for token in said if token.kind == "cell"]
-        is_help = says(said, f"{_HELP} {_SUPPORT} voisinage alentours environs") or (
-            (not cells or says(said, _COMING)) and any(t.has("cell", "troops") for t in said)
+        is_help = has(said, "help", "around") or (
+            (not cells or has(said, "coming")) and has(said, "cell", "troops")
         )
         return is_help and all(self.state.holder(cell) == self.actor for cell in cells)
 
     def merged(self, earlier: Order, later: Order) -> Order | None:
+        if isinstance(earlier, Muster) and isinstance(later, Garrison) and earlier.units == later.units:
+            return Move(units=later.units, cell=earlier.cell, to=later.cell)
         if type(earlier) is not type(later) or not isinstance(earlier, Defend | MakePlan):
             return None
         one, other = earlier.fields(), later.fields()
@@ -224,6 +235,29 @@ class NationScene(Scene):
         if not is_same or (isinstance(earlier, Defend) and min(len(one), len(other)) > 1):
             return None
         return type(earlier)(**{**one, **other})
+
+    def _own_types(self) -> list[str]:
+        """Those that the nation has or may buy, in the order in which they fall by default."""
+        held = {group.unit for group, _count in self.state.all_units() if self.actor in group[:2]}
+        types = sorted(
+            (TIERS.index(kind.tier), kind.attack, key, kind) for key, kind in self.state.types.items()
+        )
+        own = (
+            key
+            for *_rank, key, kind in types
+            if key in held or (kind.cost and kind.nation in (None, self.actor))
+        )
+        return list(dict.fromkeys(map(type_name, own)))
+
+    def _whence(self, lots: list[Fields]) -> list[str]:
+        """The garrisons that hold all these units, unless the reserve does."""
+        cells = [
+            cell
+            for cell in sorted({group.cell for group in self.state.free_units(self.actor)})
+            if (held := {lot.name: lot.count for lot in self.stock(Attack, {}, cell)})
+            if all(held.get(lot["unit"], 0) >= lot["count"] for lot in lots)
+        ]
+        return [] if "" in cells else cells
 
     def _protectors(self, nation: str) -> list[str]:
         promises = (promise for agreement in self.agreements().values() for promise in agreement.promises)
@@ -245,16 +279,9 @@ class NationScene(Scene):
             if (other is side) != (token.role == "against")
         }
         if "side" in fields:
-            return (
-                [fields]
-                if len(sides) != 1
-                or fields["side"] in sides
-                or not any(t.role in ("against", "") and t.kind == "player" and not t.aside for t in said)
-                else []
-            )
-        is_ally = self.actor in self._protectors(battle.sides["defender"].nation) and says(
-            said, f"{_ALLY} {_HELP} {_SUPPORT}"
-        )
+            return [fields] if len(sides) != 1 or fields["side"] in sides else []
+        is_ally = self.actor in self._protectors(battle.sides["defender"].nation)
+        is_ally = is_ally and has(said, "help", "foreign", "agreement")
         if not sides and (is_ally or self.actor in battle.called):
             sides = {"defender"}
         return [{**fields, "side": role} for role in battle.sides if role in sides or not sides]
@@ -262,7 +289,7 @@ class NationScene(Scene):
     def _with_debt(self, fields: Fields, said: Sequence[Token]) -> list[Fields]:
         """Money for a creditor settles a debt if the post says so, or if it is just what is due."""
         named = {name for token in said if token.kind == "player" for name in token.values} - {self.actor}
-        is_due, is_gift = says(said, _DUE), says(said, _GIFT)
+        is_due, is_gift = has(said, "due", "agreement"), has(said, "gift")
         found = []
         for name, agreement in self.agreements().items():
             for promise in agreement.promises:
@@ -291,13 +318,10 @@ def _reserve_is(said: Sequence[Token]) -> str:
     """Whether the units go “to” the reserve or come “from” it, if that is said."""
     words = [token for token in said if not token.has("definite", "mine") or token.has("of")]
     for before, word in pairwise(words):
-        if word.key == "reserve" and not word.kind:
-            if before.has("of", "from") or says(said, "pris prises puise puises preleve preleves"):
-                return "from"
-            if before.key.startswith(("quitt", "leav")):
-                return "from"
-            if before.has("to") or before.key in ("en", "dans"):
-                return "to"
+        if says([word], "reserve") and (before.has("of", "from") or says(said, "pris prises quittent leave")):
+            return "from"
+        if says([word], "reserve") and before.has("to", "at"):
+            return "to"
     return ""
 
 

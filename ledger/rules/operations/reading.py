@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from ledger.core.model import Order, Phrase
-from ledger.intake.reading.scene import Fields, Lot, Scene, counts_losses, says
-from ledger.intake.reading.tokens import Token
+from ledger.intake.reading.scene import Fields, Lot, Scene, counts_losses
+from ledger.intake.reading.tokens import Token, has, naming, says
 from ledger.rules.operations.battle.encounters import Choose
 from ledger.rules.operations.battle.plans import Always, MakePlan
 from ledger.rules.operations.movement.handling import Block, Merge, Split, Take
@@ -12,9 +12,6 @@ from ledger.rules.operations.movement.march import Step
 from ledger.rules.operations.movement.orders import Move
 from ledger.rules.operations.movement.steps import Go
 from ledger.rules.operations.state import Theatre
-
-_MEETING = "rencontre rencontrons croise croisons meet encounter"
-_EACH_ENCOUNTER = "always encounter encounters meet rencontre rencontres rencontrons"
 
 
 class SideScene(Scene):
@@ -67,15 +64,17 @@ class SideScene(Scene):
 
     def complete(self, phrase: type[Phrase], fields: Fields, said: Sequence[Token]) -> list[Fields]:
         if phrase is Always:  # « nous attendons toujours » may only mean that they are still waiting
-            is_habit = says(said, f"{_EACH_ENCOUNTER} {_MEETING}") or (
-                says(said, "toujours") and fields.get("stance") != "wait"
+            is_habit = (
+                has(said, "meeting")
+                or says(said, "always")
+                or (says(said, "toujours") and fields.get("stance") != "wait")
             )
             return [fields] if is_habit and not (self.state.encounters and _is_about_this_one(said)) else []
-        if phrase is Choose and says(said, _EACH_ENCOUNTER + " toujours") and not _is_about_this_one(said):
+        if phrase is Choose and has(said, "meeting", "always") and not _is_about_this_one(said):
             return [] if self.complete(Always, fields, said) else [fields]
         if phrase is MakePlan and "withdraw_below" in fields and counts_losses(said):
             return [{**fields, "withdraw_below": 100 - fields["withdraw_below"]}]
-        if phrase is Move and any(token.kind in ("troop", "cell") for token in said):
+        if phrase is Move and naming(said, "troop", "cell"):
             return []  # its steps are read one by one
         return [fields]
 
@@ -88,9 +87,9 @@ class SideScene(Scene):
         words = [
             t for t in condition if not (t.is_small or t.has("if", "self", "foreign") or t.kind == "cell")
         ]
-        if len(words) != 1 or not says(words, _MEETING):
+        if len(words) != 1 or not has(words, "meeting"):
             return []
-        return [MakePlan if any(token.kind == "cell" for token in condition) else Always]
+        return [MakePlan if naming(condition, "cell") else Always]
 
     def merged(self, earlier: Order, later: Order) -> Order | None:
         if (

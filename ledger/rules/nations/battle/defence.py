@@ -160,16 +160,12 @@ class Defend(_Answer):
     )
     WORDS = (
         "defence, defense, resist, accept battle, accept fight, give battle, stand ground, stand firm, "
-        "~hold, ~fight, ~protect, +neighbouring=True, +neighboring=True, +adjacent=True, +surrounding=True, "
-        "+nearby=True, +everywhere=True, +neighbour=True, +neighbor=True, hold line, dig in",
+        "~hold, ~fight, ~protect, hold line, dig in",
         "défense, résister, accepter combat, accepter bataille, livrer bataille, livrer combat, faire face, "
         "~appeler garnison, ~appeler voisin, ~appeler case, tenir bon, relever défi, tenir position, "
         "repousser assaut, repousser attaque, engager combat, ~affronter, ~lutter, ~tenir, ~battre, "
-        "~combattre, ~protéger, +voisin=True, +adjacent=True, +alentour=True, +limitrophe=True, "
-        "+environnant=True, +environs=True, +attenant=True, +contigu=True, +avoisinant=True, "
-        "+voisinage=True, +proche=True, +autour=True, +frontalière=True, déf, vendre peau, "
-        "vendre chèrement, accepter affrontement, relever gant, faire front, tenir tête, barrer route, "
-        "accepter défi, ~barricader, ~rameuter, +mitoyen=True, attendre pied ferme",
+        "~combattre, ~protéger, déf, vendre peau, vendre chèrement, accepter affrontement, relever gant, "
+        "faire front, tenir tête, barrer route, accepter défi, ~barricader, ~rameuter, attendre pied ferme",
     )
     IMPLIED = ("cell",)
     HELP = N_(

@@ -202,10 +202,9 @@ class AlwaysDefend(_LeaveAnswer):
     )
     ASKED_AS = _secret_first(*ENGLISH, *FRENCH)
     WORDS = (
-        "defend default, default defend, +neighbouring=all_around, +adjacent=all_around, ~defend",
+        "defend default, default defend, ~defend",
         "défendre défaut, défendre systématiquement, défense systématique, défense automatique, "
-        "défendre automatiquement, défendre office, "
-        "+voisin=all_around, +adjacent=all_around, +alentour=all_around, ~défendre",
+        "défendre automatiquement, défendre office, ~défendre",
     )
     HELP = N_(
         "Leave an answer for attacks that are resolved before you answer them: defend. "
@@ -228,9 +227,9 @@ class AlwaysAbandon(_LeaveAnswer):
     )
     ASKED_AS = _secret_first(*ENGLISH, *FRENCH)
     WORDS = (
-        "abandon default, default abandon, ~abandon",
+        "abandon default, default abandon, never defend, ~abandon",
         "abandonner défaut, abandonner systématiquement, abandon systématique, abandon automatique, "
-        "abandonner automatiquement, abandonner office, ~abandonner",
+        "abandonner automatiquement, abandonner office, défendre jamais, ~abandonner",
     )
     HELP = N_(
         "Leave an answer for attacks that are resolved before you answer them: abandon. "

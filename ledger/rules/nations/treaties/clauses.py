@@ -65,7 +65,10 @@ class Leases(_Lends):
         "{debtor} loue|louent {units} à|au|aux {beneficiary}",
         "{debtor} loue|louent [à|au|aux] {beneficiary} {units}",
     )
-    WORDS = ("rent, lend, loan, hire, ~provide, ~supply", "location, prêter, mettre disposition, ~fournir")
+    WORDS = (
+        "rent, lend, loan, hire, ~offer, ~provide, ~supply",
+        "location, prêter, mettre disposition, ~fournir, ~offrir, ~proposer",
+    )
     ROLES = ("supplier", "employer")
     beneficiary: Player
 

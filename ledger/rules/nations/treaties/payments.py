@@ -86,12 +86,12 @@ class Pay(Order):
     )
     WORDS = (
         "transfer, wire, settle, donate, repay, remit, gift, ~give, ~send, ~offer, ~hand, ~grant, ~here is, "
-        "~here are, lend {money}, enclose, ~tip, ~go {player}",
+        "~here are, enclose, ~tip, ~go {player}",
         "virer, virement, régler, paiement, rembourser, acquitter, don, cadeau, ~donner, ~envoyer, ~offrir, "
         "~transférer, ~transfert, ~remettre, ~filer, ~léguer, ~accorder, ~octroyer, ~allouer, ~céder, "
         "~expédier, ~adresser, ~parvenir, ~recevoir part, ~->, ~partir, ~livrer, ~dédommager, ~indemniser, "
         "~gratifier, ~récompenser, ~envoi, ~honorer, ~solder, ~lâcher, ~balancer, ~passer, ~porter, ~voici, "
-        "~voilà, prêter {money}, avancer {money}, ci-joint, créditer, débourser, reverser, "
+        "~voilà, ci-joint, créditer, débourser, reverser, "
         "restituer {money}, rendre {money}, subvention, subside, aumône, tribut, dédommagement, indemnité, "
         "~refiler, ~glisser, ~transmettre, ~apporter, ~acheminer, ~attribuer, ~débloquer, ~fournir, "
         "déposer {money}, joindre {money}, ~aller {player}, ~accompagner",
@@ -151,7 +151,8 @@ class Autopay(Order):
         "paie|paye|payer automatiquement {name} [{off}]",
     )
     WORDS = (
-        "pay automatically, standing order, direct debit, automatic payment, +cancel=True",
+        "pay automatically, ~standing order, direct debit, automatic payment, +cancel=True",
+        "paiement auto, "
         "virement automatique, paiement automatique, virement permanent, régler automatiquement, "
         "verser automatiquement, +arrêter=True, +annuler=True, +suspendre=True, +désactiver=True",
     )

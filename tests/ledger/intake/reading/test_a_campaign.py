@@ -19,7 +19,6 @@ TURNS = {
 # The posts whose last question the referee settles with its first reading, and what he adds to it.
 ANSWERS = {
     "t20-ligue": "",
-    "t20-ys": "",
     "t21-sylvains": "",
     "t22-bahamut": " quand même",
     "t22-souricette": "",

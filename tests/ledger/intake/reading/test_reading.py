@@ -71,7 +71,7 @@ def test_a_secret_offer_is_known_only_to_its_parties():
 
 
 def test_an_edit_puts_the_order_in_doubt():
-    reading = read("I give Lys 10 gold.\nEDIT: make that 15 gold, not 10.")
+    reading = read("I give Lys 10 gold.\nEDIT: hmm, 15 gold would be fairer.")
     assert not reading.orders
     assert [text.split()[-1] for text in reading.questions[0].readings] == ["15", "10"]
 

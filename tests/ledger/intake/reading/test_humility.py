@@ -1,0 +1,210 @@
+"""An order is certain only if every word about it is accounted for."""
+
+import pytest
+
+from tests.ledger.intake.reading.cases import game_after
+from tests.ledger.intake.reading.test_reading import HORDE, LYS, VARN, read, read_post, texts
+
+OFFER = f"{LYS}: propose treaty Calm with {VARN}: peace"
+ATTACKED = f"{LYS}: attack A5 with 4 elite"
+ATTACK, GIFT = "attack C5 with 4 elite", f'pay "{LYS}" 5'
+SHADOW = f'alliance Shadow with "{LYS}": mutual defence'
+
+
+def likeliest(reading):
+    assert not reading.orders
+    return reading.questions[0].readings[0]
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "I zorbly attack C5 with 4 elites.",
+        "I attack C5 zorbly with 4 elites.",
+        "I attack C5 with 4 elites, weather permitting.",
+        "Zorbly, I attack C5 with 4 elites.",
+        "I attack C5 with 4 elites (a feint).",
+        "I attack C5 with 4 elites and the rest of my cavalry.",
+        "One more insult and I attack C5 with 4 elites.",
+        "J'attaque C5 avec 4 élites, sans la garnison.",
+        "I attack C5 with 4 elites. If they have more than 3 units there, call it off.",
+        "I attack C5 with 4 elites. It's only for show.",
+        "J'attaque C5 avec 4 élites. Mais pas avant la Horde.",
+        "Cible : C5\nTroupes : 4 élites\nRemarque : attendre le renfort de la Horde",
+        "I attack C5 with 4 elites.\n\nThe bells ring.\n\nPS: hold until the Horde answers.",
+        "Only do the following if Lys refuses.\n\nAttack C5 with 4 elites.",
+    ],
+)
+def test_a_word_that_is_not_accounted_for_makes_a_question(post):
+    assert likeliest(read(post)) == ATTACK
+
+
+@pytest.mark.parametrize(
+    ("post", "before", "orders"),
+    [
+        ("At dawn, our brave king proudly attacks C5 with 4 elites. The bells ring.", "", [ATTACK]),
+        ("I send Lys 5 gold because the harvest failed.", "", [GIFT]),
+        ("Varn t1\n10 gold\nI send Lys 5 gold.", "", [GIFT]),
+        ("I give Lys 10 gold.\nEDIT: make that 5 gold, not 10.", "", [GIFT]),
+        (
+            "Je recrute 5 élites en A5. EDIT : finalement 3",
+            "",
+            ["recruit 3 elite", "garrison A5 with 3 elite"],
+        ),
+        ("Always defend with the neighbours", "", ["always defend from all"]),
+        ("I defend, with help from the cells around", ATTACKED, ["defend A5 from all"]),
+        ("I'm on holiday. If I am attacked, defend with everything.", "", ["always defend from all"]),
+        ("If Lys attacks A5, we give it up.", "", [f'always abandon A5 against "{LYS}"']),
+        ("En cas d'attaque sur A5, je défends. Que cela reste secret.", "", ["always defend A5 secretly"]),
+        (
+            "Cancel my standing answer for A5, please.",
+            f"{VARN}: always defend A5",
+            ["cancel standing answer for A5"],
+        ),
+        ("On turn 3, pay Lys 5 gold.", "", [f"on turn 3: {GIFT}"]),
+        ("I secretly offer Lys an alliance called Shadow", "", [f"propose secret {SHADOW}"]),
+        ("I offer Lys an alliance called Shadow. Keep it secret.", "", [f"propose secret {SHADOW}"]),
+        (
+            "[spoiler=GM only]I offer Lys an alliance called Shadow[/spoiler]",
+            "",
+            [f"propose secret {SHADOW}"],
+        ),
+        ("[spoiler=Diplomacy]I offer Lys an alliance called Shadow[/spoiler]", "", [f"propose {SHADOW}"]),
+    ],
+)
+def test_the_small_word_that_carries_the_meaning_is_read(post, before, orders):
+    assert texts(read(post, before=before)) == orders
+
+
+def test_units_may_be_left_out_or_kept_for_last():
+    (everything,), (most,) = (
+        texts(read(f"Attack C5 with everything{but}")) for but in ("", " except the elites")
+    )
+    assert everything.replace("6 elite, ", "") == most != everything
+    (plan,) = texts(read("Lose the elites last"))
+    assert plan.startswith("plan losing basic")
+    assert plan.endswith(", elite")
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "send 5 UM to Lys (secretly!!)",
+        "I pay Lys 5 gold. Tell nobody.",
+        "||pay Lys 5||",
+        "Secret orders:\n- pay Lys 5",
+    ],
+)
+def test_a_public_order_that_is_meant_to_be_secret_is_asked_about(post):
+    assert likeliest(reading := read(post)) == GIFT
+    assert "can't be secret" in reading.questions[0].why
+
+
+@pytest.mark.parametrize("form", ["||{}||", "{}. It is no secret."])
+def test_a_proposal_that_may_be_secret_has_both_readings(form):
+    (question,) = read(form.format("I offer Lys an alliance called Shadow")).questions
+    assert question.readings == [f"propose secret {SHADOW}", f"propose {SHADOW}"]
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Next turn I will attack C5 with 4 elites.",
+        "Au prochain tour, j'attaquerai C5 avec 4 élites.",
+        "My orders for turn 2:\n- attack C5 with 4 elite",
+        "I am away next turn. Attack C5 with 4 elites.",
+    ],
+)
+def test_an_order_for_later_is_never_given_now(post):
+    assert likeliest(read(post)) == f"next turn: {ATTACK}"
+
+
+@pytest.mark.parametrize(
+    ("post", "lender", "borrower", "back"),
+    [
+        ("I lend Lys 30 UM, to be repaid by turn 9", VARN, LYS, 30),
+        ("Je prête 30 UM à Lys, qui me rendra 35 dans 8 tours.", VARN, LYS, 35),
+        ("Lys, can you lend me 30 gold? I'll repay 33 by turn 9.", LYS, VARN, 33),
+    ],
+)
+def test_a_loan_is_a_contract(post, lender, borrower, back):
+    reading = likeliest(read(post))
+    assert reading.startswith("propose contract")
+    assert reading.endswith(
+        f': "{lender}" pays "{borrower}" 30; "{borrower}" pays "{lender}" {back} by turn 9'
+    )
+
+
+def test_a_period_of_notice_is_no_term():
+    assert "turns" not in likeliest(read('We offer Lys a truce called "Hedge" with 3 turns notice.'))
+
+
+def test_arrears_are_paid_for_an_agreement_that_has_ended():
+    lease = f"{LYS}: propose contract Pikes with {VARN} for 1 turn: {VARN} pays {LYS} 6 per turn"
+    before = f"{lease}\n{VARN}: sign Pikes\nreferee: end turn\nreferee: end turn"
+    assert texts(read("We pay Lys the 6 UM of arrears for Pikes.", before=before)) == [
+        f'pay "{LYS}" 6 for Pikes'
+    ]
+
+
+@pytest.mark.parametrize(
+    ("post", "before", "order"),
+    [
+        ("Sounds good to me, Lys.", OFFER, "sign Calm"),
+        ("We leave A5.", ATTACKED, "abandon A5"),
+        ("To arms!", ATTACKED, "defend A5"),
+        ("recuit 2 elites", "", "recruit 2 elite"),
+        ("Recrutez 2 élites.", "", "recruit 2 elite"),
+    ],
+)
+def test_a_hint_is_neither_guessed_nor_missed(post, before, order):
+    assert likeliest(read(post, before=before)) == order
+
+
+def test_each_part_of_a_list_with_no_verb_is_a_question():
+    questions = read("2 elites and 5 gold for Lys").questions
+    assert [question.readings[0] for question in questions] == ["recruit 2 elite", GIFT]
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Exams are coming. I'm leaving the game for a week, see you on Monday.",
+        "Les cloches de Gull's Rest sonnèrent toute la nuit.",
+        "I agree, the map is hard to read.",
+        "The minister resigns in disgrace.",
+    ],
+)
+def test_story_and_chat_stay_quiet(post):
+    reading = read(post, before=OFFER)
+    assert (reading.orders, reading.questions, reading.for_referee) == ([], [], [])
+
+
+@pytest.mark.parametrize(
+    ("post", "kind", "readings"),
+    [
+        ("hey GM, can galleys attack a fort?", "question", []),
+        ("Comment on fait pour placer 3 élites en B5", "question", []),
+        (
+            "My new job leaves me no evenings, so I am dropping out of the campaign.",
+            "departure",
+            [["resign"]],
+        ),
+        ("Je ne pourrai plus jouer, désolé.", "departure", [["resign"]]),
+        ("Je suis nouveau, reste-t-il une place ?", "newcomer", []),
+    ],
+)
+def test_words_for_the_referee_are_marked_and_are_no_story(post, kind, readings):
+    reading = read(post, HORDE)
+    assert [(note.kind, note.text) for note in reading.for_referee] == [(kind, post)]
+    assert [question.readings for question in reading.questions] == readings
+    assert not reading.story + reading.orders
+
+
+def test_another_game_is_as_humble():
+    game = game_after("ford", "Horde: go first")
+    assert (
+        likeliest(read_post(game, "Les Loups filent en C1 en évitant la ville.", "Horde"))
+        == "move Loups to C1"
+    )
+    assert texts(read_post(game, "The Loups secretly move to C1.", "Horde")) == ["move Loups to C1"]
