@@ -162,10 +162,11 @@ class Propose(Order):
         "[pour|pendant|durant {turns}] : {clauses}",
     )
     WORDS = (
-        "proposal, lease, lend, loan, borrow, ~offer, ~suggest, sue peace, offer peace",
+        "proposal, lease, lend, loan, borrow, front {money}, advance {money}, "
+        "~offer, ~suggest, sue peace, offer peace",
         "proposition, louer, mettre disposition, ~offrir, ~offre, ~soumettre, ~suggérer, demander paix, "
         "tendre offre, tendre main, présenter offre, faire offre, adresser offre, envoyer offre, "
-        "~projet {agreement}, prêter, prêt, emprunter",
+        "~projet {agreement}, prêter, prêt, emprunter, avancer {money}",
     )
     HELP = N_("Propose an agreement, which binds once every party has signed.")
     RULE = "N27"

@@ -70,7 +70,7 @@ def count_after(after: list[Token]) -> int:
     """How many tokens give the count, in “archers x3”, “archers: 3” and “archers (3)”."""
     if len(after) > 1 and after[0].key in ("x", ":", "=") and after[1].kind == "number":
         return 0 if after[2:] and not (after[2].is_small or after[2].is_stop) else 2
-    return int(bool(after) and after[0].kind == "number" and after[0].bracketed)
+    return int(bool(after) and after[0].kind == "number" and (after[0].bracketed or not after[1:]))
 
 
 def is_whole(done: list[Token], after: list[Token]) -> bool:

@@ -55,12 +55,13 @@ def deserves_question(clause: Clause, verdict: Verdict, scene: Scene) -> bool:
     is_firm = clause.is_own and bool(strong) and not is_past
     if any((token.count and token.count != ALL) or token.kind in ("money", "notation") for token in tokens):
         return not is_past or verdict.is_possible or not verdict.likely
-    if kinds:
+    if kinds and not (has(clause.before_head[:3], "weather") and clause.subject is Subject.UNKNOWN):
         return verdict.is_possible or is_firm or (not is_past and _touches_the_game(clause, kinds))
     if (is_firm or verdict.is_possible) and has(clause.core, *_OF_THE_GAME):
         return True
     said = [token for token in clause.after_head + clause.trailing * (not strong) if token not in clause.cued]
     is_phrased = (clause.is_own or verdict.is_possible) and any(len(call.tokens) > 1 for call in clause.calls)
+    is_phrased &= bool(strong) or not has(said, "label")  # “here are my orders”
     is_elsewhere = strangers([token for token in said if not token.has("foreign")])
     if is_elsewhere and all(call.tokens[0] is clause.head for call in strong):  # “I accept your apologies”
         return bool(strong) and is_phrased and not is_past and not has(said, "mine")
@@ -73,8 +74,13 @@ def _touches_the_game(clause: Clause, kinds: set[str]) -> bool:
     has_object = kinds - {"player", "number"} or has(tokens, "money", "vague", "agreement", "due")
     is_cued = has(tokens, "carrier") or any(not call.cue.weak for call in clause.calls)
     is_aimed = any(t.kind in ("cell", "agreement") and (is_cued or t.role in _AIMING) for t in tokens)
-    is_own = clause.is_own and (is_doer or clause.calls) and has_object
-    return bool(is_own) or is_aimed or {"player", "number"} <= kinds
+    is_own = (clause.is_own and (is_doer or clause.calls) and has_object) or (
+        "cell" in kinds and has(tokens, "self")
+    )
+    is_counted = "number" in kinds and (
+        len(kinds) > 1 or (clause.subject is Subject.SELF and bool(clause.calls))
+    )
+    return bool(is_own) or is_aimed or is_counted
 
 
 def _kinds(clause: Clause, scene: Scene) -> set[str]:

@@ -26,7 +26,7 @@ def guesses(chooser: Chooser, hints: list[Call], tokens: list[Token], filler: Fi
     if not any(option.is_whole for option in found):  # a preposition may be used in a way of its own
         loose = [token if token.kind == "cell" else replace(token, role="") for token in tokens]
         loose = [replace(t, count=t.count or ALL) if t.kind in scene.COUNTED else t for t in loose]
-        found += _allowed(chooser, usual, loose, plain)
+        found += _allowed(chooser, [*cues, *usual], loose, plain)
     return sorted(found, key=lambda option: len(option.stray))
 
 

@@ -35,6 +35,10 @@ def proposed_in(clause: Clause, scene: Scene) -> type[Propose] | None:
         "player",
         "resource",
     } <= kinds
+    is_new = any(lead.has("one") and word.has("agreement") for lead, word in pairwise(tokens))
+    is_deal |= (
+        is_new and "player" in kinds and all(call.cue.weak for call in clause.calls) and not measures(tokens)
+    )
     is_old = "agreement" in kinds or has((token for token in tokens if token.key != "a"), "have", "was")
     if is_said_in(clause) or (is_deal and not is_old and not _is_answer(clause)):
         return next((phrase for phrase in scene.phrases() if issubclass(phrase, Propose)), None)

@@ -102,6 +102,9 @@ def _may_be_their_own(clause: Clause, sentence: list[Token]) -> bool:
     """« Recrutez 2 archers », “Ys gets 30 UM”, “Ys, this means war”: the other may not be the doer."""
     if clause.form is VerbForm.YOU:
         return has(sentence, "referee") or not (has(sentence, "you", "me", "or") or says(sentence, OR_ELSE))
+    if clause.head is None:
+        is_standing = has(sentence[:2], "if") and has(sentence, "attacked") and not has(sentence, "you")
+        return is_standing or (measures(clause.tokens) and not has(sentence, "if"))
     if has(clause.core, "receiving"):
         return naming(clause.core, "money", "number")
     is_listed = clause.form is VerbForm.NOUN and clause.core[0].key == "," and counts(clause.core)

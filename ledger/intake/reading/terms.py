@@ -136,8 +136,10 @@ class TermsReader:
                 token.role in ("for", "against", "to", "at") or has(before, "if", "terms") or rate
             )
             is_owned = has(before[-1:], "mine", "theirs")
-            if len(self.others) != 1 or not (is_price or is_owned) or token.values[0] == 0:
+            if len(self.others) != 1 or not (debtor or is_owned) or token.values[0] == 0:
                 continue
+            if not (is_price or is_owned):
+                self.doubt = self.doubt or _(WHO)
             pair = [self.scene.actor, self.others[0]]
             is_theirs = before[-1].has("theirs") if is_owned else debtor == pair[0]
             given = {"debtor": pair[is_theirs], "beneficiary": pair[not is_theirs]}

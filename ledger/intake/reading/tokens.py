@@ -11,6 +11,7 @@ from ledger.names import fold
 _PIECE = re.compile(
     r"""«(?P<quoted>[^«»]*)» | ["“„](?P<quoted2>[^"“”]*)["“”]
       | (?P<skipped>https?://\S+ | ^\s*[a-hA-H]\) | (?<!\w)(?:[:;]-?[DPp)(]|[xX]D|\^\^|[aAà@]\+)(?!\w))
+      | (?P<yes>[👍🤝✅]) | (?P<no>[👎❌])
       | (?P<arrow>[-=]+>|[→➜➔⇒])
       | (?P<number>(?:\d{1,3}(?:[ \u00a0\u202f]\d{3})+ | \d+(?:[.,]\d+(?!\s*[^\W\d]{4}))?)
             (?:(?!\w) | (?=(?i:ums?|po|pv|x|gp?)\b | [^\W\d]{5})) | [x×](?=\d+\b))
@@ -30,6 +31,7 @@ _FULL_FORMS = {
 }  # fmt: skip
 _INVERTED = re.compile(r"(?!soit|faut|est|peut|semble|a-)\w+-(?:t-)?(?:il|elle)s?")
 _ACCENT_MATTERS = frozenset({"où", "dès", "sûr", "dû", "là", "ça"})
+_SYMBOLS = {"arrow": "->", "yes": "ok", "no": "nope"}
 _STOPS = frozenset(".!?")
 _SEPARATORS = frozenset(",;:/|=-")
 
@@ -148,8 +150,8 @@ def words_of(tokens: list[Token]) -> str:
 
 
 def _key(group: str, piece: str) -> str:
-    if group == "arrow":
-        return "->"
+    if group in _SYMBOLS:
+        return _SYMBOLS[group]
     if group.startswith("quoted"):
         return '"'
     if group == "sign":

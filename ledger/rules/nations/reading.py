@@ -67,7 +67,7 @@ class NationScene(Scene):
 
     def usual(self) -> list[tuple[type[Phrase], Fields]]:
         actions = [(Do, {"action": action}) for action in self.state.actions]
-        before = Join, Lose, Move, Recruit, Garrison, Attack, Pay, Rebuy, Muster
+        before = Join, Lose, Move, Recruit, Garrison, Attack, Pay, Rebuy, Muster, MakePlan
         return [*((phrase, {}) for phrase in before), *actions, (Disband, {})]
 
     def answers(self) -> list[Order]:

@@ -25,6 +25,7 @@ NOT_READ = (
     "J'accepte l'alliance, mais pas l",
     "Nous acceptons les deux proposit",
     "Je défends les deux cases.",
+    "Le meunier en chef compta sur se",
     "Tout ce qui sait mordre attaque",
 )
 
