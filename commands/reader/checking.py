@@ -66,6 +66,14 @@ class Checker:
         for each, options, before in outcomes:
             self._add(reading, each, options, before, is_secrecy_left)
         self._add_the_rest(reading, placed)
+        if not reading.questions and not any(
+            options[0].trial.by_chance for _each, options, _state in outcomes
+        ):
+            reading.warnings += [
+                Passage(None, _("Still awaited after this post: {what}.", what=owed.what))
+                for owed in self.seat.rules.awaited(state)
+                if owed.actor == reading.actor and (owed.turn or 0) <= state.turn
+            ]
         return reading
 
     def _add(

@@ -127,6 +127,12 @@ def test_an_order_that_only_the_grammar_sees_is_warned_of(read, model):
     assert PAY in read("We are sending 5 UM to Souricette.")["warnings"][0]["text"]
 
 
+def test_what_is_still_awaited_is_told(war, read, model):
+    war("order", f"Bahamut: propose {PEACE}")
+    model.orders()
+    assert "Calm" in read("The queen sleeps.", actor="Souricette")["warnings"][0]["text"]
+
+
 def test_record_takes_only_what_was_shown(war, read, model):
     model.says({"orders": [PAY]}, {"orders": ["pay Souricette 50"]})
     assert read(GIFT, "--record", status=1)["entries"] == []
