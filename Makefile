@@ -35,7 +35,7 @@ bench: $(VENV)/.test
 
 constraints:
 	$(PYTHON) -m venv --clear $(VENV)
-	$(BIN)/python -m pip install --quiet --editable '.[test,lint,postgres,notify,model]'
+	$(BIN)/python -m pip install --quiet --editable '.[test,lint,postgres,notify,model,discord]'
 	{ head -n 1 constraints.txt && $(BIN)/python -m pip freeze --exclude-editable; } >$(VENV)/constraints.txt
 	mv $(VENV)/constraints.txt constraints.txt
 
@@ -47,7 +47,7 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	touch $@
 
 $(VENV)/.test: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[test,postgres,notify,model]'
+	$(INSTALL) '.[test,postgres,notify,model,discord]'
 	touch $@
 
 $(VENV)/.lint: pyproject.toml constraints.txt | $(BIN)/python

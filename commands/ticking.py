@@ -7,6 +7,7 @@ from contextvars import copy_context
 from datetime import datetime, timedelta
 
 from commands.console.receipts import how_to_start
+from commands.discord.running import DesksBot
 from commands.inbox.rounds import take_in_posts, tick_after_posts
 from commands.news.courier import Courier
 from commands.service import Service, Ticked
@@ -90,6 +91,9 @@ def ticking(service: Service, *, on_a_desk: bool = False) -> Iterator[None]:
         (take_posts, NEWS_SECONDS, N_("The inbox waits. {reason}")),
         (send_news, NEWS_SECONDS, N_("The news waits. {reason}")),
     ]
+    bot = DesksBot(service)
+    if on_a_desk:
+        jobs.append((bot.go_round, NEWS_SECONDS, "{reason}"))
     threads = [threading.Thread(target=copy_context().run, args=(repeat, *job), daemon=True) for job in jobs]
     for thread in threads:
         thread.start()
@@ -99,3 +103,4 @@ def ticking(service: Service, *, on_a_desk: bool = False) -> Iterator[None]:
         stop.set()
         for thread in threads:
             thread.join()
+        bot.close()

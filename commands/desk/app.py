@@ -18,6 +18,7 @@ from commands.desk.pages import (
     backups,
     clock,
     correcting,
+    discord,
     files,
     history,
     home,
@@ -43,7 +44,7 @@ from projections.site.live import Assets
 from projections.site.templating import STATIC
 
 _MODULES = (
-    *(home, inbox, opening, posts, recording, rulings, standing_in),
+    *(home, inbox, discord, opening, posts, recording, rulings, standing_in),
     *(revising, treasuries, history, correcting, clock, report, players, news, reader, files, backups),
 )
 PAGES = [page for module in _MODULES for page in module.PAGES]

@@ -26,6 +26,7 @@ from ledger.names import fold
 from ledger.store import STORE_FILE
 from ledger.store.backup import restore
 from ledger.store.going_back import go_back
+from ledger.store.tables import Tables
 from projections.database.public import refresh
 
 _BOOKMARK = "desk.txt"  # names the inner folder whose campaign is open, if there is one
@@ -79,6 +80,12 @@ class Desk(ABC):
     def campaign_id(self) -> str:
         """Tells a form that was made for another campaign than the one now open."""
         return sha256(bytes(self.folder or Path())).hexdigest()[:16]
+
+    @property
+    def bot_settings(self) -> Tables:
+        """Where the Discord bot's token is kept."""
+        assert self.service
+        return self.service.ledger.store.private.own
 
     @abstractmethod
     def scratch_folder(self) -> Path:

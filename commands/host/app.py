@@ -17,7 +17,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from commands.desk import app as desk_app
-from commands.desk.pages import home, opening
+from commands.desk.pages import discord, home, opening
 from commands.host import KEEPER
 from commands.host.campaigns import Campaign, Glance, Opened
 from commands.host.desks import CampaignDesk, KeepersDesk, RefereesDesk
@@ -258,7 +258,9 @@ class HostApp:
     def _own_desk(self, holder: str) -> ASGIApp:
         shared = [home.SETTINGS, online.SIGN_OUT]
         if holder == KEEPER:
-            return desk_app.application(KeepersDesk(self._host), [*keeper.PAGES, *shared])
+            return desk_app.application(
+                KeepersDesk(self._host), [*keeper.PAGES, discord.KEEPERS_PAGE, *shared]
+            )
         return desk_app.application(
             RefereesDesk(self._host, holder), [home.HOME_PAGE, *opening.PAGES, *shared]
         )

@@ -29,6 +29,7 @@ from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal, Unavailable
 from ledger.i18n import N_
 from ledger.inputs.text import reading_only_in
+from ledger.store.tables import Tables
 
 _SILENT_SECONDS = 900
 
@@ -91,6 +92,10 @@ class HostedDesk(Desk):
     @property
     def language(self) -> str | None:
         return self.host.languages.get(self.name)
+
+    @property
+    def bot_settings(self) -> Tables:
+        return self.host.records.tables
 
     def choose_language(self, code: str) -> None:
         self.host.records.tables.set(f"language {self.name}", code)

@@ -51,6 +51,7 @@ class CampaignRecord:
     turn: int = 0
     next_at: float | None = None  # when its clock has something due
     troubles: list[str] = field(default_factory=list)  # on a server, so that every host's desk shows them
+    discord: str = ""  # its `Listing` there, by which the bot finds it
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING
 
 from commands.console.output import warn
 from commands.host.backups import back_up_campaign, back_up_records
+from commands.host.bot import HostsBot
 from commands.host.campaigns import Campaign, bytes_in, file_mark
 from commands.host.following import follow_all, share
 from commands.host.state import Host
@@ -69,6 +70,7 @@ class Rounds:
         self._claims = _claims_on(host.records.address) if host.records.address else None
         self._on_server: Container[str | None] = ()  # streams
         self._held: Container[Campaign] = ()
+        self.bot = HostsBot(host)
 
     def holds(self, campaign: Campaign) -> bool:
         """Whether this host runs the campaign's clock and sends its news. It is asked at every round."""
@@ -89,6 +91,7 @@ class Rounds:
     def close(self) -> None:
         for workers in (self._first_looks, self._workers, self._fetchers):
             workers.shutdown(cancel_futures=True)
+        self.bot.close()
         if self._claims:
             self._claims.close()
         _fault_of(partial(back_up_records, self._host.root, self._host.records))
@@ -125,7 +128,7 @@ class Rounds:
         is_first = attendance.mark is None
         if work and not (work.done() or (is_due and is_first and work.cancel())):
             return None
-        is_held = self.holds(campaign)
+        is_held = self.bot.served(campaign).is_held = self.holds(campaign)
         if not is_due and attendance.mark == (campaign.mark(), is_held):
             return None
         attendance.next_at = math.inf
@@ -139,7 +142,8 @@ class Rounds:
         def do_jobs() -> None:
             faults.append(_fault_of(partial(share, self._host, campaign)))
             with campaign.in_use() as service:
-                jobs = (self._run_clock, self._send_news, self._notice_inbox) if self.holds(campaign) else ()
+                if_held = (self._run_clock, self._send_news, self._notice_inbox, self.bot.attend)
+                jobs = if_held if self.holds(campaign) else ()
                 for job in (*jobs, self._back_up):  # each whatever befalls the others
                     faults.append(_fault_of(lambda: moments.append(job(campaign, service))))  # noqa: B023
                 campaign.glance()
@@ -176,6 +180,8 @@ class Rounds:
     # The jobs. Each returns when it must be done again even if nothing changes.
 
     def _run_clock(self, campaign: Campaign, service: Service) -> datetime | None:
+        if self.bot.is_behind(campaign):
+            return _now() + timedelta(seconds=NEWS_SECONDS)
         next_at = None
         if not service.hold():  # which its desk asks about
             receipt, _backup, next_at = tick_after_posts(service)
@@ -232,6 +238,7 @@ class Rounds:
         is_time = time.monotonic() - self._tidied_at >= _TIDY_SECONDS
         if is_time or host.records.address or mark != self._records_mark:
             host.read_settings()
+            self.bot.follow_token()
         if is_time or mark != self._records_mark:
             self._records_mark = mark
             back_up_records(host.root, host.records)

@@ -178,6 +178,7 @@ class Inbox:
         stamp: str | None = None,
         accepts: Container[str] = (),
         allow_late: bool = False,
+        luck: str = "",
     ) -> Receipt:
         """`accepts` holds the kinds of doubt to which someone has said yes."""
         post = self._as_shown(post, by, stamp)
@@ -189,7 +190,8 @@ class Inbox:
             raise Refusal(_("A question is left, so nothing is recorded yet."))
         if not post.draft.orders:
             raise Refusal(_("There is no order to record."))
-        receipt = self._service.record(with_yes(message_of(post, by, allow_late=allow_late), found))
+        message = with_yes(message_of(post, by, allow_late=allow_late), found)
+        receipt = self._service.record(replace(message, luck=luck))
         self.posts.note_recorded(post, receipt.outcome, self._ledger.store)
         return receipt
 

@@ -17,7 +17,7 @@ from ledger.names import REFEREE
 def send_word(service: Service, actor: str, sentences: list[str]) -> None:
     if has_news(service.ledger):
         outbox = Outbox(service.ledger)
-        for address in (each for each in outbox.addresses() if each.actor == actor):
+        for address in (each for each in outbox.every_address() if each.actor == actor):
             outbox.put(address, NEWS, letters.notice(service, address, sentences))
 
 

@@ -20,7 +20,7 @@ REMINDER_HOURS = (2, 24)
 def gather(service: Service, now: datetime | None = None) -> None:
     """Queue the news and the reminders. Calls may repeat and overlap: each message is queued once."""
     outbox = Outbox(service.ledger)
-    if addresses := outbox.addresses():  # before the game, so that none has seen further
+    if addresses := outbox.every_address():  # before the game, so that none has seen further
         with speaking(service.ledger.opened.language):
             gathering = _Gathering(service, outbox, now or datetime.fromisoformat(entry.now()))
             for address in addresses:

@@ -1,8 +1,9 @@
 """The texts of messages, each in its address's markup and cut to its length."""
 
+import re
 from collections.abc import Sequence
 
-from commands.news.outbox import Address
+from commands.news.outbox import BOT, Address
 from commands.service import Service
 from commands.web import PLAY_PATH
 from ledger.core.engine import Game
@@ -17,14 +18,15 @@ from projections.reports.document import Item, Report, Section, listed
 from projections.reports.markup import FOR_CHAT
 from projections.reports.splitting import split
 
+MAP_OF_TURN = re.compile(r"\[map ([0-9]+)\]")  # a message that the bot draws. Markdown escapes any bracket
+
 
 def for_everyone(service: Service, address: Address, news: News) -> list[str]:
     """The common channel's messages: a report for each ended turn, and what else changed on the clock."""
-    reports = [
-        part
-        for turn in news.ended_turns
-        for part in service.report(turn=turn, markup=address.markup, short=True, limit=address.room).parts
-    ]
+    reports = []
+    for turn in news.ended_turns:
+        reports += service.report(turn=turn, markup=address.markup, short=True, limit=address.room).parts
+        reports += [f"[map {turn}]"] if address.url.startswith(BOT) else []
     if not news.is_retimed or (reports and not news.clock):
         return reports
     return reports + _letter(service, address, news.game, "{name}", news.clock)

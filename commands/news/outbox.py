@@ -15,6 +15,7 @@ _FIRST_RETRY_SECONDS = 10
 _LAST_RETRY_SECONDS = 3600
 
 NEWS, REMINDER, TEST = "news", "reminder", "test"
+BOT = "bot:"  # begins the URL of an address that the Discord bot keeps, and writes to itself
 
 
 class Channel(NamedTuple):
@@ -56,7 +57,11 @@ class Outbox:
         self.sole_sender = ledger.store.sole_sender
         self.subject = ledger.opened.name
 
-    def addresses(self) -> list[Address]:
+    def addresses(self, *, of_the_bot: bool = False) -> list[Address]:
+        """Those that the referee gave, or else the bot's."""
+        return [each for each in self.every_address() if each.url.startswith(BOT) == of_the_bot]
+
+    def every_address(self) -> list[Address]:
         rows = self._tables.read(
             f"SELECT {', '.join(Address._fields[:-1])}, "
             "(SELECT count(*) FROM campaign_messages WHERE campaign = :campaign AND address = a.number) "
