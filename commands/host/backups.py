@@ -83,10 +83,9 @@ def find_backups(given: Path) -> Path:
 def restore_host(source: Path, root: Path, records: Records) -> Iterator[tuple[str, Path | Refusal | None]]:
     """Gives each campaign's folder, with the backup that it is from, or why not, or None if it was there."""
     _load(records.tables, source / _RECORDS_FILE)
-    on_server = records.marks()
     for folder in sorted(filter(Path.is_dir, source.iterdir())):
         outcome: Path | Refusal | None = None
-        is_on_server = records.campaign(folder.name).stream in on_server  # and newer than any backup
+        is_on_server = records.is_on_server(records.campaign(folder.name).stream)  # newer than any backup
         if not (is_on_server or (root / folder.name / STORE_FILE).exists()):
             try:
                 outcome = restore_campaign(folder, root / folder.name, records.address)

@@ -198,8 +198,8 @@ class Campaign:
                 ledger.head(1)[1],
             )
             is_removed = stream and stream in self._records.removed_streams()
-            if record.stream and not is_removed and (record.opening != opening or not stream):
-                self.is_namesake = bool(self._records.marks(record.stream))
+            if record.stream != stream and not is_removed and (record.opening != opening or not stream):
+                self.is_namesake = self._records.is_on_server(record.stream)
             if is_removed or self.is_namesake:
                 raise Refusal(_("This campaign is no longer on this host."))
             self.record = record

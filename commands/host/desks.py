@@ -54,10 +54,13 @@ class StoredRecent(Recent):
             self._records.keep_for_a_day(self._owners[0], key, self._signer.dumps(value).decode())
 
     def get(self, key: str, default: Any = None) -> Any:
-        for owner in self._owners if key and key not in self else ():
+        if (value := super().get(key)) is not None:
+            return value
+        for owner in self._owners if key else ():
             with suppress(Unavailable, BadData):  # the latter, also for what another version has left
-                super().__setitem__(key, self._signer.loads(self._records.kept(owner, key)))
-        return super().get(key, default)
+                super().__setitem__(key, value := self._signer.loads(self._records.kept(owner, key)))
+                return value
+        return default
 
 
 class SharedJobs(StoredRecent):

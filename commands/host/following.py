@@ -70,7 +70,7 @@ def _mend_folder(host: Host, name: str) -> None:
             host.forget(campaign)
     elif campaign:
         return
-    if (stream := host.records.campaign(name).stream) and host.records.marks(stream):
+    if host.records.is_on_server(stream := host.records.campaign(name).stream):
         join(host.root / name, str(host.records.address), stream)
         if former:  # so that both desks offer the same backups
             with suppress(Refusal, OSError):

@@ -27,13 +27,13 @@ class Parcels:
 
     def dumps(self, value: object) -> bytes:
         pickler = pickle.Pickler(packed := BytesIO())
-        pickler.persistent_id = partial(self._packed, {})  # type: ignore[method-assign,assignment]
+        pickler.persistent_id = partial(self._packed, {})  # type: ignore[method-assign]
         pickler.dump(value)
         return packed.getvalue()
 
     def loads(self, packed: bytes) -> Any:
         unpickler = pickle.Unpickler(BytesIO(packed))
-        unpickler.persistent_load = self._unpacked  # type: ignore[method-assign,assignment]
+        unpickler.persistent_load = self._unpacked  # type: ignore[method-assign]
         return unpickler.load()
 
     def _packed(self, sent: _Files, value: object) -> object:

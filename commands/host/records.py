@@ -21,6 +21,7 @@ from ledger.intake.invitations import Links
 from ledger.store.disk import folder_lock, unwritable
 from ledger.store.drafts import Drafts
 from ledger.store.local import LocalFile
+from ledger.store.shelves import AUTHORS, THREADS, WAITING_POSTS
 from ledger.store.streams import Store, connect
 from ledger.store.tables import Tables
 
@@ -28,12 +29,14 @@ RECORDS_FILE = "host.db"
 
 _STREAM = "host"  # no campaign's, which is hexadecimal
 _LIKE = "SELECT name, value FROM campaign_settings WHERE campaign = :campaign AND name LIKE :pattern"
-_MARKS = """
+_MARKS = f"""
 SELECT stream, (SELECT max(originator_version) FROM campaign_events WHERE originator_id = stream),
     (SELECT count(*) + count(revoked) FROM campaign_invitations WHERE campaign = stream),
     (SELECT md5(string_agg(name || value, '' ORDER BY name)) FROM campaign_settings WHERE campaign = stream),
     (SELECT sum(retry_at + 1) FROM campaign_addresses WHERE campaign = stream),
-    (SELECT count(*) FROM campaign_messages WHERE campaign = stream)
+    (SELECT count(*) FROM campaign_messages WHERE campaign = stream),
+    (SELECT sum(hashtext(name || body)) FROM campaign_drafts
+        WHERE campaign = stream AND owner IN ('{THREADS}', '{WAITING_POSTS}', '{AUTHORS}'))
 FROM campaign_streams WHERE stream = :only OR :only = ''
 """
 
@@ -146,6 +149,10 @@ class Records:
 
     def removed_streams(self) -> set[str]:
         return set(self._under("removed"))
+
+    def is_on_server(self, stream: str | None) -> bool:
+        """Whether a campaign is on the same server, and wasn't removed."""
+        return bool(stream and self.marks(stream) and not self.tables.setting(f"removed {stream}"))
 
     def languages(self) -> dict[str, str]:
         """By desk, where one was chosen."""

@@ -141,7 +141,7 @@ class Host:
         """Put its newest whole backup in its place. What it was is kept aside for a while."""
         built, address = self.scratch_folder("keeper") / "campaign", self.records.address
         stream = self.records.campaign(campaign.name).stream
-        if address and stream and not _leads_to_server(campaign) and self.records.marks(stream):
+        if address and not _leads_to_server(campaign) and self.records.is_on_server(stream):
             join(built, address, stream)  # only this host's file is damaged, and the server has everything
         else:
             apart(partial(restore_campaign, backups_of(self.root) / campaign.name, built, address))

@@ -1,6 +1,7 @@
 """Two hosts on one PostgreSQL server, behind a proxy that sends each request to the other."""
 
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, closing
@@ -16,6 +17,7 @@ from commands.inviting import set_public_address
 from ledger.campaign import Ledger
 from ledger.errors import Unavailable
 from ledger.store.claims import Claims
+from ledger.store.shelves import THREADS, Shelf
 from tests.commands.desk.test_opening import sheets
 from tests.commands.host.conftest import Browser
 from tests.commands.news.conftest import hook  # noqa: F401
@@ -189,6 +191,12 @@ def test_a_namesake_or_a_restore_on_a_newcomer_replaces_nothing(pair, cli, addre
     assert (pair.records.campaign(WAR), third.host.campaigns[WAR].stream) == (record, record.stream)
     assert len(list(third.root.glob(f".host/namesakes/{WAR}-*/ledger.db"))) == 1
 
+    shutil.copytree(pair.first.root / ".host/backups", tmp_path / "copy")
+    pair.first.host.remove(pair.first.host.campaigns[WAR])
+    cli("host", pair.first.root, "--restore", tmp_path / "copy")
+    pair.go_round()
+    assert pair.second.host.campaigns[WAR].stream == pair.records.campaign(WAR).stream != record.stream
+
 
 def test_one_host_runs_the_clock_whatever_befalls_the_connections(pair, address, calendar, monkeypatch):
     anne = pair.referee()
@@ -224,6 +232,15 @@ def test_one_host_runs_the_clock_whatever_befalls_the_connections(pair, address,
     stream = pair.records.campaign(WAR).stream
     pair.first.host.mend(damaged)
     assert pair.first.host.campaigns[WAR].stream == stream
+
+
+def test_a_thread_that_is_followed_on_one_host_wakes_the_other(pair):
+    pair.referee()
+    pair.go_round()
+    before = pair.records.marks()
+    with pair.second.host.campaigns[WAR].in_use() as service:
+        Shelf(service.ledger.store.private.shared, THREADS).put("https://forum.example/1", "{}")
+    assert pair.records.marks() != before
 
 
 def test_a_silent_host_loses_its_locks(address, monkeypatch, hook):  # noqa: F811
