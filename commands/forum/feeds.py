@@ -11,13 +11,16 @@ from urllib.parse import urljoin
 from commands.forum.fetching import Fetched, Trouble, checked
 from ledger import limits
 from ledger.core.entry import digest
+from ledger.core.history import MALFORMED
 from ledger.i18n import _
 
 _SESSION = re.compile(r"(?i)(?:(\?)|&(?:amp;)?)(?:sid|phpsessid)=\w++(?(1)(?:&(?:amp;)?)?)")
 _PHPBB_POST = re.compile(r"viewtopic\.php\?(?:[^#]*&)?p=(\d+)|#p(\d+)$")
 _END = re.compile(rb"(?i)</(?:\w+:)?(?:feed|rss|rdf)\s*>")
 _RULE = re.compile(r"(?i)<hr ?/?>$")
+_FOOTER = re.compile(r"(?is)(.{1,2000}?)</p>\s*(?:<hr ?/?>|$)")
 _CODE_LABEL = re.compile(r"(?i)(<(?:div|dl) class=\"codebox\">)\s*<(p|dt)>.{0,200}?</\2>")
+_SPOILER = re.compile(r'(?i)(?:<div class="quotecontent">\s*)?<div [^<>]{0,200}display: ?none[^<>]{0,200}>')
 _DOWNLOADS = re.compile(r"(?i)\b(?:viewed|downloaded|vu|consulté|téléchargé) \d+ (?:times?|fois)")
 _BREAKS = re.compile(r"(?i)<br ?/?>|</(?:p|li|blockquote|div)>|(?=<blockquote)")
 
@@ -52,14 +55,17 @@ def read_feed(fetched: Fetched) -> Feed | None:
     if not re.search(rb"(?i)<(?:\w+:)?(?:feed|rss|rdf)[\s>]", narrow) or b"<html" in narrow[:500].lower():
         return None
     if b"<!ENTITY" in narrow or not _END.search(narrow):
-        raise Trouble(_("The forum's feed is cut short or damaged."))
+        raise _damaged()
     # From a stream, since the library takes a string for a file's name. No page shows its HTML as such.
-    parsed = feedparser.parse(
-        BytesIO(body),
-        response_headers={"content-type": fetched.headers.get("content-type", "application/xml")},
-        sanitize_html=False,
-        resolve_relative_uris=False,
-    )
+    try:
+        parsed = feedparser.parse(
+            BytesIO(body),
+            response_headers={"content-type": fetched.headers.get("content-type", "application/xml")},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    except MALFORMED:
+        raise _damaged() from None
     if not parsed.get("version"):
         return None
     if len(parsed.entries) > limits.FEED_POSTS:
@@ -74,6 +80,10 @@ def read_feed(fetched: Fetched) -> Feed | None:
         links.add(post.link)
     title = (parsed.entries[-1] if _is_phpbb(ordered) else parsed.feed).get("title", "")
     return Feed(re.sub(r"^Re ?: ?", "", _name(title)), ordered, _is_phpbb(ordered))
+
+
+def _damaged() -> Trouble:
+    return Trouble(_("The forum's feed is cut short or damaged."))
 
 
 def _is_phpbb(posts: list[FeedPost]) -> bool:
@@ -92,7 +102,7 @@ def _post(entry: Any, feed: Any, base: str) -> FeedPost:
     if "html" in content.get("type", ""):
         words = _own_words(without_session(words), author, is_phpbb=bool(number))
     name = f"p{number[1] or number[2]}" if number else given or f"{link} {author} {written or link or words}"
-    name = name if len(name) < 200 else digest(ascii(name).encode())
+    name = name if len(name) < 200 and name.isprintable() else digest(ascii(name).encode())
     return FeedPost(name, author or "?", words, link, written or edited, edited)
 
 
@@ -115,14 +125,15 @@ def _link(link: str, base: str) -> str | None:
 
 def _own_words(html: str, author: str, *, is_phpbb: bool) -> str:
     """With a line of text for each line that its readers see."""
-    html = _RULE.sub("", html.strip()).strip()
     before, _start, last = html.rpartition("<p>")
-    is_footer = last.endswith("</p>") and (
-        last.lower().startswith("statisti") or (is_phpbb and ("mode=viewprofile" in last or " — " in last))
-    )
-    if is_footer and ("mode=viewprofile" in last or author in unescape(last)):
-        html = before
+    if footer := _FOOTER.match(last):
+        is_signed = "mode=viewprofile" in footer[1] or author in unescape(footer[1])
+        if is_signed and (footer[1].lower().startswith("statisti") or (is_phpbb and " — " in footer[1])):
+            html = before + last[footer.end() :]
+    html = _RULE.sub("", html.strip())
     html = _DOWNLOADS.sub("", _CODE_LABEL.sub(r"\1", html)) if is_phpbb else html
+    if "spoil" in html.lower():  # its readers can open it, so it is neither struck out nor a quotation
+        html = _SPOILER.sub(lambda found: "<div>" * found[0].lower().count("<div") + "<spoiler>", html)
     if re.search(r"(?i)<(?:br|p)\b", html) and "<pre" not in html.lower():
         html = " ".join(html.split("\n"))
     return _BREAKS.sub(lambda found: found[0] + "\n", html).strip()

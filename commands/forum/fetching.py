@@ -80,7 +80,8 @@ def fetch(url: str, conditions: Mapping[str, str] | None = None) -> Fetched:
 
 def _ask(url: str, conditions: Mapping[str, str], give_up: float) -> Fetched:
     agent = f"campaign-ledger/{version('campaign-ledger')} (feed reader)"
-    headers, statuses = {"user-agent": agent, "accept": _ACCEPT, "accept-encoding": "gzip", **conditions}, []
+    headers = {"user-agent": agent, "accept": _ACCEPT, "accept-encoding": "gzip", **conditions}
+    statuses: list[int] = []
     with httpx.Client(headers=headers, timeout=limits.FEED_SECONDS) as client:
         for _hop in range(limits.FEED_REDIRECTIONS + 1):
             outbound.check_host(urlsplit(checked(url)).hostname)

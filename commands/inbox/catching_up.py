@@ -11,7 +11,7 @@ from commands.inbox.authors import IGNORED, Authors
 from commands.inbox.posts import Post, Status
 from commands.inbox.reading import PostReader
 from commands.inbox.review import review
-from commands.inbox.storage import Posts, has_changed
+from commands.inbox.storage import LAST_HEAD, Posts, has_changed
 from commands.service import Service
 from ledger import limits
 from ledger.campaign import Ledger
@@ -22,7 +22,6 @@ from ledger.intake.staleness import Stale
 from ledger.names import REFEREE
 
 _BEHIND = "story behind"  # posts in which nothing was found, while an earlier one may yet give them a sense
-_LAST_HEAD = "inbox's head"
 _READING: dict[object, RLock] = {}  # by campaign, so that no two threads pay for the same reading
 
 
@@ -37,7 +36,7 @@ def catch_up(service: Service, posts: Posts, authors: Authors, *, wait: bool) ->
             behind = filter(None, map(posts.find, posts.shelf(_BEHIND).all()))
             in_play, waiting = {post.key: post for post in (*behind, *posts.waiting())}, list[Post]()
             for post in sorted(in_play.values(), key=lambda post: post.place):
-                actor = post.actor if post.entries else authors.actor_of(post.kind, post.account)
+                actor = authors.actor_of(post.kind, post.account)
                 with suppress(Stale):  # it has changed meanwhile, and the next round looks again
                     post = _renewed(
                         service, posts, post, actor, [each for each in waiting if each.bears_on(post)]
@@ -52,9 +51,12 @@ def _renewed(service: Service, posts: Posts, stored: Post, actor: str | None, ea
     if checked_on == stored.checked_on:
         return stored
     post = replace(deepcopy(stored), checked_on=checked_on)
-    if post.actor != (actor or None):
+    if post.actor != (actor or None) and not post.entries:
         post.actor, post.reading, post.fault, post.draft = actor or None, None, None, Draft()
-    if actor == IGNORED:
+    if post.entries and post.actor != actor:  # K14: a leaver's edit gives no order to their successor
+        post.reading, post.draft = None, Draft()
+        post.fault = _("{name} no longer plays {player}.", name=post.name, player=post.actor)
+    elif actor == IGNORED:
         post.status = Status.STORY
     elif actor and len(post.words) > limits.POST_CHARACTERS:
         post.fault = _("A post has at most {limit} characters.", limit=limits.POST_CHARACTERS)
@@ -62,7 +64,9 @@ def _renewed(service: Service, posts: Posts, stored: Post, actor: str | None, ea
         reader, rows = PostReader(service, post, earlier), post.draft.rows
         is_unsure = post.status is Status.STORY or any(row.is_open for row in rows)
         may_fit_now = is_unsure and not any(row.is_corrected for row in rows)
-        if not post.is_read or (may_fit_now and reader.reads_otherwise()):
+        if not (post.reading or (post.fault and post.draft.orders)) or (
+            may_fit_now and reader.reads_otherwise()
+        ):
             reader.read(post.words)
     with posts.writing() as storing:
         if storing.find(post.key) != stored:
@@ -90,12 +94,11 @@ def _settled_if_recorded(service: Service, posts: Posts, post: Post, earlier: li
 def _notice_a_restore(ledger: Ledger, posts: Posts) -> None:
     """The posts whose entries it took back wait again."""
     tables = ledger.store.private.for_play
-    n, _space, head = (tables.setting(_LAST_HEAD) or "").partition(" ")
+    n, _space, head = (tables.setting(LAST_HEAD) or "").partition(" ")
     if not n or ledger.head(int(n))[1] != head:
         for gone in (post for post in posts.settled() + posts.waiting() if post.entries):
             if ledger.head(gone.entries[-1])[1] != gone.recorded_head:
                 with posts.changing(gone) as post:
                     post.status, post.entries, post.settled_orders = Status.WAITING, [], None
                     post.came_after, post.is_for_referee_only = min(post.came_after, ledger.head()[0]), False
-    if (newest := "{} {}".format(*ledger.head())) != f"{n} {head}":
-        tables.set(_LAST_HEAD, newest)
+        tables.set(LAST_HEAD, "{} {}".format(*ledger.head()))

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Container, Mapping
 from copy import deepcopy
 from dataclasses import asdict, replace
-from functools import cached_property
 from typing import Any
 
 from commands.drafts import OWN, STORY, Draft
@@ -31,10 +30,7 @@ class Inbox:
         self._service, self._ledger = service, service.ledger
         self._tables = service.ledger.store.private.for_play
         self.authors = Authors(self._tables)
-
-    @cached_property
-    def posts(self) -> Posts:
-        return Posts(self._tables, self._ledger.public_game().state.players())
+        self.posts = Posts(self._tables)
 
     def receive(self, arrival: Arrival, *, read: bool = True, unchanged_at: str = "") -> Post:
         """A new post, or an edit. `unchanged_at` is the last time that its place showed the former words."""
@@ -82,7 +78,12 @@ class Inbox:
         self.authors.set(kind, account, name, actor)
         for ignored in self.story() if actor else ():
             is_theirs = key_of(ignored.kind, ignored.account) == key_of(kind, account)
-            if is_theirs and ignored.turn == state.turn and ignored.actor != actor:
+            if (
+                is_theirs
+                and ignored.status is Status.STORY
+                and ignored.turn == state.turn
+                and ignored.actor != actor
+            ):
                 with self.posts.changing(ignored) as post:
                     post.status = Status.WAITING
         if read:
@@ -221,7 +222,8 @@ class Inbox:
     def dismiss(self, post: Post, by: str = REFEREE, *, stamp: str | None = None) -> None:
         """What is for the referee still waits, until the referee dismisses it."""
         post = self._as_shown(post, by, stamp)
-        is_flagged = bool(post.entries and (post.is_deleted or self.review(post, by).doubt("correction")))
+        preview = self.review(post, by).preview if post.entries else None
+        is_flagged = post.entries and (post.is_deleted or (preview and preview.repeat and preview.repeat.old))
         with self.posts.changing(post, same_words=True) as settled:
             if by != REFEREE and not post.entries:
                 for row in settled.draft.rows:

@@ -50,6 +50,7 @@ class Post(Arrival):
     by_grammar: str = ""  # the digest of the grammar's reading then
 
     entries: list[int] = field(default_factory=list)
+    recorded_orders: list[str] | None = None  # those of its draft, when it last agreed with them
     recorded_head: str = ""  # the hash of the last of those
     settled_orders: list[str] | None = None  # those of its draft, when it was last settled
     settled_notes: list[str] = field(default_factory=list)  # its words for the referee, who has seen them

@@ -7,8 +7,10 @@ from commands.inbox.posts import Post, Status
 from commands.reader.choice import choice_of
 from commands.service import Service
 from ledger.core.entry import digest
+from ledger.core.history import MALFORMED
 from ledger.core.trial import try_orders
 from ledger.errors import Refusal, Unavailable
+from ledger.i18n import _
 from ledger.intake.reading.reader import read_post
 from ledger.intake.reading.result import Reading
 from ledger.intake.seats import known_game, seat_after, seat_of
@@ -44,6 +46,8 @@ class PostReader:
             raise
         except Refusal as refusal:
             post.reading, post.fault = None, str(refusal)
+        except MALFORMED:  # or one odd post would stop every tick
+            post.reading, post.fault = None, _("Add its orders by hand, or dismiss it.")
         else:
             draft.take_reading(post.reading, forcing=True)
             draft.keep_corrections(post.draft)

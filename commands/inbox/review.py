@@ -8,7 +8,7 @@ from commands.service import Service
 from ledger.core.engine import Game
 from ledger.core.trial import try_orders
 from ledger.errors import Refusal, Repeated, TooLate
-from ledger.i18n import _
+from ledger.i18n import N_, _
 from ledger.intake.message import Message, Seen, Terms
 from ledger.intake.preview import Preview
 from ledger.language.parser import command_in
@@ -81,7 +81,9 @@ def review(service: Service, post: Post, by: str, earlier: list[Post], *, allow_
         found.doubts.append(Doubt("deleted", _("This post was deleted. Record it all the same?")))
     if post.turn != game.state.turn and has_more and not found.doubt("correction"):
         why = _(
-            "This post was written in turn {turn}, which is over. Record it in turn {now}?",
+            N_("This post was written in turn {turn}, which is over. Record it in turn {now}?")
+            if post.turn < game.state.turn
+            else N_("This post was written in turn {turn}, which was taken back. Record it in turn {now}?"),
             turn=post.turn,
             now=game.state.turn,
         )

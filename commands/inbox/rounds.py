@@ -27,10 +27,15 @@ def take_in_posts(service: Service, *, now_all: bool = False) -> datetime | None
 def tick_after_posts(service: Service) -> Ticked:
     """K5: before the clock takes a step, each thread is asked once for what was written until then."""
     ledger = service.ledger
-    if has_threads(ledger) and (moment := _step_due(service)):
+    moment = _step_due(service) if has_threads(ledger) or has_posts(ledger) else None
+    if moment and has_threads(ledger):
         from commands.forum.following import Forum
 
         Forum(service).fetch(unless_since=moment)
+    if moment:
+        from commands.inbox.inbox import Inbox
+
+        Inbox(service).catch_up(wait=False)  # since mere story holds nothing up
     ticked = service.tick()
     if has_posts(ledger):
         from commands.inbox.telling import tell_of_posts

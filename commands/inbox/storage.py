@@ -19,13 +19,16 @@ from ledger.store import Store
 from ledger.store.shelves import DIRECT_POSTS, LAST_POST, SETTLED_POSTS, WAITING_POSTS, WORDS, Shelf
 from ledger.store.tables import Tables, Transaction
 
+LAST_HEAD = "inbox's head"  # a setting: the newest entry that the posts know of
+
 
 class Posts:
-    """The public ones, and the direct messages of the given players."""
+    def __init__(self, tables: Tables | Transaction) -> None:
+        self._tables = tables
 
-    def __init__(self, tables: Tables | Transaction, players: list[str]) -> None:
-        self._tables, self._players = tables, players
-        self._shelves = [WAITING_POSTS, SETTLED_POSTS, *(DIRECT_POSTS + player for player in players)]
+    @property
+    def _shelves(self) -> list[str]:
+        return [WAITING_POSTS, SETTLED_POSTS, *Shelf(self._tables, DIRECT_POSTS).namesakes()]
 
     def find(self, key: str) -> Post | None:
         found = (Shelf(self._tables, shelf).get(key) for shelf in self._shelves)
@@ -49,7 +52,7 @@ class Posts:
         """What is read within it stays true until it ends."""
         assert isinstance(self._tables, Tables)
         with self._tables.transaction() as db:
-            yield Posts(db, self._players)
+            yield Posts(db)
 
     @contextmanager
     def changing(self, post: Post, *, same_words: bool = False) -> Iterator[Post]:
@@ -70,8 +73,11 @@ class Posts:
             settled.has_secret |= any(sealed_order_of(read_entry(line)) for line in lines)
             settled.came_after = min([settled.came_after, *(n - 1 for n in numbers)])
             if settled.stamp == post.stamp and not outcome.refusal:
+                settled.recorded_orders = settled.draft.orders
                 settled.settle(Status.RECORDED, notes_seen=False)
             post = settled
+        with suppress(Unavailable):
+            self._tables.set(LAST_HEAD, f"{(newest := store.newest()).n} {digest(newest.line)}")
         return post
 
     def put(self, post: Post) -> None:
@@ -86,7 +92,7 @@ class Posts:
         )
         if post.link and not (post.entries and is_shown(post)):
             self.shelf(WORDS).remove(post.link)
-        elif post.link and post.reading and post.draft.orders == post.settled_orders:
+        elif post.link and post.reading and post.draft.orders == post.recorded_orders:
             self.shelf(WORDS).put(post.link, as_text(post.words))
 
     def shelf(self, name: str) -> Shelf:

@@ -56,14 +56,19 @@ def tell_of_posts(service: Service) -> None:
 
 def _news_of(post: Post, wait: str) -> Iterator[tuple[str, str, str]]:
     """A mark by which it is told only once, to whom, and what."""
-    link, is_authors = post.link or "", post.actor and post.is_read and not post.is_for_referee_only
+    link, is_authors = post.link or "", post.actor and post.reading and not post.is_for_referee_only
     if post.actor and is_authors and (wait or post.kind == FORUM):  # in a chat, the bot has answered it
         yield (
             f"{post.actor} {wait}",
             post.actor,
             _("A post of yours waits to be confirmed. {link}", link=link),
         )
-    if post.actor is None or post.has_new_notes or (post.entries and (post.is_deleted or post.is_read)):
+    if (
+        post.actor is None
+        or post.fault
+        or post.has_new_notes
+        or (post.entries and (post.is_deleted or post.is_read))
+    ):
         text = _("A post of {name} waits for you in the inbox. {link}", name=post.name, link=link)
         yield f"{REFEREE} {post.is_deleted}", REFEREE, text
     for actor in filter(None, (REFEREE, is_authors and post.actor) if wait else ()):

@@ -41,6 +41,14 @@ class Shelf:
             sql = f"SELECT name, body FROM campaign_drafts WHERE {_ON_SHELF} AND number >= :number"
             return dict(db.run(f"{sql} ORDER BY number", shelf=self._name, number=from_number))
 
+    def namesakes(self) -> list[str]:
+        """The shelves whose names begin with this one's."""
+        with self._transaction(write=False) as db:
+            sql = (
+                "SELECT DISTINCT owner FROM campaign_drafts WHERE campaign = :campaign AND owner LIKE :start"
+            )
+            return [name for (name,) in db.run(sql, start=f"{self._name}%")]
+
     def put(self, name: str, body: str, number: int = 0) -> None:
         with self._transaction(write=True) as db:
             sql = (

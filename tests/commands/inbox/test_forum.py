@@ -13,7 +13,7 @@ from commands.forum.fetching import Fetched
 from commands.forum.finding import find_feed, tidied
 from commands.forum.following import Forum
 from commands.inbox.rounds import take_in_posts, tick_after_posts
-from commands.inbox.words import as_text
+from commands.inbox.words import as_text, is_shown
 from commands.news.book import AddressBook
 from ledger.campaign import Ledger
 from ledger.core import entry
@@ -298,3 +298,14 @@ def _kill_a_server_once_posts_wait(folder):
             time.sleep(0.02)
         assert server.poll() is None
         server.kill()
+
+
+def test_an_order_in_a_boards_spoiler_is_not_lost(table, board):
+    spoiler = (
+        '<div class="quotetitle"><b>Spoiler:</b></div><div class="quotecontent"><div style="display: none;">'
+    )
+    board.post("Aliénor", f"{spoiler}Je recrute 2 archers</div></div>", table.calendar.now)
+    Forum(table.service).follow(board.thread)
+    table.inbox.catch_up()
+    (post,) = table.inbox.waiting()
+    assert ([row.text for row in post.draft.rows], is_shown(post)) == (["recrute 2 Archers"], False)

@@ -1,16 +1,22 @@
 """The inbox itself, whatever door its posts come by."""
 
 import json
+from contextlib import closing
 
 import pytest
 
 from commands.drafts import STORY
 from commands.inbox.posts import Status
 from ledger.audit import verify
+from ledger.campaign import Ledger
 from ledger.errors import Refusal
+from ledger.intake.invitations import Invitations
 from ledger.intake.message import Correction
 from ledger.intake.staleness import Stale
+from ledger.store.going_back import go_back
 from ledger.store.shelves import WORDS
+from tests.commands.inbox.conftest import Table
+from tests.ledger.store.conftest import postgres  # noqa: F401
 from tests.support import audit_of, rechained
 
 VALBRUNE, GIVRE = "Royaume de Valbrune", "Clans du Givre"
@@ -158,8 +164,8 @@ def test_a_question_is_answered_before_anything_is_recorded(table):
 @pytest.mark.parametrize(
     "words",
     [
-        "Je recrute 1 archer. [spoiler]Chut.[/spoiler]",
-        "Je recrute 1 archer. ||Chut.||",
+        "Je recrute 1 archer.\n\nLa nuit tombe.\n\n[spoiler]Chut.[/spoiler]",
+        "Je recrute 1 archer.\n\nLa nuit tombe.\n\n||Chut.||",
         "toujours défendre en secret",
     ],
 )
@@ -233,3 +239,61 @@ def test_k3_an_attack_comes_in_by_the_time_of_its_own_words(table, how):
         post = table.post(1, "xX_Givre_Xx", ATTACK, written_at=post.written_at, edited_at=claimed)
     assert table.doubts(post) == ([] if how == "in time" else ["late"])
     assert table.tick("03-21T21:00") == (1 if how == "in time" else 2)
+
+
+def test_a_leavers_edit_gives_no_order_to_their_successor(table):
+    table.inbox.record(table.post(1, "Doge Orso", "Je paie 5 à Valbrune."))
+    table.ledger.order('referee: vacate Sélune because "parti"')
+    Invitations(table.ledger).invite(SELUNE)
+    post = table.post(1, "Doge Orso", "Je paie 5 à Valbrune. Je paie 40 à Givre.")
+    assert (table.doubts(post), table.inbox.record_ready(), table.inbox.waiting(SELUNE)) == (
+        ["unread"],
+        [],
+        [],
+    )
+    assert shown(table) == ["Je paie 5 à Valbrune."]
+
+
+def test_a_question_for_the_referee_waits_until_the_referee_settles_it(table):
+    post = table.post(
+        1, "Aliénor", "Je recrute 1 archer.\nQuestion à l'arbitre : un fort protège-t-il de la mer ?"
+    )
+    table.inbox.record(post, VALBRUNE)
+    table.inbox.dismiss(post, VALBRUNE)
+    assert (table.inbox.waiting(VALBRUNE), len(table.inbox.waiting()), table.inbox.record_ready()) == (
+        [],
+        1,
+        [],
+    )
+    table.inbox.dismiss(post)
+    assert (table.inbox.waiting(), table.verbs) == ([], ["recruit"])
+
+
+def test_k5_an_answer_that_was_written_in_its_grace_is_waited_for(table):
+    close_on_sunday(table)
+    table.calendar.at("03-21T19:00")
+    table.ledger.submit(f"Givre: declare war on Valbrune\n{ATTACK}")
+    table.calendar.at("03-22T18:00")
+    table.post(1, "Aliénor", "Je défends D3 depuis partout.")
+    assert [table.tick(moment) for moment in ("03-22T19:00", "03-23T18:59", "03-23T19:00")] == [1, 1, 2]
+
+
+def test_posts_whose_entries_a_restore_took_back_wait_again(amber, calendar, tmp_path):
+    amber("backup", backup := tmp_path / "before.backup")
+    with closing(Ledger.open(amber.folder)) as ledger:
+        table = Table(ledger, calendar)
+        table.inbox.record(table.post(1, "Doge Orso", "Je paie 5 à Valbrune."))
+    go_back(backup, amber.folder)
+    assert amber.json("inbox", "record", "--all")["entries"] == [2]
+
+
+def test_the_inbox_in_postgresql(cli, calendar, postgres):  # noqa: F811
+    cli("new", cli.folder, "--example", "mer-d-ambre", "--store", postgres)
+    with closing(Ledger.open(cli.folder)) as ledger:
+        close_on_sunday(table := Table(ledger, calendar))
+        table.post(1, "Doge Orso", "Je paie 5 à Valbrune.")
+        table.post(2, "Aliénor", "Je paie 1 à Givre.", is_private=True, link=None)
+        assert table.tick("03-21T20:00") == 1
+        assert len(table.inbox.record_ready()) == len(table.inbox.waiting(VALBRUNE)) == len(shown(table)) == 1
+        ledger.order('referee: vacate Valbrune because "partie"')
+        assert (table.inbox.find("2"), table.tick("03-21T20:01")) == (None, 2)
