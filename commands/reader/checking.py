@@ -1,7 +1,7 @@
 """From what a model suggests to a `Reading`. Each order is parsed and tried from its author's seat."""
 
-import re
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from commands.reader.answers import Suggestion
@@ -10,19 +10,16 @@ from ledger.core.later import Later
 from ledger.core.model import Order
 from ledger.core.trial import Trial, try_orders
 from ledger.errors import NeedsAnyway, Refusal
-from ledger.i18n import _
+from ledger.i18n import LANGUAGES, _
+from ledger.intake.reading.framing import hidden_lines
 from ledger.intake.reading.result import Passage, Proposed, Question, Reading
+from ledger.intake.reading.tokens import tokenize
+from ledger.intake.reading.vocabulary import vocabulary
 from ledger.language.parser import parse_orders
 from ledger.language.pastes import PostLine, Voice
 from ledger.language.writer import order_text
 from ledger.names import REFEREE, fold
 from ledger.options.seat import Seat
-
-_SECRECY = re.compile(
-    r"\b(?:secre(?:t|tly|ts|cy|te|tes|tement)|covert\w*|confidenti\w+|clandestin\w*|discre(?:et|te)\w*"
-    r"|privately|in private|en prive|en cachette|en douce|between us|entre nous"
-    r"|(?:mj|gm) (?:only|uniquement|seulement))\b"
-)
 
 
 class _Tried(NamedTuple):
@@ -62,7 +59,7 @@ class Checker:
             options[0].is_sealed if each.why is None else _secrecy_in(each.words)
             for each, options, _state in outcomes
         )
-        is_secrecy_left = _secrecy_in(self._own_text()) > heeded
+        is_secrecy_left = (_secrecy_in(self._own_text()) or any(hidden_lines(self.post))) > heeded
         for each, options, before in outcomes:
             self._add(reading, each, options, before, is_secrecy_left)
         self._add_the_rest(reading, placed)
@@ -194,7 +191,11 @@ class Checker:
 
 
 def _secrecy_in(text: str) -> int:
-    return len(_SECRECY.findall(fold(text)))
+    """How many times it speaks of secrecy, by the grammar's own words for that."""
+    keys = [token.key for token in tokenize(text)]
+    by_language = zip(*(vocabulary(code).classes(keys) for code in LANGUAGES), strict=True)
+    marks = (any("secret" in classes for classes in each) for each in by_language)
+    return sum(is_secret for is_secret, _words in groupby(marks))
 
 
 def _inner(order: Order) -> Order:
