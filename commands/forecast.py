@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ledger.agreements.forming import Sign
 from ledger.core.corrections import CORRECT_VERB, EntriesCorrected
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, read_entry
@@ -13,7 +14,8 @@ from ledger.i18n import _, column_heading, ngettext
 from ledger.i18n.naming import set_names, shown
 from ledger.intake.message import Fallen, Outcome
 from ledger.intake.replaying import same_outcome
-from ledger.language.writer import entry_prose
+from ledger.language.writer import correction_prose, entry_prose
+from ledger.names import fold
 from ledger.public import PublicLedger
 from projections.database.projector import projector_of
 from projections.site.story import ROUTINE
@@ -73,12 +75,15 @@ def forecast(ledger: PublicLedger, outcome: Outcome) -> Forecast:
     for n in void.entries if isinstance(void, EntriesCorrected) else ():
         right = [entry for entry in entries if entry.corrects == n]
         told.changes += [] if outcome.stopped and not right else [_replaced(ledger, ledger.entry(n), right)]
+    told.notes += _signed_anew(entries)
     unchanged = 0
     for entry in entries:
         if not (entry.repeats or entry.corrects or entry.order["verb"] == CORRECT_VERB):
             undone = _judged(ledger, ledger.entry(void.first)) if void and entry is entries[0] else []
             told.changes.append(Change(entry_prose(entry, ledger.rules), undone, _told(ledger, entry)))
-        elif entry.repeats and same_outcome(entry.events, (original := ledger.entry(entry.repeats)).events):
+        elif entry.repeats and same_outcome(
+            ledger.rules, entry.events, (original := ledger.entry(entry.repeats)).events
+        ):
             unchanged += 1
         elif entry.repeats:
             heading = _(
@@ -101,12 +106,25 @@ def forecast(ledger: PublicLedger, outcome: Outcome) -> Forecast:
 
 
 def _replaced(ledger: PublicLedger, wrong: Entry, right: list[Entry]) -> Change:
-    was = entry_prose(wrong, ledger.rules)
-    if not right:
-        return Change(_("Entry {n} is struck out. {order}", n=wrong.n, order=was), _told(ledger, wrong), [])
-    orders = _("; ").join(entry_prose(entry, ledger.rules) for entry in right)
-    heading = _("Entry {n}, “{wrong}”, becomes “{right}”.", n=wrong.n, wrong=was, right=orders)
+    heading = correction_prose(wrong, right, ledger.rules)
     return _change(heading, _told(ledger, wrong), [told for entry in right for told in _told(ledger, entry)])
+
+
+def _signed_anew(entries: list[Entry]) -> Iterator[str]:
+    """A signature is given again like any order, whatever the corrected proposal now says."""
+    changed = {fold(entry.order["name"]) for entry in entries if entry.corrects and "clauses" in entry.order}
+    for entry in entries:
+        if (
+            entry.repeats
+            and entry.order["verb"] == Sign.VERB
+            and fold(entry.order.get("name", "")) in changed
+        ):
+            yield _(
+                "Careful: {player} had signed the first text of {agreement}, and is now bound by the new one. "
+                "If they don't agree, strike their signature out.",
+                player=entry.absent or entry.actor,
+                agreement=entry.order["name"],
+            )
 
 
 def _change(heading: str, old: list[str], new: list[str]) -> Change:

@@ -18,7 +18,7 @@ from ledger.core.history import CORRECTED_MARK, advance, void_in
 from ledger.core.model import Event
 from ledger.core.state import Awaited, CampaignEnded, Clock, GameState, TurnStarted
 from ledger.i18n import _
-from ledger.language.writer import entry_prose
+from ledger.language.writer import correction_prose, entry_prose
 from ledger.names import REFEREE
 from ledger.public import PublicLedger
 from projections.view import view_of
@@ -162,13 +162,8 @@ def _corrected(ledger: PublicLedger, made_in: int, void: EntriesCorrected) -> It
     last = made_in + void.last - void.first + sum(void.replaced_by)
     redone = list(takewhile(lambda each: each.given_at, map(read_entry, ledger.published(made_in, last))))
     for entry in (each for each in map(ledger.entry, void.entries) if _author(each) != REFEREE):
-        was = entry_prose(entry, ledger.rules)
-        right = _("; ").join(entry_prose(each, ledger.rules) for each in redone if each.corrects == entry.n)
-        if right:
-            told = _("Entry {n}, “{wrong}”, becomes “{right}”.", n=entry.n, wrong=was, right=right)
-        else:
-            told = _("Entry {n} is struck out. {order}", n=entry.n, order=was)
-        yield _author(entry), told
+        right = [each for each in redone if each.corrects == entry.n]
+        yield _author(entry), correction_prose(entry, right, ledger.rules)
 
 
 def _author(entry: Entry) -> str:

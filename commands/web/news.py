@@ -69,7 +69,7 @@ def news_for(ledger: Ledger, view: PlayerView, since: int, given: Container[int]
         if (
             entry.repeats
             and entry.repeats <= news.since
-            and same_outcome(entry.events, ledger.entry(entry.repeats).events)
+            and same_outcome(ledger.rules, entry.events, ledger.entry(entry.repeats).events)
         ):
             continue
         lines = told_to(actor, record, ledger.rules, routine, shared, voided)

@@ -39,7 +39,9 @@ def correct(store: Store, game: Game, correction: Correction) -> Outcome:
         raise Refusal(_("A correction gives at most {limit} orders.", limit=limits.CORRECTING_ORDERS))
     outcome, recent = Outcome(), dict[int, list[Replacement]]()
     for n, orders in sorted(correction.changes.items()):
-        if (older := worked_out_for(wrong[n])) and (orders or n <= game.state.void_floor):
+        older = worked_out_for(wrong[n])
+        # The next difference starts from it, so it can only be struck, and only while it is the last.
+        if older and (orders or n <= game.state.void_floor or game.state.adjusted[older] != n):
             message = _(
                 "Entry {n} only makes up for entry {older}: correct that one again.", n=n, older=older
             )

@@ -15,6 +15,7 @@ from ledger.core.model import Json
 from ledger.core.own_dice import OwnDice
 from ledger.core.private import read_private, write_private
 from ledger.core.replay import command_of, decide_again, struck_dice
+from ledger.core.ruleset import RuleSet
 from ledger.core.seals import SecretSealed
 from ledger.core.state import GameState
 from ledger.errors import Refusal
@@ -56,10 +57,10 @@ def rewound(store: Store, game: Game, first: int) -> tuple[Game, list[Entry], di
     return past, counting, known
 
 
-def same_outcome(events: Sequence[Json], other: Sequence[Json]) -> bool:
-    """But for their seals, which are never the same twice."""
+def same_outcome(rules: RuleSet, events: Sequence[Json], other: Sequence[Json]) -> bool:
+    """But for their seals, which are never the same twice, and for fields that are newer than one of them."""
     one, two = ([each for each in some if each["type"] != SecretSealed.TYPE] for some in (events, other))
-    return one == two
+    return one == two or list(map(rules.event, one)) == list(map(rules.event, two))
 
 
 def stopped_at_secret(n: int, secret: DependsOnSecret) -> str:
@@ -143,7 +144,7 @@ class Replay:
                 roll["source"] == "seed" and roll not in original.rolls for roll in act.rolls
             )
         is_seeded = any(roll["source"] == "seed" for roll in act.rolls)
-        if self.dry_run and is_seeded and not same_outcome(act.events, original.events):
+        if self.dry_run and is_seeded and not same_outcome(self._game.rules, act.events, original.events):
             raise _Unforeseen
         order = {"verb": command.order.SEALED_AS} if act.order_is_sealed else command.stored_order()
         entry = self._entry(

@@ -41,6 +41,15 @@ def entry_prose(entry: Entry, rules: RuleSet, opened: Preimages | None = None) -
     return _("{actor}: {what}", actor=actor, what=text)
 
 
+def correction_prose(wrong: Entry, right: Sequence[Entry], rules: RuleSet) -> str:
+    """What an entry becomes. Dice from the table are shown, since they may be all that was wrong."""
+    write = entry_text if any(map(_table_dice, (wrong, *right))) else entry_prose
+    if not right:
+        return _("Entry {n} is struck out. {order}", n=wrong.n, order=write(wrong, rules))
+    orders = _("; ").join(write(entry, rules) for entry in right)
+    return _("Entry {n}, “{wrong}”, becomes “{right}”.", n=wrong.n, wrong=write(wrong, rules), right=orders)
+
+
 def _entry_order(entry: Entry, rules: RuleSet, opened: Preimages | None, write: _Write) -> str:
     stored = entry.order
     if stored["verb"] == OPEN_VERB:

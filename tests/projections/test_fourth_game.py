@@ -80,6 +80,15 @@ def runs(cli):
     return [row["runner"] for row in cli.json("show", "strides")]
 
 
+def test_it_is_reopened_and_corrected(race):
+    race("reopen", "--because", "a post was missed")
+    race("submit", "-", "--again", stdin="Hare: run\nTortoise: run")
+    die = race.json("show", "rolls")[-1]["value"]
+    race("correct", 7, "--because", "a slip")
+    assert runs(race)[3:] == ["Tortoise"] and race.json("show", "rolls")[-1]["value"] == die
+    assert race.json("verify")["failed"] == 0
+
+
 def test_it_is_told_audited_and_published(race, tmp_path):
     dice = [roll["value"] for roll in race.json("show", "rolls")]
     hare = dice[0] + dice[2]

@@ -117,6 +117,8 @@ def _opened(visit: Visit, n: int) -> Draft:
     draft.rows = [Row("", order_text(command))]
     draft.fields["untouched"] = draft.rows[0].text
     edit_draft(draft, {"edit": "change 0 0"}, lambda: _seat(visit, draft))
+    if not (draft.editing and draft.editing.offer):  # it has no form, and a menu wouldn't say what it is for
+        draft.editing = None
     return draft
 
 

@@ -70,3 +70,10 @@ def test_correct_beside_a_worked_out_difference_opens_the_older_order(desk, war)
     war("correct", 2, "--to", "pay Souricette 3", "--because", "a slip")
     desk.get("correct?entry=4")
     assert "treasury +1" in desk.fill("correct", amount="2")
+
+
+def test_an_order_with_no_form_says_what_can_be_done_with_it(desk, war):
+    war("submit", "-", stdin="Bahamut: pass\nreferee: end turn")
+    told = desk.get("correct?entry=2")
+    assert "Nothing differs yet" in told and "Reopen the turn" not in told
+    assert "Reopen the turn" in desk.get("correct?entry=3")

@@ -5,6 +5,7 @@ import pytest
 from commands.forecast import Forecast, forecast
 from ledger.errors import NeedsAdjustment, Refusal, Repeated
 from ledger.intake.message import Terms, WouldDrop
+from ledger.intake.replaying import same_outcome
 from tests.ledger.rules.civil_war.tabletop import begun
 from tests.ledger.rules.nations.realm import ACTIONS, Realm
 from tests.ledger.rules.operations.field import Field, troop
@@ -319,6 +320,11 @@ def test_k9_a_worked_out_difference_is_put_right_through_its_own_entry(realm):
     correct(realm, 2, "pay B 5")
     with pytest.raises(Refusal, match="makes up for entry 2"):
         correct(realm, 4, "pay B 7")
+    correct(realm, 2, "pay B 10")
+    with pytest.raises(Refusal, match="makes up for entry 2"):
+        correct(realm, 4)
+    correct(realm, 5)
+    assert realm.nation("A")["treasury"] == 95
     realm.end_turns()
     with pytest.raises(Refusal, match="makes up for entry 2"):
         correct(realm, 4)
@@ -348,3 +354,24 @@ def test_k9_the_preview_of_an_adjustment_stops_at_a_secret():
     assert forecast(field.ledger.public, preview) == Forecast(None, [], notes=[preview.stopped])
     correct(field, 2, arrival)
     assert "corrected" in kinds(field)
+
+
+def test_the_preview_shows_table_dice_that_were_mistyped(realm):
+    realm("A: roll 1d6 dice 2")
+    (change,) = forecast(realm.ledger.public, correct(realm, 2, "roll 1d6 dice 5", dry_run=True)).changes
+    assert change.heading == "Entry 2, “A: roll 1d6 dice 2”, becomes “A: roll 1d6 dice 5”."
+
+
+def test_an_event_from_before_one_of_its_fields_has_the_same_outcome(realm):
+    realm(*(order.format("B8") for order in BATTLE))
+    (now,) = realm.events("battle.engaged")
+    then = {key: value for key, value in now.items() if key != "sides"}
+    assert then != now and same_outcome(realm.ledger.rules, [now], [then])
+
+
+def test_the_preview_warns_of_a_signature_under_a_corrected_text(realm):
+    realm.agree("B pays A 10 per turn", kind="contract")
+    preview = correct(
+        realm, 2, "propose contract Pact with B for 2 turns: B pays A 90 per turn", dry_run=True
+    )
+    assert "B had signed the first text of Pact" in forecast(realm.ledger.public, preview).notes[0]
