@@ -48,11 +48,11 @@ class ClauseReader:
 
     def read_clause(self, clause: Clause, worth: Stance) -> None:
         is_meant = worth == stance.MEANT and (bool(clause.calls) or not doubts.is_narrated(clause))
-        filler = self._filler(self.memory.recalled(clause, self.sentence, self.chooser.last_order))
         if doubts.is_statement(clause, self.scene):
             return self.read_story(clause.tokens, may_answer=is_meant)
         if is_meant and self._completes_unfinished(clause):
             return None
+        filler = self._filler(self.memory.recalled(clause, self.sentence, self.chooser.last_order))
         if worth.why == stance.CONDITIONAL and self._read_as_plan(clause, filler):
             return None
         verdict = self.chooser.choose(clause.calls, clause.tokens, filler)
@@ -119,13 +119,19 @@ class ClauseReader:
 
     def _unread(self, option: Option, clause: Clause) -> list[Token]:
         assert option.filling is not None
+        phrase = option.filling.phrase
+        is_weighty = issubclass(phrase, self.scene.WEIGHTY)
+        cued = {token for call in clause.calls if call.cue.phrase is phrase for token in call.tokens}
+        if not unaccounted(clause, cued, self.sentence.language, is_weighty=is_weighty):
+            return []  # as for most clauses, which saves conjugating all the order's other words
         used = set(self._filler().words_used(option.filling, clause))
-        is_weighty = issubclass(option.filling.phrase, self.scene.WEIGHTY)
         return unaccounted(clause, used, self.sentence.language, is_weighty=is_weighty)
 
     def _ask(self, clause: Clause, verdict: Verdict, why: str) -> None:
         """Where no one reading holds all that it names, each of its parts is a question."""
-        readings = [*verdict.options[:3], *self._guesses(clause.tokens)]
+        is_refused = any(option.trial.refusal and not option.unused for option in verdict.options)
+        is_clear = is_refused and measures(clause.tokens) and not any(call.cue.weak for call in clause.calls)
+        readings = verdict.options[:3] + ([] if is_clear else self._guesses(clause.tokens))
         if readings and readings[0].replaces and not readings[0].trial.refusal:
             return self.accept([option for option in readings if option.replaces], clause.tokens, why)
         item = Finding(clause.tokens, readings, why, verdict.understood)

@@ -11,8 +11,7 @@ _OTHERS = "autres others more"
 def reword(tokens: list[Token]) -> None:
     for index, token in enumerate(tokens):
         before, after = tokens[:index], tokens[index + 1 :]
-        opens = all(word.is_separator or word.is_stop for word in before[-1:])
-        is_doing = has(after[:1], "self") and not has(after[1:4], "have", "be", "unreal", "not")
+        opens = not before or before[-1].is_separator or before[-1].is_stop
         if token.kind == "army":
             _exception(token, after)
         elif token.key == "que" and opens and (says(after[:1], "on") or counts(after[:1])):
@@ -21,8 +20,9 @@ def reword(tokens: list[Token]) -> None:
             token.kind, token.values, token.classes = "army", (token.key,), frozenset()
         elif token.key == "," and naming(before[-1:], "player"):
             _apposition(token, after)
-        elif token.key in ("que", "which") and counts(before[-2:]) and is_doing:
-            _put([token], "et", "and", "them")  # « 3 archers que je place en C5 »
+        elif token.key in ("que", "which") and counts(before[-2:]) and has(after[:1], "self"):
+            if not has(after[1:4], "have", "be", "unreal", "not"):
+                _put([token], "et", "and", "them")  # « 3 archers que je place en C5 »
         elif token.has("escorted"):
             _escort(before, token, after)
         elif token.kind == "number" or token.has("likewise"):

@@ -108,7 +108,10 @@ def tokenize(text: str, line: int = 0) -> list[Token]:
 
 
 def has(tokens: Iterable[Token], *classes: str) -> bool:
-    return any(not token.classes.isdisjoint(classes) for token in tokens)
+    for token in tokens:  # noqa: SIM110 - it is the reader's hottest loop
+        if not token.classes.isdisjoint(classes):
+            return True
+    return False
 
 
 def says(tokens: Iterable[Token], words: str) -> bool:

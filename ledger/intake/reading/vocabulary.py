@@ -46,13 +46,14 @@ class Vocabulary:
             for spelling, form in forms(entry.lstrip("*"), language).items()
         }
         for name, languages in _classes().items():
+            alone = frozenset({name})
             for entry in languages[language].split():
                 first, *rest = entry.split("_")
                 if rest:
                     self._expressions.setdefault(first, []).append((rest, name))
                     continue
                 for word in forms(entry[1:], language) if entry[0] == "*" else (entry,):
-                    self.words[word] = self.words.get(word, frozenset()) | {name}
+                    self.words[word] = self.words[word] | alone if word in self.words else alone
 
     def classes(self, keys: Sequence[str]) -> list[frozenset[str]]:
         """Of each word of a line. An expression takes its words' own classes away, but for the small ones."""
