@@ -75,7 +75,7 @@ def main(scratch: Path, count: int = 200) -> None:
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     (scratch := scratch / "club").mkdir()
     model = build(scratch, _ENTRIES).folder
-    run(campaign(model, "order", "referee: clock every sunday 20:00 UTC auto"))
+    run(campaign(model, "order", "referee: clock every sunday 20:00 UTC auto grace 0 hours"))
     run(campaign(model, "order", "referee: deadline 2099-01-04 20:00"))
     with closing(Ledger.open(model)) as ledger:
         for player in _PLAYERS:
