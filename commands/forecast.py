@@ -120,8 +120,8 @@ def _signed_anew(entries: list[Entry]) -> Iterator[str]:
             and fold(entry.order.get("name", "")) in changed
         ):
             yield _(
-                "Careful: {player} had signed the first text of {agreement}, and is now bound by the new one. "
-                "If they don't agree, strike their signature out.",
+                "Careful: {player} had signed the first text of {agreement}, and is now bound by the new "
+                "one. If they don't agree, strike their signature out.",
                 player=entry.absent or entry.actor,
                 agreement=entry.order["name"],
             )
