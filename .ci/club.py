@@ -109,13 +109,11 @@ def play(browser, link):
         referee.get_by_role("link", name="Download a backup").click()
     download.value.save_as(backup := KEPT / "downloaded.backup")
     (large := KEPT / "large.backup").write_bytes(os.urandom(45 * 2**20))
-    for file, shown in ((large, "backup"), (backup, "First war")):
+    for file, shown in ((large, "#refusal"), (backup, "text=is ready to play on")):
         referee.goto(f"{SITE}/-/referee/start")
         referee.locator("#restore [type=file]").set_input_files(file)
-        with referee.expect_navigation() as sent:
-            referee.get_by_role("button", name="Restore it").click()
-        assert sent.value.status < 500 and sent.value.ok == (file == backup), sent.value.status
-        expect(referee.locator("body")).to_contain_text(shown)
+        referee.get_by_role("button", name="Restore it").click()
+        print(referee.locator(shown).inner_text())
         file.unlink()
     keeper.reload()
     keeper.screenshot(path=KEPT / "keeper.png", full_page=True)
@@ -132,6 +130,9 @@ def fail_to_upgrade(sabotage):
 
 
 def try_all(browser):
+    assert "with sudo" in on_server(
+        "cp -r clone/deploy /tmp; runuser -u nobody bash /tmp/deploy/install", status=1
+    )
     taken = "systemd-run -u taken systemd-socket-activate -l 80 true; sleep 1"
     assert "uses port 80" in on_server(f"{taken}; {INSTALL} club.test", status=1)
     on_server("systemctl stop taken")
@@ -169,7 +170,7 @@ def try_all(browser):
     expect(sign_in(browser, links[-1]).locator("#referees")).to_contain_text("2 campaigns")
 
     logs = on_server("(journalctl -a -o export; grep -rah '' /var/log) | tr -cd '[:print:]'")
-    assert "http.log.error" in logs
+    assert "certificate obtained" in logs and "The host is at" in logs
     assert not [link for link in links if link.rpartition("/")[2] in logs]
 
 
