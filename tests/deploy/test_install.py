@@ -11,6 +11,7 @@ from tests.support import ROOT
 
 DEPLOY = ROOT / "deploy"
 LOG, SITE = "\timport campaign-ledger-log.caddy\n", "\nimport campaign-ledger.caddy\n"
+DEFAULT = "\tlog {\n\t\toutput stderr\n\t}\n"  # Caddy 2.6 filters only one that is declared before ours
 
 
 def run(script, *words):
@@ -61,10 +62,10 @@ def test_a_port_may_be_held_only_by_its_own_service(holder, status):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        (":80 {\n\tfile_server\n}", "{\n" + LOG + "}\n\n:80 {\n\tfile_server\n}"),
-        ("# Mine\n{\n\tdebug\n}\na.org {\n}\n", "# Mine\n{\n" + LOG + "\tdebug\n}\na.org {\n}\n"),
-        ("{ # mine\r\n\tdebug\r\n}\r\n", "{ # mine\n" + LOG + "\tdebug\n}\n"),
-        ("a.org {\n\trespond `\n\t{\n\t}`\n}\n", "{\n" + LOG + "}\n\na.org {\n\trespond `\n\t{\n\t}`\n}\n"),
+        (":80 {\n\tlog {\n\t}\n}", "{\n" + DEFAULT + LOG + "}\n\n:80 {\n\tlog {\n\t}\n}\n"),
+        ("# Mine\n{\n\tdebug\n}\na.org {\n}\n", "# Mine\n{\n\tdebug\n" + DEFAULT + LOG + "}\na.org {\n}\n"),
+        ("{ # mine\r\n\tlog {\r\n\t}\r\n}\r\n", "{ # mine\n\tlog {\n\t}\n" + LOG + "}\n"),
+        ("{\n\tlog mine {\n\t}\n}\n", "{\n\tlog mine {\n\t}\n" + DEFAULT + LOG + "}\n"),
     ],
 )
 def test_the_keepers_caddyfile_gains_two_imports_once(tmp_path, before, after):
