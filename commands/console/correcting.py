@@ -30,7 +30,7 @@ preview_option = click.option(
 correct_option = click.option(
     "--correct",
     "because",
-    metavar="REASON",
+    metavar="TEXT",
     help=N_("It is an edited post: correct the recorded orders that it changes or removes."),
 )
 

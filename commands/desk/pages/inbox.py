@@ -1,6 +1,7 @@
 """The posts that wait, the threads that they come from, and who writes under each name."""
 
 from functools import partial
+from typing import Any
 
 from starlette.responses import Response
 
@@ -56,7 +57,7 @@ def show_post(visit: Visit) -> Response:
     return _render(visit, "inbox_post", each=each)
 
 
-def _render(visit: Visit, template: str, **values: object) -> Response:
+def _render(visit: Visit, template: str, **values: Any) -> Response:
     game = visit.game
 
     def teller(actor: str) -> object:
