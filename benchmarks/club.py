@@ -170,7 +170,7 @@ async def _at_rest(host: Host, timed: dict[str, list[PlayersPage]], size: str) -
 
 
 async def _receipts(on_empty: list[PlayersPage], on_full: list[PlayersPage], desk: RefereesDesk) -> None:
-    amounts = itertools.count(1)  # or an order would be taken for a repeat
+    amounts = itertools.count(100)  # or an order would be taken for a repeat
 
     async def orders(pages: list[PlayersPage]) -> list[float]:
         seconds = []
