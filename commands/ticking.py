@@ -86,12 +86,16 @@ def ticking(service: Service, *, on_a_desk: bool = False) -> Iterator[None]:
             if stop.wait(seconds):
                 return
 
+    def tick() -> None:
+        if not bot.is_behind():
+            clock.tick()
+
+    bot = DesksBot(service)
     jobs = [
-        (clock.tick, TICK_SECONDS, CLOCK_WAITS),
+        (tick, TICK_SECONDS, CLOCK_WAITS),
         (take_posts, NEWS_SECONDS, N_("The inbox waits. {reason}")),
         (send_news, NEWS_SECONDS, N_("The news waits. {reason}")),
     ]
-    bot = DesksBot(service)
     if on_a_desk:
         jobs.append((bot.go_round, NEWS_SECONDS, "{reason}"))
     threads = [threading.Thread(target=copy_context().run, args=(repeat, *job), daemon=True) for job in jobs]

@@ -49,8 +49,8 @@ def _connect(session: Session, same_bot: bool, as_json: bool) -> None:
 )
 @json_option
 def _status(session: Session, as_json: bool) -> None:
+    from commands.discord.accounts import players_of
     from commands.discord.connection import invitation_link, token_in
-    from commands.discord.served import players_of
     from commands.discord.setting_up import check_bot
     from commands.discord.troubles import Checked, worded
 

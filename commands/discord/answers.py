@@ -3,11 +3,11 @@
 from contextlib import closing
 from dataclasses import replace
 
-from commands.discord import DISCORD, cards, posts
+from commands.discord import DISCORD, cards, posts, user_place
+from commands.discord.accounts import forget_revoked, note_link, players_of
 from commands.discord.arrivals import PRIVATE_LINK
 from commands.discord.connection import Binding, Connection
 from commands.discord.notes import Button, Note, Press, note
-from commands.discord.served import players_of, user_place
 from commands.discord.tracking import Tracked
 from commands.inbox.inbox import Inbox
 from commands.inbox.posts import Arrival
@@ -67,6 +67,8 @@ def join(service: Service, press: Press) -> list[Note]:
     invitation = Invitations(service.ledger).of_token(link[1]) if link else None
     if not invitation or invitation.actor == REFEREE:
         raise Refusal(_(WRONG_LINK))
+    forget_revoked(service.ledger)
+    note_link(service.ledger, press.account, invitation)
     Connection(service.ledger).advance(user_place(press.account), press.id)
     Inbox(service).match(DISCORD, press.account, press.name, invitation.actor, read=False)
     return [note(_("I now know that you play {player}.", player=invitation.actor))]

@@ -4,9 +4,9 @@ import re
 from collections.abc import Container
 from dataclasses import replace
 
-from commands.discord import DISCORD
+from commands.discord import DISCORD, user_place
+from commands.discord.accounts import players_of, revoke_links
 from commands.discord.connection import Connection
-from commands.discord.served import players_of, user_place
 from commands.discord.tracking import Tracked
 from commands.inbox.inbox import Inbox
 from commands.inbox.posts import Arrival, Post
@@ -32,14 +32,14 @@ def message_of(post: Post) -> int | None:
 def take_in(service: Service, arrival: Arrival, mentioned: dict[str, str], only_known: bool = False) -> bool:
     """Store a message or its edit, unread. Returns whether it gave away a private link, now revoked."""
     ledger, inbox = service.ledger, Inbox(service)
-    known = inbox.find(arrival.key)
-    if not arrival.edited_at if known else only_known or not arrival.words.strip():
+    known, players = inbox.find(arrival.key), players_of(ledger)
+    is_news = arrival.edited_at if known else arrival.words.strip() and not only_known
+    if not is_news or (arrival.is_private and arrival.account not in players):
         return False
-    players, invitations = players_of(ledger), Invitations(ledger)
-    if arrival.is_private and arrival.account not in players:
-        return False
-    links = [] if arrival.is_private else map(invitations.of_token, PRIVATE_LINK.findall(arrival.words))
-    revoked = sum(invitations.revoke(link.actor) for link in links if link)
+    tokens = [] if arrival.is_private else PRIVATE_LINK.findall(arrival.words)
+    given_away = list(filter(None, map(Invitations(ledger).of_token, tokens)))
+    for link in given_away:
+        revoke_links(ledger, link.actor, arrival.account)
     names = {account: f"@{name}" for account, name in mentioned.items()} | players
     words = _MENTION.sub(lambda mention: names.get(mention[1], mention[0]), arrival.words)
     arrival = replace(arrival, words=PRIVATE_LINK.sub("/…", words))
@@ -48,7 +48,7 @@ def take_in(service: Service, arrival: Arrival, mentioned: dict[str, str], only_
     if arrival.is_private and not known:  # it gets an answer, even if no order is found in it
         Tracked(ledger).owe(arrival.key, place)
     inbox.receive(arrival, read=False)
-    return bool(revoked)
+    return bool(given_away)
 
 
 def in_play(service: Service, place: str) -> list[int]:

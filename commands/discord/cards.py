@@ -41,7 +41,7 @@ def card_note(view: PlayerView, card: Card) -> Note:
             if each.consequence
         ],
         _("In your own words, you can also: {choices}.", choices=listing(others)) if others else "",
-        heading=card.decision.title,
+        heading=f"{view.seat.state.name} · {card.decision.title}",
         buttons=[*buttons, *[Button(_("Write an order"), "write")] * bool(others)],
     )
 

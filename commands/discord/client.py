@@ -1,6 +1,7 @@
 """The bot: what it does on each of Discord's events, and whenever a campaign has changed."""
 
 import asyncio
+import math
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Iterable
@@ -10,13 +11,14 @@ import discord
 from discord import app_commands
 from discord.ext import tasks
 
-from commands.discord import troubles
+from commands.discord import channel_place, troubles, user_place
 from commands.discord.directory import Directory
 from commands.discord.interactions import Interactions
 from commands.discord.letters import Letter, letters_due, note_troubles
 from commands.discord.listening import Listener
 from commands.discord.sending import FAILURES, channel_at, check_permissions, send, trouble_of
-from commands.discord.served import Served, channel_place, user_place
+from commands.discord.served import Served
+from commands.inbox.inbox import Inbox
 from ledger.errors import Refusal
 from projections.site.live import explained
 
@@ -35,12 +37,12 @@ class Bot(discord.Client):
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
         self._directory, self.listener = directory, Listener(self, directory)
-        self._interactions = Interactions(directory, self.listener, self._attend_after_press)
+        self._sending: defaultdict[Served, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._interactions = Interactions(directory, self.listener, self._sending, self._attend_after_press)
         self._lost_at: float | None = time.monotonic()
         self._paused: dict[str, float] = {}  # the places that have failed, and until when
-        self._to_retry: set[Served] = set()
+        self._retry_at: dict[Served, float] = {}
         self._asked: set[Served] = set()
-        self._locks: defaultdict[Served, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def setup_hook(self) -> None:
         await self._interactions.declare(self.tree)
@@ -51,25 +53,36 @@ class Bot(discord.Client):
         self._retry.cancel()
         await super().close()
 
-    async def on_ready(self) -> None:
-        """Discord replays what a short break made it miss, but not after a long one, which ends here."""
-        self._lost_at = None
-        self._paused.clear()
-        self.listener.caught_up.clear()
-        await self._attend_all(self._directory.bound())
+    def has_read(self, served: Served) -> bool:
+        return self._lost_at is None and channel_place(served.listing.channel) in self.listener.caught_up
 
-    on_resumed = on_ready
+    async def on_connect(self) -> None:
+        """A new session. Discord replays what was missed only when it resumes one, after a short break."""
+        self.listener.caught_up.clear()
+        self._paused.clear()
+        self._retry_at = dict.fromkeys(self._directory.bound(), 0)
 
     async def on_disconnect(self) -> None:
         self._lost_at = self._lost_at or time.monotonic()
-        self.listener.caught_up.clear()
+
+    async def on_ready(self) -> None:
+        self._lost_at = None
+        await self._retry()
+
+    on_resumed = on_ready
 
     async def on_guild_available(self, server: discord.Guild) -> None:
+        """Its channels may have been hidden from the bot, or be so now."""
         here = [each for each in self._directory.bound() if each.listing.server == server.id]
         self.listener.caught_up -= {channel_place(each.listing.channel) for each in here}
         await self._attend_all(here)
 
-    on_guild_join = on_guild_available
+    on_guild_join = on_guild_remove = on_guild_available
+
+    async def on_guild_channel_delete(self, changed: discord.abc.GuildChannel, *_after: object) -> None:
+        await self.on_guild_available(changed.guild)
+
+    on_guild_channel_update = on_guild_role_update = on_member_update = on_guild_channel_delete
 
     async def on_message(self, message: discord.Message) -> None:
         if not message.guild and message.author != self.user:
@@ -97,38 +110,37 @@ class Bot(discord.Client):
         await self.attend(served)
 
     async def attend(self, served: Served) -> None:
-        """Read what was missed, and send what is due. Calls that come meanwhile share one more round."""
-        if (
-            served in self._asked
-            or self._lost_at is not None
-            or not (served.is_held and served.listing.channel)
-        ):
+        """Read what was missed, and send what is due."""
+        if not (served.is_held and served.listing.channel):
             return
-        self._asked.add(served)
-        async with self._locks[served]:
-            self._asked.discard(served)
-            self._to_retry.discard(served)
-            try:
+        self._retry_at[served] = 0  # unless it goes through
+        try:
+            if self._lost_at is None:
                 await self._go_round(served)
-            except Exception as fault:
-                self._to_retry.add(served)
-                if not isinstance(fault, Refusal | OSError):  # of which the campaign's own rounds tell
-                    explained(fault)
+        except Exception as fault:
+            if not isinstance(fault, Refusal | OSError):  # of which the campaign's own rounds tell
+                explained(fault)
 
     async def _go_round(self, served: Served) -> None:
-        channel = channel_place(served.listing.channel)
-        places, faults = [channel, *map(user_place, served.listing.accounts)], dict[str, str | None]()
+        places = [channel_place(served.listing.channel), *map(user_place, served.listing.accounts)]
         self._paused = {place: until for place, until in self._paused.items() if until > time.monotonic()}
-        for place in places:
-            if place not in self._paused:
-                faults[place] = await self._failure(place, self._read(place))
-        for letter in await served.do(letters_due, set(self._paused)):
-            if letter.place not in self._paused:
-                trouble = await self._failure(letter.place, self._send(served, letter))
-                faults[letter.place] = trouble or faults.get(letter.place)
-        await served.do(note_troubles, faults)
-        if self._paused.keys() & places:
-            self._to_retry.add(served)
+        faults = {
+            place: await self._failure(place, self._read(place))
+            for place in places
+            if place not in self._paused
+        }
+        await served.do(lambda service: Inbox(service).catch_up(wait=False))
+        if served in self._asked and not any(faults.values()):  # another call waits to send all this
+            return
+        self._asked.add(served)
+        async with self._sending[served]:
+            self._asked.discard(served)
+            for letter in await served.do(letters_due, set(self._paused)):
+                if letter.place not in self._paused:
+                    trouble = await self._failure(letter.place, self._send(served, letter))
+                    faults[letter.place] = trouble or faults.get(letter.place)
+            await served.do(note_troubles, faults)
+        self._retry_at[served] = min(self._paused.get(place, math.inf) for place in places)
 
     async def _read(self, place: str) -> None:
         if place.startswith("channel"):
@@ -161,7 +173,7 @@ class Bot(discord.Client):
         try:
             campaigns = await hearing
         except (Refusal, *FAILURES):  # its place is read again
-            self._to_retry.update(self._directory.bound())
+            self._retry_at = dict.fromkeys(self._directory.bound(), 0)
         else:
             await self._attend_all(campaigns)
 
@@ -170,14 +182,17 @@ class Bot(discord.Client):
         await self.attend(served)
 
     async def _attend_all(self, campaigns: Iterable[Served]) -> None:
-        await asyncio.gather(*map(self.attend, campaigns))
+        """One after the other, so that a host doesn't open them all at once."""
+        for served in campaigns:
+            await self.attend(served)
 
     @tasks.loop(seconds=RETRY_SECONDS)
     async def _retry(self) -> None:
+        bound, now = self._directory.bound(), time.monotonic()
         if self._lost_at is None:
-            waiting = [each for each in self._directory.bound() if each in self._to_retry]
-            await self._attend_all(waiting)
-        elif time.monotonic() - self._lost_at >= RETRY_SECONDS:
+            await self._attend_all([each for each in bound if self._retry_at.get(each, math.inf) <= now])
+        elif RETRY_SECONDS <= now - self._lost_at < 3 * RETRY_SECONDS:
+            self._retry_at = dict.fromkeys(bound, 0)
             await tell_referees(self._directory, troubles.DOWN)
 
 

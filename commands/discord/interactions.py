@@ -1,8 +1,8 @@
 """Slash commands and buttons. Each is acknowledged before any work, as Discord gives 3 seconds for that."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import nullcontext, suppress
 
 import discord
 from discord import app_commands
@@ -32,10 +32,14 @@ _TITLE_CHARACTERS = 45
 
 class Interactions:
     def __init__(
-        self, directory: Directory, listener: Listener, attend: Callable[[Served, str], Awaitable[None]]
+        self,
+        directory: Directory,
+        listener: Listener,
+        sending: Mapping[Served, asyncio.Lock],
+        attend: Callable[[Served, str], Awaitable[None]],
     ) -> None:
         """`attend` is called after each, with the campaign and the account."""
-        self._directory, self._listener, self._attend = directory, listener, attend
+        self._directory, self._listener, self._sending, self._attend = directory, listener, sending, attend
         self._rate = limits.RateLimit(limits.FORMS_PER_PLAYER)
 
     async def declare(self, tree: app_commands.CommandTree[discord.Client]) -> None:
@@ -121,7 +125,8 @@ class Interactions:
         elif verb == "join":
             notes = await served.do(answers.join, press)
         else:
-            return await served.do(answers.answer, press, *action)
+            async with self._sending[served] if verb == "give" else nullcontext():  # which changes a card
+                return await served.do(answers.answer, press, *action)
         await served.do(served.relist)
         return notes
 

@@ -5,11 +5,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
-from commands.discord import DISCORD, cards, posts
+from commands.discord import DISCORD, cards, channel_place, posts, user_place
+from commands.discord.accounts import forget_revoked, players_of
 from commands.discord.arrivals import message_of
 from commands.discord.connection import Connection
 from commands.discord.notes import MESSAGE_CHARACTERS, Note, mark_of, note
-from commands.discord.served import channel_place, players_of, user_place
 from commands.discord.tracking import Sent, Tracked
 from commands.discord.troubles import CLOSED, worded
 from commands.inbox.inbox import Inbox
@@ -18,6 +18,7 @@ from commands.news.gathering import gather
 from commands.news.letters import MAP_OF_TURN
 from commands.news.outbox import BOT, NEWS, Address, Channel, Outbox
 from commands.service import Service
+from ledger.campaign import Ledger
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.store.hold import Hold
@@ -27,6 +28,7 @@ from projections.database.reader import Reader
 from projections.drawing.png import png
 from projections.drawing.poster import poster, turn_name
 
+_Done = Callable[[Service, int], None]  # given the message's id
 _SERVICE = Channel("Discord", "markdown", MESSAGE_CHARACTERS)
 
 
@@ -35,7 +37,7 @@ class Letter:
     place: str
     key: str  # the same each time that it is tried
     note: Note | None  # of one message. None takes the buttons off the one that it edits
-    done: Callable[[Service, int], None]  # given the message's id
+    done: _Done
     edits: int = 0
     replies_to: int | None = None
 
@@ -44,9 +46,9 @@ def letters_due(service: Service, paused: Container[str]) -> list[Letter]:
     """In their order. None for the places that are `paused`."""
     if not (binding := Connection(service.ledger).binding()) or service.hold() is Hold.RESTORED:
         return []
+    forget_revoked(service.ledger)
     players = players_of(service.ledger)
     places = {channel_place(binding.channel): None} | {user_place(each): players[each] for each in players}
-    Inbox(service).catch_up()
     _keep_addresses(service, places)
     gather(service)
     due = _Due(service, {place: actor for place, actor in places.items() if place not in paused}, places)
@@ -137,14 +139,15 @@ class _Due:
                 yield from self._reply(post, sent)
 
     def cards(self) -> Iterator[Letter]:
-        looked_at = Shelf(self._ledger.store.private.for_play, "discord cards")
-        heads, head = looked_at.all(), self._ledger.head()[1]
+        """They are worked out once for each entry."""
+        heads, head = _cards_heads(self._ledger).all(), self._ledger.head()[1]
         for place, actor in self._places.items():
-            if actor and heads.get(place) != f"{head} {actor}":
+            if actor and heads.get(place) != (mark := f"{head} {actor}"):
                 if letters := list(self._cards_of(place, actor, head)):
-                    yield from letters
+                    letters[-1].done = partial(_last_card_went, letters[-1].done, place, mark)
                 else:
-                    looked_at.put(place, f"{head} {actor}")
+                    _cards_heads(self._ledger).put(place, mark)
+                yield from letters
 
     def _place_of(self, post: Post) -> str:
         return user_place(post.account) if post.is_private else f"channel {(post.link or '/').split('/')[-2]}"
@@ -180,6 +183,15 @@ class _Due:
             except Refusal as refusal:  # the turn was reopened meanwhile
                 return note(str(refusal))
             return Note(note(_("The map: {turn}", turn=turn_name(reader, turn))).parts, picture=picture)
+
+
+def _cards_heads(ledger: Ledger) -> Shelf:
+    return Shelf(ledger.store.private.for_play, "discord cards")
+
+
+def _last_card_went(done: _Done, place: str, mark: str, service: Service, message: int) -> None:
+    done(service, message)
+    _cards_heads(service.ledger).put(place, mark)
 
 
 def _news_went(address: Address, number: int, service: Service, _message: int) -> None:

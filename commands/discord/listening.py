@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 
 import discord
 
-from commands.discord import DISCORD, answers, arrivals
+from commands.discord import DISCORD, answers, arrivals, channel_place, user_place
 from commands.discord.connection import Connection
 from commands.discord.directory import Directory, choice_among, to_a_stranger
 from commands.discord.notes import Note, Press, note
 from commands.discord.sending import Channel, channel_at, check_permissions, view_of
-from commands.discord.served import Served, channel_place, user_place
+from commands.discord.served import Served
 from commands.inbox.posts import Arrival
 from commands.service import Service
 from commands.web.limits import RateLimit
@@ -57,7 +57,8 @@ class Listener:
                     self.caught_up.discard(place)  # until it is stored
                     await self._take(message, campaigns, is_new=not is_edit)
                     await self._advance(place, 0 if is_edit else message.id)
-                    self.caught_up.add(place)
+                    if all(served.is_held for served in campaigns):  # or another host may have missed it
+                        self.caught_up.add(place)
         return self.campaigns_at(place)
 
     async def hear_of_deletion(self, channel: int, server: int | None, messages: list[int]) -> list[Served]:

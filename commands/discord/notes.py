@@ -57,7 +57,7 @@ class Press(NamedTuple):
 
 def note(*blocks: Block, heading: str = "", buttons: Sequence[Button] = ()) -> Note:
     """Its texts are plain, and none can act as markup or as a mention."""
-    report = Report("", [Section(heading, [block for block in blocks if block])])
+    report = Report("", [Section(heading, [block for block in blocks if block] or ["…"])])
     fitted = [each._replace(label=cut(each.label, LABEL_CHARACTERS)) for each in buttons[:MOST_BUTTONS]]
     return Note(split(report, FOR_CHAT["markdown"], MESSAGE_CHARACTERS), fitted)
 

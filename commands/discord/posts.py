@@ -11,9 +11,11 @@ from commands.inbox.inbox import Inbox
 from commands.inbox.posts import Post, Status
 from commands.inbox.review import Review
 from commands.service import Service
+from ledger.core.trial import try_orders
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.preview import Preview
+from ledger.language.parser import command_in
 from ledger.language.plain_words import lines_in_plain_words
 from ledger.options.seat import Seat
 from projections.reports.document import Block, Item
@@ -43,6 +45,11 @@ def in_the_channel(service: Service, post: Post) -> Note:
         return note(warning, buttons=[look, story])
     game = service.ledger.public_game()
     seat, items = Seat(game.rules, game.state, post.actor or ""), []
+    commands = (command_in(line, seat.rules, seat.state, seat.actor) for line in post.draft.orders)
+    known = [each._replace(anyway=True) for each in commands if each]
+    if len(known) < len(post.draft.orders) or try_orders(seat.rules, seat.state, known).refusal:
+        # It makes sense only with what its author alone knows, or with an earlier post.
+        return note(_("I have read this post. Look at what I understood."), buttons=[look, story])
     for row in post.draft.rows:
         items += [Item(_("I have a question on this."), lead=_quoted(row))] if row.is_open else []
         items += _told(seat, row.orders)

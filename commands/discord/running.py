@@ -7,12 +7,13 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from commands.discord import troubles
-from commands.discord.connection import check_installed, token_in
+from commands.discord.connection import token_in
 from commands.discord.directory import Directory
-from commands.discord.served import OnDesk, Served, channel_place
+from commands.discord.served import OnDesk, Served
 from commands.service import Service
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Runner:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._stop = asyncio.Event()
         self._bot: Bot | None = None
-        self._started_at = 0.0
+        self._behind_since: dict[Served, float] = {}
 
     def use(self, token: str) -> None:
         """Run with this token from now on. With none, stop."""
@@ -40,10 +41,10 @@ class Runner:
             with suppress(RuntimeError):  # it has ended
                 self._loop.call_soon_threadsafe(self._stop.set)
             self._thread.join()
-        self._token, self._loop = "", None
-        if token:
-            check_installed()
-            self._token, self._started_at = token, time.monotonic()
+        self._token, self._loop = token, None
+        if token and not find_spec("discord"):
+            self._warn(troubles.worded(troubles.NO_EXTRA))
+        elif token:
             self._loop, self._stop = asyncio.new_event_loop(), asyncio.Event()
             self._thread = threading.Thread(
                 target=copy_context().run, args=(self._run, self._loop), daemon=True
@@ -60,10 +61,13 @@ class Runner:
                 loop.call_soon_threadsafe(bot.dispatch, "change", served)
 
     def is_behind(self, served: Served) -> bool:
-        """Whether it has just started, and may yet find posts that the clock should wait for (K5)."""
-        bot, channel = self._bot, served.listing.channel
-        is_fresh = self._token and time.monotonic() - self._started_at < _CLOCK_WAITS_SECONDS
-        return bool(is_fresh and channel) and not (bot and channel_place(channel) in bot.listener.caught_up)
+        """Whether it may yet find posts that the clock should wait for (K5). That lasts only a moment."""
+        if (bot := self._bot) and bot.has_read(served):
+            self._behind_since.pop(served, None)
+            return False
+        return (
+            time.monotonic() - self._behind_since.setdefault(served, time.monotonic()) < _CLOCK_WAITS_SECONDS
+        )
 
     def _run(self, loop: asyncio.AbstractEventLoop) -> None:
         loop.set_default_executor(ThreadPoolExecutor(_THREADS, "discord"))
@@ -104,6 +108,9 @@ class DesksBot:
         self._service, self._served = service, OnDesk(service)
         self._runner = Runner(Directory(lambda: [self._served]), service.warn)
         self.close = self._runner.close
+
+    def is_behind(self) -> bool:
+        return bool(self._served.listing.channel) and self._runner.is_behind(self._served)
 
     def go_round(self) -> None:
         if token := token_in(self._service.ledger.store.private.own):

@@ -8,9 +8,8 @@ from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from commands.discord import DISCORD
+from commands.discord.accounts import players_of
 from commands.discord.connection import Connection
-from commands.inbox.authors import Authors
 from commands.service import Service
 from ledger.campaign import Ledger
 from ledger.i18n import speaking
@@ -18,25 +17,6 @@ from ledger.i18n.naming import set_names
 from ledger.i18n.terminal import writing_pages
 
 _Result = TypeVar("_Result")
-
-
-def user_place(account: object) -> str:
-    """A place is where messages are written: an account's direct messages, or a channel."""
-    return f"user {account}"
-
-
-def channel_place(channel: int) -> str:
-    return f"channel {channel}"
-
-
-def players_of(ledger: Ledger) -> dict[str, str]:
-    """By account. A referee's word is enough only for one that has shown up in their own channel."""
-    known, authors = Connection(ledger).cursors.all(), Authors(ledger.store.private.for_play).all()
-    return {
-        each.account: each.actor
-        for each in authors
-        if each.kind == DISCORD and each.actor and user_place(each.account) in known
-    }
 
 
 @dataclass(frozen=True)

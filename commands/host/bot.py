@@ -51,7 +51,10 @@ class HostsBot:
         self._runner.use(token_in(self._host.records.tables))
 
     def is_behind(self, campaign: Campaign) -> bool:
-        return self._runner.is_behind(self.served(campaign))
+        served = self.served(campaign)
+        return bool(
+            served.listing.channel and token_in(self._host.records.tables)
+        ) and self._runner.is_behind(served)
 
     def attend(self, campaign: Campaign, service: Service) -> None:
         (served := self.served(campaign)).relist(service)

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from commands.desk.visit import Page, Redirect, Visit, done, go
 from commands.discord import connection, troubles
-from commands.discord.served import players_of
+from commands.discord.accounts import players_of
 from commands.discord.setting_up import check_bot, take_token
 from ledger.errors import Refusal
 from ledger.i18n import _

@@ -11,7 +11,7 @@ import simcord
 from simcord._clock import Clock
 
 from commands.discord.client import Bot
-from commands.discord.connection import Connection
+from commands.discord.connection import Binding, Connection
 from commands.discord.directory import Directory
 from commands.discord.served import OnDesk
 from commands.inbox.inbox import Inbox
@@ -139,12 +139,13 @@ class World:
         self.campaigns[0].relist(self.service)
 
     def begin(self, folder, *players):
-        """Returns a person for each player, whom the referee has matched after their first words."""
+        """Returns a person for each player, who has shown up in the channel and is matched."""
         self.open(folder)
-        self.referee.slash("connect", code=self.new_code())
+        connection, now = Connection(self.service.ledger), self.env.backend.snowflake()
+        connection.bind(connection.new_code(), Binding(self.server.id, self.channel.id, "#orders", now))
         people = [Person(self, player.lower()) for player in players]
         for person, player in zip(people, players, strict=True):
-            person.say("Hello all!")
+            connection.advance(f"user {person.account}", now)
             self.inbox.match("discord", person.account, player.lower(), player)
         self.go_round()
         return people

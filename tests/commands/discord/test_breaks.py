@@ -132,5 +132,5 @@ def test_a_long_break_is_told_and_what_it_hid_is_read(world, nations):
     post = nations[0].say("I pay 1 to Souricette.")
     world.act(world.env.advance_time(90))
     assert ["can't be reached" in each for each in world.warnings] == [True]
-    world.dispatch("ready")
-    assert len(world.replies_to(post)) == 1
+    world.dispatch("resumed")
+    assert len(world.replies_to(post)) == 1 and not Connection(world.service.ledger).troubles.in_words()

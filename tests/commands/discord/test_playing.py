@@ -2,6 +2,8 @@
 
 import pytest
 
+from commands.inbox.rounds import tick_after_posts
+
 
 def fight(*people):
     """Each presses the first button of their card, until the battle is over."""
@@ -137,3 +139,17 @@ def test_in_french(world, cli):
     assert "enregistré" in person.press(reply, "Confirmer").text
     commands = {each["name"]: each for each in world.env.backend.commands[None].values()}
     assert commands["map"]["description_localizations"] == {"fr": "La carte"}
+
+
+def test_the_clock_waits_for_a_post_that_was_missed_and_tells_its_author(world, nations):
+    world.rule("clock every Sunday 20:00 UTC auto")
+    world.kill()
+    post = nations[0].say("I pay 2 to Souricette.")
+    world.clock.advance(4 * 24 * 3600)
+    world.start()
+    tick_after_posts(world.service)
+    world.go_round()
+    assert "The clock waits" in "".join(each.text for each in nations[0].mail)
+    nations[0].press(world.reply_to(post), "Confirm")
+    tick_after_posts(world.service)
+    assert world.verbs[-2:] == ["pay", "end turn"]

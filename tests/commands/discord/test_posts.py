@@ -106,6 +106,14 @@ def test_a_secret_in_the_channel_gets_a_warning_and_no_echo(world, nations, word
     assert "Souricette" not in world.public
 
 
+def test_a_reading_that_rests_on_a_secret_is_not_repeated_in_the_channel(world, nations):
+    bahamut, souricette, _condottieri = nations
+    souricette.secret("propose secret treaty Ombre with Bahamut for 3 turns: peace")
+    bahamut.press(bahamut.card("Sign"), "Sign")
+    reply = bahamut.post("disclose ombre")
+    assert "Ombre" in bahamut.press(reply, "Look in private").text and "Ombre" not in world.public
+
+
 def test_a_private_link_in_the_channel_is_revoked(world, nations):
     token = (links := Invitations(world.service.ledger)).invite("Bahamut")
     assert "no longer works" in nations[0].post(f"look https://example.org/join/{token}").text
@@ -122,6 +130,9 @@ def test_a_player_says_who_they_are_by_their_link_and_a_vacancy_forgets_it(world
     assert "you play Bahamut" in first.slash("join", link=f"http://a/join/{links.invite('Bahamut')}").text
     assert "you play Souricette" in second.whisper(f"http://a/join/{links.invite('Souricette')}").text
     assert "Treasury 80" in second.slash("status").text
+    links.revoke("Souricette")
+    assert "which player you are" in second.slash("link").text
+    assert world.inbox.authors.actor_of("discord", second.account) is None
     reply, told = first.post("I pay 2 to Souricette."), len(first.mail)
 
     world.rule('vacate Bahamut because "gone"')
