@@ -21,6 +21,7 @@ from commands.service import Service
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.i18n.naming import set_names
 from ledger.store.hold import Hold
 from ledger.store.shelves import Shelf
 from projections.database.lookup import turn_end
@@ -46,6 +47,7 @@ def letters_due(service: Service, paused: Container[str]) -> list[Letter]:
     """In their order. None for the places that are `paused`."""
     if not (binding := Connection(service.ledger).binding()) or service.hold() is Hold.RESTORED:
         return []
+    set_names(service.ledger.public_game().state)
     forget_revoked(service.ledger)
     players = players_of(service.ledger)
     places = {channel_place(binding.channel): None} | {user_place(each): players[each] for each in players}
@@ -65,11 +67,15 @@ def begin(service: Service, letter: Letter) -> bool:
 
 def note_troubles(service: Service, by_place: dict[str, str | None]) -> None:
     """The referee is told of each once, for as long as it lasts."""
-    for place, trouble in by_place.items():
-        if trouble == CLOSED:
-            trouble = f"{CLOSED} {players_of(service.ledger).get(place.split()[-1], '?')}"
-        if Connection(service.ledger).troubles.set(place, trouble) and trouble:
-            service.warn(worded(trouble))
+    ledger = service.ledger
+    about_players = {
+        place: f"{CLOSED} {players_of(ledger).get(place.split()[-1], '?')}"
+        for place, trouble in by_place.items()
+        if trouble == CLOSED
+    }
+    for trouble in Connection(ledger).troubles.update(by_place | about_players):
+        set_names(ledger.public_game().state)
+        service.warn(worded(trouble))
 
 
 def _keep_addresses(service: Service, places: dict[str, str | None]) -> None:

@@ -13,7 +13,6 @@ from commands.discord.connection import Connection
 from commands.service import Service
 from ledger.campaign import Ledger
 from ledger.i18n import speaking
-from ledger.i18n.naming import set_names
 from ledger.i18n.terminal import writing_pages
 
 _Result = TypeVar("_Result")
@@ -69,7 +68,6 @@ class Served:
 
         def run() -> _Result:
             with self.in_use() as service, speaking(service.ledger.opened.language), writing_pages():
-                set_names(service.ledger.public_game().state)
                 return job(service, *arguments)
 
         return await asyncio.to_thread(run)

@@ -1,6 +1,6 @@
 """What keeps the bot from its work. Discord's own words are in English, and are never passed on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ledger.i18n import N_, _, listing
@@ -73,14 +73,15 @@ class Troubles:
         found = (each for each in self._shelf.all().values() if each.startswith(CLOSED) or not of_players)
         return list(dict.fromkeys(map(worded, found)))
 
-    def set(self, place: str, trouble: str | None) -> bool:
-        """Returns whether it is news."""
+    def update(self, by_place: Mapping[str, str | None]) -> set[str]:
+        """Returns those that are new."""
         known = self._shelf.all()
-        if trouble and trouble != known.get(place):
-            self._shelf.put(place, trouble)
-        elif not trouble and place in known:
-            self._shelf.remove(place)
-        return bool(trouble) and trouble not in known.values()
+        for place, trouble in by_place.items():
+            if trouble and trouble != known.get(place):
+                self._shelf.put(place, trouble)
+            elif not trouble and place in known:
+                self._shelf.remove(place)
+        return set(filter(None, by_place.values())) - set(known.values())
 
     def keep_only(self, places: Iterable[str]) -> None:
         for place in self._shelf.all().keys() - set(places):

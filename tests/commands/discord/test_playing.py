@@ -16,6 +16,7 @@ def is_of_a_battle(card):
     return any(label.startswith(("Strike", "Lose")) for label in card.labels)
 
 
+@pytest.mark.slow
 def test_three_turns_with_a_battle_and_a_secret_treaty_and_two_restarts(world, war, nations):
     bahamut, souricette, condottieri = nations
     condottieri.order(
@@ -115,6 +116,7 @@ def test_a_button_that_is_pressed_twice_pays_once(world, nations):
     assert world.verbs.count("pay") == 1
 
 
+@pytest.mark.long_sample
 @pytest.mark.parametrize("where", ["slash", "slash_in_private"])
 def test_slash_commands_answer_the_player_alone(world, war, nations, where):
     bahamut, souricette, condottieri = nations
@@ -143,9 +145,10 @@ def test_in_french(world, cli):
 
 def test_the_clock_waits_for_a_post_that_was_missed_and_tells_its_author(world, nations):
     world.rule("clock every Sunday 20:00 UTC auto")
+    tick_after_posts(world.service)
     world.kill()
     post = nations[0].say("I pay 2 to Souricette.")
-    world.clock.advance(4 * 24 * 3600)
+    world.clock.advance((3 * 24 + 21) * 3600)  # an hour past the deadline
     world.start()
     tick_after_posts(world.service)
     world.go_round()

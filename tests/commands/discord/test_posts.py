@@ -111,7 +111,7 @@ def test_a_reading_that_rests_on_a_secret_is_not_repeated_in_the_channel(world, 
     souricette.secret("propose secret treaty Ombre with Bahamut for 3 turns: peace")
     bahamut.press(bahamut.card("Sign"), "Sign")
     reply = bahamut.post("disclose ombre")
-    assert "Ombre" in bahamut.press(reply, "Look in private").text and "Ombre" not in world.public
+    assert "Disclose" in bahamut.press(reply, "Look in private").text and "Disclose" not in world.public
 
 
 def test_a_private_link_in_the_channel_is_revoked(world, nations):

@@ -12,9 +12,10 @@ from simcord.http import FakeHTTPClient
 
 from commands.discord import troubles
 from commands.discord.client import Bot
-from commands.discord.connection import Connection, invitation_link
+from commands.discord.connection import Connection, invitation_link, keep_token
 from commands.discord.running import Runner
 from commands.inbox.inbox import Inbox
+from commands.ticking import ticking
 from tests.commands.desk.conftest import desk, open_desk  # noqa: F401
 from tests.commands.discord.conftest import Person
 from tests.commands.host.conftest import club, open_club  # noqa: F401
@@ -123,7 +124,8 @@ def test_the_desk_walks_through_it_and_never_shows_the_token(portal, tokens_run,
     ("error", "has_intent", "words"),
     [(discord.LoginFailure(), True, "token"), (OSError(), True, "reached"), (None, False, "Intent")],
 )
-def test_the_running_bot_tells_why_it_cannot_start(world, nations, portal, error, has_intent, words):
+def test_the_running_bot_tells_why_it_cannot_start(world, war, portal, error, has_intent, words):
+    world.begin(war.folder)
     portal.error, portal.has_intent, told = error, has_intent, threading.Event()
     world.service.warn = lambda trouble: (world.warnings.append(trouble), told.set())
     runner = Runner(world.directory, lambda trouble: None)
@@ -133,7 +135,9 @@ def test_the_running_bot_tells_why_it_cannot_start(world, nations, portal, error
     assert [words in each and SECRET not in each for each in world.warnings] == [True]
 
 
-def test_the_running_bot_is_woken_and_stopped_from_other_threads(world, nations, portal, monkeypatch):
+def test_a_desk_starts_its_bot_wakes_it_and_stops_it(world, war, portal, monkeypatch):
+    world.begin(war.folder)
+    keep_token(world.service.ledger.store.private.own, TOKEN)
     connected, woken = threading.Event(), threading.Event()
 
     async def connect(_bot):
@@ -145,13 +149,11 @@ def test_the_running_bot_is_woken_and_stopped_from_other_threads(world, nations,
 
     monkeypatch.setattr(Bot, "connect", connect)
     monkeypatch.setattr(Bot, "attend", attend)
-    threads, runner = set(threading.enumerate()), Runner(world.directory, pytest.fail)
-    runner.use(TOKEN)
-    assert connected.wait(30)
-    runner.wake(world.campaigns[0])
-    assert woken.wait(30)
-    runner.close()
-    assert set(threading.enumerate()) <= threads
+    monkeypatch.setattr("commands.ticking.NEWS_SECONDS", 0.05)
+    threads = set(threading.enumerate())
+    with ticking(world.service, on_a_desk=True):
+        assert connected.wait(30) and woken.wait(30)
+    assert set(threading.enumerate()) <= threads and not world.warnings
 
 
 def test_one_bot_serves_a_hosts_campaigns_and_keeps_them_apart(world, portal, tokens_run, club):  # noqa: F811
