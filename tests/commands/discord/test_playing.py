@@ -146,9 +146,10 @@ def test_in_french(world, cli):
 def test_the_clock_waits_for_a_post_that_was_missed_and_tells_its_author(world, nations):
     world.rule("clock every Sunday 20:00 UTC auto")
     tick_after_posts(world.service)
+    deadline = world.service.public_game().state.due_at
     world.kill()
     post = nations[0].say("I pay 2 to Souricette.")
-    world.clock.advance((3 * 24 + 21) * 3600)  # an hour past the deadline
+    world.clock.advance((deadline - world.clock.now()).total_seconds() + 3600)
     world.start()
     tick_after_posts(world.service)
     world.go_round()
