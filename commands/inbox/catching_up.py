@@ -22,13 +22,14 @@ from ledger.intake.staleness import Stale
 from ledger.names import REFEREE
 
 _BEHIND = "story behind"  # posts in which nothing was found, while an earlier one may yet give them a sense
+_BRIEFLY = 3  # seconds: enough for a round that asks no model
 _READING: dict[object, RLock] = {}  # by campaign, so that no two threads pay for the same reading
 
 
 def catch_up(service: Service, posts: Posts, authors: Authors, *, wait: bool) -> None:
     ledger = service.ledger
     lock = _READING.setdefault(ledger.folder, RLock())
-    if not has_posts(ledger) or not lock.acquire(blocking=wait):
+    if not has_posts(ledger) or not lock.acquire(timeout=-1 if wait else _BRIEFLY):
         return
     try:
         with speaking(ledger.opened.language):

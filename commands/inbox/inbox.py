@@ -127,7 +127,7 @@ class Inbox:
         return self._reader(post).seat()
 
     def catch_up(self, *, wait: bool = True) -> None:
-        """Read what is unread, and try again what didn't fit. Without `wait`, unless that is under way."""
+        """Read what is unread, and try again what didn't fit. Without `wait`, not behind a slow reading."""
         catch_up(self._service, self.posts, self.authors, wait=wait)
 
     def answer(self, post: Post, by: str, answers: Mapping[int, str]) -> Post:
