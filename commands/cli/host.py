@@ -141,6 +141,7 @@ def _prepare_process() -> None:
     """For months of running, with a socket for each open page."""
     gc.freeze()
     gc.set_threshold(2_000, 10, 5)  # a command's own thresholds would never free a closed campaign
+    sys.setswitchinterval(0.0005)  # or beside a long request, each read of a store would wait 5 ms
     if sys.platform != "win32":
         import resource
 

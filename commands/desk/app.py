@@ -49,6 +49,7 @@ _MODULES = (
 )
 PAGES = [page for module in _MODULES for page in module.PAGES]
 _TROUBLES = (Refusal, OSError, sqlite3.DatabaseError)
+_AT_ONCE = 8  # pages, so that one desk never takes all of a host's threads
 
 
 def application(desk: Desk, pages: Iterable[Page] = PAGES) -> ASGIApp:
@@ -63,14 +64,14 @@ class _DeskSection(Section[Page]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk.key)
         self._desk = desk
-        self._writer = CapacityLimiter(1)
+        self._writer, self._others = CapacityLimiter(1), CapacityLimiter(_AT_ONCE)
 
     async def answer(self, page: Page, request: Request, form: FormData) -> Response:
         visit = self._visit(request, page.path)
         if request.method != "POST":
-            return await to_thread.run_sync(self._show, page, visit)
+            return await to_thread.run_sync(self._show, page, visit, limiter=self._others)
         visit.form, (_nonce, visit.back, campaign) = form, request.state.notes
-        thread = self._writer if page.waits_its_turn else None
+        thread = self._writer if page.waits_its_turn else self._others
         return await to_thread.run_sync(self._take, page, visit, campaign, limiter=thread)
 
     async def error_page(self, request: Request, status: int, message: str) -> Response:

@@ -1,13 +1,14 @@
 """A campaign that isn't open yet: the referee's files, the setup that names them, and what is wrong."""
 
 import re
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from commands.desk.uploads import without_folder
 from ledger import limits
+from ledger.campaign import Ledger
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
@@ -21,6 +22,7 @@ from ledger.inputs.starters import StarterOptions, UnwantedOption
 from ledger.inputs.text import read_text
 from ledger.names import fold
 from ledger.registry import rule_set
+from projections.story import tell
 
 _MAP_PARTS = (".tsx", ".tsj")  # Tiled's tilesets, which its maps name
 _MAP_NAME = re.compile("(?<![a-z])(map|carte|grid|grille)(?![a-z])")
@@ -40,6 +42,7 @@ class SetupDraft:
     own_setup: str = ""  # as the referee wrote or edited it; empty while the starter will do
     setup: str = ""
     opened: CampaignOpened | None = None
+    events: list[str] = field(default_factory=list)  # what its opening would tell
     faults: list[Fault] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
@@ -66,6 +69,7 @@ class SetupDraft:
             with noticing() as notices:
                 draft.setup = self.own_setup or self._given_setup() or self._starter()
                 draft.opened = parse_setup(draft.setup, folder, self.setup_name)
+            draft.events = _opening_in_words(draft.opened)
             draft.notices = notices.lines(given=self.files)
         except UnwantedOption:
             message = _("This game takes no such files. Leave them out, or send a setup that names them.")
@@ -99,6 +103,14 @@ class SetupDraft:
             with suppress(NoTable, UnwantedOption):  # a workbook may hold the tables beside the map
                 return starter(replace(options, sheets=(drawn,), players=()))
         return starter(options)
+
+
+def _opening_in_words(opened: CampaignOpened) -> list[str]:
+    """Without its commitment to dice, which the real campaign draws afresh."""
+    with closing(Ledger.in_memory(opened)) as ledger:
+        passage = tell(next(ledger.published()), ledger.rules)
+    told = zip(passage.entry.events, passage.events, strict=True)
+    return [words for event, words in told if not event["type"].startswith(("dice.", "secret."))]
 
 
 def _only_map(paths: list[Path]) -> Path | None:

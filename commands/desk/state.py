@@ -10,7 +10,7 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from secrets import token_hex
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from commands.console.output import warn
 from commands.desk.hosting import PlayersSite
@@ -28,6 +28,8 @@ from ledger.store.backup import restore
 from ledger.store.going_back import go_back
 from ledger.store.tables import Tables
 from projections.database.public import refresh
+
+_Result = TypeVar("_Result")
 
 _BOOKMARK = "desk.txt"  # names the inner folder whose campaign is open, if there is one
 
@@ -114,6 +116,10 @@ class Desk(ABC):
     def confined(self) -> AbstractContextManager[None]:
         """Keeps a page to the files that it may read."""
         return nullcontext()
+
+    def apart(self, job: Callable[[], _Result]) -> _Result:
+        """As `Service.apart`, for a long job on uploaded files."""
+        return job()
 
     def shown(self, page: str) -> str:
         """A page, without what its reader may not see."""

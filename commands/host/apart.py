@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -26,10 +27,14 @@ LONG_FROM = 200  # entries that the public tables lack
 _PLACES = threading.Semaphore(2)
 
 
+@dataclass
 class HostedService(Service):
+    _one_job: threading.Lock = field(default_factory=threading.Lock, init=False)  # others get a place too
+
     def apart(self, job: Callable[[Ledger], _Result]) -> _Result:
         assert self.ledger.folder
-        return apart(partial(_on_ledger, self.ledger.folder, job))
+        with self._one_job:
+            return apart(partial(_on_ledger, self.ledger.folder, job))
 
     def refresh(self, *, rebuild: bool = False) -> Game | None:
         if not (rebuild or (behind := self._entries_behind())):

@@ -161,11 +161,7 @@ class HostApp:
             if is_desk:
                 await app(_within(request, "desk", link_id=link_id, at_host=at_host), request.receive, send)
             else:
-                await app(
-                    mounted,
-                    request.receive,
-                    _sandboxed(send) if path.startswith(("/public", "/-/")) else send,
-                )
+                await app(mounted, request.receive, _sandboxed(send))
         if request.method == "POST" and campaign.record.stream:
             campaign.last_glance = None  # the server's mark follows only at the next round
         return None
@@ -297,9 +293,11 @@ def _visitor(request: Request) -> str:
 
 
 def _sandboxed(send: Send) -> Send:
+    """Whatever has no policy of the site's, since Datasette answers at many spellings of an address."""
+
     async def sandboxed(message: Message) -> None:
         if message["type"] == "http.response.start":
-            MutableHeaders(scope=message).append("content-security-policy", _SANDBOX)
+            MutableHeaders(scope=message).setdefault("content-security-policy", _SANDBOX)
         await send(message)
 
     return sandboxed

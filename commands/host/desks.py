@@ -3,21 +3,22 @@
 import pickle
 import re
 import shutil
+import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import partial
 from hashlib import sha256
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from itsdangerous import BadData, URLSafeSerializer
 
 from campaigns import shipped
 from commands.desk.state import Arrival, Desk, Recent, go_back_with_tables
 from commands.host import KEEPER
-from commands.host.apart import apart
+from commands.host.apart import apart, build_tables
 from commands.host.backups import restore_upload
 from commands.host.campaigns import Campaign, bytes_in
 from commands.host.parcels import Parcels
@@ -30,6 +31,8 @@ from ledger.errors import Refusal, Unavailable
 from ledger.i18n import N_
 from ledger.inputs.text import reading_only_in
 from ledger.store.tables import Tables
+
+_Result = TypeVar("_Result")
 
 _SILENT_SECONDS = 900
 
@@ -85,6 +88,7 @@ class HostedDesk(Desk):
         super().__init__(host.uploads_of(name))
         self.key = f"{host.records.key} {name}"
         self.carried = StoredRecent(host, [name, *also_reads])
+        self._one_job = threading.Lock()
         root = "|".join(map(re.escape, {str(host.root), escape(str(host.root))}))
         self._paths = re.compile(rf"(?<![\w/.:-])(?:{root})[/\\]")
 
@@ -121,10 +125,12 @@ class HostedDesk(Desk):
                     shutil.rmtree(earlier, ignore_errors=True)
             self.host.check_disk(self.referee, bytes_in(self.root) + size)
 
-    @contextmanager
-    def confined(self) -> Iterator[None]:
-        with reading_only_in(self.host.uploads_of(self.name), *shipped().values()):
-            yield
+    def confined(self) -> AbstractContextManager[None]:
+        return _confined_to(self.host.uploads_of(self.name))
+
+    def apart(self, job: Callable[[], _Result]) -> _Result:
+        with self._one_job:
+            return apart(partial(_do_confined, self.host.uploads_of(self.name), job))
 
     def shown(self, page: str) -> str:
         return self._paths.sub("", page)
@@ -138,6 +144,10 @@ class CampaignDesk(HostedDesk):
         self.troubles, self.jobs = campaign.troubles, campaign.jobs  # which outlast its closing
         if host.records.address:
             self.jobs = SharedJobs(host, [f"jobs {name}"])
+
+    @property
+    def language(self) -> str | None:
+        return super().language or self.host.languages.get(self.referee)
 
     def dismiss_troubles(self) -> None:
         super().dismiss_troubles()
@@ -160,7 +170,7 @@ class RefereesDesk(HostedDesk):
     def create(self, opened: CampaignOpened) -> Iterator[Arrival]:
         self.host.check_count(self.name)
         built = self.scratch_folder() / "campaign"
-        Ledger.create(built, opened, self.host.records.address).close()
+        self.apart(partial(_build, built, opened, self.host.records.address))
         with self._moved_in(built) as made:
             yield made
 
@@ -168,7 +178,7 @@ class RefereesDesk(HostedDesk):
     def restore(self, backup: Path) -> Iterator[Arrival]:
         self.host.check_count(self.name)
         built = backup.with_name(f"{backup.name}.campaign")
-        apart(partial(restore_upload, backup, built, self.host.records.address))
+        self.apart(partial(restore_upload, backup, built, self.host.records.address))
         with self._moved_in(built) as made:
             yield made
 
@@ -184,3 +194,17 @@ class KeepersDesk(HostedDesk):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host, KEEPER)
+
+
+def _confined_to(uploads: Path) -> AbstractContextManager[None]:
+    return reading_only_in(uploads, *shipped().values())
+
+
+def _do_confined(uploads: Path, job: Callable[[], _Result]) -> _Result:
+    with _confined_to(uploads):
+        return job()
+
+
+def _build(folder: Path, opened: CampaignOpened, address: str | None) -> None:
+    with closing(Ledger.create(folder, opened, address)) as ledger:
+        build_tables(ledger)

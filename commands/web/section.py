@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 from urllib.parse import parse_qsl
 
+from anyio import to_thread
 from itsdangerous import BadData, URLSafeSerializer
 from starlette.applications import Starlette
 from starlette.datastructures import FormData
@@ -150,7 +151,8 @@ async def _form_of(request: Request, most_bytes: int) -> FormData:
                 return await request.form(max_fields=_MOST_FIELDS, max_part_size=most_bytes)
             # Starlette would read a program's unescaped UTF-8 as Latin-1.
             text = (await request.body()).decode()
-            return FormData([*parse_qsl(text, keep_blank_values=True, max_num_fields=_MOST_FIELDS)])
+        fields = partial(parse_qsl, text, keep_blank_values=True, max_num_fields=_MOST_FIELDS)
+        return FormData([*(fields() if len(text) <= BODY_BYTES else await to_thread.run_sync(fields))])
     except HTTPException as error:
         raise (error if error.status_code == 413 else _unreadable()) from None
     except (ValueError, TimeoutError, ClientDisconnect):

@@ -24,6 +24,9 @@ _NO_VERB = re.compile(
     "le|la|les|l'|une?|des|du|aux?|a|ces?|cet|cette|mon|ma|mes|notre|nos|ils?|elles?|si|dans|pour|par|sur|"
     "avec|mais|que|qu'|quand|the|an|my|our|this|that|it|he|she|they|you|if|in|for|with|but|when"
 )
+_FOR_LATER = re.compile(
+    r"(\w+ ){0,2}(next (turn|day)|prochain (tour|jour)|(tour|jour) (prochain|suivant)|(turn|tour) \d+)\b"
+)
 _ELIDED = re.compile(r"^[jmns]['’]", re.IGNORECASE)
 _TELLTALES = {
     "fr": re.compile(
@@ -105,6 +108,8 @@ def _likeness(typed: str, word: str) -> float:
 
 def _unknown_verb(reader: Reader, rules: RuleSet, position: int) -> Refusal:
     start, last = position, len(reader.tokens) - 1
+    if _FOR_LATER.match(" ".join(token.key for token in reader.tokens[start : start + 4])):
+        return Prose(_("For a later turn, write “next turn: ORDER” or “on turn 7: ORDER”, with the colon."))
     while position < last and _BEFORE_VERB.fullmatch(_ELIDED.sub("", reader.tokens[position].key) or "?"):
         position += 1
     verb = _ELIDED.sub("", reader.tokens[position].text)

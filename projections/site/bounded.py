@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from contextvars import ContextVar
+from functools import partial
 from typing import Any
 
 from anyio import to_thread
@@ -27,9 +28,9 @@ PAGE_ROWS = 1_000
 WHOLE_ROWS = 100_000
 
 WHOLE = ContextVar("whole", default=False)  # whether this request is refused sooner than cut
+QUEUE_SECONDS = 10
 
-_AT_ONCE = 2
-_QUEUE_SECONDS = 10
+_AT_ONCE = 2  # of as many campaigns
 
 
 def limits_in_words() -> str:
@@ -49,6 +50,7 @@ class BoundedDatabase(Database):  # type: ignore[misc]
         # Datasette shows `path` to visitors, so it holds none of the referee's folders.
         super().__init__(datasette, tables.file.name)
         self._tables = tables
+        self._queue = ThreadPoolExecutor(1, "sql-queue")  # so that one campaign never takes every process
         datasette.max_returned_rows = WHOLE_ROWS  # what `_size=max` means. `execute` holds pages to less
 
     @property
@@ -90,7 +92,8 @@ class BoundedDatabase(Database):  # type: ignore[misc]
         most += not whole and most == page_size  # a page looks one row ahead
         values = dict(params) if isinstance(params, Mapping) else list(params or ())
         question = sql, values, seconds, most + 1 if most else None
-        found = await asyncio.wrap_future(_THREADS.submit(self._ask, question, time.monotonic()))
+        ask = partial(self._ask, question, time.monotonic())
+        found = await asyncio.wrap_future(self._queue.submit(lambda: _THREADS.submit(ask).result()))
         if not isinstance(found, str) and not (whole and len(found[1]) > most):
             columns, rows = found
             return _results(columns, rows, most)
@@ -103,7 +106,7 @@ class BoundedDatabase(Database):  # type: ignore[misc]
         raise sqlite3.OperationalError(fault)
 
     def _ask(self, question: tuple[object, ...], asked_at: float) -> Any:
-        if time.monotonic() - asked_at > _QUEUE_SECONDS:
+        if time.monotonic() - asked_at > QUEUE_SECONDS:
             return sql_process.TOO_LONG
         if image := self._tables.in_memory:
             return _PROCESS.ask((image, *question))

@@ -1,11 +1,14 @@
 """Datasette's own pages, over `public.db` and nothing else: tables, SQL and downloads."""
 
+import asyncio
 import re
 import sqlite3
+from contextvars import ContextVar
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from anyio import CapacityLimiter, from_thread, move_on_after, to_thread
 from datasette import Response
 from datasette.app import Datasette
 from datasette.utils import tilde_decode, tilde_encode
@@ -13,7 +16,7 @@ from datasette.utils.asgi import Base400
 from datasette.views.base import DatasetteError
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import Request, empty_receive
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ledger.core.model import Json
@@ -23,7 +26,7 @@ from projections.database import waypoints
 from projections.database.projector import projector_of
 from projections.database.record import tables_of
 from projections.database.tables import Query, Table
-from projections.site.bounded import QUERY_BYTES, WHOLE, BoundedDatabase, limits_in_words
+from projections.site.bounded import QUERY_BYTES, QUEUE_SECONDS, WHOLE, BoundedDatabase, limits_in_words
 from projections.site.downloads import Arguments, marked_json, sized, wants_whole
 from projections.site.live import LiveSite
 from projections.site.named_filters import player_columns, with_first_names
@@ -35,6 +38,7 @@ from projections.view import view_of
 
 _DATA_ADDRESS = re.compile(r"/public(?:/(?P<name>[^/.]+)(?:/(?P<row>[^/.]+))?)?(?:\.(?P<form>\w+))?")
 _OWN_COOKIE = re.compile(r"ds_\w+=[\w.-]+", re.ASCII)
+_IS_ON_A_THREAD = ContextVar("is on a thread", default=False)
 
 
 class _Datasette(Datasette):  # type: ignore[misc]
@@ -54,6 +58,7 @@ class DataPages:
         self.live = live
         self.metadata = _metadata(name, live.site.rules_name)
         self.apps: dict[str, ASGIApp] = {}  # by prefix, which Datasette can't change once it is made
+        self._one_page = CapacityLimiter(1)
 
     def install(self, datasette: Any) -> Json:
         """Gives an instance the bounded tables, and returns its renderer of JSON."""
@@ -75,7 +80,8 @@ class DataPages:
             await send(message)
 
         if root not in self.apps:
-            self.apps[root] = _Datasette(self, root).app()
+            await (datasette := _Datasette(self, root)).invoke_startup()
+            self.apps[root] = partial(self._answer_on_a_thread, datasette.app())
         request = Request(_with_own_cookies(without_prefix(scope)))
         try:
             scope = await self._as_meant(request)
@@ -86,9 +92,37 @@ class DataPages:
 
     async def apology(self, request: Any, exception: Exception) -> Any:
         """The site's error page, for a request and an exception of Datasette's."""
-        page = await self.live.apology(Request(request.scope), _translated(exception))
+        apologise = partial(self.live.apology, Request(request.scope), _translated(exception))
+        page = from_thread.run(apologise) if _IS_ON_A_THREAD.get() else await apologise()
         kind = page.headers["content-type"]
         return Response(page.body, status=page.status_code, headers=dict(page.headers), content_type=kind)
+
+    async def _answer_on_a_thread(self, app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+        """Datasette lays a page out in one go, which would stop the whole server. Files come in pieces."""
+        if scope["path"].startswith("/-/static/") or scope["path"].endswith(".csv"):
+            await app(scope, receive, send)
+            return
+        messages: list[Message] = []
+
+        async def keep(message: Message) -> None:
+            messages.append(message)
+
+        async def answer() -> None:
+            _IS_ON_A_THREAD.set(True)
+            await app(scope, empty_receive, keep)
+
+        with move_on_after(QUEUE_SECONDS) as waiting:
+            await self._one_page.acquire()
+        if waiting.cancelled_caught:
+            refusal = await self.live.error_page(Request(scope), 503, limits_in_words())
+            await refusal(scope, receive, send)
+            return
+        try:
+            await to_thread.run_sync(lambda: asyncio.run(answer()))
+        finally:
+            self._one_page.release()
+        for message in messages:
+            await send(message)
 
     async def _as_meant(self, request: Request) -> Scope:
         """The scope, in which Datasette's addresses take a name as the pages do, and downloads are whole."""

@@ -4,6 +4,7 @@ import re
 import shutil
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,7 +31,6 @@ from ledger.inputs.text import read_text
 from ledger.intake.message import Outcome
 from ledger.registry import rule_set
 from projections.database.catching_up import tables_at
-from projections.story import tell
 from projections.view import GameView, views
 
 PATH = "start"
@@ -99,6 +99,11 @@ def restore_backup(visit: Visit) -> Redirect:
         raise Refusal(without_folder(refusal, scratch)) from None
     finally:
         shutil.rmtree(scratch)
+    if visit.desk.is_hosted:
+        notice = _(
+            "“{name}” is ready to play on here. Make its players new links, under “Players”.", name=name
+        )
+        return done(desk, notice=notice)
     return done(desk, notice=_("“{name}” is ready to play on in {folder}.", name=name, folder=folder))
 
 
@@ -108,7 +113,7 @@ def begin_draft(visit: Visit) -> Redirect:
         return go("draft", draft=SetupDraft("", StarterOptions(root, sheets=(root / SETUP_FILE,))).checked())
     rules = visit.text("rules")
     options = _with_form(visit, rules, StarterOptions(visit.desk.scratch_folder()))
-    draft = _with_uploads(visit, SetupDraft(rules, options)).checked()
+    draft = visit.desk.apart(_with_uploads(visit, SetupDraft(rules, options)).checked)
     if "map" in visit.form and not draft.files:
         raise Refusal(_("Choose a file first."))
     if not (draft.files or draft.setup):  # nothing on the draft's page could put it right
@@ -135,17 +140,9 @@ def _with_form(visit: Visit, rules: str, options: StarterOptions) -> StarterOpti
 def show_draft(visit: Visit) -> Response:
     if not (draft := visit.carried.get("draft")):
         return RedirectResponse(PATH, 303)
-    events = []
-    if draft.opened:
-        with closing(Ledger.in_memory(draft.opened)) as ledger:
-            passage = tell(next(ledger.published()), ledger.rules)
-        # Not its commitment to dice, which the real campaign draws afresh.
-        told = zip(passage.entry.events, passage.events, strict=True)
-        events = [words for event, words in told if not event["type"].startswith(("dice.", "secret."))]
     return visit.render(
         "draft",
         game=_games().get(draft.rules),
-        events=events,
         takes_files=draft.options.folder != visit.desk.root,
     )
 
@@ -154,7 +151,11 @@ def show_draft_map(visit: Visit) -> Response:
     draft = visit.carried.get("draft")
     if not (draft and draft.opened):
         raise Refusal(_("The desk has no such page."))
-    with closing(Ledger.in_memory(draft.opened)) as ledger, closing(tables_at(ledger.public, 1)) as db:
+    return visit.desk.apart(partial(_opening_map, draft.opened))
+
+
+def _opening_map(opened: CampaignOpened) -> Response:
+    with closing(Ledger.in_memory(opened)) as ledger, closing(tables_at(ledger.public, 1)) as db:
         return map_picture(db)
 
 
@@ -164,7 +165,7 @@ def take_draft(visit: Visit) -> Redirect:
     if "setup" in visit.form and visit.text("setup") != draft.setup.strip():
         draft = replace(draft, own_setup=visit.text("setup") and visit.text("setup") + "\n")
     is_uploaded = draft.options.folder != visit.desk.root
-    draft = (_with_uploads(visit, draft) if is_uploaded else draft).checked()
+    draft = visit.desk.apart((_with_uploads(visit, draft) if is_uploaded else draft).checked)
     # Enter, in a field that was just changed, presses the button that opens.
     is_seen = replace(draft.options, map=shown.options.map, sheets=shown.options.sheets) == shown.options
     if not (visit.text("open") and draft.opened and is_seen):

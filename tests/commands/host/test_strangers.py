@@ -1,14 +1,22 @@
 """No link, cookie, query, upload or path leads from one campaign to another, or to the host's files."""
 
+import pkgutil
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
 from campaigns import shipped
 from commands.desk.app import PAGES
+from commands.host.apart import apart
+from commands.host.desks import RefereesDesk
 from ledger import Ledger
+from ledger.errors import Refusal
 from ledger.inputs.setup import read_setup
+from ledger.inputs.text import read_bytes
 from tests.commands.web.conftest import host, site  # noqa: F401
 
 SETUP = (shipped()["first-war"] / "campaign.toml").read_text()
@@ -79,8 +87,9 @@ def test_no_address_or_query_leaves_the_campaign(club, anne):
     for sql in (f"attach '{club.root}/.host/host.db' as host", "select * from pragma_database_list"):
         answer = stranger.client.get(f"{club.address}/first-war/public.json", params={"sql": sql})
         assert answer.status_code == 400
-    page = stranger.client.get(f"{club.address}/first-war/public")
-    assert page.headers["content-security-policy"].startswith("sandbox")
+    for spelling in ("public", "%70ublic", "~70ublic", "~70ublic/nations?_sort=name"):
+        page = stranger.client.get(f"{club.address}/first-war/{spelling}")
+        assert page.headers["content-security-policy"].startswith("sandbox"), spelling
     assert str(club.root) not in stranger.client.get(f"{club.address}/first-war/-/databases.json").text
 
 
@@ -100,6 +109,46 @@ def test_a_setup_reads_only_what_was_sent_with_it(club, anne, tmp_path):
     club.app._desks.clear()  # as after a restart
     assert "entry 1" in anne.send("draft", open="yes")
     assert (club.root / "first-war-2/setup/map.hexjson").read_bytes() == drawn
+
+
+@pytest.mark.slow
+def test_a_setup_is_confined_in_the_process_that_reads_it(club):
+    desk, other = RefereesDesk(club.host, "anne"), club.root / "other.toml"
+    other.write_text(SETUP)
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(Refusal, match="There is no such file"):
+        patch.setattr("commands.host.desks.apart", apart)
+        desk.apart(partial(read_bytes, other, 10**6))
+
+
+@pytest.mark.parametrize(
+    ("step", "path"),
+    [("data_pages.marked_json", "public.json"), ("bounded.BoundedDatabase._ask", "public.csv")],
+)
+def test_one_campaigns_slow_queries_hold_up_no_other(club, anne, monkeypatch, step, path):
+    club.referee("Boris", "first-war")
+    begun, released = threading.Semaphore(0), threading.Event()
+    work = pkgutil.resolve_name(f"projections.site.{step}")
+
+    def slow(*arguments):
+        if "slow" in str(arguments[1]):
+            begun.release()
+            released.wait()
+        return work(*arguments)
+
+    by_name = lambda args, data, view_name: slow(args, data, view_name)  # noqa: E731
+    monkeypatch.setattr(f"projections.site.{step}", by_name if path == "public.json" else slow)
+    client = club.browser().client
+    with ThreadPoolExecutor(4) as visitors:
+        try:
+            ask = partial(client.get, f"{club.address}/first-war/{path}?sql=select 'slow'")
+            asked = [visitors.submit(ask) for _visitor in range(4)]
+            assert begun.acquire(timeout=60)
+            for other in ("first-war-2/public/nations", "first-war/promises", "-/health"):
+                assert client.get(f"{club.address}/{other}").status_code == 200
+            assert not begun.acquire(blocking=False)
+        finally:
+            released.set()
+    assert all("slow" in each.result().text for each in asked)
 
 
 def test_a_hosted_desk_shows_no_path_and_touches_nothing_of_the_host(club, anne):

@@ -84,6 +84,8 @@ def test_the_reader_takes_it_as_written():
         ("A: next turn: end turn", "Only the referee"),
         ("referee: for A: next turn: pay B 5", "Only a player"),
         ("A: next turn: pay Z 5", "Z"),
+        ("A: next turn pay B 5", "with the colon"),
+        ("A : au tour 7, paie 5 à B", "with the colon"),
         ("A: next turn: cancel", "No such order"),
         ("A: next turn:\nA: pay B 5", "on the same line"),
         ("A: next turn: pay B 5\nA: pay B 5000", "5000|5,000|5 000"),
