@@ -143,9 +143,9 @@ class Bot(discord.Client):
         self._retry_at[served] = min(self._paused.get(place, math.inf) for place in places)
 
     async def _read(self, place: str) -> None:
+        await self.listener.catch_up(place)
         if place.startswith("channel"):
             check_permissions(await channel_at(self, place))
-        await self.listener.catch_up(place)
 
     async def _send(self, served: Served, letter: Letter) -> None:
         try:
@@ -161,11 +161,9 @@ class Bot(discord.Client):
         try:
             await work
         except FAILURES as error:
-            if (trouble := trouble_of(error, place)) != troubles.REFUSED:
+            if troubles.stops_writing(trouble := trouble_of(error, place)):
                 seconds = _CLOSED_SECONDS if trouble == troubles.CLOSED else RETRY_SECONDS - 1
                 self._paused[place] = time.monotonic() + seconds
-            if trouble.startswith((troubles.NO_CHANNEL, troubles.LACKS)):
-                self.listener.caught_up.discard(place)
             return trouble
         return None
 

@@ -112,8 +112,9 @@ class Interactions:
         if seconds := self._rate.wait(press.account):
             raise Refusal(limits.too_many(seconds))
         if served is None:
+            unknown = answers.WRONG_LINK if verb == "join" else answers.STRANGER
             gone = _("This button belongs to a campaign that I no longer serve here.")
-            other = gone if press.message else _(answers.WRONG_LINK if verb == "join" else answers.STRANGER)
+            other = gone if press.message else _(unknown)
             raise wrong_code() if verb == "connect" else Refusal(other)
         served.note_visit()
         if verb == "take":

@@ -11,7 +11,7 @@ from commands.discord import DISCORD, answers, arrivals, channel_place, user_pla
 from commands.discord.connection import Connection
 from commands.discord.directory import Directory, choice_among, to_a_stranger
 from commands.discord.notes import Note, Press, note
-from commands.discord.sending import Channel, channel_at, check_permissions, view_of
+from commands.discord.sending import Channel, channel_at, check_permissions, permissions_in, view_of
 from commands.discord.served import Served
 from commands.inbox.posts import Arrival
 from commands.service import Service
@@ -45,7 +45,7 @@ class Listener:
                 self.caught_up.add(place)
 
     async def hear(self, message: discord.Message, *, is_edit: bool = False) -> list[Served]:
-        """Returns the campaigns that it may concern. Where some were missed, it is read with those."""
+        """Returns the campaigns that it may concern. Where some were missed, it is read again with those."""
         if not _is_written(message):
             return []
         place = channel_place(message.channel.id) if message.guild else user_place(message.author.id)
@@ -59,6 +59,8 @@ class Listener:
                     await self._advance(place, 0 if is_edit else message.id)
                     if all(served.is_held for served in campaigns):  # or another host may have missed it
                         self.caught_up.add(place)
+                elif message.guild and campaigns[0].is_held:  # to store it twice does no harm
+                    await self.store(campaigns[0], message, only_known=is_edit)
         return self.campaigns_at(place)
 
     async def hear_of_deletion(self, channel: int, server: int | None, messages: list[int]) -> list[Served]:
@@ -85,7 +87,8 @@ class Listener:
 
     async def _read_again(self, place: str, channel: Channel, campaigns: list[Served]) -> None:
         """From the oldest post that is still in play, since it may have been edited or deleted."""
-        check_permissions(channel)  # without them, Discord shows an empty channel
+        if not permissions_in(channel).read_message_history:  # Discord would show an empty channel
+            check_permissions(channel)
         cursor = max([await served.do(_cursor, place) for served in campaigns])
         in_play = {served: await served.do(arrivals.in_play, place) for served in campaigns if served.is_held}
         oldest = min([cursor + 1, *(number for numbers in in_play.values() for number in numbers)])

@@ -49,10 +49,14 @@ async def channel_at(client: discord.Client, place: str) -> Channel:
     return channel
 
 
+def permissions_in(channel: Channel) -> discord.Permissions:
+    if isinstance(channel, discord.DMChannel):
+        return discord.Permissions.all()
+    return channel.permissions_for(channel.guild.me)
+
+
 def check_permissions(channel: Channel) -> None:
-    if isinstance(channel, discord.TextChannel) and (
-        trouble := troubles.lacking(channel.permissions_for(channel.guild.me))
-    ):
+    if trouble := troubles.lacking(permissions_in(channel)):
         raise Trouble(trouble)
 
 
@@ -92,7 +96,9 @@ async def send(client: discord.Client, served: Served, letter: Letter) -> int:
             is_same = earlier.content == message["content"].strip() and replied_to == letter.replies_to
             if earlier.author == client.user and is_same:
                 return earlier.id
-    if letter.replies_to:
+    if not permissions_in(channel).attach_files:
+        message.pop("file", None)
+    if letter.replies_to and permissions_in(channel).read_message_history:
         message["reference"] = channel.get_partial_message(letter.replies_to).to_reference(
             fail_if_not_exists=False
         )

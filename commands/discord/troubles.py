@@ -41,6 +41,11 @@ def lacking(permissions: object) -> str | None:
     return " ".join([LACKS, *missing]) if missing else None
 
 
+def stops_writing(trouble: str) -> bool:
+    kind, *about = trouble.split()
+    return bool({"view_channel", "send_messages"} & {*about}) if kind == LACKS else kind != REFUSED
+
+
 def worded(trouble: str) -> str:
     """A trouble is one of the names above, and what it is about."""
     kind, _space, about = trouble.partition(" ")

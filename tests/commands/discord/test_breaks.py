@@ -105,26 +105,40 @@ def test_what_discord_fails_to_take_goes_later(world, nations, status, words):
     assert len(world.said()) == 3 and not Connection(world.service.ledger).troubles.in_words()
 
 
-def test_a_missing_permission_is_named_and_loses_no_post(world, nations):
-    def allow(**permissions):
-        async def change():
-            channel = world.env.bot.get_channel(world.channel.id)
-            await channel.set_permissions(
-                channel.guild.me, overwrite=discord.PermissionOverwrite(**permissions)
-            )
+def allow(world, **permissions):
+    async def change():
+        channel = world.env.bot.get_channel(world.channel.id)
+        await channel.set_permissions(channel.guild.me, overwrite=discord.PermissionOverwrite(**permissions))
 
-        world.act(change())
+    world.act(change())
+    world.go_round()
 
+
+def test_without_the_history_it_takes_what_comes_and_later_what_it_missed(world, nations):
     waiting = nations[0].say("I pay 1 to Souricette.")
-    allow(read_message_history=False)
-    missed = nations[1].say("I pay 2 to Bahamut.")
+    allow(world, read_message_history=False, attach_files=False)
     world.kill()
+    missed = nations[1].say("I pay 2 to Bahamut.")
     world.start()
-    assert world.warnings == ["In the channel's permissions, the bot lacks: Read Message History."]
-    allow()
-    world.act(world.env.advance_time(60))
-    assert [each.is_deleted for each in world.inbox.waiting()] == [False, False]
+    nations[2].say("I pay 3 to Bahamut.")
+    assert "Pay Bahamut 3" in world.said()[-1].text
+    world.rule("end turn")
+    assert "report" in world.said()[-2].text and not world.said()[-1].message.attachments
+    lacks = "In the channel's permissions, the bot lacks: Read Message History and Attach Files."
+    assert world.warnings == [lacks]
+    allow(world)
+    assert [each.is_deleted for each in world.inbox.waiting()] == [False] * 3
     assert [len(world.replies_to(each)) for each in (waiting, missed)] == [1, 1]
+
+
+def test_where_it_may_not_write_it_still_reads(world, nations):
+    allow(world, send_messages=False)
+    post = nations[0].say("I pay 1 to Souricette.")
+    assert "Send Messages" in world.warnings[0] and world.inbox.waiting()
+    assert "It is recorded." in nations[1].secret("I pay 2 to Bahamut.").text
+    allow(world)
+    world.act(world.env.advance_time(60))
+    assert len(world.replies_to(post)) == 1
 
 
 def test_a_long_break_is_told_and_what_it_hid_is_read(world, nations):

@@ -156,4 +156,4 @@ def test_the_clock_waits_for_a_post_that_was_missed_and_tells_its_author(world, 
     assert "The clock waits" in "".join(each.text for each in nations[0].mail)
     nations[0].press(world.reply_to(post), "Confirm")
     tick_after_posts(world.service)
-    assert world.verbs[-2:] == ["pay", "end turn"]
+    assert world.verbs[-3:] == ["pay", "end turn", "deadline"]
