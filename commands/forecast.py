@@ -8,7 +8,7 @@ from ledger.agreements.forming import Sign
 from ledger.core.corrections import CORRECT_VERB, EntriesCorrected
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, read_entry
-from ledger.core.history import apply_entry, void_in
+from ledger.core.history import apply_entry, sealed_order_of, void_in
 from ledger.core.model import Json
 from ledger.i18n import _, column_heading, ngettext
 from ledger.i18n.naming import set_names, shown
@@ -76,11 +76,16 @@ def forecast(ledger: PublicLedger, outcome: Outcome) -> Forecast:
         right = [entry for entry in entries if entry.corrects == n]
         told.changes += [] if outcome.stopped and not right else [_replaced(ledger, ledger.entry(n), right)]
     told.notes += _signed_anew(entries)
-    unchanged = 0
+    unchanged = untried = 0
     for entry in entries:
         if not (entry.repeats or entry.corrects or entry.order["verb"] == CORRECT_VERB):
             undone = _judged(ledger, ledger.entry(void.first)) if void and entry is entries[0] else []
             told.changes.append(Change(entry_prose(entry, ledger.rules), undone, _told(ledger, entry)))
+        elif (
+            entry.repeats
+            and sealed_order_of(entry) == sealed_order_of(ledger.entry(entry.repeats)) is not None
+        ):
+            untried += 1  # only a preview leaves it its seal
         elif entry.repeats and same_outcome(
             ledger.rules, entry.events, (original := ledger.entry(entry.repeats)).events
         ):
@@ -96,6 +101,15 @@ def forecast(ledger: PublicLedger, outcome: Outcome) -> Forecast:
         told.notes.append(
             ngettext(
                 "{count} later order stays as it is.", "{count} later orders stay as they are.", unchanged
+            )
+        )
+    if untried:
+        told.is_partial = True
+        told.notes.append(
+            ngettext(
+                "{count} sealed order isn't tried beforehand, and may fall.",
+                "{count} sealed orders aren't tried beforehand, and may fall.",
+                untried,
             )
         )
     if outcome.stopped:

@@ -127,17 +127,14 @@ def _as_its_author(line: Line, wrong: Entry, state: GameState) -> Command:
 def _replayed(
     store: Store, game: Game, changes: Mapping[int, Sequence[Replacement]], correction: Correction
 ) -> Outcome:
-    replay, because = Replay(store, game, changes, correction.dry_run), correction.because
-    must_keep_all, foreseen = not (correction.drop or correction.dry_run), []
+    must_keep_all, because = not (correction.drop or correction.dry_run), correction.because
+    if must_keep_all and (foreseen := Replay(store, game, changes, dry_run=True).run().fallen):
+        raise WouldDrop(foreseen)
+    replay = Replay(store, game, changes, correction.dry_run)
     try:
-        for fallen in replay.run():
-            if must_keep_all and not replay.has_looked:
-                foreseen.append(fallen)
-        if must_keep_all and replay.fallen:
-            raise WouldDrop(foreseen or replay.fallen)
+        if replay.run().fallen and must_keep_all:
+            raise WouldDrop(replay.fallen)
     except Refusal as refusal:
-        if foreseen:
-            raise WouldDrop(foreseen) from None
         if not replay.has_looked or correction.dry_run:
             raise
         outcome = Outcome(refusal=refusal)

@@ -217,10 +217,13 @@ class TurnSoFar:
         """Each with the entries that stand for its own, since corrections."""
         found = (read_private(record.private).keys for record in reversed(records) if record.private)
         return [
-            keys._replace(entries=spans_of(self._successors.of(numbers_in(keys.entries))))
+            keys._replace(entries=[span for each in keys.entries for span in self._standing_for(each)])
             for keys in found
             if keys
         ]
+
+    def _standing_for(self, span: tuple[int, int]) -> Spans:
+        return spans_of(self._successors.of(numbers_in([span]))) if self._voided else [span]
 
     def _is_own(self, keys: Keys) -> bool:
         entry = self.entry(keys.entries[0][0])

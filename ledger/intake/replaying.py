@@ -1,8 +1,9 @@
 """Striking entries, and deciding the later ones again on the corrected state (K7, K8)."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Self
 
 from ledger.core import entry as entries
 from ledger.core.act import Act, Command, DependsOnSecret, DryAct
@@ -10,14 +11,14 @@ from ledger.core.copying import copied
 from ledger.core.corrections import CORRECT_VERB, EntriesCorrected
 from ledger.core.engine import Game
 from ledger.core.entry import CORRECTED_FORMAT, Entry, Record, Roll, digest, line_of, read_entry
-from ledger.core.history import advance, apply_entry, is_void, voided_by
+from ledger.core.history import advance, apply_entry, is_void, sealed_order_of, voided_by
 from ledger.core.model import Json
 from ledger.core.own_dice import OwnDice
 from ledger.core.private import read_private, write_private
 from ledger.core.replay import command_of, decide_again, struck_dice
 from ledger.core.ruleset import RuleSet
-from ledger.core.seals import SecretSealed
-from ledger.core.state import GameState
+from ledger.core.seals import Seal, SecretSealed
+from ledger.core.state import GameState, PlayerAbsent
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.message import Fallen
@@ -32,12 +33,20 @@ class _Unforeseen(Exception):
     """A preview has come to a roll whose outcome could change."""
 
 
+class _Sealed(Exception):
+    """A preview has come to a sealed order that others' orders may rest on."""
+
+
 class _PreviewAct(DryAct):
     """It rolls only dice that everyone has seen."""
 
     def __init__(self, state: GameState, command: Command, seen: Sequence[Roll]) -> None:
         super().__init__(state, command)
         self._values = {(roll["stream"], roll["n"], roll["sides"]): roll["value"] for roll in seen}
+
+    def rely_on(self, seals: Iterable[Seal]) -> None:
+        if passed_over := next((seal for seal in seals if seal.preimage is None), None):
+            raise DependsOnSecret(passed_over.owner, self)
 
     def _seeded_value(self, stream: str, luck: str, n: int, sides: int) -> int:
         if (stream, n, sides) not in self._values:
@@ -83,23 +92,26 @@ class Replay:
         self._done: list[tuple[Entry, list[bytes]]] = []  # unchained, with their preimages
         self._at, self._checkpoint = entries.now(), (copied(self._game.state), 0)
 
-    def run(self) -> Iterator[Fallen]:
-        """Yields each later order that is refused, and leaves it out. A refused replacement is raised."""
+    def run(self) -> Self:
+        """A later order that is refused falls. The refusal of a replacement is raised."""
         for original in self._struck:
             own = OwnDice(original.rolls, self._dice)
             try:
                 for make in self.changes.get(original.n, ()):
                     self._decide(original, make(self._game.state), own, is_repeat=False)
                 if original.n not in self.changes:
-                    yield from self._repeat(original, own)
+                    self._repeat(original, own)
             except _Unforeseen:
                 self.stopped = _(
                     "The preview stops at entry {n}: its dice could give another outcome.", n=original.n
                 )
             except DependsOnSecret as secret:
                 self.stopped = stopped_at_secret(original.n, secret)
+            except _Sealed:
+                self.stopped = _("The preview stops at entry {n}: its order is sealed.", n=original.n)
             if self.stopped:
-                return
+                break
+        return self
 
     def records(self, because: str) -> list[Record]:
         """The correction itself, and then each order that was decided again."""
@@ -124,13 +136,26 @@ class Replay:
             head = digest(line)
         return records
 
-    def _repeat(self, original: Entry, own: OwnDice) -> Iterator[Fallen]:
+    def _repeat(self, original: Entry, own: OwnDice) -> None:
+        if sealed_order_of(original):
+            if self.dry_run:
+                return self._pass_over(original)
+            self.has_looked = True
         try:
             self._decide(original, command_of(original, self._game.rules, self._known), own, is_repeat=True)
         except Refusal as refusal:
             self._restore()
             self.fallen.append(Fallen.of(original, refusal))
-            yield self.fallen[-1]
+        return None
+
+    def _pass_over(self, sealed: Entry) -> None:
+        """To try it would tell of what it holds. A preview can go on if the public saw nothing else of it."""
+        if any(event["type"] not in (SecretSealed.TYPE, PlayerAbsent.TYPE) for event in sealed.events):
+            raise _Sealed
+        again = {"n": self.present.n + 2 + len(self._done), "repeats": sealed.n, "corrects": None}
+        entry = sealed.model_copy(update=again | {"format": CORRECTED_FORMAT})
+        apply_entry(self._game, entry, {})
+        self._done.append((entry, []))
 
     def _decide(self, original: Entry, command: Command, own: OwnDice, *, is_repeat: bool) -> None:
         state, n = self._game.state, self.present.n + 2 + len(self._done)

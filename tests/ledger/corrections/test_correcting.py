@@ -202,6 +202,16 @@ def test_k8_the_preview_is_the_same_whatever_another_has_sealed():
     assert "secret of B" in previewed("losing medium")[0]
 
 
+@pytest.mark.parametrize("units", [4, 8])
+def test_k8_only_a_trace_tells_whether_a_sealed_order_would_fall(units):
+    realm = Realm(PRICES + "[house_rules]\nsealed_attacks = true", A="")
+    realm("A: recruit 8 basic", f"A: attack B8 with {units} basic", "C: pay D 1")
+    preview = correct(realm, 2, "recruit 5 basic", dry_run=True)
+    assert (preview.fallen, preview.stopped, len(preview.lines)) == ([], None, 4)
+    correct(realm, 2, "recruit 5 basic")
+    assert kinds(realm) == {"corrected" if units == 4 else "correction_abandoned"}
+
+
 def test_k8_a_refusal_after_a_look_leaves_a_trace_and_changes_nothing(realm):
     realm("A: pay B 1", "A: pay B 99")
     outcome = correct(realm, 2, "roll 1d6", "pay B 2")
