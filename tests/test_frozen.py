@@ -1,4 +1,7 @@
-"""Campaigns stored in format 1. They are never regenerated: if one stops opening, the code is wrong."""
+"""Campaigns stored in format 1, and one in format 2.
+
+They are never regenerated: if one stops opening, the code is wrong.
+"""
 
 import json
 import shutil
@@ -11,6 +14,7 @@ HEADS = {
     "nations": "bc76587d776a1781be6dc18569b5ef1c9fa27948c47dad6e0bf50885fc730113",
     "operations": "da5e46da4dc4f663489176aff986406b6ebfb2a7ab349aacab08df11028a3ac6",
     "civil-war": "4e67d05707df49fbce9fe1d34e57aa73103484972fdbc4d609c775c22c6e44d2",
+    "corrected": "a879523fbe46f28c6a9a12c5f07dd274366e1a757aa8f686978ead264ed3ae3c",
 }
 
 
