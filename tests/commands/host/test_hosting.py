@@ -104,7 +104,7 @@ def test_an_open_page_waits_for_news_and_opens_no_campaign(club):
 def test_a_referee_brings_a_backup_goes_back_and_leaves(club, war, tmp_path):
     war("backup", tmp_path / "war.backup")
     anne = club.referee()
-    assert "is ready to play on" in anne.send(
+    assert "Make its players new links" in anne.send(
         "restore", files={"backup": (tmp_path / "war.backup").read_bytes()}
     )
     anne.order('declare "Hear ye"')
@@ -118,6 +118,14 @@ def test_a_referee_brings_a_backup_goes_back_and_leaves(club, war, tmp_path):
     anne.send("online", remove="yes", sure="yes")
     club.go_round()
     assert (anne.status(site), club.host.campaigns, club.records.campaigns()) == (404, {}, {})
+
+
+def test_a_referees_language_follows_them_to_their_desks(club):
+    anne = club.referee(example="first-war")
+    anne.get("/-/referee/")
+    anne.send("settings", language="fr")
+    assert "Terminer le tour" in anne.get("/first-war/desk/")
+    assert "End the turn" in anne.send("settings", language="en")
 
 
 def test_the_command_serves_logs_no_link_and_stops_cleanly(tmp_path):

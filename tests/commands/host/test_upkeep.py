@@ -99,6 +99,7 @@ def test_a_damaged_campaign_takes_no_other_down_and_the_keeper_mends_it(anne, cl
     assert (health.status_code, health.json()["faulty"]) == (200, 1)
     assert "First war damaged or stopped" in keeper.get("./")
     assert str(club.root) not in keeper.html
+    assert "damaged or stopped" in anne.get("/-/referee/")
     assert "It is restored" in keeper.send("campaign", mend="yes")
     assert anne.status("/first-war/desk/") == 200
 
