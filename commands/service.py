@@ -20,13 +20,14 @@ from ledger.core.model import Json
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited, CampaignEnded, Overdue
 from ledger.errors import Refusal, Repeated
-from ledger.i18n import _
+from ledger.i18n import _, ngettext
 from ledger.i18n.naming import set_names
 from ledger.intake.left_orders import LeftOrders
 from ledger.intake.message import Correction, Message, Outcome, Progress
 from ledger.language.cautions import Caution
 from ledger.language.order_lines import find_actor
 from ledger.store.hold import Hold, hold_on, set_hold
+from ledger.store.shelves import WAITING_POSTS, Shelf
 from projections.database import public
 from projections.database.lookup import turn_end
 from projections.database.past import past_tables
@@ -132,7 +133,17 @@ class Service:
         return preview(self.ledger, message)
 
     def record(self, message: Message, progress: Progress = iter) -> Receipt:
-        return self.settle(self.ledger.take(message, progress), dry_run=message.terms.dry_run)
+        outcome = self.ledger.take(message, progress)
+        if any(b'"verb":"end turn"' in each.line for each in outcome.records) and (
+            count := len(Shelf(self.ledger.store.private.for_play, WAITING_POSTS).all())
+        ):
+            told = ngettext(
+                "{count} post still waits in the inbox. Its orders would now come in the new turn.",
+                "{count} posts still wait in the inbox. Their orders would now come in the new turn.",
+                count,
+            )
+            outcome = replace(outcome, warnings=[*outcome.warnings, Caution(None, told)])
+        return self.settle(outcome, dry_run=message.terms.dry_run)
 
     def void(self, because: str, first: int | None = None) -> Receipt:
         return self.settle(self._struck_safely(partial(self.ledger.void, because, first)))

@@ -22,6 +22,7 @@ _FOOTER = re.compile(r"(?is)(.{1,2000}?)</p>\s*(?:<hr ?/?>|$)")
 _CODE_LABEL = re.compile(r"(?i)(<(?:div|dl) class=\"codebox\">)\s*<(p|dt)>.{0,200}?</\2>")
 _SPOILER = re.compile(r'(?i)(?:<div class="quotecontent">\s*)?<div [^<>]{0,200}display: ?none[^<>]{0,200}>')
 _DOWNLOADS = re.compile(r"(?i)\b(?:viewed|downloaded|vu|consulté|téléchargé) \d+ (?:times?|fois)")
+_QUOTE_RULE = re.compile(r"(?i)---(end )?quote(?: \(originally by [^<>\n]{1,80}?\))?---")  # vBulletin's
 _BREAKS = re.compile(r"(?i)<br ?/?>|</(?:p|li|blockquote|div)>|(?=<blockquote)")
 
 
@@ -101,6 +102,7 @@ def _post(entry: Any, feed: Any, base: str) -> FeedPost:
     words = content.get("value", "")
     if "html" in content.get("type", ""):
         words = _own_words(without_session(words), author, is_phpbb=bool(number))
+    words = _QUOTE_RULE.sub(lambda rule: "[/quote]" if rule[1] else "[quote]", words)
     name = f"p{number[1] or number[2]}" if number else given or f"{link} {author} {written or link or words}"
     name = name if len(name) < 200 and name.isprintable() else digest(ascii(name).encode())
     return FeedPost(name, author or "?", words, link, written or edited, edited)

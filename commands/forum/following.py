@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from threading import RLock
 from urllib.parse import urlsplit
 
+from commands.forum.code_blocks import restore_lines
 from commands.forum.feeds import Feed, read_feed
 from commands.forum.fetching import Fetched, Trouble, closed_to_guests, fetch
 from commands.forum.finding import find_feed, tidied, topic_feeds
@@ -114,6 +115,7 @@ class Forum:
         """The thread is stored after its posts, so that a crash between the two loses none."""
         if feed:
             thread.title, thread.conditions = thread.title or feed.title, _conditions(fetched, feed)
+            thread.code_breaks = restore_lines(feed, fetched.url, thread.code_breaks)
             self._take_posts(thread, feed)
         thread.fetched_at, thread.failures, thread.trouble = thread.tried_at, 0, ""
 

@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import TypeAdapter
 
+from commands.forum.code_blocks import Breaks
 from ledger.core import times
 from ledger.i18n import _
 from ledger.store.shelves import THREADS, Shelf
@@ -32,6 +33,7 @@ class Thread:
     window: dict[str, str] = field(
         default_factory=dict
     )  # by key, when each post of the last feed was written
+    code_breaks: Breaks = field(default_factory=dict)
     tried_at: str = ""
     fetched_at: str = ""
     changed_at: str = ""

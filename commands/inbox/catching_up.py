@@ -101,5 +101,6 @@ def _notice_a_restore(ledger: Ledger, posts: Posts) -> None:
             if ledger.head(gone.entries[-1])[1] != gone.recorded_head:
                 with posts.changing(gone) as post:
                     post.status, post.entries, post.settled_orders = Status.WAITING, [], None
+                    post.recorded_orders = None
                     post.came_after, post.is_for_referee_only = min(post.came_after, ledger.head()[0]), False
         tables.set(LAST_HEAD, "{} {}".format(*ledger.head()))

@@ -15,6 +15,7 @@ from commands.inbox.reading import PostReader
 from commands.inbox.review import Review, message_of, review, with_yes
 from commands.inbox.storage import Posts, has_changed, no_such_post
 from commands.service import Receipt, Service
+from commands.web import PRIVATE_LINK
 from ledger import limits
 from ledger.core import entry
 from ledger.core.entry import read_entry
@@ -36,9 +37,10 @@ class Inbox:
         """A new post, or an edit. `unchanged_at` is the last time that its place showed the former words."""
         now, actor = entry.now(), self.authors.actor_of(arrival.kind, arrival.account)
         text = arrival.words[: limits.POST_CHARACTERS + 1].encode(errors="replace").decode()
-        arrival = replace(arrival, words=text.replace("\0", ""), written_at=min(arrival.written_at, now))
+        text = PRIVATE_LINK.sub("/…", text.replace("\0", ""))  # so that no page or backup passes it on
+        arrival = replace(arrival, words=text, written_at=min(arrival.written_at, now))
         known = self.posts.find(arrival.key)
-        if known and known.words == arrival.words and not known.is_deleted:
+        if known and known.says(arrival.words) and not known.is_deleted:
             return known
         at = min(max(arrival.written_at, arrival.edited_at or ""), now)
         if known:  # an edit that claims no later time is dated by when it was noticed
@@ -189,9 +191,9 @@ class Inbox:
             raise Refusal("\n".join([*doubts, _("Nothing is recorded yet.")]))
         if any(row.is_open for row in post.draft.rows):
             raise Refusal(_("A question is left, so nothing is recorded yet."))
-        if not post.draft.orders:
+        if not (post.draft.orders and found.preview):
             raise Refusal(_("There is no order to record."))
-        message = with_yes(message_of(post, by, allow_late=allow_late), found)
+        message = with_yes(message_of(post, self._ledger.game(), by, allow_late=allow_late), found)
         receipt = self._service.record(replace(message, luck=luck))
         self.posts.note_recorded(post, receipt.outcome, self._ledger.store)
         return receipt
@@ -214,7 +216,7 @@ class Inbox:
     def correct(self, post: Post, correction: Correction, *, stamp: str | None = None) -> Receipt:
         """The referee's alone: an edit that changes or removes what was recorded."""
         post = self._as_shown(post, REFEREE, stamp)
-        receipt = self._service.correct_to(message_of(post, REFEREE), correction)
+        receipt = self._service.correct_to(message_of(post, self._ledger.game(), REFEREE), correction)
         if not (receipt.dry_run or receipt.outcome.refusal):
             self.catch_up()
         return receipt
@@ -234,7 +236,7 @@ class Inbox:
                 settled.settle(Status.DISMISSED, notes_seen=by == REFEREE)
 
     def show_words(self, post: Post, by: str, wanted: bool) -> None:
-        """Its author or the referee takes them off the site, and only its author puts them there."""
+        """Its author or the referee removes them for good, and only its author puts them on the site."""
         post = self.post(post.number, by)
         if wanted and (by == REFEREE or not words.may_be_shown(post)):
             raise Refusal(
@@ -273,13 +275,14 @@ class Inbox:
 
 
 def _edited(known: Post, edit: Post) -> Post:
-    if known.words == edit.words:  # it is back
+    if known.words == edit.words and not known.erased:  # it is back
         is_settled = known.entries and known.draft.orders == known.settled_orders and not known.has_new_notes
         return replace(known, is_deleted=False, status=Status.RECORDED if is_settled else known.status)
     is_unsettled = known.is_edited and known.status is Status.WAITING
     return replace(
         known,
         words=edit.words,
+        erased="",
         former_words=known.former_words if is_unsettled else known.words,
         edited_at=edit.edited_at,
         at=edit.at,

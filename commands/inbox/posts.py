@@ -1,6 +1,6 @@
 """A post as it arrives and as it is stored."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from commands.drafts import Draft
@@ -41,6 +41,7 @@ class Post(Arrival):
     came_after: int  # the newest entry when it arrived
     former_words: str | None = None  # before its edits, or as they were last settled
     is_deleted: bool = False
+    erased: str = ""  # the digest of its words, once they are removed
 
     reading: Reading | None = None
     draft: Draft = field(default_factory=Draft)
@@ -79,6 +80,20 @@ class Post(Arrival):
     def place(self) -> tuple[str, int]:
         """In the order written."""
         return self.written_at, self.number
+
+    def says(self, words: str) -> bool:
+        return digest(words.encode()) == self.erased if self.erased else words == self.words
+
+    def drop_needless_words(self) -> None:
+        """Once it is settled: what an edit took out, and all its words if they are removed or deleted."""
+        if self.status is Status.WAITING:
+            return
+        self.former_words = self.former_words and ""
+        if (self.is_deleted or self.wants_words_shown is False) and not self.erased:
+            self.words, self.erased, self.settled_notes = "", digest(self.words.encode()), []
+            self.reading = self.reading and Reading(self.reading.actor)
+            rows = [replace(row, words="", why=row.why and "") for row in self.draft.rows if row.orders]
+            self.draft = Draft(rows=rows)
 
     def bears_on(self, later: "Post") -> bool:
         """A direct message bears on no reading that others see."""

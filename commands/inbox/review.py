@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 from commands.inbox.posts import Post
 from commands.service import Service
 from ledger.core.engine import Game
+from ledger.core.later import ForLater
 from ledger.core.trial import try_orders
-from ledger.errors import Refusal, Repeated, TooLate
-from ledger.i18n import N_, _
+from ledger.errors import Refusal, TooLate
+from ledger.i18n import N_, _, listing
 from ledger.intake.message import Message, Seen, Terms
 from ledger.intake.preview import Preview
 from ledger.language.parser import command_in
@@ -45,10 +46,10 @@ class Review:
         return next((doubt for doubt in self.doubts if doubt.kind == kind), None)
 
 
-def message_of(post: Post, by: str, *, allow_late: bool = False) -> Message:
+def message_of(post: Post, game: Game, by: str, *, allow_late: bool = False) -> Message:
     """Its token is the post's key, which is looked for in every entry since the post came."""
     return Message(
-        "\n".join(post.draft.orders),
+        "\n".join(_without(post.draft.orders, _left_by(post, game))),
         post.actor,
         Terms(source=post.link, allow_late=allow_late and by == REFEREE, written_at=post.at),
         post=None if post.is_private else post.words,
@@ -62,7 +63,8 @@ def message_of(post: Post, by: str, *, allow_late: bool = False) -> Message:
 
 def review(service: Service, post: Post, by: str, earlier: list[Post], *, allow_late: bool = False) -> Review:
     """`earlier` are the posts that wait before it, on which its orders may rest."""
-    found, game = Review(post, post.draft.orders), service.ledger.game()
+    game = service.ledger.game()
+    found = Review(post, _without(post.draft.orders, left := _left_by(post, game)))
     if post.actor is None:
         found.doubts.append(Doubt("author", _("Which player writes as {name}?", name=post.name)))
     elif post.fault and not found.orders:
@@ -70,9 +72,12 @@ def review(service: Service, post: Post, by: str, earlier: list[Post], *, allow_
     elif not post.is_read:
         found.doubts.append(Doubt("unread", _("This post is being read.")))
     elif found.orders or post.entries:
-        found.preview = service.preview(message_of(post, by, allow_late=allow_late))
+        found.preview = service.preview(message_of(post, game, by, allow_late=allow_late))
         _take_preview(found, found.preview, game, earlier)
     has_more = bool(found.orders) or any(row.is_open for row in post.draft.rows)
+    if gone := _without(left, post.draft.orders):
+        why = _("An edit withdraws no order that was left for later: {orders}.", orders=listing(gone))
+        found.doubts.append(Doubt("repeat", why))
     if post.is_deleted and post.entries:
         found.warnings.append(
             _("This post was deleted, and its orders stay recorded unless they are corrected.")
@@ -97,7 +102,7 @@ def _take_preview(found: Review, preview: Preview, game: Game, earlier: list[Pos
     post, repeat = found.post, preview.repeat
     found.warnings += preview.warnings
     if repeat and repeat.is_edit:
-        found.orders = _new_in(repeat, post, game)
+        found.orders = _as_drafted(repeat.new, post, game)
         if repeat.old and not any(row.is_open for row in post.draft.rows):
             found.doubts.append(Doubt("correction", str(repeat)))
             return
@@ -107,8 +112,14 @@ def _take_preview(found: Review, preview: Preview, game: Game, earlier: list[Pos
         preview.already and not preview.orders
     ):
         found.orders = []
+    elif preview.already and not preview.waits_for:  # the rest of a post that a correction has cut short
+        found.orders = _as_drafted([order.text for order in preview.orders], post, game)
     if not found.orders:
         return
+    added = _without(post.draft.orders, post.recorded_orders or [])
+    if post.entries and not repeat and (struck := _without(found.orders, added)):
+        why = _("The referee has struck this out: {orders}. Record it again?", orders=listing(struck))
+        found.doubts.append(Doubt("repeat", why))
     if preview.refusal and _fits_after(earlier, found, game, preview.refusal):
         found.warnings.append(_("It rests on an earlier post, which must be recorded first."))
     elif preview.refusal:
@@ -118,7 +129,25 @@ def _take_preview(found: Review, preview: Preview, game: Game, earlier: list[Pos
         found.doubts.append(Doubt("anyway", "\n".join(preview.needs_anyway.values())))
 
 
-def _new_in(edit: Repeated, post: Post, game: Game) -> list[str]:
+def _left_by(post: Post, game: Game) -> list[str]:
+    """K13: its recorded orders for later turns. They made no entry, so its key doesn't know them."""
+    lines = post.recorded_orders or []
+    commands = (command_in(line, game.rules, game.state, post.actor or "") for line in lines)
+    return [
+        line for line, each in zip(lines, commands, strict=True) if each and isinstance(each.order, ForLater)
+    ]
+
+
+def _without(lines: list[str], others: list[str]) -> list[str]:
+    """Each of the others takes out one line."""
+    rest = [*lines]
+    for line in others:
+        if line in rest:
+            rest.remove(line)
+    return rest
+
+
+def _as_drafted(orders: list[str], post: Post, game: Game) -> list[str]:
     """As the draft has them, whatever the language."""
 
     def plain(line: str) -> str:
@@ -126,7 +155,7 @@ def _new_in(edit: Repeated, post: Post, game: Game) -> list[str]:
         return order_text(command) if command else line
 
     in_draft = {plain(line): line for line in post.draft.orders}
-    return [in_draft.get(text, text) for text in map(plain, edit.new)]
+    return [in_draft.get(text, text) for text in map(plain, orders)]
 
 
 def _fits_after(earlier: list[Post], found: Review, game: Game, refusal: Refusal) -> bool:

@@ -84,6 +84,7 @@ class Posts:
         if not post.number:
             post.number = int(self._tables.setting(LAST_POST) or 0) + 1
             self._tables.set(LAST_POST, str(post.number))
+        post.drop_needless_words()
         shelf = WAITING_POSTS if post.status is Status.WAITING else SETTLED_POSTS
         for other in (WAITING_POSTS, SETTLED_POSTS):
             Shelf(self._tables, other).remove(post.key)

@@ -14,7 +14,8 @@ _TAG = re.compile(r"(?i)</?(?:a|b|i|u|em|strong|span|img|br)(?:[ /][^<>]*+)?>") 
 
 
 def may_be_shown(post: Post) -> bool:
-    return not (post.is_private or post.is_deleted or post.has_secret or _HIDDEN.search(post.words))
+    is_gone = post.is_deleted or post.erased
+    return not (is_gone or post.is_private or post.has_secret or _HIDDEN.search(post.words))
 
 
 def is_shown(post: Post) -> bool:

@@ -48,9 +48,10 @@ _UNMISTAKABLE = re.compile(
 )
 _BY_ATTRIBUTE = {
     Role.STRUCK: re.compile(
-        r"line-through|display:\s*none|visibility:\s*hidden|^=\W?(?:transparent|0)\W?$|class=[^=]*\bstrike"
+        r"line-through|display:\s*none|visibility:\s*hidden|^=\W?(?:transparent|0)\W?$|class=[^=]*[\W_]strike|"
+        r"(?<!-)color:\s*transparent"
     ),
-    Role.QUOTE: re.compile(r"class=[^=]*quote"),
+    Role.QUOTE: re.compile(r"class=[^=]*quote|class=.alt2. style=.border: ?1px inset"),
     Role.SIGNATURE: re.compile(r"class=[^=]*signature"),
 }
 
@@ -59,7 +60,7 @@ _BY_ATTRIBUTE = {
 def role_of(name: str, attributes: str = "") -> Role | None:
     """Both in lower case. Text that is made invisible counts as struck: readers don't see it stand."""
     role = next((role for role, names in _NAMES.items() if re.fullmatch(names, name)), None)
-    if role in (Role.STYLE, Role.LINE) and name != "url":
+    if role in (Role.STYLE, Role.LINE, Role.CELL) and name != "url":
         return next((role for role, sign in _BY_ATTRIBUTE.items() if sign.search(attributes)), role)
     return role
 

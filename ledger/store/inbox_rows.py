@@ -35,8 +35,18 @@ def public_rows(tables: Tables) -> str | None:
             return bool(fields["is_open_to_guests"] or fields.get("link") in shown)
         return shelf == WORDS or name.startswith("forum ")
 
-    kept = [row for row in rows if is_public(row[0], row[1], row[3])]
+    kept = [
+        (shelf, name, number, _without_account(body) if shelf in _POSTS else body)
+        for shelf, name, number, body in rows
+        if is_public(shelf, name, body)
+    ]
     return compact(kept) if kept else None
+
+
+def _without_account(body: str) -> str:
+    """A chat's post is there only for the words that its author put on the site."""
+    post = json.loads(body)
+    return body if post["kind"] == "forum" else compact(post | {"account": ""})
 
 
 def put_back(tables: Tables, rows: str | None) -> None:

@@ -74,7 +74,7 @@ def take_post(visit: Visit) -> Redirect:
     receipt = take_form(inbox, post, REFEREE, fields)
     post = inbox.post(post.number)
     if visit.text("do") == "correct":
-        return offer_correction(visit, message_of(post, REFEREE), "inbox")
+        return offer_correction(visit, message_of(post, visit.ledger.game(), REFEREE), "inbox")
     if receipt:
         return _recorded(visit, [receipt])
     if post.draft.editing and not visit.text("do"):

@@ -309,3 +309,34 @@ def test_an_order_in_a_boards_spoiler_is_not_lost(table, board):
     table.inbox.catch_up()
     (post,) = table.inbox.waiting()
     assert ([row.text for row in post.draft.rows], is_shown(post)) == (["recrute 2 Archers"], False)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        '<table><tr><td class="quote">Ah.<br /><br />{}</td></tr></table>',
+        '<table><tr><td class="alt2" style="border:1px inset"><div>Ah.<br /><br />{}</div></td></tr></table>',
+        "---Quote (Originally by Orso)---<br />{}<br />---End Quote---<br />",
+        '<span class="bbc_strike">{}</span><br>',
+        '<span style="color:transparent">{}</span><br>',
+    ],
+)
+def test_what_other_boards_quote_or_hide_is_not_the_authors(board, other):
+    board.post("Doge Orso", other.format("Je paie 5 à Givre.") + "Je passe.", "2027-03-15T10:00:00")
+    (post,) = read_feed(Fetched(board.address, board.pages[FEED], {}, False)).posts
+    assert as_text(post.words) == "Je passe."
+
+
+def test_a_code_blocks_lines_come_from_the_posts_page(table, board):
+    block = '<div class="codebox"><p>CODE: </p><pre><code>{}</code></pre></div>'
+    lines = ["paie à Givre\t5", "recrute 2 archers", "", "explore D4"]
+    board.post("Aliénor", block.format("".join(lines).replace("\t", "")), table.calendar.now)
+    board.pages["/viewtopic.php?p=1"] = block.format("\n".join(lines)).encode()
+    (forum := Forum(table.service)).follow(board.thread)
+    board.post("Passant", "Bravo", table.calendar.now)
+    forum.fetch(now_all=True)
+    table.inbox.catch_up()
+    assert [path for path, _status in board.requests] == [FEED, "/viewtopic.php?p=1", FEED]
+    assert [(len(post.draft.orders), post.is_edited) for post, _receipt in table.inbox.record_ready()] == [
+        (3, False)
+    ]

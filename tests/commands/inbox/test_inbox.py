@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from commands.drafts import STORY
-from commands.inbox.posts import Status
+from commands.inbox.posts import Arrival, Status
 from ledger.audit import verify
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
@@ -297,3 +297,76 @@ def test_the_inbox_in_postgresql(cli, calendar, postgres):  # noqa: F811
         assert len(table.inbox.record_ready()) == len(table.inbox.waiting(VALBRUNE)) == len(shown(table)) == 1
         ledger.order('referee: vacate Valbrune because "partie"')
         assert (table.inbox.find("2"), table.tick("03-21T20:01")) == (None, 2)
+
+
+@pytest.mark.parametrize("how", ["hidden", "deleted", "edited out"])
+def test_words_that_are_removed_leave_the_store_and_later_backups(amber, table, tmp_path, how):
+    words = "Le doge injurie la reine.\nLe doge injurie le roi, et je paie 5 à Valbrune."
+    table.inbox.record(table.post(1, "Doge Orso", words))
+    if how == "hidden":
+        amber("inbox", "hide", 1)
+        assert table.post(1, "Doge Orso", words).status is Status.RECORDED  # the feed still has them
+        with pytest.raises(Refusal):
+            table.inbox.show_words(table.inbox.post(1), SELUNE, True)
+    elif how == "deleted":
+        table.inbox.mark_deleted("1")
+        amber("inbox", "dismiss", 1)
+    else:
+        table.post(1, "Doge Orso", "Je paie 5 à Valbrune.")
+    amber("backup", path := tmp_path / "copy.backup")
+    assert "injurie" not in path.read_text("utf-8") + repr(table.inbox.find("1"))
+    table.post(1, "Doge Orso", "Je paie 5 à Valbrune. Je paie 1 à Givre.")
+    table.inbox.record_ready()
+    assert (table.verbs, bool(shown(table))) == (["pay", "pay"], how != "hidden")
+
+
+def test_a_backup_has_no_private_link_and_no_chat_account(amber, table, tmp_path):
+    table.post(1, "Aliénor", f"Mon lien : https://club.example/join/{'k' * 43}")
+    table.inbox.match("discord", "424242424242", "Orso", SELUNE)
+    fields = {"kind": "discord", "account": "424242424242", "name": "Orso", "link": "https://chat.example/1"}
+    post = table.inbox.receive(
+        Arrival(key="discord 1", words="Je paie 5 à Valbrune.", written_at=table.calendar.now, **fields)
+    )
+    table.inbox.record(post)
+    table.inbox.show_words(post, SELUNE, True)
+    amber("backup", path := tmp_path / "copy.backup")
+    assert [text in path.read_text("utf-8") for text in ("Je paie", "kkkk", "424242424242")] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_an_edit_brings_back_no_order_that_the_referee_struck_without_asking(table):
+    words = "Je paie 5 à Valbrune. Je paie 2 à Ambrelle."
+    table.inbox.record(table.post(1, "Doge Orso", words))
+    table.service.correct(Correction("not allowed", {table.ledger.head()[0]: []}))
+    post = table.post(1, "Doge Orso", f"{words} Je paie 1 à Givre.")
+    assert table.inbox.review(post).orders == [f'paie "{AMBRELLE}" 2', f'paie "{GIVRE}" 1']
+    assert (table.doubts(post), table.inbox.record_ready()) == (["repeat"], [])
+    table.inbox.record(post, accepts=["repeat"])
+    assert table.verbs.count("pay") == 3
+
+
+@pytest.mark.parametrize("ends_turn", [False, True])
+def test_an_edit_leaves_no_order_for_later_twice(table, ends_turn):
+    words = "au prochain tour : paie Valbrune 5"
+    table.inbox.record(table.post(1, "Doge Orso", words))
+    if ends_turn:
+        table.ledger.order("referee: end turn")
+    table.post(1, "Doge Orso", f"{words}\npaie Givre 1")
+    assert len(table.inbox.record_ready()) == 1
+    table.ledger.order("referee: end turn")
+    assert table.verbs.count("pay") == 2
+
+
+def test_an_edit_of_an_order_for_later_says_that_the_first_one_stays(table):
+    table.inbox.record(table.post(1, "Doge Orso", "au prochain tour : paie Valbrune 5"))
+    post = table.post(1, "Doge Orso", "au prochain tour : paie Valbrune 3")
+    assert (table.doubts(post), table.inbox.record_ready()) == (["repeat"], [])
+
+
+def test_a_referee_who_ends_the_turn_is_told_of_waiting_posts(amber, table):
+    table.post(1, "Doge Orso", "Je paie 5 à Valbrune.")
+    for more in (["--dry-run"], []):
+        assert "1 message attend" in amber("order", "referee: end turn", *more).stderr
