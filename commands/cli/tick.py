@@ -5,6 +5,7 @@ import click
 from commands.console.output import print_json, say, warn
 from commands.console.receipts import print_head, print_passage
 from commands.console.session import Session, json_option, subcommand
+from commands.host.restricting import restrict_if_hosted
 from commands.inbox import has_posts
 from commands.news.courier import Courier
 from commands.ticking import start_clock
@@ -16,6 +17,8 @@ from projections.story import tell
 @subcommand("tick", N_("Fetch the forum's feeds, and do whatever the clock says is due, once."))
 @json_option
 def command(session: Session, as_json: bool) -> None:
+    assert session.ledger.folder
+    restrict_if_hosted(session.ledger.folder.resolve())
     receipt, backup, next_at = start_clock(session.service)
     refusal = receipt.outcome.refusal
     passages = [tell(line, receipt.rules) for line in receipt.outcome.lines]

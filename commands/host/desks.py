@@ -23,6 +23,7 @@ from commands.host.backups import restore_upload
 from commands.host.campaigns import Campaign, bytes_in
 from commands.host.parcels import Parcels
 from commands.host.state import Host
+from commands.reader.scoring import SAMPLES
 from commands.service import Service
 from ledger.campaign import Ledger
 from ledger.core.model import Json
@@ -79,7 +80,7 @@ class SharedJobs(StoredRecent):
 
 
 class HostedDesk(Desk):
-    """It shows none of the host's paths, and reads no file but its own uploads and the examples."""
+    """It shows none of the host's paths, and reads no file but its own uploads and what is shipped."""
 
     is_hosted = True
 
@@ -197,7 +198,7 @@ class KeepersDesk(HostedDesk):
 
 
 def _confined_to(uploads: Path) -> AbstractContextManager[None]:
-    return reading_only_in(uploads, *shipped().values())
+    return reading_only_in(uploads, SAMPLES, *shipped().values())
 
 
 def _do_confined(uploads: Path, job: Callable[[], _Result]) -> _Result:

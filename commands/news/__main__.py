@@ -13,6 +13,7 @@ def main(folder: Path, options: list[str]) -> None:
     # One sender at a time on this host. SQLite's lock works on every system, and a killed holder lets go.
     with closing(sqlite3.connect(folder / "notify.lock", timeout=_WAIT_SECONDS)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
+        from commands.host.restricting import restrict_if_hosted
         from commands.news.delivery import deliver
         from commands.news.gathering import gather
         from commands.news.outbox import Outbox
@@ -20,7 +21,7 @@ def main(folder: Path, options: list[str]) -> None:
         from commands.service import Service
         from ledger.campaign import Ledger
 
-        _restrict_if_hosted(folder)
+        restrict_if_hosted(folder)
         with closing(Ledger.open(folder)) as ledger:
             if "gather" in options:
                 gather(Service(ledger))
@@ -28,19 +29,6 @@ def main(folder: Path, options: list[str]) -> None:
             if any(address.waiting for address in outbox.addresses()):
                 sort_out(outbox)
                 deliver(outbox, patient="patient" in options)
-
-
-def _restrict_if_hosted(folder: Path) -> None:
-    """Also when the keeper's own command has started it: the addresses are still a referee's."""
-    from commands import outbound
-    from commands.host import OWN_FOLDER
-
-    if not outbound.is_restricted() and (folder.parent / OWN_FOLDER).is_dir():
-        from commands.host.records import Records
-
-        with closing(Records(folder.parent)) as records:
-            outbound.restrict(records.limits().allowed)
-    outbound.guard_sockets()
 
 
 if __name__ == "__main__":

@@ -6,10 +6,13 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import httpx
 import pytest
 
+from commands.desk.pages import reader
+from commands.reader import trying
 from tests.commands.host.conftest import Browser
 
 
@@ -126,6 +129,17 @@ def test_a_referees_language_follows_them_to_their_desks(club):
     anne.send("settings", language="fr")
     assert "Terminer le tour" in anne.get("/first-war/desk/")
     assert "End the turn" in anne.send("settings", language="en")
+
+
+def test_a_hosted_desk_scores_its_reader_on_the_shipped_posts(club, monkeypatch):
+    cases = trying.sample_cases()[:1]
+    monkeypatch.setattr(trying, "sample_cases", lambda: cases)
+    monkeypatch.setattr(reader, "Thread", lambda target, args, daemon: Mock(start=lambda: target(*args)))
+    anne = club.referee(example="first-war")
+    anne.get("reader")
+    anne.send("score")
+    (run,) = club.host.campaigns["first-war"].jobs.values()
+    assert (len(run["scored"]), run.get("trouble")) == (1, None)
 
 
 def test_the_command_serves_logs_no_link_and_stops_cleanly(tmp_path):

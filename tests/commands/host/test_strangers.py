@@ -151,6 +151,14 @@ def test_one_campaigns_slow_queries_hold_up_no_other(club, anne, monkeypatch, st
     assert all("slow" in each.result().text for each in asked)
 
 
+def test_the_keepers_own_tick_keeps_to_what_the_host_allows(club, anne, cli, monkeypatch):
+    monkeypatch.setattr("commands.outbound.restrict", (allowed := []).append)
+    limit(club, allowed=["mqtt"])
+    cli.folder = club.root / "first-war"
+    cli("tick")
+    assert allowed == [["mqtt"]]
+
+
 def test_a_hosted_desk_shows_no_path_and_touches_nothing_of_the_host(club, anne):
     for page in PAGES:
         if page.show and page.path not in ("site.zip", "reader"):
