@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from commands.discord import DISCORD, cards, posts, user_place
 from commands.discord.accounts import forget_revoked, note_link, players_of
-from commands.discord.arrivals import PRIVATE_LINK
 from commands.discord.connection import Binding, Connection
 from commands.discord.notes import Button, Note, Press, note
 from commands.discord.tracking import Tracked
@@ -13,7 +12,7 @@ from commands.inbox.inbox import Inbox
 from commands.inbox.posts import Arrival
 from commands.inviting import new_link
 from commands.service import Service
-from commands.web import SERVED_AT
+from commands.web import PRIVATE_LINK, SERVED_AT
 from ledger.agreements.book import AgreementState
 from ledger.core import entry
 from ledger.errors import Refusal

@@ -11,10 +11,8 @@ from commands.discord.tracking import Tracked
 from commands.inbox.inbox import Inbox
 from commands.inbox.posts import Arrival, Post
 from commands.service import Service
-from commands.web import JOIN_PATH
+from commands.web import PRIVATE_LINK
 from ledger.intake.invitations import Invitations
-
-PRIVATE_LINK = re.compile(rf"{JOIN_PATH}/([\w-]{{40,50}})", re.ASCII)
 
 _MENTION = re.compile(r"<@!?([0-9]+)>")
 
@@ -42,7 +40,7 @@ def take_in(service: Service, arrival: Arrival, mentioned: dict[str, str], only_
         revoke_links(ledger, link.actor, arrival.account)
     names = {account: f"@{name}" for account, name in mentioned.items()} | players
     words = _MENTION.sub(lambda mention: names.get(mention[1], mention[0]), arrival.words)
-    arrival = replace(arrival, words=PRIVATE_LINK.sub("/…", words))
+    arrival = replace(arrival, words=words)
     if not (cursors := Connection(ledger).cursors).get(place := user_place(arrival.account)):
         cursors.put(place, arrival.key.split()[-1])
     if arrival.is_private and not known:  # it gets an answer, even if no order is found in it

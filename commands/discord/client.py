@@ -19,6 +19,7 @@ from commands.discord.listening import Listener
 from commands.discord.sending import FAILURES, channel_at, check_permissions, send, trouble_of
 from commands.discord.served import Served
 from commands.inbox.inbox import Inbox
+from ledger.core import entry, times
 from ledger.errors import Refusal
 from projections.site.live import explained
 
@@ -43,6 +44,7 @@ class Bot(discord.Client):
         self._paused: dict[str, float] = {}  # the places that have failed, and until when
         self._retry_at: dict[Served, float] = {}
         self._asked: set[Served] = set()
+        self._awake_at = times.instant(entry.now())
 
     async def setup_hook(self) -> None:
         await self._interactions.declare(self.tree)
@@ -54,7 +56,15 @@ class Bot(discord.Client):
         await super().close()
 
     def has_read(self, served: Served) -> bool:
+        self._notice_sleep()
         return self._lost_at is None and channel_place(served.listing.channel) in self.listener.caught_up
+
+    def _notice_sleep(self) -> None:
+        """A computer that wakes still believes for a while that it is connected, and has missed nothing."""
+        before, self._awake_at = self._awake_at, times.instant(entry.now())
+        if (self._awake_at - before).total_seconds() > 3 * RETRY_SECONDS:
+            self.listener.caught_up.clear()
+            self._retry_at = dict.fromkeys(self._directory.bound(), 0)
 
     async def on_connect(self) -> None:
         """A new session. Discord replays what was missed only when it resumes one, after a short break."""
@@ -186,6 +196,7 @@ class Bot(discord.Client):
 
     @tasks.loop(seconds=RETRY_SECONDS)
     async def _retry(self) -> None:
+        self._notice_sleep()
         bound, now = self._directory.bound(), time.monotonic()
         if self._lost_at is None:
             await self._attend_all([each for each in bound if self._retry_at.get(each, math.inf) <= now])

@@ -15,6 +15,7 @@ from commands.discord.sending import Channel, channel_at, check_permissions, per
 from commands.discord.served import Served
 from commands.inbox.posts import Arrival
 from commands.service import Service
+from commands.web import PRIVATE_LINK
 from commands.web.limits import RateLimit
 from ledger import limits
 from ledger.errors import Refusal, Unavailable
@@ -106,7 +107,7 @@ class Listener:
             await served.do(arrivals.mark_deleted, numbers, self._read_back[place])
 
     async def _take(self, message: discord.Message, campaigns: list[Served], *, is_new: bool) -> None:
-        if not message.guild and arrivals.PRIVATE_LINK.search(message.content):
+        if not message.guild and PRIVATE_LINK.search(message.content):
             await self._join(message)
         elif len(campaigns) == 1 or not is_new:
             for served in (each for each in campaigns if each.is_held):

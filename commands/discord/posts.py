@@ -17,6 +17,7 @@ from ledger.i18n import _
 from ledger.intake.preview import Preview
 from ledger.language.parser import command_in
 from ledger.language.plain_words import lines_in_plain_words
+from ledger.names import fold
 from ledger.options.seat import Seat
 from projections.reports.document import Block, Item
 
@@ -37,19 +38,18 @@ def in_the_channel(service: Service, post: Post) -> Note:
         return note(_("This post was deleted, and nothing of it is recorded."), buttons=[look, story])
     if any(row.is_corrected for row in post.draft.rows):
         return note(_("Its author has changed my reading, and has yet to confirm it."), buttons=[look, story])
-    if not words.may_be_shown(post):  # a secret order, or a spoiler
-        warning = _(
-            "Careful: everyone here can read this post. A secret order goes to me by direct message. "
-            "To keep it secret, delete this post and write to me."
-        )
-        return note(warning, buttons=[look, story])
+    warning = _(
+        "Careful: everyone here can read this post. If it holds a secret, delete it, "
+        "and write to me by direct message."
+    )
     game = service.ledger.public_game()
     seat, items = Seat(game.rules, game.state, post.actor or ""), []
     commands = (command_in(line, seat.rules, seat.state, seat.actor) for line in post.draft.orders)
     known = [each._replace(anyway=True) for each in commands if each]
-    if len(known) < len(post.draft.orders) or try_orders(seat.rules, seat.state, known).refusal:
-        # It makes sense only with what its author alone knows, or with an earlier post.
-        return note(_("I have read this post. Look at what I understood."), buttons=[look, story])
+    is_unclear = len(known) < len(post.draft.orders) or try_orders(seat.rules, seat.state, known).refusal
+    if is_unclear or not words.may_be_shown(post):
+        # One reply for a secret, a spoiler and what rests on an earlier post, so that it confirms no secret.
+        return note(_("I have read this post. Look at what I understood."), warning, buttons=[look, story])
     for row in post.draft.rows:
         items += [Item(_("I have a question on this."), lead=_quoted(row))] if row.is_open else []
         items += _told(seat, row.orders)
@@ -58,7 +58,8 @@ def in_the_channel(service: Service, post: Post) -> Note:
         first = _button(_("Pick a reading"), "look", post, is_main=True)
     else:
         first = _button(_("Confirm"), "confirm", post, mark_of([]), is_main=True) if items else look
-    return note(_heading(post), items, buttons=[first, _button(_("Change"), "change", post), story])
+    buttons = [first, _button(_("Change"), "change", post), story]
+    return note(_heading(post), items, warning if "secret" in fold(post.words) else "", buttons=buttons)
 
 
 def in_private(service: Service, post: Post, notice: str = "") -> Note:
@@ -81,7 +82,9 @@ def in_private(service: Service, post: Post, notice: str = "") -> Note:
         label = _("Confirm all the same") if found.doubts else _("Confirm")
         buttons = [_button(label, "confirm", post, _doubts_mark(found), is_main=True)]
     remarks = [*(doubt.why for doubt in found.doubts), *found.warnings, *post.draft.warnings]
-    if found.doubt("correction"):
+    if found.doubt("correction") and post.is_private:
+        remarks.append(_("The referee doesn't see this message: ask them for a correction."))
+    elif found.doubt("correction"):
         remarks.append(_("Only the referee can confirm a correction. It waits in their inbox."))
     drop = _("Forget it") if post.is_private else _("Just story")
     buttons += [_button(_("Change"), "change", post), _button(drop, "story", post)]

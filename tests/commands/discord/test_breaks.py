@@ -1,5 +1,7 @@
 """Restarts, crashes, and what Discord refuses."""
 
+import asyncio
+
 import discord
 import pytest
 
@@ -148,3 +150,14 @@ def test_a_long_break_is_told_and_what_it_hid_is_read(world, nations):
     assert ["can't be reached" in each for each in world.warnings] == [True]
     world.dispatch("resumed")
     assert len(world.replies_to(post)) == 1 and not Connection(world.service.ledger).troubles.in_words()
+
+
+def test_after_a_sleep_the_clock_is_not_told_that_all_is_read(world, nations, monkeypatch):
+    assert world.env.bot.has_read(world.campaigns[0])
+    with monkeypatch.context() as asleep:  # and no event says that the connection is lost
+        asleep.setattr(world.env.bot, "on_message", lambda _message: asyncio.sleep(0))
+        post = nations[0].say("I pay 1 to Souricette.")
+    world.clock.advance(8 * 3600)
+    assert not world.env.bot.has_read(world.campaigns[0])
+    world.go_round()
+    assert world.env.bot.has_read(world.campaigns[0]) and len(world.replies_to(post)) == 1

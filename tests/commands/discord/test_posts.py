@@ -181,3 +181,19 @@ def test_a_press_is_acknowledged_before_any_work(world, nations, monkeypatch):
     nations[0].press(reply, "Confirm")
     nations[0].slash("map")
     assert [path.rpartition("/")[2] for path in seen] == ["callback"] * 2
+
+
+def test_a_warning_confirms_no_secret_and_comes_for_what_is_only_called_one(world, nations):
+    bahamut, souricette, _condottieri = nations
+    souricette.secret("propose secret treaty Ombre with Bahamut for 3 turns: peace")
+    souricette.say("propose treaty Paix with Condottieri for 3 turns: peace")
+    assert bahamut.post("I sign").text == souricette.post("I withdraw proposal Paix.").text
+    reply = bahamut.post("Secret order: I pay 2 to Condottieri")
+    assert "direct message" in reply.text and "Confirm" in reply.labels
+
+
+def test_an_edited_direct_message_is_not_said_to_wait_for_the_referee(world, nations):
+    direct = nations[0].tell("I pay 5 to Condottieri.")
+    nations[0].press(world.reply_to(direct), "Confirm")
+    world.act(nations[0].user.edit(direct, "I pay 6 to Condottieri."))
+    assert "ask them for a correction" in world.reply_to(direct).text and not world.inbox.waiting()
