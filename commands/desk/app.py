@@ -71,7 +71,7 @@ class _DeskSection(Section[Page]):
         if request.method != "POST":
             return await to_thread.run_sync(self._show, page, visit, limiter=self._others)
         visit.form, (_nonce, visit.back, campaign) = form, request.state.notes
-        thread = self._writer if page.waits_its_turn else self._others
+        thread = self._writer if page.waits_its_turn or form.get("record") else self._others
         return await to_thread.run_sync(self._take, page, visit, campaign, limiter=thread)
 
     async def error_page(self, request: Request, status: int, message: str) -> Response:

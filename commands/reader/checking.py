@@ -12,6 +12,7 @@ from ledger.core.trial import Trial, try_orders
 from ledger.errors import NeedsAnyway, Refusal
 from ledger.i18n import LANGUAGES, _
 from ledger.intake.reading.framing import hidden_lines
+from ledger.intake.reading.reader import scene_of
 from ledger.intake.reading.result import Passage, Proposed, Question, Reading
 from ledger.intake.reading.tokens import tokenize
 from ledger.intake.reading.vocabulary import vocabulary
@@ -83,6 +84,8 @@ class Checker:
                 self.refusals.append(f"{each.readings[0]} -- {refusal}")
         elif why is None and not any(self._is_own(shown) for shown in self.lines if shown.number == line):
             why = _("These words are quoted or struck out, and may not be the author's order.")
+        elif why is None and self._is_unconfirmed(options[0]):
+            why = _("This is a weighty order, and only the model is sure of it.")
         if why is not None and not any(option.commands for option in options):
             options = [self._tried(text, state) for text in self._grammars_readings(each)]
         public = [option for option in options if option.commands and not option.is_sealed]
@@ -105,6 +108,14 @@ class Checker:
                 offered[0].commands[0].order.stored() if offered else {},
             )
         )
+
+    def _is_unconfirmed(self, option: _Tried) -> bool:
+        """Whether it signs or gives something up, and the grammar isn't sure of the same."""
+        weighty = scene_of(self.seat.rules, self.seat.state, self.seat.actor).WEIGHTY
+        sure = {order.text for order in self.by_grammar.orders}
+        orders = [_inner(each.order) for each in option.commands if order_text(each) not in sure]
+        clauses = [clause for order in orders for clause in getattr(order, "clauses", ())]
+        return any(isinstance(phrase, weighty) for phrase in (*orders, *clauses))
 
     def _grammars_readings(self, each: Suggestion) -> list[str]:
         """Of the same words, so that a question has something to pick or to change."""

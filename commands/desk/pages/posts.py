@@ -211,4 +211,4 @@ def _read_corrections(visit: Visit, draft: Draft) -> None:
         draft.warnings = [*dict.fromkeys([notice, *draft.warnings])]
 
 
-PAGES = [Page("post", show_change, take)]
+PAGES = [Page("post", show_change, take, waits_its_turn=False)]  # a model may take minutes to read it

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from ledger.intake.reading.clauses import Clause, is_infinitive
 from ledger.intake.reading.inflection import FINITE
-from ledger.intake.reading.tokens import Token, has, naming, says
+from ledger.intake.reading.tokens import Token, counts, has, naming, says
 from ledger.intake.reading.vocabulary import CHANGING, DETERMINERS, IDLE, LOADED
 
 _NEED_AN_OBJECT = ("without", "against", "under")
@@ -80,6 +80,7 @@ def _story(clause: Clause) -> Iterator[Token]:
         starts = [index for index, token in enumerate(hanging) if not index or token.is_separator]
         for start, end in zip(starts, [*starts[1:], None], strict=False):
             words = [t for t in hanging[start:end] if not (t.is_separator or t.is_stop or t.has("filler"))]
-            is_tale = has(words[:1], "definite", "mine") and not has(words, *_OF_THE_GAME)
+            subjects = ("definite", "mine") if counts(clause.tokens) else ("definite", "mine", "they")
+            is_tale = has(words[:1], *subjects) and not has(words, *_OF_THE_GAME)
             if len(words) > 2 and (is_tale or (sets_scene and has(words, *DETERMINERS))):
                 yield from words

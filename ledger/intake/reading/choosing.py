@@ -30,6 +30,7 @@ class Option(NamedTuple):
     filling: Filling | None = None
     replaces: bool = False  # its order takes in the one before
     stray: tuple[Token, ...] = ()  # what it doesn't account for
+    words: tuple[Token, ...] = ()  # of a guess, those that plainly call for it
     command: Command | None = None  # if it came with dice, an “anyway” or an absent player
 
     @property

@@ -16,6 +16,8 @@ def number_at(words: list[Token], index: int, language: str) -> tuple[int | str,
     if word.key[0].isdigit() and not any(map(str.isalpha, word.key)):
         digits = re.sub(r"\s|[.,]0{1,2}$", "", word.text)
         return int(digits) if digits.isdecimal() and len(digits) < 16 else word.text, index + 1
+    if [token.key for token in words[index : index + 3]] == ["half", "a", "dozen"]:
+        return 6, index + 3
     if word.key in _DOZENS and index and words[index - 1].has("one"):
         return _DOZENS[word.key], index + 1
     if (

@@ -1,5 +1,7 @@
 """What may be wrong with a reading that the rules allow, and which unread clauses deserve a question."""
 
+from itertools import groupby
+
 from ledger.i18n import _
 from ledger.intake.reading import stance
 from ledger.intake.reading.accounting import strangers
@@ -8,10 +10,11 @@ from ledger.intake.reading.clauses import Clause, Subject
 from ledger.intake.reading.filling import Filling
 from ledger.intake.reading.inflection import VerbForm
 from ledger.intake.reading.scene import Scene
-from ledger.intake.reading.tokens import ALL, has, naming, says
+from ledger.intake.reading.tokens import ALL, Token, counts, has, naming, says
 
 _NARRATIVE_ENDINGS = ("ait", "aient", "erent", "ed")
 _OF_THE_GAME = ("agreement", "troops", "money", "there", "token", "losing")
+_NOT_DONE = ("not", "unreal", "earlier", "later", "hearsay", "was", "have", "foreign", "you", "kept", "or")
 _AIMING = ("to", "at", "against")
 
 
@@ -31,8 +34,8 @@ def doubt_about(clause: Clause, verdict: Verdict, scene: Scene) -> str:
     return _(stance.UNSURE) if is_told or is_hint else ""
 
 
-def is_narrated(clause: Clause) -> bool:
-    return any(not t.kind and t.key.endswith(_NARRATIVE_ENDINGS) and t.key != "fait" for t in clause.tokens)
+def is_narrated(tokens: list[Token]) -> bool:
+    return any(not t.kind and t.key.endswith(_NARRATIVE_ENDINGS) and t.key != "fait" for t in tokens)
 
 
 def is_statement(clause: Clause, scene: Scene) -> bool:
@@ -51,13 +54,19 @@ def deserves_question(clause: Clause, verdict: Verdict, scene: Scene) -> bool:
     """Of a clause that may give no order for certain. Story uses the same verbs, and the same names."""
     tokens, kinds = clause.tokens, _kinds(clause, scene)
     strong = [call for call in clause.calls if not call.cue.weak]
-    is_past = clause.form is VerbForm.PAST or (not clause.calls and is_narrated(clause))
+    is_past = clause.form is VerbForm.PAST or (not clause.calls and is_narrated(tokens))
     is_firm = clause.is_own and bool(strong) and not is_past
-    if any((token.count and token.count != ALL) or token.kind in ("money", "notation") for token in tokens):
+    lots = [token for token in tokens if token.count not in (None, ALL)]
+    is_one = len(kinds) == len(lots) == 1 and lots[0].count == 1 and lots[0].text[0].isalpha()
+    if is_one and not (clause.calls or clause.is_own):
+        return False  # “An elephant trumpets”
+    if lots or naming(tokens, "money", "notation"):
         return not is_past or verdict.is_possible or not verdict.likely
+    if clause.subject is Subject.SELF and clause.calls and has(clause.core, "vague") and not is_past:
+        return not has(tokens, "foreign", "if") or bool(kinds)
     if kinds and not (has(clause.before_head[:3], "weather") and clause.subject is Subject.UNKNOWN):
         return verdict.is_possible or is_firm or (not is_past and _touches_the_game(clause, kinds))
-    if (is_firm or verdict.is_possible) and has(clause.core, *_OF_THE_GAME):
+    if (is_firm or verdict.is_possible) and has(set(clause.core) - {clause.head}, *_OF_THE_GAME):
         return True
     said = [token for token in clause.after_head + clause.trailing * (not strong) if token not in clause.cued]
     is_phrased = (clause.is_own or verdict.is_possible) and any(len(call.tokens) > 1 for call in clause.calls)
@@ -68,12 +77,34 @@ def deserves_question(clause: Clause, verdict: Verdict, scene: Scene) -> bool:
     return verdict.is_possible or (is_phrased and not is_past) or (is_firm and clause.subject is Subject.SELF)
 
 
+def holds_an_order(clause: Clause, actor: str) -> bool:
+    """Of story: whether a part away from its verb has the stuff of an order, and no sign that it is none."""
+    story = clause.fronted + clause.trailing * (not clause.who) if clause.head else clause.tokens
+    for _is_gap, words in groupby(story, key=lambda t: t.is_separator and t.key not in ("et", "and")):
+        part = list(words)
+        others = [t for t in part if t.kind == "player" and actor not in t.values]
+        if counts(part) and sum(token.has("correcting") for token in part) > 1:
+            return True  # “no, make it 3 archers”
+        is_told = is_narrated(part) or any(token.role == "subject" for token in others)
+        if is_told or has(part, *_NOT_DONE) or has(part + story[:2], "stating", "if"):
+            continue
+        is_sum = has(part, "money", "due") or naming(part, "money")
+        is_counted = any((t.count or 0) > 1 for t in part) or naming(part, "percent")
+        is_more = has(part, "troops") and has(part, "vague", "adding")
+        is_terse = len(story) < 5 and any(t.kind == "cell" and t.text[-1].isdigit() for t in part)
+        if is_counted or is_more or is_terse or (is_sum and (others or naming(part, "agreement"))):
+            return True
+    return False
+
+
 def _touches_the_game(clause: Clause, kinds: set[str]) -> bool:
     tokens = clause.tokens
     is_doer = clause.subject is Subject.NONE or has(tokens, "self", "troops") or kinds & {"unit", "troop"}
     has_object = kinds - {"player", "number"} or has(tokens, "money", "vague", "agreement", "due")
-    is_cued = has(tokens, "carrier") or any(not call.cue.weak for call in clause.calls)
+    is_named = any(not call.cue.weak for call in clause.calls)
+    is_cued = has(tokens, "carrier") or is_named
     is_aimed = any(t.kind in ("cell", "agreement") and (is_cued or t.role in _AIMING) for t in tokens)
+    is_aimed |= is_named and any(t.kind == "player" and t.role == "to" for t in tokens)
     is_own = (clause.is_own and (is_doer or clause.calls) and has_object) or (
         "cell" in kinds and has(tokens, "self")
     )

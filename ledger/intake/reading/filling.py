@@ -181,10 +181,9 @@ class Filler:
                 if part.required or is_implied or part.name in self.scene.needs(cue.preset):
                     mentions = self.recalled.get(self.scene.SAME_KIND.get(part.kinds[0], part.kinds[0]))
                     free = [t for t in unused if not t.aside and t.role in ("", "to", "at")]
-                    if is_implied and not (mentions or naming(free, part.kinds[0])):
-                        at_hand = self.scene.at_hand(part.kinds[0], cue.phrase)
-                        if fitting := [n for n in at_hand if not self.scene.is_of_another_kind(n, tokens)]:
-                            options[part.name] = fitting
+                    is_implied = is_implied and not (mentions or naming(free, part.kinds[0]))
+                    if is_implied and (at_hand := self.scene.at_hand(part.kinds[0], cue.phrase)):
+                        options[part.name] = at_hand
                     if mentions or part.name in options:
                         implied.append(part.name)
             if mentions and part.lot:

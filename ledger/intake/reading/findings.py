@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 from ledger.core.later import Later
@@ -33,6 +34,10 @@ class Finding:
     unless_given: list[set[type[Phrase]]] | None = None
     is_answer: bool = False  # it is story, unless the post leaves an offer or an attack unanswered
 
+    @property
+    def phrase(self) -> type[Phrase] | None:
+        return type(self.readings[0].orders[0]) if self.readings else None
+
     @cached_property
     def values(self) -> set[Any]:
         return values_in([order.fields() for option in self.readings[:1] for order in option.orders])
@@ -44,10 +49,11 @@ class Findings:
         self.frame = Frame()  # of the words that are being read
         self.items: list[Finding] = []
         self.for_referee: list[ForReferee] = []
-        self._requested: set[Token] = set()
+        self.requested: set[Token] = set()
         self.last_given: Finding | None = None
         self.recent: list[Finding] = []  # of the last sentence that had any
         self.since = 0  # how many sentences have begun after that one
+        self.last_told: list[Token] = []
         self._story: list[list[Token]] = []
         self._given: dict[tuple[str, int | None], Finding] = {}
 
@@ -61,14 +67,17 @@ class Findings:
         return [item for item in given if not named.isdisjoint(item.values)][-1:]
 
     def tell(self, tokens: list[Token]) -> None:
+        self.last_told = tokens
         self._story.append(tokens)
 
     def request(self, tokens: list[Token], kind: RequestKind) -> None:
         self.for_referee.append(ForReferee(tokens[0].line, words_of(tokens), kind))
-        self._requested.update(tokens)
+        self.requested.update(tokens)
 
     def add(self, item: Finding) -> None:
         item.frame = self.frame
+        if self.items and not any(each.is_given or each.is_answer for each in (self.items[-1], item)):
+            self._take_in_last_question(item)
         if item.is_given and item.readings[0].replaces:
             earlier = next(e for e in reversed(self.items) if e.is_given and e.frame.turn == item.frame.turn)
             self.items.remove(earlier)
@@ -76,9 +85,19 @@ class Findings:
             item.readings += earlier.readings[:1]
         if item.is_given:
             self._given[item.readings[0].text, item.frame.turn] = self.last_given = item
-        if item.readings and not item.is_answer:
+        is_aside = item.is_answer or (item.phrase is self.scene.IDLE and not item.is_given)
+        if item.readings and not is_aside:
             self.recent, self.since = [item] if self.since else [*self.recent[-_LATEST:], item], 0
         self.items.append(item)
+
+    def _take_in_last_question(self, item: Finding) -> None:
+        """Where both make one order, as the halves of a battle plan do."""
+        last = self.items[-1]
+        for one, other in product(last.readings[:2], item.readings[:2]):
+            if last.frame == item.frame and (whole := self.scene.merged(one.orders[0], other.orders[0])):
+                item.readings = [other.with_orders([whole]), *last.readings[:2], *item.readings]
+                item.tokens = self.items.pop().tokens + item.tokens
+                return
 
     def forget(self, tokens: list[Token]) -> None:
         """What was made of some words, now that they are found to be part of an order."""
@@ -111,7 +130,7 @@ class Findings:
                 owed = {option.text for option in item.readings}
                 is_idle = not owed.isdisjoint(offered | firm) or not self.scene.answers()
                 offered |= set() if is_idle else owed
-            elif item.readings and type(item.readings[0].orders[0]) is self.scene.IDLE:
+            elif item.readings and item.phrase is self.scene.IDLE:
                 is_idle = bool(kinds - {self.scene.IDLE})
             else:
                 is_idle = bool(given) and _is_covered(item, covered, kinds)
@@ -122,6 +141,8 @@ class Findings:
             if is_idle:
                 self.tell(item.tokens)
             elif why:
+                if readings and len(orders := readings[0].orders) == 1:
+                    readings[3:3] = [readings[0].with_orders([o]) for o in self.scene.variants(orders[0])]
                 texts = list(dict.fromkeys(option.text for option in readings))[:_MOST_READINGS]
                 known = readings[0].orders[0].stored() if readings else item.understood
                 place = len(reading.questions) + 1, line, words
@@ -133,7 +154,7 @@ class Findings:
         reading.story = [
             Passage(tokens[0].line, words_of(tokens))
             for tokens in sorted(self._story, key=lambda tokens: (tokens[0].line, tokens[0].start))
-            if any(t.key[0].isalnum() or t.kind for t in tokens) and tokens[0] not in self._requested
+            if any(t.key[0].isalnum() or t.kind for t in tokens) and tokens[0] not in self.requested
         ]
         return reading
 

@@ -46,14 +46,16 @@ class Frame(NamedTuple):
         leads = tokens[-1].key == ":"
         is_numbered = is_title and any(t.text[-1:].isdigit() for t in tokens) and not has(tokens, "for")
         frame = self._replace(turn=turn) if leads or not is_numbered else self
-        return frame.hiding(secrecy(tokens)) if leads or is_title else frame
+        secret = secrecy(tokens) and (leads or None)  # story may speak of a secret, and ask for none
+        return frame.hiding(secret) if leads or is_title else frame
 
 
 def secrecy(tokens: list[Token]) -> bool | None:
-    """Whether the words ask for secrecy. None if they speak of it and may deny it."""
+    """Whether the words ask for secrecy. None if they only hint at it, or may deny it."""
     said = [index for index, token in enumerate(tokens) if token.has("secret")]
     is_denied = said and has(tokens[max(said[0] - 4, 0) : said[0]], "not", "without")
-    return None if is_denied else bool(said)
+    is_hint = said and all(tokens[index].has("hushed") for index in said)
+    return None if is_denied or is_hint else bool(said)
 
 
 def hidden_lines(text: str) -> Iterator[tuple[int, bool | None]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import combinations, islice
 
 from ledger.core.model import Phrase
 from ledger.intake.reading.choosing import Chooser, Option
@@ -9,35 +10,49 @@ from ledger.intake.reading.filling import Filler
 from ledger.intake.reading.grammar import Call, Cue
 from ledger.intake.reading.inflection import VerbForm
 from ledger.intake.reading.scene import Scene
-from ledger.intake.reading.tokens import ALL, Token, counts
+from ledger.intake.reading.tokens import ALL, Token, counts, measures
+
+_MOST_PAIRED = 8
 
 
 def guesses(chooser: Chooser, hints: list[Call], tokens: list[Token], filler: Filler) -> list[Option]:
     """The orders that some word hints at, with what was last named; then those that the names fit."""
     scene, tokens, plain = chooser.scene, all_usable(tokens), replace(filler, recalled={})
     anyone = replace(tokens[0], kind="player", values=tuple(scene.others()))
-    cues = {repr(call.cue[1:3]): call.cue for call in with_standing(hints, scene)}.values()
-    found = list(
-        _allowed(chooser, cues, tokens, replace(filler, recalled={"player": [anyone], **filler.recalled}))
-    )
-    is_named = any(not cue.weak and not f.unused for cue in cues for f in plain.fillings(cue, tokens))
-    usual = [] if is_named else [Cue((), *shape) for shape in scene.usual()]
+    calls = list({repr(call.cue[1:3]): call for call in with_standing(hints, scene)}.values())
+    filler = replace(filler, recalled={"player": [anyone], **filler.recalled})
+    found = list(_allowed(chooser, calls, tokens, filler))
+    is_named = any(not c.cue.weak and not f.unused for c in calls for f in plain.fillings(c.cue, tokens))
+    is_named &= measures(tokens) or any(type(o.orders[0]) not in scene.STANDING.values() for o in found)
+    usual = [] if is_named else [Call(Cue((), *shape), (), VerbForm.NOUN) for shape in scene.usual()]
     found += [*chooser.answers(tokens), *_allowed(chooser, usual, tokens, plain)]
     if not any(option.is_whole for option in found):  # a preposition may be used in a way of its own
         loose = [token if token.kind == "cell" else replace(token, role="") for token in tokens]
         loose = [replace(t, count=t.count or ALL) if t.kind in scene.COUNTED else t for t in loose]
-        found += _allowed(chooser, [*cues, *usual], loose, plain)
-    return sorted(found, key=lambda option: len(option.stray))
+        found += _allowed(chooser, [*calls, *usual], loose, plain)
+    return sorted([*islice(_pairs(chooser, found, tokens), 2), *found], key=lambda option: len(option.stray))
 
 
-def _allowed(chooser: Chooser, cues: Iterable[Cue], tokens: list[Token], filler: Filler) -> Iterator[Option]:
+def _allowed(chooser: Chooser, calls: list[Call], tokens: list[Token], filler: Filler) -> Iterator[Option]:
     """With no word for it, an order must use something that is named, and leave no units out."""
-    for cue in cues:
-        fillings = filler.fillings(cue, tokens)
+    for cue, words, _form in calls:
+        fillings, firm = filler.fillings(cue, tokens), words[:1] if cue.preset or not cue.weak else ()
         for filling in (filling for filling in fillings[:5] if filling.score == fillings[0].score):
-            if cue.words or any(token.kind and token not in filling.unused for token in tokens):
-                tried = (option for option in chooser.tried(filling) if not option.trial.refusal)
-                yield from (option for option in tried if cue.words or not counts(option.stray))
+            if words or any(token.kind and token not in filling.unused for token in tokens):
+                tried = (o._replace(words=firm) for o in chooser.tried(filling) if not o.trial.refusal)
+                yield from (option for option in tried if words or not counts(option.stray))
+
+
+def _pairs(chooser: Chooser, found: list[Option], tokens: list[Token]) -> Iterator[Option]:
+    """Two orders in one breath: each has a word or a figure of its own, and they share neither."""
+    figures = {token.start for token in tokens if token.is_quantity}
+    made = [option for option in found if option.filling and not option.replaces][:_MOST_PAIRED]
+    own = [(figures - {t.start for t in o.unused} | {t.start for t in o.words}, o) for o in made]
+    for (marks, one), (others, other) in combinations(own, 2):
+        if marks and others and marks.isdisjoint(others) and figures <= marks | others:
+            first, second = (one, other) if min(marks) < min(others) else (other, one)
+            if not (both := chooser.option([*first.orders, *second.orders])).trial.refusal:
+                yield both._replace(stray=tuple(token for token in one.stray if token in other.stray))
 
 
 def with_standing(calls: list[Call], scene: Scene) -> list[Call]:

@@ -108,11 +108,7 @@ def find_head(
 
 def _foremost(heads: list[_Head], piece: list[Token]) -> _Head:
     """The first conjugated verb, or else the first word of any form."""
-    if len(heads) > 1 and heads[0].token.has("troops") and piece[0].has("definite", "mine"):
-        heads = heads[1:]  # “the garrison” is the subject
     first = heads[0]
-    if first.token.has("agreement") and heads[1:] and heads[1].token in piece[1:2] and heads[1].calls:
-        return heads[1]  # “offer rejected”
     conjugated = [head for head in heads if head.form in FINITE]
     if first.form is VerbForm.NOUN and first.calls and first.token is piece[0]:
         conjugated = [head for head in conjugated if head.passive]  # what else follows only completes it

@@ -47,9 +47,9 @@ class ClauseReader:
         self._unfinished = None
 
     def read_clause(self, clause: Clause, worth: Stance) -> None:
-        is_meant = worth == stance.MEANT and (bool(clause.calls) or not doubts.is_narrated(clause))
+        is_meant = worth == stance.MEANT and (bool(clause.calls) or not doubts.is_narrated(clause.tokens))
         if doubts.is_statement(clause, self.scene):
-            return self.read_story(clause.tokens, may_answer=is_meant)
+            return self.read_story(clause, may_answer=is_meant)
         if is_meant and self._completes_unfinished(clause):
             return None
         filler = self._filler(self.memory.recalled(clause, self.sentence, self.chooser.last_order))
@@ -58,6 +58,7 @@ class ClauseReader:
         verdict = self.chooser.choose(clause.calls, clause.tokens, filler)
         why = _(worth.why) if worth.why else doubts.doubt_about(clause, verdict, self.scene)
         is_worthy = doubts.deserves_question(clause, verdict, self.scene)
+        is_worthy |= bool(clause.head in self.found.requested and clause.is_own and clause.mentions)
         if verdict.chosen and not why and (is_worthy or not self._unread(verdict.chosen, clause)):
             return self._give(verdict.chosen, clause)
         is_open = is_meant and not verdict.chosen
@@ -68,7 +69,7 @@ class ClauseReader:
         self._unfinished = clause if is_lacking and (is_worthy or clause.calls) else None
         if is_worthy:
             return self._ask(clause, verdict, why or verdict.why or _("No order was recognised in it."))
-        return self.read_story(clause.tokens, may_answer=is_meant)
+        return self.read_story(clause, may_answer=is_meant)
 
     def adds_to_last_order(self, clause: Clause) -> bool:
         """As “the neighbouring cells send their men” does after “I defend”."""
@@ -80,13 +81,27 @@ class ClauseReader:
             self._give(option, clause)
         return self.chooser.last_order is not last
 
-    def read_story(self, tokens: list[Token], *, may_answer: bool) -> None:
+    def read_story(self, clause: Clause, *, may_answer: bool) -> None:
         """Words that give no order may still answer an offer or an attack, as « je ne signe pas » does."""
+        tokens, is_asked = clause.tokens, self.sentence.tokens[-1].key == "?"
         if may_answer and (answers := self.chooser.answers(tokens)):
+            answers += self._guesses(tokens)[:2] if naming(tokens, "cell") else []
             why = _("It may answer an offer or an attack.")
             self.found.add(Finding(tokens, answers, why, is_answer=True))
+        elif not is_asked and doubts.holds_an_order(clause, self.scene.actor):
+            self._ask(Clause(tokens, tokens), Verdict(), _("No order was recognised in it."))
         else:
             self.found.tell(tokens)
+
+    def read_standing(self, tokens: list[Token]) -> None:
+        """A sentence that says what to do when attacked, however it is built."""
+        signs = sum(has(tokens, sign) for sign in ("always", "attacked", "if", "foreign", "referee"))
+        held = self.scene.holding(tokens) if signs > 1 and tokens[-1].key != "?" else []
+        if held and (self.found.since or not any(i.is_given or i.phrase in held for i in self.found.recent)):
+            calls = [c for c in with_standing(self._calls(tokens), self.scene) if c.cue.phrase in held]
+            found = guesses(self.chooser, calls, tokens, self._filler()) if calls else []
+            if readings := [option for option in found if type(option.orders[0]) in held]:
+                self.found.add(Finding(tokens, readings, _("It may answer an offer or an attack.")))
 
     def _filler(self, recalled: dict[str, list[Token]] | None = None) -> Filler:
         return Filler(self.scene, self.sentence.language, recalled or {})
@@ -109,12 +124,6 @@ class ClauseReader:
         if not unread:
             return self.accept([option], tokens)
         others = [other for other in self._guesses(tokens) if other.replaces == option.replaces]
-        passing = [call for call in self._calls(tokens) if call.tokens[0] in unread]
-        saved = self.chooser.saved()
-        self.chooser.accept(option)  # one may be named in passing: “I rebuild C5, with a governor”
-        if (more := self._choose(passing, [t for t in tokens if t.kind == "cell"])) and not more.replaces:
-            others.insert(0, option.with_orders([*option.orders, *more.orders]))
-        self.chooser.restore(saved)
         return self.accept([option, *others], tokens, stray_text(unread))
 
     def _unread(self, option: Option, clause: Clause) -> list[Token]:
@@ -132,6 +141,8 @@ class ClauseReader:
         is_refused = any(option.trial.refusal and not option.unused for option in verdict.options)
         is_clear = is_refused and measures(clause.tokens) and not any(call.cue.weak for call in clause.calls)
         readings = verdict.options[:3] + ([] if is_clear else self._guesses(clause.tokens))
+        if not is_clear and all(option.trial.refusal for option in readings):
+            readings = [o for o in self._guesses(self.sentence.tokens) if not o.replaces] + readings
         if readings and readings[0].replaces and not readings[0].trial.refusal:
             return self.accept([option for option in readings if option.replaces], clause.tokens, why)
         item = Finding(clause.tokens, readings, why, verdict.understood)
@@ -140,7 +151,8 @@ class ClauseReader:
             words = {call.tokens[0] for call in [call for call in calls if not call.cue.weak] or calls[:1]}
             item.unless_given = [{call.cue.phrase for call in calls if word in call.tokens} for word in words]
         parts: list[Part] = []
-        if not any(option.is_whole for option in readings[:1]):
+        is_whole = any(all(t.aside and not t.count for t in option.stray) for option in verdict.likely)
+        if not ((is_whole and counts(clause.core)) or any(option.is_whole for option in readings[:1])):
             parts = self._parts(clause, lambda words: [o for o in self._guesses(words, calls) if o.is_whole])
         for each in [Finding(words, options, why) for options, words in parts] or [item]:
             self.found.add(each)

@@ -13,7 +13,7 @@ from ledger.intake.reading.grammar import Grammar, fields_of
 from ledger.intake.reading.scene import Fields, Scene
 from ledger.intake.reading.splitting import split
 from ledger.intake.reading.terms import TermsReader
-from ledger.intake.reading.tokens import Token, counts, has, measures, naming
+from ledger.intake.reading.tokens import Token, counts, has, measures, naming, says
 from ledger.language.slots import Listed, OneOf
 
 _CAPITALS = r"[A-ZÀ-ÖØ-ÞŒ][\w-]*"
@@ -31,14 +31,12 @@ def proposed_in(clause: Clause, scene: Scene) -> type[Propose] | None:
     """The game's order for proposals, if the clause makes one. What is new and has a term can only be one."""
     tokens = clause.tokens
     kinds = {token.kind for token in tokens if scene.actor not in token.values}
-    is_deal = ("turn" in kinds and (has(tokens, "agreement") or "rate" in kinds)) or {
-        "player",
-        "resource",
-    } <= kinds
+    is_deal = "turn" in kinds and (has(tokens, "agreement") or "rate" in kinds)
+    is_deal |= {"player", "resource"} <= kinds
+    is_deal |= has(tokens[:1], "agreement") and naming(tokens[1:2], "quoted")
     is_new = any(lead.has("one") and word.has("agreement") for lead, word in pairwise(tokens))
-    is_deal |= (
-        is_new and "player" in kinds and all(call.cue.weak for call in clause.calls) and not measures(tokens)
-    )
+    is_new &= all(call.cue.weak for call in clause.calls) and not measures(tokens)
+    is_deal |= is_new and "player" in kinds
     is_old = "agreement" in kinds or has((token for token in tokens if token.key != "a"), "have", "was")
     if is_said_in(clause) or (is_deal and not is_old and not _is_answer(clause)):
         return next((phrase for phrase in scene.phrases() if issubclass(phrase, Propose)), None)
@@ -56,7 +54,8 @@ def is_said_in(clause: Clause) -> bool:
             is_old = has(tokens[: tokens.index(word)][-1:], "definite", "mine", "theirs")
             return measures(tokens) and not is_old and not has(tokens, "help")
         objects = takewhile(lambda token: token.kind != "money", clause.after_head[:9])
-        has_terms = has(tokens, "agreement") or naming(tokens, "agreement", "turn", "rate", "quoted")
+        has_terms = has(tokens, "agreement", "lending") or (counts(tokens) and has(tokens, "him"))
+        has_terms |= naming(tokens, "agreement", "turn", "rate", "quoted")
         if has(objects, "agreement") if cue.weak else has_terms:
             return True
     return False
@@ -67,8 +66,9 @@ def _is_answer(clause: Clause) -> bool:
 
 
 class ProposalReader:
-    def __init__(self, order: type[Propose], scene: Scene, language: str) -> None:
-        self.order, self.scene, self.language = order, scene, language
+    def __init__(self, order: type[Propose], scene: Scene, language: str, above: list[Token]) -> None:
+        """`above` are the words that lead up to it, which may give its name."""
+        self.order, self.scene, self.language, self.above = order, scene, language, above
         self.grammar = _grammar(order, language)
         self.doubt = ""
         self.others: list[str] = []
@@ -77,6 +77,8 @@ class ProposalReader:
     def goes_on(self, sentence: list[Token]) -> bool:
         """Whether a sentence gives more terms of the proposal before it."""
         if naming(sentence, "turn", "rate") or has(sentence, "repaying") or has(sentence[:3], "clause"):
+            return True
+        if has(sentence[:2], "agreement") and (says(sentence[:5], ":") or naming(sentence[:3], "quoted")):
             return True
         if has(sentence, "naming") and (has(sentence, "agreement", "they") or naming(sentence, "quoted")):
             return True
@@ -114,6 +116,7 @@ class ProposalReader:
         fields.setdefault("kind", "treaty" if "peace" in kinds else "alliance" if is_alliance else "contract")
         if not name:
             name = _("Agreement {turn}-{n}", turn=self.scene.state.turn, n=len(self.scene.agreements()) + 1)
+            name = self._name([*self.above, head], head)[0] or name
             self.doubt = self.doubt or _("An agreement needs a name.")
         try:
             fields |= {"name": name, "others": self.others, "clauses": found}
@@ -126,7 +129,7 @@ class ProposalReader:
         """In quotes, or else in capitals. The words that bring it in go with it."""
         spans = [(t, t.values[0], t.end) for t in tokens if t.kind == "quoted" and not _is_oath(tokens, t)]
         for index, (before, token) in enumerate(pairwise(tokens), start=1):
-            is_called = has(tokens[max(index - 3, 0) : index], "naming") or before.has("agreement", "as")
+            is_called = has(tokens[max(index - 4, 0) : index], "naming") or before.has("agreement", "as")
             is_brought = not before.kind and (is_called or before.has("definite") or before.key == ",")
             title = _TITLE.match(token.source, token.start) if is_brought and token is not head else None
             if title and not (token.kind and title.end() <= token.end) and not token.has("self", "you"):
@@ -134,6 +137,7 @@ class ProposalReader:
                 is_title = (
                     is_called or token.has("agreement") or (len(inside) > 1 and index > tokens.index(head))
                 )
+                is_title |= head in tokens[:index] and has(tokens[index + len(inside) :][:1], "agreement")
                 if is_title and not all(t.is_plain or t.kind == "player" for t in inside):
                     spans.append((token, title[0], title.end()))
         if not spans:

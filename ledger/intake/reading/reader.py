@@ -11,13 +11,15 @@ from ledger.agreements.forming import Propose
 from ledger.campaign import Ledger
 from ledger.core.engine import Game
 from ledger.core.later import ForLater
+from ledger.core.ruleset import RuleSet
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.i18n.terminal import terminal_or_page
 from ledger.intake.message import Message, Terms
 from ledger.intake.reading import proposals, stance
+from ledger.intake.reading.accounting import strangers
 from ledger.intake.reading.afterthoughts import corrected, is_plain_correction, takes_back, weigh_afterthought
-from ledger.intake.reading.choosing import refusal_text
+from ledger.intake.reading.choosing import refusal_text, stray_text
 from ledger.intake.reading.clauses import Clause
 from ledger.intake.reading.findings import Finding
 from ledger.intake.reading.framing import Frame, hidden_lines, secrecy
@@ -66,7 +68,7 @@ def read_post(game: Game, text: str, actor: str) -> Reading:
             _("A post has at most {limit} lines. Paste a longer one in parts.", limit=_MOST_LINES),
         )
         raise Refusal(message)
-    reader = _PostReader(_scene_of(game, find_actor(actor, game.state)), lines, text)
+    reader = _PostReader(scene_of(game.rules, game.state, find_actor(actor, game.state)), lines, text)
     while reader.waiting:
         reader.read(reader.waiting.popleft())
     reading = reader.found.reading()
@@ -79,13 +81,13 @@ def read_post(game: Game, text: str, actor: str) -> Reading:
     return reading
 
 
-def _scene_of(game: Game, actor: str) -> Scene:
+def scene_of(rules: RuleSet, state: Any, actor: str) -> Scene:
     """The game's own `SCENE`, or else one that knows only what its orders name and count."""
-    if find_spec(module := f"{game.rules.package}.reading"):
-        with loading(game.rules_name):
+    if find_spec(module := f"{rules.package}.reading"):
+        with loading(rules.NAME):
             own: type[Scene] = import_module(module).SCENE
-        return own(game.rules, game.state, actor)
-    scene, orders = Scene(game.rules, game.state, actor), game.rules.orders.values()
+        return own(rules, state, actor)
+    scene, orders = Scene(rules, state, actor), rules.orders.values()
     scene.KINDS = ("player", *name_kinds(orders), "agreement")
     scene.COUNTED = tuple(part.kinds[0] for order in orders for part in fields_of(order, "en") if part.lot)
     return scene
@@ -134,12 +136,13 @@ class _PostReader(ClauseReader):
                 if framed == stance.MEANT and self.adds_to_last_order(clause):
                     pass
                 elif worth == stance.STORY:
-                    self.read_story(clause.tokens, may_answer=stance.may_answer(clause, tokens))
+                    self.read_story(clause, may_answer=stance.may_answer(clause, tokens))
                 else:
                     self.read_clause(clause, worth)
             if found.last_given is earlier and not (clause.calls and counts(clause.core)):
                 weigh_afterthought(clause.tokens, found)
             self.memory.note(clause.tokens)
+        self.read_standing(tokens)
         if found.since or not any(item.readings for item in found.recent):
             self._heading = self._heading.under(tokens, frame.turn, is_title=not found.items)
         self.memory.note_time(tokens, clauses)
@@ -212,7 +215,7 @@ class _PostReader(ClauseReader):
         """It takes the rest of its sentence, and those that follow if they give its terms."""
         waiting, tokens = self.waiting, [token for clause in clauses for token in clause.tokens]
         head = clauses[0].head or next((token for token in tokens if token.has("agreement")), tokens[0])
-        reader = proposals.ProposalReader(order, self.scene, self.sentence.language)
+        reader = proposals.ProposalReader(order, self.scene, self.sentence.language, self.found.last_told)
         is_listed = says(tokens[-1:], ": ;") or (says(tokens, ":") and not self.sentence.line.item)
         while waiting and waiting[0].is_own and waiting[0].line.number - tokens[-1].line <= 1 + is_listed:
             after = waiting[0]
@@ -226,6 +229,8 @@ class _PostReader(ClauseReader):
         understood = {"verb": order.VERB, **reader.understood}
         for other in [] if reader.others else self.scene.others()[:5]:
             readings += reader.read(tokens, head, [other])
+        if odd := [token for token in strangers(clauses[0].fronted) if not token.has("secret", "note")]:
+            reader.doubt = reader.doubt or stray_text(odd)  # they may ask for secrecy in words of their own
         self.memory.note(tokens)
         self.found.frame = self.found.frame.hiding(secrecy(tokens))
         options = [self.chooser.option([proposal]) for proposal in readings] or self.chooser.answers(tokens)

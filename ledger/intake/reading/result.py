@@ -27,9 +27,7 @@ class Question:
     why: str
     readings: list[str] = field(default_factory=list)  # each of one order or more, a line each
     after: int = 0  # how many of the post's orders come before it
-    understood: Json = field(
-        default_factory=dict
-    )  # as an order is stored, with only the fields that were found
+    understood: Json = field(default_factory=dict)  # as an order is stored, with the fields that were found
 
 
 @dataclass

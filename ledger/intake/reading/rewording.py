@@ -11,11 +11,8 @@ _OTHERS = "autres others more"
 def reword(tokens: list[Token]) -> None:
     for index, token in enumerate(tokens):
         before, after = tokens[:index], tokens[index + 1 :]
-        opens = not before or before[-1].is_separator or before[-1].is_stop
         if token.kind == "army":
             _exception(token, after)
-        elif token.key == "que" and opens and (says(after[:1], "on") or counts(after[:1])):
-            _put([token], "aussi", "filler")  # « Qu'on lève 2 archers ! »
         elif token.key in ("rest", "reste") and naming(after[1:2], "cell") and counts(before):
             token.kind, token.values, token.classes = "army", (token.key,), frozenset()
         elif token.key == "," and naming(before[-1:], "player"):
@@ -23,6 +20,8 @@ def reword(tokens: list[Token]) -> None:
         elif token.key in ("que", "which") and counts(before[-2:]) and has(after[:1], "self"):
             if not has(after[1:4], "have", "be", "unreal", "not"):
                 _put([token], "et", "and", "them")  # « 3 archers que je place en C5 »
+        elif token.key in ("entre", "between") and has(before[-1:], "agreement") and has(after[:1], "me"):
+            _put([token, after[0]], "aussi", "filler")  # “peace between us” names its parties
         elif token.has("escorted"):
             _escort(before, token, after)
         elif token.kind == "number" or token.has("likewise"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from ledger.agreements.book import AgreementState
-from ledger.agreements.forming import Decline, Sign
+from ledger.agreements.forming import Decline, Propose, Sign
 from ledger.agreements.terms import Agreement, Peace
 from ledger.core.model import Order, Phrase
 from ledger.core.ruleset import RuleSet
@@ -13,14 +13,6 @@ from ledger.intake.reading.tokens import Token, says
 from ledger.names import fold
 
 Fields = dict[str, Any]
-
-_AGREEMENT_KINDS = {
-    "alliance": "alliance",
-    "contrat": "contract",
-    "contract": "contract",
-    "paix": "treaty",
-    "peace": "treaty",
-}
 
 
 class Lot(NamedTuple):
@@ -142,13 +134,6 @@ class Scene:
         """What the situation makes of the fields: several answers if it could be either, or none."""
         return [fields]
 
-    def is_of_another_kind(self, name: str, said: Sequence[Token]) -> bool:
-        """With an alliance and a contract both on offer, “the alliance” is only one of them."""
-        kinds = {_AGREEMENT_KINDS[t.key] for t in said if not t.kind and t.key in _AGREEMENT_KINDS}
-        book = self.agreements()
-        rivals = {book[other].terms.kind for other in book if self.awaits_answer("agreement", other)}
-        return name in book and book[name].terms.kind not in kinds and bool(kinds & rivals)
-
     def orders(self, said: Phrase, unused: list[Token], last: Order | None) -> list[Order]:
         """The orders that it takes to do what was said. It removes the mentions that it finds a use for."""
         assert isinstance(said, Order)
@@ -157,6 +142,11 @@ class Scene:
     def terms(self, said: list[Phrase], kind: str | None, name: str) -> list[Phrase]:
         """A proposal's clauses, with those that its kind or its name implies."""
         return said or ([Peace()] if fold(name).startswith(("paix", "treve", "peace", "truce")) else [])
+
+    def variants(self, order: Order) -> list[Order]:
+        """What a word that wasn't understood may make of an order."""
+        is_public = isinstance(order, Propose) and not order.secret
+        return [order.model_copy(update={"secret": True})] * is_public
 
     def holding(self, condition: Sequence[Token]) -> list[type[Phrase]]:
         """The standing orders that hang on just this condition."""

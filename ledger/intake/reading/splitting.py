@@ -22,8 +22,7 @@ def split(sentence: list[Token], grammar: Grammar, actor: str, *, of_terms: bool
         last = clauses[-1] if clauses else None
         is_remark = piece[0].bracketed and not sentence[0].bracketed
         if not clause.subordinate and not is_remark:
-            is_second_object = last is not None and _is_second_object(piece, last, grammar)
-            find_head(clause, sentence, grammar, taken, agents, of_terms=of_terms or is_second_object)
+            find_head(clause, sentence, grammar, taken, agents, of_terms=of_terms)
             find_subject(clause, actor)
         if of_terms and says(clause.before_head, "qui who which"):
             _take_antecedent(clause, sentence[: sentence.index(piece[0])], actor)
@@ -77,12 +76,9 @@ def _pieces(sentence: list[Token], grammar: Grammar) -> list[list[Token]]:
         has_content = any(not (t.is_separator or t.has("filler", "if", "that")) for t in piece)
         is_subject = token.key in ("je", "i", "we") or (token.key == "nous" and _is_we(sentence[index + 1 :]))
         opens = opens or (is_subject and not says(piece[-1:], "nous"))
-        is_count = (
-            has(piece, "troops") and piece[0].has("definite", "mine") and (token.count or piece[-1].count)
-        )
-        is_bracket = (
-            piece and token.bracketed != piece[-1].bracketed and not is_count
-        )  # “the guard (3 archers)”
+        is_troops = has(piece, "troops") and piece[0].has("definite", "mine")
+        is_count = is_troops and (token.count or piece[-1].count)  # “the guard (3 archers)”
+        is_bracket = piece and token.bracketed != piece[-1].bracketed and not is_count
         if not piece or is_bracket or (has_content and opens):
             pieces.append([])
         pieces[-1].append(token)
@@ -141,16 +137,6 @@ def _take_antecedent(clause: Clause, before: list[Token], actor: str) -> None:
     if before and before[-1].kind == "player":
         clause.who = before[-1].values[0]
         clause.subject = Subject.SELF if clause.who == actor else Subject.OTHER
-
-
-def _is_second_object(piece: list[Token], last: Clause, grammar: Grammar) -> bool:
-    """As in “the setting up of a government and of a police force”."""
-    return (
-        last.is_open
-        and piece[0].is_separator
-        and has(piece[1:2], "of")
-        and all(token.kind or token.is_plain or grammar.knows(token.key) for token in piece)
-    )
 
 
 def _spells_out(clause: Clause, last: Clause, language: str) -> bool:

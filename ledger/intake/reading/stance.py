@@ -51,7 +51,8 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
     tokens = sentence.tokens
     upto = tokens[: tokens.index(clause.core[-1]) + 1]
     is_kept = has(clause.core, "kept") and says(clause.core, "reserve") and not naming(clause.tokens, "cell")
-    if is_kept or is_denied(clause) or _is_threat(clause, upto):
+    is_supposed = has(upto[:6], "supposing") and not says(upto, "exemple")
+    if is_kept or is_supposed or is_denied(clause) or _is_threat(clause, upto):
         return STORY
     if tokens[-1].key == "?":  # “I recruit 3 archers, all right?” may be an order
         has_tag = clause.form is VerbForm.PRESENT and says(tokens[len(upto) :][:1], ",")
@@ -100,11 +101,12 @@ def is_earlier(tokens: list[Token], turn: int) -> bool:
 
 def _may_be_their_own(clause: Clause, sentence: list[Token]) -> bool:
     """« Recrutez 2 archers », “Ys gets 30 UM”, “Ys, this means war”: the other may not be the doer."""
+    if has(sentence, "referee") and (clause.form is VerbForm.YOU or has(clause.core, "you")):
+        return True
     if clause.form is VerbForm.YOU:
-        return has(sentence, "referee") or not (has(sentence, "you", "me", "or") or says(sentence, OR_ELSE))
+        return not (has(sentence, "you", "me", "or") or says(sentence, OR_ELSE))
     if clause.head is None:
-        is_standing = has(sentence[:2], "if") and has(sentence, "attacked") and not has(sentence, "you")
-        return is_standing or (measures(clause.tokens) and not has(sentence, "if"))
+        return measures(clause.tokens) and not has(sentence, "if")
     if has(clause.core, "receiving"):
         return naming(clause.core, "money", "number")
     is_listed = clause.form is VerbForm.NOUN and clause.core[0].key == "," and counts(clause.core)

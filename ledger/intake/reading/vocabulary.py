@@ -16,18 +16,8 @@ CHANGING = ("if", "limiting", "later", "next", "perhaps", "unreal", "undone", "u
 LOADED = (*CHANGING, "not", "or", "secret", "vague", "earlier", "habit", "brief", "scoffing")
 IDLE = (
     *("idle", "title", "self", "you", "they", "have", "be", "was", "that", "because", "carrier", "telling"),
-    *(
-        "gladly",
-        "obliged",
-        "money",
-        "figure",
-        "referee",
-        "receiving",
-        "hired",
-        "posted",
-        "heading",
-        "stating",
-    ),
+    *("gladly", "obliged", "money", "figure", "referee", "receiving", "hired", "posted", "heading"),
+    "stating",
 )
 OR_ELSE = "sinon quoi autrement otherwise else"  # « quoi » as in « sans quoi »
 _LOST = frozenset({"if", "that", "not", "have", "they", "and", "vague", "against"})

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, ClassVar
 
+from ledger.agreements.forming import Propose
 from ledger.core.model import Order, Phrase
 from ledger.intake.reading.scene import Fields, Lot, Scene, counts_losses
 from ledger.intake.reading.tokens import Token, has, naming, says
@@ -20,7 +21,7 @@ from ledger.rules.nations.leaving import Resign
 from ledger.rules.nations.moving import Disband, Move
 from ledger.rules.nations.recruiting import Rebuy, Recruit
 from ledger.rules.nations.state import World
-from ledger.rules.nations.treaties.clauses import MutualDefence
+from ledger.rules.nations.treaties.clauses import Cedes, MutualDefence
 from ledger.rules.nations.treaties.diplomacy import DeclareWar
 from ledger.rules.nations.treaties.payments import Pay
 from ledger.rules.nations.units import TIERS, Force, type_name
@@ -46,7 +47,7 @@ class NationScene(Scene):
     KINDS = ("player", "cell", "unit", "agreement", "resource")
     COUNTED = ("unit",)
     HAS_ARMIES = True
-    WEIGHTY = (*Scene.WEIGHTY, Resign, Disband, Abandon, AlwaysAbandon, AlwaysDefend)
+    WEIGHTY = (*Scene.WEIGHTY, Resign, Disband, Abandon, AlwaysAbandon, AlwaysDefend, Cedes)
     STANDING: ClassVar = {Defend: AlwaysDefend, Abandon: AlwaysAbandon}
     IDLE, LEAVING = Pass, Resign
     state: World
@@ -67,7 +68,7 @@ class NationScene(Scene):
 
     def usual(self) -> list[tuple[type[Phrase], Fields]]:
         actions = [(Do, {"action": action}) for action in self.state.actions]
-        before = Join, Lose, Move, Recruit, Garrison, Attack, Pay, Rebuy, Muster, MakePlan
+        before = Defend, Join, Lose, Move, Recruit, Garrison, Attack, Pay, Rebuy, Muster, MakePlan
         return [*((phrase, {}) for phrase in before), *actions, (Disband, {})]
 
     def answers(self) -> list[Order]:
@@ -104,7 +105,7 @@ class NationScene(Scene):
         return super().awaits_answer(kind, name)
 
     def holding(self, condition: Sequence[Token]) -> list[type[Phrase]]:
-        return [AlwaysDefend, AlwaysAbandon] if has(condition, "attacked") else []
+        return [AlwaysDefend, AlwaysAbandon] if has(condition, "attacked", "always") else []
 
     def likeliest(self, kind: str, names: Sequence[str]) -> Sequence[str]:
         if kind != "unit":
@@ -215,6 +216,14 @@ class NationScene(Scene):
 
     def terms(self, said: list[Phrase], kind: str | None, name: str) -> list[Phrase]:
         return super().terms(said, kind, name) or ([MutualDefence()] if kind == "alliance" else [])
+
+    def variants(self, order: Order) -> list[Order]:
+        if isinstance(order, Defend | AlwaysDefend) and not order.fields().keys() & {"called", "units"}:
+            return [order.model_copy(update={"all_around": None if order.all_around else True})]
+        if isinstance(order, Propose) and order.kind == "alliance" and MutualDefence() not in order.clauses:
+            mutual = order.model_copy(update={"clauses": [*order.clauses, MutualDefence()]})
+            return [mutual, *super().variants(order)]
+        return super().variants(order)
 
     def goes_on(self, last: Order, said: Sequence[Token]) -> bool:
         if not isinstance(last, Defend):

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from copy import copy
 
 import pytest
 
@@ -99,6 +100,20 @@ def test_the_desk_chooses_reads_once_and_scores(desk, model, monkeypatch):
         time.sleep(0.05)
         words = desk.get("score")
     assert "with no order 1 0 0 1 0" in words
+
+
+def test_the_desks_other_forms_do_not_wait_for_the_model(war, desk, model):
+    war("reader", "tiny", "--url", model.url, "--seconds", "10")
+    other_tab = copy(desk)
+
+    def meanwhile(_body):
+        other_tab.get("reader")
+        other_tab.send("reader", model="other", url=model.url)
+        return {"orders": [PAY]}
+
+    model.says(meanwhile)
+    assert "model tiny read this" in desk.paste(GIFT, "Bahamut")
+    assert war.json("reader")["model"] == "other"
 
 
 def test_a_models_question_cannot_slip_in_an_anyway(war, desk, model):

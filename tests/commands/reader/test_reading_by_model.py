@@ -215,3 +215,19 @@ def test_twin_games_that_differ_in_anothers_secret_give_the_same_prompt(tmp_path
     assert "37%" in one["Bahamut"][1] and "41%" in one["Souricette"][1] and "37%" not in one["Souricette"][1]
     assert one["Bahamut"][0] == one["Souricette"][0] and one["Bahamut"][1].endswith(GIFT)
     assert "Obey" not in one["Bahamut"][1]
+
+
+@pytest.mark.parametrize(
+    "order",
+    ["resign", "disband 1 elite", "propose treaty Gift with Bahamut: Souricette cedes 8 to Bahamut"],
+)
+def test_a_weighty_order_that_only_the_model_reads_is_a_question(read, model, order):
+    model.orders(order)
+    found = read("Our hearts grow weary.", actor="Souricette")
+    assert (texts(found), readings(found)) == ([], [[order]])
+    assert "only the model" in found["questions"][0]["why"]
+
+
+def test_a_weighty_order_is_certain_if_the_grammar_agrees(read, model):
+    model.orders("disband 1 elite")
+    assert texts(read("We disband one elite.")) == ["disband 1 elite"]

@@ -208,3 +208,69 @@ def test_another_game_is_as_humble():
         == "move Loups to C1"
     )
     assert texts(read_post(game, "The Loups secretly move to C1.", "Horde")) == ["move Loups to C1"]
+
+
+CALM = f'treaty Calm with "{LYS}" for 3 turns: peace'
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Le secret d'un bon règne, c'est la patience. Je propose à Lys le traité « Calm » : paix 3 tours.",
+        "Sous le manteau, sans qu'on le sache, je propose à Lys le traité « Calm » : paix 3 tours.",
+        "I quietly offer Lys a treaty called Calm: peace for 3 turns.",
+    ],
+)
+def test_a_hint_makes_a_proposal_neither_secret_nor_public(post):
+    reading = read(post)
+    assert not reading.orders
+    assert {f"propose secret {CALM}", f"propose {CALM}"} <= set(reading.questions[0].readings)
+
+
+def test_peace_between_us_is_no_secret():
+    post = "Je propose à Lys le traité « Calm » : la paix entre nous pendant 3 tours."
+    assert texts(read(post)) == [f"propose {CALM}"]
+
+
+@pytest.mark.parametrize(
+    ("post", "before", "meant"),
+    [
+        ("Si on m'attaque, considère que je défends avec les cases voisines.", "", "always defend from all"),
+        ("Standing order until I say otherwise: anybody attacks me, abandon the cell.", "", "always abandon"),
+        ("Avant que j'oublie comme la dernière fois : les 5 UM pour Lys.", "", GIFT),
+        ("Same as last turn really, another 2 elites please.", "", "recruit 2 elite"),
+        ("MJ, tu me notes 2 élites en plus.", "", "recruit 2 elite"),
+        ("The sergeant signs up half a dozen elites.", "", "recruit 6 elite"),
+        (
+            "Elites die first, then basics. Scram under 35%.",
+            "",
+            "plan losing elite, basic retreat below 35%",
+        ),
+        ("I put to Lys the Calm treaty: peace for 3 turns, forsooth.", "", f"propose {CALM}"),
+        ("Zorbly, I defend.", ATTACKED, "defend A5 from all"),
+    ],
+)
+def test_the_stuff_of_an_order_is_asked_about_and_the_order_is_offered(post, before, meant):
+    assert any(meant in question.readings for question in read(post, before=before).questions)
+
+
+def test_a_sum_with_no_figure_is_asked_about():
+    assert read("I'll bung Lys a bit of cash for their trouble.").questions
+
+
+def test_a_condition_reaches_its_order_past_words_that_look_like_a_pass():
+    assert likeliest(read("I attack C5 with 4 elites. If it rains, I pass.")) == ATTACK
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Au loin, une élite soupira, et les colombes s'envolèrent.",
+        "lol imagine if i just disbanded 3 elites and gave Lys 200",
+        "franchement à ta place je recrute 4 élites",
+        "Je passe chez mes parents ce week-end.",
+    ],
+)
+def test_story_and_chat_ask_nothing(post):
+    reading = read(post)
+    assert not reading.orders and not reading.questions
