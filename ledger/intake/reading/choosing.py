@@ -14,7 +14,7 @@ from ledger.i18n import _
 from ledger.intake.reading.filling import Filler, Filling
 from ledger.intake.reading.grammar import Call
 from ledger.intake.reading.scene import Scene, values_in
-from ledger.intake.reading.tokens import ALL, Token, has, words_of
+from ledger.intake.reading.tokens import ALL, Token, has, naming, words_of
 from ledger.language.patterns import usages, write_phrase
 from ledger.language.writer import command_text
 
@@ -128,7 +128,7 @@ class Chooser:
     def answers(self, tokens: list[Token]) -> list[Option]:
         """To the offers and attacks that wait for the poster, if the words touch on them."""
         named = {value for token in tokens for value in token.values} - {self.scene.actor}
-        is_reply = has(tokens, "agreement", "cell", "troops", "replying")
+        is_reply = has(tokens, "agreement", "cell", "troops", "replying") or naming(tokens, "cell")
         orders = (o for o in self.scene.answers() if is_reply or not named.isdisjoint(self.scene.related(o)))
         return [option for order in orders if not (option := self.option([order])).trial.refusal]
 

@@ -1,6 +1,6 @@
 """What may be wrong with a reading that the rules allow, and which unread clauses deserve a question."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from ledger.i18n import _
 from ledger.intake.reading import stance
@@ -14,7 +14,8 @@ from ledger.intake.reading.tokens import ALL, Token, counts, has, naming, says
 
 _NARRATIVE_ENDINGS = ("ait", "aient", "erent", "ed")
 _OF_THE_GAME = ("agreement", "troops", "money", "there", "token", "losing")
-_NOT_DONE = ("not", "unreal", "earlier", "later", "hearsay", "was", "have", "foreign", "you", "kept", "or")
+_NOT_DONE = ("not", "unreal", "earlier", "later", "hearsay", "was", "have", "foreign", "you", "or", "if")
+_GAPS = (",", ";", ":", "-", "but", "mais", "so", "donc")
 _AIMING = ("to", "at", "against")
 
 
@@ -77,22 +78,23 @@ def deserves_question(clause: Clause, verdict: Verdict, scene: Scene) -> bool:
     return verdict.is_possible or (is_phrased and not is_past) or (is_firm and clause.subject is Subject.SELF)
 
 
-def holds_an_order(clause: Clause, actor: str) -> bool:
-    """Of story: whether a part away from its verb has the stuff of an order, and no sign that it is none."""
-    story = clause.fronted + clause.trailing * (not clause.who) if clause.head else clause.tokens
-    for _is_gap, words in groupby(story, key=lambda t: t.is_separator and t.key not in ("et", "and")):
+def holds_an_order(story: list[Token], actor: str) -> bool:
+    """Whether some part of it has the stuff of an order, and no sign of its own that it is none."""
+    if any(lead.has("mine") and word.key in ("offer", "offre") for lead, word in pairwise(story)):
+        return True
+    for _is_gap, words in groupby(story, key=lambda token: token.key in _GAPS):
         part = list(words)
         others = [t for t in part if t.kind == "player" and actor not in t.values]
         if counts(part) and sum(token.has("correcting") for token in part) > 1:
             return True  # “no, make it 3 archers”
         is_told = is_narrated(part) or any(token.role == "subject" for token in others)
-        if is_told or has(part, *_NOT_DONE) or has(part + story[:2], "stating", "if"):
+        if is_told or has(part, *_NOT_DONE) or has((t for t in part + story[:2] if t.key != "dû"), "stating"):
             continue
         is_sum = has(part, "money", "due") or naming(part, "money")
         is_counted = any((t.count or 0) > 1 for t in part) or naming(part, "percent")
         is_more = has(part, "troops") and has(part, "vague", "adding")
-        is_terse = len(story) < 5 and any(t.kind == "cell" and t.text[-1].isdigit() for t in part)
-        if is_counted or is_more or is_terse or (is_sum and (others or naming(part, "agreement"))):
+        is_named = any(t.kind == "agreement" or (t.kind == "cell" and t.text[-1].isdigit()) for t in part)
+        if is_counted or is_more or is_named or (is_sum and others):
             return True
     return False
 

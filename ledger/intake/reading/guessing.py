@@ -25,7 +25,7 @@ def guesses(chooser: Chooser, hints: list[Call], tokens: list[Token], filler: Fi
     is_named = any(not c.cue.weak and not f.unused for c in calls for f in plain.fillings(c.cue, tokens))
     is_named &= measures(tokens) or any(type(o.orders[0]) not in scene.STANDING.values() for o in found)
     usual = [] if is_named else [Call(Cue((), *shape), (), VerbForm.NOUN) for shape in scene.usual()]
-    found += [*chooser.answers(tokens), *_allowed(chooser, usual, tokens, plain)]
+    found += [*chooser.answers(tokens), *islice(_allowed(chooser, usual, tokens, plain), _MOST_PAIRED)]
     if not any(option.is_whole for option in found):  # a preposition may be used in a way of its own
         loose = [token if token.kind == "cell" else replace(token, role="") for token in tokens]
         loose = [replace(t, count=t.count or ALL) if t.kind in scene.COUNTED else t for t in loose]
@@ -38,9 +38,9 @@ def _allowed(chooser: Chooser, calls: list[Call], tokens: list[Token], filler: F
     for cue, words, _form in calls:
         fillings, firm = filler.fillings(cue, tokens), words[:1] if cue.preset or not cue.weak else ()
         for filling in (filling for filling in fillings[:5] if filling.score == fillings[0].score):
-            if words or any(token.kind and token not in filling.unused for token in tokens):
-                tried = (o._replace(words=firm) for o in chooser.tried(filling) if not o.trial.refusal)
-                yield from (option for option in tried if words or not counts(option.stray))
+            is_fit = not counts(filling.unused) and any(t.kind and t not in filling.unused for t in tokens)
+            if words or is_fit:
+                yield from (o._replace(words=firm) for o in chooser.tried(filling) if not o.trial.refusal)
 
 
 def _pairs(chooser: Chooser, found: list[Option], tokens: list[Token]) -> Iterator[Option]:

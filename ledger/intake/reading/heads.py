@@ -112,8 +112,6 @@ def _foremost(heads: list[_Head], piece: list[Token]) -> _Head:
     conjugated = [head for head in heads if head.form in FINITE]
     if first.form is VerbForm.NOUN and first.calls and first.token is piece[0]:
         conjugated = [head for head in conjugated if head.passive]  # what else follows only completes it
-    if not conjugated and first.token.has("agreement"):  # « proposition rejetée »
-        conjugated = [head for head in heads if head.form is VerbForm.PARTICIPLE and head.calls]
     return conjugated[0] if conjugated else first
 
 

@@ -11,6 +11,7 @@ _JOINING = frozenset(
 )
 _LONGEST = 12
 _SHORTEST_RESPELT = 7
+_words_of_name = lru_cache(maxsize=4096)(tokenize)
 
 Key = tuple[str, ...]
 
@@ -56,7 +57,7 @@ class Names:
         self._short: dict[Key, dict[str, dict[str, None]]] = {}
         for kind, names in spellings.items():
             for spelling, name in names.items():
-                key = tuple(stem for token in tokenize(spelling) for stem in _stems(token.key))
+                key = tuple(stem for token in _words_of_name(spelling) for stem in _stems(token.key))
                 self._whole.setdefault(key, {}).setdefault(kind, {})[name] = None
                 for start in range(len(key)):
                     for end in range(start + 1, len(key) + 1):

@@ -81,14 +81,16 @@ class ClauseReader:
             self._give(option, clause)
         return self.chooser.last_order is not last
 
-    def read_story(self, clause: Clause, *, may_answer: bool) -> None:
+    def read_story(self, clause: Clause, *, may_answer: bool, is_dismissed: bool = False) -> None:
         """Words that give no order may still answer an offer or an attack, as « je ne signe pas » does."""
         tokens, is_asked = clause.tokens, self.sentence.tokens[-1].key == "?"
+        is_dismissed &= clause.head is not None and not clause.head.has("agreement")
+        rest = clause.fronted + clause.trailing * (not clause.who) if is_dismissed else tokens
         if may_answer and (answers := self.chooser.answers(tokens)):
             answers += self._guesses(tokens)[:2] if naming(tokens, "cell") else []
             why = _("It may answer an offer or an attack.")
             self.found.add(Finding(tokens, answers, why, is_answer=True))
-        elif not is_asked and doubts.holds_an_order(clause, self.scene.actor):
+        elif not is_asked and doubts.holds_an_order(rest, self.scene.actor):
             self._ask(Clause(tokens, tokens), Verdict(), _("No order was recognised in it."))
         else:
             self.found.tell(tokens)
@@ -151,8 +153,8 @@ class ClauseReader:
             words = {call.tokens[0] for call in [call for call in calls if not call.cue.weak] or calls[:1]}
             item.unless_given = [{call.cue.phrase for call in calls if word in call.tokens} for word in words]
         parts: list[Part] = []
-        is_whole = any(all(t.aside and not t.count for t in option.stray) for option in verdict.likely)
-        if not ((is_whole and counts(clause.core)) or any(option.is_whole for option in readings[:1])):
+        is_whole = any(all(t.aside and not t.count for t in option.stray) for option in readings[:4])
+        if not ((is_whole and counts(clause.tokens)) or any(option.is_whole for option in readings[:1])):
             parts = self._parts(clause, lambda words: [o for o in self._guesses(words, calls) if o.is_whole])
         for each in [Finding(words, options, why) for options, words in parts] or [item]:
             self.found.add(each)

@@ -136,7 +136,7 @@ class _PostReader(ClauseReader):
                 if framed == stance.MEANT and self.adds_to_last_order(clause):
                     pass
                 elif worth == stance.STORY:
-                    self.read_story(clause, may_answer=stance.may_answer(clause, tokens))
+                    self.read_story(clause, may_answer=stance.may_answer(clause, tokens), is_dismissed=True)
                 else:
                     self.read_clause(clause, worth)
             if found.last_given is earlier and not (clause.calls and counts(clause.core)):
@@ -231,6 +231,8 @@ class _PostReader(ClauseReader):
             readings += reader.read(tokens, head, [other])
         if odd := [token for token in strangers(clauses[0].fronted) if not token.has("secret", "note")]:
             reader.doubt = reader.doubt or stray_text(odd)  # they may ask for secrecy in words of their own
+        if not self._to_referee.isdisjoint(range(head.line - 2, head.line + 1)):
+            self.found.frame = self.found.frame.hiding(None)
         self.memory.note(tokens)
         self.found.frame = self.found.frame.hiding(secrecy(tokens))
         options = [self.chooser.option([proposal]) for proposal in readings] or self.chooser.answers(tokens)

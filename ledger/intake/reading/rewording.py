@@ -13,13 +13,8 @@ def reword(tokens: list[Token]) -> None:
         before, after = tokens[:index], tokens[index + 1 :]
         if token.kind == "army":
             _exception(token, after)
-        elif token.key in ("rest", "reste") and naming(after[1:2], "cell") and counts(before):
-            token.kind, token.values, token.classes = "army", (token.key,), frozenset()
         elif token.key == "," and naming(before[-1:], "player"):
             _apposition(token, after)
-        elif token.key in ("que", "which") and counts(before[-2:]) and has(after[:1], "self"):
-            if not has(after[1:4], "have", "be", "unreal", "not"):
-                _put([token], "et", "and", "them")  # « 3 archers que je place en C5 »
         elif token.key in ("entre", "between") and has(before[-1:], "agreement") and has(after[:1], "me"):
             _put([token, after[0]], "aussi", "filler")  # “peace between us” names its parties
         elif token.has("escorted"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, ClassVar
 
-from ledger.agreements.forming import Propose
+from ledger.agreements.forming import Denounce, Propose, Withdraw
 from ledger.core.model import Order, Phrase
 from ledger.intake.reading.scene import Fields, Lot, Scene, counts_losses
 from ledger.intake.reading.tokens import Token, has, naming, says
@@ -23,7 +23,7 @@ from ledger.rules.nations.recruiting import Rebuy, Recruit
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.clauses import Cedes, MutualDefence
 from ledger.rules.nations.treaties.diplomacy import DeclareWar
-from ledger.rules.nations.treaties.payments import Pay
+from ledger.rules.nations.treaties.payments import Autopay, Pay
 from ledger.rules.nations.units import TIERS, Force, type_name
 
 # The words that stand for all the units that an order could take.
@@ -69,13 +69,15 @@ class NationScene(Scene):
     def usual(self) -> list[tuple[type[Phrase], Fields]]:
         actions = [(Do, {"action": action}) for action in self.state.actions]
         before = Defend, Join, Lose, Move, Recruit, Garrison, Attack, Pay, Rebuy, Muster, MakePlan
-        return [*((phrase, {}) for phrase in before), *actions, (Disband, {})]
+        after = Disband, Withdraw, Denounce, Autopay
+        return [*((phrase, {}) for phrase in before), *actions, *((phrase, {}) for phrase in after)]
 
     def answers(self) -> list[Order]:
         answers = super().answers()
         for cell in self.state.battles:
             if self.awaits_answer("cell", cell):
                 answers += [Defend(cell=cell), Defend(cell=cell, all_around=True), Abandon(cell=cell)]
+                answers += [Call(ally=ally, cell=cell) for ally in self._protectors(self.actor)]
         return answers
 
     def words_used(self, phrase: type[Phrase], fields: Fields) -> tuple[str, ...]:

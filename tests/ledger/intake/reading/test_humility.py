@@ -218,6 +218,7 @@ CALM = f'treaty Calm with "{LYS}" for 3 turns: peace'
     [
         "Le secret d'un bon règne, c'est la patience. Je propose à Lys le traité « Calm » : paix 3 tours.",
         "Sous le manteau, sans qu'on le sache, je propose à Lys le traité « Calm » : paix 3 tours.",
+        "Ceci reste dans ta boîte, MJ. Je propose à Lys le traité « Calm » : paix 3 tours.",
         "I quietly offer Lys a treaty called Calm: peace for 3 turns.",
     ],
 )
@@ -247,6 +248,7 @@ def test_peace_between_us_is_no_secret():
             "plan losing elite, basic retreat below 35%",
         ),
         ("I put to Lys the Calm treaty: peace for 3 turns, forsooth.", "", f"propose {CALM}"),
+        ("Can't afford more so I guess it's two elites again.", "", "recruit 2 elite"),
         ("Zorbly, I defend.", ATTACKED, "defend A5 from all"),
     ],
 )
