@@ -85,13 +85,12 @@ def review(service: Service, post: Post, by: str, earlier: list[Post], *, allow_
     if post.is_deleted and has_more:
         found.doubts.append(Doubt("deleted", _("This post was deleted. Record it all the same?")))
     if post.turn != game.state.turn and has_more and not found.doubt("correction"):
-        why = _(
+        message = (
             N_("This post was written in turn {turn}, which is over. Record it in turn {now}?")
             if post.turn < game.state.turn
-            else N_("This post was written in turn {turn}, which was taken back. Record it in turn {now}?"),
-            turn=post.turn,
-            now=game.state.turn,
+            else N_("This post was written in turn {turn}, which was taken back. Record it in turn {now}?")
         )
+        why = _(message, turn=post.turn, now=game.state.turn)
         found.doubts.append(Doubt("turn", why))
     if found.orders and post.entries and post.entries[0] < game.state.turn_began_in:
         found.warnings.append(_("This post was recorded in an earlier turn, and edited since."))

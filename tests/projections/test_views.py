@@ -16,6 +16,7 @@ def test_nothing_outside_its_two_packages_names_a_game():
     names = "|".join({*GAMES, *(view.folder.name for view in GAMES.values())})
     as_code = re.compile(rf"""["'/.=-]({names})\b|\b({names})[(=]|civil.war""", re.IGNORECASE)
     own = [folder for view in GAMES.values() for folder in (view.folder, view.rules_folder)]
+    own.append(ROOT / "commands" / "reader" / "samples")  # setups, which are data as those of `campaigns` are
     shared = [
         path
         for package in ("ledger", "projections", "commands", "tools")

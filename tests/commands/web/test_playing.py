@@ -185,11 +185,11 @@ def test_invitations_are_listed_without_their_tokens(site):
     assert (site.cli.folder / "ledger.db").stat().st_mode & 0o777 == 0o600
 
 
-def test_only_players_are_invited(war):
-    assert "Only players" in war("invite", "MJ", status=1).stderr
+def test_only_players_and_the_referee_are_invited(war):
     assert "Bahamut" in war("invite", "Bahamu", status=1).stderr
     assert "--url https" in war("invite", "Bahamut", "--url", "example.org", status=1).stderr
     assert war.json("invite", "--list") == []
+    assert war.json("invite", "MJ")["actor"] == "referee"
 
 
 def test_the_address_is_remembered(war):
