@@ -21,6 +21,7 @@ from commands.service import Service
 from commands.web import JOIN_PATH, PLAY_PATH, limits
 from commands.web.news import news_for
 from commands.web.player_view import PlayerView, PlayerViews
+from commands.web.right_of_way import RightOfWay
 from commands.web.screens import PageKey, Screen, draft_screen, hand_in, home_screen, is_giving, post_screen
 from commands.web.section import Page, Section, link_token
 from commands.web.sessions import SEAT, Cookies
@@ -67,7 +68,7 @@ class PlayerVisit:
 
 
 class SiteSection(Section[Page]):
-    """Each player has one thread at a time, and it is theirs alone: nobody waits for another's work."""
+    """Each player has one thread at a time, and it is theirs alone: no tap waits for another's work."""
 
     def __init__(self, service: Service, live: LiveSite, key: str, *, has_desk: bool) -> None:
         super().__init__(key)
@@ -77,6 +78,7 @@ class SiteSection(Section[Page]):
         self._views = PlayerViews(ledger)
         self._page_keys = URLSafeSerializer(key, "order form")
         self._threads: defaultdict[str, CapacityLimiter] = defaultdict(lambda: CapacityLimiter(1))
+        self._right_of_way = RightOfWay()
         self._forms = limits.RateLimit(limits.FORMS_PER_PLAYER)
         self._pages = limits.RateLimit(limits.PAGES_PER_PLAYER)
         self._failures = limits.RateLimit(limits.FAILURES_PER_ADDRESS)
@@ -124,9 +126,14 @@ class SiteSection(Section[Page]):
         _count(self._forms if is_order else self._pages, visit.actor)
         if not (work := page.take if is_post else page.show):
             return visit.redirect(_PLAY)
-        thread = self._threads[visit.actor] if page.waits_its_turn else None
-        response: Response = await to_thread.run_sync(work, visit, limiter=thread)
-        return response
+        if not page.waits_its_turn:
+            return await to_thread.run_sync(work, visit)
+        run = partial(to_thread.run_sync, work, visit, limiter=self._threads[visit.actor])
+        if "since" in request.query_params and not is_post:  # an open page asks by itself
+            async with self._right_of_way.given():
+                return await run()
+        with self._right_of_way.taken():
+            return await run()
 
     async def _turn_away(self, page: Page, request: Request, cookies: Cookies) -> Response:
         is_dead = page.is_password or bool(cookies.invitation_id())
