@@ -160,7 +160,7 @@ def test_a_restore_or_a_removal_on_one_host_holds_on_the_other_at_once(pair):
     anne.get("/-/referee/start")
     anne.send("restore", files={"backup": backup})
     for page in both(anne, anne.url):
-        assert "ready to play on in first-war" in page
+        assert "ready to play on here" in page
 
 
 @pytest.mark.parametrize("is_on_server", [False, True])

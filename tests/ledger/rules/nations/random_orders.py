@@ -198,6 +198,7 @@ class RandomOrders:
                 f"move capital to {here}",
                 f"disband {self.units(nation, 1)}",
                 self.rng.choice(["always defend", "secretly always defend from all", "always abandon"]),
+                "cancel all standing answers",
             ]
         )
 
@@ -240,5 +241,10 @@ class RandomOrders:
             "clock every sunday 20:00 Europe/Paris",
             "resume" if self.state.paused_at else "pause",
             "deadline 2038-01-31 20:00 anyway",
+            f"successor for {self.state.vacant[0]}" if self.state.vacant else f'vacate {nation} because "x"',
+            *(
+                f'rename agreement {each.name} to "R{self.rng.randint(1, 99)}"'
+                for each in self.agreements()[:1]
+            ),
         ]
         return "referee: " + self.rng.choice(["end turn"] * 8 + rare)
