@@ -86,7 +86,7 @@ class Findings:
         if item.is_given:
             self._given[item.readings[0].text, item.frame.turn] = self.last_given = item
         is_aside = item.is_answer or (item.phrase is self.scene.IDLE and not item.is_given)
-        if item.readings and not is_aside:
+        if item.readings and not is_aside and item.unless_given is None:
             self.recent, self.since = [item] if self.since else [*self.recent[-_LATEST:], item], 0
         self.items.append(item)
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from ledger.i18n import _
-from ledger.intake.reading import doubts, stance
-from ledger.intake.reading.accounting import unaccounted
+from ledger.intake.reading import doubts, stance, story
+from ledger.intake.reading.accounting import strangers, unaccounted
 from ledger.intake.reading.choosing import Chooser, Option, Verdict, stray_text
 from ledger.intake.reading.clauses import Clause
 from ledger.intake.reading.filling import Filler
@@ -47,8 +47,9 @@ class ClauseReader:
         self._unfinished = None
 
     def read_clause(self, clause: Clause, worth: Stance) -> None:
-        is_meant = worth == stance.MEANT and (bool(clause.calls) or not doubts.is_narrated(clause.tokens))
-        if doubts.is_statement(clause, self.scene):
+        is_meant = worth == stance.MEANT and (bool(clause.calls) or not story.is_narrated(clause.tokens))
+        is_worthy = self._may_hold_order(clause)
+        if not (is_worthy or clause.calls or (self._unfinished and clause.mentions)):
             return self.read_story(clause, may_answer=is_meant)
         if is_meant and self._completes_unfinished(clause):
             return None
@@ -57,7 +58,10 @@ class ClauseReader:
             return None
         verdict = self.chooser.choose(clause.calls, clause.tokens, filler)
         why = _(worth.why) if worth.why else doubts.doubt_about(clause, verdict, self.scene)
-        is_worthy = doubts.deserves_question(clause, verdict, self.scene)
+        is_worthy |= any((token.count or 0) > 1 for token in clause.tokens)
+        is_elsewhere = strangers([token for token in clause.after_head if token not in clause.cued])
+        is_chat = len(clause.cued) < 2 and (is_elsewhere or has(clause.tokens, "life"))
+        is_worthy |= verdict.is_possible and bool(clause.mentions or not is_chat)
         is_worthy |= bool(clause.head in self.found.requested and clause.is_own and clause.mentions)
         if verdict.chosen and not why and (is_worthy or not self._unread(verdict.chosen, clause)):
             return self._give(verdict.chosen, clause)
@@ -81,16 +85,14 @@ class ClauseReader:
             self._give(option, clause)
         return self.chooser.last_order is not last
 
-    def read_story(self, clause: Clause, *, may_answer: bool, is_dismissed: bool = False) -> None:
+    def read_story(self, clause: Clause, *, may_answer: bool) -> None:
         """Words that give no order may still answer an offer or an attack, as « je ne signe pas » does."""
-        tokens, is_asked = clause.tokens, self.sentence.tokens[-1].key == "?"
-        is_dismissed &= clause.head is not None and not clause.head.has("agreement")
-        rest = clause.fronted + clause.trailing * (not clause.who) if is_dismissed else tokens
-        if may_answer and (answers := self.chooser.answers(tokens)):
+        tokens, is_open = clause.tokens, self._may_hold_order(clause)
+        if may_answer and not (is_open and measures(tokens)) and (answers := self.chooser.answers(tokens)):
             answers += self._guesses(tokens)[:2] if naming(tokens, "cell") else []
             why = _("It may answer an offer or an attack.")
             self.found.add(Finding(tokens, answers, why, is_answer=True))
-        elif not is_asked and doubts.holds_an_order(rest, self.scene.actor):
+        elif is_open:
             self._ask(Clause(tokens, tokens), Verdict(), _("No order was recognised in it."))
         else:
             self.found.tell(tokens)
@@ -104,6 +106,10 @@ class ClauseReader:
             found = guesses(self.chooser, calls, tokens, self._filler()) if calls else []
             if readings := [option for option in found if type(option.orders[0]) in held]:
                 self.found.add(Finding(tokens, readings, _("It may answer an offer or an attack.")))
+
+    def _may_hold_order(self, clause: Clause) -> bool:
+        calls = self._calls(clause.tokens)
+        return story.may_hold_order(clause, calls, self.scene.actor, looks_back=self.memory.looks_back)
 
     def _filler(self, recalled: dict[str, list[Token]] | None = None) -> Filler:
         return Filler(self.scene, self.sentence.language, recalled or {})
@@ -148,8 +154,10 @@ class ClauseReader:
         if readings and readings[0].replaces and not readings[0].trial.refusal:
             return self.accept([option for option in readings if option.replaces], clause.tokens, why)
         item = Finding(clause.tokens, readings, why, verdict.understood)
-        calls = self._calls(clause.tokens) if clause.calls else []
-        if not (measures(clause.tokens) or any(call.cue.preset for call in calls)):
+        calls = [c for c in self._calls(clause.tokens) if clause.calls or c.cue.preset]
+        is_new = has(clause.tokens, "self") and has(clause.tokens, "one", "vague", "theirs")  # “I send a spy”
+        is_new |= measures(clause.tokens) or has(clause.tokens, "likewise", "earlier")
+        if not (is_new or any(call.cue.preset for call in calls)):
             words = {call.tokens[0] for call in [call for call in calls if not call.cue.weak] or calls[:1]}
             item.unless_given = [{call.cue.phrase for call in calls if word in call.tokens} for word in words]
         parts: list[Part] = []

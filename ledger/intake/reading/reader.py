@@ -136,7 +136,7 @@ class _PostReader(ClauseReader):
                 if framed == stance.MEANT and self.adds_to_last_order(clause):
                     pass
                 elif worth == stance.STORY:
-                    self.read_story(clause, may_answer=stance.may_answer(clause, tokens), is_dismissed=True)
+                    self.read_story(clause, may_answer=stance.may_answer(clause, tokens))
                 else:
                     self.read_clause(clause, worth)
             if found.last_given is earlier and not (clause.calls and counts(clause.core)):
@@ -167,7 +167,7 @@ class _PostReader(ClauseReader):
             self.found.add(Finding(tokens, readings, _("The player may be leaving. To resign is for good.")))
         self.found.request(tokens, kind)
         if kind == "question":
-            return has(tokens, "if") or has(tokens[:5], "asking", "rules")
+            return has(tokens[:5], "if", "asking", "rules")
         return kind == "newcomer" or not naming(tokens)
 
     def _read_edit(self, tokens: list[Token]) -> bool:

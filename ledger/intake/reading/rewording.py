@@ -52,15 +52,16 @@ def _apposition(comma: Token, after: list[Token]) -> None:
 
 def _escort(before: list[Token], token: Token, after: list[Token]) -> None:
     """“4 archers, backed by 2 knights” is a list, and “I defend, backed by H5” says with what."""
-    if len(after) < 2 or not after[0].has("by", "of") or not before or before[-1].has("be", "was"):
+    particle, after = (after[:1], after[1:]) if says(after[:1], "up") else ([], after)
+    if len(after) < 2 or not after[0].has("by", "of", "with") or not before or before[-1].has("be", "was"):
         return
     previous = next((word for word in reversed(before) if word.key != ","), token)
     is_help = any(word.count or word.kind == "cell" for word in after[1:5])
     is_participle = token.text.rstrip("es").endswith(("é", "i", "u", "d"))
     if previous.count and after[1].count:
-        _put([token, after[0]], "+", "and")
+        _put([token, *particle, after[0]], "+", "and")
     elif is_help and is_participle and (previous.kind == "cell" or before[-1].key == ","):
-        _put([token, after[0]], "with", "with")
+        _put([token, *particle, after[0]], "with", "with")
 
 
 def _ellipsis(before: list[Token], token: Token, after: list[Token]) -> None:

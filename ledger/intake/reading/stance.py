@@ -8,7 +8,7 @@ from ledger.intake.reading.clauses import Clause, Subject
 from ledger.intake.reading.inflection import FINITE, VerbForm
 from ledger.intake.reading.sentences import Sentence
 from ledger.intake.reading.tokens import Token, counts, has, is_speech_tag, measures, naming, says
-from ledger.intake.reading.vocabulary import OR_ELSE, ROLES
+from ledger.intake.reading.vocabulary import ROLES
 
 CONDITIONAL = N_("It hangs on a condition, which an order can't hold.")
 UNSURE = N_("It isn't clear that this is done now.")
@@ -52,16 +52,13 @@ def of_clause(clause: Clause, sentence: Sentence, turn: int, *, looks_back: bool
     upto = tokens[: tokens.index(clause.core[-1]) + 1]
     is_kept = has(clause.core, "kept") and says(clause.core, "reserve") and not naming(clause.tokens, "cell")
     is_supposed = has(upto[:6], "supposing") and not says(upto, "exemple")
-    if is_kept or is_supposed or is_denied(clause) or _is_threat(clause, upto):
+    if is_kept or is_supposed or is_denied(clause) or clause.subject is Subject.OTHER:
         return STORY
     if tokens[-1].key == "?":  # “I recruit 3 archers, all right?” may be an order
         has_tag = clause.form is VerbForm.PRESENT and says(tokens[len(upto) :][:1], ",")
         is_exact = clause.form is not VerbForm.UNREAL and measures(clause.core)
-        is_meant = (has_tag or is_exact) and not has(tokens, "if", "asking", "hearsay") and not clause.who
+        is_meant = (has_tag or is_exact) and not has(tokens, "if", "asking", "hearsay")
         return Stance(why=UNSURE) if is_meant else STORY
-    if clause.subject is Subject.OTHER:
-        why = CONDITIONAL if _is_conditional(clause, tokens) else WHO
-        return Stance(why=why) if _may_be_their_own(clause, tokens) else STORY
     is_polite = says(clause.core, _POLITE)
     if _is_another_time(clause, upto, turn, looks_back) or (not is_polite and _is_unreal(clause, tokens)):
         return STORY
@@ -99,20 +96,6 @@ def is_earlier(tokens: list[Token], turn: int) -> bool:
     return any(token.has("earlier") or (token.kind == "date" and token.values[0] < turn) for token in tokens)
 
 
-def _may_be_their_own(clause: Clause, sentence: list[Token]) -> bool:
-    """« Recrutez 2 archers », “Ys gets 30 UM”, “Ys, this means war”: the other may not be the doer."""
-    if has(sentence, "referee") and (clause.form is VerbForm.YOU or has(clause.core, "you")):
-        return True
-    if clause.form is VerbForm.YOU:
-        return not (has(sentence, "you", "me", "or") or says(sentence, OR_ELSE))
-    if clause.head is None:
-        return measures(clause.tokens) and not has(sentence, "if")
-    if has(clause.core, "receiving"):
-        return naming(clause.core, "money", "number")
-    is_listed = clause.form is VerbForm.NOUN and clause.core[0].key == "," and counts(clause.core)
-    return bool(clause.calls) and (is_listed or naming(clause.fronted[-1:], "player"))
-
-
 def is_denied(clause: Clause) -> bool:
     if clause.head is None:
         near = list(takewhile(lambda token: not (token.kind or token.is_separator), clause.core))
@@ -121,13 +104,6 @@ def is_denied(clause: Clause) -> bool:
     denials = [token.key for token in near if token.has("not")]
     is_only = denials == ["ne"] and says(clause.after_head, "que")
     return bool(denials) and not is_only and not has(clause.cued, "not")
-
-
-def _is_threat(clause: Clause, upto: list[Token]) -> bool:
-    """“Pay us, or we attack”."""
-    before = upto[: -len(clause.core)]
-    is_else = has(upto, "or") or says((token for token in upto if token.has("if")), OR_ELSE)
-    return is_else and (_is_addressed(before) or has(before[1:2], "me"))
 
 
 def _is_addressed(words: list[Token]) -> bool:

@@ -276,3 +276,43 @@ def test_a_condition_reaches_its_order_past_words_that_look_like_a_pass():
 def test_story_and_chat_ask_nothing(post):
     reading = read(post)
     assert not reading.orders and not reading.questions
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "@Lys here's the offer:\n- you get 2 of my elites on lease\n- you pay me 15 a turn",
+        "Count us in on Lys's attack at C5, 4 elites and 2 basics.",
+        "I'd also like to dig a canal to the sea, what would that run me?",
+        "same as last time but with 2 more",
+        "Allez, je file un peu de sous à Lys pour qu'ils restent sages.",
+        "Thanks Lys, here's 20 UM for your trouble.",
+        "Don't forget my 10 UM to Lys.",
+        "Might as well buy 2 elites.",
+        "Our engineers start digging a canal.",
+        "I recruit 2 elites. I poison their wells.",
+    ],
+)
+def test_words_with_no_sign_of_story_are_asked_about(post):
+    assert read(post).questions
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Sorry for the delay, busy week at the office.",
+        "The rain fell on the hills all night.",
+        "I love this campaign.",
+        "Last turn I recruited 3 elites.",
+        "Lys recruits 3 elites.",
+        "Merci à Lys pour les 40 UM !",
+    ],
+)
+def test_a_sign_of_story_keeps_words_quiet(post):
+    reading = read(post)
+    assert not reading.orders and not reading.questions
+
+
+def test_units_that_back_up_an_attack_are_part_of_it():
+    (order,) = texts(read("I attack C5 with 4 elites, backed up by 2 basics."))
+    assert order == "attack C5 with 4 elite, 2 basic"
