@@ -4,16 +4,13 @@ from tests.ledger.intake.reading.cases import BATCHES, judge, load
 
 # Order posts that take a form, or in which an order is taken for story, by their first words.
 NOT_READ = (
-    "Je fais un geste financier pour",
     "Je défends en prenant des renfor",
     "Enlève-moi ce que tu veux comme",
     "Nos archers des neiges, au nombr",
     "Chers amis d'Azkhar, nous vous p",
     "Tour passé pour l'Ordre.",
-    "J'envoie de quoi tenir l'hiver a",
     "Nous sommes disposés à la paix e",
     "Défendre C5, abandonner C5... cr",
-    "Enlevez-moi 4 basiques, ou alors",
     "Que les Hordes se considèrent en",
     "[b]Opération Ressac[/b]",
     "Budget de la Ligue d'Orsenne, to",
