@@ -65,7 +65,8 @@ def _is_unmeant(part: list[Token]) -> bool:
     is_wish = measures(part) or says(lead, "will like love think aimerais aimerions voudrais voudrions")
     is_undoing = has(lead, "correcting", "asking", "adding") or (has(part, "mine") and has(part, "agreement"))
     is_denied = has((token for token in lead if token.key != "ne"), "not") and not is_undoing
-    return is_denied or has(lead, "later") or (has(lead, "unreal", "hearsay") and not is_wish)
+    is_put_off = has(lead if measures(part) else part, "later")
+    return is_denied or is_put_off or (has(lead, "unreal", "hearsay") and not is_wish)
 
 
 def _has_figure(part: list[Token], actor: str) -> bool:
