@@ -10,7 +10,7 @@ from ledger.names import fold
 
 _PIECE = re.compile(
     r"""«(?P<quoted>[^«»]*)» | ["“„](?P<quoted2>[^"“”]*)["“”]
-      | (?P<skipped>https?://\S+ | ^\s*[a-hA-H]\) | (?<!\w)(?:[:;]-?[DPp)(]|[xX]D|\^\^|[aAà@]\+)(?!\w))
+      | (?P<skipped>https?://\S+ | ^\s*[a-hA-H]\) | (?<!\w)(?:[:;]-?[DPp)(]|[xX]D|\^\^|[aAà@]\+|<3)(?!\w))
       | (?P<yes>[👍🤝✅]) | (?P<no>[👎❌])
       | (?P<arrow>[-=]+>|[→➜➔⇒])
       | (?P<number>(?:\d{1,3}(?:[ \u00a0\u202f]\d{3})+ | \d+(?:[.,]\d+(?!\s*[^\W\d]{4}))?)
