@@ -90,7 +90,8 @@ def _is_of_game(part: list[Token], clause: Clause, calls: list[Call], actor: str
     ):
         return False
     cued = {c.tokens[0] for c in calls if not c.cue.weak or len(c.tokens) > 1}.intersection(part)
-    is_own = (clause.is_own and clause.head in part) or _involves(part, actor)
+    is_own = clause.is_own and clause.head in part and not has(clause.fronted[:1], "definite")
+    is_own |= _involves(part, actor)
     is_aimed = any(t.kind and (t.role in ("to", "against") or t.text[-1].isdigit()) for t in things)
     is_aimed |= bool(cued) and has(part, "there")
     is_doer = has(part, "self") or part[0].has("mine") or actor in part[0].values
