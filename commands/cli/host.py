@@ -1,4 +1,6 @@
+import ctypes
 import gc
+import platform
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 
 # Whose word is taken for a visitor's address: a proxy on this computer, or on its private network.
 _PROXIES = "127.0.0.0/8,::1,10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7"
+
+_M_ARENA_MAX = -8
 
 
 @subcommand(
@@ -139,6 +143,8 @@ def _serve(root: Path, records: "Records", host: str, port: int) -> None:
 
 def _prepare_process() -> None:
     """For months of running, with a socket for each open page."""
+    if platform.libc_ver()[0] == "glibc":  # or each thread keeps a heap of its own, which never shrinks
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
     gc.freeze()
     gc.set_threshold(2_000, 10, 5)  # a command's own thresholds would never free a closed campaign
     sys.setswitchinterval(0.0005)  # or beside a long request, each read of a store would wait 5 ms

@@ -29,7 +29,7 @@ from ledger.store.founding import NOTICE_FILE, join
 MEGABYTE = 2**20
 REMOVED_DAYS = 30
 
-_MOST_OPEN = 24
+_MOST_OPEN = 12
 _MOST_LEFT = 10  # of a desk's uploads, and of a referee's removed campaigns
 _DAY = 24 * 3600
 _DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows has no folder of such a name
