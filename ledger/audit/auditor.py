@@ -133,9 +133,8 @@ class Auditor:
             if n == 1:
                 raise Refusal(_("It doesn't start a chain."))
             raise BrokenLink(n)
-        is_redone = entry.repeats or entry.corrects or entry.given_at or entry.swapped is not None
         if entry.format not in ((FORMAT,) if n == 1 else (None, CORRECTED_FORMAT)) or (
-            is_redone and entry.format != CORRECTED_FORMAT
+            _is_redone(entry) and entry.format != CORRECTED_FORMAT
         ):
             raise Refusal(_("The format is given on the first line and by corrections, and only there."))
         datetime.fromisoformat(entry.at)
@@ -162,7 +161,7 @@ class Auditor:
             raise Refusal(_("It gives the wrong turn."))
         if self.correction:
             self._check_order(entry, self.correction.step_for(entry))
-        elif entry.repeats or entry.corrects or entry.given_at or entry.swapped is not None:
+        elif _is_redone(entry):
             raise Refusal(_("It claims to repeat or replace an entry, and no correction calls for it."))
         elif isinstance(void, EntriesCorrected):
             self._check_correction(entry, void)
@@ -408,6 +407,11 @@ class Auditor:
         while self._has_rolled_since(first):
             self.audit.table_rolls -= self.rolling_entries.pop()[1]
         return counting
+
+
+def _is_redone(entry: Entry) -> bool:
+    """Whether it has a key that only the orders after a correction may have."""
+    return bool(entry.repeats or entry.corrects or entry.given_at) or entry.swapped is not None
 
 
 def _check_nothing_withheld(state: GameState, entry: Entry, *, ends_turn: bool) -> None:

@@ -12,7 +12,7 @@ from ledger.core.copying import copied
 from ledger.core.corrections import EntriesCorrected, WorkedOut
 from ledger.core.dice import die_value
 from ledger.core.engine import Game
-from ledger.core.entry import Entry, read_entry
+from ledger.core.entry import Entry, read_entry, table_dice
 from ledger.core.history import MALFORMED, Preimages, sealed_order_of
 from ledger.core.lateness import written_at
 from ledger.core.own_dice import OwnDice, StruckDice
@@ -115,7 +115,7 @@ class CorrectionCheck:
         carried = [each.get("carries") for each in entry.events if each["type"] == SecretSealed.TYPE]
         if entry.order != original.order or [*filter(None, carried)] != [*filter(None, seals[1:])]:
             return False
-        if _table_dice(entry) != _table_dice(original) or adjustment_in(entry) != adjustment_in(original):
+        if table_dice(entry) != table_dice(original) or adjustment_in(entry) != adjustment_in(original):
             return False
         if seals[0] is None or seals[0] not in self._known:
             return True
@@ -127,10 +127,6 @@ class CorrectionCheck:
 
 def _provenance(entry: Entry) -> object:
     return entry.actor, entry.absent, entry.source, entry.given_at or entry.at, written_at(entry)
-
-
-def _table_dice(entry: Entry) -> list[int]:
-    return [roll["value"] for roll in entry.rolls if roll["source"] == "table"]
 
 
 class _TrialAct(DryAct):

@@ -71,6 +71,10 @@ class Record(NamedTuple):
     private: bytes = b""
 
 
+def table_dice(entry: Entry) -> list[int]:
+    return [roll["value"] for roll in entry.rolls if roll["source"] == "table"]
+
+
 def read_entry(line: bytes) -> Entry:
     try:
         entry: Entry = Entry.__pydantic_validator__.validate_json(line)

@@ -6,7 +6,7 @@ from functools import partial
 from ledger.core.act import Command
 from ledger.core.corrections import CORRECT_VERB, REOPEN_VERB, WorkedOut
 from ledger.core.engine import OPEN_VERB
-from ledger.core.entry import Entry
+from ledger.core.entry import Entry, table_dice
 from ledger.core.history import Preimages, sealed_order_of
 from ledger.core.model import Order
 from ledger.core.ruleset import RuleSet
@@ -29,7 +29,7 @@ def actor_name(actor: str) -> str:
 def entry_text(entry: Entry, rules: RuleSet, opened: Preimages | None = None) -> str:
     """An entry's order as a line that could be submitted, unless it is sealed and not among `opened`."""
     text = _entry_order(entry, rules, opened, write_phrase)
-    return _line(entry.actor, entry.absent, text, _table_dice(entry))
+    return _line(entry.actor, entry.absent, text, table_dice(entry))
 
 
 def entry_prose(entry: Entry, rules: RuleSet, opened: Preimages | None = None) -> str:
@@ -43,7 +43,7 @@ def entry_prose(entry: Entry, rules: RuleSet, opened: Preimages | None = None) -
 
 def correction_prose(wrong: Entry, right: Sequence[Entry], rules: RuleSet) -> str:
     """What an entry becomes. Dice from the table are shown, since they may be all that was wrong."""
-    write = entry_text if any(map(_table_dice, (wrong, *right))) else entry_prose
+    write = entry_text if any(map(table_dice, (wrong, *right))) else entry_prose
     if not right:
         return _("Entry {n} is struck out. {order}", n=wrong.n, order=write(wrong, rules))
     orders = _("; ").join(write(entry, rules) for entry in right)
@@ -68,10 +68,6 @@ def _entry_order(entry: Entry, rules: RuleSet, opened: Preimages | None, write: 
             return _("(sealed order)")
         stored = content_of(opened[seal])["order"]
     return _order_text(rules.order(stored), "anyway" in stored, write)
-
-
-def _table_dice(entry: Entry) -> list[int]:
-    return [roll["value"] for roll in entry.rolls if roll["source"] == "table"]
 
 
 def command_text(command: Command) -> str:
