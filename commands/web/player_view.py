@@ -50,7 +50,6 @@ class PlayerView:
         self.offers = offers(self.seat)
         forms = [offer for offer in self.offers if isinstance(offer, Form)]
         self.forms = dict(zip(form_keys(forms), forms, strict=True))
-        self.spots = {key: first_spots(form) for key, form in self.forms.items()}
         self.answers = {write_phrase(each.order): each for each in self.offers if isinstance(each, Answer)}
         self.cards: list[Card] = []
         self.menu: dict[str, list[Button]] = {}
@@ -59,6 +58,14 @@ class PlayerView:
 
     def is_current(self, head: tuple[int, str]) -> bool:
         return self.situation.seen[:2] == head and self.was_overdue == self.seat.state.is_overdue(entry.now())
+
+    @cached_property
+    def spots(self) -> dict[str, list[str]]:
+        return {key: first_spots(form) for key, form in self.forms.items()}
+
+    def offers_at(self, spot: str) -> list[Button]:
+        """The forms that can be begun by a tap there."""
+        return [Button(form, key) for key, form in self.forms.items() if spot in first_spots(form)]
 
     def order_in(self, text: str) -> Order | None:
         """None unless the text is one order, in the order language."""
