@@ -43,7 +43,7 @@ def _signed_out(visit: Visit, *, dead_link: bool = False) -> str:
     return visit.render("signed_out.html", dead_link=dead_link)
 
 
-PLAY_PAGE = public.Page(_PLAY, _signed_out, N_("Play"), rank=95)
+PLAY_PAGE = public.Page(_PLAY, _signed_out, N_("Play"), rank=95, is_personal=True)
 
 
 @dataclass

@@ -22,7 +22,7 @@ from projections.database.read_only import reading
 from projections.site.addresses import Address
 from projections.site.page import HTML, Missing, Page
 from projections.site.proxies import origin_of, root_of, without_prefix
-from projections.site.templating import STATIC
+from projections.site.templating import STATIC, static_edition
 from projections.site.visit import EXPORT, Site, Visit
 
 _Read = TypeVar("_Read")
@@ -56,16 +56,17 @@ class PublicTables:
 
 
 class Assets(StaticFiles):
-    """Scripts and style sheets, which a browser checks again at each use."""
+    """Scripts and style sheets, which a browser checks again at each use, unless they are `lasting`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, lasting: bool = False) -> None:
+        self._keeping = "max-age=31536000, immutable" if lasting else "no-cache"
         mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
         mimetypes.add_type("text/css", ".css")
         super().__init__(directory=folder)
 
     def file_response(self, *arguments: Any, **options: Any) -> Response:
         response = super().file_response(*arguments, **options)
-        response.headers["cache-control"] = "no-cache"
+        response.headers["cache-control"] = self._keeping
         return response
 
 
@@ -81,7 +82,8 @@ class LiveSite:
             Route(f"/{page.path}{'/{name:path}' * page.named}", partial(self._show, page))
             for page in self.site.pages
         ]
-        return [*pages, Route(f"/{EXPORT}", self._export), Mount("/static", Assets(STATIC))]
+        lasting = Mount(f"/static/{static_edition()}", Assets(STATIC, lasting=True))
+        return [*pages, Route(f"/{EXPORT}", self._export), lasting, Mount("/static", Assets(STATIC))]
 
     def read(self, request: Request, view: Callable[[Visit], _Read]) -> _Read:
         """What a view makes of the public tables."""

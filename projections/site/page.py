@@ -21,6 +21,7 @@ class Page:
     rank: int = 50  # its place there
     named: bool = False  # at /path/NAME
     content_type: str = HTML
+    is_personal: bool = False  # it differs with who is signed in
 
 
 class Missing(Exception):

@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Callable
 from functools import cache, partial
+from hashlib import sha256
 from html import unescape
 from pathlib import Path
 
@@ -24,6 +25,13 @@ STATIC = HERE / "static"
 _MARK = secrets.token_hex(8)
 _STAND_IN = re.compile(rf"{_MARK}([0-9]+){_MARK}")
 _LINK = re.compile(r"(.*>)([^<>]+)((?:</\w+>)*)", re.DOTALL)  # its last text is the name
+
+
+@cache
+def static_edition() -> str:
+    """It changes with any script or style sheet, so a browser may keep those whose address holds it."""
+    files = sorted(path for path in STATIC.rglob("*") if path.is_file())
+    return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
 
 
 @cache  # campaigns of one game share their compiled templates

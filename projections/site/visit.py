@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +17,7 @@ from projections.drawing.cartographer import cartographer
 from projections.drawing.poster import turn_name
 from projections.site.addresses import Address
 from projections.site.page import Missing, Page, pages_of
-from projections.site.templating import environment
+from projections.site.templating import environment, static_edition
 from projections.view import view_of
 
 _Made = TypeVar("_Made")
@@ -27,17 +27,19 @@ CHRONICLE_PAGE = 40
 
 # Free hosts limit the number of files: past this many entries, links lead to the chronicle's pages instead.
 _ENTRY_FILES = 2_000
+_MOST_SHARED = 128  # results that a site keeps for its newest entry
 
 
 class Site:
-    """One campaign's pages and templates, and what is worked out once from its first entry."""
+    """One campaign's pages and templates, and what its visits work out once."""
 
     def __init__(self, rules_name: str, pages: Iterable[Page] = (), templates: Sequence[Path] = ()) -> None:
         self.rules_name = rules_name
         self.pages = pages_of(rules_name, pages)
         self.templates = environment(view_of(rules_name).folder / "templates", *templates)
         self.kept: dict[tuple[str, str], Any] = {}
-        self.shared: dict[Hashable, Any] = {}
+        # For the newest head, a slot for each key. One that is empty has yet to be worked out.
+        self.slots_at = lru_cache(1)(lambda _head: lru_cache(_MOST_SHARED)(lambda *_key: list[Any]()))
         self.words_at: Callable[[str], str | None] = lambda source: None  # a post's, by its address
         self.may_be_behind = False  # while a live site can't reach its ledger
 
@@ -90,13 +92,15 @@ class Visit(Reader):
             self.connection.execute("ROLLBACK")
 
     def shared(self, make: Callable[..., _Made], *arguments: Hashable) -> _Made:
-        """`make(self, …)`, worked out once for all the pages of a publication, whose tables don't change."""
-        if not self.static:
-            return make(self, *arguments)
-        key = make, arguments
-        if key not in self.site.shared:
-            self.site.shared[key] = make(self, *arguments)
-        made: _Made = self.site.shared[key]
+        """`make(self, …)`, worked out once for each entry, for all pages and visitors. Don't change it.
+
+        It may rest on the public tables alone: not on the time, a post's words or a player's secrets.
+        If it holds links, give `file("")` among its arguments.
+        """
+        slot = self.site.slots_at(self.campaign["head"])(make, *arguments)
+        if not slot:
+            slot.append(make(self, *arguments))
+        made: _Made = slot[0]
         return made
 
     def argument(self, key: str) -> str:
@@ -131,6 +135,24 @@ class Visit(Reader):
         self._linked.add(address)
         return self._root + address.file
 
+    def absolute(self, address: Address) -> str:
+        """For use away from the site. Where the site's own address is unknown, it can only be relative."""
+        if self.static:
+            return f"{self.origin}/{address.file}" if self.origin else self._root + address.file
+        return self.origin + self._root + address.url[1:]
+
+    @property
+    def own_address(self) -> str | None:
+        """For a link's preview. None unless the page is public: another's address may be a password."""
+        public = {(page.path, page.named) for page in self.site.pages if not page.is_personal}
+        is_public = (self.address.page, self.address.name is not None) in public
+        return self.absolute(self.address) if is_public else None
+
+    def picture_address(self, entry: int | None = None) -> str:
+        """For a link's preview. A live one names its entry, since chats keep a picture by its address."""
+        query = () if self.static else (("at", str(entry or self.campaign["entries"])),)
+        return self.absolute(Address("map.png", None, query))
+
     def entry_link(self, n: int) -> str:
         if self.static and self.campaign["entries"] > _ENTRY_FILES:
             return self.chronicle_link(n)
@@ -151,6 +173,8 @@ class Visit(Reader):
 
     def file(self, path: str) -> str:
         """The address of `static/NAME`, of the export, or of one of Datasette's pages."""
+        if path.startswith("static/") and not self.static:
+            path = path.replace("/", f"/{static_edition()}/", 1)
         return self._root + path
 
     def render(self, template: str, /, **values: object) -> str:

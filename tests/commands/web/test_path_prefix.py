@@ -15,6 +15,7 @@ from commands.desk import app as desk_app
 from commands.desk.state import DeskState
 from commands.web.app import application
 from ledger.campaign import Ledger
+from projections.site.templating import static_edition
 from tests.commands.desk.conftest import Referee
 
 DATA = (
@@ -77,7 +78,8 @@ def test_every_link_stays_under_the_prefix(behind, prefix, strips):
     assert "as entry 2" in bahamut.give("pay Souricette 5").words
     assert {cookie.path for cookie in bahamut.client.cookies.jar} == {f"{quote(prefix)}/"}
     reached = crawl(bahamut, f"{site.address}/")
-    assert {"play", "feed.atom", "export.jsonl", "entry/*", "public/*.csv", "static/play.js"} <= reached
+    static = f"static/{static_edition()}"
+    assert {"play", "feed.atom", "export.jsonl", "entry/*", "public/*.csv", f"{static}/play.js"} <= reached
     assert f'href="{site.address}/entry/2"' in bahamut.get("/feed.atom").text
     for typed, meant in (("/play/", "/play"), ("/public/nations/", "/public/nations")):
         assert bahamut.get(typed).url == site.address + meant
@@ -85,7 +87,7 @@ def test_every_link_stays_under_the_prefix(behind, prefix, strips):
     assert following.startswith(f"{site.address}/public/entries.json?")
     for path in ("/nowhere", "/static/nothing.css", "/nation/nobody", "/public/nothing"):
         missing = bahamut.get(path)
-        assert missing.status_code == 404 and f'href="{quote(prefix)}/static/site.css"' in missing.text
+        assert missing.status_code == 404 and f'href="{quote(prefix)}/{static}/site.css"' in missing.text
 
 
 @pytest.mark.parametrize("strips", [False, True])

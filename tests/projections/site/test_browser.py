@@ -88,7 +88,8 @@ def test_the_running_site_shows_a_new_order_at_once(war, serve, page):
     war("order", 'Bahamut: declare "The river is ours"')
     page.reload()
     expect(page.locator(".timeline")).to_contain_text("The river is ours")
-    page.get_by_role("link", name="Data", exact=True).click()
+    page.get_by_text("Data and hash").click()
+    page.get_by_role("link", name="Tables", exact=True).click()
     expect(page.get_by_role("link", name="promises", exact=True)).to_be_visible()
 
 
