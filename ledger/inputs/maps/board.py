@@ -11,6 +11,7 @@ from ledger.inputs.text import composed
 from ledger.names import Lexicon, check_name
 
 HexLayout = Literal["odd-r", "even-r", "odd-q", "even-q"]
+Landscape = Literal["plain", "field", "forest", "hills", "mountain", "desert", "swamp", "snow", "town"]
 
 
 class Cell(Model):
@@ -21,6 +22,7 @@ class Cell(Model):
     sea: bool | None = None
     population: int | None = None
     terrain: Literal["urban", "impassable"] | None = None  # on square maps
+    landscape: Landscape | None = None  # it is only drawn: no rule reads it
 
 
 class Board(Model):
