@@ -14,6 +14,7 @@ from ledger.core.act import Command
 from ledger.core.engine import Game, open_game
 from ledger.core.entry import Record
 from ledger.core.history import MALFORMED, damaged
+from ledger.core.picture import OpeningWithPicture
 from ledger.core.private import write_private
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
@@ -26,6 +27,7 @@ from ledger.public import PublicLedger
 from ledger.store import Conflict, Store
 from ledger.store.departure import shut_out
 from ledger.store.disk import WAIT_SECONDS, still_busy
+from ledger.store.picture import keep_picture
 from ledger.store.snapshots import (
     SNAPSHOT_EVERY,
     Snapshot,
@@ -46,12 +48,13 @@ class Ledger(PublicLedger):
         """With an address, the entries go to that PostgreSQL database."""
         from ledger.store.founding import found
 
-        found(folder, opened.name, [_first_record(opened)], address)
+        found(folder, opened.name, [_first_record(opened)], address, partial(_keep_picture, opened))
         return cls.open(folder)
 
     @classmethod
     def in_memory(cls, opened: CampaignOpened) -> Self:
         store = Store.in_memory()
+        _keep_picture(opened, store)
         store.append([_first_record(opened)])
         return cls(store)
 
@@ -194,6 +197,11 @@ def _anchoring(game: Game, anchors: list[Snapshot], progress: Progress, position
         if game.n in wanted:
             anchors.append(Snapshot.of(game))
         yield position
+
+
+def _keep_picture(opened: CampaignOpened, store: Store) -> None:
+    if isinstance(opened, OpeningWithPicture):
+        keep_picture(store.private.for_play, opened.picture, by_setup=True)
 
 
 def _first_record(opened: CampaignOpened) -> Record:

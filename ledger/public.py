@@ -9,6 +9,7 @@ from typing import Self
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, digest, read_entry
 from ledger.core.history import MALFORMED, VOID_MARK, damaged, opening_of, voided_by
+from ledger.core.picture import Picture, PictureFile
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import CampaignOpened
 from ledger.core.timetable import Timetable
@@ -18,6 +19,7 @@ from ledger.i18n.terminal import terminal_or_page
 from ledger.registry import rule_set
 from ledger.store import STORE_FILE, Store
 from ledger.store.disk import folder_lock
+from ledger.store.picture import picture_file_in, picture_in
 from ledger.store.shelves import WORDS, Shelf
 from ledger.store.snapshots import SNAPSHOT_EVERY, load_game, save_game
 
@@ -87,6 +89,13 @@ class PublicLedger:
     def words_at(self, source: str) -> str | None:
         """Those of the post at that address, if anyone may read them. They are no part of the chain."""
         return Shelf(self.__store.private.for_play, WORDS).get(source)
+
+    def picture(self) -> Picture | None:
+        """The referee's drawing of the map, without its bytes. It is no part of the chain."""
+        return picture_in(self.__store.private.for_play)
+
+    def picture_file(self) -> PictureFile | None:
+        return picture_file_in(self.__store.private.for_play)
 
     def public_game(self, upto: int | None = None) -> Game:
         """The state as the published entries alone give it."""

@@ -24,6 +24,7 @@ from ledger.store.backup import BACKUPS, back_up, heading_of, restore
 from ledger.store.disk import write_whole
 from ledger.store.going_back import BEFORE_RESTORING
 from ledger.store.inbox_rows import clear_inbox
+from ledger.store.picture import keep_picture
 from ledger.store.tables import Tables
 
 EVERY = timedelta(days=1)
@@ -107,6 +108,8 @@ def restore_campaign(source: Path, folder: Path, address: str | None) -> Path:
             continue
         with closing(ledger):
             clear_inbox(ledger.store.private.shared)
+            if (source / _TABLES_FILE).is_file():  # which has the newer drawing
+                keep_picture(ledger.store.private.shared, None)
             _load(ledger.store.private.shared, source / _TABLES_FILE)
             build_tables(ledger)
         return path

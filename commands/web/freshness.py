@@ -21,13 +21,13 @@ class Freshness:
     def __init__(self, service: Service, live: LiveSite) -> None:
         self._service, self._ledger, self._live = service, service.ledger, live
         self._lock = asyncio.Lock()
-        self._head: tuple[int, str] | None = None
+        self._head: object = None  # the newest entry, and the referee's drawing
         self._file: _FileMark = None
         self._complaint = ""
         self._retry_at = 0.0  # a server that is down is slow to say so
 
     async def ensure(self) -> None:
-        """When nothing has changed, this reads one setting, one entry and the file's date."""
+        """When nothing has changed, this reads two settings, one entry and the file's date."""
         async with self._lock:
             if time.monotonic() < self._retry_at:
                 return
@@ -42,7 +42,7 @@ class Freshness:
 
     def _catch_up(self) -> None:
         self._live.stated_address = Invitations(self._ledger).public_address() or ""
-        head, tables = self._ledger.head(), self._live.tables
+        head, tables = (self._ledger.head(), self._ledger.picture()), self._live.tables
         # A file with a log beside it can't even be read on a full disk.
         is_at_risk = not tables.in_memory and has_log(public_path(self._ledger))
         if (head, self._file_mark()) == (self._head, self._file) and not is_at_risk:

@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 
 from ledger import limits
 from ledger.core.model import Json, Model
+from ledger.core.picture import OpeningWithPicture, PictureFile
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
@@ -40,6 +41,10 @@ class Heading(Model):
     clock: ClockKeys | None = None
 
 
+class _PictureKey(Model):
+    picture: str
+
+
 def read_setup(path: Path) -> CampaignOpened:
     return parse_setup(read_text(path, limits.MAP_BYTES), path.parent, str(path))
 
@@ -62,6 +67,7 @@ def located(text: str, file: str) -> Iterator[None]:
 
 
 def resolve_setup(data: Json, folder: Path) -> CampaignOpened:
+    picture, data = named_picture(data, folder), without_picture(data)
     common = {key: value for key, value in data.items() if key in Heading.model_fields}
     heading = validated(Heading, common)
     try:
@@ -73,7 +79,32 @@ def resolve_setup(data: Json, folder: Path) -> CampaignOpened:
     fields = heading.fields()
     if heading.clock:
         fields |= opening_fields(heading.clock, may_be_automatic=rules.new_state(setup).clock_may_end_turns)
-    return CampaignOpened(**fields, revision=rules.REVISION, turn=turn, setup=setup.fields())
+    opened = CampaignOpened(**fields, revision=rules.REVISION, turn=turn, setup=setup.fields())
+    return OpeningWithPicture(**dict(opened), picture=picture) if picture else opened
+
+
+def picture_name(data: Json) -> str | None:
+    """What `[map] picture` says, in any game's setup."""
+    table = data.get("map")
+    if not isinstance(table, dict) or "picture" not in table:
+        return None
+    return validated(_PictureKey, {"picture": table["picture"]}, ["map"]).picture.strip()
+
+
+def named_picture(data: Json, folder: Path) -> PictureFile | None:
+    if not (name := picture_name(data)):
+        return None
+    from ledger.inputs.pictures import read_picture  # Pillow is slow to import
+
+    return read_picture(folder / name)
+
+
+def without_picture(data: Json) -> Json:
+    """What is left for a game's rules, which know nothing of the drawing."""
+    if picture_name(data) is None:
+        return data
+    table = {key: value for key, value in data["map"].items() if key != "picture"}
+    return data | {"map": table} if table else {key: value for key, value in data.items() if key != "map"}
 
 
 @contextmanager
@@ -102,6 +133,7 @@ def _worded(model: type[BaseModel], error: ErrorDetails, within: _Key) -> str:
     kind, context = error["type"], error.get("ctx", {})
     if kind == "extra_forbidden":
         known = [*_keys_at(model, error["loc"][:-1]), *(Heading.model_fields if "." not in key else ())]
+        known += _PictureKey.model_fields if key.startswith("map.") else ()
         return suggesting(_("Unknown key “{key}”.", key=key), str(error["loc"][-1]), known)
     if kind == "missing":
         return _("The key “{key}” is missing.", key=key)

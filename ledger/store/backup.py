@@ -2,7 +2,9 @@
 
 import json
 import os
+from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from itertools import chain
@@ -23,6 +25,7 @@ from ledger.store.hold import Hold, set_hold
 from ledger.store.inbox_rows import public_rows, put_back
 from ledger.store.integrity import chained, with_their_secrets
 from ledger.store.merging import merge_addresses, merge_invitations
+from ledger.store.picture import NAMED_BY_SETUP, keep_picture
 from ledger.store.snapshots import save_game
 from ledger.store.streams import Store
 from ledger.store.tables import LEFT_ORDERS, SHARED_SETTINGS
@@ -33,6 +36,9 @@ BACKUPS = "backups"  # the folder, in the campaign's
 _KIND = "campaign-ledger backup"
 _LEFT_ORDERS_MARK = b"left orders\t"
 _INBOX_MARK = b"inbox\t"
+_PICTURE_MARK = b"picture\t"
+_SETUPS_PICTURE_MARK = b"picture of the setup\t"
+_MARKS = (_LEFT_ORDERS_MARK, _INBOX_MARK, _PICTURE_MARK, _SETUPS_PICTURE_MARK)
 _HEADING_BYTES = 4_096
 _CAMPAIGN_FILES = {
     database + suffix
@@ -50,8 +56,13 @@ def back_up(ledger: Ledger, path: Path) -> Heading:
     """Entries never change, so those up to the newest are consistent whatever others write meanwhile."""
     heading = Heading(*ledger.head())
     records = with_their_secrets(chained(ledger.store.records(0, heading.entries)))
-    tables = ledger.store.private.for_play
-    rest = {_LEFT_ORDERS_MARK: tables.setting(LEFT_ORDERS), _INBOX_MARK: public_rows(tables)}
+    tables, picture = ledger.store.private.for_play, ledger.picture_file()
+    rest = {
+        _LEFT_ORDERS_MARK: tables.setting(LEFT_ORDERS),
+        _INBOX_MARK: public_rows(tables),
+        _PICTURE_MARK: b64encode(picture.jpeg).decode() if picture else None,
+        _SETUPS_PICTURE_MARK: tables.setting(NAMED_BY_SETUP),
+    }
     lines = chain(
         [compact({_KIND: VERSION, **heading._asdict()}).encode()],
         (record.line + b"\t" + record.private for record in records),  # compact JSON holds no tab
@@ -107,7 +118,7 @@ def restore(path: Path, folder: Path, address: str | None = None, links_from: Le
             raise fault.at(str(path)) from None
         if links_from and links_from.head(1)[1] != opening_of(path):
             raise Refusal(_("{folder} holds another campaign than this backup.", folder=links_from.folder))
-        prepare = partial(_prepare, links_from, _marked(file, _LEFT_ORDERS_MARK), _marked(file, _INBOX_MARK))
+        prepare = partial(_prepare, links_from, {mark: _marked(file, mark) for mark in _MARKS})
         found(folder, game.state.name, _records(file), address, prepare)
     ledger = Ledger.open(folder)
     save_game(ledger.store, game, private=True)
@@ -131,9 +142,15 @@ def _marked(file: IO[bytes], mark: bytes) -> str | None:
     return next((text.decode(errors="replace").strip() for text in found), None)
 
 
-def _prepare(links_from: Ledger | None, left_orders: str | None, inbox: str | None, store: Store) -> None:
-    put_back(store.private.shared, inbox)
-    store.private.shared.set(LEFT_ORDERS, left_orders)
+def _prepare(links_from: Ledger | None, rest: dict[bytes, str | None], store: Store) -> None:
+    put_back(store.private.shared, rest[_INBOX_MARK])
+    store.private.shared.set(LEFT_ORDERS, rest[_LEFT_ORDERS_MARK])
+    store.private.shared.set(NAMED_BY_SETUP, rest[_SETUPS_PICTURE_MARK])
+    if picture := rest[_PICTURE_MARK]:
+        from ledger.inputs.pictures import kept_picture  # Pillow is slow to import
+
+        with suppress(ValueError):  # edited by hand: play must go on
+            keep_picture(store.private.shared, kept_picture(b64decode(picture)))
     set_hold(store.private.shared, Hold.RESTORED)
     if links_from is None:
         return
@@ -208,7 +225,7 @@ def _records(file: IO[bytes]) -> Iterator[Record]:
             raise _not_whole()
         checksum.update(text + b"\n")
         yield Record(n, line, private)
-    while (rest := file.readline()).startswith((_LEFT_ORDERS_MARK, _INBOX_MARK)):
+    while (rest := file.readline()).startswith(_MARKS):
         checksum.update(rest.rstrip(b"\r\n") + b"\n")
     if (rest + file.read(_HEADING_BYTES)).strip() != _last_line(checksum.hexdigest()):
         raise _not_whole()

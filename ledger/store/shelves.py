@@ -16,6 +16,7 @@ SETTLED_POSTS = '"settled posts"'
 DIRECT_POSTS = '"direct posts" '  # and their player's name
 THREADS = '"threads"'
 WORDS = '"words"'  # by a post's link, those of its words that anyone may read
+PICTURE = '"picture"'
 LAST_POST = "last post"  # a setting
 
 _ON_SHELF = "campaign = :campaign AND owner = :shelf"

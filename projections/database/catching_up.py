@@ -15,6 +15,7 @@ from ledger.i18n import speaking
 from ledger.public import PublicLedger
 from projections.database.building import LARGE_PAGES, Progress, build
 from projections.database.lookup import check_entry
+from projections.database.picture import copy_picture, has_present_picture
 from projections.database.projection import Projection
 from projections.database.read_only import address_of, reading
 from projections.database.record import tables_of
@@ -39,11 +40,11 @@ def connect(path: Path | None, *, to_read: bool = False) -> Database:
 def catch_up(
     db: Database, ledger: PublicLedger, *, rebuild: bool = False, progress: Progress = quietly
 ) -> Game | None:
-    if not rebuild and checkpoint(db, ledger) == ledger.head()[0]:
+    if not rebuild and checkpoint(db, ledger) == ledger.head()[0] and has_present_picture(db.conn, ledger):
         return None
     # Some builds of SQLite zero what is deleted. Nothing here is secret, and a rebuild deletes it all.
     db.execute("PRAGMA secure_delete = OFF")
-    with ExitStack() as after_commit, _writing(db):
+    with ExitStack() as after_commit, _writing(db, ledger):
         shown, newest = 0 if rebuild else checkpoint(db, ledger), ledger.head()[0]
         is_far_behind = second_core.is_worth_it(newest - shown) and shown < newest // 10
         if not shown or is_far_behind or not (game := _gone_back_for_voids(db, ledger, shown, newest)):
@@ -74,7 +75,7 @@ def tables_at(ledger: PublicLedger, n: int, progress: Progress = quietly) -> Dat
     """The public tables as they were just after an entry, in a temporary database."""
     check_entry(n, ledger.head()[0])
     db = connect(None)
-    with ExitStack() as after_commit, _writing(db):
+    with ExitStack() as after_commit, _writing(db, ledger):
         build(db, ledger, n, _stamp(), progress, after_commit)
     return db
 
@@ -92,7 +93,7 @@ def _stamp() -> str:
 
 
 @contextmanager
-def _writing(db: Database) -> Iterator[None]:
+def _writing(db: Database, ledger: PublicLedger) -> Iterator[None]:
     """One transaction, with the write lock from its start, so that two writers can't both catch up."""
     # With a write-ahead log, no reader holds up a writer. It is folded in as far as readers allow.
     for setting in (LARGE_PAGES, "journal_mode = WAL", "synchronous = NORMAL", "journal_size_limit = 0"):
@@ -100,6 +101,7 @@ def _writing(db: Database) -> Iterator[None]:
     db.conn.execute("BEGIN IMMEDIATE")
     try:
         yield
+        copy_picture(db.conn, ledger)
         db.conn.execute("COMMIT")
     except BaseException:
         db.rollback()

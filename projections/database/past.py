@@ -10,6 +10,7 @@ from projections.database.building import Progress
 from projections.database.catching_up import connect, quietly, tables_at
 from projections.database.entry_rows import ENTRY_COLUMNS
 from projections.database.lookup import check_entry, find_table
+from projections.database.picture import copy_picture
 from projections.database.projection import Projection
 from projections.database.record import tables_of
 
@@ -39,6 +40,8 @@ def past_tables(
     with db.atomic(), speaking(game.state.language):
         lines = progress(ledger.published(game.n, n), n - game.n)
         Projection(db, game, voided, with_entries=with_entries).run(lines, built_by)
-        for table in () if only else tables:
-            table.create_indexes(db)
+        if not only:
+            copy_picture(db.conn, ledger)
+            for table in tables:
+                table.create_indexes(db)
     return db

@@ -13,6 +13,7 @@ from ledger.i18n import _
 from ledger.public import PublicLedger
 from projections.database.building import Progress
 from projections.database.catching_up import catch_up, checkpoint, connect, quietly, tables_at
+from projections.database.picture import has_present_picture
 from projections.database.read_only import reading
 
 PUBLIC_FILE = "public.db"
@@ -83,7 +84,8 @@ def _opened_if_current(ledger: PublicLedger, newest: int, *, checked: bool = Fal
     with suppress(*_FAULTS, OSError), ExitStack() as unless_current:
         if path.exists() and not ledger.is_stored_in(path):
             db = unless_current.enter_context(closing(connect(path, to_read=True)))
-            if checkpoint(db, ledger) >= newest and (not checked or _is_sound(db, path)):
+            is_current = checkpoint(db, ledger) >= newest and has_present_picture(db.conn, ledger)
+            if is_current and (not checked or _is_sound(db, path)):
                 unless_current.pop_all()
                 return db
     return None

@@ -7,8 +7,10 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from ledger.core.model import Json
+from ledger.core.picture import Picture
 from ledger.i18n.naming import Names
 from ledger.names import spelled
+from projections.database.picture import picture_in
 from projections.view import GameView, view_of
 
 Kept = dict[tuple[str, str], Any]  # what `Reader.once` has worked out
@@ -46,6 +48,15 @@ class Reader:
     @cached_property
     def names(self) -> Names:
         return Names(**json.loads(self.campaign["names"]))
+
+    @cached_property
+    def picture(self) -> Picture | None:
+        """The referee's drawing, which may change while no entry is added."""
+        return picture_in(self.connection)
+
+    def picture_bytes(self) -> bytes:
+        jpeg: bytes = self.value("SELECT jpeg FROM _picture")
+        return jpeg
 
     def player(self, text: str) -> str | None:
         """The player that a name stands for: a first name, a present one or an alias, however it is typed."""

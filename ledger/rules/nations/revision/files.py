@@ -10,7 +10,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _, listing
 from ledger.inputs.documents import parse_toml
 from ledger.inputs.maps.files import read_map
-from ledger.inputs.setup import located
+from ledger.inputs.setup import located, without_picture
 from ledger.inputs.sheets.finding import TableFinder
 from ledger.inputs.sheets.grid import SUFFIXES, SheetFault
 from ledger.inputs.sheets.markdown import is_markdown
@@ -40,7 +40,7 @@ def read_revision(
         elif is_map:
             changes = changes_of_map(read_map(path), state, opened)
         else:
-            changes = changes_of_setup(parse_toml(text), path.parent, state, opened)
+            changes = changes_of_setup(without_picture(parse_toml(text)), path.parent, state, opened)
         order = Revise(because=reason, edits=changes.edits, file=changes.file)
         order.check(state)
     return order if order.edits or order.file else None, list(_notes(changes))
