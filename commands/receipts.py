@@ -17,6 +17,7 @@ from ledger.core.state import CampaignEnded
 from ledger.errors import Refusal
 from ledger.intake.telling import told_to
 from ledger.language.writer import entry_prose
+from projections.results import Result
 
 _FOR_THE_AUDIT = {DiceCommitted.TYPE, DiceRevealed.TYPE, SealOpened.TYPE}
 
@@ -30,6 +31,13 @@ class RecordedOrder:
     sealed: bool
     voided: bool
     late: bool
+    results: list[Result]
+
+    @property
+    def other_events(self) -> list[str]:
+        """Those that its results don't tell."""
+        told = {line for result in self.results for line in (*result.account, result.headline, *result.facts)}
+        return [line for line in self.events if line not in told]
 
 
 @dataclass
@@ -51,6 +59,7 @@ def recorded_orders(
     since = Successors(ledger.published(min(numbers)) if numbers else ())  # a correction renumbers them
     records = [ledger.store.newest(since.newest(n)) for n in numbers]
     voided, late = _voided(ledger, records), _late(service, [record.n for record in records])
+    results = service.results([record.n for record in records])
     for record in records:
         entry = read_entry(record.line)
         if reader in (None, entry.actor):
@@ -59,7 +68,8 @@ def recorded_orders(
             )
             events = told_to(reader, record, ledger.rules, _FOR_THE_AUDIT if reader else (), voided=voided)
             marks = bool(sealed_order_of(entry)), entry.n in voided, entry.n in late
-            orders.append(RecordedOrder(entry.n, digest(record.line), text, events, *marks))
+            own = [result for result in results if result.entry == entry.n]
+            orders.append(RecordedOrder(entry.n, digest(record.line), text, events, *marks, own))
     return orders
 
 

@@ -1,11 +1,12 @@
 """What the command line and the web do with a campaign. It returns data, and prints nothing."""
 
 from collections.abc import Callable, Container, Iterable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from sqlite3 import DatabaseError
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from commands.lost_entries import lost_entries
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from ledger.intake.preview import Preview
     from ledger.intake.reading import Reading
     from projections.reports.posting import Post
+    from projections.results import Result
 
 _Result = TypeVar("_Result")
 
@@ -55,6 +57,7 @@ class Receipt(NamedTuple):
     head: str
     voided: Container[int] = ()  # known only at the campaign's end, which opens their seals
     hold: Hold | None = None
+    results: Sequence["Result"] = ()  # of the battles that it ended, and of its actions
 
 
 class Ticked(NamedTuple):
@@ -231,7 +234,20 @@ class Service:
         n, head = (taken.n, digest(taken.line)) if taken else self.ledger.head()
         ends = outcome.records and CampaignEnded.TYPE.encode() in outcome.records[-1].line
         voided, hold = self.ledger.voided(n) if ends else (), self.hold() if taken else None
-        return Receipt(outcome, self.ledger.rules, dry_run, awaited, n, head, voided, hold)
+        marks = [kind.encode() for kind in view_of(self.ledger.opened.rules).results]
+        telling = [each.n for each in outcome.all_records if any(mark in each.line for mark in marks)]
+        results = [each for each in self.results(telling) if each.is_over] if taken else []
+        return Receipt(outcome, self.ledger.rules, dry_run, awaited, n, head, voided, hold, results)
+
+    def results(self, entries: Sequence[int]) -> "list[Result]":
+        """None if the tables can't be read: the entries' receipt is due all the same."""
+        if entries and self.ledger.folder:
+            from projections.database.reader import Reader
+            from projections.results import results_in
+
+            with suppress(Refusal, DatabaseError), closing(self.tables()) as db:
+                return results_in(Reader(db.conn), entries)
+        return []
 
     def status(self) -> Status:
         game = self.public_game()

@@ -33,6 +33,7 @@ class GameView(GamePackages):
     players_option: PlayersOption | None = None  # if its starter takes players
     turn_name: str = N_("Turn {turn}")
     routine: frozenset[str] = frozenset()  # the types of the events that a reader skims
+    results: frozenset[str] = frozenset()  # the types of the events that its `results` module tells of
     # By type of event, the fields that name the players who hear of it.
     news: Mapping[str, str] = field(default_factory=dict, hash=False)
 

@@ -3,7 +3,7 @@ from datetime import datetime
 import click
 
 from commands.console.output import print_json, say, warn
-from commands.console.receipts import print_head, print_passage
+from commands.console.receipts import print_head, print_passage, print_results
 from commands.console.session import Session, json_option, subcommand
 from commands.host.restricting import restrict_if_hosted
 from commands.inbox import has_posts
@@ -29,6 +29,7 @@ def command(session: Session, as_json: bool) -> None:
             {"entries": entries, "backup": backup and str(backup), "next": next_time, "head": receipt.head}
         )
     else:
+        print_results(receipt.results)
         for passage in passages:
             print_passage(passage)
         if backup:

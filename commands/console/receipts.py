@@ -1,6 +1,7 @@
 """Receipts, which read like a referee's post. They are made from published lines alone."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,6 +14,9 @@ from ledger.intake.message import Outcome
 from ledger.language.writer import actor_name
 from ledger.store.hold import Hold
 from projections.story import Passage, tell
+
+if TYPE_CHECKING:
+    from projections.results import Result
 
 # A longer file gets the receipts of its last orders only.
 _MOST_RECEIPTS = 500
@@ -30,6 +34,15 @@ def print_passage(passage: Passage) -> None:
         say(heading, bold=True)
     for event in passage.events:
         say(f"    {one_line(event)}", struck=passage.voided)
+
+
+def print_results(results: "Sequence[Result]") -> None:
+    for result in results:
+        headline, *rest = map(one_line, result.in_words())
+        say(headline, bold=True)
+        for line in rest:
+            say(f"    {line}")
+        say("")
 
 
 def print_awaited(awaited: Sequence[Awaited]) -> None:
@@ -51,7 +64,7 @@ def print_warnings(outcome: Outcome) -> None:
 
 def show_receipt(receipt: Receipt, *, as_json: bool = False, more: Json | None = None) -> None:
     """Print a receipt, and exit with 1 if a refusal cut the file short."""
-    outcome, rules, dry_run, awaited, n, head, voided, hold = receipt
+    outcome, rules, dry_run, awaited, n, head, voided, hold, results = receipt
     lines = [record.line for record in outcome.all_records]
     if as_json:
         fields = {
@@ -62,6 +75,7 @@ def show_receipt(receipt: Receipt, *, as_json: bool = False, more: Json | None =
             "warnings": [warning._asdict() for warning in outcome.warnings],
             "head": head,
             "left": outcome.left,
+            "results": [{"entry": result.entry, "lines": result.in_words()} for result in results],
         }
         unhashed = {"hash": None} if dry_run else {}
         print_json_with_list(
@@ -71,6 +85,7 @@ def show_receipt(receipt: Receipt, *, as_json: bool = False, more: Json | None =
         )
     else:
         passages = [tell(line, rules, voided=voided) for line in lines[-_MOST_RECEIPTS:]]
+        print_results(results)
         _print_opening_notes(outcome, len(passages))
         for passage in passages:
             print_passage(passage)

@@ -75,9 +75,11 @@ def mark_of(*things: object) -> str:
 
 def entries_told(service: Service, numbers: Iterable[int], reader: str | None) -> list[Item]:
     """With no `reader`, no secret is told."""
+    orders = recorded_orders(service, numbers, reader)
+    results = [result.in_words() for each in orders for result in each.results if result.is_over]
     return [
-        Item(each.text, each.events, lead=_("Entry {n}:", n=each.n))
-        for each in recorded_orders(service, numbers, reader)
+        *(Item("", rest, lead=headline) for headline, *rest in results),
+        *(Item(each.text, each.events, lead=_("Entry {n}:", n=each.n)) for each in orders),
     ]
 
 

@@ -12,5 +12,6 @@ VIEW = GameView(
     player_page="side",
     map_table="tokens",
     turn_name=N_("Round {turn}"),
+    results=frozenset({"models.lost", "civilians.killed", "hits.rolled", "shot.fired_blind"}),
     routine=frozenset({"turn.handed_over"}),
 )

@@ -19,6 +19,7 @@ VIEW = GameView(
     routine=frozenset(
         {"income.collected", "upkeep.paid", "population.grew", "units.came_home", "losses.owed"}
     ),
+    results=frozenset({"battle.ended", "strike.made", "initiative.rolled", "action.done"}),
     news={
         "war.declared": "enemy",
         "attack.declared": "defender",

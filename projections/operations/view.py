@@ -13,5 +13,6 @@ VIEW = GameView(
     map_table="troops",
     turn_name=N_("Day {turn}"),
     routine=frozenset({"troop.sighted", "troop.hidden", "assets.sighted", "side.passed", "choice.given"}),
+    results=frozenset({"battle.ended", "round.fought"}),
     news={"encounter.began": "sides"},
 )

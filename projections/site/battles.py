@@ -1,7 +1,6 @@
 """What the pages of battles share, in the games that have the tables `battles` and `battle_entries`."""
 
 import json
-from collections import Counter
 from collections.abc import Mapping
 from itertools import groupby
 from operator import itemgetter
@@ -9,6 +8,7 @@ from operator import itemgetter
 from ledger.audit.warnings import TurnWarnings, grouped, heading
 from ledger.core.model import Json
 from ledger.i18n import N_, _
+from projections.results import Dice
 from projections.site.page import Missing, Page
 from projections.site.paging import page_of_rows
 from projections.site.story import is_routine, secret_breaches
@@ -63,21 +63,10 @@ def _watched(visit: Visit, turn: int) -> TurnWarnings:
 
 
 def paged_steps(visit: Visit, number: int, steps: list[Json]) -> Json:
-    """A page of the steps that aren't routine, with what in the battle rests on the referee's word."""
+    """The result, a page of the steps that aren't routine, and what rests on the referee's word."""
     entries = visit.column("SELECT entry FROM battle_entries WHERE battle = ?", number)
     turn = visit.value("SELECT turn FROM battles WHERE id = ?", number)
-    by_hand = visit.connection.execute(
-        """SELECT entry, sides, value FROM battle_entries JOIN rolls USING (entry)
-        WHERE battle = ? AND source = 'table'""",
-        [number],
-    )
-    unmarked = Counter(map(tuple, by_hand))
-
-    def source_of(entry: int, sides: int, value: int) -> str:
-        """Asked once for each die, in the order of the page. Table dice are the first that an order uses."""
-        unmarked[entry, sides, value] -= 1
-        return "table" if unmarked[entry, sides, value] >= 0 else "seed"
-
+    dice = Dice(visit, entries)
     steps = [step for step in steps if not is_routine(visit, step["type"])]
     start = visit.number("skip") or 0
     end = start + _STEPS_A_PAGE
@@ -85,9 +74,10 @@ def paged_steps(visit: Visit, number: int, steps: list[Json]) -> Json:
         "caveats": (
             heading(),
             grouped(visit.shared(_watched, turn).about(set(entries))),
-            bool(unmarked),
+            bool(dice.by_hand),
         ),
-        "source_of": source_of,
+        "result": visit.view.part("results").battle_result(visit, number, max(entries)),
+        "source_of": lambda *die: "table" if dice(*die).by_hand else "seed",
         "steps": steps[start:end],
         "more": visit.link("battle", number, skip=end) if steps[end:] else None,
     }

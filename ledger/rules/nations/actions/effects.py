@@ -56,12 +56,12 @@ class ActionTookEffect(Accounted):
         )
 
     def result(self) -> str:
-        parts = list(self._parts())
+        parts = list(self.gains())
         if self.text:
             parts.insert(0, _("“{text}”", text=self.text))
         return _("; ").join(parts or [_("nothing")]) + "." * (len(parts) > 1 or not self.text)
 
-    def _parts(self) -> Iterator[str]:
+    def gains(self) -> Iterator[str]:
         if self.cell_people is not None:
             yield _("cell {cell} is taken", cell=self.cell)
         if self.resource:

@@ -20,6 +20,10 @@ def price_text(cost: int, men: int) -> str:
     return str(listing(parts))
 
 
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
 def action_text(action: Action) -> str:
     """As in "on an unowned cell; costs 2 UM; gives: holding survey"."""
     return _("; ").join(_terms(action))

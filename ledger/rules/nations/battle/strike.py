@@ -44,18 +44,19 @@ class StrikeMade(_Turn):
         super().apply(state)
         state.battles[self.cell].sides[OTHER[self.side]].tally[self.domain] = self.tally
 
-    def tell(self) -> str:
-        attack, defence = (
-            f"{score} + {die if factor == 1 else f'{die} × {factor}'} = {score + die * factor}"
-            for score, die, factor in zip((self.attack, self.defence), self.dice, self.factors, strict=True)
-        )
+    def title(self) -> str:
         blow = (
             _("Parting strike of {general}", general=self.general)
             if self.parting
             else _("{general} strikes", general=self.general)
         )
-        if self.domain not in ("land", "all"):
-            blow = f"{blow} ({_(DOMAIN_WORDS[self.domain])})"
+        return blow if self.domain in ("land", "all") else f"{blow} ({_(DOMAIN_WORDS[self.domain])})"
+
+    def tell(self) -> str:
+        attack, defence = (
+            f"{score} + {die if factor == 1 else f'{die} × {factor}'} = {score + die * factor}"
+            for score, die, factor in zip((self.attack, self.defence), self.dice, self.factors, strict=True)
+        )
         result = (
             ngettext(
                 "{count} damage (tally {tally})",
@@ -70,7 +71,7 @@ class StrikeMade(_Turn):
             result = _("{result}, the most against the units in reach", result=result)
         return _(
             "{blow}, {attack} against {defence}: {result}.",
-            blow=blow,
+            blow=self.title(),
             attack=attack,
             defence=defence,
             result=result,

@@ -38,19 +38,19 @@ class StrategistsVied(_Tested):
         if self.winner and self.favour:
             state.battle_at(self.cell).edge = self.winner, self.favour
 
-    def tell(self) -> str:
-        verdict = _("Neither strategist prevails.")
-        if self.winner and self.favour:
-            verdict = _(
-                "The strategist of {side} prevails: +5 {score} for the battle.",
-                side=self.winner,
-                score=_(WORDS[self.favour]),
-            )
-        return (
-            _("Mind test. {rolls}. {verdict}", rolls=_opposed_text(self.tests), verdict=verdict)
-            if self.tests
-            else verdict
+    def verdict(self) -> str:
+        if not (self.winner and self.favour):
+            return _("Neither strategist prevails.")
+        return _(
+            "The strategist of {side} prevails: +5 {score} for the battle.",
+            side=self.winner,
+            score=_(WORDS[self.favour]),
         )
+
+    def tell(self) -> str:
+        if not self.tests:
+            return self.verdict()
+        return _("Mind test. {rolls}. {verdict}", rolls=_opposed_text(self.tests), verdict=self.verdict())
 
 
 class VolleyLoosed(_Tested):

@@ -1,0 +1,148 @@
+"""What came of a battle, and of an action."""
+
+from collections.abc import Sequence
+
+from ledger.core.model import Event, Json
+from ledger.core.rolls import Formula
+from ledger.i18n import _, ngettext
+from ledger.i18n.naming import shown
+from ledger.rules.nations.actions.definitions import holding_text
+from ledger.rules.nations.actions.doing import ActionDone
+from ledger.rules.nations.actions.effects import ActionTookEffect
+from ledger.rules.nations.actions.wording import price_text, sentence
+from ledger.rules.nations.battle.aftermath import BattleEnded, ShipsLeftAlone
+from ledger.rules.nations.battle.allies import BattleJoined
+from ledger.rules.nations.battle.defence import BattleEngaged
+from ledger.rules.nations.battle.initiative import InitiativeRolled
+from ledger.rules.nations.battle.losses import UnitsFell
+from ledger.rules.nations.battle.retreat import RetreatOrdered
+from ledger.rules.nations.battle.settlement import BattleSettled
+from ledger.rules.nations.battle.state import OTHER
+from ledger.rules.nations.battle.strike import StrikeMade
+from ledger.rules.nations.conquest import CellChanged
+from ledger.rules.nations.units import Troops, troops_text
+from projections.database.reader import Reader
+from projections.results import Dice, Result, Round, Throw, Toll, battle_so_far
+
+_WINNER = {"abandoned": "attacker", "conquered": "attacker", "repelled": "defender"}
+
+
+def fought_by(reader: Reader, player: str, since: int) -> list[int]:
+    return reader.column(
+        """SELECT DISTINCT ended_in FROM battles WHERE ended_in > ?2 AND outcome != 'cancelled' AND (
+          ?1 IN (attacker, defender)
+          OR EXISTS (SELECT 1 FROM battle_units WHERE battle = battles.id AND owner = ?1)
+          OR EXISTS (SELECT 1 FROM battle_entries JOIN entries ON n = entry
+            WHERE battle = battles.id AND verb = 'join' AND ?1 IN (+actor, absent))
+        ) ORDER BY ended_in DESC""",
+        player,
+        since,
+    )
+
+
+def battle_result(reader: Reader, number: int, entry: int) -> Result:
+    """As it stood after an entry."""
+    (battle,) = reader.rows("SELECT * FROM battles WHERE id = ?", number)
+    story = battle_so_far(reader, number, entry)
+    own = [(n, event) for n, event in story if getattr(event, "battle", None) == number]
+    events, cell = [event for _n, event in own], battle["cell"]
+    result = Result(entry, _("Battle of {cell}", cell=cell), _("The battle goes on."), battle=number)
+    result.rounds = _rounds(own, Dice(reader, {n for n, _event in own}))
+    end = next((event for event in events if isinstance(event, BattleEnded)), None)
+    result.account = [event.tell() for n, event in own if end or n == entry]
+    if end is None:
+        result.is_over = False
+        return result
+    result.headline = end.tell()
+    result.facts = [_fate_of_cell(end, [event for _n, event in story])]
+    result.facts += [
+        e.tell() for e in events if isinstance(e, RetreatOrdered | ShipsLeftAlone | BattleSettled)
+    ]
+    units = reader.rows("SELECT * FROM battle_units WHERE battle = ?", number)
+    sides: dict[str, set[str]] = {}
+    for role in OTHER:
+        engaged = [unit for unit in units if unit["side"] == role]
+        allies = [event.nation for event in events if isinstance(event, BattleJoined) and event.side == role]
+        sides[role] = {battle[role], *allies, *(unit["owner"] for unit in engaged)}
+        if any(isinstance(event, BattleEngaged) for event in events):
+            result.tolls.append(_toll(battle[role], engaged))
+    result.players, result.winners = set().union(*sides.values()), sides.get(_WINNER.get(end.outcome, ""), ())
+    return result
+
+
+def _fate_of_cell(end: BattleEnded, events: list[Event]) -> str:
+    later = events[events.index(end) :] if _WINNER.get(end.outcome) == "attacker" else []
+    taken = (event.tell() for event in later if isinstance(event, CellChanged) and event.cell == end.cell)
+    return next(taken, _("{nation} keeps {cell}.", nation=end.defender, cell=end.cell))
+
+
+def _toll(nation: str, units: list[Json]) -> Toll:
+    def text(counts: list[int]) -> str:
+        troops = [
+            Troops(count=count, unit=unit["definition"], owner=unit["owner"])
+            for unit, count in zip(units, counts, strict=True)
+            if count
+        ]
+        return troops_text(troops, nation)
+
+    lost, left = [unit["lost"] for unit in units], [unit["engaged"] - unit["lost"] for unit in units]
+    return Toll.of(shown(nation), text(lost), text(left), sum(lost), sum(left))
+
+
+def _rounds(events: Sequence[tuple[int, Event]], dice: Dice) -> list[Round]:
+    """The attacker's die is always on the left."""
+    rounds: list[Round] = []
+    sides = next((event.sides for _n, event in events if isinstance(event, BattleEngaged)), 0)
+    for n, event in events:
+        if isinstance(event, InitiativeRolled):
+            throws = [
+                Throw(shown(general), [dice(n, sides, die)], str(score + die), event.first == role)
+                for role, general, die, score in zip(
+                    OTHER, event.generals, event.dice, event.scores, strict=True
+                )
+            ]
+            first = event.generals[event.first == "defender"]
+            verdict = _("{general} strikes first", general=first) if event.first else _("a tie")
+            rounds.append(Round(n, _("Initiative"), throws, verdict))
+        elif isinstance(event, StrikeMade):
+            rounds.append(_strike(n, event, dice, sides))
+        elif isinstance(event, UnitsFell) and not event.attested:
+            fallen = _(
+                "{nation} loses {units}.", nation=event.nation, units=troops_text(event.troops, event.nation)
+            )
+            rounds[-1] = rounds[-1]._replace(entry=n, verdict=f"{sentence(rounds[-1].verdict)} {fallen}")
+    return rounds
+
+
+def _strike(entry: int, strike: StrikeMade, dice: Dice, sides: int) -> Round:
+    scores = (
+        (_("Attack"), strike.attack, strike.damage > 0),
+        (_("Defence"), strike.defence, not strike.damage),
+    )
+    throws = [
+        Throw(label, [dice(entry, sides, die)], str(score + die * factor), wins)
+        for (label, score, wins), die, factor in zip(scores, strike.dice, strike.factors, strict=True)
+    ]
+    damage = ngettext("{count} point of damage", "{count} points of damage", strike.damage)
+    throws = throws if strike.side == "attacker" else throws[::-1]
+    return Round(entry, strike.title(), throws, damage if strike.damage else _("a miss"))
+
+
+def result_of(reader: Reader, entry: int, events: list[Event]) -> Result:
+    """Of an action."""
+    done = next(event for event in events if isinstance(event, ActionDone))
+    effects = [event for event in events if isinstance(event, ActionTookEffect)]
+    gains = [gain for effect in effects for gain in effect.gains()]
+    told = [effect.text for effect in effects[::-1] if effect.text]
+    if gains or not told:
+        told.append(sentence(_("; ").join(gains or [_("nothing")])))
+    if price := price_text(done.cost, done.men):
+        told.append(_("Paid: {price}.", price=price))
+    title = f"{shown(done.nation)} · {holding_text(done.action, done.cell)}"
+    result = Result(entry, title, told[0], told[1:], account=[event.tell() for event in (done, *effects)])
+    if done.roll and done.dice:
+        dice, formula = Dice(reader, [entry]), Formula.read(done.roll)
+        faces = [dice(entry, formula.sides, die) for die in done.dice]
+        total = "" if done.dice == [done.total] else str(done.total)
+        result.rounds = [Round(entry, "", [Throw(done.roll, faces, total, wins=True)], "")]
+    return result
