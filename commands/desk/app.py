@@ -25,6 +25,7 @@ from commands.desk.pages import (
     inbox,
     news,
     opening,
+    picture,
     players,
     posts,
     reader,
@@ -45,7 +46,20 @@ from projections.site.templating import STATIC
 
 _MODULES = (
     *(home, inbox, discord, opening, posts, recording, rulings, standing_in),
-    *(revising, treasuries, history, correcting, clock, report, players, news, reader, files, backups),
+    *(
+        revising,
+        picture,
+        treasuries,
+        history,
+        correcting,
+        clock,
+        report,
+        players,
+        news,
+        reader,
+        files,
+        backups,
+    ),
 )
 PAGES = [page for module in _MODULES for page in module.PAGES]
 _TROUBLES = (Refusal, OSError, sqlite3.DatabaseError)

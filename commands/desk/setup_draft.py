@@ -9,12 +9,15 @@ from typing import NamedTuple
 from commands.desk.uploads import without_folder
 from ledger import limits
 from ledger.campaign import Ledger
+from ledger.core.picture import OpeningWithPicture
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
+from ledger.inputs.documents import parse_toml
 from ledger.inputs.drafting import SETUP_FILE
 from ledger.inputs.maps.files import read_map
-from ledger.inputs.setup import parse_setup
+from ledger.inputs.pictures import is_picture, read_picture
+from ledger.inputs.setup import parse_setup, picture_name
 from ledger.inputs.sheets.finding import NoTable
 from ledger.inputs.sheets.grid import SheetFault
 from ledger.inputs.sheets.notices import noticing
@@ -25,6 +28,7 @@ from ledger.registry import rule_set
 from projections.story import tell
 
 _MAP_PARTS = (".tsx", ".tsj")  # Tiled's tilesets, which its maps name
+_TILED = (".tmx", ".tmj", *_MAP_PARTS)  # the pictures that come with these are tiles
 _MAP_NAME = re.compile("(?<![a-z])(map|carte|grid|grille)(?![a-z])")
 
 
@@ -40,6 +44,7 @@ class SetupDraft:
     rules: str
     options: StarterOptions  # its folder holds the files, and its sheets are all but the map
     own_setup: str = ""  # as the referee wrote or edited it; empty while the starter will do
+    picture: Path | None = None  # the drawing that was sent, which a setup need not name
     setup: str = ""
     opened: CampaignOpened | None = None
     events: list[str] = field(default_factory=list)  # what its opening would tell
@@ -55,20 +60,37 @@ class SetupDraft:
         """Whether its setup is still written for the referee."""
         return not (self.own_setup or self._setups)
 
-    def with_files(self, maps: list[Path], others: list[Path], dropped: list[str]) -> "SetupDraft":
+    def with_files(
+        self, maps: list[Path], others: list[Path], pictures: list[Path], dropped: list[str]
+    ) -> "SetupDraft":
         """A file takes the place of its namesake."""
+        if not any(path.suffix.lower() in _TILED for path in (*self.files, *maps, *others)):
+            pictures = [*pictures, *filter(is_picture, others)]
+        others = [path for path in others if not is_picture(path)]
+        picture = self.picture if self.picture and self.picture.name not in dropped else None
         kept = [path for path in self.files if path.name not in dropped]
         drawn = next(iter(maps), self.options.map if self.options.map in kept else None)
         sheets = tuple(dict.fromkeys([*(path for path in kept if path != self.options.map), *others]))
         own_setup = "" if any(path.suffix.lower() == ".toml" for path in others) else self.own_setup
-        return SetupDraft(self.rules, replace(self.options, map=drawn, sheets=sheets), own_setup)
+        return SetupDraft(
+            self.rules,
+            replace(self.options, map=drawn, sheets=sheets),
+            own_setup,
+            next(iter(pictures), picture),
+        )
 
     def checked(self) -> "SetupDraft":
-        draft, folder = SetupDraft(self.rules, self.options, self.own_setup), self.options.folder
+        draft, folder = (
+            SetupDraft(self.rules, self.options, self.own_setup, self.picture),
+            self.options.folder,
+        )
         try:
             with noticing() as notices:
                 draft.setup = self.own_setup or self._given_setup() or self._starter()
                 draft.opened = parse_setup(draft.setup, folder, self.setup_name)
+            if self.picture and picture_name(parse_toml(draft.setup)) != self.picture.name:
+                fields = dict(draft.opened) | {"picture": read_picture(self.picture)}
+                draft.opened = OpeningWithPicture(**fields)
             draft.events = _opening_in_words(draft.opened)
             draft.notices = notices.lines(given=self.files)
         except UnwantedOption:

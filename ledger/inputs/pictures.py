@@ -18,8 +18,27 @@ from ledger.inputs.text import read_bytes
 SIDE = 2_560  # the longest that is kept, in pixels
 KEPT_BYTES = 2**20
 
+_SUFFIXES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".gif",
+    ".webp",
+    ".heic",
+    ".avif",
+    ".bmp",
+    ".tif",
+    ".tiff",
+    ".svg",
+)
 _QUALITIES = (85, 70, 50, 30, 10)
 _FAULTS = (OSError, SyntaxError, ValueError, EOFError)  # as Pillow reports a damaged file
+
+
+def is_picture(path: Path) -> bool:
+    """By its name. Those of other formats count too, so that their refusal says what to do."""
+    return path.suffix.lower() in _SUFFIXES
 
 
 def read_picture(path: Path) -> PictureFile:

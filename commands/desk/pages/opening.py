@@ -25,7 +25,7 @@ from ledger.errors import Refusal
 from ledger.i18n import LANGUAGES, _, language, speaking
 from ledger.inputs.documents import parse_toml
 from ledger.inputs.drafting import SETUP_FILE
-from ledger.inputs.setup import read_setup
+from ledger.inputs.setup import picture_name, read_setup
 from ledger.inputs.starters import StarterOptions
 from ledger.inputs.text import read_text
 from ledger.intake.message import Outcome
@@ -176,9 +176,8 @@ def take_draft(visit: Visit) -> Redirect:
 def _with_uploads(visit: Visit, draft: SetupDraft) -> SetupDraft:
     folder = draft.options.folder
     dropped = [str(name) for name in visit.form.getlist("drop")]
-    return draft.with_files(
-        save_uploads(visit, "map", folder), save_uploads(visit, "sheets", folder), dropped
-    )
+    maps, others, pictures = (save_uploads(visit, field, folder) for field in ("map", "sheets", "picture"))
+    return draft.with_files(maps, others, pictures, dropped)
 
 
 def _keep_files(draft: SetupDraft, folder: Path) -> None:
@@ -186,6 +185,8 @@ def _keep_files(draft: SetupDraft, folder: Path) -> None:
     folder.mkdir()
     for path in draft.files:
         shutil.copyfile(path, folder / path.name)
+    if draft.picture and picture_name(parse_toml(draft.setup)) == draft.picture.name:
+        shutil.copyfile(draft.picture, folder / draft.picture.name)
     (folder / SETUP_FILE).write_text(draft.setup, encoding="utf-8")
 
 

@@ -13,7 +13,6 @@ from commands.revising import revise
 from ledger.errors import Refusal
 from ledger.i18n import _
 from projections.prices import PriceRow
-from projections.story import tell
 
 
 def show(visit: Visit) -> Response:
@@ -29,7 +28,10 @@ def take(visit: Visit) -> Redirect:
         path, because, head = visit.kept("revision")
         if head != visit.game.head:
             raise _moved_on()
-        return done(HOME, receipt=referees_receipt(visit.service, revise(visit.service, path, because)))
+        receipt, picture = revise(visit.service, path, because)
+        if not receipt.outcome.records:
+            return done(HOME, notice=picture)
+        return done(HOME, receipt=referees_receipt(visit.service, receipt), notice=picture)
     folder = visit.desk.scratch_folder()
     paths = save_uploads(visit, "files", folder)
     if text := visit.text("tables"):
@@ -44,13 +46,12 @@ def take(visit: Visit) -> Redirect:
 def _previewed(visit: Visit, path: Path, **carried: Any) -> Redirect:
     because, head = visit.text("because"), visit.game.head
     try:
-        receipt = revise(visit.service, path, because, dry_run=True)
+        revision = revise(visit.service, path, because, dry_run=True)
     except Refusal as refusal:  # the referee knows no file behind the form of prices
         raise Refusal(refusal.message if carried else without_folder(refusal, path.parent)) from None
-    warnings = [warning.text for warning in receipt.outcome.warnings]
-    if not receipt.outcome.records:
+    warnings = [warning.text for warning in revision.receipt.outcome.warnings]
+    if not (changes := revision.changes()):
         raise Refusal("\n".join([_("This file changes nothing, so nothing was recorded."), *warnings]))
-    changes = tell(receipt.outcome.lines[0], receipt.rules).events
     return go("revise", revision=(path, because, head), changes=changes, warnings=warnings, **carried)
 
 

@@ -61,7 +61,8 @@ def _check_not_foreign(data: bytes, start: str) -> None:
     if _PICTURE.match(data) or re.search(r"<svg\b", start):
         message = _(
             "This is a picture, not a map in a known format. Use a grid: in a spreadsheet, "
-            "write land or sea in each cell and give that file, or give a size such as 14x10 for a blank one."
+            "write land or sea in each cell and give that file, or give a size such as 14x10 "
+            "for a blank one. A PNG or a JPEG can then lie under the cells, as your drawing of the map."
         )
     elif _AZGAAR_SAVE.match(data):
         message = _(

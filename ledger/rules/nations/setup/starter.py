@@ -99,6 +99,8 @@ def _map(options: StarterOptions, board: Board) -> str:
             f"file = {toml_text(options.path_to(options.map))}"
             if options.map
             else f'grid = "{options.grid}"',
+            comment(_("Your own drawing, PNG or JPEG, to show under the cells:")),
+            '# picture = "map.png"',
             comment(_("To add borders, for a strait or a world that wraps round:")),
             f"# [map.borders]\n# {toml_key(cells[0])} = {toml_list(cells[-1:])}",
         ]
