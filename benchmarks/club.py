@@ -23,7 +23,6 @@ from ledger.campaign import Ledger
 from ledger.core.act import Command
 from ledger.core.deadlines import Deadline
 from ledger.intake.invitations import Invitations
-from ledger.intake.seats import known_game
 from ledger.names import REFEREE
 
 _ENTRIES = 1_000
@@ -77,9 +76,6 @@ def main(scratch: Path, count: int = 200) -> None:
     model = build(scratch, _ENTRIES).folder
     run(campaign(model, "order", "referee: clock every sunday 20:00 UTC auto grace 0 hours"))
     run(campaign(model, "order", "referee: deadline 2099-01-04 20:00"))
-    with closing(Ledger.open(model)) as ledger:
-        for player in _PLAYERS:
-            known_game(ledger, player)  # as they have had their page open before
     links = {f"game-{n}": _copy(model, scratch / "full" / f"game-{n}") for n in range(count)}
     alone = _copy(model, scratch / "empty" / "game")
     with _hosted(scratch / "full") as full, _hosted(scratch / "empty") as empty:

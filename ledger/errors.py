@@ -1,6 +1,6 @@
 """What a user is told when something can't be done."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from ledger.i18n import _
@@ -94,3 +94,12 @@ class GameUnavailable(Unavailable):
 
 class Damaged(Unavailable):
     """Stored or exported entries that can't be read as a ledger."""
+
+
+def passes(check: Callable[..., object], *arguments: object) -> bool:
+    """Asks one of the rules' own checks, which is far cheaper than a trial of the whole order."""
+    try:
+        check(*arguments)
+    except Refusal:
+        return False
+    return True

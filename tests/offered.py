@@ -11,7 +11,7 @@ from ledger.intake.seats import seat_of
 from ledger.language.parser import parse_orders
 from ledger.language.patterns import write_phrase
 from ledger.options.offering import offers
-from ledger.options.offers import Answer, Counters, Field, Parts, Pick, Place, Quantity, Words
+from ledger.options.offers import Answer, Counters, Field, Parts, Pick, Place, Quantity, Spots, Words
 
 TRIES = 40
 
@@ -49,9 +49,13 @@ def check_twins(first, second, actor):
 
 def offered(ledger, actor):
     with speaking(ledger.opened.language):
-        seen, rng = [], random.Random(0)
-        for offer in offers(seat_of(ledger, actor)):
-            seen += [_plain(offer), *orders_from(offer, rng, 2, seen)]
+        return offered_from(seat_of(ledger, actor))
+
+
+def offered_from(seat):
+    seen, rng = [], random.Random(0)
+    for offer in offers(seat):
+        seen += [_plain(offer), *orders_from(offer, rng, 2, seen)]
     return seen
 
 
@@ -157,6 +161,6 @@ def _plain(value):
         return [_plain(getattr(value, field.name)) for field in fields(value)]
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | Spots):
         return [_plain(item) for item in value]
     return None if callable(value) else value

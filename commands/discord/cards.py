@@ -1,14 +1,12 @@
 """What is awaited from a player, as the cards of their page: the facts, and a button for each answer."""
 
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 from commands.discord.notes import MOST_BUTTONS, Button, Note, Press, mark_of, note, receipt_told
 from commands.discord.tracking import Tracked
 from commands.service import Service
 from commands.web.player_view import Card, PlayerView
 from ledger.campaign import Ledger
-from ledger.core.engine import Game
 from ledger.i18n import _, listing
 from ledger.i18n.naming import set_names
 from ledger.intake.message import Message, Seen, Tap
@@ -16,13 +14,9 @@ from ledger.language.plain_words import in_plain_words
 from ledger.options.offers import Answer
 from projections.reports.document import Item
 
-_KNOWN: WeakKeyDictionary[Ledger, dict[str, Game]] = WeakKeyDictionary()  # to carry on from, by player
-
 
 def view_of_player(ledger: Ledger, actor: str) -> PlayerView:
-    known = _KNOWN.setdefault(ledger, {})
-    view = PlayerView(ledger, actor, known.pop(actor, None))
-    known[actor] = view.known
+    view = PlayerView(ledger, actor)
     set_names(view.seat.state)
     return view
 

@@ -16,7 +16,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.i18n.prose import prose
 from ledger.language.patterns import write_phrase
-from ledger.options.offers import Chosen, Field, Form, Offer, Parts
+from ledger.options.offers import Chosen, Field, Form, Offer, Parts, Pick, Spots
 
 ROOT = "f"
 JOINED = "+"  # after the path of a field that opened filled in: it starts no step of its own
@@ -94,6 +94,13 @@ def first_spots(form: Form) -> list[str]:
     """Where the form can be begun from the map."""
     spots = next((control.spots for control in filled(form, {}).controls if control.spots), [])
     return [*spots, form.spot] if form.spot else spots
+
+
+def may_begin_at(form: Form, spot: str) -> bool:
+    first = next(iter(form.fields.values()), None)
+    if isinstance(first, Pick) and isinstance(first.options, Spots):
+        return spot == form.spot or first.options.has(spot)
+    return spot in first_spots(form)
 
 
 def begun_at(form: Form, spot: str) -> Filling:

@@ -20,7 +20,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.intake.reading.reader import read_in, read_post
 from ledger.intake.reading.result import Passage, Reading
-from ledger.intake.seats import known_game, seat_after, seat_of
+from ledger.intake.seats import seat_after, seat_of
 from ledger.language.parser import parse_orders
 from ledger.language.pastes import PostLine, Voice, post_lines
 from ledger.store.drafts import Drafts
@@ -49,7 +49,7 @@ def read_by_model(
         return by_grammar
     if len(post) > limits.MODEL_POST_CHARACTERS:
         raise NoAnswer(_("A model is given at most {limit} characters.", limit=limits.MODEL_POST_CHARACTERS))
-    seat, _is_sure = seat_after(seat_of(ledger, actor, known_game(ledger, actor, upto=game.n)), after)
+    seat, _is_sure = seat_after(seat_of(ledger, actor, game.n), after)
     fixed, prompt = prompts(ledger, ledger.public_game(game.n), seat, post)
     checker = partial(Checker, seat, post, lines, by_grammar)
     kept, name = Drafts(ledger.store), digest(ascii((choice.model, choice.url, fixed, prompt)).encode())

@@ -6,21 +6,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from commands.forms.filling import first_spots, form_keys
+from commands.forms.filling import first_spots, form_keys, may_begin_at
 from commands.forms.maps import TappableMap
 from commands.web.situation import situation_of
 from ledger.campaign import Ledger
 from ledger.core import entry
-from ledger.core.engine import Game
 from ledger.core.model import Order
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.i18n.naming import naming
-from ledger.intake.seats import known_game, seat_of
+from ledger.intake.seats import known_game
 from ledger.language.parser import parse_orders
 from ledger.language.patterns import write_phrase
 from ledger.options.offering import offers
 from ledger.options.offers import Answer, Decision, Form, Offer
+from ledger.options.seat import Seat
 from projections.database.reader import Reader
 from projections.own_map import own_map_of
 
@@ -42,10 +42,11 @@ class Card:
 
 
 class PlayerView:
-    def __init__(self, ledger: Ledger, actor: str, earlier: Game | None) -> None:
-        self.known = known_game(ledger, actor, earlier)
-        self.situation = situation_of(ledger, actor, self.known.n)
-        self.seat = seat_of(ledger, actor, self.known)
+    def __init__(self, ledger: Ledger, actor: str) -> None:
+        whole = ledger.game()
+        self.situation = situation_of(ledger, actor, whole)
+        self.known = known_game(ledger, actor, whole)
+        self.seat = Seat(self.known.rules, self.known.state, actor)
         self.was_overdue = self.seat.state.is_overdue(entry.now())  # which closes some orders
         self.offers = offers(self.seat)
         forms = [offer for offer in self.offers if isinstance(offer, Form)]
@@ -65,7 +66,7 @@ class PlayerView:
 
     def offers_at(self, spot: str) -> list[Button]:
         """The forms that can be begun by a tap there."""
-        return [Button(form, key) for key, form in self.forms.items() if spot in first_spots(form)]
+        return [Button(form, key) for key, form in self.forms.items() if may_begin_at(form, spot)]
 
     def order_in(self, text: str) -> Order | None:
         """None unless the text is one order, in the order language."""
@@ -119,17 +120,18 @@ class PlayerView:
 
 
 class PlayerViews:
-    """Each player's latest. The caller lets in one request of a player at a time."""
+    """Those of the newest entry. The caller lets in one request of a player at a time."""
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._kept: dict[str, PlayerView] = {}
+        self._kept: tuple[object, dict[str, PlayerView]] = None, {}
 
     @contextmanager
     def of(self, actor: str) -> Iterator[PlayerView]:
-        view = self._kept.pop(actor, None)
-        if view is None or not view.is_current(self._ledger.head()):
-            view = PlayerView(self._ledger, actor, view.known if view else None)
-        self._kept[actor] = view
-        with naming(view.seat.state):
-            yield view
+        head, (kept_at, views) = self._ledger.head(), self._kept
+        if head != kept_at:
+            self._kept = head, (views := {})
+        if actor not in views or not views[actor].is_current(head):
+            views[actor] = PlayerView(self._ledger, actor)
+        with naming(views[actor].seat.state):
+            yield views[actor]

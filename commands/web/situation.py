@@ -6,6 +6,7 @@ from functools import cache
 from itertools import groupby
 
 from ledger.campaign import Ledger
+from ledger.core.engine import Game
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import Awaited
 from ledger.core.timetable import Timetable
@@ -25,8 +26,8 @@ class Situation:
     others: list[Awaited] = field(default_factory=list)  # what is awaited from the other players
 
 
-def situation_of(ledger: Ledger, actor: str, upto: int | None = None) -> Situation:
-    game = ledger.game(upto)
+def situation_of(ledger: Ledger, actor: str, game: Game) -> Situation:
+    """`game` has everyone's secrets."""
     state, rules = game.state, game.rules
     awaited = rules.awaited_on_page(state)
     return Situation(

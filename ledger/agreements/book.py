@@ -132,15 +132,15 @@ class Book:
         return sorted(self._live.values(), key=lambda agreement: (agreement.proposed_in, agreement.name))
 
     def open_promises(
-        self, kind: str, debtor: str, beneficiary: str | None = None
+        self, kind: str, debtor: str | None, beneficiary: str | None = None
     ) -> list[tuple[Agreement, Promise]]:
         found = [
             (agreement, promise)
             for agreement in self._live.values()
             if agreement.status == "active"
             for promise in agreement.promises
-            if promise.kind == kind and promise.debtor == debtor and promise.status == "open"
-            if beneficiary in (None, promise.beneficiary)
+            if promise.kind == kind and promise.status == "open"
+            if debtor in (None, promise.debtor) and beneficiary in (None, promise.beneficiary)
         ]
         return sorted(found, key=lambda pair: (pair[0].proposed_in, pair[0].name))
 
@@ -157,6 +157,11 @@ class Book:
         return sorted(
             [*old, *(owed for agreement in self._live.values() for owed in agreement.arrears(turn))]
         )
+
+    def unshelve_arrears(self, player: str) -> None:
+        """Make live the agreements under which the player owes or is owed. A packed name is its UTF-8."""
+        for key in [key for key, packed in self._shelved_arrears.items() if player.encode() in packed]:
+            self.get(key)
 
     def witness(self, deed: Deed) -> None:
         for secret in self.secret.values():

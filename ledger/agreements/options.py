@@ -14,8 +14,7 @@ from ledger.options.seat import Seat
 def own_agreements(seat: Seat[AgreementState]) -> list[Agreement]:
     """The player's agreements that are unsettled, in arrears, or secret with no public namesake."""
     book = seat.state.agreements
-    for owed in book.arrears(seat.state.turn):
-        book.get(owed.agreement)  # takes it off the shelf
+    book.unshelve_arrears(seat.actor)
     secret = [secret.agreement for secret in book.secret.values()]
     by_name = {
         agreement.name: agreement

@@ -112,7 +112,7 @@ class Act:
         preimage = self._salted(content, events)
         self.preimages.append(preimage)
         self.emit(sealed := self._sealed(digest(preimage), topic, owner, with_order))
-        self.state.seals.get(sealed.seal).preimage = preimage
+        self.state.seals.learn(sealed.seal, preimage)
         for event in events:
             event.apply(self.state)
 

@@ -1,13 +1,14 @@
-"""Quick copies of a state, for trials. A copy shares whatever never changes, which is most of a state."""
+"""Quick copies of a state, which share whatever never changes: that is most of a state."""
 
 from collections.abc import Collection
-from copy import copy, deepcopy
+from copy import deepcopy
 from dataclasses import fields, is_dataclass
 from functools import cache
 from itertools import chain
 from typing import Any, TypeVar
 
 from ledger.core.model import Model
+from ledger.core.packing import Shelf
 from ledger.names import Lexicon
 
 _Value = TypeVar("_Value")
@@ -29,8 +30,10 @@ def _copied(value: Any, done: dict[int, Any]) -> Any:
     if isinstance(value, tuple):
         return tuple.__new__(type(value), [_copied(item, done) for item in value])
     twin: Any
-    if isinstance(value, dict):
-        twin = done[id(value)] = copy(value)
+    if kind is Shelf:
+        twin = done[id(value)] = Shelf(value)
+    elif isinstance(value, dict):
+        twin = done[id(value)] = value.copy()
         if value and not _are_frozen(value.values()):
             for key, item in value.items():
                 twin[key] = _copied(item, done)

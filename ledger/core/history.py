@@ -112,14 +112,22 @@ def sealed_order_of(entry: Entry) -> str | None:
     )
 
 
-def fold(game: Game | None, records: Iterable[Record], voided: set[int], *, private: bool) -> Game:
-    """Carry a game on through some records, or start one from the first."""
+def fold(
+    game: Game | None,
+    records: Iterable[Record],
+    voided: set[int],
+    *,
+    private: bool,
+    player: str | None = None,
+) -> Game:
+    """Carry a game on through some records, or start one. Of the secrets, a `player` gets only theirs."""
     for record in records:
         try:
             entry = read_entry(record.line)
             game = game or blank_game(opening_of(entry))[0]
-            secrets = read_private(record.private if private else b"")
-            advance(game, entry, record.line, secrets.preimages, voided=entry.n in voided)
+            secrets = read_private(record.private if private else b"").preimages
+            known = _readable(game, entry, secrets, player) if player else secrets
+            advance(game, entry, record.line, known, voided=entry.n in voided)
         except Damaged as fault:
             raise damaged(record.n, fault) from None
         except MALFORMED:
@@ -184,11 +192,22 @@ def damaged(n: int, fault: Refusal | None = None) -> Damaged:
     )
 
 
+def _readable(game: Game, entry: Entry, preimages: Preimages, player: str) -> Preimages:
+    """Of an entry's seals, the player's own and those that are shared with them."""
+    known = {}
+    for event in entry.events:
+        if event["type"] == SecretSealed.TYPE and (preimage := preimages.get(event["seal"])):
+            held = map(game.rules.event, content_of(preimage)["events"])
+            if event["owner"] == player or any(player in each.shared_with(game.state) for each in held):
+                known[event["seal"]] = preimage
+    return known
+
+
 def _apply_secret(game: Game, event: Event, known: Preimages) -> None:
     if type(event) is DiceCommitted:
         game.state.dice.seed = known.get(event.commitment)
     elif type(event) is SecretSealed and (preimage := known.get(event.seal)):
-        game.state.seals.get(event.seal).preimage = preimage
+        game.state.seals.learn(event.seal, preimage)
         for stored in content_of(preimage)["events"]:
             game.rules.event(stored).apply(game.state)
 

@@ -42,6 +42,8 @@ class RuleSet:
     STARTER_TAKES: ClassVar[
         tuple[str, ...]
     ] = ()  # the fields of `StarterOptions`, beside the folder and the name
+    # Whether `recall` gives all that a player knows. No state is then folded for each of them.
+    RECALLS_ALL: ClassVar[bool] = False
 
     @property
     def package(self) -> str:
@@ -118,7 +120,10 @@ class RuleSet:
         return forms
 
     def recall(self, known: Any, whole: Any, actor: str) -> None:
-        """Copy into a player's state what they know, where their own seals aren't enough to work it out."""
+        """Give a player's state what they know of the whole one, and their own seals don't tell.
+
+        With `RECALLS_ALL`, `known` begins as the public state.
+        """
 
     def streams(self, state: Any) -> dict[str, str]:
         """By cell, the stream of each open battle's dice. A correction leaves it that one."""

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ledger.core.model import Event, Json
@@ -18,7 +18,7 @@ def content_of(preimage: bytes) -> Json:
     return content
 
 
-@dataclass
+@dataclass(frozen=True)
 class Seal:
     digest: str
     entry: int
@@ -36,6 +36,9 @@ class Seals:
 
     def add(self, seal: Seal) -> None:
         self._piles.setdefault((seal.topic, seal.owner), {})[seal.digest] = seal
+
+    def learn(self, digest: str, preimage: bytes | None) -> None:
+        self.add(replace(self.get(digest), preimage=preimage))
 
     def __contains__(self, digest: str) -> bool:
         return any(digest in pile for pile in self._piles.values())

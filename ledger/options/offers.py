@@ -1,7 +1,8 @@
 """What a player is offered: buttons, and forms with their fields, all in the reader's language."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ledger import limits
@@ -13,6 +14,34 @@ class Option(NamedTuple):
     label: str
     note: str = ""  # its cost, or its consequence
     spot: str | None = None  # where it can be tapped, among the spots of the player's own map
+
+
+class Spots(Sequence[Option]):
+    """Options on a map, which may be thousands. They are listed only once their form is opened."""
+
+    def __init__(
+        self,
+        spots: Collection[str],
+        fits: Callable[[str], object],
+        options: Callable[[Iterable[str]], list[Option]],
+    ) -> None:
+        self._spots, self._fits, self._options = spots, fits, options
+
+    def has(self, spot: str) -> bool:
+        return spot in self._spots and bool(self._fits(spot))
+
+    def __bool__(self) -> bool:
+        return any(map(self._fits, self._spots))
+
+    def __len__(self) -> int:
+        return len(self._listed)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._listed[index]
+
+    @cached_property
+    def _listed(self) -> list[Option]:
+        return self._options(filter(self._fits, self._spots))
 
 
 class Counter(NamedTuple):

@@ -1,8 +1,15 @@
-"""Loading a state from the newest snapshot that still fits, and leaving a newer one behind."""
+"""Loading a state from the newest snapshot that still fits, and leaving a newer one behind.
 
-from collections.abc import Iterable, Iterator
+An open store also keeps its last snapshot unpacked, and the newest state. Those never change: callers get
+copies, which share with them all that is frozen.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple, Self
 
+from ledger.core.copying import copied
 from ledger.core.engine import Game
 from ledger.core.entry import digest
 from ledger.core.history import VOID_MARK, fold, void_in, voided_by
@@ -25,40 +32,16 @@ class Snapshot(NamedTuple):
         return cls(game.n, _stamp(game.head), pack((game.rules_name, game.state)))
 
 
-def load_game(store: Store, upto: int, *, private: bool) -> Game:
-    """The game just after an entry, with its secrets or as the public knows it."""
-    start, voided = _starting_point(store, upto, _name(private), f"{_name(private)} anchor")
-    voided = voided if start else voided_by(store.lines_with(VOID_MARK, upto))
-    after = start.n if start else 0
-
-    def folded(game: Game | None, last: int) -> Game:
-        records = store.records(game.n if game else 0, last)
-        return fold(game, with_their_secrets(records) if private else records, voided, private=private)
-
-    # Saving one drops those after it, which a look at the distant past must not do.
-    is_worth_saving = upto - after >= SNAPSHOT_EVERY and store.newest().n - upto < ANCHOR_EVERY
-    for n in anchors_between(after, upto) if is_worth_saving else ():
-        if n not in voided and not void_in(store.newest(n).line):
-            start = folded(start, n)
-            save_anchor(store, Snapshot.of(start), private=private)
-    game = folded(start, upto)
-    if is_worth_saving:
-        save_game(store, game, private=private)
+def load_game(store: Store, upto: int, *, private: bool, player: str | None = None) -> Game:
+    """The game just after an entry: as the public knows it, with its secrets, or with one player's."""
+    with store.folding:
+        game = _Loading(store, private, player).game(upto)
     set_names(game.state)  # sentences name players as the game last loaded does
     return game
 
 
 def save_game(store: Store, game: Game, *, private: bool) -> None:
     store.save_snapshot(_name(private), *Snapshot.of(game))
-
-
-def load_known(store: Store, actor: str, upto: int) -> Game | None:
-    """The game as one player knew it at some entry up to this one, if that still holds."""
-    return _starting_point(store, upto, f"known to {actor}")[0]
-
-
-def save_known(store: Store, actor: str, game: Game) -> None:
-    store.save_snapshot(f"known to {actor}", *Snapshot.of(game), kept=1)
 
 
 def anchors_between(after: int, upto: int) -> range:
@@ -70,29 +53,76 @@ def save_anchor(store: Store, snapshot: Snapshot, *, private: bool) -> None:
     store.save_snapshot(f"{_name(private)} anchor", *snapshot)
 
 
-def _starting_point(store: Store, upto: int, *names: str) -> tuple[Game | None, set[int]]:
-    """With the later entries that are void."""
-    for n, stamp, packed in _candidates(store, upto, names):
-        head = digest(store.newest(n).line)
-        if stamp != _stamp(head):
-            continue
-        voided = voided_by(record.line for record in store.records(n, upto))
-        if voided and min(voided) <= n:
-            continue
-        try:
-            rules_name, state = unpack(packed)
-            return Game(rules_name, state, n, head), voided
-        except Exception:  # whatever is wrong with a snapshot, the entries are still there
-            continue
-    return None, set()
+class _Loading:
+    def __init__(self, store: Store, private: bool, player: str | None) -> None:
+        self._store, self._private, self._player = store, private, player
+        self._name = f"{player} knows" if player else _name(private)
+        self._anchor = f"{self._name} anchor"
+
+    def game(self, upto: int) -> Game:
+        store = self._store
+        saved, last = store.kept_games.get(self._name, (None, None))
+        if last and last.n == upto and last.head == digest(store.newest(upto).line):
+            return _copy(last)
+        saved, start, voided = self._starting_point(upto, saved, last)
+        game, after, newest = start and _copy(start), saved.n if saved else 0, store.newest().n
+        # Saving one drops those after it, which a look at the distant past must not do.
+        is_worth_saving = upto - after >= SNAPSHOT_EVERY and newest - upto < ANCHOR_EVERY
+        for n in anchors_between(after, upto) if is_worth_saving else ():
+            if n not in voided and not void_in(store.newest(n).line):
+                game = self._folded(game, n, voided)
+                store.save_snapshot(self._anchor, *Snapshot.of(game))
+        game = self._folded(game, upto, voided)
+        if is_worth_saving:
+            store.save_snapshot(self._name, *Snapshot.of(game))
+        if upto == newest or last is None:
+            last = _copy(game)
+            store.kept_games[self._name] = last if is_worth_saving else saved, last
+        return game
+
+    def _starting_point(
+        self, upto: int, saved: Game | None, last: Game | None
+    ) -> tuple[Game | None, Game | None, set[int]]:
+        """The snapshot's game, the game to fold on from, and the later entries that are void."""
+        store, after = self._store, saved.n if saved else 0
+        if upto - after < SNAPSHOT_EVERY:
+            for game in filter(None, (last, saved)):
+                if (voided := self._voided_since(game.n, _stamp(game.head), upto)) is not None:
+                    return saved, game, voided
+        for n, stamp, packed in self._snapshots(upto):
+            if (voided := self._voided_since(n, stamp, upto)) is None:
+                continue
+            head = digest(store.newest(n).line)
+            if saved and saved.head == head:
+                return saved, saved, voided
+            with suppress(Exception):  # whatever is wrong with a snapshot, the entries are still there
+                rules_name, state = unpack(packed)
+                game = Game(rules_name, state, n, head)
+                return game, game, voided
+        return None, None, voided_by(store.lines_with(VOID_MARK, upto))
+
+    def _voided_since(self, n: int, stamp: str, upto: int) -> set[int] | None:
+        """None if the state at that entry is of another history, or holds what is now void."""
+        if n > upto or stamp != _stamp(digest(self._store.newest(n).line)):
+            return None
+        voided = voided_by(record.line for record in self._store.records(n, upto))
+        return None if voided and min(voided) <= n else voided
+
+    def _snapshots(self, upto: int) -> Iterator[tuple[int, str, bytes]]:
+        for name in self._name, self._anchor:
+            newest = upto
+            while snapshot := self._store.snapshot(name, newest):
+                yield snapshot
+                newest = snapshot[0] - 1
+
+    def _folded(self, game: Game | None, upto: int, voided: set[int]) -> Game:
+        records = self._store.records(game.n if game else 0, upto)
+        records = with_their_secrets(records) if self._private else records
+        return fold(game, records, voided, private=self._private, player=self._player)
 
 
-def _candidates(store: Store, upto: int, names: Iterable[str]) -> Iterator[tuple[int, str, bytes]]:
-    for name in names:
-        newest = upto
-        while snapshot := store.snapshot(name, newest):
-            yield snapshot
-            newest = snapshot[0] - 1
+def _copy(game: Game) -> Game:
+    return replace(game, state=copied(game.state))
 
 
 def _name(private: bool) -> str:

@@ -1,10 +1,12 @@
 """One campaign's stream of entries and its private tables, wherever they are, and this host's snapshots."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ledger.core.engine import Game
 from ledger.core.entry import Record, digest
 from ledger.core.history import damaged
 from ledger.errors import Damaged, Unavailable
@@ -36,6 +38,9 @@ class Store:
         shared = Tables(server) if server else own
         self.private = PrivateTables(shared, own, shared if server and server.has_rights else own)
         self.old_files: dict[str, Path] = {}  # by name: those that have yet to move in
+        # For `snapshots.py`. By their snapshots' name: the last that was saved, and the last that was folded.
+        self.kept_games: dict[str, tuple[Game | None, Game]] = {}
+        self.folding = threading.Lock()
 
     @classmethod
     def open(cls, path: Path) -> "Store":
@@ -68,6 +73,7 @@ class Store:
         return self._local.server[0] if self._local.server else None
 
     def close(self) -> None:
+        self.kept_games.clear()
         self._home.close()
         self._local.close()
         self._own.close()
@@ -130,8 +136,8 @@ class Store:
         """The newest whole snapshot of that name up to an entry: its entry, its stamp and its state."""
         return self._local.snapshot(name, upto)
 
-    def save_snapshot(self, name: str, n: int, stamp: str, state: bytes, kept: int = _SNAPSHOTS_KEPT) -> None:
-        self._local.save_snapshot(name, n, stamp, state, kept)
+    def save_snapshot(self, name: str, n: int, stamp: str, state: bytes) -> None:
+        self._local.save_snapshot(name, n, stamp, state, _SNAPSHOTS_KEPT)
 
 
 def connect(address: str, stream: str, *, create: bool = False) -> "Server":

@@ -19,7 +19,7 @@ from ledger.errors import NeedsAdjustment, Refusal, Unavailable
 from ledger.i18n import _
 from ledger.intake.correcting import correctable, is_adjustment, worked_out_for
 from ledger.intake.message import Correction, Message, Seen
-from ledger.intake.seats import known_game, seat_of
+from ledger.intake.seats import seat_of
 from ledger.language.plain_words import lines_in_plain_words
 from ledger.language.writer import entry_prose, order_text
 from ledger.names import REFEREE
@@ -142,7 +142,7 @@ def _seat(visit: Visit, draft: Draft) -> Seat[Any]:
         return Seat(visit.game.rules, visit.game.state, REFEREE)
     if (author := wrong.absent or wrong.actor) == REFEREE:
         return Seat(visit.game.rules, ledger.public_game(wrong.n - 1).state, REFEREE)
-    return seat_of(ledger, author, known_game(ledger, author, upto=wrong.n - 1))
+    return seat_of(ledger, author, wrong.n - 1)
 
 
 def take(visit: Visit) -> Redirect:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from ledger.agreements.instalments import instalments_text
 from ledger.agreements.secrecy import secret_brief
-from ledger.errors import Refusal
+from ledger.errors import Refusal, passes
 from ledger.i18n import _
 from ledger.names import REFEREE
 from ledger.rules.nations.accounts import check_funds
@@ -110,6 +110,8 @@ def _obstacle(state: World, name: str, key: str) -> str | None:
             order.check_means(state, name, action)
         except Refusal as refusal:
             why = why or refusal.message
+            if not passes(order.check_means_anywhere, state, name, action):
+                break
         else:
             return None
     return why or _("No cell suits it.")

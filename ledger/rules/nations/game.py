@@ -20,6 +20,7 @@ from ledger.rules.nations import (
     conquest,
     end_of_turn,
     founding,
+    knowledge,
     leaving,
     moving,
     recruiting,
@@ -59,6 +60,7 @@ class Nations(RuleSet):
     REVISION = 1
     SETUP = opening.Setup
     STARTER_TAKES = ("map", "grid", "players", "sheets", "turn")
+    RECALLS_ALL = True
     TOPICS = (
         *(opening, attested, world, armies, moving, attack, sealed_attacks, cancelling, allies),
         *(standing_answers, defence, orders, plans, settlement, initiative, strike, losses, retreat),
@@ -131,6 +133,9 @@ class Nations(RuleSet):
         from ledger.rules.nations.options.clauses import forms_of
 
         return forms_of(clause, seat, parties)
+
+    def recall(self, known: World, whole: World, actor: str) -> None:
+        knowledge.recall(known, whole, actor)
 
     def streams(self, state: World) -> dict[str, str]:
         return {cell: initiative.stream_of(state, battle) for cell, battle in state.battles.items()}

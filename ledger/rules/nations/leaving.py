@@ -105,7 +105,7 @@ class NationLeft(Accounted):
 
 
 def leave(state: World, act: Act, name: str, because: str | None = None) -> None:
-    _check_out_of_battle(state, name)
+    check_out_of_battle(state, name)
     act.emit(NationLeaves(nation=name, because=because))
     _cancel_debts(state, act, name)
     release(state, act, name)
@@ -131,7 +131,7 @@ def leave(state: World, act: Act, name: str, because: str | None = None) -> None
     )
 
 
-def _check_out_of_battle(state: World, name: str) -> None:
+def check_out_of_battle(state: World, name: str) -> None:
     fights = [
         (battle.cell, side.nation, side.force)
         for battle in state.battles.values()

@@ -181,8 +181,7 @@ class Recruit(Order):
 def resources_at_hand(state: World, nation: str) -> set[str]:
     granted = {
         clause.resource
-        for grantor in state.nations
-        for agreement, promise in state.agreements.open_promises("grant", grantor, nation)
+        for agreement, promise in state.agreements.open_promises("grant", None, nation)
         if isinstance(clause := agreement.clause_of(promise), Grants)
     }
     return granted.union(state.resources_held(nation))

@@ -59,13 +59,14 @@ def right_orders(random, ledger, wrong, order):
     return found[: random.choice([0, 1, 1, 1, 2])]
 
 
-def played(game, seed, steps, check=lambda play, outcome: None):
-    """`check` is called after each correction of the open turn."""
+def played(game, seed, steps, check=lambda play, outcome: None, watch=lambda play: None):
+    """`check` is called after each correction of the open turn, and `watch` before each step."""
     random = Random(seed)
     with repeatable(seed):
         play, order = GAMES[game](random, seed)
         ledger = play.ledger
         for _step in range(steps):
+            watch(play)
             state, luck = play.state, random.random()
             if state.ended:
                 break

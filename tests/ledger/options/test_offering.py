@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from ledger.intake.seats import known_game, seat_of
+from ledger.intake.seats import seat_of
 from ledger.options.offering import offers, plain_form
 from tests.offered import check_twins, give_offered, orders_from
 from tests.support import Play
@@ -22,30 +22,6 @@ def test_a_seat_holds_no_seed_and_only_his_own_secrets():
         assert state.dice.seed is None
         assert sum(bool(seal.preimage) for seal in state.seals.select()) == readable
         assert play.ledger.rules.brief(state, actor) == play.ledger.rules.brief(play.state, actor)
-
-
-def test_a_known_game_is_carried_on_unless_a_void_reaches_it():
-    play = Play.example("first-war")
-    play(SECRET_PACT)
-    known = known_game(play.ledger, "Condottieri")
-    play("Bahamut: pay Souricette 5")
-    assert known_game(play.ledger, "Condottieri", known) is known
-    play.ledger.void("a slip", 2)
-    assert not known_game(play.ledger, "Condottieri", known).state.agreements.secret
-
-
-def test_a_known_game_is_resumed_from_that_players_own_snapshot(monkeypatch):
-    monkeypatch.setattr("ledger.intake.seats.SNAPSHOT_EVERY", 2)
-    play = Play.example("first-war")
-    play(SECRET_PACT, "Bahamut: pay Souricette 5")
-    folded = {actor: known_game(play.ledger, actor).state for actor in ("Condottieri", "Souricette")}
-    with monkeypatch.context() as patch:
-        patch.delattr("ledger.intake.seats.advance")
-        for actor, state in folded.items():
-            assert known_game(play.ledger, actor).state.agreements.secret == state.agreements.secret
-    assert [bool(state.agreements.secret) for state in folded.values()] == [True, False]
-    play.ledger.void("a slip", 2)
-    assert not known_game(play.ledger, "Condottieri").state.agreements.secret
 
 
 def test_a_secret_proposal_is_offered_to_its_parties_alone():

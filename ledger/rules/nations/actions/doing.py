@@ -1,6 +1,6 @@
 """Giving an action: its conditions, its price and its roll (N41)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Annotated
 
 from ledger.core.act import Act
@@ -65,7 +65,7 @@ def near_cells(state: World, nation: str, action: Action) -> set[str]:
     return held.union(*(state.board.cells[cell].neighbours for cell in held))
 
 
-def cells_in_reach(state: World, nation: str, action: Action) -> Iterable[str]:
+def cells_in_reach(state: World, nation: str, action: Action) -> Collection[str]:
     if action.target == "own":
         return state.nations[nation].held
     return near_cells(state, nation, action) if action.near else state.board.cells
@@ -145,21 +145,35 @@ class Do(Order):
         raise Refusal(_("Cell {cell} doesn't border the land of {nation}.", cell=cell, nation=nation))
 
     def check_means(self, state: World, nation: str, action: Action) -> None:
-        self._check_requirements(state, nation, action)
+        self._check_requirements(state, nation, action.requires)
+        self._check_uses(state, nation, action)
         self._check_no_reinforcement(state, nation, action)
+        self._check_price(state, nation, action)
+
+    def check_means_anywhere(self, state: World, nation: str, action: Action) -> None:
+        """The part of `check_means` that is the same on every cell."""
+        self._check_requirements(state, nation, set(action.requires).difference(state.holding_types))
+        self._check_uses(state, nation, action)
+        self._check_price(state, nation, action)
+
+    def _check_price(self, state: World, nation: str, action: Action) -> None:
         if outlay := cost_for(state, nation, self.action) + max(-action.treasury, 0):
             check_funds(state, nation, outlay)
         men_from_cells(state, nation, action.men)
 
-    def _check_requirements(self, state: World, nation: str, action: Action) -> None:
+    def _check_requirements(self, state: World, nation: str, required: Collection[str]) -> None:
+        if not required:
+            return
         here = (holding.name for holding in state.holdings_of(nation) if holding.cell in ("", self.cell))
         at_hand = resources_at_hand(state, nation).union(here)
-        if missing := [name for name in action.requires if name not in at_hand]:
+        if missing := [name for name in required if name not in at_hand]:
             lacks = (
                 holding_text(name, self.cell if name in state.holding_types else None) for name in missing
             )
             message = N_("The action “{name}” requires {missing}, which {nation} lacks.")
             raise Refusal(_(message, name=self.action, missing=listing(lacks), nation=nation))
+
+    def _check_uses(self, state: World, nation: str, action: Action) -> None:
         if action.per_turn and state.nations[nation].uses_this_turn.get(self.action, 0) >= action.per_turn:
             raise Refusal(
                 ngettext(

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from ledger import limits
+from ledger.errors import passes
 from ledger.i18n import _
-from ledger.options.offers import Chosen, Counter, Counters, Form, Pick
+from ledger.options.offers import Chosen, Counter, Counters, Field, Form, Pick, Step
 from ledger.options.seat import Seat
 from ledger.rules.nations.actions.wording import price_text
 from ledger.rules.nations.armies import Garrison, Muster, check_not_surprised, standing_on
@@ -14,7 +15,6 @@ from ledger.rules.nations.options.pickers import (
     able_on,
     cell_pick,
     own_free_units,
-    passes,
     scores_text,
     so_many,
     type_label,
@@ -74,7 +74,7 @@ def _purchase(
 def garrisons(seat: Seat[World]) -> Iterator[Form]:
     state, actor, posted = seat.state, seat.actor, _by_cell(seat)
     reserve = posted.pop("", {})
-    cells = [cell for cell in _open_cells(seat) if able_on(state, cell, reserve)]
+    fits = partial(able_on, state, force=reserve)
 
     def note(cell: str) -> str:
         return force_text(posted[cell], actor) if cell in posted else ""
@@ -83,7 +83,7 @@ def garrisons(seat: Seat[World]) -> Iterator[Form]:
         Garrison,
         _("Garrison a cell"),
         {
-            "cell": cell_pick(state, _("Which cell?"), cells, note),
+            "cell": cell_pick(state, _("Which cell?"), _open_cells(seat), note, fits=fits),
             "units": lambda chosen: units_field(state, actor, able_on(state, chosen["cell"], reserve)),
         },
         hint=_("From the reserve, which otherwise counts as spread over all your cells."),
@@ -117,22 +117,19 @@ def moves(seat: Seat[World]) -> Iterator[Form]:
     def goals(start: str, force: Force) -> Iterator[str]:
         return (cell for cell in open_cells if cell != start and able_on(state, cell, force))
 
-    def starts() -> Iterator[tuple[str, Force]]:
-        found = ((cell, there(cell)) for cell in sorted(state.nations[actor].held))
-        return ((cell, force) for cell, force in found if force and any(goals(cell, force)))
-
-    def start(_chosen: Chosen) -> Pick:
-        forces = dict(starts())
-        return cell_pick(state, _("From which cell?"), forces, lambda cell: force_text(forces[cell], actor))
+    def may_move(cell: str) -> bool:
+        return bool(force := there(cell)) and any(goals(cell, force))
 
     def goal(chosen: Chosen) -> Pick:
-        return cell_pick(state, _("To which cell?"), goals(chosen["cell"], there(chosen["cell"])))
+        return cell_pick(state, _("To which cell?"), [*goals(chosen["cell"], there(chosen["cell"]))])
 
     def units(chosen: Chosen) -> Counters:
         return units_field(state, actor, able_on(state, chosen["to"], there(chosen["cell"])))
 
-    if state.free_units(actor) and any(starts()):
-        fields = {"cell": start, "to": goal, "units": units}
+    if state.free_units(actor):
+        held, label = state.nations[actor].held, _("From which cell?")
+        start = cell_pick(state, label, held, lambda cell: force_text(there(cell), actor), fits=may_move)
+        fields: dict[str, Field | Step] = {"cell": start, "to": goal, "units": units}
         yield Form(Move, _("Move units"), fields, hint=_(Move.HELP), group=_("Army"))
 
 

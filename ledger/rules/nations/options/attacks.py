@@ -1,6 +1,7 @@
 """Starting a war or an attack, and taking back one that hasn't begun (N13, N33, N50)."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cache
 
 from ledger.agreements.terms import players
 from ledger.i18n import _, listing
@@ -21,13 +22,20 @@ from ledger.rules.nations.units import Force, force_text, type_name
 
 def attacks(seat: Seat[World]) -> Iterator[Form]:
     state, actor = seat.state, seat.actor
-    pool = _unsent(state, actor)
-    peaces = {name: listing(promised_in(state, "peace", actor, name)) for name in state.players()}
+    pool, features_of = _unsent(state, actor), features(state)
+
+    @cache
+    def peace_with(name: str) -> str:
+        return listing(promised_in(state, "peace", actor, name))
+
+    def may_be_attacked(cell: str) -> bool:
+        is_free = cell not in state.battles and not obstacle_to_target(state, actor, cell)
+        return is_free and can_hold(state, cell, able_on(state, cell, pool))
 
     def note(cell: str) -> str:
         holder = state.land[cell].holder
-        breaks = [_("breaks {agreements}", agreements=peaces[holder])] if peaces[holder] else []
-        return " · ".join([shown(holder), *features(state, cell), *breaks])
+        breaks = [_("breaks {agreements}", agreements=peace_with(holder))] if peace_with(holder) else []
+        return " · ".join([shown(holder), *features_of(cell), *breaks])
 
     def units(chosen: Chosen) -> Counters:
         cell = chosen["cell"]
@@ -35,11 +43,12 @@ def attacks(seat: Seat[World]) -> Iterator[Form]:
         hint = _("Standing on {cell}: {units}.", cell=cell, units=force_text(there, state.land[cell].holder))
         return units_field(state, actor, able_on(state, cell, pool), hint)
 
+    target = cell_pick(state, _("Which cell?"), _in_range(state, actor, pool), note, fits=may_be_attacked)
     is_sealed = attacks_are_sealed(state)
     yield Form(
         Attack,
         _("Seal an attack") if is_sealed else _("Attack a cell"),
-        {"cell": cell_pick(state, _("Which cell?"), _targets(state, actor, pool), note), "units": units},
+        {"cell": target, "units": units},
         hint=_("Nobody sees it until the turn's attacks are opened together.")
         if is_sealed
         else _("The units are away until the turn ends."),
@@ -61,16 +70,14 @@ def _unsent(state: World, nation: str) -> Force:
     return pool
 
 
-def _targets(state: World, nation: str, pool: Force) -> list[str]:
-    held, cells = state.nations[nation].held, set(state.land)
-    if state.house_rules.adjacent_attacks_only:
-        overseas = reached_by_sea(state.board, held) if ships_in(state, pool) else set()
-        cells &= overseas.union(*(state.board.cells[cell].neighbours for cell in held))
-    return [
-        cell
-        for cell in cells.difference(state.battles)
-        if not obstacle_to_target(state, nation, cell) and can_hold(state, cell, able_on(state, cell, pool))
-    ]
+def _in_range(state: World, nation: str, pool: Force) -> Collection[str]:
+    if not pool:
+        return ()
+    if not state.house_rules.adjacent_attacks_only:
+        return state.land
+    held = state.nations[nation].held
+    overseas = reached_by_sea(state.board, held) if ships_in(state, pool) else set()
+    return overseas.union(*(state.board.cells[cell].neighbours for cell in held))
 
 
 def attacks_to_come(seat: Seat[World]) -> Iterator[Offer]:

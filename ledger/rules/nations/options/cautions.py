@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.core.model import Order
+from ledger.errors import passes
 from ledger.i18n import _, listing
 from ledger.options.seat import Seat
 from ledger.rules.nations.actions.doing import Do
@@ -15,7 +16,7 @@ from ledger.rules.nations.moving import Disband
 from ledger.rules.nations.options.defences import chances_by_defence
 from ledger.rules.nations.options.land import is_in_vain
 from ledger.rules.nations.options.money import bills
-from ledger.rules.nations.options.pickers import passes, promised_in, promised_in_secret
+from ledger.rules.nations.options.pickers import promised_in, promised_in_secret
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.payments import Pay
 

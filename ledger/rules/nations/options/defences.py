@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ledger.errors import passes
 from ledger.i18n import _
 from ledger.options.seat import Seat
 from ledger.rules.nations.battle.defence import Defend, free_elsewhere, half_army
 from ledger.rules.nations.battle.state import Battle, Role
 from ledger.rules.nations.options.chances import chance_of
-from ledger.rules.nations.options.pickers import able_on, passes, unit_counters
+from ledger.rules.nations.options.pickers import able_on, unit_counters
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Force, by_type
 

@@ -1,8 +1,9 @@
 """The setup's own actions, the care of annexed cells, and the capital (N20, N41, N45)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
+from ledger.errors import passes
 from ledger.i18n import _
 from ledger.i18n.naming import shown
 from ledger.options.offers import Form
@@ -13,13 +14,16 @@ from ledger.rules.nations.actions.wording import price_text, results_text
 from ledger.rules.nations.armies import check_not_surprised
 from ledger.rules.nations.conquest import Govern, Police, Redevelop
 from ledger.rules.nations.moving import MoveCapital
-from ledger.rules.nations.options.pickers import cell_pick, features, passes
+from ledger.rules.nations.options.pickers import cell_pick, features
 from ledger.rules.nations.state import World
 
 
 def actions(seat: Seat[World]) -> Iterator[Form]:
     state, actor = seat.state, seat.actor
+    note = partial(_note, seat, features(state))
     for name, action in state.actions.items():
+        if not passes(Do(action=name).check_means_anywhere, state, actor, action):
+            continue
         form = partial(
             Form,
             Do,
@@ -29,13 +33,9 @@ def actions(seat: Seat[World]) -> Iterator[Form]:
             group=_("Land and actions"),
         )
         if action.target:
-            cells = [
-                cell
-                for cell in cells_in_reach(state, actor, action)
-                if _may_do(seat, Do(action=name, cell=cell))
-            ]
-            yield form({"cell": cell_pick(state, _("Which cell?"), cells, partial(_note, seat))})
-        elif _may_do(seat, Do(action=name)):
+            cells, fits = cells_in_reach(state, actor, action), partial(_may_do, seat, name)
+            yield form({"cell": cell_pick(state, _("Which cell?"), cells, note, fits=fits)})
+        elif _may_do(seat, name):
             yield form()
 
 
@@ -47,8 +47,8 @@ def _gist(action: Action, cost: int) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
-def _may_do(seat: Seat[World], order: Do) -> bool:
-    action = seat.state.actions[order.action]
+def _may_do(seat: Seat[World], name: str, cell: str | None = None) -> bool:
+    order, action = Do(action=name, cell=cell), seat.state.actions[name]
     return not is_in_vain(seat, order) and all(
         passes(check, seat.state, seat.actor, action) for check in (order.check_target, order.check_means)
     )
@@ -65,10 +65,10 @@ def is_in_vain(seat: Seat[World], order: Do) -> bool:
     )
 
 
-def _note(seat: Seat[World], cell: str) -> str:
+def _note(seat: Seat[World], features_of: Callable[[str], list[str]], cell: str) -> str:
     state, holder = seat.state, seat.state.holder(cell)
     words = [shown(holder)] if holder and holder != seat.actor else []
-    return " · ".join([*words, *[_("Sea")] * bool(state.board.cells[cell].sea), *features(state, cell)])
+    return " · ".join([*words, *[_("Sea")] * bool(state.board.cells[cell].sea), *features_of(cell)])
 
 
 def improvements(seat: Seat[World]) -> Iterator[Form]:

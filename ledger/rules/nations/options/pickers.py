@@ -1,13 +1,12 @@
 """What many forms share: cells on the map, units with counters, and the promises at stake."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache, partial
 
-from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.names import fold
-from ledger.options.offers import Counter, Counters, Option, Pick
+from ledger.options.offers import Counter, Counters, Option, Pick, Spots
 from ledger.rules.nations.battle.coasts import touches_sea, without_ships
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import (
@@ -22,21 +21,21 @@ from ledger.rules.nations.units import (
 )
 
 
-def passes(check: Callable[..., object], *arguments: object) -> bool:
-    """Asks one of the rules' own checks, which is far cheaper than a trial of the whole order."""
-    try:
-        check(*arguments)
-    except Refusal:
-        return False
-    return True
-
-
 def cell_pick(
-    state: World, label: str, cells: Iterable[str], note: Callable[[str], str] | None = None
+    state: World,
+    label: str,
+    cells: Collection[str],
+    note: Callable[[str], str] = lambda cell: "",
+    *,
+    fits: Callable[[str], object] = bool,
 ) -> Pick:
-    names = sorted(cells, key=_reading_order)
-    options = [Option(cell, _cell_label(state, cell), note(cell) if note else "", cell) for cell in names]
-    return Pick(label, options, names[0] if len(names) == 1 else None)
+    """Among the `cells`, those that fit. Neither function is called until it has to be."""
+
+    def options(found: Iterable[str]) -> list[Option]:
+        names = sorted(found, key=_reading_order)
+        return [Option(cell, _cell_label(state, cell), note(cell), cell) for cell in names]
+
+    return Pick(label, Spots(cells, fits, options))
 
 
 def _reading_order(cell: str) -> tuple[str, str]:
@@ -49,9 +48,18 @@ def _cell_label(state: World, cell: str) -> str:
     return f"{cell} · {label}" if label and label != cell else cell
 
 
-def features(state: World, cell: str) -> list[str]:
-    built = (holding.name for holding in state.holdings if holding.cell == cell and holding.nation)
-    return [*state.resources.get(cell, ()), *dict.fromkeys(built)]
+def features(state: World) -> Callable[[str], list[str]]:
+    """Tells what lies and what is built on a cell."""
+
+    @cache
+    def built() -> dict[str, dict[str, None]]:
+        by_cell: dict[str, dict[str, None]] = {}
+        for holding in state.holdings:
+            if holding.nation:
+                by_cell.setdefault(holding.cell, {})[holding.name] = None
+        return by_cell
+
+    return lambda cell: [*state.resources.get(cell, ()), *built().get(cell, ())]
 
 
 def scores_text(kind: UnitType) -> str:

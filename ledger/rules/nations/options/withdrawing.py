@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from ledger.agreements.options import on_clause
+from ledger.errors import passes
 from ledger.i18n import _
 from ledger.options.offers import Answer, Form
 from ledger.options.seat import Seat
 from ledger.rules.nations.end_of_turn import Pass
-from ledger.rules.nations.leaving import Resign
+from ledger.rules.nations.leaving import Resign, check_out_of_battle
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.diplomacy import Recall, Revoke
 
@@ -38,5 +39,5 @@ def passing(seat: Seat[World]) -> Iterator[Answer]:
 
 
 def resigning(seat: Seat[World]) -> Iterator[Answer]:
-    if seat.accepts(Resign()):
+    if passes(check_out_of_battle, seat.state, seat.actor):
         yield Answer(Resign(), _("Leave the game"), _(Resign.HELP), confirm=True)
