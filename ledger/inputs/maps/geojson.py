@@ -9,13 +9,22 @@ from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.documents import too_large, whole
-from ledger.inputs.maps.board import Board, Cell, both_ways, check_cells, check_count, label_of
-from ledger.inputs.maps.grounds import is_sea
+from ledger.inputs.maps.board import Board, Cell, Landscape, both_ways, check_cells, check_count, label_of
+from ledger.inputs.maps.grounds import marks_of_properties
 from ledger.inputs.maps.shapes import Area, drawn, touching
 from ledger.inputs.maps.tiles import tables_in
 from ledger.inputs.text import composed
 
 _ID_KEYS = ("id", "code", "name", "nom")
+_AZGAARS_BIOMES: dict[int | None, Landscape] = {
+    **dict.fromkeys((1, 2), "desert"),
+    **dict.fromkeys((3, 4), "plain"),
+    **dict.fromkeys((5, 6, 7, 8, 9), "forest"),
+    **dict.fromkeys((10, 11), "snow"),
+    12: "swamp",
+}
+_GLACIER = 11
+_HILLS, _MOUNTAINS = 600, 1500  # from these heights, in metres
 
 
 class _Feature(NamedTuple):
@@ -44,22 +53,37 @@ def read_with_states(data: Json) -> tuple[Board, dict[str, list[str]]]:
     neighbours = both_ways(borders)
     # Azgaar's degrees are a flat picture's pixels, so they need no projecting.
     drawings = drawn(areas, project=not lists_borders) if all(areas) else [(None, None)] * len(areas)
-    cells = {}
+    cells, metre = {}, _metre(features)
     states: dict[str, list[str]] = {}
     for name, feature, (shape, at) in zip(names, features, drawings, strict=True):
         label = label_of(feature.properties.get("name"), feature.properties.get("nom"))
-        sea = is_sea(feature.properties.get("type"))
+        marks = marks_of_properties(feature.properties)
+        if lists_borders and "sea" not in marks:
+            marks["landscape"] = _azgaars_landscape(feature.properties, metre) or marks["landscape"]
         cells[name] = Cell(
             neighbours=neighbours[name],
             label=None if label == name else label,
             at=at,
             shape=shape,
-            sea=sea or None,
             population=_population(name, feature.properties.get("population")),
+            **marks,
         )
         if lists_borders and (state := _id(feature.properties.get("state"))) and state != "0":
             states.setdefault(state, []).append(name)
     return Board(layout="polygons" if all(areas) else "borders", cells=cells), states
+
+
+def _metre(features: list[_Feature]) -> float:
+    """A metre in Azgaar's heights, which name no unit. Its shores are 3 or 4 metres high, or over 10 feet."""
+    heights = (whole(feature.properties.get("height")) or 0 for feature in features)
+    return 1 if min((height for height in heights if height > 0), default=0) < 10 else 3.28
+
+
+def _azgaars_landscape(properties: Json, metre: float) -> Landscape | None:
+    biome, height = whole(properties.get("biome")), whole(properties.get("height")) or 0
+    if biome == _GLACIER or height < _HILLS * metre:
+        return _AZGAARS_BIOMES.get(biome)
+    return "hills" if height < _MOUNTAINS * metre else "mountain"
 
 
 def _features(listed: list[Json]) -> Iterator[_Feature]:

@@ -8,7 +8,7 @@ from ledger.i18n import _
 from ledger.inputs.documents import choice_in, whole
 from ledger.inputs.maps.board import Board, Cell, HexLayout, check_cells, label_of
 from ledger.inputs.maps.grids import Position, grid_neighbours
-from ledger.inputs.maps.grounds import is_sea
+from ledger.inputs.maps.grounds import marks_of_properties
 
 
 def read_hexjson(data: Json) -> Board:
@@ -21,9 +21,9 @@ def read_hexjson(data: Json) -> Board:
     cells = {
         name: Cell(
             neighbours=neighbours[name],
-            label=label_of(fields.get("n"), fields.get("name")),
+            label=label_of(fields.get("n"), fields.get("name"), fields.get("nom")),
             at=positions[name],
-            sea=is_sea(fields.get("type")) or None,
+            **marks_of_properties(fields),
         )
         for name, fields in hexes.items()
     }

@@ -4,11 +4,19 @@ import re
 from collections.abc import Container, Mapping, Sequence
 from itertools import pairwise
 
+from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import _, listing
-from ledger.inputs.maps.board import Board, Cell, check_cells, check_count
+from ledger.inputs.maps.board import Board, Cell, check_cells, check_count, label_of
 from ledger.inputs.maps.grids import Position, grid_name, grid_neighbours
-from ledger.inputs.maps.grounds import GROUNDS, is_known_terrain, marks, written_ground
+from ledger.inputs.maps.grounds import (
+    GROUNDS,
+    is_known_terrain,
+    landscape_of,
+    marks,
+    terrain_and_name,
+    written_ground,
+)
 from ledger.inputs.sheets.cells import column_letters, flaw, own
 from ledger.inputs.sheets.grid import HEADER_WITHIN, Grid, Line, SheetFault
 from ledger.inputs.sheets.notices import mark_used, notice, quoted, some
@@ -21,7 +29,7 @@ _LABEL = re.compile(r"[A-Za-z]{1,3}|[0-9]{1,6}")
 _KEY = re.compile(r"([^\s,=:]{1,3})\s?[=:]\s?([^,;=:]{1,40})")
 _NO_CELL = ("", "-", "–", "—")
 
-_Drawn = Mapping[str, tuple[Position, str]]  # each cell's column and row from 0, and its terrain
+_Drawn = Mapping[str, tuple[Position, str]]  # each cell's column and row from 0, and its text
 
 
 def is_size(text: str) -> bool:
@@ -34,7 +42,8 @@ def blank_grid(size: str) -> Board:
         raise Refusal(_("A grid's size is its columns by its rows, as in “14x10”."))
     width, height = int(found[1]), int(found[2])
     check_count(max(width, height, width * height))
-    return _board({grid_name(x, y): ((x, y), "") for y in range(height) for x in range(width)}, _HEXAGONS)
+    drawn = {grid_name(x, y): ((x, y), "") for y in range(height) for x in range(width)}
+    return _board(drawn, _HEXAGONS, {"": {}})
 
 
 def read_drawn(grids: Sequence[Grid], *, squares: bool) -> Board | None:
@@ -50,12 +59,17 @@ def read_drawn(grids: Sequence[Grid], *, squares: bool) -> Board | None:
         return None
     grid, drawn = maps[0]
     mark_used(grid)
-    legend = _legend(grids, grid, {terrain for _place, terrain in drawn.values()})
-    spelt = {name: (place, legend.get(terrain, terrain)) for name, (place, terrain) in drawn.items()}
-    words = dict.fromkeys(terrain for _place, terrain in spelt.values())
+    texts = {text: terrain_and_name(text) for _place, text in drawn.values()}
+    legend = _legend(grids, grid, {*texts, *(terrain for terrain, _label in texts.values())})
+    layout, words, fields = "square" if squares else _HEXAGONS, dict[str, None](), {}
+    for text, (sign, label) in texts.items():
+        terrain, shared_label = terrain_and_name(legend[sign]) if sign in legend else (sign, None)
+        words[terrain] = None
+        fields[text] = marks(written_ground(terrain), landscape_of(terrain), layout)
+        fields[text]["label"] = label_of(label, shared_label)
     if unknown := [word for word in words if not is_known_terrain(word)]:
         notice(grid, _("taken for land: {words}. For water, write “sea”.", words=quoted(unknown)))
-    return _board(spelt, "square" if squares else _HEXAGONS)
+    return _board(drawn, layout, fields)
 
 
 def _legend(grids: Sequence[Grid], drawing: Grid, terrains: set[str]) -> dict[str, str]:
@@ -67,12 +81,11 @@ def _legend(grids: Sequence[Grid], drawing: Grid, terrains: set[str]) -> dict[st
                 found.groups() for cell in cells if cell not in terrains for found in _KEY.finditer(cell)
             ]
             for sign, meaning in (*pairwise(cells), *pairs):
-                if (
-                    sign in terrains
-                    and len(sign) <= 3
-                    and meaning not in terrains
-                    and written_ground(meaning)
-                ):
+                if sign not in terrains or len(sign) > 3 or meaning in terrains:
+                    continue
+                # A landscape undoes no ground: with "# = montagne", "#" is still impassable.
+                has_ground = written_ground(legend.get(sign, sign))
+                if written_ground(meaning) or (is_known_terrain(meaning) and not has_ground):
                     legend[sign] = meaning
                     mark_used(grid)
     return {sign: meaning for sign, meaning in legend.items() if fold(sign) not in GROUNDS}
@@ -83,13 +96,14 @@ def _likely(grids: Sequence[Grid]) -> Sequence[Grid]:
     return titled or [grid for grid in grids if _header(grid) is not None] or grids
 
 
-def _board(drawn: _Drawn, layout: str) -> Board:
+def _board(drawn: _Drawn, layout: str, fields: Mapping[str, Json]) -> Board:
+    """`fields` has what each text says of a cell."""
     check_cells(drawn, len(drawn))
     positions = {name: (x, -y) for name, ((x, y), _terrain) in drawn.items()}
     neighbours = grid_neighbours(layout, positions)
     cells = {
-        name: Cell(neighbours=neighbours[name], at=positions[name], **marks(written_ground(terrain), layout))
-        for name, (_place, terrain) in drawn.items()
+        name: Cell(neighbours=neighbours[name], at=positions[name], **fields[text])
+        for name, (_place, text) in drawn.items()
     }
     return Board.model_validate({"layout": layout, "cells": cells})
 
@@ -232,7 +246,7 @@ def _bare(grid: Grid) -> _Drawn:
     is_merged_ground = len(first) == 1 and lines[0][1].count(first[0]) > 1 and written_ground(first[0])
     if len(first) == 1 and words.count(fold(first[0])) == 1 and not is_merged_ground and not flaw(first[0]):
         lines = [line for line in lines[1:] if line[1] != lines[0][1]]  # a title
-    rows = [[fold(cell) for cell in cells if cell] for _number, cells in lines]
+    rows = [[fold(terrain_and_name(cell)[0]) for cell in cells if cell] for _number, cells in lines]
     if len(rows) < 2 or max(map(len, rows)) < 2:
         return {}
     # A table's first row names its columns: no word of it comes again. Terrains do.

@@ -1,18 +1,18 @@
-"""Tiled maps: the first tile layer gives the cells; tilesets and named layers give their ground."""
+"""Tiled maps: the first tile layer gives the cells; tilesets and named layers give their terrain."""
 
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ledger import limits
 from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.documents import choice_in, parse_json
-from ledger.inputs.maps.board import Board, Cell, check_cells
+from ledger.inputs.maps.board import Board, Cell, Landscape, check_cells
 from ledger.inputs.maps.grids import Position, grid_name, grid_neighbours
-from ledger.inputs.maps.grounds import GROUNDS, marks
+from ledger.inputs.maps.grounds import GROUNDS, first_landscape, marks
 from ledger.inputs.maps.tiles import TileReader, number_in, tables_in
 from ledger.inputs.maps.tmx import as_json
 from ledger.inputs.sheets.notices import notice
@@ -22,6 +22,11 @@ from ledger.names import fold
 _MOST_TILESETS = 50
 
 
+class _Terrain(NamedTuple):
+    ground: str | None = None
+    landscape: Landscape | None = None
+
+
 def read_tiled(data: Json, folder: Path) -> Board:
     first, *others = list(_tile_layers(data)) or [{}]
     if not first:
@@ -29,14 +34,21 @@ def read_tiled(data: Json, folder: Path) -> Board:
     reader = TileReader(data)
     tiles = reader.tiles(first)
     check_cells((), len(tiles))
-    by_tile = _tile_grounds(data, folder)
-    grounds = {position: by_tile.get(tile) for position, tile in tiles.items()}
-    for layer in others:
-        if (named := _ground(layer)) or by_tile:
-            for position, tile in reader.tiles(layer).items():
-                ground = min(filter(None, (named, by_tile.get(tile))), key="land".__eq__, default=None)
+    by_tile = _tile_terrains(data, folder)
+    grounds: dict[Position, str] = {}
+    landscapes: dict[Position, Landscape] = {}
+    for layer in (first, *others):
+        named = _terrain(layer)
+        if layer is first:  # it holds every cell, whatever it is called
+            named = _Terrain(None, None if named.ground else named.landscape)
+        if any(named) or by_tile:
+            for position, tile in (tiles if layer is first else reader.tiles(layer)).items():
+                own = by_tile.get(tile, _Terrain())
+                ground = min(filter(None, (named.ground, own.ground)), key="land".__eq__, default=None)
                 if ground and (ground != "land" or grounds.get(position) == "sea"):
                     grounds[position] = ground
+                if landscape := own.landscape or named.landscape:
+                    landscapes[position] = landscape
 
     layout, places = _places(data, list(tiles))
     # A finite map keeps the editor's columns and rows, even when the first ones are empty.
@@ -48,8 +60,10 @@ def read_tiled(data: Json, folder: Path) -> Board:
     positions = {name: (x - left, top - y) for name, (x, y) in zip(names, places, strict=True)}
     neighbours = grid_neighbours(layout, positions)
     cells = {
-        name: Cell.model_validate(
-            {"neighbours": neighbours[name], "at": positions[name], **marks(grounds[tile], layout)}
+        name: Cell(
+            neighbours=neighbours[name],
+            at=positions[name],
+            **marks(grounds.get(tile), landscapes.get(tile), layout),
         )
         for name, tile in zip(names, tiles, strict=True)
     }
@@ -79,8 +93,8 @@ def _places(data: Json, tiles: list[Position]) -> tuple[str, list[Position]]:
     return "square", [((y + x) // 2, (y - x) // 2) for x, y in centres]
 
 
-def _tile_grounds(data: Json, folder: Path) -> dict[int, str]:
-    grounds = {}
+def _tile_terrains(data: Json, folder: Path) -> dict[int, _Terrain]:
+    terrains = {}
     tilesets = tables_in(data, "tilesets")
     if sum("source" in tileset for tileset in tilesets) > _MOST_TILESETS:
         raise Refusal(
@@ -98,9 +112,9 @@ def _tile_grounds(data: Json, folder: Path) -> dict[int, str]:
             )
         if isinstance(tileset.get("tiles"), list):
             for tile in tables_in(tileset, "tiles"):
-                if ground := _ground(tile):
-                    grounds[first + number_in(tile, "id")] = ground
-    return grounds
+                if any(terrain := _terrain(tile)):
+                    terrains[first + number_in(tile, "id")] = terrain
+    return terrains
 
 
 def _external_tileset(path: Path) -> Json:
@@ -112,7 +126,7 @@ def _external_tileset(path: Path) -> Json:
     return tileset if isinstance(tileset, dict) else {}
 
 
-def _ground(described: Json) -> str | None:
+def _terrain(described: Json) -> _Terrain:
     """What a tile or a layer says of itself: by its class, its name, a flag, or a property's value."""
     words: list[Any] = [described.get(key) for key in ("class", "type", "name")]
     properties = described.get("properties")
@@ -120,4 +134,4 @@ def _ground(described: Json) -> str | None:
         words.append(item.get("name") if item.get("value") in (True, "true", "1") else item.get("value"))
     found = (GROUNDS.get(fold(word[:40])) for word in words if isinstance(word, str))
     # Land is the vaguest: a tile of land that is also a town is a town.
-    return min(filter(None, found), key="land".__eq__, default=None)
+    return _Terrain(min(filter(None, found), key="land".__eq__, default=None), first_landscape(words))

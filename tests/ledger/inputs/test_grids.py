@@ -53,7 +53,9 @@ def test_row_1_is_at_the_top_and_column_b_is_lower():
 )
 def test_one_grid_drawn_in_many_ways(drawn, text):
     board = drawn(text)
-    assert board == drawn(GRID) and seas(board) == SEAS and len(board.cells) == 6
+    looks = {"cells": {"__all__": {"label", "landscape"}}}
+    assert board.model_dump(exclude=looks) == drawn(GRID).model_dump(exclude=looks)
+    assert seas(board) == SEAS and len(board.cells) == 6
 
 
 @pytest.mark.parametrize("write", [write_xlsx, write_ods])
