@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from msgspec import structs
+
 from ledger.agreements.forming import Sign
 from ledger.core.corrections import CORRECT_VERB, EntriesCorrected
 from ledger.core.engine import Game
@@ -154,7 +156,7 @@ def _told(ledger: PublicLedger, entry: Entry) -> list[str]:
 def _judged(ledger: PublicLedger, ending: Entry) -> list[str]:
     """What a turn's end did that no figure shows."""
     events = [event for event in ending.events if event["type"].startswith(_JUDGED)]
-    return _told(ledger, ending.model_copy(update={"events": events}))
+    return _told(ledger, structs.replace(ending, events=events))
 
 
 def _figures(old: Game, new: Game) -> Iterator[str]:

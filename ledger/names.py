@@ -18,7 +18,6 @@ _NAME_PARTS = re.compile(r"[,;:]|[^ ,;:']+")
 
 
 @lru_cache(maxsize=8192)
-@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """The form in which two names are compared."""
     letters = name.casefold()

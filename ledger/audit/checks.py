@@ -6,8 +6,10 @@ from binascii import unhexlify
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.json import encode
+
 from ledger.core.dice import TurnDice, die_value
-from ledger.core.entry import Entry, Roll, digest
+from ledger.core.entry import Entry, Roll, digest, not_an_entry
 from ledger.core.own_dice import OwnDice
 from ledger.errors import Refusal
 from ledger.i18n import _
@@ -19,8 +21,10 @@ _QUOTED_ZEROS = b'"' + b"0" * 64 + b'"'
 
 def check_one_reading(entry: Entry, line: bytes) -> None:
     """Readers of JSON differ on which of two equal keys counts, so a line could tell two stories."""
-    if entry.__pydantic_serializer__.to_json(entry, by_alias=True, exclude_none=True) != line:
+    if encode(entry) != line:
         check_no_repeated_key(line)
+        if json.loads(line)["rolls"] != entry.rolls:  # reading it has dropped a key that no roll has
+            raise not_an_entry()
 
 
 def check_no_repeated_key(text: bytes | str) -> None:

@@ -5,6 +5,7 @@ A field that was added since, with a default, is absent from old entries: that i
 
 from functools import cache
 
+from msgspec.json import encode
 from pydantic import ValidationError
 from pydantic_core import to_json
 
@@ -27,7 +28,7 @@ def _is_within(published: object, whole: object) -> bool:
 def is_written_as(published: Json, key: str, kind: str, model: Model) -> bool:
     """The usual case, at little cost: byte for byte as it would be stored today, under its kind."""
     fields = model.__pydantic_serializer__.to_json(model, exclude_none=True)
-    return to_json(published) == _opening(key, kind, fields != b"{}") + fields[1:]
+    return encode(published) == _opening(key, kind, fields != b"{}") + fields[1:]
 
 
 @cache

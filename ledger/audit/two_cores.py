@@ -9,7 +9,7 @@ from ledger.audit.auditor import Auditor
 from ledger.audit.findings import Audit
 from ledger.audit.walk import Lines, Progress, check_lines, concluded, look_ahead
 from ledger.core.engine import blank_game
-from ledger.core.entry import read_entry, skim_entry
+from ledger.core.entry import read_entry
 from ledger.core.history import advance, opening_of, voided_by
 from ledger.core.seals import SecretSealed
 
@@ -50,7 +50,7 @@ def _check_later_part(auditor: Auditor, lines: Lines, middle: int) -> tuple[str,
     game = auditor.game = blank_game(opening_of(read_entry(next(lines()))))[0]
     remaining, sealed = lines(), SecretSealed.TYPE
     for line in islice(remaining, middle):
-        entry = skim_entry(line)
+        entry = read_entry(line)
         auditor.adjustments.see(entry, game.state)
         advance(game, entry, line, auditor.known, voided=game.n + 1 in voided)
         auditor.watch.see(entry)

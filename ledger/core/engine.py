@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ledger.core import entry
 from ledger.core.act import Act, Command, DryAct
 from ledger.core.corrections import WorkedOut
-from ledger.core.entry import NO_HASH, digest, write_entry
+from ledger.core.entry import FORMAT, NO_HASH, Entry, digest, line_of
 from ledger.core.model import Json, Model
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import CampaignOpened, GameState, OrderWritten, PlayerAbsent, RulesRevised
@@ -51,10 +51,20 @@ class Game:
         absent: str | None = None,
         source: str | None = None,
     ) -> bytes:
-        at = self.state.now
-        line = write_entry(
-            self.n + 1, self.head, at, turn, actor, order, act.rolls, act.events, absent=absent, source=source
+        written = Entry(
+            format=None if self.n else FORMAT,
+            n=self.n + 1,
+            prev=self.head,
+            at=self.state.now,
+            turn=turn,
+            actor=actor,
+            absent=absent,
+            order=order,
+            source=source,
+            rolls=act.rolls,
+            events=act.events,
         )
+        line = line_of(written)
         self.n, self.head = self.n + 1, digest(line)
         return line
 

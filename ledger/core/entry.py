@@ -3,13 +3,11 @@
 import json
 from datetime import UTC, datetime
 from hashlib import sha256
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple, TypedDict
 
-from pydantic import ConfigDict, Field, ValidationError, with_config
-from pydantic_core import from_json
-from typing_extensions import TypedDict
+import msgspec
 
-from ledger.core.model import Json, Model
+from ledger.core.model import Json
 from ledger.errors import Damaged
 from ledger.i18n import _
 
@@ -28,7 +26,6 @@ def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-@with_config(ConfigDict(extra="forbid", strict=True))
 class Roll(TypedDict):
     stream: str
     luck: str
@@ -41,10 +38,8 @@ class Roll(TypedDict):
 Swap = tuple[str, str]  # two streams, each of which takes the other's place
 
 
-class Entry(Model):
+class Entry(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """A published line, read. Its order and events stay plain until a rule set reads them."""
-
-    model_config = ConfigDict(strict=True)
 
     format: int | None = None
     n: int
@@ -52,7 +47,7 @@ class Entry(Model):
     at: str
     turn: int
     actor: str
-    absent: str | None = Field(None, alias="for")
+    absent: str | None = msgspec.field(default=None, name="for")
     order: Json
     source: str | None = None
     repeats: int | None = None
@@ -61,6 +56,11 @@ class Entry(Model):
     swapped: list[Swap] | None = None
     rolls: list[Roll]
     events: list[Json]
+
+    def fields(self) -> Json:
+        """As its line has them."""
+        fields: Json = msgspec.to_builtins(self)
+        return fields
 
 
 class Record(NamedTuple):
@@ -75,61 +75,26 @@ def table_dice(entry: Entry) -> list[int]:
     return [roll["value"] for roll in entry.rolls if roll["source"] == "table"]
 
 
+_decode = msgspec.json.Decoder(Entry).decode
+
+
 def read_entry(line: bytes) -> Entry:
     try:
-        entry: Entry = Entry.__pydantic_validator__.validate_json(line)
-    except ValidationError:
+        entry = _decode(line)
+    except (ValueError, RecursionError):
         _check_format(*_claimed_format(line))
-        raise Damaged(_("This line is not a ledger entry.")) from None
-    _check_format(entry.format, entry.n)
+        raise not_an_entry() from None
+    if entry.format:
+        _check_format(entry.format, entry.n)
     return entry
 
 
-_USUAL_FIELDS = Entry.model_fields.keys() - {"format", "absent", "swapped"}
-
-
-class _Skimmed:
-    format = absent = source = repeats = corrects = given_at = swapped = None
-
-
-def skim_entry(line: bytes) -> Entry:
-    """The same in half the time, with types unchecked: for our own store, or a line checked elsewhere."""
-    entry = _Skimmed()
-    entry.__dict__ = fields = from_json(line)
-    return cast(Entry, entry) if _USUAL_FIELDS.issuperset(fields) else read_entry(line)
-
-
-def write_entry(
-    n: int,
-    prev: str,
-    at: str,
-    turn: int,
-    actor: str,
-    order: Json,
-    rolls: list[Roll],
-    events: list[Json],
-    *,
-    absent: str | None = None,
-    source: str | None = None,
-) -> bytes:
-    fields = {
-        "format": FORMAT if n == 1 else None,
-        "n": n,
-        "prev": prev,
-        "at": at,
-        "turn": turn,
-        "actor": actor,
-        "for": absent,
-        "order": order,
-        "source": source,
-        "rolls": rolls,
-        "events": events,
-    }
-    return compact({key: value for key, value in fields.items() if value is not None}).encode()
+def not_an_entry() -> Damaged:
+    return Damaged(_("This line is not a ledger entry."))
 
 
 def line_of(entry: Entry) -> bytes:
-    return compact(entry.model_dump(mode="json", by_alias=True, exclude_none=True)).encode()
+    return compact(entry.fields()).encode()
 
 
 def _claimed_format(line: bytes) -> tuple[object, object]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from ledger.core.corrections import EntriesCorrected, TurnReopened
 from ledger.core.dice import DiceCommitted, DiceRevealed
 from ledger.core.engine import Game, blank_game
-from ledger.core.entry import CORRECTED_FORMAT, Entry, Record, digest, read_entry, skim_entry
+from ledger.core.entry import CORRECTED_FORMAT, Entry, Record, digest, read_entry
 from ledger.core.model import Event, Json
 from ledger.core.private import read_private
 from ledger.core.seals import SealOpened, SecretSealed, content_of
@@ -61,7 +61,7 @@ class Successors:
     def __init__(self, lines: Iterable[bytes]) -> None:
         self._repeated_by: dict[int, int] = {}
         self._replaced_by: dict[int, list[int]] = {}
-        for entry in (skim_entry(line) for line in lines if line.startswith(CORRECTED_MARK)):
+        for entry in (read_entry(line) for line in lines if line.startswith(CORRECTED_MARK)):
             if entry.repeats:
                 self._repeated_by[entry.repeats] = entry.n
             elif entry.corrects:

@@ -12,6 +12,8 @@ from hashlib import sha256
 from itertools import product
 from typing import NamedTuple
 
+from msgspec import structs
+
 from ledger.core.act import Command
 from ledger.core.deadlines import Deadline
 from ledger.core.engine import Game
@@ -191,7 +193,7 @@ class TurnSoFar:
     def command(self, entry: Entry) -> Command:
         """As it was given, even if it is sealed."""
         if len(right := self._adjusted.get(entry.n, ())) == 1:
-            entry = entry.model_copy(update={"order": right[0]})
+            entry = structs.replace(entry, order=right[0])
         return command_of(entry, self.game.rules, read_private(self._record(entry.n).private).preimages)
 
     def told(self, entry: Entry) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Self
+from typing import Any, Self
+
+from msgspec import structs
 
 from ledger.core import entry as entries
 from ledger.core.act import Act, Command, DependsOnSecret, DryAct
@@ -131,7 +133,7 @@ class Replay:
         )
         records, head = [], present.head
         for entry, preimages in [(heading, []), *self._done]:
-            line = line_of(entry.model_copy(update={"prev": head}))
+            line = line_of(structs.replace(entry, prev=head))
             records.append(Record(entry.n, line, write_private(preimages)))
             head = digest(line)
         return records
@@ -152,8 +154,8 @@ class Replay:
         """To try it would tell of what it holds. A preview can go on if the public saw nothing else of it."""
         if any(event["type"] not in (SecretSealed.TYPE, PlayerAbsent.TYPE) for event in sealed.events):
             raise _Sealed
-        again = {"n": self.present.n + 2 + len(self._done), "repeats": sealed.n, "corrects": None}
-        entry = sealed.model_copy(update=again | {"format": CORRECTED_FORMAT})
+        n = self.present.n + 2 + len(self._done)
+        entry = structs.replace(sealed, format=CORRECTED_FORMAT, n=n, repeats=sealed.n, corrects=None)
         apply_entry(self._game, entry, {})
         self._done.append((entry, []))
 
@@ -187,15 +189,10 @@ class Replay:
         )
         self._done.append((entry, act.preimages))
 
-    def _entry(self, n: int, **fields: object) -> Entry:
-        heading = {
-            "format": CORRECTED_FORMAT,
-            "n": n,
-            "prev": "",
-            "at": self._at,
-            "turn": self.present.state.turn,
-        }
-        return Entry.model_construct(None, **heading, **fields)
+    def _entry(self, n: int, **fields: Any) -> Entry:
+        return Entry(
+            format=CORRECTED_FORMAT, n=n, prev="", at=self._at, turn=self.present.state.turn, **fields
+        )
 
     def _restore(self) -> None:
         """A refusal may leave the state half changed."""

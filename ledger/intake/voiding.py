@@ -54,7 +54,7 @@ def reopen_turn(store: Store, game: Game, correction: Correction) -> Outcome:
     state = past.state
     state.entry, state.now = game.n + 1, entry.now()
     reopen(act := (DryAct if correction.dry_run else Act)(state, None), after, because)
-    reopening = Entry.model_construct(
+    reopening = Entry(
         format=CORRECTED_FORMAT,
         n=state.entry,
         prev=game.head,

@@ -14,7 +14,7 @@ from sqlite_utils import Database
 
 from ledger import second_core
 from ledger.core.engine import Game, blank_game
-from ledger.core.entry import digest, skim_entry
+from ledger.core.entry import digest, read_entry
 from ledger.i18n import speaking
 from ledger.i18n.naming import naming
 from ledger.public import PublicLedger
@@ -105,7 +105,7 @@ def _fill_entry_tables(
     entries, remaining, first = entry_rows.EntryRows(rows, ledger.rules, voided), iter(published), 1
 
     def put(line: bytes) -> list[str]:
-        return entries.put(skim_entry(line), line, digest(line))
+        return entries.put(read_entry(line), line, digest(line))
 
     while lines := list(islice(remaining, _RELAYED_AT_ONCE)):
         leave(scratch, first, (lines, for_each(first, put, lines)))
@@ -140,7 +140,7 @@ def _build_game_tables(folder: Path, upto: int, built_by: str, scratch: Path) ->
             if (voided := pick_up(scratch, "voided")) is None:
                 voided = ledger.voided(upto)
             projection = Projection(db, game, voided, with_entries=False, waypoints=Waypoints(db), told=told)
-            projection.run(lines(), built_by, skim_entry)
+            projection.run(lines(), built_by)
         _remember(ledger, game)
         return _names_of(game.state) == names
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Sequence
 
-from pydantic_core import to_json
+from msgspec.json import encode
 
 from ledger.core.corrections import EntryAdjusted
 from ledger.core.entry import Entry
@@ -38,7 +38,7 @@ class EntryRows:
             words.clear()
         sentences: list[str] = []
         for stored in entry.events:
-            kind, data = stored["type"], to_json(stored).decode()
+            kind, data = stored["type"], encode(stored).decode()
             if (sentence := told[len(sentences)] if told else words.get(data)) is None:
                 sentence = words[data] = summary(rules.event(stored), rules, self._voided)
             sentences.append(sentence)
@@ -63,7 +63,7 @@ class EntryRows:
             entry.rolls or len(entry.order) == 1 or entry.format
         ):  # it may tell of table dice, a seal or a turn
             return entry_text(entry, self._rules)
-        key = entry.actor, entry.absent, to_json(entry.order)
+        key = entry.actor, entry.absent, encode(entry.order)
         if (text := self._words.get(key)) is None:
             text = self._words[key] = entry_text(entry, self._rules)
         return text

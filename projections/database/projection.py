@@ -64,12 +64,12 @@ class Projection:
         self.rows = Rows(db, tables_of(game.rules_name))
         self.projector = projector_of(game.rules_name)(self.rows, game.state)
 
-    def run(self, lines: Iterable[bytes], built_by: str, read: Callable[[bytes], Entry] = read_entry) -> None:
+    def run(self, lines: Iterable[bytes], built_by: str) -> None:
         remaining, take = iter(lines), self._take
         first = flushed = self.game.n + 1
         with naming(self.game.state):
             while batch := list(islice(remaining, _READ_AT_ONCE)):
-                for_each(first, lambda line: take(read(line), line), batch)
+                for_each(first, lambda line: take(read_entry(line), line), batch)
                 first += len(batch)
                 if first - flushed >= _FLUSH_EVERY:
                     for_each(first - 1, lambda _last: self._flush(), batch[-1:])
