@@ -44,6 +44,10 @@ class _Gathering:
         """Of a left order that was dropped, no word is quoted: an address may be a shared channel."""
         ledger, state = self._service.ledger, self._game.state
         news, left = news_between(ledger.public, seen, self._game.n), LeftOrders(ledger.store)
+        for result in self._service.results(range(seen + 1, self._game.n + 1) if news.told else ()):
+            for player in result.players:
+                if result.battle and result.headline in (told := news.told[player]):
+                    news.told[player] = list(dict.fromkeys([*result.in_words(), *told]))
         for player in state.players():
             for turn in {each.turn for each in left.dropped(player, state) if (each.entry or 0) > seen}:
                 message = N_(

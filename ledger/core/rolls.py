@@ -1,6 +1,7 @@
 """Free rolls (N44), and the dice formulas that they and a setup's actions are written with."""
 
 import re
+from math import comb
 from typing import Annotated, Any, NamedTuple, Self
 
 from ledger import limits
@@ -51,6 +52,14 @@ class Formula(NamedTuple):
     @property
     def most(self) -> int:
         return self.dice * self.sides + self.bonus
+
+    def ways_upto(self, total: int) -> int:
+        """How many of the `sides ** dice` rolls give at most this total, by inclusion and exclusion."""
+        spare = min(total, self.most) - self.least
+        return sum(
+            (-1) ** over * comb(self.dice, over) * comb(spare - over * self.sides + self.dice, self.dice)
+            for over in range(spare // self.sides + 1)
+        )
 
     def roll(self, act: Act, topic: str) -> list[int]:
         """Each roll has a stream of its own, so that a phrase of luck given since the last one counts."""

@@ -93,6 +93,16 @@ def listing(items: Iterable[str]) -> str:
     return text
 
 
+def percent(share: float) -> str:
+    """Rounding never makes a certainty."""
+    number = round(100 * share)
+    if number == 0 and share > 1e-9:
+        return "<\N{NO-BREAK SPACE}" + _("{number}%", number=1)
+    if number == 100 and share < 1 - 1e-9:
+        return ">\N{NO-BREAK SPACE}" + _("{number}%", number=99)
+    return _("{number}%", number=number)
+
+
 def counted_name(name: str, count: int) -> str:
     """A campaign's own word for a unit, after a number. Only a French plural is guessed."""
     if abs(count) < 2:

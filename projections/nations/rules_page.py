@@ -6,7 +6,7 @@ from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.i18n.naming import shown
 from ledger.rules.nations.actions.definitions import Action
-from ledger.rules.nations.actions.wording import action_text, effects_text
+from ledger.rules.nations.actions.wording import action_text, chances, effects_text
 from ledger.rules.nations.units import DOMAIN_WORDS, DOMAINS, unit_name
 from projections.nations.definitions import defined
 from projections.site.page import Page
@@ -23,6 +23,7 @@ def rules(visit: Visit) -> str:
         units=unit_types(visit),
         actions={name: Action.model_validate(data) for name, data in defined(visit, "action", now).items()},
         terms_of=lambda action: action_text(action.model_copy(update={"roll": None})),
+        chances=chances,
         effects_text=effects_text,
         resources=defined(visit, "resource", now),
         holdings=defined(visit, "holding", now),

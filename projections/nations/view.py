@@ -23,6 +23,7 @@ VIEW = GameView(
     news={
         "war.declared": "enemy",
         "attack.declared": "defender",
+        "call.refused": "nation",
         "sealed_attack.dropped": "nation",
         "battle.ended": "attacker defender",
         "cell.occupied": "former",

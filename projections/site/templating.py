@@ -52,7 +52,7 @@ def environment(*folders: Path) -> Environment:
         moment=moment,
         in_words=in_words,
         instant=instant,
-        percent=percent,
+        percent=i18n.percent,
     )
     env.tests.update(past=lambda moment: moment <= instant(entry.now()))
     return env
@@ -66,13 +66,6 @@ def number(value: int | None) -> str:
 
 def signed(value: int) -> str:
     return "+" * (value > 0) + number(value)
-
-
-def percent(chance: float) -> str:
-    """Never rounded to a certainty that it is not."""
-    whole = round(100 * chance)
-    text = "< 1" if whole == 0 and chance > 0 else "> 99" if whole == 100 and chance < 1 else str(whole)
-    return i18n._("{number}%", number=text)
 
 
 def moment(time: str) -> str:

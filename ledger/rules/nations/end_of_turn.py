@@ -78,8 +78,8 @@ def awaited_in_battles(state: World) -> Iterator[Awaited]:
             yield Awaited(REFEREE, _("resolve {cell}", cell=cell))
         else:
             yield Awaited(general, what)
-        for ally in () if battle.engaged else battle.called:
-            if ally not in (*battle.sides["defender"].nations, *state.vacant):
+        for ally in battle.allies_awaited:
+            if ally not in state.vacant:
                 yield Awaited(ally, _("answer the call to defend {cell}", cell=cell))
 
 

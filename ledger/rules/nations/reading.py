@@ -10,7 +10,7 @@ from ledger.intake.reading.scene import Fields, Lot, Scene, counts_losses
 from ledger.intake.reading.tokens import Token, has, naming, says
 from ledger.rules.nations.actions.doing import Do
 from ledger.rules.nations.armies import Garrison, Muster
-from ledger.rules.nations.battle.allies import Call, Join
+from ledger.rules.nations.battle.allies import Call, Join, RefuseCall
 from ledger.rules.nations.battle.attack import Attack
 from ledger.rules.nations.battle.defence import Abandon, Defend
 from ledger.rules.nations.battle.orders import Lose, Retreat
@@ -47,14 +47,18 @@ class NationScene(Scene):
     KINDS = ("player", "cell", "unit", "agreement", "resource")
     COUNTED = ("unit",)
     HAS_ARMIES = True
-    WEIGHTY = (*Scene.WEIGHTY, Resign, Disband, Abandon, AlwaysAbandon, AlwaysDefend, Cedes)
+    WEIGHTY = (*Scene.WEIGHTY, Resign, Disband, Abandon, AlwaysAbandon, AlwaysDefend, Cedes, RefuseCall)
     STANDING: ClassVar = {Defend: AlwaysDefend, Abandon: AlwaysAbandon}
     IDLE, LEAVING = Pass, Resign
     state: World
 
     def phrases(self) -> list[type[Phrase]]:
-        """Without `Do`, which only an action's verbs call up, or `Resign`, which is always asked about."""
-        return [phrase for phrase in super().phrases() if phrase not in (Do, Resign)]
+        """Without `Do`, which only an action's verbs call up, or `Resign`, which is always asked about.
+
+        A “no” refuses a call only while one waits.
+        """
+        unsaid = (Do, Resign) if self.at_hand("cell", RefuseCall) else (Do, Resign, RefuseCall)
+        return [phrase for phrase in super().phrases() if phrase not in unsaid]
 
     def verbs(self) -> Iterator[tuple[str, type[Phrase], Fields]]:
         for words, action in self.state.lexicon("action").spellings.items():
@@ -74,14 +78,18 @@ class NationScene(Scene):
 
     def answers(self) -> list[Order]:
         answers = super().answers()
-        for cell in self.state.battles:
-            if self.awaits_answer("cell", cell):
+        for cell, battle in self.state.battles.items():
+            if self.actor in battle.allies_awaited:
+                answers.append(RefuseCall(cell=cell))
+            elif self.awaits_answer("cell", cell):
                 answers += [Defend(cell=cell), Defend(cell=cell, all_around=True), Abandon(cell=cell)]
                 answers += [Call(ally=ally, cell=cell) for ally in self._protectors(self.actor)]
         return answers
 
     def words_used(self, phrase: type[Phrase], fields: Fields) -> tuple[str, ...]:
-        is_helped = phrase in (Join, Call) or not fields.keys().isdisjoint(("all_around", "called"))
+        is_helped = phrase in (Join, Call, RefuseCall) or not fields.keys().isdisjoint(
+            ("all_around", "called")
+        )
         used = (*super().words_used(phrase, fields), *_USED.get(phrase, ()))
         return (*used, "help", "coming", "foreign", "around") if is_helped else used
 
@@ -94,6 +102,10 @@ class NationScene(Scene):
             return self._protectors(self.actor)
         if kind != "cell":
             return super().at_hand(kind, phrase)
+        if phrase is RefuseCall:
+            return [
+                cell for cell, battle in self.state.battles.items() if self.actor in battle.allies_awaited
+            ]
         return [
             cell
             for cell, battle in self.state.battles.items()
@@ -103,7 +115,7 @@ class NationScene(Scene):
     def awaits_answer(self, kind: str, name: str) -> bool:
         battle = self.state.battles.get(name) if kind == "cell" else None
         if battle and not battle.engaged:
-            return self.actor in (battle.sides["defender"].nation, *battle.called)
+            return self.actor in (battle.sides["defender"].nation, *battle.allies_awaited)
         return super().awaits_answer(kind, name)
 
     def holding(self, condition: Sequence[Token]) -> list[type[Phrase]]:
@@ -145,7 +157,7 @@ class NationScene(Scene):
             for side in battle.sides.values():
                 found |= side.nations | {type_name(unit) for unit in side.army}
             found |= {(count, type_name(unit)) for unit, count in battle.sides["attacker"].army.items()}
-        if isinstance(said, Attack | Join | Call | DeclareWar):  # “as the Pact requires”
+        if isinstance(said, Attack | Join | Call | RefuseCall | DeclareWar):  # “as the Pact requires”
             deals = self.agreements().items()
             found |= {name for name, deal in deals if deal.promises and self.actor in deal.terms.parties}
         if isinstance(said, Attack | Join):
@@ -165,6 +177,9 @@ class NationScene(Scene):
     def complete(self, phrase: type[Phrase], fields: Fields, said: Sequence[Token]) -> list[Fields]:
         if phrase is Join:
             return self._with_side(fields, said)
+        if phrase is RefuseCall and (battle := self.state.battles.get(fields.get("cell", ""))):
+            snubbed = {name for t in said if t.kind == "player" and t.role != "against" for name in t.values}
+            return [] if snubbed & battle.sides["attacker"].nations else [fields]
         if phrase is Pay:
             return self._with_debt(fields, said)
         if phrase in (Garrison, Muster) and _reserve_is(said) == ("from" if phrase is Muster else "to"):

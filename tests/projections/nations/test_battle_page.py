@@ -165,7 +165,7 @@ def worked_out(play):
             reader = reader or Reader(page)
             for item in re.findall(r"<li class=.*?</li>", page.partition('class="blows"')[2], re.DOTALL):
                 reader.read(item)
-            skip = next(map(int, re.findall(r"skip=(\d+)", page)), None)
+            skip = next(map(int, re.findall(r'href="[^"]*skip=(\d+)', page)), None)
         met += reader.met if reader else Counter()
     return met
 

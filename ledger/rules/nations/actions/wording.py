@@ -1,11 +1,11 @@
 """An action's definition in words, for `orders`, `brief` and revisions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ledger.core.rolls import Formula
-from ledger.i18n import N_, _, listing, ngettext
+from ledger.i18n import N_, _, listing, ngettext, percent
 from ledger.rules.nations.accounts import FIGURE_WORDS
-from ledger.rules.nations.actions.definitions import Action, Effects
+from ledger.rules.nations.actions.definitions import Action, Effects, Outcome
 from ledger.rules.nations.units import unit_name
 
 _TARGETS = {
@@ -44,10 +44,6 @@ def _terms(action: Action) -> Iterator[str]:
         yield _("requires {names}", names=listing(action.requires))
     if action.per_turn:
         yield _("at most {count} a turn", count=action.per_turn)
-    yield from results_text(action)
-
-
-def results_text(action: Action) -> Iterator[str]:
     if action.has_effects:
         yield _("gives: {effects}", effects=effects_text(action))
     if action.roll:
@@ -59,12 +55,27 @@ def results_text(action: Action) -> Iterator[str]:
             least = outcome.upto + 1
 
 
-def effects_text(effects: Effects) -> str:
+def chances(action: Action) -> Iterator[tuple[Outcome, str]]:
+    """Each outcome that the dice can give, with its chance."""
+    if action.roll:
+        formula, before = Formula.read(action.roll), 0
+        for outcome in action.outcomes:
+            if (ways := formula.ways_upto(outcome.upto)) > before:
+                yield outcome, percent((ways - before) / formula.sides**formula.dice)
+                before = ways
+
+
+def effects_text(effects: Effects, worth: Callable[[str], str] = lambda name: "") -> str:
+    """`worth` says what a resource, a holding or a type of unit brings in its turn."""
+
+    def thing(text: str, name: str) -> str:
+        return f"{text} ({more})" if (more := worth(name)) else text
+
     parts = [_("“{text}”", text=effects.text)] if effects.text else []
     parts += [_("the cell")] * effects.takes_cell
-    parts += [_("resource {name}", name=effects.resource)] if effects.resource else []
-    parts += [_("holding {name}", name=effects.holding)] if effects.holding else []
-    parts += [f"+{count} {unit_name(unit, count)}" for unit, count in effects.units.items()]
+    parts += [thing(_("resource {name}", name=name), name)] if (name := effects.resource) else []
+    parts += [thing(_("holding {name}", name=name), name)] if (name := effects.holding) else []
+    parts += [thing(f"+{count} {unit_name(unit, count)}", unit) for unit, count in effects.units.items()]
     figures = ((word, getattr(effects, figure)) for figure, word in FIGURE_WORDS.items())
-    parts += [f"{_(word)} {amount:+}" for word, amount in figures if amount]
+    parts += [f"{_(word)} {amount:+}".replace("-", "−") for word, amount in figures if amount]
     return ", ".join(parts) or _("nothing")

@@ -1,11 +1,11 @@
-"""Joining either side before engagement, and calling for help (N23, N28)."""
+"""Joining either side before engagement, calling for help and refusing it (N23, N28)."""
 
 from typing import Annotated
 
 from ledger.core.act import Act
 from ledger.core.model import Order
 from ledger.errors import Refusal
-from ledger.i18n import N_, _
+from ledger.i18n import N_, _, listing
 from ledger.language.slots import Choice, Player
 from ledger.rules.nations.armies import draw
 from ledger.rules.nations.battle.attack import AttackDropped, enlist, send
@@ -60,6 +60,32 @@ class AllyCalled(BattleEvent):
     def tell(self) -> str:
         return _(
             "{nation} calls {ally} to defend {cell}.", nation=self.nation, ally=self.ally, cell=self.cell
+        )
+
+
+class CallRefused(BattleEvent):
+    TYPE = "call.refused"
+    ally: str
+    nation: str  # who called
+    at_stake: list[str]  # the public agreements that it would break, were the battle engaged now
+
+    def apply(self, state: World) -> None:
+        state.battles[self.cell].refused += (self.ally,)
+
+    def tell(self) -> str:
+        text = _(
+            "{ally} refuses the call of {nation} to defend {cell}.",
+            ally=self.ally,
+            nation=self.nation,
+            cell=self.cell,
+        )
+        if not self.at_stake:
+            return text
+        return _(
+            "{text} If the battle is fought without {ally}, a promise is broken ({agreements}).",
+            text=text,
+            ally=self.ally,
+            agreements=listing(self.at_stake),
         )
 
 
@@ -156,3 +182,45 @@ class Call(Order):
                 )
             )
         act.emit(AllyCalled(battle=battle.id, cell=self.cell, nation=act.actor, ally=self.ally))
+
+
+class RefuseCall(Order):
+    """It judges nothing: the promise is to be there at engagement, and the ally may still come (N28)."""
+
+    VERB = "refuse call"
+    ENGLISH = ("refuse|decline (the) call (to) (defend) (at|on|for) {cell}",)
+    FRENCH = ("refuse|refuser|décline|décliner (l') appel (à) (défendre) (en|sur|pour) (la) (case) {cell}",)
+    WORDS = (
+        "refuse help, refuse aid, refuse come, refuse defend, refuse join, refuse send, decline help, "
+        "reject call, ignore call, turn down call, stay out, stay neutral, stay home, send nobody, "
+        "send no one, send no help, send no troops, ~not come, not help, not answer call, "
+        "~refuse, ~decline, ~say no, ~answer is no",
+        "refuser aider, refuser aide, refuser venir, refuser défendre, refuser secourir, refuser secours, "
+        "refuser intervenir, refuser envoyer, refuser renfort, rejeter appel, ignorer appel, rester neutre, "
+        "rester écart, rester sourd, envoyer personne, envoyer aucun renfort, envoyer pas renfort, "
+        "~venir pas, aider pas, intervenir pas, répondre pas appel, ~refuser, ~décliner, ~dire non, "
+        "pouvoir pas venir, pouvoir pas aider, ~est non, ~sera sans nous, ~sera sans moi",
+    )
+    IMPLIED = ("cell",)
+    HELP = N_(
+        "Say that you won't answer a call to defend. A promise to defend is broken when the battle is "
+        "engaged, if you have free units then."
+    )
+    EXAMPLE = "Corsairs: refuse call to B8"
+    RULE = "N28"
+    cell: CellName
+
+    def decide(self, state: World, act: Act) -> None:
+        ally, battle = act.actor, unanswered(state, self.cell)
+        if ally not in battle.allies_awaited:
+            raise Refusal(
+                _("No call to defend {cell} awaits an answer from {nation}.", cell=self.cell, nation=ally)
+            )
+        caller = battle.sides["defender"].nation
+        pledges = state.agreements.open_promises("defend", ally, caller) if state.free_units(ally) else []
+        at_stake = sorted({agreement.name for agreement, _promise in pledges})
+        act.emit(CallRefused(battle=battle.id, cell=self.cell, ally=ally, nation=caller, at_stake=at_stake))
+
+    def awaited_from(self, state: World) -> str | None:
+        allies = state.battle_at(self.cell).allies_awaited
+        return allies[0] if len(allies) == 1 else None

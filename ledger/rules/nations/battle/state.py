@@ -72,11 +72,18 @@ class Battle:
     declared_in: int  # an entry
     war_declared: bool
     called: list[str] = field(default_factory=list)
+    refused: tuple[str, ...] = ()  # of those who were called
     engaged: bool = False
     to_strike: Role = "attacker"
     strikes_since_initiative: int = 0
     owed: tuple[Role, Front] | None = None  # who must pick losses, and where
     retreating: Role | None = None
+
+    @property
+    def allies_awaited(self) -> list[str]:
+        """Those who were called, and have neither refused nor taken a side."""
+        answered = {*self.refused, *(nation for side in self.sides.values() for nation in side.nations)}
+        return [] if self.engaged else [ally for ally in self.called if ally not in answered]
 
     @property
     def allies_come(self) -> list[str]:

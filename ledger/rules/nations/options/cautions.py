@@ -6,9 +6,10 @@ from ledger.core.model import Order
 from ledger.errors import passes
 from ledger.i18n import _, listing
 from ledger.options.seat import Seat
-from ledger.rules.nations.actions.doing import Do
+from ledger.rules.nations.actions.doing import Do, cost_for
+from ledger.rules.nations.actions.prospects import prospect_text
 from ledger.rules.nations.armies import draw
-from ledger.rules.nations.battle.allies import Join
+from ledger.rules.nations.battle.allies import Join, RefuseCall
 from ledger.rules.nations.battle.attack import Attack
 from ledger.rules.nations.battle.defence import Defend
 from ledger.rules.nations.battle.state import Battle, Role, Side
@@ -23,7 +24,9 @@ from ledger.rules.nations.treaties.payments import Pay
 
 def cautions(order: Order, seat: Seat[World]) -> Iterator[str]:
     state = seat.state
-    if not (isinstance(order, Attack | Join | Defend | Do | Disband | Pay) and seat.accepts(order)):
+    if not (
+        isinstance(order, Attack | Join | Defend | RefuseCall | Do | Disband | Pay) and seat.accepts(order)
+    ):
         return
     match order:
         case Attack(cell=cell):
@@ -36,12 +39,19 @@ def cautions(order: Order, seat: Seat[World]) -> Iterator[str]:
             if battle := joined.state.battles.get(cell):
                 yield from chances_by_defence(joined, battle, side)
         case Defend(cell=cell):
-            battle = state.battles[cell]
-            for ally in battle.called:
-                if ally not in battle.allies_come and promised_in(state, "defend", ally, seat.actor):
+            for ally in state.battles[cell].allies_awaited:
+                if promised_in(state, "defend", ally, seat.actor):
                     yield _("{ally} hasn't come yet, and can't once the battle is engaged.", ally=ally)
+        case RefuseCall(cell=cell) if state.free_units(seat.actor):
+            caller = state.battles[cell].sides["defender"].nation
+            if names := listing(promised_in_secret(state, "defend", seat.actor, caller)):
+                yield _(
+                    "Your secret promise ({agreements}) is judged when it is disclosed.", agreements=names
+                )
         case Do() if is_in_vain(seat, order):
             yield _("You have what this action gives already: you would pay for nothing.")
+        case Do(action=name):
+            yield prospect_text(state, name, cost_for(state, seat.actor, name))
         case Disband():
             left = seat.trial(order).state.free_units(seat.actor)
             sealed = [ask for attack in state.sealed_attacks for ask in attack.units]

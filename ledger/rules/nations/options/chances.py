@@ -1,7 +1,7 @@
 """A battle's odds, in the few words that fit on a button."""
 
 from ledger.errors import Refusal
-from ledger.i18n import _
+from ledger.i18n import _, percent
 from ledger.rules.nations.battle.defence import Defend
 from ledger.rules.nations.battle.state import Battle, Role
 from ledger.rules.nations.odds import odds
@@ -20,13 +20,3 @@ def chance_of(state: World, battle: Battle, role: Role, asker: str, answer: Defe
         return _("{number}%", number="?")
     share = found.attacker if role == "attacker" else found.defender + found.stalemate
     return percent(share) if found.exact else _("about {number}%", number=round(100 * share))
-
-
-def percent(share: float) -> str:
-    """Rounding never makes a certainty."""
-    number = round(100 * share)
-    if number == 0 and share > 1e-9:
-        return "<\N{NO-BREAK SPACE}" + _("{number}%", number=1)
-    if number == 100 and share < 1 - 1e-9:
-        return ">\N{NO-BREAK SPACE}" + _("{number}%", number=99)
-    return _("{number}%", number=number)

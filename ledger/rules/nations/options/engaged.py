@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from ledger.i18n import _
+from ledger.i18n import _, percent
 from ledger.options.offers import Answer, Counters, Decision, Form, Offer
 from ledger.options.seat import Seat
 from ledger.rules.nations.battle.combat import SIDES, Blow
@@ -12,7 +12,7 @@ from ledger.rules.nations.battle.losses import default_losses, exposed_units
 from ledger.rules.nations.battle.orders import Lose, Retreat, Strike, awaited_general
 from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.battle.strike import blow_of
-from ledger.rules.nations.options.chances import chance_of, percent
+from ledger.rules.nations.options.chances import chance_of
 from ledger.rules.nations.options.pickers import hit_points, unit_counters
 from ledger.rules.nations.options.plans import battle_plan, plan_facts
 from ledger.rules.nations.state import World

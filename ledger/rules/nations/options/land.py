@@ -8,9 +8,9 @@ from ledger.i18n import _
 from ledger.i18n.naming import shown
 from ledger.options.offers import Form
 from ledger.options.seat import Seat
-from ledger.rules.nations.actions.definitions import Action
 from ledger.rules.nations.actions.doing import Do, cells_in_reach, cost_for
-from ledger.rules.nations.actions.wording import price_text, results_text
+from ledger.rules.nations.actions.prospects import prospect_text
+from ledger.rules.nations.actions.wording import price_text
 from ledger.rules.nations.armies import check_not_surprised
 from ledger.rules.nations.conquest import Govern, Police, Redevelop
 from ledger.rules.nations.moving import MoveCapital
@@ -29,7 +29,7 @@ def actions(seat: Seat[World]) -> Iterator[Form]:
             Do,
             name[0].upper() + name[1:],
             fixed={"action": name},
-            hint=_gist(action, cost_for(state, actor, name)),
+            hint=prospect_text(state, name, cost_for(state, actor, name)),
             group=_("Land and actions"),
         )
         if action.target:
@@ -37,14 +37,6 @@ def actions(seat: Seat[World]) -> Iterator[Form]:
             yield form({"cell": cell_pick(state, _("Which cell?"), cells, note, fits=fits)})
         elif _may_do(seat, name):
             yield form()
-
-
-def _gist(action: Action, cost: int) -> str:
-    """An action's price now, and what it brings. The cells on offer tell where it can be done."""
-    price = price_text(cost, action.men)
-    parts = [_("costs {price}", price=price) if price else _("costs nothing"), *results_text(action)]
-    text = _("; ").join(parts)
-    return f"{text[0].upper()}{text[1:]}."
 
 
 def _may_do(seat: Seat[World], name: str, cell: str | None = None) -> bool:

@@ -24,7 +24,7 @@ _SECTIONS = (
         ("attack", "cancel attack", "declare war"),
         (attacks.attacks, attacks.attacks_to_come, attacks.declarations_of_war),
     ),
-    _Section(("join", "defend", "abandon", "call"), (unanswered.answers,)),
+    _Section(("join", "defend", "abandon", "call", "refuse call"), (unanswered.answers,)),
     _Section(("strike", "lose", "retreat"), (engaged.commands,)),
     _Section(
         ("plan", "always defend", "always abandon", "cancel standing answer"),

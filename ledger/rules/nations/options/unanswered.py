@@ -6,7 +6,7 @@ from ledger.i18n import _, listing
 from ledger.i18n.naming import shown
 from ledger.options.offers import Answer, Counters, Decision, Form, Offer, Option, Pick
 from ledger.options.seat import Seat
-from ledger.rules.nations.battle.allies import Call, Join
+from ledger.rules.nations.battle.allies import Call, Join, RefuseCall
 from ledger.rules.nations.battle.cancelling import CancelAttack
 from ledger.rules.nations.battle.defence import (
     Abandon,
@@ -123,9 +123,9 @@ def _as_another(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
         title = _("{attacker} attacks {defender} at {cell}", attacker=attacker, defender=defender, cell=cell)
         facts += [*chances_by_defence(seat, battle, own), waiting, *plan_facts(seat, battle)]
         decision = Decision(title, facts, [cell], urgent=False)
-    elif actor in battle.called:
+    elif actor in battle.allies_awaited:
         facts += chances_by_defence(seat, battle, "defender")
-        if names := listing(promised_in(state, "defend", actor, defender)):
+        if state.free_units(actor) and (names := listing(promised_in(state, "defend", actor, defender))):
             facts.append(_("If you send nobody before the battle, you break {agreements}.", agreements=names))
         title = _("{defender} calls you to defend {cell}", defender=defender, cell=cell)
         decision = Decision(title, facts, [cell])
@@ -133,11 +133,28 @@ def _as_another(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
         for role in ("defender", "attacker"):
             if own != OTHER[role] and not (role == "defender" and battle.is_counter_attack):
                 yield _join(seat, battle, role, pool, decision if role == (own or "defender") else None)
+    if actor in battle.allies_awaited:
+        cost, is_grave = cost_of_refusing(seat, defender)
+        yield Answer(RefuseCall(cell=cell), _("Refuse the call"), cost, about=decision, confirm=is_grave)
     if own:
         yield battle_plan(seat, cell, decision)
     if actor == attacker and seat.accepts(cancel := CancelAttack(cell=cell)):
         kept = _("Its units stay committed until the turn ends.")
         yield Answer(cancel, _("Cancel the attack"), kept, about=decision, confirm=True)
+
+
+def cost_of_refusing(seat: Seat[World], caller: str) -> tuple[str, bool]:
+    """In words, and whether it is a broken promise."""
+    names = listing(promised_in(seat.state, "defend", seat.actor, caller))
+    if not names:
+        return _("It costs you nothing: you have made no promise to defend {nation}.", nation=caller), False
+    if not seat.state.free_units(seat.actor):
+        return _("It breaks no promise, so long as you have no free unit when the battle is engaged."), False
+    return _(
+        "It breaks your promise ({agreements}) once the battle is engaged, and lowers your standing. "
+        "Until then, you can still send units.",
+        agreements=names,
+    ), True
 
 
 def _join(seat: Seat[World], battle: Battle, role: Role, pool: Force, decision: Decision | None) -> Form:
@@ -186,6 +203,8 @@ def _forces(seat: Seat[World], battle: Battle) -> list[str]:
     return facts
 
 
-def _calls(battle: Battle) -> list[str]:
-    silent = [ally for ally in battle.called if ally not in battle.allies_come]
-    return [_("Called, and not come yet: {nations}.", nations=listing(silent))] if silent else []
+def _calls(battle: Battle) -> Iterator[str]:
+    if silent := battle.allies_awaited:
+        yield _("Called, and not come yet: {nations}.", nations=listing(silent))
+    if refused := [ally for ally in battle.called if ally not in (*silent, *battle.allies_come)]:
+        yield _("Your call was refused by {nations}.", nations=listing(refused))
