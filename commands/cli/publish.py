@@ -22,15 +22,16 @@ def command(session: Session, folder: Path, url: str, as_json: bool) -> None:
     session.service.refresh()
     if url and not web_address(url):
         raise Refusal(_("“{url}” is not an http or https address.", url=url))
-    pages = publish(public_path(session.ledger), folder, url, session.ledger.words_at)
+    pages, written = publish(public_path(session.ledger), folder, url, session.ledger.words_at)
     if as_json:
-        print_json({"folder": str(folder), "pages": pages})
+        print_json({"folder": str(folder), "pages": pages, "written": written})
         return
     say(
         ngettext(
-            "{count} page is written. Open {index}, or put the folder on any web host.",
-            "{count} pages are written. Open {index}, or put the folder on any web host.",
+            "The site has {count} page. Open {index}, or put the folder on any web host.",
+            "The site has {count} pages. Open {index}, or put the folder on any web host.",
             pages,
             index=folder / "index.html",
         )
     )
+    say(_("Files that are new or changed: {count}.", count=written))

@@ -2,15 +2,17 @@
 
 import json
 import os
+import threading
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from ledger import second_core
 from ledger.campaign import Ledger
 from ledger.core.engine import Game
 from ledger.core.entry import Record, compact, digest, read_entry
@@ -97,10 +99,24 @@ def back_up_turn(ledger: Ledger, game: Game) -> Path | None:
         with folder_lock(path.parent):
             if path.exists():
                 return None
-            back_up(ledger, path)
+            if not _backed_up_apart(ledger.folder, path, game.n):
+                back_up(ledger, path)
     except OSError as error:
         raise unwritable(path, error) from None
     return path
+
+
+def _backed_up_apart(folder: Path, path: Path, entries: int) -> bool:
+    """A long backup in one of a site's threads would slow all the others, so another process makes it."""
+    if threading.active_count() == 1 or not second_core.is_worth_it(entries):
+        return False
+    with second_core.started(partial(_back_up_folder, folder, path)) as result:
+        return result() is not None
+
+
+def _back_up_folder(folder: Path, path: Path) -> Heading:
+    with closing(Ledger.open(folder)) as ledger:
+        return back_up(ledger, path)
 
 
 def restore(path: Path, folder: Path, address: str | None = None, links_from: Ledger | None = None) -> Ledger:

@@ -44,14 +44,15 @@ def nation(visit: Visit) -> str:
     if upto is not None and not first <= upto <= now:
         raise Missing(_("There is no turn {turn}.", turn=upto))
 
-    def page_of(turn: int) -> str:
-        return visit.link(
-            "nation",
-            name,
-            upto=now - (now - turn) // _TURNS_A_PAGE * _TURNS_A_PAGE if now - turn >= _TURNS_A_PAGE else None,
-        )
+    # Older turns stand in fixed pages, with nothing of the present, so that a published one stays as it is.
+    older_than = now - _TURNS_A_PAGE // 2
+    settled = max(first - 1, older_than - (older_than + 1 - first) % _TURNS_A_PAGE)
 
-    turns = range(upto or now, max(first, (upto or now) - _TURNS_A_PAGE + 1) - 1, -1)
+    def page_of(turn: int) -> str:
+        last = turn + (first - 1 - turn) % _TURNS_A_PAGE
+        return visit.link("nation", name, upto=last if turn <= settled else None)
+
+    turns = range(now, settled, -1) if upto is None else range(upto, max(first - 1, upto - _TURNS_A_PAGE), -1)
     charted = sampled(first, now)
     ends = visit.rows(
         "SELECT * FROM nation_turns WHERE nation = ? AND turn IN (SELECT value FROM json_each(?))",
@@ -69,14 +70,19 @@ def nation(visit: Visit) -> str:
         }
         for key, title in FIGURES.items()
     ]
+    history = {
+        "figures": figures,
+        "newer": page_of(turns[0] + 1) if turns[0] < now else None,
+        "older": page_of(turns[-1] - 1) if turns[-1] > first else None,
+    }
+    if upto is not None:
+        return visit.render("nations/earlier_turns.html", nation=row, **history)
     promised = visit.rows("SELECT * FROM promises WHERE debtor = ? ORDER BY rowid DESC LIMIT 8", name)
     return visit.render(
         "nations/nation.html",
         nation=next(found for found in reputations(visit) if found["name"] == name),
-        figures=figures,
+        **history,
         turn_link=lambda turn: "" if turn in turns else page_of(turn),
-        newer=page_of(min(now, turns[0] + _TURNS_A_PAGE)) if turns[0] < now else None,
-        older=page_of(turns[-1] - 1) if turns[-1] > first else None,
         promises=with_evidence(visit, promised),
         battles=battles_of(visit, name, 8),
         armies=visit.rows(

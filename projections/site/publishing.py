@@ -7,8 +7,11 @@ import sqlite3
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
+from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ledger.errors import Refusal
 from ledger.i18n import _
@@ -22,44 +25,53 @@ from projections.site.templating import STATIC
 from projections.site.visit import EXPORT, Site, Visit
 
 MANIFEST = ".campaign-ledger.json"
+_NEXT_MANIFEST = f"{MANIFEST}.new"
 
 # What a system, a syncing tool or a static host leaves in a folder that its owner takes for empty.
 _IGNORED = re.compile(
     r"\.DS_Store|\._.*|\.localized|Icon\r|\.Spotlight-V100|\.fseventsd|\.Trash.*|__MACOSX|\.directory"
     r"|(eh)?thumbs\.db|desktop\.ini|\$RECYCLE\.BIN|System Volume Information|lost\+found"
-    r"|\.dropbox.*|\.stfolder|@eaDir|\.git(keep|ignore|attributes)?|\.nojekyll|CNAME",
+    r"|\.dropbox.*|\.stfolder|@eaDir|\.git(keep|ignore|attributes)?|\.nojekyll|CNAME"
+    rf"|{re.escape(_NEXT_MANIFEST)}",
     re.IGNORECASE,
 )
 
 
-def publish(
-    public: Path, folder: Path, url: str = "", words_at: Callable[[str], str | None] | None = None
-) -> int:
-    """Write the site, and return how many pages it has. `url` is where it will be, for the feed.
+_WordsAt = Callable[[str], str | None]
 
-    Of what is in the folder, only the files that an earlier run wrote are replaced or removed.
+
+class Published(NamedTuple):
+    pages: int
+    written: int  # the files that are new or changed
+
+
+def publish(public: Path, folder: Path, url: str = "", words_at: _WordsAt | None = None) -> Published:
+    """Write the site. `url` is where it will be, for the feed and for links' previews.
+
+    Of what is in the folder, only the files that an earlier run wrote are replaced or removed,
+    and those that would come out the same are left as they are.
     """
     folder = folder.resolve()
     earlier = _written_before(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="campaign-site-") as scratch:
-        draft = Path(scratch)
-        pages = _write(public, draft, url, words_at)
-        files = {path.relative_to(draft).as_posix() for path in draft.rglob("*") if path.is_file()}
-        for name in sorted(files):
+        names, changed, draft = set(), [], Path(scratch)
+        for name, content in _files(public, draft / PUBLIC_FILE, url, words_at):
             _check_ours(folder, name, earlier)
+            names.add(name)
+            if not _holds(folder / name, content):
+                (draft / str(len(changed))).write_bytes(content)
+                changed.append(name)
         folder.mkdir(exist_ok=True)
         # First, so that a run which is cut short leaves a folder that the next one accepts.
-        _note(folder, files | earlier)
-        for name in earlier - files:
-            if _is_inside(folder, name):
-                (folder / name).unlink(missing_ok=True)
-        for name in files:
+        _note(folder, names | earlier)
+        _remove(folder, earlier - names)
+        for number, name in enumerate(changed):
             (folder / name).parent.mkdir(exist_ok=True, parents=True)
             (folder / name).unlink(missing_ok=True)
-            shutil.move(draft / name, folder / name)
-        _note(folder, files)
-    return pages
+            shutil.move(draft / str(number), folder / name)
+        _note(folder, names)
+    return Published(sum(name.endswith(".html") for name in names), len(changed))
 
 
 def _written_before(folder: Path) -> set[str]:
@@ -89,38 +101,54 @@ def _check_ours(folder: Path, name: str, earlier: set[str]) -> None:
         raise Refusal(_("“publish” didn't write {file}, and won't replace it: move it away.", file=path))
 
 
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
+
+
 def _note(folder: Path, files: set[str]) -> None:
-    (folder / MANIFEST).write_text(json.dumps({"files": sorted(files)}, indent=0), encoding="utf-8")
+    listed = json.dumps({"files": sorted(files)}, indent=0).encode()
+    if not _holds(folder / MANIFEST, listed):
+        (folder / _NEXT_MANIFEST).unlink(missing_ok=True)
+        (folder / _NEXT_MANIFEST).write_bytes(listed)
+        (folder / _NEXT_MANIFEST).replace(folder / MANIFEST)
 
 
-def _write(public: Path, draft: Path, url: str, words_at: Callable[[str], str | None] | None) -> int:
+def _remove(folder: Path, names: set[str]) -> None:
+    for path in (folder / name for name in names if _is_inside(folder, name)):
+        path.unlink(missing_ok=True)
+        with suppress(OSError):  # it goes with its last file
+            path.parent.rmdir()
+
+
+def _files(public: Path, copy: Path, url: str, words_at: _WordsAt | None) -> Iterator[tuple[str, bytes]]:
     # Everything is drawn from one copy, so that an order taken meanwhile can't make two pages disagree.
     with closing(connect(public)) as source:
-        source.execute("VACUUM INTO ?", [str(draft / PUBLIC_FILE)])
-    with closing(connect(draft / PUBLIC_FILE)) as copy:
-        waypoints.drop(copy)
-        copy.execute("PRAGMA page_size = 1024")  # most tables are small, and each takes whole pages
-        copy.vacuum()
-    shutil.copytree(STATIC, draft / "static", copy_function=shutil.copyfile)
-    count = 0
-    with closing(sqlite3.connect(draft / PUBLIC_FILE, isolation_level=None)) as connection:
-        with (draft / EXPORT).open("wb") as export:
-            export.writelines(
-                f"{line}\n".encode() for (line,) in connection.execute("SELECT line FROM lines ORDER BY n")
-            )
-        site = Site(Reader(connection).campaign["rules"])
+        source.execute("VACUUM INTO ?", [str(copy)])
+    with closing(connect(copy)) as db:
+        waypoints.drop(db)
+        site = Site(Reader(db.conn).campaign["rules"])
+        reader = Visit(site, db.conn, Address(""), linked=set())
         site.words_at = words_at or site.words_at
-        for name, text in _pages(site, connection, url):
-            _save(draft / name, text)
-            count += 1
-        atlas = Reader(connection, site.kept).once(atlas_of)
-        _save(draft / atlas.file, atlas.script())
-    return count
+        for path in STATIC.iterdir():
+            yield f"static/{path.name}", path.read_bytes()
+        yield EXPORT, "".join(reader.column("SELECT line || char(10) FROM lines ORDER BY n")).encode()
+        for name, text in _pages(site, db.conn, url):
+            yield name, text.encode()
+        atlas = reader.once(atlas_of)
+        yield atlas.file, atlas.script().encode()
+        # Indexes hold no fact, and take a quarter of the download.
+        for index in reader.column("SELECT name FROM sqlite_master WHERE type = 'index' AND sql NOTNULL"):
+            db.execute(f'DROP INDEX "{index}"')
+        db.execute("PRAGMA page_size = 1024")  # most tables are small, and each takes whole pages
+        db.vacuum()
+        yield reader.tables_file, _zipped(copy) if reader.is_abridged else copy.read_bytes()
 
 
-def _save(path: Path, text: str) -> None:
-    path.parent.mkdir(exist_ok=True)
-    path.write_bytes(text.encode())
+def _zipped(path: Path) -> bytes:
+    """Undated, so that the same tables give the same bytes."""
+    with ZipFile(packed := BytesIO(), "w") as archive:
+        archive.writestr(ZipInfo(path.name), path.read_bytes(), ZIP_DEFLATED)
+    return packed.getvalue()
 
 
 def _pages(site: Site, connection: sqlite3.Connection, url: str) -> Iterator[tuple[str, str]]:

@@ -9,6 +9,7 @@ from html import unescape
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.ext import Extension
 from markupsafe import Markup, escape
 
 from ledger import i18n
@@ -34,6 +35,13 @@ def static_edition() -> str:
     return sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:10]
 
 
+class _Unindented(Extension):
+    """A template's indentation is for whoever edits it, and would be a tenth of each page."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"(?m)^ +", "", source)
+
+
 @cache  # campaigns of one game share their compiled templates
 def environment(*folders: Path) -> Environment:
     env = Environment(
@@ -41,7 +49,7 @@ def environment(*folders: Path) -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
-        lstrip_blocks=True,
+        extensions=[_Unindented],
         auto_reload=False,
     )
     env.globals.update(_=partial(_with_markup, i18n._), ngettext=partial(_with_markup, i18n.ngettext))

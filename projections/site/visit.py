@@ -11,6 +11,7 @@ from ledger.core.model import Json
 from ledger.i18n import _, speaking
 from ledger.i18n.naming import naming, shown
 from ledger.names import spelled, suggesting
+from projections.database.public import PUBLIC_FILE
 from projections.database.reader import Reader
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import cartographer
@@ -26,7 +27,8 @@ _Made = TypeVar("_Made")
 EXPORT = "export.jsonl"
 CHRONICLE_PAGE = 40
 
-# Free hosts limit the number of files: past this many entries, links lead to the chronicle's pages instead.
+# Free hosts limit files, in number and in size. Past this many entries, a published site tells each
+# entry only in the chronicle, and zips its tables.
 _ENTRY_FILES = 2_000
 _MOST_SHARED = 128  # results that a site keeps for its newest entry
 
@@ -154,10 +156,17 @@ class Visit(Reader):
         query = () if self.static else (("at", str(entry or self.campaign["entries"])),)
         return self.absolute(Address("map.png", None, query))
 
+    @cached_property
+    def is_abridged(self) -> bool:
+        """Whether this is the published site of a long campaign."""
+        return self.static and self.campaign["entries"] > _ENTRY_FILES
+
+    @property
+    def tables_file(self) -> str:
+        return f"{PUBLIC_FILE}.zip" if self.is_abridged else PUBLIC_FILE
+
     def entry_link(self, n: int) -> str:
-        if self.static and self.campaign["entries"] > _ENTRY_FILES:
-            return self.chronicle_link(n)
-        return self.link("entry", n)
+        return self.chronicle_link(n) if self.is_abridged else self.link("entry", n)
 
     def chronicle_link(self, n: int) -> str:
         return f"{self.link('chronicle', upto=-(-n // CHRONICLE_PAGE) * CHRONICLE_PAGE)}#entry-{n}"

@@ -1,7 +1,9 @@
 """Long campaigns are audited and rebuilt on two cores, with the same results as on one."""
 
 import json
+import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 
@@ -150,3 +152,12 @@ def test_a_name_that_was_borne_for_a_while_is_in_its_entries(in_turn, tmp_path):
         alone = tables(ledger)
         in_turn(is_ahead=False)
         assert tables(ledger) == alone
+
+
+def test_a_site_s_long_backup_is_made_by_another_process(war, helped, tmp_path):
+    war("submit", "-", stdin="referee: end turn")
+    shutil.rmtree(war.folder / "backups", ignore_errors=True)
+    with ThreadPoolExecutor() as threads:
+        backup = threads.submit(war.json, "tick").result()["backup"]
+    assert helped[-1].entries == 2
+    war("restore", backup, tmp_path / "restored")

@@ -3,6 +3,8 @@
 import json
 import re
 import unicodedata
+import zlib
+from base64 import b64encode
 from itertools import islice
 
 from ledger.i18n import N_, _
@@ -17,6 +19,7 @@ from projections.story import shortened
 
 _SEARCHED_AT_ONCE = 10_000
 _ENTRY_PAGE = 200
+_INDEX_PAGE = 100
 _FEED_ENTRIES = 50
 _UNSEEN = re.compile("[\u00ad\u0300-\u036f\u200b-\u200f\u2060\ufeff]")  # accents, and invisible marks
 _SPELLED_OUT = {"œ": "oe", "æ": "ae", "’": "'", "ʼ": "'", "‐": "-", "–": "-", "−": "-"}
@@ -24,16 +27,17 @@ _SPELLED_OUT = {"œ": "oe", "æ": "ae", "’": "'", "ʼ": "'", "‐": "-", "–"
 
 def chronicle(visit: Visit) -> str:
     actor, words = _actor(visit), set(_searchable(visit.argument("q")).split())
-    searched = None
+    searched, is_index = None, bool(actor) and visit.is_abridged  # the story itself is written once
     if words:
         found, searched = _search(visit, actor, words)
     elif actor:
-        found = page_of_rows(visit, "entries", {"actor": actor}, CHRONICLE_PAGE)
+        found = page_of_rows(visit, "entries", {"actor": actor}, _INDEX_PAGE if is_index else CHRONICLE_PAGE)
     else:
         found = _everything(visit)
     return visit.render(
         "chronicle.html",
-        passages=passages(visit, found.rows, 60),
+        passages=found.rows if is_index else passages(visit, found.rows, 60),
+        is_index=is_index,
         paging=found,
         actor=actor,
         actors=[*visit.banners, REFEREE],
@@ -95,7 +99,7 @@ def _searchable(text: str) -> str:
 
 
 def search_index(visit: Visit) -> str:
-    """What a published site searches. It is a script, since a page on a disk can load nothing else."""
+    """What a published site searches, packed. It is a script: a page on a disk can load nothing else."""
     entries = visit.rows(
         """SELECT n, turn, actor, text, voided,
           (SELECT json_group_array(summary) FROM events WHERE entry = n) AS events,
@@ -115,7 +119,8 @@ def search_index(visit: Visit) -> str:
         }
         for row in entries
     ]
-    return f"window.chronicle = {json.dumps(index, separators=(',', ':'))};\n"
+    packed = zlib.compress(json.dumps(index, separators=(",", ":"), ensure_ascii=False).encode())
+    return f'window.chronicle = "{b64encode(packed).decode()}";\n'
 
 
 def entry(visit: Visit) -> str:

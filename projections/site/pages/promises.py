@@ -131,7 +131,9 @@ def promises(visit: Visit) -> str:
         breaches=latest_breaches(visit, 5) if is_front else [],
         reputations=reputations(visit),
         grid=grid,
-        debts=debts(visit, debtor=where.get("debtor"), creditor=where.get("beneficiary")),
+        debts=[]
+        if found.newer
+        else debts(visit, debtor=where.get("debtor"), creditor=where.get("beneficiary")),
         players=[name for name in visit.banners if name in involved],
         total=total,
         verdicts=[(status, _(WORDS[status]), total[status]) for status in STATUSES if total[status]],

@@ -21,12 +21,11 @@ function element(name, properties, ...children) {
   return made;
 }
 
-function loadIndex() {
-  return new Promise((resolve) => {
-    const onload = () =>
-      resolve(window.chronicle.map((entry) => ({ ...entry, words: folded([entry.order, ...entry.events].join(" ")) })));
-    document.head.append(element("script", { src: indexAddress, onload }));
-  });
+async function loadIndex() {
+  await new Promise((onload) => document.head.append(element("script", { src: indexAddress, onload })));
+  const packed = new Blob([Uint8Array.from(atob(window.chronicle), (byte) => byte.charCodeAt(0))]);
+  const entries = await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  return entries.map((entry) => ({ ...entry, words: folded([entry.order, ...entry.events].join(" ")) }));
 }
 
 function passage(entry) {

@@ -2,7 +2,11 @@
 
 import json
 import re
+import shutil
+import sqlite3
+from contextlib import closing
 from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 import pytest
 
@@ -12,6 +16,18 @@ from projections.site.publishing import MANIFEST
 
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def tree(folder):
+    return {path.relative_to(folder): path.is_dir() or path.read_bytes() for path in folder.rglob("*")}
+
+
+def stamps(folder):
+    return {
+        path.relative_to(folder).as_posix(): (path.stat().st_ino, path.stat().st_mtime_ns)
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
 
 
 @pytest.mark.long_sample
@@ -93,3 +109,90 @@ def test_a_folder_that_looks_empty_is_taken_and_keeps_what_it_hides(war, tmp_pat
         (out / name).write_text("kept")
     war("publish", out)
     assert (out / "index.html").exists() and all((out / name).read_text() == "kept" for name in hidden)
+
+
+def test_a_long_campaign_has_all_its_tables_zipped_and_a_list_of_each_player_s_orders(
+    fought, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("projections.site.visit._ENTRY_FILES", 10)
+    fought("publish", out := tmp_path / "out")
+    assert 'href="public.db.zip"' in (out / "index.html").read_text(encoding="utf-8")
+    with ZipFile(out / "public.db.zip") as archive:
+        unzipped = archive.extract("public.db", tmp_path)
+    with (
+        closing(sqlite3.connect(unzipped)) as copy,
+        closing(sqlite3.connect(fought.folder / "public.db")) as db,
+    ):
+        for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            sql = f"SELECT * FROM {table} ORDER BY rowid"
+            assert copy.execute(sql).fetchall() == db.execute(sql).fetchall()
+    listed = (out / "chronicle" / "actor-Bahamut.html").read_text(encoding="utf-8")
+    assert '<a href="../chronicle/upto-40.html#entry-3">Bahamut: sign Lames</a>' in listed
+
+
+def play_turns(war, turns):
+    orders = (
+        "Bahamut: propose treaty Pax{turn} with Souricette for 1 turn: peace\nSouricette: sign Pax{turn}\n"
+        'Bahamut: declare "Turn {turn}"\nreferee: end turn\n'
+    )
+    war("submit", "-", stdin="".join(orders.format(turn=turn) for turn in turns))
+
+
+@pytest.mark.parametrize("entry_files", [10, 2000], ids=["long", "short"])
+def test_after_one_more_turn_old_pages_are_left_alone(war, tmp_path, monkeypatch, entry_files):
+    monkeypatch.setattr("projections.site.visit._ENTRY_FILES", entry_files)
+    monkeypatch.setattr("projections.site.pages.promises._PAGE", 3)
+    monkeypatch.setattr("projections.site.pages.chronicle._INDEX_PAGE", 3)
+    monkeypatch.setattr("projections.nations.pages._TURNS_A_PAGE", 4)
+    play_turns(war, range(1, 13))
+    war("publish", out := tmp_path / "out")
+    before = stamps(out)
+    assert war.json("publish", out)["written"] == 0 and stamps(out) == before
+    play_turns(war, [13])
+    written = war.json("publish", out)["written"]
+    changed = {name for name, stamp in stamps(out).items() if before.get(name) != stamp}
+    assert written == len(changed - {MANIFEST}) and {"index.html", "agreement/Pax13.html"} <= changed
+    old = {"agreement/Pax1.html", "agreements/upto-3.html", "promises/upto-3.html", "static/site.css"}
+    old |= {
+        "nation/Bahamut.upto-4.html",
+        "entry/5.html" if entry_files > 10 else "chronicle/actor-Bahamut.upto-6.html",
+    }
+    assert old <= before.keys() - changed
+    listed = [
+        path.read_text(encoding="utf-8") for path in (out / "agreements.html", *out.glob("agreements/upto*"))
+    ]
+    assert sorted(map(int, re.findall(r"<b>Pax(\d+)</b>", "".join(listed)))) == [*range(1, 14)]
+
+
+def test_a_folder_that_is_brought_up_to_date_equals_a_fresh_one(war, tmp_path):
+    play_turns(war, [1])
+    secret = (
+        "Bahamut: propose secret treaty Ombre with Condottieri for 3 turns: peace\nCondottieri: sign Ombre"
+    )
+    war("submit", "-", stdin=f"{secret}\nBahamut: pay Souricette 3")
+    war("publish", out := tmp_path / "out")
+    for number, change in enumerate(
+        (
+            ("correct", 8, "--to", "pay Souricette 4", "--because", "a slip"),
+            ("order", "Bahamut: disclose Ombre"),
+            ("order", "referee: rename Bahamut to Tiamat"),
+            ("void", "--because", "a slip"),
+        )
+    ):
+        war(*change)
+        war("publish", out)
+        war("publish", fresh := tmp_path / f"fresh-{number}")
+        assert tree(out) == tree(fresh)
+
+
+def test_a_run_that_is_cut_short_is_finished_by_the_next(war, tmp_path, monkeypatch):
+    def cut_short(source, target):
+        target.write_bytes(source.read_bytes()[:100])
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "move", cut_short)
+        war("publish", out := tmp_path / "out", status=1)
+    war("publish", out)
+    war("publish", fresh := tmp_path / "fresh")
+    assert tree(out) == tree(fresh)
