@@ -34,6 +34,7 @@ class GameView(GamePackages):
     turn_name: str = N_("Turn {turn}")
     routine: frozenset[str] = frozenset()  # the types of the events that a reader skims
     results: frozenset[str] = frozenset()  # the types of the events that its `results` module tells of
+    great_events: tuple[str, ...] = ()  # the types of those that make the front page's headlines
     # By type of event, the fields that name the players who hear of it.
     news: Mapping[str, str] = field(default_factory=dict, hash=False)
 

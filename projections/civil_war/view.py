@@ -13,5 +13,6 @@ VIEW = GameView(
     map_table="tokens",
     turn_name=N_("Round {turn}"),
     results=frozenset({"models.lost", "civilians.killed", "hits.rolled", "shot.fired_blind"}),
+    great_events=("game.decided", "civilians.rescued", "civilians.killed", "trap.sprung", "unit.spawned"),
     routine=frozenset({"turn.handed_over"}),
 )

@@ -13,7 +13,7 @@ from projections.nations.explain import NEWCOMER, charge_name
 from projections.site.charts import chart, sampled
 from projections.site.debts import debts
 from projections.site.page import Missing, Page
-from projections.site.pages.promises import AGREEMENT_PAGES, latest_breaches, reputations, with_evidence
+from projections.site.pages.promises import AGREEMENT_PAGES, reputations, with_evidence
 from projections.site.visit import Visit
 
 FIGURES = {
@@ -33,7 +33,7 @@ def standings(visit: Visit) -> Json:
     nations = visit.rows(
         "SELECT * FROM nations ORDER BY won DESC, left_turn NOTNULL, cells DESC, standing DESC, rowid"
     )
-    return {"nations": nations, "breaches": latest_breaches(visit, 2)}
+    return {"nations": nations}
 
 
 def nation(visit: Visit) -> str:

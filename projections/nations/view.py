@@ -20,6 +20,10 @@ VIEW = GameView(
         {"income.collected", "upkeep.paid", "population.grew", "units.came_home", "losses.owed"}
     ),
     results=frozenset({"battle.ended", "strike.made", "initiative.rolled", "action.done"}),
+    great_events=(
+        *("campaign.won", "war.declared", "war.ended", "cell.occupied", "cell.retaken", "cell.ceded"),
+        *("battle.ended", "alliance.signed", "treaty.signed", "agreement.disclosed", "nation.leaves"),
+    ),
     news={
         "war.declared": "enemy",
         "attack.declared": "defender",

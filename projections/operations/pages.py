@@ -9,7 +9,7 @@ from projections.operations.truth import true_history
 from projections.site.battles import battle_events, described, list_page, numbered_battle, paged_steps
 from projections.site.charts import chart
 from projections.site.page import Missing, Page
-from projections.site.pages.promises import AGREEMENT_PAGES, latest_breaches, reputations
+from projections.site.pages.promises import AGREEMENT_PAGES, reputations
 from projections.site.pages.replay import map_link
 from projections.site.visit import Visit
 
@@ -39,7 +39,7 @@ WHERE type = 'adjustment.made' AND NOT voided AND json_extract(data, '$.side') =
 def standings(visit: Visit) -> Json:
     sides = [side | _strength(visit, side["name"]) for side in visit.rows("SELECT * FROM sides")]
     sides.sort(key=lambda side: (-side["winner"], -side["soldiers"]))
-    return {"sides": sides, "breaches": latest_breaches(visit, 2), "battles": _latest_battles(visit, 4)}
+    return {"sides": sides, "battles": _latest_battles(visit, 4)}
 
 
 def _strength(visit: Visit, side: str) -> Json:

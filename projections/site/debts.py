@@ -1,10 +1,8 @@
 """The sums owed, in a game that has the table `debts`."""
 
-import json
 from itertools import groupby
 from operator import itemgetter
 
-from ledger.agreements.instalments import instalments_text
 from ledger.core.model import Json
 from projections.database.reader import Reader
 
@@ -33,10 +31,7 @@ def debts(reader: Reader, *, party: str | None = None, **where: str | None) -> l
                 "creditor": creditor,
                 "amount": sum(part["amount"] for part in parts),
                 "arrears": sum(part["amount"] for part in parts if part["overdue"]),
-                "parts": [
-                    part | {"instalments": instalments_text(json.loads(part["unpaid"]))}
-                    for part in parts[:_MOST_NAMED]
-                ],
+                "parts": parts[:_MOST_NAMED],
                 "rest": sum(part["amount"] for part in parts[_MOST_NAMED:]),
             }
         )

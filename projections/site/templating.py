@@ -1,5 +1,6 @@
 """The Jinja environment: everything is escaped, and wording goes through the catalogue."""
 
+import json
 import re
 import secrets
 from collections.abc import Callable
@@ -7,13 +8,14 @@ from functools import cache, partial
 from hashlib import sha256
 from html import unescape
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.ext import Extension
 from markupsafe import Markup, escape
 
 from ledger import i18n
-from ledger.core import entry
+from ledger.agreements.instalments import instalments_text
 from ledger.core.times import in_words, instant
 from ledger.i18n.naming import Framed, shown
 from ledger.language.writer import actor_name
@@ -23,6 +25,7 @@ from projections.story import shortened
 HERE = Path(__file__).parent
 STATIC = HERE / "static"
 
+_DICT_METHODS = frozenset(dir(dict))
 _MARK = secrets.token_hex(8)
 _STAND_IN = re.compile(rf"{_MARK}([0-9]+){_MARK}")
 _LINK = re.compile(r"(.*>)([^<>]+)((?:</\w+>)*)", re.DOTALL)  # its last text is the name
@@ -42,9 +45,17 @@ class _Unindented(Extension):
         return re.sub(r"(?m)^ +", "", source)
 
 
+class _Environment(Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """`row.name` looks for a key first. Jinja does so only after an exception, which is slow."""
+        if type(obj) is dict and attribute in obj and attribute not in _DICT_METHODS:
+            return obj[attribute]
+        return super().getattr(obj, attribute)
+
+
 @cache  # campaigns of one game share their compiled templates
 def environment(*folders: Path) -> Environment:
-    env = Environment(
+    env = _Environment(
         loader=FileSystemLoader([HERE / "templates", *folders]),
         autoescape=True,
         undefined=StrictUndefined,
@@ -61,8 +72,8 @@ def environment(*folders: Path) -> Environment:
         in_words=in_words,
         instant=instant,
         percent=i18n.percent,
+        instalments=lambda unpaid: instalments_text(json.loads(unpaid)),
     )
-    env.tests.update(past=lambda moment: moment <= instant(entry.now()))
     return env
 
 
@@ -94,6 +105,5 @@ def _with_markup(translate: Callable[..., str], /, *message: object, **values: o
             values[key] = (
                 Framed.round(unescape(link[2]), hidden(link[1]), hidden(link[3])) if link else hidden(value)
             )
-    return Markup(
-        _STAND_IN.sub(lambda found: tags[int(found[1])], str(escape(translate(*message, **values))))
-    )
+    text = escape(translate(*message, **values))
+    return Markup(_STAND_IN.sub(lambda found: tags[int(found[1])], str(text))) if tags else text

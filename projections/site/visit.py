@@ -7,6 +7,8 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+from jinja2.runtime import Macro
+
 from ledger.core.model import Json
 from ledger.i18n import _, speaking
 from ledger.i18n.naming import naming, shown
@@ -43,6 +45,7 @@ class Site:
         self.kept: dict[tuple[str, str], Any] = {}
         # For the newest head, a slot for each key. One that is empty has yet to be worked out.
         self.slots_at = lru_cache(1)(lambda _head: lru_cache(_MOST_SHARED)(lambda *_key: list[Any]()))
+        self.rendered: dict[str, tuple[object, str]] = {}  # by macro, what it was last given, and made
         self.words_at: Callable[[str], str | None] = lambda source: None  # a post's, by its address
         self.may_be_behind = False  # while a live site can't reach its ledger
 
@@ -105,6 +108,30 @@ class Visit(Reader):
             slot.append(make(self, *arguments))
         made: _Made = slot[0]
         return made
+
+    def shared_page(self, view: Callable[..., str], *facts: Hashable) -> str:
+        """`view(self, *facts)`. Live and without arguments, it is made once for each entry."""
+        if self.static or self.address.query:
+            return view(self, *facts)
+        return self.shared(_viewed, view, facts, self.absolute(self.address), self.site.may_be_behind)
+
+    def reused(self, macro: Macro, *values: object) -> str:
+        """`macro(*values)`, rendered again only when they change: an entry leaves most of a page alone.
+
+        Beyond its values, it may rest only on the turn, the players and their names.
+        """
+        if self.static or self.address.query:
+            return macro(*values)
+        given = (
+            values,
+            self._root,
+            self.banners,
+            [self.campaign[key] for key in ("turn", "names", "language")],
+        )
+        last = self.site.rendered.get(macro.name)
+        if last is None or last[0] != given:
+            last = self.site.rendered[macro.name] = given, macro(*values)
+        return last[1]
 
     def argument(self, key: str) -> str:
         return dict(self.address.query).get(key, "")
@@ -202,6 +229,10 @@ class Visit(Reader):
             for page in self.site.pages
             if page.title
         ]
+
+
+def _viewed(visit: Visit, view: Callable[..., str], facts: tuple[Hashable, ...], *_key: Hashable) -> str:
+    return view(visit, *facts)
 
 
 def _banners(visit: Visit) -> dict[str, Banner]:

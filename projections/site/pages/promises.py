@@ -9,12 +9,16 @@ from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.names import spelled
 from projections.database.agreements import STATUSES
+from projections.site.bonds import parties_of, picture
 from projections.site.debts import debts
-from projections.site.page import Page
+from projections.site.page import Missing, Page
 from projections.site.paging import filters, page_of_rows
 from projections.site.visit import Visit, unknown
 
-_PAGE = 30
+_PAGE, _FIRST_PAGE = 30, 8
+_MOST_IN_GRID = 12  # players
+_STANDING = ("name", "partners", "standing", "made", "roles")
+_SUMS = ", ".join(f"coalesce(sum({status}), 0) AS {status}" for status in STATUSES)
 _STAGES = {
     "proposed": N_("awaiting signatures"),
     "active": N_("in force"),
@@ -87,13 +91,13 @@ def reputations(visit: Visit) -> list[Json]:
 
 def _reputations(visit: Visit) -> list[Json]:
     made, roles = defaultdict(list), defaultdict[str, Json](dict)
-    for row in visit.rows("SELECT * FROM promise_counts"):
+    for row in visit.rows(f"SELECT debtor, {_SUMS} FROM promise_counts GROUP BY debtor"):
         made[row["debtor"]].append(row)
     mended = Counter(map(tuple, visit.connection.execute(_MENDED_CONTRACTS)))
     for row in visit.rows("SELECT * FROM mercenary_standing") if visit.has("mercenary_standing") else ():
         # The table counts every contract that had a breach, even one that is mended since.
         count = mended[row["nation"], row["role"]]
-        roles[row["nation"]][row["role"]] = row | {"broken": row["broken"] - count, "mended": count}
+        roles[row["nation"]][row["role"]] = row | {"broken": row["broken"] - count, "mended": count, "all": 1}
     return [
         player | {"made": tally(made[player["name"]]), "roles": roles[player["name"]]}
         for player in visit.rows(f"SELECT * FROM {visit.view.players_table} ORDER BY standing DESC, rowid")
@@ -109,35 +113,64 @@ def _status(visit: Visit, words: Mapping[str, str]) -> dict[str, str]:
     return {"status": spellings[found]}
 
 
-def _counts(visit: Visit) -> tuple[dict[tuple[str, str], Counter[str]], set[str], Counter[str]]:
-    """By debtor and beneficiary; the players among those; and in all."""
-    counts = visit.rows("SELECT * FROM promise_counts")
-    grid = {(row["debtor"], row["beneficiary"]): tally([row]) for row in counts}
-    return grid, {name for pair in grid for name in pair}, tally(counts)
-
-
 def promises(visit: Visit) -> str:
+    return visit.shared_page(_promises)
+
+
+def _promises(visit: Visit) -> str:
     where = {key: visit.named_player(name) for key, name in filters(visit, "debtor", "beneficiary").items()}
     where |= _status(visit, {status: WORDS[status] for status in STATUSES})
-    found = page_of_rows(visit, "promises", where, _PAGE)
-    grid, involved, total = visit.shared(_counts)
+    if not where and (turn := visit.number("turn")) is not None:
+        return _turn(visit, turn)
+    found = page_of_rows(
+        visit, "promises", where, _PAGE if visit.address.query or visit.static else _FIRST_PAGE
+    )
+    total = visit.shared(_total)
     is_front = not where and not found.newer
     return visit.render(
         "promises/audit.html",
         where=where,
-        is_front=is_front,
         paging=found,
         promises=with_evidence(visit, found.rows),
-        breaches=latest_breaches(visit, 5) if is_front else [],
-        reputations=reputations(visit),
-        grid=grid,
         debts=[]
         if found.newer
         else debts(visit, debtor=where.get("debtor"), creditor=where.get("beneficiary")),
-        players=[name for name in visit.banners if name in involved],
         total=total,
         verdicts=[(status, _(WORDS[status]), total[status]) for status in STATUSES if total[status]],
+        is_front=is_front,
+        **_front(visit) if is_front else {},
     )
+
+
+def _total(visit: Visit) -> Counter[str]:
+    return tally(visit.rows(f"SELECT {_SUMS} FROM promise_counts"))
+
+
+def _front(visit: Visit) -> Json:
+    involved = set(
+        visit.column("SELECT debtor FROM promise_counts UNION SELECT beneficiary FROM promise_counts")
+    )
+    counts = visit.rows("SELECT * FROM promise_counts") if len(involved) <= _MOST_IN_GRID else []
+    return {
+        "picture": picture(visit, visit.campaign["turn"]),
+        "breaches": latest_breaches(visit, 4),
+        "standings": [{key: player[key] for key in _STANDING} for player in reputations(visit)],
+        "grid": {(row["debtor"], row["beneficiary"]): tally([row]) for row in counts},
+        "players": [name for name in visit.banners if counts and name in involved],
+    }
+
+
+def _turn(visit: Visit, turn: int) -> str:
+    if not visit.turn_of(1) <= turn <= visit.campaign["turn"]:
+        raise Missing(_("There is no turn {turn}.", turn=turn))
+    drawn = picture(visit, turn)
+    places = list(dict.fromkeys(deed["place"] for deed in drawn["done"]))[:_PAGE]
+    broken = [visit.rows("SELECT * FROM promises WHERE rowid = ?", place)[0] for place in places]
+    return visit.render("promises/turn.html", picture=drawn, breaches=with_evidence(visit, broken))
+
+
+def all_debts(visit: Visit) -> str:
+    return visit.render("promises/debts.html", debts=debts(visit))
 
 
 def no_promises(visit: Visit) -> str:
@@ -151,7 +184,7 @@ def _described(agreement: Json) -> Json:
 
 def agreements(visit: Visit) -> str:
     found = page_of_rows(visit, "agreements", _status(visit, _STAGES), _PAGE)
-    listed = [_described(row) | {"players": _parties(row["parties"], visit.banners)} for row in found.rows]
+    listed = [_described(row) | {"players": parties_of(row["parties"], visit.banners)} for row in found.rows]
     return visit.render("promises/agreements.html", paging=found, agreements=listed)
 
 
@@ -186,7 +219,7 @@ def agreement(visit: Visit) -> str:
     return visit.render(
         "promises/agreement.html",
         agreement=_described(row),
-        parties=_parties(row["parties"], visit.banners),
+        parties=parties_of(row["parties"], visit.banners),
         former_names=[old for old, now in former.items() if now == name],
         clauses=clauses,
         debts=debts(visit, agreement=name) if is_latest else [],
@@ -196,21 +229,11 @@ def agreement(visit: Visit) -> str:
     )
 
 
-def _parties(joined: str, players: Iterable[str]) -> list[str]:
-    """The names in a list that was joined with commas, which names may hold too."""
-    known, names, name = set(players), [], ""
-    for part in joined.split(", "):
-        name = f"{name}, {part}" if name else part
-        if name in known:
-            names.append(name)
-            name = ""
-    return [joined] if name else names
-
-
 PAGES = [Page("promises", no_promises)]
 # A game that has agreements lists these among its own.
 AGREEMENT_PAGES = [
     Page("promises", promises, N_("Promises"), rank=20),
+    Page("debts", all_debts),
     Page("agreements", agreements),
     Page("agreement", agreement, named=True),
 ]
