@@ -82,6 +82,11 @@ class Lexicon:
     def knows(self, text: str) -> bool:
         return fold(text) in self._matches
 
+    def only(self, text: str) -> str | None:
+        """The name that the text leads to, if there is just one."""
+        matches = self._matches.get(fold(text), ())
+        return matches[0] if len(matches) == 1 else None
+
     def find(self, text: str) -> str:
         matches = self._matches.get(fold(text))
         if not matches:

@@ -14,6 +14,8 @@ from ledger.errors import Refusal
 from ledger.i18n import _
 from projections.prices import PriceRow
 
+_TILESETS = (".tsx", ".tsj")  # which come with a Tiled map
+
 
 def show(visit: Visit) -> Response:
     return visit.render("revise")
@@ -38,8 +40,9 @@ def take(visit: Visit) -> Redirect:
         paths.append(folder / "revision.toml")
         paths[-1].write_text(text, encoding="utf-8")
     candidates = [path for path in paths if path.suffix.lower() == ".toml"] or paths
+    candidates = [path for path in candidates if path.suffix.lower() not in _TILESETS]
     if len(candidates) != 1:
-        raise Refusal(_("Give one sheet of units, or one setup with the files that it names."))
+        raise Refusal(_("Give one map, one sheet of units, or one setup with the files that it names."))
     return _previewed(visit, candidates[0])
 
 

@@ -8,7 +8,7 @@ from ledger.core.model import Model
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.inputs.text import composed
-from ledger.names import Lexicon, check_name
+from ledger.names import Lexicon, check_name, fold
 
 HexLayout = Literal["odd-r", "even-r", "odd-q", "even-q"]
 Landscape = Literal["plain", "field", "forest", "hills", "mountain", "desert", "swamp", "snow", "town"]
@@ -47,16 +47,41 @@ class Board(Model):
             except Refusal as refusal:
                 raise Refusal(refusal.message, key=["map", "borders", name]) from None
         joined = {
-            name: self.cells[name].model_copy(
-                update={"neighbours": sorted({*self.cells[name].neighbours, *near})}
-            )
+            name: {"neighbours": sorted({*self.cells[name].neighbours, *near})}
             for name, near in both_ways(more).items()
         }
-        return self.model_copy(update={"cells": self.cells | joined})
+        return self.with_changes(joined)
 
-    def lexicon(self) -> Lexicon:
+    def with_changes(self, changes: Mapping[str, Mapping[str, object]]) -> "Board":
+        """A copy in which some cells have other fields."""
+        changed = {name: self.cells[name].model_copy(update=fields) for name, fields in changes.items()}
+        return self.model_copy(update={"cells": self.cells | changed})
+
+    def lexicon(self, former: Iterable[tuple[str, str]] = ()) -> Lexicon:
+        """A label never hides an id, and a `former` one, with its cell, hides neither."""
         labels = [(cell.label, name) for name, cell in self.cells.items() if cell.label]
-        return Lexicon(N_("There is no cell “{name}”."), self.cells, labels)
+        if worn := list(former):
+            taken = {fold(label) for label, _name in labels}
+            labels += [(label, name) for label, name in worn if fold(label) not in taken]
+        ids = set(map(fold, self.cells)) if labels else ()
+        aliases = [(label, name) for label, name in labels if fold(label) not in ids]
+        return Lexicon(N_("There is no cell “{name}”."), self.cells, aliases)
+
+    def check_labels(self, before: "Board") -> None:
+        """Refuse a new label that stood for one other cell `before`, and still does."""
+        known = before.lexicon()
+        for name, cell in self.cells.items():
+            is_new = name not in before.cells or before.cells[name].label != cell.label
+            if cell.label and is_new and (other := known.only(cell.label)) and other != name:
+                kept = other, self.cells[other].label or other
+                if fold(cell.label) in map(fold, kept):
+                    message = _(
+                        "{cell} can't be called “{name}”: in orders, that already means cell {other}.",
+                        cell=name,
+                        name=cell.label,
+                        other=other,
+                    )
+                    raise Refusal(message, key=["cells", name, "name"])
 
     def distances(self, start: str, within: Iterable[str] | None = None) -> Iterable[list[str]]:
         """The cells at 1, 2, 3 … borders from `start`."""

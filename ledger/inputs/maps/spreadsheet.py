@@ -74,7 +74,7 @@ def read_drawn(grids: Sequence[Grid], *, squares: bool) -> Board | None:
 
 def _legend(grids: Sequence[Grid], drawing: Grid, terrains: set[str]) -> dict[str, str]:
     """What the map's signs stand for, as in "M = mer", or "M" beside a word that is not on the map."""
-    legend = {}
+    legend: dict[str, str] = {}
     for grid in grids:
         for _number, cells in grid.lines if grid is drawing or "legend" in fold(grid.sheet or "") else ():
             pairs = [

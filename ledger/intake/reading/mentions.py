@@ -38,6 +38,7 @@ class Marker:
                 for kind in scene.KINDS
             }
         )
+        self.places = Names({"cell": scene.places()})
 
     def mark(self, words: list[Token], grammar: Grammar) -> list[Token]:
         for word, classes in zip(
@@ -66,14 +67,19 @@ class Marker:
             inside = [
                 token for token in tokenize(word.values[0]) if token.key not in ("le", "la", "les", "the")
             ]
-            named = next(self.names.at(inside, 0), None) if inside else None
-            if named and named.whole and named.end == len(inside):
-                return replace(word, kind=named.kind, values=named.names), index + 1
+            for names in (self.names, self.places) if inside else ():
+                if (named := next(names.at(inside, 0), None)) and named.whole and named.end == len(inside):
+                    return replace(word, kind=named.kind, values=named.names), index + 1
             return word, index + 1
         if special := self._special(words, index, grammar):
             return special
         number = number_at(words, index, grammar.language)
-        for found in self.names.at(words, index):
+        places = [
+            found
+            for found in self.places.at(words, index)
+            if _is_place(found, words[index : found.end], grammar)
+        ]
+        for found in sorted([*self.names.at(words, index), *places], key=lambda found: -found.end):
             is_longer = not number or (found.end > number[1] and (found.whole or found.kind == "player"))
             if is_longer and self._is_meant(found, words, index, before, grammar):
                 return _merged(words[index : found.end], found.kind, *found.names), found.end
@@ -227,6 +233,14 @@ class Marker:
             else:
                 done.append(token)
         return done
+
+
+def _is_place(found: Found, words: Sequence[Token], grammar: Grammar) -> bool:
+    """Not in “I dig a mine” or “to the sea”, though cells be called Mine and Sea of Amber."""
+    first = words[0]
+    if len(words) == 1 and (first.is_common or grammar.knows(first.key) or _CODE.fullmatch(first.text)):
+        return False
+    return found.whole or not words[-1].text.islower()
 
 
 def _merged(words: Sequence[Token], kind: str, *values: Any) -> Token:

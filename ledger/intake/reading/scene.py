@@ -59,6 +59,10 @@ class Scene:
         spellings: dict[str, str] = self.state.lexicon(kind).spellings
         return {**self.state.aliases, **spellings} if kind == "player" else spellings
 
+    def places(self) -> Mapping[str, str]:
+        """More names of cells, which give way to whatever else the same words may mean."""
+        return {}
+
     def cell(self, text: str) -> str | None:
         try:
             return str(self.state.canonical("cell", text)) if "cell" in self.KINDS else None

@@ -49,7 +49,7 @@ from ledger.rules.nations.battle import (
 from ledger.rules.nations.battle.attack import SEALED_ATTACK
 from ledger.rules.nations.brief import brief
 from ledger.rules.nations.end_of_turn import closing
-from ledger.rules.nations.revision import revising
+from ledger.rules.nations.revision import places, revising
 from ledger.rules.nations.setup import opening
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties import attested, debts, diplomacy, loans, payments
@@ -67,7 +67,7 @@ class Nations(RuleSet):
         *(aftermath, conquest, recruiting, doing, effects),
         renaming,  # first, as a nation may be called “Alliance of the North”
         *(*agreements.TOPICS, diplomacy, payments, debts, loans, founding, leaving),
-        *(referee, holdings, amending, revising, upkeep, end_of_turn),
+        *(referee, holdings, amending, revising, places, upkeep, end_of_turn),
     )
 
     def read_setup(self, data: Json, folder: Path) -> tuple[Model, int]:

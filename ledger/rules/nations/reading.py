@@ -1,6 +1,7 @@
 """What a nation's post may leave unsaid: the battle at hand, the units that it has, the debt that it pays."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, ClassVar
 
@@ -41,6 +42,8 @@ _USED: dict[type[Phrase], tuple[str, ...]] = {
     Lose: ("fallen",),
     Retreat: ("fallen",),
 }
+
+_ON_A_GRID = re.compile(r"[A-Z]{1,2}[0-9]+")
 
 
 class NationScene(Scene):
@@ -92,6 +95,23 @@ class NationScene(Scene):
         )
         used = (*super().words_used(phrase, fields), *_USED.get(phrase, ()))
         return (*used, "help", "coming", "foreign", "around") if is_helped else used
+
+    def names(self, kind: str) -> Mapping[str, str]:
+        if kind != "cell":
+            return super().names(kind)
+        return {label: cell for label, cell in self._labels() if not self._gives_way(label, cell)}
+
+    def places(self) -> Mapping[str, str]:
+        return {label: cell for label, cell in self._labels() if self._gives_way(label, cell)}
+
+    def _labels(self) -> Iterator[tuple[str, str]]:
+        """A name that several cells share, such as a sea's, is only scenery."""
+        cells = self.state.lexicon("cell")
+        return (pair for pair in cells.spellings.items() if pair[0] == pair[1] or cells.only(pair[0]))
+
+    def _gives_way(self, label: str, cell: str) -> bool:
+        """Players already have a word for a grid's cell, and for one that was named during play."""
+        return label != cell and bool(cell in self.state.former_labels or _ON_A_GRID.fullmatch(cell))
 
     def cell(self, text: str) -> str | None:
         """Without the search for a near name that a refusal makes, through the whole map."""

@@ -108,6 +108,7 @@ class World(AgreementState):
     edited: dict[Place, Edit] = field(default_factory=dict)  # the last word of revisions on each thing
     files_said: dict[Source, dict[Place, object]] = field(default_factory=dict)  # since the opening
     pending_edits: dict[Place, Edit] = field(default_factory=dict)  # in force from the next turn
+    former_labels: dict[str, tuple[str | None, ...]] = field(default_factory=dict)  # of renamed cells
     amendments: dict[str, bool | int] = field(default_factory=dict)  # in force from the next turn
     nations: dict[str, Nation] = field(default_factory=dict)
     land: dict[str, Land] = field(default_factory=dict)
@@ -144,7 +145,8 @@ class World(AgreementState):
 
     def _new_lexicon(self, kind: str) -> Lexicon:
         if kind == "cell":
-            return self.board.lexicon()
+            former = self.former_labels.items()
+            return self.board.lexicon((label, cell) for cell, labels in former for label in labels if label)
         if kind == "unit":
             return unit_lexicon(self.types)
         if kind == "resource":

@@ -41,6 +41,8 @@ def value_at(state: World, place: Place) -> Any:
             return state.board.cells[name].fields() if name in state.board.cells else None
         case "sea":
             return bool(state.board.cells[name].sea)
+        case "label" | "landscape":
+            return getattr(state.board.cells[name], table)
         case "deposits":
             return item in state.resources.get(name, ()) or None
         case "borders":
@@ -55,7 +57,7 @@ def put(state: World, edit: Edit) -> None:
     name, item = edit.name, edit.item or ""
     value: Any = edit.value
     if edit.table == "sea":
-        _redraw(state, name, sea=value or None)
+        state.board = state.board.with_changes({name: {"sea": value or None}})
     elif edit.table == "clock":
         clock = Clock.model_validate(value)
         state.set_schedule(clock, drops_deadline=state.would_close_at_once(clock))
@@ -64,7 +66,8 @@ def put(state: World, edit: Edit) -> None:
     elif edit.table == "borders":
         for cell, other in ((name, item), (item, name)):
             others = set(state.board.cells[cell].neighbours) - {other}
-            _redraw(state, cell, neighbours=sorted(others | {other} if value else others))
+            neighbours = sorted(others | {other} if value else others)
+            state.board = state.board.with_changes({cell: {"neighbours": neighbours}})
     elif edit.table == "deposits":
         kept = [had for had in state.resources.get(name, ()) if had != item]
         state.resources[name] = [*kept, item] if value else kept
@@ -87,11 +90,6 @@ def _add_cell(state: World, name: str, cell: Cell) -> None:
     state.board = state.board.model_copy(update={"cells": cells})
     if cell.population is not None:
         state.figures[name] = cell.population
-
-
-def _redraw(state: World, cell: str, **changes: object) -> None:
-    cells = state.board.cells | {cell: state.board.cells[cell].model_copy(update=changes)}
-    state.board = state.board.model_copy(update={"cells": cells})
 
 
 def newcomers(state: World, edit: Edit) -> int:

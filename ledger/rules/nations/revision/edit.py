@@ -20,7 +20,11 @@ Table = Literal[
     "called",
     "cells",  # only ever new ones
     "clock",  # with no name
+    "label",  # of a cell, as the map's file gives it, or with the item BY_KEY as [cells] does
+    "landscape",  # likewise
 ]
+LOOKS: tuple[Table, ...] = ("label", "landscape")
+BY_KEY = "key"
 Place = tuple[Table, str, str | None]
 Source = Literal["setup", "map", "units"]  # a whole file, which repeats much that nobody means to change
 

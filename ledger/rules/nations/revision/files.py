@@ -7,13 +7,14 @@ from pathlib import Path
 from ledger import limits
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
-from ledger.i18n import _, listing
+from ledger.i18n import _
 from ledger.inputs.documents import parse_toml
 from ledger.inputs.maps.files import read_map
 from ledger.inputs.setup import located, without_picture
 from ledger.inputs.sheets.finding import TableFinder
 from ledger.inputs.sheets.grid import SUFFIXES, SheetFault
 from ledger.inputs.sheets.markdown import is_markdown
+from ledger.inputs.sheets.notices import some
 from ledger.inputs.text import read_text
 from ledger.rules.nations.revision.reading import Changes, changes_of_map, changes_of_setup, changes_of_sheet
 from ledger.rules.nations.revision.revising import Revise
@@ -41,19 +42,19 @@ def read_revision(
             changes = changes_of_map(read_map(path), state, opened)
         else:
             changes = changes_of_setup(without_picture(parse_toml(text)), path.parent, state, opened)
-        order = Revise(because=reason, edits=changes.edits, file=changes.file)
+        order = Revise(because=reason, edits=changes.edits, places=changes.places, file=changes.file)
         order.check(state)
-    return order if order.edits or order.file else None, list(_notes(changes))
+    return order if order.edits or order.places or order.file else None, list(_notes(changes))
 
 
 def _notes(changes: Changes) -> Iterator[str]:
-    if changes.file and not changes.edits:
+    if changes.file and not (changes.edits or changes.places):
         yield _("This file changes nothing in play: it now says what was already decided.")
     if changes.outdated:
         yield _(
             "Changed since by other means, and kept so, since you haven't edited it in this file: {what}. "
             "To go back to what the file says, revise with only that table.",
-            what=listing(map(subject_of, changes.outdated)),
+            what=some(list(map(subject_of, changes.outdated))),
         )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from ledger.core.state import CampaignOpened
 from ledger.inputs.maps.board import Cell
-from ledger.rules.nations.revision.edit import Place, Source
+from ledger.rules.nations.revision.edit import BY_KEY, LOOKS, Place, Source
 from ledger.rules.nations.setup.opening import Setup
 from ledger.rules.nations.state import World
 
@@ -20,6 +20,7 @@ def last_said(source: Source, state: World, opened: CampaignOpened) -> dict[Plac
     if source != "units":
         for name, cell in (first.board.cells | added).items():
             said.update(said_by_cell(name, cell))
+        said.update(said_by_keys(first))
     if source != "map":
         said |= {("units", key, None): kind.fields() for key, kind in first.units.items()}
     if source == "setup":
@@ -27,17 +28,31 @@ def last_said(source: Source, state: World, opened: CampaignOpened) -> dict[Plac
         if opened.clock:
             said["clock", "", None] = opened.clock.fields()
     since = state.files_said.get(source, {})
-    return said | {place: value for place, value in since.items() if covers(source, place)}
+    return {place: value for place, value in (said | since).items() if covers(source, place)}
 
 
 def covers(source: Source, place: Place) -> bool:
-    return source == "setup" or place[0] in (("sea", "borders") if source == "map" else ("units",))
+    if source == "map":
+        return place[0] in ("sea", "borders", *LOOKS) and not is_by_key(place)
+    return source == "setup" or place[0] == "units"
+
+
+def is_by_key(place: Place) -> bool:
+    return place[0] in LOOKS and place[2] == BY_KEY
 
 
 def said_by_cell(name: str, cell: Cell) -> Iterator[tuple[Place, Any]]:
     yield ("sea", name, None), bool(cell.sea)
+    yield from (((table, name, None), getattr(cell, table)) for table in LOOKS)
     for other in cell.neighbours:
         yield ("borders", min(name, other), max(name, other)), True
+
+
+def said_by_keys(setup: Setup) -> Iterator[tuple[Place, Any]]:
+    """Where [cells] overrules the map, each has its own say: giving the map again must undo nothing."""
+    for drawn in setup.overruled or ():
+        yield drawn.place, drawn.value
+        yield (drawn.table, drawn.name, BY_KEY), getattr(setup.board.cells[drawn.name], drawn.table)
 
 
 def _rest_of_opening(first: Setup) -> Iterator[tuple[Place, Any]]:

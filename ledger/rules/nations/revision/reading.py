@@ -17,10 +17,18 @@ from ledger.names import Lexicon, check_actor_name, check_name, fold, near, spel
 from ledger.rules.nations.actions.definitions import Action, HoldingType
 from ledger.rules.nations.actions.resolving import resolve_actions
 from ledger.rules.nations.revision.applying import MODELS, foreseen, put, use_of, value_at
-from ledger.rules.nations.revision.edit import Edit, Place, Source, Table
+from ledger.rules.nations.revision.edit import BY_KEY, LOOKS, Edit, Place, Source, Table
 from ledger.rules.nations.revision.keys import RevisionFile, take_removals
-from ledger.rules.nations.revision.last_said import covers, last_said, merged, said_by_cell
+from ledger.rules.nations.revision.last_said import (
+    covers,
+    is_by_key,
+    last_said,
+    merged,
+    said_by_cell,
+    said_by_keys,
+)
 from ledger.rules.nations.revision.opening import check_opening, whole_setup, without_heading
+from ledger.rules.nations.revision.places import Places
 from ledger.rules.nations.revision.redrawing import new_cells
 from ledger.rules.nations.revision.revising import Rewritten
 from ledger.rules.nations.setup.definitions import declared_key, resolve_holdings, resolve_types, resources_of
@@ -38,6 +46,7 @@ _MOVED_BY_PLAY = ("population", "deposits")
 
 class Changes(NamedTuple):
     edits: list[Edit]
+    places: Places | None
     file: Rewritten | None  # None if nothing in it is to be remembered
     outdated: list[Edit]  # what it still says as it used to, though the referee has since decided otherwise
 
@@ -74,7 +83,7 @@ def changes_of_setup(data: Json, folder: Path, state: World, opened: CampaignOpe
                 reading.set("resources", resource, keys.income)
     first = Setup.model_validate(opened.setup)
     if whole:
-        reading.redraw(whole.board, first.board)
+        reading.redraw(whole.board, first.board, dict(said_by_keys(whole)))
         reading.repeople(whole, file)
     else:
         if file.map.file or file.map.grid:
@@ -106,7 +115,7 @@ class _Reading:
 
     def __init__(self, state: World, opened: CampaignOpened, source: Source | None) -> None:
         self.future = future = foreseen(state)
-        self.source = source
+        self.source, self.board_before = source, future.board
         self.last = last_said(source, state, opened) if source else {}
         self.said: dict[Place, Edit] = {}
         self.new_cells: list[Edit] = []
@@ -119,24 +128,31 @@ class _Reading:
 
     def changes(self) -> Changes:
         edits, rewritten, outdated, is_edited = [], [], [], False
+        looks: dict[Table, dict[str, Any]] = {table: {} for table in LOOKS}
         for place, said in self.said.items():
             now, value = value_at(self.future, place), self._outcome(place)
-            if value != now:
+            if said.table in looks and not said.item and (said.table, said.name, BY_KEY) in self.said:
+                value = said.value  # the map is overruled here
+            elif value != now and said.table in looks:
+                looks[said.table][said.name] = value
+            elif value != now:
                 edits.append(said.model_copy(update={"value": value}))
             if self.source and covers(self.source, place) and self.last.get(place, ...) != said.value:
                 rewritten.append(said)
                 is_edited |= said.value not in self._earlier(place)
             if value != said.value and (said.table not in _MOVED_BY_PLAY or place in self.future.edited):
                 outdated.append(said)
+        places = Places(labels=looks["label"], landscapes=looks["landscape"]) if any(looks.values()) else None
+        (places.put_on(self.future.board) if places else self.future.board).check_labels(self.board_before)
         edits = [*self.new_cells, *edits, *self._needed_again(edits)]
         # A file that only catches up with the ledger is remembered too, or its next edit would be misjudged.
         file = (
             self.source
             and rewritten
-            and (edits or is_edited)
+            and (edits or places or is_edited)
             and Rewritten(source=self.source, said=rewritten)
         )
-        return Changes(edits, file or None, outdated)
+        return Changes(edits, places, file or None, outdated)
 
     def _earlier(self, place: Place) -> list[Any]:
         """A setup's map or sheet may also have been taken alone."""
@@ -203,14 +219,16 @@ class _Reading:
     def describe_cells(self, file: RevisionFile) -> None:
         for name, keys in file.cells.items():
             with under("cells", name):
-                is_bordered = name in (file.map.borders or ())
+                is_bordered, fields = name in (file.map.borders or ()), keys.on_board()
                 if self.future.board.layout == "borders" and is_bordered and not self.cells.knows(name):
-                    self._add_cell(check_name(name), Cell(neighbours=[], sea=keys.sea or None))
+                    self._add_cell(check_name(name), Cell(neighbours=[], sea=fields.get("sea")))
                 cell = self.cells.find(name)
                 if keys.population is not None:
                     self.set("population", cell, keys.population)
-                if keys.sea is not None:
-                    self.set("sea", cell, keys.sea)
+                if "sea" in fields:
+                    self.set("sea", cell, bool(fields["sea"]))
+                for table in filter(fields.__contains__, LOOKS):
+                    self.set(table, cell, fields[table], BY_KEY)
                 if "resources" in keys.model_fields_set:
                     self._deposits(cell, keys.resources)
 
@@ -222,12 +240,13 @@ class _Reading:
         for cell, resources in (emptied | setup.resources).items():
             self._deposits(cell, resources)
 
-    def redraw(self, board: Board, first: Board) -> None:
+    def redraw(self, board: Board, first: Board, by_keys: Mapping[Place, Any] | None = None) -> None:
         self.add_cells(board, first)
-        for name, drawn in board.cells.items():
-            for place, value in said_by_cell(name, drawn):
-                if self.last.get(place) != value or place in self.future.edited:
-                    self.set(place[0], place[1], value, place[2])
+        said = dict(pair for name, drawn in board.cells.items() for pair in said_by_cell(name, drawn))
+        said.update(by_keys or {})
+        for place, value in said.items():
+            if self.last.get(place) != value or place in self.future.edited or is_by_key(place):
+                self.set(place[0], place[1], value, place[2])
 
     def add_cells(self, board: Board, first: Board) -> None:
         for name, cell in list(new_cells(self.future.board, board, first)):

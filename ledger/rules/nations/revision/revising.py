@@ -16,6 +16,7 @@ from ledger.language.slots import Text
 from ledger.rules.nations.founding import check_metropole
 from ledger.rules.nations.revision.applying import foreseen, newcomers, put, use_of, value_at
 from ledger.rules.nations.revision.edit import Edit, Source
+from ledger.rules.nations.revision.places import Places, PlacesRevised
 from ledger.rules.nations.revision.wording import edit_text, subject_of
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import type_name
@@ -114,6 +115,7 @@ class Revise(Order):
     GIVEN_BY = "referee"
     because: Text
     edits: list[Edit] = Field(default_factory=list)
+    places: Places | None = None
     file: Rewritten | None = None
 
     def check(self, state: World) -> list[JsonValue]:
@@ -127,7 +129,7 @@ class Revise(Order):
         return befores
 
     def decide(self, state: World, act: Act) -> None:
-        if not (self.edits or self.file):
+        if not (self.edits or self.places or self.file):
             raise Refusal(
                 terminal_or_page(
                     _("A revision is read from a file: campaign revise FILE --because TEXT"),
@@ -144,6 +146,8 @@ class Revise(Order):
                 act.emit(EditMade(edit=edit, before=before, people=newcomers(state, edit) or None))
             else:
                 act.emit(EditMade(edit=edit, before=before, from_turn=state.turn + 1))
+        if self.places:
+            act.emit(PlacesRevised(places=self.places))
 
 
 def _check(future: World, edit: Edit) -> None:

@@ -17,6 +17,8 @@ _SUBJECTS = {
     "house_rules": N_("house rule {name}"),
     "population": N_("population of {name}"),
     "sea": N_("{name} is sea"),
+    "label": N_("the name of {name}"),
+    "landscape": N_("the terrain of {name}"),
     "deposits": N_("{item} on {name}"),
     "borders": N_("border between {name} and {item}"),
     "aliases": N_("“{item}” as another name for {name}"),

@@ -5,8 +5,13 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field, StrictBool
 
-from ledger.core.model import Model
+from ledger.core.model import Json, Model
+from ledger.errors import Refusal
+from ledger.i18n import _
+from ledger.inputs.maps.board import label_of
+from ledger.inputs.maps.grounds import is_known_terrain, landscape_of, written_ground
 from ledger.inputs.setup import Natural, Positive, Whole
+from ledger.names import check_name
 from ledger.rules.nations.actions.definitions import Action, HoldingType, Names
 from ledger.rules.nations.founding import FULL_HAPPINESS
 from ledger.rules.nations.house_rules import NewHouseRules
@@ -44,6 +49,26 @@ class CellKeys(Model):
     population: Natural | None = None
     resources: list[str] = Field(default_factory=list)
     sea: StrictBool | None = None
+    name: str | None = None
+    terrain: str | None = None
+
+    def on_board(self) -> Json:
+        """The fields of the map's cell that these keys set. An empty text removes what it has."""
+        fields: Json = {}
+        if self.name is not None:
+            fields["label"] = label_of(self.name.strip() and check_name(self.name.strip()))
+        if self.terrain and not is_known_terrain(self.terrain):
+            message = _(
+                "“{terrain}” is not a known terrain. Try plain, field, forest, hills, mountain, desert, "
+                "swamp, snow, town or sea.",
+                terrain=self.terrain[:80],
+            )
+            raise Refusal(message)
+        if self.terrain is not None:
+            fields["landscape"] = landscape_of(self.terrain)
+        if self.terrain:
+            fields["sea"] = written_ground(self.terrain) == "sea" or None
+        return fields if self.sea is None else fields | {"sea": self.sea or None}
 
 
 class ResourceKeys(Model):

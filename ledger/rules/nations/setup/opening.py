@@ -9,6 +9,7 @@ from ledger.inputs.maps.board import Board
 from ledger.rules.nations.actions.definitions import Action, HoldingType
 from ledger.rules.nations.founding import NationFounded, Start
 from ledger.rules.nations.house_rules import HouseRules
+from ledger.rules.nations.revision.edit import Edit
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.attested import Attestation, attest
 from ledger.rules.nations.units import UnitType
@@ -26,6 +27,7 @@ class Setup(Model):
     agreements: list[Attestation] | None = None
     holdings: dict[str, HoldingType] | None = None
     actions: dict[str, Action] | None = None
+    overruled: list[Edit] | None = None  # the map's own names and landscapes, where [cells] gives others
 
 
 class OccupationAttested(Event):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from ledger.core.model import Json
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.inputs.maps.board import board_from_borders
@@ -14,6 +15,7 @@ from ledger.rules.nations.actions.resolving import resolve_actions
 from ledger.rules.nations.battle.coasts import INLAND, touches_sea
 from ledger.rules.nations.founding import Start, check_metropole
 from ledger.rules.nations.nation_names import nation_lexicon
+from ledger.rules.nations.revision.edit import LOOKS, Edit
 from ledger.rules.nations.setup.definitions import resolve_holdings, resolve_types, resources_of
 from ledger.rules.nations.setup.keys import CellKeys, MapKeys, NationKeys, SetupFile, UnitKeys
 from ledger.rules.nations.setup.opening import Setup
@@ -50,15 +52,23 @@ class Resolver:
         self.figures = {
             name: cell.population for name, cell in self.board.cells.items() if cell.population is not None
         }
+        drawn, changes = self.board, dict[str, Json]()
         for name, keys in file.cells.items():
             with under("cells", name):
-                self.describe(self.cells.find(name), keys)
-        seas = {
-            name: self.board.cells[name].model_copy(update={"sea": keys.sea or None})
-            for name, keys in self.described.items()
-            if keys.sea is not None
-        }
-        self.board = self.board.model_copy(update={"cells": self.board.cells | seas})
+                self.describe(cell := self.cells.find(name), keys)
+                changes.setdefault(cell, {}).update(keys.on_board())
+        self.board = drawn.with_changes(changes)
+        self.overruled = [
+            Edit(table=table, name=cell, value=getattr(drawn.cells[cell], table))
+            for cell, fields in changes.items()
+            for table in LOOKS
+            if table in fields
+        ]
+        if any("label" in fields for fields in changes.values()):
+            self.board.check_labels(drawn)
+            self.cells = self.board.lexicon(
+                (cell.label, name) for name, cell in drawn.cells.items() if cell.label
+            )
 
     def declare(self, units: Iterable[tuple[str, UnitKeys]]) -> None:
         self.types = resolve_types(units, self.resources, self.nations, self.types)
@@ -123,6 +133,7 @@ class Resolver:
             occupations=occupiers,
             holdings=holdings or None,
             actions=resolve_actions(self.file.actions, holdings, self.resources, self.types) or None,
+            overruled=self.overruled or None,
         )
 
     def _owners(self, nations: dict[str, NationKeys]) -> dict[str, str]:
