@@ -10,6 +10,8 @@ from ledger.rules.nations.treaties.money_clauses import money_promises
 from ledger.rules.nations.units import type_name
 from projections.database.tables import Row
 
+UNOWNED = None, None, False  # the `holders` of such a cell
+
 
 class Charge(NamedTuple):
     """One line of a nation's upkeep."""
@@ -35,9 +37,7 @@ def charges(state: World) -> list[Charge]:
     for (owner, unit), count in units.items():
         if price := state.types[unit].upkeep:
             found.append(Charge(owner, "unit", type_name(unit), count, price))
-    for (owner, name), count in (
-        Counter(held[:2] for held in state.holdings).items() if state.holdings else ()
-    ):
+    for (owner, name), count in state.holdings.counts().items():
         if owner and (price := state.holding_types[name].upkeep):
             found.append(Charge(owner, "holding", name, count, price))
     return found
@@ -67,7 +67,7 @@ def figures(state: World) -> dict[str, dict[str, int]]:
 
 def holders(state: World, cell: str) -> tuple[str | None, str | None, bool]:
     land = state.land.get(cell)
-    return (land.owner, land.occupier, land.metropole) if land else (None, None, False)
+    return (land.owner, land.occupier, land.metropole) if land else UNOWNED
 
 
 def nations(state: World, silent_since: Mapping[str, int]) -> Iterator[Row]:

@@ -1,6 +1,6 @@
 """From the nation game's events to its tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, cast
 
@@ -40,9 +40,9 @@ def _is_harmless(kind: type[Event]) -> bool:
     )
 
 
-def _basis(state: World) -> int | None:
-    """The price of occupation, if upkeep rests on that and on land alone."""
-    return None if state.units_have_upkeep or state.holdings else state.house_rules.occupation_cost
+def _prices(state: World) -> object:
+    """What upkeep rests on, besides land and holdings. None if units cost any."""
+    return None if state.units_have_upkeep else (state.house_rules.occupation_cost, {**state.holding_types})
 
 
 class NationsProjector(Projector):
@@ -56,8 +56,8 @@ class NationsProjector(Projector):
         self._history = HistoryRows(rows, state)
         self._ended = state.turn - 1
         self._silent_since = dict(rows.db.execute("SELECT name, silent_since FROM nations"))
-        self._land = dict(state.land)
-        self._upkeep, self._basis = present.upkeeps(state), _basis(state)
+        self._holders = {cell: present.holders(state, cell) for cell in state.land}
+        self._upkeep, self._prices = present.upkeeps(state), _prices(state)
         self._may_have_changed = 0  # the last entry with an event that wasn't harmless
 
     def see(self, state: World, entry: Entry, event: Event, summary: str) -> None:
@@ -73,11 +73,13 @@ class NationsProjector(Projector):
                     self.rows.waiting[figure].append((entry.n, entry.turn, nation, amount, summary))
         if not is_harmless:
             self._may_have_changed = entry.n
-            if has_moved := state.land != self._land:
-                self._note_land(state, entry)
-            # Adding upkeep up is slow, and in many campaigns only occupation costs anything.
-            before, self._basis = self._basis, _basis(state)
-            if has_moved or before is None or before != self._basis:
+            if cells := state.changed_cells:
+                state.changed_cells = {}
+                self._note_land(state, entry, cells)
+                self._history.cells.update(cells)
+            # Adding upkeep up is slow, and most events change nothing that it rests on.
+            before, self._prices = self._prices, _prices(state)
+            if cells or before is None or before != self._prices:
                 self._note_upkeep(state, entry, event, summary)
 
     def after(self, state: World, entry: Entry) -> None:
@@ -106,12 +108,10 @@ class NationsProjector(Projector):
             for name in state.players()
         ]
 
-    def _note_land(self, state: World, entry: Entry) -> None:
-        before, self._land = self._land, dict(state.land)
-        replaced = [cell for cell, land in state.land.items() if before.get(cell) is not land]
-        for cell in (*replaced, *(cell for cell in before if cell not in state.land)):
-            was, holders = before.get(cell), present.holders(state, cell)
-            if not was or holders != (was.owner, was.occupier, was.metropole):
+    def _note_land(self, state: World, entry: Entry, cells: Iterable[str]) -> None:
+        for cell in cells:
+            if (holders := present.holders(state, cell)) != self._holders.get(cell, present.UNOWNED):
+                self._holders[cell] = holders
                 self.rows.put("territory_changes", entry.n, entry.turn, cell, *holders)
 
     def _note_upkeep(self, state: World, entry: Entry, event: Event, summary: str) -> None:

@@ -85,7 +85,8 @@ class NationLeft(Accounted):
         nation.left_turn, nation.income, nation.resources = self.turn, 0, []
         nation.army, nation.fallen, nation.rebuyable = {}, {}, {}
         state.committed = {group: count for group, count in state.committed.items() if group.owner != name}
-        state.holdings = [holding for holding in state.holdings if holding.nation != name]
+        for holding in state.holdings_of(name):
+            state.set_holding(holding, held=False)
         state.wars = {war for war in state.wars if name not in war}
         state.vacant = [seat for seat in state.vacant if seat != name]
         state.forget_answers(lambda scope: name in (scope.nation, scope.against))

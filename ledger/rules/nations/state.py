@@ -22,6 +22,7 @@ from ledger.rules.nations.battle.state import (
     Stance,
     WaitingAttack,
 )
+from ledger.rules.nations.holdings import Holdings
 from ledger.rules.nations.house_rules import HouseRules as HouseRules  # docs/reference/odds.md shows it here
 from ledger.rules.nations.nation_names import nation_lexicon
 from ledger.rules.nations.revision.edit import Edit, Place, Source
@@ -103,7 +104,7 @@ class World(AgreementState):
     house_rules: HouseRules
     units_have_upkeep: bool = field(init=False)
     holding_types: dict[str, HoldingType] = field(default_factory=dict)
-    holdings: list[Holding] = field(default_factory=list)
+    holdings: Holdings = field(default_factory=Holdings)
     actions: dict[str, Action] = field(default_factory=dict)
     edited: dict[Place, Edit] = field(default_factory=dict)  # the last word of revisions on each thing
     files_said: dict[Source, dict[Place, object]] = field(default_factory=dict)  # since the opening
@@ -112,6 +113,8 @@ class World(AgreementState):
     amendments: dict[str, bool | int] = field(default_factory=dict)  # in force from the next turn
     nations: dict[str, Nation] = field(default_factory=dict)
     land: dict[str, Land] = field(default_factory=dict)
+    # Those whose holder or holdings have changed, until the public tables have seen it or the turn ends.
+    changed_cells: dict[str, None] = field(default_factory=dict, compare=False)
     committed: Force = field(default_factory=dict)
     loans: dict[int, Loan] = field(default_factory=dict)
     loans_made: int = 0
@@ -179,6 +182,7 @@ class World(AgreementState):
             self.house_rules, self.amendments = self.house_rules.model_copy(update=self.amendments), {}
         self.attacks_opened = False
         self.assaults.clear()
+        self.changed_cells.clear()
         self.lost_this_turn.clear()
         self.plans = {
             name: kept for name, plans in self.plans.items() if (kept := [p for p in plans if p.cell is None])
@@ -249,18 +253,21 @@ class World(AgreementState):
 
     def resources_held(self, nation: str) -> list[str]:
         """A resource comes once for each held cell that has it."""
-        held = self.nations[nation].held
-        on_cells = (name for cell, resources in self.resources.items() if cell in held for name in resources)
+        cells = sorted(self.resources.keys() & self.nations[nation].held)
+        on_cells = (name for cell in cells for name in self.resources[cell])
         return [*on_cells, *self.nations[nation].resources]
 
     def holdings_of(self, nation: str) -> list[Holding]:
-        return [holding for holding in self.holdings if holding.nation == nation]
+        return self.holdings.of(nation)
+
+    def set_holding(self, holding: Holding, *, held: bool = True) -> None:
+        (self.holdings.add if held else self.holdings.discard)(holding)
+        self.changed_cells[holding.cell] = None
 
     def cell_defence(self, cell: str) -> int:
         """What its holder's holdings there add to the defence of a cell (N43)."""
-        place = self.holder(cell), cell
-        here = (holding for holding in self.holdings if (holding.nation, holding.cell) == place)
-        return sum(self.holding_types[holding.name].defence for holding in here)
+        holder, kinds = self.holder(cell) or "", self.holding_types.items()
+        return sum(kind.defence for name, kind in kinds if holder and (holder, name, cell) in self.holdings)
 
     def unit_upkeep(self, nation: str) -> int:
         if not self.units_have_upkeep:
@@ -278,13 +285,10 @@ class World(AgreementState):
 
     def hand_over(self, cell: str, land: Land | None, population: int) -> None:
         """Give a cell its new owner and occupier. Its people and buildings follow whoever holds it."""
-        followed = (
-            holding._replace(nation=land.holder if land else "")
-            if holding.cell == cell and self.holding_types[holding.name].built
-            else holding
-            for holding in self.holdings
-        )
-        self.holdings = list(dict.fromkeys(followed))
+        self.changed_cells[cell] = None
+        for holding in self.holdings.on({cell}):
+            if self.holding_types[holding.name].built:
+                self.holdings.pass_on(holding, land.holder if land else "")
         if cell in self.land:
             old = self.nations[self.land.pop(cell).holder]
             old.held.discard(cell)

@@ -164,7 +164,7 @@ class Do(Order):
     def _check_requirements(self, state: World, nation: str, required: Collection[str]) -> None:
         if not required:
             return
-        here = (holding.name for holding in state.holdings_of(nation) if holding.cell in ("", self.cell))
+        here = (each.name for each in state.holdings.on({"", self.cell or ""}) if each.nation == nation)
         at_hand = resources_at_hand(state, nation).union(here)
         if missing := [name for name in required if name not in at_hand]:
             lacks = (

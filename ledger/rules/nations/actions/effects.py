@@ -45,7 +45,7 @@ class ActionTookEffect(Accounted):
         elif self.resource:
             nation.resources = [*nation.resources, self.resource]
         if self.holding and (holding := Holding(self.nation, self.holding, cell)) not in state.holdings:
-            state.holdings = [*state.holdings, holding]
+            state.set_holding(holding)
         for part in self.troops or ():
             state.station(part.group, part.count)
 

@@ -23,9 +23,7 @@ class HoldingAdjusted(Adjustment):
     removed: bool
 
     def apply(self, state: World) -> None:
-        holding = Holding(self.nation, self.holding, self.cell or "")
-        others = [other for other in state.holdings if other != holding]
-        state.holdings = others if self.removed else [*others, holding]
+        state.set_holding(Holding(self.nation, self.holding, self.cell or ""), held=not self.removed)
 
     def tell(self) -> str:
         return self.words("+−"[self.removed] + holding_text(self.holding, self.cell))
