@@ -36,7 +36,7 @@ class RecordedOrder:
     @property
     def other_events(self) -> list[str]:
         """Those that its results don't tell."""
-        told = {line for result in self.results for line in (*result.account, result.headline, *result.facts)}
+        told = {line for result in self.results for line in result.told}
         return [line for line in self.events if line not in told]
 
 

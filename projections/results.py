@@ -17,6 +17,9 @@ _MOST_LINES = 80
 _MOST_AT_ONCE = 20
 _MOST_UNSEEN = 5
 
+# In SQL, of a row of `battles`.
+LATEST_ENTRY = "coalesce(ended_in, (SELECT max(entry) FROM battle_entries WHERE battle = battles.id))"
+
 
 class Die(NamedTuple):
     value: int
@@ -78,6 +81,11 @@ class Result:
     def last_lines(self) -> list[str]:
         return self.account[-_MOST_LINES:]
 
+    @property
+    def told(self) -> list[str]:
+        """The sentences that a page needn't say again beside it."""
+        return [self.headline, *self.facts, *self.account]
+
     def in_words(self) -> list[str]:
         """For the doors that draw no dice."""
         if self.battle:
@@ -98,7 +106,7 @@ def results_since(reader: Reader, player: str, since: int, but: Collection[int] 
     if not reader.view.results:
         return []
     entries = [n for n in reader.view.part("results").fought_by(reader, player, since) if n not in but]
-    theirs = (each for each in _newest_first(reader, entries) if each.is_over and player in each.players)
+    theirs = (each for each in _newest_first(reader, entries) if player in each.players)
     return list(islice(theirs, _MOST_UNSEEN))
 
 

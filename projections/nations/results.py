@@ -22,19 +22,20 @@ from ledger.rules.nations.battle.strike import StrikeMade
 from ledger.rules.nations.conquest import CellChanged
 from ledger.rules.nations.units import Troops, troops_text
 from projections.database.reader import Reader
-from projections.results import Dice, Result, Round, Throw, Toll, battle_so_far
+from projections.results import LATEST_ENTRY, Dice, Result, Round, Throw, Toll, battle_so_far
 
 _WINNER = {"abandoned": "attacker", "conquered": "attacker", "repelled": "defender"}
 
 
 def fought_by(reader: Reader, player: str, since: int) -> list[int]:
     return reader.column(
-        """SELECT DISTINCT ended_in FROM battles WHERE ended_in > ?2 AND outcome != 'cancelled' AND (
+        f"""SELECT DISTINCT {LATEST_ENTRY} AS latest FROM battles
+        WHERE latest > ?2 AND outcome != 'cancelled' AND (
           ?1 IN (attacker, defender)
           OR EXISTS (SELECT 1 FROM battle_units WHERE battle = battles.id AND owner = ?1)
           OR EXISTS (SELECT 1 FROM battle_entries JOIN entries ON n = entry
             WHERE battle = battles.id AND verb = 'join' AND ?1 IN (+actor, absent))
-        ) ORDER BY ended_in DESC""",
+        ) ORDER BY latest DESC""",
         player,
         since,
     )
@@ -50,23 +51,26 @@ def battle_result(reader: Reader, number: int, entry: int) -> Result:
     result.rounds = _rounds(own, Dice(reader, {n for n, _event in own}))
     end = next((event for event in events if isinstance(event, BattleEnded)), None)
     result.account = [event.tell() for n, event in own if end or n == entry]
-    if end is None:
-        result.is_over = False
-        return result
-    result.headline = end.tell()
-    result.facts = [_fate_of_cell(end, [event for _n, event in story])]
-    result.facts += [
-        e.tell() for e in events if isinstance(e, RetreatOrdered | ShipsLeftAlone | BattleSettled)
-    ]
     units = reader.rows("SELECT * FROM battle_units WHERE battle = ?", number)
-    sides: dict[str, set[str]] = {}
-    for role in OTHER:
-        engaged = [unit for unit in units if unit["side"] == role]
-        allies = [event.nation for event in events if isinstance(event, BattleJoined) and event.side == role]
-        sides[role] = {battle[role], *allies, *(unit["owner"] for unit in engaged)}
+    engaged = {role: [unit for unit in units if unit["side"] == role] for role in OTHER}
+    sides: dict[str, set[str]] = {
+        role: {battle[role], *(unit["owner"] for unit in engaged[role])} for role in OTHER
+    }
+    for event in events:
+        if isinstance(event, BattleJoined):
+            sides[event.side].add(event.nation)
+    result.players, result.is_over = set().union(*sides.values()), end is not None
+    if end:
+        result.headline, result.winners = end.tell(), sides.get(_WINNER.get(end.outcome, ""), ())
+        reasons = [
+            event for event in events if isinstance(event, RetreatOrdered | ShipsLeftAlone | BattleSettled)
+        ]
+        result.facts = [
+            _fate_of_cell(end, [event for _n, event in story]),
+            *(each.tell() for each in reasons),
+        ]
         if any(isinstance(event, BattleEngaged) for event in events):
-            result.tolls.append(_toll(battle[role], engaged))
-    result.players, result.winners = set().union(*sides.values()), sides.get(_WINNER.get(end.outcome, ""), ())
+            result.tolls = [_toll(battle[role], engaged[role]) for role in OTHER]
     return result
 
 
@@ -96,7 +100,7 @@ def _rounds(events: Sequence[tuple[int, Event]], dice: Dice) -> list[Round]:
     for n, event in events:
         if isinstance(event, InitiativeRolled):
             throws = [
-                Throw(shown(general), [dice(n, sides, die)], str(score + die), event.first == role)
+                Throw(shown(general), [dice(n, sides, die)], _total(score + die), event.first == role)
                 for role, general, die, score in zip(
                     OTHER, event.generals, event.dice, event.scores, strict=True
                 )
@@ -114,13 +118,17 @@ def _rounds(events: Sequence[tuple[int, Event]], dice: Dice) -> list[Round]:
     return rounds
 
 
+def _total(total: int) -> str:
+    return _("total {total}", total=total)
+
+
 def _strike(entry: int, strike: StrikeMade, dice: Dice, sides: int) -> Round:
     scores = (
         (_("Attack"), strike.attack, strike.damage > 0),
         (_("Defence"), strike.defence, not strike.damage),
     )
     throws = [
-        Throw(label, [dice(entry, sides, die)], str(score + die * factor), wins)
+        Throw(label, [dice(entry, sides, die)], _total(score + die * factor), wins)
         for (label, score, wins), die, factor in zip(scores, strike.dice, strike.factors, strict=True)
     ]
     damage = ngettext("{count} point of damage", "{count} points of damage", strike.damage)
@@ -143,6 +151,6 @@ def result_of(reader: Reader, entry: int, events: list[Event]) -> Result:
     if done.roll and done.dice:
         dice, formula = Dice(reader, [entry]), Formula.read(done.roll)
         faces = [dice(entry, formula.sides, die) for die in done.dice]
-        total = "" if done.dice == [done.total] else str(done.total)
+        total = "" if done.dice == [done.total] else _total(sum(done.dice) + formula.bonus)
         result.rounds = [Round(entry, "", [Throw(done.roll, faces, total, wins=True)], "")]
     return result

@@ -19,7 +19,7 @@ VIEW = GameView(
     routine=frozenset(
         {"income.collected", "upkeep.paid", "population.grew", "units.came_home", "losses.owed"}
     ),
-    results=frozenset({"battle.ended", "strike.made", "initiative.rolled", "action.done"}),
+    results=frozenset({"battle.ended", "strike.made", "units.fell", "initiative.rolled", "action.done"}),
     great_events=(
         *("campaign.won", "war.declared", "war.ended", "cell.occupied", "cell.retaken", "cell.ceded"),
         *("battle.ended", "alliance.signed", "treaty.signed", "agreement.disclosed", "nation.leaves"),

@@ -18,12 +18,12 @@ from ledger.rules.operations.battle.withdrawal import WithdrawalBegun, Withdrawa
 from ledger.rules.operations.changes import AssetsTaken
 from ledger.rules.operations.reasons import Trial
 from projections.database.reader import Reader
-from projections.results import Dice, Result, Round, Throw, Toll, battle_so_far
+from projections.results import LATEST_ENTRY, Dice, Result, Round, Throw, Toll, battle_so_far
 
 
 def fought_by(reader: Reader, player: str, since: int) -> list[int]:
-    sql = "SELECT DISTINCT ended_in FROM battles WHERE ended_in > ? AND ? IN (attacker, defender)"
-    return reader.column(f"{sql} ORDER BY ended_in DESC", since, player)
+    sql = f"SELECT DISTINCT {LATEST_ENTRY} AS latest FROM battles WHERE latest > ?"
+    return reader.column(f"{sql} AND ? IN (attacker, defender) ORDER BY latest DESC", since, player)
 
 
 def battle_result(reader: Reader, number: int, entry: int) -> Result:
@@ -42,11 +42,11 @@ def battle_result(reader: Reader, number: int, entry: int) -> Result:
             title, trials, best, verdict = test
             throws = [_throw(n, name, trial, name == best, dice) for name, trial in trials.items()]
             result.rounds.append(Round(n, title, throws, verdict))
+    result.players = began.attacker, began.defender
     if end is None:
         result.is_over = False
         return result
-    result.headline, result.players = end.tell(), (began.attacker, began.defender)
-    result.winners = [end.winner] if end.winner else []
+    result.headline, result.winners = end.tell(), [end.winner] if end.winner else []
     result.facts = [event.tell() for event in events if isinstance(event, WithdrawalBegun | AssetsTaken)]
     for side in result.players:
         fallen = [event for event in events if isinstance(event, SoldiersFell) and event.side == side]
@@ -76,8 +76,8 @@ def _test(event: Event) -> tuple[str, Mapping[str, Trial], str | None, str] | No
 
 def _throw(entry: int, name: str, trial: Trial, wins: bool, dice: Dice) -> Throw:
     failed = [dice(entry, DIE, trial.first_die, is_spent=True)] if trial.first_die else []
-    needed = _("for {score} or less", score=trial.score.value)
-    return Throw(shown(name), [*failed, dice(entry, DIE, trial.die)], needed, wins)
+    margin = _("margin {margin}", margin=f"{trial.margin:+}".replace("-", "−"))
+    return Throw(shown(name), [*failed, dice(entry, DIE, trial.die)], margin, wins)
 
 
 def _fallen(event: SoldiersFell) -> str:

@@ -26,7 +26,7 @@ def faces(result):
 def test_a_battle_ends_on_its_winner_cell_losses_and_dice():
     realm = duel("elite = 2", "basic = 2")
     realm("A: strike B8 dice 1 9")
-    assert not last_result(realm).is_over and not results_since(reader_of(realm), "B", 0)
+    assert [each.is_over for each in results_since(reader_of(realm), "B", 0)] == [False]
     realm("B: strike B8 dice 2 7", "A: strike B8 dice 10 1")
     result = last_result(realm)
     assert result.in_words() == [

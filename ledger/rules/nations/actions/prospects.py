@@ -18,7 +18,7 @@ def prospect_text(state: World, name: str, cost: int) -> str:
     if action.roll:
         parts.append(_("rolls {dice}", dice=action.roll))
     outcomes = [
-        _("{totals}: {effects}", totals=chance, effects=_brought(state, action, outcome))
+        "• " + _("{totals}: {effects}", totals=chance, effects=_brought(state, action, outcome))
         for outcome, chance in chances(action)
     ]
     return "\n".join([sentence(_("; ").join(parts)), *outcomes])

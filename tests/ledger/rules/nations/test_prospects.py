@@ -28,7 +28,7 @@ def test_each_form_says_what_its_action_brings():
     assert hints["Fortify"] == "Costs 8 UM; gives: holding fort (defence +5, upkeep 1)."
     assert hints["Explore"].splitlines() == [
         "Costs 2 UM; gives: holding survey (needed for “colonise”); rolls 1d100.",
-        "10%: “Ambushed.”, treasury −500, population −100",
-        "50%: “Empty hills.”",
-        "40%: resource iron (income +2 for whoever holds the cell, needed for “dig”)",
+        "• 10%: “Ambushed.”, treasury −500, population −100",
+        "• 50%: “Empty hills.”",
+        "• 40%: resource iron (income +2 for whoever holds the cell, needed for “dig”)",
     ]
