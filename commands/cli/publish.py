@@ -4,24 +4,23 @@ import click
 
 from commands.console.output import print_json, say
 from commands.console.session import Session, json_option, subcommand
-from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 
 
 @subcommand("publish", N_("Write the site as static files, with the export and the public tables."))
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option(
-    "--url", default="", metavar="URL", help=N_("Where the folder will be online, for the feed's links.")
+    "--url",
+    default="",
+    metavar="URL",
+    help=N_("Where the folder will be online, for the feed and for links' previews."),
 )
 @json_option
 def command(session: Session, folder: Path, url: str, as_json: bool) -> None:
     from projections.database.public import public_path
-    from projections.site.addresses import web_address
     from projections.site.publishing import publish
 
     session.service.refresh()
-    if url and not web_address(url):
-        raise Refusal(_("“{url}” is not an http or https address.", url=url))
     pages, written = publish(public_path(session.ledger), folder, url, session.ledger.words_at)
     if as_json:
         print_json({"folder": str(folder), "pages": pages, "written": written})

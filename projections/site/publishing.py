@@ -19,7 +19,7 @@ from projections.database import waypoints
 from projections.database.catching_up import connect
 from projections.database.public import PUBLIC_FILE
 from projections.database.reader import Reader
-from projections.site.addresses import Address
+from projections.site.addresses import Address, web_address
 from projections.site.atlas import atlas_of
 from projections.site.templating import STATIC
 from projections.site.visit import EXPORT, Site, Visit
@@ -51,6 +51,8 @@ def publish(public: Path, folder: Path, url: str = "", words_at: _WordsAt | None
     Of what is in the folder, only the files that an earlier run wrote are replaced or removed,
     and those that would come out the same are left as they are.
     """
+    if url and not web_address(url):
+        raise Refusal(_("“{url}” is not an http or https address.", url=url))
     folder = folder.resolve()
     earlier = _written_before(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)

@@ -13,6 +13,7 @@ from ledger.i18n.naming import shown
 _WIDTH = 360
 _FEW = 8  # up to so many stand on a circle. More stand on an oval, each in a row of their own
 _CIRCLE, _ROW = 130, 32
+_LONGEST_NAME = 26
 _MARK = 11  # the radius of a breach's sign
 
 
@@ -45,8 +46,10 @@ def ring(players: Sequence[str], strands: Sequence[Strand]) -> Json:
         start, end = places[strand.start], places[strand.end]
         lane = lanes[pair := frozenset(strand[:2])]
         lanes[pair] += 1
-        across = (end - start) / abs(end - start) * (1j if strand.start < strand.end else -1j)
-        bend = (start + end) * 0.3 + across * 2 * radius * (-1) ** lane * ((lane + 1) // 2)
+        across, middle = (end - start) / abs(end - start) * 1j, (start + end) / 2
+        if (across / (middle + 0.1 + 0.1j)).real > 0:  # further lanes go inwards, away from the names
+            across = -across
+        bend = 0.6 * middle + across * 1.7 * radius * lane
         start, end = _towards(start, bend, radius), _towards(end, bend, radius + 8 * strand.is_deed)
         mark = _room_on(start, bend, end, taken) if strand.is_deed else None
         if mark is not None:
@@ -57,6 +60,7 @@ def ring(players: Sequence[str], strands: Sequence[Strand]) -> Json:
     seats = [
         {
             "name": name,
+            **_label(shown(name)),
             "x": round(50 + 100 * at.real / _WIDTH, 2),
             "y": round(100 * (at.imag - top) / height, 2),
             "side": ("up" if _is_up(at) else "down") if is_few else "left" if at.real < 0 else "right",
@@ -66,6 +70,15 @@ def ring(players: Sequence[str], strands: Sequence[Strand]) -> Json:
     ]
     box = f"{-_WIDTH // 2} {top:.0f} {_WIDTH} {height:.0f}"
     return {"box": box, "name_width": name_width, "seats": seats, "strands": drawn}
+
+
+def _label(name: str) -> Json:
+    """A very long name keeps its end, which is what tells one kingdom from the next."""
+    words = name.split()
+    while len(" ".join(words)) > _LONGEST_NAME and words[1:]:
+        del words[0]
+    label = name if words == name.split() else f"…{' '.join(words)}"
+    return {"label": label, "is_long": len(label) > 16 or any(len(word) > 10 for word in words)}
 
 
 def _circle(count: int) -> list[complex]:

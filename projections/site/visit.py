@@ -43,8 +43,8 @@ class Site:
         self.pages = pages_of(rules_name, pages)
         self.templates = environment(view_of(rules_name).folder / "templates", *templates)
         self.kept: dict[tuple[str, str], Any] = {}
-        # For the newest head, a slot for each key. One that is empty has yet to be worked out.
-        self.slots_at = lru_cache(1)(lambda _head: lru_cache(_MOST_SHARED)(lambda *_key: list[Any]()))
+        # For the newest head and drawing, a slot for each key. An empty one is yet to be worked out.
+        self.slots_at = lru_cache(1)(lambda *_state: lru_cache(_MOST_SHARED)(lambda *_key: list[Any]()))
         self.rendered: dict[str, tuple[object, str]] = {}  # by macro, what it was last given, and made
         self.words_at: Callable[[str], str | None] = lambda source: None  # a post's, by its address
         self.may_be_behind = False  # while a live site can't reach its ledger
@@ -103,7 +103,7 @@ class Visit(Reader):
         It may rest on the public tables alone: not on the time, a post's words or a player's secrets.
         If it holds links, give `file("")` among its arguments.
         """
-        slot = self.site.slots_at(self.campaign["head"])(make, *arguments)
+        slot = self.site.slots_at(self.campaign["head"], self.picture)(make, *arguments)
         if not slot:
             slot.append(make(self, *arguments))
         made: _Made = slot[0]

@@ -41,11 +41,13 @@ def export(visit: Visit) -> Response:
 def site(visit: Visit) -> Response:
     visit.service.refresh()
     folder = visit.desk.scratch_folder() / "site"
-    return download_once(visit.service.apart(partial(_zipped_site, folder)), "site.zip")
+    return download_once(
+        visit.service.apart(partial(_zipped_site, folder, visit.query.get("url", "").strip())), "site.zip"
+    )
 
 
-def _zipped_site(folder: Path, ledger: Ledger) -> Path:
-    publish(public_path(ledger), folder, words_at=ledger.words_at)
+def _zipped_site(folder: Path, url: str, ledger: Ledger) -> Path:
+    publish(public_path(ledger), folder, url, ledger.words_at)
     return Path(shutil.make_archive(str(folder), "zip", folder))
 
 

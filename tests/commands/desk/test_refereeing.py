@@ -243,7 +243,8 @@ def test_a_day_that_a_post_ends_is_backed_up(cli, open_desk):
 def test_the_files_are_those_of_the_command_line(war, desk):
     war("order", "Bahamut: pay Souricette 5")
     assert desk.client.get("export").content == war("export").stdout_bytes
-    assert "index.html" in zipfile.ZipFile(io.BytesIO(desk.client.get("site.zip").content)).namelist()
+    site = zipfile.ZipFile(io.BytesIO(desk.client.get("site.zip?url=https://club.example/war").content))
+    assert b"https://club.example/war/map.png" in site.read("index.html")
     desk.get("report?for=markdown")
     assert war.json("report", "--format", "markdown")["text"] in html.unescape(desk.html)
     desk.get("files")

@@ -28,6 +28,7 @@ def test_a_public_page_shows_its_title_a_line_and_the_map_of_its_moment(site):
 def test_a_private_page_shows_no_more_than_the_overview(site):
     overview = preview(site.visitor().get("/").text)
     del overview["url"]
+    overview["description"] = "The map, the story and the standings of First war."
     assert preview(site.visitor().get(site.link("Bahamut")).text) == overview
     assert preview(site.player("Bahamut").get("/play?draft=mine").text) == overview
 
@@ -44,3 +45,21 @@ def test_a_browser_keeps_the_files_that_a_page_names(site):
     files = re.findall(r'"(/static/[^"]+)"', visitor.get("/map").text)
     assert files and all("immutable" in visitor.get(file).headers["cache-control"] for file in files)
     assert visitor.get("/static/site.css").headers["cache-control"] == "no-cache"
+
+
+def test_a_kept_page_is_never_stale(site):
+    visitor = site.visitor()
+
+    def crosses():
+        return [visitor.get(path).text.count("Bahamut broke a promise") > 0 for path in ("/", "/promises")]
+
+    site.orders('Bahamut: propose treaty Vow with Souricette: Bahamut swears to Souricette "a song"')
+    site.orders("Souricette: sign Vow")
+    assert crosses() == crosses() == [False, False]
+    site.orders("Bahamut: admit Vow clause 1")
+    assert crosses() == crosses() == [True, True]
+    site.orders("referee: rename Bahamut to Dragon")
+    assert all("Dragon broke a promise" in visitor.get(path).text for path in ("/", "/promises"))
+    for _entry in range(2):
+        site.cli("void", "--because", "a slip")
+    assert crosses() == [False, False] and "broke a promise" not in visitor.get("/promises").text

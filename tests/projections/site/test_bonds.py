@@ -8,7 +8,7 @@ import pytest
 from projections.site.ring import Strand, ring
 from tests.ledger.rules.nations.realm import Realm
 from tests.ledger.rules.operations.field import Field
-from tests.projections.site.reading import page_of
+from tests.projections.site.reading import page_of, words
 
 OATH = 'A: propose treaty Vow with B: A swears to B "a song"'
 
@@ -91,3 +91,16 @@ def test_no_sign_covers_another_or_leaves_the_picture(count):
     assert len(drawn["strands"]) == len(deeds) and len(signs) >= 2
     assert all(abs(one - other) > 20 for one, other in combinations(signs, 2))
     assert all(0 < seat[axis] < 100 for seat in drawn["seats"] for axis in "xy")
+
+
+def test_the_overview_leads_with_what_matters_and_quotes_the_players():
+    realm = Realm()
+    realm("A: declare war on B", 'B: declare "Come <on>"', "A: pay C 1")
+    page = page_of(realm, "")
+    assert (
+        words(page.split('class="card headlines')[1])
+        .split("Headlines ")[1]
+        .startswith("A declares war on B.")
+    )
+    assert ">Come &lt;on&gt;</blockquote>" in page
+    assert 'content="Turn 1: A declares war on B.' in page
