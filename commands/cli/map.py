@@ -51,7 +51,7 @@ def command(
 def _draw(session: Session, targets: dict[str, str], at: int | None, turn: int | None) -> None:
     from projections.database.lookup import check_entry, turn_end
     from projections.database.reader import Reader
-    from projections.drawing.poster import poster
+    from projections.drawing.poster import poster_png, poster_svg
 
     db = session.public_tables()
     for kind, target in targets.items():
@@ -60,16 +60,12 @@ def _draw(session: Session, targets: dict[str, str], at: int | None, turn: int |
     newest = reader.campaign["entries"]
     entry = turn_end(db, turn) if turn is not None else newest if at is None else at
     check_entry(entry, newest)
-    picture = poster(reader, entry, turn)
     for kind, target in targets.items():
-        if kind == "svg":
-            from projections.drawing.svg import svg
-
-            data = f"{svg(picture, reader.campaign['name'])}\n".encode()
-        else:
-            from projections.drawing.png import png
-
-            data = png(picture)
+        data = (
+            f"{poster_svg(reader, entry, turn)}\n".encode()
+            if kind == "svg"
+            else poster_png(reader, entry, turn)
+        )
         if target == _STANDARD_OUTPUT:
             sys.stdout.buffer.write(data)
         else:

@@ -23,6 +23,7 @@ from commands.desk.pages import (
     history,
     home,
     inbox,
+    maps,
     news,
     opening,
     picture,
@@ -45,7 +46,7 @@ from projections.site.live import Assets
 from projections.site.templating import STATIC
 
 _MODULES = (
-    *(home, inbox, discord, opening, posts, recording, rulings, standing_in),
+    *(home, maps, inbox, discord, opening, posts, recording, rulings, standing_in),
     *(
         revising,
         picture,

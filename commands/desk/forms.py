@@ -1,29 +1,23 @@
 """Showing an order's form at the desk, and taking it back: a ruling's, or an absent player's."""
 
-from contextlib import closing
 from typing import Any
 
 from starlette.responses import Response
 
+from commands.desk.pages.maps import desk_map
 from commands.desk.pages.recording import propose
 from commands.desk.visit import Redirect, Visit, go
 from commands.forms.filling import filled
-from commands.forms.maps import TappableMap
 from ledger.core.model import Order
 from ledger.options.offers import Form
 from ledger.options.seat import Seat
-from projections.database.reader import Reader
-from projections.own_map import own_map_of
 
 
 def show_form(
     visit: Visit, form: Form, *, back: str, seat: Seat[Any] | None = None, player: str | None = None
 ) -> Response:
     """It is sent to the address that shows it. With a seat, its spots can be tapped on that seat's map."""
-    chart = None
-    if seat:
-        with closing(visit.service.tables()) as db:
-            chart = TappableMap(own_map_of(Reader(db.conn), seat))
+    chart = desk_map(visit, seat) if seat else None
     typed = dict(visit.carried.get("typed", {}))
     if visit.carried.get("refusal"):  # its last step opens again, as it was filled in
         typed.pop("ok", None)

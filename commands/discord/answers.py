@@ -22,8 +22,7 @@ from ledger.intake.invitations import Invitations
 from ledger.intake.left_orders import LeftOrders
 from ledger.names import REFEREE
 from projections.database.reader import Reader
-from projections.drawing.png import png
-from projections.drawing.poster import poster
+from projections.drawing.poster import poster_png
 from projections.own_map import own_map_of
 from projections.reports.document import Item
 
@@ -102,11 +101,9 @@ def _map(service: Service, actor: str | None) -> Note:
     """A player's own has their secrets."""
     with closing(service.tables()) as db:
         reader = Reader(db.conn)
-        if actor and reader.view.has("own_map"):
-            picture = own_map_of(reader, cards.view_of_player(service.ledger, actor).seat).picture
-        else:
-            picture = poster(reader, reader.campaign["entries"])
-        return Note(note(_("Your map") if actor else _("The map")).parts, picture=png(picture))
+        own = own_map_of(reader, cards.view_of_player(service.ledger, actor).seat).picture if actor else None
+        picture = poster_png(reader, reader.campaign["entries"], drawn=own)
+        return Note(note(_("Your map") if actor else _("The map")).parts, picture=picture)
 
 
 def _promises(service: Service, actor: str | None) -> Note:

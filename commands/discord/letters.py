@@ -26,8 +26,7 @@ from ledger.store.hold import Hold
 from ledger.store.shelves import Shelf
 from projections.database.lookup import turn_end
 from projections.database.reader import Reader
-from projections.drawing.png import png
-from projections.drawing.poster import poster, turn_name
+from projections.drawing.poster import poster_png, turn_name
 
 _Done = Callable[[Service, int], None]  # given the message's id
 _SERVICE = Channel("Discord", "markdown", MESSAGE_CHARACTERS)
@@ -185,7 +184,7 @@ class _Due:
         with closing(self._service.tables()) as db:
             reader = Reader(db.conn)
             try:
-                picture = png(poster(reader, turn_end(db, turn), turn))
+                picture = poster_png(reader, turn_end(db, turn), turn)
             except Refusal as refusal:  # the turn was reopened meanwhile
                 return note(str(refusal))
             return Note(note(_("The map: {turn}", turn=turn_name(reader, turn))).parts, picture=picture)

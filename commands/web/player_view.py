@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from commands.forms.filling import first_spots, form_keys, may_begin_at
-from commands.forms.maps import TappableMap
 from commands.web.situation import situation_of
 from ledger.campaign import Ledger
 from ledger.core import entry
@@ -21,8 +20,6 @@ from ledger.language.patterns import write_phrase
 from ledger.options.offering import offers
 from ledger.options.offers import Answer, Decision, Form, Offer
 from ledger.options.seat import Seat
-from projections.database.reader import Reader
-from projections.own_map import own_map_of
 
 
 class Button(NamedTuple):
@@ -55,7 +52,6 @@ class PlayerView:
         self.cards: list[Card] = []
         self.menu: dict[str, list[Button]] = {}
         self._arrange()
-        self._chart: tuple[str, TappableMap] | None = None
 
     def is_current(self, head: tuple[int, str]) -> bool:
         return self.situation.seen[:2] == head and self.was_overdue == self.seat.state.is_overdue(entry.now())
@@ -87,12 +83,6 @@ class PlayerView:
         """Whether its offer says that a later entry will roll."""
         answer = self.answer_for(order)
         return answer.leads_to_dice if answer else type(order) in self._classes_with_dice
-
-    def chart(self, reader: Reader) -> TappableMap:
-        head = reader.campaign["head"]
-        if self._chart is None or self._chart[0] != head:
-            self._chart = head, TappableMap(own_map_of(reader, self.seat))
-        return self._chart[1]
 
     @cached_property
     def _classes_with_dice(self) -> set[type]:

@@ -31,6 +31,7 @@ from ledger.intake.invitations import Invitation, Invitations
 from ledger.intake.message import Outcome
 from ledger.names import REFEREE
 from projections.site import page as public
+from projections.site.figure import Addresses, own_figure
 from projections.site.live import LiveSite
 from projections.site.proxies import root_of
 from projections.site.visit import Visit
@@ -250,7 +251,9 @@ class SiteSection(Section[Page]):
         def render(page: Visit) -> str:
             return page.render(
                 screen.template,
-                chart=view.chart(page),
+                chart=own_figure(
+                    page, view.seat, Addresses.of(page), screen.news.since if screen.news else 0
+                ),
                 actor=visit.actor,
                 screen=screen,
                 model=choice_of(self._ledger),

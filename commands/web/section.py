@@ -23,7 +23,7 @@ from commands.web.limits import BODY_BYTES, BODY_SECONDS
 from ledger.errors import Unavailable
 from ledger.i18n import LANGUAGES, _, speaking
 from ledger.i18n.terminal import writing_pages
-from projections.site.live import HEADERS, explained
+from projections.site.live import FOR_GOOD, HEADERS, explained
 
 _PRIVATE_HEADERS = HEADERS | {"cache-control": "no-store", "cross-origin-resource-policy": "same-origin"}
 _MOST_FIELDS = 10_000
@@ -100,7 +100,8 @@ class Section(ABC, Generic[_Page]):
             response = await self._apologise(request, error)
         finally:
             await form.close()
-        response.headers.update(_PRIVATE_HEADERS)
+        is_lasting = response.headers.get("cache-control") == FOR_GOOD  # a map's ground, which is public
+        response.headers.update(_PRIVATE_HEADERS | ({"cache-control": FOR_GOOD} if is_lasting else {}))
         if page.is_password:
             response.headers["referrer-policy"] = "no-referrer"
         return response

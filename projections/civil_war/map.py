@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import shapely
-
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.rules.civil_war.notation import content_label
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import Cartographer
+from projections.drawing.lettering import Placer, beside
 from projections.drawing.shapes import (
     DARK,
     RED,
     WHITE,
     Area,
+    Bounds,
     Disc,
     Group,
     Key,
@@ -24,11 +24,10 @@ from projections.drawing.shapes import (
     Picture,
     Point,
     Shape,
+    Symbol,
     Text,
     box,
     corners,
-    fitted,
-    text_width,
 )
 
 STATES = {
@@ -43,10 +42,10 @@ STATES = {
     "destroyed": N_("destroyed"),
 }
 _SCENERY = {"building": N_("Building"), "ruin": N_("Ruin"), "cover": N_("Cover")}
-_LONG_SIDE = 720
+_LONG_SIDE = 480
 _MARGIN, _TOP = 34, 22
 _SIZE = 15  # a piece's radius
-_IN_A_ROW = 5
+_IN_A_ROW = 4
 _ROW, _COLUMN = 72, 110
 
 _PIECES_AT = """SELECT positions.* FROM (
@@ -56,6 +55,11 @@ _PIECES_AT = """SELECT positions.* FROM (
   ORDER BY entry DESC LIMIT 1
 ) WHERE status IN ('hidden', 'unrevealed', 'exposed', 'rescued', 'wiped out') AND piece.kind = 'token'
   OR status IN ('in play', 'destroyed')"""
+
+_ATTACKS = """SELECT DISTINCT coalesce('unit ' || unit, 'token ' || token), 'unit ' || target FROM shots
+WHERE turn = ?2 AND entry <= ?1
+UNION SELECT 'unit ' || caused_by, coalesce('unit ' || unit, 'token ' || token) FROM casualties
+WHERE turn = ?2 AND entry <= ?1"""
 
 
 def content_name(content: str | None) -> str:
@@ -69,43 +73,61 @@ class Layout(NamedTuple):
     placed: list[tuple[Json, Point]]
     origin: Point = (0, 0)  # where the table's corner (0, 0) is drawn
     scale: float = 0  # to the inch; 0 on an unmeasured table
-    names: Sequence[Text] = ()  # of the scenery
+    names: Sequence[tuple[str, Bounds]] = ()  # of the scenery, each with its bounds
 
 
 class CivilWarCartographer(Cartographer):
     CHANGES = ("positions",)
 
     def draw(self, entry: int) -> Picture:
-        return self.with_pieces(self.lay_out(self.pieces(entry), _LONG_SIDE))
+        return self.with_pieces(self.lay_out(self.pieces(entry)), entry)
 
     def pieces(self, entry: int) -> list[Json]:
         return self.reader.rows(_PIECES_AT, entry)
 
-    def lay_out(self, pieces: list[Json], long_side: int) -> Layout:
-        """Pieces and words keep their size, so a shorter side makes them larger on the screen."""
+    def lay_out(self, pieces: list[Json]) -> Layout:
         table = self.reader.rows("SELECT * FROM tabletop")[0]
         if not table["measured"]:
-            return _in_rows(pieces, min(_IN_A_ROW, long_side // _COLUMN))
+            return _in_rows(pieces)
         scenery = self.reader.rows("SELECT * FROM scenery ORDER BY rowid")
-        return _measured(table, scenery, [piece for piece in pieces if piece["x"] is not None], long_side)
+        standing = [piece for piece in pieces if piece["x"] is not None]
+        layout = _measured(table, scenery, standing, is_clear=bool(self.reader.picture))
+        picture = layout.picture
+        picture.backdrop = self.backdrop((_MARGIN, _TOP, picture.width - _MARGIN, picture.height - _MARGIN))
+        return layout
 
-    def with_pieces(self, layout: Layout) -> Picture:
+    def with_pieces(self, layout: Layout, entry: int) -> Picture:
         colours, picture, placed = banners(self.players()), layout.picture, layout.placed
+        arrows = [*self._arrows(placed, entry, colours)]
+        picture.shapes += arrows
         picture.shapes += [_piece(piece, at, colours[piece["side"]]) for piece, at in placed]
         picture.shapes += _captions(layout)
         sides = [Key(name, marks.shield(banner), Link("side", name)) for name, banner in colours.items()]
         picture.legend = [*sides, *_symbols([piece for piece, _at in placed]), *picture.legend]
+        picture.legend += [Key(_("Attack"), marks.ARROW)] if arrows else []
         return picture
 
+    def _arrows(
+        self, placed: list[tuple[Json, Point]], entry: int, colours: dict[str, Banner]
+    ) -> Iterator[Shape]:
+        """The round's shots and blows, between pieces that are on the table."""
+        pieces = {f"{piece['kind']} {piece['name']}": (piece, at) for piece, at in placed}
+        for attacker, target in self.reader.connection.execute(_ATTACKS, [entry, self.reader.turn_of(entry)]):
+            if attacker != target and attacker in pieces and target in pieces:
+                piece, at = pieces[attacker]
+                yield marks.arrow(at, pieces[target][1], colours[piece["side"]].dark, 7, _SIZE + 2)
 
-def _measured(table: Json, scenery: list[Json], pieces: list[Json], long_side: int) -> Layout:
+
+def _measured(table: Json, scenery: list[Json], pieces: list[Json], *, is_clear: bool) -> Layout:
     width, depth = table["width"], table["depth"]
-    scale = long_side / max(width, depth)
+    scale = _LONG_SIDE / max(width, depth)
 
     def place(x: float, y: float) -> Point:
         return _MARGIN + x * scale, _TOP + (depth - y) * scale
 
-    shapes: list[Shape] = [Area([box(*place(0, depth), *place(width, 0))], "land", "faint", 2)]
+    shapes: list[Shape] = [
+        Area([box(*place(0, depth), *place(width, 0))], None if is_clear else "land", "faint", 2)
+    ]
     step = 12 * max(1, round(max(width, depth) / 120))
     for inches in range(0, int(width) + 1, step):
         x, y = place(inches, 0)
@@ -122,12 +144,13 @@ def _measured(table: Json, scenery: list[Json], pieces: list[Json], long_side: i
     names = []
     for piece in scenery:
         (left, top), (right, bottom) = place(piece["x1"], piece["y2"]), place(piece["x2"], piece["y1"])
-        name = Text(((left + right) / 2, top - 9), *fitted(piece["name"], 160, 13), "faint")
-        names.append(name)
-        shapes.append(Group([*_scenery(piece["kind"], left, top, right, bottom), name], piece["name"]))
+        names.append((piece["name"], (left, top, right, bottom)))
+        shapes.append(Group(_scenery(piece["kind"], left, top, right, bottom), piece["name"]))
     kinds = {piece["kind"] for piece in scenery}
     legend = [
-        Key(_(label), _scenery(kind, 2, 2, 26, 26)) for kind, label in _SCENERY.items() if kind in kinds
+        Key(_(label), Symbol(_scenery(kind, -12, -12, 12, 12)))
+        for kind, label in _SCENERY.items()
+        if kind in kinds
     ]
     right, bottom = place(width, 0)
     placed = [(piece, place(piece["x"], piece["y"])) for piece in pieces]
@@ -141,20 +164,19 @@ def _scenery(kind: str, left: float, top: float, right: float, bottom: float) ->
     if kind == "building":
         return [Area(outline, "town", "ink", 2.5)]
     if kind == "ruin":
-        bands = marks.stripes(shapely.box(left, top, right, bottom), 12, "grid")
-        return [Area(outline, "town"), bands, Area(outline, None, "ink", 1)]
+        return [Area(outline, "town"), Area(outline, "grid", "ink", 1, hatched=True)]
     return [Area(outline, "town")]
 
 
-def _in_rows(pieces: list[Json], columns: int) -> Layout:
+def _in_rows(pieces: list[Json]) -> Layout:
     placed, rows = [], 0
     for kind in ("token", "unit"):
         alike = [piece for piece in pieces if piece["kind"] == kind]
         for rank, piece in enumerate(alike):
-            row, column = divmod(rank, columns)
+            row, column = divmod(rank, _IN_A_ROW)
             placed.append((piece, (65.0 + _COLUMN * column, 40.0 + _ROW * (rows + row))))
-        rows += -(-len(alike) // columns)
-    width, height = 20 + _COLUMN * columns, 24 + _ROW * max(rows, 2)
+        rows += -(-len(alike) // _IN_A_ROW)
+    width, height = 20 + _COLUMN * _IN_A_ROW, 24 + _ROW * max(rows, 2)
     table = Area([box(1, 1, width - 1, height - 1)], "land", "faint", 2)
     return Layout(Picture(width, height, [table]), placed)
 
@@ -185,32 +207,18 @@ def _piece(piece: Json, at: Point, banner: Banner) -> Shape:
 
 
 def _captions(layout: Layout) -> Iterator[Shape]:
-    """The pieces' names, each on the side of its piece where it covers least."""
-    picture, placed = layout.picture, layout.placed
-    taken = [shapely.box(x - _SIZE, y - _SIZE, x + _SIZE, y + _SIZE) for _piece, (x, y) in placed]
-    taken += [_frame(name.at, name.text, name.size) for name in layout.names]
-    table = shapely.box(0, 0, picture.width, picture.height - _MARGIN * bool(layout.scale))
-    for piece, (x, y) in placed:
-        if piece["kind"] == "token" and not piece["content"]:
-            continue
-        name = piece["name"] if piece["kind"] == "unit" else content_label(piece["content"])
-        text, size = fitted(name, 100, 14)
-        text = f"{text} ({piece['models']})" if piece["models"] else text
-        across, down = text_width(text, size) * 0.45 + _SIZE + 5, _SIZE + 11
-        spots = [(x, y + down), (x, y - down), (x + across, y), (x - across, y)]
-        frames = [_frame(spot, text, size) for spot in spots]
-        covered = [
-            round(shapely.area(shapely.intersection(frame, taken)).sum() + frame.difference(table).area)
-            for frame in frames
-        ]
-        best = covered.index(min(covered))
-        taken.append(frames[best])
-        yield Text(spots[best], text, size, "ink", halo="land")
-
-
-def _frame(at: Point, text: str, size: float) -> shapely.Polygon:
-    (x, y), half = at, text_width(text, size) * 0.45
-    return shapely.box(x - half, y - 8, x + half, y + 8)
+    """The pieces' names, then the scenery's. One that finds no free place is left to a tap."""
+    picture, placed, _origin, scale, scenery = layout
+    squares = [(x - _SIZE, y - _SIZE, x + _SIZE, y + _SIZE) for _piece, (x, y) in placed]
+    edge = _MARGIN if scale else 0  # where the table's inches are written
+    placer = Placer((edge, 0, picture.width, picture.height - edge), squares)
+    for (piece, _at), square in zip(placed, squares, strict=True):
+        if piece["kind"] == "unit" or piece["content"]:
+            name = piece["name"] if piece["kind"] == "unit" else content_label(piece["content"])
+            text = f"{name} ({piece['models']})" if piece["models"] else name
+            yield from placer.place(beside(Text(marks.MIDDLE, text, 14, "ink", halo="land"), square, 104))
+    for name, bounds in scenery:
+        yield from placer.place(beside(Text(marks.MIDDLE, name, 13, "faint", halo="land"), bounds, 160))
 
 
 def _symbols(pieces: list[Json]) -> Iterator[Key]:
@@ -223,7 +231,9 @@ def _symbols(pieces: list[Json]) -> Iterator[Key]:
         ("unit", ("destroyed",), _("Destroyed unit")),
     ):
         if any(piece["kind"] == kind and piece["status"] in statuses for piece in pieces):
-            yield Key(label, [Group(_marker(kind, statuses[0], (18, 18), "", "#c9c3b4"), scale=28 / 36)])
+            yield Key(
+                label, Symbol([Group(_marker(kind, statuses[0], marks.MIDDLE, "", "#c9c3b4"), scale=0.75)])
+            )
 
 
 CARTOGRAPHER = CivilWarCartographer

@@ -1,4 +1,4 @@
-"""A side's own tabletop, drawn for a phone. The defender's shows what each token hides."""
+"""A side's own tabletop. The defender's shows what each token hides."""
 
 import shapely
 
@@ -13,24 +13,22 @@ from ledger.rules.civil_war.state import Tabletop
 from projections.civil_war.map import CivilWarCartographer, Layout
 from projections.database.reader import Reader
 from projections.drawing import marks
-from projections.drawing.shapes import SWATCH, Key, corners
+from projections.drawing.shapes import Area, Key, Spot, Symbol, corners, rings_of
 from projections.own_map import OwnMap
 
-_LONG_SIDE = 360
 _SPOT = 19  # its radius: clear of the piece, and of its caption
 
 
 def draw(reader: Reader, seat: Seat[Tabletop]) -> OwnMap:
     state, cartographer = seat.state, CivilWarCartographer(reader)
-    layout = cartographer.lay_out(_as_the_side_knows(cartographer.pieces(state.entry), state), _LONG_SIDE)
+    layout = cartographer.lay_out(_as_the_side_knows(cartographer.pieces(state.entry), state))
     if layout.scale and seat.actor == state.defender and len(state.tokens) < state.tokens_due:
         _hatch_what_is_forbidden(layout, state)
-    spots = {
-        spot_of(int(piece["name"]) if piece["kind"] == "token" else piece["name"]): corners(at, [_SPOT] * 16)
-        for piece, at in layout.placed
-    }
+    for piece, at in layout.placed:
+        name = spot_of(int(piece["name"]) if piece["kind"] == "token" else piece["name"])
+        layout.picture.spots[name] = Spot([corners(at, [_SPOT] * 16)], at)
     tenth = layout.scale / INCH or 1
-    return OwnMap(cartographer.with_pieces(layout), spots, layout.origin, (tenth, -tenth))
+    return OwnMap(cartographer.with_pieces(layout, state.entry), layout.origin, (tenth, -tenth))
 
 
 def _as_the_side_knows(pieces: list[Json], state: Tabletop) -> list[Json]:
@@ -57,6 +55,7 @@ def _hatch_what_is_forbidden(layout: Layout, state: Tabletop) -> None:
     table = shapely.box(left, bottom - depth * tenth, left + width * tenth, bottom)
     taken = [shapely.Point(at).buffer(SPACING * tenth) for _token, at in layout.placed]
     free = table.buffer(-MARGIN * tenth).difference(shapely.union_all(taken))
-    layout.picture.shapes.insert(1, marks.stripes(table.difference(free), 8, "grid"))  # just over the table
-    sample = marks.stripes(shapely.box(2, 2, SWATCH - 2, SWATCH - 2), 8, "grid")
-    layout.picture.legend.append(Key(_("Too near an edge or a token"), [sample]))
+    forbidden = Area([*rings_of(table.difference(free))], "grid", hatched=True)
+    layout.picture.shapes.insert(1, forbidden)  # just over the table
+    sample = Symbol([forbidden._replace(rings=[marks.SAMPLE])])
+    layout.picture.legend.append(Key(_("Too near an edge or a token"), sample))

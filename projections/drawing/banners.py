@@ -13,7 +13,7 @@ _SATURATIONS = (0.58, 0.26, 0.9)
 
 class Banner(NamedTuple):
     tag: str
-    pale: str
+    bright: str  # to tint land with
     deep: str
     dark: str
 
@@ -33,7 +33,7 @@ def _banners(players: tuple[str, ...]) -> dict[str, Banner]:
         lap, place = divmod(rank, len(_HUES))
         # Once the hues run out they come round again, a little turned, and duller or brighter.
         hue, saturation = (_HUES[place] + 7 * lap) % 360, _SATURATIONS[lap % len(_SATURATIONS)]
-        given[name] = Banner(tag, *(_colour(hue, lightness, saturation) for lightness in (0.83, 0.71, 0.29)))
+        given[name] = Banner(tag, *(_colour(hue, lightness, saturation) for lightness in (0.5, 0.71, 0.27)))
     return given
 
 

@@ -1,13 +1,18 @@
 """What each game gives the map and its replay."""
 
-from collections.abc import Sequence
-from typing import ClassVar
+from collections.abc import Callable, Hashable, Sequence
+from typing import ClassVar, TypeVar
 
 from ledger.core.model import Json
+from ledger.i18n import _, language
 from projections.database.reader import Reader
-from projections.drawing.shapes import Group, Picture, Ring, frame
+from projections.drawing import marks
+from projections.drawing.memo import Memo
+from projections.drawing.shapes import Backdrop, Bounds, Ground, Group, Key, Picture, frame
 
 _MOST_BATTLES = 100
+
+_Made = TypeVar("_Made")
 
 
 class Cartographer:
@@ -24,19 +29,37 @@ class Cartographer:
 
     def battles(self, entry: int) -> list[Json]:
         """The newest battles of an entry's turn so far, oldest first, in a game with the table `battles`."""
-        sql = """SELECT id, cell, attacker, defender, coalesce(ended_in > ?1, 1) AS raging FROM battles
-        WHERE turn = ?2 AND declared_in <= ?1 ORDER BY id DESC LIMIT ?3"""
+        sql = """SELECT id, cell, attacker, defender, declared_in, coalesce(ended_in > ?1, 1) AS raging
+        FROM battles WHERE turn = ?2 AND declared_in <= ?1 ORDER BY id DESC LIMIT ?3"""
         return self.reader.rows(sql, entry, self.reader.turn_of(entry), _MOST_BATTLES)[::-1]
 
     def draw(self, entry: int) -> Picture:
         """The map as everyone could see it just after an entry."""
         raise NotImplementedError
 
-    def changes(self, since: int, entry: int, drawn: Picture) -> list[Ring]:
-        """Outlines round what `drawn`, the map at an entry, shows differently from an earlier one."""
-        before = [shape for shape in self.draw(since).shapes if isinstance(shape, Group) and shape.link]
-        pieces = (shape for shape in drawn.shapes if isinstance(shape, Group) and shape.link)
-        return [frame(piece, 4) for piece in pieces if piece not in before]
+    def ground(self, entry: int) -> Ground | None:
+        """That of `draw`, in a game whose map may be too large to send with every page."""
+        return None
+
+    def lasting(self, version: Hashable, make: Callable[[], _Made]) -> _Made:
+        """What is worked out once for a version of the board."""
+        return self.reader.once(_versions).of((version, language(), bool(self.reader.picture)), make)
+
+    def backdrop(self, bounds: Bounds) -> Backdrop | None:
+        return Backdrop(bounds, drawing.digest) if (drawing := self.reader.picture) else None
+
+    def changes(self, since: int, entry: int, drawn: Picture) -> list[Group]:
+        """Rings round what is different from an earlier entry. `drawn` may be a player's own map."""
+        before, now = (_pieces(self.draw(moment)) for moment in (since, entry))
+        changed = [piece.link for piece in now if piece not in before]
+        rings = [ring for piece in _pieces(drawn) if piece.link in changed for ring in frame(piece, 2).rings]
+        return [Group(marks.highlight(rings))] if rings else []
+
+    def ring_changes(self, since: int, entry: int, drawn: Picture, label: str | None = None) -> None:
+        if 0 < since < entry and (rings := self.changes(since, entry, drawn)):
+            label = label or _("Changed since entry {n}", n=since)
+            drawn.shapes += [Group(ring.shapes, label, spots=ring.spots) for ring in rings]
+            drawn.legend.append(Key(label, marks.HIGHLIGHT))
 
     def step(self, entry: int, *, later: bool) -> int | None:
         """The next moment of the replay, or the one before. The first and newest entries are moments."""
@@ -49,6 +72,15 @@ class Cartographer:
         found += [reader.nearest_entry_with(kind, entry, later=later) for kind in self.EVENTS]
         moment: int = (min if later else max)([end, *filter(None, found)])
         return moment
+
+
+def _versions(_reader: Reader) -> Memo:
+    return Memo(2)
+
+
+def _pieces(picture: Picture) -> list[Group]:
+    linked = (shape for shape in picture.shapes if isinstance(shape, Group))
+    return [shape for shape in linked if shape.link and shape.link.page != "battle"]
 
 
 def cartographer(reader: Reader) -> Cartographer:

@@ -1,10 +1,8 @@
-"""Symbols that tell things apart without colour."""
+"""Symbols that tell things apart without colour. A legend shows them in a square round (0, 0)."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any
-
-import shapely
 
 from ledger.core.model import Json
 from ledger.i18n import _
@@ -12,7 +10,6 @@ from projections.drawing.banners import Banner
 from projections.drawing.shapes import (
     DARK,
     RED,
-    SWATCH,
     WHITE,
     Area,
     Disc,
@@ -23,62 +20,66 @@ from projections.drawing.shapes import (
     Point,
     Ring,
     Shape,
+    Stamps,
+    Symbol,
     Text,
     box,
     corners,
-    rings_of,
 )
 
-MIDDLE = (SWATCH / 2, SWATCH / 2)
-SAMPLE = box(1, 1, SWATCH - 1, SWATCH - 1)
+MIDDLE = (0, 0)
+SAMPLE = box(-13, -13, 13, 13)
+STAR = Symbol([Area([corners(MIDDLE, [12, 5.4] * 5)], DARK, WHITE, 1.5)])
 
 
-def star(at: Point, size: float) -> Shape:
-    return Area([corners(at, [size, size * 0.45] * 5)], DARK, WHITE, size / 8)
-
-
-def swords(at: Point, size: float, *, raging: bool) -> list[Shape]:
-    """Crossed swords: on red while the battle is open."""
-    ground, steel = (RED, WHITE) if raging else (WHITE, DARK)
-    shapes: list[Shape] = [Disc(at, size, ground, steel, size / 9)]
-    for side in (-1, 1):
-        for stroke in (((-0.5, 0.5), (0.5, -0.5)), ((-0.5, 0.1), (-0.1, 0.5))):
-            points = [(at[0] + side * x * size, at[1] + y * size) for x, y in stroke]
-            shapes.append(Line(points, steel, size / 6.5))
-    return shapes
-
-
-def waves(at: Point, size: float) -> Shape:
-    return Line(
-        [(at[0] + size * k / 3, at[1] + size * (-1) ** k / 9) for k in range(-3, 4)], "wave", size / 8
+def _swords(ground: str, steel: str) -> Symbol:
+    strokes = ([(-6 * side, 6), (6 * side, -6)] for side in (-1, 1))
+    guards = ([(-6 * side, 1), (-side, 6)] for side in (-1, 1))
+    return Symbol(
+        [Disc(MIDDLE, 12, ground, steel, 1.3), *(Line(way, steel, 1.9) for way in (*strokes, *guards))]
     )
 
 
-@lru_cache(1_000)
-def stripes(region: Any, step: float, fill: str, stroke: str | None = None) -> Shape:
-    """Diagonal bands across a shapely geometry."""
-    left, top, right, bottom = region.bounds
-    bands = []
-    for k in range(int((left + top) // step), int((right + bottom) // step) + 1):
-        near, far = k * step, (k + 0.5) * step
-        bands.append(
-            shapely.Polygon(
-                [(near - top, top), (far - top, top), (far - bottom, bottom), (near - bottom, bottom)]
-            )
-        )
-    return Area(list(rings_of(region.intersection(shapely.MultiPolygon(bands)))), fill, stroke, step / 22)
+_SWORDS = {True: _swords(RED, WHITE), False: _swords(WHITE, DARK)}  # by whether the battle is open
+
+
+def stamp(symbol: Symbol, at: Point, radius: float) -> Shape:
+    """Of a symbol that fills a legend's square."""
+    return Stamps(symbol, [at], radius / 12)
 
 
 def highlight(outlines: Sequence[Ring]) -> list[Shape]:
-    return [Area(outlines, None, DARK, 6), Area(outlines, None, "#ffd21f", 3.5)]
+    return [Area(outlines, None, DARK, 4.4), Area(outlines, None, "#ffd21f", 2.6)]
 
 
-def shield(banner: Banner) -> list[Shape]:
+HIGHLIGHT = Symbol(highlight([box(-11, -11, 11, 11)]))
+
+
+@lru_cache(1_000)
+def shield(banner: Banner) -> Symbol:
     """A player's sample in a legend."""
-    return [Area([SAMPLE], banner.deep, banner.dark), Text(MIDDLE, banner.tag, 12, bold=True)]
+    return Symbol([Area([SAMPLE], banner.deep, banner.dark), Text(MIDDLE, banner.tag, 12, bold=True)])
 
 
-def battle(battle: Json, at: Point, size: float) -> Shape:
+def arrow(start: Point, end: Point, colour: str, width: float, clearance: float = 0) -> Shape:
+    """It bends to its left, so that the answer to an attack doesn't hide it."""
+    length = math.dist(start, end) or 1
+    dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
+    first, tip = min(clearance, length / 4), length - min(clearance, length / 4)
+    width = min(width, (tip - first) / 4)
+    neck = tip - 2.2 * width
+
+    def point(along: float, aside: float) -> Point:
+        aside += 0.4 * along * (1 - along / length)
+        return start[0] + along * dx + aside * dy, start[1] + along * dy - aside * dx
+
+    steps = [(first + (neck - first) * k / 6, width * (0.12 + 0.38 * k / 6)) for k in range(7)]
+    side = [*steps, (neck, 1.25 * width)]
+    outline = [*(point(*step) for step in side), point(tip, 0), *(point(a, -b) for a, b in reversed(side))]
+    return Area([outline], colour + "dd", WHITE, width / 6)
+
+
+def battle(battle: Json, shapes: Sequence[Shape]) -> Group:
     title = _(
         "Battle {id}: {attacker} attacks {defender} at {cell}",
         id=battle["id"],
@@ -86,10 +87,19 @@ def battle(battle: Json, at: Point, size: float) -> Shape:
         defender=battle["defender"],
         cell=battle["cell"],
     )
-    return Group(swords(at, size, raging=battle["raging"]), title, Link("battle", battle["id"]))
+    return Group(shapes, title, Link("battle", battle["id"]), spots=[battle["cell"]])
+
+
+def swords(battle: Json, at: Point, radius: float) -> Shape:
+    return stamp(_SWORDS[bool(battle["raging"])], at, radius)
+
+
+ARROW = Symbol([arrow((-13, 6), (13, -4), DARK, 6)])
 
 
 def battle_keys(battles: list[Json]) -> Iterator[Key]:
+    if battles:
+        yield Key(_("Attack"), ARROW)
     for raging, label in ((True, _("Battle under way")), (False, _("Battle fought"))):
         if any(battle["raging"] == raging for battle in battles):
-            yield Key(label, swords(MIDDLE, 12, raging=raging))
+            yield Key(label, _SWORDS[raging])

@@ -2,31 +2,41 @@
 
 import math
 import statistics
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import shapely
 
 from ledger.inputs.maps.board import Board
 from projections.drawing.diagram import arrange
-from projections.drawing.shapes import Point, Ring, box, corners, rings_of
+from projections.drawing.memo import Memo
+from projections.drawing.shapes import (
+    ROOM,
+    Point,
+    Ring,
+    Shape,
+    Stamps,
+    Symbol,
+    bounds_of,
+    box,
+    corners,
+    rings_of,
+)
 
-ROOM = 30  # from the middle of an ordinary cell to its edge
-_MARGIN = 10
-_MOST_OUTLINES = 1_000
+MARGIN = 10
+_MOST_OUTLINES = 500
 _NODE_STEP = 2.6 * ROOM
+_HEXAGON_STEP = 52  # from one row to the next: a whole number, so that the middles are too
 
-_Outline = tuple[list[Ring], Point]
 
-
-@dataclass
-class Plot:
-    """A cell's outline on the page, and the point where its name goes."""
+@dataclass(eq=False)
+class Tile:
+    """A cell's shape, round the point where its name goes. All the cells of a grid share one."""
 
     rings: list[Ring]
-    at: Point
 
     @cached_property
     def region(self) -> Any:
@@ -39,10 +49,25 @@ class Plot:
         return self.region.buffer(ROOM / 50, join_style="mitre", mitre_limit=1.5)
 
     @cached_property
-    def room(self) -> float:
-        """How large a label may be drawn."""
-        inside = 0 if self.region.is_empty else self.region.boundary.distance(shapely.Point(self.at))
-        return float(min(max(inside, math.sqrt(self.region.area) / 3, ROOM / 4), 1.5 * ROOM))
+    def scale(self) -> float:
+        """Of what is drawn on it, which so stays inside it and meets no other cell's. It goes by steps."""
+        inside = 0 if self.region.is_empty else self.region.boundary.distance(shapely.Point(0, 0))
+        share = min(max(1.01 * inside / ROOM, 0.1), 2)
+        return float(round(1.2 ** math.floor(math.log(share, 1.2)), 2))
+
+
+class Plot(NamedTuple):
+    tile: Tile
+    at: Point
+
+    @property
+    def rings(self) -> list[Ring]:
+        x, y = self.at
+        return [[(x + across, y + down) for across, down in ring] for ring in self.tile.rings]
+
+    def point(self, across: float, down: float) -> Point:
+        """From its middle, as it would be on an ordinary cell."""
+        return self.at[0] + across * self.tile.scale, self.at[1] + down * self.tile.scale
 
 
 @dataclass
@@ -53,73 +78,97 @@ class BoardGeometry:
     height: float
     plots: dict[str, Plot]
     roads: list[tuple[Point, Point]]  # borders, where shapes don't show them
-    _outlines: dict[tuple[tuple[str, ...], float], list[Ring]] = field(default_factory=dict, compare=False)
+    _outlines: Memo = field(default_factory=lambda: Memo(_MOST_OUTLINES))
 
-    def merged(self, cells: Iterable[str]) -> Any:
-        return shapely.union_all([self.plots[cell].swollen for cell in cells])
+    @cached_property
+    def room(self) -> float:
+        return ROOM * statistics.median(plot.tile.scale for plot in self.plots.values())
 
-    def outline(self, cells: Iterable[str], inset: float = 0) -> list[Ring]:
-        """The rings round some cells. They are remembered, since few frontiers move between moments."""
-        key = tuple(cells), inset
-        if (rings := self._outlines.get(key)) is None:
-            if len(self._outlines) > _MOST_OUTLINES:
-                self._outlines.clear()
-            region = self.merged(key[0])
-            region = region.buffer(-inset, join_style="mitre", mitre_limit=1.5) if inset else region
-            rings = self._outlines[key] = list(rings_of(region.simplify(0.3)))
-        return list(rings)
+    def stamped(self, symbol: Symbol, cells: Iterable[str]) -> list[Shape]:
+        by_scale = defaultdict(list)
+        for plot in map(self.plots.__getitem__, cells):
+            by_scale[plot.tile.scale].append(plot.at)
+        return [Stamps(symbol, points, scale) for scale, points in by_scale.items()]
+
+    def by_tile(self, cells: Iterable[str]) -> dict[Tile, list[Point]]:
+        found = defaultdict(list)
+        for tile, at in map(self.plots.__getitem__, cells):
+            found[tile].append(at)
+        return found
+
+    def outline(self, cells: tuple[str, ...], inset: float) -> list[Ring]:
+        """The rings round some cells, in whole numbers. Few frontiers move between moments."""
+        return self._outlines.of((cells, inset), lambda: self._outline(cells, inset))
+
+    def _outline(self, cells: tuple[str, ...], inset: float) -> list[Ring]:
+        parts = [
+            shapely.transform(tile.swollen, lambda xy, at=at: xy + at)
+            for tile, at in map(self.plots.__getitem__, cells)
+        ]
+        region = shapely.union_all(parts).buffer(-inset, join_style="mitre", mitre_limit=1.5)
+        return [[(round(x), round(y)) for x, y in ring] for ring in rings_of(region.simplify(0.8))]
 
 
 def geometry_of(board: Board) -> BoardGeometry:
-    outlines = {"polygons": _polygons, "borders": _nodes}.get(board.layout, _grid)(board)
-    xs, ys = zip(
-        *(point for rings, at in outlines.values() for ring in (*rings, [at]) for point in ring), strict=True
+    laid = {"polygons": _polygons, "borders": _nodes}.get(board.layout, _grid)(board)
+    edges = {tile: bounds_of([*tile.rings, [(0, 0)]]) for tile in {plot.tile for plot in laid.values()}}
+    left, top, right, bottom = bounds_of(
+        [[(x + edges[tile][k], y + edges[tile][k + 1]) for tile, (x, y) in laid.values()] for k in (0, 2)]
     )
-    left, top = min(xs) - _MARGIN, min(ys) - _MARGIN
-    plots = {
-        name: Plot([[(x - left, y - top) for x, y in ring] for ring in rings], (at[0] - left, at[1] - top))
-        for name, (rings, at) in outlines.items()
-    }
+    left, top = round(left) - MARGIN, round(top) - MARGIN
+    plots = {name: Plot(tile, (x - left, y - top)) for name, (tile, (x, y)) in laid.items()}
     roads = [
         (plots[name].at, plots[other].at)
-        for name, cell in board.cells.items()
+        for name, cell in (board.cells.items() if board.layout == "borders" else ())
         for other in cell.neighbours
-        if board.layout == "borders" and name < other
+        if name < other
     ]
-    return BoardGeometry(max(xs) - left + _MARGIN, max(ys) - top + _MARGIN, plots, roads)
+    return BoardGeometry(round(right) - left + MARGIN, round(bottom) - top + MARGIN, plots, roads)
 
 
-def _grid(board: Board) -> dict[str, _Outline]:
-    return {name: _tile(board.layout, *(cell.at or (0, 0))) for name, cell in board.cells.items()}
+def _grid(board: Board) -> dict[str, Plot]:
+    places = {name: cell.at or (0, 0) for name, cell in board.cells.items()}
+    if board.layout == "square":
+        tile = Tile([box(-ROOM, -ROOM, ROOM, ROOM)])
+        return {name: Plot(tile, (2 * ROOM * q, -2 * ROOM * r)) for name, (q, r) in places.items()}
+    is_odd, by_rows = board.layout.startswith("odd"), board.layout.endswith("r")
+    third = _HEXAGON_STEP / 3
+    pointed = [
+        (0, -2 * third),
+        (ROOM, -third),
+        (ROOM, third),
+        (0, 2 * third),
+        (-ROOM, third),
+        (-ROOM, -third),
+    ]
+    tile = Tile([pointed if by_rows else [(y, x) for x, y in pointed]])
+
+    def middle(q: int, r: int) -> Point:
+        if by_rows:
+            return ROOM * (2 * q + (r % 2 == is_odd)), -r * _HEXAGON_STEP
+        return q * _HEXAGON_STEP, -ROOM * (2 * r + (q % 2 == is_odd))
+
+    return {name: Plot(tile, middle(*place)) for name, place in places.items()}
 
 
-def _tile(layout: str, q: int, r: int) -> _Outline:
-    side = 2 * ROOM
-    if layout == "square":
-        x, y = q * side, -r * side
-        return [box(x - ROOM, y - ROOM, x + ROOM, y + ROOM)], (x, y)
-    parity, axis = layout.split("-")
-    shift = 0.5 * ((r if axis == "r" else q) % 2 == (parity == "odd"))
-    radius, step = side / math.sqrt(3), side * math.sqrt(3) / 2
-    at = ((q + shift) * side, -r * step) if axis == "r" else (q * step, -(r + shift) * side)
-    return [corners(at, [radius] * 6, -90 if axis == "r" else 0)], at
-
-
-def _polygons(board: Board) -> dict[str, _Outline]:
+def _polygons(board: Board) -> dict[str, Plot]:
     shapes = {
         name: [list(zip(ring[::2], ring[1::2], strict=True)) for ring in cell.shape or ()]
         for name, cell in board.cells.items()
     }
     areas = [sum(shapely.Polygon(ring).area for ring in rings if len(ring) > 2) for rings in shapes.values()]
-    scale = 2.2 * ROOM / math.sqrt(statistics.median(areas) or max(areas) or 1)
-    outlines: dict[str, _Outline] = {}
+    scale = 2.4 * ROOM / math.sqrt(statistics.median(areas) or max(areas) or 1)
+    plots = {}
     for name, rings in shapes.items():
-        x, y = board.cells[name].at or (0, 0)
-        outlines[name] = [[(x * scale, y * scale) for x, y in ring] for ring in rings], (x * scale, y * scale)
-    return outlines
+        left, top = (round(value * scale) for value in board.cells[name].at or (0, 0))
+        tile = Tile([[(x * scale - left, y * scale - top) for x, y in ring] for ring in rings])
+        plots[name] = Plot(tile, (left, top))
+    return plots
 
 
-def _nodes(board: Board) -> dict[str, _Outline]:
+def _nodes(board: Board) -> dict[str, Plot]:
     places = arrange({name: cell.neighbours for name, cell in board.cells.items()})
-    centres = {name: (x * _NODE_STEP, y * _NODE_STEP) for name, (x, y) in places.items()}
-    return {name: ([corners(at, [ROOM] * 28)], at) for name, at in centres.items()}
+    tile = Tile([corners((0, 0), [ROOM + 0.5] * 28)])
+    return {
+        name: Plot(tile, (round(x * _NODE_STEP), round(y * _NODE_STEP))) for name, (x, y) in places.items()
+    }

@@ -4,14 +4,32 @@ import io
 import math
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
-from PIL import Image, ImageChops, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFont
 
-from projections.drawing.shapes import INKS, Area, Disc, Group, Line, Picture, Point, Ring, Shape, Text
+from projections.drawing.shapes import (
+    INKS,
+    ROOM,
+    Area,
+    Backdrop,
+    Disc,
+    Group,
+    Line,
+    Picture,
+    Point,
+    Ring,
+    Shape,
+    Stamps,
+    Symbol,
+    Text,
+    bounds_of,
+)
 
-_PIXELS = 4 / 3  # for each unit of the drawing
-_OVERSAMPLING = 2  # Pillow draws shapes with hard edges
+PIXELS = 4 / 3  # for each unit of the drawing
+_MOST_SMOOTHED = 2_500_000  # pixels. Pillow draws hard edges, unless it draws twice as large
+_SMALLEST_TEXT = 4  # pixels
+_SYMBOL_REACH = 1.3 * ROOM
 # Pillow's own font has no accents, which French names would miss. These come with Linux, Windows and macOS.
 _FONTS = {
     False: ("DejaVuSans.ttf", "arial.ttf", "Arial.ttf", "LiberationSans-Regular.ttf", "NotoSans-Regular.ttf"),
@@ -26,25 +44,31 @@ _FONTS = {
 _LIGATURES = str.maketrans({"œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "ß": "ss", "–": "-", "×": "x"})
 
 
-def png(picture: Picture) -> bytes:
-    size = round(picture.width * _PIXELS), round(picture.height * _PIXELS)
-    image = Image.new("RGB", (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING), INKS["paper"])
-    _Brush(image, (0, 0), image.width / picture.width).paint(picture.shapes)
+def png(picture: Picture, backdrop: bytes = b"") -> bytes:
+    width, height = round(picture.width * PIXELS), round(picture.height * PIXELS)
+    fineness = 2 if width * height <= _MOST_SMOOTHED else 1
+    image = Image.new("RGB", (width * fineness, height * fineness), INKS["paper"])
+    _Brush(image, (0, 0), PIXELS * fineness, fineness, backdrop).paint(picture.layers())
     file = io.BytesIO()
-    image.resize(size, Image.Resampling.LANCZOS).save(file, "PNG")
+    image.reduce(fineness).quantize(method=Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=5)
     return file.getvalue()
 
 
 class _Brush:
-    def __init__(self, image: Image.Image, origin: Point, scale: float) -> None:
+    def __init__(
+        self, image: Image.Image, origin: Point, scale: float, fineness: int, backdrop: bytes = b""
+    ) -> None:
         self.image, self.origin, self.scale = image, origin, scale
-        self.draw = ImageDraw.Draw(image)
+        self.fineness, self.backdrop = fineness, backdrop
+        self.draw = ImageDraw.Draw(image, "RGBA")
 
     def paint(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
             match shape:
-                case Group():
-                    _Brush(self.image, self._place(shape.at), self.scale * shape.scale).paint(shape.shapes)
+                case Group(at=at, scale=scale):
+                    self._moved(at, scale).paint(shape.shapes)
+                case Text():
+                    self._text(shape)
                 case Area():
                     self._area(shape)
                 case Line():
@@ -54,8 +78,22 @@ class _Brush:
                     x, y = self._place(shape.at)
                     bounds = x - radius, y - radius, x + radius, y + radius
                     self.draw.ellipse(bounds, _ink(shape.fill), _ink(shape.stroke), self._pixels(shape.width))
-                case Text():
-                    self._text(shape)
+                case Stamps(symbol, [at], scale):  # it may be a cell's own shape, of any size
+                    self._moved(at, scale).paint(symbol.shapes)
+                case Stamps(symbol, points, scale):
+                    sprite, (left, top) = _sprite(symbol, self.scale * scale, self.fineness)
+                    for x, y in map(self._place, points):
+                        self.image.paste(sprite, (round(x) + left, round(y) + top), sprite)
+                case Backdrop((left, top, right, bottom)):
+                    size, (x, y) = (
+                        (self._pixels(right - left), self._pixels(bottom - top)),
+                        self._place((left, top)),
+                    )
+                    drawing = Image.open(io.BytesIO(self.backdrop)).convert("RGBA").resize(size)
+                    self.image.paste(drawing, (round(x), round(y)), drawing)
+
+    def _moved(self, at: Point, scale: float) -> "_Brush":
+        return _Brush(self.image, self._place(at), self.scale * scale, self.fineness, self.backdrop)
 
     def _place(self, point: Point) -> Point:
         return self.origin[0] + point[0] * self.scale, self.origin[1] + point[1] * self.scale
@@ -64,32 +102,41 @@ class _Brush:
         return max(1, round(length * self.scale))
 
     def _stroke(self, points: Ring, colour: str, width: float) -> None:
-        self.draw.line([self._place(point) for point in points], _ink(colour), self._pixels(width), "curve")
+        pixels = self._pixels(width)
+        self.draw.line([*map(self._place, points)], _ink(colour), pixels, "curve" if pixels > 4 else None)
 
     def _area(self, area: Area) -> None:
         rings = [ring for ring in area.rings if len(ring) > 2]
-        if area.fill and rings:
-            self._fill(
-                [[self._place(point) for point in ring] for ring in rings], INKS.get(area.fill, area.fill)
-            )
-        if area.stroke:
-            for ring in rings:
-                self._stroke([*ring, *ring[:2]], area.stroke, area.width)
+        if (colour := _ink(area.fill)) and rings:
+            placed = [[*map(self._place, ring)] for ring in rings]
+            if area.hatched or rings[1:]:
+                self._fill(placed, colour, hatched=area.hatched)
+            else:
+                self.draw.polygon(placed[0], colour)
+        for ring in rings if area.stroke else ():
+            self._stroke([*ring, *ring[:2]], area.stroke or "", area.width)
 
-    def _fill(self, rings: list[list[Point]], colour: str) -> None:
+    def _fill(self, rings: list[list[Point]], colour: str, *, hatched: bool) -> None:
         """Through a mask, in which a ring inside another makes a hole."""
-        xs, ys = zip(*(point for ring in rings for point in ring), strict=True)
-        left, top = math.floor(min(xs)), math.floor(min(ys))
-        mask = Image.new("1", (math.ceil(max(xs)) - left + 1, math.ceil(max(ys)) - top + 1))
+        left, top, right, bottom = map(math.floor, bounds_of(rings))
+        mask = Image.new("L", (right - left + 2, bottom - top + 2))
+        opacity = (*ImageColor.getrgb(colour), 255)[3]
         for ring in rings:
-            layer = Image.new("1", mask.size)
-            ImageDraw.Draw(layer).polygon([(x - left, y - top) for x, y in ring], 1)
-            mask = ImageChops.logical_xor(mask, layer)
-        self.image.paste(colour, (left, top), mask)
+            x, y, far, low = map(math.floor, bounds_of([ring]))
+            part = mask.crop((x - left, y - top, far - left + 2, low - top + 2))
+            layer = Image.new("L", part.size)
+            ImageDraw.Draw(layer).polygon([(across - x, down - y) for across, down in ring], opacity)
+            mask.paste(ImageChops.difference(part, layer), (x - left, y - top))
+        if hatched:
+            step, eraser = 10 * math.sqrt(2) * self.scale, ImageDraw.Draw(mask)
+            for k in range(int((left + top) // step), int((right + bottom) // step) + 2):
+                start = k * step - left - top
+                eraser.line([(start + 9, -9), (start - mask.height - 9, mask.height + 9)], 0, self._pixels(6))
+        self.image.paste(colour[:7], (left, top), mask)
 
     def _text(self, text: Text) -> None:
         size, file = round(text.size * self.scale), _font_file(text.bold)
-        if size < 4:
+        if size < _SMALLEST_TEXT * self.fineness:
             return
         self.draw.text(
             self._place(text.at),
@@ -100,6 +147,17 @@ class _Brush:
             stroke_width=round(size / 8) if text.halo else 0,
             stroke_fill=_ink(text.halo),
         )
+
+
+@lru_cache(200)
+def _sprite(symbol: Symbol, scale: float, fineness: int) -> tuple[Image.Image, tuple[int, int]]:
+    """With the place of its corner. It is smoothed, even where the picture isn't."""
+    reach = math.ceil(_SYMBOL_REACH * scale)
+    image = Image.new("RGBA", (6 * reach, 6 * reach))
+    _Brush(image, (3 * reach, 3 * reach), 3 * scale, 3 * fineness).paint(symbol.shapes)
+    image = image.reduce(3)
+    left, top, right, bottom = image.getbbox() or (0, 0, 1, 1)
+    return image.crop((left, top, right, bottom)), (left - reach, top - reach)
 
 
 def _ink(colour: str | None) -> str | None:

@@ -1,16 +1,22 @@
 """A map that stands alone in a forum post: with its title, its legend and the hash that it rests on."""
 
+from base64 import b64encode
+
+from ledger.core.picture import MEDIA_TYPE
 from ledger.i18n import _
 from ledger.i18n.naming import naming
 from projections.database.reader import Reader
 from projections.drawing.cartographer import cartographer
-from projections.drawing.shapes import SWATCH, Area, Group, Picture, Shape, Text, box, fitted, text_width
+from projections.drawing.lettering import fitted, text_width
+from projections.drawing.shapes import NEAR_PIXELS, SWATCH, Area, Group, Picture, Shape, Text, box
+from projections.drawing.svg import svg, tooltips
 
 _WIDTH = 900
 _TALLEST_MAP = 1_100
 _MARGIN = 20
 _HEADING = 78
 _LEGEND_SIZE = 15
+_MOST_ZOOM = 1.7  # a large map makes a larger picture, which a forum or a chat must still take
 
 
 def turn_name(reader: Reader, turn: int) -> str:
@@ -26,11 +32,39 @@ def moment_of(reader: Reader, entry: int, asked: int | None = None) -> tuple[int
     return turn, _("as it ended") if is_end else ""
 
 
-def poster(reader: Reader, entry: int, asked_turn: int | None = None) -> Picture:
+def poster_svg(reader: Reader, entry: int, asked_turn: int | None = None) -> str:
+    """It can be enlarged at will, so it has every detail."""
     with naming(reader.names):
-        drawn, room = cartographer(reader).draw(entry), _WIDTH - 2 * _MARGIN
+        drawn = cartographer(reader).draw(entry)
+        drawn.shapes[:0] = tooltips(drawn)
+    sheet = _poster(reader, drawn, entry, asked_turn, least_room=0)
+    backdrop = (
+        f"data:{MEDIA_TYPE};base64,{b64encode(reader.picture_bytes()).decode()}" if drawn.backdrop else ""
+    )
+    return svg(sheet, reader.campaign["name"], backdrop)
+
+
+def poster_png(
+    reader: Reader, entry: int, asked_turn: int | None = None, drawn: Picture | None = None
+) -> bytes:
+    """Of the public map, unless a player's own is `drawn`."""
+    from projections.drawing.png import PIXELS, png
+
+    with naming(reader.names):
+        drawn = drawn or cartographer(reader).draw(entry)
+    sheet = _poster(reader, drawn, entry, asked_turn, least_room=NEAR_PIXELS / PIXELS)
+    return png(sheet, reader.picture_bytes() if drawn.backdrop else b"")
+
+
+def _poster(reader: Reader, drawn: Picture, entry: int, asked_turn: int | None, least_room: float) -> Picture:
     turn, how = moment_of(reader, entry, asked_turn)
+    room = _WIDTH - 2 * _MARGIN
     scale = min(room / drawn.width, _TALLEST_MAP / drawn.height, 3)
+    zoom = min(max(1, 24 / (scale * drawn.room)), _MOST_ZOOM)
+    unseen = "near" if zoom * scale * drawn.room < least_room else "far"
+    layers = [
+        shape for shape in drawn.layers() if not (isinstance(shape, Group) and shape.seen_from == unseen)
+    ]
     caption = _(
         "{turn}, after entry {n} (hash {hash}…)",
         turn=turn_name(reader, turn) + f" ({how})" * bool(how),
@@ -40,18 +74,16 @@ def poster(reader: Reader, entry: int, asked_turn: int | None = None) -> Picture
     shapes: list[Shape] = [
         Text((_MARGIN, 32), *fitted(reader.campaign["name"], room, 26), bold=True, centred=False),
         Text((_MARGIN, 60), caption, 14, "faint", centred=False),
-        Group(drawn.shapes, at=((_WIDTH - drawn.width * scale) / 2, _HEADING), scale=scale),
+        Group(layers, at=((_WIDTH - drawn.width * scale) / 2, _HEADING), scale=scale),
     ]
     x, y = float(_MARGIN), _HEADING + drawn.height * scale + _MARGIN / 2
     for key in drawn.legend:
         width = SWATCH + 8 + text_width(key.label, _LEGEND_SIZE)
         if x > _MARGIN and x + width > _WIDTH - _MARGIN:
             x, y = _MARGIN, y + SWATCH + 8
-        label = Text((SWATCH + 8, SWATCH / 2), key.label, _LEGEND_SIZE, centred=False)
-        shapes.append(Group([*key.sample, label], at=(x, y)))
-        x += width + 16
+        label = Text((SWATCH / 2 + 8, 0), key.label, _LEGEND_SIZE, centred=False)
+        shapes.append(Group([*key.sample.shapes, label], at=(x + SWATCH / 2, y + SWATCH / 2)))
+        x += width + 8
     height = y + SWATCH + _MARGIN
-    # A large map makes a larger picture, so that its names can be read.
-    zoom = min(max(1, 0.6 / scale), 2.5)
     sheet = Group([Area([box(0, 0, _WIDTH, height)], "paper"), *shapes], scale=zoom)
     return Picture(_WIDTH * zoom, height * zoom, [sheet])

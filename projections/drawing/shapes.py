@@ -3,26 +3,27 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Point = tuple[float, float]
 Ring = Sequence[Point]
+Bounds = tuple[float, float, float, float]  # left, top, right and bottom
+Distance = Literal["near", "far"]
 
-# A colour is "#rrggbb", or one of these names, which the site's dark theme overrides.
+# A colour is "#rrggbb", "#rrggbbaa" if it lets what is under it through, or one of these names.
 INKS = {
     "paper": "#fffdf9",
     "land": "#ece6d6",
-    "sea": "#d3e4ec",
-    "wave": "#8fb2c4",
     "town": "#cfc6b2",
     "rock": "#8d887d",
     "grid": "#b9b09b",
     "ink": "#1f262d",
-    "faint": "#666253",
+    "faint": "#5b574a",
 }
 DARK, WHITE, RED = "#1f262d", "#ffffff", "#b3261e"
 SWATCH = 28  # the side of a legend's sample
+ROOM = 30  # from the middle of an ordinary cell to its edge
+NEAR_PIXELS = 18  # where a cell's room is drawn smaller than this, the map is seen from afar
 
 
 class Area(NamedTuple):
@@ -30,6 +31,7 @@ class Area(NamedTuple):
     fill: str | None
     stroke: str | None = None
     width: float = 1
+    hatched: bool = False  # its fill is diagonal bands
 
 
 class Line(NamedTuple):
@@ -56,6 +58,26 @@ class Text(NamedTuple):
     halo: str | None = None
 
 
+class Backdrop(NamedTuple):
+    """The referee's own drawing."""
+
+    bounds: Bounds
+    digest: str
+
+
+@dataclass(frozen=True, eq=False)
+class Symbol:
+    """Opaque shapes round (0, 0). It is written or painted once, however often it is stamped."""
+
+    shapes: Sequence["Shape"]
+
+
+class Stamps(NamedTuple):
+    symbol: Symbol
+    points: Sequence[Point]
+    scale: float = 1
+
+
 class Link(NamedTuple):
     """A page of the site."""
 
@@ -67,44 +89,107 @@ class Link(NamedTuple):
 @dataclass
 class Group:
     shapes: Sequence["Shape"]
-    title: str | None = None
+    title: str | None = None  # what a tap on it, or on one of its spots, says
     link: Link | None = None
     at: Point = (0, 0)
     scale: float = 1
+    spots: Sequence[str] = ()
+    seen_from: Distance | None = None  # if only from there
 
 
-Shape = Area | Line | Disc | Text | Group
+Shape = Area | Line | Disc | Text | Backdrop | Stamps | Group
+
+
+class Spot(NamedTuple):
+    """A place that can be tapped."""
+
+    rings: Sequence[Ring]
+    at: Point
+    title: str = ""
+
+
+@dataclass(eq=False)
+class Ground:
+    """What no order changes. A page names its files, which the browser keeps."""
+
+    since: int  # the entry from which it holds
+    width: float
+    height: float
+    terrain: Sequence[Shape]
+    names: Sequence[Shape]  # seen only from near
+    spots: dict[str, Spot]
+    kept: dict[Any, Any] = field(default_factory=dict)  # what is worked out from it, and lasts as long
 
 
 class Key(NamedTuple):
     """One item of a legend."""
 
     label: str
-    sample: Sequence[Shape]
+    sample: Symbol
     link: Link | None = None
+
+
+@dataclass(eq=False)
+class Region:
+    """A part of a picture that the next moment's most often shares, such as one nation's."""
+
+    shapes: Sequence[Shape]
+    kept: dict[Any, Any] = field(default_factory=dict)
 
 
 @dataclass
 class Picture:
+    """From the bottom up: the backdrop, the terrain, the regions, the cells' names and the shapes."""
+
     width: float
     height: float
     shapes: list[Shape] = field(default_factory=list)
     legend: list[Key] = field(default_factory=list)
+    ground: Ground | None = None
+    backdrop: Backdrop | None = None
+    regions: list[Region] = field(default_factory=list)
+    spots: dict[str, Spot] = field(default_factory=dict)  # besides the ground's, and over them
+    room: float = ROOM  # that of its usual cell or piece, which says how near one must be to read it
+
+    def layers(self) -> list[Shape]:
+        under: list[Shape] = [self.backdrop] if self.backdrop else []
+        under += self.ground.terrain if self.ground else []
+        under += (shape for region in self.regions for shape in region.shapes)
+        names = [Group(self.ground.names, seen_from="near")] if self.ground else []
+        return [*under, *names, *self.shapes]
+
+    def spot(self, name: str) -> Spot | None:
+        return self.spots.get(name) or (self.ground.spots.get(name) if self.ground else None)
+
+    def about(self, name: str) -> list[str]:
+        """What is on a spot."""
+        return [group.title for group in groups_in(self.layers()) if group.title and name in group.spots]
+
+
+def groups_in(shapes: Sequence[Shape]) -> Iterator[Group]:
+    for shape in shapes:
+        if isinstance(shape, Group):
+            yield shape
+            yield from groups_in(shape.shapes)
 
 
 def box(left: float, top: float, right: float, bottom: float) -> Ring:
     return [(left, top), (right, top), (right, bottom), (left, bottom)]
 
 
-def frame(group: Group, margin: float) -> Ring:
+def bounds_of(rings: Sequence[Ring]) -> Bounds:
+    xs, ys = zip(*(point for ring in rings for point in ring), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def frame(group: Group, margin: float) -> Spot:
     """A box round a group's areas and discs."""
-    points = [
-        point for shape in group.shapes if isinstance(shape, Area) for ring in shape.rings for point in ring
-    ]
-    for disc in (shape for shape in group.shapes if isinstance(shape, Disc)):
-        points += corners(disc.at, [disc.radius] * 4)
-    xs, ys = ([group.at[k] + group.scale * point[k] for point in points or [(0, 0)]] for k in (0, 1))
-    return box(min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin)
+    rings = [ring for shape in group.shapes if isinstance(shape, Area) for ring in shape.rings]
+    rings += [corners(disc.at, [disc.radius] * 4) for disc in group.shapes if isinstance(disc, Disc)]
+    edges = enumerate(bounds_of(rings or [[(0, 0)]]))
+    left, top, right, bottom = (group.at[k % 2] + group.scale * edge for k, edge in edges)
+    middle = (left + right) / 2, (top + bottom) / 2
+    return Spot([box(left - margin, top - margin, right + margin, bottom + margin)], middle)
 
 
 def corners(at: Point, radii: Sequence[float], first: float = -90) -> Ring:
@@ -120,17 +205,3 @@ def rings_of(geometry: Any) -> Iterator[Ring]:
             yield from rings_of(part)
         elif part.geom_type == "Polygon" and not part.is_empty:
             yield from (list(ring.coords)[:-1] for ring in (part.exterior, *part.interiors))
-
-
-def text_width(text: str, size: float) -> float:
-    """A generous guess, since the reader's font is not known."""
-    return size * sum(0.62 if ord(letter) < 0x2E80 else 1 for letter in text)
-
-
-@lru_cache(20_000)
-def fitted(text: str, width: float, size: float) -> tuple[str, float]:
-    """The text and its size, shrunk by up to a third and then cut short to fit a width."""
-    size = max(size * 0.66, min(size, width / max(text_width(text, 1), 1)))
-    if text_width(text, size) > width + 0.01:
-        text = text[: max(1, int(len(text) * width / text_width(text, size)) - 1)].rstrip() + "…"
-    return text, size

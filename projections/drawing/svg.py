@@ -1,86 +1,192 @@
 """A picture as SVG."""
 
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
+from hashlib import sha256
 from html import escape
+from itertools import pairwise
 
-from projections.drawing.shapes import INKS, Area, Disc, Line, Link, Picture, Point, Ring, Shape, Text
+from projections.drawing.shapes import (
+    INKS,
+    Area,
+    Backdrop,
+    Disc,
+    Group,
+    Line,
+    Link,
+    Picture,
+    Ring,
+    Shape,
+    Stamps,
+    Symbol,
+    Text,
+    groups_in,
+)
 
-Linker = Callable[[Link], str]
-
-_MOST_KEPT = 20_000  # one moment of a map has nearly all the shapes of the one before
+STYLE = (
+    'font-family="system-ui, Arial, sans-serif" text-anchor="middle" fill-rule="evenodd" '
+    'stroke-linejoin="round" stroke-linecap="round"'
+)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def svg(picture: Picture, label: str | None = None) -> str:
-    """With no label it is only decoration."""
-    return "".join(svg_pieces(picture, label, None))
+@dataclass
+class Pen:
+    """Writes shapes, and gathers the definitions that they use."""
+
+    backdrop: str = ""  # its address
+    link: Callable[[Link], str] | None = None  # in a page: what has one of its own leads there
+    numbers: Mapping[str, int] = field(default_factory=dict)  # of the spots, as the page's script has them
+    definitions: dict[str, str] = field(default_factory=dict)
+
+    def write(self, shapes: Iterable[Shape]) -> str:
+        return "".join(map(self._element, shapes))
+
+    def define(self, symbol: Symbol) -> str:
+        name, definitions = _defined(symbol)
+        self.definitions |= definitions
+        return name
+
+    def _element(self, shape: Shape) -> str:
+        match shape:
+            case Group():
+                return self._group(shape)
+            case Text():
+                return _text(shape)
+            case Area(rings, fill, stroke, width, hatched):
+                paint = _paint(self._bands(fill) if hatched else fill, stroke, width)
+                return f'<path d="{path(rings)}"{paint}/>'
+            case Line(points, stroke, width):
+                return f'<path d="{_steps(points)}"{_paint(None, stroke, width)}/>'
+            case Disc((x, y), radius, fill, stroke, width):
+                paint = _paint(fill, stroke, width)
+                return f'<circle cx="{_short(x)}" cy="{_short(y)}" r="{_short(radius)}"{paint}/>'
+            case Stamps(symbol, [(x, y)], scale):
+                return f'<use href="#{self.define(symbol)}"{_transform(x, y, scale)}/>'
+            case Stamps(symbol, points, scale):  # a marker stands on each corner of a path that isn't drawn
+                style = f"marker:url(#{self.define(symbol)}m);fill:none;stroke-width:{scale:g}"
+                return f'<path d="{_steps(points)}" style="{style}"/>' if points else ""
+            case Backdrop((left, top, right, bottom)):
+                return image(
+                    self.backdrop, right - left, bottom - top, f' x="{_short(left)}" y="{_short(top)}"'
+                )
+
+    def _group(self, group: Group) -> str:
+        marks = _transform(*group.at, group.scale) + f' class="{group.seen_from}"' * bool(group.seen_from)
+        if numbers := sorted(self.numbers[spot] for spot in group.spots if spot in self.numbers):
+            marks += f' data-on="{" ".join(f"{first}-{last}" for first, last in runs(numbers))}"'
+        if self.link and group.link:
+            marks += f' data-link="{xml_text(self.link(group.link))}"'
+        title = f"<title>{xml_text(group.title)}</title>" if group.title else ""
+        return f"<g{marks}>{title}{self.write(group.shapes)}</g>"
+
+    def _bands(self, colour: str | None) -> str:
+        paint = _paint(colour, None, 0)
+        name = _name_of(paint)
+        self.definitions[name] = (
+            f'<pattern id="{name}" width="10" height="10" patternUnits="userSpaceOnUse" '
+            f'patternTransform="rotate(45)"><path d="M0 0h4v10h-4z"{paint}/></pattern>'
+        )
+        return f"url(#{name})"
 
 
-def svg_pieces(picture: Picture, label: str | None, link: Linker | None) -> list[str]:
-    """The opening tag, each shape, and the closing tag. With `link`, what has a page leads there."""
+def svg(picture: Picture, label: str = "", backdrop: str = "") -> str:
+    """A file that stands alone."""
+    pen = Pen(backdrop)
+    inside = pen.write(picture.layers())
     width, height = _short(picture.width), _short(picture.height)
-    role = f'role="group" aria-label="{xml_text(label)}"' if label else 'aria-hidden="true"'
-    opening = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
-        f'width="{width}" height="{height}" {role} font-family="system-ui, Arial, sans-serif" '
-        'text-anchor="middle" fill-rule="evenodd" stroke-linejoin="round" stroke-linecap="round">'
+    role = f' role="group" aria-label="{xml_text(label)}"' if label else ""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
+        f'height="{height}"{role} {STYLE}><defs>{"".join(pen.definitions.values())}</defs>{inside}</svg>'
     )
-    return [opening, *(_element(shape, link) for shape in picture.shapes), "</svg>"]
+
+
+def tooltips(picture: Picture) -> list[Shape]:
+    """For a file, which has no script: each of the ground's spots says what is on it."""
+    about = defaultdict(list)
+    for group in groups_in(picture.layers()):
+        for name in group.spots if group.title else ():
+            about[name].append(group.title)
+    return [
+        Group([Area(spot.rings, "#00000000")], " · ".join([spot.title, *about[name]]))
+        for name, spot in (picture.ground.spots.items() if picture.ground else ())
+    ]
+
+
+def image(address: str, width: float, height: float, more: str = "") -> str:
+    size = f'width="{_short(width)}" height="{_short(height)}"'
+    return f'<image href="{xml_text(address)}" {size} preserveAspectRatio="none"{more}/>'
+
+
+def path(rings: Iterable[Ring]) -> str:
+    return "".join(f"{_steps(ring)}z" for ring in rings if ring)
+
+
+def runs(numbers: Iterable[int]) -> list[list[int]]:
+    """The first and last of each run of numbers that follow on from one another."""
+    found: list[list[int]] = []
+    for number in numbers:
+        if found and found[-1][1] == number - 1:
+            found[-1][1] = number
+        else:
+            found.append([number, number])
+    return found
 
 
 def xml_text(text: str) -> str:
     return escape(_NOT_IN_XML.sub("", text))
 
 
-def _element(shape: Shape, link: Linker | None) -> str:
-    if isinstance(shape, Area):
-        path = "".join(f"M{_points(ring)}Z" for ring in shape.rings if ring)
-        return f'<path d="{path}"{_paint(shape.fill, shape.stroke, shape.width)}/>'
-    if isinstance(shape, Line):
-        return f'<path d="M{_points(shape.points)}"{_paint(None, shape.stroke, shape.width)}/>'
-    if isinstance(shape, Text):
-        return _text(shape)
-    x, y = map(_short, shape.at)
-    if isinstance(shape, Disc):
-        paint = _paint(shape.fill, shape.stroke, shape.width)
-        return f'<circle cx="{x}" cy="{y}" r="{_short(shape.radius)}"{paint}/>'
-    inside = f"<title>{xml_text(shape.title)}</title>" if shape.title else ""
-    inside += "".join(_element(part, link) for part in shape.shapes)
-    if link and shape.link:
-        # The legend has the same links, so the keyboard need not pass through every cell.
-        inside = f'<a href="{xml_text(link(shape.link))}" tabindex="-1">{inside}</a>'
-    moved = (shape.at, shape.scale) != ((0, 0), 1)
-    transform = f' transform="translate({x} {y}) scale({shape.scale:.6g})"' if moved else ""
-    return f"<g{transform}>{inside}</g>"
+@lru_cache(4_000)
+def _defined(symbol: Symbol) -> tuple[str, dict[str, str]]:
+    pen = Pen()
+    name = _name_of(inside := pen.write(symbol.shapes))
+    marker = f'<marker id="{name}m" overflow="visible"><g id="{name}">{inside}</g></marker>'
+    return name, pen.definitions | {name: marker}
 
 
-@lru_cache(_MOST_KEPT)
+def _name_of(markup: str) -> str:
+    """By its content, so that it is the same at every moment and in every map of a page."""
+    return "s" + sha256(markup.encode()).hexdigest()[:8]
+
+
 def _text(shape: Text) -> str:
     style = ' font-weight="bold"' * shape.bold + ' text-anchor="start"' * (not shape.centred)
     style += ' paint-order="stroke"' * bool(shape.halo) + _paint(shape.fill, shape.halo, shape.size / 4)
-    baseline, size = _short(shape.at[1] + 0.35 * shape.size), _short(shape.size)
-    x = _short(shape.at[0])
+    x, baseline, size = _short(shape.at[0]), _short(shape.at[1] + 0.35 * shape.size), f"{shape.size:.3g}"
     return f'<text x="{x}" y="{baseline}" font-size="{size}"{style}>{xml_text(shape.text)}</text>'
 
 
-@lru_cache(_MOST_KEPT)
+@lru_cache(4_000)
 def _paint(fill: str | None, stroke: str | None, width: float) -> str:
-    paint = f' fill="{INKS.get(fill, fill) if fill else "none"}"'
-    if stroke:
-        paint += f' stroke="{INKS.get(stroke, stroke)}" stroke-width="{_short(width)}"'
-    themed = [f"{role}-{ink}" for role, ink in (("fill", fill), ("stroke", stroke)) if ink in INKS]
-    return f'{paint} class="{" ".join(themed)}"' if themed else paint
+    paint = _colour("fill", fill or "none")
+    return f'{paint}{_colour("stroke", stroke)} stroke-width="{width:.2g}"' if stroke else paint
 
 
-def _points(ring: Ring) -> str:
-    return _written(tuple(ring))
+def _colour(role: str, ink: str) -> str:
+    colour = INKS.get(ink, ink)
+    if colour[0] == "#" and colour[7:]:
+        return f' {role}="{colour[:7]}" {role}-opacity="{int(colour[7:], 16) / 255:.2g}"'
+    return f' {role}="{colour}"'
 
 
-@lru_cache(_MOST_KEPT)
-def _written(ring: tuple[Point, ...]) -> str:
-    return " ".join(f"{_short(x)},{_short(y)}" for x, y in ring)
+def _transform(x: float, y: float, scale: float) -> str:
+    steps = f"translate({_short(x)} {_short(y)})" * bool(x or y) + f"scale({scale:.5g})" * (scale != 1)
+    return f' transform="{steps}"' if steps else ""
+
+
+def _steps(points: Ring) -> str:
+    """Each point from the one before, which is shorter. They are rounded first, so that no error adds up."""
+    tenths = [(round(10 * x), round(10 * y)) for x, y in points]
+    steps = " ".join(
+        f"{(x - left) / 10:.8g} {(y - top) / 10:.8g}" for (left, top), (x, y) in pairwise(tenths)
+    )
+    start = f"M{tenths[0][0] / 10:.8g} {tenths[0][1] / 10:.8g}"
+    return f"{start}l{steps}".replace(" -", "-").removesuffix("l")
 
 
 def _short(value: float) -> str:

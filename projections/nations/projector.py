@@ -22,6 +22,7 @@ from projections.database.agreements import AgreementRows
 from projections.database.projector import Projector
 from projections.database.tables import Rows
 from projections.nations import present, tables
+from projections.nations.army_rows import ArmyRows
 from projections.nations.battles import BattleRows
 from projections.nations.history import HistoryRows
 
@@ -54,6 +55,7 @@ class NationsProjector(Projector):
         self._agreements = AgreementRows(rows, state)
         self._battles = BattleRows(rows, state)
         self._history = HistoryRows(rows, state)
+        self._armies = ArmyRows(rows, state)
         self._ended = state.turn - 1
         self._silent_since = dict(rows.db.execute("SELECT name, silent_since FROM nations"))
         self._holders = {cell: present.holders(state, cell) for cell in state.land}
@@ -85,6 +87,7 @@ class NationsProjector(Projector):
     def after(self, state: World, entry: Entry) -> None:
         if self._may_have_changed == entry.n:
             self._history.after(state, entry)
+            self._armies.after(state, entry)
         if is_own_order(entry):
             self._silent_since[entry.actor] = entry.turn + 1
         elif entry.order["verb"] == Successor.VERB:

@@ -166,6 +166,15 @@ TABLES = (
         indexes=[("entry",)],
     ),
     Table(
+        "army_changes",
+        N_(
+            "A nation's units after each entry that changed them: type, cell (none in the reserve) and count."
+        ),
+        {"entry": int, "nation": str, "units": str},
+        links={"entry": ENTRY, "nation": _NATION},
+        indexes=[("nation", "entry")],
+    ),
+    Table(
         "definitions",
         N_("Each version of a unit type, holding, action or resource, of the house rules and of the map."),
         {"entry": int, "turn": int, "kind": str, "name": str, "data": str},

@@ -6,9 +6,14 @@ from ledger.options.seat import Seat
 from ledger.rules.operations.options.picks import troop_spot
 from ledger.rules.operations.state import Theatre
 from projections.database.reader import Reader
-from projections.drawing.shapes import RED, Area, Group, Key, Line, Point, Shape, box, frame
-from projections.operations.map import OperationsCartographer, outline_of
+from projections.drawing.shapes import RED, Area, Group, Key, Line, Stamps, Symbol, box, frame
+from projections.operations.map import OperationsCartographer
 from projections.own_map import OwnMap
+
+_FLAG = Symbol([Area([[(-7, -10), (9, -4), (-7, 2)]], RED, "ink"), Line([(-7, -10), (-7, 10)], "ink", 2)])
+_CRATE = Symbol(
+    [Area([box(-8, -8, 8, 8)], "paper", "ink", 1.5), *(Line([(-8, y), (8, -y)], "ink", 1.5) for y in (-8, 8))]
+)
 
 
 class _OwnCartographer(OperationsCartographer):
@@ -30,29 +35,19 @@ class _OwnCartographer(OperationsCartographer):
 
 
 def draw(reader: Reader, seat: Seat[Theatre]) -> OwnMap:
-    picture, victory = (
-        _OwnCartographer(reader, seat).draw(reader.campaign["entries"]),
-        seat.state.setup.victory,
-    )
-    spots = {cell["cell"]: outline_of(cell) for cell in reader.rows("SELECT cell, x, y FROM cells")}
+    picture = _OwnCartographer(reader, seat).draw(reader.campaign["entries"])
     for shape in picture.shapes:
         if isinstance(shape, Group) and shape.link and shape.link.side == seat.actor:
-            spots[troop_spot(str(shape.link.name))] = frame(shape, 1)
-    for cells, mark, inset, label in (
-        (victory.hold if victory else [], _flag, 17, _("To hold, for victory")),
-        (list(seat.state.truth.piles), _crate, 34, _("Assets on the ground")),
+            picture.spots[troop_spot(str(shape.link.name))] = frame(shape, 1)
+    victory = seat.state.setup.victory
+    for cells, symbol, across, label in (
+        (victory.hold if victory else [], _FLAG, 36, _("To hold, for victory")),
+        (list(seat.state.truth.piles), _CRATE, -36, _("Assets on the ground")),
     ):
-        for cell in cells:
-            right, top = spots[cell][1]
-            picture.shapes.append(mark((right - inset, top + 4)))
-        picture.legend += [Key(label, [mark((6, 6))])] if cells else []
-    return OwnMap(picture, spots)
-
-
-def _flag(at: Point) -> Shape:
-    return Group([Area([[(1, 0), (15, 5), (1, 10)]], RED, "ink"), Line([(1, 0), (1, 17)], "ink", 2)], at=at)
-
-
-def _crate(at: Point) -> Shape:
-    braces = [Line([(0, top), (14, 14 - top)], "ink", 1.5) for top in (0, 14)]
-    return Group([Area([box(0, 0, 14, 14)], "paper", "ink", 1.5), *braces], at=at)
+        if cells:
+            points = [
+                (spot.at[0] + across, spot.at[1] + 36) for cell in cells if (spot := picture.spot(cell))
+            ]
+            picture.shapes.append(Group([Stamps(symbol, points, 0.8)], label, spots=cells))
+            picture.legend.append(Key(label, symbol))
+    return OwnMap(picture, home=next(iter(picture.spots), None))

@@ -7,6 +7,8 @@ from urllib.parse import quote, urlencode, urlsplit
 
 from ledger.names import fold
 
+GROUND = "ground"  # the page whose names are those of files
+
 _PLAIN = re.compile(r"[A-Za-z0-9]+(-[A-Za-z0-9]+)*")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
@@ -25,6 +27,8 @@ class Address(NamedTuple):
     def file(self) -> str:
         if "." in self.page:
             return self.page
+        if self.page == GROUND:
+            return f"{GROUND}/{self.name}"
         parts = [] if self.name is None else [file_name(self.name)]
         parts += [f"{key}-{file_name(value)}" for key, value in self.query]
         return f"{self.page}/{'.'.join(parts)}.html" if parts else f"{self.page or 'index'}.html"

@@ -1,7 +1,6 @@
 """What the moments of a published replay have in common, written once for them all."""
 
 import json
-from collections.abc import Iterable
 from hashlib import sha256
 
 from ledger.core.model import Json
@@ -18,16 +17,9 @@ class Atlas:
         self.stops: list[tuple[int, str]] = []  # each moment's entry and file
         self._numbers: dict[str, int] = {}
 
-    def runs(self, pieces: Iterable[str]) -> list[list[int]]:
-        """Keeps pieces of markup, and returns their numbers as ranges. Most follow on from one another."""
-        found: list[list[int]] = []
-        for piece in pieces:
-            number = self._numbers.setdefault(piece, len(self._numbers))
-            if found and found[-1][1] == number:
-                found[-1][1] += 1
-            else:
-                found.append([number, number + 1])
-        return found
+    def number(self, piece: str) -> int:
+        """Keeps a piece of markup."""
+        return self._numbers.setdefault(piece, len(self._numbers))
 
     def script(self) -> str:
         content = {"stops": self.stops, "pieces": list(self._numbers)}

@@ -20,7 +20,7 @@ from starlette.staticfiles import StaticFiles
 from ledger.i18n import _
 from projections.database.read_only import reading
 from projections.site.addresses import Address
-from projections.site.page import HTML, Missing, Page
+from projections.site.page import HTML, File, Missing, Page
 from projections.site.proxies import origin_of, root_of, without_prefix
 from projections.site.templating import STATIC, static_edition
 from projections.site.visit import EXPORT, Site, Visit
@@ -34,6 +34,7 @@ HEADERS = {
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
 }
+FOR_GOOD = "max-age=31536000, immutable"
 _EXPORT_BATCH = 2_000
 _AT_ONCE = 3  # public pages that are being made
 
@@ -59,7 +60,7 @@ class Assets(StaticFiles):
     """Scripts and style sheets, which a browser checks again at each use, unless they are `lasting`."""
 
     def __init__(self, folder: Path, *, lasting: bool = False) -> None:
-        self._keeping = "max-age=31536000, immutable" if lasting else "no-cache"
+        self._keeping = FOR_GOOD if lasting else "no-cache"
         mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
         mimetypes.add_type("text/css", ".css")
         super().__init__(directory=folder)
@@ -120,9 +121,10 @@ class LiveSite:
 
     async def _show(self, page: Page, request: Request) -> Response:
         try:
-            return Response(await self.read_apart(request, page.view), 200, HEADERS, page.content_type)
+            made = await self.read_apart(request, page.view)
         except Exception as exception:
             return await self.apology(request, exception)
+        return sent(made) if isinstance(made, File) else Response(made, 200, HEADERS, page.content_type)
 
     def _export(self, _request: Request) -> Response:
         return StreamingResponse(self._batches(), 200, HEADERS, "application/jsonl; charset=utf-8")
@@ -136,6 +138,11 @@ class LiveSite:
                 return
             yield "".join(f"{line}\n" for (line,) in rows)
             sent += len(rows)
+
+
+def sent(file: File) -> Response:
+    keeping = {"cache-control": FOR_GOOD} if file.is_lasting else {}
+    return Response(file.data, 200, HEADERS | keeping, file.media_type)
 
 
 def explained(exception: Exception) -> tuple[int, str]:

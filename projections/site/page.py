@@ -4,11 +4,19 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from pkgutil import iter_modules
-from typing import Any
+from typing import Any, NamedTuple
 
 from projections.view import view_of
 
 HTML = "text/html; charset=utf-8"
+
+
+class File(NamedTuple):
+    """What a page gives instead of text."""
+
+    data: bytes
+    media_type: str
+    is_lasting: bool = False  # its address never gives anything else
 
 
 @dataclass(frozen=True)
@@ -16,7 +24,7 @@ class Page:
     """`publish` writes every page that has no name, and every one that those link to."""
 
     path: str  # without its slash
-    view: Callable[[Any], str]  # of a Visit
+    view: Callable[[Any], str | File]  # of a Visit
     title: str | None = None  # untranslated; a page with one is in the navigation
     rank: int = 50  # its place there
     named: bool = False  # at /path/NAME

@@ -21,6 +21,7 @@ from projections.database.public import PUBLIC_FILE
 from projections.database.reader import Reader
 from projections.site.addresses import Address, web_address
 from projections.site.atlas import atlas_of
+from projections.site.page import File
 from projections.site.templating import STATIC
 from projections.site.visit import EXPORT, Site, Visit
 
@@ -134,8 +135,8 @@ def _files(public: Path, copy: Path, url: str, words_at: _WordsAt | None) -> Ite
         for path in STATIC.iterdir():
             yield f"static/{path.name}", path.read_bytes()
         yield EXPORT, "".join(reader.column("SELECT line || char(10) FROM lines ORDER BY n")).encode()
-        for name, text in _pages(site, db.conn, url):
-            yield name, text.encode()
+        for name, made in _pages(site, db.conn, url):
+            yield name, made.data if isinstance(made, File) else made.encode()
         atlas = reader.once(atlas_of)
         yield atlas.file, atlas.script().encode()
         # Indexes hold no fact, and take a quarter of the download.
@@ -153,7 +154,7 @@ def _zipped(path: Path) -> bytes:
     return packed.getvalue()
 
 
-def _pages(site: Site, connection: sqlite3.Connection, url: str) -> Iterator[tuple[str, str]]:
+def _pages(site: Site, connection: sqlite3.Connection, url: str) -> Iterator[tuple[str, str | File]]:
     """Every page that has no name, and every page that another links to: so no link is dead."""
     waiting = deque(Address(page.path) for page in site.pages if not page.named)
     seen = set(waiting)

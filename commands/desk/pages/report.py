@@ -10,8 +10,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _, speaking
 from projections.database.lookup import turn_end
 from projections.database.reader import Reader
-from projections.drawing.png import png
-from projections.drawing.poster import poster
+from projections.drawing.poster import poster_png
 
 # Each with its markup, and the longest message that it takes.
 _PLACES = {
@@ -49,7 +48,7 @@ def show_map(visit: Visit) -> Response:
 def map_picture(db: Database, turn: int | None = None) -> Response:
     reader = Reader(db.conn)
     entry = reader.campaign["entries"] if turn is None else turn_end(db, turn)
-    return Response(png(poster(reader, entry, turn)), media_type="image/png")
+    return Response(poster_png(reader, entry, turn), media_type="image/png")
 
 
 PAGES = [Page("report", show), Page("map.png", show_map)]

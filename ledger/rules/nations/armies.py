@@ -8,7 +8,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.names import fold
 from ledger.rules.nations.battle.coasts import check_may_stand, ships_in, without_ships
-from ledger.rules.nations.battle.reserve import shares_on
+from ledger.rules.nations.battle.reserve import spread
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import (
     CellName,
@@ -65,12 +65,13 @@ def standing_on(state: World, nation: str, cells: Sequence[str]) -> dict[str, Fo
     """A nation's free units on some of its cells: each one's garrison, and its share of the reserve."""
     free = state.free_units(nation)
     reserve = {group: count for group, count in free.items() if not group.cell}
-    totals = by_type(reserve)
+    home = state.nations[nation]
+    shares = spread(state, by_type(reserve), home.held, home.capital, cells)
     own_first = sorted(reserve, key=lambda group: (group.owner != nation, group))
     found = {}
     for cell in cells:
         found[cell] = {group: count for group, count in free.items() if group.cell == cell}
-        for unit, share in shares_on(state, nation, totals, cell).items():
+        for unit, share in shares[cell].items():
             take(reserve, [group for group in own_first if group.unit == unit], share, found[cell])
     return found
 

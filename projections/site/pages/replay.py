@@ -20,7 +20,7 @@ _RECENT_TURNS = 60  # the picker offers each of these, and a sample of the older
 
 
 def replay(visit: Visit) -> str:
-    newest, entry = visit.campaign["entries"], _entry(visit)
+    newest, entry = visit.campaign["entries"], entry_asked(visit)
     if atlas := visit.once(atlas_of) if visit.static else None:
         stops = visit.once(_published_moments)
         if not atlas.stops:
@@ -38,7 +38,7 @@ def replay(visit: Visit) -> str:
     recent = max(first, now - _RECENT_TURNS)
     return visit.render(
         "map.html",
-        map=figure(visit, entry, since, atlas),
+        map=figure(visit, entry, since),
         atlas=atlas,
         turn=turn,
         how=how,
@@ -57,7 +57,7 @@ def map_link(visit: Visit, entry: int) -> str | None:
     return visit.link("map", at=entry)
 
 
-def _entry(visit: Visit) -> int:
+def entry_asked(visit: Visit) -> int:
     newest: int = visit.campaign["entries"]
     entry, turn = visit.number("at"), visit.number("turn")
     if turn is not None and turn != visit.campaign["turn"]:

@@ -2,49 +2,28 @@
 
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 const numbers = (text) => text?.split(" ").map(Number);
-const REACH = 22; // a tap this many pixels from a spot still picks it
+const MANY = 100; // spots to pick from: the map then opens on the player's own land
 
-function distance(event, shape) {
-  const { left, right, top, bottom } = shape.getBoundingClientRect();
-  const across = Math.max(left - event.clientX, 0, event.clientX - right);
-  return Math.hypot(across, Math.max(top - event.clientY, 0, event.clientY - bottom));
-}
-
-export function tapped(event, spots) {
-  const near = spots.filter((spot) => distance(event, spot) <= REACH);
-  return spots.includes(event.target) ? event.target : near.sort((a, b) => distance(event, a) - distance(event, b))[0];
-}
-
-function centre(sheet, shapes) {
-  const frames = shapes.map((shape) => shape.getBoundingClientRect());
-  if (!frames.length) return;
-  const view = sheet.getBoundingClientRect();
-  const offset = (near, far) => {
-    const [first, last] = [Math.min(...frames.map((f) => f[near])), Math.max(...frames.map((f) => f[far]))];
-    const one = frames[frames.length >> 1]; // if they don't all fit, there may be none at their middle
-    return ((last - first <= view[far] - view[near] ? first + last : one[near] + one[far]) - view[near] - view[far]) / 2;
-  };
-  sheet.scrollBy(offset("left", "right"), offset("top", "bottom"));
-}
-
-function pickOnMap(control) {
-  const spots = all(control, ".pickable");
-  const inputs = all(control, "input[data-for]");
+async function pickOnMap(control) {
+  const map = control.querySelector(".map"), inputs = all(control, "input[data-for]");
+  const spots = (some) => [...new Set(some.map((input) => input.dataset.for))];
+  control.querySelector("details.long")?.removeAttribute("open");
+  await customElements.whenDefined("game-map");
+  await map.ready;
   const show = () => {
     const checked = all(control, ".option input:checked");
-    for (const spot of spots) {
-      spot.classList.toggle("chosen", checked.some((input) => input.dataset.for === spot.dataset.spot));
-    }
+    map.mark("chosen", spots(checked));
     control.querySelector(".picked")?.replaceChildren(...checked.map((input) => input.nextElementSibling.cloneNode(true)));
   };
-  control.querySelector(".sheet svg").addEventListener("click", (event) => {
-    const spot = tapped(event, spots);
-    const there = inputs.filter((input) => input.dataset.for === spot?.dataset.spot);
+  map.offered = new Set(spots(inputs));
+  map.mark("pickable", spots(inputs));
+  map.lookAt(map.offered.size > MANY && map.dataset.home ? [map.dataset.home] : spots(inputs));
+  map.addEventListener("spot", ({ detail }) => {
+    const there = inputs.filter((input) => input.dataset.for === detail.name);
     // Several options on one spot take turns.
     there[(there.findIndex((input) => input.checked) + 1) % there.length]?.click();
   });
   control.addEventListener("change", show);
-  control.querySelector("details.long")?.removeAttribute("open");
   show();
 }
 
@@ -100,24 +79,10 @@ function step({ currentTarget: button }) {
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-export function lookAt(view) {
-  const kinds = [".pickable, .zone", ".ringed", ".home", ".tappable"].map((kind) => all(view, kind));
-  centre(view.querySelector(".sheet"), kinds.find((shapes) => shapes.length) ?? []);
-}
-
-// A map whose labels are too small to read opens enlarged, on what matters to them.
-function openMap(view) {
-  const width = view.querySelector(".sheet svg").clientWidth;
-  if (width && width < 0.8 * view.dataset.legible) view.querySelector(".zoom input").checked = true;
-  lookAt(view);
-}
-
 for (const element of all(document, ".scripted, [data-step]")) element.hidden = false;
 for (const element of all(document, ".all.plain")) element.hidden = true;
 for (const button of all(document, "[data-step]")) button.addEventListener("click", step);
-all(document, ".pick:has(.pickable)").forEach(pickOnMap);
+all(document, ".pick:has(.map)").forEach(pickOnMap);
 all(document, ".place").forEach(pointOnMap);
 all(document, ".counters:has(output)").forEach(addUp);
-all(document, ".chart-view").forEach(openMap);
 document.querySelector(".fault")?.scrollIntoView({ block: "center" });
-document.addEventListener("change", ({ target }) => target.closest(".zoom") && lookAt(target.closest(".chart-view")));

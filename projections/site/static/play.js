@@ -1,6 +1,6 @@
 // Keeps a player's page up to date, begins orders from their map, and sends a luck phrase with each.
 
-import { lookAt, tapped } from "./form.js";
+import "./form.js";
 
 const POLL_MS = 4000;
 const page = document.getElementById("play");
@@ -13,36 +13,27 @@ document.addEventListener("formdata", ({ target, formData }) => {
   formData.set("luck", Array.from(words, (word) => word.toString(36)).join("-"));
 }, true);
 
-document.getElementById("own-map")?.addEventListener("click", (event) => {
-  const spots = [...page.querySelectorAll(".tappable")];
-  const spot = event.target.closest(".sheet") && tapped(event, spots);
-  if (!spot) return;
-  for (const each of spots) each.classList.toggle("chosen", each === spot);
-  const there = [...page.querySelectorAll("[data-spots]")].filter(
-    (offer) => JSON.parse(offer.dataset.spots).includes(spot.dataset.spot),
+page.addEventListener("spot", ({ detail }) => {
+  if (!page.querySelector("#here")) return;
+  const there = [...page.querySelectorAll(".offer[data-spots]")].filter(
+    (offer) => JSON.parse(offer.dataset.spots).includes(detail.name),
   );
   const here = document.getElementById("here");
   here.className = "offers";
   here.replaceChildren(...there.map((offer) => {
     const copy = offer.cloneNode(true);
     delete copy.dataset.spots;
-    copy.search += `&spot=${encodeURIComponent(spot.dataset.spot)}`;
+    copy.search += `&spot=${encodeURIComponent(detail.name)}`;
     copy.querySelector(".effect")?.remove();
     return copy;
   }));
   here.scrollIntoView({ block: "nearest" });
 });
 
-const ringed = (root) => [...root.querySelectorAll(".ringed")].map((spot) => spot.dataset.spot);
-
 function replace(old, fresh) {
   for (const fold of old.querySelectorAll("details[id]")) {
     fresh.querySelector(`#${CSS.escape(fold.id)}`)?.toggleAttribute("open", fold.open);
   }
-  const sheet = old.querySelector(".sheet");
-  const scrolled = sheet && [sheet.scrollLeft, sheet.scrollTop];
-  const zoomed = old.querySelector(".zoom input")?.checked;
-  const hasNewRing = ringed(fresh).some((spot) => !ringed(old).includes(spot));
   if (old.textContent !== fresh.textContent && old.querySelector(".offer")) {
     // A thumb that is already on its way must not land on a button that has just changed.
     old.inert = true;
@@ -50,11 +41,6 @@ function replace(old, fresh) {
     setTimeout(() => { old.inert = false; old.classList.remove("changed"); }, 1200);
   }
   old.replaceChildren(...fresh.childNodes);
-  if (sheet) {
-    old.querySelector(".zoom input").checked = zoomed;
-    old.querySelector(".sheet").scrollTo(...scrolled);
-    if (hasNewRing) lookAt(old.querySelector(".chart-view"));
-  }
 }
 
 async function update() {

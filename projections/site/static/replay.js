@@ -15,16 +15,10 @@ let wanted = null;
 
 slider.hidden = false;
 form.querySelector("button")?.remove();
-assemble();
+assemble(document);
 
-function assemble() {
-  for (const holder of document.querySelectorAll("[data-pieces]")) {
-    const pieces = JSON.parse(holder.dataset.pieces).flatMap(([from, to]) => window.atlas.pieces.slice(from, to));
-    holder.innerHTML = pieces.join("");
-    for (const link of holder.querySelectorAll("a")) {
-      link.setAttribute("href", new URL(link.getAttribute("href"), root));
-    }
-  }
+function assemble(page) {
+  for (const holder of page.querySelectorAll("[data-piece]")) holder.innerHTML = window.atlas.pieces[holder.dataset.piece];
 }
 
 function addressOf(entry) {
@@ -44,12 +38,11 @@ async function show(address, { moveSlider }) {
   const named = page.getElementById("atlas")?.getAttribute("src");
   if (named && new URL(named, address).href !== atlasAddress) return location.assign(address);
   const focused = document.activeElement.dataset?.step;
-  const { scrollLeft, scrollTop } = document.querySelector(".sheet");
-  for (const id of ["when", "steps", "turns", "picture", "moment"]) {
-    document.getElementById(id).replaceChildren(...page.getElementById(id).childNodes);
+  assemble(page);
+  for (const part of document.querySelectorAll("#when, #steps, #turns, #moment, .map [data-live]")) {
+    const fresh = page.getElementById(part.id);
+    if (fresh.innerHTML !== part.innerHTML) part.replaceChildren(...fresh.childNodes);
   }
-  assemble();
-  document.querySelector(".sheet").scrollTo(scrollLeft, scrollTop);
   const { entry, newest } = page.getElementById("when").dataset;
   slider.max = newest;
   if (moveSlider) slider.value = entry;

@@ -112,7 +112,7 @@ def place(desk, cells):
 def test_a_new_nation_is_placed_on_the_map_with_the_median_figures(desk):
     desk.order('adjust A treasury +900 because "rich"')
     desk.get("ruling?verb=found")
-    assert set(re.findall(r'class="pickable" data-spot="(\w+)"', desk.html)) == {*PLACE, "Y1"}
+    assert set(re.findall(r'data-for="(\w+)"', desk.html)) == {*PLACE, "Y1"}
     assert "exactly 7 different cells, not 6" in place(desk, PLACE[:6])
     assert "doesn't reach Y1" in place(desk, [*PLACE[:6], "Y1"])
     place(desk, PLACE)

@@ -2,6 +2,8 @@
 
 import re
 
+from tests.maps import tap_spot
+
 SCREEN = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True, "locale": "fr-FR"}
 
 
@@ -46,7 +48,8 @@ class Phone:
 
     def pick_on_map(self, spot):
         """Needs JavaScript."""
-        self.page.locator(f'#form [data-spot="{spot}"].pickable').first.tap()
+        self.page.locator(f'#form [data-spot="{spot}"].pickable').first.wait_for()
+        tap_spot(self.page, spot, "#form")
         return self
 
     def point_on_map(self, x, y):

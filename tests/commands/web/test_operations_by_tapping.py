@@ -28,7 +28,7 @@ def ford(cli, host):
 
 def on_his_map(phone):
     phone.look()
-    return "\n".join(phone.page.locator(".chart-view svg title").all_text_contents())
+    return "\n".join(phone.page.locator(".map svg title").all_text_contents())
 
 
 def test_a_game_is_played_to_its_end(ford, phone):

@@ -6,6 +6,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.maps import tap_spot
+
 ATTACK = "Bahamut: attack 8 with 14 basic"
 CONTRACT = "Bahamut: propose contract Rent with Souricette for 3 turns: Souricette pays Bahamut {} per turn"
 
@@ -91,7 +93,7 @@ def test_the_page_updates_and_keeps_his_words_on_their_form(site, phone):
 
 def test_an_attack_is_begun_from_the_map_and_brings_a_phrase_from_the_browser(site, phone):
     bahamut = phone("Bahamut")
-    bahamut.page.locator('.tappable[data-spot="8"]').tap()
+    tap_spot(bahamut.page, "8")
     with bahamut.page.expect_navigation():
         bahamut.page.locator("#here .offer", has_text="Attack").tap()
     dial = bahamut.page.locator(".dial", has_text="elite")
@@ -169,7 +171,9 @@ def test_a_large_map_opens_legible_on_his_capital(cli, host, phone):
     cli("new", cli.folder)
     host.start()
     page = phone("Brume").page
-    label = page.locator("#own-map .sheet text").first
-    assert label.evaluate("text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a") > 9
-    view, capital = (page.locator(f"#own-map {part}").bounding_box() for part in (".sheet", ".home"))
+    board = page.locator("#own-map .map")
+    board.evaluate("map => map.ready")
+    capital = board.evaluate("map => map.pointOf(map.dataset.home).toJSON()")
+    assert board.evaluate("map => map.scale * map.room") > 25
+    view = page.locator("#own-map .sheet").bounding_box()
     assert 0 <= capital["x"] - view["x"] < view["width"] and 0 <= capital["y"] - view["y"] < view["height"]

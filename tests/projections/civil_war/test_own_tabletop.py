@@ -5,13 +5,19 @@ from ledger.intake.seats import seat_of
 from projections.database.catching_up import tables_at
 from projections.database.reader import Reader
 from projections.drawing.shapes import Text
+from projections.drawing.svg import svg
 from projections.own_map import own_map_of
 from tests.ledger.rules.civil_war.tabletop import KEY, begun, placed
+from tests.maps import collisions
 
 
 def drawn(play, actor):
     with closing(tables_at(play.ledger, play.ledger.head()[0])) as db:
         return own_map_of(Reader(db.conn), seat_of(play.ledger, actor))
+
+
+def shown(own):
+    return svg(own.picture), own.picture.spots, [key.label for key in own.picture.legend]
 
 
 def captions(own):
@@ -20,18 +26,17 @@ def captions(own):
 
 def test_only_the_defender_s_map_shows_the_key():
     play, twin = placed(), placed(KEY | {1: "decoy", 5: "Snipers"})
-    assert set(captions(drawn(play, "Rebels"))) == {"Snipers", "Militants", "Civilians", "Decoy"}
-    assert drawn(play, "Relief") == drawn(twin, "Relief")
+    assert set(captions(drawn(play, "Rebels"))) == {"Snipers", "Militants", "Civilians", "Decoy", "Chapel"}
+    assert shown(drawn(play, "Relief")) == shown(drawn(twin, "Relief"))
 
 
 def test_a_token_s_spot_is_where_its_position_is_drawn():
     own = drawn(placed(), "Relief")
-    ring = own.spots["token 4"]
-    middle = [sum(axis) / len(ring) for axis in zip(*ring, strict=True)]
+    middle = own.picture.spots["token 4"].at
     at = (own.origin[0] + 600 * own.scale[0], own.origin[1] + 380 * own.scale[1])
     assert math.dist(middle, at) < 0.01
 
 
 def test_a_caption_keeps_off_the_scenery_s_name():
     own = drawn(begun(alpha="34 26", trap=False), "Relief")
-    assert captions(own)["Alpha (10)"][0] != own.origin[0] + 340 * own.scale[0]
+    assert {"Alpha (10)", "Chapel"} <= captions(own).keys() and not collisions(own.picture, "near")

@@ -12,8 +12,10 @@ from playwright.sync_api import expect
 # The picture and its legend, but for where the links lead.
 DRAWN = """() => [...document.querySelectorAll(".sheet *, .legend *")].map((node) => [
   node.namespaceURI, node.localName, node.children.length || node.textContent,
-  [...node.attributes].filter(({ name }) => name != "href").map(({ value }) => value)].join())"""
-LINKS = """() => [...new Set([...document.querySelectorAll(".map a")].map((a) => a.getAttribute("href")))]"""
+  [...node.attributes].filter(({ name }) => !/^(href|data-(link|spots|piece))$/.test(name))
+  .map(({ value }) => value)].join())"""
+LINKS = """() => [...document.querySelectorAll(".map [data-link], .map :is(a, image)")].map((node) => new URL(
+  node.getAttribute("href") ?? node.closest(".map").dataset.root + node.dataset.link, location).href)"""
 
 
 @pytest.fixture
@@ -41,7 +43,7 @@ def test_on_a_host_it_steps_in_place_until_the_site_is_published_again(shared, f
         page.goto(f"http://127.0.0.1:{host.server_port}/map/at-6.html")
         page.evaluate("window.stayed = true")
         page.keyboard.press("ArrowRight")
-        expect(page.locator(".sheet")).to_contain_text("8: owned by Souricette, occupied by Bahamut")
+        expect(page.locator(".sheet")).to_contain_text("owned by Souricette, occupied by Bahamut")
         assert page.evaluate("window.stayed")
         fought("order", 'Bahamut: declare "Encore"')
         fought("publish", shared)

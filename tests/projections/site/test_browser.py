@@ -8,9 +8,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
-
-def cell(page, name):
-    return page.locator(".sheet title").filter(has_text=re.compile(f"^{name}:"))
+from tests.maps import about
 
 
 @pytest.fixture(params=["live", "published"])
@@ -25,18 +23,18 @@ def address(request, fought, serve, tmp_path):
 
 def test_the_map_replays_by_slider_and_arrow_keys(address, page):
     page.goto(address("map"))
-    expect(cell(page, "8")).to_have_text("8: owned by Bahamut, occupied by Souricette")
+    expect(about(page, "8")).to_contain_text("owned by Bahamut, occupied by Souricette")
     page.locator("input[type=range]").fill("6")
-    expect(cell(page, "8")).to_have_text("8: owned by Souricette")
+    expect(about(page, "8").locator("a").first).to_have_text("owned by Souricette")
     expect(page.locator(".legend")).to_contain_text("Battle under way")
     page.wait_for_load_state()
     page.keyboard.press("ArrowRight")
-    expect(cell(page, "8")).to_have_text("8: owned by Souricette, occupied by Bahamut")
+    expect(about(page, "8")).to_contain_text("owned by Souricette, occupied by Bahamut")
     expect(page).to_have_url(re.compile(r"at.12\b"))
     page.reload()
     expect(page.locator("#when")).to_contain_text("entry 12 of 30")
     page.keyboard.press("ArrowLeft")
-    expect(cell(page, "8")).to_have_text("8: owned by Souricette")
+    expect(about(page, "8").locator("a").first).to_have_text("owned by Souricette")
 
 
 def test_on_a_static_host_the_replay_steps_without_reloading(fought, tmp_path, page):

@@ -1,14 +1,23 @@
 """Where ships may stand and fight, under the house rule `coasts` (N37)."""
 
 from collections.abc import Mapping, Set
+from typing import Protocol
 
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.inputs.maps.board import Board
-from ledger.rules.nations.state import World
-from ledger.rules.nations.units import Force, Group
+from ledger.rules.nations.state import HouseRules, World
+from ledger.rules.nations.units import Force, Group, UnitType
 
 INLAND = N_("Cell {cell} is inland: ships stand and fight only at sea or on a coast.")
+
+
+class Setting(Protocol):
+    """What of the world says where units stand. The map has it too, for any moment of the past."""
+
+    board: Board
+    types: dict[str, UnitType]
+    house_rules: HouseRules
 
 
 def touches_sea(board: Board, cell: str) -> bool:
@@ -28,7 +37,7 @@ def reached_by_sea(board: Board, starts: Set[str]) -> set[str]:
     return reached
 
 
-def is_ship(state: World, unit: str) -> bool:
+def is_ship(state: Setting, unit: str) -> bool:
     """Without the house rule, no unit is bound to the sea."""
     return state.house_rules.coasts and state.types[unit].domain == "naval"
 

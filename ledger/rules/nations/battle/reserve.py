@@ -1,20 +1,23 @@
 """Where the undivided reserve counts as standing (N3, N35, N37)."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ledger.names import fold
-from ledger.rules.nations.battle.coasts import is_ship, touches_sea
-from ledger.rules.nations.state import World
+from ledger.rules.nations.battle.coasts import Setting, is_ship, touches_sea
 
 
-def shares_on(state: World, nation: str, reserve: Mapping[str, int], cell: str) -> dict[str, int]:
-    """How many units of each type a held cell has of its nation's reserve."""
-    home, shares = state.nations[nation], dict[str, int]()
-    held = sorted(home.held, key=_name_order)
-    for (afloat, _kind), pile in _piles(state, reserve).items():
-        places = [place for place in held if touches_sea(state.board, place)] if afloat else held
-        if cell in places:
-            shares.update(_dealt(pile, places, cell, rest_to=places[0] if afloat else home.capital))
+def spread(
+    setting: Setting, reserve: Mapping[str, int], held: Collection[str], capital: str, cells: Collection[str]
+) -> dict[str, dict[str, int]]:
+    """How many units of each type some of a nation's cells have of its reserve."""
+    shares: dict[str, dict[str, int]] = {cell: {} for cell in cells}
+    land = sorted(held, key=_name_order)
+    for (afloat, _kind), pile in _piles(setting, reserve).items():
+        places = [place for place in land if touches_sea(setting.board, place)] if afloat else land
+        for seat, cell in enumerate(places):
+            if cell in shares:
+                has_rest = cell == (places[0] if afloat else capital)
+                shares[cell].update(_dealt(pile, places, seat, has_rest=has_rest))
     return shares
 
 
@@ -22,23 +25,22 @@ def _name_order(name: str) -> tuple[str, str]:
     return fold(name), name
 
 
-def _piles(state: World, reserve: Mapping[str, int]) -> dict[tuple[bool, str], dict[str, int]]:
+def _piles(setting: Setting, reserve: Mapping[str, int]) -> dict[tuple[bool, str], dict[str, int]]:
     """The types that are divided together, in name order. Ships go apart, as they have fewer places."""
     piles: dict[tuple[bool, str], dict[str, int]] = {}
     for unit in sorted(reserve, key=_name_order):
-        kind = state.types[unit].tier if state.house_rules.spread_by_tier else unit
-        piles.setdefault((is_ship(state, unit), kind), {})[unit] = reserve[unit]
+        kind = setting.types[unit].tier if setting.house_rules.spread_by_tier else unit
+        piles.setdefault((is_ship(setting, unit), kind), {})[unit] = reserve[unit]
     return piles
 
 
 def _dealt(
-    pile: Mapping[str, int], places: Sequence[str], cell: str, rest_to: str
+    pile: Mapping[str, int], places: Sequence[str], seat: int, *, has_rest: bool
 ) -> Iterator[tuple[str, int]]:
     """As cards are dealt, for as many whole rounds as there are."""
-    dealt = sum(pile.values()) // len(places) * len(places)
-    seat, before = places.index(cell), 0
+    dealt, before = sum(pile.values()) // len(places) * len(places), 0
     for unit, count in pile.items():
         start, end = min(before, dealt), min(before + count, dealt)
         received = len(range(seat, end, len(places))) - len(range(seat, start, len(places)))
-        yield unit, received + (count - (end - start) if cell == rest_to else 0)
+        yield unit, received + (count - (end - start) if has_rest else 0)
         before += count

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from ledger.rules.nations.battle.reserve import shares_on
+from ledger.rules.nations.battle.reserve import spread
 from tests.ledger.rules.nations.realm import Realm
 
 MEDIUMS = "".join(
@@ -35,4 +35,4 @@ def test_n35_units_are_dealt_one_at_a_time_and_the_rest_stand_in_the_capital(see
     hands = {cell: dict.fromkeys(reserve, 0) for cell in cells}
     for index, unit in enumerate(pack):
         hands[cells[index % 9] if index < len(pack) // 9 * 9 else "B1"][unit] += 1
-    assert {cell: shares_on(state, "B", reserve, cell) for cell in cells} == hands
+    assert spread(state, reserve, state.nations["B"].held, state.nations["B"].capital, cells) == hands

@@ -1,0 +1,86 @@
+"""Words on a map: making them fit, and keeping them apart."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from projections.drawing.shapes import Bounds, Point, Text
+
+
+def text_width(text: str, size: float) -> float:
+    """A generous guess, since the reader's font is not known."""
+    return size * sum(map(_width, text))
+
+
+def _width(letter: str) -> float:
+    if letter in " .,:;'’!|()ijlftrI-":
+        return 0.45
+    return 1.1 if letter in "mwMWœŒæÆ…@%" or ord(letter) >= 0x2190 else 0.8 if letter.isupper() else 0.7
+
+
+@lru_cache(20_000)
+def fitted(text: str, width: float, size: float) -> tuple[str, float]:
+    """The text and its size, shrunk by up to a third and then cut short to fit a width."""
+    size = max(size * 0.66, min(size, width / max(text_width(text, 1), 1)))
+    while text_width(text, size) > width + 0.01 and len(text) > 2:
+        text = text[:-2].rstrip() + "…"
+    return text, size
+
+
+def block(style: Text, width: float, height: float) -> list[Text]:
+    """A whole text within a box round its point: on one line or two, whichever lets it be larger."""
+    text, (x, y) = style.text, style.at
+    cuts = [[text[: k + 1].rstrip(), text[k + 1 :]] for k, letter in enumerate(text[:-1]) if letter in " -"]
+
+    def size_of(lines: list[str]) -> float:
+        widest = max(text_width(line, 1) for line in lines)
+        return min(style.size, width / max(widest, 1), height / (1.2 * len(lines)))
+
+    size = size_of(lines := max([[text], *cuts], key=size_of))
+    return [
+        style._replace(at=(x, y + 1.2 * size * (k - (len(lines) - 1) / 2)), text=line, size=size)
+        for k, line in enumerate(lines)
+    ]
+
+
+def bounds_round(lines: Sequence[Text]) -> Bounds:
+    (x, top), bottom, size = lines[0].at, lines[-1].at[1], lines[0].size
+    half = max(text_width(line.text, size) for line in lines) / 2
+    return x - half, top - 0.6 * size, x + half, bottom + 0.6 * size
+
+
+def beside(style: Text, bounds: Bounds, width: float) -> Iterator[list[Text]]:
+    """A label's places round something, the best first: under it, over it, at its sides, then smaller."""
+    left, top, right, bottom = bounds
+    for size in (style.size, 0.8 * style.size):
+        lines = block(style._replace(at=(0, 0), size=size), width, 2.4 * size)
+        _left, _top, across, down = bounds_round(lines)
+        xs = (left + right) / 2, right + across + 1, left - across - 1
+        under, over, level = bottom + down + 1, top - down - 1, (top + bottom) / 2
+        places = [(xs[0], under), (xs[0], over), *((x, y) for y in (level, under, over) for x in xs[1:])]
+        yield from (_moved(lines, place) for place in places)
+
+
+class Placer:
+    """Gives each label the first of its places that is free, if any is."""
+
+    def __init__(self, within: Bounds, taken: Iterable[Bounds] = ()) -> None:
+        self._within, self._taken = within, list(taken)
+
+    def place(self, choices: Iterable[list[Text]]) -> list[Text]:
+        for wanted in choices:
+            lines = _moved(wanted, self._way_in(bounds_round(wanted)))
+            left, top, right, bottom = bounds = bounds_round(lines)
+            if not any(left < r and x < right and top < b and y < bottom for x, y, r, b in self._taken):
+                self._taken.append(bounds)
+                return lines
+        return []
+
+    def _way_in(self, bounds: Bounds) -> Point:
+        across, down = (
+            max(0, self._within[k] - bounds[k]) + min(0, self._within[k + 2] - bounds[k + 2]) for k in (0, 1)
+        )
+        return across, down
+
+
+def _moved(lines: list[Text], by: Point) -> list[Text]:
+    return [line._replace(at=(line.at[0] + by[0], line.at[1] + by[1])) for line in lines]
