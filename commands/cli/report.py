@@ -20,6 +20,7 @@ _LONGEST_POST = 60_000  # phpBB's default
     metavar="T",
     help=N_("The turn (default: the open one, or the one that has just ended)."),
 )
+@click.option("--from", "since", type=int, metavar="T", help=N_("Cover the turns from this one on."))
 @click.option(
     "--battle", type=int, metavar="ID", help=N_("One battle, by its number in “campaign show battles”.")
 )
@@ -30,7 +31,11 @@ _LONGEST_POST = 60_000  # phpBB's default
     default="bbcode",
     help=N_("The forum's markup (default: bbcode)."),
 )
-@click.option("--short", is_flag=True, help=N_("Tell it in a few lines."))
+@click.option(
+    "--full/--short",
+    default=None,
+    help=N_("The full account, entry by entry, or the gazette (default: the gazette, but for a battle)."),
+)
 @click.option(
     "--split",
     "limit",
@@ -43,15 +48,18 @@ _LONGEST_POST = 60_000  # phpBB's default
 def command(
     session: Session,
     turn: int | None,
+    since: int | None,
     battle: int | None,
     markup: str,
-    short: bool,
+    full: bool | None,
     limit: int | None,
     output: Path | None,
     as_json: bool,
 ) -> None:
     db = session.public_tables()
-    made = post(session.ledger, db, turn=turn, battle=battle, markup=markup, short=short, limit=limit)
+    made = post(
+        session.ledger, db, turn=turn, since=since, battle=battle, markup=markup, full=full, limit=limit
+    )
     text = _joined(made.parts)
     if output:
         content = json.dumps(made._asdict(), ensure_ascii=False) if as_json else plain(text)

@@ -25,7 +25,7 @@ def for_everyone(service: Service, address: Address, news: News) -> list[str]:
     """The common channel's messages: a report for each ended turn, and what else changed on the clock."""
     reports = []
     for turn in news.ended_turns:
-        reports += service.report(turn=turn, markup=address.markup, short=True, limit=address.room).parts
+        reports += service.report(turn=turn, markup=address.markup, limit=address.room).parts
         reports += [f"[map {turn}]"] if address.url.startswith(BOT) else []
     if not news.is_retimed or (reports and not news.clock):
         return reports

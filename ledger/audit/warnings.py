@@ -1,7 +1,7 @@
 """What is legal, but rests on the referee's word. It is read off the published lines, with no secret."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -110,7 +110,7 @@ def heading() -> str:
     return _("What rests on the referee's word")
 
 
-def grouped(warnings: Iterable[Caveat], wording: Mapping[str, str] = KINDS) -> list[str]:
+def grouped(warnings: Iterable[Caveat]) -> list[str]:
     """One line for each kind, with its entries, and another for those that are voided."""
     entries: dict[tuple[str, bool], list[int]] = {
         (kind, voided): [] for kind in KINDS for voided in (False, True)
@@ -118,7 +118,7 @@ def grouped(warnings: Iterable[Caveat], wording: Mapping[str, str] = KINDS) -> l
     for warning in warnings:
         entries[warning.kind, warning.voided].append(warning.entry)
     return [
-        about_entries(found, _worded(wording[kind], voided))
+        about_entries(found, _worded(KINDS[kind], voided))
         for (kind, voided), found in entries.items()
         if found
     ]

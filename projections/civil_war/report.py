@@ -6,25 +6,33 @@ from ledger.i18n.terminal import terminal_or_page
 from ledger.rules.civil_war.scoring import reason_text, score, total
 from ledger.rules.civil_war.state import Tabletop
 from projections.reports.document import Item, Section, listed
+from projections.reports.gazette import Rubric
 from projections.reports.period import Period
 from projections.reports.reporter import Reporter
 from projections.reports.sections import signed
 
 _WHOLE_GAME = 1  # the scenario is a single battle
+_FIGHTING = (
+    *("token.revealed", "trap.sprung", "models.lost"),
+    *("civilians.killed", "civilians.rescued", "leadership.lost"),
+)
 
 
 class CivilWarReporter(Reporter):
     ENDED_TURN = N_("{name}: report on round {turn}")
     OPEN_TURN = N_("{name}: round {turn} so far")
-    DETAILS = frozenset(
+    TURNS = N_("{name}: report on rounds {first} to {turn}")
+    DETAILS = Reporter.DETAILS | frozenset(
         {
             "token.placed", "token.filled", "unit.deployed", "play.began", "unit.moved", "token.shifted",
             "unit.spawned", "shot.fired_blind", "shot.fired", "shot.fired_hidden", "shot.origin_noted",
-            "hits.rolled", "rescue.delayed", "stratagem.played", "moment.passed", "points.scored",
+            "hits.rolled", "rescue.delayed", "stratagem.played", "moment.passed", "losses.allowed",
             "turn.handed_over", "token.disclosed",
         }
     )  # fmt: skip
+    RUBRICS = Reporter.RUBRICS | {"game.decided": Rubric.FRONT} | dict.fromkeys(_FIGHTING, Rubric.WAR)
     KEY_FIGURES = ("score", "models")
+    MINOR_FIGURES = ("units",)
 
     def changes(self, period: Period) -> list[Section]:
         return [

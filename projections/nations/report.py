@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from ledger.core.model import Json
 from ledger.i18n import N_, _, ngettext
 from ledger.i18n.naming import shown
-from ledger.rules.nations.actions.definitions import holding_text
 from ledger.rules.nations.actions.effects import ActionTookEffect
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Troops, troops_text
+from projections.nations import gazette
 from projections.reports import promises
 from projections.reports.document import Item, Section, listed
+from projections.reports.gazette import Fact, Rubric
 from projections.reports.period import Period
+from projections.reports.places import Places
 from projections.reports.reporter import BATTLE_OUTCOMES, Reporter
 from projections.reports.sections import signed
 
@@ -28,15 +30,6 @@ _WORLD_NEWS = (
     *("house_rule.amended", "revision.edit", "revision.took_hold", "revision.lapsed"),
     "agreement.renamed",
 )
-_JOINS = {
-    "attacker": N_("{nation} joins the attack on {cell}."),
-    "defender": N_("{nation} joins the defence of {cell}."),
-}
-_WITHOUT = {"cell.ceded": "unrest", "units.disbanded": "men"}  # a figure that takes a second sentence
-_RAISES = {
-    "units.recruited": N_("{nation} recruits {units}."),
-    "units.rebought": N_("{nation} rebuys {units}."),
-}
 
 _Holders = tuple[str | None, str | None]  # a cell's owner and occupier
 
@@ -44,15 +37,10 @@ _Holders = tuple[str | None, str | None]  # a cell's owner and occupier
 class NationsReporter(Reporter):
     TOLD_ELSEWHERE = Reporter.TOLD_ELSEWHERE | {"upkeep.paid", "turn.ended"}
     HEADINGS = Reporter.HEADINGS | {"resolve": N_("The battle of {cell} is fought out.")}
-    DETAILS = frozenset(
-        {
-            "income.collected", "upkeep.paid", "population.grew", "units.came_home", "turn.ended",
-            "turn.passed", "cell.occupied", "cell.retaken", "garrison.withdrew", "units.mustered",
-            "autopay.set", "debt.incurred", "loan.ended", "answer.left", "attacks.opened", "attack.queued",
-            "attack.resumed", "nation.left", "action.took_effect", "debt.cancelled",
-        }
-    )  # fmt: skip
-    KEY_FIGURES = ("treasury", "happiness", "standing")
+    DETAILS = Reporter.DETAILS - {"secret.sealed"} | gazette.DETAILS
+    RUBRICS = Reporter.RUBRICS | gazette.RUBRICS
+    KEY_FIGURES = ("treasury",)
+    MINOR_FIGURES = ("upkeep", "partners")
 
     def changes(self, period: Period) -> list[Section]:
         # A turn's report says when nothing changed. A battle's keeps to what it did change.
@@ -74,62 +62,36 @@ class NationsReporter(Reporter):
 
     def retold(self, event: Json, told: str) -> str:
         if event["type"] == ActionTookEffect.TYPE:
-            return _("Result: {effects}", effects=self._effects(event))
+            return _("Result: {effects}", effects=gazette.effect(event).result())
         return super().retold(event, told)
 
-    def briefly(self, period: Period, event: Json, told: str) -> str | None:
-        kind = event["type"]
-        if kind == "battle.ended":
-            return self._result(event, told)
-        if kind == "attack.declared" and self.is_open(event["battle"]):
-            return told
-        if kind == "battle.joined":
-            return _(_JOINS[event["side"]], nation=event["nation"], cell=event["cell"])
-        if kind in _RAISES:
-            units = troops_text(Troops(**part) for part in event["troops"])
-            return _(_RAISES[kind], nation=event["nation"], units=units)
-        if kind == "action.done":
-            return self._action(event, period.entry_of(event).events)
-        if kind in _WITHOUT:
-            return self.ledger.rules.event(event | {_WITHOUT[kind]: 0}).tell()
-        if kind == "payment.made":
-            return _("{payer} pays {payee} {amount} UM.", **event)
-        return super().briefly(period, event, told)
+    def facts(self, period: Period, places: Places) -> Iterator[Fact]:
+        yield from super().facts(period, places)
+        yield from gazette.actions(period, places)
+        yield from gazette.peace_made(period)
+        yield from gazette.payments(period)
 
-    def _action(self, event: Json, entry_events: list[Json]) -> str:
-        name = holding_text(event["action"], event.get("cell"))
-        done = _("{nation} does “{name}”.", nation=event["nation"], name=name)
-        effects = [
-            self._effects(each).rstrip(".") for each in entry_events if each["type"] == ActionTookEffect.TYPE
-        ]
-        return f"{done.rstrip('.')} ({', '.join(effects)})." if effects else done
+    def news(self, period: Period, event: Json, told: str, places: Places) -> Iterator[Fact]:
+        if event["type"] == "attack.declared":
+            yield Fact(
+                Rubric.WAR, " ".join(gazette.battle(period, event, places)), ("battle", event["battle"])
+            )
+        elif "battle" not in event:
+            own = gazette.own_news(period, event, places)
+            yield from super().news(period, event, told, places) if own is None else own
 
-    def _effects(self, stored: Json) -> str:
-        event = self.ledger.rules.event(stored)
-        assert isinstance(event, ActionTookEffect)
-        return event.result()
+    def places(self, period: Period) -> Places:
+        state = period.game.state
+        assert isinstance(state, World)
+        return Places({name: cell.label for name, cell in state.board.cells.items()})
 
-    def _result(self, event: Json, told: str) -> str:
-        if event["outcome"] == "cancelled":
-            return told
-        if event["outcome"] == "abandoned":
-            return _("{attacker} takes {cell} from {defender} without a fight.", **event)
-        if event["outcome"] == "conquered":
-            told = _("{attacker} takes {cell} from {defender}.", **event)
-        sql = "SELECT side, sum(lost) FROM battle_units WHERE battle = ? GROUP BY side"
-        lost = defaultdict(int, self.db.execute(sql, [event["battle"]]).fetchall())
-        # The sentence begins with the defender only if they won.
-        own, enemy = ("defender", "attacker") if event["outcome"] == "repelled" else ("attacker", "defender")
-        return _(
-            "{result} (units lost: {own} against {enemy}).",
-            result=told.rstrip("."),
-            own=lost[own],
-            enemy=lost[enemy],
-        )
+    def figures(self, period: Period) -> dict[str, str]:
+        accounts = gazette.accounts(period)
+        return {name: accounts.get(name, "") + text for name, text in super().figures(period).items()}
 
     def standings_before(self, period: Period) -> list[Json]:
         sql = "SELECT nation AS name, * FROM nation_turns WHERE turn = ?"
-        return list(self.db.query(sql, [period.turn - 1])) or super().standings_before(period)
+        return list(self.db.query(sql, [period.turns[0] - 1])) or super().standings_before(period)
 
     def _armies(self, battle: int) -> Iterator[str]:
         armies: defaultdict[tuple[str, str], list[Json]] = defaultdict(list)

@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 
 from ledger.core.model import Json
-from ledger.i18n import N_, _, ngettext
+from ledger.i18n import N_, _, listing, ngettext
+from projections.database.projector import projector_of
 from projections.reports import promises
 from projections.reports.document import Item, Section, listed
+from projections.reports.gazette import Fact, Rubric
 from projections.reports.period import Period
+from projections.reports.places import Places
 from projections.reports.reporter import BATTLE_OUTCOMES, Reporter
+from projections.reports.sections import signed
 
 _OUTCOMES = BATTLE_OUTCOMES | {
     "taken": N_("the cell is taken"),
@@ -17,13 +21,15 @@ _OUTCOMES = BATTLE_OUTCOMES | {
 _TOLLS = """SELECT side, troop, engaged, coalesce(sum(dead), 0), coalesce(sum(wounded), 0)
 FROM battle_troops LEFT JOIN losses USING (battle, side, troop)
 WHERE battle = ? GROUP BY side, troop ORDER BY min(battle_troops.id)"""
+_LOSSES = "SELECT side, sum(dead), sum(wounded) FROM losses WHERE battle = ? GROUP BY side ORDER BY min(id)"
 
 
 class OperationsReporter(Reporter):
     ENDED_TURN = N_("{name}: report on day {turn}")
     OPEN_TURN = N_("{name}: day {turn} so far")
     TOLD_ELSEWHERE = Reporter.TOLD_ELSEWHERE | {"turn.started", "troop.fed"}
-    DETAILS = frozenset(
+    TURNS = N_("{name}: report on days {first} to {turn}")
+    DETAILS = Reporter.DETAILS | frozenset(
         {
             "day.dawned", "afternoon.began", "dusk.fell", "initiative.given", "order_of_play.set",
             "side.passed", "stealth.rolled", "moves.given", "attack.spent", "place.served", "assets.dropped",
@@ -31,10 +37,11 @@ class OperationsReporter(Reporter):
             "troop.sighted", "troop.hidden", "assets.sighted", "troop.fed", "wounded.returned",
             "encounter.began", "choice.made", "choice.given", "choice.shown", "tower.used", "choices.met",
             "side.stayed", "volley.ordered", "score.favoured", "equipment.worn", "encounter.ended",
-            "withdrawal.begun", "withdrawal.tested", "soldiers.fell", "fog.lifted",
+            "withdrawal.begun", "withdrawal.tested", "fog.lifted", "troop.moved",
+            "position.consolidated", "choice.planned",
         }
     )  # fmt: skip
-    KEY_FIGURES = ("soldiers",)
+    RUBRICS = Reporter.RUBRICS | {"victory.decided": Rubric.FRONT, "tower.held": Rubric.LAND}
 
     def changes(self, period: Period) -> list[Section]:
         outside = [
@@ -55,9 +62,38 @@ class OperationsReporter(Reporter):
             listed(_("Victory"), period.told("victory.decided")),
         ]
 
-    def briefly(self, period: Period, event: Json, told: str) -> str | None:
-        is_open = event["type"] == "battle.began" and self.is_open(event["battle"])
-        return told if is_open or event["type"] == "battle.ended" else super().briefly(period, event, told)
+    def news(self, period: Period, event: Json, told: str, places: Places) -> Iterator[Fact]:
+        if event["type"] == "battle.began":
+            yield Fact(Rubric.WAR, " ".join(self._battle(event)), ("battle", event["battle"]))
+        elif not event.get("battle"):
+            yield from super().news(period, event, told, places)
+
+    def figures(self, period: Period) -> dict[str, str]:
+        """Each side's troops, where they were last seen."""
+        before = {(row["side"], row["name"]): row["soldiers"] for row in self.standings_before(period)}
+        troops: dict[str, list[str]] = {side: [] for side in period.game.state.players()}
+        for row in projector_of(period.game.rules_name).standings(period.game.state):
+            count = row["soldiers"]
+            soldiers = ngettext("{count} soldier", "{count} soldiers", count)
+            if change := count - before.get((row["side"], row["name"]), count):
+                soldiers += f" ({signed(change)})"
+            where = (
+                N_("{troop}, {soldiers}, last seen at {cell}")
+                if row["hidden"]
+                else N_("{troop}, {soldiers}, at {cell}")
+            )
+            troops[row["side"]].append(_(where, troop=row["name"], soldiers=soldiers, cell=row["cell"]))
+        return {side: _("; ").join(told) for side, told in troops.items()}
+
+    def _battle(self, began: Json) -> Iterator[str]:
+        (outcome,) = self.db.execute("SELECT outcome FROM battles WHERE id = ?", [began["battle"]]).fetchone()
+        yield _("{attacker} attacks {defender} at {cell}: {outcome}.", **began, outcome=_(_OUTCOMES[outcome]))
+        for side, dead, wounded in self.db.execute(_LOSSES, [began["battle"]]):
+            tolls = [
+                ngettext("{count} dead", "{count} dead", dead) if dead else "",
+                ngettext("{count} wounded", "{count} wounded", wounded) if wounded else "",
+            ]
+            yield _("{side} counts {toll}.", side=side, toll=listing(filter(None, tolls)))
 
     def worded(self, row: Json) -> Json:
         """Two sides may each have a troop of one name."""

@@ -1,5 +1,6 @@
-"""What a report covers: the entries of one turn, or of one battle."""
+"""What a report covers: the entries of some turns, or of one battle."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
@@ -22,11 +23,11 @@ _ENDED_BY = "SELECT ended_by FROM turns WHERE turn = ?1 - 1"  # the turn before
 
 class Period:
     def __init__(
-        self, ledger: PublicLedger, db: Database, numbers: list[int], turn: int, battle: int | None
+        self, ledger: PublicLedger, db: Database, numbers: list[int], turns: range, battle: int | None
     ) -> None:
         """`numbers` are its entries, in order. A turn that has just begun has none."""
-        self.ledger, self.db, self.turn, self.battle = ledger, db, turn, battle
-        self.last = numbers[-1] if numbers else turn_end(db, turn)
+        self.ledger, self.db, self.turns, self.turn, self.battle = ledger, db, turns, turns[-1], battle
+        self.last = numbers[-1] if numbers else turn_end(db, self.turn)
         self.first = numbers[0] if numbers else self.last + 1
         self.campaign: Json = next(db.query("SELECT * FROM campaign"))
         sql = "SELECT n, line FROM lines WHERE n BETWEEN ? AND ? ORDER BY n"
@@ -54,7 +55,7 @@ class Period:
         return self.deeds.get((self.entry_of(event).n, self.agreement_of(event), event["promise"]))
 
     def agreement_of(self, event: Json) -> str:
-        return present_name(self.db.conn, event["agreement"])
+        return present_name(self.db.conn, event.get("agreement") or event["terms"]["name"])
 
     @property
     def is_over(self) -> bool:
@@ -70,7 +71,7 @@ class Period:
     def warnings(self) -> list[Caveat]:
         """What rests on the referee's word in it. That depends on its whole turn, and the time before."""
         sql = f"SELECT line FROM lines WHERE n BETWEEN coalesce(({_ENDED_BY}), 0) AND ?2 ORDER BY n"
-        lines = self.db.execute(sql, [self.turn, self.last])
+        lines = self.db.execute(sql, [self.turns[0], self.last])
         return warnings_in((line.encode() for (line,) in lines), self.passages)
 
     def rows(self, table: str) -> list[Json]:
@@ -94,6 +95,16 @@ class Period:
             id(event): passage.entry for passage in self.passages.values() for event in passage.entry.events
         }
 
+    @cached_property
+    def by_battle(self) -> dict[int | None, list[Json]]:
+        events = defaultdict(list)
+        for event, _told in self.events():
+            events[event.get("battle")].append(event)
+        return events
+
+    def stored(self, kind: str) -> list[Json]:
+        return [event for event, _told in self.events() if event["type"] == kind]
+
     def told(self, *types: str) -> list[Item]:
         """The events of some types, a line each."""
         return [Item(told) for event, told in self.events() if event["type"] in types]
@@ -113,12 +124,15 @@ def _secret_breaches(db: Database, first: int, last: int) -> list[Any]:
     return db.execute(sql, [first, last]).fetchall() if db["agreement_events"].exists() else []
 
 
-def turn_entries(db: Database, turn: int) -> list[int]:
+def turn_entries(db: Database, turns: range) -> list[int]:
     """With those of the next turn that its reopening undid."""
     sql = f"""SELECT n FROM entries WHERE n <= ?2
     AND n > coalesce(({_ENDED_BY}), 0) ORDER BY n"""
-    last = turn_end(db, turn)
-    return [n for (n,) in db.execute(sql, [turn, last])]
+    _first_end, last = (
+        turn_end(db, turns[0]),
+        turn_end(db, turns[-1]),
+    )  # each refuses a turn that wasn't played
+    return [n for (n,) in db.execute(sql, [turns[0], last])]
 
 
 def usual_turn(db: Database) -> int:

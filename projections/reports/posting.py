@@ -30,15 +30,18 @@ def post(
     *,
     turn: int | None = None,
     battle: int | None = None,
+    since: int | None = None,
     markup: str = "bbcode",
-    short: bool = False,
+    full: bool | None = None,
     limit: int | None = None,
 ) -> Post:
-    if max(abs(turn or 0), abs(battle or 0)) > limits.NUMBER:
+    """From the turn `since`, if any. By default, turns get the gazette and a battle its full account."""
+    if max(abs(turn or 0), abs(battle or 0), abs(since or 0)) > limits.NUMBER:
         raise Refusal(_("A number here is over the limit of 10^12."))
     reporter = reporter_of(ledger, db)
-    period = reporter.period(turn, battle)
-    report = reporter.short_report(period) if short else reporter.report(period)
+    period = reporter.period(turn, battle, since)
+    is_full = battle is not None if full is None else full
+    report = reporter.report(period) if is_full else reporter.gazette(period)
     writer = FORMATS[markup] if limit is None else FOR_CHAT[markup]
     text = writer.write(report)
     parts = [text] if limit is None else split(report, writer, limit)

@@ -2,11 +2,8 @@
 
 from ledger.agreements.book import OVERALL, Figure
 from ledger.agreements.standing import ROLES
-from ledger.agreements.verdicts import Verdict
-from ledger.core.model import Json
 from ledger.i18n import _, listing
 from ledger.i18n.naming import shown
-from projections.reports import short
 from projections.reports.document import Item, Section, listed
 from projections.reports.period import Period
 
@@ -34,35 +31,6 @@ def verdicts(period: Period) -> list[Section]:
         listed(_("Promises broken"), broken),
         listed(_("Other verdicts and disputes"), [*others, *period.told(*_CHALLENGES)]),
     ]
-
-
-def in_short(period: Period) -> list[str]:
-    """One sentence for each kind of verdict between two parties to an agreement."""
-    sentences = []
-    for stored, _told in period.events():
-        if stored["type"].startswith("promise.") and stored["type"] not in short.DETAILS:
-            event = period.ledger.rules.event(stored)
-            if isinstance(event, Verdict):
-                verdict = _(event.SENTENCE, debtor=event.debtor, beneficiary=event.beneficiary)
-                about = period.agreement_of(stored)
-                if deed := period.deed_behind(stored):
-                    about = _("{name}, then secret, in turn {turn}", name=about, turn=deed[1])
-                sentences.append(f"{verdict} ({about}).")
-    return list(dict.fromkeys(sentences))
-
-
-def briefly(event: Json, told: str | None) -> str | None:
-    """A proposal goes without its clauses, and verdicts are left to `in_short`."""
-    if event["type"] == "agreement.proposed":
-        terms = event["terms"]
-        proposer, *others = terms["parties"]
-        return _(
-            "{proposer} proposes {name} to {others}.",
-            proposer=proposer,
-            name=terms["name"],
-            others=listing(others),
-        )
-    return None if event["type"].startswith("promise.") else told
 
 
 def standing(period: Period, otherwise: str | None) -> Section:

@@ -1,5 +1,7 @@
 """The sections that every game's report has."""
 
+from collections import defaultdict
+
 from ledger.audit import warnings
 from ledger.core.dice import DiceRevealed
 from ledger.core.entry import digest
@@ -15,14 +17,10 @@ _WARNINGS_IN_SHORT = {
     "no_luck": N_("dice with no player's phrase"),
     "void_after_dice": N_("a void after dice"),
     "void_of_luck": N_("a voided luck phrase"),
-    "corrected": N_("a correction"),
     "corrected_after_dice": N_("a correction after dice"),
-    "correction_abandoned": N_("a correction that was given up"),
-    "reopened": N_("a reopened turn"),
     "table_dice": N_("dice rolled at the table"),
     "other_revision": N_("older rules"),
-    "attested": N_("attested agreements"),
-    "adjustment": N_("a change by hand"),
+    "attested": N_("what was played elsewhere"),
     "clock": N_("the clock went back"),
 }
 
@@ -47,16 +45,21 @@ def standings(before: list[Json], after: list[Json]) -> Section:
 
 def awaited(period: Period, *, short: bool = False) -> Section:
     state, campaign = period.game.state, period.campaign
-    items = []
+    owed: defaultdict[tuple[str, str], list[str]] = defaultdict(list)  # by sentence and player
     for actor, what, turn in period.game.rules.awaited(state):
-        line = _("{actor}: {what}", actor=actor_name(actor), what=what)
         if turn is None or (short and turn == state.turn):
-            items.append(Item(line))
+            owed[N_("{actor}: {what}"), actor].append(what)
         elif not short:
-            items.append(Item(_("{line}, by the end of turn {turn}", line=line, turn=turn)))
+            owed[N_("{actor}: {what}"), actor].append(
+                _("{line}, by the end of turn {turn}", line=what, turn=turn)
+            )
     for actor, what, instalments in period.game.rules.overdue(state):
-        told = what if short else f"{what} ({instalments})"
-        items.append(Item(_("{actor}, overdue: {what}", actor=actor_name(actor), what=told)))
+        owed[N_("{actor}, overdue: {what}"), actor].append(what if short else f"{what} ({instalments})")
+    items = [
+        Item(_(sentence, actor=actor_name(actor), what=what))
+        for (sentence, actor), things in owed.items()
+        for what in ([_("; ").join(things)] if short else things)
+    ]
     blocks: list[Block] = [items] if items else [] if short else [_("Nobody owes an answer or a payment.")]
     if (campaign["deadline"] or campaign["paused"]) and campaign["turn"] == state.turn:
         with naming(state):  # the deadline is often set after the turn has ended, so it is today's
@@ -67,51 +70,57 @@ def awaited(period: Period, *, short: bool = False) -> Section:
     return Section(_("What is awaited"), blocks)
 
 
-def referees_word(period: Period, *, short: bool = False) -> Section:
+def referees_word(period: Period) -> Section:
     """What is legal, but can't be checked."""
-    lines = warnings.grouped(period.warnings, _WARNINGS_IN_SHORT if short else warnings.KINDS)
-    return listed(warnings.heading(), list(map(Item, lines)))
+    return listed(warnings.heading(), list(map(Item, warnings.grouped(period.warnings))))
 
 
-def dice_and_hashes(period: Period, *, short: bool = False) -> Section:
+def referees_word_in_short(period: Period) -> list[str]:
+    """Without the corrections and adjustments, which are news of their own."""
+    kinds = {each.kind for each in period.warnings}
+    told = [_(words) for kind, words in _WARNINGS_IN_SHORT.items() if kind in kinds]
+    return [_("On the referee's word: {what}.", what=_("; ").join(told))] if told else []
+
+
+def dice_and_hashes(period: Period) -> Section:
     """What lets anyone check the dice, and pins the history once it is on the forum."""
-    turn, campaign = period.turn, period.campaign
-    dice = {
-        row["turn"]: row
-        for row in period.db.query("SELECT * FROM turns WHERE turn IN (?, ?)", [turn, turn + 1])
-    }
+    campaign = period.campaign
+    dice = {row["turn"]: row for row in period.db.query("SELECT * FROM turns")}
     dice.setdefault(campaign["turn"], {"commitment": campaign["commitment"]})
-    blocks: list[Block] = [
-        HashLine(_("Commitment to the dice of turn {turn}:", turn=turn), dice[turn]["commitment"])
-    ]
-    if seed := dice[turn].get("seed"):
-        blocks.append(HashLine(_("Seed of turn {turn}, now revealed:", turn=turn), seed))
-    else:
-        blocks.append(_("The seed will be revealed when the turn ends."))
-    if following := dice.get(turn + 1):
-        blocks.append(
-            HashLine(_("Commitment to the dice of turn {turn}:", turn=turn + 1), following["commitment"])
-        )
-    if earlier := _before_reopenings(period):
-        blocks = earlier + blocks
-    elif short:  # an ended turn's commitment was in the report before
-        blocks = blocks[1:] if seed else blocks[:1]
-    if not short and period.last != campaign["entries"]:
+    blocks: list[Block] = []
+    for turn in period.turns:
+        blocks += [*_before_reopenings(period, turn), _commitment(turn, dice[turn])]
+        if seed := dice[turn].get("seed"):
+            blocks.append(HashLine(_("Seed of turn {turn}, now revealed:", turn=turn), seed))
+        else:
+            blocks.append(_("The seed will be revealed when the turn ends."))
+    if following := dice.get(period.turn + 1):
+        blocks.append(_commitment(period.turn + 1, following))
+    if period.last != campaign["entries"]:
         head = period.ledger.head(period.last)[1]
         blocks.append(HashLine(_("Hash of entry {n}, the last of this report:", n=period.last), head))
-    blocks.append(HashLine(_("Hash of the ledger, at entry {n}:", n=campaign["entries"]), campaign["head"]))
-    return Section("" if short else _("Dice and ledger"), blocks)
+    return Section(_("Dice and ledger"), [*blocks, newest_hash(period)])
 
 
-def _before_reopenings(period: Period) -> list[Block]:
+def newest_hash(period: Period) -> HashLine:
+    """It pins every entry before it, and so the seeds and commitments too."""
+    campaign = period.campaign
+    return HashLine(_("Hash of the ledger, at entry {n}:", n=campaign["entries"]), campaign["head"])
+
+
+def _commitment(turn: int, dice: Json) -> HashLine:
+    return HashLine(_("Commitment to the dice of turn {turn}:", turn=turn), dice["commitment"])
+
+
+def _before_reopenings(period: Period, turn: int) -> list[Block]:
     """The seed that each undone end of the turn revealed, on which the dice before it were rolled."""
     sql = """SELECT n, json_extract(data, '$.seed') FROM entries JOIN events ON entry = n
     WHERE entries.turn = ? AND entries.voided AND type = ? ORDER BY n"""
     blocks: list[Block] = []
-    for n, seed in period.db.execute(sql, [period.turn, DiceRevealed.TYPE]):
+    for n, seed in period.db.execute(sql, [turn, DiceRevealed.TYPE]):
         blocks += [
             HashLine(
-                _("Commitment to the dice of turn {turn}, up to entry {n}:", turn=period.turn, n=n),
+                _("Commitment to the dice of turn {turn}, up to entry {n}:", turn=turn, n=n),
                 digest(bytes.fromhex(seed)),
             ),
             HashLine(_("Their seed, revealed before the turn was reopened:"), seed),

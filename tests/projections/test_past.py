@@ -44,7 +44,7 @@ def everything_shown(cli, visitor):  # noqa: F811
     site = visitor(cli.folder)
     shown = {row["table"]: cli.json("show", row["table"]) for row in cli.json("show")}
     for turn in (row["turn"] for row in shown["turns"][:2]):
-        shown["report", turn] = cli("report", "--turn", turn).stdout
+        shown["report", turn] = [cli("report", "--turn", turn, form).stdout for form in ("--full", "--short")]
         for table in shown.keys() & {"nations", "unit_types", "scores"}:
             shown[table, turn] = cli.json("show", table, "--turn", turn)
         shown["map", turn] = cli("map", "--svg", "--turn", turn).stdout

@@ -43,7 +43,7 @@ def test_a_voided_adjustment_and_table_dice_rest_on_nobodys_word(war, visitor): 
     audit = war.json("verify")
     assert [warning["kind"] for warning in audit["warnings"]] == ["void_after_dice"]
     assert audit["table_rolls"] == 0
-    for text in (site.get("/verify").text, war("report").stdout, war("report", "--short").stdout):
+    for text in (site.get("/verify").text, war("report").stdout, war("report", "--full").stdout):
         assert "by hand" not in text
     assert re.search(r"voided.*miscount", war("report").stdout)
     war("order", ADJUST)
@@ -63,7 +63,12 @@ def test_the_end_opens_a_voided_seal_as_voided(war):
     receipt = war("order", "referee: end campaign").stdout
     running = war.json("show", "openings")
     assert {(row["entry"], row["voided"]) for row in running} == {(2, 1), (4, 0)}
-    for text in (receipt, war("report").stdout, war("log").stdout, war("show", "events", "--csv").stdout):
+    for text in (
+        receipt,
+        war("report", "--full").stdout,
+        war("log").stdout,
+        war("show", "events", "--csv").stdout,
+    ):
         assert re.search(r"voided.*37%", text) and not re.search(r"voided.*41%", text)
     war("rebuild")
     assert war.json("show", "openings") == running

@@ -1,6 +1,7 @@
 """The report to copy into the forum, with its map."""
 
 from contextlib import closing
+from functools import partial
 
 from sqlite_utils import Database
 from starlette.responses import Response
@@ -25,17 +26,22 @@ def show(visit: Visit) -> Response:
     if (place := visit.query.get("for", "bbcode")) not in _PLACES:
         raise Refusal(_("The desk has no such page."))
     _label, markup, limit = _PLACES[place]
-    turn, short, opened = visit.number("turn"), "short" in visit.query, visit.ledger.opened
+    turn, since, opened = visit.number("turn"), visit.number("from"), visit.ledger.opened
+    full = "full" in visit.query
+    if turn and since and since >= turn:  # left in its menu while an earlier turn was chosen
+        since = None
+    write = partial(visit.service.report, turn=turn, since=since, markup=markup, full=full)
     with speaking(opened.language):  # it is for the players
-        post = visit.service.report(turn=turn, markup=markup, short=short, limit=limit)
+        post = write(limit=limit)
         if limit is None and len(post.text) > _LONGEST_POST:
-            post = visit.service.report(turn=turn, markup=markup, short=short, limit=_LONGEST_POST)
+            post = write(limit=_LONGEST_POST)
     return visit.render(
         "report",
         post=post,
         place=place,
         places={name: _(label) for name, (label, _markup, _limit) in _PLACES.items()},
-        short=short,
+        full=full,
+        since=since,
         turns=range(visit.game.state.turn, opened.turn - 1, -1),
     )
 

@@ -36,7 +36,11 @@ def test_the_preview_says_what_changes_for_whom_and_what_would_fall(war):
 def test_the_story_is_the_corrected_one_with_the_struck_order_behind_it(war):
     pay(war, "Bahamut Souricette 8", "Condottieri Souricette 7")
     war("correct", 2, "--to", "pay Souricette 3", *WHY)
-    for told in war("log").stdout, war("replay").stdout, war("report", "--format", "markdown").stdout:
+    for told in (
+        war("log").stdout,
+        war("replay").stdout,
+        war("report", "--full", "--format", "markdown").stdout,
+    ):
         assert told.count("Condottieri pays Souricette 7") == 1
         assert "a slip" in told and "pay Souricette 8" in told and "Bahamut pays Souricette 3" in told
     assert [each["repeats"] for each in war.json("log")][-3:] == [None, None, 3]
@@ -84,7 +88,9 @@ def test_a_reopened_turn_is_reported_whole_and_the_next_starts_after_it(war):
     pay(war, "Bahamut Souricette 4")
     war("order", "referee: end turn")
     pay(war, "Bahamut Souricette 2")
-    first, second = (war("report", "--turn", turn, "--format", "markdown").stdout for turn in (1, 2))
+    first, second = (
+        war("report", "--turn", turn, "--full", "--format", "markdown").stdout for turn in (1, 2)
+    )
     assert "reopens turn 1" in first and "pay Souricette 9" in first and "pays Souricette 4" in first
     assert "Souricette 9" not in second and "reopen" not in second and "pays Souricette 2" in second
     assert [each["kind"] for each in war.json("verify")["warnings"]] == ["reopened"]
@@ -115,10 +121,9 @@ def test_the_report_of_a_reopened_turn_has_the_seed_of_each_of_its_dice(war):
     war("submit", "-", stdin="Bahamut: roll 2d6\nreferee: end turn")
     events = [event for line in war("export").stdout.splitlines() for event in json.loads(line)["events"]]
     first, _unused, second = (event["seed"] for event in events if event["type"] == "dice.revealed")
-    for short in (), ("--short",):
-        report = war("report", "--turn", 1, "--format", "markdown", *short).stdout
-        for seed in first, second:
-            assert seed in report and digest(bytes.fromhex(seed)) in report
+    report = war("report", "--turn", 1, "--format", "markdown", "--full").stdout
+    for seed in first, second:
+        assert seed in report and digest(bytes.fromhex(seed)) in report
 
 
 def test_the_preview_of_a_reopening_names_the_verdicts_that_it_undoes(war):

@@ -219,7 +219,7 @@ def test_every_page_opens_in_every_game(cli, open_desk, example, share):
     cli("submit", "-", stdin="\n".join(orders[: int(share * len(orders)) + 1]))
     desk = open_desk()
     desk.send("settings", language="fr" if share < 1 else "en")
-    pages = ["./", "end", "clock", "report?for=discord&short=yes", "history", "news", "files", "start"]
+    pages = ["./", "end", "clock", "report?for=discord&full=yes&from=1", "history", "news", "files", "start"]
     for listing, start in (("players", "answer|brief"), ("rulings", "ruling")):
         desk.get(listing)
         pages += [address + "&unfold=1" for address in links(desk, f"(?:{start})\\?")]

@@ -164,7 +164,7 @@ def test_a_standing_order_that_would_fall_short_is_told_and_recalled(hear):
     assert "Bahamut" not in hear(f"Bahamut: pay Condottieri {treasury - 5}")
     assert "can't cover" in hear("Bahamut: pay Condottieri 1")["Bahamut"][0]
     assert "5 UM for Toll" in hear(at="31T19:00")["Bahamut"][0]
-    assert "5 UM of arrears" not in hear.service.report(short=True).parts[0]
+    assert "5 UM of arrears" not in hear.service.report().parts[0]
     assert "Bahamut, overdue: pay Souricette 1 UM of arrears" in hear("referee: end turn")[None][0]
 
 

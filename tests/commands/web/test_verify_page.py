@@ -179,7 +179,7 @@ def tone(page, notice="#verdict"):
 
 def test_a_whole_report_is_recognised_value_by_value(site, page):
     site.orders("Bahamut: pay Souricette 5", "referee: end turn")
-    report = site.cli("report", "--turn", 1).stdout
+    report = site.cli("report", "--turn", 1, "--full").stdout
     page.goto(f"{site.address}/verify")
     expect(page.locator("#verdict")).to_have_attribute("data-state", "passed")
     answer = look_up(page, report)

@@ -43,9 +43,9 @@ def play():
         yield Play(setup.replace("nations.Condottieri", 'nations."Sylvains du Nord"') + WORLD, folder)
 
 
-def report(play, **options):
+def report(play, full=True):
     catch_up(play.db, play.ledger)
-    return post(play.ledger, play.db, markup="markdown", **options).text.replace("\xa0", " ")
+    return post(play.ledger, play.db, markup="markdown", full=full).text.replace("\xa0", " ")
 
 
 def test_sentences_agree_with_names(play):
@@ -79,9 +79,9 @@ def test_the_world_is_reported_under_its_new_names(play):
         "Gondor: paie 1 à Ligue du Blé",
         "referee: end campaign won by Gondor",
     )
-    text, short = report(play), report(play, short=True)
+    text, short = report(play), report(play, full=False)
     assert "- Gondor : mine (B8)" in text
     assert "| Ligue du Blé | 81 (+1) |" in text
     assert "- Le Gondor remporte la campagne." in text.partition("## Le monde")[2]
-    assert "**Les Sylvains du Nord** quittent le jeu." in short
+    assert "Les Sylvains du Nord quittent le jeu." in short
     assert "verse 1 UM à la Ligue du Blé" in short

@@ -86,11 +86,12 @@ def test_a_source_cannot_leave_its_link():
     assert f"[post]({address})" in FORMATS["markdown"].write(report)
 
 
-def test_names_and_texts_reach_the_report_as_text(war):
+@pytest.mark.parametrize("form", ["--full", "--short"])
+def test_names_and_texts_reach_the_report_as_text(war, form):
     war("order", 'Bahamut: propose treaty "<i>a|b</i> [img]" with Souricette: peace')
     war("order", 'Bahamut: declare "see ![x](http://a.example)"')
     war("void", "--because", "[/list]\n# x\x1b[2J")
-    bbcode, post = war("report").stdout, war("report", "--format", "markdown").stdout
+    bbcode, post = war("report", form).stdout, war("report", form, "--format", "markdown").stdout
     assert set(re.findall(r"\[/?([^\]]*)\]", bbcode)) == {"b", "u", "list", "*", "code"}
     assert "‹i›a|b‹/i› ⟦img⟧" in bbcode
     assert not re.search("<(i|a|img)[ >]", markdown.render(post))
