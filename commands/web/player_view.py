@@ -40,9 +40,8 @@ class Card:
 
 class PlayerView:
     def __init__(self, ledger: Ledger, actor: str) -> None:
-        whole = ledger.game()
-        self.situation = situation_of(ledger, actor, whole)
-        self.known = known_game(ledger, actor, whole)
+        self.known = known_game(ledger, actor)
+        self.situation = situation_of(ledger, actor, self.known)
         self.seat = Seat(self.known.rules, self.known.state, actor)
         self.was_overdue = self.seat.state.is_overdue(entry.now())  # which closes some orders
         self.offers = offers(self.seat)
@@ -102,7 +101,11 @@ class PlayerView:
                 continue
             card = cards.setdefault(offer.about.title, Card(offer.about))
             card.buttons.append(button)
-            if isinstance(offer, Answer) and not (offer.confirm or card.leads_to_dice):
+            if (
+                isinstance(offer, Answer)
+                and offer.about.may_roll
+                and not (offer.confirm or card.leads_to_dice)
+            ):
                 card.leads_to_dice = self.leads_to_dice(offer.order)
         self.cards = sorted(cards.values(), key=lambda card: not card.decision.urgent)
         if others := self.menu.pop("", None):

@@ -26,15 +26,15 @@ class Situation:
     others: list[Awaited] = field(default_factory=list)  # what is awaited from the other players
 
 
-def situation_of(ledger: Ledger, actor: str, game: Game) -> Situation:
-    """`game` has everyone's secrets."""
+def situation_of(ledger: Ledger, actor: str, known: Game) -> Situation:
+    game = known if known.rules.RECALLS_ALL else ledger.game(known.n)
     state, rules = game.state, game.rules
     awaited = rules.awaited_on_page(state)
     return Situation(
         Seen.of(game),
         _in_runs(rules.brief(state, actor)) if actor in state.players() else [],
         [owed for owed in awaited if owed.actor == actor],
-        ledger.timetable(ledger.public_game(game.n)),
+        ledger.timetable(known),
         state.ended,
         _players_orders(rules, language()),
         [owed for owed in awaited if owed.actor != actor],

@@ -122,7 +122,7 @@ class RuleSet:
     def recall(self, known: Any, whole: Any, actor: str) -> None:
         """Give a player's state what they know of the whole one, and their own seals don't tell.
 
-        With `RECALLS_ALL`, `known` begins as the public state.
+        With `RECALLS_ALL`, `known` begins as the public state. `whole` is shared: take copies of its parts.
         """
 
     def streams(self, state: Any) -> dict[str, str]:

@@ -9,11 +9,12 @@ from ledger.core.engine import Game
 from ledger.core.trial import try_orders
 from ledger.language.parser import command_in
 from ledger.options.seat import Seat
-from ledger.store.snapshots import load_game
+from ledger.store.snapshots import load_game, shared_game
 
 
-def known_game(ledger: Ledger, actor: str, whole: Game) -> Game:
-    """What a player knows of the whole game."""
+def known_game(ledger: Ledger, actor: str, upto: int | None = None) -> Game:
+    """The game as one player knows it, now or just after an entry."""
+    whole = shared_game(ledger.store, upto or ledger.head()[0], private=True)
     if whole.rules.RECALLS_ALL:
         known = ledger.public_game(whole.n)
     else:
@@ -23,7 +24,7 @@ def known_game(ledger: Ledger, actor: str, whole: Game) -> Game:
 
 
 def seat_of(ledger: Ledger, actor: str, upto: int | None = None) -> Seat[Any]:
-    known = known_game(ledger, actor, ledger.game(upto))
+    known = known_game(ledger, actor, upto)
     return Seat(known.rules, known.state, actor)
 
 

@@ -137,6 +137,7 @@ class Decision:
     facts: Sequence[str] = ()
     spots: Sequence[str] = ()  # ringed on their map
     urgent: bool = True  # others wait for it
+    may_roll: bool = True  # False spares a page the trial of each answer
 
 
 @dataclass(frozen=True)

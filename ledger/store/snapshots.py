@@ -34,10 +34,15 @@ class Snapshot(NamedTuple):
 
 def load_game(store: Store, upto: int, *, private: bool, player: str | None = None) -> Game:
     """The game just after an entry: as the public knows it, with its secrets, or with one player's."""
-    with store.folding:
-        game = _Loading(store, private, player).game(upto)
+    game = _copy(shared_game(store, upto, private=private, player=player))
     set_names(game.state)  # sentences name players as the game last loaded does
     return game
+
+
+def shared_game(store: Store, upto: int, *, private: bool, player: str | None = None) -> Game:
+    """The same, without the cost of a copy. Other threads have it too, so it must not be changed."""
+    with store.folding:
+        return _Loading(store, private, player).game(upto)
 
 
 def save_game(store: Store, game: Game, *, private: bool) -> None:
@@ -63,7 +68,7 @@ class _Loading:
         store = self._store
         saved, last = store.kept_games.get(self._name, (None, None))
         if last and last.n == upto and last.head == digest(store.newest(upto).line):
-            return _copy(last)
+            return last
         saved, start, voided = self._starting_point(upto, saved, last)
         game, after, newest = start and _copy(start), saved.n if saved else 0, store.newest().n
         # Saving one drops those after it, which a look at the distant past must not do.
@@ -76,8 +81,7 @@ class _Loading:
         if is_worth_saving:
             store.save_snapshot(self._name, *Snapshot.of(game))
         if upto == newest or last is None:
-            last = _copy(game)
-            store.kept_games[self._name] = last if is_worth_saving else saved, last
+            store.kept_games[self._name] = game if is_worth_saving else saved, game
         return game
 
     def _starting_point(

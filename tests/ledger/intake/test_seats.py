@@ -45,6 +45,12 @@ def check_seat(ledger, actor, upto, *, with_offers=False):
     assert held_by(seat) == held_by(folded)
     assert readable_by(seat) <= readable_by(folded)
     assert seat.state.dice.seed is None
+    rules, public = ledger.rules, ledger.public_game(upto).state
+    assert rules.closing(seat.state) == rules.closing(public)
+    if rules.RECALLS_ALL:
+        whole = ledger.game(upto).state
+        assert rules.brief(seat.state, actor) == rules.brief(whole, actor)
+        assert rules.awaited_on_page(seat.state) == rules.awaited_on_page(whole)
     if with_offers:
         assert offered_from(seat) == offered_from(folded)
     return seat

@@ -85,7 +85,7 @@ def _settlements(seat: Seat[World], bill: Bill, treasury: int) -> Iterator[Answe
     title = _(
         "You owe {payee} {amount} UM for {agreement}", payee=bill.payee, amount=bill.due, agreement=name
     )
-    decision = Decision(title, facts, urgent=not is_standing)
+    decision = Decision(title, facts, urgent=not is_standing, may_roll=False)
     for amount in dict.fromkeys(min(treasury, owed) for owed in (bill.due, bill.late)):
         if amount > 0:
             effect = (
