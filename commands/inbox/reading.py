@@ -13,7 +13,7 @@ from ledger.errors import Refusal, Unavailable
 from ledger.i18n import _
 from ledger.intake.reading.reader import read_post
 from ledger.intake.reading.result import Reading
-from ledger.intake.seats import known_game, seat_after, seat_of
+from ledger.intake.seats import seat_after, seat_of
 from ledger.language.parser import command_in
 from ledger.options.seat import Seat
 
@@ -32,8 +32,7 @@ class PostReader:
 
     def seat(self) -> Seat[Any]:
         """The game as its author knows it, just before its first order."""
-        known = known_game(self._ledger, self._actor, upto=self._at)
-        return seat_after(seat_of(self._ledger, self._actor, known), self._after)[0]
+        return seat_after(seat_of(self._ledger, self._actor, self._at or None), self._after)[0]
 
     def read(self, words: str) -> None:
         """What was answered or changed stays with the same words."""
