@@ -4,7 +4,7 @@ import asyncio
 import html
 import re
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from ipaddress import ip_address
 from typing import Self
 
@@ -12,7 +12,8 @@ import httpx
 
 from commands.web import JOIN_PATH
 
-_POLL_SECONDS = 4  # POLL_MS in play.js
+_REST_SECONDS = 2  # REST_MS in play.js
+_REGION = re.compile(r' id="([^"]+)"[^<>]* data-live="([^"]+)"')
 
 
 def new_browser(number: int) -> httpx.AsyncClient:
@@ -23,29 +24,29 @@ def new_browser(number: int) -> httpx.AsyncClient:
     )
 
 
-@dataclass(eq=False)
 class PlayersPage:
-    _browser: httpx.AsyncClient
-    _address: str
-    _html: str = field(repr=False)
+    def __init__(self, browser: httpx.AsyncClient, address: str, page: str) -> None:
+        self._browser, self._address = browser, address
+        self._load(page)
 
     @classmethod
     async def opened(cls, browser: httpx.AsyncClient, site: str, token: str) -> Self:
         return cls(browser, f"{site}/play", (await _signed_in(browser, site, token)).text)
 
-    @property
-    def head(self) -> str:
-        return self._data("head")
-
     async def stay_open(self) -> None:
-        """As play.js does in a visible tab: at each beat it asks for news, unless it is still waiting."""
-        began = time.monotonic()
+        """As play.js does in a visible tab: it waits for news, gets the regions that changed, and rests."""
         while True:
-            await asyncio.sleep(_POLL_SECONDS - (time.monotonic() - began) % _POLL_SECONDS)
+            rested = time.monotonic() + _REST_SECONDS
             answer = await self._browser.get(f"{self._address}/head", params={"after": self.head})
             if answer.raise_for_status().text != self.head:
-                page = await self._browser.get(self._address, params={"since": self._data("since")})
-                self._html = page.raise_for_status().text
+                await self.update()
+            await asyncio.sleep(rested - time.monotonic())
+
+    async def update(self) -> None:
+        query = {"since": self._since, "have": ".".join(self._digests.values())}
+        news = (await self._browser.get(self._address, params=query)).raise_for_status().json()
+        self.head = news["head"]
+        self._digests.update(_REGION.findall("".join(news["regions"].values())))
 
     async def give(self, order: str) -> float:
         """Returns the seconds from sending the order to having its receipt's page."""
@@ -55,11 +56,12 @@ class PlayersPage:
         seconds = time.perf_counter() - start
         if "given" not in page.url.params or "again" in page.url.params:
             raise SystemExit(f"This order was not taken: {page.status_code} {page.url}")
-        self._html = page.text
+        self._load(page.text)
         return seconds
 
-    def _data(self, name: str) -> str:
-        return str(re.findall(f'data-{name}="([^"]*)"', self._html)[0])
+    def _load(self, page: str) -> None:
+        self.head, self._since = (re.findall(f'data-{name}="([^"]*)"', page)[0] for name in ("head", "since"))
+        self._digests: dict[str, str] = dict(_REGION.findall(page))
 
 
 @dataclass

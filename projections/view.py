@@ -74,7 +74,7 @@ class GameView(GamePackages):
         return [module.name for module in iter_modules([str(self.folder / "cli")])]
 
     def has(self, part: str) -> bool:
-        """A game may do without `own_map`, `guide`, `sample`, `prices`, `treasuries` and `ruling_forms`."""
+        """A game may do without those that no property here names, such as `own_map` and `own_page`."""
         return find_spec(f"{self.package}.{part}") is not None
 
     def part(self, name: str) -> Any:

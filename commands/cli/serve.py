@@ -35,9 +35,11 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
         from commands.ticking import ticking
         from commands.web.app import application
+        from commands.web.open_pages import OpenPages
         from ledger.intake.invitations import Invitations
 
-        app = application(session.ledger, players=players)
+        open_pages = OpenPages()
+        app = application(session.ledger, players=players, open_pages=open_pages)
         address = address_of(LOOPBACK if host in EVERY_ADDRESS else host, listener.getsockname()[1])
         if players:
             Invitations(session.ledger).remember(SERVED_AT, address)
@@ -47,4 +49,4 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
             if host not in (LOOPBACK, "::1", "localhost"):
                 warn(_("Over plain http, others on the network can read a player's link. Prefer https."))
         with ticking(session.service):
-            run_until_stopped(server_of(app), listener)
+            run_until_stopped(server_of(app, on_stop=open_pages.stop), listener)

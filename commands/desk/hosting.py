@@ -35,9 +35,11 @@ class PlayersSite:
 
     def start(self, host: str, port: int) -> None:
         from commands.web.app import application
+        from commands.web.open_pages import OpenPages
 
         self.close()
-        server = server_of(application(self._ledger, players=True))
+        pages = OpenPages()
+        server = server_of(application(self._ledger, players=True, open_pages=pages), on_stop=pages.stop)
         listener = listen(host, port, N_("Port {port} can't be used ({cause}). Choose another."))
         self.host, self.port = host, listener.getsockname()[1]
         thread = threading.Thread(target=copy_context().run, args=(server.run, [listener]), daemon=True)

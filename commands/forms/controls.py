@@ -15,6 +15,8 @@ Values = Mapping[str, str]
 
 ORDER_OF = "^"  # after a list's name: the keys of the items that it opened with, which keep their order
 
+MOST_LISTED = 200  # of the spots of a map: beyond that, one is tapped or typed
+
 _SPARE_RANKS = 3
 _WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
 _TENTHS = re.compile(r"[-+]?[0-9]{1,9}(\.[0-9]*)?")

@@ -103,15 +103,20 @@ def may_begin_at(form: Form, spot: str) -> bool:
     return spot in first_spots(form)
 
 
-def begun_at(form: Form, spot: str) -> Filling:
-    """The form with that spot picked, and its step done if it asks nothing else."""
-    controls, sent = filled(form, {}).controls, {}
-    for control in [control for control in controls if control.spots][:1]:
-        there = [box for box in control.boxes if box.option.spot == spot]
-        sent = {control.name: "", there[0].name: there[0].key} if there else {}
-        if len(there) == len(controls) == 1 and there[0].name == control.name:
-            sent["ok"] = control.name
-    return filled(form, sent)
+def begun_at(form: Form, spots: Sequence[str]) -> Filling:
+    """The form with these spots picked in turn. A step that asks nothing else is done."""
+    filling = filled(form, {})
+    for spot in spots:
+        for control in filling.controls:
+            if there := [box for box in control.boxes if box.option.spot == spot]:
+                *earlier, last = filling.controls
+                sent = filling.values | {control.name: "", there[0].name: there[0].key}
+                is_all = control is last and all(each.is_forced for each in earlier)
+                if is_all and len(there) == 1 and there[0].name == control.name:
+                    sent["ok"] = filling.path
+                filling = filled(form, sent)
+                break
+    return filling
 
 
 def form_keys(forms: Sequence[Form]) -> list[str]:

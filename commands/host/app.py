@@ -1,11 +1,10 @@
 """A host's application. It finds whose request this is, and hands it to that campaign's site or desk."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from ipaddress import ip_network
-from random import uniform
 from typing import TypeVar
 from urllib.parse import unquote
 from weakref import WeakKeyDictionary
@@ -13,7 +12,7 @@ from weakref import WeakKeyDictionary
 from anyio import CapacityLimiter, to_thread
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from commands.desk import app as desk_app
@@ -28,6 +27,7 @@ from commands.host.state import Host
 from commands.web import JOIN_PATH, PLAY_PATH
 from commands.web import app as site_app
 from commands.web.limits import RateLimit, too_many
+from commands.web.open_pages import WAIT_SECONDS, OpenPages
 from commands.web.sessions import Cookies
 from ledger.errors import Refusal
 from ledger.i18n import N_, speaking
@@ -37,8 +37,6 @@ from projections.site.live import explained
 from projections.site.proxies import root_of, under_prefix
 
 _Result = TypeVar("_Result")
-
-WAIT_SECONDS = 50  # of an open page for news. Proxies give up on an answer after a minute
 
 _THREADS = 200
 _NOT_THE_REFEREE = N_("This desk is for its referee alone, who signs in with their private link.")
@@ -65,28 +63,13 @@ class HostApp:
         self._desks: dict[str, ASGIApp] = {}  # the keeper's, and each referee's
         self._rates: dict[int, RateLimit] = {}  # by how many requests each lets through
         self._doors: WeakKeyDictionary[Campaign, CapacityLimiter] = WeakKeyDictionary()
-        self._news: dict[Campaign, asyncio.Event] = {}
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._is_stopping = False
-
-    def tell_pages(self, campaign: Campaign) -> None:
-        """From any thread: the campaign may have changed."""
-        if self._loop and campaign in self._news:
-            with suppress(RuntimeError):  # the server has stopped
-                self._loop.call_soon_threadsafe(lambda: self._news.pop(campaign, asyncio.Event()).set())
-
-    def stop(self) -> None:
-        """Answer the pages that wait, so that the server needn't wait for them."""
-        self._is_stopping = True
-        for campaign in list(self._news):
-            self.tell_pages(campaign)
+        self._open_pages = OpenPages(WAIT_SECONDS)  # the rounds tell them of any change
+        self.tell_pages, self.stop = self._open_pages.tell, self._open_pages.stop
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return
-        if self._loop is None:
-            self._loop = asyncio.get_running_loop()
-            to_thread.current_default_thread_limiter().total_tokens = _THREADS
+        to_thread.current_default_thread_limiter().total_tokens = _THREADS
         request = Request(under_prefix(scope, self._host.address, ()), receive)
         has_begun = False
 
@@ -139,7 +122,7 @@ class HostApp:
         path, cookies = _path(request), Cookies(request, glance.key)
         seat = cookies.invitation_id()
         if path == f"{PLAY_PATH}/head":
-            return await self._head(campaign, seat, request.query_params.get("after"))
+            return await self._open_pages.answer(request, partial(self._head, campaign, seat), campaign)
         is_desk = f"{path}/".startswith("/desk/")
         link_id = (
             await to_thread.run_sync(self._referees_link, campaign, cookies, at_host) if is_desk else None
@@ -191,22 +174,12 @@ class HostApp:
         link = records.links.live(link_id) if link_id else None
         return link.id if link and link.actor == records.campaign(campaign.name).referee else None
 
-    async def _head(self, campaign: Campaign, seat: str | None, after: str | None) -> Response:
-        """The newest entry's hash, once it is another than `after`. It opens no campaign that is at rest."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(WAIT_SECONDS * uniform(0.8, 1)):  # or all would come back together
-                while not self._is_stopping and self._host.campaigns.get(campaign.name) is campaign:
-                    news = self._news.setdefault(campaign, asyncio.Event())
-                    glance = await self._glance(campaign)
-                    if glance.head != after or seat not in glance.links:
-                        break
-                    await news.wait()
-        glance, headers = await self._glance(campaign), {"cache-control": "no-store"}
-        return (
-            PlainTextResponse(glance.head, 200, headers)
-            if seat in glance.links
-            else Response(None, 403, headers)
-        )
+    async def _head(self, campaign: Campaign, seat: str | None) -> str | None:
+        """It opens no campaign that is at rest."""
+        if not (campaign_now := self._host.campaigns.get(campaign.name)):
+            return None
+        glance = await self._glance(campaign_now)
+        return glance.head if seat in glance.links else None
 
     async def _glance(self, campaign: Campaign) -> Glance:
         def current() -> Glance | None:

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from commands.console.output import warn
 from commands.service import Service
 from commands.web.freshness import Freshness
+from commands.web.open_pages import OpenPages
 from commands.web.routes import PLAY_PAGE, SiteSection
 from ledger.campaign import Ledger
 from ledger.intake.invitations import Invitations
@@ -22,7 +23,12 @@ from projections.site.visit import Site
 
 
 def application(
-    ledger: Ledger, *, players: bool = False, hosted: Service | None = None, kept: Kept | None = None
+    ledger: Ledger,
+    *,
+    players: bool = False,
+    hosted: Service | None = None,
+    kept: Kept | None = None,
+    open_pages: OpenPages | None = None,
 ) -> ASGIApp:
     """It works under the path where it is mounted, or under that of the address that the referee gave.
 
@@ -36,7 +42,7 @@ def application(
     live = LiveSite(public_path(ledger), site)
     freshness = Freshness(service, live)
     key = Invitations(ledger).cookie_key() if players else token_hex(32)
-    section = SiteSection(service, live, key, has_desk=bool(hosted))
+    section = SiteSection(service, live, key, open_pages or OpenPages(), has_desk=bool(hosted))
     data = Route("/{path:path}", DataPages(live, ledger.opened.name), methods=["GET"])
     app = section.application(section.pages() if players else [], [*live.routes(), data])
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from commands.forms.filling import first_spots, form_keys, may_begin_at
+from commands.forms.filling import form_keys, may_begin_at
 from commands.web.situation import situation_of
 from ledger.campaign import Ledger
 from ledger.core import entry
@@ -52,12 +52,16 @@ class PlayerView:
         self.menu: dict[str, list[Button]] = {}
         self._arrange()
 
+    @property
+    def is_up(self) -> bool:
+        """Whether others wait for the player."""
+        is_asked = any(card.decision.urgent for card in self.cards)
+        return not self.situation.ended and (
+            is_asked or any(owed.turn is None for owed in self.situation.awaited)
+        )
+
     def is_current(self, head: tuple[int, str]) -> bool:
         return self.situation.seen[:2] == head and self.was_overdue == self.seat.state.is_overdue(entry.now())
-
-    @cached_property
-    def spots(self) -> dict[str, list[str]]:
-        return {key: first_spots(form) for key, form in self.forms.items()}
 
     def offers_at(self, spot: str) -> list[Button]:
         """The forms that can be begun by a tap there."""

@@ -10,7 +10,7 @@ from itsdangerous import BadData, URLSafeSerializer
 from starlette.datastructures import FormData
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from commands.drafts import Draft, keep_draft, kept_draft
 from commands.inbox.forms import numbered, take_form
@@ -20,7 +20,9 @@ from commands.receipts import PageReceipt
 from commands.service import Service
 from commands.web import JOIN_PATH, PLAY_PATH, limits
 from commands.web.news import news_for
+from commands.web.open_pages import OpenPages
 from commands.web.player_view import PlayerView, PlayerViews
+from commands.web.regions import changed, stamped
 from commands.web.right_of_way import RightOfWay
 from commands.web.screens import PageKey, Screen, draft_screen, hand_in, home_screen, is_giving, post_screen
 from commands.web.section import Page, Section, link_token
@@ -71,9 +73,12 @@ class PlayerVisit:
 class SiteSection(Section[Page]):
     """Each player has one thread at a time, and it is theirs alone: no tap waits for another's work."""
 
-    def __init__(self, service: Service, live: LiveSite, key: str, *, has_desk: bool) -> None:
+    def __init__(
+        self, service: Service, live: LiveSite, key: str, open_pages: OpenPages, *, has_desk: bool
+    ) -> None:
         super().__init__(key)
         self._service, self._live, self._key, self._has_desk = service, live, key, has_desk
+        self._open_pages = open_pages
         self._ledger = ledger = service.ledger
         self._invitations = Invitations(ledger)
         self._views = PlayerViews(ledger)
@@ -90,7 +95,8 @@ class SiteSection(Section[Page]):
             Page(_PLAY, self._show, partial(self._take, is_direct=True)),
             Page(f"{_PLAY}/send", self._show, partial(self._take, is_direct=False)),
             Page(f"{_PLAY}/post", self._show_post, self._take_post),
-            Page(_HEAD, lambda _visit: PlainTextResponse(self._ledger.head()[1]), waits_its_turn=False),
+            Page(f"{_PLAY}/parts", self._show_parts),
+            Page(_HEAD),
             Page("-/logout", take=self._sign_out, waits_its_turn=False),
         ]
 
@@ -125,6 +131,8 @@ class SiteSection(Section[Page]):
         is_post = request.method == "POST"
         is_order = is_post and (page.path == _PLAY or is_giving(fields) or fields.get("do") == "record")
         _count(self._forms if is_order else self._pages, visit.actor)
+        if page.path == _HEAD:
+            return await self._open_pages.answer(request, partial(to_thread.run_sync, self._head, visit))
         if not (work := page.take if is_post else page.show):
             return visit.redirect(_PLAY)
         if not page.waits_its_turn:
@@ -165,6 +173,14 @@ class SiteSection(Section[Page]):
         visit.cookies.sign_out(response)
         return response
 
+    def _head(self, visit: PlayerVisit) -> str | None:
+        return self._ledger.head()[1] if self._invitations.live(visit.invitation.id) else None
+
+    def _show_parts(self, visit: PlayerVisit) -> Response:
+        """What a tap asks for, on any screen, without the cost of a whole one."""
+        with self._views.of(visit.actor) as view:
+            return self._page(visit, Screen(view, PageKey.fresh(view), is_home=False), "parts_asked.html")
+
     def _show(self, visit: PlayerVisit) -> Response:
         with self._views.of(visit.actor) as view:
             return self._page(visit, self._screen(visit, view))
@@ -174,8 +190,11 @@ class SiteSection(Section[Page]):
         if draft := kept_draft(self._ledger, visit.actor, name := args.get("draft", "")):
             key = self._key_of(draft.fields) or PageKey.fresh(view)
             return draft_screen(service, view, key, draft, name)
-        if offer := args.get("offer"):
-            key, fields = PageKey.fresh(view), {"offer": offer, "spot": args.get("spot", "")}
+        if args.get("offer"):
+            key, fields = (
+                PageKey.fresh(view),
+                {name: args.get(name, "") for name in ("offer", "spot", "then")},
+            )
             begun = hand_in(service, view, key, fields, is_direct=False)
             assert isinstance(begun, Draft)
             name = keep_draft(self._ledger, key.actor, begun) if begun.message else ""
@@ -241,7 +260,9 @@ class SiteSection(Section[Page]):
             return _to_receipt(visit, receipt.outcome)
         return visit.redirect(_PLAY if fields.get("do") == "dismiss" else f"{here}&edit=1")
 
-    def _page(self, visit: PlayerVisit, screen: Screen) -> Response:
+    def _page(self, visit: PlayerVisit, screen: Screen, template: str = "") -> Response:
+        """A page that is open says which regions it has, and gets only the others."""
+        args, key = visit.request.query_params, self._page_keys.dumps(screen.form)
         bookmark, view = visit.cookies.bookmark(visit.actor), screen.view
         if screen.is_home:
             since = bookmark.look(view.situation.seen.n, visit.number("since"))
@@ -250,19 +271,27 @@ class SiteSection(Section[Page]):
 
         def render(page: Visit) -> str:
             return page.render(
-                screen.template,
+                template or screen.template,
                 chart=own_figure(
                     page, view.seat, Addresses.of(page), screen.news.since if screen.news else 0
                 ),
                 actor=visit.actor,
                 screen=screen,
                 model=choice_of(self._ledger),
-                signed=self._page_keys.dumps,
+                key=key,
+                spot=args.get("spot", "").strip(),
+                unfolded=args.getlist("open"),
                 csrftoken=self.csrf_token(visit.invitation.id),
             )
 
-        response = HTMLResponse(self._live.read(visit.request, render), screen.status)
-        if screen.is_home and "unseen" not in visit.request.query_params:
+        html = self._live.read(visit.request, render)
+        response: Response
+        if "have" in args:
+            regions = changed(html, args["have"], key)
+            response = JSONResponse({"head": view.situation.seen.head, "form": key, "regions": regions})
+        else:
+            response = HTMLResponse(stamped(html, key), screen.status)
+        if screen.is_home and "unseen" not in args:
             visit.cookies.keep(response, bookmark)
         return response
 

@@ -1,11 +1,14 @@
 """A player's door: each form becomes a draft, and each draft a screen."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from secrets import token_hex
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from commands.draft_editing import Editor, edit_draft
 from commands.drafts import Draft, Row, clear_draft, confirmed, keep_draft, kept_draft
+from commands.forms.controls import MOST_LISTED
 from commands.forms.filling import Filling, begun_at, filled
 from commands.inbox import has_posts
 from commands.inbox.forms import ShownPost, numbered, shown_post
@@ -14,6 +17,7 @@ from commands.receipts import PageReceipt, recorded_orders
 from commands.service import Service
 from commands.web.news import News
 from commands.web.player_view import PlayerView
+from commands.web.spots import Tapped, tapped
 from ledger.core.entry import digest
 from ledger.core.later import ForLater
 from ledger.core.model import Order
@@ -29,6 +33,7 @@ from ledger.language.parser import command_in, parse_orders
 from ledger.language.plain_words import PlainWords, lines_in_plain_words
 from ledger.language.writer import order_text
 from ledger.options.offers import Answer, Decision
+from projections.own_page import OwnPage, own_page_of
 
 UNSENT = "words"  # the name of the draft that holds what the player last typed
 _MOST_CAUTIONED = 20  # orders of one preview: each takes a trial of its own
@@ -79,6 +84,18 @@ class Screen:
     editor: Editor | None = None
     post: ShownPost | None = None  # the one of the inbox that is open
     posts: list[ShownPost] = field(default_factory=list)  # the player's: those that wait, then the others
+
+    @cached_property
+    def own(self) -> OwnPage[Any]:
+        return own_page_of(self.view.seat)
+
+    @cached_property
+    def spots(self) -> Mapping[str, str] | None:
+        """None on a large map, which is too long to list, and whose brief is slow to write."""
+        return spots if len(spots := self.own.spots()) <= MOST_LISTED else None
+
+    def tapped(self, text: str) -> Tapped:
+        return tapped(self.view, self.own, text[:200])
 
     def tell(self, lines: str) -> list[PlainWords]:
         seat = self.view.seat
@@ -254,7 +271,8 @@ def _filling(view: PlayerView, fields: dict[str, str], *, is_checked: bool = Fal
     if not (form := view.forms.get(fields.get("offer", ""))):
         return None
     form = replace(form, check=None) if is_checked else form
-    return begun_at(form, spot) if (spot := fields.get("spot")) else filled(form, fields)
+    spots = [fields[name] for name in ("spot", "then") if fields.get(name)]
+    return begun_at(form, spots) if spots else filled(form, fields)
 
 
 def home_screen(service: Service, view: PlayerView, given: int = 0, *, again: bool = False) -> Screen:

@@ -120,6 +120,11 @@ def in_words(moment: str, zone: str | None = None) -> str:
     return f"{text} ({zone_in_words(zone) if zone else offset_in_words(read)})" if read.tzinfo else text
 
 
+def briefly(moment: datetime) -> str:
+    """For a date that is near, in a narrow place."""
+    return f"{moment.day} {_(MONTHS[moment.month - 1])}, {_time_in_words(moment.time())}"
+
+
 class Recurrence(NamedTuple):
     """As in "sunday 20:00", "mercredi et samedi à 21h" or "day 08:00"."""
 

@@ -95,12 +95,22 @@ class Timetable:
             *self._passes_in_words(),
         ]
 
+    def due_from(self, player: str) -> datetime | None:
+        """The end of the grace that they are in, or else the deadline. In the campaign's zone."""
+        state, now = self.game.state, times.instant(entry.now())
+        if state.ended or state.paused_at or not (state.deadline and state.due_at):
+            return None
+        graces = (step.at for step in self.graces(player) if step.at > now >= state.due_at)
+        return self._in_its_zone(min(graces, default=state.due_at))[0]
+
     def moment_in_words(self, moment: datetime) -> str:
+        moment, zone = self._in_its_zone(moment)
+        return times.in_words(times.stored(moment, None), zone)
+
+    def _in_its_zone(self, moment: datetime) -> tuple[datetime, str | None]:
         state = self.game.state
         zone = state.deadline_zone or (state.schedule.zone if state.schedule else None)
-        return times.in_words(
-            times.stored(moment.astimezone(zone_rules(zone)) if zone else moment, None), zone
-        )
+        return moment.astimezone(zone_rules(zone)) if zone else moment, zone
 
     def _passes_in_words(self) -> list[str]:
         state = self.game.state

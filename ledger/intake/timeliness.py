@@ -6,10 +6,23 @@ from ledger.core import entry, times
 from ledger.core.act import Command
 from ledger.core.deadlines import GRACE_HOURS, Deadline, Resume, SetClock, due_by
 from ledger.core.lateness import is_in_time, is_shut_out
+from ledger.core.model import Order
 from ledger.core.state import Clock, GameState
 from ledger.errors import NeedsAnyway, TooLate
 from ledger.i18n import _
 from ledger.names import REFEREE
+
+
+def check_not_shut_out(order: type[Order], state: GameState) -> None:
+    if is_shut_out(order, state):
+        raise TooLate(
+            _(
+                "The deadline passed on {deadline}: no new attack is taken in this turn, "
+                "unless the referee lets it in.",
+                deadline=times.in_words(state.deadline or "", state.deadline_zone),
+            ),
+            "K3",
+        )
 
 
 def admitted(command: Command, state: GameState, allow_late: bool, written_at: str | None = None) -> Command:
@@ -18,15 +31,8 @@ def admitted(command: Command, state: GameState, allow_late: bool, written_at: s
     if command.actor != REFEREE:
         if written_at and state.is_overdue(entry.now()) and is_in_time(written_at, state):
             return command._replace(written_at=written_at)
-        if not allow_late and is_shut_out(type(order), state):
-            raise TooLate(
-                _(
-                    "The deadline passed on {deadline}: no new attack is taken in this turn, "
-                    "unless the referee lets it in.",
-                    deadline=times.in_words(state.deadline or "", state.deadline_zone),
-                ),
-                "K3",
-            )
+        if not allow_late:
+            check_not_shut_out(type(order), state)
     elif isinstance(order, Deadline) and not command.anyway:
         _check_ahead(order, state)
     elif isinstance(order, SetClock) and order.grace_hours is None:

@@ -16,7 +16,7 @@ from markupsafe import Markup, escape
 
 from ledger import i18n
 from ledger.agreements.instalments import instalments_text
-from ledger.core.times import in_words, instant
+from ledger.core.times import briefly, in_words, instant
 from ledger.i18n.naming import Framed, shown
 from ledger.language.writer import actor_name
 from projections.site.addresses import web_address
@@ -70,6 +70,7 @@ def environment(*folders: Path) -> Environment:
         shortened=shortened,
         moment=moment,
         in_words=in_words,
+        briefly=briefly,
         instant=instant,
         percent=i18n.percent,
         instalments=lambda unpaid: instalments_text(json.loads(unpaid)),

@@ -16,7 +16,7 @@ def brief(state: Tabletop, actor: str) -> list[str]:
     has_key = actor != state.attacker
     lines = [verdict(state).tell()] if state.ended else []
     lines += [_token_line(state, token, has_key) for token in state.numbered_tokens()]
-    lines += _secrets(state) if has_key else still_to_find(state)
+    lines += secrets_of(state) if has_key else still_to_find(state)
     for role, side in state.sides.items():
         lines.append(_("Command points of {side}: {points}.", side=side.name, points=side.command_points))
         lines += [_unit_line(unit) for unit in state.army(role) if has_key or not unit.is_hidden]
@@ -39,24 +39,26 @@ def _token_line(state: Tabletop, token: Token, has_key: bool) -> str:
         return _("Token {token} held {unit}, and is off the table.", token=token.number, unit=unit.name)
     facts = [place_text(token.at)] if token.at else []
     facts += [piece.name for piece in state.scenery_at(token.at)]
-    if token.content is None:
-        secret = token.secret if has_key else None
-        told = _("{content}, unrevealed", content=content_text(secret)) if secret else _("unrevealed")
-    elif token.content != CIVILIANS:
-        told = content_text(token.content)
-    elif token.rescued_by:
-        facts = []
-        told = ngettext("{count} civilian, rescued", "{count} civilians, rescued", token.civilians)
-    else:
-        told = ngettext("{count} civilian", "{count} civilians", token.civilians)
-    if facts:
+    told = token_content(token, has_key)
+    if facts and not token.rescued_by:
         return _(
             "Token {token} at {place}: {content}.", token=token.number, place=", ".join(facts), content=told
         )
     return _("Token {token}: {content}.", token=token.number, content=told)
 
 
-def _secrets(state: Tabletop) -> list[str]:
+def token_content(token: Token, has_key: bool = True) -> str:
+    if token.content is None:
+        secret = token.secret if has_key else None
+        return _("{content}, unrevealed", content=content_text(secret)) if secret else _("unrevealed")
+    if token.content != CIVILIANS:
+        return content_text(token.content)
+    if token.rescued_by:
+        return ngettext("{count} civilian, rescued", "{count} civilians, rescued", token.civilians)
+    return ngettext("{count} civilian", "{count} civilians", token.civilians)
+
+
+def secrets_of(state: Tabletop) -> list[str]:
     lines = [
         _("Round {turn}: the hidden shot at {target} came from token {token}.", **shot._asdict())
         for shot in state.hidden_shots.values()
@@ -87,6 +89,10 @@ def still_to_find(state: Tabletop) -> list[str]:
 def _unit_line(unit: Unit) -> str:
     if not unit.models:
         return _("The unit {unit} is destroyed.", unit=unit.name)
+    return _("{unit}: {facts}.", unit=unit.name, facts=unit_facts(unit))
+
+
+def unit_facts(unit: Unit) -> str:
     facts = [
         ngettext("{count} model", "{count} models", unit.models),
         _("Leadership {leadership}", leadership=unit.leadership),
@@ -95,4 +101,4 @@ def _unit_line(unit: Unit) -> str:
         facts.append(_("range {range}", range=inches(unit.range)))
     if unit.at:
         facts.append(_("at {place}", place=place_text(unit.at)))
-    return _("{unit}: {facts}.", unit=unit.name, facts=", ".join(facts))
+    return ", ".join(facts)

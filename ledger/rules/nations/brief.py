@@ -22,13 +22,17 @@ from ledger.rules.nations.units import Group, force_text, troops_of, troops_text
 from ledger.rules.nations.upkeep import income_of
 
 
-def brief(state: World, actor: str) -> list[str]:
+def secrets_of(state: World, actor: str) -> list[str]:
     readers = list(state.nations) if actor == REFEREE else [actor]
     secrets = [plan_text(name, plan) for name in readers for plan in state.plans.get(name, ())]
     answers = (answer for name in readers for answer in answers_of(state, name, with_sealed=True))
     secrets += [answer.tell() for answer in answers if answer.secret]
     secrets += [sealed_attack_text(attack) for attack in state.sealed_attacks if attack.nation in readers]
-    secrets += secret_brief(state, None if actor == REFEREE else actor)
+    return secrets + secret_brief(state, None if actor == REFEREE else actor)
+
+
+def brief(state: World, actor: str) -> list[str]:
+    secrets = secrets_of(state, actor)
     means = [] if actor == REFEREE else _means(state, actor)
     if actor in state.nations and (turn := state.nations[actor].left_turn):
         means = [_("{nation} left the game in turn {turn}.", nation=actor, turn=turn)]

@@ -39,7 +39,7 @@ def brief(state: Theatre, actor: str) -> list[str]:
     ]
     for number, troop in enumerate(own, start=1):
         view = view_of(state, troop).model_copy(update={"assets": list(troop.assets)})
-        lines += [f"{number}. {view_text(view)}", *(_INDENT + note for note in _notes(state, troop))]
+        lines += [f"{number}. {view_text(view)}", *(_INDENT + note for note in troop_notes(state, troop))]
     for index, sighting in enumerate(enemies):
         text = view_text(sighting.view)
         if sighting.hidden:
@@ -49,9 +49,13 @@ def brief(state: Theatre, actor: str) -> list[str]:
         *lines,
         *_ground(state, cells_of_note(state) if actor == REFEREE else {t.cell for t in own if t.soldiers}),
         *_encounters(state, sides),
-        *(plan_text(side, plan) for (side, _cell), plan in state.plans.items() if side in sides),
-        *secret_brief(state, None if actor == REFEREE else actor),
+        *secrets_of(state, actor),
     ]
+
+
+def secrets_of(state: Theatre, actor: str) -> list[str]:
+    plans = (plan_text(side, plan) for (side, _cell), plan in state.plans.items() if actor in (side, REFEREE))
+    return [*plans, *secret_brief(state, None if actor == REFEREE else actor)]
 
 
 def _letter(index: int) -> str:
@@ -87,7 +91,7 @@ def _map(state: Theatre, own: list[Troop], enemies: list[Sighting]) -> Iterator[
     )
 
 
-def _notes(state: Theatre, troop: Troop) -> Iterator[str]:
+def troop_notes(state: Theatre, troop: Troop) -> Iterator[str]:
     if troop.soldiers and not state.ended:
         free = [
             *([_("a move")] if has_free_move(state, troop) else []),

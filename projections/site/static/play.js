@@ -1,9 +1,13 @@
-// Keeps a player's page up to date, begins orders from their map, and sends a luck phrase with each.
+// Keeps a player's page up to date, answers taps on their map, and sends a luck phrase with each order.
 
 import "./form.js";
 
-const POLL_MS = 4000;
+const REST_MS = 2000; // at the least, from one request for news to the next
+const HIDDEN_REST_MS = 30000;
 const page = document.getElementById("play");
+const { address, since } = page.dataset; // only the home page has `since`
+const all = (root, selector) => [...root.querySelectorAll(selector)];
+let spot = document.getElementById("here")?.dataset.name;
 page.classList.add("has-script");
 
 // The site records the phrase only with an order that leads to dice.
@@ -13,76 +17,127 @@ document.addEventListener("formdata", ({ target, formData }) => {
   formData.set("luck", Array.from(words, (word) => word.toString(36)).join("-"));
 }, true);
 
-page.addEventListener("spot", ({ detail }) => {
-  if (!page.querySelector("#here")) return;
-  const there = [...page.querySelectorAll(".offer[data-spots]")].filter(
-    (offer) => JSON.parse(offer.dataset.spots).includes(detail.name),
-  );
-  const here = document.getElementById("here");
-  here.className = "offers";
-  here.replaceChildren(...there.map((offer) => {
-    const copy = offer.cloneNode(true);
-    delete copy.dataset.spots;
-    copy.search += `&spot=${encodeURIComponent(detail.name)}`;
-    copy.querySelector(".effect")?.remove();
-    return copy;
-  }));
-  here.scrollIntoView({ block: "nearest" });
-});
-
-function replace(old, fresh) {
-  for (const fold of old.querySelectorAll("details[id]")) {
+function replace(old, html) {
+  const range = document.createRange();
+  range.selectNode(old); // so that a piece of the map is read as SVG
+  const fresh = range.createContextualFragment(html).firstElementChild;
+  for (const fold of all(old, "details[id]")) {
     fresh.querySelector(`#${CSS.escape(fold.id)}`)?.toggleAttribute("open", fold.open);
   }
-  if (old.textContent !== fresh.textContent && old.querySelector(".offer")) {
+  const isSameSpot = old.dataset.name === fresh.dataset.name;
+  if (isSameSpot && old.querySelector(".offer") && old.textContent !== fresh.textContent) {
     // A thumb that is already on its way must not land on a button that has just changed.
     old.inert = true;
-    old.classList.add("changed");
-    setTimeout(() => { old.inert = false; old.classList.remove("changed"); }, 1200);
+    setTimeout(() => { old.inert = false; }, 1200);
   }
+  Object.assign(old.dataset, fresh.dataset);
   old.replaceChildren(...fresh.childNodes);
+  if (!isSameSpot) old.scrollTop = 0;
 }
+
+// Gets the regions of a page that differ from those that are here. One at a time, so that none comes late.
+let fetching = Promise.resolve();
+function bring(from, query = {}) {
+  const get = async () => {
+    const url = new URL(from, location);
+    const have = all(document, "[data-live]").map((region) => region.dataset.live).join(".");
+    for (const [name, value] of Object.entries({ ...query, have, spot: spot ?? "" })) url.searchParams.set(name, value);
+    for (const fold of all(page, "[data-asks][open]")) url.searchParams.append("open", fold.id);
+    const answer = await fetch(url);
+    if (!answer.headers.get("content-type")?.includes("json")) throw new TypeError(answer.statusText);
+    const news = await answer.json();
+    for (const [id, html] of Object.entries(news.regions)) {
+      const old = document.getElementById(id);
+      if (old) replace(old, html);
+    }
+    document.dispatchEvent(new Event("updated"));
+    return news;
+  };
+  return (fetching = fetching.then(get, get));
+}
+
+async function show(name) {
+  spot = name;
+  page.querySelector(".map").mark?.("chosen", [name]);
+  const here = document.getElementById("here");
+  here.ariaBusy = true;
+  try {
+    await bring(`${address}/parts`);
+  } catch {
+    location.assign(`${address}?spot=${encodeURIComponent(name)}#own-map`); // which says what is wrong
+  }
+  here.ariaBusy = false;
+  document.getElementById("own-map").scrollIntoView({ block: "nearest" });
+  pointOut();
+}
+
+// The spot may have been chosen by its name, far from what the map shows.
+async function pointOut() {
+  const map = page.querySelector(".map"), { name } = document.getElementById("here").dataset;
+  await customElements.whenDefined("game-map");
+  await map.ready;
+  map.mark("chosen", [name]);
+  if (!map.spots.has(name)) return;
+  const { x, y } = map.pointOf(name), view = map.sheet.getBoundingClientRect();
+  if (Math.min(x - view.left, view.right - x, y - view.top, view.bottom - y) < 12) map.lookAt([name]);
+}
+
+if (since) {
+  page.addEventListener("spot", ({ detail }) => show(detail.name));
+  if (spot) pointOut();
+  page.addEventListener("click", (event) => {
+    const name = event.target.closest("[data-shows]")?.dataset.shows;
+    if (name) event.preventDefault(), show(name);
+  });
+  document.getElementById("chooser").addEventListener("submit", (event) => {
+    event.preventDefault();
+    show(event.target.elements.spot.value);
+  });
+}
+page.addEventListener("toggle", ({ target }) => target.matches("[data-asks][open]") && bring(`${address}/parts`), true);
 
 async function update() {
-  const address = new URL(location);
-  address.searchParams.set("since", page.dataset.since);
-  if (document.hidden) address.searchParams.set("unseen", 1);
-  const answer = await fetch(address);
-  const fresh = new DOMParser().parseFromString(await answer.text(), "text/html");
-  if (!fresh.getElementById("situation")) return;
-  page.dataset.head = fresh.getElementById("play").dataset.head;
-  document.title = fresh.title;
+  const news = await bring(location, { since, ...(document.hidden && { unseen: 1 }) });
+  document.title = document.getElementById("situation").dataset.title;
   // Words that are begun stay on the form of the page that was read, so that the stale check holds.
-  const [typing, next] = [document, fresh].map((root) => root.getElementById("order-form"));
-  if (typing && !typing.elements.order.value) {
-    if (next) typing.elements.form.value = next.elements.form.value;
-    else typing.remove();
+  for (const input of all(page, "[name=form]")) {
+    if (!input.form.querySelector("#order")?.value) input.value = news.form;
   }
-  for (const region of page.querySelectorAll("[data-live]")) replace(region, fresh.getElementById(region.id));
-  document.querySelector(".colophon").replaceWith(fresh.querySelector(".colophon"));
-  document.dispatchEvent(new Event("updated"));
+  return news.head;
 }
 
-let polling = false, newest = page.dataset.head;
-async function poll() {
-  if (polling) return;
-  polling = true;
-  try {
-    // A host answers once there is news. A hidden page doesn't wait, since a browser has few connections.
-    const answer = await fetch(`${page.dataset.address}/head${document.hidden ? "" : `?after=${newest}`}`);
-    if (answer.status === 403) return location.replace(page.dataset.address); // revoked, or signed out
-    const head = await answer.text();
-    if (!/^[0-9a-f]{64}$/.test(head) || head === page.dataset.head) return;
-    if (page.dataset.since) await update();
-    else document.getElementById("moved-on").hidden = false;
-    newest = page.dataset.since ? page.dataset.head : head;
-  } catch (error) {
-    if (!(error instanceof TypeError)) throw error; // out of reach: the next poll tries again
-  } finally {
-    polling = false;
+async function listen() {
+  // The site answers once there is news. A hidden page doesn't wait, since a browser has few connections.
+  const answer = await fetch(`${address}/head${document.hidden ? "" : `?after=${page.dataset.head}`}`);
+  if (answer.status === 403) return location.replace(address); // revoked, or signed out
+  const head = await answer.text();
+  if (!answer.ok || head === page.dataset.head) return;
+  if (!since) document.getElementById("moved-on")?.removeAttribute("hidden");
+  page.dataset.head = since ? await update() : (await bring(`${address}/parts`)).head;
+}
+
+function tellTimeLeft() {
+  for (const badge of all(page, ".time-left")) {
+    const minutes = Math.ceil((new Date(badge.dataset.due) - Date.now()) / 60000);
+    const parts = { day: Math.floor(minutes / 1440), hour: Math.floor(minutes / 60) % 24, minute: minutes % 60 };
+    const time = Object.entries(parts).slice(...(parts.day ? [0, 2] : [1])).filter(([, count]) => count).map(
+      ([unit, count]) => count.toLocaleString(document.documentElement.lang, { style: "unit", unit, unitDisplay: "narrow" }),
+    );
+    badge.textContent = minutes > 0 ? badge.dataset.left.replace("…", time.join(" ")) : badge.dataset.passed;
+    badge.classList.toggle("soon", minutes < 180);
   }
 }
 
-let ticks = 0;
-setInterval(() => (!document.hidden || ++ticks % 8 === 0) && poll(), POLL_MS);
-document.addEventListener("visibilitychange", () => document.hidden || poll());
+tellTimeLeft();
+setInterval(tellTimeLeft, 20000);
+document.addEventListener("updated", tellTimeLeft);
+
+let wake;
+document.addEventListener("visibilitychange", () => document.hidden || wake());
+(async () => {
+  for (;;) {
+    const rest = new Promise((done) => setTimeout(wake = done, document.hidden ? HIDDEN_REST_MS : REST_MS));
+    await listen().catch((error) => error instanceof TypeError || reportError(error)); // out of reach: try again
+    await rest;
+  }
+})();

@@ -9,6 +9,7 @@ import pytest
 
 from commands.web import limits
 from commands.web.app import application
+from commands.web.open_pages import OpenPages
 from ledger.campaign import Ledger
 from tests.commands.web.phone import SCREEN, Phone
 from tests.projections.site.conftest import (  # noqa: F401
@@ -66,10 +67,14 @@ class Host:
     def __init__(self, cli, start_server):
         self.cli, self._start_server = cli, start_server
         self.ledgers, self.visitors = [], []
+        self.open_pages = OpenPages()
 
     def start(self, *, players=True):
         self.ledgers.append(Ledger.open(self.cli.folder))
-        self.address = self._start_server(application(self.ledgers[-1], players=players))
+        self.open_pages.stop()
+        self.open_pages = OpenPages()
+        app = application(self.ledgers[-1], players=players, open_pages=self.open_pages)
+        self.address = self._start_server(app)
         return self
 
     def link(self, actor):
@@ -93,13 +98,22 @@ class Host:
 
 
 @pytest.fixture
-def host(cli, serve_app):  # noqa: F811
+def ledgers():
+    opened = []
+    yield opened
+    for ledger in opened:
+        ledger.close()
+
+
+@pytest.fixture
+def host(cli, ledgers, serve_app):  # noqa: F811
+    """Its servers stop before their ledgers are closed, which a waiting page still reads."""
     made = Host(cli, serve_app)
+    made.ledgers = ledgers
     yield made
+    made.open_pages.stop()
     for visitor in made.visitors:
         visitor.client.close()
-    for ledger in made.ledgers:
-        ledger.close()
 
 
 @pytest.fixture

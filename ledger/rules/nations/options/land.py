@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ledger.errors import passes
-from ledger.i18n import _
+from ledger.i18n import N_, _
 from ledger.i18n.naming import shown
 from ledger.options.offers import Form
 from ledger.options.seat import Seat
@@ -16,6 +16,12 @@ from ledger.rules.nations.conquest import Govern, Police, Redevelop
 from ledger.rules.nations.moving import MoveCapital
 from ledger.rules.nations.options.pickers import cell_pick, features
 from ledger.rules.nations.state import World
+
+IMPROVEMENTS = {
+    Redevelop: N_("Redevelop a cell"),
+    Govern: N_("Set up a government"),
+    Police: N_("Police a cell"),
+}
 
 
 def actions(seat: Seat[World]) -> Iterator[Form]:
@@ -66,15 +72,14 @@ def _note(seat: Seat[World], features_of: Callable[[str], list[str]], cell: str)
 def improvements(seat: Seat[World]) -> Iterator[Form]:
     state, nation = seat.state, seat.state.nations[seat.actor]
     done = {cell: state.land[cell].improvements for cell in nation.held - nation.occupied}
-    labels = {Redevelop: _("Redevelop a cell"), Govern: _("Set up a government"), Police: _("Police a cell")}
-    for order, label in labels.items():
+    for order, label in IMPROVEMENTS.items():
         cells = [cell for cell, made in done.items() if made is not None and order.VERB not in made]
         cost, happiness = order.cost_and_happiness(state.house_rules)
         price = price_text(cost, 0) or _("costs nothing")
         hint = _("Happiness +{happiness} ({price}).", happiness=happiness, price=price)
         if not cost or cost <= nation.treasury:
             fields = {"cell": cell_pick(state, _("Which cell?"), cells)}
-            yield Form(order, label, fields, hint=hint, group=_("Land and actions"))
+            yield Form(order, _(label), fields, hint=hint, group=_("Land and actions"))
 
 
 def capitals(seat: Seat[World]) -> Iterator[Form]:

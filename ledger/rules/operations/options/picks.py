@@ -6,9 +6,9 @@ from ledger.i18n import N_, _, listing, ngettext
 from ledger.options.offers import Option, Pick
 from ledger.rules.operations.forces import Troop, assets_text
 from ledger.rules.operations.kinds import kind_name
-from ledger.rules.operations.state import Theatre
+from ledger.rules.operations.state import Theatre, View
 
-_GROUND = {"open": N_("open ground"), "urban": N_("town")}
+GROUND = {"open": N_("open ground"), "urban": N_("town"), "impassable": N_("impassable")}
 
 
 def troop_spot(name: str) -> str:
@@ -16,7 +16,7 @@ def troop_spot(name: str) -> str:
     return f"troop {name}"
 
 
-def troop_note(troop: Troop) -> str:
+def troop_note(troop: Troop | View) -> str:
     return ngettext(
         "{count} soldier at {cell}", "{count} soldiers at {cell}", troop.soldiers, cell=troop.cell
     )
@@ -40,7 +40,7 @@ def enemies_seen(state: Theatre, side: str, cell: str, *, hidden: bool = False) 
 
 
 def _cell_note(state: Theatre, side: str, cell: str) -> str:
-    notes = [_(_GROUND[state.grid.terrain(cell)])]
+    notes = [_(GROUND[state.grid.terrain(cell)])]
     if place := state.setup.sites.get(cell):
         notes.append(kind_name(place))
     if lying := state.truth.piles.get(cell):

@@ -81,8 +81,7 @@ class NextSteps:
                 if troop.name in self.march.acted
                 else _("Move {troop}", troop=troop.name)
             )
-            form = self._form(Go, label, troop_note(troop), [troop], cell=way)
-            yield replace(form, spot=troop_spot(troop.name))
+            yield self._form(Go, label, troop_note(troop), [troop], cell=way)
 
     def attack(self) -> Iterator[Form]:
         ready = {troop.cell: troop for troop in self.troops if troop.name not in self.march.acted}
@@ -94,6 +93,7 @@ class NextSteps:
                     _("Attack {side} at {cell}", side=target, cell=cell),
                     fixed={"troop": troop.name, "target": target, "cell": cell},
                     hint=_("It breaks your truce.") if at_peace(self.state, self.side, target) else hint,
+                    spot=cell,
                 )
 
     def consolidate(self) -> Iterator[Form]:
@@ -221,7 +221,8 @@ class NextSteps:
             fields |= {
                 name: partial(about_troop, each) if callable(each) else each for name, each in asked.items()
             }
-        return Form(step, label, fields, fixed=fixed, hint=hint, check=self.fault)
+        spot = troop_spot(troops[0].name) if fixed else None
+        return Form(step, label, fields, fixed=fixed, hint=hint, check=self.fault, spot=spot)
 
     def _cost_of_moving(self, troop: Troop) -> str:
         has_mounts = bool(mounts(self.state, troop, fresh=True))
