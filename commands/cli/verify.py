@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
+from zipfile import is_zipfile
 
 import click
 
@@ -38,6 +39,8 @@ def command(session: Session, file: str | None, head: tuple[str, ...], as_json: 
             session.service.refresh_if_possible()
     else:
         with _as_file(file) as export:
+            if is_zipfile(export):
+                raise Refusal(_("This is a zip: extract export.jsonl from it, and check that.")).at(file)
             _follow_language(session, export)
             audit = verify(export, head, _progress, two_cores=True)
     if as_json:

@@ -81,6 +81,11 @@ def _reach(kind: UnitType) -> str:
 
 
 def _unit_types(visit: Visit, entry: int) -> dict[str, UnitType]:
+    changed_in = visit.value("SELECT max(entry) FROM definitions WHERE kind = 'unit' AND entry <= ?", entry)
+    return visit.shared(_types_defined, changed_in or entry)
+
+
+def _types_defined(visit: Visit, entry: int) -> dict[str, UnitType]:
     return {key: UnitType.model_validate(kind) for key, kind in defined(visit, "unit", entry).items()}
 
 
@@ -89,7 +94,9 @@ def _odds(visit: Visit, engaged: Json, armies: dict[str, Counter[str]]) -> Odds:
     entry, data = engaged["entry"], engaged["data"]
     at_sea = bool(board_at(visit, entry).cells[data["cell"]].sea)
     ground = {"fortification": data.get("fortification", 0), "at_sea": at_sea, "die": data.get("sides", 10)}
-    setup = defined(visit, "unit", entry), defined(visit, "house_rules", entry)[""]
+    types = _unit_types(visit, entry)
+    units = {name: types[name].model_dump(mode="json") for army in armies.values() for name in army}
+    setup = units, defined(visit, "house_rules", entry)[""]
     return _worked_out(json.dumps([armies, ground, *setup], sort_keys=True))
 
 

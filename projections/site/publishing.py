@@ -134,7 +134,8 @@ def _files(public: Path, copy: Path, url: str, words_at: _WordsAt | None) -> Ite
         site.words_at = words_at or site.words_at
         for path in STATIC.iterdir():
             yield f"static/{path.name}", path.read_bytes()
-        yield EXPORT, "".join(reader.column("SELECT line || char(10) FROM lines ORDER BY n")).encode()
+        export = "".join(reader.column("SELECT line || char(10) FROM lines ORDER BY n"))
+        yield _download(reader, EXPORT, export.encode())
         for name, made in _pages(site, db.conn, url):
             yield name, made.data if isinstance(made, File) else made.encode()
         atlas = reader.once(atlas_of)
@@ -142,16 +143,20 @@ def _files(public: Path, copy: Path, url: str, words_at: _WordsAt | None) -> Ite
         # Indexes hold no fact, and take a quarter of the download.
         for index in reader.column("SELECT name FROM sqlite_master WHERE type = 'index' AND sql NOTNULL"):
             db.execute(f'DROP INDEX "{index}"')
-        db.execute("PRAGMA page_size = 1024")  # most tables are small, and each takes whole pages
+        # Each table takes whole pages, and most are small. But long rows zip better in large pages.
+        db.execute(f"PRAGMA page_size = {65536 if reader.is_abridged else 1024}")
         db.vacuum()
-        yield reader.tables_file, _zipped(copy) if reader.is_abridged else copy.read_bytes()
+        yield _download(reader, PUBLIC_FILE, copy.read_bytes())
 
 
-def _zipped(path: Path) -> bytes:
-    """Undated, so that the same tables give the same bytes."""
+def _download(visit: Visit, name: str, content: bytes) -> tuple[str, bytes]:
+    if visit.download(name) == name:
+        return name, content
     with ZipFile(packed := BytesIO(), "w") as archive:
-        archive.writestr(ZipInfo(path.name), path.read_bytes(), ZIP_DEFLATED)
-    return packed.getvalue()
+        # Undated, so that the same content gives the same bytes.
+        (member := ZipInfo(name)).external_attr = 0o644 << 16
+        archive.writestr(member, content, ZIP_DEFLATED, compresslevel=9)
+    return visit.download(name), packed.getvalue()
 
 
 def _pages(site: Site, connection: sqlite3.Connection, url: str) -> Iterator[tuple[str, str | File]]:

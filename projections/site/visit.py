@@ -13,7 +13,6 @@ from ledger.core.model import Json
 from ledger.i18n import _, speaking
 from ledger.i18n.naming import naming, shown
 from ledger.names import spelled, suggesting
-from projections.database.public import PUBLIC_FILE
 from projections.database.reader import Reader
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import cartographer
@@ -30,7 +29,7 @@ EXPORT = "export.jsonl"
 CHRONICLE_PAGE = 40
 
 # Free hosts limit files, in number and in size. Past this many entries, a published site tells each
-# entry only in the chronicle, and zips its tables.
+# entry only in the chronicle, and zips its downloads.
 _ENTRY_FILES = 2_000
 _MOST_SHARED = 128  # results that a site keeps for its newest entry
 
@@ -159,7 +158,9 @@ class Visit(Reader):
     def link(self, page: str, name: object = None, /, **query: object) -> str:
         """The address of a page, as this one must write it. Empty arguments are left out."""
         pairs = tuple(sorted((key, str(value)) for key, value in query.items() if value not in (None, "")))
-        address = Address(page, None if name is None else str(name), pairs)
+        return self._link_to(Address(page, None if name is None else str(name), pairs))
+
+    def _link_to(self, address: Address) -> str:
         if self._linked is None:
             return self._root + address.url[1:]
         self._linked.add(address)
@@ -188,15 +189,16 @@ class Visit(Reader):
         """Whether this is the published site of a long campaign."""
         return self.static and self.campaign["entries"] > _ENTRY_FILES
 
-    @property
-    def tables_file(self) -> str:
-        return f"{PUBLIC_FILE}.zip" if self.is_abridged else PUBLIC_FILE
+    def download(self, name: str) -> str:
+        """The address of the export, or of a published site's tables."""
+        return self.file(f"{name}.zip" if self.is_abridged else name)
 
     def entry_link(self, n: int) -> str:
         return self.chronicle_link(n) if self.is_abridged else self.link("entry", n)
 
     def chronicle_link(self, n: int) -> str:
-        return f"{self.link('chronicle', upto=-(-n // CHRONICLE_PAGE) * CHRONICLE_PAGE)}#entry-{n}"
+        page = Address("chronicle", None, (("upto", str(-(-n // CHRONICLE_PAGE) * CHRONICLE_PAGE)),))
+        return f"{'' if page == self.address else self._link_to(page)}#entry-{n}"
 
     @cached_property
     def banners(self) -> dict[str, Banner]:

@@ -119,7 +119,7 @@ def search_index(visit: Visit) -> str:
         }
         for row in entries
     ]
-    packed = zlib.compress(json.dumps(index, separators=(",", ":"), ensure_ascii=False).encode())
+    packed = zlib.compress(json.dumps(index, separators=(",", ":"), ensure_ascii=False).encode(), 9)
     return f'window.chronicle = "{b64encode(packed).decode()}";\n'
 
 

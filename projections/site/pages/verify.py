@@ -106,7 +106,7 @@ def verify(visit: Visit) -> str:
     messages = _VERDICTS | _PROBLEMS | _HASHES | _LUCK
     rules = visit.campaign["rules"]
     data = {
-        "export": visit.file(EXPORT),
+        "export": visit.download(EXPORT),
         "entries": visit.campaign["entries"],
         "head": visit.campaign["head"],
         "mayBeBehind": (visit.static or visit.site.may_be_behind) and not visit.campaign["ended"],

@@ -7,7 +7,7 @@
   const language = document.documentElement.lang;
   const FEWEST_DICE = 5;
   const WIDEST_SCORE = 3.5;
-  const witness = Compare.witness(new URL(page.export, location.href).pathname);
+  const witness = Compare.witness(new URL(page.export.replace(/\.zip$/, ""), location.href).pathname);
   const isOnDisk = location.protocol === "file:";
   let shown = null; // what the verdict on the page is about; null while a check runs
   let newestCheck = 0, newestLookUp = 0;
@@ -69,10 +69,19 @@
     });
   }
 
+  // A long campaign's published export is the one file of a zip, whose header gives its place and length.
+  function unzipped(buffer) {
+    const header = new DataView(buffer);
+    if (buffer.byteLength < 30 || header.getUint32(0) !== 0x504b0304) return buffer;
+    const start = 30 + header.getUint16(26, true) + header.getUint16(28, true);
+    const packed = new Blob([buffer.slice(start, start + header.getUint32(18, true))]);
+    return new Response(packed.stream().pipeThrough(new DecompressionStream("deflate-raw"))).arrayBuffer();
+  }
+
   // Audits some bytes, and holds them against the site. `fileName` is that of a visitor's own file.
   async function examine(loading, fileName, progress = () => {}) {
     const pause = (fraction) => new Promise((resolve) => setTimeout(resolve, 0, progress(fraction)));
-    const audit = await loading.then((buffer) => Audit.run(new Uint8Array(buffer), page.revisions, pause)).catch(() => null);
+    const audit = await loading.then(unzipped).then((buffer) => Audit.run(new Uint8Array(buffer), page.revisions, pause)).catch(() => null);
     if (!audit) return { state: "unread", words: [say("unread"), say("pick")] };
     const { fault, hashes } = audit;
     if (fault) return { state: "failed", words: [say("failed", { n: fault.n }), say(fault.problem, fault.values)], fileName };

@@ -392,6 +392,18 @@ def test_a_die_counts_for_the_side_that_it_was_rolled_for(verify_page):
     ]
 
 
+def test_a_long_campaign_s_zipped_export_is_checked(war, tmp_path, page, serve_app, monkeypatch):
+    monkeypatch.setattr("projections.site.visit._ENTRY_FILES", 1)
+    war("order", "Bahamut: pay Souricette 5")
+    war("publish", folder := tmp_path / "site")
+    page.goto(f"{serve_app(Starlette(routes=[Mount('', StaticFiles(directory=folder))]))}/verify.html")
+    expect(page.locator("#verdict")).to_contain_text("intact, up to entry 2")
+    page.goto((folder / "verify.html").as_uri())
+    zipped = (folder / "export.jsonl.zip").read_bytes()
+    assert "intact, up to entry 2" in pick(page, zipped)
+    assert "could not be read" in pick(page, zipped[:200])
+
+
 def test_a_published_folder_verifies_from_a_disk(war, tmp_path, page):
     war("order", "Bahamut: pay Souricette 5")
     war("order", "Bahamut: pay Souricette 6")

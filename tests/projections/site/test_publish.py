@@ -126,6 +126,8 @@ def test_a_long_campaign_has_all_its_tables_zipped_and_a_list_of_each_player_s_o
         for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
             sql = f"SELECT * FROM {table} ORDER BY rowid"
             assert copy.execute(sql).fetchall() == db.execute(sql).fetchall()
+    assert ZipFile(out / "export.jsonl.zip").read("export.jsonl") == fought("export").stdout_bytes
+    assert "extract export.jsonl" in fought("verify", out / "export.jsonl.zip", status=1).stderr
     listed = (out / "chronicle" / "actor-Bahamut.html").read_text(encoding="utf-8")
     assert '<a href="../chronicle/upto-40.html#entry-3">Bahamut: sign Lames</a>' in listed
 
