@@ -9,7 +9,7 @@ from typing import NamedTuple
 from commands.desk.uploads import without_folder
 from ledger import limits
 from ledger.campaign import Ledger
-from ledger.core.picture import OpeningWithPicture
+from ledger.core.picture import with_picture
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
@@ -89,8 +89,7 @@ class SetupDraft:
                 draft.setup = self.own_setup or self._given_setup() or self._starter()
                 draft.opened = parse_setup(draft.setup, folder, self.setup_name)
             if self.picture and picture_name(parse_toml(draft.setup)) != self.picture.name:
-                fields = dict(draft.opened) | {"picture": read_picture(self.picture)}
-                draft.opened = OpeningWithPicture(**fields)
+                draft.opened = with_picture(draft.opened, read_picture(self.picture))
             draft.events = _opening_in_words(draft.opened)
             draft.notices = notices.lines(given=self.files)
         except UnwantedOption:

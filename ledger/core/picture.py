@@ -24,3 +24,7 @@ class OpeningWithPicture(CampaignOpened):
     """What a setup gives if it names a drawing, which goes to the store and not into the first entry."""
 
     picture: PictureFile = Field(exclude=True)
+
+
+def with_picture(opened: CampaignOpened, picture: PictureFile) -> CampaignOpened:
+    return OpeningWithPicture.model_validate(dict(opened) | {"picture": picture})

@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 
 from ledger import limits
 from ledger.core.model import Json, Model
-from ledger.core.picture import OpeningWithPicture, PictureFile
+from ledger.core.picture import PictureFile, with_picture
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal, Refusals
 from ledger.i18n import _
@@ -80,7 +80,7 @@ def resolve_setup(data: Json, folder: Path) -> CampaignOpened:
     if heading.clock:
         fields |= opening_fields(heading.clock, may_be_automatic=rules.new_state(setup).clock_may_end_turns)
     opened = CampaignOpened(**fields, revision=rules.REVISION, turn=turn, setup=setup.fields())
-    return OpeningWithPicture(**dict(opened), picture=picture) if picture else opened
+    return with_picture(opened, picture) if picture else opened
 
 
 def picture_name(data: Json) -> str | None:
