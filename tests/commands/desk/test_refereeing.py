@@ -180,13 +180,23 @@ def test_a_void_cancels_only_what_it_showed(war, desk):
 
 def test_a_revision_is_shown_before_it_is_recorded(war, desk):
     desk.get("revise")
-    assert "Give one sheet" in desk.send("revise", because="prices")
+    assert "Give one map, one sheet" in desk.send("revise", because="prices")
     page = desk.send("revise", because="prices", files={"files": ("new.toml", b"[units.basic]\ncots = 12")})
     assert " new.toml, line 2" in page
     assert "12" in desk.send("revise", because="prices", tables="[units.basic]\ncost = 12")
     assert desk.entries == 1
     desk.send("revise", record="yes")
     assert war.json("log")[-1]["verb"] == "revise"
+
+
+def test_a_map_given_again_names_a_place(war, desk):
+    drawn = (shipped()["first-war"] / "map.hexjson").read_text(encoding="utf-8")
+    drawn = drawn.replace('"8": {', '"8": {"n": "Old Ford", ')
+    desk.get("revise")
+    page = desk.send("revise", because="a survey", files={"files": ("map.hexjson", drawn.encode())})
+    assert "On the map: 8 is called “Old Ford”." in page
+    desk.send("revise", record="yes")
+    assert "Old Ford" in [row["label"] for row in war.json("show", "territory")]
 
 
 def test_deadlines_are_set_made_to_recur_and_paused(war, desk):
