@@ -253,7 +253,7 @@ class Auditor:
         state = self.game.state
         dice = state.dice
         self._check_secrets(entry)
-        if entry.n > 1:
+        if entry.rolls and entry.n > 1:
             check_counters(entry.rolls, dice, step and step.published_dice)
         decided = False
         if revision == self.game.rules.REVISION:

@@ -14,7 +14,7 @@ from ledger.core.history import advance, opening_of, voided_by
 from ledger.core.seals import SecretSealed
 
 # The second core must first replay the earlier part, so it takes less than half.
-_EARLIER_SHARE = 0.6
+_EARLIER_SHARE = 0.57
 
 
 def audit_on_two_cores(lines: Lines, heads: list[str], progress: Progress) -> Audit:

@@ -162,7 +162,7 @@ class WarningFinder:
     def see(self, entry: Entry) -> None:
         if entry.turn != self._turn:
             self._turn, self._phrases, self._stirred = entry.turn, [], set()
-        kinds = set[str]()
+        kinds: set[str] = set()
         for event in entry.events:
             if event["type"] in _WATCHED or entry.n == 1:
                 kinds.update(self._of_event(entry, event))

@@ -63,6 +63,11 @@ class Verdict:
         return [self.chosen] if self.chosen else self.likely
 
     @property
+    def is_refused(self) -> bool:
+        """Whether it is understood whole, and the rules are in its way."""
+        return any(option.trial.refusal and not option.unused for option in self.options)
+
+    @property
     def is_possible(self) -> bool:
         return self.chosen is not None or any(not option.trial.refusal for option in self.likely)
 

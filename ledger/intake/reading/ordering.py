@@ -66,7 +66,7 @@ class ClauseReader:
         if verdict.chosen and not why and (is_worthy or not self._unread(verdict.chosen, clause)):
             return self._give(verdict.chosen, clause)
         is_open = is_meant and not verdict.chosen
-        if is_open and (self._read_in_parts(clause, filler) or self._read_by_shape(clause)):
+        if is_open and (self._read_in_parts(clause, filler) or self._read_by_shape(clause, verdict)):
             return None
         is_story = not clause.mentions and all(call.cue.weak for call in clause.calls)
         is_lacking = is_meant and not (why or is_story or (verdict.likely and not clause.is_open))
@@ -146,8 +146,8 @@ class ClauseReader:
 
     def _ask(self, clause: Clause, verdict: Verdict, why: str) -> None:
         """Where no one reading holds all that it names, each of its parts is a question."""
-        is_refused = any(option.trial.refusal and not option.unused for option in verdict.options)
-        is_clear = is_refused and measures(clause.tokens) and not any(call.cue.weak for call in clause.calls)
+        is_firm = not any(call.cue.weak for call in clause.calls)
+        is_clear = verdict.is_refused and is_firm and measures(clause.tokens)
         readings = verdict.options[:3] + ([] if is_clear else self._guesses(clause.tokens))
         if not is_clear and all(option.trial.refusal for option in readings):
             readings = [o for o in self._guesses(self.sentence.tokens) if not o.replaces] + readings
@@ -206,7 +206,7 @@ class ClauseReader:
         self._give(option, first, clause)
         return True
 
-    def _read_by_shape(self, clause: Clause) -> bool:
+    def _read_by_shape(self, clause: Clause, verdict: Verdict) -> bool:
         """Its verb says little, but its mentions fit one order, and some word of it belongs to that order."""
         tokens = clause.tokens
         if not measures(tokens) or has((t for t in tokens if t.key != "a"), *_NOT_AN_ACT):
@@ -217,6 +217,8 @@ class ClauseReader:
         shape = [(token.kind, token.role in ("to", "for")) for token in tokens if not token.is_small]
         if shape[:2] == [("money", False), ("player", True)]:  # “50 UM for Avalon” can only be one thing
             calls = calls_to(self.scene.phrases())
+        if verdict.is_refused and all(call in clause.calls for call in calls):
+            return False  # those very words were understood already
         if option := self._choose(calls, tokens):
             self._give(option, clause)
         return option is not None
