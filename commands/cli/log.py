@@ -5,6 +5,7 @@ import click
 from commands.console.output import print_json_list, say
 from commands.console.receipts import print_passage
 from commands.console.session import Session, json_option, subcommand
+from ledger.core.entry import read_entry
 from ledger.i18n import N_, _
 from ledger.language.order_lines import find_actor
 from projections.story import Hindsight, Passage
@@ -20,13 +21,14 @@ def command(session: Session, turn: int | None, actor: str | None, last: int | N
     actor = actor and find_actor(actor, game.state)
     after = max(game.n - last, 0) if last else 0
     hindsight = Hindsight(ledger.published(after, game.n))
-    told = (hindsight.tell(line, game.rules) for line in ledger.published(after, game.n))
-    passages = (
-        passage
-        for passage in told
-        if turn in (None, passage.entry.turn) and actor in (None, passage.entry.actor)
-        if as_json or passage.entry.n not in hindsight.repeated
-    )
+
+    def is_asked_for(line: bytes) -> bool:
+        entry = read_entry(line)
+        is_told = as_json or entry.n not in hindsight.repeated
+        return is_told and turn in (None, entry.turn) and actor in (None, entry.actor)
+
+    lines = filter(is_asked_for, ledger.published(after, game.n))
+    passages = (hindsight.tell(line, game.rules) for line in lines)
     if as_json:
         print_json_list(passage.as_json() for passage in passages)
         return

@@ -27,6 +27,7 @@ MALFORMED = (
     AssertionError,
     StopIteration,
 )
+UNREADABLE = (Damaged, *MALFORMED)
 
 VOIDS = {kind.TYPE: kind for kind in (EntriesVoided, EntriesCorrected, TurnReopened)}
 VOID_MARK = b'"entries.'  # how each of those types begins
@@ -128,10 +129,8 @@ def fold(
             secrets = read_private(record.private if private else b"").preimages
             known = _readable(game, entry, secrets, player) if player else secrets
             advance(game, entry, record.line, known, voided=entry.n in voided)
-        except Damaged as fault:
+        except UNREADABLE as fault:
             raise damaged(record.n, fault) from None
-        except MALFORMED:
-            raise damaged(record.n) from None
     if game is None:
         raise damaged(1)
     return game
@@ -181,13 +180,13 @@ def apply_events(game: Game, events: Iterable[Json], known: Preimages, watch: Wa
             watch(event)
 
 
-def damaged(n: int, fault: Refusal | None = None) -> Damaged:
+def damaged(n: int, fault: Exception | None = None) -> Damaged:
     return Damaged(
         _(
             "Entry {n} of this campaign can't be read. {reason} Nothing was changed: "
             "restore a backup if it persists.",
             n=n,
-            reason=fault.message if fault else _("It is damaged."),
+            reason=fault.message if isinstance(fault, Refusal) else _("It is damaged."),
         )
     )
 

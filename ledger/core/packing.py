@@ -85,6 +85,6 @@ def code_stamp(package: Path = Path(__file__).parents[1]) -> str:
     for folder, subfolders, files in chain.from_iterable(map(os.walk, roots)):
         subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
         for name in sorted(files):
-            status = Path(folder, name).stat()
+            status = os.stat(f"{folder}/{name}")  # noqa: PTH116 - a Path each doubles the cost
             stamp.update(f"{name} {status.st_size} {status.st_mtime_ns}".encode())
     return stamp.hexdigest()

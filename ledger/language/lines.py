@@ -14,7 +14,7 @@ from ledger.language.matching import readings
 from ledger.language.order_lines import OrderLine, find_actor
 from ledger.language.patterns import Parsed, Reader
 from ledger.language.slots import PLAYER
-from ledger.language.verbs import forms_at, is_asked, verb_at, without_subject
+from ledger.language.verbs import forms_at, verb_at, without_subject
 from ledger.names import REFEREE_NAMES, fold
 
 
@@ -44,7 +44,7 @@ def parse_line(
         is_first
         and not later
         and reader.state
-        and (not reading or any(map(is_asked, forms_at(reader, rules, position))))
+        and (not reading or reading != next(readings(reader, rules, position, asked_first=True)))
     ):
         reading = awaited_answer(reader, rules, position, absent or actor) or reading
     if reading:

@@ -16,7 +16,7 @@ from ledger import second_core
 from ledger.campaign import Ledger
 from ledger.core.engine import Game
 from ledger.core.entry import Record, compact, digest, read_entry
-from ledger.core.history import MALFORMED, damaged, fold, voided_by
+from ledger.core.history import MALFORMED, UNREADABLE, damaged, fold, voided_by
 from ledger.core.ruleset import RuleSet
 from ledger.errors import Damaged, Refusal
 from ledger.i18n import _
@@ -264,10 +264,8 @@ def _check_order(record: Record, rules: RuleSet) -> None:
     """A fold reads only events, but the public tables word each order too."""
     try:
         entry_text(read_entry(record.line), rules)
-    except Damaged as fault:
+    except UNREADABLE as fault:
         raise damaged(record.n, fault) from None
-    except MALFORMED:
-        raise damaged(record.n) from None
 
 
 def _not_whole() -> Damaged:

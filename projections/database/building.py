@@ -15,11 +15,12 @@ from sqlite_utils import Database
 from ledger import second_core
 from ledger.core.engine import Game, blank_game
 from ledger.core.entry import digest, read_entry
+from ledger.core.history import UNREADABLE, damaged
 from ledger.i18n import speaking
 from ledger.i18n.naming import naming
 from ledger.public import PublicLedger
 from projections.database import entry_rows, waypoints
-from projections.database.projection import Projection, for_each
+from projections.database.projection import Projection
 from projections.database.record import tables_of
 from projections.database.tables import Rows, Table
 from projections.database.waypoints import Waypoints
@@ -102,15 +103,16 @@ def _fill_entry_tables(
     db: Database, ledger: PublicLedger, published: Iterable[bytes], voided: set[int], scratch: Path
 ) -> None:
     rows = Rows(db, tables_of(ledger.opened.rules))
-    entries, remaining, first = entry_rows.EntryRows(rows, ledger.rules, voided), iter(published), 1
-
-    def put(line: bytes) -> list[str]:
-        return entries.put(read_entry(line), line, digest(line))
-
-    while lines := list(islice(remaining, _RELAYED_AT_ONCE)):
-        leave(scratch, first, (lines, for_each(first, put, lines)))
+    entries, remaining = entry_rows.EntryRows(rows, ledger.rules, voided), enumerate(published, 1)
+    while batch := dict(islice(remaining, _RELAYED_AT_ONCE)):
+        summaries = []
+        for n, line in batch.items():
+            try:
+                summaries.append(entries.put(read_entry(line), line, digest(line)))
+            except UNREADABLE as fault:
+                raise damaged(n, fault) from None
+        leave(scratch, min(batch), ([*batch.values()], summaries))
         rows.write()
-        first += len(lines)
 
 
 def _build_game_tables(folder: Path, upto: int, built_by: str, scratch: Path) -> bool:

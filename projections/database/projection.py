@@ -1,8 +1,6 @@
 """The loop that carries a public game on through published lines, and the tables with it."""
 
 from collections.abc import Callable, Iterable
-from itertools import islice
-from typing import TypeVar
 
 from pydantic_core import to_json
 from sqlite_utils import Database
@@ -10,11 +8,10 @@ from sqlite_utils import Database
 from ledger.core.dice import DiceRevealed
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, read_entry
-from ledger.core.history import MALFORMED, advance, damaged, is_void
+from ledger.core.history import MALFORMED, UNREADABLE, advance, damaged, is_void
 from ledger.core.lateness import is_late
 from ledger.core.model import Event
 from ledger.core.seals import VOIDED, SealOpened
-from ledger.errors import Damaged
 from ledger.i18n.naming import Names, naming
 from projections.database.entry_rows import EntryRows
 from projections.database.projector import projector_of
@@ -23,23 +20,7 @@ from projections.database.tables import Rows
 from projections.database.waypoints import Waypoints
 from projections.story import summary
 
-_Result = TypeVar("_Result")
-
-_READ_AT_ONCE = 100
 _FLUSH_EVERY = 2_000
-
-
-def for_each(first: int, step: Callable[[bytes], _Result], lines: Iterable[bytes]) -> list[_Result]:
-    """`map` over the entries from `first` on. If the step fails, the refusal names the entry."""
-    results: list[_Result] = []
-    try:
-        for result in map(step, lines):
-            results.append(result)
-    except Damaged as fault:
-        raise damaged(first + len(results), fault) from None
-    except MALFORMED:
-        raise damaged(first + len(results)) from None
-    return results
 
 
 class Projection:
@@ -65,19 +46,20 @@ class Projection:
         self.projector = projector_of(game.rules_name)(self.rows, game.state)
 
     def run(self, lines: Iterable[bytes], built_by: str) -> None:
-        remaining, take = iter(lines), self._take
-        first = flushed = self.game.n + 1
-        with naming(self.game.state):
-            while batch := list(islice(remaining, _READ_AT_ONCE)):
-                for_each(first, lambda line: take(read_entry(line), line), batch)
-                first += len(batch)
-                if first - flushed >= _FLUSH_EVERY:
-                    for_each(first - 1, lambda _last: self._flush(), batch[-1:])
-                    flushed = first
+        game, flushed = self.game, self.game.n
+        with naming(game.state):
+            for n, line in enumerate(lines, game.n + 1):
+                try:
+                    self._take(read_entry(line), line)
+                    if n - flushed >= _FLUSH_EVERY:
+                        self._flush()
+                        flushed = n
+                except UNREADABLE as fault:
+                    raise damaged(n, fault) from None
             try:
                 self._show_the_present(built_by)
             except MALFORMED:
-                raise damaged(self.game.n) from None
+                raise damaged(game.n) from None
 
     def _show_the_present(self, built_by: str) -> None:
         game, state = self.game, self.game.state

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
-from operator import length_hint
+from functools import reduce
+from operator import iadd, length_hint
 
 from sqlite_utils import Database
 
@@ -99,7 +99,7 @@ class Rows:
             table, whole = self._tables[name], len(rows) - len(rows) % _ROWS_PER_STATEMENT
             if whole:
                 starts = range(0, whole, _ROWS_PER_STATEMENT)
-                joined = [[*chain(*rows[start : start + _ROWS_PER_STATEMENT])] for start in starts]
+                joined = [reduce(iadd, rows[start : start + _ROWS_PER_STATEMENT], []) for start in starts]
                 self._run(table.upsert_of(_ROWS_PER_STATEMENT), joined)
             self._run(table.upsert_of(1), rows[whole:])
         self.waiting.clear()

@@ -26,7 +26,8 @@ class Holdings:
 
     def on(self, cells: Set[str]) -> list[Holding]:
         """In no order."""
-        return [Holding(*kind, cell) for kind, ranks in self._ranks.items() for cell in ranks.keys() & cells]
+        there = (kind for kind, ranks in self._ranks.items() if not ranks.keys().isdisjoint(cells))
+        return [Holding(*kind, cell) for kind in there for cell in self._ranks[kind].keys() & cells]
 
     def counts(self) -> dict[tuple[str, str], int]:
         """By nation and name."""
