@@ -28,7 +28,7 @@ _OUTCOMES = BATTLE_OUTCOMES | {
 _WORLD_NEWS = (
     *("campaign.won", "nation.founded", "nation.leaves", "nation.renamed", "capital.moved"),
     *("house_rule.amended", "revision.edit", "revision.took_hold", "revision.lapsed"),
-    "agreement.renamed",
+    *("revision.places", "agreement.renamed"),
 )
 
 _Holders = tuple[str | None, str | None]  # a cell's owner and occupier

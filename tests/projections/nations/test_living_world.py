@@ -49,9 +49,10 @@ def test_the_tables_hold_units_resources_holdings_and_fates(amber):
 
 def test_the_map_shows_each_moment_as_it_was(amber):
     early, late = titles(amber, "--turn", 3, "--lang", "en"), titles(amber, "--lang", "en")
-    assert re.search("^D3: .*fort", late, re.M) and not re.search("^D3: .*fort", early, re.M)
-    assert re.search("^J6: .*ambre", early, re.M)
-    assert "F6: capital" in early and "E6: capital of Khanat" in late and "F6: capital" not in late
+    assert re.search(r"\(D3\) · .*fort", late) and not re.search(r"\(D3\) · .*fort", early)
+    assert re.search(r"\(J6\) · .*ambre", early)
+    assert re.search(r"\(F6\) · .*capital", early) and not re.search(r"\(F6\) · .*capital", late)
+    assert re.search(r"\(E6\) · .*capital of Khanat", late)
     assert "Sélune" in early and "Sélune" not in late
 
 
