@@ -37,14 +37,11 @@ def labels(shapes, distance, x=0, y=0, scale=1):
             edges = left + shift, top + ink, right + shift, bottom - ink
             yield shape.text, shapely.box(*((x, y)[k % 2] + scale * edge for k, edge in enumerate(edges)))
         elif isinstance(shape, Group) and shape.seen_from in (None, distance):
-            yield from labels(
-                shape.shapes, distance, x + scale * shape.at[0], y + scale * shape.at[1], scale * shape.scale
-            )
+            at = x + scale * shape.at[0], y + scale * shape.at[1]
+            yield from labels(shape.shapes, distance, *at, scale * shape.scale)
         elif isinstance(shape, Stamps):
-            for across, down in shape.points:
-                yield from labels(
-                    shape.symbol.shapes, distance, x + scale * across, y + scale * down, scale * shape.scale
-                )
+            groups = [Group(shape.symbol.shapes, at=at, scale=shape.scale) for at in shape.points]
+            yield from labels(groups, distance, x, y, scale)
 
 
 def collisions(picture, distance):

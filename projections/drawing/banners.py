@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 _HUES = (4, 218, 48, 135, 280, 176, 326, 82, 27, 248, 196, 345)
-_SATURATIONS = (0.58, 0.26, 0.9)
+_SATURATIONS = (0.62, 0.95, 0.36)
 
 
 class Banner(NamedTuple):
@@ -32,7 +32,7 @@ def _banners(players: tuple[str, ...]) -> dict[str, Banner]:
         taken.add(tag.casefold())
         lap, place = divmod(rank, len(_HUES))
         # Once the hues run out they come round again, a little turned, and duller or brighter.
-        hue, saturation = (_HUES[place] + 7 * lap) % 360, _SATURATIONS[lap % len(_SATURATIONS)]
+        hue, saturation = (_HUES[place] + 13 * lap) % 360, _SATURATIONS[lap % len(_SATURATIONS)]
         given[name] = Banner(tag, *(_colour(hue, lightness, saturation) for lightness in (0.5, 0.71, 0.27)))
     return given
 

@@ -67,13 +67,15 @@ def arrow(start: Point, end: Point, colour: str, width: float, clearance: float 
     dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
     first, tip = min(clearance, length / 4), length - min(clearance, length / 4)
     width = min(width, (tip - first) / 4)
-    neck = tip - 2.2 * width
+    neck, parts = tip - 2.2 * width, 2 + min(int(length / width / 6), 6)
 
     def point(along: float, aside: float) -> Point:
         aside += 0.4 * along * (1 - along / length)
-        return start[0] + along * dx + aside * dy, start[1] + along * dy - aside * dx
+        return round(start[0] + along * dx + aside * dy), round(start[1] + along * dy - aside * dx)
 
-    steps = [(first + (neck - first) * k / 6, width * (0.12 + 0.38 * k / 6)) for k in range(7)]
+    steps = [
+        (first + (neck - first) * k / parts, width * (0.12 + 0.38 * k / parts)) for k in range(parts + 1)
+    ]
     side = [*steps, (neck, 1.25 * width)]
     outline = [*(point(*step) for step in side), point(tip, 0), *(point(a, -b) for a, b in reversed(side))]
     return Area([outline], colour + "dd", WHITE, width / 6)

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from projections.drawing.diagram import arrange
 from projections.drawing.memo import Memo
 from projections.drawing.shapes import (
     ROOM,
+    Group,
     Point,
     Ring,
     Shape,
@@ -90,11 +91,15 @@ class BoardGeometry:
             by_scale[plot.tile.scale].append(plot.at)
         return [Stamps(symbol, points, scale) for scale, points in by_scale.items()]
 
-    def by_tile(self, cells: Iterable[str]) -> dict[Tile, list[Point]]:
-        found = defaultdict(list)
+    def tiled(self, cells: Iterable[str], draw: Callable[[list[Ring]], list[Shape]]) -> list[Shape]:
+        """What `draw` makes of each cell's own shape."""
+        by_tile = defaultdict(list)
         for tile, at in map(self.plots.__getitem__, cells):
-            found[tile].append(at)
-        return found
+            by_tile[tile].append(at)
+        return [
+            Stamps(Symbol(draw(tile.rings)), points) if points[1:] else Group(draw(tile.rings), at=points[0])
+            for tile, points in by_tile.items()
+        ]
 
     def outline(self, cells: tuple[str, ...], inset: float) -> list[Ring]:
         """The rings round some cells, in whole numbers. Few frontiers move between moments."""

@@ -28,7 +28,7 @@ from projections.drawing.shapes import (
 
 PIXELS = 4 / 3  # for each unit of the drawing
 _MOST_SMOOTHED = 2_500_000  # pixels. Pillow draws hard edges, unless it draws twice as large
-_SMALLEST_TEXT = 4  # pixels
+_SMALLEST_TEXT = 5  # pixels
 _SYMBOL_REACH = 1.3 * ROOM
 # Pillow's own font has no accents, which French names would miss. These come with Linux, Windows and macOS.
 _FONTS = {
@@ -50,7 +50,10 @@ def png(picture: Picture, backdrop: bytes = b"") -> bytes:
     image = Image.new("RGB", (width * fineness, height * fineness), INKS["paper"])
     _Brush(image, (0, 0), PIXELS * fineness, fineness, backdrop).paint(picture.layers())
     file = io.BytesIO()
-    image.reduce(fineness).quantize(method=Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=5)
+    image = image.reduce(fineness)
+    # 256 colours make the file a third of the size. A sample of its pixels is enough to choose them.
+    palette = image.resize((width // 5 + 1, height // 5 + 1), Image.Resampling.NEAREST).quantize()
+    image.quantize(palette=palette, dither=Image.Dither.NONE).save(file, "PNG")
     return file.getvalue()
 
 
@@ -78,7 +81,7 @@ class _Brush:
                     x, y = self._place(shape.at)
                     bounds = x - radius, y - radius, x + radius, y + radius
                     self.draw.ellipse(bounds, _ink(shape.fill), _ink(shape.stroke), self._pixels(shape.width))
-                case Stamps(symbol, [at], scale):  # it may be a cell's own shape, of any size
+                case Stamps(symbol, [at], scale):
                     self._moved(at, scale).paint(symbol.shapes)
                 case Stamps(symbol, points, scale):
                     sprite, (left, top) = _sprite(symbol, self.scale * scale, self.fineness)
@@ -131,7 +134,7 @@ class _Brush:
             step, eraser = 10 * math.sqrt(2) * self.scale, ImageDraw.Draw(mask)
             for k in range(int((left + top) // step), int((right + bottom) // step) + 2):
                 start = k * step - left - top
-                eraser.line([(start + 9, -9), (start - mask.height - 9, mask.height + 9)], 0, self._pixels(6))
+                eraser.line([(start + 9, -9), (start - mask.height - 9, mask.height + 9)], 0, self._pixels(7))
         self.image.paste(colour[:7], (left, top), mask)
 
     def _text(self, text: Text) -> None:

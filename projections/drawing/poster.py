@@ -16,7 +16,8 @@ _TALLEST_MAP = 1_100
 _MARGIN = 20
 _HEADING = 78
 _LEGEND_SIZE = 15
-_MOST_ZOOM = 1.7  # a large map makes a larger picture, which a forum or a chat must still take
+_ROOM_AT_EASE = 24
+_MOST_ZOOM = 1.4  # a large map makes a larger picture, which a forum or a chat must still take
 
 
 def turn_name(reader: Reader, turn: int) -> str:
@@ -60,7 +61,7 @@ def _poster(reader: Reader, drawn: Picture, entry: int, asked_turn: int | None, 
     turn, how = moment_of(reader, entry, asked_turn)
     room = _WIDTH - 2 * _MARGIN
     scale = min(room / drawn.width, _TALLEST_MAP / drawn.height, 3)
-    zoom = min(max(1, 24 / (scale * drawn.room)), _MOST_ZOOM)
+    zoom = min(max(1, _ROOM_AT_EASE / (scale * drawn.room)), _MOST_ZOOM)
     unseen = "near" if zoom * scale * drawn.room < least_room else "far"
     layers = [
         shape for shape in drawn.layers() if not (isinstance(shape, Group) and shape.seen_from == unseen)
@@ -77,7 +78,7 @@ def _poster(reader: Reader, drawn: Picture, entry: int, asked_turn: int | None, 
         Group(layers, at=((_WIDTH - drawn.width * scale) / 2, _HEADING), scale=scale),
     ]
     x, y = float(_MARGIN), _HEADING + drawn.height * scale + _MARGIN / 2
-    for key in drawn.legend:
+    for key in (key for key in drawn.legend if key.seen_from != unseen):
         width = SWATCH + 8 + text_width(key.label, _LEGEND_SIZE)
         if x > _MARGIN and x + width > _WIDTH - _MARGIN:
             x, y = _MARGIN, y + SWATCH + 8

@@ -20,7 +20,7 @@ INKS = {
     "ink": "#1f262d",
     "faint": "#5b574a",
 }
-DARK, WHITE, RED = "#1f262d", "#ffffff", "#b3261e"
+DARK, WHITE, RED = "#1f262d", "#fff", "#b3261e"
 SWATCH = 28  # the side of a legend's sample
 ROOM = 30  # from the middle of an ordinary cell to its edge
 NEAR_PIXELS = 18  # where a cell's room is drawn smaller than this, the map is seen from afar
@@ -127,6 +127,7 @@ class Key(NamedTuple):
     label: str
     sample: Symbol
     link: Link | None = None
+    seen_from: Distance | None = None
 
 
 @dataclass(eq=False)

@@ -1,13 +1,14 @@
 """A picture as SVG."""
 
 import re
+from base64 import urlsafe_b64encode
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
 from html import escape
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from projections.drawing.shapes import (
     INKS,
@@ -27,8 +28,8 @@ from projections.drawing.shapes import (
 )
 
 STYLE = (
-    'font-family="system-ui, Arial, sans-serif" text-anchor="middle" fill-rule="evenodd" '
-    'stroke-linejoin="round" stroke-linecap="round"'
+    'font-family="system-ui, Arial, sans-serif" font-weight="bold" text-anchor="middle" fill="none" '
+    'fill-rule="evenodd" stroke-linejoin="round" stroke-linecap="round"'
 )
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -67,8 +68,8 @@ class Pen:
             case Stamps(symbol, [(x, y)], scale):
                 return f'<use href="#{self.define(symbol)}"{_transform(x, y, scale)}/>'
             case Stamps(symbol, points, scale):  # a marker stands on each corner of a path that isn't drawn
-                style = f"marker:url(#{self.define(symbol)}m);fill:none;stroke-width:{scale:g}"
-                return f'<path d="{_steps(points)}" style="{style}"/>' if points else ""
+                style = f"marker:url(#{self.define(symbol)}m)" + f";stroke-width:{scale:g}" * (scale != 1)
+                return f'<path d="{_steps(sorted(points))}" style="{style}"/>' if points else ""
             case Backdrop((left, top, right, bottom)):
                 return image(
                     self.backdrop, right - left, bottom - top, f' x="{_short(left)}" y="{_short(top)}"'
@@ -77,7 +78,7 @@ class Pen:
     def _group(self, group: Group) -> str:
         marks = _transform(*group.at, group.scale) + f' class="{group.seen_from}"' * bool(group.seen_from)
         if numbers := sorted(self.numbers[spot] for spot in group.spots if spot in self.numbers):
-            marks += f' data-on="{" ".join(f"{first}-{last}" for first, last in runs(numbers))}"'
+            marks += f' data-on="{_runs(numbers)}"'
         if self.link and group.link:
             marks += f' data-link="{xml_text(self.link(group.link))}"'
         title = f"<title>{xml_text(group.title)}</title>" if group.title else ""
@@ -88,7 +89,7 @@ class Pen:
         name = _name_of(paint)
         self.definitions[name] = (
             f'<pattern id="{name}" width="10" height="10" patternUnits="userSpaceOnUse" '
-            f'patternTransform="rotate(45)"><path d="M0 0h4v10h-4z"{paint}/></pattern>'
+            f'patternTransform="rotate(45)"><path d="M0 0h3v10h-3z"{paint}/></pattern>'
         )
         return f"url(#{name})"
 
@@ -126,15 +127,13 @@ def path(rings: Iterable[Ring]) -> str:
     return "".join(f"{_steps(ring)}z" for ring in rings if ring)
 
 
-def runs(numbers: Iterable[int]) -> list[list[int]]:
-    """The first and last of each run of numbers that follow on from one another."""
-    found: list[list[int]] = []
-    for number in numbers:
-        if found and found[-1][1] == number - 1:
-            found[-1][1] = number
-        else:
-            found.append([number, number])
-    return found
+def _runs(numbers: list[int]) -> str:
+    """As in "3 7-12"."""
+    runs = (
+        [number for _k, number in run]
+        for _gap, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    )
+    return " ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
 def xml_text(text: str) -> str:
@@ -151,19 +150,20 @@ def _defined(symbol: Symbol) -> tuple[str, dict[str, str]]:
 
 def _name_of(markup: str) -> str:
     """By its content, so that it is the same at every moment and in every map of a page."""
-    return "s" + sha256(markup.encode()).hexdigest()[:8]
+    return "s" + urlsafe_b64encode(sha256(markup.encode()).digest())[:6].decode()
 
 
 def _text(shape: Text) -> str:
-    style = ' font-weight="bold"' * shape.bold + ' text-anchor="start"' * (not shape.centred)
+    style = ' font-weight="400"' * (not shape.bold) + ' text-anchor="start"' * (not shape.centred)
     style += ' paint-order="stroke"' * bool(shape.halo) + _paint(shape.fill, shape.halo, shape.size / 4)
-    x, baseline, size = _short(shape.at[0]), _short(shape.at[1] + 0.35 * shape.size), f"{shape.size:.3g}"
-    return f'<text x="{x}" y="{baseline}" font-size="{size}"{style}>{xml_text(shape.text)}</text>'
+    baseline, size = _short(shape.at[1] + 0.35 * shape.size), f"{shape.size:.3g}"
+    across = f' x="{_short(shape.at[0])}"' if shape.at[0] else ""
+    return f'<text{across} y="{baseline}" font-size="{size}"{style}>{xml_text(shape.text)}</text>'
 
 
 @lru_cache(4_000)
 def _paint(fill: str | None, stroke: str | None, width: float) -> str:
-    paint = _colour("fill", fill or "none")
+    paint = _colour("fill", fill) if fill else ""
     return f'{paint}{_colour("stroke", stroke)} stroke-width="{width:.2g}"' if stroke else paint
 
 
@@ -175,18 +175,20 @@ def _colour(role: str, ink: str) -> str:
 
 
 def _transform(x: float, y: float, scale: float) -> str:
-    steps = f"translate({_short(x)} {_short(y)})" * bool(x or y) + f"scale({scale:.5g})" * (scale != 1)
+    steps = f"translate({_short(x)} {_short(y)})" * bool(x or y) + f"scale({scale:.4g})" * (scale != 1)
     return f' transform="{steps}"' if steps else ""
 
 
 def _steps(points: Ring) -> str:
     """Each point from the one before, which is shorter. They are rounded first, so that no error adds up."""
     tenths = [(round(10 * x), round(10 * y)) for x, y in points]
-    steps = " ".join(
-        f"{(x - left) / 10:.8g} {(y - top) / 10:.8g}" for (left, top), (x, y) in pairwise(tenths)
-    )
-    start = f"M{tenths[0][0] / 10:.8g} {tenths[0][1] / 10:.8g}"
-    return f"{start}l{steps}".replace(" -", "-").removesuffix("l")
+    steps, last = [f"M{tenths[0][0] / 10:.8g} {tenths[0][1] / 10:.8g}"], ""
+    for (left, top), (x, y) in pairwise(tenths):
+        across, down = f"{(x - left) / 10:.8g}", f"{(y - top) / 10:.8g}"
+        verb, step = ("v", down) if x == left else ("h", across) if y == top else ("l", f"{across} {down}")
+        steps.append(f" {step}" if verb == last else verb + step)
+        last = verb
+    return "".join(steps).replace(" -", "-")
 
 
 def _short(value: float) -> str:

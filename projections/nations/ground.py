@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from ledger.i18n import _
 from ledger.inputs.maps.board import Board, Cell
@@ -20,9 +21,9 @@ from projections.drawing.shapes import (
     Key,
     Line,
     Point,
+    Ring,
     Shape,
     Spot,
-    Stamps,
     Symbol,
     Text,
 )
@@ -43,10 +44,7 @@ def ground_of(
     legend, spots = [], {}
     for kind, look in LOOKS.items():
         cells = by_kind.get(kind, [])
-        for tile, points in geometry.by_tile(cells).items():
-            terrain.append(
-                Stamps(Symbol([Area(tile.rings, None if is_clear else look.colour, _GRID, 0.6)]), points)
-            )
+        terrain += geometry.tiled(cells, partial(_tile, None if is_clear else look.colour))
         if cells and look.figure and not is_clear:
             terrain += geometry.stamped(Symbol(look.scattered()), cells)
             legend.append(Key(_(look.name), look.sample()))
@@ -70,6 +68,10 @@ def ground_of(
 def place_name(name: str, cell: Cell) -> str | None:
     """None for a cell that has only a number or a code."""
     return cell.label or (None if len(name) < 3 or any(letter.isdigit() for letter in name) else name)
+
+
+def _tile(colour: str | None, rings: list[Ring]) -> list[Shape]:
+    return [Area(rings, colour, _GRID, 0.6)]
 
 
 def _name(name: str, cell: Cell, plot: Plot, beyond: list[str] | None, *, is_clear: bool) -> list[Text]:

@@ -1,9 +1,8 @@
-"""What one nation holds, on the map: its land, its armies, and the resources and holdings there.
+"""One nation on the map: its land, its armies, and the resources and holdings there.
 
 A cell has its name at the top, a counter in the middle, and a row of landmarks at the bottom.
 """
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,6 +32,9 @@ from projections.drawing.shapes import (
 )
 
 _GOLD = "#f4cf6a"
+ARMY = Symbol([Area([box(-11, -10, 11, 10)], DARK), Text((0, 0), "3", 14, WHITE, bold=True)])
+
+Cells = tuple[str, ...]
 
 
 @dataclass(eq=False)
@@ -60,53 +62,57 @@ class Landmark(NamedTuple):
 Landmarks = tuple[tuple[str, Landmark], ...]  # each with its cell
 
 
+class Land(NamedTuple):
+    """What a nation owns."""
+
+    power: Power
+    metropole: Cells
+    provinces: Cells
+
+
 class Realm(NamedTuple):
-    """All that a nation's part of the map is drawn from, so that it is drawn again only when this changes."""
+    """What a nation holds, and all that stands there."""
 
     power: Power
     capital: str | None
-    metropole: tuple[str, ...]
-    provinces: tuple[str, ...]
-    occupied: tuple[tuple[Power, tuple[str, ...]], ...]  # by owner
-    units: str  # as in the table `army_changes`
-    guests: tuple[tuple[str, str, str, int], ...]  # others' units on its cells: nation, type, cell, count
+    held: Cells
+    occupied: Cells
     landmarks: Landmarks
-
-    @property
-    def held(self) -> tuple[str, ...]:
-        return *self.metropole, *self.provinces, *(cell for _owner, cells in self.occupied for cell in cells)
+    units: tuple[tuple[str, str, str, int], ...] = ()  # its own and its guests': nation, type, cell and count
 
 
-def realm_shapes(realm: Realm, geometry: BoardGeometry, definitions: Definitions) -> list[Shape]:
-    near = [*_counters(realm, geometry, definitions), *landmark_shapes(realm.landmarks, geometry)]
-    for owner, cells in realm.occupied:
-        near += geometry.stamped(_owner_tag(owner.banner.tag), cells)
-    if realm.capital:
-        plot, title = geometry.plots[realm.capital], _("capital of {owner}", owner=realm.power.name)
-        star = marks.stamp(marks.STAR, plot.point(-20.5, 1), 8 * plot.tile.scale)
-        near.append(Group([star], title, spots=[realm.capital]))
-    return [*_land(realm, geometry), Group(near, seen_from="near")]
-
-
-def _land(realm: Realm, geometry: BoardGeometry) -> Iterator[Shape]:
-    (name, banner), edge = realm.power, min(geometry.room / 12, 2.5)
-    link, frontier = Link("nation", name), geometry.outline(realm.held, edge / 2 + 0.2)
+def land_shapes(land: Land, geometry: BoardGeometry) -> Iterator[Shape]:
+    (name, banner), edge = land.power, min(geometry.room / 12, 2.5)
+    link, frontier = Link("nation", name), geometry.outline(land.metropole + land.provinces, edge / 2 + 0.2)
     tint = Area(frontier, banner.bright + "40", banner.dark, edge)
-    yield Group([tint], _("owned by {owner}", owner=name), link, spots=realm.provinces)
-    if realm.metropole:
-        heart = Area(geometry.outline(realm.metropole, 2 * edge), banner.bright + "28", banner.dark, edge / 3)
-        yield Group([heart], _("métropole of {owner}", owner=name), link, spots=realm.metropole)
-    for owner, cells in realm.occupied:
-        bands = Area(geometry.outline(cells, edge), owner.banner.bright + "88", hatched=True)
-        title = _("owned by {owner}, occupied by {occupier}", owner=owner.name, occupier=name)
-        yield Group([bands], title, link, spots=cells)
+    yield Group([tint], _("owned by {owner}", owner=name), link, spots=land.provinces)
+    if land.metropole:
+        heart = Area(geometry.outline(land.metropole, 2 * edge), banner.bright + "28", banner.dark, edge / 3)
+        yield Group([heart], _("métropole of {owner}", owner=name), link, spots=land.metropole)
+
+
+def realm_shapes(realm: Realm, geometry: BoardGeometry, definitions: Definitions) -> Iterator[Shape]:
+    name, banner = realm.power
+    if realm.occupied:
+        stripes = geometry.tiled(
+            realm.occupied, lambda rings: [Area(rings, banner.bright, banner.dark, hatched=True)]
+        )
+        yield Group(
+            stripes, _("occupied by {occupier}", occupier=name), Link("nation", name), spots=realm.occupied
+        )
+    near = [*_counters(realm, geometry, definitions), *landmark_shapes(realm.landmarks, geometry)]
+    if realm.capital:
+        plot = geometry.plots[realm.capital]
+        star = marks.stamp(marks.STAR, plot.point(-20.5, 1), 8.4 * plot.tile.scale)
+        near.insert(0, Group([star], _("capital of {owner}", owner=name), spots=[realm.capital]))
+    yield Group(near, seen_from="near")
 
 
 def _counters(realm: Realm, geometry: BoardGeometry, definitions: Definitions) -> Iterator[Shape]:
     """On each cell, those who would defend it before any call (N15)."""
-    name, held, reserve = realm.power.name, realm.held, Counter[str]()
+    (name, banner), held, reserve = realm.power, realm.held, Counter[str]()
     standing: defaultdict[str, list[tuple[str, str, int]]] = defaultdict(list)
-    for nation, unit, cell, count in (*((name, *part) for part in json.loads(realm.units)), *realm.guests):
+    for nation, unit, cell, count in realm.units:
         if cell:
             standing[cell].append((nation, unit, count))
         else:
@@ -117,36 +123,23 @@ def _counters(realm: Realm, geometry: BoardGeometry, definitions: Definitions) -
             cell
         )
     for army, cells in alike.items():
-        shapes = geometry.stamped(_counter(realm.power.banner, is_empty=not army), cells)
-        shapes += geometry.stamped(_count(sum(count for *_kind, count in army)), cells) if army else []
-        troops = troops_text(
-            [Troops(count=count, unit=unit, owner=owner) for owner, unit, count in army], name
-        )
-        yield Group(
-            shapes, _("If attacked: {units}", units=troops) if army else _("No unit here"), spots=cells
-        )
+        troops = [Troops(count=count, unit=unit, owner=owner) for owner, unit, count in army]
+        title = _("If attacked: {units}", units=troops_text(troops, name)) if army else _("No unit here")
+        counter = _counter(banner, sum(part.count for part in troops))
+        # One that is used once is shorter where it stands.
+        plot = geometry.plots[cells[0]]
+        alone = Group(counter.shapes, title, at=plot.at, scale=plot.tile.scale, spots=cells)
+        yield Group(geometry.stamped(counter, cells), title, spots=cells) if cells[1:] else alone
 
 
-@lru_cache(1_000)
-def _counter(banner: Banner, *, is_empty: bool) -> Symbol:
-    size = min(8, 16 / len(banner.tag))
-    if is_empty:
-        return Symbol([Text((0, 1), banner.tag, 1.15 * size, banner.dark, bold=True)])
-    body = Area([box(-11, -9, 11, 11)], banner.dark, WHITE, 0.8)
-    return Symbol([body, Text((0, -4.3), banner.tag, 0.9 * size, WHITE)])
-
-
-ARMY = Symbol([Area([box(-11, -10, 11, 10)], DARK, WHITE), Text((0, 0), "3", 14, WHITE, bold=True)])
-
-
-@lru_cache(1_000)
-def _count(units: int) -> Symbol:
-    return Symbol([Text((0, 5), str(units), min(11, 28 / len(str(units))), WHITE, bold=True)])
-
-
-@lru_cache(1_000)
-def _owner_tag(tag: str) -> Symbol:
-    return Symbol([Text((-20.5, 1), tag, min(8, 18 / len(tag)), bold=True, halo=WHITE)])
+@lru_cache(2_000)
+def _counter(banner: Banner, units: int) -> Symbol:
+    size = min(9, 18 / len(banner.tag))
+    if not units:
+        return Symbol([Text((0, 1), banner.tag, size, banner.dark, bold=True, halo=WHITE)])
+    figure = Text((0, 5.2), str(units), min(11, 28 / len(str(units))), WHITE, bold=True)
+    tag = Text((0, -4), banner.tag, 0.8 * size, WHITE, bold=True)
+    return Symbol([Area([box(-11, -9, 11, 11)], banner.dark), tag, figure])
 
 
 def landmark_shapes(landmarks: Landmarks, geometry: BoardGeometry) -> Iterator[Shape]:
@@ -155,7 +148,7 @@ def landmark_shapes(landmarks: Landmarks, geometry: BoardGeometry) -> Iterator[S
         rows[cell].append(mark)
     placed: defaultdict[Landmark, list[tuple[str, float, float]]] = defaultdict(list)
     for cell, row in rows.items():
-        radius = min(6.2, 18 / len(row))
+        radius = min(6, 18 / len(row))
         for k, mark in enumerate(row):
             placed[mark].append((cell, (2 * k + 1 - len(row)) * radius, radius))
     for mark, places in placed.items():

@@ -18,7 +18,7 @@ from projections.site.addresses import GROUND
 from projections.site.ground_files import backdrop_name, files_of, listed
 from projections.site.visit import Visit
 
-_PIECES = 36  # every moment of a map with regions has as many, so that one moment can replace another
+_PIECES = 32  # every moment of a map with regions has as many, so that one moment can replace another
 _SMALL_BYTES = 5_000  # such a map stays whole in each published moment, where it needs no JavaScript
 _USUAL_WIDTH = 600  # pixels, to choose how near a page without JavaScript shows it
 
@@ -95,9 +95,7 @@ class Figure:
         """The markup over the ground, by the id of the element that holds it."""
         picture, pen = self.picture, self._pen()
         parts = [self._written(region, pen) for region in picture.regions]
-        # The last regions lie over the others, so they keep the last places.
-        spare, size = -len(parts) % _PIECES, -(-len(parts) // _PIECES)
-        parts[-3:-3] = [""] * spare
+        size = -(-len(parts) // _PIECES)
         pieces = ["".join(parts[k * size : (k + 1) * size]) for k in range(_PIECES if parts else 0)]
         pieces.append(self._names() + pen.write(picture.shapes))
         symbols = "".join(markup for _name, markup in sorted(pen.definitions.items()))

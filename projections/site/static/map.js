@@ -134,7 +134,7 @@ customElements.get("game-map") || customElements.define("game-map", class extend
     const about = this.querySelector(".about");
     if (!about || !this.#tapped) return;
     const spots = this.#tapped.names.map((name) => this.spots.get(name)).filter(Boolean);
-    const isOn = (run) => spots.some(({ number }) => Number(run.split("-")[0]) <= number && number <= Number(run.split("-")[1]));
+    const isOn = (run) => spots.some(({ number }) => Number(run.split("-")[0]) <= number && number <= Number(run.split("-").at(-1)));
     const groups = [...this.querySelectorAll("[data-on]")].filter((group) => group.dataset.on.split(" ").some(isOn));
     const line = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
     about.replaceChildren(

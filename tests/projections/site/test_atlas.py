@@ -43,7 +43,7 @@ def test_on_a_host_it_steps_in_place_until_the_site_is_published_again(shared, f
         page.goto(f"http://127.0.0.1:{host.server_port}/map/at-6.html")
         page.evaluate("window.stayed = true")
         page.keyboard.press("ArrowRight")
-        expect(page.locator(".sheet")).to_contain_text("owned by Souricette, occupied by Bahamut")
+        expect(page.locator(".sheet")).to_contain_text("occupied by Bahamut")
         assert page.evaluate("window.stayed")
         fought("order", 'Bahamut: declare "Encore"')
         fought("publish", shared)

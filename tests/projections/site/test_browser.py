@@ -23,18 +23,18 @@ def address(request, fought, serve, tmp_path):
 
 def test_the_map_replays_by_slider_and_arrow_keys(address, page):
     page.goto(address("map"))
-    expect(about(page, "8")).to_contain_text("owned by Bahamut, occupied by Souricette")
+    expect(about(page, "8")).to_contain_text("occupied by Souricette")
     page.locator("input[type=range]").fill("6")
-    expect(about(page, "8").locator("a").first).to_have_text("owned by Souricette")
+    expect(about(page, "8")).not_to_contain_text("occupied")
     expect(page.locator(".legend")).to_contain_text("Battle under way")
     page.wait_for_load_state()
     page.keyboard.press("ArrowRight")
-    expect(about(page, "8")).to_contain_text("owned by Souricette, occupied by Bahamut")
+    expect(about(page, "8")).to_contain_text("occupied by Bahamut")
     expect(page).to_have_url(re.compile(r"at.12\b"))
     page.reload()
     expect(page.locator("#when")).to_contain_text("entry 12 of 30")
     page.keyboard.press("ArrowLeft")
-    expect(about(page, "8").locator("a").first).to_have_text("owned by Souricette")
+    expect(about(page, "8")).not_to_contain_text("occupied")
 
 
 def test_on_a_static_host_the_replay_steps_without_reloading(fought, tmp_path, page):

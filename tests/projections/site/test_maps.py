@@ -81,7 +81,7 @@ def test_the_picture_shows_the_present_or_the_past(fought):
     def said(cell, *options):
         return next(parts for title in titles(fought, *options) if (parts := title.split(" · "))[0] == cell)
 
-    assert "owned by Bahamut, occupied by Souricette" in said("8")
+    assert "owned by Bahamut" in said("8") and "occupied by Souricette" in said("8")
     assert "owned by Bahamut" in said("8", "--turn", 2) and "capital of Bahamut" in said("B1", "--turn", 2)
     assert "Battle 1: Bahamut attacks Souricette at 8" in titles(fought, "--at", 6)
 
