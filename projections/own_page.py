@@ -27,7 +27,7 @@ class Spot(NamedTuple):
 
     title: str
     facts: Sequence[Fact] = ()
-    obstacles: Sequence[tuple[str, str | None]] = ()  # what might be done there, and why not, if it can't
+    obstacles: Sequence[tuple[str, str | None]] = ()  # the main orders there, each with why not, if so
     reached_from: Sequence[str] = ()  # the spots of their pieces, whose orders may aim at it
 
 
@@ -51,12 +51,12 @@ class OwnPage(Generic[_State]):
 
     def named(self, text: str) -> str:
         """The spot that was tapped or typed."""
-        if name := spelled(text, self.spots()):
+        if name := spelled(text, self.spots() or {text: text}):
             return name
         raise Refusal(_("Nothing here is named “{name}”.", name=text))
 
     def at(self, spot: str) -> Spot:
-        return Spot(self.spots()[spot])
+        return Spot(spot)
 
 
 def own_page_of(seat: Seat[Any]) -> OwnPage[Any]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ledger.errors import Refusal
 from ledger.i18n import _, language, listing
+from ledger.names import fold
 from ledger.options.offers import Counter, Counters, Field, Option, Pick, Place, Quantity, Ranking, Words
 
 Values = Mapping[str, str]
@@ -72,6 +73,11 @@ class Control:
     def spots(self) -> list[str]:
         return [box.option.spot for box in self.boxes if box.option.spot]
 
+    @property
+    def is_typed(self) -> bool:
+        """Whether it is a choice among so many spots that they are named instead of listed."""
+        return len(self.boxes) > MOST_LISTED and len(set(self.spots)) == len(self.boxes)
+
     def owns(self, name: str) -> bool:
         return name.partition("~")[0] == self.name
 
@@ -119,13 +125,32 @@ def _pick(control: Control, pick: Pick, values: Values) -> None:
         sent = f"{name}~{key}" in values if pick.many else values.get(name) == key
         checked = sent if is_sent else is_forced or option.value in defaults
         control.boxes.append(ChoiceInput(f"{name}~{key}" if pick.many else name, key, option, checked))
+    if control.is_typed:
+        _take_typed(control, pick, values.get(name, ""))
     if chosen := _as_opened({box.key: box.option for box in control.boxes if box.checked}, name, values):
         control.value = [option.value for option in chosen] if pick.many else chosen[0].value
         control.told = listing(option.label for option in chosen)
         if pick.check:
             pick.check(control.value)
-    elif not pick.many and values.get(name):
+    elif not pick.many and values.get(name, "").strip():
         raise Refusal(_("What you had chosen is no longer possible."))
+
+
+def _take_typed(control: Control, pick: Pick, text: str) -> None:
+    """Tick the spots that it names, by themselves or by the places' own names."""
+    ticked = [box.option.spot or "" for box in control.boxes if box.checked]
+    control.text = ", ".join(ticked) or text
+    if ticked or not text.strip():
+        return
+    places = {
+        fold(name): k
+        for k, box in enumerate(control.boxes)
+        for name in (*box.option.label.split(" · "), box.option.spot or "")
+    }
+    for name in filter(None, map(str.strip, text.split(",") if pick.many else [text])):
+        if (k := places.get(fold(name))) is None:
+            raise Refusal(_("“{name}” is not among the places that you can choose here.", name=name[:60]))
+        control.boxes[k] = control.boxes[k]._replace(checked=True)
 
 
 def _as_opened(items: dict[str, Any], name: str, values: Values) -> list[Any]:

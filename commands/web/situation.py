@@ -1,8 +1,9 @@
 """What a player's own page holds. All that is private on it is picked here, for them alone."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby
 
 from ledger.campaign import Ledger
@@ -18,12 +19,18 @@ from projections.order_guide import OrderPage, guide
 @dataclass
 class Situation:
     seen: Seen
-    brief: list[tuple[bool, list[str]]]  # runs of lines, and whether they are a drawing
+    write_brief: Callable[[], list[str]]
     awaited: list[Awaited]
     timetable: Timetable
     ended: bool
     orders: list[OrderPage]
     others: list[Awaited] = field(default_factory=list)  # what is awaited from the other players
+
+    @cached_property
+    def brief(self) -> list[tuple[bool, list[str]]]:
+        """Runs of lines, and whether they are a drawing: a terminal's map is made of rows of spaces."""
+        runs = groupby(filter(None, self.write_brief()), lambda line: bool(re.search(r"\S {3}", line)))
+        return [(is_drawing, list(run)) for is_drawing, run in runs]
 
 
 def situation_of(ledger: Ledger, actor: str, known: Game) -> Situation:
@@ -32,19 +39,13 @@ def situation_of(ledger: Ledger, actor: str, known: Game) -> Situation:
     awaited = rules.awaited_on_page(state)
     return Situation(
         Seen.of(game),
-        _in_runs(rules.brief(state, actor)) if actor in state.players() else [],
+        lambda: rules.brief(state, actor) if actor in state.players() else [],
         [owed for owed in awaited if owed.actor == actor],
         ledger.timetable(known),
         state.ended,
         _players_orders(rules, language()),
         [owed for owed in awaited if owed.actor != actor],
     )
-
-
-def _in_runs(lines: list[str]) -> list[tuple[bool, list[str]]]:
-    """A brief is written for a terminal, where a map is drawn with rows of spaces."""
-    runs = groupby(filter(None, lines), lambda line: bool(re.search(r"\S {3}", line)))
-    return [(is_drawing, list(run)) for is_drawing, run in runs]
 
 
 @cache

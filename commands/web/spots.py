@@ -43,6 +43,8 @@ def tapped(view: PlayerView, page: OwnPage[Any], text: str) -> Tapped:
     for piece in found.spot.reached_from:
         buttons = (button for button in view.offers_at(piece) if button.key not in direct)
         found.ways += filter(None, (_aimed(view, each, page, piece, name) for each in buttons))
+    foremost = {label for label, _reason in found.spot.obstacles}
+    found.ways.sort(key=lambda way: way.label not in foremost)
     offered = {way.label for way in found.ways}
     for label, reason in found.spot.obstacles:
         if reason and label not in offered:

@@ -9,9 +9,11 @@ from ledger.i18n.naming import shown
 from ledger.intake.timeliness import check_not_shut_out
 from ledger.rules.nations.actions.doing import Do
 from ledger.rules.nations.armies import Garrison, standing_on
-from ledger.rules.nations.battle.attack import Attack
+from ledger.rules.nations.battle.attack import Attack, attacks_are_sealed
 from ledger.rules.nations.battle.obstacles import obstacle_to_target, obstacle_to_units, refuse_for
+from ledger.rules.nations.battle.plans import plan_text
 from ledger.rules.nations.brief import secrets_of
+from ledger.rules.nations.options.attacks import unsent
 from ledger.rules.nations.options.land import IMPROVEMENTS, is_in_vain
 from ledger.rules.nations.options.pickers import able_on, promised_in, type_label, unit_counters
 from ledger.rules.nations.recruiting import resources_at_hand
@@ -47,9 +49,7 @@ class NationsPage(OwnPage[World]):
         return text if text in self.state.board.cells else self.state.canonical("cell", text)
 
     def at(self, spot: str) -> Spot:
-        label = self.state.board.cells[spot].label
-        title = f"{label} · {spot}" if label and label != spot else _("Cell {cell}", cell=spot)
-        return Spot(title, filled_in(self._facts(spot)), list(self._obstacles(spot)))
+        return Spot(_("Cell {cell}", cell=spot), filled_in(self._facts(spot)), list(self._obstacles(spot)))
 
     def _army(self) -> Iterator[Fact]:
         state, actor, free = self.state, self.actor, self.state.free_units(self.actor)
@@ -88,7 +88,6 @@ class NationsPage(OwnPage[World]):
 
     def _facts(self, cell: str) -> Iterator[Fact]:
         state, land = self.state, self.state.land.get(cell)
-        yield Fact(_("Terrain"), _("Sea") if state.board.cells[cell].sea else "")
         if not land:
             yield Fact(_("Owner"), _("Nobody"))
         else:
@@ -96,14 +95,17 @@ class NationsPage(OwnPage[World]):
             kind = _("Capital") if is_capital else _("Métropole") if land.metropole else _("Owner")
             yield Fact(kind, shown(land.owner))
             yield Fact(_("Occupier"), shown(land.occupier) if land.occupier else "")
-            yield Fact(_("Units"), self._units(standing_on(state, holder, [cell])[cell], holder))
+            units = standing_on(state, holder, [cell])[cell]
+            yield Fact(_("Units"), force_text(units, holder) if units else _("none"))
             if frozenset((holder, self.actor)) in state.wars:
                 yield Fact(_("Relations"), _("At war with you"), is_alarming=True)
             yield Fact(_("You promised peace"), listing(promised_in(state, "peace", self.actor, holder)))
         if battle := state.battles.get(cell):
             for side in battle.sides.values():
-                units = self._units(side.force, side.nation)
-                yield Fact(_("In battle: {nation}", nation=side.nation), units, is_alarming=True)
+                fighting = force_text(side.force, side.nation) if side.force else ""
+                yield Fact(_("In battle: {nation}", nation=side.nation), fighting, is_alarming=True)
+        for plan in state.plans.get(self.actor, ()):
+            yield Fact(_("Your sealed plan"), plan_text(self.actor, plan) if plan.cell == cell else "")
         yield Fact(_("Resources"), ", ".join(state.resources.get(cell, ())))
         here = (each for each in state.holdings if each.cell == cell and each.nation)
         names = (
@@ -112,14 +114,13 @@ class NationsPage(OwnPage[World]):
         )
         yield Fact(_("Holdings"), ", ".join(names))
 
-    @staticmethod
-    def _units(force: Force, nation: str) -> str:
-        return force_text(force, nation) if force else ""
-
     def _obstacles(self, cell: str) -> Iterator[tuple[str, str | None]]:
         state, refusal = self.state, self.seat.refusal
         if state.holder(cell) != self.actor:
-            yield _("Attack"), self._why_no_attack(cell)
+            yield (
+                _("Seal an attack") if attacks_are_sealed(state) else _("Attack a cell"),
+                self._why_no_attack(cell),
+            )
         elif reserve := self._all_of(able_on(state, cell, state.free_units(self.actor, ""))):
             yield _("Garrison a cell"), refusal(Garrison(cell=cell, units=reserve))
         else:
@@ -134,7 +135,7 @@ class NationsPage(OwnPage[World]):
                 yield name[0].upper() + name[1:], in_vain or refusal(doing)
 
     def _why_no_attack(self, cell: str) -> str | None:
-        state, actor, free = self.state, self.actor, self.state.free_units(self.actor)
+        state, actor, free = self.state, self.actor, unsent(self.state, self.actor)
         force = able_on(state, cell, free) or free
         try:
             refuse_for(obstacle_to_target(state, actor, cell), cell)

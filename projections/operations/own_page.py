@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 from ledger.i18n import _, listing
 from ledger.rules.operations.brief import secrets_of, troop_notes
 from ledger.rules.operations.forces import Troop, assets_text
-from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.movement.orders import Move
 from ledger.rules.operations.movement.steps import Go
-from ledger.rules.operations.options.picks import GROUND, enemies_seen, troop_note, troop_spot
+from ledger.rules.operations.options.picks import enemies_seen, troop_note, troop_spot
 from ledger.rules.operations.sight import view_of
 from ledger.rules.operations.state import HALVES, Sighting, Theatre
 from ledger.rules.operations.supply import food_of
@@ -65,7 +64,8 @@ class OperationsPage(OwnPage[Theatre]):
     def _about(self, troop: Troop) -> list[Fact]:
         view = view_of(self.state, troop)
         facts = [
-            Fact(_("Soldiers"), troop_note(troop)),
+            Fact(_("Position"), troop.cell, troop.cell),
+            Fact(_("Soldiers"), troop.soldiers),
             Fact(_("Wounded"), view.wounded),
             Fact(_("Combat"), str(view.combat)),
             Fact(_("Morale"), str(view.morale)),
@@ -76,8 +76,6 @@ class OperationsPage(OwnPage[Theatre]):
 
     def _ground(self, cell: str, *, is_held: bool) -> Iterator[Fact]:
         state, side = self.state, self.actor
-        yield Fact(_("Terrain"), _(GROUND[state.grid.terrain(cell)]))
-        yield Fact(_("Site"), kind_name(place) if (place := state.setup.sites.get(cell)) else "")
         yield Fact(_("Held by"), listing(state.towers.get(cell, ())))
         if lying := state.known_piles({cell} if is_held else set()).get(cell):
             yield Fact(_("Assets on the ground"), assets_text(lying))

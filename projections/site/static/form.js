@@ -6,19 +6,28 @@ const MANY = 100; // spots to pick from: the map then opens on the player's own 
 
 async function pickOnMap(control) {
   const map = control.querySelector(".map"), inputs = all(control, "input[data-for]");
+  const typed = control.querySelector("[data-offered]"); // where there are too many to list
   const spots = (some) => [...new Set(some.map((input) => input.dataset.for))];
+  const chosen = () => typed?.value.split(",").map((name) => name.trim()).filter(Boolean) ?? spots(all(control, ".option input:checked"));
+  const offered = typed ? JSON.parse(typed.dataset.offered) : spots(inputs);
   control.querySelector("details.long")?.removeAttribute("open");
   await customElements.whenDefined("game-map");
   await map.ready;
   const show = () => {
     const checked = all(control, ".option input:checked");
-    map.mark("chosen", spots(checked));
+    map.mark("chosen", chosen());
     control.querySelector(".picked")?.replaceChildren(...checked.map((input) => input.nextElementSibling.cloneNode(true)));
   };
-  map.offered = new Set(spots(inputs));
-  map.mark("pickable", spots(inputs));
-  map.lookAt(map.offered.size > MANY && map.dataset.home ? [map.dataset.home] : spots(inputs));
+  map.offered = new Set(offered);
+  map.mark("pickable", offered);
+  map.lookAt(map.offered.size > MANY && map.dataset.home ? [map.dataset.home] : offered);
   map.addEventListener("spot", ({ detail }) => {
+    if (typed) {
+      const names = new Set("many" in typed.dataset ? chosen() : []);
+      if (!names.delete(detail.name)) names.add(detail.name);
+      typed.value = [...names].join(", ");
+      return show();
+    }
     const there = inputs.filter((input) => input.dataset.for === detail.name);
     // Several options on one spot take turns.
     there[(there.findIndex((input) => input.checked) + 1) % there.length]?.click();

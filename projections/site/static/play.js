@@ -118,10 +118,14 @@ async function listen() {
 
 function tellTimeLeft() {
   for (const badge of all(page, ".time-left")) {
-    const minutes = Math.ceil((new Date(badge.dataset.due) - Date.now()) / 60000);
+    const due = new Date(badge.dataset.due), { lang } = document.documentElement;
+    const minutes = Math.ceil((due - Date.now()) / 60000);
+    badge.previousElementSibling.textContent = due.toLocaleString(lang, { // in the player's own zone
+      day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23",
+    });
     const parts = { day: Math.floor(minutes / 1440), hour: Math.floor(minutes / 60) % 24, minute: minutes % 60 };
     const time = Object.entries(parts).slice(...(parts.day ? [0, 2] : [1])).filter(([, count]) => count).map(
-      ([unit, count]) => count.toLocaleString(document.documentElement.lang, { style: "unit", unit, unitDisplay: "narrow" }),
+      ([unit, count]) => count.toLocaleString(lang, { style: "unit", unit, unitDisplay: "narrow" }),
     );
     badge.textContent = minutes > 0 ? badge.dataset.left.replace("…", time.join(" ")) : badge.dataset.passed;
     badge.classList.toggle("soon", minutes < 180);

@@ -22,7 +22,7 @@ from ledger.rules.nations.units import Force, force_text, type_name
 
 def attacks(seat: Seat[World]) -> Iterator[Form]:
     state, actor = seat.state, seat.actor
-    pool, features_of = _unsent(state, actor), features(state)
+    pool, features_of = unsent(state, actor), features(state)
 
     @cache
     def peace_with(name: str) -> str:
@@ -58,7 +58,7 @@ def attacks(seat: Seat[World]) -> Iterator[Form]:
     )
 
 
-def _unsent(state: World, nation: str) -> Force:
+def unsent(state: World, nation: str) -> Force:
     """A nation's free units, less those of the attacks that it has sealed."""
     pool = state.free_units(nation)
     for attack in state.sealed_attacks:

@@ -8,7 +8,7 @@ from ledger.rules.operations.forces import Troop, assets_text
 from ledger.rules.operations.kinds import kind_name
 from ledger.rules.operations.state import Theatre, View
 
-GROUND = {"open": N_("open ground"), "urban": N_("town"), "impassable": N_("impassable")}
+_GROUND = {"open": N_("open ground"), "urban": N_("town")}
 
 
 def troop_spot(name: str) -> str:
@@ -40,7 +40,7 @@ def enemies_seen(state: Theatre, side: str, cell: str, *, hidden: bool = False) 
 
 
 def _cell_note(state: Theatre, side: str, cell: str) -> str:
-    notes = [_(GROUND[state.grid.terrain(cell)])]
+    notes = [_(_GROUND[state.grid.terrain(cell)])]
     if place := state.setup.sites.get(cell):
         notes.append(kind_name(place))
     if lying := state.truth.piles.get(cell):
