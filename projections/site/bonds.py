@@ -4,11 +4,12 @@ import json
 from collections import defaultdict
 from collections.abc import Container
 from itertools import combinations, groupby
-from operator import itemgetter
+from operator import eq, itemgetter, lt
 
 from ledger.agreements.terms import BREACHES, WORDS
 from ledger.core.model import Json
 from ledger.i18n import _
+from ledger.i18n.naming import shown
 from projections.site.ring import Strand, ring
 from projections.site.visit import Visit
 
@@ -21,7 +22,11 @@ FROM promises JOIN agreement_events AS told ON told.agreement = promises.agreeme
 JOIN entries ON n = entry
 WHERE status IN ('broken', 'repaired', 'forgiven') AND type LIKE 'promise.%' AND type != 'promise.honoured'
 ORDER BY place, told.id"""
-_SIGNED = """SELECT name, kind, parties, signed_turn, last_turn, status, was_secret FROM agreements
+_AGREEMENTS = "SELECT name, kind, parties, signed_turn, last_turn, was_secret FROM agreements"
+_IN_FORCE = f"{_AGREEMENTS} WHERE status = 'active' ORDER BY rowid"
+_ONCE_IN_FORCE = f"""{_AGREEMENTS}
+WHERE ?1 BETWEEN signed_turn AND coalesce(last_turn - (status = 'broken'), ?1) ORDER BY rowid"""
+_AROUND = f"""{_AGREEMENTS}
 WHERE signed_turn <= ? AND (coalesce(last_turn >= ?, 1) OR name IN (SELECT value FROM json_each(?)))
 ORDER BY signed_turn, rowid"""
 
@@ -38,49 +43,43 @@ def parties_of(joined: str, known: Container[str]) -> list[str]:
 
 
 def picture(visit: Visit, turn: int) -> Json:
-    """The ring of a turn, and the timeline of the turns around it."""
-    first, now = visit.turn_of(1), visit.campaign["turn"]
-    last = min(now, max(turn + _TURNS // 3, first + _TURNS - 1))
-    turns = range(max(first, last - _TURNS + 1), last + 1)
-    deeds = visit.shared(_deeds)
-    marks = defaultdict[str, dict[int, Json]](dict)  # of several in one turn, one that still stands
-    for deed in sorted(deeds, key=lambda deed: deed["status"] == "broken"):
-        if deed["turn"] in turns:
-            marks[deed["agreement"]][deed["turn"]] = deed | {"words": _in_words(deed)}
-    agreements = visit.rows(_SIGNED, last, turns[0], json.dumps(list(marks)))
-    for row in agreements:
-        row |= {"binds": _binds(row, turn, now), "marks": marks.get(row["name"], {})}
-    binding = [row for row in agreements if row["binds"]]
-    done = [deed for deed in deeds if deed["turn"] == turn]
-    shown = done + [deed for deed in deeds if deed["turn"] < turn][:_EARLIER_DEEDS]
-    ranked = sorted(agreements, key=lambda row: (turn in row["marks"], row["binds"], bool(row["marks"])))[
-        ::-1
-    ]
-    count = sum(row["binds"] or bool(row["marks"]) for row in agreements)
-    listed = {row["name"] for row in ranked[: min(max(count, _USUAL_ROWS), _MOST_ROWS)]}
+    """The ring of a turn."""
+    now, deeds = visit.campaign["turn"], visit.shared(_deeds)
+    binding = visit.rows(_IN_FORCE) if turn == now else visit.rows(_ONCE_IN_FORCE, turn)
+    done, before = ([deed for deed in deeds if test(deed["turn"], turn)] for test in (eq, lt))
+    strands = _strands(visit, turn, binding, done + before[:_EARLIER_DEEDS])
     return {
         "turn": turn,
-        "earlier": turn - 1 if turn > first else None,
+        "earlier": turn - 1 if turn > visit.turn_of(1) else None,
         "later": turn + 1 if turn < now else None,
-        "ring": ring(list(visit.banners), _strands(visit, turn, binding, shown)),
-        "binding": len(binding),
+        "ring": ring(tuple((name, shown(name)) for name in visit.banners), tuple(strands)),
+        "binding": {row["name"] for row in binding},
         "done": done,
-        "has_older": sum(deed["turn"] <= turn for deed in deeds) > len(shown),
-        "turns": turns,
-        "rows": [
-            row | {"players": parties_of(row["parties"], visit.banners)}
-            for row in agreements
-            if row["name"] in listed
-        ],
-        "unlisted": len(agreements) - len(listed),
+        "has_older": len(before) > _EARLIER_DEEDS,
     }
 
 
-def _binds(agreement: Json, turn: int, now: int) -> bool:
-    if turn == now:
-        return bool(agreement["status"] == "active")
-    last = now if agreement["last_turn"] is None else agreement["last_turn"]
-    return bool(agreement["signed_turn"] <= turn <= last - (agreement["status"] == "broken"))
+def timeline(visit: Visit, turn: int, binding: Container[str]) -> Json:
+    """The agreements of the turns around one, each with its breaches."""
+    first = visit.turn_of(1)
+    last = min(visit.campaign["turn"], max(turn + _TURNS // 3, first + _TURNS - 1))
+    turns = range(max(first, last - _TURNS + 1), last + 1)
+    marks = defaultdict[str, dict[int, Json]](dict)  # of several in one turn, one that still stands
+    for deed in sorted(visit.shared(_deeds), key=lambda deed: deed["status"] == "broken"):
+        if deed["turn"] in turns:
+            marks[deed["agreement"]][deed["turn"]] = deed | {"words": _in_words(deed)}
+    agreements = visit.rows(_AROUND, last, turns[0], json.dumps(list(marks)))
+
+    def weight(name: str) -> tuple[bool, ...]:
+        return turn in marks.get(name, ()), name in binding, name in marks
+
+    ranked = sorted((row["name"] for row in reversed(agreements)), key=weight, reverse=True)[:_MOST_ROWS]
+    listed = {name for rank, name in enumerate(ranked) if rank < _USUAL_ROWS or any(weight(name))}
+    rows = [row for row in agreements if row["name"] in listed]
+    for row in rows:
+        row["players"] = parties_of(row["parties"], visit.banners)
+        row["binds"], row["marks"] = row["name"] in binding, marks[row["name"]]
+    return {"turn": turn, "turns": turns, "rows": rows, "unlisted": len(agreements) - len(rows)}
 
 
 def _deeds(visit: Visit) -> list[Json]:

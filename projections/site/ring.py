@@ -3,11 +3,11 @@
 from cmath import rect
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from math import pi, sqrt
 from typing import NamedTuple
 
 from ledger.core.model import Json
-from ledger.i18n.naming import shown
 
 # pages.css sizes the names in these same units.
 _WIDTH = 360
@@ -27,12 +27,17 @@ class Strand(NamedTuple):
     is_old: bool = False
 
 
-def ring(players: Sequence[str], strands: Sequence[Strand]) -> Json:
-    """Where everything goes. No name or sign covers another: a sign that finds no room is left out."""
+@lru_cache(4)
+def ring(players: tuple[tuple[str, str], ...], strands: tuple[Strand, ...]) -> Json:
+    """Where everything goes. No name or sign covers another: a sign that finds no room is left out.
+
+    Each player comes with the name that they go by.
+    """
+    names = dict(players)
     is_few = len(players) <= _FEW
-    name_width = min(80, 8 * max(len(shown(name)) for name in players) + 4)
+    name_width = min(80, 8 * max(map(len, names.values())) + 4)
     points = _circle(len(players)) if is_few else _oval(len(players), _WIDTH / 2 - 16 - name_width)
-    places = dict(zip(players, points, strict=True))
+    places = dict(zip(names, points, strict=True))
     radius, margin = (18, 56) if is_few else (12, _ROW / 2)
     top = min(place.imag for place in places.values()) - margin
     height = max(place.imag for place in places.values()) + margin - top
@@ -60,7 +65,7 @@ def ring(players: Sequence[str], strands: Sequence[Strand]) -> Json:
     seats = [
         {
             "name": name,
-            **_label(shown(name)),
+            **_label(names[name]),
             "x": round(50 + 100 * at.real / _WIDTH, 2),
             "y": round(100 * (at.imag - top) / height, 2),
             "side": ("up" if _is_up(at) else "down") if is_few else "left" if at.real < 0 else "right",

@@ -3,7 +3,6 @@
 from operator import itemgetter
 
 from ledger.core import entry
-from ledger.core.common_orders import DeclarationMade
 from ledger.core.model import Json
 from ledger.core.times import instant
 from ledger.i18n import N_
@@ -14,10 +13,10 @@ from projections.site.page import Page
 from projections.site.pages.promises import latest_breaches
 from projections.site.story import headlines
 from projections.site.visit import Visit
+from projections.site.voices import declarations
 
 _HEADLINES = 4
-_NEWEST = """SELECT events.id, entry, events.turn, summary, actor, json_extract(data, '$.text') AS words
-FROM events JOIN entries ON n = entry WHERE type = ? AND NOT events.voided ORDER BY events.id DESC LIMIT ?"""
+_NEWEST = "SELECT id, entry, turn, summary FROM events WHERE type = ? AND NOT voided ORDER BY id DESC LIMIT ?"
 
 
 def home(visit: Visit) -> str:
@@ -32,7 +31,7 @@ def _home(visit: Visit, has_passed: bool) -> str:
         has_passed=has_passed,
         map=figure(visit, newest),
         great_events=_great_events(visit),
-        voices=visit.rows(_NEWEST, DeclarationMade.TYPE, 2),
+        voices=declarations(visit, 0, newest, 2),
         picture=picture(visit, visit.campaign["turn"]) if has_promises else None,
         breaches=latest_breaches(visit, 2) if has_promises else [],
         latest=headlines(visit, newest, 6),

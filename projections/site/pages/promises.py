@@ -9,7 +9,7 @@ from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.names import spelled
 from projections.database.agreements import STATUSES
-from projections.site.bonds import parties_of, picture
+from projections.site.bonds import parties_of, picture, timeline
 from projections.site.debts import debts
 from projections.site.page import Missing, Page
 from projections.site.paging import filters, page_of_rows
@@ -152,7 +152,7 @@ def _front(visit: Visit) -> Json:
     )
     counts = visit.rows("SELECT * FROM promise_counts") if len(involved) <= _MOST_IN_GRID else []
     return {
-        "picture": picture(visit, visit.campaign["turn"]),
+        **_pictured(visit, visit.campaign["turn"]),
         "breaches": latest_breaches(visit, 4),
         "standings": [{key: player[key] for key in _STANDING} for player in reputations(visit)],
         "grid": {(row["debtor"], row["beneficiary"]): tally([row]) for row in counts},
@@ -160,13 +160,18 @@ def _front(visit: Visit) -> Json:
     }
 
 
+def _pictured(visit: Visit, turn: int) -> Json:
+    drawn = picture(visit, turn)
+    return {"picture": drawn, "timeline": timeline(visit, turn, drawn["binding"])}
+
+
 def _turn(visit: Visit, turn: int) -> str:
     if not visit.turn_of(1) <= turn <= visit.campaign["turn"]:
         raise Missing(_("There is no turn {turn}.", turn=turn))
-    drawn = picture(visit, turn)
-    places = list(dict.fromkeys(deed["place"] for deed in drawn["done"]))[:_PAGE]
+    drawn = _pictured(visit, turn)
+    places = list(dict.fromkeys(deed["place"] for deed in drawn["picture"]["done"]))[:_PAGE]
     broken = [visit.rows("SELECT * FROM promises WHERE rowid = ?", place)[0] for place in places]
-    return visit.render("promises/turn.html", picture=drawn, breaches=with_evidence(visit, broken))
+    return visit.render("promises/turn.html", **drawn, breaches=with_evidence(visit, broken))
 
 
 def all_debts(visit: Visit) -> str:

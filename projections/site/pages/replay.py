@@ -12,10 +12,12 @@ from projections.site.figure import figure
 from projections.site.page import Missing, Page
 from projections.site.story import passages
 from projections.site.visit import Visit
+from projections.site.voices import voices
 
 # A published replay is a file for each moment: the newest ones, and older ones spread over the campaign.
 _NEWEST_FILES = 200
 _OLDER_FILES = 100
+_VOICES = 6
 _RECENT_TURNS = 60  # the picker offers each of these, and a sample of the older ones
 
 
@@ -36,6 +38,9 @@ def replay(visit: Visit) -> str:
         since = visit.value("SELECT ended_by FROM turns WHERE turn = ?", visit.turn_of(entry) - 1) or 1
     first, now = visit.turn_of(1), visit.campaign["turn"]
     recent = max(first, now - _RECENT_TURNS)
+    # What was said on the way here, this entry's own post included.
+    heard = voices(visit, (earlier or 0) if visit.argument("at") else min(since, entry - 1), entry, _VOICES)
+    (moment,) = passages(visit, visit.rows("SELECT * FROM entries WHERE n = ?", entry), 40)
     return visit.render(
         "map.html",
         map=figure(visit, entry, since),
@@ -43,7 +48,8 @@ def replay(visit: Visit) -> str:
         turn=turn,
         how=how,
         turns=sorted({*sampled(first, recent), *range(recent, now + 1)}),
-        moment=passages(visit, visit.rows("SELECT * FROM entries WHERE n = ?", entry), 40)[0],
+        moment=moment | {"words": None},
+        voices=heard,
         newest=newest,
         earlier=earlier,
         later=later,

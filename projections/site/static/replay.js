@@ -1,4 +1,4 @@
-// Steps the map through the campaign. Every moment is a page of its own: this only swaps them without a reload.
+// Plays the map through the campaign. Every moment is a page of its own: this only swaps them without a reload.
 "use strict";
 
 const form = document.querySelector("form.replay");
@@ -12,9 +12,12 @@ const canFetch = location.protocol !== "file:";
 const KEYS = { ArrowLeft: "earlier", ArrowRight: "later" };
 let queue = Promise.resolve();
 let wanted = null;
+const [map, moment, playButton, pace] = [".map", "#moment", "#play", "#pace"].map((it) => document.querySelector(it));
+const MS_A_LETTER = 55;
+let isPlaying = false, timer = null, alreadyRead = [];
 
-slider.hidden = false;
-form.querySelector("button")?.remove();
+slider.hidden = playButton.hidden = pace.hidden = false;
+document.getElementById("show")?.remove();
 assemble(document);
 
 function assemble(page) {
@@ -26,17 +29,61 @@ function addressOf(entry) {
   return stops.findLast(([stop]) => stop <= entry)[1];
 }
 
+// Where a page must be loaded anew, its address carries the map's position and the playing.
+function leave(address) {
+  const view = [map.scale, map.sheet.scrollLeft, map.sheet.scrollTop], kept = [];
+  if (!map.classList.contains("whole")) kept.push(`view=${view}`);
+  if (isPlaying) kept.push(`play=${pace.value}`);
+  location.assign(kept.length ? `${address}#${kept.join("&")}` : address);
+}
+
+async function arrive() {
+  const kept = new URLSearchParams(location.hash.slice(1));
+  if (!kept.has("view") && !kept.has("play")) return;
+  history.replaceState(null, "", location.href.split("#")[0]);
+  await customElements.whenDefined(map.localName);
+  await map.ready;
+  const [scale, left, top] = (kept.get("view") ?? "0").split(",").map(Number);
+  map.zoomTo(scale || 0);
+  map.sheet.scrollTo(left, top);
+  pace.value = kept.get("play") || 1;
+  setPlaying(kept.has("play"));
+  goOn();
+}
+
+// Time for all the prose that is new, and for a glance at the ledger's telling.
+function readingTime() {
+  const prose = [...moment.querySelectorAll("blockquote")].map((words) => words.textContent);
+  const letters = prose.filter((words) => !alreadyRead.includes(words)).join("").length;
+  alreadyRead = prose;
+  const told = Math.min(moment.querySelector(".events").textContent.length, 120);
+  return (pace.value || 1) * (1200 + MS_A_LETTER * (letters + told));
+}
+
+function setPlaying(wish) {
+  clearTimeout(timer);
+  if (wish !== isPlaying) [playButton.textContent, playButton.dataset.other] = [playButton.dataset.other, playButton.textContent];
+  isPlaying = wish;
+}
+
+function goOn() {
+  setPlaying(isPlaying && Boolean(linkTo("later")));
+  if (isPlaying) timer = setTimeout(() => step("later"), readingTime());
+}
+
+const linkTo = (name) => form.querySelector(`[data-step=${name}]`)?.href;
+
 async function show(address, { moveSlider }) {
   if (!address) return;
   // A published site's links are relative, so they hold only while the address stays in one folder.
   const folder = (url) => new URL(".", url).href;
-  if (!canFetch || folder(address) !== folder(location)) return location.assign(address);
+  if (!canFetch || folder(address) !== folder(location)) return leave(address);
   const response = await fetch(address).catch(() => null);
-  if (!response?.ok) return location.assign(address);
+  if (!response?.ok) return leave(address);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   // The site may have been published again since this page was loaded.
   const named = page.getElementById("atlas")?.getAttribute("src");
-  if (named && new URL(named, address).href !== atlasAddress) return location.assign(address);
+  if (named && new URL(named, address).href !== atlasAddress) return leave(address);
   const focused = document.activeElement.dataset?.step;
   assemble(page);
   for (const part of document.querySelectorAll("#when, #steps, #turns, #moment, .map [data-live]")) {
@@ -47,15 +94,18 @@ async function show(address, { moveSlider }) {
   slider.max = newest;
   if (moveSlider) slider.value = entry;
   if (focused) form.querySelector(`[data-step=${focused}]`)?.focus();
+  moment.scrollTop = 0;
   document.title = page.title;
   history.replaceState(null, "", address);
 }
 
 function step(name) {
-  queue = queue.then(() => show(form.querySelector(`[data-step=${name}]`)?.href, { moveSlider: true }));
+  clearTimeout(timer);
+  queue = queue.then(() => show(linkTo(name), { moveSlider: true })).then(goOn);
 }
 
 function slide() {
+  setPlaying(false);
   // While one moment loads, only the last place that the slider reached is kept.
   const isQueued = wanted !== null;
   wanted = Number(slider.value);
@@ -82,3 +132,13 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   step(KEYS[event.key]);
 });
+
+playButton.addEventListener("click", () => {
+  alreadyRead = [];
+  setPlaying(!isPlaying);
+  if (isPlaying && !linkTo("later")) step("first");
+  else goOn();
+});
+pace.addEventListener("change", goOn);
+document.addEventListener("visibilitychange", () => document.hidden && setPlaying(false));
+arrive();

@@ -86,7 +86,7 @@ def test_operations_have_the_picture_too():
 def test_no_sign_covers_another_or_leaves_the_picture(count):
     players = [f"Player {rank}" for rank in range(count)]
     deeds = [Strand(*pair, "broken", "", "", is_deed=True) for pair in permutations(players[:9], 2)]
-    drawn = ring(players, deeds)
+    drawn = ring(tuple(zip(players, players, strict=True)), tuple(deeds))
     signs = [complex(*map(int, each["mark"].split())) for each in drawn["strands"] if each["mark"]]
     assert len(drawn["strands"]) == len(deeds) and len(signs) >= 2
     assert all(abs(one - other) > 20 for one, other in combinations(signs, 2))

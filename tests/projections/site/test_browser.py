@@ -37,6 +37,20 @@ def test_the_map_replays_by_slider_and_arrow_keys(address, page):
     expect(about(page, "8")).not_to_contain_text("occupied")
 
 
+def test_the_replay_plays_and_pauses_and_keeps_the_map_s_position(address, page):
+    page.goto(address("map"))
+    page.get_by_label("Speed").select_option(label="Fast")
+    for _twice in range(2):
+        page.get_by_label("Zoom in").click()
+    width = page.locator(".sheet > svg").evaluate("svg => svg.style.width")
+    page.get_by_role("button", name="Watch").click()  # at the end, so it starts again
+    expect(page.locator("#when")).to_contain_text("entry 1 of")
+    expect(page.locator("#when")).to_contain_text("entry 6 of", timeout=15_000)
+    page.get_by_role("button", name="Pause").click()
+    expect(page.get_by_role("button", name="Watch")).to_be_visible()
+    expect(page.locator(".sheet > svg")).to_have_css("width", width)
+
+
 def test_on_a_static_host_the_replay_steps_without_reloading(fought, tmp_path, page):
     fought("publish", tmp_path / "out")
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as host:
