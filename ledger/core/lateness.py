@@ -4,7 +4,9 @@ from ledger.core import entry as entries
 from ledger.core.entry import Entry
 from ledger.core.model import Order
 from ledger.core.state import GameState, OrderWritten
-from ledger.core.times import instant
+from ledger.core.times import in_words, instant
+from ledger.errors import TooLate
+from ledger.i18n import _
 from ledger.names import REFEREE
 
 
@@ -34,3 +36,15 @@ def is_in_time(moment: str, state: GameState) -> bool:
 def is_shut_out(order: type[Order], state: GameState) -> bool:
     """K3: whether such an order, given now, would let a player hold the turn open."""
     return order.STARTS_A_GRACE and state.is_closing(entries.now())
+
+
+def check_not_shut_out(order: type[Order], state: GameState) -> None:
+    if is_shut_out(order, state):
+        raise TooLate(
+            _(
+                "The deadline passed on {deadline}: no new attack is taken in this turn, "
+                "unless the referee lets it in.",
+                deadline=in_words(state.deadline or "", state.deadline_zone),
+            ),
+            "K3",
+        )

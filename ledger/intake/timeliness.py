@@ -5,24 +5,11 @@ from collections.abc import Iterator
 from ledger.core import entry, times
 from ledger.core.act import Command
 from ledger.core.deadlines import GRACE_HOURS, Deadline, Resume, SetClock, due_by
-from ledger.core.lateness import is_in_time, is_shut_out
-from ledger.core.model import Order
+from ledger.core.lateness import check_not_shut_out, is_in_time
 from ledger.core.state import Clock, GameState
-from ledger.errors import NeedsAnyway, TooLate
+from ledger.errors import NeedsAnyway
 from ledger.i18n import _
 from ledger.names import REFEREE
-
-
-def check_not_shut_out(order: type[Order], state: GameState) -> None:
-    if is_shut_out(order, state):
-        raise TooLate(
-            _(
-                "The deadline passed on {deadline}: no new attack is taken in this turn, "
-                "unless the referee lets it in.",
-                deadline=times.in_words(state.deadline or "", state.deadline_zone),
-            ),
-            "K3",
-        )
 
 
 def admitted(command: Command, state: GameState, allow_late: bool, written_at: str | None = None) -> Command:

@@ -99,7 +99,9 @@ class Rows:
             table, whole = self._tables[name], len(rows) - len(rows) % _ROWS_PER_STATEMENT
             if whole:
                 starts = range(0, whole, _ROWS_PER_STATEMENT)
-                joined = [reduce(iadd, rows[start : start + _ROWS_PER_STATEMENT], []) for start in starts]
+                joined: list[Row] = [
+                    reduce(iadd, rows[start : start + _ROWS_PER_STATEMENT], []) for start in starts
+                ]
                 self._run(table.upsert_of(_ROWS_PER_STATEMENT), joined)
             self._run(table.upsert_of(1), rows[whole:])
         self.waiting.clear()

@@ -108,10 +108,10 @@ def svg(picture: Picture, label: str = "", backdrop: str = "") -> str:
 
 def tooltips(picture: Picture) -> list[Shape]:
     """For a file, which has no script: each of the ground's spots says what is on it."""
-    about = defaultdict(list)
+    about = defaultdict[str, list[str]](list)
     for group in groups_in(picture.layers()):
         for name in group.spots if group.title else ():
-            about[name].append(group.title)
+            about[name].append(group.title or "")
     return [
         Group([Area(spot.rings, "#00000000")], " · ".join([spot.title, *about[name]]))
         for name, spot in (picture.ground.spots.items() if picture.ground else ())

@@ -37,7 +37,7 @@ def ground_of(
     board: Board, opening: Board, geometry: BoardGeometry, since: int, *, is_clear: bool
 ) -> tuple[Ground, list[Key]]:
     """With its legend. One that `is_clear` lets the referee's drawing through."""
-    by_kind = defaultdict(list)
+    by_kind = defaultdict[str | None, list[str]](list)
     for name, cell in board.cells.items():
         by_kind["sea" if cell.sea else cell.landscape].append(name)
     terrain: list[Shape] = [Line(road, "faint", 2) for road in geometry.roads]

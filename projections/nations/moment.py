@@ -82,7 +82,8 @@ def _landmarks(
         at_home = Landmark(name, tags[name].tag, kind == "resource", nation)
         abroad = at_home._replace(colour=powers[nation].banner.dark) if nation else at_home
         for cell in cells:
-            found[holder := holders.get(cell)].append((cell, at_home if holder == nation else abroad))
+            holder = holders.get(cell)
+            found[holder].append((cell, at_home if holder == nation else abroad))
     return capitals, found
 
 

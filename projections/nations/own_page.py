@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from ledger.core.lateness import check_not_shut_out
 from ledger.errors import Refusal
 from ledger.i18n import _, listing
 from ledger.i18n.naming import shown
-from ledger.intake.timeliness import check_not_shut_out
 from ledger.rules.nations.actions.doing import Do
 from ledger.rules.nations.armies import Garrison, standing_on
 from ledger.rules.nations.battle.attack import Attack, attacks_are_sealed

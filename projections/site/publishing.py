@@ -58,7 +58,7 @@ def publish(public: Path, folder: Path, url: str = "", words_at: _WordsAt | None
     earlier = _written_before(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="campaign-site-") as scratch:
-        names, changed, draft = set(), [], Path(scratch)
+        names, changed, draft = set(), list[str](), Path(scratch)
         for name, content in _files(public, draft / PUBLIC_FILE, url, words_at):
             _check_ours(folder, name, earlier)
             names.add(name)

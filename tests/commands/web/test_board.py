@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
+from campaigns import shipped
 from commands.web.regions import changed, regions_of, stamped
 from tests.maps import tap_spot
 
@@ -106,8 +107,8 @@ def test_a_troop_and_its_ways_are_told_without_the_enemys_secrets(example):
 
 
 def test_a_target_offers_each_shot_that_reaches_it(example):
-    with open("campaigns/the-chapel/orders.txt", encoding="utf-8") as orders:
-        site = example("the-chapel", *list(orders)[:13])
+    orders = (shipped()["the-chapel"] / "orders.txt").read_text(encoding="utf-8").splitlines()
+    site = example("the-chapel", *orders[:13])
     rebels, relief = site.player("Rebels"), site.player("Relief")
     assert "stays there" in tap(rebels, "token 2")
     assert "Snipers" not in tap(relief, "token 1") and "turn of Rebels" in tap(relief, "token 1")
