@@ -14,7 +14,7 @@ from projections.database.reader import Reader
 
 _MOST_ROUNDS = 40  # a longer battle shows its last ones
 _MOST_LINES = 80
-_MOST_AT_ONCE = 20
+_MOST_AT_ONCE = 200
 _MOST_UNSEEN = 5
 
 # In SQL, of a row of `battles`.
@@ -70,6 +70,7 @@ class Result:
     account: list[str] = field(default_factory=list)  # its events' own sentences, with the arithmetic
     players: Collection[str] = ()  # who had a part in it
     winners: Collection[str] = ()
+    losers: Collection[str] = ()
     battle: int | None = None
     is_over: bool = True
 
@@ -94,7 +95,7 @@ class Result:
 
 
 def results_in(reader: Reader, entries: Collection[int]) -> list[Result]:
-    """Those of the newest of these entries, the oldest first. A battle that goes on shows their dice."""
+    """Those of the newest of these entries, the oldest first. A battle that goes on shows its new dice."""
     sql = """SELECT DISTINCT entry FROM events WHERE entry IN (SELECT value FROM json_each(?))
         AND +type IN (SELECT value FROM json_each(?)) AND NOT voided ORDER BY entry DESC"""
     found = reader.column(sql, json.dumps(list(entries)), json.dumps(list(reader.view.results)))

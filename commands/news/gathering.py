@@ -45,9 +45,10 @@ class _Gathering:
         ledger, state = self._service.ledger, self._game.state
         news, left = news_between(ledger.public, seen, self._game.n), LeftOrders(ledger.store)
         for result in self._service.results(range(seen + 1, self._game.n + 1) if news.told else ()):
-            for player in result.players:
-                if result.battle and result.headline in (told := news.told[player]):
-                    news.told[player] = list(dict.fromkeys([*result.in_words(), *told]))
+            if result.battle and any(result.headline in told for told in news.told.values()):
+                lines = result.in_words()
+                for player in {*result.players} - {ledger.public.entry(result.entry).actor}:
+                    news.told[player] = [*lines, *(each for each in news.told[player] if each not in lines)]
         for player in state.players():
             for turn in {each.turn for each in left.dropped(player, state) if (each.entry or 0) > seen}:
                 message = N_(

@@ -17,14 +17,14 @@ from ledger.rules.nations.battle.initiative import InitiativeRolled
 from ledger.rules.nations.battle.losses import UnitsFell
 from ledger.rules.nations.battle.retreat import RetreatOrdered
 from ledger.rules.nations.battle.settlement import BattleSettled
-from ledger.rules.nations.battle.state import OTHER
+from ledger.rules.nations.battle.state import OTHER, Role
 from ledger.rules.nations.battle.strike import StrikeMade
 from ledger.rules.nations.conquest import CellChanged
 from ledger.rules.nations.units import Troops, troops_text
 from projections.database.reader import Reader
 from projections.results import LATEST_ENTRY, Dice, Result, Round, Throw, Toll, battle_so_far
 
-_WINNER = {"abandoned": "attacker", "conquered": "attacker", "repelled": "defender"}
+_WINNER: dict[str, Role] = {"abandoned": "attacker", "conquered": "attacker", "repelled": "defender"}
 
 
 def fought_by(reader: Reader, player: str, since: int) -> list[int]:
@@ -52,16 +52,19 @@ def battle_result(reader: Reader, number: int, entry: int) -> Result:
     end = next((event for event in events if isinstance(event, BattleEnded)), None)
     result.account = [event.tell() for n, event in own if end or n == entry]
     units = reader.rows("SELECT * FROM battle_units WHERE battle = ?", number)
-    engaged = {role: [unit for unit in units if unit["side"] == role] for role in OTHER}
-    sides: dict[str, set[str]] = {
-        role: {battle[role], *(unit["owner"] for unit in engaged[role])} for role in OTHER
-    }
+    sides = {role: {battle[role]} for role in OTHER}
     for event in events:
         if isinstance(event, BattleJoined):
             sides[event.side].add(event.nation)
-    result.players, result.is_over = set().union(*sides.values()), end is not None
+        elif isinstance(event, BattleEngaged):
+            sides["defender"].update(event.allies or ())
+    # Whoever only hired units out is told, but neither wins nor loses.
+    result.players = {unit["owner"] for unit in units}.union(*sides.values())
+    result.is_over = end is not None
     if end:
-        result.headline, result.winners = end.tell(), sides.get(_WINNER.get(end.outcome, ""), ())
+        result.headline = end.tell()
+        if winner := _WINNER.get(end.outcome):
+            result.winners, result.losers = sides[winner], sides[OTHER[winner]]
         reasons = [
             event for event in events if isinstance(event, RetreatOrdered | ShipsLeftAlone | BattleSettled)
         ]
@@ -70,7 +73,7 @@ def battle_result(reader: Reader, number: int, entry: int) -> Result:
             *(each.tell() for each in reasons),
         ]
         if any(isinstance(event, BattleEngaged) for event in events):
-            result.tolls = [_toll(battle[role], engaged[role]) for role in OTHER]
+            result.tolls = [_toll(battle[role], [u for u in units if u["side"] == role]) for role in OTHER]
     return result
 
 

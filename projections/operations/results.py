@@ -46,7 +46,9 @@ def battle_result(reader: Reader, number: int, entry: int) -> Result:
     if end is None:
         result.is_over = False
         return result
-    result.headline, result.winners = end.tell(), [end.winner] if end.winner else []
+    result.headline = end.tell()
+    if end.winner:
+        result.winners, result.losers = {end.winner}, {*result.players} - {end.winner}
     result.facts = [event.tell() for event in events if isinstance(event, WithdrawalBegun | AssetsTaken)]
     for side in result.players:
         fallen = [event for event in events if isinstance(event, SoldiersFell) and event.side == side]

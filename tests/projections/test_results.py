@@ -58,6 +58,15 @@ def test_whoever_fought_sees_it_later_until_it_is_voided():
     assert not results_since(reader_of(realm), "B", 0) and not results_in(reader_of(realm), [before + 1])
 
 
+@pytest.mark.parametrize("lessor", ["B", "C"])
+def test_hiring_units_out_is_no_victory(lessor):
+    realm = Realm()
+    realm.agree(f"{lessor} leases A 4 elite", kind="contract", parties=f"{lessor}, A")
+    realm(f"A: attack B8 with 4 elite of {lessor}", "B: defend B8", "referee: resolve B8")
+    (result,) = results_since(reader_of(realm), lessor, 0)
+    assert (result.winners, result.losers) == ({"A"}, {"B"})
+
+
 def test_a_sealed_plan_is_not_in_the_result():
     realm = duel("elite = 3", "basic = 4, medium = 4")
     realm("B: plan B8 retreat below 87%", "referee: resolve B8")

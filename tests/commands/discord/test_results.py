@@ -13,6 +13,7 @@ def test_an_ally_refuses_and_the_battle_ends_on_its_result(world, war, nations):
     assert told.index("Bahamut occupies 8") < told.index("Entry")
 
     bahamut.order("attack A with 6 elite")
+    condottieri.order("join defence A with 1 medium")
     world.rule("resolve A")
-    for player in bahamut, souricette:
+    for player in nations:
         assert any("Survivors" in each.text for each in player.mail)

@@ -194,12 +194,14 @@ class RefuseCall(Order):
         "refuse help, refuse aid, refuse come, refuse defend, refuse join, refuse send, decline help, "
         "reject call, ignore call, turn down call, stay out, stay neutral, stay home, send nobody, "
         "send no one, send no help, send no troops, ~not come, not help, not answer call, "
-        "~refuse, ~decline, ~say no, ~answer is no",
+        "~refuse, ~decline, ~say no, ~answer is no, ~not count on us, ~not count on me",
         "refuser aider, refuser aide, refuser venir, refuser défendre, refuser secourir, refuser secours, "
         "refuser intervenir, refuser envoyer, refuser renfort, rejeter appel, ignorer appel, rester neutre, "
         "rester écart, rester sourd, envoyer personne, envoyer aucun renfort, envoyer pas renfort, "
         "~venir pas, aider pas, intervenir pas, répondre pas appel, ~refuser, ~décliner, ~dire non, "
-        "pouvoir pas venir, pouvoir pas aider, ~est non, ~sera sans nous, ~sera sans moi",
+        "pouvoir pas venir, pouvoir pas aider, ~est non, ~sera sans nous, ~sera sans moi, "
+        "~compter pas sur moi, ~compter pas sur nous, ~impossible venir, ~impossible aider, "
+        "~hors question aider, ~hors question venir",
     )
     IMPLIED = ("cell",)
     HELP = N_(

@@ -89,3 +89,9 @@ def test_only_an_ally_who_is_awaited_can_refuse():
 def test_a_refusal_is_read_in_a_players_own_words(post, is_a_refusal):
     read = [each.text for each in read_post(called(attacker="D").ledger.game(), post, "C").orders]
     assert read == ["refuse call B8"] * is_a_refusal
+
+
+@pytest.mark.parametrize("post", ["Ne compte pas sur moi.", "Impossible de venir.", "Don't count on us."])
+def test_a_roundabout_no_is_asked_about(post):
+    (question,) = read_post(called(attacker="D").ledger.game(), post, "C").questions
+    assert question.readings == ["refuse call B8"]
