@@ -9,7 +9,7 @@ from ledger.rules.civil_war.notation import content_label
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import Cartographer
-from projections.drawing.lettering import Placer, beside
+from projections.drawing.lettering import Placer, apart, beside
 from projections.drawing.shapes import (
     DARK,
     RED,
@@ -153,10 +153,12 @@ def _measured(table: Json, scenery: list[Json], pieces: list[Json], *, is_clear:
         if kind in kinds
     ]
     right, bottom = place(width, 0)
-    placed = [(piece, place(piece["x"], piece["y"])) for piece in pieces]
-    return Layout(
-        Picture(right + _MARGIN, bottom + _MARGIN, shapes, legend), placed, place(0, 0), scale, names
-    )
+    points = [place(piece["x"], piece["y"]) for piece in pieces]
+    drawn = apart(points, 2 * _SIZE + 6, (_MARGIN, _TOP, right, bottom))
+    for true, moved in zip(points, drawn, strict=True):
+        shapes += [Line([true, moved], DARK, 1.5), Disc(true, 2.5, DARK)] if moved != true else []
+    picture = Picture(right + _MARGIN, bottom + _MARGIN, shapes, legend)
+    return Layout(picture, [*zip(pieces, drawn, strict=True)], place(0, 0), scale, names)
 
 
 def _scenery(kind: str, left: float, top: float, right: float, bottom: float) -> list[Shape]:
@@ -209,7 +211,8 @@ def _piece(piece: Json, at: Point, banner: Banner) -> Shape:
 def _captions(layout: Layout) -> Iterator[Shape]:
     """The pieces' names, then the scenery's. One that finds no free place is left to a tap."""
     picture, placed, _origin, scale, scenery = layout
-    squares = [(x - _SIZE, y - _SIZE, x + _SIZE, y + _SIZE) for _piece, (x, y) in placed]
+    reach = _SIZE + 2
+    squares = [(x - reach, y - reach, x + reach, y + reach) for _piece, (x, y) in placed]
     edge = _MARGIN if scale else 0  # where the table's inches are written
     placer = Placer((edge, 0, picture.width, picture.height - edge), squares)
     for (piece, _at), square in zip(placed, squares, strict=True):

@@ -53,7 +53,8 @@ def _as_the_side_knows(pieces: list[Json], state: Tabletop) -> list[Json]:
 def _hatch_what_is_forbidden(layout: Layout, state: Tabletop) -> None:
     tenth, (left, bottom), (width, depth) = layout.scale / INCH, layout.origin, state.table.high
     table = shapely.box(left, bottom - depth * tenth, left + width * tenth, bottom)
-    taken = [shapely.Point(at).buffer(SPACING * tenth) for _token, at in layout.placed]
+    tokens = (token.at for token in state.tokens.values() if token.at)
+    taken = [shapely.Point(left + x * tenth, bottom - y * tenth).buffer(SPACING * tenth) for x, y in tokens]
     free = table.buffer(-MARGIN * tenth).difference(shapely.union_all(taken))
     forbidden = Area([*rings_of(table.difference(free))], "grid", hatched=True)
     layout.picture.shapes.insert(1, forbidden)  # just over the table

@@ -1,6 +1,7 @@
 """What each game gives the map and its replay."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from typing import ClassVar, TypeVar
 
 from ledger.core.model import Json
@@ -8,7 +9,7 @@ from ledger.i18n import _, language
 from projections.database.reader import Reader
 from projections.drawing import marks
 from projections.drawing.memo import Memo
-from projections.drawing.shapes import Backdrop, Bounds, Ground, Group, Key, Picture, frame
+from projections.drawing.shapes import Backdrop, Bounds, Ground, Group, Key, Picture, Text, frame
 
 _MOST_BATTLES = 100
 
@@ -58,7 +59,8 @@ class Cartographer:
     def ring_changes(self, since: int, entry: int, drawn: Picture, label: str | None = None) -> None:
         if 0 < since < entry and (rings := self.changes(since, entry, drawn)):
             label = label or _("Changed since entry {n}", n=since)
-            drawn.shapes += [Group(ring.shapes, label, spots=ring.spots) for ring in rings]
+            drawn.shapes += [replace(ring, title=label) for ring in rings]
+            drawn.shapes.sort(key=lambda shape: isinstance(shape, Text))  # captions stay on top
             drawn.legend.append(Key(label, marks.HIGHLIGHT))
 
     def step(self, entry: int, *, later: bool) -> int | None:

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 
-from projections.drawing.shapes import Bounds, Point, Text
+from projections.drawing.shapes import Bounds, Point, Text, corners
+
+_MOST_STEPS = 15  # of a third of a square each
 
 
 def text_width(text: str, size: float) -> float:
@@ -58,6 +61,27 @@ def beside(style: Text, bounds: Bounds, width: float) -> Iterator[list[Text]]:
         under, over, level = bottom + down + 1, top - down - 1, (top + bottom) / 2
         places = [(xs[0], under), (xs[0], over), *((x, y) for y in (level, under, over) for x in xs[1:])]
         yield from (_moved(lines, place) for place in places)
+
+
+def apart(points: Sequence[Point], side: float, within: Bounds) -> list[Point]:
+    """Where to draw squares so that none covers another: each at its point, or as near as there is room."""
+    taken: dict[Point, Point] = {}  # by the square of a grid, which has room for one middle
+    left, top, right, bottom = within
+
+    def takes(at: Point) -> bool:
+        column, row = at[0] // side, at[1] // side
+        near = filter(None, (taken.get((column + x, row + y)) for x, y in product((0, -1, 1), repeat=2)))
+        if is_free := all(abs(at[0] - x) >= side or abs(at[1] - y) >= side for x, y in near):
+            taken[column, row] = at
+        return is_free
+
+    def moved(point: Point) -> Point:
+        rings = (corners(point, [side * step / 3] * 4 * step) for step in range(1, _MOST_STEPS))
+        inside = ((x, y) for ring in rings for x, y in ring if left <= x <= right and top <= y <= bottom)
+        return next(filter(takes, inside), point)
+
+    stays = [*map(takes, points)]  # first, so that only those in a crowd move
+    return [point if it_stays else moved(point) for point, it_stays in zip(points, stays, strict=True)]
 
 
 class Placer:

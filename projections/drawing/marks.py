@@ -40,7 +40,7 @@ def _swords(ground: str, steel: str) -> Symbol:
     )
 
 
-_SWORDS = {True: _swords(RED, WHITE), False: _swords(WHITE, DARK)}  # by whether the battle is open
+SWORDS = {True: _swords(RED, WHITE), False: _swords(WHITE, DARK)}  # by whether the battle is open
 
 
 def stamp(symbol: Symbol, at: Point, radius: float) -> Shape:
@@ -53,6 +53,7 @@ def highlight(outlines: Sequence[Ring]) -> list[Shape]:
 
 
 HIGHLIGHT = Symbol(highlight([box(-11, -11, 11, 11)]))
+HIGHLIGHT_FROM_AFAR = Symbol(highlight([corners(MIDDLE, [11] * 12)]))
 
 
 @lru_cache(1_000)
@@ -67,7 +68,7 @@ def arrow(start: Point, end: Point, colour: str, width: float, clearance: float 
     dx, dy = (end[0] - start[0]) / length, (end[1] - start[1]) / length
     first, tip = min(clearance, length / 4), length - min(clearance, length / 4)
     width = min(width, (tip - first) / 4)
-    neck, parts = tip - 2.2 * width, 2 + min(int(length / width / 6), 6)
+    neck, parts = tip - 2.2 * width, 2 + min(int(length / width / 6), 12)
 
     def point(along: float, aside: float) -> Point:
         aside += 0.4 * along * (1 - along / length)
@@ -93,15 +94,15 @@ def battle(battle: Json, shapes: Sequence[Shape]) -> Group:
 
 
 def swords(battle: Json, at: Point, radius: float) -> Shape:
-    return stamp(_SWORDS[bool(battle["raging"])], at, radius)
+    return stamp(SWORDS[bool(battle["raging"])], at, radius)
 
 
 ARROW = Symbol([arrow((-13, 6), (13, -4), DARK, 6)])
 
 
-def battle_keys(battles: list[Json]) -> Iterator[Key]:
-    if battles:
+def battle_keys(battles: list[Json], *, has_arrows: bool) -> Iterator[Key]:
+    if has_arrows:
         yield Key(_("Attack"), ARROW)
     for raging, label in ((True, _("Battle under way")), (False, _("Battle fought"))):
         if any(battle["raging"] == raging for battle in battles):
-            yield Key(label, _SWORDS[raging])
+            yield Key(label, SWORDS[raging])

@@ -44,6 +44,14 @@ class Tile:
         parts = (shapely.Polygon(ring).buffer(0) for ring in self.rings if len(ring) > 2)
         return reduce(shapely.symmetric_difference, parts, shapely.Polygon())
 
+    @property
+    def roomiest(self) -> Point | None:
+        """The point that is farthest from its edges, unless it has no inside."""
+        if self.region.is_empty:
+            return None
+        x, y = shapely.maximum_inscribed_circle(self.region, ROOM / 15).coords[0]
+        return x, y
+
     @cached_property
     def swollen(self) -> Any:
         """A little larger, so that neighbours whose edges nearly meet merge."""
@@ -165,8 +173,9 @@ def _polygons(board: Board) -> dict[str, Plot]:
     scale = 2.4 * ROOM / math.sqrt(statistics.median(areas) or max(areas) or 1)
     plots = {}
     for name, rings in shapes.items():
-        left, top = (round(value * scale) for value in board.cells[name].at or (0, 0))
-        tile = Tile([[(x * scale - left, y * scale - top) for x, y in ring] for ring in rings])
+        whole = Tile([[(x * scale, y * scale) for x, y in ring] for ring in rings])
+        left, top = map(round, whole.roomiest or (value * scale for value in board.cells[name].at or (0, 0)))
+        tile = Tile([[(x - left, y - top) for x, y in ring] for ring in whole.rings])
         plots[name] = Plot(tile, (left, top))
     return plots
 

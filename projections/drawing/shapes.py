@@ -140,7 +140,7 @@ class Region:
 
 @dataclass
 class Picture:
-    """From the bottom up: the backdrop, the terrain, the regions, the cells' names and the shapes."""
+    """From the bottom up: the backdrop, the terrain, the regions, the shapes and the cells' names."""
 
     width: float
     height: float
@@ -157,14 +157,10 @@ class Picture:
         under += self.ground.terrain if self.ground else []
         under += (shape for region in self.regions for shape in region.shapes)
         names = [Group(self.ground.names, seen_from="near")] if self.ground else []
-        return [*under, *names, *self.shapes]
+        return [*under, *self.shapes, *names]
 
     def spot(self, name: str) -> Spot | None:
         return self.spots.get(name) or (self.ground.spots.get(name) if self.ground else None)
-
-    def about(self, name: str) -> list[str]:
-        """What is on a spot."""
-        return [group.title for group in groups_in(self.layers()) if group.title and name in group.spots]
 
 
 def groups_in(shapes: Sequence[Shape]) -> Iterator[Group]:

@@ -28,13 +28,14 @@ from projections.drawing.shapes import (
     Picture,
     Region,
     Shape,
+    Stamps,
     Symbol,
     box,
 )
 from projections.nations.definitions import board_at, defined
 from projections.nations.ground import ground_of
 from projections.nations.moment import Territory, territory_at
-from projections.nations.overview import letter_size, overview
+from projections.nations.overview import Sights, letter_size, overview
 from projections.nations.realms import (
     ARMY,
     Cells,
@@ -103,7 +104,12 @@ class NationsCartographer(Cartographer):
             entry,
             self.reader.turn_of(since),
         )
-        return [Group(self.sheet(entry).geometry.tiled(cells, marks.highlight), spots=cells)] if cells else []
+        geometry = self.sheet(entry).geometry
+        rings = [Group(geometry.tiled(cells, marks.highlight), spots=cells)]
+        if (size := letter_size(geometry)) > 2 * geometry.room:  # from afar, a cell's edge is too fine to see
+            middles = [geometry.plots[cell].at for cell in cells]
+            rings.append(Group([Stamps(marks.HIGHLIGHT_FROM_AFAR, middles, size / 32)], seen_from="far"))
+        return rings if cells else []
 
     def sheet(self, entry: int) -> Sheet:
         since, _digest = version = self._version(_BOARD, entry)
@@ -125,16 +131,16 @@ class NationsCartographer(Cartographer):
         realms, battles = territory.with_armies(reader, entry), self.battles(entry)
         region = partial(sheet.region, reader.campaign["names"])
         attacks = tuple(_Attack.of(battle, realms.get(battle["attacker"])) for battle in battles)
+        capitals = tuple(realm.capital for realm in realms.values() if realm.capital)
+        raging = tuple(battle["cell"] for battle in battles if battle["raging"])
         regions = [
             *(region(land_shapes, land) for land in territory.lands),
             *(region(realm_shapes, realm, definitions) for realm in realms.values()),
             region(_wilds, territory.wilds),
             region(_arrows, attacks),
-            region(
-                overview, (territory.lands, tuple(realm.capital for realm in realms.values())), definitions
-            ),
+            region(overview, Sights(territory.lands, capitals, raging), definitions),
         ]
-        legend = [*_keys(territory), *marks.battle_keys(battles), *sheet.keys]
+        legend = [*_keys(territory), *marks.battle_keys(battles, has_arrows=bool(battles)), *sheet.keys]
         return Picture(
             geometry.width, geometry.height, [], legend, sheet.ground, None, regions, room=geometry.room
         )
@@ -171,7 +177,6 @@ def _arrows(attacks: tuple[_Attack, ...], geometry: BoardGeometry) -> list[Shape
             shapes.insert(0, marks.arrow(base, target.at, attack.colour, room / 4, room / 2.4))
             far.append(marks.arrow(base, target.at, attack.colour, large / 3.5))
         near.append(marks.battle(battle, shapes))
-        far += [marks.swords(battle, target.at, 0.4 * large)] if battle["raging"] else []
     return [Group(near, seen_from="near"), Group(far, seen_from="far")]
 
 

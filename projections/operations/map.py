@@ -51,7 +51,7 @@ class OperationsCartographer(Cartographer):
         shapes: list[Shape] = []
         for cell, present in troops.items():
             shapes += _stack(ground.spots[cell].at, present, colours)
-        shapes += [self._attack(battle, ground, colours[battle["attacker"]]) for battle in battles]
+        attacks = [self._attack(battle, ground, colours[battle["attacker"]]) for battle in battles]
         legend = [Key(name, marks.shield(banner), Link("side", name)) for name, banner in colours.items()]
         legend += [*keys, *_states([troop for present in troops.values() for troop in present])]
         for cell, present in troops.items():
@@ -64,9 +64,9 @@ class OperationsCartographer(Cartographer):
                         Link("troop", troop["troop"], troop["side"]),
                     )
                 )
-        legend += marks.battle_keys(battles)
+        legend += marks.battle_keys(battles, has_arrows=any(attack.shapes[1:] for attack in attacks))
         backdrop = self.backdrop(bounds_of_cells(ground))
-        return Picture(ground.width, ground.height, shapes, legend, ground, backdrop)
+        return Picture(ground.width, ground.height, [*shapes, *attacks], legend, ground, backdrop)
 
     def ground(self, entry: int) -> Ground:
         return self._board()[0]
@@ -75,7 +75,7 @@ class OperationsCartographer(Cartographer):
         sql, is_clear = "SELECT * FROM cells ORDER BY rowid", bool(self.reader.picture)
         return self.lasting(1, lambda: ground_of(self.reader.rows(sql), is_clear=is_clear))
 
-    def _attack(self, battle: Json, ground: Ground, banner: Banner) -> Shape:
+    def _attack(self, battle: Json, ground: Ground, banner: Banner) -> Group:
         """With an arrow, if the move that began it is known."""
         (x, y), values = (
             ground.spots[battle["cell"]].at,

@@ -97,7 +97,7 @@ class Figure:
         parts = [self._written(region, pen) for region in picture.regions]
         size = -(-len(parts) // _PIECES)
         pieces = ["".join(parts[k * size : (k + 1) * size]) for k in range(_PIECES if parts else 0)]
-        pieces.append(self._names() + pen.write(picture.shapes))
+        pieces.append(pen.write(picture.shapes) + self._names())
         symbols = "".join(markup for _name, markup in sorted(pen.definitions.items()))
         return {f"map-{k}": Markup(piece) for k, piece in enumerate([f"<defs>{symbols}</defs>", *pieces])}
 
@@ -148,7 +148,8 @@ class Figure:
         label, link = xml_text(key.label), self.addresses.link
         if key.link and link:
             label = f'<a href="{xml_text(self.addresses.root + link(key.link))}">{label}</a>'
-        return f"<li>{_swatch(key.sample)}{label}</li>"
+        distance = f' class="{key.seen_from}"' if key.seen_from else ""
+        return f"<li{distance}>{_swatch(key.sample)}{label}</li>"
 
 
 def figure(visit: Visit, entry: int, since: int = 0) -> Figure:
