@@ -40,6 +40,11 @@ _TROOPS_AT = """WITH RECURSIVE named(troop) AS (
   ORDER BY entry DESC, id DESC LIMIT 1
 )"""
 
+_ORIGIN = """SELECT origin FROM battles CROSS JOIN movements USING (turn, half, cell)
+WHERE battles.id = ? AND side = attacker AND origin != cell
+  AND entry BETWEEN (SELECT min(n) FROM entries WHERE turn = battles.turn) AND declared_in
+ORDER BY entry DESC"""
+
 
 class OperationsCartographer(Cartographer):
     CHANGES = ("positions", "movements")
@@ -77,13 +82,9 @@ class OperationsCartographer(Cartographer):
 
     def _attack(self, battle: Json, ground: Ground, banner: Banner) -> Group:
         """With an arrow, if the move that began it is known."""
-        (x, y), values = (
-            ground.spots[battle["cell"]].at,
-            (battle[key] for key in ("declared_in", "attacker", "cell")),
-        )
+        x, y = ground.spots[battle["cell"]].at
         shapes = [marks.swords(battle, (x, y - SIDE / 2 + 12), 11)]
-        sql = "SELECT origin FROM movements WHERE entry = ? AND side = ? AND cell = ? AND origin != cell"
-        if origin := self.reader.value(sql, *values):
+        if origin := self.reader.value(_ORIGIN, battle["id"]):
             colour = RED if battle["raging"] else banner.dark
             shapes.insert(0, marks.arrow(ground.spots[origin].at, (x, y), colour, 11, SIDE / 4))
         return marks.battle(battle, shapes)

@@ -57,17 +57,21 @@ def test_long_names_keep_apart_on_any_board(name, tmp_path):
     cells = read_map(path := map_file(name, BOARDS, tmp_path)).cells
     land = [cell for cell in cells if not cells[cell].sea]
     setup = f'name = "Essai"\nrules = "nations"\n[map]\nfile = {json.dumps(str(path))}\n'
-    for k, nation in enumerate(["Sérénissime République des Îles du Ponant", "WWWWWW", "Ys"]):
-        own = [land[k * (len(land) - 1) // 2 if name in BOARDS else 40 * k + 40]]
-        for cell in own:
-            own += [near for near in cells[cell].neighbours if near in land and near not in own][
-                : 7 - len(own)
-            ]
+
+    def reached(start):
+        found = [start]
+        for cell in found:
+            found += [near for near in cells[cell].neighbours if near in land and near not in found]
+        return found
+
+    for nation in ("Sérénissime République des Îles du Ponant", "WWWWWW", "Ys"):
+        own = next(found[:7] for start in land if (found := reached(start))[6:])
+        land = [cell for cell in land if cell not in own]
         setup += f'[nations."{nation}"]\ncapital = "{own[0]}"\nmetropole = {json.dumps(own)}\n'
         setup += "treasury = 1\npopulation = 9000\nreserve = { basic = 12000 }\n"
     picture = picture_of(Play(setup, tmp_path))
     assert not collisions(picture, "near") + collisions(picture, "far")
-    assert "Ys" in dict(labels(picture.layers(), "far"))
+    assert "WWWWWW" in dict(labels(picture.layers(), "far"))
 
 
 def test_only_the_pieces_of_a_crowd_are_moved_apart():
@@ -89,6 +93,14 @@ def test_each_cell_shows_the_units_that_would_defend_it():
         for cell, force in standing_on(realm.state, name, sorted(nation.held)).items():
             (army,) = (line for line in said_of(picture, cell) if re.match("If attacked|No unit", line))
             assert sum(map(int, re.findall(r"\d+", army))) == sum(force.values()), (cell, army)
+
+
+def test_an_operation_s_attack_has_an_arrow_once_its_move_is_known():
+    play = Play.example("the-ford", played=True)
+    for newest, is_known in ((12, False), (play.ledger.head()[0], True)):
+        with closing(tables_at(play.ledger, newest)) as db:
+            keys = [key.label for key in cartographer(Reader(db.conn)).draw(12).legend]
+        assert "Battle under way" in keys and ("Attack" in keys) == is_known
 
 
 def test_a_map_that_is_kept_is_never_stale():
