@@ -54,8 +54,22 @@ def noun_of(name: str) -> Noun:
     kind = _kind(name)
     if kind is None:
         return Noun(name, feminine=bool(_WOMAN.search(_plain(name).partition(" ")[0])))
-    feminine, plural = kind
-    return Noun(name, "les" if plural else "l’" if elides(name) else "la" if feminine else "le", *kind)
+    return _with_article(name, *kind)
+
+
+def place_noun(name: str) -> Noun:
+    """As "le Col du Loup" and "la Bretagne". "Ferrières" and "Port-Royal" are towns, with no article."""
+    head, is_phrase, _rest = _plain(name).partition(" ")
+    for singular in (head, head.removesuffix("s"), head.removesuffix("x")):
+        if singular in nouns.PLACES:
+            return _with_article(name, nouns.PLACES[singular], singular != head)
+    is_common = head in nouns.MASCULINE or head in nouns.FEMININE
+    return noun_of(name) if is_phrase or is_common or _ARTICLE.match(name) else Noun(name)
+
+
+def _with_article(name: str, feminine: bool, plural: bool) -> Noun:
+    article = "les" if plural else "l’" if elides(name) else "la" if feminine else "le"
+    return Noun(name, article, feminine, plural)
 
 
 @lru_cache(maxsize=4096)

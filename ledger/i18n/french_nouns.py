@@ -41,6 +41,16 @@ FEMININE = frozenset(
     castille navarre sicile sardaigne corse serbie croatie ukraine syrie arabie algerie tunisie ethiopie
     mongolie amerique europe asie afrique australie argentine atlantide macedoine""".split()
 )
+# What a place's name may start with besides, each with whether it is feminine.
+PLACES = dict.fromkeys(
+    """bois col mont lac golfe cap detroit fleuve gue pont port fort chateau plateau massif volcan glacier
+    ocean etang defile champ pre vallon rocher bourg village delta fjord marecage recif verger""".split(),
+    False,
+) | dict.fromkeys(
+    """colline lande falaise dune riviere passe gorge pointe anse plage jungle prairie toundra lagune
+    crete mine grotte ruine porte source""".split(),
+    True,
+)
 # An agreement whose name starts with none of these is "l’accord Un Tel".
 AGREEMENTS = frozenset(
     """pacte traite accord contrat armistice concordat protocole serment tribut pret emprunt bail engagement

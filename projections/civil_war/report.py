@@ -1,13 +1,16 @@
 """What the Civil war scenario adds to a report: tokens, losses and the score."""
 
+from collections.abc import Iterator
+
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.i18n.terminal import terminal_or_page
 from ledger.rules.civil_war.scoring import reason_text, score, total
 from ledger.rules.civil_war.state import Tabletop
 from projections.reports.document import Item, Section, listed
-from projections.reports.gazette import Rubric
+from projections.reports.gazette import Fact, Rubric
 from projections.reports.period import Period
+from projections.reports.places import Places
 from projections.reports.reporter import Reporter
 from projections.reports.sections import signed
 
@@ -27,7 +30,7 @@ class CivilWarReporter(Reporter):
             "token.placed", "token.filled", "unit.deployed", "play.began", "unit.moved", "token.shifted",
             "unit.spawned", "shot.fired_blind", "shot.fired", "shot.fired_hidden", "shot.origin_noted",
             "hits.rolled", "rescue.delayed", "stratagem.played", "moment.passed", "losses.allowed",
-            "turn.handed_over", "token.disclosed",
+            "turn.handed_over", "token.disclosed", "points.scored",
         }
     )  # fmt: skip
     RUBRICS = Reporter.RUBRICS | {"game.decided": Rubric.FRONT} | dict.fromkeys(_FIGHTING, Rubric.WAR)
@@ -46,6 +49,16 @@ class CivilWarReporter(Reporter):
             ),
             _score(period),
         ]
+
+    def facts(self, period: Period, places: Places) -> Iterator[Fact]:
+        yield from super().facts(period, places)
+        for side in period.game.state.players():
+            if points := [
+                f"{reason_text(won['reason'], won.get('about'))} ({signed(won['points'])})"
+                for won in period.stored("points.scored")
+                if won["side"] == side
+            ]:
+                yield Fact(Rubric.PLAYERS, _("Points: {reasons}.", reasons=_("; ").join(points)), side)
 
     def worded(self, row: Json) -> Json:
         return row | {"role": _("attacker") if row["role"] == "attacker" else _("defender")}

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from ledger.core.model import Json
 from ledger.i18n import N_, _, listing, ngettext
-from ledger.rules.nations.actions.definitions import holding_text
 from ledger.rules.nations.actions.effects import ActionTookEffect
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import Troops, troops_text
@@ -23,15 +22,14 @@ DETAILS = frozenset(
         "debt.incurred", "loan.ended", "answer.left", "answer.withdrawn", "answer.all_withdrawn",
         "attacks.opened", "attack.queued", "attack.resumed", "nation.left", "action.took_effect",
         "debt.cancelled", "units.leased", "units.stationed", "war.ended", "payment.made",
-        "action.done", "turn.passed",
+        "action.done", "turn.passed", "cell.ceded", "units.recruited", "units.rebought",
     }
 )  # fmt: skip
 RUBRICS = {
-    **dict.fromkeys(("campaign.won", "nation.leaves"), Rubric.FRONT),
+    **dict.fromkeys(("campaign.won", "nation.leaves", "nation.renamed"), Rubric.FRONT),
     **dict.fromkeys(("war.declared", "attack.dropped", "sealed_attack.dropped"), Rubric.WAR),
     **dict.fromkeys(("cell.returned", "cell.kept", "cells.granted"), Rubric.LAND),
     **dict.fromkeys(("revision.took_hold", "revision.lapsed"), Rubric.REFEREE),
-    "nation.renamed": Rubric.WORLD,
 }
 
 _TAKES = {  # by the battle's outcome, and whether the cell was the attacker's own
@@ -57,31 +55,46 @@ def _fields(event: Json) -> Json:
 
 def own_news(period: Period, event: Json, places: Places) -> list[Fact] | None:
     """None for an event whose own sentence will do."""
-    kind, nation, named = event["type"], event.get("nation"), places.put_in(event)
-    if kind == "cell.ceded":
-        signed = next((each for each in period.entry_of(event).events if "signed_turn" in each), {})
-        told = _(
-            "{former} cedes cell {cell} to {nation}, under {agreement}.",
-            **named,
-            agreement=signed["agreement"],
-        )
-        return [Fact(Rubric.LAND, told)]
+    kind, rules = event["type"], period.ledger.rules
     if kind == "nation.founded":
         start = event["nation"] | {"capital": places.name(event["nation"]["capital"])}
-        return [Fact(Rubric.FRONT, period.ledger.rules.event(event | {"nation": start}).tell())]
+        return [Fact(Rubric.FRONT, rules.event(event | {"nation": start}).tell())]
     if kind == "secret.sealed":
         told = _("{owner} gives a sealed order.", owner=event["owner"])
         return [Fact(Rubric.PLAYERS, told, event["owner"])] if event["holds_order"] else []
-    if kind in _RAISES:
-        told = _(_RAISES[kind], nation=nation, units=troops_text(Troops(**part) for part in event["troops"]))
-    elif kind == "units.disbanded":
-        told = period.ledger.rules.event(event | {"men": 0}).tell()
-    elif kind == "capital.moved":
-        told = period.ledger.rules.event(named | {"former": places.name(event["former"])}).tell()
-        return [Fact(Rubric.WORLD, told)]
-    else:
-        return None
-    return [Fact(Rubric.PLAYERS, told, nation)]
+    if kind == "units.disbanded":
+        return [Fact(Rubric.PLAYERS, rules.event(event | {"men": 0}).tell(), event["nation"])]
+    if kind == "capital.moved":
+        named = places.put_in(event) | {"former": places.name(event["former"])}
+        return [Fact(Rubric.WORLD, rules.event(named).tell())]
+    return None
+
+
+def cessions(period: Period, places: Places) -> Iterator[Fact]:
+    """What one nation cedes to another under one agreement shares a sentence."""
+    ceded: defaultdict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for event in period.stored("cell.ceded"):
+        signed = next(each for each in period.entry_of(event).events if "signed_turn" in each)
+        ceded[event["former"], event["nation"], signed["agreement"]].append(event["cell"])
+    for (former, nation, agreement), cells in ceded.items():
+        told = _(
+            "{former} cedes {cells} to {nation}, under {agreement}.",
+            former=former,
+            cells=listing(_("cell {cell}", cell=places.name(cell)) for cell in cells),
+            nation=nation,
+            agreement=agreement,
+        )
+        yield Fact(Rubric.LAND, told)
+
+
+def raised(period: Period) -> Iterator[Fact]:
+    """Each nation's, added up."""
+    for kind, sentence in _RAISES.items():
+        troops: defaultdict[str, list[Troops]] = defaultdict(list)
+        for event in period.stored(kind):
+            troops[event["nation"]] += [Troops(**part) for part in event["troops"]]
+        for nation, units in troops.items():
+            yield Fact(Rubric.PLAYERS, _(sentence, nation=nation, units=troops_text(units)), nation)
 
 
 def actions(period: Period, places: Places) -> Iterator[Fact]:
@@ -94,24 +107,32 @@ def actions(period: Period, places: Places) -> Iterator[Fact]:
         ]
         if any(each.cell_people is not None for each in effects):
             told = _("{nation} takes possession of cell {cell}.", **named)
-            yield Fact(Rubric.LAND, f"{told.removesuffix('.')}{_gains(effects)}.")
+            yield Fact(Rubric.LAND, f"{told.removesuffix('.')}{_gains(effects)}.", event["nation"])
         else:
-            name = _("“{text}”", text=holding_text(event["action"], named.get("cell")))
+            name = (
+                _("“{action}” at {cell}", **named) if "cell" in event else _("“{text}”", text=event["action"])
+            )
             done[event["nation"]][name + _gains(effects)] += 1
     for nation, names in done.items():
         told = listing(name + f" (×{times})" * (times > 1) for name, times in names.items())
         sentence = ngettext(
-            "{nation} does {actions}.", "{nation} does {actions}.", len(names), nation=nation, actions=told
+            "{nation} carries out {actions}.",
+            "{nation} carries out {actions}.",
+            len(names),
+            nation=nation,
+            actions=told,
         )
         yield Fact(Rubric.PLAYERS, sentence, nation)
 
 
 def _gains(effects: list[ActionTookEffect]) -> str:
     """In brackets. The figures at the end of the nation's line have its money and people."""
-    gains = [name for each in effects for name in (each.resource, each.holding) if name]
+    gains = [_("“{text}”", text=each.text.removesuffix(".")) for each in effects if each.text]
+    gains += [
+        name for each in effects for name in (each.resource, each.holding) if name and name != each.action
+    ]
     told = {"cell_people": None, "resource": None, "holding": None, "treasury": 0, "population": 0}
     gains += [gain for each in effects for gain in each.model_copy(update=told).gains()]
-    gains = gains or [_("“{text}”", text=each.text) for each in effects if each.text]
     return f" ({', '.join(gains)})" if gains else ""
 
 
@@ -120,16 +141,18 @@ def battle(period: Period, declared: Json, places: Places) -> Iterator[str]:
     rules, events = period.ledger.rules, period.by_battle[declared["battle"]]
     if end := next((each for each in events if each["type"] == "battle.ended"), None):
         yield _result(period, end, places)
-        if not declared["war_declared"]:
-            yield _("{text} No war had been declared.", text="").strip()
     else:
-        yield rules.event(places.put_in(declared)).tell()
+        yield rules.event(places.put_in(declared) | {"war_declared": True}).tell()
+    if any(each["type"] == "attack.cancelled" and each["by_referee"] for each in events):
+        yield _("The referee has decided so.")
+    if not declared["war_declared"] and declared is _first_attack(period, declared):
+        yield _("No war had been declared.")
     joined = [each for each in events if each["type"] == "battle.joined"]
     for side in ("attacker", "defender"):
         if allies := dict.fromkeys(each["nation"] for each in joined if each["side"] == side):
             yield ngettext(
-                "{allies} fights alongside {nation}.",
-                "{allies} fight alongside {nation}.",
+                "{allies} sides with {nation}.",
+                "{allies} side with {nation}.",
                 len(allies),
                 allies=listing(allies),
                 nation=declared[side],
@@ -139,8 +162,13 @@ def battle(period: Period, declared: Json, places: Places) -> Iterator[str]:
             yield _("{ally} refuses to come to the aid of {nation}.", **each)
         elif each["type"] == "battle.settled":
             yield _("It was fought elsewhere, and the referee attests its result: “{because}”", **each)
-        elif each["type"] == "attack.cancelled" and each["by_referee"]:
-            yield _("The referee has decided so.")
+
+
+def _first_attack(period: Period, declared: Json) -> Json:
+    """In the period, by the same nation on the same enemy, with no war declared."""
+    keys = ("attacker", "defender", "war_declared")
+    attacks = period.stored("attack.declared")
+    return next(each for each in attacks if all(each[key] == declared[key] for key in keys))
 
 
 def _result(period: Period, end: Json, places: Places) -> str:

@@ -67,6 +67,8 @@ class NationsReporter(Reporter):
 
     def facts(self, period: Period, places: Places) -> Iterator[Fact]:
         yield from super().facts(period, places)
+        yield from gazette.cessions(period, places)
+        yield from gazette.raised(period)
         yield from gazette.actions(period, places)
         yield from gazette.peace_made(period)
         yield from gazette.payments(period)
@@ -83,7 +85,7 @@ class NationsReporter(Reporter):
     def places(self, period: Period) -> Places:
         state = period.game.state
         assert isinstance(state, World)
-        return Places({name: cell.label for name, cell in state.board.cells.items()})
+        return Places({name: cell.label for name, cell in state.board.cells.items()}, state.battles)
 
     def figures(self, period: Period) -> dict[str, str]:
         accounts = gazette.accounts(period)

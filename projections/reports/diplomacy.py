@@ -14,17 +14,14 @@ from projections.reports.places import Places
 
 _SIGNED = ("treaty.signed", "alliance.signed", "contract.signed")
 _KEPT = ("promise.kept", "promise.honoured")
-_BROKEN = ("promise.broken", "promise.repaired", "promise.forgiven")
-_CHALLENGES = ("verdict.disputed", "ruling.given")
-_STEPS = ("agreement.proposed", "signature.given")
-_AS_TOLD = (
-    "proposal.dropped",
-    "agreement.denounced",
-    "agreement.disclosed",
-    "agreement.ended",
-    "promise.waived",
+# These are told with a breach of the same period, if there is one.
+_AROUND_A_BREACH = (
+    *("promise.broken", "promise.repaired", "promise.forgiven"),
+    *("verdict.disputed", "ruling.given", "agreement.disclosed"),
 )
-TYPES = frozenset({*_SIGNED, *_KEPT, *_BROKEN, *_CHALLENGES, *_STEPS, *_AS_TOLD})
+_STEPS = ("agreement.proposed", "signature.given")
+_AS_TOLD = ("proposal.dropped", "agreement.denounced", "agreement.ended", "promise.waived")
+TYPES = frozenset({*_SIGNED, *_KEPT, *_AROUND_A_BREACH, *_STEPS, *_AS_TOLD})
 
 _Story = list[tuple[Json, str]]  # an agreement's events, as stored and as told
 
@@ -45,7 +42,7 @@ def facts(period: Period, places: Places) -> Iterator[Fact]:
 
 def _story(period: Period, places: Places, agreement: Agreement, story: _Story) -> Iterator[Fact]:
     events = [event for event, _told in story]
-    is_broken = any(event["type"] in _BROKEN for event in events)
+    is_broken = any(event["type"] == "promise.broken" for event in events)
     last_signing = max((k for k, event in enumerate(events) if event["type"] in _SIGNED), default=-1)
     news = []
     for position, (event, told) in enumerate(story):
@@ -53,7 +50,7 @@ def _story(period: Period, places: Places, agreement: Agreement, story: _Story) 
         is_superseded = kind in _STEPS and position < last_signing
         if kind in _KEPT or is_superseded or _only_upholds(period, agreement, event):
             continue
-        if kind in _BROKEN or (is_broken and (kind in _CHALLENGES or event.get("by_breach"))):
+        if is_broken and (kind in _AROUND_A_BREACH or event.get("by_breach")):
             yield Fact(Rubric.BREACHES, told, agreement.name)
         elif kind in _SIGNED:
             # A cell that is handed over at once is news of its own.

@@ -103,7 +103,14 @@ class Period:
         return events
 
     def stored(self, kind: str) -> list[Json]:
-        return [event for event, _told in self.events() if event["type"] == kind]
+        return self._by_type[kind]
+
+    @cached_property
+    def _by_type(self) -> defaultdict[str, list[Json]]:
+        events = defaultdict(list)
+        for event, _told in self.events():
+            events[event["type"]].append(event)
+        return events
 
     def told(self, *types: str) -> list[Item]:
         """The events of some types, a line each."""

@@ -7,7 +7,6 @@ from typing import ClassVar
 from sqlite_utils import Database
 
 from ledger.core.model import Json
-from ledger.core.void import as_voided
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, column_heading
 from ledger.i18n.naming import naming
@@ -84,9 +83,10 @@ class Reporter(narrative.Narrator):
     def gazette(self, period: Period) -> Report:
         with naming(period.game.state):
             figures = {} if period.battle else self.figures(period)
-            news = rubrics(self.facts(period, self.places(period)), figures)
+            places = self.places(period)
+            news = rubrics(self.facts(period, places), figures)
             proof = Section("", [*sections.referees_word_in_short(period), sections.newest_hash(period)])
-            return Report(self._title(period), [*news, self._awaited(period, in_short=True), proof])
+            return Report(self._title(period), [*news, self._awaited(period, places), proof])
 
     def facts(self, period: Period, places: Places) -> Iterator[Fact]:
         """All that the gazette tells."""
@@ -140,7 +140,10 @@ class Reporter(narrative.Narrator):
         numbers = range(event["first"], event["last"] + 1) if event["type"] == "entries.voided" else range(0)
         struck = [*event["entries"], *event["dropped"]] if event["type"] == "entries.corrected" else numbers
         for n in struck if len(struck) <= _MOST_STRUCK else ():
-            yield as_voided(_("“{text}”", text=entry_prose(self.ledger.entry(n), self.ledger.rules)))
+            yield _(
+                "This order no longer counts: “{order}”.",
+                order=entry_prose(self.ledger.entry(n), self.ledger.rules),
+            )
 
     def changes(self, period: Period) -> list[Section]:
         """What the period changed, in the game's own terms."""
@@ -157,11 +160,11 @@ class Reporter(narrative.Narrator):
             return _(self.TURNS, name=name, first=period.turns[0], turn=period.turn)
         return _(self.ENDED_TURN if period.is_over else self.OPEN_TURN, name=name, turn=period.turn)
 
-    def _awaited(self, period: Period, *, in_short: bool = False) -> Section:
+    def _awaited(self, period: Period, places: Places | None = None) -> Section:
         if period.battle is None:
-            return sections.awaited(period, short=in_short)
+            return sections.awaited(period, places)
         if self.is_open(period.battle):
-            return sections.awaited(self.period(period.turn, None), short=in_short)
+            return sections.awaited(self.period(period.turn, None), places)
         return Section("", [])
 
     def _standings(self, period: Period) -> tuple[list[Json], list[Json]]:

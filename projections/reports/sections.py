@@ -6,11 +6,13 @@ from ledger.audit import warnings
 from ledger.core.dice import DiceRevealed
 from ledger.core.entry import digest
 from ledger.core.model import Json
+from ledger.core.state import Automatic
 from ledger.i18n import N_, _, column_heading
 from ledger.i18n.naming import naming, shown
 from ledger.language.writer import actor_name
 from projections.reports.document import Block, HashLine, Item, Section, Table, listed
 from projections.reports.period import Period
+from projections.reports.places import Places
 
 _WARNINGS_IN_SHORT = {
     "referee_luck": N_("a luck phrase of the referee's"),
@@ -43,16 +45,19 @@ def standings(before: list[Json], after: list[Json]) -> Section:
     return Section(_("Where everyone stands"), [Table(headings, rows)])
 
 
-def awaited(period: Period, *, short: bool = False) -> Section:
-    state, campaign = period.game.state, period.campaign
+def awaited(period: Period, places: Places | None = None) -> Section:
+    """With `places`, it is the gazette's: only what somebody has to do by the end of the coming turn."""
+    state, campaign, short = period.game.state, period.campaign, places is not None
     owed: defaultdict[tuple[str, str], list[str]] = defaultdict(list)  # by sentence and player
-    for actor, what, turn in period.game.rules.awaited(state):
-        if turn is None or (short and turn == state.turn):
-            owed[N_("{actor}: {what}"), actor].append(what)
-        elif not short:
-            owed[N_("{actor}: {what}"), actor].append(
-                _("{line}, by the end of turn {turn}", line=what, turn=turn)
-            )
+    for each in period.game.rules.awaited(state):
+        actor, what, turn = each
+        if places and (isinstance(each, Automatic) or turn not in (None, state.turn)):
+            continue
+        if places and turn is None:
+            what = places.in_awaited(what)
+        elif not places and turn is not None:
+            what = _("{line}, by the end of turn {turn}", line=what, turn=turn)
+        owed[N_("{actor}: {what}"), actor].append(what)
     for actor, what, instalments in period.game.rules.overdue(state):
         owed[N_("{actor}, overdue: {what}"), actor].append(what if short else f"{what} ({instalments})")
     items = [

@@ -61,7 +61,7 @@ def test_the_salt_war_names_its_places():
     text = gazette(Play.example("salt-war", played=True), since=1, turn=12)
     assert "Varkhal takes The Brine Pans from Serrane, without a fight." in text
     assert "Tidemark stations 2 basic on Long Quay" in text
-    assert "Aldmere and Tidemark fight alongside Serrane." in text
+    assert "Aldmere and Tidemark side with Serrane." in text
 
 
 @pytest.mark.parametrize(
@@ -70,6 +70,13 @@ def test_the_salt_war_names_its_places():
         ("prend la case {}", "A1", "prend la Vallée des Loups"),
         ("repousse Ys en case {}", "A2", "repousse Ys au Havre"),
         ("prend possession de la case {}", "Orval", "prend possession d’Orval"),
+        ("La case {} tombe", "A1", "La Vallée des Loups tombe"),
+        ("La case {} tombe", "Orval", "Orval tombe"),
+        ("repousse Ys en case {}", "C1", "repousse Ys à Ferrières"),
+        ("repousse Ys en case {}", "C2", "repousse Ys au Bois du Roi"),
+        ("repousse Ys en case {}", "C3", "repousse Ys à Port-Royal"),
+        ("repousse Ys en case {}", "Bretagne", "repousse Ys en Bretagne"),
+        ("prend la case {}", "Bretagne", "prend la Bretagne"),
         ("prend la case {}", "B1", "prend Ker (B1)"),
         ("prend la case {}", "AB12", "prend la case AB12"),
     ],
@@ -79,6 +86,10 @@ def test_a_place_has_its_article(sentence, cell, told):
         "A1": "Vallée des Loups",
         "A2": "Le Havre",
         "Orval": None,
+        "Bretagne": None,
+        "C1": "Ferrières",
+        "C2": "Bois du Roi",
+        "C3": "Port-Royal",
         "B1": "Ker",
         "B2": "Ker",
         "AB12": None,
@@ -93,6 +104,42 @@ def test_payments_are_added_up_and_other_deeds_counted():
     assert "disbands 1 basic (×2) and pays 2 UM to Souricette." in gazette(play)
 
 
+def test_like_facts_share_a_sentence_and_places_keep_their_names_throughout():
+    play = Play.example("mer-d-ambre")
+    play(
+        "Valbrune: propose treaty Troc with Givre: Valbrune cedes D3 to Givre; Givre cedes F4 to Valbrune; "
+        "Givre cedes E4 to Valbrune; Valbrune pays Givre 1 per turn",
+        "Givre: sign Troc",
+        "Valbrune: autopay Troc",
+        *["Givre: recruit 1 Pillard"] * 2,
+        "Valbrune: attack D3 with 4 Archer",
+        "referee: cancel attack D3",
+        "Valbrune: attack D3 with 4 Archer",
+        "referee: rename Ambrelle to Mordor",
+    )
+    text = gazette(play, "fr")
+    assert "cèdent Ferrières et la case E4 au Royaume de Valbrune" in text
+    assert "recrutent 2 Pillards" in text
+    assert "l’attaque est annulée. L’arbitre en a décidé ainsi." in text
+    assert text.count("La guerre n’avait pas été déclarée") == 1
+    assert text.index("s’appelle désormais") < text.index("##")
+    assert "défendre ou abandonner Aubépine" in text and "D3" not in text
+    assert "prélèvement" not in text  # nobody has anything to do
+
+
+def test_an_action_keeps_its_story():
+    text = gazette(Play.example("mer-d-ambre", played=True), "fr", turn=3)
+    assert "« naviguer » en J7 (« Une tempête disperse la flottille », relevé, bonheur −2)" in text
+
+
+@pytest.mark.slow
+def test_only_a_new_breach_makes_that_heading():
+    play = Play.example("salt-war", played=True)
+    assert "## Promises broken\n\n- Nightjar is disclosed" in gazette(play, turn=7)
+    pardon = gazette(play, turn=11)
+    assert "forgives" in pardon and "Promises broken" not in pardon
+
+
 def test_it_shows_no_secret():
     play = Play.example("first-war")
     play("Bahamut: propose secret treaty Whisper with Condottieri: peace", "Bahamut: attack 8 with 2 elite")
@@ -104,7 +151,7 @@ def test_a_correction_is_told_with_what_it_struck(war):
     war("submit", "-", stdin="Bahamut: pay Souricette 8\nCondottieri: pay Souricette 7")
     war("correct", 2, "--to", "pay Souricette 3", "--because", "a slip")
     text = war("report").stdout
-    assert re.search("corrects entry 2: “a slip”.*voided.*pay Souricette 8", text)
+    assert re.search("corrects entry 2: “a slip”.*no longer counts.*pay Souricette 8", text)
     assert text.count("pays 3 UM") == text.count("pays 7 UM") == 1
 
 
@@ -130,4 +177,6 @@ def test_the_other_games_have_their_battles():
         "Horde attacks Garde at C2: the attack is repelled. Horde counts 18 dead and 17 wounded."
         in gazette(Play.example("the-ford", played=True), turn=1)
     )
-    assert "\n\nVictory for Relief, by 4 to 1." in gazette(Play.example("the-chapel", played=True))
+    ending = gazette(Play.example("the-chapel", played=True))
+    assert "\n\nVictory for Relief, by 4 to 1." in ending
+    assert re.search(r"Rebels:.* Points: token 1 [a-z ]+ \(\+1\)\.", ending)
