@@ -71,7 +71,12 @@ def place_name(name: str, cell: Cell) -> str | None:
 
 
 def _tile(colour: str | None, rings: list[Ring]) -> list[Shape]:
-    return [Area(rings, colour, _GRID, 0.6)]
+    """Over a drawing, which may be dark or light, its edge is both."""
+    return (
+        [Area(rings, colour, _GRID, 0.6)]
+        if colour
+        else [Area(rings, None, WHITE, 1.6), Area(rings, None, DARK, 0.6)]
+    )
 
 
 def _name(name: str, cell: Cell, plot: Plot, beyond: list[str] | None, *, is_clear: bool) -> list[Text]:

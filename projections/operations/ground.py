@@ -94,4 +94,5 @@ def _axes(cells: list[Json]) -> Iterator[Shape]:
 
 def _names(spots: dict[str, Spot]) -> Iterator[Shape]:
     """The axes are out of sight once the map is enlarged."""
-    return (Text((x + 29, y - 35), name, 10, "faint") for name, (_rings, (x, y), _title) in spots.items())
+    for name, (_rings, (x, y), _title) in spots.items():
+        yield Text((x + 29, y - 35), name, 10, "faint", halo="paper")
