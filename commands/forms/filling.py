@@ -50,6 +50,7 @@ class Filling:
     done: list[DoneStep] = field(default_factory=list)
     path: str = ""
     controls: list[Control] = field(default_factory=list)
+    implied: list[Control] = field(default_factory=list)  # the last ones, if they left nothing to choose
     listing: PartsList | None = None
     part: tuple[str, Form] | None = None  # the one that the open step belongs to, and its path
     fault: str | None = None
@@ -194,6 +195,8 @@ class _Walk:
                 chosen[name] = value
         if _asks(step) or (step and not last and path == ROOT):
             last = self._finish(step)
+        else:
+            self.filling.implied = step
         try:
             phrase = form.made(chosen)
             fault = form.check(phrase) if form.check else None

@@ -39,12 +39,12 @@ def tapped(view: PlayerView, page: OwnPage[Any], text: str) -> Tapped:
         return found
     found.decisions = [card.decision for card in view.cards if name in card.decision.spots]
     direct = [button.key for button in view.offers_at(name)]
-    found.ways = [Way(key, view.forms[key].label, _cost(view.forms[key]), [name]) for key in direct]
+    found.ways = [Way(key, view.forms[key].label, _note(view.forms[key]), [name]) for key in direct]
     for piece in found.spot.reached_from:
         buttons = (button for button in view.offers_at(piece) if button.key not in direct)
         found.ways += filter(None, (_aimed(view, each, page, piece, name) for each in buttons))
     foremost = {label for label, _reason in found.spot.obstacles}
-    found.ways.sort(key=lambda way: way.label not in foremost)
+    found.ways.sort(key=lambda way: len(way.spots) == 1 and way.label not in foremost)
     offered = {way.label for way in found.ways}
     for label, reason in found.spot.obstacles:
         if reason and label not in offered:
@@ -52,15 +52,18 @@ def tapped(view: PlayerView, page: OwnPage[Any], text: str) -> Tapped:
     return found
 
 
-def _cost(form: Form) -> str:
+def _note(form: Form) -> str:
+    """What it costs or brings, or else the decision that it answers."""
     first = next(iter(form.fields.values()), None)
-    return (first.hint if isinstance(first, Pick) else "") or form.hint
+    hint = (first.hint if isinstance(first, Pick) else "") or form.hint
+    return hint or (form.about.title if form.about and form.about.spots else "")
 
 
 def _aimed(view: PlayerView, button: Button, page: OwnPage[Any], piece: str, target: str) -> Way | None:
     """The form that begins with one of the player's pieces, if its next step can be the target."""
     form = view.forms[button.key]
-    for control in begun_at(form, [piece]).controls:
+    filling = begun_at(form, [piece])
+    for control in filling.implied if filling.phrase else filling.controls:
         for box in control.boxes:
             if box.option.spot == target:
                 note = " · ".join(filter(None, [box.option.note, control.field.hint or form.hint]))

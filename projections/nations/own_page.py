@@ -130,9 +130,16 @@ class NationsPage(OwnPage[World]):
                 yield _(label), refusal(order(cell=cell))
         for name, action in state.actions.items():
             if action.target:
-                doing = Do(action=name, cell=cell)
-                in_vain = _("You have done that there already.") if is_in_vain(self.seat, doing) else None
-                yield name[0].upper() + name[1:], in_vain or refusal(doing)
+                yield name[0].upper() + name[1:], self._why_not(Do(action=name, cell=cell))
+
+    def _why_not(self, doing: Do) -> str | None:
+        if is_in_vain(self.seat, doing):
+            return _("You have done that there already.")
+        try:  # most actions don't suit a cell, which is far cheaper to learn than by a trial
+            doing.check_target(self.state, self.actor, self.state.actions[doing.action])
+        except Refusal as refusal:
+            return str(refusal)
+        return self.seat.refusal(doing)
 
     def _why_no_attack(self, cell: str) -> str | None:
         state, actor, free = self.state, self.actor, unsent(self.state, self.actor)

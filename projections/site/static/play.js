@@ -67,7 +67,10 @@ async function show(name) {
     location.assign(`${address}?spot=${encodeURIComponent(name)}#own-map`); // which says what is wrong
   }
   here.ariaBusy = false;
-  document.getElementById("own-map").scrollIntoView({ block: "nearest" });
+  // The page moves only if the answer or the map is out of sight.
+  const board = document.getElementById("own-map");
+  const isHidden = here.getBoundingClientRect().top > 0.75 * innerHeight || board.getBoundingClientRect().top < -0.2 * innerHeight;
+  if (name && isHidden) board.scrollIntoView();
   pointOut();
 }
 
@@ -77,6 +80,7 @@ async function pointOut() {
   await customElements.whenDefined("game-map");
   await map.ready;
   map.mark("chosen", [name]);
+  if (name) document.getElementById("spot").value = name;
   if (!map.spots.has(name)) return;
   const { x, y } = map.pointOf(name), view = map.sheet.getBoundingClientRect();
   if (Math.min(x - view.left, view.right - x, y - view.top, view.bottom - y) < 12) map.lookAt([name]);
@@ -87,8 +91,10 @@ if (since) {
   if (spot) pointOut();
   page.addEventListener("click", (event) => {
     const name = event.target.closest("[data-shows]")?.dataset.shows;
-    if (name) event.preventDefault(), show(name);
+    if (name !== undefined) event.preventDefault(), show(name);
+    else if (event.target.closest("#here .urgent")) show(""); // its answer may lie over the card
   });
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && spot && show(""));
   document.getElementById("chooser").addEventListener("submit", (event) => {
     event.preventDefault();
     show(event.target.elements.spot.value);

@@ -93,7 +93,7 @@ def test_a_cell_says_what_can_be_done_and_why_the_rest_cannot(site):
 
 def test_an_action_gives_its_price_or_the_rules_reason(example):
     valbrune = example("mer-d-ambre").player("Valbrune")
-    assert "Explorer Coûte 2 UM" in tap(valbrune, "D2")
+    assert "Explorer Coûte 2 UM" in tap(valbrune, "D4")
     assert "ne touche pas" in tap(valbrune, "C7")
     assert "Vous ne pouvez rien faire" in tap(valbrune, "K3")
 
@@ -114,6 +114,14 @@ def test_a_target_offers_each_shot_that_reaches_it(example):
     assert "Snipers" not in tap(relief, "token 1") and "turn of Rebels" in tap(relief, "token 1")
     shot = re.search(r'href="([^"]*then=[^"]*)"', region(rebels, "here", spot="unit Alpha"))[1]
     assert 'id="preview"' in rebels.get(html.unescape(shot)).text
+
+
+def test_a_target_offers_the_shot_of_a_unit_that_has_no_other(example):
+    orders = (shipped()["the-chapel"] / "orders.txt").read_text(encoding="utf-8").splitlines()
+    relief = example("the-chapel", *orders[:8]).player("Relief")
+    assert "Fire blind · Bravo" in tap(relief, "token 3")
+    shot = re.search(r'href="([^"]*then=[^"]*)"', region(relief, "here", spot="token 3"))[1]
+    assert 'id="preview"' in relief.get(html.unescape(shot)).text
 
 
 def test_a_large_map_lists_no_cells_and_takes_their_names(cli, host):
@@ -142,8 +150,8 @@ def test_an_update_keeps_the_tapped_cell_the_folds_and_the_figures_in_view(site,
     tap_spot(page, "8")
     for part in ("#here h2", "#own-map .sheet", "#bar"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.95, timeout=15_000)
-    site.orders("Souricette: pay Bahamut 7", "Souricette: garrison 8 with 11 basic")
+    site.orders("Souricette: pay Bahamut 7", "referee: grant 8 to Condottieri")
     expect(page.locator("#bar")).to_contain_text("107", timeout=15_000)
-    expect(page.locator("#here")).to_contain_text("11 basic")
+    expect(page.locator("#here")).to_contain_text("Condottieri")
     expect(page.locator("#guide")).to_contain_text("Example:")
     assert page.locator(".map .chosen").get_attribute("data-spot") == "8"

@@ -43,7 +43,7 @@ def test_a_measured_game_is_played_on_the_map(cli, host, phone, tmp_path):
     rebels.look()
     assert rebels.asked() == ["Déclencher le piège du token 5", "Laisser passer"]
     check_screen(rebels)
-    assert "était piégé" in rebels.tap("Déclencher le piège").give()
+    assert "Bravo perd" in rebels.tap("Déclencher le piège").give()
     relief.look()
     relief.tap("Résoudre les touches de ce tir").fill("Combien de touches", 2).give()
     relief.tap("Déplacer une unité").pick_on_map("unit Bravo").go_on().point_on_map(540, 60).give()

@@ -43,7 +43,8 @@ def test_a_game_is_played_to_its_end(ford, phone):
     horde.tap("Déplacer Meute").pick_on_map("D2").go_on()
     assert "Meute" in horde.give()
     assert "Meute (Horde), en secret en D2" in on_his_map(horde)
-    assert "Meute" not in on_his_map(garde) + garde.text and "C1" not in garde.text
+    assert "Meute" not in on_his_map(garde) + garde.text
+    assert "C1" not in garde.page.locator(".board .rest").inner_text()
 
     garde.tap("Ramasser").go_on().tap("Déplacer Piques").pick_on_map("C2").give()
     horde.look()

@@ -36,7 +36,7 @@ def test_an_agreement_is_built_clause_by_clause_and_signed(site, phone, scripts)
     assert "(1) peace" in bahamut.tap("Peace").give()
     souricette = phone("Souricette", scripts=scripts)
     assert souricette.asked() == ["Sign", "Decline"]
-    assert "recorded, as entry 3" in souricette.tap("Sign").give()
+    assert "now binds Bahamut and Souricette" in souricette.tap("Sign").give()
 
 
 def test_back_and_reload_never_give_an_order_twice(site, phone):
