@@ -49,6 +49,8 @@ class OperationsPage(OwnPage[Theatre]):
         others = near or [troop for troop in troops if not here][:1]
         obstacles = [self._moving(troop, spot) for troop in others]
         facts = [*filled_in(self._ground(spot, is_held=bool(here))), *map(self._line, here)]
+        if (victory := self.state.setup.victory) and spot in victory.hold:
+            facts.append(Fact(_("To hold, for victory")))
         return Spot(_("Cell {cell}", cell=spot), facts, obstacles, [troop_spot(each.name) for each in near])
 
     def _troops(self) -> list[Troop]:
