@@ -1,31 +1,41 @@
-"""What the moments of a published replay have in common, written once for them all."""
+"""The maps of a published replay, packed turn by turn: the moments of a turn are much alike."""
 
 import json
-from hashlib import sha256
+import zlib
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
 from ledger.core.model import Json
 from projections.database.reader import Reader
 
 
+def packed(content: object) -> str:
+    """As a script that `static/packed.js` reads, since a page on a disk can load nothing else."""
+    text = json.dumps(content, separators=(",", ":"), ensure_ascii=False)
+    return f'document.currentScript.packed = "{b64encode(zlib.compress(text.encode())).decode()}";\n'
+
+
 class Atlas:
-    """The pieces of map that a published replay shares, as a script: a page on a disk loads nothing else."""
+    def __init__(self) -> None:
+        self._turns = defaultdict[str, dict[str, Mapping[str, str]]](dict)
 
-    def __init__(self, campaign: Json) -> None:
-        # A browser must not put the pieces that it kept from an earlier publication into a new page.
-        edition = sha256(f"{campaign['head']} {campaign['built_by']}".encode()).hexdigest()[:10]
-        self.file = f"atlas-{edition}.js"
-        self.stops: list[tuple[int, str]] = []  # each moment's entry and file
-        self._numbers: dict[str, int] = {}
+    def keep(self, turn: int, page: str, parts: Mapping[str, str]) -> str:
+        """Takes a page's markup, by the id of the element that holds it, and says which file will have it."""
+        self._turns[file := f"atlas/{turn}.js"][page] = parts
+        return file
 
-    def number(self, piece: str) -> int:
-        """Keeps a piece of markup."""
-        return self._numbers.setdefault(piece, len(self._numbers))
+    def scripts(self) -> Iterator[tuple[str, str]]:
+        for file, pages in self._turns.items():
+            names = sorted(pages, key=lambda name: (len(name), name))
+            # The versions of one part stand together, where they pack best.
+            parts = defaultdict[str, Json](dict)
+            for name in names:
+                for part, markup in pages[name].items():
+                    parts[part].setdefault(markup, []).append(name)
+            yield file, packed({part: list(versions.items()) for part, versions in parts.items()})
 
-    def script(self) -> str:
-        content = {"stops": self.stops, "pieces": list(self._numbers)}
-        return f"window.atlas = {json.dumps(content, separators=(',', ':'))};\n"
 
-
-def atlas_of(reader: Reader) -> Atlas:
+def atlas_of(_reader: Reader) -> Atlas:
     """For `once`, so that all the pages of one publication fill the same atlas."""
-    return Atlas(reader.campaign)
+    return Atlas()

@@ -138,8 +138,8 @@ def _files(public: Path, copy: Path, url: str, words_at: _WordsAt | None) -> Ite
         yield _download(reader, EXPORT, export.encode())
         for name, made in _pages(site, db.conn, url):
             yield name, made.data if isinstance(made, File) else made.encode()
-        atlas = reader.once(atlas_of)
-        yield atlas.file, atlas.script().encode()
+        for name, script in reader.once(atlas_of).scripts():
+            yield name, script.encode()
         # Indexes hold no fact, and take a quarter of the download.
         for index in reader.column("SELECT name FROM sqlite_master WHERE type = 'index' AND sql NOTNULL"):
             db.execute(f'DROP INDEX "{index}"')
@@ -169,6 +169,6 @@ def _pages(site: Site, connection: sqlite3.Connection, url: str) -> Iterator[tup
         with visit.reading():
             text = site.page_at(address).view(visit)
         yield address.file, text
-        # In a set order, as the atlas numbers its pieces by it. Neighbouring moments share the most.
+        # In order, since neighbouring moments share the most work.
         waiting += sorted(linked - seen, key=lambda new: (len(new.url), new.url))
         seen |= linked

@@ -3,13 +3,12 @@
 import json
 import re
 import unicodedata
-import zlib
-from base64 import b64encode
 from itertools import islice
 
 from ledger.i18n import N_, _
 from ledger.names import REFEREE, REFEREE_NAMES, fold
 from projections.drawing.svg import xml_text
+from projections.site.atlas import packed
 from projections.site.page import Missing, Page
 from projections.site.pages.replay import map_link
 from projections.site.paging import PageOfRows, page_of_rows
@@ -99,7 +98,7 @@ def _searchable(text: str) -> str:
 
 
 def search_index(visit: Visit) -> str:
-    """What a published site searches, packed. It is a script: a page on a disk can load nothing else."""
+    """What a published site searches."""
     entries = visit.rows(
         """SELECT n, turn, actor, text, voided,
           (SELECT json_group_array(summary) FROM events WHERE entry = n) AS events,
@@ -119,8 +118,7 @@ def search_index(visit: Visit) -> str:
         }
         for row in entries
     ]
-    packed = zlib.compress(json.dumps(index, separators=(",", ":"), ensure_ascii=False).encode(), 9)
-    return f'window.chronicle = "{b64encode(packed).decode()}";\n'
+    return packed(index)
 
 
 def entry(visit: Visit) -> str:

@@ -3,14 +3,11 @@
 
 const form = document.querySelector("form.replay");
 const slider = form.elements.at;
-// A published site has only some moments, and its atlas holds the pieces that their maps share.
-const atlasScript = document.getElementById("atlas");
-const atlasAddress = atlasScript?.src;
-const root = atlasScript && new URL(atlasScript.dataset.root || ".", location);
-const stops = window.atlas?.stops.map(([entry, file]) => [entry, new URL(file, root).href]);
+// A published site has only some moments.
+const stops = window.moments?.map(([entry, file]) => [entry, new URL(file, document.getElementById("moments").src).href]);
+let atlas = { address: null, parts: null };
 const canFetch = location.protocol !== "file:";
 const KEYS = { ArrowLeft: "earlier", ArrowRight: "later" };
-let queue = Promise.resolve();
 let wanted = null;
 const [map, moment, playButton, pace] = [".map", "#moment", "#play", "#pace"].map((it) => document.querySelector(it));
 const MS_A_LETTER = 55;
@@ -18,10 +15,25 @@ let isPlaying = false, timer = null, alreadyRead = [];
 
 slider.hidden = playButton.hidden = pace.hidden = false;
 document.getElementById("show")?.remove();
-assemble(document);
+placeSlider(document);
+let queue = assemble(document, location);
 
-function assemble(page) {
-  for (const holder of page.querySelectorAll("[data-piece]")) holder.innerHTML = window.atlas.pieces[holder.dataset.piece];
+// A large map's parts are published apart from its page, in the atlas of their turn.
+async function assemble(page, pageAddress) {
+  const { atlas: named, page: name } = page.getElementById("when").dataset;
+  if (!named) return;
+  const address = new URL(named, pageAddress).href;
+  if (address !== atlas.address || !atlas.parts) atlas = { address, parts: await unpacked(address) };
+  for (const [id, versions] of Object.entries(atlas.parts ?? {})) {
+    const [markup] = versions.find(([, pages]) => pages.includes(name)) ?? [];
+    if (markup) page.getElementById(id).innerHTML = markup;
+  }
+}
+
+function placeSlider(page, isMoved = true) {
+  const { entry, newest } = page.getElementById("when").dataset;
+  slider.max = Math.max(newest, stops?.at(-1)[0] ?? 1);
+  if (isMoved) slider.value = entry;
 }
 
 function addressOf(entry) {
@@ -42,7 +54,7 @@ async function arrive() {
   if (!kept.has("view") && !kept.has("play")) return;
   history.replaceState(null, "", location.href.split("#")[0]);
   await customElements.whenDefined(map.localName);
-  await map.ready;
+  await Promise.all([map.ready, queue]);
   const [scale, left, top] = (kept.get("view") ?? "0").split(",").map(Number);
   map.zoomTo(scale || 0);
   map.sheet.scrollTo(left, top);
@@ -81,18 +93,13 @@ async function show(address, { moveSlider }) {
   const response = await fetch(address).catch(() => null);
   if (!response?.ok) return leave(address);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  // The site may have been published again since this page was loaded.
-  const named = page.getElementById("atlas")?.getAttribute("src");
-  if (named && new URL(named, address).href !== atlasAddress) return leave(address);
   const focused = document.activeElement.dataset?.step;
-  assemble(page);
+  await assemble(page, address);
   for (const part of document.querySelectorAll("#when, #steps, #turns, #moment, .map [data-live]")) {
     const fresh = page.getElementById(part.id);
     if (fresh.innerHTML !== part.innerHTML) part.replaceChildren(...fresh.childNodes);
   }
-  const { entry, newest } = page.getElementById("when").dataset;
-  slider.max = newest;
-  if (moveSlider) slider.value = entry;
+  placeSlider(page, moveSlider);
   if (focused) form.querySelector(`[data-step=${focused}]`)?.focus();
   moment.scrollTop = 0;
   document.title = page.title;

@@ -22,9 +22,7 @@ function element(name, properties, ...children) {
 }
 
 async function loadIndex() {
-  await new Promise((onload) => document.head.append(element("script", { src: indexAddress, onload })));
-  const packed = new Blob([Uint8Array.from(atob(window.chronicle), (byte) => byte.charCodeAt(0))]);
-  const entries = await new Response(packed.stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  const entries = await unpacked(indexAddress) ?? [];
   return entries.map((entry) => ({ ...entry, words: folded([entry.order, ...entry.events].join(" ")) }));
 }
 
