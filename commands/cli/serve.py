@@ -38,6 +38,7 @@ def serve(session: Session, *, port: int, host: str = LOOPBACK, players: bool = 
         from commands.web.open_pages import OpenPages
         from ledger.intake.invitations import Invitations
 
+        session.service.back_up()  # if one is due, now rather than while the first visitors wait
         open_pages = OpenPages()
         app = application(session.ledger, players=players, open_pages=open_pages)
         address = address_of(LOOPBACK if host in EVERY_ADDRESS else host, listener.getsockname()[1])

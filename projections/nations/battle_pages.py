@@ -17,6 +17,7 @@ from projections.site.page import Page
 from projections.site.pages.replay import map_link
 from projections.site.visit import Visit
 
+_PUBLISHED_IN_FULL = 50
 _OUTCOMES = {
     "open": N_("under way"),
     "abandoned": N_("given up without a fight"),
@@ -55,7 +56,10 @@ def battle(visit: Visit) -> str:
         armies[unit["side"]][unit["definition"]] += unit["engaged"]
     fortification = engaged["data"].get("fortification", 0) if engaged else 0
     workings = Workings(armies, fortification)
-    for step in steps if engaged else ():
+    # The odds and the arithmetic would be a quarter of a long campaign's published site.
+    is_old = number + _PUBLISHED_IN_FULL <= visit.value("SELECT max(id) FROM battles")
+    is_brief = visit.is_abridged and is_old and row["ended_in"]
+    for step in steps if engaged and not is_brief else ():
         step |= workings.of(step["type"], step["data"], types_at(step["entry"]))
     return visit.render(
         "nations/battle.html",
@@ -64,8 +68,9 @@ def battle(visit: Visit) -> str:
         has_domains=any(unit["type"] and unit["type"].domain != "land" for unit in units),
         hit_points=engaged and engaged["data"]["hit_points"],
         odds=_odds(visit, engaged, armies)
-        if engaged and all(armies.values()) and not row["attested"]
+        if engaged and all(armies.values()) and not (row["attested"] or is_brief)
         else None,
+        is_brief=is_brief,
         fortification=fortification,
         house_rules=defined(visit, "house_rules", entry)[""],
         **paged_steps(visit, number, steps),

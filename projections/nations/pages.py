@@ -49,6 +49,8 @@ def nation(visit: Visit) -> str:
     settled = max(first - 1, older_than - (older_than + 1 - first) % _TURNS_A_PAGE)
 
     def page_of(turn: int) -> str:
+        if visit.is_abridged:  # older turns are in the charts, and their reasons in the chronicle
+            return ""
         last = turn + (first - 1 - turn) % _TURNS_A_PAGE
         return visit.link("nation", name, upto=last if turn <= settled else None)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from operator import itemgetter
 
 from ledger import limits
 from ledger.core.corrections import EntriesCorrected, EntryAdjusted
@@ -51,6 +52,9 @@ _FATE = """SELECT entry, type, json_extract(data, '$.because') AS because, at,
   EXISTS (SELECT 1 FROM json_each(data, '$.dropped') WHERE value = ?1) AS is_dropped
 FROM events JOIN entries ON n = entry
 WHERE type IN (?3, ?4, ?5) AND entry > ?1 AND json_extract(data, '$.first') <= ?1 ORDER BY id LIMIT 1"""
+_LAST_EVENT = "SELECT id FROM events WHERE entry <= ? ORDER BY entry DESC, id DESC LIMIT 1"
+_NEWEST = """SELECT id, entry, turn, summary FROM events
+WHERE type = ? AND id > ? AND id <= ? AND NOT voided ORDER BY id DESC LIMIT ?"""
 _MOST_DICE = 24
 _FROM_ONE_ENTRY = 4
 
@@ -139,7 +143,17 @@ def _words(visit: Visit, entry: Json) -> str | None:
     return None if visit.row(sql, entry["n"] - 1, entry["source"]) else visit.site.words_at(entry["source"])
 
 
-def headlines(visit: Visit, upto: int, count: int) -> list[Json]:
+def great_events(visit: Visit, after: int, upto: int, count: int) -> list[Json]:
+    """These entries' headlines, newest first. Of each entry, the one whose type the game lists first."""
+    by_entry: dict[int, Json] = {}
+    first, last = (visit.value(_LAST_EVENT, entry) or 0 for entry in (after, upto))
+    for kind in visit.view.great_events:
+        for event in visit.rows(_NEWEST, kind, first, last, count):
+            by_entry.setdefault(event["entry"], event)
+    return sorted(by_entry.values(), key=itemgetter("id"), reverse=True)[:count]
+
+
+def latest_events(visit: Visit, upto: int, count: int) -> list[Json]:
     """The newest events worth telling, up to an entry."""
     found: list[Json] = []
     for entry in visit.rows("SELECT * FROM entries WHERE n <= ? ORDER BY n DESC LIMIT ?", upto, 4 * count):

@@ -12,13 +12,13 @@ from projections.site.atlas import atlas_of
 from projections.site.charts import sampled
 from projections.site.figure import Figure, figure
 from projections.site.page import Missing, Page
-from projections.site.story import passages
+from projections.site.story import great_events, passages
 from projections.site.visit import Visit
 from projections.site.voices import voices
 
 # A published replay is a file for each moment. Past so many, it has fewer, and goes by turns before those.
-_MOST_FILES, _NEWEST_FILES = 300, 100
-_VOICES = 6
+_MOST_FILES, _NEWEST_FILES = 300, 60
+_VOICES, _HEADLINES = 6, 6
 _RECENT_TURNS = 60  # the picker offers each of these, and a sample of the older ones
 _ENDED_BY = "SELECT ended_by FROM turns WHERE turn = ?"
 
@@ -46,6 +46,7 @@ def _moment(visit: Visit, entry: int, since: int, earlier: int | None, later: in
         # A published moment says nothing of the present, so that it stays as it is.
         turns=[] if visit.static and visit.address.query else _turns(visit),
         moment=moment | {"words": None},
+        great_events=great_events(visit, since, entry - 1, _HEADLINES)[::-1],
         voices=json.loads(heard),
         steps={
             "first": entry > 1 and _link(visit, 1),
@@ -72,7 +73,10 @@ def _in_atlas(visit: Visit, drawn: Figure, turn: int) -> str:
     """Its address changes with the turn's maps, so that no browser fills a new page from an old file."""
     file = visit.once(atlas_of).keep(turn, visit.address.file, drawn.pieces | {"map-legend": drawn.legend})
     ended_by = visit.value(_ENDED_BY, turn) or visit.campaign["entries"]
-    facts = [visit.value("SELECT hash FROM entries WHERE n = ?", ended_by), ended_by == visit.campaign["entries"]]
+    facts = [
+        visit.value("SELECT hash FROM entries WHERE n = ?", ended_by),
+        ended_by == visit.campaign["entries"],
+    ]
     facts += [visit.picture, *(visit.campaign[key] for key in ("built_by", "names", "language"))]
     return f"{visit.file(file)}?{sha256(repr(facts).encode()).hexdigest()[:8]}"
 

@@ -68,7 +68,7 @@ function readingTime() {
   const prose = [...moment.querySelectorAll("blockquote")].map((words) => words.textContent);
   const letters = prose.filter((words) => !alreadyRead.includes(words)).join("").length;
   alreadyRead = prose;
-  const told = Math.min(moment.querySelector(".events").textContent.length, 120);
+  const told = Math.min(moment.querySelector(".headlines, .events").textContent.length, 120);
   return (pace.value || 1) * (1200 + MS_A_LETTER * (letters + told));
 }
 

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 # The picture and its legend, but for where the links lead.
 DRAWN = """() => [...document.querySelectorAll(".sheet *, .legend *")].map((node) => [
   node.namespaceURI, node.localName, node.children.length || node.textContent,
-  [...node.attributes].filter(({ name }) => !/^(href|data-(link|spots|piece))$/.test(name))
+  [...node.attributes].filter(({ name }) => !/^(href|data-(link|spots))$/.test(name))
   .map(({ value }) => value)].join())"""
 LINKS = """() => [...document.querySelectorAll(".map [data-link], .map :is(a, image)")].map((node) => new URL(
   node.getAttribute("href") ?? node.closest(".map").dataset.root + node.dataset.link, location).href)"""
@@ -30,6 +30,7 @@ def test_each_address_shows_from_a_disk_what_the_live_site_does(shared, fought, 
     for file in (shared / "map.html", *shared.glob("map/*.html")):
         assert "<path" not in file.read_text(encoding="utf-8")
         page.goto(file.as_uri())
+        page.wait_for_selector(".legend", state="attached")
         drawn = page.evaluate(DRAWN)
         for link in page.evaluate(LINKS):
             assert (tmp_path / url2pathname(urlsplit(link).path)).is_file()
@@ -37,7 +38,7 @@ def test_each_address_shows_from_a_disk_what_the_live_site_does(shared, fought, 
         assert drawn == page.evaluate(DRAWN) != []
 
 
-def test_on_a_host_it_steps_in_place_until_the_site_is_published_again(shared, fought, page):
+def test_on_a_host_it_steps_in_place_even_once_the_site_is_published_again(shared, fought, page):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=shared)) as host:
         Thread(target=host.serve_forever, daemon=True).start()
         page.goto(f"http://127.0.0.1:{host.server_port}/map/at-6.html")
@@ -48,8 +49,12 @@ def test_on_a_host_it_steps_in_place_until_the_site_is_published_again(shared, f
         fought("order", 'Bahamut: declare "Encore"')
         fought("publish", shared)
         page.keyboard.press("ArrowLeft")
-        expect(page.locator("#when")).to_contain_text("entry 6 of 31")
-        assert not page.evaluate("window.stayed") and len([*shared.glob("atlas-*.js")]) == 1
+        expect(page.locator("#when")).to_contain_text("entry 6")
+        expect(page.locator(".sheet")).not_to_contain_text("occupied by Bahamut")
+        page.locator("input[type=range]").fill("30")
+        expect(page.locator("#when")).to_contain_text("entry 30")
+        expect(page.locator(".sheet")).to_contain_text("Bahamut")
+        assert page.evaluate("window.stayed")
         host.shutdown()
 
 

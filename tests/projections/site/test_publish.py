@@ -93,11 +93,17 @@ def test_a_file_that_was_added_is_never_replaced(war, tmp_path):
 def test_a_long_campaign_is_published_in_few_files(fought, tmp_path, monkeypatch):
     monkeypatch.setattr("projections.site.visit._ENTRY_FILES", 10)
     monkeypatch.setattr("projections.site.pages.replay._NEWEST_FILES", 2)
-    monkeypatch.setattr("projections.site.pages.replay._OLDER_FILES", 3)
+    monkeypatch.setattr("projections.site.pages.replay._MOST_FILES", 5)
+    monkeypatch.setattr("projections.nations.battle_pages._PUBLISHED_IN_FULL", 1)
     fought("publish", out := tmp_path / "out")
     moments = {path.stem for path in (out / "map").iterdir()}
-    moments -= {"turn-1", "turn-2", "turn-3", "turn-4"}
-    assert {"at-1", "at-29", "at-30"} <= moments and len(moments) <= 5
+    assert moments == {"at-1", "turn-1", "turn-2", "turn-3", "turn-4", "at-29", "at-30"}
+    first, second = (
+        (out / name).read_text(encoding="utf-8") for name in ("map/at-1.html", "map/turn-1.html")
+    )
+    assert 'data-step="later" href="../map/turn-1.html"' in first and "Headlines" in second
+    old, *_others, new = (path.read_text(encoding="utf-8") for path in sorted((out / "battle").iterdir()))
+    assert 'class="result' in old and "Strike by strike" not in old and "Strike by strike" in new
     assert not (out / "entry").exists()
     assert "chronicle/upto-40.html#entry-26" in (out / "promises.html").read_text(encoding="utf-8")
 
@@ -146,6 +152,7 @@ def test_after_one_more_turn_old_pages_are_left_alone(war, tmp_path, monkeypatch
     monkeypatch.setattr("projections.site.pages.promises._PAGE", 3)
     monkeypatch.setattr("projections.site.pages.chronicle._INDEX_PAGE", 3)
     monkeypatch.setattr("projections.nations.pages._TURNS_A_PAGE", 4)
+    monkeypatch.setattr("projections.site.figure._SMALL_BYTES", 0)
     play_turns(war, range(1, 13))
     war("publish", out := tmp_path / "out")
     before = stamps(out)
@@ -155,10 +162,9 @@ def test_after_one_more_turn_old_pages_are_left_alone(war, tmp_path, monkeypatch
     changed = {name for name, stamp in stamps(out).items() if before.get(name) != stamp}
     assert written == len(changed - {MANIFEST}) and {"index.html", "agreement/Pax13.html"} <= changed
     old = {"agreement/Pax1.html", "agreements/upto-3.html", "promises/upto-3.html", "static/site.css"}
-    old |= {
-        "nation/Bahamut.upto-4.html",
-        "entry/5.html" if entry_files > 10 else "chronicle/actor-Bahamut.upto-6.html",
-    }
+    old |= {"map/at-1.html", "map/turn-3.html", "atlas/3.js", "promises/turn-2.html"}
+    short = {"nation/Bahamut.upto-4.html", "entry/5.html"}
+    old |= short if entry_files > 10 else {"chronicle/actor-Bahamut.upto-6.html"}
     assert old <= before.keys() - changed
     listed = [
         path.read_text(encoding="utf-8") for path in (out / "agreements.html", *out.glob("agreements/upto*"))
