@@ -37,9 +37,7 @@ class HostedService(Service):
             return apart(partial(_on_ledger, self.ledger.folder, job))
 
     def refresh(self, *, rebuild: bool = False) -> Game | None:
-        if not (rebuild or (behind := self._entries_behind())):
-            return None
-        if rebuild or behind >= LONG_FROM:
+        if rebuild or self._entries_behind() >= LONG_FROM:
             with suppress(Refusal):  # it comes again below, as the kind of refusal that it is
                 self.apart(partial(build_tables, rebuild=rebuild))
                 rebuild = False

@@ -17,6 +17,7 @@ from ledger import Ledger
 from ledger.errors import Refusal
 from ledger.inputs.setup import read_setup
 from ledger.inputs.text import read_bytes
+from tests.commands.desk.test_picture import RED, drawing, shown
 from tests.commands.web.conftest import host, site  # noqa: F401
 
 SETUP = (shipped()["first-war"] / "campaign.toml").read_text()
@@ -109,6 +110,23 @@ def test_a_setup_reads_only_what_was_sent_with_it(club, anne, tmp_path):
     club.app._desks.clear()  # as after a restart
     assert "entry 1" in anne.send("draft", open="yes")
     assert (club.root / "first-war-2/setup/map.hexjson").read_bytes() == drawn
+
+
+def test_a_drawing_is_read_only_if_it_was_sent(club, anne, tmp_path):
+    (tmp_path / "other.png").write_bytes(drawing())
+    for path in (tmp_path / "other.png", "../../../../../other.png"):
+        key = f"[map]\npicture = '{path}'"
+        anne.get("/-/referee/")
+        files = [("sheets", ("a.toml", SETUP.replace("[map]", key))), ("map", ("map.hexjson", b"{}"))]
+        assert "other.png There is no such file" in anne.send("start", files, rules="nations")
+        anne.get("/first-war/desk/revise")
+        assert "other.png: There is no such file" in anne.send("revise", tables=key, because="x")
+    assert shown(club.root / "first-war") is None
+    anne.get("/first-war/desk/picture")
+    assert "new drawing" in anne.send("picture", {"picture": ("other.png", drawing())})
+    assert shown(club.root / "first-war") == RED
+    anne.send("picture", remove="yes")
+    assert shown(club.root / "first-war") is None
 
 
 @pytest.mark.slow
