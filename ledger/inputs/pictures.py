@@ -1,5 +1,7 @@
 """Reading the referee's drawing into what is kept of it: upright, on white, small, and without metadata."""
 
+import re
+import warnings
 from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
@@ -18,19 +20,8 @@ from ledger.inputs.text import read_bytes
 SIDE = 2_560  # the longest that is kept, in pixels
 KEPT_BYTES = 2**20
 
-_SUFFIXES = (
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".jfif",
-    ".gif",
-    ".webp",
-    ".heic",
-    ".avif",
-    ".bmp",
-    ".tif",
-    ".tiff",
-    ".svg",
+_NAMED_AS_A_PICTURE = re.compile(
+    r"(?i)\.(png|jpe?g|jfif|gif|webp|hei[cf]|avif|bmp|tiff?|svg|pdf|psd|xcf|kra)"
 )
 _QUALITIES = (85, 70, 50, 30, 10)
 _FAULTS = (OSError, SyntaxError, ValueError, EOFError)  # as Pillow reports a damaged file
@@ -38,13 +29,14 @@ _FAULTS = (OSError, SyntaxError, ValueError, EOFError)  # as Pillow reports a da
 
 def is_picture(path: Path) -> bool:
     """By its name. Those of other formats count too, so that their refusal says what to do."""
-    return path.suffix.lower() in _SUFFIXES
+    return bool(_NAMED_AS_A_PICTURE.fullmatch(path.suffix))
 
 
 def read_picture(path: Path) -> PictureFile:
     data = read_bytes(path, limits.PICTURE_BYTES)
     try:
-        image = _on_white(_opened(data))
+        with warnings.catch_warnings(action="ignore"):  # Pillow's, about metadata that is dropped anyway
+            image = _on_white(_opened(data))
     except Refusal as refusal:
         raise refusal.at(str(path)) from None
     except _FAULTS:
@@ -92,7 +84,10 @@ def _on_white(image: Image.Image) -> Image.Image:
     scale = min(1, SIDE / max(image.size))
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
     image.draft(None, size)
-    turn, profile = image.getexif().get(ExifTags.Base.Orientation, 1), image.info.get("icc_profile")
+    image.load()
+    turn, profile = 1, image.info.get("icc_profile")
+    with suppress(*_FAULTS):  # damaged metadata spoils no pixel
+        turn = image.getexif().get(ExifTags.Base.Orientation, 1)
     if image.mode.startswith("I"):  # grey in 16 bits, which a plain conversion would turn white
         image = image.point(lambda level: level / 257).convert("L")
     if image.mode not in ("RGB", "RGBA", "CMYK") or "transparency" in image.info:

@@ -15,6 +15,7 @@ from ledger import limits
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
 from ledger.inputs.pictures import KEPT_BYTES, SIDE, read_picture
+from ledger.store.going_back import go_back
 from projections.database.read_only import reading
 from projections.database.reader import Reader
 from tests.conftest import Cli
@@ -64,9 +65,12 @@ def setup_with_picture(tmp_path, example="first-war"):
         (drawing(2**15, mode="I;16"), (127, 127, 127)),
         (drawing((0, 255, 255, 0), kind="JPEG", mode="CMYK"), RED),
         (drawing("blue", kind="JPEG", progressive=True, icc_profile=b"none", exif=b"Exif\0\0junk"), BLUE),
+        (drawing("blue", exif=b"Exif\0\0" + b"junk" * 4), BLUE),
+        (drawing("blue", kind="JPEG", exif=b"Exif\0\0II*\0\xff\xff\xff\xffzz"), BLUE),
     ],
-    ids=range(8),
+    ids=range(10),
 )
+@pytest.mark.filterwarnings("error")
 def test_every_kind_of_picture_keeps_its_colours(tmp_path, data, colour):
     assert colour_of(kept(tmp_path, data)) == colour
 
@@ -129,6 +133,11 @@ def test_every_game_takes_one_and_may_change_it(cli, tmp_path, example):
     cli("verify")
 
 
+def test_a_drawing_in_another_format_is_told_what_to_do(war, tmp_path):
+    (tmp_path / "carte.PDF").write_bytes(b"%PDF-1.7")
+    assert "as one of those" in war("revise", tmp_path / "carte.PDF", status=1).stderr
+
+
 def test_a_refused_setup_or_revision_changes_nothing(cli, tmp_path):
     setup = setup_with_picture(tmp_path)
     away = setup.with_name("a.png").rename(setup.with_name("b.png"))
@@ -148,6 +157,16 @@ def test_it_outlives_its_file_a_rebuild_and_a_restore(cli, tmp_path, store):  # 
     assert shown(cli.folder) == RED and shown(other.folder) == RED
     with closing(Ledger.open(other.folder)) as ledger:
         assert ledger.picture()[1:] == (60, 40)
+
+
+def test_going_back_brings_the_drawing_of_that_day(cli, tmp_path, store):  # noqa: F811
+    cli("new", cli.folder, "--setup", setup_with_picture(tmp_path), *store)
+    cli("backup", tmp_path / "b.backup")
+    (tmp_path / "b.png").write_bytes(drawing("blue"))
+    cli("revise", tmp_path / "b.png")
+    go_back(tmp_path / "b.backup", cli.folder)
+    cli("status")
+    assert shown(cli.folder) == RED
 
 
 def test_the_desk_adds_replaces_and_removes_it(desk):
