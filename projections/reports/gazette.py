@@ -64,7 +64,7 @@ def _paragraph(facts: list[Fact]) -> str:
     if facts[0].rubric is Rubric.REFEREE and (more := len(sentences) - _MOST_FROM_REFEREE) > 1:
         rest = ngettext("{count} more is in the full account.", "{count} more are in the full account.", more)
         sentences[_MOST_FROM_REFEREE:] = [rest]
-    return " ".join(sentences)
+    return " ".join([*map(_ended, sentences[:-1]), sentences[-1]])
 
 
 def _line(player: str, facts: list[Fact], figures: str) -> Item:

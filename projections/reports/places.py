@@ -38,6 +38,8 @@ class Places:
 
     def put_in(self, fields: Json) -> Json:
         """The fields of an event or a clause, with names for their cells."""
+        if not self._names:  # another game's fields may hold anything
+            return fields
         named: Json = {key: self.name(fields[key]) for key in ("cell", "to") if key in fields}
         return fields | named | {key: list(map(self.name, fields[key])) for key in fields.keys() & {"cells"}}
 

@@ -126,6 +126,12 @@ def test_n40_the_map_and_the_keys_undo_nothing_of_each_other(game):
     assert game.looks("B5") == (None, "desert")
 
 
+def test_a_terrain_may_name_its_place_as_in_a_grid(game):
+    game.open(grid())
+    game.revise('[cells]\nA1.terrain = "forêt (Tronçais)"\nA4 = { terrain = "Mont Noir", name = "Orval" }')
+    assert (game.looks("A1"), game.looks("A4")) == (("Tronçais", "forest"), ("Orval", "mountain"))
+
+
 def test_names_that_clash_change_no_post(game):
     game.open(grid())
     posts = [

@@ -23,6 +23,7 @@ GROUNDS = {
 _WRITTEN = {
     "sea": re.compile(
         r"((haute|pleine) )?(mers?|oceans?|eaux?|lacs?)( .*)?|(.* )?(sea|ocean|water|lake)s?( \(.*\))?"
+        r"|(golfe|etang|lagune|detroit) .*|(gulf|strait) of .*"
         r"|detroit|strait|maritime|oceanique|bras de mer|[~≈🌊]+"
     ),
     "urban": re.compile("u"),
@@ -63,6 +64,7 @@ _QUALIFIER = re.compile(
     r"|haut|pleine|profond|bas|basse|clair|epais|epaisse|tempere|cotier)e?s?"
 )
 _WORD = re.compile(r"[^\W\d_]+|[^\w\s]")
+_SIGNS = re.compile(r"^\W+")  # as in "🌲 Brocéliande"
 _APART = re.compile(r"\s*(?:[\n:,/()\[\]«»“”\"]|\s[-–—]\s)\s*")
 _TERRAIN_KEYS = ("terrain", "landscape", "paysage", "biome", "type", "class", "landuse", "natural")
 
@@ -122,10 +124,11 @@ def terrain_and_name(text: str) -> tuple[str, str | None]:
     """From a grid's cell, such as "forêt (Brocéliande)", "Port-Royal : ville" or "Mer du Nord"."""
     parts = [part for part in _APART.split(text[:200]) if part]
     if len(parts) < 2:
-        return text, text if _is_name(text) else None
+        return text, _SIGNS.sub("", text) if _is_name(text) else None
     terrain, name = parts[:2]
     is_plainer = _is_common(name) or name.islower() or not is_known_terrain(terrain)
-    would_drain = written_ground(text) == "sea" != written_ground(name)  # "Mer du Nord (glace)"
+    # "Mer du Nord (glace)" stays sea, but "Eau Vive (ville)" is a town.
+    would_drain = written_ground(text) == "sea" != written_ground(name) and landscape_of(name) != "town"
     if is_known_terrain(name) and is_plainer and not (_is_common(terrain) or would_drain):
         terrain, name = name, terrain
     is_sign = len(terrain) <= 3 or terrain.islower()  # perhaps a legend's

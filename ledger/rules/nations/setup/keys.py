@@ -9,7 +9,7 @@ from ledger.core.model import Json, Model
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.inputs.maps.board import label_of
-from ledger.inputs.maps.grounds import is_known_terrain, landscape_of, written_ground
+from ledger.inputs.maps.grounds import is_known_terrain, landscape_of, terrain_and_name, written_ground
 from ledger.inputs.setup import Natural, Positive, Whole
 from ledger.names import check_name
 from ledger.rules.nations.actions.definitions import Action, HoldingType, Names
@@ -55,19 +55,20 @@ class CellKeys(Model):
     def on_board(self) -> Json:
         """The fields of the map's cell that these keys set. An empty text removes what it has."""
         fields: Json = {}
-        if self.name is not None:
-            fields["label"] = label_of(self.name.strip() and check_name(self.name.strip()))
-        if self.terrain and not is_known_terrain(self.terrain):
+        terrain, name = terrain_and_name(self.terrain or "")
+        if (name := name if self.name is None else self.name.strip()) is not None:
+            fields["label"] = label_of(name and check_name(name))
+        if terrain and not is_known_terrain(terrain):
             message = _(
                 "“{terrain}” is not a known terrain. Try plain, field, forest, hills, mountain, desert, "
                 "swamp, snow, town or sea.",
-                terrain=self.terrain[:80],
+                terrain=terrain[:80],
             )
             raise Refusal(message)
         if self.terrain is not None:
-            fields["landscape"] = landscape_of(self.terrain)
-        if self.terrain:
-            fields["sea"] = written_ground(self.terrain) == "sea" or None
+            fields["landscape"] = landscape_of(terrain)
+        if terrain:
+            fields["sea"] = written_ground(terrain) == "sea" or None
         return fields if self.sea is None else fields | {"sea": self.sea or None}
 
 
