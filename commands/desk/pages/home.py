@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from starlette.responses import Response
 
 from commands.desk.pages.correcting import previewed
-from commands.desk.pages.maps import desk_map
+from commands.desk.pages.maps import desk_map, named_in
 from commands.desk.pages.posts import shown_post
 from commands.desk.pages.recording import steps_due
 from commands.desk.visit import Page, Redirect, Visit, done
@@ -44,6 +44,7 @@ def show(visit: Visit) -> Response:
         post={"token": token_hex(16), "seen": str(Seen.of(game))} | draft.fields,
         state=state,
         map=desk_map(visit),
+        ringed=named_in(preview),
         posts_waiting=len(Inbox(visit.service).waiting()),
         clock_wait=clock_wait(visit.service)[1],
         timing=visit.ledger.timetable(game).in_words(),

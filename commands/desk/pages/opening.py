@@ -2,9 +2,8 @@
 
 import re
 import shutil
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from starlette.responses import RedirectResponse, Response
 
 from campaigns import shipped
 from commands.console.shipped import example_folder
-from commands.desk.pages.report import map_picture
+from commands.desk.pages.maps import opening_map
 from commands.desk.setup_draft import SetupDraft
 from commands.desk.state import DeskState, unused
 from commands.desk.uploads import save_uploads, without_folder
@@ -30,7 +29,6 @@ from ledger.inputs.starters import StarterOptions
 from ledger.inputs.text import read_text
 from ledger.intake.message import Outcome
 from ledger.registry import rule_set
-from projections.database.catching_up import tables_at
 from projections.view import GameView, views
 
 PATH = "start"
@@ -143,20 +141,9 @@ def show_draft(visit: Visit) -> Response:
     return visit.render(
         "draft",
         game=_games().get(draft.rules),
+        drawn=None if draft.faults else opening_map(visit, draft.opened),
         takes_files=draft.options.folder != visit.desk.root,
     )
-
-
-def show_draft_map(visit: Visit) -> Response:
-    draft = visit.carried.get("draft")
-    if not (draft and draft.opened):
-        raise Refusal(_("The desk has no such page."))
-    return visit.desk.apart(partial(_opening_map, draft.opened))
-
-
-def _opening_map(opened: CampaignOpened) -> Response:
-    with closing(Ledger.in_memory(opened)) as ledger, closing(tables_at(ledger.public, 1)) as db:
-        return map_picture(db)
 
 
 def take_draft(visit: Visit) -> Redirect:
@@ -205,5 +192,4 @@ PAGES = [
     Page("example", take=open_example, needs_campaign=False),
     Page("restore", take=restore_backup, needs_campaign=False, most_bytes=limits.DESK_BACKUP_BYTES),
     Page("draft", show_draft, take_draft, needs_campaign=False),
-    Page("draft.png", show_draft_map, needs_campaign=False),
 ]

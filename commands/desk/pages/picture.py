@@ -5,6 +5,7 @@ from functools import partial
 
 from starlette.responses import Response
 
+from commands.desk.pages.maps import desk_map
 from commands.desk.uploads import save_uploads, without_folder
 from commands.desk.visit import Page, Redirect, Visit, done
 from commands.revising import change_picture
@@ -14,7 +15,7 @@ from ledger.inputs.pictures import read_picture
 
 
 def show(visit: Visit) -> Response:
-    return visit.render("picture", picture=visit.ledger.picture())
+    return visit.render("picture", picture=visit.ledger.picture(), map=desk_map(visit))
 
 
 def take(visit: Visit) -> Redirect:

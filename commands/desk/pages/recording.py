@@ -5,6 +5,7 @@ from secrets import token_hex
 
 from starlette.responses import RedirectResponse, Response
 
+from commands.desk.pages.maps import desk_map, named_in
 from commands.desk.visit import HOME, Page, Redirect, Visit, go
 from commands.drafts import Draft, confirmed, keep_draft, kept_draft
 from commands.forms.rulings import title_of
@@ -93,7 +94,13 @@ def show_preview(visit: Visit) -> Response:
         ):
             preview.warnings.append(_("A player hasn't answered yet: this goes ahead without them."))
     return visit.render(
-        "confirm", preview=preview, notes=notes, draft=visit.query["draft"], origin=draft.fields["origin"]
+        "confirm",
+        preview=preview,
+        notes=notes,
+        draft=visit.query["draft"],
+        origin=draft.fields["origin"],
+        map=desk_map(visit),
+        ringed=named_in(preview),
     )
 
 

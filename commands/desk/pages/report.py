@@ -3,7 +3,6 @@
 from contextlib import closing
 from functools import partial
 
-from sqlite_utils import Database
 from starlette.responses import Response
 
 from commands.desk.visit import Page, Visit
@@ -48,13 +47,9 @@ def show(visit: Visit) -> Response:
 
 def show_map(visit: Visit) -> Response:
     with closing(visit.service.tables()) as db, speaking(visit.ledger.opened.language):
-        return map_picture(db, visit.number("turn"))
-
-
-def map_picture(db: Database, turn: int | None = None) -> Response:
-    reader = Reader(db.conn)
-    entry = reader.campaign["entries"] if turn is None else turn_end(db, turn)
-    return Response(poster_png(reader, entry, turn), media_type="image/png")
+        reader, turn = Reader(db.conn), visit.number("turn")
+        entry = reader.campaign["entries"] if turn is None else turn_end(db, turn)
+        return Response(poster_png(reader, entry, turn), media_type="image/png")
 
 
 PAGES = [Page("report", show), Page("map.png", show_map)]

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from starlette.responses import Response
 
 from commands.desk.forms import show_form, take_form
+from commands.desk.pages.maps import desk_map
 from commands.desk.pages.recording import propose
 from commands.desk.visit import Page, Redirect, Visit
 from commands.forms.filling import offers_by_key
@@ -44,6 +45,8 @@ def show_answers(visit: Visit) -> Response:
         is_folded=is_folded,
         decisions=sorted(decisions.values(), key=lambda pair: not pair[0].urgent),
         others=others,
+        map=desk_map(visit),
+        ringed=[spot for decision, _choices in decisions.values() for spot in decision.spots],
     )
 
 

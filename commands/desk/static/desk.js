@@ -17,6 +17,7 @@ function readAsItIsPasted(form) {
       const page = new DOMParser().parseFromString(await answer.text(), "text/html");
       const refusal = page.querySelector("#refusal");
       reading.replaceChildren(...(refusal ? [refusal] : []), ...page.querySelector("#reading").childNodes);
+      document.querySelector("#map-ringed").replaceChildren(...page.querySelector("#map-ringed").childNodes);
       const author = page.querySelector("[name=author]:checked")?.value;
       isGuessed = fields.get("author") !== author;
       for (const radio of form.querySelectorAll("[name=author]")) radio.checked = radio.value === author;
@@ -71,6 +72,7 @@ for (const input of document.querySelectorAll("[data-too-large]")) {
     input.reportValidity();
   });
 }
+document.querySelector(".masthead [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
 for (const zone of document.querySelectorAll("[name=zone]")) {
   zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

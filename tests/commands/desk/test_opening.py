@@ -1,5 +1,7 @@
 import csv
+import html
 import io
+import re
 import subprocess
 import sys
 
@@ -31,7 +33,9 @@ def test_a_blank_map_opens_in_each_game(cli, open_desk, rules):
     desk = open_desk()
     page = desk.send("start", name="Dawn", rules=rules, nations="Lys, Ys; Brume", columns="12", rows="9")
     assert "All is in order" in page
-    assert desk.client.get(f"draft.png?{desk.url.query.decode()}").content.startswith(b"\x89PNG")
+    files = re.findall(r'"(draft-ground\?[^"]*)"', desk.html)
+    assert "<game-map" in desk.html and (files or rules == "civil-war")
+    assert all(desk.client.get(html.unescape(file)).is_success for file in files)
     desk.send("draft", open="yes")
     status = cli.json("status")
     assert (status["name"], status["rules"]) == ("Dawn", rules)

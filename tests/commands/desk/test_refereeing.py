@@ -274,7 +274,7 @@ def test_the_files_are_those_of_the_command_line(war, desk):
         "answer?player=x",
         "form?player=Bahamut",
         "void?from=99",
-        "draft.png",
+        "draft-ground?draft=x&name=x",
         "nowhere",
     ],
 )
