@@ -4,6 +4,9 @@ from bisect import bisect_left, insort
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
+
+from msgspec.json import decode, encode
 
 from ledger.audit.checked_act import CheckedAct, SealOnlyOrder, StillSealed
 from ledger.audit.checks import (
@@ -39,6 +42,7 @@ from ledger.core.history import (
 from ledger.core.lateness import written_at
 from ledger.core.model import Order
 from ledger.core.packing import pack, unpack
+from ledger.core.ruleset import RuleSet
 from ledger.core.seals import SALT_BYTES, SealOpened, SecretSealed, content_of
 from ledger.core.state import CampaignEnded, CampaignOpened, EntriesVoided, GameState, RulesRevised
 from ledger.core.times import instant
@@ -225,13 +229,7 @@ class Auditor:
                 order = self._stand_in(entry)
                 return replay.given_as(entry, order, {}) if order else None, True
             stored = content_of(self.known[seal])["order"]
-        order = self.game.rules.order(stored)
-        command = replay.given_as(entry, order, stored)
-        if not (
-            is_written_as(stored, "verb", order.VERB, order) or is_part_of(stored, command.stored_order())
-        ):
-            raise Refusal(_("Its order is not the one that was decided."))
-        return command, False
+        return replay.given_as(entry, _order_in(self.game.rules, encode(stored)), stored), False
 
     def _stand_in(self, entry: Entry) -> Order | None:
         kinds = [kind for kind in self.game.rules.orders.values() if entry.order["verb"] == kind.SEALED_AS]
@@ -407,6 +405,17 @@ class Auditor:
         while self._has_rolled_since(first):
             self.audit.table_rolls -= self.rolling_entries.pop()[1]
         return counting
+
+
+@lru_cache(maxsize=1024)  # many orders come again and again, word for word
+def _order_in(rules: RuleSet, text: bytes) -> Order:
+    order = rules.order(stored := decode(text))
+    if not (
+        is_written_as(stored, "verb", order.VERB, order)
+        or is_part_of(stored, Command(REFEREE, order, stored.get("anyway") is True).stored_order())
+    ):
+        raise Refusal(_("Its order is not the one that was decided."))
+    return order
 
 
 def _is_redone(entry: Entry) -> bool:

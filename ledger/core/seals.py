@@ -1,9 +1,10 @@
 """Seals: a secret is published as a salted hash, and opened by publishing the salt and the content."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec.json import decode
 
 from ledger.core.model import Event, Json
 from ledger.i18n import _
@@ -14,7 +15,7 @@ VOIDED = "voided"  # the topic of a cancelled entry's seals, which wait for the 
 
 def content_of(preimage: bytes) -> Json:
     """What a seal holds: `events`, and `order` if the order itself is sealed."""
-    content: Json = json.loads(preimage[SALT_BYTES:])
+    content: Json = decode(preimage[SALT_BYTES:])
     return content
 
 

@@ -1,6 +1,7 @@
 """Unit types (N1), and how units are counted, stored and written."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import Field
@@ -161,20 +162,21 @@ class Troops(Model):
 
 
 def troops_of(force: Mapping[Group, int]) -> list[Troops]:
-    return [
-        Troops(
-            count=count,
-            unit=group.unit,
-            owner=group.owner,
-            commander=group.commander if group.commander != group.owner else None,
-            cell=group.cell or None,
-            loan=group.loan or None,
-            stood=group.stood or None,
-            levy=group.levy or None,
-        )
-        for group, count in sorted(force.items())
-        if count
-    ]
+    return [_troops(group, count) for group, count in sorted(force.items()) if count]
+
+
+@lru_cache(maxsize=1024)  # the same units are sent, engaged, lost and brought home
+def _troops(group: Group, count: int) -> Troops:
+    return Troops(
+        count=count,
+        unit=group.unit,
+        owner=group.owner,
+        commander=group.commander if group.commander != group.owner else None,
+        cell=group.cell or None,
+        loan=group.loan or None,
+        stood=group.stood or None,
+        levy=group.levy or None,
+    )
 
 
 def add(force: Force, group: Group, count: int) -> None:

@@ -138,3 +138,23 @@ def test_an_export_that_powershell_garbled_does_not_accuse_the_referee(war, tmp_
     for page in ("cp850", "cp437", "cp1252"):
         (tmp_path / "export").write_bytes(true.decode(page, errors="replace").encode("utf-16"))
         assert "campaign export --output" in war("verify", tmp_path / "export", status=1).output
+
+
+@pytest.mark.parametrize(
+    ("written", "forged"),
+    [
+        (b'"source":"seed"', b'"source":"seed","note":"loaded"'),
+        (b'"sides":10,', b'"sides":10.0,'),
+        (b'"turn":1,', b'"turn":true,'),
+        (b'"order":', b'"absent":"A","order":'),
+        (b'"battle":1,', b'"battle":NaN,'),
+        (b'"battle":1,', b'"battle":' + b"[" * 5000 + b"]" * 5000 + b","),
+        (b'"actor":"B"', b'"actor":"\xff"'),
+    ],
+    ids=["roll's key", "float", "boolean", "entry's key", "NaN", "deep", "not UTF-8"],
+)
+def test_a_line_holds_only_what_the_format_has(planned, written, forged):
+    *earlier, defence = planned.lines[:5]
+    assert written in defence
+    audit = audit_of([*earlier, defence.replace(written, forged, 1)])
+    assert (audit.first_bad, audit.problem) == (5, "This line is not a ledger entry.")
