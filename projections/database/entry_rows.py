@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from msgspec.json import encode
 
 from ledger.core.corrections import EntryAdjusted
-from ledger.core.entry import Entry
+from ledger.core.entry import Entry, table_dice
 from ledger.core.ruleset import RuleSet
 from ledger.core.state import PlayerAbsent
 from ledger.core.void import as_voided
@@ -59,9 +59,8 @@ class EntryRows:
         return sentences
 
     def _text(self, entry: Entry) -> str:
-        if (
-            entry.rolls or len(entry.order) == 1 or entry.format
-        ):  # it may tell of table dice, a seal or a turn
+        # It may tell of a seal, a turn or table dice.
+        if len(entry.order) == 1 or entry.format or (entry.rolls and table_dice(entry)):
             return entry_text(entry, self._rules)
         key = entry.actor, entry.absent, encode(entry.order)
         if (text := self._words.get(key)) is None:

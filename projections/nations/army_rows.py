@@ -1,6 +1,6 @@
 """The past of the armies, for the map."""
 
-from pydantic_core import to_json
+from msgspec.json import encode
 
 from ledger.core.entry import Entry
 from ledger.rules.nations.state import World
@@ -13,17 +13,24 @@ _Units = list[tuple[str, str, int]]  # each with its type, its cell or "" in the
 class ArmyRows:
     def __init__(self, rows: Rows, state: World) -> None:
         self.rows = rows
-        self._armies = {name: dict(nation.army) for name, nation in state.nations.items()}
         self._afield = _afield(state)
+        self._units = {name: self._units_of(state, name) for name in state.nations}
 
     def after(self, state: World, entry: Entry) -> None:
+        changed, state.changed_armies = state.changed_armies, set()
         before, self._afield = self._afield, _afield(state)
-        for name, nation in state.nations.items():
-            afield = self._afield.get(name, [])
-            if entry.n == 1 or nation.army != self._armies.get(name) or afield != before.get(name, []):
-                self._armies[name] = dict(nation.army)
-                units = [(group.unit, group.cell, count) for group, count in nation.army.items()]
-                self.rows.put("army_changes", entry.n, name, to_json(sorted(units + afield)).decode())
+        if before != self._afield:
+            changed.update(
+                name for name in before | self._afield if before.get(name) != self._afield.get(name)
+            )
+        for name in sorted(changed):
+            if (units := self._units_of(state, name)) != self._units.get(name):
+                self._units[name] = units
+                self.rows.put("army_changes", entry.n, name, encode(units).decode())
+
+    def _units_of(self, state: World, name: str) -> _Units:
+        units = [(group.unit, group.cell, count) for group, count in state.nations[name].army.items()]
+        return sorted(units + self._afield.get(name, []))
 
 
 def _afield(state: World) -> dict[str, _Units]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
 from ledger.agreements.terms import Agreement
 from ledger.rules.nations.state import World
@@ -13,40 +12,28 @@ from projections.database.tables import Row
 UNOWNED = None, None, False  # the `holders` of such a cell
 
 
-class Charge(NamedTuple):
-    """One line of a nation's upkeep."""
-
-    nation: str
-    kind: str  # occupation, unit or holding
-    name: str | None
-    number: int
-    each: int
-
-
-def charges(state: World) -> list[Charge]:
-    """Every line of upkeep, at the prices that the ledger records, never at those of today's rules."""
+def _charges(state: World) -> Iterator[tuple[str, str, str | None, int, int]]:
+    """Every line of upkeep: its nation, kind, name, number and price. The prices are the ledger's own."""
     price = state.house_rules.occupation_cost
-    found = [
-        Charge(name, "occupation", None, len(nation.occupied), price)
-        for name, nation in state.nations.items()
-        if nation.occupied
-    ]
+    for name, nation in state.nations.items():
+        if nation.occupied:
+            yield name, "occupation", None, len(nation.occupied), price
     units: dict[tuple[str, str], int] = {}
     for group, count in state.all_units() if state.units_have_upkeep else ():
         units[group.owner, group.unit] = units.get((group.owner, group.unit), 0) + count
     for (owner, unit), count in units.items():
         if price := state.types[unit].upkeep:
-            found.append(Charge(owner, "unit", type_name(unit), count, price))
-    for (owner, name), count in state.holdings.counts().items():
-        if owner and (price := state.holding_types[name].upkeep):
-            found.append(Charge(owner, "holding", name, count, price))
-    return found
+            yield owner, "unit", type_name(unit), count, price
+    prices = {name: kind.upkeep for name, kind in state.holding_types.items() if kind.upkeep}
+    for owner, name, count in state.holdings.counts(prices):
+        if owner:
+            yield owner, "holding", name, count, prices[name]
 
 
 def upkeeps(state: World) -> dict[str, int]:
     totals = dict.fromkeys(state.nations, 0)
-    for charge in charges(state):
-        totals[charge.nation] += charge.number * charge.each
+    for nation, _kind, _name, number, price in _charges(state):
+        totals[nation] += number * price
     return totals
 
 
@@ -118,7 +105,7 @@ def _holdings(state: World) -> Iterator[Row]:
 
 
 def _upkeep_items(state: World) -> Iterator[Row]:
-    return ((*charge, charge.number * charge.each) for charge in sorted(charges(state)))
+    return ((*about, number, price, number * price) for *about, number, price in sorted(_charges(state)))
 
 
 ROWS = {

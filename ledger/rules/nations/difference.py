@@ -12,7 +12,7 @@ from ledger.rules.nations.units import Group, UnitCount, type_name
 
 _FIGURES: tuple[Figure, ...] = ("treasury", "population", "happiness", "income")
 _ADJUSTABLE = ("nations", "holdings", "figures")
-_BOOKKEEPING = ("entry", "now", "dice", "adjusted", "changed_cells", "_lexicons")
+_BOOKKEEPING = ("entry", "now", "dice", "adjusted", "changed_cells", "changed_armies", "_lexicons")
 
 
 def difference(was: World, should_be: World, now: World, because: str) -> list[Order] | None:

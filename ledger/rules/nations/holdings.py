@@ -1,6 +1,6 @@
 """Who holds what, and where (N43)."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ledger.rules.nations.actions.definitions import Holding
@@ -24,14 +24,13 @@ class Holdings:
     def of(self, nation: str) -> list[Holding]:
         return self._in_order(kind for kind in self._ranks if kind[0] == nation)
 
-    def on(self, cells: Set[str]) -> list[Holding]:
+    def on(self, cell: str) -> list[Holding]:
         """In no order."""
-        there = (kind for kind, ranks in self._ranks.items() if not ranks.keys().isdisjoint(cells))
-        return [Holding(*kind, cell) for kind in there for cell in self._ranks[kind].keys() & cells]
+        return [Holding(*kind, cell) for kind, ranks in self._ranks.items() if cell in ranks]
 
-    def counts(self) -> dict[tuple[str, str], int]:
-        """By nation and name."""
-        return {kind: len(ranks) for kind, ranks in self._ranks.items() if ranks}
+    def counts(self, names: Container[str]) -> list[tuple[str, str, int]]:
+        """How many each nation has, of each of these names."""
+        return [(*kind, len(ranks)) for kind, ranks in self._ranks.items() if kind[1] in names and ranks]
 
     def add(self, holding: Holding) -> None:
         self._added += 1

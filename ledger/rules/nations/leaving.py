@@ -84,6 +84,8 @@ class NationLeft(Accounted):
         nation.population -= self.people
         nation.left_turn, nation.income, nation.resources = self.turn, 0, []
         nation.army, nation.fallen, nation.rebuyable = {}, {}, {}
+        state.changed_armies.add(name)
+        state.changed_cells[nation.capital] = None
         state.committed = {group: count for group, count in state.committed.items() if group.owner != name}
         for holding in state.holdings_of(name):
             state.set_holding(holding, held=False)

@@ -117,7 +117,7 @@ class CapitalMoved(Event):
     cell: str
 
     def apply(self, state: World) -> None:
-        state.nations[self.nation].capital = self.cell
+        state.move_capital(self.nation, self.cell)
 
     def tell(self) -> str:
         sentence = N_("{nation} moves its capital from {old} to {cell}.")

@@ -113,8 +113,9 @@ class World(AgreementState):
     amendments: dict[str, bool | int] = field(default_factory=dict)  # in force from the next turn
     nations: dict[str, Nation] = field(default_factory=dict)
     land: dict[str, Land] = field(default_factory=dict)
-    # Those whose holder or holdings have changed, until the public tables have seen it or the turn ends.
+    # Whose holder or landmarks have changed, until the public tables have seen it or the turn ends.
     changed_cells: dict[str, None] = field(default_factory=dict, compare=False)
+    changed_armies: set[str] = field(default_factory=set, compare=False)  # until those tables have seen it
     committed: Force = field(default_factory=dict)
     loans: dict[int, Loan] = field(default_factory=dict)
     loans_made: int = 0
@@ -174,6 +175,7 @@ class World(AgreementState):
 
     def add_nation(self, nation: Nation) -> None:
         self.nations[nation.name] = nation
+        self.changed_armies.add(nation.name)
         self._lexicons.pop("player", None)
 
     def begin_turn(self) -> None:
@@ -225,6 +227,7 @@ class World(AgreementState):
     def station(self, group: Group, count: int) -> None:
         """Add units to their commander's army, or with a negative count take them from it."""
         add(self.nations[group.commander].army, group, count)
+        self.changed_armies.add(group.commander)
 
     def is_stationed(self, group: Group) -> bool:
         return bool(group.loan) and group.commander == group.owner
@@ -247,15 +250,22 @@ class World(AgreementState):
                 yield from ((group, count) for group, count in side.force.items() if not group.levy)
 
     def undivided_population(self, nation: str) -> int:
-        return self.nations[nation].population - sum(
-            self.figures.get(cell, 0) for cell in self.nations[nation].held
-        )
+        counted = self.figures.keys() & self.nations[nation].held
+        return self.nations[nation].population - sum(self.figures[cell] for cell in counted)
 
     def resources_held(self, nation: str) -> list[str]:
         """A resource comes once for each held cell that has it."""
         cells = sorted(self.resources.keys() & self.nations[nation].held)
         on_cells = (name for cell in cells for name in self.resources[cell])
         return [*on_cells, *self.nations[nation].resources]
+
+    def set_resources(self, cell: str, names: list[str]) -> None:
+        self.resources[cell] = names
+        self.changed_cells[cell] = None
+
+    def move_capital(self, nation: str, cell: str) -> None:
+        self.changed_cells |= dict.fromkeys((self.nations[nation].capital, cell))
+        self.nations[nation].capital = cell
 
     def holdings_of(self, nation: str) -> list[Holding]:
         return self.holdings.of(nation)
@@ -286,7 +296,7 @@ class World(AgreementState):
     def hand_over(self, cell: str, land: Land | None, population: int) -> None:
         """Give a cell its new owner and occupier. Its people and buildings follow whoever holds it."""
         self.changed_cells[cell] = None
-        for holding in self.holdings.on({cell}):
+        for holding in self.holdings.on(cell):
             if self.holding_types[holding.name].built:
                 self.holdings.pass_on(holding, land.holder if land else "")
         if cell in self.land:

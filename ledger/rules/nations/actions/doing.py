@@ -138,11 +138,13 @@ class Do(Order):
 
     def _check_distance(self, state: World, nation: str, action: Action) -> None:
         cell = self.cell
-        if cell is None or not action.near or cell in near_cells(state, nation, action):
+        if cell is None or not action.near:
             return
         if action.near == "sea":
-            raise Refusal(_("No sea joins {cell} to the land of {nation}.", cell=cell, nation=nation))
-        raise Refusal(_("Cell {cell} doesn't border the land of {nation}.", cell=cell, nation=nation))
+            if cell not in near_cells(state, nation, action):
+                raise Refusal(_("No sea joins {cell} to the land of {nation}.", cell=cell, nation=nation))
+        elif state.nations[nation].held.isdisjoint((cell, *state.board.cells[cell].neighbours)):
+            raise Refusal(_("Cell {cell} doesn't border the land of {nation}.", cell=cell, nation=nation))
 
     def check_means(self, state: World, nation: str, action: Action) -> None:
         self._check_requirements(state, nation, action.requires)
@@ -164,7 +166,8 @@ class Do(Order):
     def _check_requirements(self, state: World, nation: str, required: Collection[str]) -> None:
         if not required:
             return
-        here = (each.name for each in state.holdings.on({"", self.cell or ""}) if each.nation == nation)
+        places = "", self.cell or ""
+        here = (name for name in required for cell in places if (nation, name, cell) in state.holdings)
         at_hand = resources_at_hand(state, nation).union(here)
         if missing := [name for name in required if name not in at_hand]:
             lacks = (

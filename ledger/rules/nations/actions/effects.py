@@ -41,7 +41,7 @@ class ActionTookEffect(Accounted):
         if self.cell_people is not None:
             state.hand_over(cell, Land(self.nation), self.cell_people)
         if self.resource and cell:
-            state.resources[cell] = [*state.resources.get(cell, ()), self.resource]
+            state.set_resources(cell, [*state.resources.get(cell, ()), self.resource])
         elif self.resource:
             nation.resources = [*nation.resources, self.resource]
         if self.holding and (holding := Holding(self.nation, self.holding, cell)) not in state.holdings:

@@ -70,7 +70,7 @@ def put(state: World, edit: Edit) -> None:
             state.board = state.board.with_changes({cell: {"neighbours": neighbours}})
     elif edit.table == "deposits":
         kept = [had for had in state.resources.get(name, ()) if had != item]
-        state.resources[name] = [*kept, item] if value else kept
+        state.set_resources(name, [*kept, item] if value else kept)
     elif edit.table == "aliases":
         state.aliases[item] = name
     elif value is None:

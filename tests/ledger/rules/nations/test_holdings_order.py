@@ -18,11 +18,11 @@ def test_they_behave_as_a_plain_list_would():
             holdings.discard(one)
             plain = [other for other in plain if other != one]
         else:
-            for there in holdings.on({one.cell}):
+            for there in holdings.on(one.cell):
                 holdings.pass_on(there, heir)
             passed = (each._replace(nation=heir) if each.cell == one.cell else each for each in plain)
             plain = list(dict.fromkeys(passed))
         assert list(holdings) == plain
         assert (one in holdings) == (one in plain)
         assert holdings.of("A") == [each for each in plain if each.nation == "A"]
-        assert sum(holdings.counts().values()) == len(plain)
+        assert sum(count for *_kind, count in holdings.counts({"fort", "mine"})) == len(plain)

@@ -1,5 +1,6 @@
 """Whole games of random orders, and what must hold after every one."""
 
+import json
 import random
 from collections import Counter
 from unittest.mock import patch
@@ -131,6 +132,24 @@ def sources_and_sinks(events):
     return total
 
 
+def check_the_map_followed(realm):
+    """Its past is noted only where the state says that something changed."""
+    state = realm.state
+    stands = {
+        (row["kind"], row["cell"], row["name"], row["nation"]): row["stands"]
+        for row in realm.rows("landmark_changes")
+    }
+    assert {mark for mark in stands if stands[mark]} == {
+        *(("capital", state.nations[name].capital, None, name) for name in state.players()),
+        *(("resource", cell, name, None) for cell, names in state.resources.items() for name in names),
+        *(("holding", cell, name, nation or None) for nation, name, cell in state.holdings if cell),
+    }
+    armies = {row["nation"]: json.loads(row["units"]) for row in realm.rows("army_changes")}
+    for name, nation in state.nations.items():
+        assert all([group.unit, group.cell, count] in armies[name] for group, count in nation.army.items())
+        assert nation.left_turn is None or not armies[name]
+
+
 def check(realm):
     nations, expected = realm.rows("nations"), sources_and_sinks(counted_events(realm))
     assert sum(row["treasury"] for row in nations) == expected["treasury"]
@@ -150,6 +169,7 @@ def check(realm):
     # Each métropole cell is recorded once, at its founding: it never changes hands.
     assert len(realm.rows("territory_changes", metropole=1)) == 7 * len(nations)
     assert len(realm.rows("territory", metropole=1)) == 7 * len(realm.state.players())
+    check_the_map_followed(realm)
     assert realm.tables() == realm.tables(rebuilt=True)
     audit = realm.audit()
     assert (audit.problem, audit.pending, audit.verified) == (None, 0, len(realm.lines))
