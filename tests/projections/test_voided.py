@@ -45,7 +45,7 @@ def test_a_voided_adjustment_and_table_dice_rest_on_nobodys_word(war, visitor): 
     assert audit["table_rolls"] == 0
     for text in (site.get("/verify").text, war("report").stdout, war("report", "--full").stdout):
         assert "by hand" not in text
-    assert re.search(r"voided.*miscount", war("report").stdout)
+    assert re.search(r"no longer counts.*miscount", war("report").stdout)
     war("order", ADJUST)
     assert [warning["entry"] for warning in war.json("verify")["warnings"]] == [5, 6]
 

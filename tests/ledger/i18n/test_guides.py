@@ -30,8 +30,8 @@ def test_the_terminal_guide_gets_from_sheets_and_a_map_to_a_report(calendar, cli
         assert cli(*shlex.split(line)[1:]).stderr in ("", "Le rapport est dans rapport.txt.\n")
     report = Path("rapport.txt").read_text(encoding="utf-8").replace("\xa0", " ")
     assert report.startswith("[b][u]La guerre du gué : rapport du tour 21")
-    assert "Case D2 : Brume → Avalon" in report
-    assert "[url=https://forum.example/t12#p345]" in report
+    assert "Avalon prend la case D2 à Brume" in report
+    assert "[url=https://forum.example/t12#p345]" in cli("report", "--full").stdout
     assert "31 janvier 2038" in report
     assert cli.json("verify")["head"] in report
 
