@@ -34,3 +34,5 @@ def command(session: Session, folder: Path, url: str, as_json: bool) -> None:
         )
     )
     say(_("Files that are new or changed: {count}.", count=written))
+    if not url:
+        say(_("For a shared link to show the map, say where the site will be: --url https://…"))

@@ -21,8 +21,9 @@ VIEW = GameView(
     ),
     results=frozenset({"battle.ended", "strike.made", "units.fell", "initiative.rolled", "action.done"}),
     great_events=(
-        *("campaign.won", "war.declared", "war.ended", "cell.occupied", "cell.retaken", "cell.ceded"),
-        *("battle.ended", "alliance.signed", "treaty.signed", "agreement.disclosed", "nation.leaves"),
+        *("campaign.won", "agreement.disclosed", "promise.broken", "war.declared", "war.ended"),
+        *("cell.occupied", "cell.retaken", "cell.ceded", "battle.ended"),
+        *("alliance.signed", "treaty.signed", "nation.leaves"),
     ),
     news={
         "war.declared": "enemy",

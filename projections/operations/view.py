@@ -14,6 +14,9 @@ VIEW = GameView(
     turn_name=N_("Day {turn}"),
     routine=frozenset({"troop.sighted", "troop.hidden", "assets.sighted", "side.passed", "choice.given"}),
     results=frozenset({"battle.ended", "round.fought"}),
-    great_events=("victory.decided", "battle.ended", "tower.held", "treaty.signed", "alliance.signed"),
+    great_events=(
+        *("victory.decided", "promise.broken", "battle.ended", "tower.held"),
+        *("treaty.signed", "alliance.signed"),
+    ),
     news={"encounter.began": "sides"},
 )

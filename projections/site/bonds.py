@@ -42,12 +42,14 @@ def parties_of(joined: str, known: Container[str]) -> list[str]:
     return [joined] if name else names
 
 
-def picture(visit: Visit, turn: int) -> Json:
-    """The ring of a turn."""
+def picture(visit: Visit, turn: int, player: str | None = None) -> Json:
+    """The ring of a turn. With a player, it has only their own ties, which a crowded ring hides."""
     now, deeds = visit.campaign["turn"], visit.shared(_deeds)
     binding = visit.rows(_IN_FORCE) if turn == now else visit.rows(_ONCE_IN_FORCE, turn)
+    deeds = [deed for deed in deeds if player in (None, deed["debtor"], deed["beneficiary"])]
     done, before = ([deed for deed in deeds if test(deed["turn"], turn)] for test in (eq, lt))
     strands = _strands(visit, turn, binding, done + before[:_EARLIER_DEEDS])
+    strands = [strand for strand in strands if player in (None, strand.start, strand.end)]
     return {
         "turn": turn,
         "earlier": turn - 1 if turn > visit.turn_of(1) else None,

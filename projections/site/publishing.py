@@ -54,7 +54,8 @@ def publish(public: Path, folder: Path, url: str = "", words_at: _WordsAt | None
     """
     if url and not web_address(url):
         raise Refusal(_("“{url}” is not an http or https address.", url=url))
-    folder = folder.resolve()
+    # It may have been copied from a browser that showed the overview.
+    url, folder = re.sub(r"/*(/index\.html)?([?#].*)?$", "", url.strip()), folder.resolve()
     earlier = _written_before(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="campaign-site-") as scratch:
@@ -165,7 +166,7 @@ def _pages(site: Site, connection: sqlite3.Connection, url: str) -> Iterator[tup
     seen = set(waiting)
     while waiting:
         address, linked = waiting.popleft(), set[Address]()
-        visit = Visit(site, connection, address, linked=linked, origin=url.rstrip("/"))
+        visit = Visit(site, connection, address, linked=linked, origin=url)
         with visit.reading():
             text = site.page_at(address).view(visit)
         yield address.file, text

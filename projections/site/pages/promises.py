@@ -138,6 +138,9 @@ def _promises(visit: Visit) -> str:
         total=total,
         verdicts=[(status, _(WORDS[status]), total[status]) for status in STATUSES if total[status]],
         is_front=is_front,
+        ties=picture(visit, visit.campaign["turn"], where["debtor"])["ring"]
+        if [*where] == ["debtor"] and not found.newer
+        else None,
         **_front(visit) if is_front else {},
     )
 

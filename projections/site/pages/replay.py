@@ -73,11 +73,8 @@ def _in_atlas(visit: Visit, drawn: Figure, turn: int) -> str:
     """Its address changes with the turn's maps, so that no browser fills a new page from an old file."""
     file = visit.once(atlas_of).keep(turn, visit.address.file, drawn.pieces | {"map-legend": drawn.legend})
     ended_by = visit.value(_ENDED_BY, turn) or visit.campaign["entries"]
-    facts = [
-        visit.value("SELECT hash FROM entries WHERE n = ?", ended_by),
-        ended_by == visit.campaign["entries"],
-    ]
-    facts += [visit.picture, *(visit.campaign[key] for key in ("built_by", "names", "language"))]
+    facts = [visit.value("SELECT hash FROM entries WHERE n = ?", ended_by), visit.picture]
+    facts += [visit.campaign[key] for key in ("built_by", "names", "language")]
     return f"{visit.file(file)}?{sha256(repr(facts).encode()).hexdigest()[:8]}"
 
 

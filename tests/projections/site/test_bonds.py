@@ -32,6 +32,14 @@ def test_an_agreement_is_drawn_in_the_turns_that_it_binds():
     assert [ties(realm, turn=turn) for turn in (1, 2, 3, 4)] == [set(), pact, pact, set()]
 
 
+def test_a_player_s_own_ring_has_their_ties_alone():
+    realm = Realm()
+    realm("A: propose treaty Calm with B: peace", "B: sign Calm")
+    realm("B: propose treaty Still with C: peace", "C: sign Still")
+    assert ties(realm, debtor="A") == {("treaty", "/agreement/Calm", "Calm")}
+    assert ties(realm, debtor="B") == ties(realm) != ties(realm, debtor="A")
+
+
 def test_a_breach_leads_to_its_deed_and_ends_the_tie():
     realm = Realm()
     realm("A: propose treaty Calm with B: peace", "B: sign Calm", "referee: end turn")

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 
 from campaigns import shipped
-from projections.site.publishing import MANIFEST
+from projections.site.publishing import MANIFEST, publish
 
 
 def contents(folder):
@@ -191,6 +191,26 @@ def test_a_folder_that_is_brought_up_to_date_equals_a_fresh_one(war, tmp_path):
         war("publish", out)
         war("publish", fresh := tmp_path / f"fresh-{number}")
         assert tree(out) == tree(fresh)
+
+
+@pytest.mark.parametrize("typed", ["https://club.example/war/", "https://club.example/war/index.html#data"])
+def test_a_link_s_preview_has_absolute_addresses(war, tmp_path, typed):
+    said = war("publish", out := tmp_path / "out").stdout
+    assert "--url" in said
+    war("publish", out, "--url", typed)
+    page = (out / "entry" / "1.html").read_text(encoding="utf-8")
+    assert '"og:url" content="https://club.example/war/entry/1.html"' in page
+    assert '"og:image" content="https://club.example/war/map.png"' in page
+    assert (out / "map.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_words_that_are_hidden_leave_the_published_site(fought, tmp_path):
+    public, out = fought.folder / "public.db", tmp_path / "out"
+    publish(public, out, words_at=lambda _source: "At dawn we ride")
+    assert b"At dawn we ride" in (out / "map" / "at-6.html").read_bytes()
+    for folder in (out, tmp_path / "fresh"):
+        publish(public, folder)
+    assert tree(out) == tree(tmp_path / "fresh")
 
 
 def test_a_run_that_is_cut_short_is_finished_by_the_next(war, tmp_path, monkeypatch):

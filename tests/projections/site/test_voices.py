@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from ledger.intake.message import Terms
 from tests.ledger.rules.nations.realm import Realm
 from tests.projections.site import reading
 from tests.projections.site.reading import page_of
@@ -22,7 +23,7 @@ def posted(monkeypatch):
     monkeypatch.setattr(reading._site("nations"), "words_at", shown.get)
     realm('C: declare "Keep the peace"')
     orders = 'A: declare "We ride"\nA: attack B8 with 1 basic\nA: attack B9 with 1 basic'
-    realm.ledger.submit(orders, source=POST)
+    realm.ledger.submit(orders, Terms(source=POST))
     return realm, shown
 
 
