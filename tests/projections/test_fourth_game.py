@@ -99,7 +99,7 @@ def test_it_is_told_audited_and_published(race, tmp_path):
     assert "Run as far as a die says." in race("orders").stdout
     assert "Tortoise" in race("status").stdout
     assert f"Hare at {dice[0]}" in race("map", "--svg", "--at", 2).stdout
-    assert f"Tortoise runs {dice[1]} paces." in race("report", "--turn", 1).stdout
+    assert f"[b]Tortoise[/b] runs {dice[1]} paces." in race("report", "--turn", 1).stdout
     assert f"Tortoise court {dice[1]} pas." in race("log", "--lang", "fr").stdout
     audit = race.json("verify")
     assert (audit["failed"], audit["pending"]) == (0, 0) and audit["verified"] > 0
