@@ -137,3 +137,12 @@ def war(cli):
     """The command line, on a first-war campaign that has just opened."""
     cli("new", cli.folder, "--example", "first-war")
     return cli
+
+
+@pytest.fixture
+def ledgers():
+    """Those that are added to it are closed when the test ends."""
+    opened = []
+    yield opened
+    for ledger in opened:
+        ledger.close()

@@ -18,7 +18,7 @@ from ledger.errors import Refusal
 from ledger.inputs.setup import read_setup
 from ledger.inputs.text import read_bytes
 from tests.commands.desk.test_picture import RED, drawing, shown
-from tests.commands.web.conftest import host, ledgers, site  # noqa: F401
+from tests.commands.web.conftest import host, site  # noqa: F401
 
 SETUP = (shipped()["first-war"] / "campaign.toml").read_text()
 

@@ -98,14 +98,6 @@ class Host:
 
 
 @pytest.fixture
-def ledgers():
-    opened = []
-    yield opened
-    for ledger in opened:
-        ledger.close()
-
-
-@pytest.fixture
 def host(cli, ledgers, serve_app):  # noqa: F811
     """Its servers stop before their ledgers are closed, which a waiting page still reads."""
     made = Host(cli, serve_app)
