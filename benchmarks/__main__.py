@@ -1,6 +1,9 @@
-"""`python -m benchmarks [ENTRIES]`, where ENTRIES is the largest campaign's length.
+"""`python -m benchmarks [ENTRIES]` runs them all, where ENTRIES is the largest campaign's length.
 
-`python -m benchmarks host [CAMPAIGNS]` prints the host's rows alone.
+These run alone:
+
+    host [CAMPAIGNS]
+    war [FOLDER]        on a copy of that campaign, in place of the generated one
 """
 
 import compileall
@@ -8,35 +11,48 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import club, hosting, odds, processes, reading
+from benchmarks import club, hosting, odds, processes, reading, war
+from benchmarks.generators import long_war
 from benchmarks.history import history
 from benchmarks.pages import pages
 from benchmarks.peer import peer
 from benchmarks.replay import replay
+from benchmarks.subject import copied
 
 
-def main(entries: int) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        small, medium, large = (processes.build(scratch, size) for size in (100, entries // 10, entries))
-        costs = processes.long_commands(medium, large)
-        processes.short_commands(small, large)
-        pages(medium, large)
-        processes.peak_memory(large, costs)
-        history(large)
-        replay(medium, scratch)
-        peer(costs["verify"].seconds / large.entries, scratch)
-        hosting.main(scratch)
-        if sys.platform == "linux":
-            club.main(scratch)
+def everything(scratch: Path, entries: int = 100_000) -> None:
+    small, medium, large = (processes.build(scratch, size) for size in (100, entries // 10, entries))
+    costs = processes.long_commands(medium, large)
+    processes.short_commands(small, large)
+    pages(medium, large)
+    processes.peak_memory(large, costs)
+    history(large)
+    replay(medium, scratch)
+    peer(costs["verify"].seconds / large.entries, scratch)
+    hosting.main(scratch)
+    if sys.platform == "linux":
+        club.main(scratch)
+        main(scratch, ["war"])
     reading.main()
     odds.main()
 
 
+def main(scratch: Path, arguments: list[str]) -> None:
+    match arguments:
+        case ["host", *count]:
+            club.main(scratch, *map(int, count))
+        case ["war", folder]:
+            war.main(copied(Path(folder), scratch / "war"))
+        case ["war"]:
+            long_war.write(scratch / "war")
+            war.main(scratch / "war")
+        case _ if all(map(str.isdigit, arguments)):
+            everything(scratch, *map(int, arguments))
+        case _:
+            raise SystemExit(__doc__)
+
+
 for package in ("ledger", "projections", "commands"):
     compileall.compile_dir(package, quiet=1)  # as an install does, and as the libraries have been
-if sys.argv[1:2] == ["host"]:
-    with tempfile.TemporaryDirectory() as folder:
-        club.main(Path(folder), *map(int, sys.argv[2:]))
-else:
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000)
+with tempfile.TemporaryDirectory() as temporary:
+    main(Path(temporary), sys.argv[1:])

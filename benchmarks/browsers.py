@@ -24,6 +24,10 @@ def new_browser(number: int) -> httpx.AsyncClient:
     )
 
 
+async def fetch(browser: httpx.AsyncClient, address: str) -> httpx.Response:
+    return (await browser.get(address)).raise_for_status()
+
+
 class PlayersPage:
     def __init__(self, browser: httpx.AsyncClient, address: str, page: str) -> None:
         self._browser, self._address = browser, address

@@ -3,13 +3,16 @@
 import asyncio
 import itertools
 import os
-import re
 import resource
 import shutil
-import subprocess
 import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import (
+    AbstractContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    closing,
+)
 from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median
@@ -17,6 +20,7 @@ from statistics import median
 from benchmarks.browsers import PlayersPage, RefereesDesk, new_browser
 from benchmarks.campaigns import NATIONS
 from benchmarks.processes import build
+from benchmarks.servers import Server, started
 from benchmarks.timing import campaign, print_figure, print_ratio, python, run
 from commands.host.rounds import IDLE_SECONDS
 from ledger.campaign import Ledger
@@ -33,42 +37,6 @@ _QUIET_SECONDS = 55  # in which every open page asks again
 _ORDERS = 7  # in each of three rounds
 
 
-class Host:
-    """A running `campaign host`, with the processes that it starts."""
-
-    def __init__(self, root: Path, pid: int, address: str) -> None:
-        self.root, self._pid, self.address = root, pid, address
-        self.peak_megabytes = 0.0
-
-    def seconds(self) -> float:
-        """Of processor time so far."""
-        return sum(sum(map(int, fields[11:15])) for fields in self._statistics()) / os.sysconf("SC_CLK_TCK")
-
-    def megabytes(self) -> float:
-        return sum(int(fields[21]) for fields in self._statistics()) * resource.getpagesize() / 10**6
-
-    async def watch_memory(self) -> None:
-        while True:
-            self.peak_megabytes = max(self.peak_megabytes, self.megabytes())
-            await asyncio.sleep(0.1)
-
-    async def open_campaigns(self) -> int:
-        async with new_browser(0) as browser:
-            health = (await browser.get(f"{self.address}/-/health")).json()
-        if health["faulty"]:
-            raise SystemExit(f"The host is unwell: {health}")
-        return int(health["open"])
-
-    def _statistics(self) -> Iterator[list[str]]:
-        family = [str(self._pid)]
-        for pid in family:
-            with suppress(OSError):  # it has just ended
-                yield Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-                for children in Path(f"/proc/{pid}/task").glob("*/children"):
-                    with suppress(OSError):
-                        family += children.read_text().split()
-
-
 def main(scratch: Path, count: int = 200) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
@@ -79,7 +47,7 @@ def main(scratch: Path, count: int = 200) -> None:
     links = {f"game-{n}": _copy(model, scratch / "full" / f"game-{n}") for n in range(count)}
     alone = _copy(model, scratch / "empty" / "game")
     with _hosted(scratch / "full") as full, _hosted(scratch / "empty") as empty:
-        asyncio.run(_measure(full, links, empty, alone))
+        asyncio.run(_measure(full, scratch / "full", links, empty, alone))
 
 
 def _copy(model: Path, folder: Path) -> dict[str, str]:
@@ -90,19 +58,21 @@ def _copy(model: Path, folder: Path) -> dict[str, str]:
         return {actor: Invitations(ledger).invite(actor) for actor in (*_PLAYERS, REFEREE)}
 
 
-@contextmanager
-def _hosted(root: Path) -> Iterator[Host]:
-    command = python("-m", "commands", "host", root, "--port", "0")
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert process.stdout is not None
-            address = next(found[0] for line in process.stdout if (found := re.search(r"http://\S+\d", line)))
-            yield Host(root, process.pid, address)
-        finally:
-            process.terminate()
+def _hosted(root: Path) -> AbstractContextManager[Server]:
+    return started(python("-m", "commands", "host", root, "--port", "0"))
 
 
-async def _measure(full: Host, links: dict[str, dict[str, str]], empty: Host, alone: dict[str, str]) -> None:
+async def _open_campaigns(host: Server) -> int:
+    async with new_browser(0) as browser:
+        health = (await browser.get(f"{host.address}/-/health")).json()
+    if health["faulty"]:
+        raise SystemExit(f"The host is unwell: {health}")
+    return int(health["open"])
+
+
+async def _measure(
+    full: Server, root: Path, links: dict[str, dict[str, str]], empty: Server, alone: dict[str, str]
+) -> None:
     async with AsyncExitStack() as stack:
         tasks = await stack.enter_async_context(asyncio.TaskGroup())
         stack.callback(tasks.create_task(full.watch_memory()).cancel)
@@ -128,7 +98,7 @@ async def _measure(full: Host, links: dict[str, dict[str, str]], empty: Host, al
         await asyncio.gather(*(stay(name, n * len(_PLAYERS)) for n, name in enumerate(links)))
         played, rebuilt, *others = links
         size = f"{len(links)} campaigns and {len(links) * len(_PLAYERS):,} pages"
-        await _at_rest(full, {name: pages[name] for name in others[:_DEADLINES]}, size)
+        await _at_rest(full, root, {name: pages[name] for name in others[:_DEADLINES]}, size)
         browser = await stack.enter_async_context(new_browser(0))
         desk = await RefereesDesk.opened(browser, f"{full.address}/{rebuilt}", links[rebuilt][REFEREE])
         await _receipts(on_empty, pages[played], desk)
@@ -136,17 +106,17 @@ async def _measure(full: Host, links: dict[str, dict[str, str]], empty: Host, al
     print_figure(f"peak memory of a host of {size}", f"{peak:.0f} MB", "500 MB", peak < 500)
 
 
-async def _at_rest(host: Host, timed: dict[str, list[PlayersPage]], size: str) -> None:
+async def _at_rest(host: Server, root: Path, timed: dict[str, list[PlayersPage]], size: str) -> None:
     """Nobody plays until every campaign is closed. Then the deadlines of some fall, all at once."""
     deadline = int(time.time()) + IDLE_SECONDS + 10
     order = Command(REFEREE, Deadline(when=datetime.fromtimestamp(deadline, UTC).isoformat()))
     for name in timed:
-        with closing(Ledger.open(host.root / name)) as ledger:
+        with closing(Ledger.open(root / name)) as ledger:
             ledger.give(lambda _game: order)
     await asyncio.sleep(deadline - 1 - _QUIET_SECONDS - time.time())
     before = host.seconds()
     await asyncio.sleep(_QUIET_SECONDS)
-    share, still_open = (host.seconds() - before) / _QUIET_SECONDS, await host.open_campaigns()
+    share, still_open = (host.seconds() - before) / _QUIET_SECONDS, await _open_campaigns(host)
     print_figure(
         f"a core's share for {size} at rest", f"{share:.1%}", "10%", share < 0.1, f"{host.megabytes():.0f} MB"
     )

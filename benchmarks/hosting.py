@@ -13,8 +13,8 @@ from urllib.error import HTTPError
 from urllib.parse import urlencode
 
 from benchmarks import campaigns
-from benchmarks.pages import served
-from benchmarks.timing import campaign, print_figure, print_ratio, run, typical
+from benchmarks.servers import site_of
+from benchmarks.timing import campaign, print_ratio, print_size, run, typical
 from ledger.inputs.maps.grids import grid_name
 
 _GREEDY = "select instr(printf('%.*c',9000000,'a'), printf('%.*c',4000000,'a')||name) from campaign"
@@ -38,9 +38,9 @@ def main(scratch: Path) -> None:
 
 def _order_beside_a_greedy_visitor(folder: Path) -> None:
     order = campaign(folder, "order", 'Varkhal: declare "Onward"')
-    with served(folder) as site:
+    with site_of(folder) as site:
         (alone,) = typical([order], rounds=9)
-        with _asking_again_and_again(f"{site}public.json?{urlencode({'sql': _GREEDY})}"):
+        with _asking_again_and_again(f"{site.address}/public.json?{urlencode({'sql': _GREEDY})}"):
             (beside,) = typical([order], rounds=9)
     print_ratio("order beside an endless query, against order", beside.seconds, alone.seconds, 3)
 
@@ -64,8 +64,7 @@ def _asking_again_and_again(address: str) -> Iterator[None]:
 
 def _print_size(what: str, folder: Path, most: int) -> None:
     run(campaign(folder, "publish", f"{folder}-site"))
-    size = _megabytes(folder)
-    print_figure(what, f"{size:.2f} MB", f"{most} MB", size <= most)
+    print_size(what, _megabytes(folder) * _MEGABYTE, most, "MB")
 
 
 def _megabytes(folder: Path) -> float:

@@ -1,15 +1,11 @@
 """What the site's pages cost as a campaign grows."""
 
-import re
-import subprocess
 import urllib.request
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 from benchmarks.processes import Built
-from benchmarks.timing import campaign, print_ratio, seconds_of
+from benchmarks.servers import site_of
+from benchmarks.timing import print_ratio, seconds_of
 
 PAGES = (
     "",
@@ -29,24 +25,14 @@ _BROWSER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def pages(medium: Built, large: Built) -> None:
-    with served(medium.folder) as one, served(large.folder) as other:
+    with site_of(medium.folder) as one, site_of(large.folder) as other:
         for page in PAGES:
-            before, after = (seconds_of(partial(_fetch, site + page), rounds=9) for site in (one, other))
+            before, after = (
+                seconds_of(partial(_fetch, f"{site.address}/{page}"), rounds=9) for site in (one, other)
+            )
             print_ratio(f"/{page} at {large.entries:,} against {medium.entries:,}", after, before, 2)
 
 
 def _fetch(address: str) -> None:
     with _BROWSER.open(address, timeout=60) as response:
         response.read()
-
-
-@contextmanager
-def served(folder: Path) -> Iterator[str]:
-    with subprocess.Popen(
-        campaign(folder, "serve", "--port", "0"), stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            assert server.stdout is not None
-            yield next(found[0] for line in server.stdout if (found := re.search(r"http://127\S+/", line)))
-        finally:
-            server.terminate()

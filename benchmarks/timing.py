@@ -63,5 +63,11 @@ def print_ratio(what: str, ours: float, against: float, target: float) -> None:
     )
 
 
-def print_figure(what: str, figure: str, target: str, holds: bool, detail: str = "") -> None:
-    print(f"{what:<58} {figure:>8}  {'within' if holds else 'OVER':<6} {target:<8} {detail}", flush=True)
+def print_size(what: str, size: float, most: int, unit: str) -> None:
+    size /= {"KB": 10**3, "MB": 10**6}[unit]
+    print_figure(what, f"{size:.4g} {unit}", f"{most} {unit}", size <= most)
+
+
+def print_figure(what: str, figure: str, target: str = "", holds: bool = True, detail: str = "") -> None:
+    verdict = target and ("within" if holds else "OVER")
+    print(f"{what:<62} {figure:>9}  {verdict:<6} {target:<8} {detail}", flush=True)
