@@ -1,11 +1,12 @@
 """News for players and for the common channel. Orders never wait for it: another process sends it."""
 
-import subprocess
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    import subprocess
+
     from ledger.campaign import Ledger
 
 
@@ -17,6 +18,8 @@ def has_news(ledger: "Ledger") -> bool:
 
 def start_sender(folder: Path, *options: str) -> "subprocess.Popen[bytes]":
     """Start the process that sends. It holds none of its caller's streams, so that no shell waits for it."""
+    import subprocess
+
     return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__, str(folder.resolve()), *options],
         stdin=subprocess.DEVNULL,

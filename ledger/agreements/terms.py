@@ -54,6 +54,7 @@ class Clause(Phrase):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        super().__pydantic_init_subclass__(**kwargs)
         if "KIND" in vars(cls):
             _CLAUSES[cls.KIND] = cls
 

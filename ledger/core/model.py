@@ -11,7 +11,14 @@ Json = dict[str, Any]
 
 class Model(BaseModel):
     # Validators are built on first use: a command needs only a few of them.
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, protected_namespaces=())
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        """Forget the types of its class variables, which pydantic would read again for each subclass."""
+        annotations = vars(cls).get("__annotations__", {})
+        for name in cls.__class_vars__.intersection(annotations):
+            del annotations[name]
 
     def fields(self) -> Json:
         """The stored form: plain JSON values, without the empty optional ones."""

@@ -10,6 +10,7 @@ from ledger import limits
 from ledger.core.zones import offset_in_words, zone_in_words, zone_rules
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, language, listing, ngettext, speaking
+from ledger.late_regex import late_regex
 from ledger.names import fold
 
 _MORNING = r"a\.?\s?m\b\.?|du\s+matin|in\s+the\s+morning"
@@ -53,8 +54,8 @@ MONTHS = (
     *(N_("January"), N_("February"), N_("March"), N_("April"), N_("May"), N_("June")),
     *(N_("July"), N_("August"), N_("September"), N_("October"), N_("November"), N_("December")),
 )
-RECURRENCE = re.compile(rf"(?P<days>\D{{1,120}}?) (?<![^\W\d]) {TIME_OF_DAY}", re.VERBOSE | re.IGNORECASE)
-LENGTH = re.compile(
+RECURRENCE = late_regex(rf"(?P<days>\D{{1,120}}?) (?<![^\W\d]) {TIME_OF_DAY}", re.VERBOSE | re.IGNORECASE)
+LENGTH = late_regex(
     r"(?:(?:every|each|chaque|tous|toutes)\s+)?(?:les\s+)?(?:(?P<count>[0-9]{1,9})\s*|(?=week|semaine))"
     r"(?:(?P<hours>hours?|heures?|h)|(?P<weeks>weeks?|semaines?)|days?|jours?|j)\b",
     re.IGNORECASE,

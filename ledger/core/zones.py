@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from ledger.errors import Refusal
 from ledger.i18n import LANGUAGES, _
+from ledger.late_regex import late_regex
 from ledger.names import fold, suggesting
 
 # An abbreviation means its region's wall clock all year, since people write EST in July too.
@@ -50,15 +51,15 @@ _CUSTOMARY = {
     "Australia/Melbourne": "victoria",
     "Australia/Perth": "awst",
 }
-_CITY = re.compile(
+_CITY = late_regex(
     r"(Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific)/(?!(North|South|West)$).+"
 )
-_AROUND_A_NAME = re.compile(
+_AROUND_A_NAME = late_regex(
     r"^(?:(?:in|en|a|l|la|le|the|heure|de|d|du|des|ete|hiver|normale|avancee) )+"
     r"|(?: (?:standard|daylight|summer|time))+$"
 )
-_OFFSET = re.compile(r"(?:utc|gmt|tu)?([-+])([0-9]{1,2})(?:[:h]?(00|30|45)|h)?")
-_MISLEADING = re.compile(r"Etc/GMT[-+][1-9]|Factory|localtime", re.IGNORECASE)
+_OFFSET = late_regex(r"(?:utc|gmt|tu)?([-+])([0-9]{1,2})(?:[:h]?(00|30|45)|h)?")
+_MISLEADING = late_regex(r"Etc/GMT[-+][1-9]|Factory|localtime", re.IGNORECASE)
 _MOST_ASKED = 4
 
 

@@ -12,27 +12,28 @@ from ledger.language.matching import readings
 from ledger.language.order_lines import names_in
 from ledger.language.patterns import Reader, Unbound, usages
 from ledger.language.verbs import first_words, forms_at, setup_verbs
+from ledger.late_regex import late_regex
 from ledger.names import fold, near
 
 # What stands between the start of a sentence and its verb.
-_BEFORE_VERB = re.compile(
+_BEFORE_VERB = late_regex(
     "je|nous|on|moi|me|te|se|lui|leur|vous|y|en|ne|pas|vais|allons|va|veux|voulons|souhaite|souhaitons|"
     "voudrais|aimerais|compte|decide|de|ai|avons|et|puis|ensuite|enfin|alors|donc|aussi|[jmnsdl]'|,|"
     "i|we|(i|we)'(ll|d|m|re|ve)|will|shall|would|like|want|to|am|are|going|have|and|then|also|now|hereby|please"
 )
-_NO_VERB = re.compile(
+_NO_VERB = late_regex(
     "le|la|les|l'|une?|des|du|aux?|a|ces?|cet|cette|mon|ma|mes|notre|nos|ils?|elles?|si|dans|pour|par|sur|"
     "avec|mais|que|qu'|quand|the|an|my|our|this|that|it|he|she|they|you|if|in|for|with|but|when"
 )
-_FOR_LATER = re.compile(
+_FOR_LATER = late_regex(
     r"(\w+ ){0,2}(next (turn|day)|prochain (tour|jour)|(tour|jour) (prochain|suivant)|(turn|tour) \d+)\b"
 )
-_ELIDED = re.compile(r"^[jmns]['’]", re.IGNORECASE)
+_ELIDED = late_regex(r"^[jmns]['’]", re.IGNORECASE)
 _TELLTALES = {
-    "fr": re.compile(
+    "fr": late_regex(
         r"\b(?:je|nous|le|la|les|une?|des?|du|aux?|avec|et|sur|pour|en|m[ae]s?|mon)\b|\b[jdl]'|[àéèê]"
     ),
-    "en": re.compile(r"\b(?:i|we|the|to|with|and|of|for|from|my|our|at|in)\b"),
+    "en": late_regex(r"\b(?:i|we|the|to|with|and|of|for|from|my|our|at|in)\b"),
 }
 
 

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ledger.i18n import _
+from ledger.late_regex import late_regex
 
 HELD = "\0"  # stands for a text in quotes, which no markup rule may touch
 GAP = "\1"  # stands for the edge of a table cell, an image or a spoiler
 
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
-MAY_HAVE_MARKUP = re.compile(rf"[\[<*_`~\\|&@#\0\1\u0335-\u0338{_INVISIBLE}]|://|^\s*+(?:[^\w\s\"«“]|\d)")
+MAY_HAVE_MARKUP = late_regex(rf"[\[<*_`~\\|&@#\0\1\u0335-\u0338{_INVISIBLE}]|://|^\s*+(?:[^\w\s\"«“]|\d)")
 # No alternative looks past the next sign that could start it again, which keeps any line quick.
-PIECE = re.compile(
+PIECE = late_regex(
     r"""(?P<escaped>\\(?:`(?:\\?`){2,}+|[\[<~]))
       | (?P<image>!\[[^\[\]]*+\]\([^()]*+\)|<a?:\w++:\d++>)
       | \[(?P<closes>/?)(?P<tag>\*|[A-Za-z][A-Za-z0-9]{0,12})
@@ -28,27 +29,27 @@ PIECE = re.compile(
     re.VERBOSE,
 )
 # What would change who says what, or whether it counts.
-STRUCTURE = re.compile(r"(?i)[\[<]/?(?:code|pre|(?:block)?quote|s|strike|del|noparse)[\]>=\s]|```|~~")
+STRUCTURE = late_regex(r"(?i)[\[<]/?(?:code|pre|(?:block)?quote|s|strike|del|noparse)[\]>=\s]|```|~~")
 
-_BULLETS = re.compile(
+_BULLETS = late_regex(
     r"\s*+(?:(?:[-=–—]++>++|[-+*–—]++(?!\d)|[•◦▪▫■□●○◆◇‣⁃·►▶▸➤➢➔➜➡→⇒⇨✓✔☐☑\uf0b7]\ufe0f?|\[[ xX]\](?=\s)"
     r"|\d{1,3}(?:[.)/°]|\s[-–])(?=\s))\s*+)*+"
 )
-_LINK = re.compile(r"\[([^\[\]]*+)\]\(<?(?:https?:|/)[^()\s]*+\)")
-_EMPHASIS = re.compile(
+_LINK = late_regex(r"\[([^\[\]]*+)\]\(<?(?:https?:|/)[^()\s]*+\)")
+_EMPHASIS = late_regex(
     r"(?<![\w\\*])(\*{1,3}+|_{1,3}+)(?=\S)((?:[^*_]|(?<=[\w\\])_(?=[^\W_])|(?<=\\)[*_])++)\1(?![\w*])"
 )
-_ENTITY = re.compile(r"&#?\w{1,12};")
-_MENTION = re.compile(rf"(?<![\w<])@((?:[^\W\d]|{HELD})[^\s,;:#]*+)(?:#\d{{4}}\b)?")
-_SPOILER = re.compile(r"\|\||>!|!<")
-_TABLE_ROW = re.compile(r"\s*\|(?!\|).*\|\s*")
-_GAPS = re.compile(rf"(?:(?<![\w.,])([\d.,]++))?\s*+{GAP}[\s{GAP}]*+(?=([.,]?\d)?)")
-_STRUCK_BY_LOOKS = re.compile(r"[\u0335-\u0338]|(?<![\w~])~(?=[^\s~])[^~]*+(?<=\S)~(?![\w~])")
+_ENTITY = late_regex(r"&#?\w{1,12};")
+_MENTION = late_regex(rf"(?<![\w<])@((?:[^\W\d]|{HELD})[^\s,;:#]*+)(?:#\d{{4}}\b)?")
+_SPOILER = late_regex(r"\|\||>!|!<")
+_TABLE_ROW = late_regex(r"\s*\|(?!\|).*\|\s*")
+_GAPS = late_regex(rf"(?:(?<![\w.,])([\d.,]++))?\s*+{GAP}[\s{GAP}]*+(?=([.,]?\d)?)")
+_STRUCK_BY_LOOKS = late_regex(r"[\u0335-\u0338]|(?<![\w~])~(?=[^\s~])[^~]*+(?<=\S)~(?![\w~])")
 _SMILEY = (
     r"(?::[a-z_0-9+-]{2,30}:|[:;]-?[)(DPp]|\^\^|[xX]D|\((?:edited|modifié)\)|"
     r"[\u2600-\u27bf\ufe0f\u200d\U0001f000-\U0001faff]++)"
 )
-_SMILEYS = re.compile(rf"^(?:{_SMILEY}\s*+)++|(?<!\S){_SMILEY}(?:\s*+{_SMILEY}){{0,9}}\s*+$")
+_SMILEYS = late_regex(rf"^(?:{_SMILEY}\s*+)++|(?<!\S){_SMILEY}(?:\s*+{_SMILEY}){{0,9}}\s*+$")
 
 
 @dataclass(slots=True)

@@ -12,25 +12,26 @@ from ledger.inputs.text import on_line
 from ledger.language.blocks import Blocks, VisibleLine
 from ledger.language.markup import MAY_HAVE_MARKUP, plain_text
 from ledger.language.tags import Role
+from ledger.late_regex import late_regex
 
 _MOST_SIGNATURE_LINES = 4
-_QUOTE_MARKS = re.compile(r"(?:\s*+(?:>(?!!.*!<)|&gt;))*+")
-_SIGNATURE_MARK = re.compile(r"--[ \xa0]")
-_MAYBE_SIGNATURE_MARK = re.compile(r"\s*(?:--|_{8,})\s*")
-_FOOTER = re.compile(
+_QUOTE_MARKS = late_regex(r"(?:\s*+(?:>(?!!.*!<)|&gt;))*+")
+_SIGNATURE_MARK = late_regex(r"--[ \xa0]")
+_MAYBE_SIGNATURE_MARK = late_regex(r"\s*(?:--|_{8,})\s*")
+_FOOTER = late_regex(
     r"(?i)(?:envoyé (?:de|depuis) mon|sent from my|"
     r"dernière (?:édition|modification) par|last edited by) .{1,120}"
 )
-_ATTRIBUTION = re.compile(
+_ATTRIBUTION = late_regex(
     r"(?i).{0,200}\b(?:a écrit|wrote|said)\b[^:\"«]{0,40}:\s*|(?:citation|quote)\s*:\s*|"
     r"(?:originally posted by|envoyé par) .{1,80}"
 )
-_FORWARDED = re.compile(
+_FORWARDED = late_regex(
     r"(?i)\s*-{2,} ?(?:original message|forwarded message|message (?:d.origine|transféré))"
 )
-_CODE = re.compile(r"(?i)[\[<]/?(?:code|pre)|```|~~~")
-_ADDRESS = re.compile(r"<?https?://\S+")
-_COMMENT = re.compile(r"#+(\d+[.):]?)?\s*")
+_CODE = late_regex(r"(?i)[\[<]/?(?:code|pre)|```|~~~")
+_ADDRESS = late_regex(r"<?https?://\S+")
+_COMMENT = late_regex(r"#+(\d+[.):]?)?\s*")
 
 
 class Voice(StrEnum):

@@ -4,6 +4,8 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from ledger.late_regex import late_regex
+
 
 class Role(Enum):
     QUOTE = auto()
@@ -41,18 +43,18 @@ _NAMES = {
     "member|mark|ins|abbr|glow|shadow|meta",
 }
 # Any other needs its closing tag, or "[C] Company" could not be a name.
-_UNMISTAKABLE = re.compile(
+_UNMISTAKABLE = late_regex(
     r"quote|quotemsg|citation|blockquote|code|pre|s|strike|del|noparse|img|\*|li|br|[biup]|em|strong|colou?r|"
     r"bgcolor|highlight|size|font|big|small|su[bp]|tt|h[1-6r]|heading|cent(?:er|re)|left|right|justify|align|"
     r"indent|div|span|list|[ou]l|url|email|user|mention|i?spoiler|hide|icode|table|t[rdh]"
 )
 _BY_ATTRIBUTE = {
-    Role.STRUCK: re.compile(
+    Role.STRUCK: late_regex(
         r"line-through|display:\s*none|visibility:\s*hidden|^=\W?(?:transparent|0)\W?$|class=[^=]*[\W_]strike|"
         r"(?<!-)color:\s*transparent"
     ),
-    Role.QUOTE: re.compile(r"class=[^=]*quote|class=.alt2. style=.border: ?1px inset"),
-    Role.SIGNATURE: re.compile(r"class=[^=]*signature"),
+    Role.QUOTE: late_regex(r"class=[^=]*quote|class=.alt2. style=.border: ?1px inset"),
+    Role.SIGNATURE: late_regex(r"class=[^=]*signature"),
 }
 
 

@@ -11,6 +11,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.patterns import Deferred, Matches, Reader, Slot
 from ledger.language.slots import match_text
+from ledger.late_regex import late_regex
 
 
 class Zone(Slot):
@@ -56,7 +57,7 @@ class Zone(Slot):
 class When(Slot):
     """A date, perhaps with a time. With no offset it is in the zone that follows, or else the campaign's."""
 
-    _MOMENT = re.compile(
+    _MOMENT = late_regex(
         rf"""(?:(?:on|le)\s+)? (?:(?P<weekday>[a-z]{{3,9}})\.?,?\s+(?:the\s+)?)?
         (?P<date> [0-9]{{4}}-[0-9]{{1,2}}-[0-9]{{1,2}} | [0-9]{{1,2}}[-/.][0-9]{{1,2}}[-/.][0-9]{{4}}
           | (?: [0-9]{{1,2}}(?:er|st|nd|rd|th)?\s+(?:of\s+)?(?P<month>[^\W\d]{{3,9}})\.?
