@@ -19,7 +19,8 @@ from ledger.intake.telling import told_to
 from ledger.language.writer import entry_prose
 from projections.results import Result
 
-_FOR_THE_AUDIT = {DiceCommitted.TYPE, DiceRevealed.TYPE, SealOpened.TYPE}
+DICE_HASHES = {DiceCommitted.TYPE, DiceRevealed.TYPE}
+_FOR_THE_AUDIT = {*DICE_HASHES, SealOpened.TYPE}
 
 
 @dataclass
@@ -66,7 +67,9 @@ def recorded_orders(
             text = entry_prose(
                 entry, ledger.rules, read_private(record.private).preimages if reader else None
             )
-            events = told_to(reader, record, ledger.rules, _FOR_THE_AUDIT if reader else (), voided=voided)
+            events = told_to(
+                reader, record, ledger.rules, _FOR_THE_AUDIT if reader else DICE_HASHES, voided=voided
+            )
             marks = bool(sealed_order_of(entry)), entry.n in voided, entry.n in late
             own = [result for result in results if result.entry == entry.n]
             orders.append(RecordedOrder(entry.n, digest(record.line), text, events, *marks, own))

@@ -47,6 +47,8 @@ if TYPE_CHECKING:
 
 _Result = TypeVar("_Result")
 
+_MOST_RESULTS = 20  # in one receipt
+
 
 class Receipt(NamedTuple):
     outcome: Outcome
@@ -239,14 +241,14 @@ class Service:
         results = [each for each in self.results(telling) if each.is_over] if taken else []
         return Receipt(outcome, self.ledger.rules, dry_run, awaited, n, head, voided, hold, results)
 
-    def results(self, entries: Sequence[int]) -> "list[Result]":
+    def results(self, entries: Sequence[int], most: int | None = _MOST_RESULTS) -> "list[Result]":
         """None if the tables can't be read: the entries' receipt is due all the same."""
         if entries and self.ledger.folder:
             from projections.database.reader import Reader
             from projections.results import results_in
 
             with suppress(Refusal, DatabaseError), closing(self.tables()) as db:
-                return results_in(Reader(db.conn), entries)
+                return results_in(Reader(db.conn), entries, most)
         return []
 
     def status(self) -> Status:

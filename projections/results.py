@@ -14,7 +14,6 @@ from projections.database.reader import Reader
 
 _MOST_ROUNDS = 40  # a longer battle shows its last ones
 _MOST_LINES = 80
-_MOST_AT_ONCE = 200
 _MOST_UNSEEN = 5
 
 # In SQL, of a row of `battles`.
@@ -94,12 +93,12 @@ class Result:
         return [f"{_('{label}:', label=self.title)} {self.headline}", *self.facts]
 
 
-def results_in(reader: Reader, entries: Collection[int]) -> list[Result]:
+def results_in(reader: Reader, entries: Collection[int], most: int | None = None) -> list[Result]:
     """Those of the newest of these entries, the oldest first. A battle that goes on shows its new dice."""
     sql = """SELECT DISTINCT entry FROM events WHERE entry IN (SELECT value FROM json_each(?))
         AND +type IN (SELECT value FROM json_each(?)) AND NOT voided ORDER BY entry DESC"""
     found = reader.column(sql, json.dumps(list(entries)), json.dumps(list(reader.view.results)))
-    return list(islice(_newest_first(reader, found), _MOST_AT_ONCE))[::-1]
+    return list(islice(_newest_first(reader, found), most))[::-1]
 
 
 def results_since(reader: Reader, player: str, since: int, but: Collection[int] = ()) -> list[Result]:

@@ -9,6 +9,8 @@ from commands.desk.pages.recording import propose
 from commands.desk.visit import Redirect, Visit, go
 from commands.forms.filling import filled
 from ledger.core.model import Order
+from ledger.i18n import _
+from ledger.language.patterns import usages
 from ledger.options.offers import Form
 from ledger.options.seat import Seat
 
@@ -21,7 +23,11 @@ def show_form(
     typed = dict(visit.carried.get("typed", {}))
     if visit.carried.get("refusal"):  # its last step opens again, as it was filled in
         typed.pop("ok", None)
-    return visit.render("form", filling=filled(form, typed), back=back, chart=chart, player=player)
+    takes_cells = any(_("CELL") in usage for usage in usages(form.phrase))
+    beside = desk_map(visit) if takes_cells and not seat else None
+    return visit.render(
+        "form", filling=filled(form, typed), back=back, chart=chart, map=beside, player=player
+    )
 
 
 def take_form(visit: Visit, form: Form, *, absent: str | None = None) -> Redirect:

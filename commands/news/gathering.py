@@ -44,7 +44,9 @@ class _Gathering:
         """Of a left order that was dropped, no word is quoted: an address may be a shared channel."""
         ledger, state = self._service.ledger, self._game.state
         news, left = news_between(ledger.public, seen, self._game.n), LeftOrders(ledger.store)
-        for result in self._service.results(range(seen + 1, self._game.n + 1) if news.told else ()):
+        for result in self._service.results(
+            range(seen + 1, self._game.n + 1) if news.told else (), most=None
+        ):
             if result.battle and any(result.headline in told for told in news.told.values()):
                 lines = result.in_words()
                 for player in {*result.players} - {ledger.public.entry(result.entry).actor}:

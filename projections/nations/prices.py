@@ -40,12 +40,13 @@ def rows(state: World) -> Iterator[PriceRow]:
         for name, coming in _figures(future, table).items():
             now = present.get(name, coming)
             fields = {key: _field(table, key, now[key], coming[key]) for key in keys}
-            label, heading = name, f"[{table}.{toml_text(name)}]"
+            group, label, heading = _(title), name, f"[{table}.{toml_text(name)}]"
             if table == "units":
                 label, heading = unit_name(name), f"[[units.{toml_text(type_name(name))}]]"
                 if nation := future.types[name].nation:
                     label, heading = f"{label} ({shown(nation)})", f"{heading}\nnation = {toml_text(nation)}"
-            yield PriceRow(_(title), label, heading, fields)
+                    group = f"{group} ({shown(nation)})"
+            yield PriceRow(group, label, heading, fields)
 
 
 def _figures(state: World, table: Table) -> dict[str, dict[str, int | None]]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from starlette.responses import Response
 
 from commands.desk.visit import Page, Redirect, Visit, done
-from commands.receipts import referees_receipt
+from commands.receipts import DICE_HASHES, referees_receipt
+from ledger.core.ruleset import RuleSet
 from ledger.core.void import check_void
 from ledger.intake.staleness import moved_on
 from ledger.language.writer import entry_prose
@@ -19,10 +20,19 @@ def _passages(visit: Visit, after: int, upto: int) -> list[Passage]:
     hindsight = Hindsight(ledger.published(after, game.n))
     told = (hindsight.tell(line, game.rules) for line in ledger.published(after, upto))
     return [
-        replace(each, text=entry_prose(each.entry, game.rules, hindsight.opened))
+        replace(
+            each,
+            text=entry_prose(each.entry, game.rules, hindsight.opened),
+            events=_without_hashes(each, game.rules),
+        )
         for each in told
         if each.entry.n not in hindsight.repeated
     ]
+
+
+def _without_hashes(passage: Passage, rules: RuleSet) -> list[str]:
+    hashes = {rules.event(event).tell() for event in passage.entry.events if event["type"] in DICE_HASHES}
+    return [line for line in passage.events if line not in hashes]
 
 
 def show(visit: Visit) -> Response:

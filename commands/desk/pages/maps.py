@@ -86,4 +86,4 @@ def show_opening_ground(visit: Visit) -> Response:
     return sent(file)
 
 
-PAGES = [Page("ground", show_ground), Page("draft-ground", show_opening_ground, needs_campaign=False)]
+PAGES = [Page("ground", show_ground)]

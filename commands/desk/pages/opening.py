@@ -11,7 +11,7 @@ from starlette.responses import RedirectResponse, Response
 
 from campaigns import shipped
 from commands.console.shipped import example_folder
-from commands.desk.pages.maps import opening_map
+from commands.desk.pages.maps import opening_map, show_opening_ground
 from commands.desk.setup_draft import SetupDraft
 from commands.desk.state import DeskState, unused
 from commands.desk.uploads import save_uploads, without_folder
@@ -192,4 +192,5 @@ PAGES = [
     Page("example", take=open_example, needs_campaign=False),
     Page("restore", take=restore_backup, needs_campaign=False, most_bytes=limits.DESK_BACKUP_BYTES),
     Page("draft", show_draft, take_draft, needs_campaign=False),
+    Page("draft-ground", show_opening_ground, needs_campaign=False),
 ]

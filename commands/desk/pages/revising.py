@@ -68,7 +68,10 @@ def _prices(visit: Visit, typed: Values) -> list[tuple[PriceRow, dict[str, Contr
 
 
 def show_prices(visit: Visit) -> Response:
-    return visit.render("prices", rows=_prices(visit, {}))
+    groups: dict[str, list[tuple[PriceRow, dict[str, Control]]]] = {}
+    for row, controls in _prices(visit, {}):
+        groups.setdefault(row.group, []).append((row, controls))
+    return visit.render("prices", groups=groups)
 
 
 def take_prices(visit: Visit) -> Redirect:

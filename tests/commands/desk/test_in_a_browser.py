@@ -77,3 +77,15 @@ def test_from_an_empty_folder_to_a_copied_report(command, new_page, tmp_path):
     page.get_by_role("button", name="Fermer le bureau").click()
     expect(page.get_by_role("heading")).to_have_text("Le bureau est fermé")
     assert command.wait(60) == 0
+
+
+def test_every_page_fits_a_phone_and_a_post_rings_its_cells(desk, new_page):
+    page, address = new_page(viewport={"width": 390, "height": 800}), str(desk.client.base_url)
+    page.goto(address)
+    pages = page.locator(".masthead nav a").evaluate_all("links => links.map((link) => link.href)")
+    for each in *pages, *(address + name for name in ("picture", "prices", "start", "end", "")):
+        page.goto(each)
+        assert page.evaluate("document.documentElement.scrollWidth") == 390, each
+    page.get_by_role("radio", name="Bahamut").check()
+    page.locator("#post").fill("I attack 8 with 6 elite.")
+    expect(page.locator(".ringed")).to_have_attribute("data-spot", "8", timeout=60_000)

@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import Mock
 
@@ -56,6 +57,13 @@ def test_a_folder_that_is_added_is_served_and_its_referee_invited(club, cli):
     assert referee.status("desk") == 403
 
 
+def let_close(campaign):
+    """A browser has its answer just before the host lets go of the campaign."""
+    while campaign.is_open:
+        campaign.close_if_idle(0)
+        time.sleep(0.01)
+
+
 def test_a_desk_outlasts_its_campaigns_closing(club):
     anne = club.referee(example="first-war")
     anne.get("rulings")
@@ -63,8 +71,7 @@ def test_a_desk_outlasts_its_campaigns_closing(club):
     (campaign,) = club.host.campaigns.values()
     form = anne.form("confirm")
     for _sending in range(2):
-        campaign.close_if_idle(0)
-        assert not campaign.is_open
+        let_close(campaign)
         assert "entry 2" in anne.send("confirm", form=form)
     with campaign.in_use() as service:
         assert service.ledger.head()[0] == 2
@@ -75,7 +82,7 @@ def test_a_site_is_the_same_once_its_campaign_has_been_closed(club, example):
     anne = club.referee(example=example)
     before = anne.client.get(anne.url.join("../")).text
     (campaign,) = club.host.campaigns.values()
-    campaign.close_if_idle(0)
+    let_close(campaign)
     assert campaign.kept_before()
     assert anne.client.get(anne.url.join("../")).text == before
 
@@ -85,9 +92,9 @@ def test_an_open_page_waits_for_news_and_opens_no_campaign(club):
     bahamut = club.player(anne, "Bahamut")
     club.go_round()
     (campaign,) = club.host.campaigns.values()
-    campaign.close_if_idle(0)
+    let_close(campaign)
     club.go_round()
-    campaign.close_if_idle(0)
+    let_close(campaign)
     address = bahamut.url.join("play/head")
     head = bahamut.client.get(address).text
     assert (len(head), campaign.is_open, club.go_round()) == (64, False, 0)
@@ -168,3 +175,10 @@ def test_the_command_serves_logs_no_link_and_stops_cleanly(tmp_path):
         log = host.stdout.read()
     assert (host.returncode, "join/" in log, "Traceback" in log) == (0, False, False)
     assert not list(tmp_path.rglob("*.db-wal"))
+
+
+def test_an_opening_has_its_map_before_there_is_a_campaign(club):
+    anne = club.referee()
+    anne.send("start", name="Dawn", rules="nations", nations="Lys, Ys", columns="12", rows="9")
+    files = re.findall(r'"(draft-ground\?[^"]*)"', anne.html)
+    assert {anne.status(file.replace("&amp;", "&")) for file in files} == {200}
