@@ -1,4 +1,4 @@
-"""Each player's colours and letters, which never change once given."""
+"""Each player's colours, which never change, and letters, which follow their name."""
 
 import colorsys
 import re
@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
+
+from ledger.i18n.naming import shown
 
 _HUES = (4, 218, 48, 135, 280, 176, 326, 82, 27, 248, 196, 345)
 _SATURATIONS = (0.62, 0.95, 0.36)
@@ -20,15 +22,15 @@ class Banner(NamedTuple):
 
 def banners(players: Iterable[str]) -> dict[str, Banner]:
     """`players` come in the order in which they entered the game."""
-    return _banners(tuple(players))
+    return _banners(tuple((name, shown(name)) for name in players))
 
 
 @lru_cache(maxsize=8)
-def _banners(players: tuple[str, ...]) -> dict[str, Banner]:
+def _banners(players: tuple[tuple[str, str], ...]) -> dict[str, Banner]:
     given: dict[str, Banner] = {}
     taken: set[str] = set()
-    for rank, name in enumerate(players):
-        tag = next(tag for tag in _tags(name) if tag.casefold() not in taken)
+    for rank, (name, shown_as) in enumerate(players):
+        tag = next(tag for tag in _tags(shown_as) if tag.casefold() not in taken)
         taken.add(tag.casefold())
         lap, place = divmod(rank, len(_HUES))
         # Once the hues run out they come round again, a little turned, and duller or brighter.

@@ -121,15 +121,17 @@ class NationsCartographer(Cartographer):
 
     def _draw(self, sheet: Sheet, entry: int) -> Picture:
         reader, geometry, kept = self.reader, sheet.geometry, sheet.versions.of
+        names = reader.campaign["names"]
         territory = kept(
-            (Territory, self._version(_TERRITORY, entry)), lambda: territory_at(reader, entry, self.players())
+            (Territory, self._version(_TERRITORY, entry), names),
+            lambda: territory_at(reader, entry, self.players()),
         )
         definitions = kept(
             (Definitions, self._version(_DEFINITIONS, entry)),
             lambda: _definitions(reader, entry, sheet.board),
         )
         realms, battles = territory.with_armies(reader, entry), self.battles(entry)
-        region = partial(sheet.region, reader.campaign["names"])
+        region = partial(sheet.region, names)
         attacks = tuple(_Attack.of(battle, realms.get(battle["attacker"])) for battle in battles)
         capitals = tuple(realm.capital for realm in realms.values() if realm.capital)
         raging = tuple(battle["cell"] for battle in battles if battle["raging"])

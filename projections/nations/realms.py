@@ -16,6 +16,7 @@ from ledger.rules.nations.house_rules import HouseRules
 from ledger.rules.nations.units import Troops, UnitType, troops_text
 from projections.drawing import marks
 from projections.drawing.banners import Banner
+from projections.drawing.lettering import text_width
 from projections.drawing.plots import BoardGeometry
 from projections.drawing.shapes import (
     DARK,
@@ -165,7 +166,7 @@ def landmark_shapes(landmarks: Landmarks, geometry: BoardGeometry) -> Iterator[S
 
 @lru_cache(1_000)
 def landmark_symbol(mark: Landmark) -> Symbol:
-    size = min(11.5, 24 / len(mark.tag))
+    size = min(11.5, 20 / text_width(mark.tag, 1))
     if mark.is_resource:
         diamond = Area([corners(marks.MIDDLE, [13] * 4)], _GOLD, DARK, 1.2)
         return Symbol([diamond, Text(marks.MIDDLE, mark.tag, size, bold=True)])

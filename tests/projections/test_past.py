@@ -53,7 +53,7 @@ def everything_shown(cli, visitor):  # noqa: F811
         _worked_out.cache_clear()
         page = site.get(f"/battle/{battle['id']}")
         assert page.status_code == 200
-        shown["battle", battle["id"]] = page.text
+        shown["battle", battle["id"]] = page.text.replace(str(site.base_url), "")
     for nation in shown.get("nations", ())[:3]:
         for figure in ("standing", "upkeep"):
             shown[nation["name"], figure] = cli("explain", nation["name"], figure).stdout

@@ -112,11 +112,13 @@ def test_a_map_that_is_kept_is_never_stale():
         "A: fortify A8",
         None,
         "A: fortify A2",
-        "referee: rename A to Avalon",
+        "referee: rename A to Ys",
         "C: garrison C8 with 1 basic",
     ):
         realm(order) if order else realm.ledger.void("a slip")
         assert svg(picture_of(realm, kept)) == svg(picture_of(realm)), order
+    assert {"Ys", "B"} <= (letters := dict(labels(picture_of(realm, kept).layers(), "near")).keys())
+    assert "A" not in letters
 
 
 def test_a_player_sees_what_changed_since_they_last_looked():
