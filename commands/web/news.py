@@ -23,6 +23,7 @@ from projections.view import view_of
 
 _MOST_ENTRIES = 100
 _HEADLINES = 3
+_OTHERS = 12  # items that are folded, besides the player's own. The chronicle has the rest
 
 
 class Item(NamedTuple):
@@ -35,6 +36,7 @@ class Item(NamedTuple):
 
 @dataclass
 class News:
+    actor: str
     since: int
     items: list[Item] = field(default_factory=list)  # the oldest first
     is_cut: bool = False
@@ -48,6 +50,13 @@ class News:
         kept = [*own[-_HEADLINES:], *decisive[-_HEADLINES:], *(item for item in own if item.is_decisive)]
         return [item for item in earlier if item in kept] + self.items[-_HEADLINES:]
 
+    @property
+    def others(self) -> list[Item]:
+        headlines = self.headlines
+        rest = [item for item in self.items if item not in headlines]
+        own = [item for item in rest[:-_OTHERS] if item.concerns_player or item.actor == self.actor]
+        return own + rest[-_OTHERS:]
+
 
 def news_for(ledger: Ledger, view: PlayerView, since: int, given: Container[int]) -> News:
     """Without `since`, it begins at their last order. The entries `given` have their receipt instead."""
@@ -59,11 +68,11 @@ def news_for(ledger: Ledger, view: PlayerView, since: int, given: Container[int]
     routine = {*ROUTINE, *view_of(view.known.rules_name).routine, LuckAdded.TYPE}
     routine -= {SecretSealed.TYPE, TurnStarted.TYPE}
     shared = {seal.digest for seal in view.known.state.seals.select() if seal.preimage}
-    news = News(since or first, is_cut=first > max(since, 1))
+    news = News(actor, since or first, is_cut=first > max(since, 1))
     for record in records:
         entry = read_entry(record.line)
         if not since and entry.actor == actor and not entry.given_at:
-            news = News(entry.n - 1)
+            news = News(actor, entry.n - 1)
         if entry.n in given or entry.n in voided:
             continue
         if (

@@ -39,6 +39,14 @@ def test_a_sighting_and_the_winner_of_a_battle_are_in_plain_view(cli, host, tmp_
     assert "The battle of C2 is over" in unfolded(blue)
 
 
+def test_a_crowd_of_news_is_cut_but_for_the_players_own(site):
+    souricette = site.player("Souricette")
+    site.orders(*(f"Bahamut: pay Souricette {k}" for k in range(1, 6)))
+    site.orders(*(f'Bahamut: declare "Boast {k}."' for k in range(30)))
+    page = souricette.get("/play").words
+    assert "Souricette 1 UM" in page and "Boast 15." in page and "Boast 14." not in page
+
+
 def test_a_secret_breach_is_dated_in_the_news(site):
     souricette = site.player("Souricette")
     site.orders("Bahamut: propose secret treaty Hush with Souricette: peace", "Souricette: sign Hush")
