@@ -45,7 +45,9 @@ def proposal_decision(seat: Seat[AgreementState], agreement: Agreement, *more: s
         *([_("Only its parties know of it.")] if is_secret(seat.state, agreement) else []),
         *more,
     ]
-    return Decision(_("{proposer} proposes {name}", proposer=terms.parties[0], name=terms.name), facts, may_roll=False)
+    return Decision(
+        _("{proposer} proposes {name}", proposer=terms.parties[0], name=terms.name), facts, may_roll=False
+    )
 
 
 def on_agreement(

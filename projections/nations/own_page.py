@@ -8,7 +8,7 @@ from ledger.errors import Refusal
 from ledger.i18n import _, listing
 from ledger.i18n.naming import shown
 from ledger.rules.nations.actions.doing import Do
-from ledger.rules.nations.armies import Garrison, standing_on
+from ledger.rules.nations.armies import Garrison, standing_on, takers_of
 from ledger.rules.nations.battle.attack import Attack, attacks_are_sealed
 from ledger.rules.nations.battle.obstacles import obstacle_to_target, obstacle_to_units, refuse_for
 from ledger.rules.nations.battle.plans import plan_text
@@ -19,7 +19,7 @@ from ledger.rules.nations.options.pickers import able_on, promised_in, type_labe
 from ledger.rules.nations.recruiting import resources_at_hand
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.debts import awaited_payments
-from ledger.rules.nations.units import Force, UnitCount, force_text, type_name
+from ledger.rules.nations.units import Force, UnitCount, force_text, together, type_name
 from ledger.rules.nations.upkeep import income_of
 from projections.own_page import Fact, OwnPage, Spot, agreements_of, filled_in
 
@@ -95,7 +95,7 @@ class NationsPage(OwnPage[World]):
             kind = _("Capital") if is_capital else _("Métropole") if land.metropole else _("Owner")
             yield Fact(kind, shown(land.owner))
             yield Fact(_("Occupier"), shown(land.occupier) if land.occupier else "")
-            units = standing_on(state, holder, [cell])[cell]
+            units = together(standing_on(state, holder, [cell])[cell], takers_of(state, cell))
             yield Fact(_("Units"), force_text(units, holder) if units else _("none"))
             if frozenset((holder, self.actor)) in state.wars:
                 yield Fact(_("Relations"), _("At war with you"), is_alarming=True)

@@ -76,6 +76,11 @@ def standing_on(state: World, nation: str, cells: Sequence[str]) -> dict[str, Fo
     return found
 
 
+def takers_of(state: World, cell: str) -> Force:
+    """Those who took it this turn, and alone face a counter-attack (N17)."""
+    return {group: count for group, count in state.committed.items() if group.stood == cell}
+
+
 def check_holds(state: World, nation: str, cell: str, rule: str | None = None) -> None:
     if state.holder(cell) != nation:
         raise Refusal(_("{nation} doesn't hold cell {cell}.", nation=nation, cell=cell), rule)

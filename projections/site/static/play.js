@@ -92,7 +92,7 @@ if (since) {
   page.addEventListener("click", (event) => {
     const name = event.target.closest("[data-shows]")?.dataset.shows;
     if (name !== undefined) event.preventDefault(), show(name);
-    else if (event.target.closest("#here .urgent")) show(""); // its answer may lie over the card
+    else if (event.target.closest("#here .urgent, #bar a") && spot) show(""); // its answer may lie over the card
   });
   document.addEventListener("keydown", ({ key }) => key === "Escape" && spot && show(""));
   document.getElementById("chooser").addEventListener("submit", (event) => {

@@ -91,10 +91,18 @@ def test_a_cell_says_what_can_be_done_and_why_the_rest_cannot(site):
     assert re.search("Treasury 100 .* due 31 January, 20:00", words(bahamut.get(f"/play?{form}").text))
 
 
+def test_a_cell_that_was_just_taken_shows_its_takers(site):
+    site.orders("Bahamut: attack 8 with 6 elite", "Souricette: abandon 8")
+    souricette = site.player("Souricette")
+    assert "Units 6 elite" in tap(souricette, "8")
+    attack = html.unescape(re.search(r'href="([^"]*offer=[^"]*)"', region(souricette, "here", spot="8"))[1])
+    assert "Standing on 8: 6 elite" in souricette.get(attack).words
+
+
 def test_an_action_gives_its_price_or_the_rules_reason(example):
     valbrune = example("mer-d-ambre").player("Valbrune")
     assert "Explorer Coûte 2 UM" in tap(valbrune, "D4")
-    assert "ne touche pas" in tap(valbrune, "C7")
+    assert "ne touche pas" in tap(valbrune, "D7")
     assert "Vous ne pouvez rien faire" in tap(valbrune, "K3")
 
 
@@ -150,8 +158,10 @@ def test_an_update_keeps_the_tapped_cell_the_folds_and_the_figures_in_view(site,
     tap_spot(page, "8")
     for part in ("#here h2", "#own-map .sheet", "#bar"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.95, timeout=15_000)
-    site.orders("Souricette: pay Bahamut 7", "referee: grant 8 to Condottieri")
+    site.orders("Souricette: pay Bahamut 7", "Souricette: move 2 elite from 5 to 8")
     expect(page.locator("#bar")).to_contain_text("107", timeout=15_000)
-    expect(page.locator("#here")).to_contain_text("Condottieri")
+    expect(page.locator("#here")).to_contain_text("2 elite")
     expect(page.locator("#guide")).to_contain_text("Example:")
     assert page.locator(".map .chosen").get_attribute("data-spot") == "8"
+    page.get_by_label("Close").tap()
+    expect(page.locator("#here")).to_contain_text("Tap the map", timeout=15_000)

@@ -105,7 +105,7 @@ def test_others_orders_do_not_bury_the_news_that_concerns_him(site):
     site.orders("Souricette: pay Bahamut 9", *(f'Condottieri: declare "Boast {k}."' for k in range(40)))
     folded, _end, shown = news_on(bahamut.get("/play")).partition("</details>")
     assert "pays Bahamut 9" in shown and "pays Bahamut 9" not in folded
-    assert "Boast 39." in shown and "Boast 0." in folded
+    assert "Boast 39." in shown and "Boast 30." in folded and "The whole chronicle" in folded
 
 
 def test_a_later_instalment_is_not_shown_as_awaited(site):

@@ -10,7 +10,7 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.language.slots import Choice
 from ledger.names import fold
-from ledger.rules.nations.armies import check_holds, draw, standing_on
+from ledger.rules.nations.armies import check_holds, draw, standing_on, takers_of
 from ledger.rules.nations.battle.aftermath import end_battle
 from ledger.rules.nations.battle.attack import send, spared_lessors
 from ledger.rules.nations.battle.coasts import check_may_stand, touches_sea, without_ships
@@ -233,8 +233,7 @@ def defending_force(state: World, battle: Battle, answer: Defend) -> Force:
     if answer.all_around or answer.called or answer.units:
         check_no_counter_attack(battle)
     if battle.is_counter_attack:
-        takers = {group: count for group, count in state.committed.items() if group.stood == battle.cell}
-        return _willing(state, takers, enemies)
+        return _willing(state, takers_of(state, battle.cell), enemies)
     force: Force = {}
     for cell, present in standing_on(
         state, nation, [battle.cell, *_called_cells(state, battle, answer)]

@@ -8,7 +8,7 @@ from ledger.i18n import _, listing
 from ledger.i18n.naming import shown
 from ledger.options.offers import Answer, Chosen, Counters, Decision, Form, Offer, Pick
 from ledger.options.seat import Seat
-from ledger.rules.nations.armies import standing_on, take
+from ledger.rules.nations.armies import standing_on, take, takers_of
 from ledger.rules.nations.battle.attack import Attack, attacks_are_sealed, sealed_attack_text
 from ledger.rules.nations.battle.cancelling import CancelAttack
 from ledger.rules.nations.battle.coasts import can_hold, reached_by_sea, ships_in
@@ -39,8 +39,9 @@ def attacks(seat: Seat[World]) -> Iterator[Form]:
 
     def units(chosen: Chosen) -> Counters:
         cell = chosen["cell"]
-        there = standing_on(state, state.land[cell].holder, [cell])[cell]
-        hint = _("Standing on {cell}: {units}.", cell=cell, units=force_text(there, state.land[cell].holder))
+        holder, is_counter = state.land[cell].holder, actor in state.lost_this_turn.get(cell, ())
+        there = takers_of(state, cell) if is_counter else standing_on(state, holder, [cell])[cell]
+        hint = _("Standing on {cell}: {units}.", cell=cell, units=force_text(there, holder))
         return units_field(state, actor, able_on(state, cell, pool), hint)
 
     target = cell_pick(state, _("Which cell?"), _in_range(state, actor, pool), note, fits=may_be_attacked)
