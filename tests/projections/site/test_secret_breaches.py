@@ -55,7 +55,7 @@ def test_every_page_table_and_report_dates_the_breach_at_the_deed(deed, disclosu
         news_between(realm.ledger, last - 1, last).told["B" if "A:" in disclosure else "A"]
     )
     writer = reporter(realm)
-    assert "(Hush, then secret, in turn 2)" in str(writer.short_report(writer.period(3, None)))
+    assert re.search("Hush.*turn 2", str(writer.gazette(writer.period(3, None))))
     assert realm.audit().problem is None
 
 

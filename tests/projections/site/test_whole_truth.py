@@ -40,7 +40,7 @@ def test_the_site_asks_for_what_status_does(defaulted, visitor, more_turns):
     site = visitor(defaulted.folder)
     for page in ("/", "/promises", "/nation/Bahamut", "/nation/Souricette", "/agreement/Rent"):
         text = text_of(site.get(page))
-        assert re.search(r"Bahamut owes \w+ Souricette 20 UM", text), page
+        assert "Bahamut owes Souricette 20 UM" in text, page
         assert f"{20 if more_turns else 15} UM of arrears" in text and "Nobody owes" not in text
 
 
