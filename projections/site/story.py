@@ -143,10 +143,15 @@ def _words(visit: Visit, entry: Json) -> str | None:
     return None if visit.row(sql, entry["n"] - 1, entry["source"]) else visit.site.words_at(entry["source"])
 
 
+def event_ids(visit: Visit, *entries: int) -> list[int]:
+    """The last event up to each entry. The index of types can be searched by these, and not by entries."""
+    return [visit.value(_LAST_EVENT, entry) or 0 for entry in entries]
+
+
 def great_events(visit: Visit, after: int, upto: int, count: int) -> list[Json]:
     """These entries' headlines, newest first. Of each entry, the one whose type the game lists first."""
     by_entry: dict[int, Json] = {}
-    first, last = (visit.value(_LAST_EVENT, entry) or 0 for entry in (after, upto))
+    first, last = event_ids(visit, after, upto)
     for kind in visit.view.great_events:
         for event in visit.rows(_NEWEST, kind, first, last, count):
             by_entry.setdefault(event["entry"], event)

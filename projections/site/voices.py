@@ -2,18 +2,20 @@
 
 from ledger.core.common_orders import DeclarationMade
 from ledger.core.model import Json
+from projections.site.story import event_ids
 from projections.site.visit import Visit
 
 _POSTS = """SELECT min(n) AS entry, turn, actor, source FROM entries
 WHERE n > ? AND n <= ? AND source != '' AND NOT voided GROUP BY source ORDER BY max(n) DESC LIMIT ?"""
 _DECLARATIONS = """SELECT entry, entries.turn, actor, source, json_extract(data, '$.text') AS words
-FROM events JOIN entries ON n = entry WHERE type = ?4 AND +entry > ?1 AND +entry <= ?2 AND NOT events.voided
+FROM events JOIN entries ON n = entry
+WHERE type = ?4 AND events.id > ?1 AND events.id <= ?2 AND NOT events.voided
 ORDER BY events.id DESC LIMIT ?3"""
 
 
 def declarations(visit: Visit, after: int, upto: int, most: int) -> list[Json]:
     """The newest first."""
-    return visit.rows(_DECLARATIONS, after, upto, most, DeclarationMade.TYPE)
+    return visit.rows(_DECLARATIONS, *event_ids(visit, after, upto), most, DeclarationMade.TYPE)
 
 
 def voices(visit: Visit, after: int, upto: int, most: int) -> list[Json]:
