@@ -4,6 +4,7 @@ import pytest
 
 from projections.database.catching_up import catch_up
 from projections.database.reader import Reader
+from projections.news import news_between
 from projections.results import results_in, results_since
 from tests.ledger.rules.nations.realm import ACTIONS, Realm, duel
 from tests.projections.site.reading import page_of, words
@@ -55,6 +56,7 @@ def test_whoever_fought_sees_it_later_until_it_is_voided():
     assert [len(results_since(reader, player, before)) for player in "ACD"] == [1, 1, 0]
     assert not results_since(reader, "B", before + 1) and not results_since(reader, "B", 0, [before + 1])
     realm.ledger.void("a slip")
+    assert "a slip" in news_between(realm.ledger.public, before + 1, before + 2).told["C"][0]
     assert not results_since(reader_of(realm), "B", 0) and not results_in(reader_of(realm), [before + 1])
 
 

@@ -49,6 +49,11 @@ class BattleEnded(Event):
         for part in self.returned:
             state.station(part.group, part.count)
 
+    def is_news_to(self, player: str) -> bool:
+        return any(
+            player in (part.group.owner, part.group.commander) for part in (*self.committed, *self.returned)
+        )
+
     def tell(self) -> str:
         return _(_SENTENCES[self.outcome], attacker=self.attacker, defender=self.defender, cell=self.cell)
 
