@@ -107,7 +107,7 @@ class NationsPage(OwnPage[World]):
         for plan in state.plans.get(self.actor, ()):
             yield Fact(_("Your sealed plan"), plan_text(self.actor, plan) if plan.cell == cell else "")
         yield Fact(_("Resources"), ", ".join(state.resources.get(cell, ())))
-        here = (each for each in state.holdings if each.cell == cell and each.nation)
+        here = (each for each in sorted(state.holdings.on(cell)) if each.nation)
         names = (
             each.name if each.nation == state.holder(cell) else f"{each.name} ({shown(each.nation)})"
             for each in here
