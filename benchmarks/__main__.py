@@ -4,6 +4,7 @@ These run alone:
 
     host [CAMPAIGNS]
     war [FOLDER]        on a copy of that campaign, in place of the generated one
+    doors [WORD…]       of these doors, campaigns or folders; with `processor`, in processor time
 """
 
 import compileall
@@ -12,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import club, hosting, odds, processes, reading, war
+from benchmarks.doors import table
 from benchmarks.generators import long_war
 from benchmarks.history import history
 from benchmarks.pages import pages
@@ -33,6 +35,7 @@ def everything(scratch: Path, entries: int = 100_000) -> None:
     if sys.platform == "linux":
         club.main(scratch)
         main(scratch, ["war"])
+        table.main(scratch)
     reading.main()
     odds.main()
 
@@ -46,6 +49,8 @@ def main(scratch: Path, arguments: list[str]) -> None:
         case ["war"]:
             long_war.write(scratch / "war")
             war.main(scratch / "war")
+        case ["doors", *words]:
+            table.main(scratch, words)
         case _ if all(map(str.isdigit, arguments)):
             everything(scratch, *map(int, arguments))
         case _:

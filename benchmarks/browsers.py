@@ -54,7 +54,7 @@ class PlayersPage:
 
     async def give(self, order: str) -> float:
         """Returns the seconds from sending the order to having its receipt's page."""
-        form = _hidden((await self._browser.get(self._address)).text, "order-form")
+        form = hidden_fields((await self._browser.get(self._address)).text, "order-form")
         start = time.perf_counter()
         page = await self._browser.post(self._address, data=form | {"action": "give", "order": order})
         seconds = time.perf_counter() - start
@@ -79,7 +79,7 @@ class RefereesDesk:
         return cls(browser, f"{site}/desk/files")
 
     async def rebuild(self) -> None:
-        form = _hidden((await self._browser.get(self._files)).text, 'action="files"')
+        form = hidden_fields((await self._browser.get(self._files)).text, 'action="files"')
         if "built again" not in (await self._browser.post(self._files, data=form | {"rebuild": "yes"})).text:
             raise SystemExit("The campaign was not rebuilt.")
 
@@ -89,7 +89,7 @@ async def _signed_in(browser: httpx.AsyncClient, site: str, token: str) -> httpx
     return (await browser.post(link)).raise_for_status()
 
 
-def _hidden(page: str, mark: str) -> dict[str, str]:
+def hidden_fields(page: str, mark: str) -> dict[str, str]:
     """The hidden fields of the first form that has the mark."""
     form = next(form for form in re.findall("<form.*?</form>", page, re.DOTALL) if mark in form)
     return {

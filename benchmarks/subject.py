@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from commands.discord.connection import token_in
+from commands.forms.filling import offers_by_key
 from commands.inbox import has_threads
 from commands.news import has_news
 from commands.reader.choice import choice_of
@@ -14,6 +15,17 @@ from commands.service import Service
 from ledger import Ledger
 from ledger.intake.invitations import Invitations
 from ledger.intake.message import Message
+from ledger.intake.seats import seat_of
+from ledger.options.offering import offers
+from ledger.options.offers import Form
+from projections.view import view_of
+
+_PASSING = {"operations": "pass", "civil-war": "end turn"}
+_SPOTS = {
+    "nations": "SELECT cell FROM territory WHERE owner IS NOT NULL",
+    "operations": "SELECT cell FROM troops",
+    "civil-war": "SELECT name FROM forces",
+}
 
 
 class Subject:
@@ -21,6 +33,7 @@ class Subject:
         self.ledger, self.folder, self.service = ledger, folder, Service(ledger)
         self.players = list(self.service.public_game().state.active_players())
         self.game = ledger.opened.rules
+        self.players_table = view_of(self.game).players_table
         self._numbers = count(1)
 
     def order(self, player: int = 0) -> str:
@@ -37,6 +50,34 @@ class Subject:
     def move_on(self) -> None:
         """The last player gives an order, of which a server learns by itself."""
         self.service.record(Message(self.line(-1), is_deliberate=True))
+
+    def post(self, player: int = 0) -> str:
+        return f"The council sat late into the night, and the rain never stopped.\n{self.order(player)}\n"
+
+    def end_turn(self) -> None:
+        """In the games where players take turns, each lets theirs go by."""
+        turn = self.turn
+        while (state := (game := self.service.public_game()).state).turn == turn:
+            if state.referee_ends_turns:
+                line = "referee: end turn"
+            else:
+                verb = "go first" if getattr(state, "chooser", None) else _PASSING[self.game]
+                line = f"{game.rules.awaited(state)[0].actor}: {verb}"
+            self.service.record(Message(line, is_deliberate=True))
+
+    @property
+    def turn(self) -> int:
+        return self.service.public_game().state.turn
+
+    def form(self) -> str:
+        """The key of the first that the first player is offered."""
+        offered = offers_by_key(offers(seat_of(self.ledger, self.players[0])))
+        return next(key for key, offer in offered.items() if isinstance(offer, Form))
+
+    def spot(self) -> str:
+        """A place on the map."""
+        with closing(self.service.tables()) as db:
+            return str(db.execute(_SPOTS[self.game]).fetchone()[0])
 
     def token(self, player: str) -> str:
         return Invitations(self.ledger).invite(player)
