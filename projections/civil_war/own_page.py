@@ -58,7 +58,7 @@ class CivilWarPage(OwnPage[Tabletop]):
         else:
             token = state.tokens[int(name)]
             place = [place_text(token.at)] if token.at else []
-            place += [each.name for each in state.scenery_at(token.at)]
+            place += [each.name for each in token.scenery]
             facts = [Fact(_("Content"), token_content(token)), Fact(_("Position"), ", ".join(place))]
             piece, at, is_own = token.number, token.at, role == "defender"
         try:

@@ -118,7 +118,7 @@ def _unit_status(unit: Unit) -> str:
 
 
 def _token_row(state: Tabletop, token: Token) -> Row:
-    scenery = ", ".join(piece.name for piece in state.scenery_at(token.at)) or None
+    scenery = ", ".join(piece.name for piece in token.scenery) or None
     contents = token.content, _token_models(state, token), token.rescued_by is not None
     return token.number, *_inches(token.at), *contents, token.revealed, _token_status(token), scenery
 

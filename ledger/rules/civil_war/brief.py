@@ -38,7 +38,7 @@ def _token_line(state: Tabletop, token: Token, has_key: bool) -> str:
     if unit and token.revealed and (unit.fielded or not unit.models):  # the unit's own line says where it is
         return _("Token {token} held {unit}, and is off the table.", token=token.number, unit=unit.name)
     facts = [place_text(token.at)] if token.at else []
-    facts += [piece.name for piece in state.scenery_at(token.at)]
+    facts += [piece.name for piece in token.scenery]
     told = token_content(token, has_key)
     if facts and not token.rescued_by:
         return _(

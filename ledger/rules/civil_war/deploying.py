@@ -33,7 +33,7 @@ class TokenPlaced(Event):
     at: Point | None = None
 
     def apply(self, state: Tabletop) -> None:
-        state.tokens[self.token] = Token(self.token, self.at)
+        state.tokens[self.token] = Token(self.token, self.at, state.scenery_at(self.at))
 
     def tell(self) -> str:
         if self.at is None:

@@ -1,6 +1,6 @@
 """The tape measure. Lengths are whole tenths of an inch, and every comparison is exact."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise, product
 from math import isqrt
@@ -45,7 +45,11 @@ class Rectangle(NamedTuple):
         return Point(min(max(point.x, self.low.x), self.high.x), min(max(point.y, self.low.y), self.high.y))
 
     def holds(self, point: Point) -> bool:
-        return self.nearest_to(point) == point
+        return self.low.x <= point.x <= self.high.x and self.low.y <= point.y <= self.high.y
+
+    def overlaps(self, other: "Rectangle") -> bool:
+        (left, top), (right, bottom) = other
+        return self.low.x <= right and left <= self.high.x and self.low.y <= bottom and top <= self.high.y
 
     def margin(self, point: Point) -> int:
         """How far a point inside is from the nearest edge."""
@@ -68,13 +72,18 @@ class Walk(NamedTuple):
     start: Point
     end: Point
 
+    def bounds(self, margin: int) -> Rectangle:
+        (left, right), (top, bottom) = map(sorted, zip(self.start, self.end, strict=True))
+        return Rectangle(Point(left - margin, top - margin), Point(right + margin, bottom + margin))
+
     def comes_within(self, target: Point, reach: int) -> bool:
         return within(self._at(self._closest_to(target)), target, reach)
 
-    def sees(self, target: Point, reach: int, obstacles: Sequence[Rectangle]) -> bool:
+    def sees(self, target: Point, reach: int, scenery: Iterable[Rectangle]) -> bool:
         """Whether some point of the move is both within reach of the target and in sight of it."""
         if not self.comes_within(target, reach):
             return False
+        obstacles = list(filter(self.bounds(reach).overlaps, scenery))
 
         def in_sight(share: Fraction) -> bool:
             eye = self._at(share)

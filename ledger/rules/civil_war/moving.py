@@ -79,7 +79,8 @@ class TokenShifted(Event):
     trackable: bool  # the satellite may answer it
 
     def apply(self, state: Tabletop) -> None:
-        state.tokens[self.token].at = self.to
+        token = state.tokens[self.token]
+        token.at, token.scenery = self.to, state.scenery_at(self.to)
         state.shifted.append(self.token)
         state.just_shifted = self.token if self.trackable else None
         state.defender_has_acted = True
@@ -108,7 +109,7 @@ class Shift(PlayOrder):
         token = state.hidden_token(self.token)
         if self.token in state.shifted:
             raise Refusal(_("Token {token} has already moved this turn.", token=self.token))
-        if shelters := state.scenery_at(token.at, "building", "ruin"):
+        if shelters := token.scenery_of("building", "ruin"):
             raise Refusal(
                 _(
                     "Token {token} is in a building or a ruin ({name}), and stays there.",

@@ -69,16 +69,16 @@ def civilians_at(state: Tabletop, number: int) -> Token:
     return token
 
 
-def _reaches(state: Tabletop, walk: Walk, token: Token) -> bool:
+def _reaches(walk: Walk, token: Token) -> bool:
     assert token.at is not None
-    if buildings := state.scenery_at(token.at, "building"):
+    if buildings := token.scenery_of("building"):
         return any(building.area.meets(*walk) for building in buildings)
     return walk.comes_within(token.at, RESCUE_RANGE)
 
 
 def rescue_along(state: Tabletop, act: Act, unit: str, walk: Walk, under_fire: int | None = None) -> None:
-    for token in state.numbered_tokens():
-        if not token.awaits_rescue or token.number in state.delayed or not _reaches(state, walk, token):
+    for token in state.tokens_near(walk, RESCUE_RANGE):
+        if not token.awaits_rescue or token.number in state.delayed or not _reaches(walk, token):
             continue
         if token.number == under_fire:
             act.emit(RescueDelayed(token=token.number, by=unit, until="shot"))
@@ -89,10 +89,9 @@ def rescue_along(state: Tabletop, act: Act, unit: str, walk: Walk, under_fire: i
 
 
 def rescue_those_in_reach(state: Tabletop, act: Act, under_fire: int | None = None) -> None:
-    if any(token.awaits_rescue for token in state.tokens.values()):
-        for unit in state.army("attacker"):
-            if unit.in_play and unit.at:
-                rescue_along(state, act, unit.name, Walk(unit.at, unit.at), under_fire)
+    if waiting := [token for token in state.tokens.values() if token.awaits_rescue]:
+        for unit, standing in state.attackers_near(waiting, RESCUE_RANGE):
+            rescue_along(state, act, unit, standing, under_fire)
 
 
 def land_rescues(state: Tabletop, act: Act, tokens: list[int]) -> None:

@@ -91,31 +91,35 @@ def reveal(state: Tabletop, act: Act, token: Token, cause: Cause, by: str | None
 
 def look_around(state: Tabletop, act: Act, unit: str, walk: Walk) -> None:
     """Reveal what an attacking unit finds along its move."""
-    for token in state.hidden_tokens():
-        if cause := finds(state, walk, token):
-            reveal(state, act, token, cause, unit)
+    for token, cause in _found_along(state, walk):
+        reveal(state, act, token, cause, unit)
+
+
+def _found_along(state: Tabletop, walk: Walk) -> list[tuple[Token, Cause]]:
+    hidden = (token for token in state.tokens_near(walk, SIGHT) if token.content is None)
+    return [(token, cause) for token in hidden if (cause := finds(state, walk, token))]
 
 
 def finds(state: Tabletop, walk: Walk, token: Token) -> Cause | None:
     assert token.at is not None
-    if any(shelter.area.meets(*walk) for shelter in state.scenery_at(token.at, "building", "ruin")):
+    if any(shelter.area.meets(*walk) for shelter in token.scenery_of("building", "ruin")):
         return "entry"
-    if walk.sees(token.at, SIGHT, [piece.area for piece in state.scenery]):
+    if walk.sees(token.at, SIGHT, (piece.area for piece in state.scenery)):
         return "sight"
     return "range" if walk.comes_within(token.at, CLOSE_RANGE) else None
 
 
 def finder_of(state: Tabletop, token: Token) -> tuple[Cause, str] | None:
     """How a token is found where it stands, and by which attacking unit."""
-    for unit in state.army("attacker"):
-        if unit.in_play and unit.at and (cause := finds(state, Walk(unit.at, unit.at), token)):
-            return cause, unit.name
+    for unit, standing in state.attackers_near([token], SIGHT):
+        if cause := finds(state, standing, token):
+            return cause, unit
     return None
 
 
 def finds_text(state: Tabletop, walk: Walk) -> list[str]:
     """Which tokens a move will reveal: that much is public beforehand."""
-    found = [str(token.number) for token in state.hidden_tokens() if finds(state, walk, token)]
+    found = [str(token.number) for token, _cause in _found_along(state, walk)]
     if not found:
         return []
     return [

@@ -92,7 +92,7 @@ def in_range_from_hiding(state: Tabletop, token: Token, target: Unit) -> bool:
         return False
     if token.at is None or target.at is None or unit.range is None:
         return True
-    muzzles = [token.at, *(piece.area.nearest_to(target.at) for piece in state.scenery_at(token.at))]
+    muzzles = [token.at, *(piece.area.nearest_to(target.at) for piece in token.scenery)]
     return any(within(muzzle, target.at, unit.range) for muzzle in muzzles)
 
 

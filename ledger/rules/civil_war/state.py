@@ -1,5 +1,7 @@
 """The state of a game: the two sides, their units, and the tokens."""
 
+from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -8,7 +10,7 @@ from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.names import Lexicon
-from ledger.rules.civil_war.geometry import Point, Rectangle
+from ledger.rules.civil_war.geometry import Point, Rectangle, Walk
 from ledger.rules.civil_war.notation import CIVILIANS, CONTENT_SPELLINGS, DECOY, inches, place_text
 from ledger.rules.civil_war.scenario import Army, HouseRules, Points, Role, Scenario, Scenery
 
@@ -47,6 +49,7 @@ class Unit:
 class Token:
     number: int
     at: Point | None
+    scenery: tuple[Scenery, ...]  # that it stands in
     secret: str | None = field(default=None, repr=False)  # None in a public state
     content: str | None = None  # None until its seal is opened
     revealed: bool = False  # in play, unlike one that is only opened at the end
@@ -60,6 +63,18 @@ class Token:
     @property
     def awaits_rescue(self) -> bool:
         return self.revealed and self.civilians > 0 and self.rescued_by is None
+
+    def scenery_of(self, *kinds: str) -> list[Scenery]:
+        return [piece for piece in self.scenery if piece.kind in kinds]
+
+    def surroundings(self, reach: int) -> Rectangle:
+        """It holds all that is within reach of the token, or in its scenery. No unit outside can find it."""
+        assert self.at is not None
+        corners = [
+            *Walk(self.at, self.at).bounds(reach),
+            *(end for piece in self.scenery for end in piece.area),
+        ]
+        return Rectangle(Point(*map(min, *corners)), Point(*map(max, *corners)))
 
     def show(self, content: str, models: int) -> None:
         self.content = content
@@ -185,6 +200,25 @@ class Tabletop(GameState):
     def numbered_tokens(self) -> list[Token]:
         return [self.tokens[number] for number in sorted(self.tokens)]
 
+    def tokens_near(self, walk: Walk, reach: int) -> list[Token]:
+        """By number, those that a move may come within reach of, or whose scenery it may enter."""
+        near, along = walk.bounds(reach), walk.bounds(0)
+        return [
+            token
+            for token in self.numbered_tokens()
+            if (token.at and near.holds(token.at))
+            or (token.scenery and any(along.overlaps(piece.area) for piece in token.scenery))
+        ]
+
+    def attackers_near(self, tokens: Iterable[Token], reach: int) -> list[tuple[str, Walk]]:
+        """In their army's order, those that stand in the surroundings of any of these tokens."""
+        standing = {unit.name: unit.at for unit in self.army("attacker") if unit.in_play and unit.at}
+        across, near = sorted((at, name) for name, at in standing.items()), set[str]()
+        for area in (token.surroundings(reach) for token in tokens if token.at):
+            first, last = (bisect_left(across, (Point(x, 0), "")) for x in (area.low.x, area.high.x + 1))
+            near.update(name for at, name in across[first:last] if area.holds(at))
+        return [(name, Walk(at, at)) for name, at in standing.items() if name in near]
+
     def hidden_tokens(self) -> list[Token]:
         return [token for token in self.numbered_tokens() if token.content is None]
 
@@ -194,10 +228,8 @@ class Tabletop(GameState):
     def seals_of(self, *tokens: Token) -> list[Seal]:
         return [seal for token in tokens for seal in self.seals.select(token.topic, self.defender)]
 
-    def scenery_at(self, point: Point | None, *kinds: str) -> list[Scenery]:
-        """The scenery that a point is in: of some kinds, or of any."""
-        pieces = [piece for piece in self.scenery if not kinds or piece.kind in kinds]
-        return [piece for piece in pieces if point and piece.area.holds(point)]
+    def scenery_at(self, point: Point | None) -> tuple[Scenery, ...]:
+        return tuple(piece for piece in self.scenery if point and piece.area.holds(point))
 
     @property
     def table(self) -> Rectangle:

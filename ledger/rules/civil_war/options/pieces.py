@@ -43,7 +43,7 @@ def token_option(state: Tabletop, token: Token, *notes: str) -> Option:
         holds = ngettext("{count} civilian", "{count} civilians", token.civilians)
     else:
         holds = content_text(token.secret) if token.secret else ""
-    facts = [holds, *(piece.name for piece in state.scenery_at(token.at)), *notes]
+    facts = [holds, *(piece.name for piece in token.scenery), *notes]
     return Option(token.number, _("Token {token}", token=token.number), _noted(facts), spot_of(token.number))
 
 

@@ -73,7 +73,7 @@ def shift(seat: Seat[Tabletop]) -> Iterator[Offer]:
     tokens = [
         token_option(state, token)
         for token in state.hidden_tokens()
-        if token.number not in state.shifted and not state.scenery_at(token.at, "building", "ruin")
+        if token.number not in state.shifted and not token.scenery_of("building", "ruin")
     ]
     fields: dict[str, Field | Step] = {"token": one_of(_("Which token?"), tokens)}
     if state.house_rules.measured:
@@ -91,7 +91,7 @@ def _shifts(state: Tabletop, token: Token) -> Iterator[Option]:
             Shift(token=token.number).check_distances(state, token.at, step.value)
         except Refusal:
             continue
-        found = finder_of(state, Token(token.number, step.value))
+        found = finder_of(state, Token(token.number, step.value, state.scenery_at(step.value)))
         yield step._replace(note=_("The unit {unit} would find it there.", unit=found[1]) if found else "")
 
 
