@@ -100,6 +100,14 @@ class Lexicon:
         )
 
 
+@lru_cache(maxsize=64)
+def shared_lexicon(
+    unknown: str, names: tuple[str, ...], aliases: tuple[tuple[str, str], ...] = ()
+) -> Lexicon:
+    """For a long list that seldom changes, since the parser asks for it at every word."""
+    return Lexicon(unknown, names, aliases)
+
+
 def spelled(name: str, among: Mapping[str, object]) -> str | None:
     """The key of `among` that `name` stands for."""
     return name if name in among else next((key for key in among if fold(key) == fold(name)), None)

@@ -66,12 +66,16 @@ class Seals:
 
     def select(self, topic: str | None = None, owner: str | None = None) -> list[Seal]:
         """Oldest first."""
-        found: Iterable[Seal] = (
-            seal
-            for (its_topic, its_owner), pile in self._piles.items()
-            if topic in (None, its_topic) and owner in (None, its_owner)
-            for seal in pile.values()
-        )
+        found: Iterable[Seal]
+        if topic and owner:
+            found = self._piles.get((topic, owner), {}).values()
+        else:
+            found = (
+                seal
+                for (its_topic, its_owner), pile in self._piles.items()
+                if topic in (None, its_topic) and owner in (None, its_owner)
+                for seal in pile.values()
+            )
         return sorted(found, key=lambda seal: (seal.entry, seal.digest))
 
 

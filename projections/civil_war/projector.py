@@ -1,7 +1,5 @@
 """From the Civil war events to its tables."""
 
-from collections.abc import Iterator
-
 from ledger.core.entry import Entry
 from ledger.core.model import Event, Json
 from ledger.core.seals import SealOpened, content_of
@@ -25,7 +23,7 @@ class CivilWarProjector(Projector):
 
     def __init__(self, rows: Rows, state: Tabletop) -> None:
         super().__init__(rows, state)
-        self._pieces = set(_pieces(state))
+        self._tokens, self._units = _looks(state)
 
     def see(self, state: Tabletop, entry: Entry, event: Event, summary: str) -> None:
         put, when = self.rows.put, (entry.n, entry.turn)
@@ -49,11 +47,12 @@ class CivilWarProjector(Projector):
                 put("casualties", *when, event.unit, None, event.lost, event.left, event.by, event.trap)
             case CiviliansKilled():
                 put("casualties", *when, None, event.token, event.lost, event.left, event.by, event.trap)
-        pieces = list(_pieces(state))
-        for piece in pieces:
-            if piece not in self._pieces:
-                put("positions", *when, *piece)
-        self._pieces = set(pieces)
+        tokens, units = _looks(state)
+        for number in [number for number, look in tokens.items() if look != self._tokens.get(number)]:
+            put("positions", *when, *_token_piece(state, state.tokens[number]))
+        for name in [name for name, look in units.items() if look != self._units.get(name)]:
+            put("positions", *when, *_unit_piece(state, state.units[name]))
+        self._tokens, self._units = tokens, units
 
     def flush(self, state: Tabletop) -> None:
         playing = state.sides[state.active].name if state.active and not state.ended else None
@@ -85,7 +84,7 @@ class CivilWarProjector(Projector):
         ]
 
     def _lay_the_table(self, state: Tabletop) -> None:
-        self._pieces.clear()
+        self._tokens, self._units = {}, {}
         self.rows.put("tabletop", *_inches(state.size), state.house_rules.measured, state.house_rules.rounds)
         for piece in state.scenery:
             self.rows.put("scenery", piece.name, piece.kind, *_inches(piece.low), *_inches(piece.high))
@@ -129,20 +128,25 @@ def _unit_row(state: Tabletop, unit: Unit) -> Row:
     return state.sides[unit.role].name, unit.name, *profile, *whereabouts, unit.civilians_killed
 
 
-def _pieces(state: Tabletop) -> Iterator[Row]:
-    for token in state.tokens.values():
-        facts = token.content, _token_models(state, token), _token_status(token)
-        yield "token", str(token.number), state.defender, *_inches(token.at), *facts
-    for unit in state.units.values():
-        yield (
-            "unit",
-            unit.name,
-            state.sides[unit.role].name,
-            *_inches(unit.at),
-            None,
-            unit.models,
-            _unit_status(unit),
+def _looks(state: Tabletop) -> tuple[dict[int, object], dict[str, object]]:
+    """What tells whether a token's or a unit's row has changed, at less cost than making the row."""
+    return {
+        number: (
+            token.at,
+            token.content and (token.content, _token_models(state, token), _token_status(token)),
         )
+        for number, token in state.tokens.items()
+    }, {name: (unit.at, unit.models, _unit_status(unit)) for name, unit in state.units.items()}
+
+
+def _token_piece(state: Tabletop, token: Token) -> Row:
+    facts = token.content, _token_models(state, token), _token_status(token)
+    return "token", str(token.number), state.defender, *_inches(token.at), *facts
+
+
+def _unit_piece(state: Tabletop, unit: Unit) -> Row:
+    facts = None, unit.models, _unit_status(unit)
+    return "unit", unit.name, state.sides[unit.role].name, *_inches(unit.at), *facts
 
 
 PROJECTOR = CivilWarProjector

@@ -86,11 +86,12 @@ class OperationsProjector(Projector):
             self.rows.put(
                 "sides", side, *figures, 0 if side in state.vacant else max(0, state.turn - since), since
             )
+        in_view = {sighting.view.cell for sighting in state.seen.values()}
         for cell, place in state.setup.sites.items():
             holders = (
                 state.towers.get(cell, [])
                 if state.place(cell).watches
-                else sorted({view.side for view in state.in_view(cell)})
+                else sorted({view.side for view in state.in_view(cell)} if cell in in_view else ())
             )
             self.rows.put("places", cell, place, ", ".join(holders) or None)
         self.rows.replace_all("troops", _troops(state))

@@ -9,7 +9,7 @@ from ledger.core.seals import Seal
 from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
-from ledger.names import Lexicon
+from ledger.names import Lexicon, shared_lexicon
 from ledger.rules.civil_war.geometry import Point, Rectangle, Walk
 from ledger.rules.civil_war.notation import CIVILIANS, CONTENT_SPELLINGS, DECOY, inches, place_text
 from ledger.rules.civil_war.scenario import Army, HouseRules, Points, Role, Scenario, Scenery
@@ -157,16 +157,17 @@ class Tabletop(GameState):
         if kind == "player":
             return self.player_lexicon(N_("No side is named “{name}”."))
         if kind == "content":
-            return Lexicon(
+            return shared_lexicon(
                 N_("A token holds one of the defender's units, civilians or a decoy, not “{name}”."),
-                [*(unit.name for unit in self.army("defender")), CIVILIANS, DECOY],
-                [(word, content) for content, words in CONTENT_SPELLINGS.items() for word in words],
+                (*(unit.name for unit in self.army("defender")), CIVILIANS, DECOY),
+                tuple((word, content) for content, words in CONTENT_SPELLINGS.items() for word in words),
             )
         if kind == "side or unit":
-            return Lexicon(N_("No side or unit is named “{name}”."), [*self.players(), *self.units])
+            return shared_lexicon(N_("No side or unit is named “{name}”."), (*self.players(), *self.units))
         # Civilians can be named as a target, so that the refusal gives the rule.
-        aliases = [(word, CIVILIANS) for word in (CIVILIANS, *CONTENT_SPELLINGS[CIVILIANS])]
-        return Lexicon(N_("No unit is named “{name}”."), self.units, aliases if kind == "target" else ())
+        words = (CIVILIANS, *CONTENT_SPELLINGS[CIVILIANS]) if kind == "target" else ()
+        aliases = tuple((word, CIVILIANS) for word in words)
+        return shared_lexicon(N_("No unit is named “{name}”."), tuple(self.units), aliases)
 
     def begin_turn(self) -> None:
         self.active, self.open_shot = "attacker", None

@@ -13,7 +13,7 @@ from pydantic import StrictBool
 from ledger.agreements.book import AgreementState
 from ledger.core.model import Event, Model
 from ledger.i18n import N_
-from ledger.names import Lexicon, spelled
+from ledger.names import Lexicon, shared_lexicon, spelled
 from ledger.rules.operations.forces import Asset, Forces, Key, Troop, in_units
 from ledger.rules.operations.grid import Grid
 from ledger.rules.operations.kinds import ALIASES, AssetKind, Commander, PlaceKind
@@ -223,7 +223,7 @@ class Theatre(AgreementState):
             return lexicon_of(N_("There is no asset “{name}”."), list(self.setup.assets))
         if kind == "commander":
             return lexicon_of(N_("There is no commander “{name}”."), list(self.setup.commanders))
-        return Lexicon("", [name for _side, name in self.seen] if kind == "troop" else ())
+        return shared_lexicon("", tuple(name for _side, name in self.seen) if kind == "troop" else ())
 
     def canonical(self, kind: str, text: str) -> str:
         if kind == "cell":

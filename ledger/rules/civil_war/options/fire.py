@@ -1,6 +1,7 @@
 """Offers to fire: only from what has a target in range, and only at those targets."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from ledger.i18n import _
 from ledger.options.offers import Field, Form, Offer, Option, Step
@@ -15,9 +16,9 @@ from ledger.rules.civil_war.options.pieces import (
     unit_option,
 )
 from ledger.rules.civil_war.shooting import Shoot, Snipe, in_range, in_range_from_hiding
-from ledger.rules.civil_war.state import Tabletop
+from ledger.rules.civil_war.state import Tabletop, Token, Unit
 
-_Aims = dict[Option, list[Option]]  # each shooter's targets
+_Aims = dict[Option, Callable[[], Iterator[Option]]]  # each shooter's targets, looked for only if needed
 
 
 def shoot(seat: Seat[Tabletop]) -> Iterator[Offer]:
@@ -41,41 +42,49 @@ def snipe(seat: Seat[Tabletop]) -> Iterator[Offer]:
 def _fields(name: str, aims: _Aims) -> dict[str, Field | Step]:
     targets = {shooter.value: found for shooter, found in aims.items()}
     return {
-        name: one_of(_("Who fires?"), [shooter for shooter, found in aims.items() if found]),
-        "target": lambda chosen: one_of(_("At what?"), targets[chosen[name]]),
+        name: one_of(_("Who fires?"), [shooter for shooter, found in aims.items() if any(found())]),
+        "target": lambda chosen: one_of(_("At what?"), list(targets[chosen[name]]())),
     }
 
 
 def _blind(state: Tabletop) -> _Aims:
+    hidden = state.hidden_tokens()
+
+    def targets(unit: Unit) -> Iterator[Option]:
+        for token in hidden:
+            if in_range(unit, token.at):
+                yield token_option(state, token, distance_text(unit.at, token.at))
+
     return {
-        unit_option(unit, range_text(unit)): [
-            token_option(state, token, distance_text(unit.at, token.at))
-            for token in state.hidden_tokens()
-            if in_range(unit, token.at)
-        ]
+        unit_option(unit, range_text(unit)): partial(targets, unit)
         for unit in in_play(state, "attacker")
         if unit.name not in state.fired_blind
     }
 
 
 def _in_the_open(state: Tabletop) -> _Aims:
+    enemies = in_play(state, "attacker")
+
+    def targets(unit: Unit) -> Iterator[Option]:
+        for enemy in enemies:
+            if in_range(unit, enemy.at):
+                yield unit_option(enemy, distance_text(unit.at, enemy.at))
+
     return {
-        unit_option(unit, range_text(unit)): [
-            unit_option(enemy, distance_text(unit.at, enemy.at))
-            for enemy in in_play(state, "attacker")
-            if in_range(unit, enemy.at)
-        ]
-        for unit in in_play(state, "defender")
+        unit_option(unit, range_text(unit)): partial(targets, unit) for unit in in_play(state, "defender")
     }
 
 
 def _from_hiding(state: Tabletop) -> _Aims:
+    enemies = in_play(state, "attacker")
+
+    def targets(token: Token) -> Iterator[Option]:
+        for enemy in enemies:
+            if in_range_from_hiding(state, token, enemy):
+                yield unit_option(enemy, distance_text(token.at, enemy.at))
+
     return {
-        token_option(state, token, range_text(state.units[token.secret])): [
-            unit_option(enemy, distance_text(token.at, enemy.at))
-            for enemy in in_play(state, "attacker")
-            if in_range_from_hiding(state, token, enemy)
-        ]
+        token_option(state, token, range_text(state.units[token.secret])): partial(targets, token)
         for token in state.hidden_tokens()
         if token.secret in state.units
     }
