@@ -18,7 +18,7 @@ class Table:
     name: str
     about: str  # untranslated
     columns: Mapping[str, type]
-    # With none, rows are numbered as they come, in a first column `id`, and are deleted all or not at all.
+    # With none, rows are numbered as they come, in a first column `id`, and only the last are ever deleted.
     key: tuple[str, ...] = ()
     links: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # to a table and its column
     indexes: Sequence[tuple[str, ...]] = ()
@@ -33,6 +33,9 @@ class Table:
     @property
     def columns_with_rowid(self) -> str:
         return ", ".join(["rowid", *(f'"{name}"' for name in self.stored_columns)])
+
+    def key_of(self, row: Row) -> Row:
+        return [value for column, value in zip(self.columns, row, strict=True) if column in self.key]
 
     def create(self, db: Database) -> None:
         columns = dict(self.columns) if self.key else {"id": int, **self.columns}
@@ -79,13 +82,24 @@ class Rows:
         """Add a row, or update the one with the same key."""
         self.waiting[table].append(values)
 
-    def replace_all(self, table: str, rows: Iterable[Row]) -> None:
-        """Most orders change nothing in a large table, and reading it costs far less than writing it."""
-        wanted, columns = [*map(tuple, rows)], ", ".join(f'"{name}"' for name in self._tables[table].columns)
-        self.waiting.pop(table, None)
-        if wanted != self.db.execute(f'SELECT {columns} FROM "{table}" ORDER BY rowid').fetchall():
-            self.db.execute(f'DELETE FROM "{table}"')
-            self.waiting[table] = [*wanted]
+    def replace_all(self, name: str, rows: Iterable[Row]) -> None:
+        """Writes only what differs, since waypoints keep every row that is replaced."""
+        table, wanted = self._tables[name], [*map(tuple, rows)]
+        columns = ", ".join(f'"{column}"' for column in table.columns)
+        found = self.db.execute(f'SELECT {columns} FROM "{name}" ORDER BY rowid').fetchall()
+        self.waiting.pop(name, None)
+        if wanted == found:
+            return
+        rowids = [rowid for (rowid,) in self.db.execute(f'SELECT rowid FROM "{name}" ORDER BY rowid')]
+        differing = [n for n, (old, new) in enumerate(zip(found, wanted, strict=False)) if old != new]
+        # Rows stay in their places for as long as they have the same keys.
+        moved = (n for n in differing if table.key_of(found[n]) != table.key_of(wanted[n]))
+        staying = next(moved, min(len(found), len(wanted)))
+        if staying < len(found):
+            self.db.execute(f'DELETE FROM "{name}" WHERE rowid >= ?', [rowids[staying]])
+        update = f'UPDATE "{name}" SET ({columns}) = ({", ".join("?" * len(table.columns))}) WHERE rowid = ?'
+        self._run(update, [(*wanted[n], rowids[n]) for n in differing if n < staying])
+        self.waiting[name] = [*wanted[staying:]]
 
     def linking_to(self, target: tuple[str, str]) -> list[tuple[str, str]]:
         """Each table and column that links to this table and column."""
@@ -106,12 +120,12 @@ class Rows:
             self._run(table.upsert_of(1), rows[whole:])
         self.waiting.clear()
 
-    def _run(self, upsert: str, rows: Sequence[Row]) -> None:
+    def _run(self, statement: str, rows: Sequence[Row]) -> None:
         try:
-            self.db.conn.executemany(upsert, remaining := iter(rows))
+            self.db.conn.executemany(statement, remaining := iter(rows))
         except OverflowError:  # an accepted order must never leave tables that can't be built
             failed = len(rows) - length_hint(remaining) - 1
-            self.db.conn.executemany(upsert, (tuple(map(_storable, row)) for row in rows[failed:]))
+            self.db.conn.executemany(statement, (tuple(map(_storable, row)) for row in rows[failed:]))
 
 
 def _storable(value: object) -> object:
