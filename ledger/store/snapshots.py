@@ -80,7 +80,7 @@ class _Loading:
         game = self._folded(game, upto, voided)
         if is_worth_saving:
             store.save_snapshot(self._name, *Snapshot.of(game))
-        if upto == newest or last is None:
+        if upto == newest or last is None or last.n < upto:
             store.kept_games[self._name] = game if is_worth_saving else saved, game
         return game
 

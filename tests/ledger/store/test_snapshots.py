@@ -161,3 +161,16 @@ def test_voids_behind_every_snapshot_start_from_an_anchor(war, monkeypatch, in_o
         state.forget_names()
         replayed = fold(None, ledger.store.records(), voided_by(ledger.published()), private=True)
         assert plain(state) == plain(replayed.state)
+
+
+def test_tables_that_follow_order_by_order_unpack_no_snapshot(war, monkeypatch):
+    """They start from the entry before the newest, which an open store must keep as it goes."""
+    unpacked = []
+    monkeypatch.setattr("ledger.store.snapshots.unpack", lambda packed: unpacked.append(1) or unpack(packed))
+    with closing(Ledger.open(war.folder)) as ledger:
+        ledger.game(), ledger.public_game()
+        unpacked.clear()
+        for _order in range(8):
+            ledger.order(PAY)
+            ledger.public_game(ledger.head()[0] - 1)
+    assert not unpacked
