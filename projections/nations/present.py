@@ -108,14 +108,14 @@ def _upkeep_items(state: World) -> Iterator[Row]:
     return ((*about, number, price, number * price) for *about, number, price in sorted(_charges(state)))
 
 
-ROWS = {
-    "territory": _territory,
-    "armies": _armies,
-    "unit_types": _unit_types,
-    "resources": _resources,
-    "holdings": _holdings,
-    "upkeep_items": _upkeep_items,
-}
+ROWS = {"armies": _armies, "unit_types": _unit_types, "upkeep_items": _upkeep_items}
+MAP_ROWS = {"territory": _territory, "resources": _resources, "holdings": _holdings}  # as long as the map
+
+
+def basis_of_map_rows(state: World) -> object:
+    """All that `MAP_ROWS` read, besides what `changed_cells` follows."""
+    on_no_cell = [[*nation.resources] for nation in state.nations.values()]
+    return state.board, {**state.figures}, {**state.holding_types}, {**state.resource_income}, on_no_cell
 
 
 def debts(state: World, agreement: Agreement) -> Iterator[Row]:

@@ -60,6 +60,7 @@ class NationsProjector(Projector):
         self._silent_since = dict(rows.db.execute("SELECT name, silent_since FROM nations"))
         self._holders = {cell: present.holders(state, cell) for cell in state.land}
         self._upkeep, self._prices = present.upkeeps(state), _prices(state)
+        self._map_basis = present.basis_of_map_rows(state) if state.entry > 1 else None
         self._may_have_changed = 0  # the last entry with an event that wasn't harmless
 
     def see(self, state: World, entry: Entry, event: Event, summary: str) -> None:
@@ -76,7 +77,7 @@ class NationsProjector(Projector):
         if not is_harmless:
             self._may_have_changed = entry.n
             if cells := state.changed_cells:
-                state.changed_cells = {}
+                state.changed_cells, self._map_basis = {}, None
                 self._note_land(state, entry, cells)
                 self._history.cells.update(cells)
             # Adding upkeep up is slow, and most events change nothing that it rests on.
@@ -96,7 +97,8 @@ class NationsProjector(Projector):
     def flush(self, state: World) -> None:
         self._battles.flush()
         self.rows.replace_all("nations", present.nations(state, self._silent_since))
-        for table, rows in present.ROWS.items():
+        before, self._map_basis = self._map_basis, present.basis_of_map_rows(state)
+        for table, rows in (present.ROWS | ({} if before == self._map_basis else present.MAP_ROWS)).items():
             self.rows.replace_all(table, rows(state))
         for agreement in self._agreements.flush():
             self.rows.db.execute("DELETE FROM debts WHERE agreement = ?", [agreement.name])
