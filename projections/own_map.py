@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ledger.i18n import _
+from ledger.i18n.naming import naming
 from ledger.options.seat import Seat
 from projections.database.reader import Reader
 from projections.drawing.cartographer import cartographer
@@ -22,10 +23,11 @@ class OwnMap:
 def own_map_of(reader: Reader, seat: Seat[Any] | None, since: int = 0) -> OwnMap:
     """From `draw(reader, seat)` in the game's module `own_map`, if any. They last looked at entry `since`."""
     drawer, newest, view = cartographer(reader), reader.campaign["entries"], reader.view
-    own: OwnMap = (
-        view.part("own_map").draw(reader, seat)
-        if seat and view.has("own_map")
-        else OwnMap(drawer.draw(newest))
-    )
-    drawer.ring_changes(since, newest, own.picture, _("Changed since you last looked"))
+    with naming(reader.names):  # what is drawn is kept for others, whoever asks first
+        own: OwnMap = (
+            view.part("own_map").draw(reader, seat)
+            if seat and view.has("own_map")
+            else OwnMap(drawer.draw(newest))
+        )
+        drawer.ring_changes(since, newest, own.picture, _("Changed since you last looked"))
     return own

@@ -73,7 +73,7 @@ class Reader:
         """The result of a function that depends on the first entry alone."""
         key = f"{make.__module__}.{make.__qualname__}", self.value("SELECT hash FROM entries WHERE n = 1")
         if key not in self._kept:
-            self._kept[key] = make(self)
+            self._kept.setdefault(key, make(self))  # another thread may have been quicker
         kept: _Kept = self._kept[key]
         return kept
 

@@ -51,8 +51,8 @@ class Cartographer:
 
     def changes(self, since: int, entry: int, drawn: Picture) -> list[Group]:
         """Rings round what is different from an earlier entry. `drawn` may be a player's own map."""
-        before, now = (_pieces(self.draw(moment)) for moment in (since, entry))
-        changed = [piece.link for piece in now if piece not in before]
+        before, now = ({piece.link: piece for piece in _pieces(self.draw(n))} for n in (since, entry))
+        changed = {link for link, piece in now.items() if piece != before.get(link)}
         rings = [ring for piece in _pieces(drawn) if piece.link in changed for ring in frame(piece, 2).rings]
         return [Group(marks.highlight(rings))] if rings else []
 

@@ -13,8 +13,8 @@ class Look(NamedTuple):
     figure: list[Shape]  # about 14 across, round (0, 0)
 
     def scattered(self) -> list[Shape]:
-        """Over an ordinary cell, clear of its name."""
-        return [Group(self.figure, at=at) for at in ((-17, 3), (17, 3), (0, 18))] if self.figure else []
+        """Over an ordinary cell, clear of its name, its code and its counter."""
+        return [Group(self.figure, at=at) for at in ((-19, 5), (19, 7), (0, 20))] if self.figure else []
 
     def sample(self) -> Symbol:
         return Symbol([Area([marks.SAMPLE], self.colour, "grid"), Group(self.figure, scale=1.3)])

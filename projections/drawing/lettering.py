@@ -1,8 +1,8 @@
 """Words on a map: making them fit, and keeping them apart."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import product
+from itertools import accumulate, product
 
 from projections.drawing.shapes import Bounds, Point, Text, corners
 
@@ -16,21 +16,32 @@ def text_width(text: str, size: float) -> float:
 
 def _width(letter: str) -> float:
     if letter in " .,:;'’!|()ijlftrI-":
-        return 0.45
-    return 1.1 if letter in "mwMWœŒæÆ…@%" or ord(letter) >= 0x2190 else 0.8 if letter.isupper() else 0.7
+        return 0.5 if letter in "rt" else 0.46
+    if letter in "ŒÆЖШЩЮЫЉЊ" or ord(letter) >= 0x2190:
+        return 1.35
+    return (
+        1.11 if letter in "mwMWœæ…—@%жшщюыфљњМФ" else 0.88 if letter.isupper() or letter in "&#+<=>" else 0.72
+    )
 
 
-@lru_cache(20_000)
 def fitted(text: str, width: float, size: float) -> tuple[str, float]:
     """The text and its size, shrunk by up to a third and then cut short to fit a width."""
     size = max(size * 0.66, min(size, width / max(text_width(text, 1), 1)))
-    while text_width(text, size) > width + 0.01 and len(text) > 2:
-        text = text[:-2].rstrip() + "…"
-    return text, size
+    return _cut(text, width, size), size
 
 
-def block(style: Text, width: float, height: float) -> list[Text]:
-    """A whole text within a box round its point: on one line or two, whichever lets it be larger."""
+def _cut(text: str, width: float, size: float) -> str:
+    if text_width(text, size) <= width + 0.01:
+        return text
+    fitting = bisect([*accumulate(map(_width, text))], width / size - _width("…"))
+    return text[: max(fitting, 1)].rstrip() + "…"
+
+
+def block(style: Text, width: float, height: float, least: float = 0.4) -> list[Text]:
+    """A text within a box round its point: on one line or two, whichever lets it be larger.
+
+    It is cut short rather than shrunk below the `least` share of its size.
+    """
     text, (x, y) = style.text, style.at
     cuts = [[text[: k + 1].rstrip(), text[k + 1 :]] for k, letter in enumerate(text[:-1]) if letter in " -"]
 
@@ -38,7 +49,8 @@ def block(style: Text, width: float, height: float) -> list[Text]:
         widest = max(text_width(line, 1) for line in lines)
         return min(style.size, width / max(widest, 1), height / (1.2 * len(lines)))
 
-    size = size_of(lines := max([[text], *cuts], key=size_of))
+    size = max(size_of(lines := max([[text], *cuts], key=size_of)), least * style.size)
+    lines = [_cut(line, width, size) for line in lines]
     return [
         style._replace(at=(x, y + 1.2 * size * (k - (len(lines) - 1) / 2)), text=line, size=size)
         for k, line in enumerate(lines)

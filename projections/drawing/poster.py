@@ -1,5 +1,6 @@
 """A map that stands alone in a forum post: with its title, its legend and the hash that it rests on."""
 
+import math
 from base64 import b64encode
 
 from ledger.core.picture import MEDIA_TYPE
@@ -8,14 +9,14 @@ from ledger.i18n.naming import naming
 from projections.database.reader import Reader
 from projections.drawing.cartographer import cartographer
 from projections.drawing.lettering import fitted, text_width
-from projections.drawing.shapes import NEAR_PIXELS, SWATCH, Area, Group, Picture, Shape, Text, box
+from projections.drawing.shapes import NEAR_PIXELS, SWATCH, Area, Group, Key, Picture, Shape, Text, box
 from projections.drawing.svg import svg, tooltips
 
 _WIDTH = 900
 _TALLEST_MAP = 1_100
 _MARGIN = 20
 _HEADING = 78
-_LEGEND_SIZE = 15
+_LEGEND_SIZE, _COLUMNS = 14, 4
 _ROOM_AT_EASE = 24
 _MOST_ZOOM = 1.4  # a large map makes a larger picture, which a forum or a chat must still take
 
@@ -77,14 +78,28 @@ def _poster(reader: Reader, drawn: Picture, entry: int, asked_turn: int | None, 
         Text((_MARGIN, 60), caption, 14, "faint", centred=False),
         Group(layers, at=((_WIDTH - drawn.width * scale) / 2, _HEADING), scale=scale),
     ]
-    x, y = float(_MARGIN), _HEADING + drawn.height * scale + _MARGIN / 2
-    for key in (key for key in drawn.legend if key.seen_from != unseen):
-        width = SWATCH + 8 + text_width(key.label, _LEGEND_SIZE)
-        if x > _MARGIN and x + width > _WIDTH - _MARGIN:
-            x, y = _MARGIN, y + SWATCH + 8
-        label = Text((SWATCH / 2 + 8, 0), key.label, _LEGEND_SIZE, centred=False)
-        shapes.append(Group([*key.sample.shapes, label], at=(x + SWATCH / 2, y + SWATCH / 2)))
-        x += width + 8
-    height = y + SWATCH + _MARGIN
-    sheet = Group([Area([box(0, 0, _WIDTH, height)], "paper"), *shapes], scale=zoom)
+    keys = [key for key in drawn.legend if key.seen_from != unseen]
+    legend, depth = _legend(keys)
+    top = _HEADING + drawn.height * scale + _MARGIN / 2
+    height = top + depth + _MARGIN
+    paper = Area([box(0, 0, _WIDTH, height)], "paper")
+    sheet = Group([paper, *shapes, Group(legend, at=(_MARGIN, top))], scale=zoom)
     return Picture(_WIDTH * zoom, height * zoom, [sheet])
+
+
+def _legend(keys: list[Key]) -> tuple[list[Shape], float]:
+    """In columns, of which a long label takes several. With its height."""
+    step, indent = (_WIDTH - 2 * _MARGIN) / _COLUMNS, SWATCH + 8
+    shapes, row, column = list[Shape](), 0, 0
+    for key in keys:
+        span = min(math.ceil((indent + text_width(key.label, 0.9 * _LEGEND_SIZE)) / step), _COLUMNS)
+        if column + span > _COLUMNS:
+            row, column = row + 1, 0
+        label = Text(
+            (indent - SWATCH / 2, 0), *fitted(key.label, span * step - indent, _LEGEND_SIZE), centred=False
+        )
+        shapes.append(
+            Group([*key.sample.shapes, label], at=(column * step + SWATCH / 2, row * indent + SWATCH / 2))
+        )
+        column += span
+    return shapes, row * indent + SWATCH

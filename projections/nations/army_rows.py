@@ -4,10 +4,9 @@ from msgspec.json import encode
 
 from ledger.core.entry import Entry
 from ledger.rules.nations.state import World
-from ledger.rules.nations.units import Force
 from projections.database.tables import Rows
 
-_Units = list[tuple[str, str, int]]  # each with its type, its cell or "" in the reserve, and its count
+_Units = list[tuple[str | int, ...]]  # each as a `Body` of armies.py, which may stop at its count
 
 
 class ArmyRows:
@@ -29,17 +28,26 @@ class ArmyRows:
                 self.rows.put("army_changes", entry.n, name, encode(units).decode())
 
     def _units_of(self, state: World, name: str) -> _Units:
-        units = [(group.unit, group.cell, count) for group, count in state.nations[name].army.items()]
+        units: _Units = [
+            (group.unit, group.cell, count)
+            if group.owner == name
+            else (group.unit, group.cell, count, group.owner)
+            for group, count in state.nations[name].army.items()
+        ]
         return sorted(units + self._afield.get(name, []))
 
 
 def _afield(state: World) -> dict[str, _Units]:
-    """By commander, those who hold a cell that they took this turn (N17), or are defending one."""
-    placed: list[tuple[Force, str]] = [(state.committed, "")]
-    placed += [(battle.sides["defender"].force, cell) for cell, battle in state.battles.items()]
+    """By commander, those who would meet a counter-attack (N17), and those in a battle's defence."""
     found: dict[str, _Units] = {}
-    for force, cell in placed:
-        for group, count in force.items():
-            if (cell or group.stood) and not group.levy:
-                found.setdefault(group.commander, []).append((group.unit, cell or group.stood, count))
+    for group, count in state.committed.items():
+        battle = state.battles.get(group.stood)
+        if group.stood in state.lost_this_turn and (not battle or battle.is_counter_attack):
+            found.setdefault(group.commander, []).append(
+                (group.unit, group.stood, count, group.owner, "took")
+            )
+    for cell, battle in state.battles.items():
+        duty = "fights" if battle.engaged else ""
+        for group, count in battle.sides["defender"].force.items():
+            found.setdefault(group.commander, []).append((group.unit, cell, count, group.owner, duty))
     return found

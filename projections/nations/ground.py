@@ -30,7 +30,8 @@ from projections.drawing.shapes import (
 
 _TOUCHING = 2.9 * ROOM  # on a grid, the farthest apart that two neighbours' middles lie
 _IN_SIGHT = 7 * ROOM  # a longer crossing would cut through the whole map
-_GRID = "#a9a48f"
+_LONGEST_CODE = 5  # a longer one would be too small to read, and nobody writes it
+_GRID, _CODE = "#a9a48f", "#3f3c33"
 
 
 def ground_of(
@@ -80,13 +81,18 @@ def _tile(colour: str | None, rings: list[Ring]) -> list[Shape]:
 
 
 def _name(name: str, cell: Cell, plot: Plot, beyond: list[str] | None, *, is_clear: bool) -> list[Text]:
-    """It has the top of the cell to itself. Orders take a place's name as well as its cell's."""
+    """It has the top of the cell to itself. A named place's code, which posts use too, goes at its side."""
     place, scale = place_name(name, cell), plot.tile.scale
     text = (place or name) + (f" ↔ {' '.join(beyond)}" if beyond else "")
-    style = Text(plot.point(0, -18.5), text, 8.5 * scale, "faint", halo=WHITE if is_clear else None)
-    if place:
-        style = style._replace(size=10.5 * scale, fill=DARK, bold=True, halo=WHITE)
-    return block(style, 52 * scale, 19 * scale)
+    style = Text(plot.point(0, -18.5), text, 8.5 * scale, _CODE, halo=WHITE if is_clear else None)
+    if not place:
+        return block(style, 52 * scale, 19 * scale)
+    named = block(style._replace(size=10.5 * scale, fill=DARK, bold=True, halo=WHITE), 52 * scale, 19 * scale)
+    if place == name or len(name) > _LONGEST_CODE:
+        return named
+    return named + block(
+        style._replace(at=plot.point(20.5, -4.5), text=name, halo=WHITE), 18 * scale, 9 * scale
+    )
 
 
 def _borders(

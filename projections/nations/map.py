@@ -32,12 +32,14 @@ from projections.drawing.shapes import (
     Symbol,
     box,
 )
+from projections.nations.armies import redeployed
 from projections.nations.definitions import board_at, defined
 from projections.nations.ground import ground_of
 from projections.nations.moment import Territory, territory_at
-from projections.nations.overview import Sights, letter_size, overview
+from projections.nations.overview import Sights, counters_from_afar, letter_size, overview
 from projections.nations.realms import (
     ARMY,
+    BATTLE_AT,
     Cells,
     Definitions,
     Landmarks,
@@ -54,7 +56,15 @@ _CHANGED = "coalesce((SELECT max(entry) FROM {} entry <= ?1), 1)".format
 _BOARD = _LAST(_CHANGED("definitions WHERE kind = 'board' AND"))
 _DEFINITIONS = _LAST(_CHANGED("definitions WHERE kind IN ('unit', 'house_rules') AND"))
 _TERRITORY = _LAST(f"{_CHANGED('territory_changes WHERE')}, {_CHANGED('landmark_changes WHERE')}")
-_MOST_PARTS = 300  # nations' parts, of the present and of the moments that are being replayed
+# The last part is what was seen at the first entry, and has been voided by the second.
+_CHANGED_CELLS = """SELECT cell FROM territory_changes WHERE entry > ?1 AND entry <= ?2
+UNION SELECT cell FROM landmark_changes WHERE entry > ?1 AND entry <= ?2
+UNION SELECT cell FROM battles WHERE turn >= ?3 AND declared_in <= ?2
+  AND (declared_in > ?1 OR ended_in > ?1 AND ended_in <= ?2)
+UNION SELECT json_extract(data, '$.cell') FROM events
+WHERE entry <= ?1 AND entry > (SELECT n FROM entries WHERE n <= ?1 AND NOT voided ORDER BY n DESC LIMIT 1)
+  AND NOT (SELECT voided FROM entries WHERE n = ?2)"""
+_SPARE_PARTS = 200  # beyond those of the present, for the moments that are being replayed
 
 _PLAIN = Area([marks.SAMPLE], "#dcd7ca", DARK)
 _METROPOLE = Symbol([_PLAIN, Area([box(-9, -9, 9, 9)], None, DARK)])
@@ -70,7 +80,8 @@ class Sheet:
         self.ground, self.keys = ground_of(
             self.board, board_at(reader, 1), self.geometry, since, is_clear=bool(reader.picture)
         )
-        self.versions, self.parts = Memo(12), Memo(_MOST_PARTS)
+        nations = reader.value("SELECT count(*) FROM nations")
+        self.versions, self.parts = Memo(12), Memo(2 * nations + _SPARE_PARTS)
 
     def region(
         self, names: str, draw: Callable[..., Iterable[Shape]], facts: Hashable, *more: Hashable
@@ -95,16 +106,9 @@ class NationsCartographer(Cartographer):
         return self.sheet(entry).ground
 
     def changes(self, since: int, entry: int, drawn: Picture) -> list[Group]:
-        cells = self.reader.column(
-            """SELECT cell FROM territory_changes WHERE entry > ?1 AND entry <= ?2
-            UNION SELECT cell FROM landmark_changes WHERE entry > ?1 AND entry <= ?2
-            UNION SELECT cell FROM battles WHERE turn >= ?3 AND declared_in <= ?2
-              AND (declared_in > ?1 OR ended_in > ?1 AND ended_in <= ?2)""",
-            since,
-            entry,
-            self.reader.turn_of(since),
-        )
-        geometry = self.sheet(entry).geometry
+        reader, geometry = self.reader, self.sheet(entry).geometry
+        changed = reader.column(_CHANGED_CELLS, since, entry, reader.turn_of(since))
+        cells = sorted({*changed, *redeployed(reader, since, entry)} & geometry.plots.keys())
         rings = [Group(geometry.tiled(cells, marks.highlight), spots=cells)]
         if (size := letter_size(geometry)) > 2 * geometry.room:  # from afar, a cell's edge is too fine to see
             middles = [geometry.plots[cell].at for cell in cells]
@@ -135,12 +139,13 @@ class NationsCartographer(Cartographer):
         attacks = tuple(_Attack.of(battle, realms.get(battle["attacker"])) for battle in battles)
         capitals = tuple(realm.capital for realm in realms.values() if realm.capital)
         raging = tuple(battle["cell"] for battle in battles if battle["raging"])
+        armies = counters_from_afar(realms.values(), geometry, definitions)
         regions = [
             *(region(land_shapes, land) for land in territory.lands),
             *(region(realm_shapes, realm, definitions) for realm in realms.values()),
             region(_wilds, territory.wilds),
             region(_arrows, attacks),
-            region(overview, Sights(territory.lands, capitals, raging), definitions),
+            region(overview, Sights(territory.lands, capitals, raging, armies), definitions),
         ]
         legend = [*_keys(territory), *marks.battle_keys(battles, has_arrows=bool(battles)), *sheet.keys]
         return Picture(
@@ -173,7 +178,7 @@ def _arrows(attacks: tuple[_Attack, ...], geometry: BoardGeometry) -> list[Shape
     near, far, room, large = list[Shape](), list[Shape](), geometry.room, letter_size(geometry)
     for attack in attacks:
         target = geometry.plots[(battle := dict(attack.battle))["cell"]]
-        shapes = [marks.swords(battle, target.point(20.5, 1), 8.4 * target.tile.scale)]
+        shapes = [marks.swords(battle, target.point(*BATTLE_AT), 7.8 * target.tile.scale)]
         if bases := [geometry.plots[cell].at for cell in attack.bases if cell != battle["cell"]]:
             base = min(bases, key=partial(math.dist, target.at))
             shapes.insert(0, marks.arrow(base, target.at, attack.colour, room / 4, room / 2.4))

@@ -3,10 +3,10 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
 
 from projections.database.reader import Reader
 from projections.drawing.banners import banners
+from projections.nations.armies import armies_at
 from projections.nations.realms import Land, Landmark, Landmarks, Power, Realm
 
 _LAND_AT = """SELECT cell, owner, occupier, metropole, max(id) FROM territory_changes WHERE entry <= ?
@@ -18,9 +18,6 @@ _LANDMARKS_AT = """SELECT kind, name, nation, json_group_array(cell) FROM (
 _FIRST_SEEN = (
     "SELECT name FROM landmark_changes WHERE name NOTNULL AND entry <= ? GROUP BY name ORDER BY min(id)"
 )
-_UNITS_AT = """SELECT name, (
-  SELECT units FROM army_changes WHERE nation = name AND entry <= ? ORDER BY entry DESC LIMIT 1
-) FROM nations"""
 
 
 @dataclass
@@ -34,14 +31,13 @@ class Territory:
     kinds: list[Landmark]  # one of each, for the legend
 
     def with_armies(self, reader: Reader, entry: int) -> dict[str, Realm]:
-        units, guests = dict(reader.connection.execute(_UNITS_AT, [entry]).fetchall()), defaultdict(list)
-        for name in self.realms:
-            for unit, cell, count in _parsed(units[name]):
-                if self.holders.get(cell, name) != name:
-                    guests[self.holders[cell]].append((name, unit, cell, count))
+        armies, guests = armies_at(reader, entry), defaultdict(list)
+        for name, bodies in armies.items():
+            for body in bodies:
+                if self.holders.get(body.cell, name) != name:
+                    guests[self.holders[body.cell]].append(body)
         return {
-            name: realm._replace(units=(*((name, *part) for part in _parsed(units[name])), *guests[name]))
-            for name, realm in self.realms.items()
+            name: realm._replace(units=(*armies[name], *guests[name])) for name, realm in self.realms.items()
         }
 
 
@@ -85,8 +81,3 @@ def _landmarks(
             holder = holders.get(cell)
             found[holder].append((cell, at_home if holder == nation else abroad))
     return capitals, found
-
-
-@lru_cache(500)
-def _parsed(units: str | None) -> list[tuple[str, str, int]]:
-    return [(unit, cell, count) for unit, cell, count in json.loads(units or "[]")]

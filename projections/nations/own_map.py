@@ -13,6 +13,7 @@ from projections.database.reader import Reader
 from projections.drawing import marks
 from projections.drawing.shapes import WHITE, Area, Disc, Group, Key, Line, Symbol, box
 from projections.nations.map import NationsCartographer
+from projections.nations.realms import BATTLE_AT
 from projections.own_map import OwnMap
 
 _WAX = "#6a2c91"  # no public mark has this colour
@@ -28,9 +29,9 @@ def draw(reader: Reader, seat: Seat[World]) -> OwnMap:
     if seat.actor == REFEREE:
         return OwnMap(picture)
     for label, symbol, place, secrets in (
-        (_("Your sealed attack"), _TARGET, (20.5, 1), _attacks(seat)),
+        (_("Your sealed attack"), _TARGET, BATTLE_AT, _attacks(seat)),
         (_("Your sealed plan"), _LETTER, (-21, 15), _plans(seat)),
-        (_("Secret agreement with you"), _RINGS, (21, 15), _partners(seat)),
+        (_("Secret agreement with you"), _RINGS, (17, 21), _partners(seat)),
     ):
         marked = [(cell, plots[cell], text) for cell, text in secrets if cell in plots]
         for cell, plot, text in marked:

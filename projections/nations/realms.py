@@ -1,9 +1,10 @@
 """One nation on the map: its land, its armies, and the resources and holdings there.
 
 A cell has its name at the top, a counter in the middle, and a row of landmarks at the bottom.
+A star goes on its left; its code and a battle's swords go on its right.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,9 +12,8 @@ from typing import NamedTuple
 
 from ledger.i18n import _
 from ledger.inputs.maps.board import Board
-from ledger.rules.nations.battle.reserve import spread
 from ledger.rules.nations.house_rules import HouseRules
-from ledger.rules.nations.units import Troops, UnitType, troops_text
+from ledger.rules.nations.units import UnitType
 from projections.drawing import marks
 from projections.drawing.banners import Banner
 from projections.drawing.lettering import text_width
@@ -31,7 +31,9 @@ from projections.drawing.shapes import (
     box,
     corners,
 )
+from projections.nations.armies import Bodies, Defence, defences
 
+BATTLE_AT = (20, 8)
 _GOLD = "#f4cf6a"
 ARMY = Symbol([Area([box(-11, -10, 11, 10)], DARK), Text((0, 0), "3", 14, WHITE, bold=True)])
 
@@ -79,7 +81,10 @@ class Realm(NamedTuple):
     held: Cells
     occupied: Cells
     landmarks: Landmarks
-    units: tuple[tuple[str, str, str, int], ...] = ()  # its own and its guests': nation, type, cell and count
+    units: Bodies = ()  # its own and its guests'
+
+    def defences(self, definitions: Definitions) -> Iterator[Defence]:
+        return defences(definitions, self.power.name, self.capital or "", self.held, self.units)
 
 
 def land_shapes(land: Land, geometry: BoardGeometry) -> Iterator[Shape]:
@@ -110,23 +115,8 @@ def realm_shapes(realm: Realm, geometry: BoardGeometry, definitions: Definitions
 
 
 def _counters(realm: Realm, geometry: BoardGeometry, definitions: Definitions) -> Iterator[Shape]:
-    """On each cell, those who would defend it before any call (N15)."""
-    (name, banner), held, reserve = realm.power, realm.held, Counter[str]()
-    standing: defaultdict[str, list[tuple[str, str, int]]] = defaultdict(list)
-    for nation, unit, cell, count in realm.units:
-        if cell:
-            standing[cell].append((nation, unit, count))
-        else:
-            reserve[unit] += count
-    alike = defaultdict(list)
-    for cell, share in spread(definitions, reserve, held, realm.capital or "", held).items():
-        alike[(*standing[cell], *((name, unit, count) for unit, count in share.items() if count))].append(
-            cell
-        )
-    for army, cells in alike.items():
-        troops = [Troops(count=count, unit=unit, owner=owner) for owner, unit, count in army]
-        title = _("If attacked: {units}", units=troops_text(troops, name)) if army else _("No unit here")
-        counter = _counter(banner, sum(part.count for part in troops))
+    for cells, size, title in realm.defences(definitions):
+        counter = _counter(realm.power.banner, size)
         # One that is used once is shorter where it stands.
         plot = geometry.plots[cells[0]]
         alone = Group(counter.shapes, title, at=plot.at, scale=plot.tile.scale, spots=cells)

@@ -168,7 +168,8 @@ TABLES = (
     Table(
         "army_changes",
         N_(
-            "A nation's units after each entry that changed them: type, cell (none in the reserve) and count."
+            "A nation's units after each entry that changed them: type, cell (none in the reserve) and "
+            "count, then their owner and duty where these matter."
         ),
         {"entry": int, "nation": str, "units": str},
         links={"entry": ENTRY, "nation": _NATION},

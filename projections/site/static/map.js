@@ -18,7 +18,7 @@ customElements.get("game-map") || customElements.define("game-map", class extend
     this.sheet = this.querySelector(".sheet");
     this.svg = this.sheet.firstElementChild;
     this.classList.add("zooms");
-    this.querySelector(".zoom").hidden = false;
+    for (const part of this.querySelectorAll(".zoom, .hint")) part.hidden = false;
     this.#listen();
     this.ready = this.#read().then(() => this.#open());
     new MutationObserver((changes) => {

@@ -146,7 +146,8 @@ def check_the_map_followed(realm):
     }
     armies = {row["nation"]: json.loads(row["units"]) for row in realm.rows("army_changes")}
     for name, nation in state.nations.items():
-        assert all([group.unit, group.cell, count] in armies[name] for group, count in nation.army.items())
+        listed = [row[:3] for row in armies[name]]
+        assert all([group.unit, group.cell, count] in listed for group, count in nation.army.items())
         assert nation.left_turn is None or not armies[name]
 
 
