@@ -16,7 +16,7 @@ _WIDTH = 900
 _TALLEST_MAP = 1_100
 _MARGIN = 20
 _HEADING = 78
-_LEGEND_SIZE, _COLUMNS = 14, 4
+_LEGEND_SIZE, _COLUMNS = 14, 6
 _ROOM_AT_EASE = 24
 _MOST_ZOOM = 1.4  # a large map makes a larger picture, which a forum or a chat must still take
 

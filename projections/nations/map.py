@@ -181,7 +181,7 @@ def _arrows(attacks: tuple[_Attack, ...], geometry: BoardGeometry) -> list[Shape
         shapes = [marks.swords(battle, target.point(*BATTLE_AT), 7.8 * target.tile.scale)]
         if bases := [geometry.plots[cell].at for cell in attack.bases if cell != battle["cell"]]:
             base = min(bases, key=partial(math.dist, target.at))
-            shapes.insert(0, marks.arrow(base, target.at, attack.colour, room / 4, room / 2.4))
+            shapes.insert(0, marks.arrow(base, target.at, attack.colour, room / 2.8, room / 3))
             far.append(marks.arrow(base, target.at, attack.colour, large / 3.5))
         near.append(marks.battle(battle, shapes))
     return [Group(near, seen_from="near"), Group(far, seen_from="far")]

@@ -3,7 +3,8 @@
 
 customElements.get("game-map") || customElements.define("game-map", class extends HTMLElement {
   static REACH = 22; // a tap this many pixels from a spot that is offered still picks it
-  static AT_EASE = 27; // pixels, from a cell's middle to its edge
+  static AT_EASE = 32; // pixels, from a cell's middle to its edge
+  static READABLE = 20; // the same, below which it zooms in to show something
   static FAR_LETTERS = 520; // pixels: on a larger map, the names that are seen from afar stop growing
 
   spots = new Map(); // by name. Later ones lie over earlier ones
@@ -88,7 +89,7 @@ customElements.get("game-map") || customElements.define("game-map", class extend
   lookAt(names) {
     const spots = names.map((name) => this.spots.get(name)).filter(Boolean);
     if (!spots.length) return;
-    if (this.scale * this.room < 0.75 * this.constructor.AT_EASE) this.zoomTo(this.constructor.AT_EASE / this.room);
+    if (this.scale * this.room < this.constructor.READABLE) this.zoomTo(this.constructor.AT_EASE / this.room);
     const middle = (axis, length) => {
       const [first, last] = [Math.min, Math.max].map((pick) => spots.reduce((edge, spot) => pick(edge, spot[axis]), spots[0][axis]));
       return this.scale * ((last - first) * this.scale < length ? (first + last) / 2 : spots[spots.length >> 1][axis]) - length / 2;
