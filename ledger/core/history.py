@@ -144,15 +144,16 @@ def advance(
     *,
     voided: bool = False,
     watch: Watcher | None = None,
+    head: str = "",
 ) -> None:
-    """Apply the next entry. `watch` sees each published event just after it is applied."""
+    """Apply the next entry, whose hash may be given. `watch` sees each published event once applied."""
     if entry.n != game.n + 1 or entry.prev != game.head:
         raise Damaged(_("It doesn't follow from the entry before it."))
     if voided:
         keep_traces(game.state, entry, known)
     elif not is_void(entry) or entry.events[0]["type"] == TurnReopened.TYPE:
         apply_entry(game, entry, known, watch)
-    game.n, game.head = entry.n, digest(line)
+    game.n, game.head = entry.n, head or digest(line)
 
 
 def apply_entry(game: Game, entry: Entry, known: Preimages, watch: Watcher | None = None) -> None:

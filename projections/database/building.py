@@ -20,7 +20,7 @@ from ledger.i18n import speaking
 from ledger.i18n.naming import naming
 from ledger.public import PublicLedger
 from projections.database import entry_rows, waypoints
-from projections.database.projection import Projection
+from projections.database.projection import Projection, Told
 from projections.database.record import tables_of
 from projections.database.tables import Rows, Table
 from projections.database.waypoints import Waypoints
@@ -105,13 +105,13 @@ def _fill_entry_tables(
     rows = Rows(db, tables_of(ledger.opened.rules))
     entries, remaining = entry_rows.EntryRows(rows, ledger.rules, voided), enumerate(published, 1)
     while batch := dict(islice(remaining, _RELAYED_AT_ONCE)):
-        summaries = []
+        told: list[Told] = []
         for n, line in batch.items():
             try:
-                summaries.append(entries.put(read_entry(line), line, digest(line)))
+                told.append((head := digest(line), entries.put(read_entry(line), line, head)))
             except UNREADABLE as fault:
                 raise damaged(n, fault) from None
-        leave(scratch, min(batch), ([*batch.values()], summaries))
+        leave(scratch, min(batch), ([*batch.values()], told))
         rows.write()
 
 
@@ -121,18 +121,18 @@ def _build_game_tables(folder: Path, upto: int, built_by: str, scratch: Path) ->
         db.executescript(f"PRAGMA {LARGE_PAGES}; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         game, _setup = blank_game(ledger.opened)
         names = _names_of(ledger.public_game(1).state)
-        heard: dict[int, list[str]] = {}
+        heard: dict[int, Told] = {}
 
         def lines() -> Iterator[bytes]:
             for first in range(1, upto + 1, _RELAYED_AT_ONCE):
                 if left := pick_up(scratch, first):
-                    batch, summaries = left
-                    heard.update(enumerate(summaries, first))
+                    batch, relayed = left
+                    heard.update(enumerate(relayed, first))
                     yield from batch
                 else:
                     yield from ledger.published(first - 1, min(first - 1 + _RELAYED_AT_ONCE, upto))
 
-        def told(n: int) -> list[str] | None:
+        def told(n: int) -> Told | None:
             if n > 1 and _names_of(game.state) != names:
                 raise _Renamed
             return heard.pop(n, None)

@@ -20,6 +20,8 @@ from projections.database.tables import Rows
 from projections.database.waypoints import Waypoints
 from projections.story import summary
 
+Told = tuple[str, list[str]]  # an entry's hash, and its events' summaries
+
 _FLUSH_EVERY = 2_000
 
 
@@ -32,11 +34,11 @@ class Projection:
         *,
         with_entries: bool = True,
         waypoints: Waypoints | None = None,
-        told: Callable[[int], list[str] | None] = lambda n: None,
+        told: Callable[[int], Told | None] = lambda n: None,
     ) -> None:
         """Without entries, the tables of `entry_rows` are left to someone else.
 
-        `told` gives an entry's summaries where those are told already.
+        `told` gives what they have already worked out of an entry, if anything.
         """
         self.game, self.with_entries = game, with_entries
         # Of the entries that were voided earlier, only those whose seals are still to be opened matter.
@@ -84,8 +86,8 @@ class Projection:
     def _take(self, entry: Entry, line: bytes) -> None:
         game, see, voided = self.game, self.projector.see, entry.n in self.voided
         state, rules, commitment = game.state, game.rules, game.state.dice.commitment
+        head, heard = self._told(entry.n) or ("", [])
         told: list[str] = []
-        heard = self._told(entry.n)
         if late := not voided and is_late(state, entry):
             self.rows.put("late_orders", entry.n, entry.actor, state.deadline)
 
@@ -97,7 +99,7 @@ class Projection:
                 self.rows.put("openings", event.entry, entry.n, sentence, event.entry in self.voided)
             see(state, entry, event, sentence)
 
-        advance(game, entry, line, {}, voided=voided, watch=watch)
+        advance(game, entry, line, {}, voided=voided, watch=watch, head=head)
         if not voided:
             self.projector.after(state, entry)
         if self.with_entries:

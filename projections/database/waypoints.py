@@ -1,6 +1,8 @@
 """Entries from which the public tables can be played on: for a void, or for a look at the past."""
 
 import json
+from itertools import islice
+from operator import eq
 from typing import NamedTuple
 from zlib import crc32
 
@@ -96,10 +98,13 @@ def _next_after(n: int, size: int) -> int:
 
 def _changes(before: list[Shelf], after: list[Shelf]) -> _ShelfChanges:
     before = before + [Shelf()] * (len(after) - len(before))
-    return [
-        ({key: record for key, record in new.items() if old.get(key) != record}, [*old.keys() - new.keys()])
-        for old, new in zip(before, after, strict=False)
-    ]
+    return [_change(old, new) for old, new in zip(before, after, strict=False)]
+
+
+def _change(old: Shelf, new: Shelf) -> tuple[dict[str, bytes], list[str]]:
+    if all(map(eq, old.items(), new.items())) and len(old) <= len(new):  # it has only grown
+        return dict(islice(new.items(), len(old), None)), []
+    return {key: record for key, record in new.items() if old.get(key) != record}, [*old.keys() - new.keys()]
 
 
 def _shelves_at(db: Database, n: int) -> list[Shelf] | None:
