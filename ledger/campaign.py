@@ -19,6 +19,7 @@ from ledger.core.private import write_private
 from ledger.core.state import CampaignOpened
 from ledger.errors import Refusal
 from ledger.i18n import _
+from ledger.i18n.naming import set_names
 from ledger.intake.left_orders import LeftOrders
 from ledger.intake.message import Correction, Message, Outcome, Progress, Seen, Terms
 from ledger.intake.staleness import moved_on
@@ -35,6 +36,7 @@ from ledger.store.snapshots import (
     load_game,
     save_anchor,
     save_game,
+    shared_game,
 )
 
 
@@ -61,6 +63,12 @@ class Ledger(PublicLedger):
     def game(self, upto: int | None = None) -> Game:
         """The full state, secrets included."""
         return load_game(self.store, upto or self.store.newest().n, private=True)
+
+    def shared_game(self, upto: int | None = None, *, private: bool) -> Game:
+        """The full or the public game, without the cost of a copy. No order may be read or tried on it."""
+        game = shared_game(self.store, upto or self.store.newest().n, private=private)
+        set_names(game.state)
+        return game
 
     def take(self, message: Message, progress: Progress = iter) -> Outcome:
         """The one way in, for every door. No entry can come between the checks and the write."""

@@ -35,7 +35,7 @@ _ON_A_POST = ("confirm", "look", "pick", "reword", "story", "show", "hide")
 
 
 def answer(service: Service, press: Press, verb: str, *arguments: str) -> list[Note]:
-    set_names(service.ledger.public_game().state)
+    set_names(service.ledger.shared_game(private=False).state)
     actor = players_of(service.ledger).get(press.account)
     if verb in _ON_A_POST:
         post = posts.own_post(service, press, actor, arguments[0])
@@ -67,7 +67,7 @@ def join(service: Service, press: Press) -> list[Note]:
     invitation = Invitations(service.ledger).of_token(link[1]) if link else None
     if not invitation or invitation.actor == REFEREE:
         raise Refusal(_(WRONG_LINK))
-    set_names(service.ledger.public_game().state)
+    set_names(service.ledger.shared_game(private=False).state)
     forget_revoked(service.ledger)
     note_link(service.ledger, press.account, invitation)
     Connection(service.ledger).advance(user_place(press.account), press.id)

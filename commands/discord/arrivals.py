@@ -60,7 +60,7 @@ def in_play(service: Service, place: str) -> list[int]:
             else []
         )
     else:
-        turn = service.ledger.public_game().state.turn
+        turn = service.ledger.shared_game(private=False).state.turn
         posts = [*inbox.waiting(), *(each for each in inbox.settled() if each.turn >= turn)]
         posts = [each for each in posts if f"/{which}/" in (each.link or "")]
     return [n for each in posts if each.kind == DISCORD and not each.is_deleted and (n := message_of(each))]

@@ -48,7 +48,7 @@ def pressed(
     text = next((text for text in view.answers if mark_of(text) == key), None)
     if text is None or not ledger.head(int(n))[1].startswith(head):
         return _stale(view, _("The campaign has moved on, and that order is no longer offered."))
-    answer, seen = view.answers[text], Seen.of(ledger.public_game(int(n)))
+    answer, seen = view.answers[text], Seen.of(ledger.shared_game(int(n), private=False))
     message = Message(
         Tap(answer.order.stored()),
         actor,

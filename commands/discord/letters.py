@@ -46,7 +46,7 @@ def letters_due(service: Service, paused: Container[str]) -> list[Letter]:
     """In their order. None for the places that are `paused`."""
     if not (binding := Connection(service.ledger).binding()) or service.hold() is Hold.RESTORED:
         return []
-    set_names(service.ledger.public_game().state)
+    set_names(service.ledger.shared_game(private=False).state)
     forget_revoked(service.ledger)
     players = players_of(service.ledger)
     places = {channel_place(binding.channel): None} | {user_place(each): players[each] for each in players}
@@ -73,7 +73,7 @@ def note_troubles(service: Service, by_place: dict[str, str | None]) -> None:
         if trouble == CLOSED
     }
     for trouble in Connection(ledger).troubles.update(by_place | about_players):
-        set_names(ledger.public_game().state)
+        set_names(ledger.shared_game(private=False).state)
         service.warn(worded(trouble))
 
 

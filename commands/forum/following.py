@@ -61,7 +61,7 @@ class Forum:
 
     def warnings(self) -> list[str]:
         threads = self.threads.all()
-        turn = self._service.ledger.public_game().state.turn if threads else 0
+        turn = self._service.ledger.shared_game(private=False).state.turn if threads else 0
         return [text for thread in threads for text in thread.warnings(turn)]
 
     def dismiss_notices(self) -> None:
@@ -142,7 +142,10 @@ class Forum:
         ]
         gone = {key: at for key, at in thread.window.items() if key not in arrivals}
         oldest = min(max(each.written_at, each.edited_at or "") for each in arrivals.values())
-        is_cut = len(posts) >= _FULL_FEED and posts[0].turn == self._service.ledger.public_game().state.turn
+        is_cut = (
+            len(posts) >= _FULL_FEED
+            and posts[0].turn == self._service.ledger.shared_game(private=False).state.turn
+        )
         # A deletion can bring an older post back into the feed, which then reaches far enough.
         if len(gone) == len(thread.window) and (oldest >= max(gone.values()) if gone else is_cut):
             notice = _(
@@ -174,7 +177,7 @@ class Forum:
         return f"{parts.netloc.removeprefix('www.')}{folder}".replace(" ", "%20")
 
     def _notice(self, thread: Thread, text: str) -> None:
-        turn = self._service.ledger.public_game().state.turn
+        turn = self._service.ledger.shared_game(private=False).state.turn
         thread.notices = {old: since for old, since in thread.notices.items() if since >= turn - 1} | {
             text: turn
         }

@@ -71,7 +71,7 @@ class Inbox:
 
     def match(self, kind: str, account: str, name: str, actor: str | None, *, read: bool = True) -> None:
         """With IGNORED, their posts no longer wait. With None, they are unknown again."""
-        state = self._ledger.public_game().state
+        state = self._ledger.shared_game(private=False).state
         if actor and fold(actor) in REFEREE_NAMES:  # whose reports and examples are no orders
             actor = IGNORED
         actor = actor and state.canonical("player", actor)
@@ -160,7 +160,7 @@ class Inbox:
             for text in (row.text, *row.readings)
             for line in text.splitlines()
         }
-        turn = self._ledger.public_game().state.turn
+        turn = self._ledger.shared_game(private=False).state.turn
         with self.posts.changing(post, same_words=True) as changed:
             if by != REFEREE and not all(
                 offered.issuperset(row.orders or row.text.splitlines()) for row in draft.rows
@@ -185,7 +185,12 @@ class Inbox:
     ) -> Receipt:
         """`accepts` holds the kinds of doubt to which someone has said yes."""
         post = self._as_shown(post, by, stamp)
-        found = self.review(post, by, allow_late=allow_late)
+        return self._record(self.review(post, by, allow_late=allow_late), by, accepts, allow_late, luck)
+
+    def _record(
+        self, found: Review, by: str, accepts: Container[str] = (), allow_late: bool = False, luck: str = ""
+    ) -> Receipt:
+        post = found.post
         doubts = [each.why for each in found.doubts if not (each.takes_a_yes and each.kind in accepts)]
         if doubts and not (found.preview and found.preview.is_resent):
             raise Refusal("\n".join([*doubts, _("Nothing is recorded yet.")]))
@@ -193,7 +198,9 @@ class Inbox:
             raise Refusal(_("A question is left, so nothing is recorded yet."))
         if not (post.draft.orders and found.preview):
             raise Refusal(_("There is no order to record."))
-        message = with_yes(message_of(post, self._ledger.game(), by, allow_late=allow_late), found)
+        message = with_yes(
+            message_of(post, self._ledger.shared_game(private=True), by, allow_late=allow_late), found
+        )
         receipt = self._service.record(replace(message, luck=luck))
         self.posts.note_recorded(post, receipt.outcome, self._ledger.store)
         return receipt
@@ -210,13 +217,15 @@ class Inbox:
                 is_as_seen = post.words == seen.words and post.draft.orders in (seen.draft.orders, likeliest)
                 found = self.review(post) if is_as_seen and post.status is Status.WAITING else None
                 if found and found.is_ready and not (found.preview and found.preview.refusal):
-                    done.append((post, self.record(post)))
+                    done.append((post, self._record(found, REFEREE)))
         return done
 
     def correct(self, post: Post, correction: Correction, *, stamp: str | None = None) -> Receipt:
         """The referee's alone: an edit that changes or removes what was recorded."""
         post = self._as_shown(post, REFEREE, stamp)
-        receipt = self._service.correct_to(message_of(post, self._ledger.game(), REFEREE), correction)
+        receipt = self._service.correct_to(
+            message_of(post, self._ledger.shared_game(private=True), REFEREE), correction
+        )
         if not (receipt.dry_run or receipt.outcome.refusal):
             self.catch_up()
         return receipt
@@ -266,12 +275,12 @@ class Inbox:
 
     def _turn_at(self, moment: str) -> int:
         """A post from before the campaign opened belongs to its first turn."""
-        game, store = self._ledger.public_game(), self._ledger.store
+        game, store = self._ledger.shared_game(private=False), self._ledger.store
         if moment >= read_entry(store.newest(game.state.turn_began_in).line).at:
             return game.state.turn
         numbers = range(1, game.state.turn_began_in)
         before = bisect_right(numbers, moment, key=lambda n: read_entry(store.newest(n).line).at)
-        return self._ledger.public_game(max(before, 1)).state.turn
+        return self._ledger.shared_game(max(before, 1), private=False).state.turn
 
 
 def _edited(known: Post, edit: Post) -> Post:

@@ -1,5 +1,6 @@
 """Reading a post into its draft."""
 
+from dataclasses import replace
 from typing import Any
 
 from commands.drafts import Draft
@@ -94,8 +95,7 @@ class PostReader:
         return seat_after(Seat(game.rules, game.state, self._actor), self._after)[0]
 
     def _by_grammar(self) -> Reading:
-        game = self._ledger.game(self._at)
-        game.state = self._full_seat().state
+        game = replace(self._ledger.shared_game(self._at, private=True), state=self._full_seat().state)
         return read_post(game, self._post.words, self._actor)
 
 

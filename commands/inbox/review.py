@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from commands.inbox.posts import Post
 from commands.service import Service
+from ledger.core.act import Command
+from ledger.core.copying import copied
 from ledger.core.engine import Game
 from ledger.core.later import ForLater
 from ledger.core.trial import try_orders
@@ -63,7 +65,7 @@ def message_of(post: Post, game: Game, by: str, *, allow_late: bool = False) -> 
 
 def review(service: Service, post: Post, by: str, earlier: list[Post], *, allow_late: bool = False) -> Review:
     """`earlier` are the posts that wait before it, on which its orders may rest."""
-    game = service.ledger.game()
+    game = service.ledger.shared_game(private=True)
     found = Review(post, _without(post.draft.orders, left := _left_by(post, game)))
     if post.actor is None:
         found.doubts.append(Doubt("author", _("Which player writes as {name}?", name=post.name)))
@@ -131,10 +133,16 @@ def _take_preview(found: Review, preview: Preview, game: Game, earlier: list[Pos
 def _left_by(post: Post, game: Game) -> list[str]:
     """K13: its recorded orders for later turns. They made no entry, so its key doesn't know them."""
     lines = post.recorded_orders or []
-    commands = (command_in(line, game.rules, game.state, post.actor or "") for line in lines)
+    commands = _commands(lines, post, game)
     return [
         line for line, each in zip(lines, commands, strict=True) if each and isinstance(each.order, ForLater)
     ]
+
+
+def _commands(lines: list[str], post: Post, game: Game) -> list[Command | None]:
+    """Read on a copy, since naming a settled agreement unpacks it, and the game may be the shared one."""
+    state = copied(game.state) if lines else game.state
+    return [command_in(line, game.rules, state, post.actor or "") for line in lines]
 
 
 def _without(lines: list[str], others: list[str]) -> list[str]:
@@ -149,12 +157,12 @@ def _without(lines: list[str], others: list[str]) -> list[str]:
 def _as_drafted(orders: list[str], post: Post, game: Game) -> list[str]:
     """As the draft has them, whatever the language."""
 
-    def plain(line: str) -> str:
-        command = command_in(line, game.rules, game.state, post.actor or "")
-        return order_text(command) if command else line
+    def plain(lines: list[str]) -> list[str]:
+        commands = _commands(lines, post, game)
+        return [order_text(each) if each else line for line, each in zip(lines, commands, strict=True)]
 
-    in_draft = {plain(line): line for line in post.draft.orders}
-    return [in_draft.get(text, text) for text in map(plain, orders)]
+    in_draft = dict(zip(plain(post.draft.orders), post.draft.orders, strict=True))
+    return [in_draft.get(text, text) for text in plain(orders)]
 
 
 def _fits_after(earlier: list[Post], found: Review, game: Game, refusal: Refusal) -> bool:
@@ -162,9 +170,7 @@ def _fits_after(earlier: list[Post], found: Review, game: Game, refusal: Refusal
     lines = [line for post in own for line in post.draft.orders]
     if not lines or isinstance(refusal, TooLate):
         return False
-    commands = [
-        command_in(line, game.rules, game.state, found.post.actor or "") for line in lines + found.orders
-    ]
+    commands = _commands(lines + found.orders, found.post, game)
     return not try_orders(game.rules, game.state, filter(None, commands)).refusal
 
 

@@ -45,7 +45,10 @@ def tick_after_posts(service: Service) -> Ticked:
 
 
 def _step_due(service: Service) -> datetime | None:
-    timetable, now = service.ledger.timetable(service.ledger.public_game()), times.instant(entry.now())
+    timetable, now = (
+        service.ledger.timetable(service.ledger.shared_game(private=False)),
+        times.instant(entry.now()),
+    )
     if timetable.early_step():
         return timetable.time_of(timetable.game.n)
     moments = (timetable.game.state.closes_at, *(step.at for step in timetable.steps))

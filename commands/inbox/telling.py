@@ -24,7 +24,7 @@ def send_word(service: Service, actor: str, sentences: list[str]) -> None:
 def clock_wait(service: Service) -> tuple[list[int], str]:
     """K5: the posts for which the clock waits, and that in words."""
     ledger = service.ledger
-    timetable = ledger.timetable(ledger.public_game())
+    timetable = ledger.timetable(ledger.shared_game(private=False))
     if not (wait := wait_for_posts(ledger.store, timetable, times.instant(entry.now()), begin=False)):
         return [], ""
     return wait.posts, _(

@@ -30,7 +30,7 @@ class Courier:
         from commands.news.gathering import reminder_times
         from commands.news.outbox import Outbox
 
-        reminders = reminder_times(ledger.timetable(ledger.public_game()))
+        reminders = reminder_times(ledger.timetable(ledger.shared_game(private=False)))
         waits = (each.retry_at - time.time() for each in Outbox(ledger).addresses() if each.waiting)
         retries = [now] if self.is_sending else [now + timedelta(seconds=max(wait, 0)) for wait in waits]
         return min([*retries, *(moment for moment in reminders if moment > now)], default=None)

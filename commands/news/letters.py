@@ -54,13 +54,15 @@ def for_player(
 
 def notice(service: Service, address: Address, told: list[str]) -> list[str]:
     """For a player or the referee, of what is no entry."""
-    return _letter(service, address, service.ledger.public_game(), N_("{name}: news for {player}"), told)
+    return _letter(
+        service, address, service.ledger.shared_game(private=False), N_("{name}: news for {player}"), told
+    )
 
 
 def trial(service: Service, address: Address) -> list[str]:
     told = [_("This is a test: the campaign's news will come here.")]
     title = N_("{name}: news for {player}") if address.actor else "{name}"
-    return _letter(service, address, service.ledger.public_game(), title, told)
+    return _letter(service, address, service.ledger.shared_game(private=False), title, told)
 
 
 def _letter(

@@ -28,7 +28,10 @@ def pick_troop(label: str, troops: Iterable[Troop], *, many: bool = False) -> Pi
 
 
 def pick_cell(state: Theatre, side: str, label: str, cells: Iterable[str]) -> Pick:
-    return Pick(label, [Option(cell, cell, _cell_note(state, side, cell), cell) for cell in cells])
+    sighted = {seen.view.cell for seen in state.seen.values() if seen.view.side != side}
+    return Pick(
+        label, [Option(cell, cell, _cell_note(state, side, cell, cell in sighted), cell) for cell in cells]
+    )
 
 
 def enemies_seen(state: Theatre, side: str, cell: str, *, hidden: bool = False) -> str:
@@ -39,14 +42,14 @@ def enemies_seen(state: Theatre, side: str, cell: str, *, hidden: bool = False) 
     )
 
 
-def _cell_note(state: Theatre, side: str, cell: str) -> str:
+def _cell_note(state: Theatre, side: str, cell: str, has_enemies: bool) -> str:
     notes = [_(_GROUND[state.grid.terrain(cell)])]
     if place := state.setup.sites.get(cell):
         notes.append(kind_name(place))
     if lying := state.truth.piles.get(cell):
         notes.append(assets_text(lying))
-    if enemies := enemies_seen(state, side, cell):
+    if has_enemies and (enemies := enemies_seen(state, side, cell)):
         notes.append(_("enemy in view: {troops}", troops=enemies))
-    if enemies := enemies_seen(state, side, cell, hidden=True):
+    if has_enemies and (enemies := enemies_seen(state, side, cell, hidden=True)):
         notes.append(_("last seen there: {troops}", troops=enemies))
     return " · ".join(notes)
