@@ -11,7 +11,7 @@ from benchmarks.doors.feature import Feature, Features
 from benchmarks.subject import Subject
 from commands.news.book import AddressBook
 from commands.news.gathering import gather
-from tests.commands.discord.conftest import World
+from tests.commands.discord.conftest import Seen, World
 from tests.commands.inbox.board import Board
 
 
@@ -33,20 +33,25 @@ def discord(subject: Subject) -> Features:
     with asyncio.Runner() as runner:
         world = World(runner, clock)
         player, *_others = world.begin(subject.folder, *subject.players)
-        replies = []
+        replies: list[Seen] = []
 
         def post() -> None:
             replies.append(player.post(subject.post()))
 
+        def move_on() -> None:
+            subject.move_on()
+            world.go_round()
+
         def confirm() -> None:
             before = subject.ledger.head()
-            player.press(replies[-1], "Confirm")
+            player.press(replies.pop(), "Confirm")
             if subject.ledger.head() == before:
                 raise SystemExit("The post was not recorded.")
 
-        yield Feature("a post, and its confirmation", lambda: (post(), confirm()))
+        yield Feature("a post, and its reply", post, lambda: replies and confirm())
+        yield Feature("its confirmation, and every player's news", confirm, post)
         for command in ("status", "map", "promises"):
-            yield Feature(f"/{command}", partial(player.slash, command), subject.move_on)
+            yield Feature(f"/{command}", partial(player.slash, command), move_on)
         yield Feature("every player's news, after an order", world.go_round, subject.move_on)
         yield Feature("the same after a turn's end, with the report", world.go_round, subject.end_turn)
         yield Feature("a round when nothing is new", world.go_round)

@@ -1,15 +1,18 @@
 """The command line, as whole processes, and the Python API."""
 
 import shutil
+import subprocess
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 from benchmarks.doors.feature import Feature, Features
 from benchmarks.subject import Subject
-from benchmarks.timing import campaign, run
+from benchmarks.timing import campaign
 from ledger import Ledger, read_entry, verify
 from projections.database.public import current_tables
+
+MOST_SECONDS = 45  # after which a command is stopped
 
 
 def command_line(subject: Subject) -> Features:
@@ -17,7 +20,7 @@ def command_line(subject: Subject) -> Features:
     post, out = folder / "post.txt", folder / "out"
 
     def command(*words: str | Path) -> None:
-        run(campaign(folder, *words))
+        subprocess.run(campaign(folder, *words), stdout=subprocess.DEVNULL, check=True, timeout=MOST_SECONDS)
 
     def write_post() -> None:
         post.write_text(subject.post(), encoding="utf-8")

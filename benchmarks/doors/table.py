@@ -4,8 +4,10 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import inf
 from pathlib import Path
 from statistics import median
+from subprocess import TimeoutExpired
 from time import perf_counter, process_time
 
 from benchmarks.doors import chats, programs, web
@@ -70,7 +72,10 @@ def _seconds(feature: Feature, by_processor: bool) -> float:
         if feature.before:
             feature.before()
         start = clock()
-        feature.work()
+        try:
+            feature.work()
+        except TimeoutExpired:
+            return inf
         runs.append(clock() - start)
         if runs[0] > _LONG_SECONDS:
             return runs[0]
@@ -85,8 +90,10 @@ def _print(columns: dict[str, _Column], doors: list[str]) -> None:
     def cell(name: str, row: tuple[str, str]) -> str:
         if (seconds := columns[name].get(row)) is None:
             return ""
+        if seconds == inf:
+            return f"over {1000 * programs.MOST_SECONDS:,}"
         tenth = columns.get(name + _TENTH, {}).get(row)
-        return f"{1000 * seconds:,.0f}" + (f" ({seconds / tenth:.1f} ×)" if tenth else "")
+        return f"{1000 * seconds:,.0f}" + (f" ({seconds / tenth:.1f} ×)" if tenth and tenth < inf else "")
 
     print("| door | feature, in ms |", " | ".join(columns), "|")
     print("|---|---|" + "--:|" * len(columns))

@@ -174,9 +174,12 @@ class _Due:
             if sent.place == place and not name.startswith(DISCORD) and name not in wanted:
                 yield Letter(place, name, None, partial(_keep, name, None), sent.message)
         for name, card in wanted.items():
-            said, sent = cards.card_note(view, card), self._sent.get(name, Sent(place))
+            sent = self._sent.get(name, Sent(place))
+            if not (card.decision.urgent or sent.message):
+                continue
+            said = cards.card_note(view, card)
             basis = mark_of(said.parts, [each.key for each in card.buttons], view.seat.state.turn)
-            if basis != sent.basis and (card.decision.urgent or sent.message):
+            if basis != sent.basis:
                 done = partial(_keep, name, sent._replace(basis=basis))
                 yield Letter(place, f"{name} {head}", said.in_one_message("status"), done, sent.message)
 
