@@ -12,7 +12,7 @@ from commands.inbox import has_threads
 from commands.news import has_news
 from commands.reader.choice import choice_of
 from commands.service import Service
-from ledger import Ledger
+from ledger import Ledger, speaking
 from ledger.intake.invitations import Invitations
 from ledger.intake.message import Message
 from ledger.intake.seats import seat_of
@@ -71,7 +71,8 @@ class Subject:
 
     def form(self) -> str:
         """The key of the first that the first player is offered."""
-        offered = offers_by_key(offers(seat_of(self.ledger, self.players[0])))
+        with speaking(self.ledger.opened.language):  # since a key is made from its words
+            offered = offers_by_key(offers(seat_of(self.ledger, self.players[0])))
         return next(key for key, offer in offered.items() if isinstance(offer, Form))
 
     def spot(self) -> str:

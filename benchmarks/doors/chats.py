@@ -43,8 +43,8 @@ def discord(subject: Subject) -> Features:
             world.go_round()
 
         def confirm() -> None:
-            before = subject.ledger.head()
-            player.press(replies.pop(), "Confirm")
+            before, reply = subject.ledger.head(), replies.pop()
+            player.press(reply, reply.labels[0])
             if subject.ledger.head() == before:
                 raise SystemExit("The post was not recorded.")
 

@@ -65,6 +65,6 @@ def _steps(state: Theatre, rng: Random) -> list[str]:
 
 
 def _state(ledger: Ledger) -> Theatre:
-    state = ledger.game().state
+    state = ledger.shared_game(private=True).state
     assert isinstance(state, Theatre)
     return state

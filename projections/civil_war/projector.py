@@ -2,11 +2,13 @@
 
 from ledger.core.entry import Entry
 from ledger.core.model import Event, Json
-from ledger.core.seals import SealOpened, content_of
+from ledger.core.seals import SealOpened, SecretSealed, content_of
 from ledger.core.state import CampaignOpened
 from ledger.rules.civil_war.command_points import StratagemPlayed
+from ledger.rules.civil_war.deploying import TokenPlaced, UnitDeployed
 from ledger.rules.civil_war.geometry import INCH, Point
 from ledger.rules.civil_war.losses import CiviliansKilled, ModelsLost
+from ledger.rules.civil_war.moving import TokenShifted, UnitMoved
 from ledger.rules.civil_war.notation import CIVILIANS, DECOY
 from ledger.rules.civil_war.revealing import TokenRevealed
 from ledger.rules.civil_war.scoring import reason_text, score, total
@@ -23,7 +25,7 @@ class CivilWarProjector(Projector):
 
     def __init__(self, rows: Rows, state: Tabletop) -> None:
         super().__init__(rows, state)
-        self._tokens, self._units = _looks(state)
+        self._pieces = {piece[:2]: piece for piece in _pieces(state)}
 
     def see(self, state: Tabletop, entry: Entry, event: Event, summary: str) -> None:
         put, when = self.rows.put, (entry.n, entry.turn)
@@ -47,12 +49,10 @@ class CivilWarProjector(Projector):
                 put("casualties", *when, event.unit, None, event.lost, event.left, event.by, event.trap)
             case CiviliansKilled():
                 put("casualties", *when, None, event.token, event.lost, event.left, event.by, event.trap)
-        tokens, units = _looks(state)
-        for number in [number for number, look in tokens.items() if look != self._tokens.get(number)]:
-            put("positions", *when, *_token_piece(state, state.tokens[number]))
-        for name in [name for name, look in units.items() if look != self._units.get(name)]:
-            put("positions", *when, *_unit_piece(state, state.units[name]))
-        self._tokens, self._units = tokens, units
+        for piece in _pieces(state, event):
+            if self._pieces.get(piece[:2]) != piece:
+                self._pieces[piece[:2]] = piece
+                put("positions", *when, *piece)
 
     def flush(self, state: Tabletop) -> None:
         playing = state.sides[state.active].name if state.active and not state.ended else None
@@ -84,7 +84,7 @@ class CivilWarProjector(Projector):
         ]
 
     def _lay_the_table(self, state: Tabletop) -> None:
-        self._tokens, self._units = {}, {}
+        self._pieces.clear()
         self.rows.put("tabletop", *_inches(state.size), state.house_rules.measured, state.house_rules.rounds)
         for piece in state.scenery:
             self.rows.put("scenery", piece.name, piece.kind, *_inches(piece.low), *_inches(piece.high))
@@ -128,15 +128,17 @@ def _unit_row(state: Tabletop, unit: Unit) -> Row:
     return state.sides[unit.role].name, unit.name, *profile, *whereabouts, unit.civilians_killed
 
 
-def _looks(state: Tabletop) -> tuple[dict[int, object], dict[str, object]]:
-    """What tells whether a token's or a unit's row has changed, at less cost than making the row."""
-    return {
-        number: (
-            token.at,
-            token.content and (token.content, _token_models(state, token), _token_status(token)),
-        )
-        for number, token in state.tokens.items()
-    }, {name: (unit.at, unit.models, _unit_status(unit)) for name, unit in state.units.items()}
+def _pieces(state: Tabletop, after: Event | None = None) -> list[Row]:
+    """All of them, but for the common events that are known to change one at most."""
+    match after:
+        case UnitMoved() | UnitDeployed():
+            return [_unit_piece(state, state.units[after.unit])]
+        case TokenShifted() | TokenPlaced():
+            return [_token_piece(state, state.tokens[after.token])]
+        case SecretSealed():
+            return []
+    tokens = [_token_piece(state, token) for token in state.tokens.values()]
+    return tokens + [_unit_piece(state, unit) for unit in state.units.values()]
 
 
 def _token_piece(state: Tabletop, token: Token) -> Row:

@@ -230,7 +230,8 @@ class Tabletop(GameState):
         return [seal for token in tokens for seal in self.seals.select(token.topic, self.defender)]
 
     def scenery_at(self, point: Point | None) -> tuple[Scenery, ...]:
-        return tuple(piece for piece in self.scenery if point and piece.area.holds(point))
+        across = (piece for piece in self.scenery if point and piece.low.x <= point.x <= piece.high.x)
+        return tuple(piece for piece in across if point and piece.area.holds(point))
 
     @property
     def table(self) -> Rectangle:
