@@ -1,5 +1,6 @@
 """The Civil war tabletop: scenery, tokens and units. On an unmeasured table the pieces stand in rows."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -43,11 +44,13 @@ STATES = {
 }
 _SCENERY = {"building": N_("Building"), "ruin": N_("Ruin"), "cover": N_("Cover")}
 _LONG_SIDE = 480
+_ELBOW_ROOM = 80  # for each piece and its caption: a crowded table is drawn larger
 _MARGIN, _TOP = 34, 22
 _SIZE = 15  # a piece's radius
 _IN_A_ROW = 4
 _ROW, _COLUMN = 72, 110
 
+_TABLE = "SELECT *, (SELECT count(*) FROM forces) + (SELECT count(*) FROM tokens) AS pieces FROM tabletop"
 _PIECES_AT = """SELECT positions.* FROM (
   SELECT 'token' AS kind, CAST(token AS TEXT) AS name FROM tokens UNION ALL SELECT 'unit', name FROM forces
 ) AS piece CROSS JOIN positions ON positions.rowid = (
@@ -85,8 +88,11 @@ class CivilWarCartographer(Cartographer):
     def pieces(self, entry: int) -> list[Json]:
         return self.reader.rows(_PIECES_AT, entry)
 
+    def states(self, entry: int) -> dict[Link | None, Json]:
+        return {Link(piece["kind"], piece["name"]): piece for piece in self.pieces(entry)}
+
     def lay_out(self, pieces: list[Json]) -> Layout:
-        table = self.reader.rows("SELECT * FROM tabletop")[0]
+        table = self.reader.rows(_TABLE)[0]
         if not table["measured"]:
             return _in_rows(pieces)
         scenery = self.reader.rows("SELECT * FROM scenery ORDER BY rowid")
@@ -120,7 +126,7 @@ class CivilWarCartographer(Cartographer):
 
 def _measured(table: Json, scenery: list[Json], pieces: list[Json], *, is_clear: bool) -> Layout:
     width, depth = table["width"], table["depth"]
-    scale = _LONG_SIDE / max(width, depth)
+    scale = max(_LONG_SIDE / max(width, depth), _ELBOW_ROOM * math.sqrt(table["pieces"] / (width * depth)))
 
     def place(x: float, y: float) -> Point:
         return _MARGIN + x * scale, _TOP + (depth - y) * scale

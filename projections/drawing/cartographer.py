@@ -1,6 +1,6 @@
 """What each game gives the map and its replay."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar, TypeVar
 
@@ -9,7 +9,7 @@ from ledger.i18n import _, language
 from projections.database.reader import Reader
 from projections.drawing import marks
 from projections.drawing.memo import Memo
-from projections.drawing.shapes import Backdrop, Bounds, Ground, Group, Key, Picture, Text, frame
+from projections.drawing.shapes import Backdrop, Bounds, Ground, Group, Key, Link, Picture, Text, frame
 
 _MOST_BATTLES = 100
 
@@ -51,10 +51,14 @@ class Cartographer:
 
     def changes(self, since: int, entry: int, drawn: Picture) -> list[Group]:
         """Rings round what is different from an earlier entry. `drawn` may be a player's own map."""
-        before, now = ({piece.link: piece for piece in _pieces(self.draw(n))} for n in (since, entry))
+        before, now = self.states(since), self.states(entry)
         changed = {link for link, piece in now.items() if piece != before.get(link)}
         rings = [ring for piece in _pieces(drawn) if piece.link in changed for ring in frame(piece, 2).rings]
         return [Group(marks.highlight(rings))] if rings else []
+
+    def states(self, entry: int) -> Mapping[Link | None, object]:
+        """By each piece's link, something that changes when the piece does."""
+        return {piece.link: piece for piece in _pieces(self.draw(entry))}
 
     def ring_changes(self, since: int, entry: int, drawn: Picture, label: str | None = None) -> None:
         if 0 < since < entry and (rings := self.changes(since, entry, drawn)):

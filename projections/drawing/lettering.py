@@ -1,11 +1,13 @@
 """Words on a map: making them fit, and keeping them apart."""
 
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, product
 
 from projections.drawing.shapes import Bounds, Point, Text, corners
 
+_DISTRICTS_ACROSS = 12  # a label is compared only with those of its districts
 _MOST_STEPS = 15  # of a third of a square each
 
 
@@ -100,16 +102,28 @@ class Placer:
     """Gives each label the first of its places that is free, if any is."""
 
     def __init__(self, within: Bounds, taken: Iterable[Bounds] = ()) -> None:
-        self._within, self._taken = within, list(taken)
+        self._within, self._taken = within, defaultdict[Point, list[Bounds]](list)
+        self._side = max(within[2] - within[0], within[3] - within[1]) / _DISTRICTS_ACROSS
+        for bounds in taken:
+            self._take(bounds)
 
     def place(self, choices: Iterable[list[Text]]) -> list[Text]:
         for wanted in choices:
             lines = _moved(wanted, self._way_in(bounds_round(wanted)))
             left, top, right, bottom = bounds = bounds_round(lines)
-            if not any(left < r and x < right and top < b and y < bottom for x, y, r, b in self._taken):
-                self._taken.append(bounds)
+            near = (other for district in self._districts(bounds) for other in self._taken[district])
+            if not any(left < r and x < right and top < b and y < bottom for x, y, r, b in near):
+                self._take(bounds)
                 return lines
         return []
+
+    def _take(self, bounds: Bounds) -> None:
+        for district in self._districts(bounds):
+            self._taken[district].append(bounds)
+
+    def _districts(self, bounds: Bounds) -> Iterator[Point]:
+        left, top, right, bottom = (int(edge // self._side) for edge in bounds)
+        return product(range(left, right + 1), range(top, bottom + 1))
 
     def _way_in(self, bounds: Bounds) -> Point:
         across, down = (

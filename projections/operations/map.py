@@ -76,6 +76,12 @@ class OperationsCartographer(Cartographer):
     def ground(self, entry: int) -> Ground:
         return self._board()[0]
 
+    def states(self, entry: int) -> dict[Link | None, object]:
+        troops = (troop for present in self._troops(entry).values() for troop in present)
+        return {
+            Link("troop", troop["troop"], troop["side"]): (troop["cell"], _count(troop)) for troop in troops
+        }
+
     def _board(self) -> tuple[Ground, list[Key]]:
         sql, is_clear = "SELECT * FROM cells ORDER BY rowid", bool(self.reader.picture)
         return self.lasting(1, lambda: ground_of(self.reader.rows(sql), is_clear=is_clear))

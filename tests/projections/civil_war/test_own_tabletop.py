@@ -1,5 +1,6 @@
 import math
 from contextlib import closing
+from itertools import combinations
 
 from ledger.intake.seats import seat_of
 from projections.database.catching_up import tables_at
@@ -35,6 +36,11 @@ def test_a_token_s_spot_is_where_its_position_is_drawn():
     middle = own.picture.spots["token 4"].at
     at = (own.origin[0] + 600 * own.scale[0], own.origin[1] + 380 * own.scale[1])
     assert math.dist(middle, at) < 0.01
+
+
+def test_a_unit_on_a_token_is_drawn_beside_it():
+    spots = drawn(begun(alpha="34 26", trap=False), "Relief").picture.spots
+    assert min(math.dist(one.at, other.at) for one, other in combinations(spots.values(), 2)) >= 36
 
 
 def test_a_caption_keeps_off_the_scenery_s_name():

@@ -72,6 +72,7 @@ class RandomOrders:
                     f"referee: defend {cell} from all",
                     f"{general}: defend {cell} with {self.units(general, 1)}{self.anyway()}",
                     f"{general}: call {other} to {cell}",
+                    f"{other}: refuse call {cell}",
                     f"{other}: join attack {cell} with {self.units(other)}{self.anyway()}",
                     f"{other}: join defence {cell} with {self.units(other)}{self.anyway()}",
                     f"{general}: plan {cell} losing medium retreat below 60%",
