@@ -154,6 +154,8 @@ class Editor:
         else:
             return None
         label = title_of(form.phrase) if seat.actor == REFEREE else form.label  # type: ignore[arg-type]
+        if key == _AS_READ and label == first_words(form.phrase):  # a bare verb makes no title
+            label = _("Change this order")
         return replace(form, label=label, check=self._refusal), inputs
 
     def _refusal(self, order: Order) -> str | None:

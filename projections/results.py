@@ -11,6 +11,7 @@ from ledger.core.model import Event
 from ledger.i18n import _
 from ledger.registry import rule_set
 from projections.database.reader import Reader
+from projections.reports.places import place_in, with_grammar
 
 _MOST_ROUNDS = 40  # a longer battle shows its last ones
 _MOST_LINES = 80
@@ -67,6 +68,7 @@ class Result:
     tolls: list[Toll] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
     account: list[str] = field(default_factory=list)  # its events' own sentences, with the arithmetic
+    reworded: list[str] = field(default_factory=list)  # other events' sentences, which it tells its own way
     players: Collection[str] = ()  # who had a part in it
     winners: Collection[str] = ()
     losers: Collection[str] = ()
@@ -84,7 +86,7 @@ class Result:
     @property
     def told(self) -> list[str]:
         """The sentences that a page needn't say again beside it."""
-        return [self.headline, *self.facts, *self.account]
+        return [self.headline, *self.facts, *self.account, *self.reworded]
 
     def in_words(self) -> list[str]:
         """For the doors that draw no dice."""
@@ -129,6 +131,10 @@ def events_of(reader: Reader, entry: int) -> list[Event]:
     rules = rule_set(reader.campaign["rules"])
     sql = "SELECT data FROM events WHERE entry = ? ORDER BY id"
     return [rules.event(json.loads(data)) for data in reader.column(sql, entry)]
+
+
+def battle_title(reader: Reader, cell: str) -> str:
+    return with_grammar(_("Battle of {cell}", cell=place_in(reader, cell)))
 
 
 def battle_so_far(reader: Reader, battle: int, upto: int) -> list[tuple[int, Event]]:

@@ -14,6 +14,7 @@ from ledger.core.seals import SealOpened, SecretSealed
 from ledger.core.void import as_voided
 from ledger.language.writer import entry_text
 
+_SEAL = re.compile(r" \(\w+ [0-9a-f]{64}\)")
 _DIGEST = re.compile(r"\b([0-9a-f]{12})[0-9a-f]{52}\b")
 
 
@@ -54,6 +55,11 @@ class Passage:
 def shortened(text: str) -> str:
     """The text with only the start of each hash."""
     return _DIGEST.sub(r"\1…", text)
+
+
+def without_hashes(text: str) -> str:
+    """For a page, where the whole seal is one tap away."""
+    return shortened(_SEAL.sub("", text))
 
 
 def summary(event: Event, rules: RuleSet, voided: Container[int] = ()) -> str:

@@ -31,6 +31,7 @@ class GameView(GamePackages):
     player_page: str  # at /PAGE/NAME
     map_table: str  # the data behind the map
     players_option: PlayersOption | None = None  # if its starter takes players
+    places_table: str = ""  # with the columns `cell` and `label`, if its cells may have names
     turn_name: str = N_("Turn {turn}")
     routine: frozenset[str] = frozenset()  # the types of the events that a reader skims
     results: frozenset[str] = frozenset()  # the types of the events that its `results` module tells of

@@ -264,12 +264,12 @@ class SiteSection(Section[Page]):
         """A page that is open says which regions it has, and gets only the others."""
         args, key = visit.request.query_params, self._page_keys.dumps(screen.form)
         bookmark, view = visit.cookies.bookmark(visit.actor), screen.view
-        if screen.is_home:
-            since = bookmark.look(view.situation.seen.n, visit.number("since"))
-            given = [order.n for order in screen.receipt.orders] if screen.receipt else []
-            screen.news = news_for(self._ledger, view, since, given)
+        since = bookmark.look(view.situation.seen.n, visit.number("since")) if screen.is_home else 0
 
         def render(page: Visit) -> str:
+            if screen.is_home:
+                given = [order.n for order in screen.receipt.orders] if screen.receipt else []
+                screen.news = news_for(self._ledger, page, view, since, given)
             return page.render(
                 template or screen.template,
                 chart=own_figure(

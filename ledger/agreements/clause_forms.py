@@ -40,7 +40,7 @@ def proposal(order: type[Order], seat: Seat[AgreementState]) -> Iterator[Form]:
         return Parts(_("Clauses"), forms)
 
     secrecy = [
-        Option(False, _("Public")),
+        Option(False, _("Everyone")),
         Option(True, _("Secret"), _("Only peace, defence and oaths. It is judged once it is disclosed.")),
     ]
     kind_words = [Option(kind, _(WORDS[kind]).capitalize()) for kind in ("treaty", "alliance", "contract")]

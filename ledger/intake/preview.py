@@ -13,6 +13,7 @@ from ledger.i18n import _
 from ledger.intake.message import Message, Outcome, Seen
 from ledger.intake.staleness import Stale
 from ledger.intake.telling import events_told
+from ledger.language.plain_words import in_plain_words
 from ledger.language.writer import command_text
 
 MOST_TO_CONFIRM = 10  # orders that lack their "anyway": each takes one more dry run of the whole message
@@ -26,6 +27,11 @@ class OrderPreview:
     broken: list[str]  # those of its events that break a promise
     rolled: bool
     sealed: bool
+
+    @property
+    def words(self) -> str:
+        """For a page, where nothing will parse it."""
+        return in_plain_words(self.command.order).text
 
 
 @dataclass

@@ -199,7 +199,7 @@ class Amount(Number):
     def write(self, value: int) -> str:
         if self.least < 0:
             return f"{value:+}"
-        return f"{value} UM" if self.least and in_prose() and language() == "fr" else str(value)
+        return f"{value} UM" if self.least and in_prose() else str(value)
 
     def placeholder(self) -> str:
         return "+N" if self.least < 0 else N_("AMOUNT")

@@ -82,6 +82,7 @@ def nation(visit: Visit) -> str:
     promised = visit.rows("SELECT * FROM promises WHERE debtor = ? ORDER BY rowid DESC LIMIT 8", name)
     return visit.render(
         "nations/nation.html",
+        capital=visit.value("SELECT label FROM territory WHERE cell = ?", row["capital"]) or row["capital"],
         nation=next(found for found in reputations(visit) if found["name"] == name),
         **history,
         turn_link=lambda turn: "" if turn in turns else page_of(turn),

@@ -22,7 +22,8 @@ from ledger.rules.nations.battle.strike import StrikeMade
 from ledger.rules.nations.conquest import CellChanged
 from ledger.rules.nations.units import Troops, troops_text
 from projections.database.reader import Reader
-from projections.results import LATEST_ENTRY, Dice, Result, Round, Throw, Toll, battle_so_far
+from projections.reports.places import place_in, with_grammar
+from projections.results import LATEST_ENTRY, Dice, Result, Round, Throw, Toll, battle_so_far, battle_title
 
 _WINNER: dict[str, Role] = {"abandoned": "attacker", "conquered": "attacker", "repelled": "defender"}
 
@@ -47,7 +48,8 @@ def battle_result(reader: Reader, number: int, entry: int) -> Result:
     story = battle_so_far(reader, number, entry)
     own = [(n, event) for n, event in story if getattr(event, "battle", None) == number]
     events, cell = [event for _n, event in own], battle["cell"]
-    result = Result(entry, _("Battle of {cell}", cell=cell), _("The battle goes on."), battle=number)
+    place = place_in(reader, cell)
+    result = Result(entry, battle_title(reader, cell), _("The battle goes on."), battle=number)
     result.rounds = _rounds(own, Dice(reader, {n for n, _event in own}))
     end = next((event for event in events if isinstance(event, BattleEnded)), None)
     result.account = [event.tell() for n, event in own if end or n == entry]
@@ -62,25 +64,29 @@ def battle_result(reader: Reader, number: int, entry: int) -> Result:
     result.players = {unit["owner"] for unit in units}.union(*sides.values())
     result.is_over = end is not None
     if end:
-        result.headline = end.tell()
+        result.headline = _told_at(place, end)
         if winner := _WINNER.get(end.outcome):
             result.winners, result.losers = sides[winner], sides[OTHER[winner]]
         reasons = [
             event for event in events if isinstance(event, RetreatOrdered | ShipsLeftAlone | BattleSettled)
         ]
-        result.facts = [
-            _fate_of_cell(end, [event for _n, event in story]),
-            *(each.tell() for each in reasons),
-        ]
+        if taken := _taking(end, [event for _n, event in story]):
+            fate, result.reworded = _told_at(place, taken), [taken.tell()]
+        else:
+            fate = with_grammar(_("{nation} keeps {cell}.", nation=end.defender, cell=place))
+        result.facts = [fate, *(_told_at(place, each) for each in reasons)]
         if any(isinstance(event, BattleEngaged) for event in events):
             result.tolls = [_toll(battle[role], [u for u in units if u["side"] == role]) for role in OTHER]
     return result
 
 
-def _fate_of_cell(end: BattleEnded, events: list[Event]) -> str:
+def _told_at(place: str, event: Event) -> str:
+    return with_grammar(event.model_copy(update={"cell": place}).tell())
+
+
+def _taking(end: BattleEnded, events: list[Event]) -> CellChanged | None:
     later = events[events.index(end) :] if _WINNER.get(end.outcome) == "attacker" else []
-    taken = (event.tell() for event in later if isinstance(event, CellChanged) and event.cell == end.cell)
-    return next(taken, _("{nation} keeps {cell}.", nation=end.defender, cell=end.cell))
+    return next((event for event in later if isinstance(event, CellChanged) and event.cell == end.cell), None)
 
 
 def _toll(nation: str, units: list[Json]) -> Toll:
@@ -149,7 +155,8 @@ def result_of(reader: Reader, entry: int, events: list[Event]) -> Result:
         told.append(sentence(_("; ").join(gains or [_("nothing")])))
     if price := price_text(done.cost, done.men):
         told.append(_("Paid: {price}.", price=price))
-    title = f"{shown(done.nation)} · {holding_text(done.action, done.cell)}"
+    deed = with_grammar(holding_text(done.action, done.cell and place_in(reader, done.cell)))
+    title = f"{shown(done.nation)} · {deed}"
     result = Result(entry, title, told[0], told[1:], account=[event.tell() for event in (done, *effects)])
     if done.roll and done.dice:
         dice, formula = Dice(reader, [entry]), Formula.read(done.roll)

@@ -16,6 +16,7 @@ VIEW = GameView(
         N_("With --rules: the nations, which each get a métropole."),
         N_("The nations, with commas between them"),
     ),
+    places_table="territory",
     routine=frozenset(
         {"income.collected", "upkeep.paid", "population.grew", "units.came_home", "losses.owed"}
     ),

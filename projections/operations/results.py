@@ -18,7 +18,7 @@ from ledger.rules.operations.battle.withdrawal import WithdrawalBegun, Withdrawa
 from ledger.rules.operations.changes import AssetsTaken
 from ledger.rules.operations.reasons import Trial
 from projections.database.reader import Reader
-from projections.results import LATEST_ENTRY, Dice, Result, Round, Throw, Toll, battle_so_far
+from projections.results import LATEST_ENTRY, Dice, Result, Round, Throw, Toll, battle_so_far, battle_title
 
 
 def fought_by(reader: Reader, player: str, since: int) -> list[int]:
@@ -32,7 +32,7 @@ def battle_result(reader: Reader, number: int, entry: int) -> Result:
     events, dice = [event for _n, event in own], Dice(reader, {n for n, _event in own})
     began = next(event for event in events if isinstance(event, BattleBegan))
     end = next((event for event in events if isinstance(event, BattleEnded)), None)
-    result = Result(entry, _("Battle of {cell}", cell=began.cell), _("The battle goes on."), battle=number)
+    result = Result(entry, battle_title(reader, began.cell), _("The battle goes on."), battle=number)
     result.account = [event.tell() for n, event in own if end or n == entry]
     for n, event in own:
         if isinstance(event, SoldiersFell) and result.rounds:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from ledger.core.model import Json
 from ledger.i18n import language
 from ledger.i18n.french import place_noun
+from ledger.registry import rule_set
+from projections.database.reader import Reader
 
 # A name stands between two control codes until its sentence is whole, and can lose its "cell".
 _NAMED = {
@@ -42,6 +44,22 @@ class Places:
             return fields
         named: Json = {key: self.name(fields[key]) for key in ("cell", "to") if key in fields}
         return fields | named | {key: list(map(self.name, fields[key])) for key in fields.keys() & {"cells"}}
+
+
+def place_in(tables: Reader, cell: str) -> str:
+    """One cell's name, for a sentence that `with_grammar` finishes."""
+    if not (table := tables.view.places_table):
+        return cell
+    label = tables.value(f"SELECT label FROM {table} WHERE cell = ?", cell)
+    namesakes = tables.column(f"SELECT cell FROM {table} WHERE label = ? LIMIT 2", label) if label else []
+    return Places(dict.fromkeys([cell, *namesakes], label)).name(cell)
+
+
+def told_by_name(tables: Reader, event: Json) -> str | None:
+    """A stored event's sentence, if its cell has a name."""
+    if not isinstance(cell := event.get("cell"), str) or (place := place_in(tables, cell)) == cell:
+        return None
+    return with_grammar(rule_set(tables.campaign["rules"]).event(event | {"cell": place}).tell())
 
 
 def with_grammar(text: str) -> str:

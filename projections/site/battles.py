@@ -8,7 +8,7 @@ from operator import itemgetter
 from ledger.audit.warnings import TurnWarnings, grouped, heading
 from ledger.core.model import Json
 from ledger.i18n import N_, _
-from projections.results import Dice
+from projections.results import Dice, battle_title
 from projections.site.page import Missing, Page
 from projections.site.paging import page_of_rows
 from projections.site.story import is_routine, secret_breaches
@@ -18,9 +18,12 @@ _STEPS_A_PAGE = 200
 
 
 def described(visit: Visit, battle: Json, outcomes: Mapping[str, str]) -> Json:
-    """A battle's row with its outcome in words, given the game's own."""
+    """A battle's row with its title and its outcome in words, given the game's own."""
     is_left = battle["outcome"] == "open" and visit.campaign["ended"]
-    return battle | {"result": _("left unfinished") if is_left else _(outcomes[battle["outcome"]])}
+    return battle | {
+        "title": battle_title(visit, battle["cell"]),
+        "result": _("left unfinished") if is_left else _(outcomes[battle["outcome"]]),
+    }
 
 
 def list_page(outcomes: Mapping[str, str]) -> Page:

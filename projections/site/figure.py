@@ -105,11 +105,11 @@ class Figure:
     def legend(self) -> Markup:
         return Markup(f'<ul class="legend">{"".join(map(self._key, self.picture.legend))}</ul>')
 
-    def ringed(self, spots: Iterable[str]) -> Markup:
+    def ringed(self, spots: Iterable[str], kind: str = "ringed") -> Markup:
         rings = {name: spot.rings for name in spots if (spot := self.picture.spot(name))}
         return Markup(
             "".join(
-                f'<path class="ringed" data-spot="{xml_text(name)}" d="{path(each)}"/>'
+                f'<path class="{kind}" data-spot="{xml_text(name)}" d="{path(each)}"/>'
                 for name, each in rings.items()
             )
         )

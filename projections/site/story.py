@@ -10,6 +10,7 @@ from ledger.core.history import VOIDS
 from ledger.core.model import Json
 from ledger.core.state import EntriesVoided
 from projections.database.agreements import present_name
+from projections.reports.places import told_by_name
 from projections.site.visit import Visit
 
 # What a reader skims: left out of summaries, and set small elsewhere.
@@ -53,7 +54,7 @@ _FATE = """SELECT entry, type, json_extract(data, '$.because') AS because, at,
 FROM events JOIN entries ON n = entry
 WHERE type IN (?3, ?4, ?5) AND entry > ?1 AND json_extract(data, '$.first') <= ?1 ORDER BY id LIMIT 1"""
 _LAST_EVENT = "SELECT id FROM events WHERE entry <= ? ORDER BY entry DESC, id DESC LIMIT 1"
-_NEWEST = """SELECT id, entry, turn, summary FROM events
+_NEWEST = """SELECT id, entry, turn, summary, data FROM events
 WHERE type = ? AND id > ? AND id <= ? AND NOT voided ORDER BY id DESC LIMIT ?"""
 _MOST_DICE = 24
 _FROM_ONE_ENTRY = 4
@@ -155,7 +156,10 @@ def great_events(visit: Visit, after: int, upto: int, count: int) -> list[Json]:
     for kind in visit.view.great_events:
         for event in visit.rows(_NEWEST, kind, first, last, count):
             by_entry.setdefault(event["entry"], event)
-    return sorted(by_entry.values(), key=itemgetter("id"), reverse=True)[:count]
+    newest = sorted(by_entry.values(), key=itemgetter("id"), reverse=True)[:count]
+    for event in newest:
+        event["summary"] = told_by_name(visit, json.loads(event.pop("data"))) or event["summary"]
+    return newest
 
 
 def latest_events(visit: Visit, upto: int, count: int) -> list[Json]:

@@ -20,7 +20,7 @@ from ledger.core.times import briefly, in_words, instant
 from ledger.i18n.naming import Framed, shown
 from ledger.language.writer import actor_name
 from projections.site.addresses import web_address
-from projections.story import shortened
+from projections.story import without_hashes
 
 HERE = Path(__file__).parent
 STATIC = HERE / "static"
@@ -67,7 +67,7 @@ def environment(*folders: Path) -> Environment:
     env.filters.update(web_address=web_address, number=number, signed=signed, listing=i18n.listing)
     env.filters.update(
         actor=lambda name: actor_name(shown(name)),
-        shortened=shortened,
+        shortened=without_hashes,
         moment=moment,
         in_words=in_words,
         briefly=briefly,

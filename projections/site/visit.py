@@ -17,7 +17,6 @@ from projections.database.reader import Reader
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import cartographer
 from projections.drawing.poster import turn_name
-from projections.results import results_since
 from projections.site.addresses import Address
 from projections.site.page import Missing, Page, pages_of
 from projections.site.templating import environment, static_edition
@@ -206,8 +205,6 @@ class Visit(Reader):
 
     def player_link(self, name: str) -> str | None:
         return self.link(self.view.player_page, name) if name in self.banners else None
-
-    results_since = results_since
 
     def turn_name(self, turn: int) -> str:
         return turn_name(self, turn)

@@ -148,7 +148,9 @@ def _form_in_place(form: VerbForm, before: list[Token], token: Token, language: 
 def find_subject(clause: Clause, actor: str) -> None:
     words = [t for t in clause.before_head if not (t.is_separator or t.has("filler", "not", "if", "that"))]
     if not words:
-        clause.subject = Subject.OTHER if clause.form is VerbForm.YOU else Subject.NONE
+        # « Ne comptez pas sur nous » speaks to another, but of the writer.
+        is_anothers = clause.form is VerbForm.YOU and not any(t.key in ("moi", "nous") for t in clause.cued)
+        clause.subject = Subject.OTHER if is_anothers else Subject.NONE
         return
     if not clause.head and len(words) == 1 and words[0].kind and says(clause.core[:1], ","):
         return  # whom the sentence speaks to

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from ledger.core.act import Act
 from ledger.core.model import Order
 from ledger.errors import Refusal
-from ledger.i18n import N_, _, listing, ngettext
+from ledger.i18n import N_, _, listing
 from ledger.names import fold
 from ledger.rules.nations.accounts import Accounted, Change, check_funds
+from ledger.rules.nations.actions.wording import price_text
 from ledger.rules.nations.founding import own_troops
 from ledger.rules.nations.state import World
 from ledger.rules.nations.treaties.clauses import Grants
@@ -57,8 +58,8 @@ class UnitsBought(Accounted):
             state.station(part.group, part.count)
 
     def words(self, sentence: str) -> str:
-        men = ngettext("{count} man", "{count} men", self.men)
-        return _(sentence, nation=self.nation, units=troops_text(self.troops), cost=self.cost, men=men)
+        price = price_text(self.cost, self.men) or "0 UM"
+        return _(sentence, nation=self.nation, units=troops_text(self.troops), price=price)
 
 
 class UnitsRebought(UnitsBought):
@@ -70,14 +71,14 @@ class UnitsRebought(UnitsBought):
             state.nations[self.nation].rebuyable[part.unit] -= part.count
 
     def tell(self) -> str:
-        return self.words(N_("{nation} rebuys {units} for {cost} UM and {men}."))
+        return self.words(N_("{nation} rebuys {units} for {price}."))
 
 
 class UnitsRecruited(UnitsBought):
     TYPE = "units.recruited"
 
     def tell(self) -> str:
-        return self.words(N_("{nation} recruits {units} for {cost} UM and {men}."))
+        return self.words(N_("{nation} recruits {units} for {price}."))
 
 
 def _buy(state: World, act: Act, event: type[UnitsBought], troops: list[Troops], cost: int, men: int) -> None:

@@ -10,7 +10,8 @@ BOASTS = [f'declare "Boast {k}."' for k in range(8)]
 
 
 def unfolded(player):
-    news = player.get("/play").text.partition('id="news"')[2].partition('id="decisions"')[0]
+    news = player.get("/play").text.partition('id="results"')[2].partition('id="decisions"')[0]
+    news = news.partition('id="asked"')[0] + news.partition('id="news"')[2]
     while (shorter := re.sub("<details(?:(?!<details).)*?</details>", "", news, flags=re.DOTALL)) != news:
         news = shorter
     return html.unescape(news)
@@ -45,6 +46,17 @@ def test_a_crowd_of_news_is_cut_but_for_the_players_own(site):
     site.orders(*(f'Bahamut: declare "Boast {k}."' for k in range(30)))
     page = souricette.get("/play").words
     assert "Souricette 1 UM" in page and "Boast 15." in page and "Boast 14." not in page
+
+
+def test_their_own_news_outlasts_a_turn_of_many_players(site, monkeypatch):
+    monkeypatch.setattr("commands.web.news._MOST_ENTRIES", 4)
+    souricette = site.player("Souricette")
+    souricette.give("pay Bahamut 2")
+    site.orders("Bahamut: pay Souricette 7", "Bahamut: pay Condottieri 3")
+    site.orders(*(f"Bahamut: {boast}" for boast in BOASTS))
+    for browser in (souricette, site.player("Souricette")):
+        news = unfolded(browser)
+        assert "pays Souricette 7 UM" in news and "Condottieri 3" not in news and "Boast 1." not in news
 
 
 def test_a_secret_breach_is_dated_in_the_news(site):

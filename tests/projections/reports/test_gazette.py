@@ -108,7 +108,7 @@ def test_like_facts_share_a_sentence_and_places_keep_their_names_throughout():
     play = Play.example("mer-d-ambre")
     play(
         "Valbrune: propose treaty Troc with Givre: Valbrune cedes D3 to Givre; Givre cedes F4 to Valbrune; "
-        "Givre cedes E4 to Valbrune; Valbrune pays Givre 1 per turn",
+        "Givre cedes E4 to Valbrune; Valbrune pays Givre 1 UM per turn",
         "Givre: sign Troc",
         "Valbrune: autopay Troc",
         *["Givre: recruit 1 Pillard"] * 2,

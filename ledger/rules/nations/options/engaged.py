@@ -13,7 +13,7 @@ from ledger.rules.nations.battle.orders import Lose, Retreat, Strike, awaited_ge
 from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.battle.strike import blow_of
 from ledger.rules.nations.options.chances import chance_of
-from ledger.rules.nations.options.pickers import hit_points, unit_counters
+from ledger.rules.nations.options.pickers import hit_points, unit_counters, with_its_name
 from ledger.rules.nations.options.plans import battle_plan, plan_facts
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import DOMAIN_WORDS, Force, Front, asks_text, by_type, force_text, type_name
@@ -31,15 +31,16 @@ def commands(seat: Seat[World]) -> Iterator[Offer]:
 def _commands(seat: Seat[World], battle: Battle, role: Role) -> Iterator[Offer]:
     state, cell, awaited = seat.state, battle.cell, awaited_general(seat.state, battle)
     facts = [*_facts(seat, battle, role), *plan_facts(seat, battle)]
+    place = with_its_name(state, cell)
     if battle.owed and battle.owed[0] == role:
         tally = battle.sides[role].tally[battle.owed[1]]
-        title = _("Pick your losses at {cell}: {tally} HP", cell=cell, tally=tally)
+        title = _("Pick your losses at {cell}: {tally} HP", cell=place, tally=tally)
         yield from _losses(seat, battle, role, battle.owed[1], Decision(title, facts, [cell]))
         return
     if awaited == seat.actor:
-        decision = Decision(_("Your turn to strike at {cell}", cell=cell), facts, [cell])
+        decision = Decision(_("Your turn to strike at {cell}", cell=place), facts, [cell])
     else:
-        title = _("The battle at {cell} waits for {nation}", cell=cell, nation=awaited)
+        title = _("The battle at {cell} waits for {nation}", cell=place, nation=awaited)
         decision = Decision(title, facts, [cell], urgent=False)
     if not battle.owed:
         if next_to_strike(state, battle) == role:

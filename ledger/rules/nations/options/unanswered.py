@@ -30,6 +30,7 @@ from ledger.rules.nations.options.pickers import (
     promised_in,
     unit_counters,
     units_field,
+    with_its_name,
 )
 from ledger.rules.nations.options.plans import battle_plan, plan_facts
 from ledger.rules.nations.state import World
@@ -48,7 +49,8 @@ def _as_defender(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
     facts = [*_forces(seat, battle), *_calls(battle), *plan_facts(seat, battle)]
     if standing := answer_to(state, battle, with_sealed=True):
         facts.append(standing.tell())
-    title = _("{attacker} attacks you at {cell}", attacker=battle.sides["attacker"].nation, cell=cell)
+    place = with_its_name(state, cell)
+    title = _("{attacker} attacks you at {cell}", attacker=battle.sides["attacker"].nation, cell=place)
     decision = Decision(title, facts, [cell])
     for way in ways_to_defend(state, battle):
         yield Answer(way.order, way.label, _prospect(seat, battle, way.order), about=decision)
@@ -117,17 +119,17 @@ def _as_another(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
     state, cell, actor = seat.state, battle.cell, seat.actor
     attacker, defender = (side.nation for side in battle.sides.values())
     own = next((role for role, side in battle.sides.items() if actor in side.nations), None)
-    facts, decision = _forces(seat, battle), None
+    facts, decision, place = _forces(seat, battle), None, with_its_name(state, cell)
     if own:
         waiting = _("{defender} has yet to answer.", defender=defender)
-        title = _("{attacker} attacks {defender} at {cell}", attacker=attacker, defender=defender, cell=cell)
+        title = _("{attacker} attacks {defender} at {cell}", attacker=attacker, defender=defender, cell=place)
         facts += [*chances_by_defence(seat, battle, own), waiting, *plan_facts(seat, battle)]
         decision = Decision(title, facts, [cell], urgent=False)
     elif actor in battle.allies_awaited:
         facts += chances_by_defence(seat, battle, "defender")
         if state.free_units(actor) and (names := listing(promised_in(state, "defend", actor, defender))):
             facts.append(_("If you send nobody before the battle, you break {agreements}.", agreements=names))
-        title = _("{defender} calls you to defend {cell}", defender=defender, cell=cell)
+        title = _("{defender} calls you to defend {cell}", defender=defender, cell=place)
         decision = Decision(title, facts, [cell])
     if pool := able_on(state, cell, state.free_units(actor)):
         for role in ("defender", "attacker"):

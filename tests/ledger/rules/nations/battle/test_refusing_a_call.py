@@ -91,7 +91,16 @@ def test_a_refusal_is_read_in_a_players_own_words(post, is_a_refusal):
     assert read == ["refuse call B8"] * is_a_refusal
 
 
-@pytest.mark.parametrize("post", ["Ne compte pas sur moi.", "Impossible de venir.", "Don't count on us."])
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Ne compte pas sur moi.",
+        "Ne comptez pas sur nous.",
+        "Ne comptez pas sur moi.",
+        "Impossible de venir.",
+        "Don't count on us.",
+    ],
+)
 def test_a_roundabout_no_is_asked_about(post):
     (question,) = read_post(called(attacker="D").ledger.game(), post, "C").questions
     assert question.readings == ["refuse call B8"]
