@@ -22,5 +22,5 @@ def test_the_guide_gets_from_a_post_to_a_report(tmp_path, monkeypatch):
                 result = CliRunner().invoke(campaign, arguments, catch_exceptions=False)
                 assert result.exit_code == 0, result.output
     report = Path("report.txt").read_text(encoding="utf-8")
-    assert "6 elite, 8 medium, 14 basic" in report
-    assert "Bahamut pays Condottieri 5 UM" in report
+    assert "Bahamut takes cell 8 from Souricette" in report
+    assert "pays 5 UM to Condottieri" in report

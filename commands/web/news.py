@@ -25,7 +25,7 @@ from projections.results import Result, results_since
 from projections.site.story import ROUTINE
 
 _MOST_ENTRIES = 100
-_MOST_SEARCHED, _MOST_FOUND = 2000, 20  # of the entries before those, for the ones that name the player
+_MOST_SEARCHED, _MOST_FOUND = 2000, 12  # of the entries before those, for the ones that name the player
 _HEADLINES = 3
 _OTHERS = 12  # items that are folded, besides the player's own. The chronicle has the rest
 
