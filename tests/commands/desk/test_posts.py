@@ -17,7 +17,7 @@ def test_each_order_stands_beside_its_words_and_can_be_corrected(war, desk):
     page = desk.paste(
         "The Emperor smiles.\nI give Souricette 5 UM.\nI declare war on Condottieri.", "Bahamut"
     )
-    assert "I give Souricette 5 UM. Pay Souricette 5." in page
+    assert "I give Souricette 5 UM. Pay Souricette 5 UM." in page
     assert "Taken for story: The Emperor smiles." in page
     assert desk.entries == 1
     page = desk.record(order__0="pay Souricette 7", order__1="", order__2="pay Condottieri 1")
@@ -143,7 +143,9 @@ def test_only_a_heading_names_the_author(desk, post, author):
 def test_a_correction_may_be_in_plain_words(war, desk):
     desk.paste("I pay Souricette 5 UM.", "Bahamut")
     page = desk.record(order__0="I give 7 UM to Souricette.", order__1="I declare war on Condottieri.")
-    assert "I pay Souricette 5 UM. Pay Souricette 7." in page and "Declare war on Condottieri. Change" in page
+    assert (
+        "I pay Souricette 5 UM. Pay Souricette 7 UM." in page and "Declare war on Condottieri. Change" in page
+    )
     assert desk.entries == 1
     assert "as entries 2 to 3" in desk.record()
     assert treasury(war, "Bahamut") == 93
