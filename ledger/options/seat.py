@@ -9,6 +9,7 @@ from ledger.core.ruleset import RuleSet
 from ledger.core.state import GameState
 from ledger.core.trial import Trial, try_orders
 from ledger.errors import Refusal
+from ledger.names import REFEREE
 
 _State = TypeVar("_State", bound=GameState, covariant=True)
 
@@ -25,7 +26,10 @@ class Seat(Generic[_State]):
             order.check_from_page(self.state, self.actor)
         except Refusal as refusal:
             return Trial(self.state, refusal=refusal)
-        trial = try_orders(self.rules, self.state, [Command(self.actor, order, anyway)])
+        command = Command(self.actor, order, anyway)
+        if self.actor in self.state.vacant:  # only the referee sits there
+            command = command._replace(actor=REFEREE, absent=self.actor)
+        trial = try_orders(self.rules, self.state, [command])
         return Trial(self.state, refusal=trial.refusal) if trial.refusal else trial
 
     def refusal(self, order: Order) -> str | None:

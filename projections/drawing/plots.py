@@ -27,7 +27,7 @@ from projections.drawing.shapes import (
     rings_of,
 )
 
-MARGIN = 10
+RIM = 10
 _MOST_OUTLINES = 500
 _NODE_STEP = 2.6 * ROOM
 _HEXAGON_STEP = 52  # from one row to the next: a whole number, so that the middles are too
@@ -128,7 +128,7 @@ def geometry_of(board: Board) -> BoardGeometry:
     left, top, right, bottom = bounds_of(
         [[(x + edges[tile][k], y + edges[tile][k + 1]) for tile, (x, y) in laid.values()] for k in (0, 2)]
     )
-    left, top = round(left) - MARGIN, round(top) - MARGIN
+    left, top = round(left) - RIM, round(top) - RIM
     plots = {name: Plot(tile, (x - left, y - top)) for name, (tile, (x, y)) in laid.items()}
     roads = [
         (plots[name].at, plots[other].at)
@@ -136,7 +136,7 @@ def geometry_of(board: Board) -> BoardGeometry:
         for other in cell.neighbours
         if name < other
     ]
-    return BoardGeometry(round(right) - left + MARGIN, round(bottom) - top + MARGIN, plots, roads)
+    return BoardGeometry(round(right) - left + RIM, round(bottom) - top + RIM, plots, roads)
 
 
 def _grid(board: Board) -> dict[str, Plot]:

@@ -16,7 +16,7 @@ from projections.database.reader import Reader
 from projections.drawing import marks
 from projections.drawing.cartographer import Cartographer
 from projections.drawing.memo import Memo
-from projections.drawing.plots import MARGIN, BoardGeometry, geometry_of
+from projections.drawing.plots import RIM, BoardGeometry, geometry_of
 from projections.drawing.shapes import (
     DARK,
     RED,
@@ -99,7 +99,7 @@ class NationsCartographer(Cartographer):
         sheet = self.sheet(entry)
         picture = sheet.versions.of((entry, self.reader.campaign["head"]), lambda: self._draw(sheet, entry))
         ground = sheet.ground
-        backdrop = self.backdrop((MARGIN, MARGIN, ground.width - MARGIN, ground.height - MARGIN))
+        backdrop = self.backdrop((RIM, RIM, ground.width - RIM, ground.height - RIM))
         return replace(picture, shapes=[*picture.shapes], legend=[*picture.legend], backdrop=backdrop)
 
     def ground(self, entry: int) -> Ground:

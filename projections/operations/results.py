@@ -1,6 +1,7 @@
 """What came of a battle."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from ledger.core.model import Event
 from ledger.i18n import _, ngettext
@@ -8,7 +9,6 @@ from ledger.i18n.naming import shown
 from ledger.rules.operations.battle.battles import BattleBegan, BattleEnded
 from ledger.rules.operations.battle.losses import SoldiersFell
 from ledger.rules.operations.battle.rounds import (
-    DIE,
     MoraleTested,
     RoundFought,
     StrategistsVied,
@@ -18,7 +18,17 @@ from ledger.rules.operations.battle.withdrawal import WithdrawalBegun, Withdrawa
 from ledger.rules.operations.changes import AssetsTaken
 from ledger.rules.operations.reasons import Trial
 from projections.database.reader import Reader
-from projections.results import LATEST_ENTRY, Dice, Result, Round, Throw, Toll, battle_so_far, battle_title
+from projections.results import (
+    LATEST_ENTRY,
+    Dice,
+    Die,
+    Result,
+    Round,
+    Throw,
+    Toll,
+    battle_so_far,
+    battle_title,
+)
 
 
 def fought_by(reader: Reader, player: str, since: int) -> list[int]:
@@ -30,6 +40,7 @@ def battle_result(reader: Reader, number: int, entry: int) -> Result:
     """As it stood after an entry."""
     own = [(n, e) for n, e in battle_so_far(reader, number, entry) if getattr(e, "battle", None) == number]
     events, dice = [event for _n, event in own], Dice(reader, {n for n, _event in own})
+    sides = reader.value("SELECT max(sides) FROM rolls WHERE entry BETWEEN ? AND ?", own[0][0], own[-1][0])
     began = next(event for event in events if isinstance(event, BattleBegan))
     end = next((event for event in events if isinstance(event, BattleEnded)), None)
     result = Result(entry, battle_title(reader, began.cell), _("The battle goes on."), battle=number)
@@ -40,7 +51,8 @@ def battle_result(reader: Reader, number: int, entry: int) -> Result:
             result.rounds[-1] = last._replace(verdict=f"{last.verdict} {_fallen(event)}".strip())
         elif test := _test(event):
             title, trials, best, verdict = test
-            throws = [_throw(n, name, trial, name == best, dice) for name, trial in trials.items()]
+            die = partial(dice, n, sides)
+            throws = [_throw(name, trial, name == best, die) for name, trial in trials.items()]
             result.rounds.append(Round(n, title, throws, verdict))
     result.players = began.attacker, began.defender
     if end is None:
@@ -76,10 +88,10 @@ def _test(event: Event) -> tuple[str, Mapping[str, Trial], str | None, str] | No
     return None
 
 
-def _throw(entry: int, name: str, trial: Trial, wins: bool, dice: Dice) -> Throw:
-    failed = [dice(entry, DIE, trial.first_die, is_spent=True)] if trial.first_die else []
+def _throw(name: str, trial: Trial, wins: bool, die: Callable[..., Die]) -> Throw:
+    failed = [die(trial.first_die, is_spent=True)] if trial.first_die else []
     margin = _("margin {margin}", margin=f"{trial.margin:+}".replace("-", "−"))
-    return Throw(shown(name), [*failed, dice(entry, DIE, trial.die)], margin, wins)
+    return Throw(shown(name), [*failed, die(trial.die)], margin, wins)
 
 
 def _fallen(event: SoldiersFell) -> str:

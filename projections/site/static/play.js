@@ -115,7 +115,8 @@ async function update() {
 async function listen() {
   // The site answers once there is news. A hidden page doesn't wait, since a browser has few connections.
   const answer = await fetch(`${address}/head${document.hidden ? "" : `?after=${page.dataset.head}`}`);
-  if (answer.status === 403) return location.replace(address); // revoked, or signed out
+  // Revoked, or signed out. It never asks again, since the next page says why only once.
+  if (answer.status === 403) return new Promise(() => location.replace(address));
   const head = await answer.text();
   if (!answer.ok || head === page.dataset.head) return;
   if (!since) document.getElementById("moved-on")?.removeAttribute("hidden");

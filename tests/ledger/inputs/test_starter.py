@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from PIL import Image
 
 from ledger.i18n import speaking
 from ledger.inputs.starters import StarterOptions
@@ -98,8 +99,9 @@ def test_a_size_is_a_blank_map(cli):
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
-def test_its_commented_tables_work_once_uncommented(language):
+def test_its_commented_tables_work_once_uncommented(language, tmp_path):
+    Image.new("RGB", (80, 80)).save(tmp_path / "map.png")
     setup = re.sub(r"(?m)^# (?=\[|\w+ = )", "", starter(language, grid="8x8"))
-    opened = Play(setup.replace("…", "Arthur")).ledger.opened
+    opened = Play(setup.replace("…", "Arthur"), tmp_path).ledger.opened
     assert "H8" in opened.setup["board"]["cells"]["A1"]["neighbours"]
     assert "Europe/Paris" in str(opened.fields())

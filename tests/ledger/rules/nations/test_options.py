@@ -13,7 +13,7 @@ from ledger.options.offers import Field
 from tests.ledger.rules.nations.random_orders import RandomOrders
 from tests.ledger.rules.nations.realm import ACTIONS, Realm, duel
 from tests.ledger.rules.nations.test_random_games import ARMY, EXTRA, SWITCHES
-from tests.offered import check_offers, check_twins, give_offered
+from tests.offered import check_offers, check_twins, give_offered, orders_from
 from tests.support import Play
 
 SEALED = "[house_rules]\nsealed_attacks = true"
@@ -168,6 +168,13 @@ def test_twins_with_other_secrets_offer_the_same():
     check_twins(*(realm.ledger for realm in twins), "B")
 
 
+def test_the_referee_has_a_vacant_seat_s_forms():
+    realm = Realm(EXTRA)
+    realm('referee: vacate A because "gone"')
+    (recruit,) = (offer for offer in offers(seat_of(realm.ledger, "A")) if offer.label == "Recruit units")
+    assert orders_from(recruit, random.Random(1), 1)
+
+
 def played_by_offers(seed, steps, rules):
     """Random typed orders lead to odd positions. In each, all that is offered is tried, and one is given."""
     rng, verbs = random.Random(seed), set()
@@ -180,8 +187,9 @@ def played_by_offers(seed, steps, rules):
                 except Refusal:
                     continue
             state = realm.state
-            awaited = [one.actor for one in realm.ledger.rules.awaited(state) if one.actor in state.players()]
-            actor = rng.choice(awaited[:1] * 4 + state.players())
+            present = state.active_players()
+            awaited = [one.actor for one in realm.ledger.rules.awaited(state) if one.actor in present]
+            actor = rng.choice(awaited[:1] * 4 + present)
             tried = check_offers(realm.ledger, actor, rng, samples=1)
             verbs |= {order.VERB for _offer, order in tried}
             pressing = [order for offer, order in tried if offer.about]
