@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
+import numpy
 import shapely
 
 from ledger.inputs.maps.board import Board
@@ -114,11 +115,14 @@ class BoardGeometry:
         return self._outlines.of((cells, inset), lambda: self._outline(cells, inset))
 
     def _outline(self, cells: tuple[str, ...], inset: float) -> list[Ring]:
-        parts = [
-            shapely.transform(tile.swollen, lambda xy, at=at: xy + at)
-            for tile, at in map(self.plots.__getitem__, cells)
-        ]
-        region = shapely.union_all(parts).buffer(-inset, join_style="mitre", mitre_limit=1.5)
+        plots = [*map(self.plots.__getitem__, cells)]
+        if len({plot.tile for plot in plots}) == 1 < len(plots):  # a grid's edges match, which is far quicker
+            rings = numpy.array([plot.at for plot in plots])[:, None] + plots[0].tile.rings[0]
+            region = shapely.coverage_union_all(shapely.polygons(rings.round(2)))
+        else:
+            parts = [shapely.transform(tile.swollen, lambda xy, at=at: xy + at) for tile, at in plots]
+            region = shapely.union_all(parts)
+        region = region.buffer(-inset, join_style="mitre", mitre_limit=1.5)
         return [[(round(x), round(y)) for x, y in ring] for ring in rings_of(region.simplify(0.8))]
 
 

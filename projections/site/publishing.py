@@ -156,7 +156,7 @@ def _download(visit: Visit, name: str, content: bytes) -> tuple[str, bytes]:
     with ZipFile(packed := BytesIO(), "w") as archive:
         # Undated, so that the same content gives the same bytes.
         (member := ZipInfo(name)).external_attr = 0o644 << 16
-        archive.writestr(member, content, ZIP_DEFLATED, compresslevel=9)
+        archive.writestr(member, content, ZIP_DEFLATED)
     return visit.download(name), packed.getvalue()
 
 

@@ -2,10 +2,12 @@
 
 import io
 import math
+import random
 from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
+import shapely
 from PIL import Image
 
 from campaigns import shipped
@@ -14,7 +16,7 @@ from ledger.inputs.maps.files import read_map
 from ledger.inputs.maps.grids import grid_neighbours
 from projections.drawing import png
 from projections.drawing.banners import banners
-from projections.drawing.plots import geometry_of
+from projections.drawing.plots import Tile, geometry_of
 from projections.drawing.shapes import ROOM, Area, Picture, Text, box
 from tests.ledger.inputs.made_maps import horseshoe
 from tests.support import map_file, maps_to_try
@@ -59,10 +61,19 @@ def test_no_two_nodes_of_a_diagram_overlap(borders):
 
 @pytest.mark.parametrize("name", maps_to_try(REGIONS, "regions-version-simplifiee.geojson"))
 def test_each_region_s_name_is_inside_it(name, tmp_path):
-    import shapely
-
     plots = geometry_of(read_map(map_file(name, REGIONS, tmp_path))).plots
     assert all(plot.tile.region.contains(shapely.Point(0, 0)) for plot in plots.values())
+
+
+@pytest.mark.parametrize("layout", ["odd-r", "even-q", "square"])
+def test_a_frontier_holds_its_cells_and_no_others(layout):
+    rng, places = random.Random(1), {f"{q} {r}": (q, r) for q in range(7) for r in range(7)}
+    cells = {name: Cell(neighbours=[], at=at) for name, at in places.items()}
+    geometry = geometry_of(Board(layout=layout, cells=cells))
+    for count in range(1, len(places)):
+        own = rng.sample(sorted(places), count)
+        inside = Tile(geometry.outline(tuple(own), 1.5)).region.contains
+        assert {name for name, plot in geometry.plots.items() if inside(shapely.Point(plot.at))} == {*own}
 
 
 def test_players_keep_distinct_letters_and_colours():
