@@ -91,9 +91,8 @@ def subject_in(folder: Path) -> Iterator[Subject]:
         if has_bot or has_news(ledger) or has_threads(ledger) or choice_of(ledger):
             raise SystemExit("This campaign has news, a bot, a forum or a model, which its copy would reach.")
         subject = Subject(ledger, folder)
-        if subject.game == "nations":
-            grant = 'referee: adjust {} treasury +100000 because "For the payments that are timed."'
-            subject.service.record(Message("\n".join(map(grant.format, subject.players)), is_deliberate=True))
+        for player in subject.players if subject.game == "nations" else ():
+            ledger.order(f'referee: adjust {player} treasury +100000 because "For the timed payments."')
         subject.service.back_up()  # or a server would do it as it starts
         yield subject
 
