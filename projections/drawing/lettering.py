@@ -11,6 +11,7 @@ _DISTRICTS_ACROSS = 12  # a label is compared only with those of its districts
 _MOST_STEPS = 15  # of a third of a square each
 
 
+@lru_cache(20_000)
 def text_width(text: str, size: float) -> float:
     """A generous guess, since the reader's font is not known."""
     return size * sum(map(_width, text))
@@ -133,4 +134,4 @@ class Placer:
 
 
 def _moved(lines: list[Text], by: Point) -> list[Text]:
-    return [line._replace(at=(line.at[0] + by[0], line.at[1] + by[1])) for line in lines]
+    return [Text((line.at[0] + by[0], line.at[1] + by[1]), *line[1:]) for line in lines] if any(by) else lines
