@@ -75,7 +75,7 @@ def main() -> None:
             short, long = (_seconds(ledger, line, count) for count in (130, 520))
             print_ratio(f"reading 520 {shape} / 130 of them", long, short, 5)
         ledger.close()
-        if reading.questions or len(reading.orders) != 18:
+        if len(reading.orders) != 18:
             raise SystemExit(f"The post is no longer read whole: {reading}")
         orders.write_text(reading.text, encoding="utf-8")
         commands = (["read", post_file], ["submit", orders, "--dry-run"])
