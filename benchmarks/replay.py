@@ -19,7 +19,7 @@ from ledger.core.state import CampaignOpened
 
 class StockCampaign(Aggregate):
     def __init__(self, opened: Json) -> None:
-        self.game = blank_game(CampaignOpened.model_validate(opened))[0]
+        self.game = blank_game(CampaignOpened.read(opened))[0]
 
     @event("EntryTaken")
     def take(self, entry: Json) -> None:
@@ -33,7 +33,7 @@ def replay(built: Built, scratch: Path) -> None:
     ledger = Ledger.open(built.folder)
     settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(scratch / "stock.db")}
     stock: Application[UUID] = Application(env=settings)
-    aggregate = StockCampaign(ledger.opened.fields())
+    aggregate = StockCampaign(ledger.opened.stored())
     for line in ledger.published(0, built.entries):
         aggregate.take(read_entry(line).fields())
     stock.save(aggregate)

@@ -9,8 +9,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
+from msgspec import NODEFAULT
+from msgspec.structs import fields
+from pydantic import create_model
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core.core_schema import PlainValidatorFunctionSchema
 
+from ledger.core.model import Model, Value
 from ledger.registry import rule_set
 from tools import GAMES
 
@@ -23,9 +28,25 @@ _FLOORS = ("minimum", "exclusiveMinimum", "minLength", "minItems")
 _CEILINGS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
 
 
-def schema_of(model: type[BaseModel]) -> Schema:
+def _as_model(kind: type[Value]) -> type[Model]:
+    declared: dict[str, Any] = {}
+    for field in fields(kind):
+        default = field.default if field.default_factory is NODEFAULT else field.default_factory()
+        declared[field.name] = field.type, ... if field.required else default
+    return create_model(kind.__name__, __base__=Model, **declared)
+
+
+class _WithValues(GenerateJsonSchema):
+    def function_plain_schema(self, schema: PlainValidatorFunctionSchema) -> Schema:
+        """A model reads a `Value` with the value's own class method."""
+        kind = getattr(schema["function"]["function"], "__self__", None)
+        return schema_of(kind) if kind else super().function_plain_schema(schema)
+
+
+def schema_of(kind: type[Model | Value]) -> Schema:
     """Its JSON schema, with no class name or wording in it."""
-    whole = model.model_json_schema()
+    model = kind if issubclass(kind, Model) else _as_model(kind)
+    whole = model.model_json_schema(schema_generator=_WithValues)
 
     def plain(node: Any, within: tuple[str, ...] = ()) -> Any:
         if isinstance(node, list):

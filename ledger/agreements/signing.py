@@ -3,12 +3,12 @@
 from ledger.agreements.book import AgreementState
 from ledger.agreements.terms import Agreement, Promise, Terms
 from ledger.core.act import Act
-from ledger.core.model import Event, Model
+from ledger.core.model import Event, Value
 from ledger.errors import Refusal
 from ledger.i18n import _, listing
 
 
-class Duty(Model):
+class Duty(Value):
     clause: int
     kind: str
     debtor: str

@@ -3,7 +3,7 @@
 from ledger.agreements.book import OVERALL, AgreementState, Figure, Reputation
 from ledger.agreements.terms import BREACHES, Agreement, Mark
 from ledger.core.act import Act
-from ledger.core.model import Event, Model
+from ledger.core.model import Event, Value
 from ledger.i18n import N_, _, ngettext
 
 CREDITS_PER_PARTNER = 2
@@ -12,7 +12,7 @@ NO_MARK = Mark()
 ROLES = {OVERALL: N_("overall"), "supplier": N_("as supplier"), "employer": N_("as employer")}
 
 
-class RoleFigure(Model):
+class RoleFigure(Value):
     role: str
     standing: int
     kept: int  # K

@@ -17,7 +17,7 @@ from ledger.audit.checks import (
     commitments_to_what_shows,
     is_hash,
 )
-from ledger.audit.comparing import is_part_of, is_record_of, is_written_as
+from ledger.audit.comparing import is_part_of, is_record_of
 from ledger.audit.corrections import Adjustments, CorrectionCheck, Step, improper
 from ledger.audit.findings import Audit, Waiting
 from ledger.audit.warnings import WarningFinder
@@ -345,7 +345,7 @@ class Auditor:
         before, first = self.game.state, corrected.first
         check_void(before, first, corrected.because)
         dice_seen = self._has_rolled_since(first)
-        due = corrected.model_copy(update={"last": before.entry, "dice_seen": dice_seen})
+        due = corrected.but(last=before.entry, dice_seen=dice_seen)
         order = {"verb": CORRECT_VERB, "entry": first, "because": corrected.because}
         if (
             (entry.actor, entry.absent, entry.source, entry.order, len(entry.events), entry.rolls)
@@ -410,10 +410,7 @@ class Auditor:
 @lru_cache(maxsize=1024)  # many orders come again and again, word for word
 def _order_in(rules: RuleSet, text: bytes) -> Order:
     order = rules.order(stored := decode(text))
-    if not (
-        is_written_as(stored, "verb", order.VERB, order)
-        or is_part_of(stored, Command(REFEREE, order, stored.get("anyway") is True).stored_order())
-    ):
+    if not is_part_of(stored, Command(REFEREE, order, stored.get("anyway") is True).stored_order()):
         raise Refusal(_("Its order is not the one that was decided."))
     return order
 

@@ -44,9 +44,8 @@ class Ahead(NamedTuple):
         return self.events[0] if self.events and self.events[0]["type"] == kind.TYPE else {}
 
     def read(self, kind: type[_Event]) -> _Event | None:
-        """The same, as a model."""
-        fields = {key: value for key, value in self.next(kind).items() if key != "type"}
-        return kind.model_validate(fields) if fields else None
+        """The same, read."""
+        return kind.read(stored) if (stored := self.next(kind)) else None
 
     def after(self, count: int) -> "Ahead":
         return Ahead(self.events[count:], self.rolls)

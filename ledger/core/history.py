@@ -41,7 +41,7 @@ def void_in(line: bytes) -> EntriesVoided | None:
         return None
     events = read_entry(line).events
     kind = VOIDS.get(events[0].get("type", "")) if events else None
-    return kind.model_validate(_fields(events[0])) if kind else None
+    return kind.read(events[0]) if kind else None
 
 
 def voided_by(lines: Iterable[bytes]) -> set[int]:
@@ -89,7 +89,7 @@ def openings_in(line: bytes) -> dict[str, bytes]:
     preimages = []
     for event in read_entry(line).events:
         if event.get("type") == SealOpened.TYPE:
-            preimages.append(SealOpened.model_validate(_fields(event)).preimage)
+            preimages.append(SealOpened.read(event).preimage)
         elif event.get("type") == DiceRevealed.TYPE:
             preimages.append(bytes.fromhex(event["seed"]))
     return {digest(preimage): preimage for preimage in preimages}
@@ -98,7 +98,7 @@ def openings_in(line: bytes) -> dict[str, bytes]:
 def opening_of(entry: Entry) -> CampaignOpened:
     if not entry.events or entry.events[0].get("type") != CampaignOpened.TYPE:
         raise Damaged(_("The first entry doesn't open a campaign."))
-    return CampaignOpened.model_validate(_fields(entry.events[0]))
+    return CampaignOpened.read(entry.events[0])
 
 
 def sealed_order_of(entry: Entry) -> str | None:
@@ -210,7 +210,3 @@ def _apply_secret(game: Game, event: Event, known: Preimages) -> None:
         game.state.seals.learn(event.seal, preimage)
         for stored in content_of(preimage)["events"]:
             game.rules.event(stored).apply(game.state)
-
-
-def _fields(event: Json) -> Json:
-    return {key: value for key, value in event.items() if key != "type"}

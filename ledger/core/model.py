@@ -2,14 +2,20 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self, TypeVar, dataclass_transform
 
+import msgspec
 from pydantic import BaseModel, ConfigDict
+from pydantic_core import CoreSchema, core_schema
 
 Json = dict[str, Any]
 
+_Default = TypeVar("_Default")
+
 
 class Model(BaseModel):
+    """What people write, or a part of it: pydantic checks it, and says what is wrong."""
+
     # Validators are built on first use: a command needs only a few of them.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, protected_namespaces=())
 
@@ -32,7 +38,69 @@ def reader_of(model: type[Model]) -> Callable[[Json], Any]:
     return model.__pydantic_validator__.validate_python
 
 
-class Event(Model):
+def _written(value: object) -> object:
+    if isinstance(value, Model):
+        return value.fields()
+    if isinstance(value, str):  # a kind of text that knows its grammar, or its place in a sheet
+        return str.__str__(value)
+    raise NotImplementedError(type(value))
+
+
+def _model(kind: type[Model], fields: Json) -> Model:
+    model: Model = reader_of(kind)(fields)
+    return model
+
+
+json_of = msgspec.json.Encoder(enc_hook=_written).encode
+
+
+@cache
+def _decoder_of(kind: type) -> Callable[[bytes], Any]:
+    return msgspec.json.Decoder(kind, dec_hook=_model).decode
+
+
+class _ValueType(msgspec.StructMeta):
+    def __new__(cls, name: str, bases: tuple[type, ...], body: Json, **options: Any) -> "_ValueType":
+        if "TYPE" in body:
+            options |= {"tag_field": "type", "tag": body["TYPE"]}
+        return super().__new__(cls, name, bases, body, kw_only=True, **options)
+
+    def __call__(cls, **fields: Any) -> Any:
+        """Made as it will be read back: checked, and sharing nothing with the state that it came from."""
+        return _decoder_of(cls)(json_of(fields))
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class Value(
+    msgspec.Struct, metaclass=_ValueType, frozen=True, forbid_unknown_fields=True, omit_defaults=True
+):
+    """What only the rules write. A replay reads millions, and msgspec does so several times quicker."""
+
+    @classmethod
+    def read(cls, stored: object) -> Self:
+        return msgspec.convert(stored, cls, dec_hook=_model)
+
+    def stored(self) -> Json:
+        """Plain JSON values, without those that are left to their default."""
+        stored: Json = msgspec.json.decode(json_of(self))
+        return stored
+
+    def but(self, **changes: object) -> Self:
+        return msgspec.structs.replace(self, **changes)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: object) -> CoreSchema:
+        """So that a `Model` may hold one."""
+        stored = core_schema.plain_serializer_function_ser_schema(cls.stored)
+        return core_schema.no_info_plain_validator_function(cls.read, serialization=stored)
+
+
+def always_stored(default: _Default) -> _Default:
+    """The default of a value's field that entries spell out all the same."""
+    return msgspec.field(default_factory=lambda: default)
+
+
+class Event(Value):
     """Something that happened, with its outcome: applying it needs no rule and no die."""
 
     TYPE: ClassVar[str]
@@ -52,9 +120,6 @@ class Event(Model):
     def shared_with(self, state: Any) -> Iterable[str]:
         """Who knows it while it is sealed, besides the seal's owner."""
         return ()
-
-    def stored(self) -> Json:
-        return {"type": self.TYPE, **self.fields()}
 
 
 class Phrase(Model):

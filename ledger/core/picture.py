@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from pydantic import Field
-
+from ledger.core.model import Json
 from ledger.core.state import CampaignOpened
 
 MEDIA_TYPE = "image/jpeg"
@@ -23,8 +22,11 @@ class PictureFile(NamedTuple):
 class OpeningWithPicture(CampaignOpened):
     """What a setup gives if it names a drawing, which goes to the store and not into the first entry."""
 
-    picture: PictureFile = Field(exclude=True)
+    picture: PictureFile
+
+    def stored(self) -> Json:
+        return {key: value for key, value in super().stored().items() if key != "picture"}
 
 
 def with_picture(opened: CampaignOpened, picture: PictureFile) -> CampaignOpened:
-    return OpeningWithPicture.model_validate(dict(opened) | {"picture": picture})
+    return OpeningWithPicture(**opened.stored(), picture=picture)

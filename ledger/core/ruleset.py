@@ -152,17 +152,15 @@ class RuleSet:
         return self._declared(Event, "TYPE")
 
     def event(self, stored: Json) -> Event:
-        fields = {**stored}
         try:
-            event: Event = reader_of(self.events[fields.pop("type")])(fields)
-        except (KeyError, TypeError, ValidationError):
+            return self.events[stored["type"]].read(stored)
+        except (KeyError, TypeError, ValueError):
             raise Damaged(
                 _(
                     "The event “{type}” can't be read: it is damaged, or from a newer version.",
                     type=stored.get("type"),
                 )
             ) from None
-        return event
 
     def tell_sealed(self, preimage: bytes) -> list[str]:
         """The events that a seal holds, in words."""

@@ -155,7 +155,7 @@ class AgreementRows:
         self._binding: dict[str, None] = {}  # in the order of their signing, which is the rows' order
 
     def see(self, state: AgreementState, entry: Entry, event: Event, summary: str) -> None:
-        name = event.terms.name if type(event) is AgreementProposed else event.__dict__.get("agreement")
+        name = event.terms.name if type(event) is AgreementProposed else getattr(event, "agreement", None)
         if name is None:
             return
         if type(event) is StandingMarked:
@@ -178,7 +178,7 @@ class AgreementRows:
         when, disclosed_in = (entry.n, entry.turn), None
         if type(event) is PromiseBroken and (deed := event.earlier_deed(state, entry.n)):
             when, disclosed_in, summary = deed, entry.n, dated(event, entry.n, state)
-        row = *when, name, event.__dict__.get("promise"), event.TYPE, summary, disclosed_in
+        row = *when, name, getattr(event, "promise", None), event.TYPE, summary, disclosed_in
         self.rows.waiting["agreement_events"].append(row)
 
     def _rename(self, old: str, new: str, agreement: Agreement) -> None:

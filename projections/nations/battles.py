@@ -22,21 +22,19 @@ class BattleRows:
         self._turns = dict.fromkeys(self._battles, state.turn)
 
     def see(self, state: World, entry: Entry, event: Event) -> None:
-        fields = event.__dict__
-        if "battle" not in fields and state.battles == self._open:
-            return
+        named = getattr(event, "battle", 0)
         if event.TYPE == "battle.settled":
-            self._settled.add(fields["battle"])
+            self._settled.add(named)
         if state.battles != self._open:
             now = {battle.id: battle for battle in state.battles.values()}
             for battle in self._open.values():
                 if battle.id not in now:
-                    self._ends[battle.id] = fields.get("outcome", "cancelled"), entry.n
+                    self._ends[battle.id] = getattr(event, "outcome", "cancelled"), entry.n
             for number in now.keys() - self._battles.keys():
                 self._battles[number], self._turns[number] = now[number], entry.turn
             self._open = dict(state.battles)
-        if fields.get("battle") in self._battles and self._newest != (fields["battle"], entry.n):
-            self._newest = fields["battle"], entry.n
+        if named in self._battles and self._newest != (named, entry.n):
+            self._newest = named, entry.n
             self.rows.put("battle_entries", *self._newest)
 
     def flush(self) -> None:

@@ -45,14 +45,6 @@ _RAISES = {
 _LOST = "SELECT side, sum(lost) FROM battle_units WHERE battle = ? GROUP BY side"
 
 
-def effect(event: Json) -> ActionTookEffect:
-    return ActionTookEffect.model_validate(_fields(event))
-
-
-def _fields(event: Json) -> Json:
-    return {key: value for key, value in event.items() if key != "type"}
-
-
 def own_news(period: Period, event: Json, places: Places) -> list[Fact] | None:
     """None for an event whose own sentence will do."""
     kind, rules = event["type"], period.ledger.rules
@@ -103,7 +95,9 @@ def actions(period: Period, places: Places) -> Iterator[Fact]:
     for event in period.stored("action.done"):
         named = places.put_in(event)
         effects = [
-            effect(each) for each in period.entry_of(event).events if each["type"] == ActionTookEffect.TYPE
+            ActionTookEffect.read(each)
+            for each in period.entry_of(event).events
+            if each["type"] == ActionTookEffect.TYPE
         ]
         if any(each.cell_people is not None for each in effects):
             told = _("{nation} takes possession of cell {cell}.", **named)
@@ -132,7 +126,7 @@ def _gains(effects: list[ActionTookEffect]) -> str:
         name for each in effects for name in (each.resource, each.holding) if name and name != each.action
     ]
     told = {"cell_people": None, "resource": None, "holding": None, "treasury": 0, "population": 0}
-    gains += [gain for each in effects for gain in each.model_copy(update=told).gains()]
+    gains += [gain for each in effects for gain in each.but(**told).gains()]
     return f" ({', '.join(gains)})" if gains else ""
 
 
@@ -224,7 +218,7 @@ def accounts(period: Period) -> dict[str, str]:
     income, upkeep = Counter[str](), Counter[str]()
     for event, _told in period.events():
         if event["type"] == "income.collected":
-            income[event["nation"]] += IncomeCollected.model_validate(_fields(event)).amount
+            income[event["nation"]] += IncomeCollected.read(event).amount
         elif event["type"] == "upkeep.paid":
             upkeep[event["nation"]] += event["amount"]
     return {

@@ -66,7 +66,7 @@ class NationsProjector(Projector):
     def see(self, state: World, entry: Entry, event: Event, summary: str) -> None:
         note, is_accounted, is_harmless = _traits(type(event))
         self._agreements.see(state, entry, event, summary)
-        if not is_harmless or "battle" in event.__dict__:
+        if not is_harmless or hasattr(event, "battle"):
             self._battles.see(state, entry, event)
         if note:
             note(self, state, entry, event, summary)

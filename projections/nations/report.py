@@ -62,7 +62,7 @@ class NationsReporter(Reporter):
 
     def retold(self, event: Json, told: str) -> str:
         if event["type"] == ActionTookEffect.TYPE:
-            return _("Result: {effects}", effects=gazette.effect(event).result())
+            return _("Result: {effects}", effects=ActionTookEffect.read(event).result())
         return super().retold(event, told)
 
     def facts(self, period: Period, places: Places) -> Iterator[Fact]:

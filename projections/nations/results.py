@@ -81,7 +81,7 @@ def battle_result(reader: Reader, number: int, entry: int) -> Result:
 
 
 def _told_at(place: str, event: Event) -> str:
-    return with_grammar(event.model_copy(update={"cell": place}).tell())
+    return with_grammar(event.but(cell=place).tell())
 
 
 def _taking(end: BattleEnded, events: list[Event]) -> CellChanged | None:

@@ -19,7 +19,7 @@ class BattleRows:
         }
 
     def see(self, state: Theatre, entry: Entry, event: Event) -> None:
-        put, number = self.rows.put, event.__dict__.get("battle")
+        put, number = self.rows.put, getattr(event, "battle", None)
         if number:
             put("battle_entries", number, entry.n)
         match event:

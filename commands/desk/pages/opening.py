@@ -83,7 +83,7 @@ def switch(visit: Visit) -> Redirect:
 
 def open_example(visit: Visit) -> Redirect:
     opened = read_setup(example_folder(visit.text("example")) / SETUP_FILE)
-    return _open(visit, opened.model_copy(update={"language": language()}))
+    return _open(visit, opened.but(language=language()))
 
 
 def restore_backup(visit: Visit) -> Redirect:

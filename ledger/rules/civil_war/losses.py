@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ledger.core.act import Act
-from ledger.core.model import Event
+from ledger.core.model import Event, always_stored
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, ngettext
 from ledger.language.slots import Count, Number
@@ -29,7 +29,7 @@ class ModelsLost(Event):
     lost: int
     left: int
     by: str | None = None
-    trap: bool = False
+    trap: bool = always_stored(False)
 
     def apply(self, state: Tabletop) -> None:
         state.set_models(self.unit, self.left)
@@ -61,7 +61,7 @@ class CiviliansKilled(Event):
     lost: int
     left: int
     by: str | None = None
-    trap: bool = False
+    trap: bool = always_stored(False)
 
     def apply(self, state: Tabletop) -> None:
         state.set_civilians(self.token, self.left)
@@ -94,7 +94,7 @@ class LeadershipLost(Event):
         return _(
             "The unit {unit} has killed {killed} civilians in all: its Leadership drops by {lost}, "
             "to {leadership}.",
-            **self.fields(),
+            **self.stored(),
         )
 
 

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ledger.core.act import Act
-from ledger.core.model import Event
+from ledger.core.model import Event, always_stored
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.rules.civil_war.command_points import can_play
@@ -46,8 +46,8 @@ class TokenRevealed(Event):
     content: str
     cause: Cause
     by: str | None = None  # the attacking unit
-    trappable: bool = False
-    models: int = 10  # of civilians, if it held any
+    trappable: bool = always_stored(False)
+    models: int = always_stored(10)  # of civilians, if it held any
 
     def apply(self, state: Tabletop) -> None:
         token = state.tokens[self.token]

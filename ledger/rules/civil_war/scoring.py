@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.core.act import Act
-from ledger.core.model import Event
+from ledger.core.model import Event, always_stored
 from ledger.i18n import N_, _
 from ledger.rules.civil_war.notation import CIVILIANS, content_text
 from ledger.rules.civil_war.revealing import unseal
@@ -31,7 +31,7 @@ class TokenDisclosed(Event):
     TYPE = "token.disclosed"
     token: int
     content: str
-    models: int = 10  # of civilians, if it held any
+    models: int = always_stored(10)  # of civilians, if it held any
 
     def apply(self, state: Tabletop) -> None:
         state.tokens[self.token].show(self.content, self.models)

@@ -72,7 +72,7 @@ class TrapSprung(Event):
         return _(
             "Token {token} was trapped. Mortal wounds: {unit_wounds} on {unit}, "
             "{civilian_wounds} on the civilians.",
-            **self.fields(),
+            **self.stored(),
         )
 
 

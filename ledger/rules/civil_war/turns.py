@@ -27,7 +27,7 @@ class RoundStarted(TurnStarted):
     rounds: int
 
     def tell(self) -> str:
-        return _("Round {turn} of {rounds} begins, with the turn of {side}.", **self.fields())
+        return _("Round {turn} of {rounds} begins, with the turn of {side}.", **self.stored())
 
 
 class EndTurn(PlayOrder):

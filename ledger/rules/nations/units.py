@@ -6,7 +6,7 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import Field
 
-from ledger.core.model import Model, Phrase
+from ledger.core.model import Model, Phrase, Value
 from ledger.i18n import N_, _, counted_name, language, listing, ngettext
 from ledger.i18n.french import plural_of
 from ledger.language.slots import Choice, Count, Listed, Name, OneOf
@@ -135,7 +135,7 @@ class Group(NamedTuple):
 Force = dict[Group, int]
 
 
-class Troops(Model):
+class Troops(Value):
     """A group and its count, as events carry it."""
 
     count: int

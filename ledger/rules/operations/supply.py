@@ -1,6 +1,7 @@
 """The night: troops eat, and the wounded return (O13, O18)."""
 
 from ledger.core.act import Act
+from ledger.core.model import always_stored
 from ledger.i18n import listing, ngettext
 from ledger.rules.operations.changes import TroopEvent
 from ledger.rules.operations.forces import Asset, Forces, Troop, without
@@ -44,7 +45,7 @@ class TroopWentHungry(Meal):
     TYPE = "troop.went_hungry"
     rations: int
     days: int
-    penalty: int = 5  # of morale, for each day
+    penalty: int = always_stored(5)  # of morale, for each day
 
     def change(self, troop: Troop, forces: Forces) -> None:
         troop.hunger = self.days

@@ -194,7 +194,7 @@ def test_a_hosted_desk_shows_no_path_and_touches_nothing_of_the_host(club, anne)
 )
 def test_a_folder_is_named_plainly(club, tmp_path, name, folder):
     opened = read_setup(shipped()["first-war"] / "campaign.toml")
-    Ledger.create(tmp_path / "built", opened.model_copy(update={"name": name})).close()
+    Ledger.create(tmp_path / "built", opened.but(name=name)).close()
     assert club.host.move_in(tmp_path / "built", "anne").folder == club.root / folder
 
 

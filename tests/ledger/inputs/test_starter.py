@@ -104,4 +104,4 @@ def test_its_commented_tables_work_once_uncommented(language, tmp_path):
     setup = re.sub(r"(?m)^# (?=\[|\w+ = )", "", starter(language, grid="8x8"))
     opened = Play(setup.replace("…", "Arthur"), tmp_path).ledger.opened
     assert "H8" in opened.setup["board"]["cells"]["A1"]["neighbours"]
-    assert "Europe/Paris" in str(opened.fields())
+    assert "Europe/Paris" in str(opened.stored())

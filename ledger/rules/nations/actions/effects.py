@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.core.act import Act
+from ledger.core.model import always_stored
 from ledger.i18n import _
 from ledger.rules.nations.accounts import FIGURE_WORDS, Accounted, Change
 from ledger.rules.nations.actions.definitions import Effects, Holding, holding_text
@@ -17,11 +18,11 @@ class ActionTookEffect(Accounted):
     action: str
     cell: str | None = None
     text: str | None = None
-    treasury: int = 0
-    population: int = 0
+    treasury: int = always_stored(0)
+    population: int = always_stored(0)
     from_cells: dict[str, int] | None = None
-    happiness: int = 0
-    income: int = 0
+    happiness: int = always_stored(0)
+    income: int = always_stored(0)
     cell_people: int | None = None  # set if the cell is taken
     resource: str | None = None
     holding: str | None = None

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from ledger.agreements.verdicts import answer_call
 from ledger.core.act import Act
-from ledger.core.model import Order
+from ledger.core.model import Order, always_stored
 from ledger.errors import Refusal
 from ledger.i18n import N_, _, listing
 from ledger.language.slots import Choice
@@ -55,7 +55,7 @@ class BattleEngaged(BattleEvent):
     ignored: list[str]  # called, with free units, and sent none
     fortification: int | None = None  # what the defender's holdings on the cell add (N43)
     allies: list[str] | None = None  # who joined the defence; older campaigns don't say
-    sides: int = 10  # of the dice that it is fought with
+    sides: int = always_stored(10)  # of the dice that it is fought with
 
     def apply(self, state: World) -> None:
         battle = state.battles[self.cell]

@@ -1,6 +1,6 @@
 """The entry that revises the world, and the moment when its changes take hold (N40)."""
 
-from typing import get_args
+from typing import Any, get_args
 
 from pydantic import Field, JsonValue
 
@@ -50,7 +50,7 @@ class WorldRevised(Event):
 
 class _Edited(Event):
     edit: Edit
-    before: JsonValue = None
+    before: Any = None
     people: int | None = None  # who join the cell's holder, so that it has as many as its cells
 
     def take_hold(self, state: World) -> None:

@@ -11,7 +11,7 @@ from ledger.agreements.forming import AgreementName, check_party
 from ledger.agreements.terms import Agreement, Promise
 from ledger.agreements.verdicts import judge
 from ledger.core.act import Act
-from ledger.core.model import Event, Model, Order
+from ledger.core.model import Event, Order, Value
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.language.slots import Choice, Money, Name, Player
@@ -22,7 +22,7 @@ from ledger.rules.nations.treaties.money_clauses import MoneyClause, money_promi
 Debt = tuple[int, Promise, int]  # the turn by whose end it is due, its promise, and the amount
 
 
-class Share(Model):
+class Share(Value):
     promise: int
     amount: int
 

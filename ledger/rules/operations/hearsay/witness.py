@@ -60,7 +60,7 @@ class Witness(Sightings):
         plain: Json = {"mounts": None, "assets": outwardly(getattr(event, "assets", ()))}
         if isinstance(event, SoldiersFell) and event.remedy:
             plain["remedy"] = outwardly([event.remedy])[0]
-        event.model_copy(update=plain).apply_to(truth)
+        event.but(**{name: plain[name] for name in plain if hasattr(event, name)}).apply_to(truth)
         troop = truth.troops[key]
         if isinstance(event, AssetsDropped):
             truth.lay(event.cell, tuple(outwardly(truth.piles[event.cell])))
