@@ -1,4 +1,4 @@
-"""Comparing what was published with what the rules give, through their models.
+"""Comparing what was published with what the rules give, through their classes.
 
 A field that was added since, with a default, is absent from old entries: that is the one difference allowed.
 """

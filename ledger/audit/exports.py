@@ -18,7 +18,7 @@ _UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 def lines_of_export(path: Path) -> Iterator[bytes]:
     """The lines as they were hashed, even if Windows has saved them again."""
-    with path.open("rb") as export:
+    with path.open("rb", buffering=2**20) as export:
         is_utf16 = export.read(2) in _UTF16
         export.seek(0)
         lines = export.read().decode("utf-16", errors="replace").encode().split(b"\n") if is_utf16 else export

@@ -74,7 +74,7 @@ class _ValueType(msgspec.StructMeta):
 class Value(
     msgspec.Struct, metaclass=_ValueType, frozen=True, forbid_unknown_fields=True, omit_defaults=True
 ):
-    """What only the rules write. A replay reads millions, and msgspec does so several times quicker."""
+    """What only the rules write. A replay reads a great many, and msgspec is quicker at it."""
 
     @classmethod
     def read(cls, stored: object) -> Self:
