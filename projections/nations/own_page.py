@@ -61,7 +61,7 @@ class NationsPage(OwnPage[World]):
             yield Fact(_("Away this turn"), force_text(away, actor))
         for cell in sorted({group.cell for group in free} - {""}):
             units = force_text(state.free_units(actor, cell), actor)
-            yield Fact(_("Garrison of {cell}", cell=cell), units, cell)
+            yield Fact(_("Garrison of {cell}", cell=state.board.title(cell)), units, cell)
 
     def _land(self) -> Iterator[Fact]:
         state, actor, nation = self.state, self.actor, self.state.nations[self.actor]

@@ -62,7 +62,8 @@ class TurnPassed(Event):
 
 
 def awaited_in_battles(state: World) -> Iterator[Awaited]:
-    for cell, battle in state.battles.items():
+    for battle in state.battles.values():
+        cell = state.board.title(battle.cell)
         if not battle.engaged:
             what = _("defend or abandon {cell}", cell=cell)
         elif battle.owed:

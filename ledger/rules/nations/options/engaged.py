@@ -13,7 +13,7 @@ from ledger.rules.nations.battle.orders import Lose, Retreat, Strike, awaited_ge
 from ledger.rules.nations.battle.state import OTHER, Battle, Role
 from ledger.rules.nations.battle.strike import blow_of
 from ledger.rules.nations.options.chances import chance_of
-from ledger.rules.nations.options.pickers import hit_points, unit_counters, with_its_name
+from ledger.rules.nations.options.pickers import hit_points, unit_counters
 from ledger.rules.nations.options.plans import battle_plan, plan_facts
 from ledger.rules.nations.state import World
 from ledger.rules.nations.units import DOMAIN_WORDS, Force, Front, asks_text, by_type, force_text, type_name
@@ -31,7 +31,7 @@ def commands(seat: Seat[World]) -> Iterator[Offer]:
 def _commands(seat: Seat[World], battle: Battle, role: Role) -> Iterator[Offer]:
     state, cell, awaited = seat.state, battle.cell, awaited_general(seat.state, battle)
     facts = [*_facts(seat, battle, role), *plan_facts(seat, battle)]
-    place = with_its_name(state, cell)
+    place = state.board.title(cell)
     if battle.owed and battle.owed[0] == role:
         tally = battle.sides[role].tally[battle.owed[1]]
         title = _("Pick your losses at {cell}: {tally} HP", cell=place, tally=tally)

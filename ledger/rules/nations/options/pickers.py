@@ -43,12 +43,6 @@ def _reading_order(cell: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(9), fold(cell)), cell
 
 
-def with_its_name(state: World, cell: str) -> str:
-    """For a card's title, as in "D2 (Highford)"."""
-    label = state.board.cells[cell].label
-    return f"{cell} ({label})" if label and label != cell else cell
-
-
 def _cell_label(state: World, cell: str) -> str:
     label = state.board.cells[cell].label
     return f"{cell} · {label}" if label and label != cell else cell

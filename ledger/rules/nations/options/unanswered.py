@@ -30,7 +30,6 @@ from ledger.rules.nations.options.pickers import (
     promised_in,
     unit_counters,
     units_field,
-    with_its_name,
 )
 from ledger.rules.nations.options.plans import battle_plan, plan_facts
 from ledger.rules.nations.state import World
@@ -49,7 +48,7 @@ def _as_defender(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
     facts = [*_forces(seat, battle), *_calls(battle), *plan_facts(seat, battle)]
     if standing := answer_to(state, battle, with_sealed=True):
         facts.append(standing.tell())
-    place = with_its_name(state, cell)
+    place = state.board.title(cell)
     title = _("{attacker} attacks you at {cell}", attacker=battle.sides["attacker"].nation, cell=place)
     decision = Decision(title, facts, [cell])
     for way in ways_to_defend(state, battle):
@@ -119,7 +118,7 @@ def _as_another(seat: Seat[World], battle: Battle) -> Iterator[Offer]:
     state, cell, actor = seat.state, battle.cell, seat.actor
     attacker, defender = (side.nation for side in battle.sides.values())
     own = next((role for role, side in battle.sides.items() if actor in side.nations), None)
-    facts, decision, place = _forces(seat, battle), None, with_its_name(state, cell)
+    facts, decision, place = _forces(seat, battle), None, state.board.title(cell)
     if own:
         waiting = _("{defender} has yet to answer.", defender=defender)
         title = _("{attacker} attacks {defender} at {cell}", attacker=attacker, defender=defender, cell=place)
