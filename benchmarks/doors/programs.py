@@ -1,10 +1,11 @@
 """The command line, as whole processes, and the Python API."""
 
 import shutil
-import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from subprocess import DEVNULL, Popen
 
 from benchmarks.doors.feature import Feature, Features
 from benchmarks.subject import Subject
@@ -20,7 +21,13 @@ def command_line(subject: Subject) -> Features:
     post, out = folder / "post.txt", folder / "out"
 
     def command(*words: str | Path) -> None:
-        subprocess.run(campaign(folder, *words), stdout=subprocess.DEVNULL, check=True, timeout=MOST_SECONDS)
+        # A wait with a timeout of its own polls, and so would notice the end up to 50 ms late.
+        with ThreadPoolExecutor() as thread, Popen(campaign(folder, *words), stdout=DEVNULL) as process:
+            try:
+                if thread.submit(process.wait).result(MOST_SECONDS):
+                    raise SystemExit(f"This failed: {words}")
+            finally:
+                process.kill()
 
     def write_post() -> None:
         post.write_text(subject.post(), encoding="utf-8")

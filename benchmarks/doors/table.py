@@ -7,7 +7,6 @@ from functools import partial
 from math import inf
 from pathlib import Path
 from statistics import median
-from subprocess import TimeoutExpired
 from time import perf_counter, process_time
 
 from benchmarks.doors import chats, programs, web
@@ -74,7 +73,7 @@ def _seconds(feature: Feature, by_processor: bool) -> float:
         start = clock()
         try:
             feature.work()
-        except TimeoutExpired:
+        except TimeoutError:
             return inf
         runs.append(clock() - start)
         if runs[0] > _LONG_SECONDS:
