@@ -33,7 +33,7 @@ class TokenPlaced(Event):
     at: Point | None = None
 
     def apply(self, state: Tabletop) -> None:
-        state.tokens[self.token] = Token(self.token, self.at, state.scenery_at(self.at))
+        state.put_token(Token(self.token), self.at)
 
     def tell(self) -> str:
         if self.at is None:
@@ -58,7 +58,7 @@ class TokenFilled(Event):
 def all_contents(state: Tabletop) -> Counter[str]:
     """What the tokens hold between them, which both sides know."""
     units = [unit.name for unit in state.army("defender")]
-    return Counter(units) + Counter({CIVILIANS: len(units), DECOY: state.decoys})
+    return Counter(units + [CIVILIANS] * len(units) + [DECOY] * state.decoys)
 
 
 def unplaced(state: Tabletop) -> Counter[str]:
@@ -120,7 +120,7 @@ class Place(PlayOrder):
                     distance=inches(margin),
                 )
             )
-        for other in state.numbered_tokens():
+        for other in state.tokens_near(at.square(SPACING)):
             if other.at and within(at, other.at, SPACING):
                 raise Refusal(
                     _(

@@ -1,12 +1,16 @@
 """The tape measure. Lengths are whole tenths of an inch, and every comparison is exact."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import reduce
 from itertools import pairwise, product
 from math import isqrt
+from operator import or_
 from typing import NamedTuple
 
 INCH = 10
+_BANDS = 64  # along the table's longer side
 
 _Exact = int | Fraction
 _Spot = tuple[_Exact, _Exact]
@@ -15,6 +19,9 @@ _Spot = tuple[_Exact, _Exact]
 class Point(NamedTuple):
     x: int
     y: int
+
+    def square(self, reach: int) -> "Rectangle":
+        return Rectangle(Point(self.x - reach, self.y - reach), Point(self.x + reach, self.y + reach))
 
 
 def squared_distance(a: _Spot, b: _Spot) -> _Exact:
@@ -47,10 +54,6 @@ class Rectangle(NamedTuple):
     def holds(self, point: Point) -> bool:
         return self.low.x <= point.x <= self.high.x and self.low.y <= point.y <= self.high.y
 
-    def overlaps(self, other: "Rectangle") -> bool:
-        (left, top), (right, bottom) = other
-        return self.low.x <= right and left <= self.high.x and self.low.y <= bottom and top <= self.high.y
-
     def margin(self, point: Point) -> int:
         """How far a point inside is from the nearest edge."""
         return min(point.x - self.low.x, self.high.x - point.x, point.y - self.low.y, self.high.y - point.y)
@@ -66,6 +69,32 @@ class Rectangle(NamedTuple):
         return first <= last
 
 
+@dataclass
+class Bands:
+    """Finds the numbered things near an area. Each band of the table has a bit for each thing in it."""
+
+    length: int  # of the table's longer side
+    axes: list[list[int]] = field(default_factory=lambda: [[0] * _BANDS, [0] * _BANDS])
+
+    def put(self, number: int, area: Rectangle) -> None:
+        bit = 1 << number
+        for bands, span in zip(self.axes, map(self._span, *area), strict=True):
+            bands[:] = [band ^ bit if band & bit else band for band in bands]
+            bands[span] = [band | bit for band in bands[span]]
+
+    def near(self, area: Rectangle) -> Iterator[int]:
+        """In order: all that overlap the area, and perhaps a few of their neighbours."""
+        across, down = map(self._span, *area)
+        found = reduce(or_, self.axes[0][across]) & reduce(or_, self.axes[1][down])
+        while found:
+            yield (lowest := found & -found).bit_length() - 1
+            found ^= lowest
+
+    def _span(self, low: int, high: int) -> slice:
+        width = self.length // _BANDS + 1
+        return slice(min(max(low // width, 0), _BANDS - 1), max(high // width, 0) + 1)
+
+
 class Walk(NamedTuple):
     """A straight move. A unit that stands still has the same point at both ends."""
 
@@ -79,11 +108,10 @@ class Walk(NamedTuple):
     def comes_within(self, target: Point, reach: int) -> bool:
         return within(self._at(self._closest_to(target)), target, reach)
 
-    def sees(self, target: Point, reach: int, scenery: Iterable[Rectangle]) -> bool:
+    def sees(self, target: Point, reach: int, obstacles: Sequence[Rectangle]) -> bool:
         """Whether some point of the move is both within reach of the target and in sight of it."""
         if not self.comes_within(target, reach):
             return False
-        obstacles = list(filter(self.bounds(reach).overlaps, scenery))
 
         def in_sight(share: Fraction) -> bool:
             eye = self._at(share)

@@ -24,7 +24,7 @@ class UnitMoved(Event):
     to: Point | None = None
 
     def apply(self, state: Tabletop) -> None:
-        state.units[self.unit].at = self.to
+        state.put_unit(self.unit, self.to)
         state.defender_has_acted |= state.active == "defender"
         state.open_shot = None
 
@@ -79,8 +79,7 @@ class TokenShifted(Event):
     trackable: bool  # the satellite may answer it
 
     def apply(self, state: Tabletop) -> None:
-        token = state.tokens[self.token]
-        token.at, token.scenery = self.to, state.scenery_at(self.to)
+        state.put_token(state.tokens[self.token], self.to)
         state.shifted.append(self.token)
         state.just_shifted = self.token if self.trackable else None
         state.defender_has_acted = True
@@ -139,7 +138,7 @@ class Shift(PlayOrder):
                     distance=inches(margin),
                 )
             )
-        for other in state.numbered_tokens():
+        for other in state.tokens_near(to.square(CLEARANCE)):
             stands = other.number != self.token and (not other.revealed or other.awaits_rescue)
             if stands and other.at and (gap := distance_down(to, other.at)) < CLEARANCE:
                 raise Refusal(

@@ -9,9 +9,12 @@ from ledger.i18n import N_, _, ngettext
 from ledger.rules.civil_war.geometry import INCH, Walk
 from ledger.rules.civil_war.notation import CIVILIANS, TokenNumber, UnitName
 from ledger.rules.civil_war.play_order import PlayOrder
+from ledger.rules.civil_war.revealing import TokenRevealed
 from ledger.rules.civil_war.state import DelayedRescue, Tabletop, Token
 
 RESCUE_RANGE = 12 * INCH
+# They bring a unit or civilians into play, or free civilians from a delayed rescue by a unit that falls.
+_STIRRING = frozenset({"unit.deployed", "figure.adjusted", "models.lost"})
 
 
 class CiviliansRescued(Event):
@@ -77,7 +80,7 @@ def _reaches(walk: Walk, token: Token) -> bool:
 
 
 def rescue_along(state: Tabletop, act: Act, unit: str, walk: Walk, under_fire: int | None = None) -> None:
-    for token in state.tokens_near(walk, RESCUE_RANGE):
+    for token in state.tokens_near(walk.bounds(RESCUE_RANGE)):
         if not token.awaits_rescue or token.number in state.delayed or not _reaches(walk, token):
             continue
         if token.number == under_fire:
@@ -89,7 +92,11 @@ def rescue_along(state: Tabletop, act: Act, unit: str, walk: Walk, under_fire: i
 
 
 def rescue_those_in_reach(state: Tabletop, act: Act, under_fire: int | None = None) -> None:
-    if waiting := [token for token in state.tokens.values() if token.awaits_rescue]:
+    """No order leaves anyone in reach, and a move rescues on its way, so most leave nothing to look at."""
+    tokens = [state.tokens[event["token"]] for event in act.events if event["type"] == TokenRevealed.TYPE]
+    if any(event["type"] in _STIRRING for event in act.events):
+        tokens = [*state.tokens.values()]
+    if waiting := [token for token in tokens if token.awaits_rescue]:
         for unit, standing in state.attackers_near(waiting, RESCUE_RANGE):
             rescue_along(state, act, unit, standing, under_fire)
 

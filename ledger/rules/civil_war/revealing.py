@@ -96,7 +96,7 @@ def look_around(state: Tabletop, act: Act, unit: str, walk: Walk) -> None:
 
 
 def _found_along(state: Tabletop, walk: Walk) -> list[tuple[Token, Cause]]:
-    hidden = (token for token in state.tokens_near(walk, SIGHT) if token.content is None)
+    hidden = (token for token in state.tokens_near(walk.bounds(SIGHT)) if token.content is None)
     return [(token, cause) for token in hidden if (cause := finds(state, walk, token))]
 
 
@@ -104,7 +104,7 @@ def finds(state: Tabletop, walk: Walk, token: Token) -> Cause | None:
     assert token.at is not None
     if any(shelter.area.meets(*walk) for shelter in token.scenery_of("building", "ruin")):
         return "entry"
-    if walk.sees(token.at, SIGHT, (piece.area for piece in state.scenery)):
+    if walk.sees(token.at, SIGHT, [piece.area for piece in state.scenery_near(token.at.square(SIGHT))]):
         return "sight"
     return "range" if walk.comes_within(token.at, CLOSE_RANGE) else None
 
@@ -181,8 +181,8 @@ class UnitFielded(Event):
     at: Point | None = None
 
     def apply(self, state: Tabletop) -> None:
-        unit = state.units[self.unit]
-        unit.fielded, unit.at = True, self.at
+        state.units[self.unit].fielded = True
+        state.put_unit(self.unit, self.at)
 
 
 class UnitSpawned(UnitFielded):

@@ -1,6 +1,5 @@
 """The state of a game: the two sides, their units, and the tokens."""
 
-from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -10,7 +9,7 @@ from ledger.core.state import GameState
 from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.names import Lexicon, shared_lexicon
-from ledger.rules.civil_war.geometry import Point, Rectangle, Walk
+from ledger.rules.civil_war.geometry import Bands, Point, Rectangle, Walk
 from ledger.rules.civil_war.notation import CIVILIANS, CONTENT_SPELLINGS, DECOY, inches, place_text
 from ledger.rules.civil_war.scenario import Army, HouseRules, Points, Role, Scenario, Scenery
 
@@ -48,8 +47,8 @@ class Unit:
 @dataclass
 class Token:
     number: int
-    at: Point | None
-    scenery: tuple[Scenery, ...]  # that it stands in
+    at: Point | None = None
+    scenery: tuple[Scenery, ...] = ()  # that it stands in
     secret: str | None = field(default=None, repr=False)  # None in a public state
     content: str | None = None  # None until its seal is opened
     revealed: bool = False  # in play, unlike one that is only opened at the end
@@ -70,10 +69,7 @@ class Token:
     def surroundings(self, reach: int) -> Rectangle:
         """It holds all that is within reach of the token, or in its scenery. No unit outside can find it."""
         assert self.at is not None
-        corners = [
-            *Walk(self.at, self.at).bounds(reach),
-            *(end for piece in self.scenery for end in piece.area),
-        ]
+        corners = [*self.at.square(reach), *(end for piece in self.scenery for end in piece.area)]
         return Rectangle(Point(*map(min, *corners)), Point(*map(max, *corners)))
 
     def show(self, content: str, models: int) -> None:
@@ -112,6 +108,9 @@ class Tabletop(GameState):
     scenery: list[Scenery]
     sides: dict[Role, Side]
     units: dict[str, Unit]
+    scenery_bands: Bands  # by rank in `scenery`
+    unit_bands: Bands  # by rank in `units`
+    token_bands: Bands  # by number, each with its scenery
     tokens: dict[int, Token] = field(default_factory=dict)
     decoys: int = 0
     active: Role | None = None  # whose turn it is; None during the deployment
@@ -137,6 +136,10 @@ class Tabletop(GameState):
             ("attacker", scenario.attacker),
             ("defender", scenario.defender),
         )
+        length = max(scenario.size or (0, 0))
+        scenery_bands = Bands(length)
+        for rank, piece in enumerate(scenario.scenery):
+            scenery_bands.put(rank, piece.area)
         return cls(
             house_rules=scenario.house_rules,
             points=scenario.points,
@@ -148,6 +151,9 @@ class Tabletop(GameState):
                 for role, army in armies
                 for unit in army.units
             },
+            scenery_bands=scenery_bands,
+            unit_bands=Bands(length),
+            token_bands=Bands(length),
         )
 
     def players(self) -> list[str]:
@@ -201,24 +207,19 @@ class Tabletop(GameState):
     def numbered_tokens(self) -> list[Token]:
         return [self.tokens[number] for number in sorted(self.tokens)]
 
-    def tokens_near(self, walk: Walk, reach: int) -> list[Token]:
-        """By number, those that a move may come within reach of, or whose scenery it may enter."""
-        near, along = walk.bounds(reach), walk.bounds(0)
-        return [
-            token
-            for token in self.numbered_tokens()
-            if (token.at and near.holds(token.at))
-            or (token.scenery and any(along.overlaps(piece.area) for piece in token.scenery))
-        ]
+    def tokens_near(self, area: Rectangle) -> list[Token]:
+        """By number, those that may be in an area, or whose scenery may."""
+        return [self.tokens[number] for number in self.token_bands.near(area)]
 
     def attackers_near(self, tokens: Iterable[Token], reach: int) -> list[tuple[str, Walk]]:
-        """In their army's order, those that stand in the surroundings of any of these tokens."""
-        standing = {unit.name: unit.at for unit in self.army("attacker") if unit.in_play and unit.at}
-        across, near = sorted((at, name) for name, at in standing.items()), set[str]()
-        for area in (token.surroundings(reach) for token in tokens if token.at):
-            first, last = (bisect_left(across, (Point(x, 0), "")) for x in (area.low.x, area.high.x + 1))
-            near.update(name for at, name in across[first:last] if area.holds(at))
-        return [(name, Walk(at, at)) for name, at in standing.items() if name in near]
+        """In their army's order, those that may stand in the surroundings of any of these tokens."""
+        areas = (token.surroundings(reach) for token in tokens if token.at)
+        ranks, units = {rank for area in areas for rank in self.unit_bands.near(area)}, [*self.units.values()]
+        near = (units[rank] for rank in sorted(ranks) if units[rank].role == "attacker")
+        return [(unit.name, Walk(unit.at, unit.at)) for unit in near if unit.in_play and unit.at]
+
+    def scenery_near(self, area: Rectangle) -> list[Scenery]:
+        return [self.scenery[rank] for rank in self.scenery_bands.near(area)]
 
     def hidden_tokens(self) -> list[Token]:
         return [token for token in self.numbered_tokens() if token.content is None]
@@ -229,14 +230,24 @@ class Tabletop(GameState):
     def seals_of(self, *tokens: Token) -> list[Seal]:
         return [seal for token in tokens for seal in self.seals.select(token.topic, self.defender)]
 
-    def scenery_at(self, point: Point | None) -> tuple[Scenery, ...]:
-        across = (piece for piece in self.scenery if point and piece.low.x <= point.x <= piece.high.x)
-        return tuple(piece for piece in across if point and piece.area.holds(point))
+    def scenery_at(self, point: Point) -> tuple[Scenery, ...]:
+        return tuple(piece for piece in self.scenery_near(point.square(0)) if piece.area.holds(point))
 
     @property
     def table(self) -> Rectangle:
         assert self.size is not None
         return Rectangle(Point(0, 0), self.size)
+
+    def put_token(self, token: Token, at: Point | None) -> None:
+        self.tokens[token.number] = token
+        token.at, token.scenery = at, self.scenery_at(at) if at else ()
+        if at:
+            self.token_bands.put(token.number, token.surroundings(0))
+
+    def put_unit(self, name: str, at: Point | None) -> None:
+        self.units[name].at = at
+        if at:
+            self.unit_bands.put([*self.units].index(name), at.square(0))
 
     def set_models(self, name: str, models: int) -> None:
         self.units[name].models = models

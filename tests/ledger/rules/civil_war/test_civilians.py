@@ -119,6 +119,19 @@ def test_c12_a_unit_that_the_trap_destroys_rescues_nobody():
     assert (token(play, 3)["rescued"], unit(play, "Bravo")["models"]) == (0, 0)
 
 
+def test_c12_a_unit_that_the_referee_brings_back_rescues_those_in_reach():
+    play = begun()
+    play("referee: losses 8 on Bravo", "Relief: move Bravo to 52 12", "Rebels: trap dice 3 1")
+    play('referee: adjust Bravo models +1 because "a save was forgotten"')
+    assert token(play, 3)["rescued"] == 1
+
+
+def test_c12_another_unit_in_reach_takes_over_from_one_that_the_trap_destroys():
+    play = begun(alpha="60 2", scenery=HEDGE)
+    play("referee: losses 8 on Bravo", "Relief: move Bravo to 52 12", "Rebels: trap dice 3 1")
+    assert [event["by"] for event in play.events("civilians.rescued")] == ["Alpha"]
+
+
 @pytest.mark.parametrize(("after", "models"), [("losses 4 on 3 by Bravo", 6), ("end turn", 10)])
 def test_c5_c12_a_blind_shot_is_resolved_before_the_rescue(after, models):
     play = found(bravo="60 2", scenery=HEDGE, trap=False)

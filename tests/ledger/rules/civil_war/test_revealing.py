@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import LineString, box
 
-from ledger.rules.civil_war.geometry import Point, Rectangle, Walk, within
+from ledger.rules.civil_war.geometry import Bands, Point, Rectangle, Walk, within
 from tests.ledger.rules.civil_war.tabletop import HEDGE, begun, defending, opened, placed, token, unit
 
 
@@ -94,6 +94,17 @@ def test_c3_sight_along_a_move_misses_nothing_that_sampling_finds(start, end, ta
     assert Walk(start, start).sees(target, 20, walls) == sees(start)
     assert Walk(start, end).sees(target, 20, walls) == Walk(end, start).sees(target, 20, walls)
     assert Walk(start, end).sees(target, 20, walls) or not any(map(sees, eyes))
+
+
+@given(st.integers(1, 400), st.lists(st.tuples(st.integers(0, 4), _walls)), _points, st.integers(0, 50))
+def test_bands_find_all_that_overlap_an_area_and_forget_what_has_left(length, moves, point, reach):
+    bands, area = Bands(max(length, 52)), point.square(reach)
+    for number, wall in moves:
+        bands.put(number, wall)
+    gaps = {n: box(*wall.low, *wall.high).distance(box(*area.low, *area.high)) for n, wall in moves}
+    near = list(bands.near(area))
+    assert near == sorted(near) and all(gaps[number] < 10 for number in near)
+    assert {number for number, gap in gaps.items() if gap == 0} <= set(near)
 
 
 def test_c4_an_unmeasured_game_takes_the_players_word():
