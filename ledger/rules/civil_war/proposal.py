@@ -1,6 +1,7 @@
 """Proposing a legal random deployment (C1). Nothing here is recorded."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from itertools import product
 from math import isqrt
 from random import Random
@@ -42,8 +43,17 @@ def placing_zone(state: Tabletop) -> Rectangle:
     return Rectangle(Point(inset, inset), Point(size.x - inset, size.y - inset))
 
 
-def free_spots(state: Tabletop, *more: Point) -> list[Point]:
-    """Places that can all take a token, beside those that are placed and these."""
+def free_spots(state: Tabletop) -> list[Point]:
+    """Places that can all take a token, beside those that are placed."""
+    return max(_free_layouts(state), key=len, default=[])
+
+
+def has_room(state: Tabletop, count: int, *more: Point) -> bool:
+    """For so many tokens, beside those that are placed and these."""
+    return count <= 0 or any(len(layout) >= count for layout in _free_layouts(state, *more))
+
+
+def _free_layouts(state: Tabletop, *more: Point) -> Iterable[list[Point]]:
     low, high = placing_zone(state)
     if low.x > high.x or low.y > high.y:
         return []
@@ -51,7 +61,7 @@ def free_spots(state: Tabletop, *more: Point) -> list[Point]:
     width = min(high.x - low.x, max(enough, enough**2 // max(high.y - low.y, _STEP)))
     depth = min(high.y - low.y, max(enough, enough**2 // max(width, _STEP)))
     placed = [token.at for token in state.tokens.values() if token.at]
-    return _fullest(Rectangle(low, Point(low.x + width, low.y + depth)), [*placed, *more])
+    return _clear_layouts(Rectangle(low, Point(low.x + width, low.y + depth)), [*placed, *more])
 
 
 def _spots(state: Tabletop, count: int, chance: Random) -> list[Point]:
@@ -77,7 +87,7 @@ def _spots(state: Tabletop, count: int, chance: Random) -> list[Point]:
     return sorted(spots, key=lambda spot: (spot.y // SPACING, spot.x))
 
 
-def _is_clear(spot: Point, others: list[Point]) -> bool:
+def is_clear(spot: Point, others: list[Point]) -> bool:
     return not any(within(spot, other, SPACING) for other in others)
 
 
@@ -86,28 +96,36 @@ def _scattered(zone: Rectangle, placed: list[Point], count: int, chance: Random)
     while len(spots) < count:
         taken = placed + spots
         throws = (Point(*map(chance.randint, zone.low, zone.high)) for _throw in range(_THROWS_PER_TOKEN))
-        if (spot := next((spot for spot in throws if _is_clear(spot, taken)), None)) is None:
+        if (spot := next((spot for spot in throws if is_clear(spot, taken)), None)) is None:
             break
         spots.append(spot)
     return spots
 
 
-def _fullest(zone: Rectangle, placed: list[Point]) -> list[Point]:
-    layouts = (
-        [spot for x, y in layout if _is_clear(spot := Point(zone.low.x + x, zone.low.y + y), placed)]
-        for layout in _layouts(zone.high.x - zone.low.x, zone.high.y - zone.low.y)
-    )
-    return max(layouts, key=len)
+def _clear_layouts(zone: Rectangle, placed: list[Point]) -> Iterator[list[Point]]:
+    """The regular ones, less what is too near a token. Each is measured only against its own neighbours."""
+    (left, bottom), (right, top) = zone
+    for layout in _layouts(right - left, top - bottom):
+        lines = [sorted(set(axis)) for axis in zip(*layout, strict=True)]
+        tokens = ((x - left, y - bottom) for x, y in placed)
+        taken = {
+            spot for at in tokens for spot in product(*map(_near, lines, at)) if within(spot, at, SPACING)
+        }
+        yield [Point(left + x, bottom + y) for x, y in layout if (x, y) not in taken]
+
+
+def _near(lines: list[int], at: int) -> list[int]:
+    return lines[bisect_left(lines, at - SPACING) : bisect_left(lines, at + _STEP)]
 
 
 def _packed(zone: Rectangle, placed: list[Point], count: int, chance: Random) -> list[Point]:
     """For a crowded table: part of the fullest regular layout, shaken as far as the spacing allows."""
-    fullest = _fullest(zone, placed)
+    fullest = max(_clear_layouts(zone, placed), key=len)
     spots = chance.sample(fullest, min(count, len(fullest)))
     for _round, index in product(range(_NUDGES_PER_TOKEN), range(len(spots))):
         reach = chance.choice((2, 10, 40))
         nudged = zone.nearest_to(Point(*(axis + chance.randint(-reach, reach) for axis in spots[index])))
-        if _is_clear(nudged, [*placed, *spots[:index], *spots[index + 1 :]]):
+        if is_clear(nudged, [*placed, *spots[:index], *spots[index + 1 :]]):
             spots[index] = nudged
     return spots
 

@@ -1,18 +1,19 @@
 """Offers before play: decoys, the defender's tokens, and the attacker's units."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, repeat
+from math import dist
 
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.options.offers import Answer, Decision, Field, Form, Offer, Option, Pick
 from ledger.options.seat import Seat
 from ledger.rules.civil_war.brief import still_to_find, still_to_place
 from ledger.rules.civil_war.command_points import COSTS
-from ledger.rules.civil_war.deploying import SPACING, Deploy, Place, unplaced
-from ledger.rules.civil_war.geometry import INCH, Point, Walk, squared_distance, within
+from ledger.rules.civil_war.deploying import Deploy, Place, unplaced
+from ledger.rules.civil_war.geometry import INCH, Point, Walk
 from ledger.rules.civil_war.notation import CIVILIANS, content_label, place_text
 from ledger.rules.civil_war.options.pieces import models_text, point_in, range_text, unit_option
-from ledger.rules.civil_war.proposal import free_spots, placing_zone
+from ledger.rules.civil_war.proposal import free_spots, has_room, is_clear, placing_zone
 from ledger.rules.civil_war.revealing import finds_text
 from ledger.rules.civil_war.state import CIVILIAN_MODELS, Tabletop
 from ledger.rules.civil_war.stratagems import DECOY_COUNTS, Decoys
@@ -28,8 +29,8 @@ _REGIONS = (
 def decoys(seat: Seat[Tabletop]) -> Iterator[Offer]:
     state = seat.state
     for number in () if state.tokens else DECOY_COUNTS:
-        has_room = not state.house_rules.measured or len(free_spots(state)) >= state.tokens_due + number
-        if has_room and seat.accepts(order := Decoys(count=number)):
+        fits = not state.house_rules.measured or has_room(state, state.tokens_due + number)
+        if fits and seat.accepts(order := Decoys(count=number)):
             left = state.sides["defender"].command_points - number
             consequence = _(
                 "Only before the first token. Command points left: {left}; the trap costs {cost}.",
@@ -62,7 +63,7 @@ def _placing(state: Tabletop) -> Decision:
     )
     title = _("Place your tokens: {placed} of {count}", placed=len(state.tokens), count=state.tokens_due)
     facts = [*still_to_place(state), secrecy]
-    if state.house_rules.measured and len(free_spots(state)) < state.tokens_due - len(state.tokens):
+    if state.house_rules.measured and not has_room(state, state.tokens_due - len(state.tokens)):
         facts.append(_("The table may have no room for them all. The referee can void what is placed."))
     return Decision(title, facts)
 
@@ -78,17 +79,16 @@ def _hiding_places(state: Tabletop) -> list[Option]:
     """In the scenery, then far from the other tokens. Each leaves room for those that remain."""
     placed = [token.at for token in state.tokens.values() if token.at]
     left, zone = state.tokens_due - len(placed) - 1, placing_zone(state)
-    sheltered: list[Option] = []
-    for piece in state.scenery:
+    free, sheltered = free_spots(state), list[Option]()
+    for piece in state.scenery if len(free) >= left else ():
         at = zone.nearest_to(Point((piece.low.x + piece.high.x) // 2, (piece.low.y + piece.high.y) // 2))
-        is_clear = piece.area.holds(at) and not any(within(at, other, SPACING) for other in placed)
-        if len(sheltered) < _SUGGESTED and is_clear and len(free_spots(state, at)) >= left:
+        is_wanted = len(sheltered) < _SUGGESTED and piece.area.holds(at)
+        if is_wanted and is_clear(at, placed) and has_room(state, left, at):
             sheltered.append(Option(at, piece.name, place_text(at)))
-    free = free_spots(state)
     apart: list[Point] = []
     while free and len(apart) < _SUGGESTED:
         others = [*placed, *apart]
-        apart.append(max(free, key=lambda at: min((squared_distance(at, to) for to in others), default=0)))
+        apart.append(max(free, key=lambda at: min(map(dist, repeat(at), others), default=0)))
         free.remove(apart[-1])
     return [*sheltered, *(Option(at, _region(state, at), place_text(at)) for at in apart)]
 
@@ -140,6 +140,6 @@ def _edges(state: Tabletop) -> list[Option]:
 
 def crowding(order: Place, state: Tabletop) -> list[str]:
     left = state.tokens_due - len(state.tokens) - 1
-    if order.at is None or len(free_spots(state, order.at)) >= left:
+    if order.at is None or has_room(state, left, order.at):
         return []
     return [_("With a token there, the table may have no room for all the others.")]
