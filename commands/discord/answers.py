@@ -116,7 +116,10 @@ def _promises(service: Service, actor: str | None) -> Note:
     items = []
     for agreement in [*state.agreements.live(), *secret]:
         if agreement.status in ("proposed", "active"):
-            facts = [listing(agreement.terms.parties), *[_("for your eyes only")] * (agreement in secret)]
+            facts = [
+                listing(agreement.terms.parties),
+                *[_("for your eyes only")] * state.agreements.is_secret(agreement),
+            ]
             if agreement.unsigned:
                 facts.append(_("awaiting the signature of {names}", names=listing(agreement.unsigned)))
             elif agreement.last_turn:

@@ -149,8 +149,10 @@ class _Fields:
     def _named_options(self, slot: Name, own: list[Option]) -> list[Option]:
         state, known = self._state, [option.value for option in own]
         if slot.kind == "agreement" and isinstance(state, AgreementState):
-            secret = (each.agreement for each in state.agreements.secret.values())
-            known = [agreement.name for agreement in (*state.agreements.live(), *secret)]
+            known = [
+                agreement.name
+                for agreement in (*state.agreements.live(), *state.agreements.secret_agreements())
+            ]
         names = {*known, *(name for kind, name in self._names if kind == slot.kind and known)}
         options = (Option(name, slot.write(name).strip('"«» \xa0'), spot=name) for name in names)
         return sorted(options, key=_in_natural_order)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ledger.agreements.terms import Agreement, Arrears, Mark, Promise, Terms
+from ledger.core.copying import copied
 from ledger.core.packing import Shelf, pack, unpack
 from ledger.core.state import Awaited, GameState
 from ledger.errors import Refusal
@@ -61,6 +63,16 @@ class SecretAgreement:
     entries: list[int]  # those whose seals hold it
     deeds: list[Deed] = field(default_factory=list)
 
+    def binds_in(self, turn: int) -> bool:
+        return self.agreement.status == "active" and turn <= (self.agreement.last_turn or turn)
+
+
+@lru_cache(4096)
+def _ended_secret(packed: bytes) -> SecretAgreement:
+    """Nothing changes it any more, so all states can share it."""
+    agreement, entries, deeds = unpack(packed)
+    return SecretAgreement(_unshelved(agreement), entries, deeds)
+
 
 @dataclass
 class Reputation:
@@ -86,6 +98,7 @@ class Book:
     _shelved_arrears: Shelf = field(default_factory=Shelf)
     renamed: dict[str, str] = field(default_factory=dict)  # from a former name to the present one, folded
     secret: dict[int, SecretAgreement] = field(default_factory=dict)  # by the entry that proposed it
+    _shelved_secret: Shelf = field(default_factory=Shelf)  # those that have ended. See `all_secret`
     # The public can't tell which deeds a seal bears on, so it keeps the first of each kind after each seal.
     # By what was done, by whom and toward whom: their entries and turns.
     first_deeds: dict[tuple[str, str, str], list[tuple[int, int]]] = field(default_factory=dict)
@@ -131,6 +144,28 @@ class Book:
         """Every agreement that isn't settled, and perhaps some that are. Oldest first."""
         return sorted(self._live.values(), key=lambda agreement: (agreement.proposed_in, agreement.name))
 
+    def all_secret(self) -> dict[int, SecretAgreement]:
+        """Only to be read: with those that have ended, which may yet be disclosed. Oldest first."""
+        ended = [(int(entry), _ended_secret(packed)) for entry, packed in self._shelved_secret.items()]
+        return dict(sorted([*ended, *self.secret.items()]))
+
+    def secret_agreements(self) -> list[Agreement]:
+        return [secret.agreement for secret in self.all_secret().values()]
+
+    def is_secret(self, agreement: Agreement) -> bool:
+        return agreement.proposed_in in self.secret or str(agreement.proposed_in) in self._shelved_secret
+
+    def drop_secret(self, entry: int) -> None:
+        self.secret.pop(entry, None)
+        self._shelved_secret.pop(str(entry), None)
+
+    def recall(self, whole: "Book", player: str) -> set[int]:
+        """Take the player's secret agreements from the whole book. Returns the entries that hold them."""
+        own = {n: each for n, each in whole.all_secret().items() if player in each.agreement.terms.parties}
+        self.secret = {n: copied(each) for n, each in whole.secret.items() if n in own}
+        self._shelved_secret = Shelf({n: each for n, each in whole._shelved_secret.items() if int(n) in own})
+        return {entry for secret in own.values() for entry in secret.entries}
+
     def open_promises(
         self, kind: str, debtor: str | None, beneficiary: str | None = None
     ) -> list[tuple[Agreement, Promise]]:
@@ -150,6 +185,12 @@ class Book:
             self._shelved[key] = _shelved(agreement)
             if arrears := agreement.arrears(turn):
                 self._shelved_arrears[key] = pack(list(map(tuple, arrears)))
+        for entry, secret in list(self.secret.items()):
+            if secret.agreement.status != "proposed" and not secret.binds_in(turn):
+                del self.secret[entry]
+                self._shelved_secret[str(entry)] = pack(
+                    (_shelved(secret.agreement), secret.entries, secret.deeds)
+                )
 
     def arrears(self, turn: int) -> list[Arrears]:
         """By debtor and beneficiary, the oldest agreement first."""
@@ -165,9 +206,7 @@ class Book:
 
     def witness(self, deed: Deed) -> None:
         for secret in self.secret.values():
-            agreement = secret.agreement
-            binds = agreement.status == "active" and deed.turn <= (agreement.last_turn or deed.turn)
-            if binds and {deed.by, deed.toward} <= set(agreement.terms.parties):
+            if secret.binds_in(deed.turn) and {deed.by, deed.toward} <= set(secret.agreement.terms.parties):
                 secret.deeds.append(deed)
 
     def witness_departure(self, player: str, turn: int) -> None:

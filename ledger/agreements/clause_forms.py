@@ -75,6 +75,6 @@ def _checked(form: Form, seat: Seat[AgreementState], chosen: Chosen, earlier: li
 
 
 def _free_name(state: AgreementState) -> str:
-    secret = {secret.agreement.name for secret in state.agreements.secret.values()}
+    secret = {agreement.name for agreement in state.agreements.secret_agreements()}
     names = (_("Pact {number}", number=number) for number in count(1))
     return next(name for name in names if name not in secret and not state.agreements.is_taken(name))

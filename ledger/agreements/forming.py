@@ -207,12 +207,13 @@ class Propose(Order):
         return clause_forms.proposal(cls, seat)
 
 
-def secret_of(state: AgreementState, party: str, name: str, fits: Callable[[Agreement], bool]) -> int | None:
+def secret_of(
+    state: AgreementState, party: str, name: str, fits: Callable[[Agreement], bool]
+) -> Agreement | None:
     """The newest secret agreement of that name to which the player is a party, and that fits."""
-    for entry, secret in reversed(state.agreements.secret.items()):
-        agreement = secret.agreement
+    for agreement in reversed(state.agreements.secret_agreements()):
         if party in agreement.terms.parties and fold(agreement.name) == fold(name) and fits(agreement):
-            return entry
+            return agreement
     return None
 
 
@@ -242,10 +243,11 @@ class _OnAgreement(Order):
 
     def refers_to(self, state: AgreementState, actor: str) -> object:
         # A name is free again once its proposal is withdrawn, and may come back with other terms.
-        book = state.agreements
-        entry = secret_of(state, actor, self.name, lambda agreement: not self.objection(agreement, actor))
-        meant = (book.get(self.name), book.secret[entry].agreement if entry else None)
+        meant = (state.agreements.get(self.name), self.secret_meant(state, actor))
         return [agreement.terms.fields() for agreement in meant if agreement]
+
+    def secret_meant(self, state: AgreementState, actor: str) -> Agreement | None:
+        return secret_of(state, actor, self.name, lambda agreement: not self.objection(agreement, actor))
 
     def decide(self, state: AgreementState, act: Act) -> None:
         actor, book = act.actor, state.agreements
@@ -254,13 +256,10 @@ class _OnAgreement(Order):
             act.emit(*self.steps(state, public, actor, None))
             if public.status == "proposed" and not public.unsigned:
                 bind(state, act, public)
-        elif entry := secret_of(
-            state, actor, self.name, lambda agreement: not self.objection(agreement, actor)
-        ):
-            act.seal(SECRET, *self.steps(state, book.secret[entry].agreement, actor, entry), with_order=True)
+        elif secret := self.secret_meant(state, actor):
+            act.seal(SECRET, *self.steps(state, secret, actor, secret.proposed_in), with_order=True)
         else:
-            entry = None if public else secret_of(state, actor, self.name, bool)
-            agreement = book.secret[entry].agreement if entry else book[self.name]
+            agreement = public or secret_of(state, actor, self.name, bool) or book[self.name]
             check_party(agreement, actor)
             raise Refusal(self.objection(agreement, actor) or "")
 

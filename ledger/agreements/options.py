@@ -15,17 +15,12 @@ def own_agreements(seat: Seat[AgreementState]) -> list[Agreement]:
     """The player's agreements that are unsettled, in arrears, or secret with no public namesake."""
     book = seat.state.agreements
     book.unshelve_arrears(seat.actor)
-    secret = [secret.agreement for secret in book.secret.values()]
     by_name = {
         agreement.name: agreement
-        for agreement in (*secret, *book.live())
+        for agreement in (*book.secret_agreements(), *book.live())
         if seat.actor in agreement.terms.parties and agreement.status not in ("declined", "withdrawn")
     }
     return list(by_name.values())
-
-
-def is_secret(state: AgreementState, agreement: Agreement) -> bool:
-    return any(secret.agreement is agreement for secret in state.agreements.secret.values())
 
 
 def proposal_decision(seat: Seat[AgreementState], agreement: Agreement, *more: str) -> Decision:
@@ -42,7 +37,7 @@ def proposal_decision(seat: Seat[AgreementState], agreement: Agreement, *more: s
             _("Clause {number}: {clause}.", number=n, clause=clause)
             for n, clause in enumerate(terms.clauses, 1)
         ),
-        *([_("Only its parties know of it.")] if is_secret(seat.state, agreement) else []),
+        *([_("Only its parties know of it.")] if seat.state.agreements.is_secret(agreement) else []),
         *more,
     ]
     return Decision(

@@ -6,7 +6,7 @@ from itertools import count
 from ledger.agreements.book import SECRET, AgreementState, Deed
 from ledger.agreements.forming import AgreementName, secret_of
 from ledger.agreements.leaving import release_from
-from ledger.agreements.options import is_secret, on_agreement
+from ledger.agreements.options import on_agreement
 from ledger.agreements.signing import Binding, begin_clauses, duties_of
 from ledger.agreements.terms import Agreement, Terms
 from ledger.agreements.verdicts import answer_call, break_promises, expire
@@ -24,7 +24,7 @@ class AgreementDisclosed(Binding):
     proposed_in: int
 
     def apply(self, state: AgreementState) -> None:
-        state.agreements.secret.pop(self.proposed_in, None)
+        state.agreements.drop_secret(self.proposed_in)
         state.agreements.add(Agreement(self.terms, self.proposed_in))
         super().apply(state)
         agreement = state.agreements[self.agreement]
@@ -53,17 +53,17 @@ class Disclose(Order):
     name: AgreementName
 
     def decide(self, state: AgreementState, act: Act) -> None:
-        entry = secret_of(state, act.actor, self.name, lambda agreement: agreement.status == "active")
-        if entry is None:
+        secret = secret_of(state, act.actor, self.name, lambda agreement: agreement.status == "active")
+        if secret is None:
             raise Refusal(
                 _("{name} has no signed secret agreement “{agreement}”.", name=act.actor, agreement=self.name)
             )
-        _disclose(state, act, entry)
+        _disclose(state, act, secret.proposed_in)
 
     @classmethod
     def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
         def is_signed_in_secret(agreement: Agreement) -> bool:
-            return agreement.status == "active" and is_secret(seat.state, agreement)
+            return agreement.status == "active" and seat.state.agreements.is_secret(agreement)
 
         return on_agreement(cls, seat, _("Disclose a secret agreement"), is_signed_in_secret)
 
@@ -71,7 +71,7 @@ class Disclose(Order):
 def disclose_all(state: AgreementState, act: Act) -> None:
     """Disclose every secret agreement in force, as the campaign ends."""
     act.consult(state.seals.select(SECRET))
-    for entry, secret in list(state.agreements.secret.items()):
+    for entry, secret in state.agreements.all_secret().items():
         if secret.agreement.status == "active":
             _disclose(state, act, entry)
 
@@ -79,8 +79,7 @@ def disclose_all(state: AgreementState, act: Act) -> None:
 def secret_brief(state: AgreementState, actor: str | None) -> list[str]:
     """One line for each secret agreement that a player is party to; with None, for all of them."""
     lines = []
-    for secret in state.agreements.secret.values():
-        agreement = secret.agreement
+    for agreement in state.agreements.secret_agreements():
         if actor not in (None, *agreement.terms.parties) or agreement.status not in ("proposed", "active"):
             continue
         if agreement.unsigned:
@@ -102,7 +101,7 @@ def secret_brief(state: AgreementState, actor: str | None) -> list[str]:
 
 
 def _disclose(state: AgreementState, act: Act, entry: int) -> None:
-    secret = state.agreements.secret[entry]
+    secret = state.agreements.all_secret()[entry]
     hidden = secret.agreement
     assert hidden.signed_turn is not None
     act.open(seal for seal in state.seals.select(SECRET) if seal.entry in secret.entries)

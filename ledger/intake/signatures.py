@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ledger.agreements.book import AgreementState
-from ledger.agreements.forming import Sign, secret_of
+from ledger.agreements.forming import Sign
 from ledger.agreements.terms import Agreement, Terms, Version
 from ledger.core.act import Command
 from ledger.core.state import GameState
@@ -27,18 +27,12 @@ def swap_under(command: Command, state: GameState) -> Swap | None:
     if not isinstance(order, Sign) or command.anyway or not isinstance(state, AgreementState):
         return None
     book = state.agreements
-
-    def awaits_signer(agreement: Agreement) -> bool:
-        return signer in agreement.terms.parties and not order.objection(agreement, signer)
-
     public = book.get(order.name)
-    entry = secret_of(state, signer, order.name, awaits_signer)
-    signed = public if public and awaits_signer(public) else book.secret[entry].agreement if entry else None
+    is_public = public and signer in public.terms.parties and not order.objection(public, signer)
+    signed = public if is_public else order.secret_meant(state, signer)
     if signed is None:
         return None
-    namesakes = [
-        secret.agreement for secret in book.secret.values() if fold(secret.agreement.name) == fold(order.name)
-    ]
+    namesakes = [each for each in book.secret_agreements() if fold(each.name) == fold(order.name)]
     versions = [
         version for agreement in (public, *namesakes) if agreement for version in agreement.versions()
     ]

@@ -73,11 +73,7 @@ class Scene:
         if not isinstance(self.state, AgreementState):
             return {}
         book = self.state.agreements
-        own = [
-            secret.agreement
-            for secret in book.secret.values()
-            if self.actor in secret.agreement.terms.parties
-        ]
+        own = [agreement for agreement in book.secret_agreements() if self.actor in agreement.terms.parties]
         unpaid = [book[owed.agreement] for owed in book.arrears(self.state.turn) if owed.debtor == self.actor]
         return {agreement.name: agreement for agreement in (*book.live(), *unpaid, *own)}
 

@@ -1,6 +1,5 @@
 """What a nation knows beyond the public: its plans, sealed answers and attacks, and secret agreements."""
 
-from ledger.core.copying import copied
 from ledger.rules.nations.state import World
 
 
@@ -11,12 +10,7 @@ def recall(known: World, whole: World, nation: str) -> None:
         scope: stance for scope, stance in whole.sealed_answers.items() if scope.nation == nation
     }
     known.sealed_attacks = [attack for attack in whole.sealed_attacks if attack.nation == nation]
-    known.agreements.secret = {
-        entry: copied(secret)
-        for entry, secret in whole.agreements.secret.items()
-        if nation in secret.agreement.terms.parties
-    }
-    shared = {entry for secret in known.agreements.secret.values() for entry in secret.entries}
+    shared = known.agreements.recall(whole.agreements, nation)
     for seal in whole.seals.select():
         if seal.owner == nation or seal.entry in shared:
             known.seals.add(seal)

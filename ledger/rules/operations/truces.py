@@ -43,11 +43,10 @@ def at_peace(state: Theatre, side: str, other: str) -> bool:
 
 def secretly_at_peace(state: Theatre, side: str, other: str) -> bool:
     return any(
-        agreement.status == "active"
-        and agreement.terms.has(Peace.PROMISE)
-        and {side, other} <= set(agreement.terms.parties)
-        and state.turn <= (agreement.last_turn or state.turn)
-        for agreement in (secret.agreement for secret in state.agreements.secret.values())
+        secret.binds_in(state.turn)
+        and secret.agreement.terms.has(Peace.PROMISE)
+        and {side, other} <= set(secret.agreement.terms.parties)
+        for secret in state.agreements.secret.values()
     )
 
 

@@ -131,6 +131,15 @@ def test_slash_commands_answer_the_player_alone(world, war, nations, where):
     assert not any(word in world.public for word in ("Ombre", "Treasury", "/join/"))
 
 
+def test_an_ended_secret_agreement_is_in_the_status_and_no_longer_among_the_promises(world, war, nations):
+    war("order", "Condottieri: propose secret treaty Ombre with Bahamut for 1 turn: peace")
+    war("order", "Bahamut: sign Ombre")
+    assert "Ombre" in nations[0].slash("promises").text
+    world.rule("end turn")
+    assert "Ombre" not in nations[0].slash("promises").text
+    assert "Ombre" in nations[0].slash("status").text
+
+
 def test_in_french(world, cli):
     cli("new", cli.folder, "--example", "mer-d-ambre")
     first, second, *_others = cli.json("status")["standings"]

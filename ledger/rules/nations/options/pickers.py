@@ -140,9 +140,8 @@ def promised_in_secret(state: World, kind: str, debtor: str, beneficiary: str) -
     names = []
     for secret in state.agreements.secret.values():
         agreement, terms = secret.agreement, secret.agreement.terms
-        in_force = agreement.status == "active" and state.turn <= (agreement.last_turn or state.turn)
         is_broken = terms.has("peace") and any(deed.what == "attacked" for deed in secret.deeds)
         duties = [duty for one in terms.clauses if kind == one.PROMISE for duty in one.duties(state, terms)]
-        if in_force and not is_broken and (debtor, beneficiary) in duties:
+        if secret.binds_in(state.turn) and not is_broken and (debtor, beneficiary) in duties:
             names.append(agreement.name)
     return names

@@ -34,7 +34,7 @@ class RandomOrders:
 
     def agreements(self):
         book = self.state.agreements
-        return [*book.live(), *(secret.agreement for secret in book.secret.values())]
+        return [*book.live(), *book.secret_agreements()]
 
     def nation(self):
         return self.rng.choice(self.state.players())

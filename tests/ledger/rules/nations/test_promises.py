@@ -1,5 +1,6 @@
 import pytest
 
+from ledger.intake.seats import seat_of
 from tests.ledger.rules.nations.realm import Realm
 from tests.support import without_hashes
 
@@ -327,6 +328,25 @@ def test_n34_the_campaigns_end_discloses_and_ignores_what_came_after_the_term():
     assert [row["status"] for row in realm.rows("promises", agreement="Hush-2")] == ["kept"] * 3
     assert (standing(realm, "C"), realm.audit().pending, realm.audit().failed) == (60, 0, 0)
     assert "over" in realm.refused("A: pass")
+
+
+def test_n34_an_ended_secret_is_packed_and_still_known_to_its_parties_alone_who_may_disclose_it():
+    realm = Realm()
+    realm("A: propose secret treaty Hush with B for 1 turn: peace", "B: sign Hush")
+    realm("A: propose secret treaty Spurned with C: peace", "C: decline Spurned")
+    realm.take("A8", by="B")
+    before = realm.state.agreements.secret
+    realm("referee: end turn", "C: propose secret treaty Open with B: peace")
+    book = realm.state.agreements
+    assert [each.agreement.name for each in book.secret.values()] == ["Open"]
+    assert list(book.all_secret().items()) == [*before.items(), *book.secret.items()]
+    books = [seat_of(realm.ledger, name).state.agreements for name in "ABCD"]
+    known = [[agreement.name for agreement in each.secret_agreements()] for each in books]
+    assert known == [["Hush", "Spurned"], ["Hush", "Open"], ["Spurned", "Open"], []]
+    assert "no longer waiting" in realm.refused("C: sign Spurned")
+    realm("A: disclose Hush")
+    assert standing(realm, "B") == 20
+    realm.refused("B: disclose Hush", "N34")
 
 
 def test_n34_a_brief_shows_a_secret_to_its_parties_alone():
