@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 
     from ledger.intake.preview import Preview
     from ledger.intake.reading import Reading
+    from projections.database.reader import Kept
     from projections.reports.posting import Post
     from projections.results import Result
 
@@ -90,6 +91,7 @@ class Service:
     warn: Callable[[str], None] = field(default=lambda trouble: None)
     building: Callable[[Iterable[bytes], int], Iterable[bytes]] = field(default=lambda lines, total: lines)
     written: Callable[[], object] = field(default=lambda: None)  # called after an order or a void
+    drawn: "Kept" = field(default_factory=dict, init=False)  # what one map leaves for the next
     _backup_trouble: str = field(default="", init=False)
 
     def __post_init__(self) -> None:

@@ -28,7 +28,6 @@ from ledger.store.backup import restore
 from ledger.store.going_back import go_back
 from ledger.store.tables import Tables
 from projections.database.public import refresh
-from projections.database.reader import Kept
 
 _Result = TypeVar("_Result")
 
@@ -67,7 +66,6 @@ class Desk(ABC):
         self.site: PlayersSite | None = None
         self.troubles: list[str] = []  # shown on every page until they are dismissed
         self.carried = Recent()  # what each form left for the page that follows it
-        self.drawn: Kept = {}  # for its maps
         self.jobs: dict[str, Json] = {}  # how far each has come, of those that run on a thread
         self.on_leaving: Callable[[], None] = lambda: None
 

@@ -100,7 +100,7 @@ def _status(service: Service, actor: str) -> list[Note]:
 def _map(service: Service, actor: str | None) -> Note:
     """A player's own has their secrets."""
     with closing(service.tables()) as db:
-        reader = Reader(db.conn)
+        reader = Reader(db.conn, service.drawn)
         own = own_map_of(reader, cards.view_of_player(service.ledger, actor).seat).picture if actor else None
         picture = poster_png(reader, reader.campaign["entries"], drawn=own)
         return Note(note(_("Your map") if actor else _("The map")).parts, picture=picture)

@@ -185,7 +185,7 @@ class _Due:
 
     def _map(self, turn: int) -> Note:
         with closing(self._service.tables()) as db:
-            reader = Reader(db.conn)
+            reader = Reader(db.conn, self._service.drawn)
             try:
                 picture = poster_png(reader, turn_end(db, turn), turn)
             except Refusal as refusal:  # the turn was reopened meanwhile

@@ -30,7 +30,7 @@ _ADDRESSES = Addresses("site/{}".format, "ground?name={}".format)
 def desk_map(visit: Visit, seat: Seat[Any] | None = None) -> Figure:
     def draw() -> OwnMap:
         with closing(visit.service.tables()) as db:
-            return own_map_of(Reader(db.conn, visit.desk.drawn), seat)
+            return own_map_of(Reader(db.conn, visit.service.drawn), seat)
 
     return Figure(draw, _("The map"), _ADDRESSES)
 
@@ -38,7 +38,7 @@ def desk_map(visit: Visit, seat: Seat[Any] | None = None) -> Figure:
 def show_ground(visit: Visit) -> Response:
     with closing(visit.service.tables()) as db:
         try:
-            return sent(ground_file(Reader(db.conn, visit.desk.drawn), visit.query.get("name", "")))
+            return sent(ground_file(Reader(db.conn, visit.service.drawn), visit.query.get("name", "")))
         except Missing:
             raise Refusal(_("The desk has no such page.")) from None
 

@@ -47,7 +47,7 @@ def show(visit: Visit) -> Response:
 
 def show_map(visit: Visit) -> Response:
     with closing(visit.service.tables()) as db, speaking(visit.ledger.opened.language):
-        reader, turn = Reader(db.conn), visit.number("turn")
+        reader, turn = Reader(db.conn, visit.service.drawn), visit.number("turn")
         entry = reader.campaign["entries"] if turn is None else turn_end(db, turn)
         return Response(poster_png(reader, entry, turn), media_type="image/png")
 
