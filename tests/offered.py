@@ -2,7 +2,7 @@
 
 import math
 import random
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from ledger.i18n import speaking
 from ledger.intake.message import Message, Tap, Terms
@@ -25,6 +25,8 @@ def check_offers(ledger, actor, rng=None, samples=2):
     with speaking(ledger.opened.language):
         seat = seat_of(ledger, actor)
         tried = [(offer, order) for offer in offers(seat) for order in orders_from(offer, rng, samples)]
+        cards = [_plain(offer) for offer in offers(seat) if offer.about]
+        assert list(map(_plain, offers(replace(seat_of(ledger, actor), wants_menu=False)))) == cards
         for text, order in {write_phrase(order): order for _offer, order in tried}.items():
             (draft,) = parse_orders(text, seat.rules, seat.state, actor=actor)
             assert draft.bind(seat.state).order == order, f"“{text}” is read as another order"

@@ -20,6 +20,7 @@ from ledger.i18n import N_, _, listing
 from ledger.i18n.naming import set_names
 from ledger.intake.invitations import Invitations
 from ledger.intake.left_orders import LeftOrders
+from ledger.intake.seats import seat_of
 from ledger.names import REFEREE
 from projections.database.reader import Reader
 from projections.drawing.poster import poster_png
@@ -76,7 +77,7 @@ def join(service: Service, press: Press) -> list[Note]:
 
 
 def _status(service: Service, actor: str) -> list[Note]:
-    view = cards.view_of_player(service.ledger, actor)
+    view = cards.view_of_player(service.ledger, actor, wants_menu=False)
     situation, waiting = view.situation, Inbox(service).waiting(actor)
     lines = [line for is_drawing, run in situation.brief if not is_drawing for line in run]
     lines += map(str, LeftOrders(service.ledger.store).told_to(actor, view.known))
@@ -101,7 +102,7 @@ def _map(service: Service, actor: str | None) -> Note:
     """A player's own has their secrets."""
     with closing(service.tables()) as db:
         reader = Reader(db.conn, service.drawn)
-        own = own_map_of(reader, cards.view_of_player(service.ledger, actor).seat).picture if actor else None
+        own = own_map_of(reader, seat_of(service.ledger, actor)).picture if actor else None
         picture = poster_png(reader, reader.campaign["entries"], drawn=own)
         return Note(note(_("Your map") if actor else _("The map")).parts, picture=picture)
 
@@ -109,7 +110,7 @@ def _map(service: Service, actor: str | None) -> Note:
 def _promises(service: Service, actor: str | None) -> Note:
     """Those of all the agreements in force, with the player's secret ones."""
     ledger = service.ledger
-    state = cards.view_of_player(ledger, actor).seat.state if actor else ledger.public_game().state
+    state = seat_of(ledger, actor).state if actor else ledger.public_game().state
     if not isinstance(state, AgreementState):
         return note(_("This game has no promises."))
     secret = [each.agreement for each in state.agreements.secret.values()]

@@ -15,8 +15,8 @@ from ledger.options.offers import Answer
 from projections.reports.document import Item
 
 
-def view_of_player(ledger: Ledger, actor: str) -> PlayerView:
-    view = PlayerView(ledger, actor)
+def view_of_player(ledger: Ledger, actor: str, *, wants_menu: bool = True) -> PlayerView:
+    view = PlayerView(ledger, actor, wants_menu=wants_menu)
     set_names(view.seat.state)
     return view
 

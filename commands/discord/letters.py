@@ -18,7 +18,6 @@ from commands.news.gathering import gather
 from commands.news.letters import MAP_OF_TURN
 from commands.news.outbox import BOT, NEWS, Address, Channel, Outbox
 from commands.service import Service
-from ledger.campaign import Ledger
 from ledger.errors import Refusal
 from ledger.i18n import _
 from ledger.i18n.naming import set_names
@@ -30,6 +29,7 @@ from projections.drawing.poster import poster_png, turn_name
 
 _Done = Callable[[Service, int], None]  # given the message's id
 _SERVICE = Channel("Discord", "markdown", MESSAGE_CHARACTERS)
+_CARDS = "discord cards"  # a shelf: by place, the head and the player for which its cards were worked out
 
 
 @dataclass
@@ -112,7 +112,7 @@ class _Due:
     def __init__(self, service: Service, places: dict[str, str | None], known: Container[str]) -> None:
         """`places` are those to write to now, each with its player."""
         self._service, self._ledger, self._places = service, service.ledger, places
-        tracked = Tracked(service.ledger)
+        self._tables, tracked = service.ledger.store.private.for_play, Tracked(service.ledger)
         self._sent = tracked.all()
         for name in [name for name, sent in self._sent.items() if sent.place not in known]:
             tracked.keep(name, None)
@@ -145,14 +145,18 @@ class _Due:
 
     def cards(self) -> Iterator[Letter]:
         """They are worked out once for each entry."""
-        heads, head = _cards_heads(self._ledger).all(), self._ledger.head()[1]
+        heads, head, current = Shelf(self._tables, _CARDS).all(), self._ledger.head()[1], {}
         for place, actor in self._places.items():
             if actor and heads.get(place) != (mark := f"{head} {actor}"):
                 if letters := list(self._cards_of(place, actor, head)):
                     letters[-1].done = partial(_last_card_went, letters[-1].done, place, mark)
                 else:
-                    _cards_heads(self._ledger).put(place, mark)
+                    current[place] = mark
                 yield from letters
+        if current:
+            with self._tables.transaction() as db:
+                for place, mark in current.items():
+                    Shelf(db, _CARDS).put(place, mark)
 
     def _place_of(self, post: Post) -> str:
         return user_place(post.account) if post.is_private else f"channel {(post.link or '/').split('/')[-2]}"
@@ -168,7 +172,7 @@ class _Due:
             yield Letter(sent.place, key, said.in_one_message(whole), done, sent.message, message_of(post))
 
     def _cards_of(self, place: str, actor: str, head: str) -> Iterator[Letter]:
-        view = cards.view_of_player(self._ledger, actor)
+        view = cards.view_of_player(self._ledger, actor, wants_menu=False)
         wanted = {f"card {place} {mark_of(each.decision.title)}": each for each in view.cards}
         for name, sent in self._sent.items():
             if sent.place == place and not name.startswith(DISCORD) and name not in wanted:
@@ -193,13 +197,9 @@ class _Due:
             return Note(note(_("The map: {turn}", turn=turn_name(reader, turn))).parts, picture=picture)
 
 
-def _cards_heads(ledger: Ledger) -> Shelf:
-    return Shelf(ledger.store.private.for_play, "discord cards")
-
-
 def _last_card_went(done: _Done, place: str, mark: str, service: Service, message: int) -> None:
     done(service, message)
-    _cards_heads(service.ledger).put(place, mark)
+    Shelf(service.ledger.store.private.for_play, _CARDS).put(place, mark)
 
 
 def _news_went(address: Address, number: int, service: Service, _message: int) -> None:

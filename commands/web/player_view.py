@@ -39,10 +39,11 @@ class Card:
 
 
 class PlayerView:
-    def __init__(self, ledger: Ledger, actor: str) -> None:
+    def __init__(self, ledger: Ledger, actor: str, *, wants_menu: bool = True) -> None:
+        """Without its menu it serves only to show the cards, and can't tell which orders lead to dice."""
         self.known = known_game(ledger, actor)
         self.situation = situation_of(ledger, actor, self.known)
-        self.seat = Seat(self.known.rules, self.known.state, actor)
+        self.seat = Seat(self.known.rules, self.known.state, actor, wants_menu)
         self.was_overdue = self.seat.state.is_overdue(entry.now())  # which closes some orders
         self.offers = offers(self.seat)
         forms = [offer for offer in self.offers if isinstance(offer, Form)]

@@ -48,6 +48,8 @@ def proposal_decision(seat: Seat[AgreementState], agreement: Agreement, *more: s
 def on_agreement(
     order: type[Order], seat: Seat[AgreementState], label: str, fits: Callable[[Agreement], bool]
 ) -> Iterator[Form]:
+    if not seat.wants_menu:
+        return
     options = [
         Option(agreement.name, agreement.name, agreement.terms.summary())
         for agreement in own_agreements(seat)

@@ -24,7 +24,8 @@ def offers(seat: Seat[Any]) -> list[Offer]:
         if order.GIVEN_BY != "referee" and not is_shut_out(order, seat.state):
             own = seat.rules.options(order, seat)
             found += [replace(plain_form(order, seat.state), hint=_(order.HELP))] if own is None else own
-    return [offer for offer in found if not isinstance(offer, Form) or offer.has_choices]
+    wanted = [offer for offer in found if seat.wants_menu or offer.about]
+    return [offer for offer in wanted if not isinstance(offer, Form) or offer.has_choices]
 
 
 def plain_form(phrase: type[Phrase], state: GameState) -> Form:

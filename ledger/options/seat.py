@@ -19,6 +19,7 @@ class Seat(Generic[_State]):
     rules: RuleSet
     state: _State  # folded from the published entries and the seals that the player may read, with no seed
     actor: str
+    wants_menu: bool = True  # False lets a game skip offers that are about no decision
 
     def trial(self, order: Order, *, anyway: bool = False) -> Trial:
         """What the order would do, as far as the player can know. Each trial copies the state."""

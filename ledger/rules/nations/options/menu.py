@@ -38,10 +38,12 @@ _SECTIONS = (
     _Section(("recall", "revoke"), (withdrawing.recalls, withdrawing.revocations)),
     _Section(("pass", "resign"), (withdrawing.passing, withdrawing.resigning)),
 )
+_ABOUT_DECISIONS = (attacks.attacks_to_come, unanswered.answers, engaged.commands, money.payments)
 
 
 def options(order: type[Order], seat: Seat[World]) -> Iterable[Offer] | None:
     for verbs, sources in _SECTIONS:
         if order.VERB in verbs:
-            return [offer for source in sources for offer in source(seat)] if verbs[0] == order.VERB else []
+            wanted = (each for each in sources if seat.wants_menu or each in _ABOUT_DECISIONS)
+            return [offer for source in wanted for offer in source(seat)] if verbs[0] == order.VERB else []
     return order.options(seat)

@@ -37,5 +37,6 @@ _TOGETHER = {
 def options_of(order: type[Order], seat: Seat[Theatre]) -> Iterable[Offer] | None:
     for offers, together in _TOGETHER.items():
         if order in together:
-            return offers(seat) if order is together[0] else ()
+            is_wanted = seat.wants_menu or offers not in (reforming, plans)
+            return offers(seat) if is_wanted and order is together[0] else ()
     return order.options(seat)
