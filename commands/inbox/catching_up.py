@@ -10,7 +10,7 @@ from commands.inbox import has_posts
 from commands.inbox.authors import IGNORED, Authors
 from commands.inbox.posts import Post, Status
 from commands.inbox.reading import PostReader
-from commands.inbox.review import review
+from commands.inbox.review import message_of, review
 from commands.inbox.storage import LAST_HEAD, Posts, has_changed
 from commands.service import Service
 from ledger import limits
@@ -18,6 +18,7 @@ from ledger.campaign import Ledger
 from ledger.core.entry import digest
 from ledger.i18n import _, speaking
 from ledger.intake.message import Outcome
+from ledger.intake.repeats import may_have_come_before
 from ledger.intake.staleness import Stale
 from ledger.names import REFEREE
 
@@ -86,7 +87,11 @@ def _settled_if_recorded(service: Service, posts: Posts, post: Post, earlier: li
         return post
     if post.is_for_referee_only and post.draft.orders == post.settled_orders:
         return post
-    found = review(service, post, post.actor if post.is_private and post.actor else REFEREE, earlier)
+    by = post.actor if post.is_private and post.actor else REFEREE
+    game = service.ledger.shared_game(private=True)
+    if not (post.entries or may_have_come_before(service.ledger.store, game, message_of(post, game, by))):
+        return post
+    found = review(service, post, by, earlier)
     if found.preview and (post.entries or found.preview.already) and not (found.orders or found.has_question):
         return posts.note_recorded(post, Outcome(already=found.preview.already), service.ledger.store)
     return post

@@ -122,7 +122,8 @@ class TurnSoFar:
         """Newest first, as in all that follows."""
         if not (token := self.message.token):
             return []
-        found = self._keys_in([each for each in (*self._earlier, *self._records) if each.private])
+        mark = compact(token).encode()
+        found = self._keys_in([each for each in (*self._earlier, *self._records) if mark in each.private])
         return [keys for keys in found if keys.token == token]
 
     def beginning_of(self, fingerprints: list[str]) -> Keys | None:
@@ -295,6 +296,15 @@ def _set_repeats_aside(past: TurnSoFar, plan: Plan, lines: Sequence[Line]) -> No
     if not past.message.terms.added:
         raise Repeated(_asking_again(), old=list(map(past.told, pairs.values())), new=new, is_edit=False)
     plan.to_take, plan.already = rest, spans_of(sorted(known | {entry.n for entry in pairs.values()}))
+
+
+def may_have_come_before(store: Store, game: Game, message: Message) -> bool:
+    """Whether a recent entry bears a post's token, words or address. It costs much less than a preview."""
+    marks = [
+        compact(key).encode() for key in (message.token, message.post_digest, message.terms.source) if key
+    ]
+    since = min(message.seen.n if message.seen else 0, game.state.turn_began_in - 1)
+    return any(mark in each.line + each.private for each in store.records(since, game.n) for mark in marks)
 
 
 def check_none_removed(store: Store, game: Game, message: Message) -> None:

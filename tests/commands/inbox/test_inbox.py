@@ -11,7 +11,7 @@ from ledger.audit import verify
 from ledger.campaign import Ledger
 from ledger.errors import Refusal
 from ledger.intake.invitations import Invitations
-from ledger.intake.message import Correction
+from ledger.intake.message import Correction, Message, Terms
 from ledger.intake.staleness import Stale
 from ledger.store.going_back import go_back
 from ledger.store.shelves import WORDS
@@ -57,6 +57,15 @@ def test_a_crash_between_the_ledger_and_the_inbox_doubles_nothing(table, monkeyp
     assert table.inbox.record_ready() == []
     table.inbox.catch_up()
     assert (table.inbox.waiting(), table.inbox.find("1").entries, table.verbs.count("pay")) == ([], [2], 1)
+
+
+@pytest.mark.parametrize("known_by", ["address", "words"])
+def test_a_waiting_post_that_the_referee_has_pasted_no_longer_waits(table, known_by):
+    pasted, other = (table.post(n, "Doge Orso", f"Je paie {n} à Valbrune.") for n in (1, 2))
+    keys = {"terms": Terms(source=pasted.link)} if known_by == "address" else {"post": pasted.words}
+    table.service.record(Message(pasted.draft.orders[0], SELUNE, **keys))
+    table.inbox.catch_up()
+    assert ([post.key for post in table.inbox.waiting()], table.inbox.find("1").entries) == ([other.key], [2])
 
 
 def test_an_unknown_author_is_matched_once_or_ignored(table):
