@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from concurrent.futures import Future
 from contextvars import copy_context
+from functools import cache
 from importlib.metadata import version
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -16,8 +17,10 @@ from ledger import limits
 from ledger.errors import Refusal
 from ledger.i18n import _
 
+_AGENT = f"campaign-ledger/{version('campaign-ledger')} (feed reader)"
 _ACCEPT = "application/atom+xml, application/rss+xml, application/xml;q=0.9, text/html;q=0.8, */*;q=0.5"
 _LONGEST_PAUSE = 24 * 3600
+_trusted = cache(httpx.create_ssl_context)  # reading the authorities takes longer than a fetch
 
 
 class Trouble(Refusal):
@@ -79,10 +82,9 @@ def fetch(url: str, conditions: Mapping[str, str] | None = None) -> Fetched:
 
 
 def _ask(url: str, conditions: Mapping[str, str], give_up: float) -> Fetched:
-    agent = f"campaign-ledger/{version('campaign-ledger')} (feed reader)"
-    headers = {"user-agent": agent, "accept": _ACCEPT, "accept-encoding": "gzip", **conditions}
+    headers = {"user-agent": _AGENT, "accept": _ACCEPT, "accept-encoding": "gzip", **conditions}
     statuses: list[int] = []
-    with httpx.Client(headers=headers, timeout=limits.FEED_SECONDS) as client:
+    with httpx.Client(headers=headers, timeout=limits.FEED_SECONDS, verify=_trusted()) as client:
         for _hop in range(limits.FEED_REDIRECTIONS + 1):
             outbound.check_host(urlsplit(checked(url)).hostname)
             with client.stream("GET", url) as response:
