@@ -14,7 +14,7 @@ from ledger.core.corrections import EntriesCorrected, EntryAdjusted, TurnReopene
 from ledger.core.deadlines import ClockResumed, clock_in_words
 from ledger.core.engine import Game
 from ledger.core.entry import Entry, read_entry
-from ledger.core.history import CORRECTED_MARK, advance, void_in
+from ledger.core.history import CORRECTED_MARK, advance, void_in, voided_by
 from ledger.core.model import Event
 from ledger.core.state import Awaited, CampaignEnded, Clock, GameState, TurnStarted
 from ledger.i18n import _
@@ -62,9 +62,8 @@ class News:
 
 def news_between(ledger: PublicLedger, seen: int, newest: int) -> News:
     news = News(ledger.public_game(seen))
-    voided = ledger.voided(newest)
     before, timing = _awaited(news.game), _Timing.of(news.game.state)
-    lines = list(ledger.published(seen, newest))
+    voided = voided_by(lines := list(ledger.published(seen, newest)))
     for line, following in pairwise([*lines, b""]):
         entry, events = read_entry(line), list[Event]()
         if void := void_in(line):

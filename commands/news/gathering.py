@@ -25,6 +25,7 @@ def gather(service: Service, now: datetime | None = None) -> None:
             gathering = _Gathering(service, outbox, now or datetime.fromisoformat(entry.now()))
             for address in addresses:
                 gathering.serve(address)
+            gathering.pass_over_the_rest()
 
 
 def reminder_times(timetable: Timetable) -> list[datetime]:
@@ -39,6 +40,7 @@ class _Gathering:
         self._game = game = service.ledger.public_game()
         self._timetable = service.ledger.timetable(game)
         self._news_since = cache(self._news_after)
+        self._unconcerned: list[Address] = []
 
     def _news_after(self, seen: int) -> News:
         """Of a left order that was dropped, no word is quoted: an address may be a shared channel."""
@@ -72,10 +74,17 @@ class _Gathering:
         else:
             is_idle = is_to_remind and not self._owes(address.actor)  # a pass settles nothing that is owed
             texts = letters.for_player(service, address, news, reminds=is_to_remind, is_idle=is_idle)
-        if address.head != game.head or is_to_remind:
+        if is_to_remind or (texts and address.head != game.head):
             kind = NEWS if news.concerns(address.actor) else REMINDER
             reminded = reminder or address.reminded
             outbox.put(address, kind, texts, seen=game.n, head=game.head, reminded=reminded)
+        elif address.head != game.head:
+            self._unconcerned.append(address)
+
+    def pass_over_the_rest(self) -> None:
+        """Most entries concern few players, and each write waits for the disk."""
+        if self._unconcerned:
+            self._outbox.pass_over(self._unconcerned, self._game.n, self._game.head)
 
     def _news_for(self, address: Address) -> News:
         game = self._game

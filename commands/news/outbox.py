@@ -109,6 +109,13 @@ class Outbox:
             if marks:
                 _update(db, address, **marks)
 
+    def pass_over(self, addresses: Iterable[Address], seen: int, head: str) -> None:
+        """Those that have nothing to hear of the entries so far, unless another process has moved them on."""
+        sql = f"UPDATE campaign_addresses SET seen = :seen, head = :head WHERE {_ADDRESS} AND head = :former"
+        with self._tables.transaction() as db:
+            for address in addresses:
+                db.run(sql, address=address.number, seen=seen, head=head, former=address.head)
+
     def drop(self, address: Address, kind: str) -> int:
         sql = f"DELETE FROM campaign_messages WHERE {_ITS_MESSAGES} AND kind = :kind RETURNING 1"
         return len(self._tables.write(sql, address=address.number, kind=kind))
