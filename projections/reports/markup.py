@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from urllib.parse import quote
 
 from ledger.i18n import _
@@ -21,6 +22,7 @@ class Markup:
             parts += map(self._block, blocks)
         return "\n\n".join(parts)
 
+    @lru_cache(1024)  # noqa: B019 - there are few markups, and cutting a report writes each text many times
     def text(self, text: str) -> str:
         return self.escaped(_UNSEEN.sub("", _BREAKS.sub(" ", text)).strip())
 
