@@ -43,9 +43,13 @@ def placing_zone(state: Tabletop) -> Rectangle:
     return Rectangle(Point(inset, inset), Point(size.x - inset, size.y - inset))
 
 
-def free_spots(state: Tabletop) -> list[Point]:
-    """Places that can all take a token, beside those that are placed."""
-    return max(_free_layouts(state), key=len, default=[])
+def free_spots(state: Tabletop, enough: int) -> list[Point]:
+    """Places that can all take a token, beside those that are placed: enough, or else as many as may be."""
+    fullest: list[Point] = []
+    for layout in _free_layouts(state):
+        if len(fullest := max(fullest, layout, key=len)) >= enough:
+            break
+    return fullest
 
 
 def has_room(state: Tabletop, count: int, *more: Point) -> bool:
@@ -106,10 +110,13 @@ def _clear_layouts(zone: Rectangle, placed: list[Point]) -> Iterator[list[Point]
     """The regular ones, less what is too near a token. Each is measured only against its own neighbours."""
     (left, bottom), (right, top) = zone
     for layout in _layouts(right - left, top - bottom):
-        lines = [sorted(set(axis)) for axis in zip(*layout, strict=True)]
+        columns, rows = (sorted(set(axis)) for axis in zip(*layout, strict=True))
         tokens = ((x - left, y - bottom) for x, y in placed)
         taken = {
-            spot for at in tokens for spot in product(*map(_near, lines, at)) if within(spot, at, SPACING)
+            spot
+            for x, y in tokens
+            for spot in product(_near(columns, x), _near(rows, y))
+            if within(spot, (x, y), SPACING)
         }
         yield [Point(left + x, bottom + y) for x, y in layout if (x, y) not in taken]
 

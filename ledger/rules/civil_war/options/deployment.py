@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import count, repeat
-from math import dist
+from math import dist, inf
 
 from ledger.i18n import N_, _, listing, ngettext
 from ledger.options.offers import Answer, Decision, Field, Form, Offer, Option, Pick
@@ -19,6 +19,7 @@ from ledger.rules.civil_war.state import CIVILIAN_MODELS, Tabletop
 from ledger.rules.civil_war.stratagems import DECOY_COUNTS, Decoys
 
 _SUGGESTED = 3  # of each kind of place
+_PLENTY = 100  # of spare places: with so many, no fuller layout is looked for
 _REGIONS = (
     (N_("Bottom left"), N_("Bottom centre"), N_("Bottom right")),
     (N_("Middle left"), N_("In the centre"), N_("Middle right")),
@@ -79,17 +80,17 @@ def _hiding_places(state: Tabletop) -> list[Option]:
     """In the scenery, then far from the other tokens. Each leaves room for those that remain."""
     placed = [token.at for token in state.tokens.values() if token.at]
     left, zone = state.tokens_due - len(placed) - 1, placing_zone(state)
-    free, sheltered = free_spots(state), list[Option]()
+    free, sheltered = free_spots(state, left + _PLENTY), list[Option]()
     for piece in state.scenery if len(free) >= left else ():
         at = zone.nearest_to(Point((piece.low.x + piece.high.x) // 2, (piece.low.y + piece.high.y) // 2))
         is_wanted = len(sheltered) < _SUGGESTED and piece.area.holds(at)
         if is_wanted and is_clear(at, placed) and has_room(state, left, at):
             sheltered.append(Option(at, piece.name, place_text(at)))
     apart: list[Point] = []
-    while free and len(apart) < _SUGGESTED:
-        others = [*placed, *apart]
-        apart.append(max(free, key=lambda at: min(map(dist, repeat(at), others), default=0)))
-        free.remove(apart[-1])
+    gaps = {at: min(map(dist, repeat(at), placed), default=inf) for at in free}
+    while gaps and len(apart) < _SUGGESTED:
+        apart.append(farthest := max(gaps, key=gaps.__getitem__))
+        gaps = {at: min(gap, dist(at, farthest)) for at, gap in gaps.items() if at != farthest}
     return [*sheltered, *(Option(at, _region(state, at), place_text(at)) for at in apart)]
 
 

@@ -138,6 +138,16 @@ def test_c1_the_suggested_places_fill_the_most_crowded_table():
     assert on_cards(play, "Relief") == ["Deploy a unit"]
 
 
+def test_c1_a_vast_table_suggests_legal_places():
+    units = "".join(f"U{n} = {{ models = 1, leadership = 1, range = 1 }}\n" for n in range(30))
+    play = Play(SETUP.replace("width = 72", "width = 400").replace("depth = 48", "depth = 400") + units)
+    play("Rebels: place 1 at 12 14 as Snipers")
+    places = [option.value for option in offered(play, "Rebels")["Place token 2"].fields["at"].suggested]
+    assert len(set(places)) > 2
+    for number, at in enumerate(places, 2):
+        play(f"Rebels: place {number} at {at.x / 10} {at.y / 10} as civilians")
+
+
 def test_c1_a_table_with_no_room_left_says_so():
     play = Play(SETUP.replace("width = 72", "width = 38").replace("depth = 48", "depth = 28"))
     assert "no room" not in str(offered(play, "Rebels")["Place token 1"].about)
