@@ -119,6 +119,12 @@ def test_c12_a_unit_that_the_trap_destroys_rescues_nobody():
     assert (token(play, 3)["rescued"], unit(play, "Bravo")["models"]) == (0, 0)
 
 
+def test_c12_a_unit_that_deploys_in_their_building_rescues_civilians_that_another_revealed():
+    play = begun(alpha="34 29.5", bravo="34 26", trap=False)
+    events = play.events("token.revealed") + play.events("civilians.rescued")
+    assert [event["by"] for event in events] == ["Alpha", "Bravo"]
+
+
 def test_c12_a_unit_that_the_referee_brings_back_rescues_those_in_reach():
     play = begun()
     play("referee: losses 8 on Bravo", "Relief: move Bravo to 52 12", "Rebels: trap dice 3 1")
