@@ -1,17 +1,20 @@
 """From the Civil war events to its tables."""
 
+from collections.abc import Iterable
+
 from ledger.core.entry import Entry
 from ledger.core.model import Event, Json
 from ledger.core.seals import SealOpened, SecretSealed, content_of
 from ledger.core.state import CampaignOpened
 from ledger.rules.civil_war.command_points import StratagemPlayed
-from ledger.rules.civil_war.deploying import TokenPlaced, UnitDeployed
+from ledger.rules.civil_war.deploying import TokenPlaced
 from ledger.rules.civil_war.geometry import INCH, Point
-from ledger.rules.civil_war.losses import CiviliansKilled, ModelsLost
+from ledger.rules.civil_war.losses import CiviliansKilled, LeadershipLost, ModelsLost
 from ledger.rules.civil_war.moving import TokenShifted, UnitMoved
 from ledger.rules.civil_war.notation import CIVILIANS, DECOY
-from ledger.rules.civil_war.revealing import TokenRevealed
-from ledger.rules.civil_war.scoring import reason_text, score, total
+from ledger.rules.civil_war.rescuing import CiviliansRescued
+from ledger.rules.civil_war.revealing import TokenRevealed, UnitFielded
+from ledger.rules.civil_war.scoring import PointsScored, TokenDisclosed, reason_text, score, total
 from ledger.rules.civil_war.shooting import BlindShotFired, HiddenShotFired, ShotFired
 from ledger.rules.civil_war.state import Tabletop, Token, Unit
 from projections.civil_war import tables
@@ -129,16 +132,20 @@ def _unit_row(state: Tabletop, unit: Unit) -> Row:
 
 
 def _pieces(state: Tabletop, after: Event | None = None) -> list[Row]:
-    """All of them, but for the common events that are known to change one at most."""
+    """All of them, but for the common events, which change at most a token and the unit that it held."""
+    tokens: Iterable[int | None] = state.tokens
+    units: Iterable[str] = state.units
     match after:
-        case UnitMoved() | UnitDeployed():
-            return [_unit_piece(state, state.units[after.unit])]
-        case TokenShifted() | TokenPlaced():
-            return [_token_piece(state, state.tokens[after.token])]
-        case SecretSealed():
+        case TokenPlaced() | TokenShifted() | CiviliansKilled() | CiviliansRescued():
+            tokens, units = [after.token], []
+        case TokenRevealed() | TokenDisclosed():
+            tokens, units = [after.token], state.units.keys() & {after.content}
+        case UnitMoved() | UnitFielded() | ModelsLost():
+            tokens, units = [state.units[after.unit].token], [after.unit]
+        case SecretSealed() | SealOpened() | BlindShotFired() | LeadershipLost() | PointsScored():
             return []
-    tokens = [_token_piece(state, token) for token in state.tokens.values()]
-    return tokens + [_unit_piece(state, unit) for unit in state.units.values()]
+    rows = [_token_piece(state, state.tokens[number]) for number in tokens if number]
+    return rows + [_unit_piece(state, state.units[name]) for name in units]
 
 
 def _token_piece(state: Tabletop, token: Token) -> Row:
