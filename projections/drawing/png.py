@@ -43,6 +43,8 @@ _FONTS = {
 }
 _LIGATURES = str.maketrans({"œ": "oe", "Œ": "OE", "æ": "ae", "Æ": "AE", "ß": "ss", "–": "-", "×": "x"})
 
+_Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
+
 
 def png(picture: Picture, backdrop: bytes = b"") -> bytes:
     width, height = round(picture.width * PIXELS), round(picture.height * PIXELS)
@@ -141,15 +143,21 @@ class _Brush:
         size, file = round(text.size * self.scale), _font_file(text.bold)
         if size < _SMALLEST_TEXT * self.fineness:
             return
-        self.draw.text(
-            self._place(text.at),
-            " ".join((text.text if file else _unaccented(text.text)).split()),
-            _ink(text.fill),
-            _font(file, size),
-            "mm" if text.centred else "lm",
-            stroke_width=round(size / 8) if text.halo else 0,
-            stroke_fill=_ink(text.halo),
-        )
+        words, font = " ".join((text.text if file else _unaccented(text.text)).split()), _font(file, size)
+        x, y = map(round, self._place(text.at))
+        for colour, outline in ((text.halo, round(size / 8)), (text.fill, 0)):
+            if colour:
+                mask, (left, top) = _letters(words, font, "mm" if text.centred else "lm", outline)
+                self.draw.bitmap((x + left, y + top), mask, _ink(colour))
+
+
+@lru_cache(3_000)
+def _letters(text: str, font: _Font, anchor: str, outline: int) -> tuple[Image.Image, tuple[int, int]]:
+    """A mask, with the place of its corner. They are most of a crowded map's work, and seldom change."""
+    left, top, right, bottom = map(int, font.getbbox(text, anchor=anchor, stroke_width=outline))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, anchor, stroke_width=outline)
+    return mask, (left, top)
 
 
 @lru_cache(200)
@@ -178,7 +186,7 @@ def _font_file(bold: bool) -> str | None:
 
 
 @cache
-def _font(file: str | None, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def _font(file: str | None, size: int) -> _Font:
     return ImageFont.truetype(file, size) if file else ImageFont.load_default(size)
 
 
