@@ -1,16 +1,19 @@
 """The Civil war tabletop: scenery, tokens and units. On an unmeasured table the pieces stand in rows."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from ledger.core.model import Json
 from ledger.i18n import N_, _
 from ledger.rules.civil_war.notation import content_label
+from projections.database.reader import Reader
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import Cartographer
-from projections.drawing.lettering import Placer, apart, beside
+from projections.drawing.lettering import Placer, apart
 from projections.drawing.shapes import (
     DARK,
     RED,
@@ -24,6 +27,7 @@ from projections.drawing.shapes import (
     Link,
     Picture,
     Point,
+    Region,
     Shape,
     Symbol,
     Text,
@@ -76,7 +80,10 @@ class Layout(NamedTuple):
     placed: list[tuple[Json, Point]]
     origin: Point = (0, 0)  # where the table's corner (0, 0) is drawn
     scale: float = 0  # to the inch; 0 on an unmeasured table
-    names: Sequence[tuple[str, Bounds]] = ()  # of the scenery, each with its bounds
+    names: tuple[tuple[str, Bounds], ...] = ()  # of the scenery, each with its bounds
+
+    def place(self, x: float, y: float) -> Point:
+        return self.origin[0] + x * self.scale, self.origin[1] - y * self.scale
 
 
 class CivilWarCartographer(Cartographer):
@@ -88,26 +95,33 @@ class CivilWarCartographer(Cartographer):
     def pieces(self, entry: int) -> list[Json]:
         return self.reader.rows(_PIECES_AT, entry)
 
-    def states(self, entry: int) -> dict[Link | None, Json]:
-        return {Link(piece["kind"], piece["name"]): piece for piece in self.pieces(entry)}
+    def changed(self, since: int, entry: int) -> set[Link | None]:
+        sql = "SELECT kind, name FROM positions WHERE entry > ? AND entry <= ?"
+        return {Link(*piece) for piece in self.reader.connection.execute(sql, [since, entry])}
 
     def lay_out(self, pieces: list[Json]) -> Layout:
         table = self.reader.rows(_TABLE)[0]
         if not table["measured"]:
             return _in_rows(pieces)
-        scenery = self.reader.rows("SELECT * FROM scenery ORDER BY rowid")
+        empty = self.lasting(table["pieces"], lambda: _measured(self.reader, table))
+        picture = replace(empty.picture, shapes=[], legend=[*empty.picture.legend], spots={})
+        inside = _MARGIN, _TOP, picture.width - _MARGIN, picture.height - _MARGIN
+        picture.backdrop = self.backdrop(inside)
         standing = [piece for piece in pieces if piece["x"] is not None]
-        layout = _measured(table, scenery, standing, is_clear=bool(self.reader.picture))
-        picture = layout.picture
-        picture.backdrop = self.backdrop((_MARGIN, _TOP, picture.width - _MARGIN, picture.height - _MARGIN))
-        return layout
+        points = [empty.place(piece["x"], piece["y"]) for piece in standing]
+        drawn = apart(points, 2 * _SIZE + 6, inside)
+        for true, moved in zip(points, drawn, strict=True):
+            picture.shapes += [Line([true, moved], DARK, 1.5), Disc(true, 2.5, DARK)] if moved != true else []
+        return empty._replace(picture=picture, placed=[*zip(standing, drawn, strict=True)])
 
     def with_pieces(self, layout: Layout, entry: int) -> Picture:
         colours, picture, placed = banners(self.players()), layout.picture, layout.placed
         arrows = [*self._arrows(placed, entry, colours)]
         picture.shapes += arrows
         picture.shapes += [_piece(piece, at, colours[piece["side"]]) for piece, at in placed]
-        picture.shapes += _captions(layout)
+        names = tuple((_caption(piece), at) for piece, at in placed)
+        edge = _MARGIN if layout.scale else 0  # where the table's inches are written
+        picture.shapes += _captions(names, layout.names, (edge, 0, picture.width, picture.height - edge))
         sides = [Key(name, marks.shield(banner), Link("side", name)) for name, banner in colours.items()]
         picture.legend = [*sides, *_symbols([piece for piece, _at in placed]), *picture.legend]
         picture.legend += [Key(_("Attack"), marks.ARROW)] if arrows else []
@@ -124,16 +138,13 @@ class CivilWarCartographer(Cartographer):
                 yield marks.arrow(at, pieces[target][1], colours[piece["side"]].dark, 7, _SIZE + 2)
 
 
-def _measured(table: Json, scenery: list[Json], pieces: list[Json], *, is_clear: bool) -> Layout:
+def _measured(reader: Reader, table: Json) -> Layout:
+    """With no piece on it. Its regions are the bare table, then the grid and the scenery."""
     width, depth = table["width"], table["depth"]
     scale = max(_LONG_SIDE / max(width, depth), _ELBOW_ROOM * math.sqrt(table["pieces"] / (width * depth)))
-
-    def place(x: float, y: float) -> Point:
-        return _MARGIN + x * scale, _TOP + (depth - y) * scale
-
-    shapes: list[Shape] = [
-        Area([box(*place(0, depth), *place(width, 0))], None if is_clear else "land", "faint", 2)
-    ]
+    picture = Picture(2 * _MARGIN + width * scale, _TOP + depth * scale + _MARGIN)
+    layout = Layout(picture, [], (_MARGIN, _TOP + depth * scale), scale)
+    place, shapes = layout.place, list[Shape]()
     step = 12 * max(1, round(max(width, depth) / 120))
     for inches in range(0, int(width) + 1, step):
         x, y = place(inches, 0)
@@ -147,24 +158,20 @@ def _measured(table: Json, scenery: list[Json], pieces: list[Json], *, is_clear:
             Line([(x, y), place(width, inches)], "grid", 0.6),
             Text((x - 17, y), f'{inches}"', 13, "faint"),
         ]
-    names = []
+    names, scenery = [], reader.rows("SELECT * FROM scenery ORDER BY rowid")
     for piece in scenery:
         (left, top), (right, bottom) = place(piece["x1"], piece["y2"]), place(piece["x2"], piece["y1"])
         names.append((piece["name"], (left, top, right, bottom)))
         shapes.append(Group(_scenery(piece["kind"], left, top, right, bottom), piece["name"]))
     kinds = {piece["kind"] for piece in scenery}
-    legend = [
+    picture.legend = [
         Key(_(label), Symbol(_scenery(kind, -12, -12, 12, 12)))
         for kind, label in _SCENERY.items()
         if kind in kinds
     ]
-    right, bottom = place(width, 0)
-    points = [place(piece["x"], piece["y"]) for piece in pieces]
-    drawn = apart(points, 2 * _SIZE + 6, (_MARGIN, _TOP, right, bottom))
-    for true, moved in zip(points, drawn, strict=True):
-        shapes += [Line([true, moved], DARK, 1.5), Disc(true, 2.5, DARK)] if moved != true else []
-    picture = Picture(right + _MARGIN, bottom + _MARGIN, shapes, legend)
-    return Layout(picture, [*zip(pieces, drawn, strict=True)], place(0, 0), scale, names)
+    bare = Area([box(*place(0, depth), *place(width, 0))], None if reader.picture else "land", "faint", 2)
+    picture.regions = [Region([bare]), Region(shapes)]
+    return layout._replace(names=tuple(names))
 
 
 def _scenery(kind: str, left: float, top: float, right: float, bottom: float) -> list[Shape]:
@@ -189,6 +196,7 @@ def _in_rows(pieces: list[Json]) -> Layout:
     return Layout(Picture(width, height, [table]), placed)
 
 
+@lru_cache(2_000)
 def _marker(kind: str, status: str, at: Point, text: str, colour: str) -> list[Shape]:
     """Hidden tokens are dark discs, civilians are diamonds, and units are squares."""
     (x, y), is_lost = at, status in ("wiped out", "destroyed")
@@ -214,20 +222,24 @@ def _piece(piece: Json, at: Point, banner: Banner) -> Shape:
     return Group(shapes, f"{title} · {_(STATES[status])}", Link(kind, name))
 
 
-def _captions(layout: Layout) -> Iterator[Shape]:
+def _caption(piece: Json) -> str:
+    name = piece["name"] if piece["kind"] == "unit" else piece["content"] and content_label(piece["content"])
+    return f"{name} ({piece['models']})" if name and piece["models"] else name or ""
+
+
+@lru_cache(3)  # by all that they show, so the defender's reach no one else
+def _captions(
+    pieces: tuple[tuple[str, Point], ...], scenery: tuple[tuple[str, Bounds], ...], within: Bounds
+) -> list[Text]:
     """The pieces' names, then the scenery's. One that finds no free place is left to a tap."""
-    picture, placed, _origin, scale, scenery = layout
     reach = _SIZE + 2
-    squares = [(x - reach, y - reach, x + reach, y + reach) for _piece, (x, y) in placed]
-    edge = _MARGIN if scale else 0  # where the table's inches are written
-    placer = Placer((edge, 0, picture.width, picture.height - edge), squares)
-    for (piece, _at), square in zip(placed, squares, strict=True):
-        if piece["kind"] == "unit" or piece["content"]:
-            name = piece["name"] if piece["kind"] == "unit" else content_label(piece["content"])
-            text = f"{name} ({piece['models']})" if piece["models"] else name
-            yield from placer.place(beside(Text(marks.MIDDLE, text, 14, "ink", halo="land"), square, 104))
+    squares = [(x - reach, y - reach, x + reach, y + reach) for _name, (x, y) in pieces]
+    placer, lines = Placer(within, squares), list[Text]()
+    for (name, _at), square in zip(pieces, squares, strict=True):
+        lines += placer.beside(Text(marks.MIDDLE, name, 14, "ink", halo="land"), square, 104) if name else []
     for name, bounds in scenery:
-        yield from placer.place(beside(Text(marks.MIDDLE, name, 13, "faint", halo="land"), bounds, 160))
+        lines += placer.beside(Text(marks.MIDDLE, name, 13, "faint", halo="land"), bounds, 160)
+    return lines
 
 
 def _symbols(pieces: list[Json]) -> Iterator[Key]:

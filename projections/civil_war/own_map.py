@@ -1,5 +1,7 @@
 """A side's own tabletop. The defender's shows what each token hides."""
 
+from functools import lru_cache
+
 import shapely
 
 from ledger.core.model import Json
@@ -13,7 +15,7 @@ from ledger.rules.civil_war.state import Tabletop
 from projections.civil_war.map import CivilWarCartographer, Layout
 from projections.database.reader import Reader
 from projections.drawing import marks
-from projections.drawing.shapes import Area, Key, Spot, Symbol, corners, rings_of
+from projections.drawing.shapes import Area, Key, Point, Region, Spot, Symbol, corners, rings_of
 from projections.own_map import OwnMap
 
 _SPOT = 19  # its radius: clear of the piece, and of its caption
@@ -26,9 +28,14 @@ def draw(reader: Reader, seat: Seat[Tabletop]) -> OwnMap:
         _hatch_what_is_forbidden(layout, state)
     for piece, at in layout.placed:
         name = spot_of(int(piece["name"]) if piece["kind"] == "token" else piece["name"])
-        layout.picture.spots[name] = Spot([corners(at, [_SPOT] * 16)], at)
+        layout.picture.spots[name] = _spot(at)
     tenth = layout.scale / INCH or 1
     return OwnMap(cartographer.with_pieces(layout, state.entry), layout.origin, (tenth, -tenth))
+
+
+@lru_cache(2_000)
+def _spot(at: Point) -> Spot:
+    return Spot([corners(at, [_SPOT] * 16)], at)
 
 
 def _as_the_side_knows(pieces: list[Json], state: Tabletop) -> list[Json]:
@@ -57,6 +64,7 @@ def _hatch_what_is_forbidden(layout: Layout, state: Tabletop) -> None:
     taken = [shapely.Point(left + x * tenth, bottom - y * tenth).buffer(SPACING * tenth) for x, y in tokens]
     free = table.buffer(-MARGIN * tenth).difference(shapely.union_all(taken))
     forbidden = Area([*rings_of(table.difference(free))], "grid", hatched=True)
-    layout.picture.shapes.insert(1, forbidden)  # just over the table
+    bare, scenery = layout.picture.regions
+    layout.picture.regions = [bare, Region([forbidden]), scenery]
     sample = Symbol([forbidden._replace(rings=[marks.SAMPLE])])
     layout.picture.legend.append(Key(_("Too near an edge or a token"), sample))

@@ -51,10 +51,13 @@ class Cartographer:
 
     def changes(self, since: int, entry: int, drawn: Picture) -> list[Group]:
         """Rings round what is different from an earlier entry. `drawn` may be a player's own map."""
-        before, now = self.states(since), self.states(entry)
-        changed = {link for link, piece in now.items() if piece != before.get(link)}
+        changed = self.changed(since, entry)
         rings = [ring for piece in _pieces(drawn) if piece.link in changed for ring in frame(piece, 2).rings]
         return [Group(marks.highlight(rings))] if rings else []
+
+    def changed(self, since: int, entry: int) -> set[Link | None]:
+        before, now = self.states(since), self.states(entry)
+        return {link for link, piece in now.items() if piece != before.get(link)}
 
     def states(self, entry: int) -> Mapping[Link | None, object]:
         """By each piece's link, something that changes when the piece does."""

@@ -2,9 +2,9 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate, product
+from itertools import accumulate, chain, product
 
 from projections.drawing.shapes import Bounds, Point, Text, corners
 
@@ -67,16 +67,10 @@ def bounds_round(lines: Sequence[Text]) -> Bounds:
     return x - half, top - 0.6 * size, x + half, bottom + 0.6 * size
 
 
-def beside(style: Text, bounds: Bounds, width: float) -> Iterator[list[Text]]:
-    """A label's places round something, the best first: under it, over it, at its sides, then smaller."""
-    left, top, right, bottom = bounds
-    for size in (style.size, 0.8 * style.size):
-        lines = block(style._replace(at=(0, 0), size=size), width, 2.4 * size)
-        _left, _top, across, down = bounds_round(lines)
-        xs = (left + right) / 2, right + across + 1, left - across - 1
-        under, over, level = bottom + down + 1, top - down - 1, (top + bottom) / 2
-        places = [(xs[0], under), (xs[0], over), *((x, y) for y in (level, under, over) for x in xs[1:])]
-        yield from (_moved(lines, place) for place in places)
+@lru_cache(4_000)
+def _label(style: Text, size: float, width: float) -> tuple[list[Text], Bounds]:
+    lines = block(style._replace(at=(0, 0), size=size), width, 2.4 * size)
+    return lines, bounds_round(lines)
 
 
 def apart(points: Sequence[Point], side: float, within: Bounds) -> list[Point]:
@@ -107,31 +101,46 @@ class Placer:
         self._within, self._taken = within, defaultdict[Point, list[Bounds]](list)
         self._side = max(within[2] - within[0], within[3] - within[1]) / _DISTRICTS_ACROSS
         for bounds in taken:
-            self._take(bounds)
+            for district in self._districts(*bounds):
+                district.append(bounds)
 
     def place(self, choices: Iterable[list[Text]]) -> list[Text]:
-        for wanted in choices:
-            lines = _moved(wanted, self._way_in(bounds_round(wanted)))
-            left, top, right, bottom = bounds = bounds_round(lines)
-            near = (other for district in self._districts(bounds) for other in self._taken[district])
-            if not any(left < r and x < right and top < b and y < bottom for x, y, r, b in near):
-                self._take(bounds)
-                return lines
+        for lines in choices:
+            if nudge := self._claim(*bounds_round(lines)):
+                return _moved(lines, nudge)
         return []
 
-    def _take(self, bounds: Bounds) -> None:
-        for district in self._districts(bounds):
-            self._taken[district].append(bounds)
+    def beside(self, style: Text, bounds: Bounds, width: float) -> list[Text]:
+        """A label round something: under it if it can be, or else over it, at its sides, then smaller."""
+        left, top, right, bottom = bounds
+        for size in (style.size, 0.8 * style.size):
+            lines, (_left, _top, across, down) = _label(style, size, width)
+            middle, sides = (left + right) / 2, (right + across + 1, left - across - 1)
+            under, over, level = bottom + down + 1, top - down - 1, (top + bottom) / 2
+            for y, x in ((under, middle), (over, middle), *product((level, under, over), sides)):
+                if nudge := self._claim(x - across, y - down, x + across, y + down):
+                    return _moved(lines, (x + nudge[0], y + nudge[1]))
+        return []
 
-    def _districts(self, bounds: Bounds) -> Iterator[Point]:
-        left, top, right, bottom = (int(edge // self._side) for edge in bounds)
-        return product(range(left, right + 1), range(top, bottom + 1))
-
-    def _way_in(self, bounds: Bounds) -> Point:
-        across, down = (
-            max(0, self._within[k] - bounds[k]) + min(0, self._within[k + 2] - bounds[k + 2]) for k in (0, 1)
-        )
+    def _claim(self, left: float, top: float, right: float, bottom: float) -> Point | None:
+        """Take a box if it is free, and give how far it had to move to be within the edges."""
+        across = down = 0.0
+        x, y, far, low = self._within
+        if left < x or top < y or right > far or bottom > low:
+            across, down = max(0, x - left) + min(0, far - right), max(0, y - top) + min(0, low - bottom)
+            left, top, right, bottom = left + across, top + down, right + across, bottom + down
+        districts = self._districts(left, top, right, bottom)
+        for x, y, far, low in chain(*districts):
+            if left < far and x < right and top < low and y < bottom:
+                return None
+        for district in districts:
+            district.append((left, top, right, bottom))
         return across, down
+
+    def _districts(self, left: float, top: float, right: float, bottom: float) -> list[list[Bounds]]:
+        side = self._side
+        columns = range(int(left // side), int(right // side) + 1)
+        return [self._taken[at] for at in product(columns, range(int(top // side), int(bottom // side) + 1))]
 
 
 def _moved(lines: list[Text], by: Point) -> list[Text]:

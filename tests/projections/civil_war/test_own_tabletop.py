@@ -5,10 +5,11 @@ from itertools import combinations
 from ledger.intake.seats import seat_of
 from projections.database.catching_up import tables_at
 from projections.database.reader import Reader
-from projections.drawing.shapes import Text
+from projections.drawing.cartographer import cartographer
+from projections.drawing.shapes import Link, Text
 from projections.drawing.svg import svg
 from projections.own_map import own_map_of
-from tests.ledger.rules.civil_war.tabletop import KEY, begun, placed
+from tests.ledger.rules.civil_war.tabletop import KEY, begun, opened, placed
 from tests.maps import collisions
 
 
@@ -46,3 +47,23 @@ def test_a_unit_on_a_token_is_drawn_beside_it():
 def test_a_caption_keeps_off_the_scenery_s_name():
     own = drawn(begun(alpha="34 26", trap=False), "Relief")
     assert {"Alpha (10)", "Chapel"} <= captions(own).keys() and not collisions(own.picture, "near")
+
+
+def test_the_scenery_is_drawn_once_and_the_defender_s_hatching_stays_off_the_other_map():
+    play = opened()
+    play("Rebels: place 1 at 12 12 as Snipers")
+    with closing(tables_at(play.ledger, play.ledger.head()[0])) as db:
+        reader = Reader(db.conn)
+        rebels, relief = (own_map_of(reader, seat_of(play.ledger, side)) for side in ("Rebels", "Relief"))
+    assert rebels.picture.regions[-1] is relief.picture.regions[-1]
+    assert "<pattern" in svg(rebels.picture) and "<pattern" not in svg(relief.picture)
+    assert shown(relief) == shown(drawn(play, "Relief"))
+
+
+def test_only_the_pieces_that_an_entry_touched_have_changed():
+    play = begun(trap=False)
+    since = play.ledger.head()[0]
+    play("Relief: move Bravo to 52 12")
+    with closing(tables_at(play.ledger, since + 1)) as db:
+        changed = cartographer(Reader(db.conn)).changed(since, since + 1)
+    assert changed == {Link("unit", "Bravo"), Link("token", "3")}
