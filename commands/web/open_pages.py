@@ -37,11 +37,13 @@ class OpenPages:
     ) -> Response:
         """The newest hash, once it is another than `after`. `look` gives it, or None without a seat."""
         self._loop = asyncio.get_running_loop()
-        until = monotonic() + WAIT_SECONDS * uniform(0.8, 1)  # or all would come back together
+        # Not all together, but in a batch each second: waking up costs more than an answer.
+        until = int(monotonic() + WAIT_SECONDS * uniform(0.8, 1))
         head = request.query_params.get("after")
-        while not await request.is_disconnected():
+        while True:
             news, after, head = self._news.setdefault(campaign, asyncio.Event()), head, await look()
-            if not head or head != after or self._is_stopping or monotonic() >= until:
+            is_due = not head or head != after or self._is_stopping or monotonic() >= until
+            if is_due or await request.is_disconnected():
                 break
             with suppress(TimeoutError):
                 await asyncio.wait_for(news.wait(), min(self._look_every, until - monotonic()))
