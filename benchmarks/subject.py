@@ -24,7 +24,7 @@ _PASSING = {"operations": "pass", "civil-war": "end turn"}
 _SPOTS = {
     "nations": "SELECT cell FROM territory WHERE owner IS NOT NULL",
     "operations": "SELECT cell FROM troops",
-    "civil-war": "SELECT name FROM forces",
+    "civil-war": "SELECT 'token ' || token FROM tokens ORDER BY revealed",  # the attacker may fire at it
 }
 
 

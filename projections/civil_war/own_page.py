@@ -18,6 +18,8 @@ from ledger.rules.civil_war.shooting import Shoot, Snipe
 from ledger.rules.civil_war.state import Tabletop, Token, Unit
 from projections.own_page import Fact, OwnPage, Spot, filled_in
 
+_MOST_SHOOTERS = 20  # that a tap on an enemy lists, since each is tried. The menu has them all
+
 
 class CivilWarPage(OwnPage[Tabletop]):
     def figures(self) -> list[Fact]:
@@ -47,8 +49,9 @@ class CivilWarPage(OwnPage[Tabletop]):
         return units | {spot_of(token.number): _token_name(token) for token in self._tokens()}
 
     def at(self, spot: str) -> Spot:
-        state, role = self.state, self.state.role_of(self.actor)
-        own = self._pieces(role)
+        state, role, labels = self.state, self.state.role_of(self.actor), self.spots()
+        if not labels:  # on a bare table, `named` lets any name through
+            return super().at(spot)
         kind, _space, name = spot.partition(" ")
         if kind == "unit":
             unit = state.units[name]
@@ -61,6 +64,7 @@ class CivilWarPage(OwnPage[Tabletop]):
             place += [each.name for each in token.scenery]
             facts = [Fact(_("Content"), token_content(token)), Fact(_("Position"), ", ".join(place))]
             piece, at, is_own = token.number, token.at, role == "defender"
+        own = _nearest(self._pieces(role), at, _MOST_SHOOTERS)
         try:
             state.check_turn_of(self.actor)
         except Refusal as refusal:
@@ -68,7 +72,7 @@ class CivilWarPage(OwnPage[Tabletop]):
         else:
             orders = self._orders_for(piece, at) if is_own else self._shots_at(piece, own)
             obstacles = [(label, self.seat.refusal(order)) for label, order in orders]
-        return Spot(self.spots()[spot], filled_in(facts), obstacles, [] if is_own else [*map(spot_of, own)])
+        return Spot(labels[spot], filled_in(facts), obstacles, [] if is_own else [*map(spot_of, own)])
 
     def _tokens(self) -> list[Token]:
         """Those on the table. A unit takes the place of its own."""
@@ -83,8 +87,9 @@ class CivilWarPage(OwnPage[Tabletop]):
         return pieces | {each.number: each.at for each in tokens if each.secret in (None, *state.units)}
 
     def _shots_at(self, target: int | str, shooters: Iterable[int | str]) -> Iterator[tuple[str, Order]]:
+        labels = self.spots()
         for shooter in shooters:
-            label = _("Fire with {shooter}", shooter=self.spots()[spot_of(shooter)])
+            label = _("Fire with {shooter}", shooter=labels[spot_of(shooter)])
             yield label, Shoot(shooter=shooter, target=target)
 
     def _orders_for(self, piece: int | str, at: Point | None) -> Iterator[tuple[str, Order]]:
@@ -94,10 +99,14 @@ class CivilWarPage(OwnPage[Tabletop]):
         if isinstance(piece, int):
             yield _("Move a token"), Shift(token=piece, to=at)
             yield _("Reveal a unit"), Reveal(piece=piece)
-        for target in sorted(enemies, key=lambda each: dist(at or (0, 0), enemies[each] or (0, 0)))[:1]:
+        for target in _nearest(enemies, at, 1):
             yield _("Fire blind") if is_attacker else _("Open fire"), Shoot(shooter=piece, target=target)
             if isinstance(piece, int):
                 yield _("Fire from hiding"), Snipe(origin=piece, target=target)
+
+
+def _nearest(pieces: dict[int | str, Point | None], at: Point | None, count: int) -> list[int | str]:
+    return sorted(pieces, key=lambda each: dist(at or (0, 0), pieces[each] or (0, 0)))[:count]
 
 
 def _token_name(token: Token) -> str:

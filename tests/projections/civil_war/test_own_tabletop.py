@@ -9,8 +9,10 @@ from projections.drawing.cartographer import cartographer
 from projections.drawing.shapes import Link, Text
 from projections.drawing.svg import svg
 from projections.own_map import own_map_of
-from tests.ledger.rules.civil_war.tabletop import KEY, begun, opened, placed
+from projections.own_page import own_page_of
+from tests.ledger.rules.civil_war.tabletop import KEY, SETUP, SPOTS, begun, opened, placed
 from tests.maps import collisions
+from tests.support import Play
 
 
 def drawn(play, actor):
@@ -67,3 +69,18 @@ def test_only_the_pieces_that_an_entry_touched_have_changed():
     with closing(tables_at(play.ledger, since + 1)) as db:
         changed = cartographer(Reader(db.conn)).changed(since, since + 1)
     assert changed == {Link("unit", "Bravo"), Link("token", "3")}
+
+
+def test_a_tap_on_an_enemy_lists_the_twenty_nearest_shooters():
+    units = "".join(f"U{n} = {{ models = 1, leadership = 1, range = 1 }}\n" for n in range(25))
+    play = Play(SETUP.replace("[attacker.units]\n", f"[attacker.units]\n{units}"))
+    play("Rebels: decoys 1", *(f"Rebels: place {n} at {at} as {KEY[n]}" for n, at in SPOTS.items()))
+    play(*(f"Relief: deploy U{n} at {44 - n} 0" for n in range(25)))
+    play("Relief: deploy Alpha at 72 0", "Relief: deploy Bravo at 72 1")
+    spot = own_page_of(seat_of(play.ledger, "Relief")).at("token 5")
+    assert spot.reached_from == [f"unit U{n}" for n in range(24, 4, -1)] and len(spot.obstacles) == 20
+
+
+def test_a_name_typed_while_the_table_is_bare_finds_nothing():
+    page = own_page_of(seat_of(opened().ledger, "Relief"))
+    assert not page.at(page.named("token 1")).facts
