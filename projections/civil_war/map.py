@@ -13,7 +13,7 @@ from projections.database.reader import Reader
 from projections.drawing import marks
 from projections.drawing.banners import Banner, banners
 from projections.drawing.cartographer import Cartographer
-from projections.drawing.lettering import Placer, apart
+from projections.drawing.lettering import Placer, apart, text_width
 from projections.drawing.shapes import (
     DARK,
     RED,
@@ -51,6 +51,7 @@ _LONG_SIDE = 480
 _ELBOW_ROOM = 80  # for each piece and its caption: a crowded table is drawn larger
 _MARGIN, _TOP = 34, 22
 _SIZE = 15  # a piece's radius
+_REACH = _SIZE + 2  # with its outline. The table's inches are written beyond that of a piece on its edge
 _IN_A_ROW = 4
 _ROW, _COLUMN = 72, 110
 
@@ -105,7 +106,7 @@ class CivilWarCartographer(Cartographer):
             return _in_rows(pieces)
         empty = self.lasting(table["pieces"], lambda: _measured(self.reader, table))
         picture = replace(empty.picture, shapes=[], legend=[*empty.picture.legend], spots={})
-        inside = _MARGIN, _TOP, picture.width - _MARGIN, picture.height - _MARGIN
+        inside = empty.origin[0], _TOP, picture.width - _MARGIN, picture.height - _MARGIN
         picture.backdrop = self.backdrop(inside)
         standing = [piece for piece in pieces if piece["x"] is not None]
         points = [empty.place(piece["x"], piece["y"]) for piece in standing]
@@ -120,8 +121,9 @@ class CivilWarCartographer(Cartographer):
         picture.shapes += arrows
         picture.shapes += [_piece(piece, at, colours[piece["side"]]) for piece, at in placed]
         names = tuple((_caption(piece), at) for piece, at in placed)
-        edge = _MARGIN if layout.scale else 0  # where the table's inches are written
-        picture.shapes += _captions(names, layout.names, (edge, 0, picture.width, picture.height - edge))
+        x, y = layout.origin
+        left, bottom = (x - _REACH, y + _REACH) if layout.scale else (0, picture.height)
+        picture.shapes += _captions(names, layout.names, (left, 0, picture.width, bottom))
         sides = [Key(name, marks.shield(banner), Link("side", name)) for name, banner in colours.items()]
         picture.legend = [*sides, *_symbols([piece for piece, _at in placed]), *picture.legend]
         picture.legend += [Key(_("Attack"), marks.ARROW)] if arrows else []
@@ -135,28 +137,29 @@ class CivilWarCartographer(Cartographer):
         for attacker, target in self.reader.connection.execute(_ATTACKS, [entry, self.reader.turn_of(entry)]):
             if attacker != target and attacker in pieces and target in pieces:
                 piece, at = pieces[attacker]
-                yield marks.arrow(at, pieces[target][1], colours[piece["side"]].dark, 7, _SIZE + 2)
+                yield marks.arrow(at, pieces[target][1], colours[piece["side"]].dark, 7, _REACH)
 
 
 def _measured(reader: Reader, table: Json) -> Layout:
     """With no piece on it. Its regions are the bare table, then the grid and the scenery."""
     width, depth = table["width"], table["depth"]
     scale = max(_LONG_SIDE / max(width, depth), _ELBOW_ROOM * math.sqrt(table["pieces"] / (width * depth)))
-    picture = Picture(2 * _MARGIN + width * scale, _TOP + depth * scale + _MARGIN)
-    layout = Layout(picture, [], (_MARGIN, _TOP + depth * scale), scale)
+    ruler = text_width(f'{int(depth)}"', 13)
+    picture = Picture(ruler + _REACH + width * scale + _MARGIN, _TOP + depth * scale + _MARGIN)
+    layout = Layout(picture, [], (ruler + _REACH, _TOP + depth * scale), scale)
     place, shapes = layout.place, list[Shape]()
     step = 12 * max(1, round(max(width, depth) / 120))
     for inches in range(0, int(width) + 1, step):
         x, y = place(inches, 0)
         shapes += [
             Line([(x, y), place(inches, depth)], "grid", 0.6),
-            Text((x, y + 14), f'{inches}"', 13, "faint"),
+            Text((x, y + _REACH + 8), f'{inches}"', 13, "faint"),
         ]
     for inches in range(step, int(depth) + 1, step):
         x, y = place(0, inches)
         shapes += [
             Line([(x, y), place(width, inches)], "grid", 0.6),
-            Text((x - 17, y), f'{inches}"', 13, "faint"),
+            Text((ruler / 2, y), f'{inches}"', 13, "faint"),
         ]
     names, scenery = [], reader.rows("SELECT * FROM scenery ORDER BY rowid")
     for piece in scenery:
@@ -232,8 +235,7 @@ def _captions(
     pieces: tuple[tuple[str, Point], ...], scenery: tuple[tuple[str, Bounds], ...], within: Bounds
 ) -> list[Text]:
     """The pieces' names, then the scenery's. One that finds no free place is left to a tap."""
-    reach = _SIZE + 2
-    squares = [(x - reach, y - reach, x + reach, y + reach) for _name, (x, y) in pieces]
+    squares = [(x - _REACH, y - _REACH, x + _REACH, y + _REACH) for _name, (x, y) in pieces]
     placer, lines = Placer(within, squares), list[Text]()
     for (name, _at), square in zip(pieces, squares, strict=True):
         lines += placer.beside(Text(marks.MIDDLE, name, 14, "ink", halo="land"), square, 104) if name else []

@@ -9,7 +9,7 @@ from itertools import accumulate, chain, product
 from projections.drawing.shapes import Bounds, Point, Text, corners
 
 _DISTRICTS_ACROSS = 12  # a label is compared only with those of its districts
-_MOST_STEPS = 15  # of a third of a square each
+_MOST_STEPS = 40  # of a third of a square each
 
 
 @lru_cache(20_000)

@@ -2,6 +2,8 @@ import math
 from contextlib import closing
 from itertools import combinations
 
+import pytest
+
 from ledger.intake.seats import seat_of
 from projections.database.catching_up import tables_at
 from projections.database.reader import Reader
@@ -49,6 +51,11 @@ def test_a_unit_on_a_token_is_drawn_beside_it():
 def test_a_caption_keeps_off_the_scenery_s_name():
     own = drawn(begun(alpha="34 26", trap=False), "Relief")
     assert {"Alpha (10)", "Chapel"} <= captions(own).keys() and not collisions(own.picture, "near")
+
+
+@pytest.mark.parametrize("edge", ["0 24", "24 0"])
+def test_a_unit_on_the_edge_keeps_off_the_table_s_inches(edge):
+    assert not collisions(drawn(begun(alpha=edge, trap=False), "Relief").picture, "near")
 
 
 def test_the_scenery_is_drawn_once_and_the_defender_s_hatching_stays_off_the_other_map():
