@@ -102,7 +102,7 @@ class Play:
             (built_by,) = rebuilt.execute("SELECT built_by FROM campaign").fetchone()
             with speaking(game.state.language), running.atomic():
                 for line in ledger.published(1):
-                    Projection(running, game, voided).run([line], built_by)
+                    Projection(running, game, voided, with_waypoints=False).run([line], built_by)
             assert self._all_rows(running) == self._all_rows(rebuilt)
 
     def _all_rows(self, db):

@@ -23,7 +23,6 @@ from projections.database import entry_rows, waypoints
 from projections.database.projection import Projection, Told
 from projections.database.record import tables_of
 from projections.database.tables import Rows, Table
-from projections.database.waypoints import Waypoints
 
 Progress = Callable[[Iterable[bytes], int], Iterable[bytes]]
 
@@ -64,7 +63,7 @@ def build(
     _start_afresh(db, tables)
     game, _setup = blank_game(ledger.opened)
     with speaking(ledger.opened.language):
-        projection = Projection(db, game, ledger.voided(upto), waypoints=Waypoints(db))
+        projection = Projection(db, game, ledger.voided(upto))
         projection.run(progress(ledger.published(0, upto), upto), built_by)
     _remember(ledger, game)
     _index(db, tables)
@@ -141,7 +140,7 @@ def _build_game_tables(folder: Path, upto: int, built_by: str, scratch: Path) ->
             _start_afresh(db, tables_of(game.rules_name))
             if (voided := pick_up(scratch, "voided")) is None:
                 voided = ledger.voided(upto)
-            projection = Projection(db, game, voided, with_entries=False, waypoints=Waypoints(db), told=told)
+            projection = Projection(db, game, voided, with_entries=False, told=told)
             projection.run(lines(), built_by)
         _remember(ledger, game)
         return _names_of(game.state) == names

@@ -19,7 +19,7 @@ from projections.database.picture import copy_picture, has_present_picture
 from projections.database.projection import Projection
 from projections.database.read_only import address_of, reading
 from projections.database.record import tables_of
-from projections.database.waypoints import Waypoints, go_back, nearest
+from projections.database.waypoints import go_back, nearest
 
 _LOCK_SECONDS = 60
 
@@ -51,9 +51,7 @@ def catch_up(
             return build(db, ledger, newest, _stamp(), progress, after_commit)
         start = game.n
         with speaking(game.state.language):
-            projection = Projection(
-                db, game, voided_by(ledger.published(start, newest)), waypoints=Waypoints(db)
-            )
+            projection = Projection(db, game, voided_by(ledger.published(start, newest)))
             projection.run(progress(ledger.published(start, newest), newest - start), _stamp())
     # After a void, older snapshots may be of no use.
     ledger.remember(game, newest if start < shown else newest - shown)

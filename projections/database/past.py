@@ -39,7 +39,7 @@ def past_tables(
     with_entries = any(table.name in ENTRY_COLUMNS for table in wanted)
     with db.atomic(), speaking(game.state.language):
         lines = progress(ledger.published(game.n, n), n - game.n)
-        Projection(db, game, voided, with_entries=with_entries).run(lines, built_by)
+        Projection(db, game, voided, with_entries=with_entries, with_waypoints=False).run(lines, built_by)
         if not only:
             copy_picture(db.conn, ledger)
             for table in tables:

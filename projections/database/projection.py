@@ -33,7 +33,7 @@ class Projection:
         voided: set[int],
         *,
         with_entries: bool = True,
-        waypoints: Waypoints | None = None,
+        with_waypoints: bool = True,
         told: Callable[[int], Told | None] = lambda n: None,
     ) -> None:
         """Without entries, the tables of `entry_rows` are left to someone else.
@@ -43,7 +43,7 @@ class Projection:
         self.game, self.with_entries = game, with_entries
         # Of the entries that were voided earlier, only those whose seals are still to be opened matter.
         self.voided = voided | {seal.entry for seal in game.state.seals.select(VOIDED)}
-        self.waypoints, self._told = waypoints, told
+        self.waypoints, self._told = Waypoints(db, game.rules_name) if with_waypoints else None, told
         self.rows = Rows(db, tables_of(game.rules_name))
         self.projector = projector_of(game.rules_name)(self.rows, game.state)
 

@@ -1,4 +1,4 @@
-"""What the rows of the public tables were before they changed. Triggers note it, whoever writes."""
+"""What the rows of the public tables were before they changed. Triggers note it, whatever the statement."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -19,10 +19,16 @@ class Mark(NamedTuple):
 
 
 def create(db: Database, tables: Sequence[Table]) -> None:
-    """Add the tables and triggers. Only rows that a mark has seen are noted: newer ones are just deleted."""
     values = _values(max(len(table.stored_columns) for table in tables))
     db.execute("CREATE TABLE _marks (name TEXT PRIMARY KEY, last_row INTEGER) WITHOUT ROWID")
     db.execute(f"CREATE TABLE _undo (id INTEGER PRIMARY KEY, name TEXT, row INTEGER, existed, {values})")
+
+
+def watch(db: Database, tables: Sequence[Table]) -> None:
+    """Note what this connection changes of the rows that a mark has seen: newer ones are just deleted.
+
+    Stored in the file, these triggers would take each of its readers three times as long to open it.
+    """
     for table in _changing(tables):
         name, columns = table.name, table.stored_columns
         old = ", ".join(f'OLD."{column}"' for column in columns)
@@ -32,18 +38,10 @@ def create(db: Database, tables: Sequence[Table]) -> None:
             notes.append(("INSERT", "NEW", f"(name, row, existed) VALUES ('{name}', NEW.rowid, 0)"))
         for change, row, note in notes:
             db.execute(
-                f'CREATE TRIGGER "_undo_{change.lower()}_{name}" AFTER {change} ON "{name}"'
+                f'CREATE TEMP TRIGGER IF NOT EXISTS "{change}_{name}" AFTER {change} ON main."{name}"'
                 f" WHEN {row}.rowid <= (SELECT last_row FROM _marks WHERE name = '{name}')"
                 f" BEGIN INSERT INTO _undo {note}; END"
             )
-
-
-def drop(db: Database) -> None:
-    triggers = "SELECT name FROM sqlite_master WHERE type = 'trigger' AND name GLOB '_undo_*'"
-    for (name,) in db.execute(triggers).fetchall():
-        db.execute(f'DROP TRIGGER "{name}"')
-    for name in TABLE_NAMES:
-        db.execute(f"DROP TABLE IF EXISTS {name}")
 
 
 def mark(db: Database, tables: Sequence[Table]) -> Mark:

@@ -28,8 +28,10 @@ class Waypoint(NamedTuple):
 class Waypoints:
     """Saves waypoints as the tables are written. A short campaign has none, nor their tables."""
 
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, rules_name: str) -> None:
+        self._db, self._tables = db, tables_of(rules_name)
+        if _has_any(db):
+            undo.watch(db, self._tables)
         self._shelves: list[Shelf] | None = None  # as of the last one
         last = "SELECT entry, length(state) FROM _waypoints ORDER BY entry DESC LIMIT 1"
         n, size = (_has_any(db) and db.execute(last).fetchone()) or (0, 0)
@@ -40,12 +42,13 @@ class Waypoints:
         db = self._db
         if not _has_any(db):
             create(db, game.rules_name)
+            undo.watch(db, self._tables)
         before = _shelves_at(db, game.n) if self._shelves is None else self._shelves
         if before is None:  # those that this one would rest on are damaged
             db.execute("DELETE FROM _waypoints")
         state, shelves = pack_without_shelves((game.rules_name, game.head, game.state))
         shelved = pack(_changes(before or [], shelves))
-        mark = json.dumps(undo.mark(db, tables_of(game.rules_name)))
+        mark = json.dumps(undo.mark(db, self._tables))
         db.execute(
             "INSERT INTO _waypoints VALUES (?, ?, ?, ?, ?, ?)",
             [game.n, crc32(shelved), shelved, crc32(mark.encode() + state), mark, state],
@@ -63,8 +66,8 @@ def create(db: Database, rules_name: str) -> None:
 
 def drop(db: Database) -> None:
     """Remove the waypoints from a copy that is handed out, and never written again."""
-    undo.drop(db)
-    db.execute("DROP TABLE IF EXISTS _waypoints")
+    for name in TABLE_NAMES:
+        db.execute(f"DROP TABLE IF EXISTS {name}")
 
 
 def nearest(db: Database, upto: int) -> Waypoint | None:
