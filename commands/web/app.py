@@ -3,7 +3,6 @@
 from pathlib import Path
 from secrets import token_hex
 
-from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -17,7 +16,7 @@ from ledger.intake.invitations import Invitations
 from projections.database.public import public_path
 from projections.database.reader import Kept
 from projections.site.data_pages import DataPages
-from projections.site.live import LiveSite
+from projections.site.live import LiveSite, compressed
 from projections.site.proxies import under_prefix
 from projections.site.visit import Site
 
@@ -51,4 +50,4 @@ def application(
             await freshness.ensure()
             await app(under_prefix(scope, live.stated_address, site.first_names), receive, send)
 
-    return GZipMiddleware(answer, compresslevel=6)
+    return compressed(answer)

@@ -9,7 +9,6 @@ from typing import Any
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import Mount
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -19,7 +18,7 @@ from projections.database.read_only import reading
 from projections.database.reader import Reader
 from projections.database.record import tables_of
 from projections.site.data_pages import DataPages
-from projections.site.live import LiveSite
+from projections.site.live import LiveSite, compressed
 from projections.site.proxies import under_prefix
 from projections.site.visit import Site
 
@@ -64,7 +63,7 @@ def _site_around(data: DataPages, root: str, datasette: ASGIApp) -> ASGIApp:
         else:
             await datasette(scope, receive, send)
 
-    return GZipMiddleware(answer, compresslevel=6)
+    return compressed(answer)
 
 
 def _withhold_secrets(datasette: Any, folder: Path) -> None:

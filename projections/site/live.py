@@ -12,10 +12,12 @@ from typing import Any, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
 
 from ledger.i18n import _
 from projections.database.read_only import reading
@@ -138,6 +140,11 @@ class LiveSite:
                 return
             yield "".join(f"{line}\n" for (line,) in rows)
             sent += len(rows)
+
+
+def compressed(app: ASGIApp) -> ASGIApp:
+    """A higher level takes twice as long, to save a tenth."""
+    return GZipMiddleware(app, compresslevel=4)
 
 
 def sent(file: File) -> Response:

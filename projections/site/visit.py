@@ -203,6 +203,10 @@ class Visit(Reader):
     def banners(self) -> dict[str, Banner]:
         return self.shared(_banners)
 
+    @cached_property
+    def vacant(self) -> list[str]:
+        return self.column("SELECT player FROM vacancies")
+
     def player_link(self, name: str) -> str | None:
         return self.link(self.view.player_page, name) if name in self.banners else None
 
