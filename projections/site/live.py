@@ -143,8 +143,8 @@ class LiveSite:
 
 
 def compressed(app: ASGIApp) -> ASGIApp:
-    """A higher level takes twice as long, to save a tenth."""
-    return GZipMiddleware(app, compresslevel=4)
+    """The usual level takes twice as long to save a tenth, and a page is not worth a thread."""
+    return GZipMiddleware(app, compresslevel=3, thread_minimum_size=2**19)
 
 
 def sent(file: File) -> Response:
