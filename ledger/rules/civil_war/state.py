@@ -10,7 +10,14 @@ from ledger.errors import Refusal
 from ledger.i18n import N_, _
 from ledger.names import Lexicon, shared_lexicon
 from ledger.rules.civil_war.geometry import Bands, Point, Rectangle, Walk
-from ledger.rules.civil_war.notation import CIVILIANS, CONTENT_SPELLINGS, DECOY, inches, place_text
+from ledger.rules.civil_war.notation import (
+    CIVILIANS,
+    CONTENT_SPELLINGS,
+    DECOY,
+    MOST_TOKENS,
+    inches,
+    place_text,
+)
 from ledger.rules.civil_war.scenario import Army, HouseRules, Points, Role, Scenario, Scenery
 
 CIVILIAN_MODELS = 10
@@ -239,6 +246,7 @@ class Tabletop(GameState):
         return Rectangle(Point(0, 0), self.size)
 
     def put_token(self, token: Token, at: Point | None) -> None:
+        assert token.number <= MOST_TOKENS  # in a damaged entry, its bit could fill the memory
         self.tokens[token.number] = token
         token.at, token.scenery = at, self.scenery_at(at) if at else ()
         if at:

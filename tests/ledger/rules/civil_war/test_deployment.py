@@ -2,7 +2,9 @@ from random import Random
 
 import pytest
 
-from ledger.errors import Refusal
+from ledger.core.entry import Record
+from ledger.core.history import fold
+from ledger.errors import Damaged, Refusal
 from ledger.language.writer import command_text
 from ledger.rules.civil_war.game import RULES
 from ledger.rules.civil_war.proposal import propose
@@ -186,3 +188,10 @@ def test_the_deployment_command_prints_orders_ready_to_submit(cli, language):
 
 def test_the_deployment_command_is_for_this_game_only(war):
     assert "Civil war" in war("deployment", status=1).stderr
+
+
+def test_an_entry_that_places_a_token_with_a_huge_number_is_damaged():
+    first, second, third, *_others = placed().lines
+    lines = first, second, third.replace(b'"token":1,', b'"token":%d,' % 10**15)
+    with pytest.raises(Damaged, match="Entry 3 "):
+        fold(None, [Record(n, line, b"") for n, line in enumerate(lines, 1)], set(), private=False)
