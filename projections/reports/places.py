@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping
 from ledger.core.model import Json
 from ledger.i18n import language
 from ledger.i18n.french import place_noun
-from ledger.inputs.maps.board import with_label
 from ledger.registry import rule_set
 from projections.database.reader import Reader
 
@@ -24,8 +23,7 @@ _WORD = re.compile(r"[^\W\d]{3}")  # which "G4" and "AB12" lack
 class Places:
     def __init__(self, labels: Mapping[str, str | None], contested: Iterable[str] = ()) -> None:
         """`labels` are by cell. One that several cells share doesn't say which is meant."""
-        self._contested = {cell: with_label(cell, labels.get(cell)) for cell in contested}
-        uses = Counter(labels.values())
+        self._contested, uses = set(contested), Counter(labels.values())
         self._names = {
             cell: f"\x01{label or cell}\x02" + (f" ({cell})" if label and uses[label] > 1 else "")
             for cell, label in labels.items()
@@ -38,7 +36,7 @@ class Places:
     def in_awaited(self, text: str) -> str:
         """An answer that the rules await, with a name for its battle's cell."""
         cell = next((word for word in re.findall(r"[\w-]+", text) if word in self._contested), None)
-        return with_grammar(text.replace(self._contested[cell], self.name(cell), 1)) if cell else text
+        return with_grammar(text.replace(cell, self.name(cell), 1)) if cell else text
 
     def put_in(self, fields: Json) -> Json:
         """The fields of an event or a clause, with names for their cells."""

@@ -25,11 +25,6 @@ class Cell(Model):
     landscape: Landscape | None = None  # it is only drawn: no rule reads it
 
 
-def with_label(cell: str, label: str | None) -> str:
-    """As in "D2 (Highford)", for whoever may write either."""
-    return f"{cell} ({label})" if label and label != cell else cell
-
-
 class Board(Model):
     layout: HexLayout | Literal["square", "polygons", "borders"]
     cells: dict[str, Cell]
@@ -43,7 +38,9 @@ class Board(Model):
         return sum(bool(cell.sea) for cell in self.cells.values())
 
     def title(self, cell: str) -> str:
-        return with_label(cell, self.cells[cell].label)
+        """As in "D2 (Highford)"."""
+        label = self.cells[cell].label
+        return f"{cell} ({label})" if label and label != cell else cell
 
     def with_borders(self, borders: Mapping[str, Iterable[str]]) -> "Board":
         """A copy with more borders between its cells, such as a strait."""

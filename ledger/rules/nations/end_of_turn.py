@@ -62,8 +62,7 @@ class TurnPassed(Event):
 
 
 def awaited_in_battles(state: World) -> Iterator[Awaited]:
-    for battle in state.battles.values():
-        cell = state.board.title(battle.cell)
+    for cell, battle in state.battles.items():
         if not battle.engaged:
             what = _("defend or abandon {cell}", cell=cell)
         elif battle.owed:

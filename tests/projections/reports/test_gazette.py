@@ -124,7 +124,6 @@ def test_like_facts_share_a_sentence_and_places_keep_their_names_throughout():
     assert text.count("La guerre n’avait pas été déclarée") == 1
     assert text.index("s’appelle désormais") < text.index("##")
     assert "défendre ou abandonner Aubépine" in text and "D3" not in text
-    assert "D3 (Aubépine)" in play.ledger.rules.awaited(play.state)[0].what  # elsewhere, by both
     assert "prélèvement" not in text  # nobody has anything to do
 
 
