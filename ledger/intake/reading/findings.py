@@ -8,6 +8,7 @@ from typing import Any
 
 from ledger.core.later import Later
 from ledger.core.model import Json, Phrase
+from ledger.core.trial import Trial
 from ledger.i18n import _
 from ledger.intake.reading.choosing import Option
 from ledger.intake.reading.framing import Frame
@@ -76,6 +77,8 @@ class Findings:
 
     def add(self, item: Finding) -> None:
         item.frame = self.frame
+        # Each trial holds a copy of the state, and a long post has hundreds.
+        item.readings = [option._replace(trial=Trial(None)) for option in item.readings]
         if self.items and not any(each.is_given or each.is_answer for each in (self.items[-1], item)):
             self._take_in_last_question(item)
         if item.is_given and item.readings[0].replaces:

@@ -1,10 +1,13 @@
 import shutil
+import weakref
 from typing import Annotated
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ledger.core import trial
+from ledger.core.copying import copied
 from ledger.core.model import Order
 from ledger.core.packing import pack
 from ledger.intake.reading.grammar import Grammar
@@ -194,3 +197,17 @@ def test_an_edited_post_is_held_and_only_its_new_orders_are_added(isles, cli):
 )
 def test_a_question_carries_all_that_was_understood(post, understood):
     assert [question.understood for question in read(post).questions] == [understood]
+
+
+def test_a_long_post_keeps_only_a_few_copies_of_the_state(monkeypatch):
+    copies, alive = [], []
+
+    def counted(state):
+        copies.append(weakref.ref(twin := copied(state)))
+        alive.append(sum(copy() is not None for copy in copies))
+        return twin
+
+    monkeypatch.setattr(trial, "copied", counted)
+    reading = read("".join(f"I roll {count}d6.\n" for count in range(1, 41)))
+    assert len(texts(reading)) == 40
+    assert max(alive) < 10
