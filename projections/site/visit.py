@@ -43,7 +43,7 @@ class Site:
         self.kept: dict[tuple[str, str], Any] = {}
         # For the newest head and drawing, a slot for each key. An empty one is yet to be worked out.
         self.slots_at = lru_cache(1)(lambda *_state: lru_cache(_MOST_SHARED)(lambda *_key: list[Any]()))
-        self.rendered: dict[str, tuple[object, str]] = {}  # by macro, what it was last given, and made
+        self.rendered: dict[object, tuple[object, str]] = {}  # by macro, what it was last given, and made
         self.words_at: Callable[[str], str | None] = lambda source: None  # a post's, by its address
         self.may_be_behind = False  # while a live site can't reach its ledger
 
@@ -113,10 +113,11 @@ class Visit(Reader):
             return view(self, *facts)
         return self.shared(_viewed, view, facts, self.absolute(self.address), self.site.may_be_behind)
 
-    def reused(self, macro: Macro, *values: object) -> str:
+    def reused(self, macro: Macro, *values: object, place: str = "") -> str:
         """`macro(*values)`, rendered again only when they change: an entry leaves most of a page alone.
 
-        Beyond its values, it may rest only on the turn, the players and their names.
+        Beyond its values, it may rest only on the turn, the players, their seats and their names.
+        A macro that serves in several places names each.
         """
         if self.static or self.address.query:
             return macro(*values)
@@ -124,11 +125,12 @@ class Visit(Reader):
             values,
             self._root,
             self.banners,
-            [self.campaign[key] for key in ("turn", "names", "language")],
+            self.vacant,
+            [self.campaign[column] for column in ("turn", "ended", "names", "language")],
         )
-        last = self.site.rendered.get(macro.name)
+        last = self.site.rendered.get(key := (macro.name, place))
         if last is None or last[0] != given:
-            last = self.site.rendered[macro.name] = given, macro(*values)
+            last = self.site.rendered[key] = given, macro(*values)
         return last[1]
 
     def argument(self, key: str) -> str:

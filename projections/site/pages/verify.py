@@ -2,7 +2,7 @@
 
 from ledger.audit.auditor import UNKNOWN_REVISION
 from ledger.audit.exports import GARBLED
-from ledger.audit.warnings import Caveat, WarningFinder, grouped, heading
+from ledger.audit.warnings import WarningFinder, grouped, heading
 from ledger.core.entry import read_entry
 from ledger.i18n import N_, _
 from ledger.registry import rule_set
@@ -115,7 +115,7 @@ def verify(visit: Visit) -> str:
         "messages": {key: _(message) for key, message in messages.items()},
     }
     return visit.render(
-        "verify.html", data=data, table="rolls", heading=heading(), warnings=grouped(_warnings(visit))
+        "verify.html", data=data, table="rolls", heading=heading(), warnings=visit.shared(_warnings)
     )
 
 
@@ -124,7 +124,7 @@ def hashes(visit: Visit) -> str:
     return f'window.SITE_HASHES = "{joined}";\n'
 
 
-def _warnings(visit: Visit) -> list[Caveat]:
+def _warnings(visit: Visit) -> list[str]:
     """Each visit reads only the entries that came since the one before."""
     key = __name__, "warnings"
     n, head, watch = visit.site.kept.get(key, (0, None, WarningFinder()))
@@ -134,8 +134,7 @@ def _warnings(visit: Visit) -> list[Caveat]:
     for (line,) in visit.connection.execute("SELECT line FROM lines WHERE n > ? ORDER BY n", [n]):
         watch.see(read_entry(line.encode()))
     visit.site.kept[key] = visit.campaign["entries"], visit.campaign["head"], watch
-    found: list[Caveat] = watch.found
-    return found
+    return grouped(watch.found)
 
 
 PAGES = [

@@ -63,3 +63,16 @@ def test_a_kept_page_is_never_stale(site):
     for _entry in range(2):
         site.cli("void", "--because", "a slip")
     assert crosses() == [False, False] and "broke a promise" not in visitor.get("/promises").text
+
+
+def test_a_nation_s_kept_row_follows_its_treasury_and_its_seat(site):
+    visitor = site.visitor()
+
+    def row():
+        return re.search(r'(?s)<th scope="row"><a[^>]*>Bahamut<.*?</tr>', visitor.get("/").text)[0]
+
+    assert ">100<" in row() and "vacant" not in row()
+    site.orders("Bahamut: pay Souricette 7")
+    assert ">93<" in row()
+    site.orders('referee: vacate Bahamut because "no news"')
+    assert "vacant" in row()
