@@ -108,7 +108,8 @@ class Visit:
         return int(text) if text else None
 
     def player(self, name: str) -> str:
-        return self.game.state.canonical("player", self.text(name) or self.query.get(name, ""))
+        state = self.ledger.shared_game(private=False).state
+        return state.canonical("player", self.text(name) or self.query.get(name, ""))
 
     def kept(self, name: str) -> Any:
         """What the form's page was given under this name."""
