@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from ledger.agreements.book import SECRET, AgreementState, Deed
+from ledger.agreements.book import SECRET, AgreementState, Deed, SecretAgreement
 from ledger.agreements.forming import AgreementName, secret_of
 from ledger.agreements.leaving import release_from
 from ledger.agreements.options import on_agreement
@@ -58,7 +58,7 @@ class Disclose(Order):
             raise Refusal(
                 _("{name} has no signed secret agreement “{agreement}”.", name=act.actor, agreement=self.name)
             )
-        _disclose(state, act, secret.proposed_in)
+        _disclose(state, act, state.agreements.all_secret()[secret.proposed_in])
 
     @classmethod
     def options(cls, seat: Seat[AgreementState]) -> Iterator[Offer]:
@@ -71,9 +71,9 @@ class Disclose(Order):
 def disclose_all(state: AgreementState, act: Act) -> None:
     """Disclose every secret agreement in force, as the campaign ends."""
     act.consult(state.seals.select(SECRET))
-    for entry, secret in state.agreements.all_secret().items():
+    for secret in state.agreements.all_secret().values():
         if secret.agreement.status == "active":
-            _disclose(state, act, entry)
+            _disclose(state, act, secret)
 
 
 def secret_brief(state: AgreementState, actor: str | None) -> list[str]:
@@ -100,8 +100,7 @@ def secret_brief(state: AgreementState, actor: str | None) -> list[str]:
     return lines
 
 
-def _disclose(state: AgreementState, act: Act, entry: int) -> None:
-    secret = state.agreements.all_secret()[entry]
+def _disclose(state: AgreementState, act: Act, secret: SecretAgreement) -> None:
     hidden = secret.agreement
     assert hidden.signed_turn is not None
     act.open(seal for seal in state.seals.select(SECRET) if seal.entry in secret.entries)
@@ -114,7 +113,7 @@ def _disclose(state: AgreementState, act: Act, entry: int) -> None:
             last_turn=hidden.last_turn,
             promises=duties_of(state, terms),
             terms=terms,
-            proposed_in=entry,
+            proposed_in=hidden.proposed_in,
         )
     )
     agreement = state.agreements[terms.name]
