@@ -96,6 +96,13 @@ class Version(NamedTuple):
     is_outlived: bool  # its author has had a new turn to play since
 
 
+def _searched_after(game: Game, message: Message) -> int:
+    """The entry after which a message's keys are looked for: the open turn holds them, as a rule."""
+    before_turn = game.state.turn_began_in - 1
+    # With a token, since it was first shown too: a page may have been renewed, or a post edited.
+    return min(message.seen.n if message.seen else 0, before_turn) if message.token else before_turn
+
+
 class TurnSoFar:
     """What the open turn holds of a message's keys, and of its authors' orders."""
 
@@ -103,8 +110,7 @@ class TurnSoFar:
         self.store, self.game, self.message = store, game, message
         self._authors = {_actor(author, game.state) for author in set(authors)}
         self._records = list(store.records(game.state.turn_began_in - 1, game.n))
-        # With a token, since it was first shown too: a page may have been renewed, or a post edited.
-        since = min(message.seen.n if message.seen else 0, game.n) if message.token else game.n
+        since = _searched_after(game, message)
         self._earlier = (
             list(store.records(since, self._records[0].n - 1)) if since < self._records[0].n - 1 else []
         )
@@ -303,7 +309,7 @@ def may_have_come_before(store: Store, game: Game, message: Message) -> bool:
     marks = [
         compact(key).encode() for key in (message.token, message.post_digest, message.terms.source) if key
     ]
-    since = min(message.seen.n if message.seen else 0, game.state.turn_began_in - 1)
+    since = _searched_after(game, message)
     return any(mark in each.line + each.private for each in store.records(since, game.n) for mark in marks)
 
 
