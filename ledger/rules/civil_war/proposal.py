@@ -43,10 +43,10 @@ def placing_zone(state: Tabletop) -> Rectangle:
     return Rectangle(Point(inset, inset), Point(size.x - inset, size.y - inset))
 
 
-def free_spots(state: Tabletop, enough: int) -> list[Point]:
-    """Places that can all take a token, beside those that are placed: enough, or else as many as may be."""
+def free_spots(state: Tabletop, enough: int, *more: Point) -> list[Point]:
+    """Places that can all take a token, beside those placed and these: enough, or else as many as may be."""
     fullest: list[Point] = []
-    for layout in _free_layouts(state):
+    for layout in _free_layouts(state, *more):
         if len(fullest := max(fullest, layout, key=len)) >= enough:
             break
     return fullest
@@ -54,7 +54,7 @@ def free_spots(state: Tabletop, enough: int) -> list[Point]:
 
 def has_room(state: Tabletop, count: int, *more: Point) -> bool:
     """For so many tokens, beside those that are placed and these."""
-    return count <= 0 or any(len(layout) >= count for layout in _free_layouts(state, *more))
+    return count <= 0 or len(free_spots(state, count, *more)) >= count
 
 
 def _free_layouts(state: Tabletop, *more: Point) -> Iterable[list[Point]]:
