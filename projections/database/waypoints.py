@@ -30,11 +30,11 @@ class Waypoints:
 
     def __init__(self, db: Database, rules_name: str) -> None:
         self._db, self._tables = db, tables_of(rules_name)
-        if _has_any(db):
+        if has_any := _has_any(db):
             undo.watch(db, self._tables)
         self._shelves: list[Shelf] | None = None  # as of the last one
         last = "SELECT entry, length(state) FROM _waypoints ORDER BY entry DESC LIMIT 1"
-        n, size = (_has_any(db) and db.execute(last).fetchone()) or (0, 0)
+        n, size = (has_any and db.execute(last).fetchone()) or (0, 0)
         self.due = _next_after(n, size or 0)
 
     def leave(self, game: Game) -> None:
